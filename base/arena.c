@@ -1,0 +1,52 @@
+#include "base/arena.h"
+
+#include <glib.h>
+#include <string.h>
+
+enum { FIRST_CHUNK_SIZE = 16 << 10, LARGEST_CHUNK_SIZE = 1 << 20 };
+
+struct arena_chunk {
+    struct arena_chunk *previous;
+    size_t size;
+    char bytes[];
+};
+
+static void grow(struct arena *arena, size_t needed)
+{
+    size_t usual = arena->chunks ? MIN(arena->chunks->size * 2, LARGEST_CHUNK_SIZE) : FIRST_CHUNK_SIZE;
+    size_t size = MAX(usual, needed);
+    struct arena_chunk *chunk = g_malloc0(sizeof *chunk + size);
+    chunk->previous = arena->chunks;
+    chunk->size = size;
+    *arena = (struct arena){chunk, chunk->bytes, chunk->bytes + size};
+}
+
+void *arena_alloc(struct arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (!arena->chunks || (size_t)(arena->end - arena->next) < size)
+        grow(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    return memory;
+}
+
+void *arena_copy(struct arena *arena, const void *data, size_t size)
+{
+    return size ? memcpy(arena_alloc(arena, size), data, size) : NULL;
+}
+
+char *arena_string(struct arena *arena, const char *text, size_t length)
+{
+    return memcpy(arena_alloc(arena, length + 1), text, length);
+}
+
+void arena_clear(struct arena *arena)
+{
+    while (arena->chunks) {
+        struct arena_chunk *previous = arena->chunks->previous;
+        g_free(arena->chunks);
+        arena->chunks = previous;
+    }
+    *arena = (struct arena){0};
+}

@@ -1,0 +1,19 @@
+/* Many small allocations that are freed together. */
+#pragma once
+
+#include <stddef.h>
+
+/* A zeroed arena is an empty one. */
+struct arena {
+    struct arena_chunk *chunks;
+    char *next, *end;
+};
+
+/* Zeroed and aligned for any scalar up to 8 bytes. Aborts when memory is exhausted. */
+void *arena_alloc(struct arena *arena, size_t size);
+void *arena_copy(struct arena *arena, const void *data, size_t size);
+/* A terminated copy of `length` bytes. */
+char *arena_string(struct arena *arena, const char *text, size_t length);
+void arena_clear(struct arena *arena);
+
+#define ARENA_NEW(arena, type, count) ((type *)arena_alloc((arena), sizeof(type) * (count)))

@@ -1,0 +1,20 @@
+/* Writing a file so that it is either complete or untouched. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdio.h>
+
+struct output_file {
+    FILE *stream;    /* Write here. Write errors surface in output_file_commit. */
+    char *path;      /* The destination, with links followed. */
+    char *temporary; /* NULL for a device or pipe, which is written directly. */
+};
+
+bool output_file_open(struct output_file *file, const char *path, GError **error);
+/* Both close the stream. Only a commit that returns true replaces the destination. */
+bool output_file_commit(struct output_file *file, GError **error);
+void output_file_abandon(struct output_file *file);
+
+/* Open, write and commit in one. */
+bool output_file_write(const char *path, const void *bytes, size_t size, GError **error);

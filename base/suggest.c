@@ -1,0 +1,53 @@
+#include "base/suggest.h"
+
+enum { LONGEST_WORD = 64 };
+
+static bool same_letter(char a, char b)
+{
+    return g_ascii_tolower(a) == g_ascii_tolower(b);
+}
+
+/* Insertions, deletions, replacements and swaps of neighbours each cost 1. */
+static unsigned edit_distance(struct span a, struct span b)
+{
+    unsigned char cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (size_t j = 0; j <= b.length; j++)
+        cost[0][j] = j;
+    for (size_t i = 1; i <= a.length; i++) {
+        cost[i][0] = i;
+        for (size_t j = 1; j <= b.length; j++) {
+            unsigned best = cost[i - 1][j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]);
+            best = MIN(best, MIN(cost[i - 1][j], cost[i][j - 1]) + 1U);
+            if (i > 1 && j > 1 && same_letter(a.start[i - 1], b.start[j - 2]) &&
+                same_letter(a.start[i - 2], b.start[j - 1]))
+                best = MIN(best, cost[i - 2][j - 2] + 1U);
+            cost[i][j] = best;
+        }
+    }
+    return cost[a.length][b.length];
+}
+
+struct suggestion suggestion_for(struct span typed)
+{
+    unsigned too_far = CLAMP(typed.length / 3, 1, 3) + 1;
+    return (struct suggestion){.typed = typed, .distance = too_far};
+}
+
+void suggestion_consider(struct suggestion *suggestion, struct span candidate)
+{
+    size_t longer = MAX(candidate.length, suggestion->typed.length);
+    size_t shorter = MIN(candidate.length, suggestion->typed.length);
+    if (longer > LONGEST_WORD || longer - shorter >= suggestion->distance)
+        return;
+    unsigned distance = edit_distance(suggestion->typed, candidate);
+    if (distance < suggestion->distance) {
+        suggestion->distance = distance;
+        suggestion->best = candidate;
+    }
+}
+
+char *suggestion_phrase(const struct suggestion *suggestion)
+{
+    return suggestion->best.length ? g_strdup_printf("; did you mean '%.*s'?", SPAN_ARGS(suggestion->best))
+                                   : g_strdup("");
+}

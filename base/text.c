@@ -1,0 +1,118 @@
+#include "base/text.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <sys/stat.h>
+
+/* A pipe has no size to test beforehand, and may never end. */
+#define STREAM_LIMIT ((size_t)1 << 30)
+
+bool span_is(struct span span, const char *word)
+{
+    return span.length == strlen(word) && span_starts_with(span, word);
+}
+
+bool span_starts_with(struct span span, const char *prefix)
+{
+    for (size_t i = 0; prefix[i]; i++)
+        if (i == span.length ||
+            (span.start[i] != prefix[i] && g_ascii_tolower(span.start[i]) != g_ascii_tolower(prefix[i])))
+            return false;
+    return true;
+}
+
+struct span span_trim(struct span span)
+{
+    const char *start = span.start, *end = span_end(span);
+    while (start < end && g_ascii_isspace(*start))
+        start++;
+    while (start < end && g_ascii_isspace(end[-1]))
+        end--;
+    return span_between(start, end);
+}
+
+bool span_next_line(struct span *rest, struct span *line)
+{
+    if (rest->length == 0)
+        return false;
+    const char *at = rest->start, *end = span_end(*rest);
+    while (at < end && *at != '\n' && *at != '\r')
+        at++;
+    *line = span_between(rest->start, at);
+    if (at < end)
+        at += at[0] == '\r' && at + 1 < end && at[1] == '\n' ? 2 : 1;
+    *rest = span_between(at, end);
+    return true;
+}
+
+static GBytes *fail_with(GError **error, int code)
+{
+    g_set_error_literal(error, G_FILE_ERROR, g_file_error_from_errno(code), g_strerror(code));
+    return NULL;
+}
+
+static GBytes *read_stream(FILE *stream, GError **error)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    guint8 block[1 << 16];
+    for (size_t size; (size = fread(block, 1, sizeof block, stream)) > 0;) {
+        if (bytes->len + size > STREAM_LIMIT) {
+            g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
+                                "more than 1 GiB arrived on a pipe or device; save it to a file first");
+            return NULL;
+        }
+        g_byte_array_append(bytes, block, size);
+    }
+    return ferror(stream) ? fail_with(error, errno) : g_byte_array_free_to_bytes(g_steal_pointer(&bytes));
+}
+
+static GBytes *map_stream(FILE *stream, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fileno(stream), FALSE, error);
+    return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+GBytes *file_read(const char *path, GError **error)
+{
+    if (g_str_equal(path, "-"))
+        return read_stream(stdin, error);
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return fail_with(error, errno);
+    struct stat status;
+    bool mappable = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    GBytes *bytes = mappable ? map_stream(stream, error) : read_stream(stream, error);
+    fclose(stream);
+    return bytes;
+}
+
+struct span text_of(GBytes *bytes)
+{
+    gsize size;
+    const char *data = g_bytes_get_data(bytes, &size);
+    return (struct span){size ? data : "", size};
+}
+
+GBytes *text_decode(GBytes *bytes)
+{
+    struct span raw = text_of(bytes);
+    /* Windows PowerShell's `>` writes UTF-16. */
+    if (span_starts_with(raw, "\xff\xfe") || span_starts_with(raw, "\xfe\xff")) {
+        gsize size;
+        char *text = g_convert(raw.start, (gssize)raw.length, "UTF-8", "UTF-16", NULL, &size, NULL);
+        return text ? g_bytes_new_take(text, size) : NULL;
+    }
+    if (memchr(raw.start, 0, raw.length))
+        return NULL;
+    size_t mark = span_starts_with(raw, "\xef\xbb\xbf") ? 3 : 0;
+    return g_bytes_new_from_bytes(bytes, mark, raw.length - mark);
+}
+
+char *text_printable(struct span span)
+{
+    char *text = g_utf8_make_valid(span.length ? span.start : "", (gssize)span.length);
+    for (char *at = text; *at; at++)
+        if (g_ascii_iscntrl(*at) && *at != '\t')
+            *at = '?';
+    return text;
+}

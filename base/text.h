@@ -1,0 +1,53 @@
+/* Slices of text, and reading text files as people save them. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <string.h>
+
+/* Borrowed, and not terminated. */
+struct span {
+    const char *start;
+    size_t length;
+};
+
+/* For printf's "%.*s". */
+#define SPAN_ARGS(span) (int)(span).length, (span).start
+
+static inline struct span span_of(const char *string)
+{
+    return (struct span){string, strlen(string)};
+}
+
+static inline struct span span_between(const char *start, const char *end)
+{
+    return (struct span){start, (size_t)(end - start)};
+}
+
+static inline const char *span_end(struct span span)
+{
+    return span.start + span.length;
+}
+
+static inline bool span_equal(struct span a, struct span b)
+{
+    return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
+}
+
+/* These two ignore the case of ASCII letters. */
+bool span_is(struct span span, const char *word);
+bool span_starts_with(struct span span, const char *prefix);
+
+struct span span_trim(struct span span);
+/* Takes the next line, without its LF, CRLF or CR, off the front of `rest`. False at the end. */
+bool span_next_line(struct span *rest, struct span *line);
+
+/* The bytes of a file, or of standard input for "-". NULL with `error` set if it cannot be read. */
+GBytes *file_read(const char *path, GError **error);
+
+/* `bytes` as UTF-8 with no byte-order mark. NULL if they are not text. */
+GBytes *text_decode(GBytes *bytes);
+struct span text_of(GBytes *bytes);
+
+/* A valid UTF-8 copy in which control characters, tabs apart, are replaced: safe for a terminal or JSON. */
+char *text_printable(struct span span);

@@ -1,0 +1,45 @@
+/* What the subcommands share. */
+#pragma once
+
+#include "base/problem.h"
+#include "traces/finding.h"
+
+#include <stdio.h>
+
+enum exit_status { STATUS_CLEAN = 0, STATUS_ERRORS = 1, STATUS_BAD_INPUT = 2, STATUS_UNDECIDED = 3 };
+
+/* `argv[0]` is the subcommand's name. The caller flushes standard output and checks that it was written. */
+int command_check(int argc, char **argv);
+int command_explain(int argc, char **argv);
+int command_fix(int argc, char **argv);
+int command_litmus(int argc, char **argv);
+int command_lower(int argc, char **argv);
+int command_run(int argc, char **argv);
+int command_view(int argc, char **argv);
+
+struct usage {
+    const char *arguments; /* "FILE..." */
+    const char *summary;
+    const char *examples; /* Indented lines. */
+    /* Lists of options, ending with NULL. Give text options G_OPTION_ARG_FILENAME, which takes any bytes. */
+    const GOptionEntry *const *options;
+};
+
+/* Leaves the subcommand's name and the plain arguments. Exits after --help. On bad usage it prints why, with
+ * a suggestion, and returns false. */
+bool cli_parse(const struct usage *usage, int *argc, char ***argv);
+
+/* Prints "wavesim: error: ..." and returns STATUS_BAD_INPUT. */
+G_GNUC_PRINTF(1, 2) int cli_fail(const char *format, ...);
+/* The index of `value` among `choices`, which end with NULL; -1 after printing what `option` takes. */
+int cli_choice(const char *option, const char *value, const char *const *choices);
+
+bool cli_wants_colour(FILE *stream);
+/* To standard error. Empties the list, and returns whether it held any. */
+bool cli_report_problems(struct problems *problems);
+/* To standard output. */
+void cli_print_findings(const GPtrArray *findings);
+
+/* The status of two pieces of work together: bad input, then errors, then undecided. */
+enum exit_status status_combine(enum exit_status a, enum exit_status b);
+enum exit_status status_of_findings(const GPtrArray *findings, bool strict);

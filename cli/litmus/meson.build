@@ -1,0 +1,1 @@
+cli_sources += files('litmus.c', 'lower.c')

@@ -1,0 +1,7 @@
+#include "cli/cli.h"
+
+int command_run(int argc, char **argv)
+{
+    (void)argc;
+    return cli_fail("%s is not written yet", argv[0]);
+}

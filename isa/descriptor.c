@@ -1,0 +1,51 @@
+#include "isa/descriptor.h"
+
+static const struct {
+    const char *directive;
+    uint8_t initial, offset, shift, bits;
+} fields[] = {
+#define X(identifier, directive, initial, offset, shift, bits) {directive, initial, offset, shift, bits},
+    DESCRIPTOR_FIELD_LIST(X)
+#undef X
+};
+
+struct descriptor descriptor_default(void)
+{
+    struct descriptor descriptor;
+    for (unsigned i = 0; i < DESCRIPTOR_FIELD_COUNT; i++)
+        descriptor.field[i] = fields[i].initial;
+    return descriptor;
+}
+
+static unsigned vgpr_granule(const struct target *target, bool wave32)
+{
+    if (target->family == FAMILY_GFX125X)
+        return 16;
+    return (target->features & TARGET_GFX90A) || wave32 ? 8 : 4;
+}
+
+struct descriptor descriptor_decode(const struct target *target, const uint8_t bytes[DESCRIPTOR_SIZE])
+{
+    struct descriptor descriptor;
+    for (unsigned i = 0; i < DESCRIPTOR_FIELD_COUNT; i++) {
+        uint32_t word;
+        memcpy(&word, bytes + fields[i].offset, sizeof word);
+        descriptor.field[i] =
+            (GUINT32_FROM_LE(word) >> fields[i].shift) & ((UINT64_C(1) << fields[i].bits) - 1);
+    }
+    if (!(target->features & TARGET_GFX90A))
+        descriptor.field[DESCRIPTOR_TG_SPLIT] = 0;
+    if (target->family == FAMILY_GFX125X)
+        descriptor.field[DESCRIPTOR_WAVE32] = 1;
+    descriptor.field[DESCRIPTOR_VGPRS] =
+        (descriptor.field[DESCRIPTOR_VGPRS] + 1) * vgpr_granule(target, descriptor.field[DESCRIPTOR_WAVE32]);
+    return descriptor;
+}
+
+int descriptor_field_named(struct span name)
+{
+    for (int i = 0; i < DESCRIPTOR_FIELD_COUNT; i++)
+        if (span_is(name, fields[i].directive))
+            return i;
+    return -1;
+}

@@ -1,0 +1,37 @@
+/* The operands of a soft fence, numbered as in LLVM's S_WAITCNT_FENCE_soft. */
+#pragma once
+
+#include "isa/instruction.h"
+
+enum ordering {
+    ORDERING_NOT_ATOMIC = 0,
+    ORDERING_UNORDERED = 1,
+    ORDERING_MONOTONIC = 2,
+    ORDERING_ACQUIRE = 4,
+    ORDERING_RELEASE = 5,
+    ORDERING_ACQ_REL = 6,
+    ORDERING_SEQ_CST = 7,
+};
+
+enum sync_scope { SYNC_NONE, SYNC_SINGLETHREAD, SYNC_WAVEFRONT, SYNC_WORKGROUP, SYNC_AGENT, SYNC_SYSTEM };
+
+enum address_space { SPACE_GLOBAL = 1, SPACE_LDS = 2, SPACE_SCRATCH = 4, SPACE_GDS = 8, SPACE_OTHER = 16 };
+
+struct fence {
+    enum ordering ordering;
+    enum sync_scope scope;
+    unsigned spaces;
+};
+
+/* Each takes a name, with or without its leading dot, or a number; -1 if it is neither. */
+int ordering_parse(struct span word);
+int sync_scope_parse(struct span word);
+int address_spaces_parse(struct span words); /* Joined by dots: "global.lds". */
+
+const char *ordering_name(enum ordering ordering);
+const char *sync_scope_name(enum sync_scope scope);
+
+/* The instruction must be an ACTION_SOFT_FENCE. */
+struct fence fence_of(const struct instruction *instruction);
+/* Appends the canonical spelling: ".release, .workgroup, .global.lds". */
+void fence_format(struct fence fence, GString *out);

@@ -1,0 +1,109 @@
+/* A decoded instruction. It says nothing of where it stands, so equal lines of a program share one. */
+#pragma once
+
+#include "base/text.h"
+#include "isa/modifiers.h"
+#include "isa/opcode.h"
+#include "isa/registers.h"
+
+enum operand_kind {
+    OPERAND_REGISTER,
+    /* Also hwreg(), sendmsg(), wait counts and export targets in their encoded form, symbols once linked,
+     * and a branch's operand, which is its offset in words where it was written as a number. */
+    OPERAND_INTEGER,
+    OPERAND_FLOAT,  /* Written with a point or an exponent; its bits depend on the type that reads it. */
+    OPERAND_SOURCE, /* `integer` is an enum special_source. */
+    OPERAND_NULL,
+    OPERAND_OFF,
+};
+
+enum special_source {
+    SOURCE_SHARED_BASE,
+    SOURCE_SHARED_LIMIT,
+    SOURCE_PRIVATE_BASE,
+    SOURCE_PRIVATE_LIMIT,
+    SOURCE_OTHER,
+};
+
+enum operand_flag {
+    OPERAND_READ = 1 << 0,
+    OPERAND_WRITTEN = 1 << 1,
+    OPERAND_LOW = 1 << 2,  /* v1.l, or the destination of a d16 load. */
+    OPERAND_HIGH = 1 << 3, /* v1.h, or the destination of a d16_hi load. */
+    OPERAND_NEG = 1 << 4,
+    OPERAND_ABS = 1 << 5,
+    OPERAND_SEXT = 1 << 6,
+    OPERAND_HIDDEN = 1 << 7,    /* Not in the text. */
+    OPERAND_WAVE_WIDE = 1 << 8, /* A hidden lane mask, which takes a second register in wave64. */
+    OPERAND_LISTED = 1 << 9,    /* An item of an image's address list other than the first. */
+};
+
+struct operand {
+    union {
+        int64_t integer;
+        double real;
+    };
+    uint16_t reg;    /* The first register. */
+    uint8_t count;   /* How many; 0 for what is not a register. */
+    uint8_t kind;    /* enum operand_kind */
+    uint16_t flags;  /* enum operand_flag */
+    uint16_t column; /* Where it starts in the instruction's text, from 0. */
+};
+
+struct modifier {
+    enum modifier_id id;
+    int32_t value;
+};
+
+struct instruction {
+    const struct opcode *opcode;
+    const struct instruction *dual; /* The second half of a VOPD pair. */
+    /* The `explicit_count` operands that LLVM prints, in that order (a VCC that the writer left out is put
+     * back), and then the hidden registers. */
+    const struct operand *operands;
+    const struct modifier *modifiers;
+    const char *text; /* As written, with no label or comment. Not terminated; covers both VOPD halves. */
+    uint32_t id;      /* Dense within a program, for side tables. A `dual` has its own. */
+    uint16_t text_length;
+    uint8_t explicit_count, operand_count, modifier_count;
+    uint8_t size;       /* Bytes when encoded. Exact for scalar instructions, an estimate for the others. */
+    uint8_t mask_width; /* Registers in a lane mask that is spelt out, or 0: evidence of the wave size. */
+    bool has_result;    /* An explicit operand is written. */
+};
+
+static inline struct span instruction_text(const struct instruction *instruction)
+{
+    return (struct span){instruction->text, instruction->text_length};
+}
+
+static inline unsigned operand_width(const struct operand *operand, bool wave64)
+{
+    return operand->count + (wave64 && (operand->flags & OPERAND_WAVE_WIDE));
+}
+
+static inline int32_t instruction_modifier(const struct instruction *instruction, enum modifier_id id,
+                                           int32_t if_absent)
+{
+    for (unsigned i = 0; i < instruction->modifier_count; i++)
+        if (instruction->modifiers[i].id == id)
+            return instruction->modifiers[i].value;
+    return if_absent;
+}
+
+static inline enum scope instruction_scope(const struct instruction *instruction)
+{
+    return (enum scope)instruction_modifier(instruction, MODIFIER_SCOPE, SCOPE_CU);
+}
+
+/* The fields of an encoded hwreg() operand. */
+struct hwreg_field {
+    unsigned id, offset, width;
+};
+
+enum { HWREG_MODE = 1, HWREG_SCHED_MODE = 26 };
+enum { MESSAGE_DEALLOC_VGPRS = 3 };
+
+static inline struct hwreg_field hwreg_decode(int64_t encoded)
+{
+    return (struct hwreg_field){encoded & 63, (encoded >> 6) & 31, ((encoded >> 11) & 31) + 1};
+}

@@ -1,0 +1,2 @@
+core_sources += files('descriptor.c', 'program.c', 'target.c')
+subdir('object')

@@ -1,0 +1,99 @@
+/* What a mnemonic is: where it executes, and what kind of thing it does there. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum unit {
+    UNIT_NONE,    /* A soft fence or an undecodable word. */
+    UNIT_CONTROL, /* Program control with no registers (SOPP): waits, branches, messages. */
+    UNIT_SALU,
+    UNIT_VALU,
+    UNIT_SMEM,
+    UNIT_DS,
+    UNIT_LDS_DIRECT, /* Parameter and direct loads, which count on EXPcnt. */
+    UNIT_EXPORT,
+    UNIT_TENSOR,
+    /* Vector memory from here on. */
+    UNIT_BUFFER,
+    UNIT_IMAGE,
+    UNIT_GLOBAL,
+    UNIT_SCRATCH,
+    UNIT_FLAT,
+};
+
+enum action {
+    ACTION_COMPUTE,
+    ACTION_TRANSCENDENTAL,
+    ACTION_DOUBLE, /* Double-precision VALU. */
+    ACTION_MATRIX,
+
+    ACTION_LOAD,
+    ACTION_STORE,
+    ACTION_ATOMIC, /* The instruction's `has_result` says whether it returns. */
+    ACTION_SAMPLE,
+    ACTION_BVH,
+    ACTION_COPY_TO_LDS, /* Counts like a load. */
+    ACTION_ASYNC_TO_LDS,
+    ACTION_ASYNC_FROM_LDS,
+    ACTION_ASYNC_ARRIVE,
+    ACTION_NO_ACCESS, /* Passes through a memory unit and touches no memory: permutes, s_memtime. */
+    ACTION_PREFETCH,
+    ACTION_INVALIDATE,
+    ACTION_WRITE_BACK,
+    ACTION_WRITE_BACK_INVALIDATE,
+
+    ACTION_WAIT,
+    ACTION_MESSAGE,
+    ACTION_BARRIER, /* Signals and waits in one. */
+    ACTION_BARRIER_SIGNAL,
+    ACTION_BARRIER_WAIT,
+    ACTION_BARRIER_STATE, /* Returns a barrier's state late: s_get_barrier_state, s_barrier_leave. */
+    ACTION_SET_MODE,      /* s_setreg* */
+    ACTION_SET_VGPR_MSB,
+    ACTION_SOFT_FENCE, /* Operands: ordering, scope, address spaces (isa/fence.h). */
+    ACTION_GET_PC,
+
+    /* Transfers of control from here on. The first three have a `target` in their statement. */
+    ACTION_BRANCH, /* Conditional. */
+    ACTION_JUMP,
+    ACTION_CALL,
+    ACTION_INDIRECT_JUMP, /* Returns, tail calls and long branches. */
+    ACTION_INDIRECT_CALL,
+    ACTION_RELATIVE_JUMP, /* s_add_pc_i64 */
+    ACTION_END,
+    ACTION_UNKNOWN, /* A word that could not be decoded; the instruction's text says why. */
+};
+
+enum opcode_trait {
+    OPCODE_INDEXED = 1 << 0,      /* M0 is added to a register number. */
+    OPCODE_WRITES_LOW = 1 << 1,   /* A d16 load into the low half. */
+    OPCODE_WRITES_HIGH = 1 << 2,  /* A d16 load into the high half. */
+    OPCODE_POINT_SAMPLE = 1 << 3, /* May be turned into a plain load (TARGET_POINT_SAMPLE). */
+};
+
+/* One object per mnemonic and program, so pointers can be compared within a program. */
+struct opcode {
+    const char *name; /* The target's own spelling: aliases resolved, and no _e32, _e64, _dpp or _sdwa. */
+    enum unit unit;
+    enum action action;
+    unsigned traits;
+};
+
+static inline bool unit_is_vmem(enum unit unit)
+{
+    return unit >= UNIT_BUFFER;
+}
+
+static inline bool action_transfers_control(enum action action)
+{
+    return action >= ACTION_BRANCH;
+}
+
+static inline bool action_has_target(enum action action)
+{
+    return action >= ACTION_BRANCH && action <= ACTION_CALL;
+}
+
+/* Fills in everything from the name. */
+struct opcode opcode_classify(const char *name);

@@ -1,0 +1,192 @@
+#include "isa/program.h"
+
+static void source_clear(void *element)
+{
+    struct source *source = element;
+    g_bytes_unref(source->text);
+    g_array_unref(source->line_starts);
+}
+
+static void segment_clear(void *element)
+{
+    g_bytes_unref(((struct segment *)element)->bytes);
+}
+
+struct program *program_new(const char *path, const struct target *target)
+{
+    struct program *program = g_new(struct program, 1);
+    *program = (struct program){
+        .target = target,
+        .functions = g_array_new(FALSE, FALSE, sizeof(struct function)),
+        .labels = g_array_new(FALSE, FALSE, sizeof(struct label)),
+        .sources = g_array_new(FALSE, FALSE, sizeof(struct source)),
+        .origins = g_array_new(FALSE, FALSE, sizeof(struct origin)),
+        .segments = g_array_new(FALSE, FALSE, sizeof(struct segment)),
+        .allowances = g_array_new(FALSE, FALSE, sizeof(struct allowance)),
+    };
+    g_array_set_clear_func(program->sources, source_clear);
+    g_array_set_clear_func(program->segments, segment_clear);
+    program->path = arena_string(&program->arena, path, strlen(path));
+    return program;
+}
+
+void program_free(struct program *program)
+{
+    if (!program)
+        return;
+    g_free(program->statements);
+    g_array_unref(program->functions);
+    g_array_unref(program->labels);
+    g_array_unref(program->sources);
+    g_array_unref(program->origins);
+    g_array_unref(program->segments);
+    g_array_unref(program->allowances);
+    arena_clear(&program->arena);
+    g_free(program);
+}
+
+/* How many elements of a sorted array have a uint32_t key, at `offset` in each, that is at most `key`. */
+static uint32_t count_up_to(const void *elements, uint32_t count, size_t size, size_t offset, uint64_t key)
+{
+    uint32_t low = 0, high = count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2, value;
+        memcpy(&value, (const char *)elements + middle * size + offset, sizeof value);
+        if (value <= key)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+#define COUNT_UP_TO(elements, count, type, member, key) \
+    count_up_to((elements), (count), sizeof(type), offsetof(type, member), (key))
+
+const struct function *program_function_at(const struct program *program, uint32_t statement)
+{
+    const GArray *functions = program->functions;
+    return program_function(
+        program, COUNT_UP_TO(functions->data, functions->len, struct function, first, statement) - 1);
+}
+
+uint32_t program_statement_at(const struct program *program, uint64_t address)
+{
+    uint32_t count =
+        COUNT_UP_TO(program->statements, program->statement_count, struct statement, address, address);
+    if (count == 0 || program->statements[count - 1].address != address)
+        return NO_STATEMENT;
+    /* A soft fence has no size, so it shares its address with what follows. */
+    while (count > 1 && program->statements[count - 2].address == address)
+        count--;
+    return count - 1;
+}
+
+const char *program_label_at(const struct program *program, uint32_t statement)
+{
+    const struct label *labels = (const struct label *)program->labels->data;
+    uint32_t count = COUNT_UP_TO(labels, program->labels->len, struct label, statement, statement);
+    return count && labels[count - 1].statement == statement ? labels[count - 1].name : NULL;
+}
+
+struct source_line program_source_line(const struct program *program, uint32_t line)
+{
+    const struct source *sources = (const struct source *)program->sources->data;
+    uint32_t index = COUNT_UP_TO(sources, program->sources->len, struct source, lines_before, line - 1) - 1;
+    struct source_line result = {&sources[index], line - sources[index].lines_before, span_of("")};
+    if (result.number <= result.source->line_starts->len) {
+        struct span text = text_of(result.source->text);
+        uint32_t start = g_array_index(result.source->line_starts, uint32_t, result.number - 1);
+        struct span rest = span_between(text.start + start, span_end(text));
+        span_next_line(&rest, &result.text);
+    }
+    return result;
+}
+
+uint32_t program_add_source(struct program *program, const char *path, GBytes *text)
+{
+    struct source source = {
+        .path = arena_string(&program->arena, path, strlen(path)),
+        .text = g_bytes_ref(text),
+        .line_starts = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+    };
+    if (program->sources->len) {
+        const struct source *last =
+            &g_array_index(program->sources, struct source, program->sources->len - 1);
+        source.lines_before = last->lines_before + last->line_starts->len;
+    }
+    struct span whole = text_of(text), rest = whole;
+    for (struct span line; span_next_line(&rest, &line);) {
+        uint32_t start = line.start - whole.start;
+        g_array_append_val(source.line_starts, start);
+    }
+    g_array_append_val(program->sources, source);
+    return source.lines_before;
+}
+
+struct statement *program_add_statements(struct program *program, uint32_t count)
+{
+    uint32_t first = program->statement_count;
+    program->statement_count += count;
+    if (program->statement_count > program->statement_capacity) {
+        program->statement_capacity = MAX(program->statement_count, program->statement_capacity * 2 + 256);
+        program->statements = g_renew(struct statement, program->statements, program->statement_capacity);
+    }
+    return &program->statements[first];
+}
+
+struct function *program_add_function(struct program *program, struct span name, uint32_t first)
+{
+    const char *kept = arena_string(&program->arena, name.start, name.length);
+    struct function function = {
+        .name = kept, .title = kept, .first = first, .descriptor = descriptor_default()};
+    g_array_append_val(program->functions, function);
+    return &g_array_index(program->functions, struct function, program->functions->len - 1);
+}
+
+/* With no descriptor, the code shows what it is: only a callable function leaves by s_setpc and never ends.
+ */
+static void infer_from_code(const struct program *program, struct function *function, bool usually_wave64)
+{
+    bool ends = false, jumps_away = false;
+    unsigned mask_width = 0;
+    for (uint32_t i = function->first; i < function->end; i++) {
+        const struct instruction *instruction = program->statements[i].instruction;
+        enum action action = instruction->opcode->action;
+        ends |= action == ACTION_END;
+        jumps_away |= action == ACTION_INDIRECT_JUMP;
+        mask_width = MAX(mask_width, instruction->mask_width);
+    }
+    /* A declared function that traps has both s_endpgm and a return; so has a kernel with subroutines. */
+    bool opens_with_wait = program->statements[function->first].instruction->opcode->action == ACTION_WAIT;
+    function->is_kernel = !jumps_away || (ends && !(function->is_declared && opens_with_wait));
+    function->wave64 = mask_width ? mask_width == 2 : usually_wave64;
+}
+
+void program_finish(struct program *program)
+{
+    GArray *functions = program->functions;
+    if (program->statement_count && (functions->len == 0 || program_function(program, 0)->first > 0)) {
+        struct function snippet = {.name = "", .title = "", .descriptor = descriptor_default()};
+        g_array_prepend_val(functions, snippet);
+    }
+    unsigned kept = 0;
+    bool usually_wave64 = program->target->family == FAMILY_GFX9;
+    for (unsigned i = 0; i < functions->len; i++) {
+        struct function function = *program_function(program, i);
+        function.end =
+            i + 1 < functions->len ? program_function(program, i + 1)->first : program->statement_count;
+        if (function.has_descriptor) {
+            function.is_kernel = function.is_declared = true;
+            function.wave64 =
+                program->target->family == FAMILY_GFX9 || !function.descriptor.field[DESCRIPTOR_WAVE32];
+            usually_wave64 = function.wave64;
+        }
+        if (function.first < function.end)
+            g_array_index(functions, struct function, kept++) = function;
+    }
+    g_array_set_size(functions, kept);
+    for (unsigned i = 0; i < functions->len; i++)
+        if (!program_function(program, i)->has_descriptor)
+            infer_from_code(program, &g_array_index(functions, struct function, i), usually_wave64);
+}

@@ -1,0 +1,125 @@
+/* A program: the code of one assembly file or code object, as every engine sees it. Immutable once read. */
+#pragma once
+
+#include "base/arena.h"
+#include "isa/descriptor.h"
+#include "isa/instruction.h"
+#include "isa/target.h"
+
+#define NO_STATEMENT UINT32_MAX
+
+/* An instruction at a place. Statements are in address order, and named by their index. */
+struct statement {
+    const struct instruction *instruction;
+    uint32_t address; /* Real in a code object. In text it is made up, but PC-relative arithmetic works. */
+    uint32_t target;  /* Where a branch, jump or direct call goes; NO_STATEMENT if out of the program. */
+    uint32_t line;    /* Numbered on through all of `sources`, from 1; 0 where there is no text. */
+    uint32_t origin;  /* 1 + an index into `origins`; 0 where there is none. */
+};
+
+/* Functions cover the statements in order, though control may pass from one into another. */
+struct function {
+    const char *name;  /* The symbol; "" for a bare snippet. */
+    const char *title; /* The name to show: demangled where a reader can do that. */
+    uint32_t first, end;
+    bool is_kernel;      /* Launched, as opposed to called. */
+    bool is_declared;    /* By a function symbol or a descriptor, as opposed to a mere label. */
+    bool is_global;      /* Other files may call it. */
+    bool has_descriptor; /* Otherwise `descriptor` holds the defaults. */
+    bool wave64;
+    struct descriptor descriptor;
+};
+
+struct label {
+    const char *name;
+    uint32_t statement; /* May be one past the last. */
+};
+
+/* An assembly file that statements come from. */
+struct source {
+    const char *path;
+    GBytes *text;
+    uint32_t lines_before; /* The program's line N is this file's line N - lines_before. */
+    GArray *line_starts;   /* uint32_t offsets into `text`. */
+};
+
+/* A place in the high-level source, from .loc or DWARF. */
+struct origin {
+    const char *file;
+    uint32_t line, column;
+};
+
+/* Initialised data that the code can reach: constant tables, global variables, the offset table. */
+struct segment {
+    uint32_t address, size;
+    GBytes *bytes; /* May be shorter than `size`; the rest is zero. */
+};
+
+/* A comment of the form `; wavesim: allow RULE reason`. */
+struct allowance {
+    uint32_t line; /* Of the statement that it applies to, numbered as statements are. */
+    const char *rule, *reason;
+};
+
+enum metadata_format { METADATA_NONE, METADATA_YAML, METADATA_MSGPACK };
+
+/* Calls to symbols that the program does not define go to addresses from here on. */
+#define EXTERNAL_ADDRESS UINT32_C(0xf0000000)
+
+struct program {
+    const char *path;   /* The file as the user named it. */
+    const char *member; /* Which of a container's code objects this is; NULL if there is just the one. */
+    const struct target *target;
+    bool target_assumed; /* Neither the file nor the user named it. */
+    bool expanded;       /* It came through LLVM's assembler, so one line may hold many statements. */
+
+    struct statement *statements;
+    uint32_t statement_count, statement_capacity;
+    uint32_t instruction_count; /* Every instruction's `id` is below this. */
+
+    GArray *functions;  /* struct function */
+    GArray *labels;     /* struct label, by statement */
+    GArray *sources;    /* struct source */
+    GArray *origins;    /* struct origin */
+    GArray *segments;   /* struct segment */
+    GArray *allowances; /* struct allowance, by line */
+
+    enum metadata_format metadata_format;
+    struct span metadata; /* For isa/metadata.h. */
+
+    struct arena arena; /* Holds the instructions and every string above. */
+};
+
+void program_free(struct program *program);
+
+static inline const struct function *program_function(const struct program *program, unsigned index)
+{
+    return &g_array_index(program->functions, struct function, index);
+}
+
+const struct function *program_function_at(const struct program *program, uint32_t statement);
+/* NO_STATEMENT if no instruction starts there. */
+uint32_t program_statement_at(const struct program *program, uint64_t address);
+/* A label that stands directly before the statement, or NULL. */
+const char *program_label_at(const struct program *program, uint32_t statement);
+
+struct source_line {
+    const struct source *source;
+    uint32_t number; /* Within that file. */
+    struct span text;
+};
+
+/* `line` is a statement's, and not 0. */
+struct source_line program_source_line(const struct program *program, uint32_t line);
+
+/* For readers. */
+
+struct program *program_new(const char *path, const struct target *target);
+/* Indexes the file's lines and keeps a reference to `text`. Returns the source's `lines_before`. */
+uint32_t program_add_source(struct program *program, const char *path, GBytes *text);
+/* Room for `count` more statements, which the reader fills in. Earlier pointers to statements go stale. */
+struct statement *program_add_statements(struct program *program, uint32_t count);
+/* Starts a function, which the reader may go on to describe. Call in order of `first`. */
+struct function *program_add_function(struct program *program, struct span name, uint32_t first);
+/* Last step: gives each function its end, and for those with no descriptor, its kind and wave size. */
+void program_finish(struct program *program);

@@ -1,0 +1,48 @@
+/* The GPUs that wavesim knows. */
+#pragma once
+
+#include "base/text.h"
+
+#include <stdint.h>
+
+/* Targets of one family have the same counters and ordering rules. In order of age. */
+enum family {
+    FAMILY_GFX9,
+    FAMILY_GFX10_1,
+    FAMILY_GFX10_3,
+    FAMILY_GFX11,
+    FAMILY_GFX120X,
+    FAMILY_GFX125X,
+    FAMILY_COUNT
+};
+
+enum target_feature {
+    TARGET_AGPRS = 1 << 0,            /* Accumulation registers: gfx908 and later CDNA. */
+    TARGET_GFX90A = 1 << 1,           /* gfx90a and later CDNA: TG_SPLIT and `buffer_wbl2`. */
+    TARGET_GFX942 = 1 << 2,           /* The `sc0`, `sc1` and `nt` cache bits. */
+    TARGET_SRAM_ECC = 1 << 3,         /* May run with SRAM ECC, where a d16 load writes both halves. */
+    TARGET_POINT_SAMPLE = 1 << 4,     /* A point sample may overtake other samples. */
+    TARGET_TRANS_USE_HAZARD = 1 << 5, /* A transcendental's result is not interlocked. */
+};
+
+struct target {
+    const char *name;
+    enum family family;
+    unsigned features;
+    uint8_t elf_machine; /* EF_AMDGPU_MACH */
+};
+
+extern const struct target targets[];
+extern const unsigned target_count;
+
+/* Takes "gfx1201", "gfx90a:xnack+" or a whole triple. NULL if the processor is not known. */
+const struct target *target_find(struct span name);
+const struct target *target_by_elf_machine(unsigned machine);
+const struct target *target_default(void);
+/* Why `name` was not found, with a suggestion. The caller frees it. */
+char *target_complaint(struct span name);
+
+static inline bool target_is_gfx12(const struct target *target)
+{
+    return target->family >= FAMILY_GFX120X;
+}

@@ -1,0 +1,23 @@
+/* Turns the text of one instruction into a `struct instruction`. Every reader ends up here. */
+#pragma once
+
+#include "isa/program.h"
+
+struct parser;
+
+struct parse_error {
+    struct span culprit; /* Within the text that was parsed. */
+    char *message;       /* The caller frees it. */
+};
+
+/* Instructions are made in the program's arena, for its target. A parser serves one thread. */
+struct parser *parser_new(struct program *program);
+void parser_free(struct parser *parser);
+
+/* `text` has no label or comment, and must live as long as the program. NULL with `error` set if it is not
+ * an instruction of the target. */
+const struct instruction *parser_instruction(struct parser *parser, struct span text,
+                                             struct parse_error *error);
+
+/* An ACTION_UNKNOWN instruction, for a word that could not be decoded. `description` is copied. */
+const struct instruction *parser_unknown(struct parser *parser, const char *description);

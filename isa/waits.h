@@ -1,0 +1,51 @@
+/* The wait counters of each target, and the instructions that wait on them. */
+#pragma once
+
+#include "isa/instruction.h"
+#include "isa/target.h"
+
+/* Before GFX12, LOAD is vmcnt, STORE is vscnt and DS is lgkmcnt. */
+enum counter {
+    COUNTER_LOAD,
+    COUNTER_STORE,
+    COUNTER_DS,
+    COUNTER_KM,
+    COUNTER_SAMPLE,
+    COUNTER_BVH,
+    COUNTER_EXP,
+    COUNTER_X,
+    COUNTER_ASYNC,
+    COUNTER_TENSOR,
+    /* The fields of s_wait_alu from here on. */
+    COUNTER_VA_VDST,
+    COUNTER_VM_VSRC,
+    COUNTER_VA_SDST,
+    COUNTER_VA_VCC,
+    COUNTER_SA_SDST,
+    COUNTER_VA_SSRC,
+    COUNTER_COUNT,
+};
+
+enum { WAIT_NONE = 255 };
+
+/* Blocks until each counter is at most its count. */
+struct wait {
+    uint8_t count[COUNTER_COUNT];
+};
+
+/* "LOADcnt" or "vmcnt"; NULL if the target has no such counter. */
+const char *counter_name(const struct target *target, enum counter counter);
+/* The largest value that the counter holds; 0 if the target has no such counter. */
+unsigned counter_limit(const struct target *target, enum counter counter);
+
+struct wait wait_none(void);
+/* A bit for each counter that is waited on. */
+unsigned wait_counters(const struct wait *wait);
+void wait_tighten(struct wait *wait, enum counter counter, unsigned count);
+void wait_combine(struct wait *wait, const struct wait *other);
+
+/* What an instruction waits for before it reads its operands. Embedded waits are included. */
+struct wait wait_decode(const struct target *target, const struct instruction *instruction);
+
+/* The fewest instructions that perform `wait`, as a NULL-terminated list to free with g_strfreev. */
+char **wait_instructions(const struct target *target, const struct wait *wait);

@@ -1,0 +1,3 @@
+#include "sim/rules.h"
+
+const struct rule *const check_rules[] = {NULL};

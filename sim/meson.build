@@ -1,0 +1,4 @@
+core_sources += files()
+foreach part : ['check', 'exec', 'lower', 'run', 'litmus']
+  subdir(part)
+endforeach

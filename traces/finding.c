@@ -1,0 +1,175 @@
+#include "traces/finding.h"
+
+enum { WINDOW_BEFORE = 3, WINDOW_AFTER = 1 };
+
+/* An operand ends at the first separator outside brackets. */
+static uint32_t operand_text_width(struct span text, const struct operand *operand)
+{
+    int depth = 0;
+    size_t end = operand->column;
+    for (; end < text.length; end++) {
+        char letter = text.start[end];
+        depth += (letter == '[' || letter == '(') - (letter == ']' || letter == ')');
+        if (depth < 0 || (depth == 0 && strchr(", \t|", letter)))
+            break;
+    }
+    return end - operand->column;
+}
+
+static char *window_around(const struct program *program, const struct function *function, uint32_t statement)
+{
+    GString *window = g_string_new(NULL);
+    uint32_t base = program->statements[function->first].address;
+    uint32_t first = statement - MIN(statement - function->first, WINDOW_BEFORE);
+    for (uint32_t i = first; i < function->end && i <= statement + WINDOW_AFTER; i++) {
+        g_autofree char *offset = g_strdup_printf("+0x%x", program->statements[i].address - base);
+        g_string_append_printf(window, "%c %8s | %.*s\n", i == statement ? '>' : ' ', offset,
+                               SPAN_ARGS(instruction_text(program->statements[i].instruction)));
+    }
+    return g_string_free(window, FALSE);
+}
+
+static void place_in_binary(struct place *place, const struct program *program, bool with_window)
+{
+    const struct statement *statement = &program->statements[place->statement];
+    const struct function *function = program_function_at(program, place->statement);
+    place->file = text_printable(span_of(program->path));
+    place->text = text_printable(instruction_text(statement->instruction));
+    place->function = text_printable(span_of(function->title));
+    place->offset = statement->address - program->statements[function->first].address;
+    if (with_window)
+        place->window = window_around(program, function, place->statement);
+}
+
+static void place_in_text(struct place *place, const struct program *program, const struct operand *operand)
+{
+    const struct statement *statement = &program->statements[place->statement];
+    struct span written = instruction_text(statement->instruction);
+    struct source_line line = program_source_line(program, statement->line);
+    place->file = text_printable(span_of(line.source->path));
+    place->line = line.number;
+    place->text = text_printable(line.text);
+
+    const char *found = memmem(place->text, strlen(place->text), written.start, written.length);
+    if (!found) {
+        place->column = strspn(place->text, " \t") + 1;
+        if (program->expanded)
+            place->expansion = text_printable(written);
+        return;
+    }
+    place->column = found - place->text + 1;
+    bool is_spelt = operand && !(operand->flags & OPERAND_HIDDEN);
+    place->mark = place->column - 1 + (is_spelt ? operand->column : 0);
+    place->mark_width = operand_text_width(written, is_spelt ? operand : &(struct operand){0});
+}
+
+static struct place place_of(const struct program *program, uint32_t index, const struct operand *operand,
+                             bool with_window)
+{
+    const struct statement *statement = &program->statements[index];
+    struct place place = {.statement = index};
+    if (statement->line)
+        place_in_text(&place, program, operand);
+    else
+        place_in_binary(&place, program, with_window);
+    if (statement->origin) {
+        const struct origin *origin = &g_array_index(program->origins, struct origin, statement->origin - 1);
+        place.origin_file = text_printable(span_of(origin->file));
+        place.origin_line = origin->line;
+        place.origin_column = origin->column;
+    }
+    return place;
+}
+
+static void place_clear(struct place *place)
+{
+    g_free(place->file);
+    g_free(place->text);
+    g_free(place->expansion);
+    g_free(place->function);
+    g_free(place->window);
+    g_free(place->origin_file);
+}
+
+G_GNUC_PRINTF(1, 0) static char *format_message(const char *format, va_list arguments)
+{
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    return text_printable(span_of(message));
+}
+
+struct finding *finding_new(const struct rule *rule, const struct program *program, uint32_t statement,
+                            const struct operand *operand, const char *format, ...)
+{
+    struct finding *finding = g_new(struct finding, 1);
+    va_list arguments;
+    va_start(arguments, format);
+    *finding = (struct finding){
+        .rule = rule,
+        .severity = rule->severity,
+        .target = program->target,
+        .kernel = text_printable(span_of(program_function_at(program, statement)->title)),
+        .message = format_message(format, arguments),
+        .place = place_of(program, statement, operand, true),
+        .notes = g_array_new(FALSE, FALSE, sizeof(struct note)),
+    };
+    va_end(arguments);
+    return finding;
+}
+
+void finding_add_note(struct finding *finding, const struct program *program, uint32_t statement,
+                      const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct note note = {place_of(program, statement, NULL, false), format_message(format, arguments)};
+    va_end(arguments);
+    g_array_append_val(finding->notes, note);
+}
+
+void finding_free(struct finding *finding)
+{
+    for (unsigned i = 0; i < finding->notes->len; i++) {
+        struct note *note = &g_array_index(finding->notes, struct note, i);
+        place_clear(&note->place);
+        g_free(note->message);
+    }
+    g_array_unref(finding->notes);
+    place_clear(&finding->place);
+    g_free(finding->kernel);
+    g_free(finding->message);
+    g_free(finding);
+}
+
+GPtrArray *findings_new(void)
+{
+    return g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
+}
+
+static int compare_statements(const void *a, const void *b)
+{
+    uint32_t left = (*(struct finding *const *)a)->place.statement;
+    uint32_t right = (*(struct finding *const *)b)->place.statement;
+    return (left > right) - (left < right);
+}
+
+void findings_sort(GPtrArray *findings)
+{
+    g_ptr_array_sort(findings, compare_statements);
+}
+
+unsigned findings_count(const GPtrArray *findings, enum severity severity)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < findings->len; i++)
+        count += ((const struct finding *)findings->pdata[i])->severity == severity;
+    return count;
+}
+
+const char *severity_name(enum severity severity)
+{
+    static const char *const names[] = {[SEVERITY_NOTE] = "note",
+                                        [SEVERITY_UNDECIDED] = "note",
+                                        [SEVERITY_WARNING] = "warning",
+                                        [SEVERITY_ERROR] = "error"};
+    return names[severity];
+}

@@ -1,0 +1,63 @@
+/* What an engine has to tell the user. A finding owns its text, so it outlives the program. */
+#pragma once
+
+#include "isa/program.h"
+
+/* An undecided finding marks work that could not be judged. It is shown as a note, and gives exit status 3.
+ */
+enum severity { SEVERITY_NOTE, SEVERITY_UNDECIDED, SEVERITY_WARNING, SEVERITY_ERROR };
+
+struct rule {
+    const char *name;
+    enum severity severity; /* A single finding may be milder. */
+    const char *summary;    /* One line. */
+    /* For `wavesim explain`: wrapped paragraphs, and two snippets of which only the first has the finding. */
+    const char *explanation, *wrong, *right;
+};
+
+struct place {
+    char *file;
+    uint32_t line, column;     /* From 1; 0 in a code object. The column is the instruction's. */
+    char *text;                /* The line as written; in a code object, the instruction. */
+    uint32_t mark, mark_width; /* The bytes of `text` to underline, from 0; no width means none. */
+    char *expansion;           /* The instruction, where a macro on the line produced it. */
+    char *function;            /* In a code object: the function, the offset in it, and the code around. */
+    uint32_t offset;
+    char *window;
+    char *origin_file; /* The high-level source, or NULL. */
+    uint32_t origin_line, origin_column;
+    uint32_t statement;
+};
+
+struct note {
+    struct place place;
+    char *message;
+};
+
+struct finding {
+    const struct rule *rule;
+    enum severity severity;
+    const struct target *target;
+    char *kernel;
+    char *message;
+    struct place place;
+    GArray *notes; /* struct note */
+};
+
+/* The operand, which may be NULL, is the one to underline. */
+G_GNUC_PRINTF(5, 6)
+struct finding *finding_new(const struct rule *rule, const struct program *program, uint32_t statement,
+                            const struct operand *operand, const char *format, ...);
+G_GNUC_PRINTF(4, 5)
+void finding_add_note(struct finding *finding, const struct program *program, uint32_t statement,
+                      const char *format, ...);
+void finding_free(struct finding *finding);
+
+/* An empty list that owns its findings. */
+GPtrArray *findings_new(void);
+/* By statement; findings at one statement keep their order. */
+void findings_sort(GPtrArray *findings);
+unsigned findings_count(const GPtrArray *findings, enum severity severity);
+
+/* "error", "warning" or "note". */
+const char *severity_name(enum severity severity);

@@ -1,0 +1,8 @@
+/* Findings and problems in the form that compilers use. */
+#pragma once
+
+#include "base/problem.h"
+#include "traces/finding.h"
+
+void finding_write_text(const struct finding *finding, bool colour, GString *out);
+void problems_write_text(const struct problems *problems, bool colour, GString *out);

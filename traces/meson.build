@@ -1,0 +1,2 @@
+core_sources += files('finding.c', 'finding_json.c', 'finding_text.c')
+subdir('timeline')
