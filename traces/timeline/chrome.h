@@ -1,0 +1,15 @@
+/* Traces as Chrome Trace Event JSON. docs/traces.md describes the format. */
+#pragma once
+
+#include "base/problem.h"
+#include "traces/timeline/trace.h"
+
+#include <stdio.h>
+
+/* Write errors are left in the stream. */
+void trace_write(const struct trace *trace, FILE *stream);
+/* The file is complete or untouched. */
+bool trace_save(const struct trace *trace, const char *path, GError **error);
+
+/* NULL, with a problem, if the stream is not a whole trace. `path` is for messages. */
+struct trace *trace_read(FILE *stream, const char *path, struct problems *problems);

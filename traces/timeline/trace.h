@@ -1,0 +1,167 @@
+/* A trace: what some waves did and when. It owns all its text, so it can be stored and shown with no program.
+ * Engines make one through recorder.h; chrome.h stores and loads it. Every interval excludes its end. */
+#pragma once
+
+#include "isa/waits.h"
+#include "traces/finding.h"
+
+#define TRACE_NONE UINT32_MAX
+/* Later than any time in a trace. Times below it are exact in a double, and so in JSON. */
+#define TRACE_FOREVER (UINT64_C(1) << 48)
+
+enum trace_unit { TRACE_CYCLES, TRACE_STEPS };
+
+/* What a wave is doing. The values below COUNTER_COUNT are an enum counter: it is stalled on that one. */
+enum activity {
+    STALL_BARRIER = COUNTER_COUNT,
+    STALL_DEPENDENCY, /* On an ALU result. */
+    STALL_BUSY,       /* On a unit or an issue slot that is taken. */
+    STALL_OTHER,      /* A branch's refetch, s_sleep, s_nop. */
+    ACTIVITY_ISSUE,   /* Not stalled. */
+    ACTIVITY_COUNT,
+};
+
+/* Where a memory operation is. */
+enum trace_level {
+    TRACE_QUEUED, /* Not yet at a level, or served and held back so as to complete in order. */
+    TRACE_LDS,
+    TRACE_SCALAR_CACHE,
+    TRACE_GL0,
+    TRACE_GL1,
+    TRACE_GL2,
+    TRACE_MALL,
+    TRACE_MEMORY,
+    TRACE_LEVEL_COUNT,
+};
+
+enum trace_outcome { TRACE_PASS, TRACE_HIT, TRACE_MISS, TRACE_STALE_HIT, TRACE_OUTCOME_COUNT };
+
+struct trace_slice {
+    uint64_t start, end;
+    uint32_t statement;
+    uint8_t activity; /* enum activity */
+};
+
+/* It lasts until the next stage starts or the operation ends. */
+struct trace_stage {
+    uint64_t start;
+    uint8_t level;   /* enum trace_level */
+    uint8_t outcome; /* enum trace_outcome */
+};
+
+/* An operation adds `weight` to a counter from its start until `end`. */
+struct trace_count {
+    uint64_t end;
+    uint8_t counter; /* enum counter */
+    uint8_t weight;
+};
+
+enum { TRACE_MAX_STAGES = 8, TRACE_MAX_COUNTS = 4 };
+
+struct trace_operation {
+    uint64_t start, end;
+    uint32_t statement;
+    uint8_t stage_count, count_count;
+    struct trace_stage stages[TRACE_MAX_STAGES];
+    struct trace_count counts[TRACE_MAX_COUNTS];
+};
+
+/* One counter's part in a wait. */
+struct trace_wait {
+    uint64_t start, end; /* It ends when the counter is down to the threshold. */
+    uint32_t statement;
+    uint32_t released_by; /* An index into the wave's operations; TRACE_NONE if it did not have to wait. */
+    uint8_t counter;      /* enum counter */
+    uint8_t threshold;
+    uint16_t value; /* The engine's own count at `start`. */
+};
+
+/* A counter holds `value` until its next sample, and 0 before its first. */
+struct trace_sample {
+    uint64_t time;
+    uint32_t value;
+};
+
+/* A wave's passage through a barrier. Waves of one workgroup meet in those of equal `number`. */
+struct trace_barrier {
+    uint64_t signal, leave; /* `leave` is TRACE_FOREVER if the wave never got past its wait. */
+    uint32_t number;
+};
+
+/* A step of a witness, in words. */
+struct trace_note {
+    uint64_t time;
+    const char *text;
+    uint32_t statement; /* Or TRACE_NONE. */
+    bool is_weak;       /* It is the step that makes the outcome possible. */
+};
+
+#define TRACE_HOST TRACE_NONE
+
+struct trace_placement {
+    uint32_t number; /* Unique in a run: waves count from 0 in order of launch. */
+    uint32_t workgroup;
+    uint32_t cu; /* Counted over the whole GPU; TRACE_HOST for a CPU thread. */
+    uint32_t simd;
+};
+
+/* Each array is in order of time. */
+struct trace_wave {
+    struct trace_placement placement;
+    const char *name;
+    GArray *slices;                 /* struct trace_slice, which do not overlap */
+    GArray *operations;             /* struct trace_operation */
+    GArray *waits;                  /* struct trace_wait */
+    GArray *barriers;               /* struct trace_barrier */
+    GArray *notes;                  /* struct trace_note */
+    GArray *samples[COUNTER_COUNT]; /* struct trace_sample; NULL for a counter that the wave never uses */
+};
+
+/* An assembly file, or for code that has none, a listing. */
+struct trace_source {
+    const char *path;
+    GPtrArray *lines; /* char *: the bytes as they were, which need not be UTF-8 */
+};
+
+enum trace_kind { TRACE_SCALAR, TRACE_VECTOR, TRACE_ACCESS, TRACE_WAIT, TRACE_CONTROL, TRACE_KIND_COUNT };
+
+struct trace_statement {
+    const char *text;
+    const char *scope;     /* "SCOPE_DEV"; NULL for an instruction that has none. */
+    const char *origin;    /* "kernel.cl:12"; NULL if it is not known. */
+    uint32_t source, line; /* An index into the sources, and a line of it, from 1. */
+    uint8_t kind;          /* enum trace_kind */
+};
+
+/* One execution of a statement. */
+struct trace_point {
+    uint32_t wave;      /* Its number, as it may not have been recorded; TRACE_NONE if it is not known. */
+    uint32_t statement; /* TRACE_NONE where there is no such point. */
+    uint64_t time;      /* TRACE_FOREVER if it is not known. */
+};
+
+struct trace_finding {
+    const char *rule, *message;
+    enum severity severity;
+    GPtrArray *notes; /* char * */
+    struct trace_point use, cause;
+};
+
+struct trace {
+    const char *title, *subtitle;
+    enum trace_unit unit;
+    uint64_t start, end; /* What was recorded. */
+    uint64_t run_end;    /* The whole run, */
+    uint32_t run_waves;  /* and all of its waves. */
+    bool is_cut_short;   /* The recording stopped at its limit of events. */
+    const char *counter_names[COUNTER_COUNT];
+
+    GArray *sources;    /* struct trace_source */
+    GArray *statements; /* struct trace_statement */
+    GPtrArray *waves;   /* struct trace_wave, by number */
+    GArray *findings;   /* struct trace_finding: the gravest first, then by time */
+    GStringChunk *strings;
+};
+
+struct trace *trace_new(void);
+void trace_free(struct trace *trace);
