@@ -1,0 +1,60 @@
+/* What gfx120x instructions do to a wave. Timing, counters, barriers and memory itself are the engine's.
+ *
+ * For each statement an engine fetches its operation, and then:
+ *   - if `accesses_memory`, calls access_describe, performs the access, and hands loaded data to
+ *     access_complete whenever it likes (sim/exec/access.h);
+ *   - otherwise calls execute. Waits, barriers, cache control and hints do nothing there. */
+#pragma once
+
+#include "sim/exec/access.h"
+
+struct operation {
+    const struct instruction *instruction;
+    bool accesses_memory;
+    /* False for images, ray tracing and whatever else has no semantics here. Executing such an operation
+     * makes its results unknown. */
+    bool understood;
+    /* It is not understood and may write memory, so that no buffer can be trusted afterwards. */
+    bool clobbers_memory;
+    struct access_form access; /* If `accesses_memory`. */
+};
+
+/* Decodes each instruction of a program once, when first asked. One thread at a time may use it. */
+struct decoder {
+    const struct program *program;
+    bool wave64;
+    const struct operation **by_id;
+    struct arena arena;
+};
+
+void decoder_init(struct decoder *decoder, const struct program *program, bool wave64);
+void decoder_clear(struct decoder *decoder);
+const struct operation *decoder_decode(struct decoder *decoder, const struct instruction *instruction);
+
+/* Covers both halves of a VOPD pair. It lives as long as the decoder. */
+static inline const struct operation *decoder_operation(struct decoder *decoder, uint32_t statement)
+{
+    const struct instruction *instruction = decoder->program->statements[statement].instruction;
+    const struct operation *operation = decoder->by_id[instruction->id];
+    return operation ? operation : decoder_decode(decoder, instruction);
+}
+
+enum outcome {
+    OUTCOME_NEXT,  /* `statement` is the one that follows, which may be past the program's last. */
+    OUTCOME_TAKEN, /* A branch, jump, call or return went to `statement`. */
+    OUTCOME_END,
+    OUTCOME_TRAP, /* s_trap, s_sethalt and the like: the program gave up. */
+    /* The wave cannot go on after these, and the run is undecided. */
+    OUTCOME_LOST,        /* Control went where the program has no instruction. */
+    OUTCOME_UNKNOWN,     /* A value from `statement` that is not known decides a branch, EXEC or MODE. */
+    OUTCOME_UNSUPPORTED, /* An undecodable word, or a transfer of control that is not modelled. */
+};
+
+struct step {
+    enum outcome outcome;
+    uint32_t statement;
+};
+
+/* Code addresses, as s_getpc_b64 and calls yield them, are the statements' own: an engine maps the
+ * program's segments at their addresses too. */
+struct step execute(const struct operation *operation, struct wave *wave, uint32_t statement);

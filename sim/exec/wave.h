@@ -1,0 +1,80 @@
+/* The architectural state of a gfx120x wave: what its instructions can read and write. */
+#pragma once
+
+#include "isa/program.h"
+
+enum { MAX_LANES = 64, MAX_VGPRS = 256 };
+
+/* Generic addresses whose upper half is one of these reach LDS, or the lane's own scratch memory. */
+enum { SHARED_APERTURE = 0x10000, PRIVATE_APERTURE = 0x20000 };
+
+/* Which lanes of a value are not known, and the statement that is to blame. */
+struct unknown {
+    uint64_t lanes; /* 0 if all are known. A scalar register is unknown in all lanes or in none. */
+    uint32_t origin;
+};
+
+struct wave {
+    /* By register number (isa/registers.h). SCC is 0 or 1. Launch code sets EXEC, which starts at 0. */
+    uint32_t scalar[REG_SCC + 1];
+    uint32_t mode;  /* The MODE register. */
+    unsigned lanes; /* 32 or 64 */
+    unsigned vgpr_count;
+    uint32_t *vector;        /* Use wave_vgpr. */
+    struct unknown *unknown; /* By register number. NULL until the first unknown value appears. */
+
+    /* What s_getreg and s_sendmsg_rtn report, for an engine to keep up to date if it cares. */
+    uint64_t clock;
+    uint32_t hardware_id; /* HW_ID1 */
+};
+
+/* All registers start at zero, and MODE as the descriptor asks. */
+void wave_init(struct wave *wave, bool wave64, const struct descriptor *descriptor);
+void wave_clear(struct wave *wave);
+
+/* VGPRs are allocated as they are reached, so pointers to them go stale whenever an instruction runs. */
+void wave_grow(struct wave *wave, unsigned vgpr_count);
+
+/* The lanes of v`index`. Consecutive registers are `wave->lanes` words apart. */
+static inline uint32_t *wave_vgpr(struct wave *wave, unsigned index)
+{
+    if (G_UNLIKELY(index >= wave->vgpr_count))
+        wave_grow(wave, index + 1);
+    return wave->vector + (size_t)index * wave->lanes;
+}
+
+static inline uint64_t wave_all_lanes(const struct wave *wave)
+{
+    return wave->lanes == 64 ? UINT64_MAX : UINT32_MAX;
+}
+
+/* The lane mask that starts at a scalar register. */
+static inline uint64_t wave_mask(const struct wave *wave, unsigned reg)
+{
+    return wave->scalar[reg] | (wave->lanes == 64 ? (uint64_t)wave->scalar[reg + 1] << 32 : 0);
+}
+
+static inline void wave_set_mask(struct wave *wave, unsigned reg, uint64_t mask)
+{
+    wave->scalar[reg] = (uint32_t)mask;
+    if (wave->lanes == 64)
+        wave->scalar[reg + 1] = (uint32_t)(mask >> 32);
+}
+
+static inline uint64_t wave_exec(const struct wave *wave)
+{
+    return wave_mask(wave, REG_EXEC);
+}
+
+static inline struct unknown wave_unknown(const struct wave *wave, unsigned reg)
+{
+    return wave->unknown ? wave->unknown[reg] : (struct unknown){0};
+}
+
+/* Records that `written` lanes of a register have a new value, of which `value.lanes` are unknown. */
+void wave_set_unknown(struct wave *wave, unsigned reg, uint64_t written, struct unknown value);
+
+/* Visits the set bits of `mask`, lowest first. */
+#define FOR_EACH_LANE(lane, mask)                                                                   \
+    for (uint64_t lane##_left = (mask), lane;                                                       \
+         lane##_left && ((lane) = __builtin_ctzll(lane##_left), 1); lane##_left &= lane##_left - 1)
