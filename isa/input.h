@@ -1,11 +1,20 @@
-/* The one way in for the files that users name. What a file holds is told from its content. */
+/* The one way in for the files that users name. What a file holds is told from its content.
+ * Different files may be read on different threads. */
 #pragma once
 
 #include "base/problem.h"
 #include "isa/program.h"
+#include "isa/text/reader.h"
 
+/* Zeroed options are the defaults. */
 struct input_options {
-    const struct target *target; /* For input that names none. NULL means the default. */
+    /* For input that names none; NULL means the default. It also selects among a container's code objects. */
+    const struct target *target;
+    const char *const *include_folders; /* Ends with NULL; may be NULL. */
+    const struct definition *definitions;
+    unsigned definition_count;
+    const char *llvm; /* LLVM's folder or library; NULL to search for one. */
+    bool wave64;      /* For code that has no descriptor to say. */
 };
 
 /* Takes ownership of the program. Returns false to stop the reading. */
@@ -17,3 +26,21 @@ void input_read_bytes(const char *path, GBytes *bytes, const struct input_option
 /* The same for a file, or standard input for "-". */
 void input_read(const char *path, const struct input_options *options, program_visitor visit, void *context,
                 struct problems *problems);
+
+/* The one program of a file, chosen among a container's by target and by `kernel`, a symbol or title that
+ * may be NULL. A file's only program is returned whatever its kernels are called. NULL after a problem. */
+struct program *input_read_one(const char *path, const char *kernel, const struct input_options *options,
+                               struct problems *problems);
+
+struct input_file {
+    char *path;
+    bool in_folder; /* Found, as opposed to named: it is no problem if `target` selects nothing of it. */
+};
+
+/* An empty list of struct input_file, which owns their paths. */
+GArray *input_files_new(void);
+/* Appends `path`, or if it is a folder, the files at any depth in it that hold GPU code, sorted by name.
+ * A folder with none adds a problem. */
+void input_files_add(GArray *files, const char *path, struct problems *problems);
+void input_read_file(const struct input_file *file, const struct input_options *options,
+                     program_visitor visit, void *context, struct problems *problems);

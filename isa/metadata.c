@@ -1,0 +1,120 @@
+#include "isa/metadata.h"
+
+#include "isa/metadata_tree.h"
+
+static const cJSON *member(const cJSON *map, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(map, key);
+}
+
+static const char *string_member(const cJSON *map, const char *key)
+{
+    return cJSON_GetStringValue(member(map, key));
+}
+
+/* An absent value leaves `number` as it is. False for one that is no 32-bit count. */
+static bool read_count(const cJSON *value, uint32_t *number)
+{
+    if (!value)
+        return true;
+    double parsed = cJSON_IsNumber(value) ? value->valuedouble : -1;
+    if (cJSON_IsString(value)) {
+        char *end;
+        parsed = (double)g_ascii_strtoull(value->valuestring, &end, 0);
+        if (end == value->valuestring || *end)
+            return false;
+    }
+    if (parsed < 0 || parsed > UINT32_MAX)
+        return false;
+    *number = (uint32_t)parsed;
+    return true;
+}
+
+static void argument_clear(void *element)
+{
+    struct kernel_argument *argument = element;
+    g_free(argument->name);
+    g_free(argument->type_name);
+    g_free(argument->value_kind);
+}
+
+static bool read_argument(const cJSON *entry, GArray *arguments)
+{
+    struct kernel_argument argument = {
+        .name = g_strdup(string_member(entry, ".name")),
+        .type_name = g_strdup(string_member(entry, ".type_name")),
+        .value_kind = g_strdup(string_member(entry, ".value_kind")),
+    };
+    bool valid = argument.value_kind && member(entry, ".offset") && member(entry, ".size") &&
+                 read_count(member(entry, ".offset"), &argument.offset) &&
+                 read_count(member(entry, ".size"), &argument.size) &&
+                 read_count(member(entry, ".pointee_align"), &argument.pointee_align) &&
+                 argument.size <= UINT32_MAX - argument.offset;
+    g_array_append_val(arguments, argument);
+    return valid;
+}
+
+/* Returns a complaint, or NULL. */
+static const char *read_kernel(const cJSON *entry, struct kernel_metadata *metadata)
+{
+    const cJSON *argument;
+    cJSON_ArrayForEach(
+        argument,
+        member(entry,
+               ".args")) if (!read_argument(argument,
+                                            metadata->arguments)) return "each argument needs a .value_kind, "
+                                                                         "and numbers for .offset and .size";
+    bool valid = read_count(member(entry, ".kernarg_segment_size"), &metadata->kernarg_size) &&
+                 read_count(member(entry, ".max_flat_workgroup_size"), &metadata->max_workgroup_size);
+    for (int i = 0; i < 3; i++)
+        valid &= read_count(cJSON_GetArrayItem(member(entry, ".reqd_workgroup_size"), i),
+                            &metadata->required_workgroup_size[i]);
+    return valid ? NULL : "a size is not a number";
+}
+
+/* `.symbol` names the descriptor; `.name` is the source's name, which is usually the same. */
+static const cJSON *find_kernel(const cJSON *tree, const char *name)
+{
+    g_autofree char *symbol = g_strconcat(name, ".kd", NULL);
+    const cJSON *entry, *by_name = NULL;
+    cJSON_ArrayForEach(entry, member(tree, "amdhsa.kernels"))
+    {
+        if (g_strcmp0(string_member(entry, ".symbol"), symbol) == 0)
+            return entry;
+        if (g_strcmp0(string_member(entry, ".name"), name) == 0)
+            by_name = entry;
+    }
+    return by_name;
+}
+
+struct kernel_metadata *kernel_metadata_read(const struct program *program, const struct function *kernel,
+                                             struct problems *problems)
+{
+    if (program->metadata_format == METADATA_NONE || program->metadata.length == 0)
+        return NULL;
+    const char *complaint = NULL;
+    cJSON *tree = metadata_tree(program->metadata_format, program->metadata, &complaint);
+    const cJSON *entry = find_kernel(tree, kernel->name);
+    struct kernel_metadata *metadata = NULL;
+    if (entry) {
+        metadata = g_new0(struct kernel_metadata, 1);
+        metadata->arguments = g_array_new(FALSE, FALSE, sizeof(struct kernel_argument));
+        g_array_set_clear_func(metadata->arguments, argument_clear);
+        complaint = read_kernel(entry, metadata);
+    }
+    cJSON_Delete(tree);
+    if (complaint) {
+        problems_add(problems, program->path, "the metadata of %s is malformed: %s", kernel->title,
+                     complaint);
+        g_clear_pointer(&metadata, kernel_metadata_free);
+    }
+    return metadata;
+}
+
+void kernel_metadata_free(struct kernel_metadata *metadata)
+{
+    if (!metadata)
+        return;
+    g_array_unref(metadata->arguments);
+    g_free(metadata);
+}

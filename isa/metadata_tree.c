@@ -1,0 +1,139 @@
+#include "isa/metadata_tree.h"
+
+#include <msgpack.h>
+#include <yaml.h>
+
+/* Real metadata nests five deep. */
+enum { DEPTH_LIMIT = 32 };
+
+static cJSON *string_node(const void *bytes, size_t length)
+{
+    g_autofree char *string = g_strndup(length ? bytes : "", length);
+    return cJSON_CreateString(string);
+}
+
+/* Recursion is bounded by the library's own limit on depth. */
+static cJSON *from_msgpack(const msgpack_object *object)
+{
+    cJSON *node;
+    switch (object->type) {
+    case MSGPACK_OBJECT_POSITIVE_INTEGER:
+        return cJSON_CreateNumber((double)object->via.u64);
+    case MSGPACK_OBJECT_STR:
+        return string_node(object->via.str.ptr, object->via.str.size);
+    case MSGPACK_OBJECT_ARRAY:
+        node = cJSON_CreateArray();
+        for (uint32_t i = 0; i < object->via.array.size; i++)
+            cJSON_AddItemToArray(node, from_msgpack(&object->via.array.ptr[i]));
+        return node;
+    case MSGPACK_OBJECT_MAP:
+        node = cJSON_CreateObject();
+        for (uint32_t i = 0; i < object->via.map.size; i++) {
+            const msgpack_object_kv *pair = &object->via.map.ptr[i];
+            if (pair->key.type != MSGPACK_OBJECT_STR)
+                continue;
+            g_autofree char *key =
+                g_strdup_printf("%.*s", (int)pair->key.via.str.size, pair->key.via.str.ptr);
+            cJSON_AddItemToObject(node, key, from_msgpack(&pair->val));
+        }
+        return node;
+    default:
+        return cJSON_CreateNull();
+    }
+}
+
+static cJSON *read_msgpack(struct span bytes, const char **complaint)
+{
+    msgpack_unpacked unpacked;
+    msgpack_unpacked_init(&unpacked);
+    cJSON *tree = NULL;
+    if (msgpack_unpack_next(&unpacked, bytes.start, bytes.length, NULL) == MSGPACK_UNPACK_SUCCESS)
+        tree = from_msgpack(&unpacked.data);
+    else
+        *complaint = "it is not valid MessagePack";
+    msgpack_unpacked_destroy(&unpacked);
+    return tree;
+}
+
+/* Built from events, since a loaded document's aliases can form cycles. */
+struct yaml_builder {
+    cJSON *open[DEPTH_LIMIT];
+    unsigned depth;
+    cJSON *root;
+    cJSON *key; /* Awaits its value. */
+};
+
+static void attach(struct yaml_builder *builder, cJSON *node)
+{
+    cJSON *parent = builder->depth ? builder->open[builder->depth - 1] : NULL;
+    if (!parent) {
+        builder->root = node;
+    } else if (cJSON_IsArray(parent)) {
+        cJSON_AddItemToArray(parent, node);
+    } else if (!builder->key && cJSON_IsString(node)) {
+        builder->key = node;
+    } else {
+        cJSON_AddItemToObject(parent, builder->key ? builder->key->valuestring : "", node);
+        g_clear_pointer(&builder->key, cJSON_Delete);
+    }
+}
+
+/* Returns a complaint, or NULL. */
+static const char *take_event(struct yaml_builder *builder, const yaml_event_t *event)
+{
+    switch (event->type) {
+    case YAML_SCALAR_EVENT:
+        attach(builder, string_node(event->data.scalar.value, event->data.scalar.length));
+        break;
+    case YAML_ALIAS_EVENT:
+        return "YAML aliases are not supported";
+    case YAML_SEQUENCE_START_EVENT:
+    case YAML_MAPPING_START_EVENT: {
+        if (builder->depth == DEPTH_LIMIT)
+            return "it is nested too deeply";
+        cJSON *node = event->type == YAML_MAPPING_START_EVENT ? cJSON_CreateObject() : cJSON_CreateArray();
+        attach(builder, node);
+        builder->open[builder->depth++] = node;
+        break;
+    }
+    case YAML_SEQUENCE_END_EVENT:
+    case YAML_MAPPING_END_EVENT:
+        builder->depth--;
+        break;
+    default:
+        break;
+    }
+    return NULL;
+}
+
+static cJSON *read_yaml(struct span bytes, const char **complaint)
+{
+    yaml_parser_t parser;
+    yaml_parser_initialize(&parser);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)bytes.start, bytes.length);
+    struct yaml_builder builder = {0};
+    const char *failure = NULL;
+    for (bool done = false; !done && !failure;) {
+        yaml_event_t event;
+        if (!yaml_parser_parse(&parser, &event)) {
+            failure = parser.problem ? parser.problem : "it is not valid YAML";
+            break;
+        }
+        failure = take_event(&builder, &event);
+        done = event.type == YAML_STREAM_END_EVENT || (builder.root && builder.depth == 0);
+        yaml_event_delete(&event);
+    }
+    yaml_parser_delete(&parser);
+    cJSON_Delete(builder.key);
+    if (failure) {
+        *complaint = failure;
+        cJSON_Delete(builder.root);
+        return NULL;
+    }
+    return builder.root ? builder.root : cJSON_CreateNull();
+}
+
+cJSON *metadata_tree(enum metadata_format format, struct span bytes, const char **complaint)
+{
+    return format == METADATA_YAML ? read_yaml(bytes, complaint) : read_msgpack(bytes, complaint);
+}
