@@ -1,0 +1,1 @@
+core_sources += files('expand.c', 'generations.c', 'lower.c', 'text.c')

@@ -1,0 +1,236 @@
+#include "sim/lower/lower.h"
+
+#include "sim/lower/generations.h"
+
+#define BIT(counter) (1u << (counter))
+
+/* Which of the wave's earlier vector operations a wait is for. */
+enum awaited {
+    AWAIT_LOADS = 1 << 0,
+    AWAIT_IMAGES = 1 << 1, /* Samples and BVH operations: loads, but never atomic ones. */
+    AWAIT_STORES = 1 << 2,
+    AWAIT_ALL = AWAIT_LOADS | AWAIT_IMAGES | AWAIT_STORES,
+};
+
+struct builder {
+    const struct lowering *lowering;
+    const struct generation_table *table;
+    enum ordering ordering;
+    enum reach reach;
+    struct sequence sequence;
+};
+
+static struct builder builder_for(const struct lowering *lowering, enum ordering ordering,
+                                  enum sync_scope scope)
+{
+    struct builder builder = {lowering, &generation_tables[lowering->generation], ordering, REACH_WAVE};
+    bool spans_cus = lowering->spans_cus || lowering->generation == GENERATION_GFX125X;
+    if (scope == SYNC_WORKGROUP)
+        builder.reach = spans_cus ? REACH_WORKGROUP : REACH_CU;
+    else if (scope > SYNC_WORKGROUP)
+        builder.reach = scope == SYNC_AGENT ? REACH_AGENT : REACH_SYSTEM;
+    return builder;
+}
+
+static struct sequence_step *add_step(struct builder *builder, enum sequence_step_kind kind)
+{
+    struct sequence *sequence = &builder->sequence;
+    if (kind == SEQUENCE_WAIT && sequence->count &&
+        sequence->steps[sequence->count - 1].kind == SEQUENCE_WAIT)
+        return &sequence->steps[sequence->count - 1];
+    g_assert(sequence->count < MAX_SEQUENCE_STEPS);
+    sequence->steps[sequence->count].kind = kind;
+    return &sequence->steps[sequence->count++];
+}
+
+static void add_wait(struct builder *builder, unsigned counters)
+{
+    if (counters)
+        add_step(builder, SEQUENCE_WAIT)->counters |= counters;
+}
+
+static void add_cache_operation(struct builder *builder, enum sequence_step_kind kind,
+                                const struct cache_operation *operation)
+{
+    if (!operation->mnemonic)
+        return;
+    struct sequence_step *step = add_step(builder, kind);
+    step->scope = operation->scope;
+    step->mnemonic = operation->mnemonic;
+    g_snprintf(step->text, sizeof step->text, "%s%s", operation->mnemonic, operation->modifiers);
+}
+
+static unsigned vector_counters(enum generation generation, unsigned awaited)
+{
+    if (generation < GENERATION_GFX10)
+        return BIT(COUNTER_LOAD);
+    unsigned counters = awaited & AWAIT_LOADS ? BIT(COUNTER_LOAD) : 0;
+    if (awaited & AWAIT_STORES)
+        counters |= BIT(COUNTER_STORE);
+    if ((awaited & AWAIT_IMAGES) && generation == GENERATION_GFX120X)
+        counters |= BIT(COUNTER_SAMPLE) | BIT(COUNTER_BVH);
+    return counters;
+}
+
+/* Waits until the waves within reach can see the operations on `spaces`. */
+static void await_spaces(struct builder *builder, unsigned spaces, unsigned awaited)
+{
+    enum generation generation = builder->lowering->generation;
+    if (builder->reach == REACH_WAVE)
+        return;
+    /* A CU keeps its vector operations in order. From gfx10 on a release waits all the same, or a wider
+     * release by the wave that acquires it could not cover them. */
+    bool leaves_cu =
+        builder->reach > REACH_CU || (generation >= GENERATION_GFX10 && ordering_releases(builder->ordering));
+    if ((spaces & (SPACE_GLOBAL | SPACE_SCRATCH)) && leaves_cu)
+        add_wait(builder, vector_counters(generation, awaited));
+    /* A split workgroup has no LDS, and is otherwise treated as an agent. */
+    bool is_split = builder->lowering->spans_cus && generation < GENERATION_GFX10;
+    bool has_gds = generation < GENERATION_GFX120X && (builder->reach >= REACH_AGENT || is_split);
+    if (((spaces & SPACE_LDS) && !is_split) || ((spaces & SPACE_GDS) && has_gds))
+        add_wait(builder, BIT(COUNTER_DS));
+}
+
+/* Only gfx1250 lets other lanes address scratch memory. */
+static bool is_cached(const struct builder *builder, unsigned spaces)
+{
+    return spaces & (builder->lowering->generation == GENERATION_GFX125X ? SPACE_GLOBAL | SPACE_SCRATCH
+                                                                         : SPACE_GLOBAL);
+}
+
+static void release(struct builder *builder, unsigned spaces)
+{
+    if (is_cached(builder, spaces))
+        add_cache_operation(builder, SEQUENCE_WRITE_BACK, &builder->table->write_back[builder->reach]);
+    await_spaces(builder, spaces, AWAIT_ALL);
+    struct sequence *sequence = &builder->sequence;
+    bool has_lds_copies = builder->lowering->generation <= GENERATION_GFX10;
+    if ((spaces & SPACE_LDS) && has_lds_copies && sequence->count)
+        sequence->steps[sequence->count - 1].awaits_lds_copies = true;
+}
+
+static void invalidate(struct builder *builder, unsigned spaces)
+{
+    for (unsigned i = 0; i < MAX_INVALIDATES && is_cached(builder, spaces); i++)
+        add_cache_operation(builder, SEQUENCE_INVALIDATE, &builder->table->invalidate[builder->reach][i]);
+}
+
+struct sequence lower_fence(const struct lowering *lowering, struct fence fence)
+{
+    struct builder builder = builder_for(lowering, fence.ordering, fence.scope);
+    if (ordering_releases(fence.ordering))
+        release(&builder, fence.spaces);
+    else if (ordering_acquires(fence.ordering))
+        await_spaces(&builder, fence.spaces, AWAIT_LOADS | AWAIT_STORES);
+    if (ordering_acquires(fence.ordering))
+        invalidate(&builder, fence.spaces);
+    return builder.sequence;
+}
+
+static void add_access(struct builder *builder, const struct source_access *access, const char *first,
+                       const char *second)
+{
+    struct sequence_step *step = add_step(builder, SEQUENCE_ACCESS);
+    if (access->spaces != SPACE_LDS)
+        g_snprintf(step->text, sizeof step->text, "%s%s", first ? first : "", second ? second : "");
+}
+
+/* A SCOPE_SYS store keeps its order only against operations that have completed. */
+static void await_before_sys_store(struct builder *builder)
+{
+    if (builder->lowering->generation == GENERATION_GFX120X)
+        add_wait(builder, vector_counters(GENERATION_GFX120X, AWAIT_ALL) | BIT(COUNTER_KM));
+}
+
+/* A replay after a page fault must not repeat an access that others can observe. */
+static void await_replays(struct builder *builder, const struct source_access *access)
+{
+    if (builder->lowering->generation == GENERATION_GFX125X && access->spaces != SPACE_LDS)
+        add_wait(builder, BIT(COUNTER_X));
+}
+
+static void lower_plain(struct builder *builder, const struct source_access *access)
+{
+    enum generation generation = builder->lowering->generation;
+    bool is_volatile = access->is_volatile && access->spaces != SPACE_LDS;
+    /* Before GFX12 the two attributes compete for the same bits, and volatile wins. */
+    bool is_nontemporal = access->is_nontemporal && (!is_volatile || generation >= GENERATION_GFX120X);
+    if (is_volatile && access->kind == ACCESS_STORE)
+        await_before_sys_store(builder);
+    if (is_volatile)
+        await_replays(builder, access);
+    add_access(builder, access, is_nontemporal ? builder->table->is_nontemporal[access->kind] : NULL,
+               is_volatile ? builder->table->is_volatile[access->kind] : NULL);
+    if (is_volatile)
+        add_wait(builder, vector_counters(generation, access->kind == ACCESS_LOAD ? AWAIT_LOADS | AWAIT_IMAGES
+                                                                                  : AWAIT_STORES));
+}
+
+static void lower_atomic(struct builder *builder, const struct source_access *access)
+{
+    const struct generation_table *table = builder->table;
+    enum reach marked = access->ordering == ORDERING_UNORDERED ? REACH_WAVE : builder->reach;
+    bool returns = access->kind == ACCESS_LOAD || (access->kind != ACCESS_STORE && !access->discards_result);
+
+    if (access->kind == ACCESS_LOAD && access->ordering == ORDERING_SEQ_CST)
+        await_spaces(builder, SPACES_ATOMIC, AWAIT_ALL);
+    else if (ordering_releases(access->ordering))
+        release(builder, SPACES_ATOMIC);
+    if (access->kind == ACCESS_STORE && marked == REACH_SYSTEM && builder->lowering->sys_store_waits)
+        await_before_sys_store(builder);
+    if (access->kind != ACCESS_LOAD)
+        await_replays(builder, access);
+
+    if (access->kind == ACCESS_LOAD || access->kind == ACCESS_STORE)
+        add_access(builder, access, NULL, (access->kind == ACCESS_LOAD ? table->load : table->store)[marked]);
+    else
+        add_access(builder, access, returns ? table->returning : NULL, table->rmw[marked]);
+
+    if (access->kind != ACCESS_STORE && ordering_acquires(access->ordering)) {
+        await_spaces(builder, access->spaces, returns ? AWAIT_LOADS : AWAIT_STORES);
+        invalidate(builder, SPACES_ATOMIC);
+    }
+}
+
+const char *access_objection(const struct lowering *lowering, const struct source_access *access)
+{
+    enum ordering ordering = access->ordering;
+    bool modifies = access->kind >= ACCESS_RMW;
+    if (access->spaces != SPACE_GLOBAL && access->spaces != SPACE_LDS && access->spaces != SPACE_SCRATCH &&
+        access->spaces != SPACES_FLAT)
+        return "an access is to one of global, flat, lds and scratch";
+    if (access->spaces == SPACES_FLAT && lowering->generation == GENERATION_GFX6)
+        return "gfx6 has no flat instructions";
+    if (access->kind == ACCESS_LOAD && (ordering == ORDERING_RELEASE || ordering == ORDERING_ACQ_REL))
+        return "a load cannot release; use acquire or seq_cst";
+    if (access->kind == ACCESS_STORE && (ordering == ORDERING_ACQUIRE || ordering == ORDERING_ACQ_REL))
+        return "a store cannot acquire; use release or seq_cst";
+    if (modifies && ordering < ORDERING_MONOTONIC)
+        return "a read-modify-write is at least monotonic";
+    if (access->spaces == SPACE_SCRATCH && ordering != ORDERING_NOT_ATOMIC)
+        return lowering->generation == GENERATION_GFX125X
+                   ? "on gfx1250 an atomic on scratch memory goes through a flat address; ask for flat"
+                   : "scratch memory is private to a lane, so its atomics compile to plain loads and stores";
+    return NULL;
+}
+
+struct sequence lower_access(const struct lowering *lowering, const struct source_access *access)
+{
+    /* Nobody outside the workgroup can observe its LDS. */
+    enum sync_scope scope = access->spaces == SPACE_LDS ? MIN(access->scope, SYNC_WORKGROUP) : access->scope;
+    struct builder builder = builder_for(lowering, access->ordering, scope);
+    if (access->ordering == ORDERING_NOT_ATOMIC)
+        lower_plain(&builder, access);
+    else
+        lower_atomic(&builder, access);
+    return builder.sequence;
+}
+
+struct wait sequence_step_wait(const struct sequence_step *step)
+{
+    struct wait wait = wait_none();
+    for (enum counter counter = 0; counter < COUNTER_COUNT; counter++)
+        if (step->counters & BIT(counter))
+            wait_tighten(&wait, counter, 0);
+    return wait;
+}

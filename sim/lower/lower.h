@@ -1,0 +1,97 @@
+/* The code sequences that carry out LLVM's memory model: what a load, store, read-modify-write or fence
+ * becomes on each target. `lower`, the C front end of `litmus`, and soft fences all take them from here. */
+#pragma once
+
+#include "isa/fence.h"
+#include "isa/program.h"
+#include "isa/waits.h"
+
+/* Processors that share their sequences. The first two are older than any `struct target`. */
+enum generation {
+    GENERATION_GFX6,
+    GENERATION_GFX7, /* and gfx8 */
+    GENERATION_GFX9,
+    GENERATION_GFX90A,
+    GENERATION_GFX942,
+    GENERATION_GFX10,
+    GENERATION_GFX11,
+    GENERATION_GFX120X,
+    GENERATION_GFX125X,
+    GENERATION_COUNT,
+};
+
+struct lowering {
+    enum generation generation;
+    const struct target
+        *target; /* Spells the waits. It is gfx900 for gfx6 to gfx8, which spell them alike. */
+    /* A workgroup's waves may be on several CUs: WGP mode from gfx10 on, TG_SPLIT on gfx90a and gfx942. */
+    bool spans_cus;
+    bool sys_store_waits; /* Wait before atomic SCOPE_SYS stores too, as documented. llc 22 does not. */
+};
+
+/* In the mode that the function's descriptor asks for; with no function, in the compiler's default mode. */
+struct lowering lowering_for(const struct target *target, const struct function *function);
+/* The same for a processor's name, from gfx600 on. False if it is not known. */
+bool lowering_named(struct span name, struct lowering *lowering);
+
+enum access_kind {
+    ACCESS_LOAD,
+    ACCESS_STORE,
+    ACCESS_RMW,
+    ACCESS_COMPARE_SWAP,
+};
+
+enum { SPACES_FLAT = SPACE_GLOBAL | SPACE_LDS | SPACE_SCRATCH, SPACES_ATOMIC = SPACES_FLAT | SPACE_GDS };
+
+struct source_access {
+    enum access_kind kind;
+    enum ordering ordering;
+    enum sync_scope scope; /* Ignored unless the access is atomic. */
+    unsigned spaces;       /* SPACE_GLOBAL, SPACE_LDS, SPACE_SCRATCH or SPACES_FLAT. */
+    bool is_volatile, is_nontemporal;
+    bool discards_result; /* Of a read-modify-write. */
+};
+
+enum sequence_step_kind { SEQUENCE_WAIT, SEQUENCE_WRITE_BACK, SEQUENCE_INVALIDATE, SEQUENCE_ACCESS };
+
+struct sequence_step {
+    enum sequence_step_kind kind;
+    /* A wait: a bit for each enum counter that must be zero. Only counters that the target has appear. */
+    unsigned counters;
+    /* A wait: loads that copy straight into LDS must be complete too. They count on COUNTER_LOAD, so this
+     * asks for more than `counters` only where that is absent, and only while such a copy is in flight. */
+    bool awaits_lds_copies;
+    /* A write-back or invalidate: how far it must reach (a wider one does as well), and its mnemonic. */
+    enum scope scope;
+    const char *mnemonic;
+    /* A write-back or invalidate: the whole instruction. The access: its modifiers, each after a space. */
+    char text[48];
+};
+
+enum { MAX_SEQUENCE_STEPS = 8 };
+
+/* In program order. Two waits are never neighbours. */
+struct sequence {
+    unsigned count;
+    struct sequence_step steps[MAX_SEQUENCE_STEPS];
+};
+
+/* Empty if the fence needs nothing. A wait that follows a write-back waits for the write-back as well. */
+struct sequence lower_fence(const struct lowering *lowering, struct fence fence);
+
+/* Why there is no such access, or NULL if there is. */
+const char *access_objection(const struct lowering *lowering, const struct source_access *access);
+struct sequence lower_access(const struct lowering *lowering, const struct source_access *access);
+
+/* A wait step's counters, each with the count 0. */
+struct wait sequence_step_wait(const struct sequence_step *step);
+
+static inline bool ordering_acquires(enum ordering ordering)
+{
+    return ordering == ORDERING_ACQUIRE || ordering >= ORDERING_ACQ_REL;
+}
+
+static inline bool ordering_releases(enum ordering ordering)
+{
+    return ordering >= ORDERING_RELEASE;
+}
