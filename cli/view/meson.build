@@ -1,1 +1,1 @@
-cli_sources += files('view.c')
+cli_sources += files('trace_options.c', 'view.c')

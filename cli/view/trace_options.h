@@ -21,3 +21,8 @@ void trace_options_clear(struct trace_options *options);
 /* Writes the trace to `options->path`, and says on standard error if it holds only a part of the run. Prints
  * why and returns false if it cannot. */
 bool trace_options_save(const struct trace_options *options, const struct trace *trace);
+/* Only the latter. */
+void trace_report_extent(const struct trace *trace);
+
+/* "FROM-TO", where an end that is left out is 0 or TRACE_FOREVER. Prints what is wrong and returns false. */
+bool parse_time_range(const char *option, const char *text, uint64_t *start, uint64_t *end);

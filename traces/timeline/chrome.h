@@ -6,6 +6,8 @@
 
 #include <stdio.h>
 
+enum { TRACE_FORMAT_VERSION = 1 };
+
 /* Write errors are left in the stream. */
 void trace_write(const struct trace *trace, FILE *stream);
 /* The file is complete or untouched. */

@@ -51,12 +51,8 @@ void track_wait(struct track *track, uint32_t statement, enum counter counter, u
                 unsigned value, uint64_t time);
 
 /* Anything that is in flight or counted. Start with `{.statement = s, .start = issue}`, add stages and counts
- * in order of time, and hand it over once, when all is known. It ends with the last of `end`, its stages and
- * its counts. Stages past TRACE_MAX_STAGES are left out. */
-void trace_operation_stage(struct trace_operation *operation, enum trace_level level,
-                           enum trace_outcome outcome, uint64_t start);
-void trace_operation_count(struct trace_operation *operation, enum counter counter, unsigned weight,
-                           uint64_t end);
+ * (trace_operation_stage and trace_operation_count), and hand it over once, when all is known. It ends with
+ * the last of `end`, its stages and its counts. */
 void track_operation(struct track *track, const struct trace_operation *operation);
 
 /* Words for one step of a witness. The statement may be NO_STATEMENT. */

@@ -56,12 +56,13 @@ struct trace_count {
     uint8_t weight;
 };
 
-enum { TRACE_MAX_STAGES = 8, TRACE_MAX_COUNTS = 4 };
+enum { TRACE_MAX_STAGES = 8, TRACE_MAX_COUNTS = 4, TRACE_MAX_LANES = 256 };
 
 struct trace_operation {
     uint64_t start, end;
     uint32_t statement;
     uint8_t stage_count, count_count;
+    uint8_t lane; /* Operations in one lane do not overlap. Engines need not set it. */
     struct trace_stage stages[TRACE_MAX_STAGES];
     struct trace_count counts[TRACE_MAX_COUNTS];
 };
@@ -109,6 +110,7 @@ struct trace_placement {
 struct trace_wave {
     struct trace_placement placement;
     const char *name;
+    unsigned lane_count;
     GArray *slices;                 /* struct trace_slice, which do not overlap */
     GArray *operations;             /* struct trace_operation */
     GArray *waits;                  /* struct trace_wait */
@@ -120,7 +122,8 @@ struct trace_wave {
 /* An assembly file, or for code that has none, a listing. */
 struct trace_source {
     const char *path;
-    GPtrArray *lines; /* char *: the bytes as they were, which need not be UTF-8 */
+    GString *text; /* The bytes as they were, which need not be UTF-8. */
+    GArray *lines; /* struct span */
 };
 
 enum trace_kind { TRACE_SCALAR, TRACE_VECTOR, TRACE_ACCESS, TRACE_WAIT, TRACE_CONTROL, TRACE_KIND_COUNT };
@@ -165,3 +168,39 @@ struct trace {
 
 struct trace *trace_new(void);
 void trace_free(struct trace *trace);
+
+/* Element `index` of one of the arrays above, as in TRACE_AT(wave->slices, slice, 0)->start. */
+#define TRACE_AT(array, type, index) (&g_array_index((array), struct trace_##type, (index)))
+
+/* How many elements of an array have `member`, a time by which they are in order, at or before `time`. */
+#define TRACE_COUNT_UNTIL(array, type, member, time) \
+    trace_count_until((array), sizeof(struct trace_##type), offsetof(struct trace_##type, member), (time))
+unsigned trace_count_until(const GArray *array, size_t element_size, size_t member, uint64_t time);
+
+/* The index of the wave with this number; TRACE_NONE if it was not recorded. */
+uint32_t trace_find_wave(const struct trace *trace, uint32_t number);
+/* Whether the point lies on a recorded wave, within the recorded time. */
+bool trace_has_point(const struct trace *trace, struct trace_point point);
+unsigned trace_counter_at(const struct trace_wave *wave, enum counter counter, uint64_t time);
+uint64_t trace_stage_end(const struct trace_operation *operation, unsigned stage);
+
+/* "LOADcnt", "barrier"; NULL for a counter that the target lacks. */
+const char *trace_activity_name(const struct trace *trace, unsigned activity);
+extern const char *const trace_unit_names[2];
+extern const char *const trace_level_names[TRACE_LEVEL_COUNT];
+extern const char *const trace_outcome_names[TRACE_OUTCOME_COUNT];
+extern const char *const trace_kind_names[TRACE_KIND_COUNT];
+
+/* For the recorder and the reader. */
+
+/* A printable copy that lives as long as the trace. */
+const char *trace_keep(struct trace *trace, struct span text);
+struct trace_wave *trace_add_wave(struct trace *trace, struct trace_placement placement, const char *name);
+/* Returns its index. Append to its text. */
+uint32_t trace_add_source(struct trace *trace, const char *path);
+void trace_add_sample(struct trace_wave *wave, enum counter counter, struct trace_sample sample);
+/* Stages come in order of time, and those past TRACE_MAX_STAGES are left out. Both extend the operation. */
+void trace_operation_stage(struct trace_operation *operation, enum trace_level level,
+                           enum trace_outcome outcome, uint64_t start);
+void trace_operation_count(struct trace_operation *operation, enum counter counter, unsigned weight,
+                           uint64_t end);

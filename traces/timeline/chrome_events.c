@@ -1,0 +1,349 @@
+#include "traces/timeline/chrome_events.h"
+
+#include "traces/timeline/chrome.h"
+#include "traces/timeline/settle.h"
+
+/* After a complaint the getters return harmless values, so that a handler need not test each of them. */
+G_GNUC_PRINTF(2, 3) static void complain(struct event_reader *reader, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    if (!reader->complaint)
+        reader->complaint = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+}
+
+static const cJSON *member(const cJSON *object, const char *key)
+{
+    return cJSON_GetObjectItemCaseSensitive(object, key);
+}
+
+static uint64_t number_below(struct event_reader *reader, const cJSON *object, const char *key,
+                             uint64_t limit)
+{
+    double number = cJSON_GetNumberValue(member(object, key));
+    if (number >= 0 && number < (double)limit)
+        return (uint64_t)number;
+    complain(reader, "the trace is damaged: \"%s\" is missing or out of range", key);
+    return 0;
+}
+
+/* One that is absent is `limit` itself: TRACE_NONE or TRACE_FOREVER. */
+static uint64_t optional_number(struct event_reader *reader, const cJSON *object, const char *key,
+                                uint64_t limit)
+{
+    return member(object, key) ? number_below(reader, object, key, limit) : limit;
+}
+
+static uint64_t time_of(struct event_reader *reader, const cJSON *object, const char *key)
+{
+    return number_below(reader, object, key, TRACE_FOREVER);
+}
+
+static uint32_t statement_of(struct event_reader *reader, const cJSON *args)
+{
+    return number_below(reader, args, "statement", reader->trace->statements->len);
+}
+
+static const char *string_of(struct event_reader *reader, const cJSON *object, const char *key)
+{
+    const char *string = cJSON_GetStringValue(member(object, key));
+    if (!string)
+        complain(reader, "the trace is damaged: \"%s\" is missing or is not text", key);
+    return string ? string : "";
+}
+
+static const char *kept_text(struct event_reader *reader, const cJSON *object, const char *key)
+{
+    return trace_keep(reader->trace, span_of(string_of(reader, object, key)));
+}
+
+static const char *optional_text(struct event_reader *reader, const cJSON *object, const char *key)
+{
+    return member(object, key) ? kept_text(reader, object, key) : NULL;
+}
+
+static unsigned choice_of(struct event_reader *reader, const cJSON *object, const char *key,
+                          const char *const *names, unsigned count)
+{
+    const char *name = string_of(reader, object, key);
+    for (unsigned i = 0; i < count; i++)
+        if (names[i] && g_str_equal(name, names[i]))
+            return i;
+    complain(reader, "the trace is damaged: \"%s\" has an unknown value", key);
+    return 0;
+}
+
+static enum counter counter_of(struct event_reader *reader, const cJSON *object, const char *key)
+{
+    return choice_of(reader, object, key, reader->trace->counter_names, COUNTER_COUNT);
+}
+
+static void read_header(struct event_reader *reader, const cJSON *args)
+{
+    struct trace *trace = reader->trace;
+    unsigned version = number_below(reader, args, "version", TRACE_NONE);
+    if (version > TRACE_FORMAT_VERSION)
+        complain(reader, "the trace has format version %u, and this wavesim reads up to %d; use a newer one",
+                 version, TRACE_FORMAT_VERSION);
+    trace->title = kept_text(reader, args, "title");
+    trace->subtitle = kept_text(reader, args, "subtitle");
+    trace->unit = choice_of(reader, args, "unit", trace_unit_names, G_N_ELEMENTS(trace_unit_names));
+    trace->end = time_of(reader, args, "end");
+    trace->start = number_below(reader, args, "start", trace->end);
+    trace->run_end = time_of(reader, args, "run_end");
+    trace->run_waves = number_below(reader, args, "run_waves", TRACE_NONE);
+    trace->is_cut_short = cJSON_IsTrue(member(args, "cut_short"));
+    for (int counter = 0; counter < COUNTER_COUNT; counter++) {
+        const char *name = cJSON_GetStringValue(cJSON_GetArrayItem(member(args, "counters"), counter));
+        trace->counter_names[counter] = name ? trace_keep(trace, span_of(name)) : NULL;
+    }
+    reader->has_header = true;
+}
+
+static void read_source(struct event_reader *reader, const cJSON *args)
+{
+    GArray *sources = reader->trace->sources;
+    uint32_t index = number_below(reader, args, "source", sources->len + 1);
+    if (index == sources->len)
+        trace_add_source(reader->trace, string_of(reader, args, "path"));
+    GString *text = TRACE_AT(sources, source, index)->text;
+    if (member(args, "base64")) {
+        gsize size;
+        g_autofree guchar *bytes = g_base64_decode(string_of(reader, args, "base64"), &size);
+        g_string_append_len(text, (const char *)bytes, (gssize)size);
+    } else {
+        g_string_append(text, string_of(reader, args, "text"));
+    }
+}
+
+static void read_statement(struct event_reader *reader, const cJSON *args)
+{
+    struct trace_statement statement = {
+        .text = kept_text(reader, args, "text"),
+        .scope = optional_text(reader, args, "scope"),
+        .origin = optional_text(reader, args, "origin"),
+        .source = number_below(reader, args, "source", reader->trace->sources->len),
+        .line = number_below(reader, args, "line", TRACE_NONE),
+        .kind = choice_of(reader, args, "kind", trace_kind_names, TRACE_KIND_COUNT),
+    };
+    g_array_append_val(reader->trace->statements, statement);
+}
+
+static void read_wave(struct event_reader *reader, const cJSON *args)
+{
+    struct trace_placement placement = {
+        .number = number_below(reader, args, "number", TRACE_NONE),
+        .workgroup = optional_number(reader, args, "workgroup", TRACE_NONE),
+        .cu = optional_number(reader, args, "cu", TRACE_HOST),
+        .simd = optional_number(reader, args, "simd", TRACE_NONE),
+    };
+    trace_add_wave(reader->trace, placement, string_of(reader, args, "name"));
+}
+
+static struct trace_point point_of(struct event_reader *reader, const cJSON *object)
+{
+    return (struct trace_point){
+        .wave = optional_number(reader, object, "wave", TRACE_NONE),
+        .statement = object ? statement_of(reader, object) : TRACE_NONE,
+        .time = optional_number(reader, object, "time", TRACE_FOREVER),
+    };
+}
+
+static void read_finding(struct event_reader *reader, const cJSON *event, const cJSON *args)
+{
+    const char *severities[SEVERITY_ERROR + 1];
+    for (unsigned i = 0; i < G_N_ELEMENTS(severities); i++)
+        severities[i] = severity_name(i);
+    struct trace_finding finding = {
+        .rule = kept_text(reader, event, "name"),
+        .message = kept_text(reader, args, "message"),
+        .severity = choice_of(reader, args, "severity", severities, G_N_ELEMENTS(severities)),
+        .notes = g_ptr_array_new(),
+        .use = point_of(reader, member(args, "use")),
+        .cause = point_of(reader, member(args, "cause")),
+    };
+    const cJSON *notes = member(args, "notes");
+    for (const cJSON *note = notes ? notes->child : NULL; note; note = note->next)
+        if (cJSON_IsString(note))
+            g_ptr_array_add(finding.notes, (char *)trace_keep(reader->trace, span_of(note->valuestring)));
+    g_array_append_val(reader->trace->findings, finding);
+}
+
+/* An event that belongs to a wave. */
+struct timed_event {
+    const cJSON *whole, *args;
+    struct trace_wave *wave;
+    uint64_t time;
+};
+
+static uint64_t end_of(struct event_reader *reader, const struct timed_event *event)
+{
+    return event->time + number_below(reader, event->whole, "dur", TRACE_FOREVER - event->time);
+}
+
+static void add_slice(struct event_reader *reader, const struct timed_event *event, unsigned activity)
+{
+    struct trace_slice slice = {event->time, end_of(reader, event), statement_of(reader, event->args),
+                                activity};
+    g_array_append_val(event->wave->slices, slice);
+}
+
+static void read_issue(struct event_reader *reader, const struct timed_event *event)
+{
+    add_slice(reader, event, ACTIVITY_ISSUE);
+}
+
+static void read_stall(struct event_reader *reader, const struct timed_event *event)
+{
+    const char *names[ACTIVITY_ISSUE];
+    for (unsigned i = 0; i < ACTIVITY_ISSUE; i++)
+        names[i] = trace_activity_name(reader->trace, i);
+    add_slice(reader, event, choice_of(reader, event->whole, "name", names, ACTIVITY_ISSUE));
+}
+
+static void read_operation(struct event_reader *reader, const struct timed_event *event)
+{
+    struct trace_operation operation = {
+        .start = event->time, .end = end_of(reader, event), .statement = statement_of(reader, event->args)};
+    const cJSON *counts = member(event->args, "counts");
+    for (const cJSON *count = counts ? counts->child : NULL;
+         count && operation.count_count < TRACE_MAX_COUNTS; count = count->next) {
+        uint64_t end = number_below(reader, count, "end", operation.end + 1);
+        operation.counts[operation.count_count++] = (struct trace_count){
+            .end = MAX(end, operation.start),
+            .counter = counter_of(reader, count, "counter"),
+            .weight = number_below(reader, count, "weight", UINT8_MAX + 1),
+        };
+    }
+    g_array_append_val(event->wave->operations, operation);
+}
+
+static void read_stage(struct event_reader *reader, const struct timed_event *event)
+{
+    GArray *operations = event->wave->operations;
+    struct trace_operation *operation =
+        operations->len ? TRACE_AT(operations, operation, operations->len - 1) : NULL;
+    if (!operation || event->time < operation->start || event->time > operation->end) {
+        complain(reader, "the trace is damaged: a stage does not follow its operation");
+        return;
+    }
+    enum trace_level level = choice_of(reader, event->whole, "name", trace_level_names, TRACE_LEVEL_COUNT);
+    enum trace_outcome outcome = TRACE_PASS;
+    if (member(event->args, "outcome"))
+        outcome = choice_of(reader, event->args, "outcome", trace_outcome_names, TRACE_OUTCOME_COUNT);
+    trace_operation_stage(operation, level, outcome, event->time);
+}
+
+static void read_wait(struct event_reader *reader, const struct timed_event *event)
+{
+    struct trace_wait wait = {
+        .start = event->time,
+        .statement = statement_of(reader, event->args),
+        .counter = counter_of(reader, event->args, "counter"),
+        .threshold = number_below(reader, event->args, "threshold", UINT8_MAX + 1),
+        .value = number_below(reader, event->args, "value", UINT16_MAX + 1),
+    };
+    g_array_append_val(event->wave->waits, wait);
+}
+
+static void read_barrier(struct event_reader *reader, const struct timed_event *event)
+{
+    uint64_t leave = optional_number(reader, event->args, "leave", TRACE_FOREVER);
+    struct trace_barrier barrier = {event->time, MAX(leave, event->time),
+                                    number_below(reader, event->args, "number", TRACE_NONE)};
+    g_array_append_val(event->wave->barriers, barrier);
+}
+
+static void read_note(struct event_reader *reader, const struct timed_event *event)
+{
+    struct trace_note note = {
+        .time = event->time,
+        .text = kept_text(reader, event->whole, "name"),
+        .statement = member(event->args, "statement") ? statement_of(reader, event->args) : TRACE_NONE,
+        .is_weak = cJSON_IsTrue(member(event->args, "weak")),
+    };
+    g_array_append_val(event->wave->notes, note);
+}
+
+static void read_sample(struct event_reader *reader, const struct timed_event *event)
+{
+    struct trace_sample sample = {event->time, number_below(reader, event->args, "value", TRACE_NONE)};
+    trace_add_sample(event->wave, counter_of(reader, event->whole, "name"), sample);
+}
+
+static void read_timed(struct event_reader *reader, const cJSON *whole,
+                       void (*read)(struct event_reader *, const struct timed_event *))
+{
+    uint32_t process = number_below(reader, whole, "pid", reader->trace->waves->len + 1);
+    if (process == 0) {
+        complain(reader, "the trace is damaged: an event belongs to no wave");
+        return;
+    }
+    read(reader, &(struct timed_event){whole, member(whole, "args"), reader->trace->waves->pdata[process - 1],
+                                       time_of(reader, whole, "ts")});
+}
+
+static void read_by_category(struct event_reader *reader, const cJSON *event, const char *category)
+{
+    static const struct {
+        const char *category;
+        void (*read)(struct event_reader *, const struct timed_event *);
+    } readers[] = {
+        {"issue", read_issue},         {"stall", read_stall}, {"stage", read_stage},
+        {"operation", read_operation}, {"wait", read_wait},   {"barrier", read_barrier},
+        {"note", read_note},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
+        if (g_str_equal(category, readers[i].category)) {
+            read_timed(reader, event, readers[i].read);
+            return;
+        }
+    if (g_str_equal(category, "finding"))
+        read_finding(reader, event, member(event, "args"));
+}
+
+static void read_metadata(struct event_reader *reader, const char *name, const cJSON *args)
+{
+    if (g_str_equal(name, "wavesim_source"))
+        read_source(reader, args);
+    else if (g_str_equal(name, "wavesim_statement"))
+        read_statement(reader, args);
+    else if (g_str_equal(name, "wavesim_wave"))
+        read_wave(reader, args);
+}
+
+bool event_reader_take(struct event_reader *reader, const cJSON *event)
+{
+    if (!reader->has_header) {
+        if (g_strcmp0(cJSON_GetStringValue(member(event, "name")), "wavesim_trace") == 0)
+            read_header(reader, member(event, "args"));
+        else
+            complain(reader, "this trace was not written by wavesim; Perfetto may open it");
+        return !reader->complaint;
+    }
+    const char *phase = string_of(reader, event, "ph"),
+               *category = cJSON_GetStringValue(member(event, "cat"));
+    if (g_str_equal(phase, "M"))
+        read_metadata(reader, string_of(reader, event, "name"), member(event, "args"));
+    else if (g_str_equal(phase, "C"))
+        read_timed(reader, event, read_sample);
+    else if (category)
+        read_by_category(reader, event, category);
+    return !reader->complaint;
+}
+
+bool event_reader_finish(struct event_reader *reader)
+{
+    struct trace *trace = reader->trace;
+    if (!reader->has_header)
+        complain(reader, "the trace has no events");
+    trace_settle(trace);
+    for (unsigned i = 0; i < trace->statements->len; i++) {
+        const struct trace_statement *statement = TRACE_AT(trace->statements, statement, i);
+        if (statement->line == 0 ||
+            statement->line > TRACE_AT(trace->sources, source, statement->source)->lines->len)
+            complain(reader, "the trace is damaged: statement %u is on a line that its source lacks", i);
+    }
+    return !reader->complaint;
+}

@@ -1,0 +1,136 @@
+#include "traces/timeline/code.h"
+
+struct traced_code *traced_code_new(struct trace *trace, const struct program *program)
+{
+    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
+        trace->counter_names[counter] = counter_name(program->target, counter);
+    struct traced_code *code = g_new(struct traced_code, 1);
+    *code = (struct traced_code){program, trace, g_new0(uint32_t, program->statement_count)};
+    return code;
+}
+
+static enum trace_kind kind_of(const struct opcode *opcode)
+{
+    if (opcode->action == ACTION_WAIT)
+        return TRACE_WAIT;
+    if (opcode->unit <= UNIT_CONTROL || action_transfers_control(opcode->action) ||
+        (opcode->action >= ACTION_BARRIER && opcode->action <= ACTION_BARRIER_STATE))
+        return TRACE_CONTROL;
+    if (opcode->unit == UNIT_SALU)
+        return TRACE_SCALAR;
+    return opcode->unit == UNIT_VALU ? TRACE_VECTOR : TRACE_ACCESS;
+}
+
+static struct trace_statement describe(const struct traced_code *code, const struct statement *statement)
+{
+    const struct instruction *instruction = statement->instruction;
+    struct trace_statement described = {
+        .text = trace_keep(code->trace, instruction_text(instruction)),
+        .kind = kind_of(instruction->opcode),
+    };
+    if (unit_is_vmem(instruction->opcode->unit) || instruction->opcode->unit == UNIT_SMEM)
+        described.scope = scope_name(instruction_scope(instruction));
+    if (statement->origin) {
+        const struct origin *origin =
+            &g_array_index(code->program->origins, struct origin, statement->origin - 1);
+        g_autofree char *text = g_strdup_printf("%s:%u", origin->file, origin->line);
+        described.origin = trace_keep(code->trace, span_of(text));
+    }
+    return described;
+}
+
+uint32_t traced_code_statement(struct traced_code *code, uint32_t statement)
+{
+    if (statement == NO_STATEMENT)
+        return TRACE_NONE;
+    if (!code->numbers[statement]) {
+        struct trace_statement described = describe(code, &code->program->statements[statement]);
+        g_array_append_val(code->trace->statements, described);
+        code->numbers[statement] = code->trace->statements->len;
+    }
+    return code->numbers[statement] - 1;
+}
+
+/* The threads of a litmus test are programs of their own that share one file. */
+static uint32_t share_source(struct trace *trace, const struct source *source)
+{
+    const char *path = trace_keep(trace, span_of(source->path));
+    struct span text = text_of(source->text);
+    for (unsigned i = 0; i < trace->sources->len; i++) {
+        const struct trace_source *known = TRACE_AT(trace->sources, source, i);
+        if (known->path == path && span_equal(text, (struct span){known->text->str, known->text->len}))
+            return i;
+    }
+    uint32_t index = trace_add_source(trace, path);
+    g_string_append_len(TRACE_AT(trace->sources, source, index)->text, text.start, (gssize)text.length);
+    return index;
+}
+
+static struct trace_statement *traced(const struct traced_code *code, uint32_t statement)
+{
+    uint32_t number = code->numbers[statement];
+    return number ? TRACE_AT(code->trace->statements, statement, number - 1) : NULL;
+}
+
+static void place_in_sources(const struct traced_code *code)
+{
+    const struct program *program = code->program;
+    g_autofree uint32_t *shared = g_new0(uint32_t, program->sources->len); /* 1 + the trace's index. */
+    for (uint32_t i = 0; i < program->statement_count; i++) {
+        if (!traced(code, i) || !program->statements[i].line)
+            continue;
+        struct source_line line = program_source_line(program, program->statements[i].line);
+        uint32_t *source = &shared[line.source - (const struct source *)program->sources->data];
+        if (!*source)
+            *source = 1 + share_source(code->trace, line.source);
+        traced(code, i)->source = *source - 1;
+        traced(code, i)->line = line.number;
+    }
+}
+
+static bool needs_listing(const struct traced_code *code, const struct function *function)
+{
+    for (uint32_t i = function->first; i < function->end; i++)
+        if (traced(code, i) && !traced(code, i)->line)
+            return true;
+    return false;
+}
+
+/* Appends the function to a listing that has `lines` lines, and returns how many it has then. */
+static uint32_t list_function(const struct traced_code *code, const struct function *function,
+                              uint32_t source, uint32_t lines)
+{
+    GString *listing = TRACE_AT(code->trace->sources, source, source)->text;
+    for (uint32_t i = function->first; i < function->end; i++) {
+        const char *label = i == function->first ? function->title : program_label_at(code->program, i);
+        if (label && *label) {
+            g_autofree char *printable = text_printable(span_of(label));
+            g_string_append_printf(listing, "%s:\n", printable);
+            lines++;
+        }
+        g_autofree char *text = text_printable(instruction_text(code->program->statements[i].instruction));
+        g_string_append_printf(listing, "  %s\n", text);
+        lines++;
+        if (traced(code, i) && !traced(code, i)->line) {
+            traced(code, i)->source = source;
+            traced(code, i)->line = lines;
+        }
+    }
+    return lines;
+}
+
+void traced_code_finish(struct traced_code *code)
+{
+    place_in_sources(code);
+    uint32_t listing = TRACE_NONE, lines = 0;
+    for (unsigned i = 0; i < code->program->functions->len; i++) {
+        const struct function *function = program_function(code->program, i);
+        if (!needs_listing(code, function))
+            continue;
+        if (listing == TRACE_NONE)
+            listing = trace_add_source(code->trace, code->program->path);
+        lines = list_function(code, function, listing, lines);
+    }
+    g_free(code->numbers);
+    g_free(code);
+}

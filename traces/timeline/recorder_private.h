@@ -1,0 +1,28 @@
+/* What the recorder's two halves share: recorder.c takes the events, violations.c places the findings. */
+#pragma once
+
+#include "traces/timeline/code.h"
+#include "traces/timeline/recorder.h"
+
+struct track {
+    struct recorder *recorder;
+    struct traced_code *code;
+    struct trace_wave *wave; /* NULL until the wave is admitted to the trace. */
+    struct trace_placement placement;
+    const char *name;
+    uint32_t index; /* Among the recorder's tracks. */
+    uint32_t barriers_signalled;
+};
+
+struct recorder {
+    struct trace *trace;
+    struct trace_selection selection; /* With the defaults for `end` and `event_limit` filled in. */
+    uint64_t events;
+    GPtrArray *tracks;
+    GPtrArray *codes;       /* struct traced_code, one for each program */
+    GArray *violations;     /* Private to violations.c */
+    GHashTable *pairs_seen; /* Likewise. */
+};
+
+/* Adds the findings to the trace, whose slices must be complete, and releases the violations. */
+void recorder_place_findings(struct recorder *recorder, const GPtrArray *findings);
