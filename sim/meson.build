@@ -1,4 +1,4 @@
-core_sources += files()
+core_sources += files('scopes.c')
 foreach part : ['check', 'exec', 'lower', 'run', 'litmus']
   subdir(part)
 endforeach
