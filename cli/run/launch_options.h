@@ -1,0 +1,32 @@
+/* The options that describe a launch, for every subcommand that runs a kernel. */
+#pragma once
+
+#include "cli/input_options.h"
+#include "sim/run/run.h"
+
+enum { LAUNCH_OPTION_COUNT = 8 };
+
+/* Call launch_options_init, list `entries` and `input.entries` in the usage, parse, and call
+ * launch_options_run. Not to be copied. */
+struct launch_options {
+    GOptionEntry entries[LAUNCH_OPTION_COUNT + 1];
+    struct input_flags input;
+
+    char *kernel, *grid, *block, *lds, *machine, *seed, *max_instructions;
+    char **argument_texts;
+    uint64_t *dumped; /* Indices of the arguments that the caller will write out. It owns them. */
+    unsigned dumped_count;
+
+    /* What a result borrows. */
+    struct program *program;
+    GArray *arguments;
+};
+
+void launch_options_init(struct launch_options *options);
+/* Free the result first. */
+void launch_options_clear(struct launch_options *options);
+
+/* Reads the file and runs its kernel, with progress on a terminal; once only. A NULL `trace` records none. If
+ * that cannot be done it prints why and returns NULL, which is STATUS_BAD_INPUT. */
+struct run_result *launch_options_run(struct launch_options *options, const char *path,
+                                      const struct trace_selection *trace);
