@@ -17,7 +17,7 @@ struct generation_table {
     /* Modifiers of atomic accesses, each after a space. NULL is none. */
     const char *load[REACH_COUNT], *store[REACH_COUNT], *rmw[REACH_COUNT];
     const char *returning;
-    /* Modifiers of other accesses, by enum access_kind. */
+    /* Modifiers of other accesses, by enum source_kind. */
     const char *is_volatile[2], *is_nontemporal[2];
     struct cache_operation write_back[REACH_COUNT], invalidate[REACH_COUNT][MAX_INVALIDATES];
 };

@@ -155,38 +155,38 @@ static void lower_plain(struct builder *builder, const struct source_access *acc
     bool is_volatile = access->is_volatile && access->spaces != SPACE_LDS;
     /* Before GFX12 the two attributes compete for the same bits, and volatile wins. */
     bool is_nontemporal = access->is_nontemporal && (!is_volatile || generation >= GENERATION_GFX120X);
-    if (is_volatile && access->kind == ACCESS_STORE)
+    if (is_volatile && access->kind == LOWER_STORE)
         await_before_sys_store(builder);
     if (is_volatile)
         await_replays(builder, access);
     add_access(builder, access, is_nontemporal ? builder->table->is_nontemporal[access->kind] : NULL,
                is_volatile ? builder->table->is_volatile[access->kind] : NULL);
     if (is_volatile)
-        add_wait(builder, vector_counters(generation, access->kind == ACCESS_LOAD ? AWAIT_LOADS | AWAIT_IMAGES
-                                                                                  : AWAIT_STORES));
+        add_wait(builder, vector_counters(generation, access->kind == LOWER_LOAD ? AWAIT_LOADS | AWAIT_IMAGES
+                                                                                 : AWAIT_STORES));
 }
 
 static void lower_atomic(struct builder *builder, const struct source_access *access)
 {
     const struct generation_table *table = builder->table;
     enum reach marked = access->ordering == ORDERING_UNORDERED ? REACH_WAVE : builder->reach;
-    bool returns = access->kind == ACCESS_LOAD || (access->kind != ACCESS_STORE && !access->discards_result);
+    bool returns = access->kind == LOWER_LOAD || (access->kind != LOWER_STORE && !access->discards_result);
 
-    if (access->kind == ACCESS_LOAD && access->ordering == ORDERING_SEQ_CST)
+    if (access->kind == LOWER_LOAD && access->ordering == ORDERING_SEQ_CST)
         await_spaces(builder, SPACES_ATOMIC, AWAIT_ALL);
     else if (ordering_releases(access->ordering))
         release(builder, SPACES_ATOMIC);
-    if (access->kind == ACCESS_STORE && marked == REACH_SYSTEM && builder->lowering->sys_store_waits)
+    if (access->kind == LOWER_STORE && marked == REACH_SYSTEM && builder->lowering->sys_store_waits)
         await_before_sys_store(builder);
-    if (access->kind != ACCESS_LOAD)
+    if (access->kind != LOWER_LOAD)
         await_replays(builder, access);
 
-    if (access->kind == ACCESS_LOAD || access->kind == ACCESS_STORE)
-        add_access(builder, access, NULL, (access->kind == ACCESS_LOAD ? table->load : table->store)[marked]);
+    if (access->kind == LOWER_LOAD || access->kind == LOWER_STORE)
+        add_access(builder, access, NULL, (access->kind == LOWER_LOAD ? table->load : table->store)[marked]);
     else
         add_access(builder, access, returns ? table->returning : NULL, table->rmw[marked]);
 
-    if (access->kind != ACCESS_STORE && ordering_acquires(access->ordering)) {
+    if (access->kind != LOWER_STORE && ordering_acquires(access->ordering)) {
         await_spaces(builder, access->spaces, returns ? AWAIT_LOADS : AWAIT_STORES);
         invalidate(builder, SPACES_ATOMIC);
     }
@@ -195,15 +195,15 @@ static void lower_atomic(struct builder *builder, const struct source_access *ac
 const char *access_objection(const struct lowering *lowering, const struct source_access *access)
 {
     enum ordering ordering = access->ordering;
-    bool modifies = access->kind >= ACCESS_RMW;
+    bool modifies = access->kind >= LOWER_RMW;
     if (access->spaces != SPACE_GLOBAL && access->spaces != SPACE_LDS && access->spaces != SPACE_SCRATCH &&
         access->spaces != SPACES_FLAT)
         return "an access is to one of global, flat, lds and scratch";
     if (access->spaces == SPACES_FLAT && lowering->generation == GENERATION_GFX6)
         return "gfx6 has no flat instructions";
-    if (access->kind == ACCESS_LOAD && (ordering == ORDERING_RELEASE || ordering == ORDERING_ACQ_REL))
+    if (access->kind == LOWER_LOAD && (ordering == ORDERING_RELEASE || ordering == ORDERING_ACQ_REL))
         return "a load cannot release; use acquire or seq_cst";
-    if (access->kind == ACCESS_STORE && (ordering == ORDERING_ACQUIRE || ordering == ORDERING_ACQ_REL))
+    if (access->kind == LOWER_STORE && (ordering == ORDERING_ACQUIRE || ordering == ORDERING_ACQ_REL))
         return "a store cannot acquire; use release or seq_cst";
     if (modifies && ordering < ORDERING_MONOTONIC)
         return "a read-modify-write is at least monotonic";

@@ -34,17 +34,17 @@ struct lowering lowering_for(const struct target *target, const struct function 
 /* The same for a processor's name, from gfx600 on. False if it is not known. */
 bool lowering_named(struct span name, struct lowering *lowering);
 
-enum access_kind {
-    ACCESS_LOAD,
-    ACCESS_STORE,
-    ACCESS_RMW,
-    ACCESS_COMPARE_SWAP,
+enum source_kind {
+    LOWER_LOAD,
+    LOWER_STORE,
+    LOWER_RMW,
+    LOWER_COMPARE_SWAP,
 };
 
 enum { SPACES_FLAT = SPACE_GLOBAL | SPACE_LDS | SPACE_SCRATCH, SPACES_ATOMIC = SPACES_FLAT | SPACE_GDS };
 
 struct source_access {
-    enum access_kind kind;
+    enum source_kind kind;
     enum ordering ordering;
     enum sync_scope scope; /* Ignored unless the access is atomic. */
     unsigned spaces;       /* SPACE_GLOBAL, SPACE_LDS, SPACE_SCRATCH or SPACES_FLAT. */
