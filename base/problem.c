@@ -38,12 +38,17 @@ void problems_add_at(struct problems *problems, const char *file, uint32_t line,
     }
 }
 
-void problems_clear(struct problems *problems)
+void problems_truncate(struct problems *problems, unsigned count)
 {
-    for (unsigned i = 0; i < problems->count; i++) {
+    for (unsigned i = count; i < problems->count; i++) {
         g_free(problems->kept[i].file);
         g_free(problems->kept[i].excerpt);
         g_free(problems->kept[i].message);
     }
-    problems->count = 0;
+    problems->count = count;
+}
+
+void problems_clear(struct problems *problems)
+{
+    problems_truncate(problems, 0);
 }

@@ -33,4 +33,6 @@ static inline bool problems_full(const struct problems *problems)
     return problems->count == PROBLEM_LIMIT;
 }
 
+/* Keeps only the first `count`. */
+void problems_truncate(struct problems *problems, unsigned count);
 void problems_clear(struct problems *problems);

@@ -31,11 +31,23 @@ struct span span_trim(struct span span)
     return span_between(start, end);
 }
 
+static bool has_byte(uint64_t word, unsigned char byte)
+{
+    const uint64_t ones = UINT64_MAX / 255;
+    word ^= ones * byte;
+    return ((word - ones) & ~word & (ones << 7)) != 0;
+}
+
 bool span_next_line(struct span *rest, struct span *line)
 {
     if (rest->length == 0)
         return false;
     const char *at = rest->start, *end = span_end(*rest);
+    for (uint64_t word; end - at >= 8; at += 8) {
+        memcpy(&word, at, 8);
+        if (has_byte(word, '\n') || has_byte(word, '\r'))
+            break;
+    }
     while (at < end && *at != '\n' && *at != '\r')
         at++;
     *line = span_between(rest->start, at);

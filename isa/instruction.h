@@ -102,6 +102,8 @@ struct hwreg_field {
 
 enum { HWREG_MODE = 1, HWREG_SCHED_MODE = 26 };
 enum { MESSAGE_DEALLOC_VGPRS = 3 };
+/* The first export target of each kind; below them are the pixel targets. */
+enum { EXPORT_POSITION = 12, EXPORT_PRIMITIVE = 20, EXPORT_DUAL_SOURCE = 21, EXPORT_PARAMETER = 32 };
 
 static inline struct hwreg_field hwreg_decode(int64_t encoded)
 {

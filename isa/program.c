@@ -144,22 +144,23 @@ struct function *program_add_function(struct program *program, struct span name,
     return &g_array_index(program->functions, struct function, program->functions->len - 1);
 }
 
-/* With no descriptor, the code shows what it is: only a callable function leaves by s_setpc and never ends.
+/* With no descriptor, the code shows what it is. A compiled function opens with waits and leaves by a return
+ * or a tail call, though it may also trap. Other code is a function if it returns and never ends the program.
  */
 static void infer_from_code(const struct program *program, struct function *function, bool usually_wave64)
 {
-    bool ends = false, jumps_away = false;
+    bool ends = false, jumps_away = false, returns = false;
     unsigned mask_width = 0;
     for (uint32_t i = function->first; i < function->end; i++) {
         const struct instruction *instruction = program->statements[i].instruction;
         enum action action = instruction->opcode->action;
-        ends |= action == ACTION_END;
+        ends |= action == ACTION_END && !g_str_equal(instruction->opcode->name, "s_code_end");
         jumps_away |= action == ACTION_INDIRECT_JUMP;
+        returns |= action == ACTION_INDIRECT_JUMP && instruction->operands[0].reg == REG_RETURN_ADDRESS;
         mask_width = MAX(mask_width, instruction->mask_width);
     }
-    /* A declared function that traps has both s_endpgm and a return; so has a kernel with subroutines. */
     bool opens_with_wait = program->statements[function->first].instruction->opcode->action == ACTION_WAIT;
-    function->is_kernel = !jumps_away || (ends && !(function->is_declared && opens_with_wait));
+    function->is_kernel = !(function->is_declared && opens_with_wait && jumps_away) && (ends || !returns);
     function->wave64 = mask_width ? mask_width == 2 : usually_wave64;
 }
 

@@ -12,9 +12,11 @@
 struct statement {
     const struct instruction *instruction;
     uint32_t address; /* Real in a code object. In text it is made up, but PC-relative arithmetic works. */
-    uint32_t target;  /* Where a branch, jump or direct call goes; NO_STATEMENT if out of the program. */
-    uint32_t line;    /* Numbered on through all of `sources`, from 1; 0 where there is no text. */
-    uint32_t origin;  /* 1 + an index into `origins`; 0 where there is none. */
+    /* Where a branch, jump or direct call goes. `statement_count` for a label after the last statement, and
+     * NO_STATEMENT for a place that is not in the program. */
+    uint32_t target;
+    uint32_t line;   /* Numbered on through all of `sources`, from 1; 0 where there is no text. */
+    uint32_t origin; /* 1 + an index into `origins`; 0 where there is none. */
 };
 
 /* Functions cover the statements in order, though control may pass from one into another. */

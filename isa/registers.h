@@ -23,6 +23,14 @@ static inline bool register_is_vector(unsigned reg)
     return reg >= REG_VGPR;
 }
 
+struct register_file {
+    const char *name;
+    unsigned first, count;
+};
+
+/* The numbered files, and the registers with names of their own. Both end with a NULL name. */
+extern const struct register_file register_files[], named_registers[];
+
 struct register_name {
     char text[24];
 };

@@ -8,7 +8,7 @@ enum {
     CDNA3 = CDNA2 | TARGET_GFX942,
 };
 
-/* scripts/generate-opcodes reads these rows: rerun it after changing their number or order. */
+/* scripts/opcodes/generate.py reads these rows: rerun it after changing their number or order. */
 const struct target targets[] = {
     {"gfx900", FAMILY_GFX9, 0, 0x2c},
     {"gfx902", FAMILY_GFX9, 0, 0x2d},

@@ -38,6 +38,18 @@ const char *counter_name(const struct target *target, enum counter counter);
 /* The largest value that the counter holds; 0 if the target has no such counter. */
 unsigned counter_limit(const struct target *target, enum counter counter);
 
+/* Where an immediate holds a count. A second run of bits holds the high part of a split field. */
+struct wait_field {
+    const char *name; /* As in "vmcnt(0)"; NULL where the immediate is written as a plain number. */
+    uint8_t counter;  /* COUNTER_COUNT for one that nothing models. */
+    uint8_t shift, bits, high_shift, high_bits;
+};
+
+/* The fields of a wait instruction's immediate, ending with one of no bits; NULL for other instructions. */
+const struct wait_field *wait_fields(const struct target *target, const char *mnemonic);
+unsigned wait_field_limit(const struct wait_field *field);
+unsigned wait_field_insert(const struct wait_field *field, unsigned immediate, unsigned count);
+
 struct wait wait_none(void);
 /* A bit for each counter that is waited on. */
 unsigned wait_counters(const struct wait *wait);

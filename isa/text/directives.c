@@ -1,0 +1,320 @@
+/* The table of directives, and those that concern sections, symbols, descriptors and source lines. */
+#include "isa/text/reader_state.h"
+
+#include "base/suggest.h"
+
+static bool ignore(G_GNUC_UNUSED struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+{
+    cursor->at = cursor->end;
+    return true;
+}
+
+static bool ask_for_assembler(struct reader *reader, struct cursor *cursor, int unused)
+{
+    reader_needs_assembler(reader, reader->line, "macros, conditions or includes");
+    return ignore(reader, cursor, unused);
+}
+
+static bool enter_section(struct reader *reader, struct cursor *cursor, int section)
+{
+    reader->previous_section = reader->section;
+    reader->section = section;
+    reader->last_data_label = NULL;
+    return ignore(reader, cursor, 0);
+}
+
+static bool read_section(struct reader *reader, struct cursor *cursor, int pushes)
+{
+    if (pushes && reader->section_depth == SECTION_STACK_LIMIT)
+        return cursor_fail(cursor, cursor_upcoming(cursor), "sections are nested more than %d deep",
+                           SECTION_STACK_LIMIT);
+    if (pushes)
+        reader->section_stack[reader->section_depth++] = reader->section;
+    struct span name = cursor_name(cursor),
+                flags = cursor_accept(cursor, ',') ? cursor_name(cursor) : span_of("");
+    if (span_starts_with(name, ".text") || span_starts_with(name, ".hsatext") ||
+        memchr(flags.start, 'x', flags.length))
+        return enter_section(reader, cursor, SECTION_CODE);
+    bool is_loaded = span_starts_with(name, ".rodata") || span_starts_with(name, ".data") ||
+                     span_starts_with(name, ".bss") || memchr(flags.start, 'a', flags.length);
+    return enter_section(reader, cursor, is_loaded ? SECTION_DATA : SECTION_OTHER);
+}
+
+static bool leave_section(struct reader *reader, struct cursor *cursor, int pops)
+{
+    if (pops && reader->section_depth == 0)
+        return cursor_fail(cursor, (struct span){0}, ".popsection without .pushsection");
+    return enter_section(
+        reader, cursor,
+        (int)(pops ? reader->section_stack[--reader->section_depth] : reader->previous_section));
+}
+
+static bool read_global(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+{
+    do
+        symbols_get(reader_symbols(reader), cursor_name(cursor))->is_global = true;
+    while (cursor_accept(cursor, ','));
+    return ignore(reader, cursor, 0);
+}
+
+static bool read_type(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+{
+    struct symbol *symbol = symbols_get(reader_symbols(reader), cursor_name(cursor));
+    cursor_accept(cursor, ',');
+    if (!cursor_accept(cursor, '@'))
+        cursor_accept(cursor, '%');
+    struct span type = cursor_name(cursor);
+    symbol->is_function = span_is(type, "function") || span_is(type, "STT_FUNC");
+    return true;
+}
+
+bool assignment_read(struct reader *reader, struct span name, struct cursor *cursor)
+{
+    /* Compilers set symbols to formulas such as max(a, b), for the descriptor only. So one that is not
+     * understood is an error only where an instruction uses it. */
+    struct parse_error error;
+    struct cursor ahead = cursor_over(span_between(cursor->at, cursor->end), &error);
+    struct value value;
+    bool understood = expression_parse(&ahead, reader_symbols(reader), &value) && !cursor_peek(&ahead);
+    g_free(error.message);
+
+    struct symbol *symbol = symbols_get(reader_symbols(reader), name);
+    if (symbol->kind == SYMBOL_CODE || symbol->kind == SYMBOL_DATA)
+        return cursor_fail(cursor, name, "'%.*s' is already a label", SPAN_ARGS(name));
+    symbol->kind = understood && !value.formula ? SYMBOL_CONSTANT : SYMBOL_FORMULA;
+    symbol->value = understood ? value.constant : 0;
+    symbol->formula = understood ? value.formula : NULL;
+    return ignore(reader, cursor, 0);
+}
+
+static bool read_set(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+{
+    struct span name = cursor_name(cursor);
+    if (name.length == 0)
+        return cursor_fail_expecting(cursor, "a name");
+    return cursor_expect(cursor, ',') && assignment_read(reader, name, cursor);
+}
+
+static bool read_target(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+{
+    cursor_peek(cursor);
+    struct span name = span_trim(span_between(cursor->at, cursor->end));
+    if (cursor_peek(cursor) == '"')
+        name = cursor_name(cursor);
+    const struct target *target = target_find(name);
+    if (!target) {
+        g_autofree char *complaint = target_complaint(name);
+        return cursor_fail(cursor, name, "%s", complaint);
+    }
+    if (target != reader->program->target)
+        return cursor_fail(cursor, name, "this file is already for %s", reader->program->target->name);
+    return ignore(reader, cursor, 0);
+}
+
+static bool read_file(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+{
+    int64_t number;
+    if (!g_ascii_isdigit(cursor_peek(cursor)))
+        return ignore(reader, cursor, 0);
+    if (!expression_constant(cursor, reader_symbols(reader), 0, INT32_MAX, &number))
+        return false;
+    struct span folder = span_of(""), name = cursor_name(cursor);
+    if (cursor_peek(cursor) == '"') {
+        folder = name;
+        name = cursor_name(cursor);
+    }
+    bool stands_alone = folder.length == 0 || span_is(folder, ".") || span_starts_with(name, "/");
+    g_autofree char *escaped = stands_alone
+                                   ? g_strndup(name.start, name.length)
+                                   : g_strdup_printf("%.*s/%.*s", SPAN_ARGS(folder), SPAN_ARGS(name));
+    g_autofree char *path = g_strcompress(escaped);
+    g_hash_table_insert(reader->file_names, GINT_TO_POINTER(number),
+                        arena_string(&reader->program->arena, path, strlen(path)));
+    return ignore(reader, cursor, 0);
+}
+
+static uint32_t take_number(struct cursor *cursor)
+{
+    uint32_t number = 0;
+    for (cursor_peek(cursor); cursor->at < cursor->end && g_ascii_isdigit(*cursor->at); cursor->at++)
+        number = number * 10 + (*cursor->at - '0');
+    return number;
+}
+
+static bool read_loc(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+{
+    struct origin origin = {g_hash_table_lookup(reader->file_names, GUINT_TO_POINTER(take_number(cursor)))};
+    origin.line = take_number(cursor);
+    origin.column = take_number(cursor);
+    reader->origin = 0;
+    if (origin.file && origin.line) {
+        g_array_append_val(reader->program->origins, origin);
+        reader->origin = reader->program->origins->len;
+    }
+    return ignore(reader, cursor, 0);
+}
+
+static bool begin_descriptor(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+{
+    struct descriptor defaults = descriptor_default();
+    reader->descriptor = arena_copy(&reader_symbols(reader)->arena, &defaults, sizeof defaults);
+    symbols_get(reader_symbols(reader), cursor_name(cursor))->descriptor = reader->descriptor;
+    return true;
+}
+
+static bool end_descriptor(struct reader *reader, G_GNUC_UNUSED struct cursor *cursor,
+                           G_GNUC_UNUSED int unused)
+{
+    reader->descriptor = NULL;
+    return true;
+}
+
+/* A field given by a formula keeps its default. For scratch, that makes the size one that is not known. */
+static bool read_descriptor_field(struct reader *reader, struct span name, struct cursor *cursor)
+{
+    int field = descriptor_field_named(name);
+    if (field >= 0 && reader->descriptor) {
+        struct parse_error error;
+        struct cursor ahead = cursor_over(span_between(cursor->at, cursor->end), &error);
+        struct value value;
+        bool known = expression_parse(&ahead, reader_symbols(reader), &value) && !cursor_peek(&ahead) &&
+                     !value.formula;
+        g_free(error.message);
+        if (known && field == DESCRIPTOR_DYNAMIC_STACK)
+            reader->descriptor->field[field] |= value.constant;
+        else if (known)
+            reader->descriptor->field[field] = value.constant;
+        else if (field == DESCRIPTOR_SCRATCH_SIZE)
+            reader->descriptor->field[DESCRIPTOR_DYNAMIC_STACK] = 1;
+    }
+    return ignore(reader, cursor, 0);
+}
+
+static bool skip_block(struct reader *reader, struct cursor *cursor, int which)
+{
+    static const char *const ends[] = {".end_amdgpu_metadata", ".end_amdgpu_pal_metadata",
+                                       ".end_amd_kernel_code_t", ".end_amd_amdgpu_hsa_metadata"};
+    reader->block_end = ends[which];
+    reader->block_line = reader->line;
+    if (which == 0) {
+        reader->program->metadata_format = METADATA_YAML;
+        reader->program->metadata = (struct span){0};
+    }
+    return ignore(reader, cursor, 0);
+}
+
+/* The commonest come first. A name that ends in '*' stands for all that start so. */
+static const struct directive {
+    const char *name;
+    bool (*read)(struct reader *reader, struct cursor *cursor, int argument);
+    int argument;
+} directives[] = {
+    {".loc", read_loc},
+    {".set", read_set},
+    {".cfi_*", ignore},
+    {".long", data_read_integers, 4},
+    {".byte", data_read_integers, 1},
+    {".short", data_read_integers, 2},
+    {".quad", data_read_integers, 8},
+    {".p2align*", data_read_alignment, true},
+    {".size", ignore},
+    {".type", read_type},
+    {".globl", read_global},
+    {".section", read_section},
+    {".text", enter_section, SECTION_CODE},
+    {".amdhsa_kernel", begin_descriptor},
+    {".end_amdhsa_kernel", end_descriptor},
+    {".asciz", data_read_strings, true},
+    {".ascii", data_read_strings},
+    {".string", data_read_strings, true},
+    {".uleb128", ignore},
+    {".sleb128", ignore},
+    {".int", data_read_integers, 4},
+    {".hword", data_read_integers, 2},
+    {".2byte", data_read_integers, 2},
+    {".4byte", data_read_integers, 4},
+    {".8byte", data_read_integers, 8},
+    {".float", data_read_floats, 4},
+    {".single", data_read_floats, 4},
+    {".double", data_read_floats, 8},
+    {".fill", data_read_fill, true},
+    {".zero", data_read_fill},
+    {".space", data_read_fill},
+    {".skip", data_read_fill},
+    {".align", data_read_alignment},
+    {".balign*", data_read_alignment},
+    {".comm", data_read_common},
+    {".lcomm", data_read_common},
+    {".data", enter_section, SECTION_DATA},
+    {".rodata", enter_section, SECTION_DATA},
+    {".bss", enter_section, SECTION_DATA},
+    {".pushsection", read_section, true},
+    {".popsection", leave_section, true},
+    {".previous", leave_section},
+    {".global", read_global},
+    {".weak", read_global},
+    {".extern", read_global},
+    {".equ", read_set},
+    {".equiv", read_set},
+    {".file", read_file},
+    {".amdgcn_target", read_target},
+    {".amd_amdgpu_isa", read_target},
+    {".amdgpu_metadata", skip_block, 0},
+    {".amdgpu_pal_metadata", skip_block, 1},
+    {".amd_kernel_code_t", skip_block, 2},
+    {".amd_amdgpu_hsa_metadata", skip_block, 3},
+    {".amdgpu_*", ignore},
+    {".end_amdgpu_*", ignore},
+    {".amd_amdgpu_*", ignore},
+    {".hsa*", ignore},
+    {".protected", ignore},
+    {".hidden", ignore},
+    {".local", ignore},
+    {".internal", ignore},
+    {".ident", ignore},
+    {".addrsig*", ignore},
+    {".cg_profile", ignore},
+    {".no_dead_strip", ignore},
+    {".print", ignore},
+    {".warning", ignore},
+    {".macro", ask_for_assembler},
+    {".if*", ask_for_assembler},
+    {".rep*", ask_for_assembler},
+    {".irp*", ask_for_assembler},
+    {".inc*", ask_for_assembler},
+    {".altmacro", ask_for_assembler},
+    {".org", ask_for_assembler},
+    {".err*", ask_for_assembler},
+    {".end", ask_for_assembler},
+};
+
+static const struct directive *find_directive(struct span name)
+{
+    for (size_t i = 0; name.length > 1 && i < G_N_ELEMENTS(directives); i++) {
+        const char *pattern = directives[i].name;
+        size_t same = 1;
+        while (same < name.length && pattern[same] && pattern[same] == g_ascii_tolower(name.start[same]))
+            same++;
+        if (pattern[same] == '*' || (same == name.length && !pattern[same]))
+            return &directives[i];
+    }
+    return NULL;
+}
+
+bool directive_read(struct reader *reader, struct span name, struct cursor *cursor)
+{
+    static const char field_prefix[] = ".amdhsa_";
+    if (span_starts_with(name, field_prefix) && !span_is(name, ".amdhsa_kernel"))
+        return read_descriptor_field(reader, span_between(name.start + strlen(field_prefix), span_end(name)),
+                                     cursor);
+    const struct directive *directive = find_directive(name);
+    if (directive)
+        return directive->read(reader, cursor, directive->argument) &&
+               (!cursor_peek(cursor) || cursor_fail_expecting(cursor, "the end of the line"));
+
+    struct suggestion suggestion = suggestion_for(name);
+    for (size_t i = 0; i < G_N_ELEMENTS(directives); i++)
+        suggestion_consider(&suggestion, (struct span){directives[i].name, strcspn(directives[i].name, "*")});
+    g_autofree char *hint = suggestion_phrase(&suggestion);
+    return cursor_fail(cursor, name, "unknown directive '%.*s'%s", SPAN_ARGS(name), hint);
+}

@@ -1,0 +1,237 @@
+#include "isa/text/draft.h"
+
+enum { HALVES = OPERAND_LOW | OPERAND_HIGH };
+
+static bool fits(const struct operand *operand, struct slot slot)
+{
+    bool takes_scalar = slot.accepts & (ACCEPTS_SGPR | ACCEPTS_MASK);
+    switch ((enum operand_kind)operand->kind) {
+    case OPERAND_REGISTER:
+        if (slot.accepts == ACCEPTS_MASK)
+            return !register_is_vector(operand->reg) && operand->count <= 2;
+        unsigned file = operand->reg >= REG_AGPR   ? ACCEPTS_AGPR
+                        : operand->reg >= REG_VGPR ? ACCEPTS_VGPR
+                                                   : ACCEPTS_SGPR;
+        return (slot.accepts & file) &&
+               (!slot.width || operand->count == slot.width || operand->reg == REG_SCC);
+    case OPERAND_NULL:
+    case OPERAND_SOURCE:
+        return takes_scalar;
+    case OPERAND_OFF:
+        return slot.accepts & ACCEPTS_OFF;
+    default:
+        return (slot.accepts & ACCEPTS_CONSTANT) ||
+               (slot.accepts == ACCEPTS_MASK && slot.access == OPERAND_READ);
+    }
+}
+
+/* The assembler lets a writer leave out a VCC, a scalar access's offset, and the operand of s_endpgm. */
+static bool may_omit(const struct draft *draft, const struct form *form, unsigned index, unsigned missing)
+{
+    if (form->mask_count)
+        return form->slots[index].accepts == ACCEPTS_MASK && missing == form->mask_count;
+    const struct opcode *opcode = &draft->mnemonic->opcode;
+    return missing == 1 && index + 1 == form->slot_count && (form->slots[index].accepts & ACCEPTS_CONSTANT) &&
+           (opcode->unit == UNIT_SMEM || opcode->action == ACTION_END);
+}
+
+struct mismatch {
+    int given; /* The first operand that did not fit; -1 if no form has that many. */
+    struct slot wanted;
+};
+
+static bool try_form(struct draft *draft, const struct form *form, struct mismatch *furthest)
+{
+    unsigned missing = form->slot_count - (draft->given_count - draft->listed_count), omitted = 0;
+    for (unsigned i = 0; missing && i < form->slot_count; i++)
+        omitted += may_omit(draft, form, i, missing);
+    if (omitted != missing)
+        return false;
+
+    unsigned next = 0, count = 0, mask_width = 0;
+    for (unsigned i = 0; i < form->slot_count; i++) {
+        struct slot slot = form->slots[i];
+        if (missing && may_omit(draft, form, i, missing)) {
+            struct operand vcc = {
+                .reg = REG_VCC, .count = 1, .flags = OPERAND_HIDDEN | OPERAND_WAVE_WIDE | slot.access};
+            draft->operands[count++] = form->mask_count ? vcc : (struct operand){.kind = OPERAND_INTEGER};
+            continue;
+        }
+        do {
+            struct operand operand = draft->given[next].operand;
+            if (!fits(&operand, slot)) {
+                if ((int)next > furthest->given)
+                    *furthest = (struct mismatch){(int)next, slot};
+                return false;
+            }
+            operand.flags |= slot.access;
+            if (slot.accepts == ACCEPTS_MASK && operand.count)
+                mask_width = operand.count;
+            draft->position_of_given[next++] = count;
+            draft->operands[count++] = operand;
+        } while (next < draft->given_count && (draft->given[next].operand.flags & OPERAND_LISTED));
+    }
+    memcpy(&draft->operands[count], form->hidden, sizeof form->hidden);
+    draft->instruction.explicit_count = count;
+    draft->instruction.operand_count = count + form->hidden_count;
+    draft->instruction.mask_width = mask_width;
+    return true;
+}
+
+static char *describe_slot(struct slot slot)
+{
+    static const char *const files[] = {"VGPR", "SGPR", "AGPR"};
+    static const char *const others[] = {"a constant", "'off'", "a lane mask"};
+    GString *text = g_string_new(NULL);
+    for (unsigned bit = 0; slot.accepts >> bit; bit++) {
+        if (!(slot.accepts >> bit & 1))
+            continue;
+        g_string_append(text, !text->len ? "" : slot.accepts >> bit == 1 ? " or " : ", ");
+        if (bit >= G_N_ELEMENTS(files))
+            g_string_append(text, others[bit - G_N_ELEMENTS(files)]);
+        else if (slot.width)
+            g_string_append_printf(text, "%u %s%s", slot.width, files[bit], slot.width > 1 ? "s" : "");
+        else
+            g_string_append_printf(text, "%ss", files[bit]);
+    }
+    return g_string_free(text, FALSE);
+}
+
+static bool match_form(struct draft *draft, struct cursor *cursor)
+{
+    const struct mnemonic *mnemonic = draft->mnemonic;
+    struct mismatch furthest = {.given = -1};
+    for (unsigned i = 0; i < mnemonic->form_count; i++)
+        if (try_form(draft, &mnemonic->forms[i], &furthest))
+            return true;
+    if (furthest.given >= 0) {
+        struct span spelling = span_trim(draft->given[furthest.given].spelling);
+        g_autofree char *wanted = describe_slot(furthest.wanted);
+        return cursor_fail(cursor, spelling, "%s takes %s here, not '%.*s'", mnemonic->opcode.name, wanted,
+                           SPAN_ARGS(spelling));
+    }
+    int given = (int)(draft->given_count - draft->listed_count), nearest = mnemonic->forms[0].slot_count;
+    for (unsigned i = 1; i < mnemonic->form_count; i++)
+        if (ABS(mnemonic->forms[i].slot_count - given) < ABS(nearest - given))
+            nearest = mnemonic->forms[i].slot_count;
+    struct span culprit =
+        given > nearest ? span_trim(draft->given[draft->given_count - 1].spelling) : draft->name;
+    return cursor_fail(cursor, culprit, "%s takes %d operand%s, not %d", mnemonic->opcode.name, nearest,
+                       nearest == 1 ? "" : "s", given);
+}
+
+static bool has(const struct draft *draft, enum modifier_id id)
+{
+    return instruction_modifier(&draft->instruction, id, 0) != 0;
+}
+
+static void read_m0(struct draft *draft)
+{
+    for (unsigned i = draft->instruction.explicit_count; i < draft->instruction.operand_count; i++)
+        if (draft->operands[i].reg == REG_M0)
+            return;
+    draft->operands[draft->instruction.operand_count++] =
+        (struct operand){.reg = REG_M0, .count = 1, .flags = OPERAND_HIDDEN | OPERAND_READ};
+}
+
+static bool settle_atomic(struct draft *draft, struct cursor *cursor)
+{
+    enum unit unit = draft->mnemonic->opcode.unit;
+    struct operand *first = &draft->operands[0];
+    bool returns = (instruction_modifier(&draft->instruction, MODIFIER_TH, 0) & 1) ||
+                   has(draft, MODIFIER_GLC) || has(draft, MODIFIER_SC0);
+    if (unit == UNIT_BUFFER || unit == UNIT_IMAGE || unit == UNIT_SMEM)
+        first->flags |= returns ? OPERAND_WRITTEN : 0;
+    else if (unit != UNIT_DS && returns != !!(first->flags & OPERAND_WRITTEN))
+        return cursor_fail(
+            cursor, draft->name,
+            "an atomic that returns needs both a destination and th:TH_ATOMIC_RETURN (glc or sc0 "
+            "before gfx12)");
+    return true;
+}
+
+/* An understated destination would hide pending registers. */
+static bool settle_image(struct draft *draft, struct cursor *cursor)
+{
+    const struct opcode *opcode = &draft->mnemonic->opcode;
+    if ((opcode->traits & OPCODE_UPDATES_RAY) && draft->listed_count >= 3) {
+        draft->operands[3].flags |= OPERAND_WRITTEN;
+        draft->operands[4].flags |= OPERAND_WRITTEN;
+    }
+    if (opcode->action != ACTION_LOAD && opcode->action != ACTION_SAMPLE)
+        return true;
+    unsigned channels = __builtin_popcount(instruction_modifier(&draft->instruction, MODIFIER_DMASK, 0) & 15);
+    channels = opcode->traits & OPCODE_FOUR_CHANNELS ? 4 : MAX(channels, 1);
+    unsigned needed = (has(draft, MODIFIER_D16) ? (channels + 1) / 2 : channels) + has(draft, MODIFIER_TFE);
+    if (draft->given_count > 2 && (draft->operands[0].flags & OPERAND_WRITTEN) &&
+        draft->operands[0].count < needed)
+        return cursor_fail(cursor, draft->given[0].spelling,
+                           "with these modifiers the instruction writes %u registers", needed);
+    return true;
+}
+
+static bool settle_memory(struct draft *draft, struct cursor *cursor)
+{
+    const struct opcode *opcode = &draft->mnemonic->opcode;
+    struct operand *first = &draft->operands[0];
+    if (has(draft, MODIFIER_LDS) || has(draft, MODIFIER_GDS) || has(draft, MODIFIER_ROW_EN))
+        read_m0(draft);
+    if (opcode->action == ACTION_ATOMIC)
+        return settle_atomic(draft, cursor);
+    if (opcode->unit == UNIT_IMAGE)
+        return settle_image(draft, cursor);
+    if (opcode->action != ACTION_LOAD)
+        return true;
+    if (has(draft, MODIFIER_LDS) && (first->flags & OPERAND_WRITTEN))
+        *first = (struct operand){.kind = OPERAND_OFF};
+    else if (!has(draft, MODIFIER_LDS) && !(first->flags & OPERAND_WRITTEN))
+        return cursor_fail(cursor, draft->name, "%s needs a destination, or the lds modifier", opcode->name);
+    else if (first->count == 1 && (opcode->traits & (OPCODE_WRITES_LOW | OPCODE_WRITES_HIGH)))
+        first->flags =
+            (first->flags & ~HALVES) | (opcode->traits & OPCODE_WRITES_HIGH ? OPERAND_HIGH : OPERAND_LOW);
+    return true;
+}
+
+/* Lanes that DPP disables, and bytes that SDWA preserves, keep the destination's old value. */
+static void settle_valu(struct draft *draft)
+{
+    for (unsigned i = 0; i < draft->instruction.modifier_count; i++) {
+        struct modifier modifier = draft->modifiers[i];
+        bool is_dpp = modifier.id >= MODIFIER_QUAD_PERM && modifier.id <= MODIFIER_DPP8;
+        if ((is_dpp || (modifier.id == MODIFIER_DST_UNUSED && modifier.value == 2)) &&
+            register_is_vector(draft->operands[0].reg))
+            draft->operands[0].flags |= OPERAND_READ;
+    }
+}
+
+static unsigned encoded_size(const struct draft *draft, const struct target *target)
+{
+    const struct opcode *opcode = &draft->mnemonic->opcode;
+    if (opcode->unit == UNIT_CONTROL || (opcode->traits & OPCODE_NO_LITERAL))
+        return 4;
+    if (opcode->unit != UNIT_SALU)
+        return unit_is_vmem(opcode->unit) && target_is_gfx12(target) ? 12 : 8;
+    for (unsigned i = 0; i < draft->given_count; i++) {
+        const struct operand *operand = &draft->given[i].operand;
+        if (draft->given[i].formula ||
+            (operand->kind == OPERAND_INTEGER && (operand->integer < -16 || operand->integer > 64)))
+            return 8;
+    }
+    return 4;
+}
+
+bool draft_complete(struct draft *draft, const struct target *target, struct cursor *cursor)
+{
+    struct instruction *instruction = &draft->instruction;
+    const struct opcode *opcode = instruction->opcode = &draft->mnemonic->opcode;
+    if (!match_form(draft, cursor))
+        return false;
+    if (opcode->unit == UNIT_VALU)
+        settle_valu(draft);
+    else if (opcode->unit >= UNIT_SMEM && !settle_memory(draft, cursor))
+        return false;
+    for (unsigned i = 0; i < instruction->explicit_count; i++)
+        instruction->has_result |= (draft->operands[i].flags & OPERAND_WRITTEN) != 0;
+    instruction->size = encoded_size(draft, target);
+    return true;
+}

@@ -1,0 +1,24 @@
+/* What the assembly reader needs of a parser beyond parser.h: symbols, and operands that wait for them. */
+#pragma once
+
+#include "isa/text/expression.h"
+
+/* An integer operand whose value the linker fills in. */
+struct unresolved {
+    struct operand *operand;
+    const struct expression *formula;
+    uint32_t statement;
+};
+
+struct parser {
+    struct program *program;
+    struct symbols symbols;
+    struct span_map instructions; /* By their text, so that each distinct line is parsed once. */
+    struct span_map mnemonics;    /* By every spelling met so far. */
+    GArray *unresolved;           /* struct unresolved, for the statement that was the program's next. */
+    bool links_later;             /* Otherwise a name that is not a number is an error. */
+};
+
+/* The soft fence whose operands are `operands`, which lie within `text`. */
+const struct instruction *parser_fence(struct parser *parser, struct span text, struct span operands,
+                                       struct parse_error *error);

@@ -1,0 +1,337 @@
+/* Takes a file apart into labels, directives, instructions and comments. */
+#include "isa/text/reader_state.h"
+
+#include "base/suggest.h"
+
+/* Line starts and made-up addresses are 32 bits wide. */
+#define TEXT_LIMIT ((size_t)1 << 31)
+
+void reader_report(struct reader *reader, uint32_t line, struct parse_error *error)
+{
+    problems_add_at(reader->problems, reader->program->path, line,
+                    program_source_line(reader->program, line).text, error->culprit, "%s", error->message);
+    g_clear_pointer(&error->message, g_free);
+}
+
+void reader_needs_assembler(struct reader *reader, uint32_t line, const char *what)
+{
+    if (!reader->needs.what)
+        reader->needs = (struct needs_assembler){line, what};
+}
+
+static void add_code_label(struct reader *reader, struct symbol *symbol)
+{
+    symbol->kind = SYMBOL_CODE;
+    symbol->value = reader->program->statement_count;
+    g_ptr_array_add(reader->code_labels, symbol);
+}
+
+static bool define_label(struct reader *reader, struct span name, struct cursor *cursor)
+{
+    struct symbols *symbols = reader_symbols(reader);
+    struct symbol *symbol =
+        g_ascii_isdigit(*name.start) ? symbols_pass_numbered(symbols, name) : symbols_get(symbols, name);
+    if (symbol->kind != SYMBOL_UNDEFINED)
+        return cursor_fail(cursor, name, "'%.*s' is already defined", SPAN_ARGS(name));
+    if (reader->section == SECTION_CODE) {
+        add_code_label(reader, symbol);
+        if (symbol->is_function)
+            reader->origin = 0;
+    } else {
+        symbol->kind = SYMBOL_DATA;
+        symbol->value = reader->data.size;
+        reader->last_data_label = symbol;
+    }
+    return true;
+}
+
+static void add_statement(struct reader *reader, const struct instruction *instruction)
+{
+    /* The assembler takes instructions in any section, so a forgotten .text does no harm. */
+    if (reader->section != SECTION_CODE) {
+        reader->section = SECTION_CODE;
+        if (reader->last_data_label)
+            add_code_label(reader, g_steal_pointer(&reader->last_data_label));
+    }
+    *program_add_statements(reader->program, 1) =
+        (struct statement){instruction, reader->address, NO_STATEMENT, reader->line, reader->origin};
+    reader->address += instruction->size;
+
+    GArray *allowances = reader->program->allowances;
+    for (unsigned i = allowances->len; i > 0 && g_array_index(allowances, struct allowance, i - 1).line == 0;
+         i--)
+        g_array_index(allowances, struct allowance, i - 1).line = reader->line;
+}
+
+static bool read_instruction(struct reader *reader, struct cursor *cursor)
+{
+    GArray *unresolved = reader->parser->unresolved;
+    unsigned unresolved_before = unresolved->len;
+    const struct instruction *instruction =
+        parser_instruction(reader->parser, span_between(cursor->at, cursor->end), cursor->error);
+    if (!instruction) {
+        g_array_set_size(unresolved, unresolved_before);
+        return false;
+    }
+    if (action_has_target(instruction->opcode->action) && unresolved->len == unresolved_before)
+        reader_needs_assembler(reader, reader->line, "a numeric branch offset");
+    add_statement(reader, instruction);
+    return true;
+}
+
+static bool read_code(struct reader *reader, struct cursor *cursor)
+{
+    while (cursor_peek(cursor)) {
+        const char *start = cursor->at;
+        struct span name = cursor_name(cursor);
+        char next = name.length ? cursor_peek(cursor) : '\0';
+        if (next == ':') {
+            cursor->at++;
+            if (!define_label(reader, name, cursor))
+                return false;
+        } else if (next == '=') {
+            cursor->at++;
+            return assignment_read(reader, name, cursor);
+        } else if (*start == '.') {
+            return directive_read(reader, name, cursor);
+        } else {
+            cursor->at = start;
+            return read_instruction(reader, cursor);
+        }
+    }
+    return true;
+}
+
+static bool read_allowance(struct reader *reader, struct cursor *cursor)
+{
+    struct program *program = reader->program;
+    cursor_peek(cursor);
+    const char *start = cursor->at;
+    while (cursor->at < cursor->end && (g_ascii_isalnum(*cursor->at) || *cursor->at == '-'))
+        cursor->at++;
+    if (cursor->at == start)
+        return cursor_fail_expecting(cursor, "the name of a rule");
+    struct span reason = span_trim(span_between(cursor->at, cursor->end));
+    bool follows_code =
+        program->statement_count && program->statements[program->statement_count - 1].line == reader->line;
+    struct allowance allowance = {follows_code ? reader->line : 0,
+                                  arena_string(&program->arena, start, cursor->at - start),
+                                  arena_string(&program->arena, reason.start, reason.length)};
+    g_array_append_val(program->allowances, allowance);
+    return true;
+}
+
+/* Comments that start with "wavesim:" speak to us. */
+static bool read_comment(struct reader *reader, struct cursor *cursor)
+{
+    while (cursor->at < cursor->end && (*cursor->at == ';' || *cursor->at == '/' || *cursor->at == '#'))
+        cursor->at++;
+    if ((cursor_peek(cursor) | ' ') != 'w' || !span_is(cursor_word(cursor), "wavesim") ||
+        !cursor_accept(cursor, ':'))
+        return true;
+    struct span verb = cursor_word(cursor);
+    if (span_is(verb, "allow"))
+        return read_allowance(reader, cursor);
+    if (span_is(verb, "fence")) {
+        const struct instruction *fence =
+            parser_fence(reader->parser, span_trim(span_between(verb.start, cursor->end)),
+                         span_between(cursor->at, cursor->end), cursor->error);
+        if (fence)
+            add_statement(reader, fence);
+        return fence != NULL;
+    }
+    struct suggestion suggestion = suggestion_for(verb);
+    suggestion_consider(&suggestion, span_of("allow"));
+    suggestion_consider(&suggestion, span_of("fence"));
+    g_autofree char *hint = suggestion_phrase(&suggestion);
+    return !*hint || cursor_fail(cursor, verb, "unknown word '%.*s'%s", SPAN_ARGS(verb), hint);
+}
+
+/* Where the line's last comment starts, or its end. Comments that close on the line are left to the cursor.
+ */
+static const char *find_comment(struct reader *reader, struct span line)
+{
+    static const bool is_special[256] = {[';'] = true, ['/'] = true, ['"'] = true};
+    const char *end = span_end(line);
+    for (const char *at = line.start; at < end; at++) {
+        if (!is_special[(unsigned char)*at])
+            continue;
+        if (*at == '"') {
+            struct cursor string = {at, end, NULL};
+            cursor_name(&string);
+            at = string.at - 1;
+        } else if (*at == ';' || (at + 1 < end && at[1] == '/')) {
+            return at;
+        } else if (at + 1 < end && at[1] == '*') {
+            const char *close = memmem(at + 2, end - at - 2, "*/", 2);
+            if (!close) {
+                reader->in_comment = true;
+                reader->block_line = reader->line;
+                return at;
+            }
+            at = close + 1;
+        }
+    }
+    return end;
+}
+
+/* The assembler takes these for comments, and so would take in code that was meant to be left out. */
+static bool refuse_preprocessor(struct cursor *cursor)
+{
+    static const char *const words[] = {"if", "ifdef", "ifndef", "define", "include"};
+    struct cursor ahead = {cursor->at + 1, cursor->end, NULL};
+    struct span word = cursor_word(&ahead);
+    for (size_t i = 0; i < G_N_ELEMENTS(words) && word.start == cursor->at + 1; i++)
+        if (span_is(word, words[i]))
+            return cursor_fail(cursor, word,
+                               "this file is for the C preprocessor; give wavesim the output of 'cpp -P'");
+    return true;
+}
+
+static void skip_block_line(struct reader *reader, struct span line)
+{
+    struct span *metadata = &reader->program->metadata;
+    bool is_metadata = g_str_equal(reader->block_end, ".end_amdgpu_metadata");
+    if (is_metadata && !metadata->start)
+        metadata->start = line.start;
+    if (!span_starts_with(span_trim(line), reader->block_end))
+        return;
+    if (is_metadata)
+        metadata->length = line.start - metadata->start;
+    reader->block_end = NULL;
+}
+
+static void read_line(struct reader *reader, struct span line)
+{
+    if (reader->block_end) {
+        skip_block_line(reader, line);
+        return;
+    }
+    if (reader->in_comment) {
+        const char *close = memmem(line.start, line.length, "*/", 2);
+        if (!close)
+            return;
+        reader->in_comment = false;
+        line = span_between(close + 2, span_end(line));
+    }
+    struct parse_error error;
+    struct cursor cursor = cursor_over(line, &error);
+    bool is_remark = cursor_peek(&cursor) == '#';
+    const char *comment = is_remark ? cursor.at : find_comment(reader, span_between(cursor.at, cursor.end));
+    struct cursor code = {cursor.at, comment, &error};
+    cursor.at = comment;
+    if (!(is_remark ? refuse_preprocessor(&cursor) : read_code(reader, &code)) ||
+        (comment < cursor.end && !read_comment(reader, &cursor)))
+        reader_report(reader, reader->line, &error);
+}
+
+/* The target has to be known before the first instruction, and some compilers name it last. */
+static const struct target *find_named_target(struct span text)
+{
+    for (struct span line; span_next_line(&text, &line);) {
+        struct cursor cursor = {line.start, span_end(line), NULL};
+        if (cursor_peek(&cursor) != '.')
+            continue;
+        struct span name = cursor_word(&cursor);
+        if (span_is(name, ".amdgcn_target") || span_is(name, ".amd_amdgpu_isa"))
+            return target_find(cursor_name(&cursor));
+    }
+    return NULL;
+}
+
+static void read_lines(struct reader *reader, struct span part)
+{
+    const struct source *source = &g_array_index(reader->program->sources, struct source, 0);
+    struct span text = text_of(source->text);
+    const uint32_t *starts = (const uint32_t *)source->line_starts->data;
+    unsigned count = source->line_starts->len;
+    for (unsigned i = 0; i < count && !reader->needs.what && !problems_full(reader->problems); i++) {
+        const char *start = MAX(text.start + starts[i], part.start);
+        const char *end = MIN(i + 1 < count ? text.start + starts[i + 1] : span_end(text), span_end(part));
+        while (end > start && (end[-1] == '\n' || end[-1] == '\r'))
+            end--;
+        reader->line = i + 1;
+        if (start < end)
+            read_line(reader, span_between(start, end));
+    }
+    if ((reader->in_comment || reader->block_end) && !reader->needs.what)
+        reader_report(
+            reader, reader->block_line,
+            &(struct parse_error){.message = g_strdup_printf("the file ends before the closing %s",
+                                                             reader->block_end ? reader->block_end : "*/")});
+}
+
+static void data_run_clear(void *run)
+{
+    g_clear_pointer(&((struct data_run *)run)->bytes, g_byte_array_unref);
+}
+
+static struct reader reader_new(struct program *program, const struct assembly *assembly,
+                                struct problems *problems)
+{
+    struct reader reader = {
+        .program = program,
+        .parser = parser_new(program),
+        .problems = problems,
+        .address = CODE_ADDRESS,
+        .code_labels = g_ptr_array_new(),
+        .data.runs = g_array_new(FALSE, FALSE, sizeof(struct data_run)),
+        .data.fixups = g_array_new(FALSE, FALSE, sizeof(struct data_fixup)),
+        .file_names = g_hash_table_new(NULL, NULL),
+    };
+    g_array_set_clear_func(reader.data.runs, data_run_clear);
+    reader.parser->links_later = true;
+    for (unsigned i = 0; i < assembly->definition_count; i++) {
+        struct symbol *symbol = symbols_get(reader_symbols(&reader), span_of(assembly->definitions[i].name));
+        symbol->kind = SYMBOL_CONSTANT;
+        symbol->value = assembly->definitions[i].value;
+    }
+    return reader;
+}
+
+static void reader_clear(struct reader *reader)
+{
+    parser_free(reader->parser);
+    g_ptr_array_unref(reader->code_labels);
+    g_array_unref(reader->data.runs);
+    g_array_unref(reader->data.fixups);
+    g_hash_table_unref(reader->file_names);
+}
+
+struct program *assembly_read(const struct assembly *assembly, struct needs_assembler *needs,
+                              struct problems *problems)
+{
+    struct span part = assembly->part.start ? assembly->part : text_of(assembly->text);
+    if (needs)
+        *needs = (struct needs_assembler){0};
+    if (g_bytes_get_size(assembly->text) >= TEXT_LIMIT) {
+        problems_add(problems, assembly->path, "an assembly file may have at most 2 GiB");
+        return NULL;
+    }
+    const struct target *named = find_named_target(part), *target = named ? named : assembly->target;
+    struct program *program = program_new(assembly->path, target ? target : target_default());
+    program->target_assumed = !target;
+    program_add_source(program, assembly->path, assembly->text);
+
+    unsigned problems_before = problems->count;
+    struct reader reader = reader_new(program, assembly, problems);
+    read_lines(&reader, part);
+    if (!reader.needs.what && problems->count == problems_before)
+        reader_link(&reader);
+    if (reader.needs.what && needs) {
+        /* What looked wrong may be right once macros are expanded, and the assembler will say if it is not.
+         */
+        problems_truncate(problems, problems_before);
+        *needs = (struct needs_assembler){reader.needs.line, reader.needs.what, named};
+    } else if (reader.needs.what) {
+        reader_report(
+            &reader, reader.needs.line,
+            &(struct parse_error){.message = g_strdup_printf("only plain assembly is taken here, without %s",
+                                                             reader.needs.what)});
+    }
+    bool failed = reader.needs.what || problems->count > problems_before || problems_full(problems);
+    reader_clear(&reader);
+    if (failed)
+        g_clear_pointer(&program, program_free);
+    return program;
+}

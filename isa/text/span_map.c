@@ -1,0 +1,44 @@
+#include "isa/text/span_map.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+static void grow(struct span_map *map)
+{
+    uint32_t capacity = MAX(map->capacity * 4, 256);
+    struct span_entry *entries = g_new0(struct span_entry, capacity);
+    for (uint32_t i = 0; i < map->capacity; i++) {
+        if (!map->entries[i].key)
+            continue;
+        uint32_t slot = map->entries[i].hash & (capacity - 1);
+        while (entries[slot].key)
+            slot = (slot + 1) & (capacity - 1);
+        entries[slot] = map->entries[i];
+    }
+    g_free(map->entries);
+    map->entries = entries;
+    map->capacity = capacity;
+}
+
+struct span_entry *span_map_entry(struct span_map *map, struct span key)
+{
+    if (map->count >= map->capacity / 4 * 3)
+        grow(map);
+    uint32_t hash = XXH3_64bits(key.start, key.length);
+    for (uint32_t slot = hash;; slot++) {
+        struct span_entry *entry = &map->entries[slot & (map->capacity - 1)];
+        if (!entry->key) {
+            *entry = (struct span_entry){key.start, key.length, hash, NULL};
+            map->count++;
+            return entry;
+        }
+        if (entry->hash == hash && span_equal((struct span){entry->key, entry->length}, key))
+            return entry;
+    }
+}
+
+void span_map_clear(struct span_map *map)
+{
+    g_free(map->entries);
+    *map = (struct span_map){0};
+}
