@@ -21,8 +21,6 @@ enum stream {
     STREAM_EXPORT_PIXEL,
     STREAM_EXPORT_POSITION,
     STREAM_EXPORT_PARAMETER,
-    STREAM_EXPORT_PRIMITIVE,
-    STREAM_EXPORT_DUAL_SOURCE,
     STREAM_LDS_DIRECT,
     STREAM_GDS_SOURCES,
     STREAM_REPLAY_VMEM,
@@ -30,6 +28,12 @@ enum stream {
     STREAM_ASYNC_LOAD,
     STREAM_ASYNC_STORE,
     STREAM_TENSOR,
+    /* Streams that AMD's guide keeps apart and LLVM does not. An operation joins one as well as the stream
+     * that LLVM would put it in, and with no weight. */
+    STREAM_DISPUTED_REPLY,
+    STREAM_DISPUTED_COLOUR,
+    STREAM_DISPUTED_PRIMITIVE,
+    STREAM_DISPUTED_DUAL_SOURCE,
     /* Interlocks that expert scheduling mode leaves to software. */
     STREAM_VALU,
     STREAM_VALU_TRANSCENDENTAL,
@@ -40,6 +44,31 @@ enum stream {
     STREAM_SOURCES_BUFFER,
     STREAM_COUNT,
 };
+
+static inline bool stream_is_disputed(enum stream stream)
+{
+    return stream >= STREAM_DISPUTED_REPLY && stream <= STREAM_DISPUTED_DUAL_SOURCE;
+}
+
+/* What an operation does to memory, for the rules about order. */
+enum operation {
+    OPERATION_OTHER,
+    OPERATION_LDS_READ,
+    OPERATION_LDS_WRITE, /* Atomics too. */
+    OPERATION_FLAT_READ,
+    OPERATION_FLAT_WRITE,
+    OPERATION_GLOBAL_READ,
+    OPERATION_GLOBAL_WRITE,
+    OPERATION_SCRATCH_WRITE,
+    OPERATION_COPY_TO_LDS,
+    OPERATION_COPY_FROM_LDS,
+    OPERATION_WRITE_BACK,
+    OPERATION_INVALIDATE,
+    OPERATION_COUNT,
+};
+
+/* The low bits of a tag are an enum operation. An analysis may use the rest to tell operations apart. */
+enum { TAG_OPERATION_BITS = 4, TAG_OPERATION_MASK = (1 << TAG_OPERATION_BITS) - 1 };
 
 /* The counter rules as they apply to one function. */
 struct counter_rules {
@@ -72,13 +101,28 @@ struct counter_event {
 
 enum { MAX_COUNTER_EVENTS = 4 };
 
+enum effect_flag {
+    EFFECT_SYS_STORE = 1 << 0,    /* Stays in order only if the counters are zero. */
+    EFFECT_ENDS_REPLAY = 1 << 1,  /* Waits by itself until nothing can be replayed. */
+    EFFECT_SETS_MODE = 1 << 2,    /* May change the VGPR bank or the scheduling mode. */
+    EFFECT_BARRIER_WAIT = 1 << 3, /* Completes the SCC write of a signal to the same barrier. */
+};
+
 struct effects {
     struct wait wait; /* Performed first. */
     uint16_t waited;  /* A bit for each counter in `wait`. */
-    uint8_t event_count;
+    uint16_t tag;
+    uint8_t flags;       /* enum effect_flag */
+    uint8_t event_count; /* The first event is the one that marks completion. */
     struct counter_event events[MAX_COUNTER_EVENTS];
     /* The stream that the instruction joins as well in expert scheduling mode; HOLD_NOTHING if none. */
     struct counter_event expert_event;
+};
+
+/* The counters that a SCOPE_SYS store needs at zero, a bit each. */
+enum {
+    SYS_STORE_COUNTERS =
+        1 << COUNTER_LOAD | 1 << COUNTER_STORE | 1 << COUNTER_KM | 1 << COUNTER_SAMPLE | 1 << COUNTER_BVH,
 };
 
 /* Worth keeping in a table by instruction id. */

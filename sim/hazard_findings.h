@@ -11,3 +11,8 @@ typedef void (*path_describer)(struct finding *finding, const struct hazard *haz
  * may be NULL. */
 void hazard_findings(const struct program *program, const struct counter_rules *rules, GArray *hazards,
                      path_describer describe_path, void *context, GPtrArray *findings);
+
+/* Notes that say which instructions to insert before `statement`. The first call also sets the finding's
+ * `mend`. */
+void finding_suggest_wait(struct finding *finding, const struct program *program, uint32_t statement,
+                          const struct wait *wait);

@@ -4,7 +4,7 @@
 #include "traces/finding.h"
 
 /* Rules that all engines share. */
-extern const struct rule rule_missing_wait, rule_sys_store, rule_undecided;
+extern const struct rule rule_missing_wait, rule_disputed_order, rule_sys_store, rule_undecided;
 
 /* Each engine lists its own, ending with NULL. */
 extern const struct rule *const check_rules[];

@@ -23,23 +23,26 @@ struct hazard {
     struct wait mend; /* The weakest wait before the statement that removes the hazard. */
 };
 
-/* One stream's claim on some registers, or with `count` 0, the stream's youngest operation. */
+/* One stream's claim on some registers; or with `count` 0, its youngest operation whose tag is `reg`. */
 struct claim {
     uint32_t statement;
-    uint16_t reg;
-    uint16_t count;
+    uint16_t reg, count;
     uint8_t stream;
-    uint8_t age; /* Younger operations in the stream. */
     uint8_t hold;
-    uint8_t detail; /* Private to the scoreboard. */
+    uint8_t detail;      /* Private to the scoreboard. */
+    uint8_t done_stream; /* Sources are also free once the operation is complete. STREAM_COUNT for results. */
+    uint8_t age, done_age; /* Younger operations in those two streams. */
+    int16_t barrier;       /* The one whose signal will write SCC. */
 };
 
 /* A zeroed scoreboard is that of a kernel at its start. Release it with scoreboard_clear. */
 struct scoreboard {
     struct claim *claims;
     uint32_t count, capacity;
-    uint64_t claimed[REG_COUNT / 64]; /* At least the registers that have a claim. */
-    uint8_t vgpr_msbs;                /* As s_set_vgpr_msb gave them. */
+    /* At least the registers that are claimed as results, and as either results or sources. */
+    uint64_t unreadable[REG_COUNT / 64 + 1], unwritable[REG_COUNT / 64 + 1];
+    uint16_t index_offset; /* M0, where the engine knows it, before a step over v_movrel* and its like. */
+    uint8_t vgpr_msbs;     /* As s_set_vgpr_msb gave them. */
     bool expert_mode;
 };
 
@@ -53,3 +56,21 @@ bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules
                      const struct instruction *instruction, const struct effects *effects, GArray *hazards);
 
 void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules, const struct wait *wait);
+
+/* Makes `into` cover the paths of both. Returns whether it changed. */
+bool scoreboard_join(struct scoreboard *into, const struct scoreboard *from);
+
+/* LLVM's calling convention. A function starts with anything pending; after a call, only what functions do
+ * not wait for may be; and at a return, no register may be. */
+void scoreboard_enter_function(struct scoreboard *board, const struct counter_rules *rules);
+void scoreboard_after_call(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement);
+void scoreboard_return(const struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
+                       GArray *hazards);
+
+static inline bool claim_marks(const struct claim *claim, unsigned operations)
+{
+    return claim->count == 0 && (operations >> (claim->reg & TAG_OPERATION_MASK) & 1);
+}
+
+/* Tightens `wait` to the weakest that retires the claim. */
+void claim_mend(const struct claim *claim, const struct counter_rules *rules, struct wait *wait);

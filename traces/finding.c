@@ -137,6 +137,7 @@ void finding_free(struct finding *finding)
     place_clear(&finding->place);
     g_free(finding->kernel);
     g_free(finding->message);
+    g_free(finding->mend);
     g_free(finding);
 }
 

@@ -41,6 +41,7 @@ struct finding {
     char *kernel;
     char *message;
     struct place place;
+    char *mend;    /* The instructions to insert at `place`, one a line; NULL if no insertion mends it. */
     GArray *notes; /* struct note */
 };
 

@@ -26,6 +26,8 @@ cJSON *finding_to_json(const struct finding *finding)
     cJSON_AddStringToObject(object, "kernel", finding->kernel);
     cJSON_AddStringToObject(object, "target", finding->target->name);
     cJSON_AddStringToObject(object, "message", finding->message);
+    if (finding->mend)
+        cJSON_AddStringToObject(object, "mend", finding->mend);
     cJSON *notes = cJSON_AddArrayToObject(object, "notes");
     for (unsigned i = 0; i < finding->notes->len; i++) {
         const struct note *note = &g_array_index(finding->notes, struct note, i);

@@ -1,0 +1,170 @@
+/* How claims are kept, aged, retired and joined. */
+#include "sim/claims.h"
+
+G_STATIC_ASSERT(STREAM_COUNT < 32);
+
+static void mark(uint64_t *set, unsigned first, unsigned count)
+{
+    for (unsigned end = first + count; first < end;) {
+        unsigned run = MIN(end - first, 64 - first % 64);
+        set[first / 64] |= (UINT64_MAX >> (64 - run)) << first % 64;
+        first += run;
+    }
+}
+
+static void mark_claim(struct scoreboard *board, const struct claim *claim)
+{
+    mark(board->unwritable, claim->reg, claim->count);
+    if (claim->hold == HOLD_RESULTS)
+        mark(board->unreadable, claim->reg, claim->count);
+}
+
+void claims_refresh(struct scoreboard *board)
+{
+    memset(board->unreadable, 0, sizeof board->unreadable);
+    memset(board->unwritable, 0, sizeof board->unwritable);
+    for (uint32_t i = 0; i < board->count; i++)
+        mark_claim(board, &board->claims[i]);
+}
+
+static void reserve(struct scoreboard *board, uint32_t count)
+{
+    if (count > board->capacity) {
+        board->capacity = MAX(count, board->capacity * 2);
+        board->claims = g_renew(struct claim, board->claims, board->capacity);
+    }
+}
+
+void scoreboard_clear(struct scoreboard *board)
+{
+    g_free(board->claims);
+    *board = (struct scoreboard){0};
+}
+
+void scoreboard_copy(struct scoreboard *to, const struct scoreboard *from)
+{
+    reserve(to, from->count);
+    struct claim *claims = to->claims;
+    uint32_t capacity = to->capacity;
+    *to = *from;
+    to->claims = claims;
+    to->capacity = capacity;
+    if (from->count)
+        memcpy(claims, from->claims, from->count * sizeof *claims);
+}
+
+/* Claims that agree from `reg` to `done_stream` differ only in age, and the youngest stands for both. */
+static bool alike(const struct claim *a, const struct claim *b)
+{
+    return memcmp(&a->reg, &b->reg, offsetof(struct claim, age) - offsetof(struct claim, reg)) == 0 &&
+           a->barrier == b->barrier;
+}
+
+static void append(struct scoreboard *board, const struct claim *claim)
+{
+    reserve(board, board->count + 1);
+    board->claims[board->count++] = *claim;
+    mark_claim(board, claim);
+}
+
+static bool make_as_young(struct claim *kept, const struct claim *other)
+{
+    bool changed = other->age < kept->age || other->done_age < kept->done_age;
+    if (other->age < kept->age)
+        kept->statement = other->statement;
+    kept->age = MIN(kept->age, other->age);
+    kept->done_age = MIN(kept->done_age, other->done_age);
+    return changed;
+}
+
+void claims_add(struct scoreboard *board, const struct claim *claim)
+{
+    if (claim->count == 0 || claim->count >= 64 ||
+        registers_meet(board->unwritable, claim->reg, claim->count))
+        for (uint32_t i = board->count; i-- > 0;)
+            if (alike(&board->claims[i], claim)) {
+                board->claims[i] = *claim;
+                return;
+            }
+    append(board, claim);
+}
+
+bool scoreboard_join(struct scoreboard *into, const struct scoreboard *from)
+{
+    bool changed = from->expert_mode && !into->expert_mode;
+    into->expert_mode |= from->expert_mode;
+    /* The two lists are mostly in the same order, so each search starts where the last one ended. */
+    uint32_t known = into->count, at = 0;
+    for (uint32_t i = 0; i < from->count; i++) {
+        uint32_t tried = 0;
+        for (; tried < known && !alike(&into->claims[at], &from->claims[i]); tried++)
+            at = at + 1 == known ? 0 : at + 1;
+        if (tried < known)
+            changed |= make_as_young(&into->claims[at], &from->claims[i]);
+        else
+            append(into, &from->claims[i]);
+    }
+    return changed || into->count > known;
+}
+
+/* Dropping leaves the register sets too large, until a search that finds nothing refreshes them. */
+#define DROP_CLAIMS(board, claim, condition)                                          \
+    do {                                                                              \
+        uint32_t kept = 0;                                                            \
+        for (struct claim *claim = (board)->claims,                                   \
+                          *end = (board)->count ? (claim) + (board)->count : (claim); \
+             (claim) < end; (claim)++)                                                \
+            if (!(condition))                                                         \
+                (board)->claims[kept++] = *(claim);                                   \
+        (board)->count = kept;                                                        \
+    } while (0)
+
+void claims_drop_if(struct scoreboard *board, claim_test test, const void *context)
+{
+    DROP_CLAIMS(board, claim, test(claim, context));
+}
+
+void claims_drop_streams(struct scoreboard *board, uint32_t streams)
+{
+    DROP_CLAIMS(board, claim, streams >> claim->stream & 1);
+}
+
+void claims_age(struct scoreboard *board, const struct counter_rules *rules, enum stream stream)
+{
+    if (!rules->streams[stream].ordered)
+        return;
+    unsigned limit = rules->streams[stream].limit;
+    bool any_complete = false;
+    for (uint32_t i = 0; i < board->count; i++) {
+        struct claim *claim = &board->claims[i];
+        if (claim->stream == stream)
+            any_complete |= ++claim->age >= limit;
+        else if (claim->done_stream == stream)
+            any_complete |= ++claim->done_age >= limit;
+    }
+    if (any_complete)
+        DROP_CLAIMS(board, claim,
+                    (claim->stream == stream && claim->age >= limit) ||
+                        (claim->done_stream == stream && claim->done_age >= limit));
+}
+
+/* An unordered stream's claims stay at age 0, so only a wait for 0 retires them. */
+static bool retires(const struct wait *wait, const struct counter_rules *rules, unsigned stream, unsigned age)
+{
+    return stream != STREAM_COUNT && age >= wait->count[rules->streams[stream].counter];
+}
+
+void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules, const struct wait *wait)
+{
+    uint32_t before = board->count;
+    DROP_CLAIMS(board, claim,
+                retires(wait, rules, claim->stream, claim->age) ||
+                    retires(wait, rules, claim->done_stream, claim->done_age));
+    if (board->count < before)
+        claims_refresh(board);
+}
+
+void claim_mend(const struct claim *claim, const struct counter_rules *rules, struct wait *wait)
+{
+    wait_tighten(wait, rules->streams[claim->stream].counter, claim->age);
+}

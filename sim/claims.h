@@ -1,0 +1,40 @@
+/* The list of claims inside a scoreboard. Private to the scoreboard's files. */
+#pragma once
+
+#include "sim/scoreboard.h"
+
+enum claim_detail {
+    DETAIL_LOW = 1 << 0, /* Only that half is written. */
+    DETAIL_HIGH = 1 << 1,
+    /* Vector memory results of one kind land in order before GFX12. */
+    DETAIL_PLAIN = 1 << 2,
+    DETAIL_SAMPLE = 1 << 3,
+    DETAIL_BVH = 1 << 4,
+    DETAIL_FLAT = 1 << 5,
+    DETAIL_POINT_SAMPLE = 1 << 6,
+    DETAIL_KINDS = DETAIL_PLAIN | DETAIL_SAMPLE | DETAIL_BVH,
+};
+
+enum { NO_BARRIER = INT16_MAX };
+
+/* Whether any of fewer than 64 registers is in the set. */
+static inline bool registers_meet(const uint64_t *set, unsigned first, unsigned count)
+{
+    unsigned shift = first % 64;
+    uint64_t window = set[first / 64] >> shift | set[first / 64 + 1] << 1 << (63 - shift);
+    return window & ((UINT64_C(1) << count) - 1);
+}
+
+/* Makes the register sets exact again. */
+void claims_refresh(struct scoreboard *board);
+
+/* Adds the claim of an operation that has just been issued, in place of any like it. */
+void claims_add(struct scoreboard *board, const struct claim *claim);
+
+/* Counts one more operation in the stream, and drops what the counter's limit shows to be complete. */
+void claims_age(struct scoreboard *board, const struct counter_rules *rules, enum stream stream);
+
+typedef bool (*claim_test)(const struct claim *claim, const void *context);
+void claims_drop_if(struct scoreboard *board, claim_test test, const void *context);
+/* `streams` has a bit for each. */
+void claims_drop_streams(struct scoreboard *board, uint32_t streams);

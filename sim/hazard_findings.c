@@ -1,0 +1,309 @@
+#include "sim/hazard_findings.h"
+
+#include "sim/rules.h"
+
+enum { LISTED_USES = 4, WEAK_WAIT_SEARCH = 200 };
+
+/* The hazards of one statement and rule. */
+struct site {
+    const struct hazard *hazards;
+    unsigned count;
+    struct wait mend;
+};
+
+/* One missing wait, which may show at several statements. */
+struct cause {
+    struct finding *finding;
+    uint32_t first, last; /* Statements. */
+    unsigned sites;
+};
+
+struct writer {
+    const struct program *program;
+    const struct counter_rules *rules;
+    GHashTable *by_operation;                /* struct cause, by the statement in flight. */
+    struct cause *by_counter[COUNTER_COUNT]; /* The latest. */
+};
+
+static const struct rule *rule_of(const struct hazard *hazard)
+{
+    if (hazard->kind == HAZARD_SYS_STORE)
+        return &rule_sys_store;
+    return stream_is_disputed(hazard->stream) ? &rule_disputed_order : &rule_missing_wait;
+}
+
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* At a statement, the hazard to describe comes first: an undisputed one, a read, and the youngest. */
+static int compare_hazards(const void *left, const void *right)
+{
+    const struct hazard *a = left, *b = right;
+    int order = COMPARE(a->statement, b->statement);
+    order = order ? order : COMPARE(a->kind == HAZARD_SYS_STORE, b->kind == HAZARD_SYS_STORE);
+    order = order ? order : COMPARE(stream_is_disputed(a->stream), stream_is_disputed(b->stream));
+    order = order ? order : COMPARE(a->kind, b->kind);
+    order = order ? order : COMPARE(a->age, b->age);
+    order = order ? order : COMPARE(a->stream, b->stream);
+    order = order ? order : COMPARE(a->reg, b->reg);
+    return order ? order : COMPARE(b->cause, a->cause);
+}
+
+static const struct instruction *instruction_at(const struct writer *writer, uint32_t statement)
+{
+    return writer->program->statements[statement].instruction;
+}
+
+static const char *counter_of(const struct writer *writer, const struct hazard *hazard)
+{
+    return counter_name(writer->rules->target, writer->rules->streams[hazard->stream].counter);
+}
+
+/* What to call the operation in flight. */
+static const char *noun_for(const struct writer *writer, const struct hazard *hazard)
+{
+    const struct opcode *opcode = instruction_at(writer, hazard->cause)->opcode;
+    switch (opcode->action) {
+    case ACTION_LOAD:
+        return "load";
+    case ACTION_STORE:
+        return "store";
+    case ACTION_ATOMIC:
+        return "atomic";
+    case ACTION_SAMPLE:
+        return "sample";
+    case ACTION_CALL:
+    case ACTION_INDIRECT_CALL:
+        return "call's stores";
+    default:
+        return opcode->unit == UNIT_EXPORT ? "export" : opcode->name;
+    }
+}
+
+/* Of the instruction, or the VOPD half, that has the operand. */
+static const char *mnemonic_at(const struct writer *writer, const struct hazard *hazard)
+{
+    const struct instruction *instruction = instruction_at(writer, hazard->statement),
+                             *dual = instruction->dual;
+    for (unsigned i = 0; dual && i < dual->operand_count; i++)
+        if (hazard->operand == &dual->operands[i])
+            return dual->opcode->name;
+    return instruction->opcode->name;
+}
+
+static char *counters_listed(const struct target *target, const struct wait *wait)
+{
+    GString *text = g_string_new(NULL);
+    for (unsigned left = wait_counters(wait); left; left &= left - 1)
+        g_string_append_printf(text, "%s%s",
+                               !text->len          ? ""
+                               : left & (left - 1) ? ", "
+                                                   : " and ",
+                               counter_name(target, __builtin_ctz(left)));
+    return g_string_free(text, FALSE);
+}
+
+static char *describe(const struct writer *writer, const struct site *site)
+{
+    const struct hazard *hazard = site->hazards;
+    const char *name = mnemonic_at(writer, hazard),
+               *verb = hazard->kind == HAZARD_READ ? "reads" : "overwrites";
+    struct register_name reg = register_name(hazard->reg, hazard->count);
+    g_autofree char *counters = counters_listed(writer->rules->target, &site->mend);
+    if (hazard->kind == HAZARD_SYS_STORE)
+        return g_strdup_printf(
+            "%s has scope:SCOPE_SYS, but %s may not be zero, so it can overtake earlier accesses", name,
+            counters);
+    if (hazard->cause == NO_STATEMENT && hazard->kind == HAZARD_RETURN)
+        return g_strdup_printf("the function returns without having waited for its caller's operations on %s",
+                               counters);
+    if (hazard->cause == NO_STATEMENT)
+        return g_strdup_printf("%s %s %s, which the caller may have left pending on %s", name, verb, reg.text,
+                               counters);
+    const char *noun = noun_for(writer, hazard);
+    if (hazard->kind == HAZARD_RETURN)
+        return g_strdup_printf("the function returns while the %s that uses %s may still be in flight", noun,
+                               reg.text);
+    if (hazard->kind == HAZARD_SOURCE)
+        return g_strdup_printf("%s overwrites %s while an earlier %s may still read it", name, reg.text,
+                               noun);
+    if (hazard->stream >= STREAM_VALU)
+        return g_strdup_printf("%s %s %s before the result of %s is written, in expert scheduling mode", name,
+                               verb, reg.text, noun);
+    return g_strdup_printf("%s %s %s while its %s may still be in flight", name, verb, reg.text, noun);
+}
+
+static char *describe_order(const struct writer *writer, const struct hazard *hazard)
+{
+    const char *counter = counter_of(writer, hazard);
+    if (stream_is_disputed(hazard->stream))
+        return g_strdup_printf(
+            "LLVM counts it in order with the other operations on %s, but AMD's guide does not", counter);
+    if (!writer->rules->streams[hazard->stream].ordered)
+        return g_strdup_printf("it may finish out of order on %s, so only a wait for 0 covers it", counter);
+    if (hazard->age == 0)
+        return g_strdup_printf("it is the youngest operation of its kind on %s", counter);
+    return g_strdup_printf("%u younger operation%s on %s", hazard->age, hazard->age == 1 ? " is" : "s are",
+                           counter);
+}
+
+static void note_cause(const struct writer *writer, struct finding *finding, const struct hazard *hazard)
+{
+    const struct program *program = writer->program;
+    if (hazard->cause == NO_STATEMENT) {
+        finding_add_note(finding, program, program_function_at(program, hazard->statement)->first,
+                         "by LLVM's calling convention, a function starts with anything in flight");
+        return;
+    }
+    if (hazard->kind == HAZARD_SYS_STORE) {
+        finding_add_note(finding, program, hazard->cause, "this %s may still be on %s",
+                         noun_for(writer, hazard), counter_of(writer, hazard));
+        return;
+    }
+    const struct opcode *opcode = instruction_at(writer, hazard->cause)->opcode;
+    bool is_source = hazard->kind == HAZARD_SOURCE || opcode->unit == UNIT_EXPORT;
+    g_autofree char *order = describe_order(writer, hazard);
+    finding_add_note(finding, program, hazard->cause, "%s is %s here; %s",
+                     register_name(hazard->reg, hazard->count).text,
+                     is_source                       ? "read"
+                     : opcode->action == ACTION_LOAD ? "loaded"
+                                                     : "written",
+                     order);
+    if (opcode->unit == UNIT_FLAT && !is_source && !writer->rules->flat_is_global)
+        finding_add_note(finding, program, hazard->cause,
+                         "a flat access may go to memory or to LDS, so it needs both %s and %s",
+                         counter_name(program->target, COUNTER_LOAD),
+                         counter_name(program->target, COUNTER_DS));
+}
+
+static unsigned count_waited(const struct writer *writer, uint32_t statement, enum counter counter)
+{
+    return wait_decode(writer->rules->target, instruction_at(writer, statement)).count[counter];
+}
+
+static void note_weak_wait(const struct writer *writer, struct finding *finding, const struct hazard *hazard)
+{
+    enum counter counter = writer->rules->streams[hazard->stream].counter;
+    for (uint32_t i = hazard->statement;
+         i-- > 0 && i != hazard->cause && hazard->statement - i < WEAK_WAIT_SEARCH;) {
+        if (action_transfers_control(instruction_at(writer, i)->opcode->action) ||
+            program_label_at(writer->program, i + 1))
+            return;
+        unsigned count = count_waited(writer, i, counter);
+        if (count != WAIT_NONE) {
+            finding_add_note(finding, writer->program, i, "this wait is too weak: it lets %s stay at %u",
+                             counter_of(writer, hazard), count);
+            return;
+        }
+    }
+}
+
+static char *quote_wait(const struct target *target, const struct wait *wait)
+{
+    g_auto(GStrv) lines = wait_instructions(target, wait);
+    return g_strjoinv("` and `", lines);
+}
+
+void finding_suggest_wait(struct finding *finding, const struct program *program, uint32_t statement,
+                          const struct wait *wait)
+{
+    g_autofree char *quoted = quote_wait(program->target, wait);
+    finding_add_note(finding, program, statement, "insert `%s` before this %s", quoted,
+                     program->statements[statement].line ? "line" : "instruction");
+    if (statement == finding->place.statement) {
+        g_auto(GStrv) lines = wait_instructions(program->target, wait);
+        finding->mend = g_strjoinv("\n", lines);
+    }
+}
+
+/* Whether a single wait at the cause's first statement would have covered this hazard too. */
+static bool follows_from(const struct writer *writer, const struct cause *cause, const struct hazard *hazard)
+{
+    if (hazard->cause >= cause->first && hazard->cause <= hazard->statement)
+        return false;
+    for (uint32_t i = cause->last; i < hazard->statement; i++)
+        if (action_transfers_control(instruction_at(writer, i)->opcode->action) ||
+            count_waited(writer, i, writer->rules->streams[hazard->stream].counter) != WAIT_NONE)
+            return false;
+    return true;
+}
+
+static struct cause *earlier_cause(struct writer *writer, const struct site *site)
+{
+    struct cause *found = NULL;
+    for (const struct hazard *hazard = site->hazards; hazard < site->hazards + site->count; hazard++) {
+        struct cause *cause = g_hash_table_lookup(writer->by_operation, GUINT_TO_POINTER(hazard->cause));
+        struct cause **latest = &writer->by_counter[writer->rules->streams[hazard->stream].counter];
+        if (!cause && *latest && !follows_from(writer, *latest, hazard))
+            *latest = NULL;
+        if (!cause && !*latest)
+            return NULL;
+        found = found ? found : cause ? cause : *latest;
+    }
+    return found;
+}
+
+static void remember(struct writer *writer, struct cause *cause, const struct site *site)
+{
+    cause->last = site->hazards->statement;
+    for (const struct hazard *hazard = site->hazards; hazard < site->hazards + site->count; hazard++) {
+        g_hash_table_insert(writer->by_operation, GUINT_TO_POINTER(hazard->cause), cause);
+        writer->by_counter[writer->rules->streams[hazard->stream].counter] = cause;
+    }
+}
+
+static void note_further_use(const struct writer *writer, struct cause *cause, const struct site *site)
+{
+    const struct hazard *hazard = site->hazards;
+    g_autofree char *quoted = quote_wait(writer->rules->target, &site->mend);
+    if (++cause->sites <= LISTED_USES)
+        finding_add_note(cause->finding, writer->program, hazard->statement,
+                         "for the same reason, this needs `%s`", quoted);
+    else if (cause->sites == LISTED_USES + 1)
+        finding_add_note(cause->finding, writer->program, hazard->statement,
+                         "so do this and perhaps later instructions; `wavesim fix` mends them all");
+}
+
+static struct site site_at(const struct hazard *first, const struct hazard *end)
+{
+    struct site site = {first, 0, wait_none()};
+    for (const struct hazard *hazard = first;
+         hazard < end && hazard->statement == first->statement &&
+         (hazard->kind == HAZARD_SYS_STORE) == (first->kind == HAZARD_SYS_STORE);
+         hazard++, site.count++)
+        wait_combine(&site.mend, &hazard->mend);
+    return site;
+}
+
+void hazard_findings(const struct program *program, const struct counter_rules *rules, GArray *hazards,
+                     path_describer describe_path, void *context, GPtrArray *findings)
+{
+    if (hazards->len == 0)
+        return;
+    g_array_sort(hazards, compare_hazards);
+    g_autoptr(GHashTable) by_operation = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) causes = g_ptr_array_new_with_free_func(g_free);
+    struct writer writer = {program, rules, by_operation};
+    const struct hazard *hazard = (const struct hazard *)hazards->data, *end = hazard + hazards->len;
+    for (struct site site; hazard < end; hazard += site.count) {
+        site = site_at(hazard, end);
+        const struct rule *rule = rule_of(hazard);
+        struct cause *cause = rule == &rule_missing_wait ? earlier_cause(&writer, &site) : NULL;
+        if (cause) {
+            note_further_use(&writer, cause, &site);
+        } else {
+            g_autofree char *message = describe(&writer, &site);
+            struct finding *finding =
+                finding_new(rule, program, hazard->statement, hazard->operand, "%s", message);
+            g_ptr_array_add(findings, finding);
+            note_cause(&writer, finding, hazard);
+            if (describe_path && hazard->cause != NO_STATEMENT)
+                describe_path(finding, hazard, context);
+            note_weak_wait(&writer, finding, hazard);
+            finding_suggest_wait(finding, program, hazard->statement, &site.mend);
+            cause = g_memdup2(&(struct cause){finding, hazard->statement, .sites = 1}, sizeof *cause);
+            g_ptr_array_add(causes, cause);
+        }
+        if (rule == &rule_missing_wait)
+            remember(&writer, cause, &site);
+    }
+}

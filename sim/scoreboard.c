@@ -1,0 +1,348 @@
+/* Which operands conflict with which claims, and what an instruction claims. */
+#include "sim/claims.h"
+
+#include "isa/vgpr_banks.h"
+
+enum { EXPERT_MODE = 2, SCHED_MODE_BITS = 2 };
+
+static const uint32_t EXPERT_STREAMS = (1U << STREAM_COUNT) - (1U << STREAM_VALU);
+
+struct step {
+    struct scoreboard *board;
+    const struct counter_rules *rules;
+    uint32_t statement;
+    const struct effects *effects;
+    GArray *hazards;
+    struct wait mend;
+    bool found, overwrites_replayed;
+};
+
+/* Registers that an operand names, after banking and indexing. */
+struct use {
+    const struct instruction *instruction;
+    const struct operand *operand;
+    unsigned reg, count;
+};
+
+static bool is_indexed(const struct instruction *instruction, const struct operand *operand)
+{
+    const char *name = instruction->opcode->name;
+    if (!(instruction->opcode->traits & OPCODE_INDEXED) || (operand->flags & OPERAND_HIDDEN))
+        return false;
+    return operand == instruction->operands ? !strstr(name, "movrels_") : !strstr(name, "movreld_");
+}
+
+static struct use use_of(const struct step *step, const struct instruction *instruction,
+                         const struct operand *operand)
+{
+    struct use use = {instruction, operand, operand->reg, operand_width(operand, step->rules->wave64)};
+    if (step->board->vgpr_msbs)
+        use.reg = banked_register(instruction, operand, step->board->vgpr_msbs);
+    if (step->board->index_offset && is_indexed(instruction, operand))
+        use.reg = MIN(use.reg + step->board->index_offset, REG_COUNT - use.count);
+    return use;
+}
+
+static unsigned detail_of(const struct instruction *instruction, const struct operand *operand)
+{
+    const struct opcode *opcode = instruction->opcode;
+    unsigned detail =
+        (operand->flags & OPERAND_LOW ? DETAIL_LOW : 0) | (operand->flags & OPERAND_HIGH ? DETAIL_HIGH : 0);
+    if (!unit_is_vmem(opcode->unit))
+        return detail;
+    if (opcode->traits & OPCODE_POINT_SAMPLE)
+        detail |= DETAIL_POINT_SAMPLE;
+    return detail | (opcode->unit == UNIT_FLAT         ? DETAIL_FLAT
+                     : opcode->action == ACTION_SAMPLE ? DETAIL_SAMPLE
+                     : opcode->action == ACTION_BVH    ? DETAIL_BVH
+                                                       : DETAIL_PLAIN);
+}
+
+/* Whether a memory instruction's write to a pending register is sure to land after the pending one. */
+static bool lands_in_order(const struct step *step, const struct claim *claim, unsigned detail)
+{
+    const struct target *target = step->rules->target;
+    enum stream stream = step->effects->events[0].stream;
+    if (stream == STREAM_LDS)
+        return claim->stream == STREAM_LDS;
+    if (target_is_gfx12(target) || step->rules->streams[claim->stream].counter != COUNTER_LOAD)
+        return false;
+    /* Under TG_SPLIT a flat instruction is a global one. */
+    unsigned older = claim->detail,
+             newer = step->rules->flat_is_global && (detail & DETAIL_FLAT) ? DETAIL_PLAIN : detail;
+    if ((target->features & TARGET_POINT_SAMPLE) && ((older | newer) & DETAIL_POINT_SAMPLE) &&
+        !(older & DETAIL_FLAT))
+        return false;
+    return (newer & DETAIL_KINDS) && (older & (DETAIL_FLAT | (newer & DETAIL_KINDS)));
+}
+
+static bool conflicts(const struct step *step, const struct claim *claim, const struct use *use)
+{
+    enum unit unit = use->instruction->opcode->unit;
+    unsigned flags = use->operand->flags;
+    if (claim->hold == HOLD_SOURCES)
+        return flags & OPERAND_WRITTEN;
+    /* The VALU keeps its own interlocks even in expert mode. */
+    if (step->rules->streams[claim->stream].counter == COUNTER_VA_VDST)
+        return unit != UNIT_VALU && unit != UNIT_LDS_DIRECT;
+    if (unit < UNIT_DS)
+        return true;
+    unsigned detail = detail_of(use->instruction, use->operand);
+    bool on_other_half =
+        ((claim->detail ^ detail) & (DETAIL_LOW | DETAIL_HIGH)) == (DETAIL_LOW | DETAIL_HIGH);
+    if (on_other_half && !(step->rules->target->features & TARGET_SRAM_ECC))
+        return false;
+    return (flags & OPERAND_READ) || !step->effects->event_count || !lands_in_order(step, claim, detail);
+}
+
+static void report(struct step *step, const struct claim *claim, struct hazard hazard)
+{
+    hazard.statement = step->statement;
+    hazard.cause = claim->statement;
+    hazard.stream = claim->stream;
+    hazard.age = claim->age;
+    hazard.mend = wait_none();
+    claim_mend(claim, step->rules, &hazard.mend);
+    step->found = true;
+    if (step->hazards)
+        g_array_append_val(step->hazards, hazard);
+}
+
+static void search_claims(struct step *step, const struct use *use)
+{
+    struct scoreboard *board = step->board;
+    bool any_overlap = false;
+    for (uint32_t i = 0; i < board->count; i++) {
+        const struct claim *claim = &board->claims[i];
+        unsigned first = MAX(claim->reg, use->reg),
+                 end = MIN(claim->reg + claim->count, use->reg + use->count);
+        any_overlap |= first < end;
+        if (first >= end || !conflicts(step, claim, use))
+            continue;
+        /* Addresses are translated in order, so such an overwrite comes after every earlier replay. */
+        if (claim->stream == STREAM_REPLAY_VMEM && unit_is_vmem(use->instruction->opcode->unit)) {
+            step->overwrites_replayed = true;
+            continue;
+        }
+        enum hazard_kind kind = claim->hold == HOLD_SOURCES          ? HAZARD_SOURCE
+                                : use->operand->flags & OPERAND_READ ? HAZARD_READ
+                                                                     : HAZARD_OVERWRITE;
+        if (!step->found)
+            step->mend = wait_none();
+        claim_mend(claim, step->rules, &step->mend);
+        report(step, claim,
+               (struct hazard){kind, .operand = use->operand, .reg = first, .count = end - first});
+    }
+    if (!any_overlap)
+        claims_refresh(board);
+}
+
+static inline void check_operands(struct step *step, const struct instruction *instruction)
+{
+    const struct scoreboard *board = step->board;
+    for (const struct operand *operand = instruction->operands, *end = operand + instruction->operand_count;
+         operand < end; operand++) {
+        struct use use = use_of(step, instruction, operand);
+        if (registers_meet(operand->flags & OPERAND_WRITTEN ? board->unwritable : board->unreadable, use.reg,
+                           use.count))
+            search_claims(step, &use);
+    }
+}
+
+/* Left unmended, so that allowing this rule cannot hide a register hazard further on. */
+static void check_sys_store(struct step *step)
+{
+    for (uint32_t i = 0; i < step->board->count; i++) {
+        const struct claim *claim = &step->board->claims[i];
+        if (claim->count == 0 && (SYS_STORE_COUNTERS >> step->rules->streams[claim->stream].counter & 1))
+            report(step, claim, (struct hazard){HAZARD_SYS_STORE});
+    }
+}
+
+static int16_t barrier_named(const struct instruction *instruction)
+{
+    bool is_immediate = instruction->explicit_count == 1 && instruction->operands[0].kind == OPERAND_INTEGER;
+    return is_immediate ? (int16_t)instruction->operands[0].integer : NO_BARRIER;
+}
+
+static void claim_operands(struct step *step, const struct instruction *instruction,
+                           struct counter_event event)
+{
+    bool is_expert = event.stream >= STREAM_VALU;
+    bool frees_when_done = event.hold == HOLD_SOURCES && step->effects->event_count &&
+                           (is_expert || step->rules->streams[event.stream].counter == COUNTER_X);
+    /* Of the scalar sources, only a replay needs more than EXEC. */
+    bool holds_scalars =
+        event.hold == HOLD_RESULTS ? !is_expert : step->rules->streams[event.stream].counter == COUNTER_X;
+    for (unsigned i = 0; i < instruction->operand_count; i++) {
+        const struct operand *operand = &instruction->operands[i];
+        if (!operand->count ||
+            !(operand->flags & (event.hold == HOLD_RESULTS ? OPERAND_WRITTEN : OPERAND_READ)) ||
+            !(holds_scalars || register_is_vector(operand->reg) || (operand->reg == REG_EXEC && !is_expert)))
+            continue;
+        struct use use = use_of(step, instruction, operand);
+        struct claim claim = {
+            .statement = step->statement,
+            .reg = use.reg,
+            .count = use.count,
+            .stream = event.stream,
+            .hold = event.hold,
+            .detail = event.hold == HOLD_RESULTS && !is_expert ? detail_of(instruction, operand) : 0,
+            .done_stream = frees_when_done ? step->effects->events[0].stream : STREAM_COUNT,
+            .barrier = operand->reg == REG_SCC ? barrier_named(instruction) : NO_BARRIER,
+        };
+        claims_add(step->board, &claim);
+    }
+}
+
+static void mark_operation(struct scoreboard *board, uint32_t statement, enum stream stream, unsigned tag,
+                           int16_t barrier)
+{
+    claims_add(board, &(struct claim){.statement = statement,
+                                      .reg = tag,
+                                      .stream = stream,
+                                      .done_stream = STREAM_COUNT,
+                                      .barrier = barrier});
+}
+
+static void issue(struct step *step, const struct instruction *instruction)
+{
+    const struct effects *effects = step->effects;
+    for (unsigned i = 0; i < effects->event_count; i++)
+        claims_age(step->board, step->rules, effects->events[i].stream);
+    for (unsigned i = 0; i < effects->event_count; i++) {
+        struct counter_event event = effects->events[i];
+        /* Switching between scalar and vector memory waits for the other kind's translations. */
+        if (event.stream == STREAM_REPLAY_VMEM || event.stream == STREAM_REPLAY_SMEM)
+            claims_drop_streams(step->board, 1U << (STREAM_REPLAY_VMEM + STREAM_REPLAY_SMEM - event.stream));
+        else if (event.weight)
+            mark_operation(step->board, step->statement, event.stream, effects->tag,
+                           instruction->opcode->action == ACTION_BARRIER_SIGNAL ? barrier_named(instruction)
+                                                                                : NO_BARRIER);
+        if (event.hold != HOLD_NOTHING)
+            claim_operands(step, instruction, event);
+    }
+}
+
+static void issue_in_expert_mode(struct step *step, const struct instruction *instruction)
+{
+    struct counter_event event = step->effects->expert_event;
+    claims_age(step->board, step->rules, event.stream);
+    for (; instruction; instruction = instruction->dual)
+        claim_operands(step, instruction, event);
+}
+
+static void set_mode(struct scoreboard *board, const struct target *target,
+                     const struct instruction *instruction)
+{
+    if (target->family == FAMILY_GFX125X)
+        board->vgpr_msbs = banks_after(instruction, board->vgpr_msbs);
+    if (!target_is_gfx12(target) || instruction->opcode->action != ACTION_SET_MODE)
+        return;
+    struct hwreg_field field = hwreg_decode(instruction->operands[0].integer);
+    if (field.id != HWREG_SCHED_MODE || field.offset >= SCHED_MODE_BITS ||
+        field.offset + field.width < SCHED_MODE_BITS)
+        return;
+    /* A value that comes from a register may be the one that needs the waits. */
+    const struct operand *value = &instruction->operands[1];
+    board->expert_mode =
+        value->kind != OPERAND_INTEGER || (((uint64_t)value->integer << field.offset) & EXPERT_MODE);
+    if (!board->expert_mode)
+        claims_drop_streams(board, EXPERT_STREAMS);
+}
+
+static bool is_for_barrier(const struct claim *claim, const void *barrier)
+{
+    return claim->barrier != NO_BARRIER && claim->barrier == *(const int16_t *)barrier;
+}
+
+static void finish_specials(struct step *step, const struct instruction *instruction)
+{
+    unsigned flags = step->effects->flags;
+    if (flags & EFFECT_SYS_STORE)
+        check_sys_store(step);
+    if (flags & EFFECT_SETS_MODE)
+        set_mode(step->board, step->rules->target, instruction);
+    if (flags & EFFECT_BARRIER_WAIT)
+        claims_drop_if(step->board, is_for_barrier, &(int16_t){barrier_named(instruction)});
+}
+
+bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
+                     const struct instruction *instruction, const struct effects *effects, GArray *hazards)
+{
+    struct step step = {
+        .board = board, .rules = rules, .statement = statement, .effects = effects, .hazards = hazards};
+    if (effects->waited)
+        scoreboard_wait(board, rules, &effects->wait);
+    if (effects->flags & EFFECT_ENDS_REPLAY)
+        claims_drop_streams(board, 1U << STREAM_REPLAY_VMEM | 1U << STREAM_REPLAY_SMEM);
+    if (board->count && instruction->operand_count) {
+        check_operands(&step, instruction);
+        if (instruction->dual)
+            check_operands(&step, instruction->dual);
+        if (step.found)
+            scoreboard_wait(board, rules, &step.mend);
+        if (step.overwrites_replayed)
+            claims_drop_streams(board, 1U << STREAM_REPLAY_VMEM);
+    }
+    if (effects->flags)
+        finish_specials(&step, instruction);
+    if (effects->event_count)
+        issue(&step, instruction);
+    if (board->expert_mode && effects->expert_event.hold != HOLD_NOTHING)
+        issue_in_expert_mode(&step, instruction);
+    board->index_offset = 0;
+    return step.found;
+}
+
+static void claim_for_caller(struct scoreboard *board, const struct counter_rules *rules, struct claim claim)
+{
+    if (rules->streams[claim.stream].limit == 0)
+        return;
+    claim.statement = NO_STATEMENT;
+    claim.done_stream = STREAM_COUNT;
+    claim.barrier = NO_BARRIER;
+    claims_add(board, &claim);
+    mark_operation(board, NO_STATEMENT, claim.stream, OPERATION_OTHER, NO_BARRIER);
+}
+
+void scoreboard_enter_function(struct scoreboard *board, const struct counter_rules *rules)
+{
+    enum { VECTORS = REG_COUNT - REG_VGPR, AFTER_RETURN_ADDRESS = REG_RETURN_ADDRESS + 2 };
+    static const struct claim claims[] = {
+        {.reg = REG_VGPR, .count = VECTORS, .stream = STREAM_LOAD, .hold = HOLD_RESULTS},
+        {.reg = REG_VGPR, .count = VECTORS, .stream = STREAM_LDS, .hold = HOLD_RESULTS},
+        {.reg = REG_VGPR, .count = VECTORS, .stream = STREAM_SAMPLE, .hold = HOLD_RESULTS},
+        {.reg = REG_VGPR, .count = VECTORS, .stream = STREAM_BVH, .hold = HOLD_RESULTS},
+        {.reg = REG_VGPR, .count = VECTORS, .stream = STREAM_EXPORT_PIXEL, .hold = HOLD_SOURCES},
+        {.reg = REG_SGPR, .count = REG_RETURN_ADDRESS, .stream = STREAM_SCALAR, .hold = HOLD_RESULTS},
+        {.reg = AFTER_RETURN_ADDRESS,
+         .count = REG_VCC - AFTER_RETURN_ADDRESS,
+         .stream = STREAM_SCALAR,
+         .hold = HOLD_RESULTS},
+        {.reg = OPERATION_OTHER, .stream = STREAM_STORE},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(claims); i++)
+        claim_for_caller(board, rules, claims[i]);
+}
+
+void scoreboard_after_call(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement)
+{
+    claims_drop_streams(board, ~(1U << STREAM_STORE | 1U << STREAM_ASYNC_LOAD | 1U << STREAM_ASYNC_STORE |
+                                 1U << STREAM_TENSOR));
+    board->vgpr_msbs = 0;
+    /* The callee's spills. */
+    if (rules->streams[STREAM_STORE].limit)
+        mark_operation(board, statement, STREAM_STORE, OPERATION_SCRATCH_WRITE, NO_BARRIER);
+}
+
+void scoreboard_return(const struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
+                       GArray *hazards)
+{
+    struct step step = {.rules = rules, .statement = statement, .hazards = hazards};
+    for (uint32_t i = 0; i < board->count; i++) {
+        const struct claim *claim = &board->claims[i];
+        if (claim->count && rules->streams[claim->stream].counter <= COUNTER_EXP)
+            report(&step, claim, (struct hazard){HAZARD_RETURN, .reg = claim->reg, .count = claim->count});
+    }
+}
