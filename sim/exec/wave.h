@@ -14,6 +14,19 @@ struct unknown {
     uint32_t origin;
 };
 
+static inline struct unknown unknown_either(struct unknown a, struct unknown b)
+{
+    return (struct unknown){a.lanes | b.lanes, a.lanes ? a.origin : b.origin};
+}
+
+static inline struct unknown unknown_within(struct unknown unknown, uint64_t lanes)
+{
+    return (struct unknown){unknown.lanes & lanes, unknown.origin};
+}
+
+/* A vector register that programs cannot name. It holds a source after its lanes have been permuted. */
+enum { REG_PERMUTED = REG_VGPR - 1 };
+
 struct wave {
     /* By register number (isa/registers.h). SCC is 0 or 1. Launch code sets EXEC, which starts at 0. */
     uint32_t scalar[REG_SCC + 1];
@@ -41,6 +54,12 @@ static inline uint32_t *wave_vgpr(struct wave *wave, unsigned index)
     if (G_UNLIKELY(index >= wave->vgpr_count))
         wave_grow(wave, index + 1);
     return wave->vector + (size_t)index * wave->lanes;
+}
+
+/* The same by register number, for one that is known to be allocated. */
+static inline uint32_t *wave_register(const struct wave *wave, unsigned reg)
+{
+    return wave->vector + ((ptrdiff_t)reg - REG_VGPR) * wave->lanes;
 }
 
 static inline uint64_t wave_all_lanes(const struct wave *wave)
@@ -71,10 +90,19 @@ static inline struct unknown wave_unknown(const struct wave *wave, unsigned reg)
     return wave->unknown ? wave->unknown[reg] : (struct unknown){0};
 }
 
+/* The lanes in which any of `count` consecutive registers is unknown. */
+static inline struct unknown wave_unknown_range(const struct wave *wave, unsigned first, unsigned count)
+{
+    struct unknown unknown = {0};
+    for (unsigned i = 0; wave->unknown && i < count; i++)
+        unknown = unknown_either(unknown, wave->unknown[first + i]);
+    return unknown;
+}
+
 /* Records that `written` lanes of a register have a new value, of which `value.lanes` are unknown. */
 void wave_set_unknown(struct wave *wave, unsigned reg, uint64_t written, struct unknown value);
 
 /* Visits the set bits of `mask`, lowest first. */
-#define FOR_EACH_LANE(lane, mask)                                                                   \
-    for (uint64_t lane##_left = (mask), lane;                                                       \
-         lane##_left && ((lane) = __builtin_ctzll(lane##_left), 1); lane##_left &= lane##_left - 1)
+#define FOR_EACH_LANE(lane, mask)                                                                        \
+    for (uint64_t lane##_left = (mask), lane; lane##_left && ((lane) = __builtin_ctzll(lane##_left), 1); \
+         lane##_left &= lane##_left - 1)

@@ -1,0 +1,244 @@
+#include "sim/exec/access_plan.h"
+
+static void set_lanes(struct access_part *part, enum space space, uint64_t lanes)
+{
+    memset(part->lanes, 0, sizeof part->lanes);
+    part->lanes[space] = lanes;
+}
+
+static unsigned lanes_up_to_last(uint64_t lanes)
+{
+    return 64 - __builtin_clzll(lanes | 1);
+}
+
+static void describe_global(const struct access_plan *plan, const struct wave *wave, struct access *access)
+{
+    struct access_part *part = &access->parts[0];
+    uint64_t base = place_scalar(&plan->base, wave) + (uint64_t)(int64_t)plan->offset[0];
+    unsigned count = lanes_up_to_last(access->lanes), scale = plan->lane_scale;
+    place_read(&plan->lane_offset, wave, part->address, count);
+    for (unsigned lane = 0; lane < count; lane++)
+        part->address[lane] = base + (part->address[lane] << scale);
+    set_lanes(part, SPACE_GLOBAL, access->lanes);
+}
+
+/* The aperture is that of the address before the instruction's offset is added. */
+static void describe_flat(const struct access_plan *plan, const struct wave *wave, struct access *access)
+{
+    struct access_part *part = &access->parts[0];
+    place_read(&plan->lane_offset, wave, part->address, lanes_up_to_last(access->lanes));
+    set_lanes(part, SPACE_GLOBAL, 0);
+    FOR_EACH_LANE(lane, access->lanes)
+    {
+        uint64_t aperture = part->address[lane] >> 32,
+                 address = part->address[lane] + (uint64_t)(int64_t)plan->offset[0];
+        enum space space = aperture == SHARED_APERTURE    ? SPACE_LDS
+                           : aperture == PRIVATE_APERTURE ? SPACE_SCRATCH
+                                                          : SPACE_GLOBAL;
+        part->lanes[space] |= UINT64_C(1) << lane;
+        part->address[lane] = space == SPACE_GLOBAL ? address : (uint32_t)address;
+    }
+}
+
+static inline void add_offsets(uint64_t *restrict addresses, const uint32_t *restrict offsets, uint32_t base,
+                               unsigned scale)
+{
+    for (unsigned lane = 0; lane < 32; lane++)
+        addresses[lane] = base + (offsets[lane] << scale);
+}
+
+static void describe_local(const struct access_plan *plan, const struct wave *wave, struct access *access)
+{
+    uint32_t buffer[MAX_LANES], base = (uint32_t)place_scalar(&plan->base, wave);
+    const uint32_t *offsets = place_words(&plan->lane_offset, wave, buffer);
+    uint64_t lanes = plan->special == SPECIAL_COUNTER ? access->lanes & -access->lanes : access->lanes;
+    for (unsigned i = 0; i < plan->part_count; i++) {
+        struct access_part *part = &access->parts[i];
+        set_lanes(part, plan->addressing == ADDRESS_LDS ? SPACE_LDS : SPACE_SCRATCH, lanes);
+        for (unsigned first = 0; first < wave->lanes; first += 32)
+            add_offsets(part->address + first, offsets + first, base + (uint32_t)plan->offset[i],
+                        plan->lane_scale);
+    }
+}
+
+/* The low bits of an unaligned address are ignored. */
+static void describe_scalar(const struct access_plan *plan, const struct wave *wave, struct access *access)
+{
+    uint64_t address = place_scalar(&plan->base, wave) + place_scalar(&plan->lane_offset, wave) +
+                       (uint64_t)(int64_t)plan->offset[0];
+    set_lanes(&access->parts[0], SPACE_GLOBAL, access->lanes);
+    for (unsigned lane = 0; lane < plan->result_words; lane++)
+        access->parts[0].address[lane] = (address & ~(uint64_t)(access->size - 1)) + 4 * lane;
+}
+
+static void read_data(const struct access_plan *plan, const struct wave *wave, struct access *access)
+{
+    struct access_data *data = &access->data;
+    data->unknown = (struct unknown){0};
+    for (unsigned i = 0; i < plan->data_words; i++) {
+        const uint32_t *words = place_words(&plan->data[i], wave, data->word[i]);
+        for (unsigned first = 0; words != data->word[i] && first < wave->lanes; first += 32)
+            memcpy(data->word[i] + first, words + first, 32 * sizeof *words);
+        if (wave->unknown)
+            data->unknown = unknown_either(
+                data->unknown, unknown_within(place_unknown(&plan->data[i], wave), access->lanes));
+    }
+    if (plan->special == SPECIAL_COUNTER && access->lanes)
+        data->word[0][__builtin_ctzll(access->lanes)] = __builtin_popcountll(access->lanes);
+}
+
+static void zero_out_of_range(struct access *access)
+{
+    for (unsigned i = 0; i < access->part_count; i++)
+        FOR_EACH_LANE(lane, access->lanes & ~access->parts[i].lanes[SPACE_GLOBAL])
+    for (unsigned word = access_first_word(access, i); word < access_first_word(access, i + 1); word++)
+        access->data.word[word][lane] = 0;
+}
+
+static struct unknown unknown_address(const struct access_plan *plan, const struct wave *wave)
+{
+    struct unknown unknown =
+        unknown_either(place_unknown(&plan->base, wave), place_unknown(&plan->lane_offset, wave));
+    if (plan->addressing != ADDRESS_BUFFER && plan->addressing != ADDRESS_SCALAR_BUFFER)
+        return unknown;
+    unknown = unknown_either(unknown, place_unknown(&plan->index, wave));
+    return unknown_either(unknown, wave_unknown_range(wave, plan->descriptor, BUFFER_DESCRIPTOR_WORDS));
+}
+
+struct unknown access_describe(const struct operation *operation, struct wave *wave, struct access *access)
+{
+    const struct decoded *decoded = decoded_of(operation);
+    const struct access_plan *plan = decoded->plan;
+    if (G_UNLIKELY(decoded->vgpr_end > wave->vgpr_count))
+        wave_grow(wave, decoded->vgpr_end);
+    access->part_count = plan->part_count;
+    access->size = operation->access.scalar ? MIN(plan->size, 4) : plan->size;
+    access->lanes = operation->access.scalar ? low_bits(plan->result_words) : wave_exec(wave);
+    read_data(plan, wave, access);
+
+    switch (plan->addressing) {
+    case ADDRESS_GLOBAL:
+        describe_global(plan, wave, access);
+        break;
+    case ADDRESS_FLAT:
+        describe_flat(plan, wave, access);
+        break;
+    case ADDRESS_SCRATCH:
+    case ADDRESS_LDS:
+        describe_local(plan, wave, access);
+        break;
+    case ADDRESS_SCALAR:
+        describe_scalar(plan, wave, access);
+        break;
+    case ADDRESS_BUFFER:
+        buffer_describe(plan, wave, access);
+        zero_out_of_range(access);
+        break;
+    case ADDRESS_SCALAR_BUFFER:
+        buffer_describe_scalar(plan, wave, access);
+        zero_out_of_range(access);
+        break;
+    }
+    return wave->unknown ? unknown_within(unknown_address(plan, wave), access->lanes) : (struct unknown){0};
+}
+
+static bool complete_scalar(const struct access_plan *plan, struct wave *wave, const struct access_data *data)
+{
+    for (unsigned i = 0; i < plan->result_words && plan->result.kind == PLACE_SCALAR; i++) {
+        wave->scalar[plan->result.reg + i] = (uint32_t)type_extend(plan->element, data->word[0][i]);
+        if (wave->unknown || data->unknown.lanes)
+            wave_set_unknown(wave, plan->result.reg + i, UINT64_MAX,
+                             unknown_within(data->unknown, UINT64_C(1) << i));
+    }
+    return !wave_unknown_range(wave, REG_EXEC, wave->lanes / 32).lanes;
+}
+
+/* Word `index` of the result, in `buffer` if it is not the data's as it stands. */
+static const uint32_t *result_word(const struct access_plan *plan, const struct access_data *data,
+                                   unsigned index, uint64_t lanes, uint32_t *buffer)
+{
+    if (plan->special == SPECIAL_NONE && plan->size >= 4)
+        return data->word[index];
+    FOR_EACH_LANE(lane, lanes)
+    {
+        if (plan->special == SPECIAL_COUNTER) {
+            buffer[lane] = data->word[0][__builtin_ctzll(lanes)];
+        } else if (plan->special == SPECIAL_TRANSPOSED) {
+            const uint32_t *pair = &data->word[lane % 8 / 2][lane / 8 * 8 + 2 * index];
+            unsigned shift = lane % 2 * 16;
+            buffer[lane] = (pair[0] >> shift & UINT16_MAX) | pair[1] >> shift << 16;
+        } else {
+            buffer[lane] = (uint32_t)type_extend(plan->element, data->word[0][lane]);
+        }
+    }
+    return buffer;
+}
+
+bool access_complete(const struct operation *operation, struct wave *wave, uint64_t lanes,
+                     const struct access_data *data)
+{
+    const struct decoded *decoded = decoded_of(operation);
+    const struct access_plan *plan = decoded->plan;
+    if (operation->access.scalar)
+        return complete_scalar(plan, wave, data);
+    if (G_UNLIKELY(decoded->vgpr_end > wave->vgpr_count))
+        wave_grow(wave, decoded->vgpr_end);
+
+    struct unknown unknown = data->unknown;
+    if (plan->special != SPECIAL_NONE && unknown.lanes)
+        unknown.lanes = UINT64_MAX;
+    struct place place = plan->result;
+    for (unsigned i = 0; i < plan->result_words; i++, place.reg++) {
+        uint32_t buffer[MAX_LANES];
+        place_write(&place, wave, lanes, result_word(plan, data, i, lanes, buffer), NULL);
+        if (wave->unknown || unknown.lanes)
+            place_set_unknown(&place, wave, lanes, unknown, false);
+    }
+    return true;
+}
+
+static uint64_t lane_value(const struct access *access, unsigned word, unsigned lane)
+{
+    const struct access_data *data = &access->data;
+    return data->word[word][lane] | (access->size == 8 ? (uint64_t)data->word[word + 1][lane] << 32 : 0);
+}
+
+struct atomic_operands atomic_operands(const struct operation *operation, const struct access *access,
+                                       unsigned part, unsigned lane)
+{
+    const struct access_plan *plan = decoded_of(operation)->plan;
+    struct atomic_operands operands = {lane_value(access, access_first_word(access, part), lane)};
+    if (plan->atomic->sources[2])
+        operands.second = lane_value(access, access_first_word(access, 1), lane);
+    return operands;
+}
+
+/* Float atomics round to nearest and keep denormals. */
+uint64_t atomic_apply(const struct operation *operation, uint64_t old, struct atomic_operands operands)
+{
+    const struct access_plan *plan = decoded_of(operation)->plan;
+    const struct formula *formula = plan->atomic;
+    enum type type = plan->element;
+    unsigned bits = type_bits(type);
+    if (formula->integer) {
+        struct integers in = {
+            .a = type_extend(type, old),
+            .b = type_extend(type, operands.value),
+            .c = type_extend(type, operands.second),
+            .bits = bits,
+            .is_signed = formats[type].is_signed,
+        };
+        return formula->integer(&in) & low_bits(bits);
+    }
+    uint64_t result = 0;
+    for (unsigned shift = 0; shift < 8 * plan->size; shift += bits) {
+        struct reals in = {
+            .a = number_decode(type, type_extend(type, old >> shift)),
+            .b = number_decode(type, type_extend(type, operands.value >> shift)),
+            .type = type,
+            .parameter = formula->parameter,
+        };
+        result |= number_encode(type, formula->real(&in)) << shift;
+    }
+    return result;
+}

@@ -1,0 +1,270 @@
+/* Executes passes. */
+#include "sim/exec/alu.h"
+#include "sim/exec/mode.h"
+
+#include <fenv.h>
+#include <math.h>
+
+struct result {
+    uint32_t low[MAX_LANES], high[MAX_LANES];
+    uint64_t flags;
+};
+
+static unsigned kept_denormals(const struct pass *pass, uint32_t mode, enum type type)
+{
+    unsigned traits = pass->formula->traits;
+    if ((traits & APPROXIMATE) && type == F32)
+        return 0;
+    if (traits & DOT)
+        return DENORM_KEEP_ALL;
+    return mode_denormals(mode, type) | (traits & KEEPS_DENORMALS ? DENORM_KEEP_INPUT : 0);
+}
+
+static enum rounding rounding_of(const struct pass *pass, uint32_t mode)
+{
+    enum type type = pass->result.type;
+    if (pass->formula->traits & TRUNCATES)
+        return ROUND_TO_ZERO;
+    if (!type_is_float(type) || type_bits(type) == 8 || (pass->formula->traits & (APPROXIMATE | DOT)))
+        return ROUND_NEAREST;
+    /* LLVM sets the f64 field to round a conversion from f64 to f32. */
+    return mode_rounding(mode, pass->type == F64 ? F64 : type);
+}
+
+static void split_words(const uint64_t *restrict values, unsigned count, struct result *restrict result)
+{
+    for (unsigned lane = 0; lane < count; lane++) {
+        result->low[lane] = (uint32_t)values[lane];
+        result->high[lane] = (uint32_t)(values[lane] >> 32);
+    }
+}
+
+static void finish_integers(const struct pass *pass, uint64_t *values, unsigned count, struct result *result)
+{
+    if (pass->clamp)
+        for (unsigned lane = 0; lane < count; lane++)
+            values[lane] = (uint64_t)type_saturate(pass->result.type, (int64_t)values[lane]);
+    split_words(values, count, result);
+}
+
+static struct integers integers_of(const struct pass *pass)
+{
+    const struct format *format = &formats[pass->type];
+    return (struct integers){
+        .bits = format->bits, .is_signed = format->is_signed, .parameter = pass->formula->parameter};
+}
+
+static void evaluate_integers(const struct pass *pass, const struct wave *wave, unsigned count,
+                              struct result *result)
+{
+    uint64_t sources[MAX_SOURCES][MAX_LANES], values[MAX_LANES], flags = 0;
+    for (unsigned i = 0; i < MAX_SOURCES; i++)
+        place_read(&pass->sources[i], wave, sources[i], count);
+    struct integers in = integers_of(pass);
+    integer_formula *formula = pass->formula->integer;
+    for (unsigned lane = count; lane--;) {
+        in.a = sources[0][lane];
+        in.b = sources[1][lane];
+        in.c = sources[2][lane];
+        values[lane] = formula(&in);
+        flags = flags * 2 + in.flag;
+    }
+    result->flags = flags;
+    finish_integers(pass, values, count, result);
+}
+
+static void read_reals(const struct pass *pass, const struct place *place, const struct wave *wave,
+                       double *values, unsigned count)
+{
+    if (place->kind == PLACE_NONE) {
+        memset(values, 0, count * sizeof *values);
+        return;
+    }
+    uint64_t bits[MAX_LANES];
+    place_read(place, wave, bits, count);
+    if (!(kept_denormals(pass, wave->mode, place->type) & DENORM_KEEP_INPUT))
+        numbers_flush(place->type, bits, count);
+    numbers_decode(place->type, bits, values, count);
+}
+
+static void finish_reals(const struct pass *pass, uint32_t mode, double *values, unsigned count,
+                         struct result *result)
+{
+    enum type type = pass->result.type;
+    if (pass->scale && type_is_float(type))
+        for (unsigned lane = 0; lane < count; lane++)
+            values[lane] = ldexp(values[lane], pass->scale);
+    if (pass->clamp && type_is_float(type))
+        for (unsigned lane = 0; lane < count; lane++)
+            values[lane] = values[lane] > 1 ? 1 : values[lane] > 0 ? values[lane] : 0;
+
+    uint64_t bits[MAX_LANES];
+    bool saturate = (mode >> MODE_FP16_OVERFLOW & 1) && (type == F16 || type_bits(type) == 8);
+    numbers_encode((struct encoding){type, rounding_of(pass, mode), saturate}, values, bits, count);
+    if (type_is_float(type) && (pass->scale || !(kept_denormals(pass, mode, type) & DENORM_KEEP_OUTPUT)))
+        numbers_flush(type, bits, count);
+    split_words(bits, count, result);
+}
+
+static void evaluate_reals(const struct pass *pass, const struct wave *wave, unsigned count,
+                           struct result *result)
+{
+    static const int host_rounding[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    double sources[MAX_SOURCES][MAX_LANES], values[MAX_LANES];
+    for (unsigned i = 0; i < MAX_SOURCES; i++)
+        read_reals(pass, &pass->sources[i], wave, sources[i], count);
+    uint64_t conditions = pass->formula->traits & READS_VCC ? wave_mask(wave, REG_VCC) : 0, flags = 0;
+    struct reals in = {.type = pass->type, .parameter = pass->formula->parameter};
+    real_formula *formula = pass->formula->real;
+
+    /* Rounding twice in one direction gives what rounding once does. */
+    enum rounding rounding = rounding_of(pass, wave->mode);
+    if (rounding != ROUND_NEAREST)
+        fesetround(host_rounding[rounding]);
+    for (unsigned lane = count; lane--;) {
+        in.a = sources[0][lane];
+        in.b = sources[1][lane];
+        in.c = sources[2][lane];
+        in.flag = conditions >> lane & 1;
+        values[lane] = formula(&in);
+        flags = flags * 2 + in.flag;
+    }
+    if (rounding != ROUND_NEAREST)
+        fesetround(FE_TONEAREST);
+
+    result->flags = flags;
+    if (pass->result.type != NO_TYPE)
+        finish_reals(pass, wave->mode, values, count, result);
+}
+
+/* Doubles hold the integer sums exactly too. */
+static void evaluate_dot(const struct pass *pass, const struct wave *wave, unsigned count,
+                         struct result *result)
+{
+    double sums[MAX_LANES], a[MAX_LANES], b[MAX_LANES];
+    read_reals(pass, &pass->sources[2], wave, sums, count);
+    for (unsigned i = 0; i < pass->factor_count; i++) {
+        read_reals(pass, &pass->factors[i][0], wave, a, count);
+        read_reals(pass, &pass->factors[i][1], wave, b, count);
+        for (unsigned lane = 0; lane < count; lane++)
+            sums[lane] += a[lane] * b[lane];
+    }
+    if (type_is_float(pass->result.type)) {
+        finish_reals(pass, wave->mode, sums, count, result);
+        return;
+    }
+    uint64_t values[MAX_LANES];
+    for (unsigned lane = 0; lane < count; lane++)
+        values[lane] = (uint64_t)(int64_t)sums[lane];
+    finish_integers(pass, values, count, result);
+}
+
+static const uint32_t *flush_singles(const uint32_t *words, uint32_t *flushed, unsigned count)
+{
+    const uint32_t exponent = 0x7f800000, sign = 0x80000000;
+    for (unsigned lane = 0; lane < count; lane++)
+        flushed[lane] = words[lane] & (words[lane] & exponent ? UINT32_MAX : sign);
+    return flushed;
+}
+
+static inline void evaluate_shortcut(const struct pass *pass, const struct wave *wave, struct result *result)
+{
+    static const uint32_t zeros[MAX_LANES];
+    uint32_t buffers[MAX_SOURCES][MAX_LANES];
+    unsigned kept = pass->type == F32 ? mode_denormals(wave->mode, F32) : DENORM_KEEP_ALL;
+    struct words in = {{zeros, zeros, zeros}, formats[pass->type].is_signed, pass->formula->parameter};
+    for (unsigned i = 0; i < pass->source_count; i++) {
+        in.source[i] = place_words(&pass->sources[i], wave, buffers[i]);
+        if (!(kept & DENORM_KEEP_INPUT))
+            in.source[i] = flush_singles(in.source[i], buffers[i], wave->lanes);
+    }
+    result->flags = pass->shortcut(result->low, &in);
+    if (wave->lanes == 64) {
+        for (unsigned i = 0; i < MAX_SOURCES; i++)
+            in.source[i] += 32;
+        result->flags |= (uint64_t)pass->shortcut(result->low + 32, &in) << 32;
+    }
+    if (!(kept & DENORM_KEEP_OUTPUT))
+        flush_singles(result->low, result->low, wave->lanes);
+}
+
+static inline void evaluate(const struct pass *pass, const struct wave *wave, uint64_t lanes,
+                            struct result *result)
+{
+    if (pass->shortcut && (pass->type != F32 || mode_rounding(wave->mode, F32) == ROUND_NEAREST)) {
+        evaluate_shortcut(pass, wave, result);
+        return;
+    }
+    /* Inactive lanes below the last active one are computed too, and discarded. */
+    unsigned count = pass->scalar ? 1 : 64 - __builtin_clzll(lanes | 1);
+    if (pass->factors)
+        evaluate_dot(pass, wave, count, result);
+    else if (pass->formula->integer)
+        evaluate_integers(pass, wave, count, result);
+    else
+        evaluate_reals(pass, wave, count, result);
+}
+
+static struct unknown unknown_sources(const struct pass *pass, const struct wave *wave)
+{
+    struct unknown unknown = {0};
+    for (unsigned i = 0; i < pass->source_count; i++)
+        unknown = unknown_either(unknown, place_unknown(&pass->sources[i], wave));
+    if (pass->formula->traits & READS_VCC)
+        unknown = unknown_either(unknown, wave_unknown_range(wave, REG_VCC, wave->lanes / 32));
+    return unknown;
+}
+
+static void propagate_unknown(const struct alu_plan *plan, struct wave *wave, uint64_t lanes)
+{
+    struct unknown unknown[MAX_PASSES];
+    for (unsigned i = 0; i < plan->pass_count; i++) {
+        const struct pass *pass = &plan->passes[i];
+        unknown[i] = unknown_within(unknown_sources(pass, wave), pass->scalar ? UINT64_MAX : lanes);
+    }
+    for (unsigned i = 0; i < plan->pass_count; i++) {
+        const struct pass *pass = &plan->passes[i];
+        place_set_unknown(&pass->result, wave, lanes, unknown[i], pass->starts_word);
+        place_set_unknown(&pass->flag, wave, lanes, unknown[i], true);
+    }
+}
+
+void alu_compute(const void *alu_plan, struct wave *wave, uint64_t lanes)
+{
+    const struct alu_plan *plan = alu_plan;
+    if (G_UNLIKELY(wave->unknown))
+        propagate_unknown(plan, wave, lanes);
+    struct result results[MAX_PASSES];
+    for (unsigned i = 0; i < plan->pass_count; i++)
+        evaluate(&plan->passes[i], wave, lanes, &results[i]);
+    for (unsigned i = 0; i < plan->pass_count; i++) {
+        const struct pass *pass = &plan->passes[i];
+        place_write(&pass->result, wave, lanes, results[i].low, results[i].high);
+        if (pass->flag.kind == PLACE_MASK)
+            wave_set_mask(wave, pass->flag.reg, results[i].flags & lanes);
+        else if (pass->flag.kind == PLACE_SCALAR)
+            wave->scalar[REG_SCC] = results[i].flags & 1;
+    }
+}
+
+void alu_compute_scalar(const void *alu_plan, struct wave *wave, uint64_t lanes)
+{
+    const struct alu_plan *plan = alu_plan;
+    if (G_UNLIKELY(wave->unknown))
+        propagate_unknown(plan, wave, lanes);
+    uint64_t values[MAX_PASSES];
+    for (unsigned i = 0; i < plan->pass_count; i++) {
+        const struct pass *pass = &plan->passes[i];
+        struct integers in = integers_of(pass);
+        in.a = place_scalar(&pass->sources[0], wave);
+        in.b = place_scalar(&pass->sources[1], wave);
+        in.c = place_scalar(&pass->sources[2], wave);
+        values[i] = pass->formula->integer(&in);
+        /* Only the last pass of a plan sets SCC, so no other can read it too early. */
+        if (pass->flag.kind == PLACE_SCALAR)
+            wave->scalar[REG_SCC] =
+                pass->formula->traits & SETS_FLAG ? in.flag : (values[i] & pass->result.keep) != 0;
+    }
+    for (unsigned i = 0; i < plan->pass_count; i++)
+        place_set_scalar(&plan->passes[i].result, wave, values[i]);
+}

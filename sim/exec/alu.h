@@ -1,0 +1,41 @@
+/* Arithmetic instructions, reduced to passes: formulas applied to places. */
+#pragma once
+
+#include "sim/exec/decoded.h"
+#include "sim/exec/formula.h"
+#include "sim/exec/place.h"
+
+struct pass {
+    const struct formula *formula;
+    shortcut *shortcut; /* The formula's, if this use of it allows. */
+    struct place sources[MAX_SOURCES];
+    struct place result, flag;
+    /* In a dot product, the pairs to multiply. They take the place of the first two sources. */
+    const struct place (*factors)[2];
+    uint8_t factor_count;
+    uint8_t source_count;
+    uint8_t type; /* The mnemonic's last. */
+    int8_t scale; /* The output modifier, as a power of two. */
+    bool clamp;
+    bool scalar;      /* It runs once, whatever EXEC is. */
+    bool starts_word; /* It writes part of a register, and the next pass writes the rest. */
+};
+
+/* A VOPD pair, a packed operation, a swap and a saveexec have two. Both read before either writes. */
+enum { MAX_PASSES = 2 };
+
+struct alu_plan {
+    unsigned pass_count;
+    struct pass passes[MAX_PASSES];
+};
+
+/* These take an alu_plan. */
+computation alu_compute;
+/* For scalar passes of integer formulas only, and faster. */
+computation alu_compute_scalar;
+
+/* A pass that copies. */
+struct pass alu_move(struct place target, struct place source);
+
+/* Moves whose registers are swapped, or offset by M0. */
+bool moves_decode(const struct decoding *in, struct decoded *out);

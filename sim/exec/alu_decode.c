@@ -1,0 +1,266 @@
+/* Turns an arithmetic instruction into passes: finds its formula, and binds operands and modifiers to it. */
+#include "sim/exec/alu.h"
+#include "sim/exec/lanes.h"
+
+/* An instruction, or one half of a VOPD pair, with its operands sorted by what they are for. */
+struct binding {
+    const struct instruction *instruction;
+    struct mnemonic mnemonic;
+    struct arena *arena;
+    const struct formula *formula;
+    bool scalar, packed;
+    const struct operand *result; /* NULL if the formula has none. */
+    struct place flag;
+    const struct operand *sources;
+    unsigned source_count;
+    const struct operand *exec; /* The second source of a saveexec, else NULL. */
+};
+
+static enum type resolve(const struct binding *binding, unsigned role)
+{
+    switch (role) {
+    case FIRST:
+    case OLD:
+        return binding->mnemonic.first;
+    case LAST:
+        return binding->mnemonic.last;
+    case AMOUNT:
+        return type_bits(binding->mnemonic.last) == 16 ? I16 : I32;
+    default:
+        return (enum type)role;
+    }
+}
+
+static bool modifier_bit(const struct binding *binding, enum modifier_id id, unsigned index, bool if_absent)
+{
+    return (uint32_t)instruction_modifier(binding->instruction, id, -(int32_t)if_absent) >> index & 1;
+}
+
+/* The first bit of the field that op_sel or byte_sel picks for source `index`; the result comes last. */
+static unsigned selected_shift(const struct binding *binding, unsigned index, enum type type)
+{
+    unsigned byte =
+        type == FP8 || type == BF8 ? instruction_modifier(binding->instruction, MODIFIER_BYTE_SEL, 0) : 0;
+    return 8 * (byte & 3) | 16 * modifier_bit(binding, MODIFIER_OP_SEL, index, false);
+}
+
+/* What the packed modifiers say of source `index`, for the low or the high half of the result. */
+static struct selection packed_selection(const struct binding *binding, unsigned index, unsigned half)
+{
+    return (struct selection){
+        .shift = 16 * modifier_bit(binding, half ? MODIFIER_OP_SEL_HI : MODIFIER_OP_SEL, index, half),
+        .negate = modifier_bit(binding, half ? MODIFIER_NEG_HI : MODIFIER_NEG_LO, index, false),
+    };
+}
+
+static bool bind_value(const struct binding *binding, struct place *place, const struct operand *operand,
+                       unsigned index, enum type type, unsigned half)
+{
+    const struct formula *formula = binding->formula;
+    struct selection selection = {selected_shift(binding, index, type)};
+    if (binding->packed) {
+        selection = packed_selection(binding, index, half);
+    } else if (formula->traits & AT_BYTE) {
+        selection.shift = 8 * formula->parameter;
+    } else if (formula->traits & SPLITS) {
+        selection.shift += half * type_bits(type);
+    } else if (formula->traits & (MIXED | DOT)) {
+        selection.negate = type_is_float(type) && modifier_bit(binding, MODIFIER_NEG_LO, index, false);
+        if ((formula->traits & MIXED) && modifier_bit(binding, MODIFIER_OP_SEL_HI, index, false))
+            type = F16;
+    }
+    return place_decode(place, operand, type, selection) && !(binding->scalar && place->kind == PLACE_VECTOR);
+}
+
+static bool bind_sources(const struct binding *binding, struct pass *pass, unsigned half)
+{
+    const struct formula *formula = binding->formula;
+    unsigned next = formula->traits & JOINS ? half : 0;
+    for (unsigned i = 0; i < MAX_SOURCES && formula->sources[i]; i++) {
+        unsigned role = formula->sources[i];
+        struct place *place = &pass->sources[pass->source_count++];
+        bool bound = true, written = next < binding->source_count;
+        if (role == OLD) {
+            *place = pass->result;
+        } else if (role == LANE) {
+            *place = (struct place){.kind = PLACE_LANE, .type = U32};
+        } else if (role == CONDITION && written) {
+            bound = !binding->scalar && place_decode_mask(place, &binding->sources[next++]);
+        } else if (role == CONDITION) {
+            *place = binding->scalar ? place_register(REG_SCC, U32) : place_mask(REG_VCC);
+        } else {
+            const struct operand *operand = written ? &binding->sources[next] : binding->exec;
+            bound = operand && bind_value(binding, place, operand, next++, resolve(binding, role), half);
+        }
+        if (!bound)
+            return false;
+    }
+    if (formula->traits & REVERSED) {
+        struct place first = pass->sources[0];
+        pass->sources[0] = pass->sources[1];
+        pass->sources[1] = first;
+    }
+    return formula->traits & JOINS ? binding->source_count == 2 : next >= binding->source_count;
+}
+
+static bool bind_result(const struct binding *binding, struct pass *pass, unsigned half)
+{
+    const struct formula *formula = binding->formula;
+    if (!binding->result)
+        return true;
+    enum type type = resolve(binding, formula->result);
+    struct operand operand = *binding->result;
+    if (operand.kind != OPERAND_NULL &&
+        (operand.kind != OPERAND_REGISTER || register_is_vector(operand.reg) == binding->scalar))
+        return false;
+
+    unsigned index = formula->sources[2] ? 3 : binding->source_count;
+    struct selection selection = {selected_shift(binding, index, type)};
+    if (formula->traits & MIXED) {
+        selection.shift = 8 * formula->parameter;
+    } else if ((formula->traits & SPLITS) && type_bits(type) == 32) {
+        operand.reg += half;
+        operand.count--;
+    } else if (binding->packed || (formula->traits & (JOINS | SPLITS))) {
+        pass->starts_word = type_bits(type) == 16 && !half;
+        selection.shift = (type_bits(type) == 16 ? 0 : selection.shift) + half * type_bits(type);
+    }
+    return place_decode(&pass->result, &operand, type, selection);
+}
+
+/* In the integer forms with `iu` in their name, neg_lo says that a source is signed. */
+static bool bind_factors(const struct binding *binding, struct pass *pass)
+{
+    const struct mnemonic *mnemonic = &binding->mnemonic;
+    unsigned bits = type_bits(mnemonic->last);
+    pass->factor_count = 32 / bits;
+    struct place(*factors)[2] = arena_alloc(binding->arena, pass->factor_count * sizeof *factors);
+    pass->factors = (const struct place(*)[2])factors;
+    for (unsigned side = 0; side < 2; side++) {
+        enum type type = side ? mnemonic->last : mnemonic->types[1];
+        if (mnemonic->first == I32 && modifier_bit(binding, MODIFIER_NEG_LO, side, false))
+            type = bits == 4 ? I4 : I8;
+        for (unsigned i = 0; i < pass->factor_count; i++) {
+            struct selection selection = {i * bits};
+            if (bits == 16 && mnemonic->first == F32)
+                selection = packed_selection(binding, side, i);
+            if (!place_decode(&factors[i][side], &binding->sources[side], type, selection))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool allows_shortcut(const struct pass *pass)
+{
+    unsigned bits = type_bits(pass->type);
+    return !pass->scalar && !pass->clamp && !pass->scale && (bits == 32 || bits == 24) &&
+           (pass->result.type == NO_TYPE || type_bits(pass->result.type) == 32);
+}
+
+static bool bind_pass(const struct binding *binding, struct pass *pass, unsigned half)
+{
+    const struct instruction *instruction = binding->instruction;
+    const struct formula *formula = binding->formula;
+    int32_t times = instruction_modifier(instruction, MODIFIER_MUL, 1);
+    *pass = (struct pass){
+        .formula = formula,
+        .flag = binding->flag,
+        .type = binding->mnemonic.last,
+        .scale = (int8_t)((times == 2) + 2 * (times == 4) -
+                          (instruction_modifier(instruction, MODIFIER_DIV, 1) == 2)),
+        .clamp = binding->result &&
+                 ((formula->traits & SATURATES) || instruction_modifier(instruction, MODIFIER_CLAMP, 0)),
+        .scalar = binding->scalar,
+    };
+    if (!bind_result(binding, pass, half) || !bind_sources(binding, pass, half))
+        return false;
+    if (allows_shortcut(pass))
+        pass->shortcut = formula->shortcut;
+    if (pass->clamp && formula->integer && type_bits(pass->result.type) == 64)
+        return false;
+    return !(formula->traits & DOT) || bind_factors(binding, pass);
+}
+
+/* Sorts the operands into result, flag and sources. */
+static bool bind_operands(struct binding *binding, bool writes_exec)
+{
+    const struct formula *formula = binding->formula;
+    const struct operand *next = binding->instruction->operands,
+                         *end = next + binding->instruction->explicit_count;
+    if (formula->result && next < end)
+        binding->result = next++;
+    if (writes_exec) {
+        binding->flag = place_mask(REG_EXEC);
+    } else if (binding->scalar) {
+        if (formula->traits & (SETS_FLAG | SCC_IF_NONZERO))
+            binding->flag = place_register(REG_SCC, U32);
+    } else if ((formula->traits & SETS_FLAG) && next < end && (next->flags & OPERAND_WRITTEN)) {
+        if (!place_decode_mask(&binding->flag, next++))
+            return false;
+    }
+    binding->sources = next;
+    binding->source_count = end - next;
+    return next < end;
+}
+
+/* s_*_saveexec keeps the old EXEC in its destination, and s_*_wrexec the new one. */
+static unsigned bind_exec_update(const struct binding *binding, bool saves, struct pass *passes)
+{
+    if (!bind_pass(binding, &passes[1], 0))
+        return 0;
+    struct place exec = place_register(REG_EXEC, binding->mnemonic.last);
+    passes[0] = saves ? alu_move(passes[1].result, exec) : passes[1];
+    passes[0].flag.kind = PLACE_NONE;
+    passes[1].result = exec;
+    return 2;
+}
+
+/* Returns how many passes it made; 0 if the instruction is not understood. */
+static unsigned bind(const struct instruction *instruction, struct arena *arena, struct pass *passes)
+{
+    const char *name = instruction->opcode->name;
+    struct binding binding = {
+        .instruction = instruction,
+        .mnemonic = mnemonic_parse(name),
+        .arena = arena,
+        .scalar = name[0] == 's' || g_str_has_prefix(name, "v_s_"),
+        .packed = g_str_has_prefix(name, "v_pk_"),
+    };
+    bool compares_to_exec = g_str_has_prefix(name, "v_cmpx") && mnemonic_take(&binding.mnemonic, "x");
+    bool saves_exec = mnemonic_take(&binding.mnemonic, "_saveexec");
+    struct operand exec = {
+        .kind = OPERAND_REGISTER, .reg = REG_EXEC, .count = type_words(binding.mnemonic.last)};
+    if (saves_exec || mnemonic_take(&binding.mnemonic, "_wrexec"))
+        binding.exec = &exec;
+
+    binding.formula = formula_find(&binding.mnemonic);
+    if (!binding.formula || !bind_operands(&binding, compares_to_exec))
+        return 0;
+    if (binding.exec)
+        return bind_exec_update(&binding, saves_exec, passes);
+    unsigned count = binding.packed || (binding.formula->traits & (JOINS | SPLITS)) ? 2 : 1;
+    for (unsigned half = 0; half < count; half++)
+        if (!bind_pass(&binding, &passes[half], half))
+            return 0;
+    return count;
+}
+
+bool alu_decode(const struct decoding *in, struct decoded *out)
+{
+    if (moves_decode(in, out))
+        return true;
+    const struct instruction *instruction = dpp_decode(in, &out->dpp);
+    struct pass passes[2 * MAX_PASSES];
+    unsigned count = instruction ? bind(instruction, in->arena, passes) : 0;
+    if (count && instruction->dual)
+        count = count == 1 && bind(instruction->dual, in->arena, passes + 1) == 1 ? 2 : 0;
+    if (!count)
+        return false;
+    struct alu_plan *plan = ARENA_NEW(in->arena, struct alu_plan, 1);
+    plan->pass_count = count;
+    memcpy(plan->passes, passes, count * sizeof *passes);
+    out->plan = plan;
+    out->compute = passes[0].scalar && passes[0].formula->integer ? alu_compute_scalar : alu_compute;
+    return true;
+}

@@ -1,0 +1,94 @@
+/* Addresses and range checks of accesses through a buffer descriptor. */
+#include "sim/exec/access_plan.h"
+
+enum range_check { CHECK_INDEX_AND_OFFSET, CHECK_INDEX, CHECK_NOT_EMPTY, CHECK_RAW };
+
+struct buffer {
+    uint64_t base, stride, records;
+    unsigned element_size; /* Of a swizzled buffer; otherwise 0. */
+    unsigned index_stride;
+    bool adds_lane;
+    enum range_check check;
+};
+
+static struct buffer read_descriptor(const struct access_plan *plan, const struct wave *wave)
+{
+    static const unsigned stride_scales[] = {1, 4, 8, 32}, element_sizes[] = {0, 4, 8, 16};
+    const uint32_t *word = &wave->scalar[plan->descriptor];
+    return (struct buffer){
+        .base = word[0] | (uint64_t)(word[1] & UINT16_MAX) << 32,
+        .stride = (word[1] >> 16 & low_bits(14)) * stride_scales[word[3] >> 18 & 3],
+        .element_size = element_sizes[word[1] >> 30],
+        .records = word[2],
+        .index_stride = 8U << (word[3] >> 21 & 3),
+        .adds_lane = word[3] >> 23 & 1,
+        .check = (enum range_check)(word[3] >> 28 & 3),
+    };
+}
+
+/* `end` is the offset just past the bytes. Only the raw check counts the scalar offset. */
+static inline bool in_range(const struct buffer *buffer, uint64_t index, uint64_t end, uint64_t scalar_offset)
+{
+    if (buffer->check == CHECK_NOT_EMPTY)
+        return buffer->records != 0;
+    if (buffer->check == CHECK_RAW && !(buffer->element_size && buffer->stride))
+        return end + scalar_offset <= buffer->records;
+    return index < buffer->records && (buffer->check == CHECK_INDEX || end <= buffer->stride);
+}
+
+static inline uint64_t position(const struct buffer *buffer, uint64_t index, uint64_t offset)
+{
+    uint64_t size = buffer->element_size, run = buffer->index_stride;
+    if (!size)
+        return index * buffer->stride + offset;
+    return (index / run * buffer->stride + offset / size * size) * run + index % run * size + offset % size;
+}
+
+void buffer_describe(const struct access_plan *plan, const struct wave *wave, struct access *access)
+{
+    struct buffer buffer = read_descriptor(plan, wave);
+    uint64_t scalar_offset = place_scalar(&plan->base, wave), indices[MAX_LANES], offsets[MAX_LANES];
+    place_read(&plan->index, wave, indices, wave->lanes);
+    place_read(&plan->lane_offset, wave, offsets, wave->lanes);
+
+    /* Each dword of a load or store is checked and swizzled by itself. */
+    bool by_dword = buffer.element_size != 0;
+    FOR_EACH_LANE(lane, access->lanes)
+    {
+        indices[lane] += buffer.adds_lane ? lane : 0;
+        offsets[lane] += (uint32_t)plan->offset[0];
+        by_dword |= in_range(&buffer, indices[lane], offsets[lane] + 4, scalar_offset) !=
+                    in_range(&buffer, indices[lane], offsets[lane] + plan->size, scalar_offset);
+    }
+    if (by_dword && plan->size > 4 && !plan->atomic) {
+        access->part_count = plan->size / 4;
+        access->size = 4;
+    }
+
+    for (unsigned i = 0; i < access->part_count; i++) {
+        struct access_part *part = &access->parts[i];
+        memset(part->lanes, 0, sizeof part->lanes);
+        FOR_EACH_LANE(lane, access->lanes)
+        {
+            uint64_t offset = offsets[lane] + 4 * i;
+            part->address[lane] = buffer.base + scalar_offset + position(&buffer, indices[lane], offset);
+            if (in_range(&buffer, indices[lane], offset + access->size, scalar_offset))
+                part->lanes[SPACE_GLOBAL] |= UINT64_C(1) << lane;
+        }
+    }
+}
+
+void buffer_describe_scalar(const struct access_plan *plan, const struct wave *wave, struct access *access)
+{
+    struct buffer buffer = read_descriptor(plan, wave);
+    uint64_t size = buffer.records * MAX(buffer.stride, 1), alignment = ~(uint64_t)(access->size - 1);
+    uint64_t offset = (place_scalar(&plan->lane_offset, wave) + (uint32_t)plan->offset[0]) & alignment;
+    struct access_part *part = &access->parts[0];
+    memset(part->lanes, 0, sizeof part->lanes);
+    FOR_EACH_LANE(lane, access->lanes)
+    {
+        part->address[lane] = (buffer.base & alignment) + offset + 4 * lane;
+        if (offset + 4 * lane + access->size <= size)
+            part->lanes[SPACE_GLOBAL] |= UINT64_C(1) << lane;
+    }
+}

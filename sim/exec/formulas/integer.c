@@ -1,0 +1,260 @@
+/* Integer arithmetic, comparisons and moves. */
+#include "sim/exec/formulas/wordwise.h"
+
+static inline uint64_t copy(struct integers *in)
+{
+    return in->a;
+}
+
+static inline uint64_t choose(struct integers *in)
+{
+    return in->c ? in->b : in->a;
+}
+
+static inline uint64_t add(struct integers *in)
+{
+    return in->a + in->b;
+}
+
+static inline uint64_t add3(struct integers *in)
+{
+    return in->a + in->b + in->c;
+}
+
+static inline uint64_t subtract(struct integers *in)
+{
+    return in->a - in->b;
+}
+
+/* A carry, a borrow or a signed overflow, according to the type. */
+static inline uint64_t note_overflow(struct integers *in, uint64_t result)
+{
+    in->flag = result != (in->is_signed ? (uint64_t)(int32_t)result : (uint32_t)result);
+    return result;
+}
+
+static inline uint64_t add_carry(struct integers *in)
+{
+    return note_overflow(in, in->a + in->b + in->c);
+}
+
+static inline uint64_t subtract_borrow(struct integers *in)
+{
+    return note_overflow(in, in->a - in->b - in->c);
+}
+
+static uint64_t scale_add(struct integers *in)
+{
+    return note_overflow(in, (in->a << in->parameter) + in->b);
+}
+
+static inline uint64_t multiply(struct integers *in)
+{
+    return in->a * in->b;
+}
+
+static inline uint64_t multiply_high(struct integers *in)
+{
+    return in->a * in->b >> 32;
+}
+
+static inline uint64_t multiply_add(struct integers *in)
+{
+    return in->a * in->b + in->c;
+}
+
+/* The flag is bit 64 of the sum. */
+static uint64_t multiply_add_wide(struct integers *in)
+{
+    uint64_t product = in->a * in->b, sum = product + in->c;
+    in->flag = (sum < product) ^ (in->is_signed && (product ^ in->c) >> 63);
+    return sum;
+}
+
+static inline bool is_less(const struct integers *in, uint64_t a, uint64_t b)
+{
+    if (in->bits <= 32)
+        return in->is_signed ? (int32_t)a < (int32_t)b : (uint32_t)a < (uint32_t)b;
+    return in->is_signed ? (int64_t)a < (int64_t)b : a < b;
+}
+
+static inline uint64_t lesser(const struct integers *in, uint64_t a, uint64_t b)
+{
+    return is_less(in, a, b) ? a : b;
+}
+
+static inline uint64_t greater(const struct integers *in, uint64_t a, uint64_t b)
+{
+    return is_less(in, a, b) ? b : a;
+}
+
+static inline uint64_t minimum(struct integers *in)
+{
+    in->flag = is_less(in, in->a, in->b);
+    return lesser(in, in->a, in->b);
+}
+
+static inline uint64_t maximum(struct integers *in)
+{
+    in->flag = !is_less(in, in->a, in->b);
+    return greater(in, in->a, in->b);
+}
+
+static uint64_t minimum3(struct integers *in)
+{
+    return lesser(in, minimum(in), in->c);
+}
+
+static uint64_t maximum3(struct integers *in)
+{
+    return greater(in, maximum(in), in->c);
+}
+
+static uint64_t min_then_max(struct integers *in)
+{
+    return greater(in, minimum(in), in->c);
+}
+
+static uint64_t max_then_min(struct integers *in)
+{
+    return lesser(in, maximum(in), in->c);
+}
+
+static uint64_t median(struct integers *in)
+{
+    return greater(in, lesser(in, in->a, in->b), max_then_min(in));
+}
+
+/* The difference wraps before its sign is taken. */
+static uint64_t absolute_difference(struct integers *in)
+{
+    uint64_t difference = sign_extend(in->a - in->b, 32);
+    return difference >> 63 ? -difference : difference;
+}
+
+static inline uint64_t compare(struct integers *in)
+{
+    unsigned relation = is_less(in, in->a, in->b) ? LESS : is_less(in, in->b, in->a) ? GREATER : EQUAL;
+    in->flag = relation & in->parameter;
+    return 0;
+}
+
+/* Over the fields of a word. A masked sum skips the fields in which `b` is zero. */
+static uint64_t sum_differences(uint64_t a, uint64_t b, unsigned width, bool masked)
+{
+    uint64_t sum = 0;
+    for (unsigned shift = 0; shift < 32; shift += width) {
+        uint64_t x = a >> shift & low_bits(width), y = b >> shift & low_bits(width);
+        if (y || !masked)
+            sum += x > y ? x - y : y - x;
+    }
+    return sum;
+}
+
+static uint64_t sad(struct integers *in)
+{
+    return sum_differences(in->a, in->b, in->bits, in->parameter) + in->c;
+}
+
+static uint64_t sad_high(struct integers *in)
+{
+    return (sum_differences(in->a, in->b, 8, false) << 16) + in->c;
+}
+
+static uint64_t quad_sad(struct integers *in)
+{
+    uint64_t result = 0;
+    for (unsigned i = 0; i < 4; i++) {
+        uint64_t sum = sum_differences(in->a >> 8 * i, in->b, 8, in->parameter) + (in->c >> 16 * i);
+        result |= (sum & UINT16_MAX) << 16 * i;
+    }
+    return result;
+}
+
+static uint64_t average_bytes(struct integers *in)
+{
+    uint64_t result = 0;
+    for (unsigned shift = 0; shift < 32; shift += 8)
+        result |= ((in->a >> shift & 255) + (in->b >> shift & 255) + (in->c >> shift & 1)) / 2 << shift;
+    return result;
+}
+
+WORDWISE(copy)
+WORDWISE(choose)
+WORDWISE(add)
+WORDWISE(add3)
+WORDWISE(subtract)
+WORDWISE(add_carry)
+WORDWISE(subtract_borrow)
+WORDWISE(multiply)
+WORDWISE(multiply_high)
+WORDWISE(multiply_add)
+WORDWISE(minimum)
+WORDWISE(maximum)
+WORDWISE(compare)
+
+const struct formula integer_formulas[] = {
+    {"mov", FIRST, {LAST}, FAST(copy)},
+    {"movk", FIRST, {I16}, .integer = copy},
+    {"cndmask", FIRST, {LAST, LAST, CONDITION}, FAST(choose)},
+    {"cselect", FIRST, {LAST, LAST, CONDITION}, REVERSED, .integer = choose},
+    {"cmov", FIRST, {OLD, LAST, CONDITION}, .integer = choose},
+    {"cmovk", FIRST, {OLD, I16, CONDITION}, .integer = choose},
+    {"sext", FIRST, {LAST}, .integer = copy},
+    {"cvt", FIRST, {LAST}, .integer = copy},
+    {"cvt_pk", FIRST, {LAST}, JOINS | SATURATES, .integer = copy},
+    {"sat_pk", FIRST, {LAST}, SPLITS | SATURATES, .integer = copy},
+
+    {"add", FIRST, {LAST, LAST}, FAST(add)},
+    {"add_nc", FIRST, {LAST, LAST}, FAST(add)},
+    {"add3", FIRST, {LAST, LAST, LAST}, FAST(add3)},
+    {"add_co", FIRST, {LAST, LAST}, SETS_FLAG, FAST(add_carry)},
+    {"add_co_ci", FIRST, {LAST, LAST, CONDITION}, SETS_FLAG, FAST(add_carry)},
+    {"addk_co", FIRST, {OLD, I16}, SETS_FLAG, .integer = add_carry},
+    {"sub", FIRST, {LAST, LAST}, FAST(subtract)},
+    {"sub_nc", FIRST, {LAST, LAST}, FAST(subtract)},
+    {"subrev_nc", FIRST, {LAST, LAST}, REVERSED, FAST(subtract)},
+    {"sub_co", FIRST, {LAST, LAST}, SETS_FLAG, FAST(subtract_borrow)},
+    {"subrev_co", FIRST, {LAST, LAST}, SETS_FLAG | REVERSED, FAST(subtract_borrow)},
+    {"sub_co_ci", FIRST, {LAST, LAST, CONDITION}, SETS_FLAG, FAST(subtract_borrow)},
+    {"subrev_co_ci", FIRST, {LAST, LAST, CONDITION}, SETS_FLAG | REVERSED, FAST(subtract_borrow)},
+    {"lshl1_add", FIRST, {LAST, LAST}, SETS_FLAG, 1, .integer = scale_add},
+    {"lshl2_add", FIRST, {LAST, LAST}, SETS_FLAG, 2, .integer = scale_add},
+    {"lshl3_add", FIRST, {LAST, LAST}, SETS_FLAG, 3, .integer = scale_add},
+    {"lshl4_add", FIRST, {LAST, LAST}, SETS_FLAG, 4, .integer = scale_add},
+    {"abs", FIRST, {LAST}, SCC_IF_NONZERO, .integer = absolute_difference},
+    {"absdiff", FIRST, {LAST, LAST}, SCC_IF_NONZERO, .integer = absolute_difference},
+
+    {"mul", FIRST, {LAST, LAST}, FAST(multiply)},
+    {"mul_lo", FIRST, {LAST, LAST}, FAST(multiply)},
+    {"mulk", FIRST, {OLD, I16}, .integer = multiply},
+    {"mul_hi", FIRST, {LAST, LAST}, FAST(multiply_high)},
+    {"mad", FIRST, {LAST, LAST, FIRST}, FAST(multiply_add)},
+    {"mad_co", FIRST, {LAST, LAST, FIRST}, SETS_FLAG, .integer = multiply_add_wide},
+    {"dot4", FIRST, {LAST, LAST, FIRST}, DOT},
+    {"dot8", FIRST, {LAST, LAST, FIRST}, DOT},
+
+    {"min", FIRST, {LAST, LAST}, SETS_FLAG, FAST(minimum)},
+    {"max", FIRST, {LAST, LAST}, SETS_FLAG, FAST(maximum)},
+    {"min3", FIRST, {LAST, LAST, LAST}, .integer = minimum3},
+    {"max3", FIRST, {LAST, LAST, LAST}, .integer = maximum3},
+    {"med3", FIRST, {LAST, LAST, LAST}, .integer = median},
+    {"minmax", FIRST, {LAST, LAST, LAST}, .integer = min_then_max},
+    {"maxmin", FIRST, {LAST, LAST, LAST}, .integer = max_then_min},
+
+    {"cmp_lt", NO_TYPE, {LAST, LAST}, SETS_FLAG, LESS, FAST(compare)},
+    {"cmp_le", NO_TYPE, {LAST, LAST}, SETS_FLAG, LESS | EQUAL, FAST(compare)},
+    {"cmp_eq", NO_TYPE, {LAST, LAST}, SETS_FLAG, EQUAL, FAST(compare)},
+    {"cmp_ne", NO_TYPE, {LAST, LAST}, SETS_FLAG, LESS | GREATER, FAST(compare)},
+    {"cmp_lg", NO_TYPE, {LAST, LAST}, SETS_FLAG, LESS | GREATER, FAST(compare)},
+    {"cmp_ge", NO_TYPE, {LAST, LAST}, SETS_FLAG, GREATER | EQUAL, FAST(compare)},
+    {"cmp_gt", NO_TYPE, {LAST, LAST}, SETS_FLAG, GREATER, FAST(compare)},
+
+    {"sad", U32, {U32, U32, U32}, .integer = sad},
+    {"msad", U32, {U32, U32, U32}, 0, true, .integer = sad},
+    {"sad_hi", U32, {U32, U32, U32}, .integer = sad_high},
+    {"qsad_pk", U64, {U64, U32, U64}, .integer = quad_sad},
+    {"mqsad_pk", U64, {U64, U32, U64}, 0, true, .integer = quad_sad},
+    {"lerp", U32, {U32, U32, U32}, .integer = average_bytes},
+    {0},
+};

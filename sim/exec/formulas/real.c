@@ -1,0 +1,218 @@
+/* Floating-point arithmetic and comparisons. */
+#include "sim/exec/formula.h"
+#include "sim/exec/formulas/single.h"
+
+#include <float.h>
+#include <math.h>
+
+static double add(struct reals *in)
+{
+    return in->a + in->b;
+}
+
+static double subtract(struct reals *in)
+{
+    return in->a - in->b;
+}
+
+static double multiply(struct reals *in)
+{
+    return in->a * in->b;
+}
+
+static double fused_single(struct reals *in)
+{
+    return fmaf((float)in->a, (float)in->b, (float)in->c);
+}
+
+/* Rounding to a double first could move an f32 sum onto a tie. An f16 sum that is near one is exact. */
+static double fused(struct reals *in)
+{
+    return in->type == F32 ? fused_single(in) : fma(in->a, in->b, in->c);
+}
+
+/* Zero times anything is zero, even infinity or NaN. */
+static double multiply_dx9(struct reals *in)
+{
+    return in->a == 0 || in->b == 0 ? 0 : multiply(in);
+}
+
+static double fused_dx9(struct reals *in)
+{
+    return in->a == 0 || in->b == 0 ? in->c : fused(in);
+}
+
+static double multiply_for_lighting(struct reals *in)
+{
+    return in->b > -FLT_MAX && in->c > 0 ? multiply_dx9(in) : -FLT_MAX;
+}
+
+/* The parameter of the minima and maxima: what the first step takes, what the second, and whether a NaN
+ * wins over a number. */
+enum { LEAST = 0, MOST = 1, THEN_LEAST = 0, THEN_MOST = 2, NAN_WINS = 4 };
+
+static double extreme(double a, double b, bool maximum, bool nan_wins)
+{
+    if (isnan(a) || isnan(b))
+        return nan_wins || (isnan(a) && isnan(b)) ? a + b : isnan(a) ? b : a;
+    bool a_is_less = a < b || (a == b && signbit(a));
+    return a_is_less == maximum ? b : a;
+}
+
+static double extreme2(struct reals *in)
+{
+    return extreme(in->a, in->b, in->parameter & MOST, in->parameter & NAN_WINS);
+}
+
+static double extreme3(struct reals *in)
+{
+    return extreme(extreme2(in), in->c, in->parameter & THEN_MOST, in->parameter & NAN_WINS);
+}
+
+static double median(struct reals *in)
+{
+    double least = extreme(in->a, in->b, false, false), most = extreme(in->a, in->b, true, false);
+    if (isnan(in->a) || isnan(in->b) || isnan(in->c))
+        return extreme(least, in->c, false, false);
+    return extreme(least, extreme(most, in->c, false, false), true, false);
+}
+
+static double compare(struct reals *in)
+{
+    unsigned relation = in->a < in->b ? LESS : in->a > in->b ? GREATER : in->a == in->b ? EQUAL : UNORDERED;
+    in->flag = relation & in->parameter;
+    return 0;
+}
+
+/* The bits of `b` stand for signalling and quiet NaN, and then for the classes from -infinity upwards. */
+static uint64_t test_class(struct integers *in)
+{
+    enum { SIGNALLING, QUIET, NEGATIVE_ZERO = 5, POSITIVE_ZERO };
+    unsigned mantissa_bits = type_mantissa_bits(in->bits == 16 ? F16 : in->bits == 32 ? F32 : F64);
+    uint64_t magnitude = in->a & low_bits(in->bits - 1);
+    uint64_t infinity = low_bits(in->bits - 1) & ~low_bits(mantissa_bits);
+    unsigned from_zero = (magnitude > 0) + (magnitude > low_bits(mantissa_bits)) + (magnitude == infinity);
+    unsigned class = in->a != magnitude ? NEGATIVE_ZERO - from_zero : POSITIVE_ZERO + from_zero;
+    if (magnitude > infinity)
+        class = magnitude >> (mantissa_bits - 1) & 1 ? QUIET : SIGNALLING;
+    in->flag = in->b >> class & 1;
+    return 0;
+}
+
+static double reciprocal(struct reals *in)
+{
+    return 1 / in->a;
+}
+
+static double square_root(struct reals *in)
+{
+    return sqrt(in->a);
+}
+
+static double reciprocal_root(struct reals *in)
+{
+    return 1 / sqrt(in->a);
+}
+
+static double exponential(struct reals *in)
+{
+    return exp2(in->a);
+}
+
+static double logarithm(struct reals *in)
+{
+    return log2(in->a);
+}
+
+/* Angles are in whole turns. They are folded into the first quarter, so that the zeros are exact. */
+static double sine(struct reals *in)
+{
+    double turns = in->a == 0 ? in->a : in->a - roundeven(in->a);
+    return sin(2 * M_PI * (fabs(turns) > 0.25 ? copysign(0.5, turns) - turns : turns));
+}
+
+static double cosine(struct reals *in)
+{
+    return sin(2 * M_PI * (0.25 - fabs(in->a - roundeven(in->a))));
+}
+
+enum cube_part { CUBE_FACE, CUBE_S, CUBE_T, CUBE_MAJOR };
+
+/* The cube map face that the direction (a, b, c) points at, and the coordinates on it. */
+static double cube(struct reals *in)
+{
+    double x = in->a, y = in->b, z = in->c;
+    if (fabs(z) >= fabs(x) && fabs(z) >= fabs(y))
+        return (const double[]){4 + (z < 0), z < 0 ? -x : x, -y, 2 * z}[in->parameter];
+    if (fabs(y) >= fabs(x))
+        return (const double[]){2 + (y < 0), x, y < 0 ? -z : z, 2 * y}[in->parameter];
+    return (const double[]){x < 0, x < 0 ? z : -z, -y, 2 * x}[in->parameter];
+}
+
+#define COMPARISON(key, relations) \
+    {key, NO_TYPE, {LAST, LAST}, SETS_FLAG, (relations), .real = compare, .shortcut = single_compare}
+
+const struct formula real_formulas[] = {
+    {"add", FIRST, {LAST, LAST}, .real = add, .shortcut = single_add},
+    {"sub", FIRST, {LAST, LAST}, .real = subtract, .shortcut = single_subtract},
+    {"subrev", FIRST, {LAST, LAST}, REVERSED, .real = subtract, .shortcut = single_subtract},
+    {"mul", FIRST, {LAST, LAST}, .real = multiply, .shortcut = single_multiply},
+    {"fma", FIRST, {LAST, LAST, LAST}, .real = fused, .shortcut = single_fused},
+    {"fmac", FIRST, {LAST, LAST, OLD}, .real = fused, .shortcut = single_fused},
+    {"fmaak", FIRST, {LAST, LAST, LAST}, .real = fused, .shortcut = single_fused},
+    {"fmamk", FIRST, {LAST, LAST, LAST}, .real = fused, .shortcut = single_fused},
+    {"fma_mix", F32, {F32, F32, F32}, MIXED, .real = fused_single},
+    {"fma_mixlo", F16, {F32, F32, F32}, MIXED, 0, .real = fused_single},
+    {"fma_mixhi", F16, {F32, F32, F32}, MIXED, 2, .real = fused_single},
+    {"mul_dx9_zero", FIRST, {LAST, LAST}, .real = multiply_dx9},
+    {"fma_dx9_zero", FIRST, {LAST, LAST, LAST}, .real = fused_dx9},
+    {"mullit", FIRST, {LAST, LAST, LAST}, .real = multiply_for_lighting},
+    {"dot2", FIRST, {LAST, LAST, FIRST}, DOT},
+    {"dot2acc", FIRST, {LAST, LAST, OLD}, DOT},
+    {"dot4", FIRST, {LAST, LAST, FIRST}, DOT},
+
+    {"min_num", FIRST, {LAST, LAST}, 0, LEAST, .real = extreme2},
+    {"max_num", FIRST, {LAST, LAST}, 0, MOST, .real = extreme2},
+    {"minimum", FIRST, {LAST, LAST}, 0, LEAST | NAN_WINS, .real = extreme2},
+    {"maximum", FIRST, {LAST, LAST}, 0, MOST | NAN_WINS, .real = extreme2},
+    {"min3_num", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_LEAST, .real = extreme3},
+    {"max3_num", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_MOST, .real = extreme3},
+    {"minmax_num", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_MOST, .real = extreme3},
+    {"maxmin_num", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_LEAST, .real = extreme3},
+    {"minimum3", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_LEAST | NAN_WINS, .real = extreme3},
+    {"maximum3", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_MOST | NAN_WINS, .real = extreme3},
+    {"minimummaximum", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_MOST | NAN_WINS, .real = extreme3},
+    {"maximumminimum", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_LEAST | NAN_WINS, .real = extreme3},
+    {"med3_num", FIRST, {LAST, LAST, LAST}, .real = median},
+
+    COMPARISON("cmp_lt", LESS),
+    COMPARISON("cmp_le", LESS | EQUAL),
+    COMPARISON("cmp_eq", EQUAL),
+    COMPARISON("cmp_lg", LESS | GREATER),
+    COMPARISON("cmp_ge", GREATER | EQUAL),
+    COMPARISON("cmp_gt", GREATER),
+    COMPARISON("cmp_o", LESS | EQUAL | GREATER),
+    COMPARISON("cmp_u", UNORDERED),
+    COMPARISON("cmp_nlt", UNORDERED | GREATER | EQUAL),
+    COMPARISON("cmp_nle", UNORDERED | GREATER),
+    COMPARISON("cmp_neq", UNORDERED | LESS | GREATER),
+    COMPARISON("cmp_nlg", UNORDERED | EQUAL),
+    COMPARISON("cmp_nge", UNORDERED | LESS),
+    COMPARISON("cmp_ngt", UNORDERED | LESS | EQUAL),
+    {"cmp_class", NO_TYPE, {LAST, AMOUNT}, SETS_FLAG, .integer = test_class},
+
+    {"rcp", FIRST, {LAST}, APPROXIMATE, .real = reciprocal},
+    {"rcp_iflag", FIRST, {LAST}, APPROXIMATE, .real = reciprocal},
+    {"sqrt", FIRST, {LAST}, APPROXIMATE, .real = square_root},
+    {"rsq", FIRST, {LAST}, APPROXIMATE, .real = reciprocal_root},
+    {"exp", FIRST, {LAST}, APPROXIMATE, .real = exponential},
+    {"log", FIRST, {LAST}, APPROXIMATE, .real = logarithm},
+    {"sin", FIRST, {LAST}, .real = sine},
+    {"cos", FIRST, {LAST}, .real = cosine},
+
+    {"cubeid", FIRST, {LAST, LAST, LAST}, 0, CUBE_FACE, .real = cube},
+    {"cubesc", FIRST, {LAST, LAST, LAST}, 0, CUBE_S, .real = cube},
+    {"cubetc", FIRST, {LAST, LAST, LAST}, 0, CUBE_T, .real = cube},
+    {"cubema", FIRST, {LAST, LAST, LAST}, 0, CUBE_MAJOR, .real = cube},
+    {0},
+};

@@ -1,0 +1,127 @@
+/* The number formats of the instruction set, and conversions between their bits and doubles. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+/* FP8 and BF8 are the OCP formats E4M3 and E5M2. */
+enum type { NO_TYPE, U4, I4, U8, I8, U16, I16, U24, I24, U32, I32, U64, I64, FP8, BF8, F16, BF16, F32, F64 };
+enum { TYPE_COUNT = F64 + 1 };
+
+struct format {
+    char name[5];
+    uint8_t bits;
+    bool is_signed;        /* Of an integer. */
+    uint8_t exponent_bits; /* 0 for an integer. */
+};
+
+extern const struct format formats[TYPE_COUNT];
+
+static inline bool type_is_float(enum type type)
+{
+    return type >= FP8;
+}
+
+static inline unsigned type_bits(enum type type)
+{
+    return formats[type].bits;
+}
+
+static inline unsigned type_words(enum type type)
+{
+    return type_bits(type) > 32 ? 2 : 1;
+}
+
+static inline unsigned type_mantissa_bits(enum type type)
+{
+    return formats[type].bits - 1 - formats[type].exponent_bits;
+}
+
+static inline int type_bias(enum type type)
+{
+    return (1 << (formats[type].exponent_bits - 1)) - 1;
+}
+
+static inline uint64_t low_bits(unsigned count)
+{
+    return count >= 64 ? UINT64_MAX : (UINT64_C(1) << count) - 1;
+}
+
+static inline uint64_t sign_extend(uint64_t value, unsigned bits)
+{
+    uint64_t sign = UINT64_C(1) << (bits - 1);
+    return ((value & low_bits(bits)) ^ sign) - sign;
+}
+
+/* The low bits of `value`, extended as the type asks. */
+static inline uint64_t type_extend(enum type type, uint64_t value)
+{
+    return formats[type].is_signed ? sign_extend(value, type_bits(type)) : value & low_bits(type_bits(type));
+}
+
+/* The nearest value of an integer type narrower than 64 bits. */
+static inline int64_t type_saturate(enum type type, int64_t value)
+{
+    int64_t most = (int64_t)low_bits(type_bits(type) - formats[type].is_signed);
+    int64_t least = formats[type].is_signed ? -most - 1 : 0;
+    return value < least ? least : value > most ? most : value;
+}
+
+static inline float float_from_bits(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline uint32_t float_bits(float value)
+{
+    uint32_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline double double_from_bits(uint64_t bits)
+{
+    double value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline uint64_t double_bits(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+/* As MODE encodes them. */
+enum rounding { ROUND_NEAREST, ROUND_UP, ROUND_DOWN, ROUND_TO_ZERO };
+
+struct encoding {
+    enum type type;
+    enum rounding rounding;
+    bool saturate; /* A finite value that is too large becomes the largest finite one. */
+};
+
+/* Exact, but that a signalling NaN may become quiet. Integers come extended, and have at most 32 bits. */
+void numbers_decode(enum type type, const uint64_t *bits, double *values, unsigned count);
+/* An integer type truncates and saturates, and takes NaN as 0. */
+void numbers_encode(struct encoding encoding, const double *values, uint64_t *bits, unsigned count);
+/* Turns denormals into zeros of the same sign. */
+void numbers_flush(enum type type, uint64_t *bits, unsigned count);
+
+static inline double number_decode(enum type type, uint64_t bits)
+{
+    double value;
+    numbers_decode(type, &bits, &value, 1);
+    return value;
+}
+
+static inline uint64_t number_encode(enum type type, double value)
+{
+    uint64_t bits;
+    numbers_encode((struct encoding){type}, &value, &bits, 1);
+    return bits;
+}

@@ -1,0 +1,212 @@
+#include "sim/exec/place.h"
+
+#define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
+const uint32_t lane_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
+                                FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+
+enum { LEAST_INLINE_INTEGER = -16, MOST_INLINE_INTEGER = 64 };
+
+/* The inline constant 1/(2 pi) is one unit short of the nearest double. */
+#define INVERSE_TWO_PI 0.15915494309189532
+
+/* Only 32 bits of a literal are encoded: the upper half of a double, or the lower half of an integer. */
+static uint64_t wide_integer_bits(int64_t value, enum type type)
+{
+    if (value >= LEAST_INLINE_INTEGER && value <= MOST_INLINE_INTEGER)
+        return (uint64_t)value;
+    if (value < INT32_MIN || value > UINT32_MAX)
+        return (uint64_t)value; /* An inline double, spelt in hexadecimal. */
+    if (type == F64)
+        return (uint64_t)value << 32;
+    return type == I64 ? sign_extend((uint64_t)value, 32) : (uint32_t)value;
+}
+
+static uint64_t real_bits(double value, enum type type)
+{
+    if (type_bits(type) == 64)
+        return value == INVERSE_TWO_PI ? double_bits(value) : double_bits(value) & ~low_bits(32);
+    return number_encode(type == F16 || type == BF16 ? type : F32, value);
+}
+
+static bool aperture_bits(enum special_source source, uint64_t *bits)
+{
+    bool shared = source == SOURCE_SHARED_BASE || source == SOURCE_SHARED_LIMIT;
+    bool limit = source == SOURCE_SHARED_LIMIT || source == SOURCE_PRIVATE_LIMIT;
+    *bits = (uint64_t)(shared ? SHARED_APERTURE : PRIVATE_APERTURE) << 32 | (limit ? UINT32_MAX : 0);
+    return source != SOURCE_OTHER;
+}
+
+static struct place place_of_kind(enum place_kind kind, unsigned reg, enum type type)
+{
+    unsigned bits = type_bits(type);
+    return (struct place){
+        .kind = kind,
+        .type = type,
+        .plain = bits >= 32,
+        .reg = reg,
+        .keep = low_bits(bits),
+        .sign = formats[type].is_signed ? UINT64_C(1) << (bits - 1) : 0,
+    };
+}
+
+struct place place_register(unsigned reg, enum type type)
+{
+    return place_of_kind(reg >= REG_PERMUTED ? PLACE_VECTOR : PLACE_SCALAR, reg, type);
+}
+
+struct place place_mask(unsigned reg)
+{
+    return place_of_kind(PLACE_MASK, reg, U32);
+}
+
+static void select_bits(struct place *place, unsigned flags, struct selection selection)
+{
+    unsigned bits = type_bits(place->type);
+    uint64_t sign = UINT64_C(1) << (bits - 1);
+    if (bits < 32)
+        place->shift = selection.shift | (flags & OPERAND_HIGH ? 16 : 0);
+    if (flags & OPERAND_ABS)
+        place->keep &= ~sign;
+    if (selection.negate != ((flags & OPERAND_NEG) != 0))
+        place->flip = sign;
+    place->plain = place->plain && !place->flip && !(flags & OPERAND_ABS);
+}
+
+bool place_decode(struct place *place, const struct operand *operand, enum type type,
+                  struct selection selection)
+{
+    if (type == NO_TYPE)
+        return false;
+    if (operand->kind == OPERAND_REGISTER) {
+        *place = place_register(operand->reg, type);
+        select_bits(place, operand->flags, selection);
+        return operand->count == type_words(type);
+    }
+
+    uint64_t raw = 0;
+    if (operand->kind == OPERAND_INTEGER)
+        raw = type_bits(type) == 64 ? wide_integer_bits(operand->integer, type) : (uint32_t)operand->integer;
+    else if (operand->kind == OPERAND_FLOAT)
+        raw = real_bits(operand->real, type);
+    else if (operand->kind == OPERAND_SOURCE && !aperture_bits((enum special_source)operand->integer, &raw))
+        return false;
+    *place = place_of_kind(PLACE_CONSTANT, 0, type);
+    select_bits(place, operand->flags, selection);
+    place->constant = place_extract(place, raw);
+    return true;
+}
+
+bool place_decode_mask(struct place *place, const struct operand *operand)
+{
+    if (operand->kind == OPERAND_REGISTER) {
+        *place = place_mask(operand->reg);
+        return operand->reg < REG_SCC;
+    }
+    bool ones = operand->kind == OPERAND_INTEGER && operand->integer == -1;
+    *place = place_of_kind(PLACE_CONSTANT, 0, U32);
+    place->constant = ones;
+    return ones || operand->kind == OPERAND_NULL || (operand->kind == OPERAND_INTEGER && !operand->integer);
+}
+
+static void fill_half(const struct place *place, const struct wave *wave, unsigned base,
+                      uint32_t *restrict words)
+{
+    if (place->kind == PLACE_VECTOR) {
+        const uint32_t *raw = wave_register(wave, place->reg) + base;
+        uint32_t shift = place->shift, keep = place->keep, flip = place->flip ^ place->sign,
+                 sign = place->sign;
+        for (unsigned lane = 0; lane < 32; lane++)
+            words[lane] = ((raw[lane] >> shift & keep) ^ flip) - sign;
+    } else if (place->kind == PLACE_MASK) {
+        uint32_t mask = wave->scalar[place->reg + base / 32];
+        for (unsigned lane = 0; lane < 32; lane++)
+            words[lane] = (mask & lane_bits[lane]) != 0;
+    } else if (place->kind == PLACE_LANE) {
+        for (unsigned lane = 0; lane < 32; lane++)
+            words[lane] = base + lane;
+    } else {
+        uint32_t value = (uint32_t)place_scalar(place, wave);
+        for (unsigned lane = 0; lane < 32; lane++)
+            words[lane] = value;
+    }
+}
+
+const uint32_t *place_fill_words(const struct place *place, const struct wave *wave, uint32_t *buffer)
+{
+    for (unsigned base = 0; base < wave->lanes; base += 32)
+        fill_half(place, wave, base, buffer + base);
+    return buffer;
+}
+
+void place_read(const struct place *place, const struct wave *wave, uint64_t *restrict values, unsigned count)
+{
+    if (place->kind <= PLACE_SCALAR) {
+        uint64_t value = place_scalar(place, wave);
+        for (unsigned lane = 0; lane < count; lane++)
+            values[lane] = value;
+    } else if (type_bits(place->type) == 64) {
+        const uint32_t *low = wave_register(wave, place->reg), *high = low + wave->lanes;
+        uint64_t keep = place->keep, flip = place->flip;
+        for (unsigned lane = 0; lane < count; lane++)
+            values[lane] = ((low[lane] | (uint64_t)high[lane] << 32) & keep) ^ flip;
+    } else {
+        uint32_t buffer[MAX_LANES];
+        const uint32_t *words = place_words(place, wave, buffer);
+        uint64_t sign = place->sign ? UINT64_C(1) << 31 : 0;
+        for (unsigned lane = 0; lane < count; lane++)
+            values[lane] = (words[lane] ^ sign) - sign;
+    }
+}
+
+static inline void write_half(uint32_t *restrict target, const uint32_t *restrict words, uint32_t lanes,
+                              uint32_t field, unsigned shift)
+{
+    if ((lanes & field) == UINT32_MAX) {
+        memcpy(target, words, 32 * sizeof *words);
+    } else if (lanes == 1) {
+        target[0] ^= (target[0] ^ words[0] << shift) & field;
+    } else {
+        for (unsigned lane = 0; lane < 32; lane++)
+            target[lane] ^= (target[lane] ^ words[lane] << shift) & (lanes & lane_bits[lane] ? field : 0);
+    }
+}
+
+void place_write(const struct place *place, struct wave *wave, uint64_t lanes, const uint32_t *low,
+                 const uint32_t *high)
+{
+    bool wide = place->keep > UINT32_MAX;
+    if (place->kind != PLACE_VECTOR) {
+        if (place->kind == PLACE_SCALAR)
+            place_set_scalar(place, wave, low[0] | (wide ? (uint64_t)high[0] << 32 : 0));
+        return;
+    }
+    uint32_t *target = wave_register(wave, place->reg);
+    uint32_t field = (uint32_t)(place->keep << place->shift);
+    for (unsigned base = 0; base < wave->lanes; base += 32) {
+        write_half(target + base, low + base, (uint32_t)(lanes >> base), field, place->shift);
+        if (wide)
+            write_half(target + wave->lanes + base, high + base, (uint32_t)(lanes >> base), field, 0);
+    }
+}
+
+static unsigned register_count(const struct place *place, const struct wave *wave)
+{
+    if (place->kind == PLACE_MASK)
+        return wave->lanes / 32;
+    return place->kind == PLACE_SCALAR || place->kind == PLACE_VECTOR ? type_words(place->type) : 0;
+}
+
+struct unknown place_unknown(const struct place *place, const struct wave *wave)
+{
+    return wave_unknown_range(wave, place->reg, register_count(place, wave));
+}
+
+void place_set_unknown(const struct place *place, struct wave *wave, uint64_t lanes, struct unknown unknown,
+                       bool whole)
+{
+    bool merges = type_bits(place->type) < 32 && (place->kind == PLACE_VECTOR || place->shift);
+    if (merges && !whole)
+        unknown = unknown_either(unknown, place_unknown(place, wave));
+    for (unsigned i = 0; i < register_count(place, wave); i++)
+        wave_set_unknown(wave, place->reg + i, lanes, unknown);
+}
