@@ -15,3 +15,4 @@ bool trace_save(const struct trace *trace, const char *path, GError **error);
 
 /* NULL, with a problem, if the stream is not a whole trace. `path` is for messages. */
 struct trace *trace_read(FILE *stream, const char *path, struct problems *problems);
+struct trace *trace_load(const char *path, struct problems *problems);

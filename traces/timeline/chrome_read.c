@@ -75,3 +75,15 @@ struct trace *trace_read(FILE *stream, const char *path, struct problems *proble
     json_stream_clear(&json);
     return trace;
 }
+
+struct trace *trace_load(const char *path, struct problems *problems)
+{
+    FILE *stream = fopen(path, "rbe");
+    if (!stream) {
+        problems_add(problems, path, "cannot read it: %s", g_strerror(errno));
+        return NULL;
+    }
+    struct trace *trace = trace_read(stream, path, problems);
+    fclose(stream);
+    return trace;
+}
