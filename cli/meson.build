@@ -5,3 +5,7 @@ foreach command : ['check', 'run', 'litmus', 'view']
 endforeach
 
 wavesim = executable('wavesim', cli_sources, dependencies: cli_dependencies, install: true)
+# Declared here so that it is built beside wavesim, which is where `wavesim view` looks for it.
+if has_viewer
+  executable('wavesim-viewer', viewer_sources, dependencies: canvas, install: true)
+endif

@@ -1,1 +1,2 @@
-cli_sources += files('trace_options.c', 'view.c')
+cli_sources += files('subject.c', 'trace_options.c', 'view.c', 'viewer.c')
+cli_dependencies += viz

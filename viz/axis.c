@@ -1,0 +1,150 @@
+#include "viz/axis.h"
+
+#include <math.h>
+
+/* A pause shorter than FOLD_FROM stays as it is. A fold is FOLD_BASE wide, and FOLD_GROWTH more for each
+ * doubling of that length. */
+enum { FOLD_FROM = 64, FOLD_BASE = 24, FOLD_GROWTH = 10 };
+
+struct stretch {
+    uint64_t start, end;
+};
+
+static void add_busy_stretches(const struct trace_wave *wave, GArray *busy)
+{
+    struct stretch *last = NULL;
+    for (unsigned i = 0; i < wave->slices->len; i++) {
+        const struct trace_slice *slice = TRACE_AT(wave->slices, slice, i);
+        if (slice->activity != ACTIVITY_ISSUE)
+            continue;
+        if (last && slice->start < last->end + FOLD_FROM) {
+            last->end = slice->end;
+            continue;
+        }
+        g_array_append_val(busy, ((struct stretch){slice->start, slice->end}));
+        last = &g_array_index(busy, struct stretch, busy->len - 1);
+    }
+}
+
+static int compare_stretches(const void *a, const void *b)
+{
+    uint64_t left = ((const struct stretch *)a)->start, right = ((const struct stretch *)b)->start;
+    return (left > right) - (left < right);
+}
+
+void axis_init(struct axis *axis, uint64_t start, uint64_t end, const GPtrArray *waves)
+{
+    *axis = (struct axis){(double)start, (double)end, g_array_new(FALSE, FALSE, sizeof(struct fold))};
+    if (waves->len == 0)
+        return;
+    g_autoptr(GArray) busy = g_array_new(FALSE, FALSE, sizeof(struct stretch));
+    for (unsigned i = 0; i < waves->len; i++)
+        add_busy_stretches(waves->pdata[i], busy);
+    g_array_append_val(busy, ((struct stretch){end, end}));
+    g_array_sort(busy, compare_stretches);
+
+    uint64_t idle_from = start;
+    for (unsigned i = 0; i < busy->len && idle_from < end; i++) {
+        struct stretch next = g_array_index(busy, struct stretch, i);
+        if (next.start >= idle_from + FOLD_FROM) {
+            struct fold fold = {(double)idle_from, (double)next.start,
+                                axis_position(axis, (double)idle_from)};
+            fold.right = fold.left + FOLD_BASE + FOLD_GROWTH * log2((fold.end - fold.start) / FOLD_BASE);
+            g_array_append_val(axis->folds, fold);
+        }
+        idle_from = MAX(idle_from, next.end);
+    }
+}
+
+void axis_clear(struct axis *axis)
+{
+    g_clear_pointer(&axis->folds, g_array_unref);
+}
+
+/* How many folds begin at or before a time, or a position. */
+static unsigned folds_until(const struct axis *axis, double value, bool is_time)
+{
+    const struct fold *folds = (const struct fold *)axis->folds->data;
+    unsigned low = 0, high = axis->folds->len;
+    while (low < high) {
+        unsigned middle = low + (high - low) / 2;
+        if ((is_time ? folds[middle].start : folds[middle].left) <= value)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+double axis_position(const struct axis *axis, double time)
+{
+    unsigned count = folds_until(axis, time, true);
+    if (count == 0)
+        return time - axis->start;
+    const struct fold *fold = &g_array_index(axis->folds, struct fold, count - 1);
+    if (time >= fold->end)
+        return fold->right + (time - fold->end);
+    return fold->left + (time - fold->start) * (fold->right - fold->left) / (fold->end - fold->start);
+}
+
+double axis_time(const struct axis *axis, double position)
+{
+    unsigned count = folds_until(axis, position, false);
+    if (count == 0)
+        return axis->start + position;
+    const struct fold *fold = &g_array_index(axis->folds, struct fold, count - 1);
+    if (position >= fold->right)
+        return fold->end + (position - fold->right);
+    return fold->start + (position - fold->left) * (fold->end - fold->start) / (fold->right - fold->left);
+}
+
+const struct fold *axis_fold_after(const struct axis *axis, double position)
+{
+    unsigned index = folds_until(axis, position, false);
+    if (index > 0 && g_array_index(axis->folds, struct fold, index - 1).right > position)
+        index--;
+    return index < axis->folds->len ? &g_array_index(axis->folds, struct fold, index) : NULL;
+}
+
+/* 1, 2, 5, 10, 20 and so on. */
+static double round_step(int rank)
+{
+    static const double firsts[] = {1, 2, 5};
+    int decades = rank / 3;
+    return firsts[rank % 3] * pow(10, decades);
+}
+
+static int rank_at_least(double length)
+{
+    int rank = 0;
+    while (round_step(rank) < length)
+        rank++;
+    return rank;
+}
+
+/* The number in a range that is a multiple of the largest step; the next whole one if it holds none. */
+static double roundest(double low, double high)
+{
+    for (int rank = rank_at_least(high); rank > 0; rank--)
+        if (ceil(low / round_step(rank)) * round_step(rank) <= high)
+            return ceil(low / round_step(rank)) * round_step(rank);
+    return ceil(low);
+}
+
+GArray *axis_ticks(const struct axis *axis, double left, double right, double spacing)
+{
+    GArray *ticks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+    const struct fold *fold = axis_fold_after(axis, left);
+    bool is_even = !fold || fold->left >= right;
+    double step = round_step(rank_at_least(spacing));
+    for (double from = left;;) {
+        double earliest = MAX(axis_time(axis, from), 0);
+        double time =
+            is_even ? ceil(earliest / step) * step : roundest(earliest, axis_time(axis, from + spacing));
+        if (axis_position(axis, time) > right)
+            return ticks;
+        uint64_t tick = (uint64_t)time;
+        g_array_append_val(ticks, tick);
+        from = axis_position(axis, time) + (is_even ? step / 2 : MAX(spacing, 0.5));
+    }
+}

@@ -1,0 +1,89 @@
+/* Divides the picture among its parts. */
+#include "viz/paint/parts.h"
+#include "viz/view.h"
+
+#include <math.h>
+
+enum {
+    HEADER_HEIGHT = 42,
+    OVERVIEW_HEIGHT = 34, /* For each pane. */
+    RULER_HEIGHT = 34,
+    TITLE_HEIGHT = 26,
+    GUTTER_WIDTH = 124,
+    SCROLLBAR_WIDTH = 10,
+    /* A narrower picture has no room for the source. */
+    NARROWEST_WITH_SOURCE = 760,
+    /* A picture is tall enough for this much source, even if its rows need less. */
+    LINES_WORTH_SHOWING = 28,
+};
+
+static const float MOST_SOURCE_SHARE = 0.36F;
+
+static float title_height(const struct view *view)
+{
+    return view->pane_count > 1 ? TITLE_HEIGHT : 0;
+}
+
+/* Two panes share equally, unless one needs less than its half. */
+static float first_pane_height(const struct view *view, float room)
+{
+    if (view->pane_count == 1)
+        return room;
+    float first = (float)view->panes[0].height + TITLE_HEIGHT,
+          second = (float)view->panes[1].height + TITLE_HEIGHT;
+    if (first + second <= room)
+        return floorf(first + (room - first - second) / 2);
+    return floorf(MIN(first, MAX(room / 2, room - second)));
+}
+
+static void place_panes(struct view *view)
+{
+    const struct frame *frame = &view->frame;
+    float top = box_bottom(frame->ruler), room = MAX(frame->legend.y - top, 0), title = title_height(view);
+    for (unsigned i = 0; i < view->pane_count; i++) {
+        struct pane *pane = &view->panes[i];
+        float height = i == 0 ? first_pane_height(view, room) : frame->legend.y - top;
+        pane->title_box = (struct box){0, top, frame->side.x, title};
+        pane->rows_box = (struct box){0, top + title, frame->side.x, MAX(height - title, 0)};
+        /* The first pane's source also has the room beside the overview and the ruler. */
+        float source_top = (i == 0 ? frame->side.y : top) + SOURCE_HEADING_HEIGHT;
+        pane->source_box =
+            (struct box){frame->side.x, source_top, frame->side.width, MAX(top + height - source_top, 0)};
+        pane_scroll(pane, 0);
+        pane_scroll_source(pane, 0);
+        top += height;
+    }
+}
+
+void view_resize(struct view *view, float width, float height)
+{
+    view->width = width;
+    view->height = height;
+    struct frame *frame = &view->frame;
+    float side = width < NARROWEST_WITH_SOURCE
+                     ? 0
+                     : floorf(MIN(source_natural_width(view), width * MOST_SOURCE_SHARE));
+    frame->header = (struct box){0, 0, width, HEADER_HEIGHT};
+    frame->card = (struct box){0, HEADER_HEIGHT, width, card_height(view)};
+    frame->overview =
+        (struct box){0, box_bottom(frame->card), width - side, (float)view->pane_count * OVERVIEW_HEIGHT + 8};
+    frame->ruler = (struct box){0, box_bottom(frame->overview), width - side, RULER_HEIGHT};
+    float legend = legend_height(view);
+    frame->legend = (struct box){0, height - legend, width, legend};
+    frame->side = (struct box){width - side, frame->overview.y, side, frame->legend.y - frame->overview.y};
+    frame->plot =
+        (struct box){GUTTER_WIDTH, 0, MAX(width - side - GUTTER_WIDTH - SCROLLBAR_WIDTH, 1), height};
+    place_panes(view);
+}
+
+float view_natural_height(const struct view *view)
+{
+    double rows = 0, source = 0;
+    for (unsigned i = 0; i < view->pane_count; i++) {
+        const struct pane *pane = &view->panes[i];
+        rows += title_height(view) + pane->height;
+        source += SOURCE_HEADING_HEIGHT + LINE_HEIGHT * MIN(pane->summary->line_count, LINES_WORTH_SHOWING);
+    }
+    return (float)MAX(box_bottom(view->frame.ruler) + rows, view->frame.side.y + source) +
+           view->frame.legend.height;
+}

@@ -1,0 +1,232 @@
+#include "viz/navigate.h"
+
+#include "viz/words.h"
+
+/* What is gone to takes up a part of the plot, which shows at least so many units of the axis. */
+enum { NARROWEST_CONTEXT = 160 };
+static const double CONTEXT_FACTOR = 1.8;
+
+uint32_t navigate_statement_of(const struct view *view, struct item item)
+{
+    const struct pane *pane = &view->panes[item.pane];
+    switch (item.kind) {
+    case ITEM_SLICE:
+        return TRACE_AT(pane_wave(pane, item.wave)->slices, slice, item.index)->statement;
+    case ITEM_OPERATION:
+        return TRACE_AT(pane_wave(pane, item.wave)->operations, operation, item.index)->statement;
+    case ITEM_WAIT:
+        return TRACE_AT(pane_wave(pane, item.wave)->waits, wait, item.index)->statement;
+    case ITEM_NOTE:
+        return TRACE_AT(pane_wave(pane, item.wave)->notes, note, item.index)->statement;
+    default:
+        return TRACE_NONE;
+    }
+}
+
+static void show_in_context(struct view *view, uint64_t start, uint64_t end)
+{
+    double left = axis_position(&view->axis, (double)start), right = axis_position(&view->axis, (double)end);
+    double width = MAX((right - left) * CONTEXT_FACTOR, NARROWEST_CONTEXT);
+    view_show_positions(view, (left + right - width) / 2, (left + right + width) / 2);
+}
+
+static void expand_wave(struct pane *pane, uint32_t wave)
+{
+    pane_hide_group(pane, wave, false);
+    pane->waves[wave].is_expanded = true;
+}
+
+static void select_only(struct view *view, struct item item)
+{
+    view->selection = item;
+    for (unsigned i = 0; i < view->pane_count; i++)
+        view->panes[i].selected_line = TRACE_NONE;
+    struct pane *pane = &view->panes[item.pane];
+    uint32_t statement = navigate_statement_of(view, item);
+    if (item.kind == ITEM_LINE)
+        pane->selected_line = item.index;
+    else if (statement != TRACE_NONE)
+        pane->selected_line = summary_line_of(pane->summary, statement);
+    if (pane->selected_line != TRACE_NONE)
+        pane_reveal_lines(pane, pane->selected_line, pane->selected_line);
+}
+
+/* The first sought instruction of a wave from slice `from` on, wrapping round; or TRACE_NONE. */
+static uint32_t find_issue(const struct pane *pane, uint32_t wave, int64_t from, int direction,
+                           bool by_search)
+{
+    const GArray *slices = pane_wave(pane, wave)->slices;
+    for (int64_t step = 0; step < slices->len; step++) {
+        uint32_t index = (from + direction * step + slices->len) % slices->len;
+        const struct trace_slice *slice = TRACE_AT(slices, slice, index);
+        uint32_t line = summary_line_of(pane->summary, slice->statement);
+        if (slice->activity == ACTIVITY_ISSUE &&
+            (by_search ? pane->matches[line] : line == pane->selected_line))
+            return index;
+    }
+    return TRACE_NONE;
+}
+
+/* Looks first in the wave that the user is looking at, from the selection or the left edge on. */
+static struct item find_execution(const struct view *view, uint32_t pane_index, int direction, bool by_search)
+{
+    const struct pane *pane = &view->panes[pane_index];
+    uint32_t count = pane->trace->waves->len, first = 0;
+    struct item from = view->selection;
+    bool continues = from.kind == ITEM_SLICE && from.pane == pane_index;
+    while (first < count && !(continues ? first == from.wave : pane->waves[first].is_expanded))
+        first++;
+    for (uint32_t step = 0; step < count; step++) {
+        uint32_t wave = (first + step) % count;
+        int64_t start = continues && step == 0
+                            ? (int64_t)from.index + direction
+                            : wave_slice_after(pane_wave(pane, wave), axis_time(&view->axis, view->left));
+        uint32_t index = find_issue(pane, wave, start, direction, by_search);
+        if (index != TRACE_NONE)
+            return (struct item){ITEM_SLICE, pane_index, wave, index};
+    }
+    return (struct item){ITEM_NONE};
+}
+
+/* Pans to it, if it is out of sight. */
+static void go_to_slice(struct view *view, struct item item)
+{
+    struct pane *pane = &view->panes[item.pane];
+    if (pane->waves[item.wave].is_hidden) {
+        pane_hide_group(pane, item.wave, false);
+        view_rebuild(view);
+    }
+    const struct trace_slice *slice = TRACE_AT(pane_wave(pane, item.wave)->slices, slice, item.index);
+    double position = axis_position(&view->axis, (double)slice->start), half = (view->right - view->left) / 2;
+    if (position < view->left || position + 1 > view->right)
+        view_show_positions(view, position - half, position + half);
+    pane_reveal_wave(pane, item.wave);
+    select_only(view, item);
+}
+
+void navigate_select(struct view *view, struct item item)
+{
+    select_only(view, item);
+    struct item execution =
+        item.kind == ITEM_LINE ? find_execution(view, item.pane, 1, false) : (struct item){ITEM_NONE};
+    if (execution.kind != ITEM_NONE)
+        go_to_slice(view, execution);
+}
+
+void navigate_expand_finding(struct pane *pane, const struct trace_finding *finding)
+{
+    pane->finding = finding;
+    if (trace_has_point(pane->trace, finding->use))
+        expand_wave(pane, trace_find_wave(pane->trace, finding->use.wave));
+    if (trace_has_point(pane->trace, finding->cause))
+        expand_wave(pane, trace_find_wave(pane->trace, finding->cause.wave));
+}
+
+/* Both ends, and the whole of the operation that was in flight. */
+static void show_finding(struct view *view, const struct pane *pane, const struct trace_finding *finding)
+{
+    uint64_t start = finding->use.time, end = start + 1;
+    if (trace_has_point(pane->trace, finding->cause)) {
+        const struct wave_summary *wave =
+            &pane->summary->waves[trace_find_wave(pane->trace, finding->cause.wave)];
+        uint32_t operation = summary_operation_at(wave, finding->cause);
+        start = MIN(start, finding->cause.time);
+        end = MAX(end, operation == TRACE_NONE ? finding->cause.time + 1
+                                               : TRACE_AT(wave->wave->operations, operation, operation)->end);
+    }
+    show_in_context(view, start, end);
+}
+
+void navigate_to_finding(struct view *view, int index)
+{
+    view->finding = index;
+    const struct pane *found;
+    const struct trace_finding *finding = view_finding(view, &found);
+    struct pane *pane = &view->panes[found - view->panes];
+    navigate_expand_finding(pane, finding);
+    view_rebuild(view);
+    select_only(view, (struct item){ITEM_NONE});
+    pane->scroll = 0;
+    if (trace_has_point(pane->trace, finding->use))
+        show_finding(view, pane, finding);
+    if (finding->use.statement != TRACE_NONE) {
+        uint32_t cause =
+            finding->cause.statement == TRACE_NONE ? finding->use.statement : finding->cause.statement;
+        pane_reveal_lines(pane, summary_line_of(pane->summary, finding->use.statement),
+                          summary_line_of(pane->summary, cause));
+    }
+}
+
+static int step_index(int index, int direction, int count)
+{
+    return index < 0 && direction < 0 ? count - 1 : (index + direction + count) % count;
+}
+
+void navigate_step_finding(struct view *view, int direction)
+{
+    int count = (int)view_finding_count(view);
+    if (count)
+        navigate_to_finding(view, step_index(view->finding, direction, count));
+}
+
+void navigate_step_stall(struct view *view, int direction)
+{
+    int count = 0;
+    for (unsigned i = 0; i < view->pane_count; i++)
+        count += (int)view->panes[i].summary->costly_lines->len;
+    if (count == 0)
+        return;
+    view->stall = step_index(view->stall, direction, count);
+    uint32_t index = view->stall;
+    struct pane *pane = view->panes;
+    for (; index >= pane->summary->costly_lines->len; pane++)
+        index -= pane->summary->costly_lines->len;
+
+    uint32_t line = g_array_index(pane->summary->costly_lines, uint32_t, index);
+    struct item item = {ITEM_SLICE, pane - view->panes, pane->summary->lines[line].longest_wave,
+                        pane->summary->lines[line].longest_slice};
+    expand_wave(pane, item.wave);
+    view_rebuild(view);
+    const struct trace_wave *wave = pane_wave(pane, item.wave);
+    const struct trace_slice *stall = summary_longest_stall(pane->summary, line);
+    const struct trace_wait *wait = wave_wait_of(wave, stall);
+    bool is_released = wait && wait->released_by != TRACE_NONE;
+    show_in_context(
+        view, is_released ? TRACE_AT(wave->operations, operation, wait->released_by)->start : stall->start,
+        stall->end);
+    go_to_slice(view, item);
+}
+
+static bool holds_text(struct span line, const char *text)
+{
+    g_autofree char *shown = words_tidy(line);
+    return strcasestr(shown, text) != NULL;
+}
+
+void navigate_update_search(struct view *view)
+{
+    for (unsigned i = 0; i < view->pane_count; i++) {
+        struct pane *pane = &view->panes[i];
+        for (uint32_t line = 0; line < pane->summary->line_count; line++)
+            pane->matches[line] = false;
+        for (uint32_t index = 0; view->search->len && index < pane->trace->statements->len; index++) {
+            const struct trace_statement *statement = TRACE_AT(pane->trace->statements, statement, index);
+            const GArray *lines = TRACE_AT(pane->trace->sources, source, statement->source)->lines;
+            if (holds_text(span_of(statement->text), view->search->str) ||
+                holds_text(g_array_index(lines, struct span, statement->line - 1), view->search->str))
+                pane->matches[summary_line_of(pane->summary, index)] = true;
+        }
+    }
+}
+
+void navigate_step_match(struct view *view, int direction)
+{
+    for (unsigned step = 0; step < view->pane_count; step++) {
+        uint32_t pane = (view->selection.pane + step) % view->pane_count;
+        struct item execution = find_execution(view, pane, direction, view->search->len > 0);
+        if (execution.kind != ITEM_NONE) {
+            go_to_slice(view, execution);
+            return;
+        }
+    }
+}

@@ -1,0 +1,139 @@
+/* The source beside the timeline, with the time that each line stalled. */
+#include "viz/paint/parts.h"
+
+enum { STALL_WIDTH = 74, COLUMN_GAP = 8, NARROWEST_TEXT = 40, LONGEST_TEXT = 72, COLOUR_MNEMONIC = 0x0b4f8a };
+
+static float character_width(const struct view *view)
+{
+    return label_width(&view->metrics, FONT_CODE, "0");
+}
+
+static float number_width(const struct view *view, const struct summary *summary)
+{
+    return character_width(view) * (float)g_snprintf(NULL, 0, "%u", MAX(summary->line_count, 100));
+}
+
+float source_natural_width(const struct view *view)
+{
+    float widest = 0;
+    for (unsigned i = 0; i < view->pane_count; i++) {
+        const struct summary *summary = view->panes[i].summary;
+        size_t characters = CLAMP(summary->longest_statement + 2, NARROWEST_TEXT, LONGEST_TEXT);
+        widest = MAX(widest, number_width(view, summary) + character_width(view) * (float)characters);
+    }
+    return STALL_WIDTH + 4 * COLUMN_GAP + widest + 1;
+}
+
+static void paint_stall(const struct painter *painter, uint32_t line, struct box box)
+{
+    const struct summary *summary = painter->pane->summary;
+    uint64_t stalled = summary->lines[line].stalled;
+    if (!stalled)
+        return;
+    struct box bar = box_inset(box, 0, 2);
+    bar.width = MAX(box.width * (float)stalled / (float)summary->most_stalled, 2);
+    uint32_t colour = activity_colour(summary_longest_stall(summary, line)->activity);
+    scene_box(painter->scene, bar, colour_tint(colour, 0.4F));
+    scene_box(painter->scene, (struct box){bar.x, bar.y, 2, bar.height}, colour);
+    LABEL_CHOOSE(painter->scene, box_inset(box, 3, 0), ((struct pen){FONT_SMALL, COLOUR_INK, ALIGN_RIGHT}),
+                 numeral(stalled).text, label_format(painter->scene, "%.1e", (double)stalled));
+}
+
+/* A line that ran has its mnemonic picked out. A comment is faint, and gives way to the code. */
+static void paint_code(const struct painter *painter, struct span line, bool has_run, struct box room)
+{
+    struct scene *scene = painter->scene;
+    g_autofree char *text = words_tidy(line);
+    const char *slashes = strstr(text, "//");
+    size_t code = MIN(strcspn(text, ";"), slashes ? (size_t)(slashes - text) : SIZE_MAX);
+    size_t ends[] = {has_run ? MIN(strcspn(text, " "), code) : 0, has_run ? code : 0, strlen(text)};
+    const uint32_t colours[] = {COLOUR_MNEMONIC, COLOUR_INK, COLOUR_FAINT};
+    float taken = line.length && g_ascii_isspace(*line.start) ? 2 * character_width(painter->view) : 0;
+    for (size_t i = 0, start = 0; i < G_N_ELEMENTS(ends); start = ends[i++]) {
+        room.x += taken;
+        room.width -= taken;
+        const char *part = label_format(scene, "%.*s", (int)(ends[i] - start), text + start);
+        label_write(scene, room, (struct pen){FONT_CODE, colours[i]}, part);
+        taken = label_width(&scene->metrics, FONT_CODE, part);
+    }
+}
+
+static bool is_line_of(const struct pane *pane, uint32_t line, struct trace_point point)
+{
+    return point.statement != TRACE_NONE && summary_line_of(pane->summary, point.statement) == line;
+}
+
+static void paint_highlight(const struct painter *painter, uint32_t line, struct box box)
+{
+    const struct pane *pane = painter->pane;
+    const struct trace_finding *finding = pane->finding;
+    if (line == pane->selected_line || pane->matches[line])
+        scene_box(painter->scene, box, colour_tint(COLOUR_MARK, line == pane->selected_line ? 0.5F : 0.25F));
+    bool is_use = finding && is_line_of(pane, line, finding->use);
+    if (!is_use && !(finding && is_line_of(pane, line, finding->cause)))
+        return;
+    uint32_t colour = severity_colour(finding->severity);
+    if (line != pane->selected_line)
+        scene_box(painter->scene, box, colour_tint(colour, is_use ? 0.2F : 0.09F));
+    scene_box(painter->scene, (struct box){box.x, box.y, 3, box.height}, colour);
+}
+
+static void paint_line(const struct painter *painter, uint32_t line, struct box box)
+{
+    const struct summary *summary = painter->pane->summary;
+    uint32_t source = summary_source_of(summary, line), index = line - summary->first_lines[source];
+    paint_highlight(painter, line, box);
+    if (index == 0 && source > 0)
+        scene_box(painter->scene, (struct box){box.x, box.y, box.width, 1}, COLOUR_FAINT);
+    scene_add_hit(painter->scene, box, (struct item){ITEM_LINE, painter->pane_index, 0, line});
+
+    struct box cell = {box.x + COLUMN_GAP, box.y, STALL_WIDTH, box.height};
+    paint_stall(painter, line, cell);
+    cell =
+        (struct box){box_right(cell) + COLUMN_GAP, box.y, number_width(painter->view, summary), box.height};
+    label_write(painter->scene, cell, (struct pen){FONT_CODE, COLOUR_FAINT, ALIGN_RIGHT},
+                label_format(painter->scene, "%u", index + 1));
+    cell.x = box_right(cell) + COLUMN_GAP;
+    cell.width = box_right(box) - COLUMN_GAP - cell.x;
+    struct span text =
+        g_array_index(TRACE_AT(summary->trace->sources, source, source)->lines, struct span, index);
+    paint_code(painter, text, summary->lines[line].issues || summary->lines[line].stalled, cell);
+}
+
+static void paint_heading(const struct painter *painter, struct box box)
+{
+    struct scene *scene = painter->scene;
+    const struct pane *pane = painter->pane;
+    scene_box(scene, box, COLOUR_PANEL);
+    scene_box(scene, (struct box){box.x, box.y - 1, box.width, 2}, COLOUR_BORDER);
+    scene_box(scene, (struct box){box.x, box_bottom(box) - 1, box.width, 1}, COLOUR_BORDER);
+    if (pane->summary->line_count == 0)
+        return;
+    uint32_t line = MIN(pane->top_line + pane_source_capacity(pane) / 2, pane->summary->line_count - 1);
+    const char *path = TRACE_AT(pane->trace->sources, source, summary_source_of(pane->summary, line))->path;
+    g_autofree char *name = g_path_get_basename(path);
+    struct box room = {box.x + COLUMN_GAP, box.y + 6, box.width - 2 * COLUMN_GAP, 18};
+    if (LABEL_CHOOSE(scene, room, ((struct pen){FONT_BOLD, COLOUR_INK}), path) == 0)
+        label_write(scene, room, (struct pen){FONT_BOLD, COLOUR_INK}, name);
+    room.y += room.height;
+    label_write(scene, room, (struct pen){FONT_SMALL, COLOUR_MUTED},
+                label_format(scene, "%ss stalled at each line, over %s", trace_unit_names[pane->trace->unit],
+                             quantity(pane->trace->waves->len, "wave").text));
+}
+
+void paint_source(const struct painter *painter)
+{
+    const struct pane *pane = painter->pane;
+    struct box box = pane->source_box,
+               heading = {box.x, box.y - SOURCE_HEADING_HEIGHT, box.width, SOURCE_HEADING_HEIGHT};
+    struct box whole = {box.x, heading.y, box.width, heading.height + box.height};
+    painter->scene->clip = box_intersect(whole, painter->view->frame.side);
+    if (box_is_empty(painter->scene->clip))
+        return;
+    paint_heading(painter, heading);
+    uint32_t count = MIN(pane_source_capacity(pane), pane->summary->line_count - pane->top_line);
+    for (uint32_t i = 0; i < count; i++)
+        paint_line(painter, pane->top_line + i,
+                   (struct box){box.x + 1, box.y + (float)(i * LINE_HEIGHT), box.width - 1, LINE_HEIGHT});
+    scene_box(painter->scene, (struct box){box.x, whole.y, 1, whole.height}, COLOUR_BORDER);
+}

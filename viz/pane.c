@@ -1,0 +1,204 @@
+#include "viz/pane.h"
+
+enum { GROUP_HEIGHT = 22, COUNTER_HEIGHT = 42, ROW_PADDING = 4, MOST_FULL_LANES = 6, MOST_NOTE_TIERS = 12 };
+
+void pane_init(struct pane *pane, const struct trace *trace)
+{
+    *pane = (struct pane){
+        .trace = trace,
+        .summary = summary_new(trace),
+        .waves = g_new0(struct wave_state, trace->waves->len),
+        .rows = g_array_new(FALSE, FALSE, sizeof(struct row)),
+        .selected_line = TRACE_NONE,
+    };
+    pane->matches = g_new0(bool, pane->summary->line_count);
+}
+
+void pane_clear(struct pane *pane)
+{
+    summary_free(pane->summary);
+    g_array_unref(pane->rows);
+    g_free(pane->waves);
+    g_free(pane->matches);
+}
+
+static void add_row(struct pane *pane, enum row_kind kind, uint32_t wave, uint32_t index, unsigned height)
+{
+    g_array_append_val(pane->rows, ((struct row){kind, wave, index, pane->height, (float)height}));
+    pane->height += height;
+}
+
+/* How many of the shown finding's two ends are on the wave. */
+static unsigned count_flags(const struct pane *pane, uint32_t wave)
+{
+    uint32_t number = pane_wave(pane, wave)->placement.number;
+    const struct trace_finding *finding = pane->finding;
+    if (!finding)
+        return 0;
+    return (finding->use.wave == number && trace_has_point(pane->trace, finding->use)) +
+           (finding->cause.wave == number && trace_has_point(pane->trace, finding->cause));
+}
+
+static void add_wave_rows(struct pane *pane, uint32_t index)
+{
+    const struct trace_wave *wave = pane_wave(pane, index);
+    unsigned flags = count_flags(pane, index);
+    if (flags)
+        add_row(pane, ROW_FLAGS, index, 0, flags * FLAG_HEIGHT + 2 * ROW_PADDING);
+    pane->waves[index].row = pane->rows->len;
+    add_row(pane, ROW_WAVE, index, 0, WAVE_HEIGHT);
+    if (!pane->waves[index].is_expanded)
+        return;
+    if (wave->lane_count)
+        add_row(pane, ROW_OPERATIONS, index, 0,
+                MIN(wave->lane_count, MOST_FULL_LANES) * LANE_HEIGHT + ROW_PADDING);
+    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
+        if (wave->samples[counter])
+            add_row(pane, ROW_COUNTER, index, counter, COUNTER_HEIGHT);
+    if (wave->notes->len)
+        add_row(pane, ROW_NOTES, index, 0,
+                MIN(wave->notes->len, MOST_NOTE_TIERS) * NOTE_HEIGHT + 2 * ROW_PADDING);
+}
+
+static uint32_t cu_of(const struct pane *pane, uint32_t wave)
+{
+    return pane_wave(pane, wave)->placement.cu;
+}
+
+static bool shares_cu(const struct pane *pane, uint32_t wave, struct trace_point point)
+{
+    uint32_t other = trace_find_wave(pane->trace, point.wave);
+    return other != TRACE_NONE && cu_of(pane, other) == cu_of(pane, wave);
+}
+
+/* Waves are shown in order of these, from the left. */
+struct rank {
+    bool is_other_cu;
+    uint32_t cu;
+    bool is_other_wave;
+    uint32_t wave;
+};
+
+static int compare_ranks(const void *a, const void *b)
+{
+    const struct rank *left = a, *right = b;
+    if (left->is_other_cu != right->is_other_cu)
+        return left->is_other_cu ? 1 : -1;
+    if (left->cu != right->cu)
+        return left->cu > right->cu ? 1 : -1;
+    if (left->is_other_wave != right->is_other_wave)
+        return left->is_other_wave ? 1 : -1;
+    return (left->wave > right->wave) - (left->wave < right->wave);
+}
+
+static GArray *rank_waves(const struct pane *pane)
+{
+    GArray *ranks = g_array_new(FALSE, FALSE, sizeof(struct rank));
+    const struct trace_finding *finding = pane->finding;
+    for (uint32_t wave = 0; wave < pane->trace->waves->len; wave++) {
+        bool is_involved =
+            finding && (shares_cu(pane, wave, finding->use) || shares_cu(pane, wave, finding->cause));
+        g_array_append_val(ranks,
+                           ((struct rank){!is_involved, cu_of(pane, wave), !count_flags(pane, wave), wave}));
+    }
+    g_array_sort(ranks, compare_ranks);
+    return ranks;
+}
+
+/* `lowest` maps a workgroup to 1 + the last of its waves so far. */
+static void link_workgroup(struct pane *pane, uint32_t wave, GHashTable *lowest)
+{
+    void *workgroup = GUINT_TO_POINTER(pane_wave(pane, wave)->placement.workgroup);
+    uint32_t above = GPOINTER_TO_UINT(g_hash_table_lookup(lowest, workgroup));
+    if (above) {
+        pane->waves[wave].above = above - 1;
+        pane->waves[above - 1].below = wave;
+    }
+    g_hash_table_insert(lowest, workgroup, GUINT_TO_POINTER(wave + 1));
+}
+
+void pane_build_rows(struct pane *pane)
+{
+    g_array_set_size(pane->rows, 0);
+    pane->height = 0;
+    g_autoptr(GArray) ranks = rank_waves(pane);
+    g_autoptr(GHashTable) lowest = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0, group = 0; i < ranks->len; i++) {
+        uint32_t wave = g_array_index(ranks, struct rank, i).wave;
+        if (i == 0 || cu_of(pane, wave) != cu_of(pane, pane_row(pane, group)->wave)) {
+            group = pane->rows->len;
+            add_row(pane, ROW_GROUP, wave, 0, GROUP_HEIGHT);
+        }
+        g_array_index(pane->rows, struct row, group).index++;
+        struct wave_state *state = &pane->waves[wave];
+        state->row = group;
+        state->above = state->below = TRACE_NONE;
+        if (!state->is_hidden) {
+            add_wave_rows(pane, wave);
+            link_workgroup(pane, wave, lowest);
+        }
+    }
+}
+
+void pane_hide_group(struct pane *pane, uint32_t wave, bool hidden)
+{
+    for (uint32_t i = 0; i < pane->trace->waves->len; i++)
+        if (cu_of(pane, i) == cu_of(pane, wave))
+            pane->waves[i].is_hidden = hidden;
+}
+
+uint32_t pane_row_below(const struct pane *pane, double y)
+{
+    uint32_t low = 0, high = pane->rows->len;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        if (pane_row(pane, middle)->top + pane_row(pane, middle)->height <= y)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+bool pane_is_marked(const struct pane *pane, uint32_t statement)
+{
+    uint32_t line = summary_line_of(pane->summary, statement);
+    return line == pane->selected_line || pane->matches[line];
+}
+
+void pane_scroll(struct pane *pane, double points)
+{
+    pane->scroll = MAX(MIN(pane->scroll + points, pane->height - pane->rows_box.height), 0);
+}
+
+void pane_reveal_wave(struct pane *pane, uint32_t wave)
+{
+    uint32_t first = pane->waves[wave].row, last = first;
+    while (first > 0 && pane_row(pane, first - 1)->wave == wave)
+        first--;
+    while (last + 1 < pane->rows->len && pane_row(pane, last + 1)->wave == wave)
+        last++;
+    double bottom = pane_row(pane, last)->top + pane_row(pane, last)->height;
+    pane->scroll = MIN(MAX(pane->scroll, bottom - pane->rows_box.height), pane_row(pane, first)->top);
+    pane_scroll(pane, 0);
+}
+
+uint32_t pane_source_capacity(const struct pane *pane)
+{
+    return (uint32_t)MAX(pane->source_box.height / LINE_HEIGHT, 1);
+}
+
+void pane_scroll_source(struct pane *pane, int64_t lines)
+{
+    int64_t last_top = (int64_t)pane->summary->line_count - pane_source_capacity(pane);
+    pane->top_line = MAX(MIN(pane->top_line + lines, last_top), 0);
+}
+
+void pane_reveal_lines(struct pane *pane, uint32_t line, uint32_t other)
+{
+    int64_t capacity = pane_source_capacity(pane), first = MIN(line, other), last = MAX(line, other);
+    if (last - first >= capacity)
+        first = last = line;
+    if (first < pane->top_line || last >= pane->top_line + capacity)
+        pane_scroll_source(pane, (first + last + 1 - capacity + 1) / 2 - pane->top_line);
+}

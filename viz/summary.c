@@ -1,0 +1,267 @@
+#include "viz/summary.h"
+
+/* A running tally is kept before every so many slices. */
+enum { CHECKPOINT_SLICES = 32 };
+
+unsigned tally_main_stall(const struct tally *tally)
+{
+    unsigned longest = 0;
+    for (unsigned activity = 1; activity < ACTIVITY_ISSUE; activity++)
+        if (tally->time[activity] > tally->time[longest])
+            longest = activity;
+    return tally->time[longest] > 0 ? longest : ACTIVITY_ISSUE;
+}
+
+unsigned wave_slice_after(const struct trace_wave *wave, double time)
+{
+    return time < 0 ? 0 : TRACE_COUNT_UNTIL(wave->slices, slice, end, (uint64_t)time);
+}
+
+unsigned lane_entry_after(const GArray *lane, unsigned from, double time)
+{
+    /* It is usually near, so the steps start small. */
+    const struct lane_entry *entries = (const struct lane_entry *)lane->data;
+    for (unsigned step = 1; from < lane->len && (double)entries[from].end <= time;) {
+        bool can_leap = from + step < lane->len && (double)entries[from + step].end <= time;
+        from += can_leap ? step : 1;
+        step = can_leap ? 2 * step : MAX(step / 4, 1);
+    }
+    return from;
+}
+
+struct tally summary_tally(const struct wave_summary *wave, double start, double end)
+{
+    struct tally tally = {0};
+    const GArray *slices = wave->wave->slices;
+    unsigned last_checkpoint = wave_slice_after(wave->wave, end) / CHECKPOINT_SLICES;
+    for (unsigned i = wave_slice_after(wave->wave, start); i < slices->len; i++) {
+        const struct trace_slice *slice = TRACE_AT(slices, slice, i);
+        if ((double)slice->start >= end)
+            break;
+        if (i % CHECKPOINT_SLICES == 0 && i / CHECKPOINT_SLICES < last_checkpoint &&
+            (double)slice->start >= start) {
+            for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
+                tally.time[activity] += wave->checkpoints[last_checkpoint].time[activity] -
+                                        wave->checkpoints[i / CHECKPOINT_SLICES].time[activity];
+            i = last_checkpoint * CHECKPOINT_SLICES - 1;
+            continue;
+        }
+        tally.time[slice->activity] += MIN((double)slice->end, end) - MAX((double)slice->start, start);
+    }
+    return tally;
+}
+
+uint32_t summary_line_of(const struct summary *summary, uint32_t statement)
+{
+    const struct trace_statement *traced = TRACE_AT(summary->trace->statements, statement, statement);
+    return summary->first_lines[traced->source] + traced->line - 1;
+}
+
+uint32_t summary_source_of(const struct summary *summary, uint32_t line)
+{
+    uint32_t source = 0;
+    while (source + 1 < summary->trace->sources->len && summary->first_lines[source + 1] <= line)
+        source++;
+    return source;
+}
+
+const struct trace_slice *summary_longest_stall(const struct summary *summary, uint32_t line)
+{
+    const struct line_summary *totals = &summary->lines[line];
+    return TRACE_AT(summary->waves[totals->longest_wave].wave->slices, slice, totals->longest_slice);
+}
+
+const struct trace_stage *operation_served_by(const struct trace_operation *operation)
+{
+    const struct trace_stage *served = NULL;
+    for (const struct trace_stage *stage = operation->stages;
+         stage < operation->stages + operation->stage_count; stage++)
+        if (stage->level != TRACE_QUEUED && (!served || stage->level >= served->level))
+            served = stage;
+    return served;
+}
+
+const struct trace_wait *wave_wait_of(const struct trace_wave *wave, const struct trace_slice *stall)
+{
+    unsigned count = TRACE_COUNT_UNTIL(wave->waits, wait, start, stall->start);
+    for (unsigned i = count; i-- > 0 && count - i <= COUNTER_COUNT;) {
+        const struct trace_wait *wait = TRACE_AT(wave->waits, wait, i);
+        if (wait->statement == stall->statement && wait->counter == stall->activity)
+            return wait;
+    }
+    return NULL;
+}
+
+uint32_t summary_operation_at(const struct wave_summary *wave, struct trace_point point)
+{
+    const GArray *operations = wave->wave->operations;
+    uint32_t latest = TRACE_NONE;
+    for (unsigned lane = 0; lane < wave->wave->lane_count; lane++) {
+        unsigned index = lane_entry_after(wave->lanes[lane], 0, (double)point.time);
+        if (index == wave->lanes[lane]->len)
+            continue;
+        const struct lane_entry *entry = &g_array_index(wave->lanes[lane], struct lane_entry, index);
+        if (entry->start <= point.time &&
+            TRACE_AT(operations, operation, entry->operation)->statement == point.statement)
+            latest = latest == TRACE_NONE ? entry->operation : MAX(latest, entry->operation);
+    }
+    return latest;
+}
+
+static void add_to_overview(struct summary *summary, const struct trace_slice *slice)
+{
+    const struct trace *trace = summary->trace;
+    double scale = OVERVIEW_COLUMNS / (double)(trace->end - trace->start);
+    double from = MAX(((double)slice->start - (double)trace->start) * scale, 0);
+    double to = MIN(((double)slice->end - (double)trace->start) * scale, OVERVIEW_COLUMNS);
+    for (unsigned column = (unsigned)MIN(from, OVERVIEW_COLUMNS); column < to; column++)
+        summary->overview[column].time[slice->activity] += MIN(to, column + 1) - MAX(from, column);
+}
+
+static void add_to_line(struct summary *summary, uint32_t wave, uint32_t index)
+{
+    const struct trace_slice *slice = TRACE_AT(summary->waves[wave].wave->slices, slice, index);
+    uint32_t number = summary_line_of(summary, slice->statement);
+    struct line_summary *line = &summary->lines[number];
+    if (slice->activity == ACTIVITY_ISSUE) {
+        line->issues++;
+        return;
+    }
+    const struct trace_slice *longest = line->stalled ? summary_longest_stall(summary, number) : NULL;
+    if (!longest || slice->end - slice->start > longest->end - longest->start) {
+        line->longest_wave = wave;
+        line->longest_slice = index;
+    }
+    line->stalled += slice->end - slice->start;
+    summary->most_stalled = MAX(summary->most_stalled, line->stalled);
+}
+
+static void summarise_slices(struct summary *summary, uint32_t index)
+{
+    struct wave_summary *wave = &summary->waves[index];
+    const GArray *slices = wave->wave->slices;
+    wave->checkpoints = g_new0(struct tally, slices->len / CHECKPOINT_SLICES + 1);
+    struct tally running = {0};
+    for (unsigned i = 0; i < slices->len; i++) {
+        const struct trace_slice *slice = TRACE_AT(slices, slice, i);
+        running.time[slice->activity] += (double)(slice->end - slice->start);
+        if ((i + 1) % CHECKPOINT_SLICES == 0)
+            wave->checkpoints[(i + 1) / CHECKPOINT_SLICES] = running;
+        summary->activities |= 1U << slice->activity;
+        add_to_overview(summary, slice);
+        add_to_line(summary, index, i);
+    }
+}
+
+static void summarise_operations(struct summary *summary, struct wave_summary *wave)
+{
+    wave->lanes = g_new(GArray *, wave->wave->lane_count);
+    for (unsigned lane = 0; lane < wave->wave->lane_count; lane++)
+        wave->lanes[lane] = g_array_new(FALSE, FALSE, sizeof(struct lane_entry));
+    for (unsigned i = 0; i < wave->wave->operations->len; i++) {
+        const struct trace_operation *operation = TRACE_AT(wave->wave->operations, operation, i);
+        struct lane_entry entry = {operation->start, operation->end, i};
+        const struct trace_stage *served = operation_served_by(operation);
+        entry.level = served ? served->level : TRACE_QUEUED;
+        for (unsigned stage = 0; stage < operation->stage_count; stage++)
+            if (trace_stage_end(operation, stage) > operation->stages[stage].start)
+                summary->levels |= 1U << operation->stages[stage].level;
+        g_array_append_val(wave->lanes[operation->lane], entry);
+    }
+    for (unsigned counter = 0; counter < COUNTER_COUNT; counter++) {
+        const GArray *samples = wave->wave->samples[counter];
+        for (unsigned i = 0; samples && i < samples->len; i++)
+            wave->peaks[counter] = MAX(wave->peaks[counter], TRACE_AT(samples, sample, i)->value);
+    }
+}
+
+struct meeting {
+    uint32_t workgroup, number;
+    uint64_t *time;
+};
+
+static int compare_meetings(const void *a, const void *b)
+{
+    const struct meeting *left = a, *right = b;
+    if (left->workgroup != right->workgroup)
+        return left->workgroup < right->workgroup ? -1 : 1;
+    if (left->number != right->number)
+        return left->number < right->number ? -1 : 1;
+    return (*left->time < *right->time) - (*left->time > *right->time);
+}
+
+static void find_meetings(struct summary *summary)
+{
+    g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(struct meeting));
+    for (unsigned i = 0; i < summary->trace->waves->len; i++) {
+        struct wave_summary *wave = &summary->waves[i];
+        wave->meetings = g_new(uint64_t, wave->wave->barriers->len);
+        for (unsigned j = 0; j < wave->wave->barriers->len; j++) {
+            const struct trace_barrier *barrier = TRACE_AT(wave->wave->barriers, barrier, j);
+            wave->meetings[j] = barrier->signal;
+            g_array_append_val(all, ((struct meeting){wave->wave->placement.workgroup, barrier->number,
+                                                      &wave->meetings[j]}));
+        }
+    }
+    /* The latest signal of each meeting comes first. */
+    g_array_sort(all, compare_meetings);
+    const struct meeting *meetings = (const struct meeting *)all->data;
+    for (unsigned i = 1; i < all->len; i++)
+        if (meetings[i].workgroup == meetings[i - 1].workgroup &&
+            meetings[i].number == meetings[i - 1].number)
+            *meetings[i].time = *meetings[i - 1].time;
+    summary->has_barriers = all->len > 0;
+}
+
+static int compare_costs(const void *a, const void *b, void *context)
+{
+    const struct line_summary *lines = context;
+    uint64_t left = lines[*(const uint32_t *)a].stalled, right = lines[*(const uint32_t *)b].stalled;
+    return (left < right) - (left > right);
+}
+
+struct summary *summary_new(const struct trace *trace)
+{
+    struct summary *summary = g_new0(struct summary, 1);
+    summary->trace = trace;
+    summary->first_lines = g_new(uint32_t, trace->sources->len);
+    for (unsigned i = 0; i < trace->sources->len; i++) {
+        summary->first_lines[i] = summary->line_count;
+        summary->line_count += TRACE_AT(trace->sources, source, i)->lines->len;
+    }
+    for (unsigned i = 0; i < trace->statements->len; i++)
+        summary->longest_statement =
+            MAX(summary->longest_statement, strlen(TRACE_AT(trace->statements, statement, i)->text));
+    summary->lines = g_new0(struct line_summary, summary->line_count);
+    summary->waves = g_new0(struct wave_summary, trace->waves->len);
+    for (unsigned i = 0; i < trace->waves->len; i++) {
+        summary->waves[i].wave = trace->waves->pdata[i];
+        summary->has_waits |= summary->waves[i].wave->waits->len > 0;
+        summarise_slices(summary, i);
+        summarise_operations(summary, &summary->waves[i]);
+    }
+    find_meetings(summary);
+    summary->costly_lines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    for (uint32_t line = 0; line < summary->line_count; line++)
+        if (summary->lines[line].stalled && summary_longest_stall(summary, line)->activity <= STALL_BARRIER)
+            g_array_append_val(summary->costly_lines, line);
+    g_array_sort_with_data(summary->costly_lines, compare_costs, summary->lines);
+    return summary;
+}
+
+void summary_free(struct summary *summary)
+{
+    for (unsigned i = 0; i < summary->trace->waves->len; i++) {
+        struct wave_summary *wave = &summary->waves[i];
+        for (unsigned lane = 0; lane < wave->wave->lane_count; lane++)
+            g_array_unref(wave->lanes[lane]);
+        g_free(wave->lanes);
+        g_free(wave->checkpoints);
+        g_free(wave->meetings);
+    }
+    g_array_unref(summary->costly_lines);
+    g_free(summary->waves);
+    g_free(summary->lines);
+    g_free(summary->first_lines);
+    g_free(summary);
+}

@@ -1,0 +1,70 @@
+/* What is worked out once from a trace, so that a frame costs by its size and not by the trace's. */
+#pragma once
+
+#include "traces/timeline/trace.h"
+
+/* Time spent in each activity. */
+struct tally {
+    double time[ACTIVITY_COUNT];
+};
+
+/* The stall that took most of it; ACTIVITY_ISSUE if there was none. */
+unsigned tally_main_stall(const struct tally *tally);
+
+struct lane_entry {
+    uint64_t start, end;
+    uint32_t operation;
+    uint8_t level; /* Where it was served. */
+};
+
+struct wave_summary {
+    const struct trace_wave *wave;
+    struct tally *checkpoints;
+    GArray **lanes;     /* struct lane_entry, for each of the wave's lanes */
+    uint64_t *meetings; /* By barrier: when the last recorded wave of the workgroup signalled. */
+    uint32_t peaks[COUNTER_COUNT];
+};
+
+/* The lines of all sources are numbered on from 0. */
+struct line_summary {
+    uint64_t stalled; /* Over all recorded waves. */
+    uint32_t issues;
+    uint32_t longest_wave, longest_slice; /* Its longest stall, if it has stalled. */
+};
+
+enum { OVERVIEW_COLUMNS = 480 };
+
+struct summary {
+    const struct trace *trace;
+    struct wave_summary *waves;
+    struct line_summary *lines;
+    uint32_t *first_lines; /* By source. */
+    uint32_t line_count;
+    GArray *costly_lines; /* uint32_t: those that stalled on a counter or barrier, the costliest first */
+    uint64_t most_stalled;
+    size_t longest_statement;                /* In bytes. */
+    struct tally overview[OVERVIEW_COLUMNS]; /* Equal parts of the recorded time, over all waves. */
+    /* For the legend: a bit for each that occurs. */
+    uint32_t activities, levels;
+    bool has_waits, has_barriers;
+};
+
+struct summary *summary_new(const struct trace *trace);
+void summary_free(struct summary *summary);
+
+struct tally summary_tally(const struct wave_summary *wave, double start, double end);
+uint32_t summary_line_of(const struct summary *summary, uint32_t statement);
+/* The index of the source that has the line. */
+uint32_t summary_source_of(const struct summary *summary, uint32_t line);
+const struct trace_slice *summary_longest_stall(const struct summary *summary, uint32_t line);
+
+/* The first slice that ends after `time`; the number of slices if there is none. */
+unsigned wave_slice_after(const struct trace_wave *wave, double time);
+/* The first entry of a lane, from `from` on, that ends after `time`. */
+unsigned lane_entry_after(const GArray *lane, unsigned from, double time);
+/* The stage furthest from the wave, or NULL. */
+const struct trace_stage *operation_served_by(const struct trace_operation *operation);
+/* The wait that a stall was for, or NULL. */
+const struct trace_wait *wave_wait_of(const struct trace_wave *wave, const struct trace_slice *stall);
+/* The index of the operation that a statement has in flight at a time, or TRACE_NONE. */
+uint32_t summary_operation_at(const struct wave_summary *wave, struct trace_point point);

@@ -1,0 +1,36 @@
+/* The wording that the picture and the text timeline share. The caller frees the strings. */
+#pragma once
+
+#include "viz/summary.h"
+
+/* Short enough to return by value: use it within the expression, as in printf("%s", numeral(n).text). */
+struct phrase {
+    char text[64];
+};
+
+/* "12,345" */
+struct phrase numeral(uint64_t number);
+/* "1 wave", "12,345 cycles" */
+struct phrase quantity(uint64_t number, const char *noun);
+struct phrase duration(const struct trace *trace, uint64_t length);
+/* "CU 3" or "host" */
+struct phrase group_name(const struct trace_wave *wave);
+/* "GL2 hit" */
+struct phrase stage_name(struct trace_stage stage);
+/* An instruction's first word. */
+struct phrase mnemonic(const char *instruction);
+
+/* Printable, with each run of blanks as one space, and cut off if it is absurdly long. */
+char *words_tidy(struct span text);
+/* "line 14  v_fmac_f32 v3, s6, v2" */
+char *words_statement(const struct trace *trace, uint32_t statement);
+/* "GL2 hit, SCOPE_DEV": where an operation was served, and its scope. May be empty. */
+char *words_service(const struct trace *trace, const struct trace_operation *operation);
+/* "2,431 cycles, 32 of 128 waves" */
+char *words_extent(const struct trace *trace);
+/* "420 cycles fewer (-17%)", of the second of two runs. */
+char *words_difference(const struct trace *before, const struct trace *after);
+/* "2 errors, 1 warning"; NULL if there are no findings. */
+char *words_findings(const struct trace *trace);
+/* How the finding's two ends fell in this run, or where to look if it was not recorded; or NULL. */
+char *words_timing(const struct summary *summary, const struct trace_finding *finding);
