@@ -19,10 +19,8 @@ foreach name, version : {'sdl2': '>= 2.0.18', 'SDL2_ttf': '>= 2.0.18', 'libpng':
 endforeach
 
 if has_viewer
-  # At -O2 GCC does not vectorise the loops that fill and blend pixels.
   canvas_library = static_library('wavesim-canvas', 'sdl/canvas.c', 'sdl/glyphs.c',
     dependencies: [viz, sdl_dependencies],
-    override_options: ['optimization=3'],
   )
   canvas = declare_dependency(link_with: canvas_library, dependencies: [viz, sdl_dependencies])
   viewer_sources = files('sdl/main.c', 'sdl/window.c')

@@ -137,6 +137,24 @@ static void show_finding(struct view *view, const struct pane *pane, const struc
     show_in_context(view, start, end);
 }
 
+/* If the lower of the finding's two waves is out of sight, the upper one is collapsed, and then scrolled off.
+ */
+static void fit_finding(struct pane *pane, const struct trace_finding *finding)
+{
+    uint32_t use = trace_find_wave(pane->trace, finding->use.wave),
+             cause = trace_find_wave(pane->trace, finding->cause.wave);
+    if (cause == TRACE_NONE || cause == use)
+        return;
+    bool is_cause_above = pane->waves[cause].row < pane->waves[use].row;
+    const struct wave_state *lower = &pane->waves[is_cause_above ? use : cause];
+    if (pane_row(pane, lower->row)->top + WAVE_HEIGHT + LANE_HEIGHT <= pane->rows_box.height)
+        return;
+    pane->waves[is_cause_above ? cause : use].is_expanded = false;
+    pane_build_rows(pane);
+    if (pane_row(pane, pane->waves[use].row)->top + WAVE_HEIGHT > pane->rows_box.height)
+        pane_reveal_wave(pane, use);
+}
+
 void navigate_to_finding(struct view *view, int index)
 {
     view->finding = index;
@@ -147,8 +165,10 @@ void navigate_to_finding(struct view *view, int index)
     view_rebuild(view);
     select_only(view, (struct item){ITEM_NONE});
     pane->scroll = 0;
-    if (trace_has_point(pane->trace, finding->use))
+    if (trace_has_point(pane->trace, finding->use)) {
         show_finding(view, pane, finding);
+        fit_finding(pane, finding);
+    }
     if (finding->use.statement != TRACE_NONE) {
         uint32_t cause =
             finding->cause.statement == TRACE_NONE ? finding->use.statement : finding->cause.statement;

@@ -9,6 +9,7 @@ void pane_init(struct pane *pane, const struct trace *trace)
         .summary = summary_new(trace),
         .waves = g_new0(struct wave_state, trace->waves->len),
         .rows = g_array_new(FALSE, FALSE, sizeof(struct row)),
+        .end = (double)trace->end,
         .selected_line = TRACE_NONE,
     };
     pane->matches = g_new0(bool, pane->summary->line_count);
@@ -28,8 +29,7 @@ static void add_row(struct pane *pane, enum row_kind kind, uint32_t wave, uint32
     pane->height += height;
 }
 
-/* How many of the shown finding's two ends are on the wave. */
-static unsigned count_flags(const struct pane *pane, uint32_t wave)
+unsigned pane_count_flags(const struct pane *pane, uint32_t wave)
 {
     uint32_t number = pane_wave(pane, wave)->placement.number;
     const struct trace_finding *finding = pane->finding;
@@ -39,21 +39,30 @@ static unsigned count_flags(const struct pane *pane, uint32_t wave)
            (finding->cause.wave == number && trace_has_point(pane->trace, finding->cause));
 }
 
+static bool is_in_use(const struct pane *pane, const struct trace_wave *wave, enum counter counter)
+{
+    const GArray *samples = wave->samples[counter];
+    uint64_t start = (uint64_t)MAX(pane->start, 0), end = (uint64_t)MAX(pane->end, 0);
+    return samples &&
+           (trace_counter_at(wave, counter, start) > 0 ||
+            TRACE_COUNT_UNTIL(samples, sample, time, start) < TRACE_COUNT_UNTIL(samples, sample, time, end));
+}
+
 static void add_wave_rows(struct pane *pane, uint32_t index)
 {
     const struct trace_wave *wave = pane_wave(pane, index);
-    unsigned flags = count_flags(pane, index);
+    unsigned flags = pane_count_flags(pane, index);
     if (flags)
         add_row(pane, ROW_FLAGS, index, 0, flags * FLAG_HEIGHT + 2 * ROW_PADDING);
     pane->waves[index].row = pane->rows->len;
     add_row(pane, ROW_WAVE, index, 0, WAVE_HEIGHT);
     if (!pane->waves[index].is_expanded)
         return;
-    if (wave->lane_count)
-        add_row(pane, ROW_OPERATIONS, index, 0,
-                MIN(wave->lane_count, MOST_FULL_LANES) * LANE_HEIGHT + ROW_PADDING);
+    unsigned lanes = summary_lanes_between(&pane->summary->waves[index], pane->start, pane->end);
+    if (lanes)
+        add_row(pane, ROW_OPERATIONS, index, 0, MIN(lanes, MOST_FULL_LANES) * LANE_HEIGHT + ROW_PADDING);
     for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
-        if (wave->samples[counter])
+        if (is_in_use(pane, wave, counter))
             add_row(pane, ROW_COUNTER, index, counter, COUNTER_HEIGHT);
     if (wave->notes->len)
         add_row(pane, ROW_NOTES, index, 0,
@@ -98,8 +107,8 @@ static GArray *rank_waves(const struct pane *pane)
     for (uint32_t wave = 0; wave < pane->trace->waves->len; wave++) {
         bool is_involved =
             finding && (shares_cu(pane, wave, finding->use) || shares_cu(pane, wave, finding->cause));
-        g_array_append_val(ranks,
-                           ((struct rank){!is_involved, cu_of(pane, wave), !count_flags(pane, wave), wave}));
+        g_array_append_val(
+            ranks, ((struct rank){!is_involved, cu_of(pane, wave), !pane_count_flags(pane, wave), wave}));
     }
     g_array_sort(ranks, compare_ranks);
     return ranks;

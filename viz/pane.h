@@ -33,6 +33,9 @@ struct pane {
     /* The finding on show, or NULL. Its waves get flags, and come first so as to be seen together. */
     const struct trace_finding *finding;
 
+    /* Rows are made for these times. A view that cannot move narrows them, and so drops idle rows. */
+    double start, end;
+
     uint32_t selected_line; /* Or TRACE_NONE. */
     bool *matches;          /* By line: whether the search finds it. */
     double scroll;
@@ -58,6 +61,8 @@ static inline const struct trace_wave *pane_wave(const struct pane *pane, uint32
     return pane->trace->waves->pdata[index];
 }
 
+/* How many of the shown finding's two ends are on the wave. */
+unsigned pane_count_flags(const struct pane *pane, uint32_t wave);
 /* The first row that reaches below `y`. */
 uint32_t pane_row_below(const struct pane *pane, double y);
 /* Whether the statement's line is selected or found. */

@@ -51,6 +51,18 @@ struct tally summary_tally(const struct wave_summary *wave, double start, double
     return tally;
 }
 
+unsigned summary_lanes_between(const struct wave_summary *wave, double start, double end)
+{
+    unsigned count = wave->wave->lane_count;
+    for (; count > 1; count--) {
+        const GArray *lane = wave->lanes[count - 1];
+        unsigned first = lane_entry_after(lane, 0, start);
+        if (first < lane->len && (double)g_array_index(lane, struct lane_entry, first).start < end)
+            break;
+    }
+    return count;
+}
+
 uint32_t summary_line_of(const struct summary *summary, uint32_t statement)
 {
     const struct trace_statement *traced = TRACE_AT(summary->trace->statements, statement, statement);

@@ -53,6 +53,8 @@ struct summary *summary_new(const struct trace *trace);
 void summary_free(struct summary *summary);
 
 struct tally summary_tally(const struct wave_summary *wave, double start, double end);
+/* How many lanes it takes to show the operations between two times; at least 1 if the wave has any. */
+unsigned summary_lanes_between(const struct wave_summary *wave, double start, double end);
 uint32_t summary_line_of(const struct summary *summary, uint32_t statement);
 /* The index of the source that has the line. */
 uint32_t summary_source_of(const struct summary *summary, uint32_t line);

@@ -22,7 +22,8 @@ static void fold_axis(struct view *view)
         end = MAX(end, pane->trace->end);
         for (unsigned wave = 0; wave < pane->trace->waves->len && !view->is_linear; wave++) {
             g_ptr_array_add(all, pane->trace->waves->pdata[wave]);
-            if (pane->waves[wave].is_expanded && !pane->waves[wave].is_hidden)
+            if ((pane->waves[wave].is_expanded || pane_count_flags(pane, wave)) &&
+                !pane->waves[wave].is_hidden)
                 g_ptr_array_add(expanded, pane->trace->waves->pdata[wave]);
         }
     }
@@ -113,6 +114,15 @@ void view_open(struct view *view, const struct view_settings *settings)
     if (settings->start || settings->end)
         view_show_times(view, (double)settings->start,
                         (double)(settings->end ? settings->end : TRACE_FOREVER));
+}
+
+void view_freeze(struct view *view)
+{
+    for (unsigned i = 0; i < view->pane_count; i++) {
+        view->panes[i].start = axis_time(&view->axis, view->left);
+        view->panes[i].end = axis_time(&view->axis, view->right);
+        pane_build_rows(&view->panes[i]);
+    }
 }
 
 float view_x(const struct view *view, double time)

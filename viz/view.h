@@ -59,6 +59,9 @@ bool view_check_range(const struct view *view, const struct view_settings *setti
 /* Goes to what is most worth seeing, or to the range in the settings. */
 void view_open(struct view *view, const struct view_settings *settings);
 
+/* For a view that will not move: keeps only the rows that have something in it. */
+void view_freeze(struct view *view);
+
 /* In frame.c. Lays the parts out, for a new size or a new card. */
 void view_resize(struct view *view, float width, float height);
 /* The height at which a picture of the current width has no need to scroll. */

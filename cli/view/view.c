@@ -74,6 +74,7 @@ static int print_timeline(const struct request *request, struct subject *subject
     }
     struct view view;
     view_init(&view, traces, count, &request->settings);
+    view_freeze(&view);
     g_autoptr(GError) error = NULL;
     g_autoptr(GString) text = g_string_new(NULL);
     if (view_check_range(&view, &request->settings, &error))
@@ -98,6 +99,9 @@ static int draw(const struct request *request, const char *viewer, struct subjec
 static int show(struct request *request, char **paths, unsigned count)
 {
     bool draws = request->png || !request->text;
+    if (draws && !request->png && !g_getenv("DISPLAY") && !g_getenv("WAYLAND_DISPLAY") &&
+        !g_getenv("SDL_VIDEODRIVER"))
+        return cli_fail("there is no display for a window; --png and --text need none");
     g_autofree char *viewer = draws ? viewer_find() : NULL;
     int status = draws && !viewer ? STATUS_BAD_INPUT : STATUS_CLEAN;
     struct subject subjects[MAX_PANES] = {0};

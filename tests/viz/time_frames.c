@@ -5,7 +5,6 @@
 #include "viz/paint/paint.h"
 #include "viz/sdl/canvas.h"
 
-#include <SDL.h>
 #include <time.h>
 
 enum { WIDTH = 1920, HEIGHT = 1080, ZOOM_STEPS = 60, REPEATS = 3 };
@@ -24,10 +23,7 @@ static double time_frame(const struct view *view, struct screen *screen)
     for (int i = 0; i < REPEATS; i++) {
         clock_t start = clock();
         paint_view(view, &screen->scene);
-        canvas_draw(&screen->canvas, &screen->scene);
-        SDL_UpdateTexture(screen->texture, NULL, screen->canvas.pixels, WIDTH * sizeof(uint32_t));
-        SDL_RenderCopy(screen->renderer, screen->texture, NULL, NULL);
-        SDL_RenderPresent(screen->renderer);
+        canvas_present(screen->canvas, &screen->scene, screen->renderer, screen->texture);
         clock_t taken = clock() - start;
         least = i ? MIN(least, taken) : taken;
     }
@@ -55,10 +51,10 @@ static void tour(struct trace *trace, struct screen *screen)
 int main(int argc, char **argv)
 {
     struct trace *trace = argc == 2 ? trace_load(argv[1], &(struct problems){0}) : NULL;
-    struct screen screen = {0};
-    if (!trace || !canvas_set_scale(&screen.canvas, 1, NULL))
+    struct screen screen = {
+        .canvas = {.width = WIDTH, .height = HEIGHT, .glyphs = glyphs_new(1, NULL), .scale = 1}};
+    if (!trace || !screen.canvas.glyphs)
         return EXIT_FAILURE;
-    canvas_resize(&screen.canvas, WIDTH, HEIGHT);
     scene_init(&screen.scene, glyphs_metrics(screen.canvas.glyphs));
     SDL_Surface *surface = SDL_CreateRGBSurfaceWithFormat(0, WIDTH, HEIGHT, 32, SDL_PIXELFORMAT_RGB888);
     screen.renderer = SDL_CreateSoftwareRenderer(surface);
@@ -68,7 +64,7 @@ int main(int argc, char **argv)
     SDL_DestroyRenderer(screen.renderer);
     SDL_FreeSurface(surface);
     scene_clear(&screen.scene);
-    canvas_clear(&screen.canvas);
+    glyphs_free(screen.canvas.glyphs);
     trace_free(trace);
     return EXIT_SUCCESS;
 }

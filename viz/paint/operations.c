@@ -19,18 +19,6 @@ static const struct lane_entry *entry_at(const GArray *lane, unsigned index)
     return &g_array_index(lane, struct lane_entry, index);
 }
 
-static unsigned lanes_in_view(const struct painter *painter)
-{
-    unsigned count = painter->wave->lane_count;
-    for (; count > 1; count--) {
-        const GArray *lane = painter->summary->lanes[count - 1];
-        unsigned first = lane_entry_after(lane, 0, painter->start);
-        if (first < lane->len && (double)entry_at(lane, first)->start < painter->end)
-            break;
-    }
-    return count;
-}
-
 static float lane_pitch(const struct painter *painter, unsigned lanes)
 {
     float pitch = (painter->box.height - ROW_PADDING) / (float)lanes;
@@ -54,7 +42,7 @@ struct box operation_bar(struct painter *painter, uint32_t wave, uint32_t operat
         return (struct box){0};
     painter_enter_row(painter, state->row + 1);
     const struct trace_operation *found = TRACE_AT(painter->wave->operations, operation, operation);
-    unsigned lanes = lanes_in_view(painter);
+    unsigned lanes = summary_lanes_between(painter->summary, painter->start, painter->end);
     return bar_in_lane(painter, found->start, found->end, MIN(found->lane, lanes - 1),
                        lane_pitch(painter, lanes));
 }
@@ -173,7 +161,7 @@ static void paint_lane(const struct painter *painter, unsigned number, float pit
 
 void paint_operations(const struct painter *painter)
 {
-    unsigned lanes = lanes_in_view(painter);
+    unsigned lanes = summary_lanes_between(painter->summary, painter->start, painter->end);
     float pitch = lane_pitch(painter, lanes);
     unsigned stride = (unsigned)ceilf(THINNEST_LANE / pitch);
     for (unsigned lane = 0; lane < lanes; lane += stride)

@@ -8,28 +8,6 @@
 /* How far below the middle of a line of text its baseline is, in font sizes. */
 static const float BASELINE = 0.35F;
 
-bool canvas_set_scale(struct canvas *canvas, float scale, GError **error)
-{
-    g_clear_pointer(&canvas->glyphs, glyphs_free);
-    canvas->scale = scale;
-    canvas->glyphs = glyphs_new(scale, error);
-    return canvas->glyphs != NULL;
-}
-
-void canvas_resize(struct canvas *canvas, int width, int height)
-{
-    g_free(canvas->pixels);
-    canvas->pixels = g_new0(uint32_t, (size_t)width *height);
-    canvas->width = width;
-    canvas->height = height;
-}
-
-void canvas_clear(struct canvas *canvas)
-{
-    g_clear_pointer(&canvas->glyphs, glyphs_free);
-    g_clear_pointer(&canvas->pixels, g_free);
-}
-
 struct pixel_box {
     int left, top, right, bottom;
 };
@@ -50,7 +28,7 @@ static struct pixel_box pixels_of(const struct canvas *canvas, struct box box)
 
 static uint32_t *row_of(const struct canvas *canvas, int y)
 {
-    return canvas->pixels + (size_t)y * canvas->width;
+    return canvas->pixels + (size_t)y * canvas->stride;
 }
 
 /* `cover` runs from 0 to 256. Red and blue are mixed in one multiplication. */
@@ -186,13 +164,26 @@ void canvas_draw(const struct canvas *canvas, const struct scene *scene)
         }
 }
 
+bool canvas_present(struct canvas canvas, const struct scene *scene, SDL_Renderer *renderer,
+                    SDL_Texture *texture)
+{
+    int pitch;
+    if (SDL_LockTexture(texture, NULL, (void **)&canvas.pixels, &pitch) != 0)
+        return false;
+    canvas.stride = pitch / sizeof *canvas.pixels;
+    canvas_draw(&canvas, scene);
+    SDL_UnlockTexture(texture);
+    SDL_RenderCopy(renderer, texture, NULL, NULL);
+    SDL_RenderPresent(renderer);
+    return true;
+}
+
 bool canvas_save_png(const struct canvas *canvas, const char *path, GError **error)
 {
-    size_t count = (size_t)canvas->width * canvas->height;
-    g_autofree uint8_t *bytes = g_malloc(3 * count);
-    for (size_t i = 0; i < count; i++)
-        for (unsigned channel = 0; channel < 3; channel++)
-            bytes[3 * i + channel] = canvas->pixels[i] >> (16 - 8 * channel);
+    g_autofree uint8_t *bytes = g_malloc_n((size_t)canvas->width * canvas->height, 3);
+    SDL_ConvertPixels(canvas->width, canvas->height, SDL_PIXELFORMAT_RGB888, canvas->pixels,
+                      (int)(canvas->stride * sizeof *canvas->pixels), SDL_PIXELFORMAT_RGB24, bytes,
+                      3 * canvas->width);
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = canvas->width,
                        .height = canvas->height,

@@ -4,17 +4,19 @@
 
 #include "viz/sdl/glyphs.h"
 
+#include <SDL.h>
+
+/* It borrows all that it points to. */
 struct canvas {
-    uint32_t *pixels; /* 0x00RRGGBB, row after row. */
+    uint32_t *pixels; /* 0x00RRGGBB */
     int width, height;
-    float scale; /* Pixels to a point. */
+    size_t stride; /* Pixels from one row to the next. */
     struct glyphs *glyphs;
+    float scale; /* Pixels to a point; that of the glyphs. */
 };
 
-/* Start with a zeroed canvas. False, with an error, if there are no fonts; it must still be cleared. */
-bool canvas_set_scale(struct canvas *canvas, float scale, GError **error);
-void canvas_resize(struct canvas *canvas, int width, int height);
-void canvas_clear(struct canvas *canvas);
-
 void canvas_draw(const struct canvas *canvas, const struct scene *scene);
+/* Draws straight into a streaming texture of the canvas's size, in place of its `pixels`, and shows that. */
+bool canvas_present(struct canvas canvas, const struct scene *scene, SDL_Renderer *renderer,
+                    SDL_Texture *texture);
 bool canvas_save_png(const struct canvas *canvas, const char *path, GError **error);

@@ -52,26 +52,30 @@ static void fit_height(struct view *view)
 
 static bool draw_png(struct view *view, const struct request *request, GError **error)
 {
-    struct canvas canvas = {0};
-    if (!canvas_set_scale(&canvas, request->size.scale ? (float)request->size.scale : 1, error))
+    struct canvas canvas = {.scale = request->size.scale ? (float)request->size.scale : 1};
+    canvas.glyphs = glyphs_new(canvas.scale, error);
+    if (!canvas.glyphs)
         return false;
     view->metrics = glyphs_metrics(canvas.glyphs);
     view_resize(view, (float)(request->size.width ? request->size.width : DEFAULT_PNG_WIDTH),
                 (float)(request->size.height ? request->size.height : TALLEST_DEFAULT_PNG));
     view_open(view, &request->settings);
-    if (!request->size.height) {
+    view_freeze(view);
+    if (!request->size.height)
         fit_height(view);
-        view_open(view, &request->settings);
-    }
+    /* Again, as what is in sight depends on the height. */
+    view_open(view, &request->settings);
     struct scene scene;
     scene_init(&scene, view->metrics);
     paint_view(view, &scene);
-    canvas_resize(&canvas, (int)lroundf(view->width * canvas.scale),
-                  (int)lroundf(view->height * canvas.scale));
+    canvas.stride = canvas.width = (int)lroundf(view->width * canvas.scale);
+    canvas.height = (int)lroundf(view->height * canvas.scale);
+    canvas.pixels = g_new0(uint32_t, canvas.stride *canvas.height);
     canvas_draw(&canvas, &scene);
     bool is_saved = canvas_save_png(&canvas, request->png, error);
     scene_clear(&scene);
-    canvas_clear(&canvas);
+    g_free(canvas.pixels);
+    glyphs_free(canvas.glyphs);
     return is_saved;
 }
 

@@ -5,8 +5,6 @@
 #include "viz/paint/paint.h"
 #include "viz/sdl/canvas.h"
 
-#include <SDL.h>
-
 enum { DEFAULT_WIDTH = 1600, DEFAULT_HEIGHT = 960, PLAIN_DPI = 96 };
 
 struct window {
@@ -79,9 +77,13 @@ static bool fit_window(struct window *window, GError **error)
     float scale = window->zoom * (float)width / (float)units;
     if (width == canvas->width && height == canvas->height && scale == canvas->scale)
         return true;
-    if (scale != canvas->scale && !canvas_set_scale(canvas, scale, error))
+    if (scale != canvas->scale) {
+        g_clear_pointer(&canvas->glyphs, glyphs_free);
+        canvas->glyphs = glyphs_new(scale, error);
+    }
+    if (!canvas->glyphs)
         return false;
-    canvas_resize(canvas, width, height);
+    *canvas = (struct canvas){.width = width, .height = height, .glyphs = canvas->glyphs, .scale = scale};
     g_clear_pointer(&window->texture, SDL_DestroyTexture);
     window->texture = SDL_CreateTexture(window->renderer, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
                                         width, height);
@@ -90,17 +92,15 @@ static bool fit_window(struct window *window, GError **error)
     return window->texture || fail(error, SDL_GetError());
 }
 
-static void present(struct window *window)
+static bool present(struct window *window, GError **error)
 {
     paint_view(window->view, &window->scene);
-    canvas_draw(&window->canvas, &window->scene);
-    SDL_UpdateTexture(window->texture, NULL, window->canvas.pixels,
-                      window->canvas.width * (int)sizeof(uint32_t));
-    SDL_RenderCopy(window->renderer, window->texture, NULL, NULL);
-    SDL_RenderPresent(window->renderer);
+    if (!canvas_present(window->canvas, &window->scene, window->renderer, window->texture))
+        return fail(error, SDL_GetError());
     g_autofree char *place = describe_view(window->view);
     g_autofree char *title = g_strconcat(place, " | wavesim", NULL);
     SDL_SetWindowTitle(window->handle, title);
+    return true;
 }
 
 /* 0 for a key that comes as text, or does nothing. */
@@ -170,9 +170,8 @@ static void handle(struct window *window, const SDL_Event *event)
 static bool run_events(struct window *window, GError **error)
 {
     while (!window->is_closed) {
-        if (!fit_window(window, error))
+        if (!fit_window(window, error) || !present(window, error))
             return false;
-        present(window);
         SDL_Event event;
         if (!SDL_WaitEvent(&event))
             return fail(error, SDL_GetError());
@@ -195,7 +194,7 @@ bool window_run(struct view *view, const struct view_settings *settings, struct 
         is_well = run_events(&window, error);
     }
     scene_clear(&window.scene);
-    canvas_clear(&window.canvas);
+    g_clear_pointer(&window.canvas.glyphs, glyphs_free);
     g_clear_pointer(&window.renderer, SDL_DestroyRenderer);
     g_clear_pointer(&window.handle, SDL_DestroyWindow);
     SDL_Quit();
