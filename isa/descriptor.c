@@ -42,6 +42,11 @@ struct descriptor descriptor_decode(const struct target *target, const uint8_t b
     return descriptor;
 }
 
+bool descriptor_is_wave64(const struct target *target, const struct descriptor *descriptor)
+{
+    return target->family == FAMILY_GFX9 || !descriptor->field[DESCRIPTOR_WAVE32];
+}
+
 int descriptor_field_named(struct span name)
 {
     for (int i = 0; i < DESCRIPTOR_FIELD_COUNT; i++)

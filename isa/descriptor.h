@@ -48,5 +48,6 @@ struct descriptor {
 
 struct descriptor descriptor_default(void);
 struct descriptor descriptor_decode(const struct target *target, const uint8_t bytes[DESCRIPTOR_SIZE]);
+bool descriptor_is_wave64(const struct target *target, const struct descriptor *descriptor);
 /* The field that ".amdhsa_NAME" sets, or -1 for one that wavesim has no use for. */
 int descriptor_field_named(struct span name);

@@ -79,6 +79,10 @@ enum opcode_trait {
     OPCODE_ENDS_REPLAY = 1 << 9,   /* On gfx1250 it waits for XCNT by itself, as transfers of control do. */
 };
 
+/* The encodings that compilers pad code with. */
+#define WORD_S_NOP UINT32_C(0xbf800000)
+#define WORD_S_CODE_END UINT32_C(0xbf9f0000)
+
 /* One object per mnemonic and program, so pointers can be compared within a program. */
 struct opcode {
     const char *name; /* The target's own spelling: aliases resolved, and no _e32, _e64, _dpp or _sdwa. */

@@ -179,8 +179,7 @@ void program_finish(struct program *program)
             i + 1 < functions->len ? program_function(program, i + 1)->first : program->statement_count;
         if (function.has_descriptor) {
             function.is_kernel = function.is_declared = true;
-            function.wave64 =
-                program->target->family == FAMILY_GFX9 || !function.descriptor.field[DESCRIPTOR_WAVE32];
+            function.wave64 = descriptor_is_wave64(program->target, &function.descriptor);
             usually_wave64 = function.wave64;
         }
         if (function.first < function.end)

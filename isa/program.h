@@ -45,10 +45,11 @@ struct source {
     GArray *line_starts;   /* uint32_t offsets into `text`. */
 };
 
-/* A place in the high-level source, from .loc or DWARF. */
+/* A place in the high-level source, from .loc or DWARF; or the line of a macro's body. */
 struct origin {
     const char *file;
     uint32_t line, column;
+    bool is_macro;
 };
 
 /* Initialised data that the code can reach: constant tables, global variables, the offset table. */
@@ -70,7 +71,7 @@ enum metadata_format { METADATA_NONE, METADATA_YAML, METADATA_MSGPACK };
 
 struct program {
     const char *path;   /* The file as the user named it. */
-    const char *member; /* Which of a container's code objects this is; NULL if there is just the one. */
+    const char *member; /* Which of a container's code objects this is; NULL outside a container. */
     const struct target *target;
     bool target_assumed; /* Neither the file nor the user named it. */
     bool expanded;       /* It came through LLVM's assembler, so one line may hold many statements. */

@@ -75,6 +75,7 @@ static struct place place_of(const struct program *program, uint32_t index, cons
     if (statement->origin) {
         const struct origin *origin = &g_array_index(program->origins, struct origin, statement->origin - 1);
         place.origin_file = text_printable(span_of(origin->file));
+        place.origin_is_macro = origin->is_macro;
         place.origin_line = origin->line;
         place.origin_column = origin->column;
     }

@@ -26,6 +26,7 @@ struct place {
     char *window;
     char *origin_file; /* The high-level source, or NULL. */
     uint32_t origin_line, origin_column;
+    bool origin_is_macro; /* It is the line of a macro's body instead. */
     uint32_t statement;
 };
 

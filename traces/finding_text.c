@@ -108,7 +108,9 @@ void finding_write_text(const struct finding *finding, bool colour, GString *out
     if (place->origin_file) {
         struct place origin = {
             .file = place->origin_file, .line = place->origin_line, .column = place->origin_column};
-        write_note(writer, &origin, "the instruction was compiled from here");
+        write_note(writer, &origin,
+                   place->origin_is_macro ? "the instruction stands here in the macro"
+                                          : "the instruction was compiled from here");
     }
 }
 

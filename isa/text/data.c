@@ -3,9 +3,6 @@
 
 enum { LONGEST_STORED_GAP = 4096, LARGEST_PATTERN_FILL = 1 << 26 };
 
-/* The words that compilers pad the end of the code with. */
-static const uint32_t S_CODE_END = 0xbf9f0000, S_NOP = 0xbf800000;
-
 static struct data_run *last_run(struct data_area *data)
 {
     return data->runs->len ? &g_array_index(data->runs, struct data_run, data->runs->len - 1) : NULL;
@@ -146,7 +143,7 @@ bool data_read_fill(struct reader *reader, struct cursor *cursor, int has_size)
         (has_size && !optional_argument(reader, cursor, 0, 8, &size)) ||
         !optional_argument(reader, cursor, INT64_MIN, INT64_MAX, &value))
         return false;
-    bool is_padding = reader->section == SECTION_CODE && size == 4 && (value == S_CODE_END || value == S_NOP);
+    bool is_padding = reader->section == SECTION_CODE && size == 4 && (value == WORD_S_CODE_END || value == WORD_S_NOP);
     if (is_padding || !takes_data(reader, cursor))
         return true;
     if (!has_room(reader, cursor, count * size))

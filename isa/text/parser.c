@@ -341,3 +341,22 @@ const struct instruction *parser_instruction(struct parser *parser, struct span 
         entry->value = (void *)instruction;
     return instruction;
 }
+
+const struct instruction *parser_labelled_instruction(struct parser *parser, struct span text,
+                                                      struct span *label, struct parse_error *error)
+{
+    parser->links_later = true;
+    const struct instruction *instruction = parser_instruction(parser, text, error);
+    parser->links_later = false;
+    *label = span_of("");
+    if (parser->unresolved->len == 0)
+        return instruction;
+    const struct expression *formula = g_array_index(parser->unresolved, struct unresolved, 0).formula;
+    g_array_set_size(parser->unresolved, 0);
+    if (!instruction)
+        return NULL;
+    if (!action_has_target(instruction->opcode->action) || !formula->symbol)
+        return parser_instruction(parser, text, error); /* For its complaint. */
+    *label = formula->spelling;
+    return instruction;
+}

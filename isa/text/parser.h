@@ -19,5 +19,9 @@ void parser_free(struct parser *parser);
 const struct instruction *parser_instruction(struct parser *parser, struct span text,
                                              struct parse_error *error);
 
+/* The same, but a branch may name a label, which is left in `label`. Otherwise that is empty. */
+const struct instruction *parser_labelled_instruction(struct parser *parser, struct span text,
+                                                      struct span *label, struct parse_error *error);
+
 /* An ACTION_UNKNOWN instruction, for a word that could not be decoded. `description` is copied. */
 const struct instruction *parser_unknown(struct parser *parser, const char *description);

@@ -1,7 +1,7 @@
 /* Takes a file apart into labels, directives, instructions and comments. */
 #include "isa/text/reader_state.h"
 
-#include "base/suggest.h"
+#include "isa/text/comments.h"
 
 /* Line starts and made-up addresses are 32 bits wide. */
 #define TEXT_LIMIT ((size_t)1 << 31)
@@ -56,11 +56,7 @@ static void add_statement(struct reader *reader, const struct instruction *instr
     *program_add_statements(reader->program, 1) =
         (struct statement){instruction, reader->address, NO_STATEMENT, reader->line, reader->origin};
     reader->address += instruction->size;
-
-    GArray *allowances = reader->program->allowances;
-    for (unsigned i = allowances->len; i > 0 && g_array_index(allowances, struct allowance, i - 1).line == 0;
-         i--)
-        g_array_index(allowances, struct allowance, i - 1).line = reader->line;
+    allowances_bind(reader->program, reader->line);
 }
 
 static bool read_instruction(struct reader *reader, struct cursor *cursor)
@@ -102,92 +98,6 @@ static bool read_code(struct reader *reader, struct cursor *cursor)
     return true;
 }
 
-static bool read_allowance(struct reader *reader, struct cursor *cursor)
-{
-    struct program *program = reader->program;
-    cursor_peek(cursor);
-    const char *start = cursor->at;
-    while (cursor->at < cursor->end && (g_ascii_isalnum(*cursor->at) || *cursor->at == '-'))
-        cursor->at++;
-    if (cursor->at == start)
-        return cursor_fail_expecting(cursor, "the name of a rule");
-    struct span reason = span_trim(span_between(cursor->at, cursor->end));
-    bool follows_code =
-        program->statement_count && program->statements[program->statement_count - 1].line == reader->line;
-    struct allowance allowance = {follows_code ? reader->line : 0,
-                                  arena_string(&program->arena, start, cursor->at - start),
-                                  arena_string(&program->arena, reason.start, reason.length)};
-    g_array_append_val(program->allowances, allowance);
-    return true;
-}
-
-/* Comments that start with "wavesim:" speak to us. */
-static bool read_comment(struct reader *reader, struct cursor *cursor)
-{
-    while (cursor->at < cursor->end && (*cursor->at == ';' || *cursor->at == '/' || *cursor->at == '#'))
-        cursor->at++;
-    if ((cursor_peek(cursor) | ' ') != 'w' || !span_is(cursor_word(cursor), "wavesim") ||
-        !cursor_accept(cursor, ':'))
-        return true;
-    struct span verb = cursor_word(cursor);
-    if (span_is(verb, "allow"))
-        return read_allowance(reader, cursor);
-    if (span_is(verb, "fence")) {
-        const struct instruction *fence =
-            parser_fence(reader->parser, span_trim(span_between(verb.start, cursor->end)),
-                         span_between(cursor->at, cursor->end), cursor->error);
-        if (fence)
-            add_statement(reader, fence);
-        return fence != NULL;
-    }
-    struct suggestion suggestion = suggestion_for(verb);
-    suggestion_consider(&suggestion, span_of("allow"));
-    suggestion_consider(&suggestion, span_of("fence"));
-    g_autofree char *hint = suggestion_phrase(&suggestion);
-    return !*hint || cursor_fail(cursor, verb, "unknown word '%.*s'%s", SPAN_ARGS(verb), hint);
-}
-
-/* Where the line's last comment starts, or its end. Comments that close on the line are left to the cursor.
- */
-static const char *find_comment(struct reader *reader, struct span line)
-{
-    static const bool is_special[256] = {[';'] = true, ['/'] = true, ['"'] = true};
-    const char *end = span_end(line);
-    for (const char *at = line.start; at < end; at++) {
-        if (!is_special[(unsigned char)*at])
-            continue;
-        if (*at == '"') {
-            struct cursor string = {at, end, NULL};
-            cursor_name(&string);
-            at = string.at - 1;
-        } else if (*at == ';' || (at + 1 < end && at[1] == '/')) {
-            return at;
-        } else if (at + 1 < end && at[1] == '*') {
-            const char *close = memmem(at + 2, end - at - 2, "*/", 2);
-            if (!close) {
-                reader->in_comment = true;
-                reader->block_line = reader->line;
-                return at;
-            }
-            at = close + 1;
-        }
-    }
-    return end;
-}
-
-/* The assembler takes these for comments, and so would take in code that was meant to be left out. */
-static bool refuse_preprocessor(struct cursor *cursor)
-{
-    static const char *const words[] = {"if", "ifdef", "ifndef", "define", "include"};
-    struct cursor ahead = {cursor->at + 1, cursor->end, NULL};
-    struct span word = cursor_word(&ahead);
-    for (size_t i = 0; i < G_N_ELEMENTS(words) && word.start == cursor->at + 1; i++)
-        if (span_is(word, words[i]))
-            return cursor_fail(cursor, word,
-                               "this file is for the C preprocessor; give wavesim the output of 'cpp -P'");
-    return true;
-}
-
 static void skip_block_line(struct reader *reader, struct span line)
 {
     struct span *metadata = &reader->program->metadata;
@@ -207,26 +117,22 @@ static void read_line(struct reader *reader, struct span line)
         skip_block_line(reader, line);
         return;
     }
-    if (reader->in_comment) {
-        const char *close = memmem(line.start, line.length, "*/", 2);
-        if (!close)
-            return;
-        reader->in_comment = false;
-        line = span_between(close + 2, span_end(line));
-    }
+    struct split_line split = line_split(line, &reader->in_comment);
+    if (reader->in_comment && split.comment.length)
+        reader->block_line = reader->line;
     struct parse_error error;
-    struct cursor cursor = cursor_over(line, &error);
-    bool is_remark = cursor_peek(&cursor) == '#';
-    const char *comment = is_remark ? cursor.at : find_comment(reader, span_between(cursor.at, cursor.end));
-    struct cursor code = {cursor.at, comment, &error};
-    cursor.at = comment;
-    if (!(is_remark ? refuse_preprocessor(&cursor) : read_code(reader, &code)) ||
-        (comment < cursor.end && !read_comment(reader, &cursor)))
+    struct cursor code = cursor_over(split.code, &error), comment = cursor_over(split.comment, &error);
+    const struct instruction *fence = NULL;
+    if (!read_code(reader, &code) ||
+        (split.comment.length &&
+         !remark_read(reader->parser, &comment, line_if_it_has_code(reader->program, reader->line), &fence)))
         reader_report(reader, reader->line, &error);
+    else if (fence)
+        add_statement(reader, fence);
 }
 
 /* The target has to be known before the first instruction, and some compilers name it last. */
-static const struct target *find_named_target(struct span text)
+const struct target *assembly_named_target(struct span text)
 {
     for (struct span line; span_next_line(&text, &line);) {
         struct cursor cursor = {line.start, span_end(line), NULL};
@@ -308,7 +214,7 @@ struct program *assembly_read(const struct assembly *assembly, struct needs_asse
         problems_add(problems, assembly->path, "an assembly file may have at most 2 GiB");
         return NULL;
     }
-    const struct target *named = find_named_target(part), *target = named ? named : assembly->target;
+    const struct target *named = assembly_named_target(part), *target = named ? named : assembly->target;
     struct program *program = program_new(assembly->path, target ? target : target_default());
     program->target_assumed = !target;
     program_add_source(program, assembly->path, assembly->text);

@@ -30,3 +30,6 @@ struct needs_assembler {
  * A program with no statements is returned like any other. */
 struct program *assembly_read(const struct assembly *assembly, struct needs_assembler *needs,
                               struct problems *problems);
+
+/* The target that a directive in the text names; NULL if there is none, or it is not known. */
+const struct target *assembly_named_target(struct span text);
