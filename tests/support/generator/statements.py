@@ -98,7 +98,7 @@ class Body(Expressions):
 
     def loop(self, budget):
         uniform = self.rng.random() < 0.5
-        counter, limit = self.fresh("i"), f"{self.value('u32', 1, uniform)} % 4 + {self.rng.randint(0, 1)}"
+        counter, limit = self.fresh("n"), f"{self.value('u32', 1, uniform)} % 4 + {self.rng.randint(0, 1)}"
         scope = (self.uniform if uniform else self.varying)["u32"]
         scope.append(counter)
         opening = f"for (u32 {counter} = 0, end = {limit}; {counter} < end; {counter}++) {{"
