@@ -71,7 +71,7 @@ static bool has_modifier(const struct instruction *instruction, enum modifier_id
     return instruction_modifier(instruction, id, 0);
 }
 
-static enum operation vmem_operation(const struct counter_rules *rules, const struct instruction *instruction)
+static enum operation_kind vmem_operation(const struct counter_rules *rules, const struct instruction *instruction)
 {
     enum unit unit = instruction->opcode->unit;
     bool is_flat = unit == UNIT_FLAT && !rules->flat_is_global;

@@ -51,7 +51,7 @@ static inline bool stream_is_disputed(enum stream stream)
 }
 
 /* What an operation does to memory, for the rules about order. */
-enum operation {
+enum operation_kind {
     OPERATION_OTHER,
     OPERATION_LDS_READ,
     OPERATION_LDS_WRITE, /* Atomics too. */
@@ -67,7 +67,7 @@ enum operation {
     OPERATION_COUNT,
 };
 
-/* The low bits of a tag are an enum operation. An analysis may use the rest to tell operations apart. */
+/* The low bits of a tag are an enum operation_kind. An analysis may use the rest to tell operations apart. */
 enum { TAG_OPERATION_BITS = 4, TAG_OPERATION_MASK = (1 << TAG_OPERATION_BITS) - 1 };
 
 /* The counter rules as they apply to one function. */
