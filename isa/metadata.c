@@ -94,7 +94,9 @@ struct kernel_metadata *kernel_metadata_read(const struct program *program, cons
         return NULL;
     const char *complaint = NULL;
     cJSON *tree = metadata_tree(program->metadata_format, program->metadata, &complaint);
-    const cJSON *entry = find_kernel(tree, kernel->name);
+    const cJSON *entry = NULL;
+    for (const cJSON *document = tree ? tree->child : NULL; document && !entry; document = document->next)
+        entry = find_kernel(document, kernel->name);
     struct kernel_metadata *metadata = NULL;
     if (entry) {
         metadata = g_new0(struct kernel_metadata, 1);

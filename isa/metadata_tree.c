@@ -46,11 +46,15 @@ static cJSON *read_msgpack(struct span bytes, const char **complaint)
 {
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
-    cJSON *tree = NULL;
-    if (msgpack_unpack_next(&unpacked, bytes.start, bytes.length, NULL) == MSGPACK_UNPACK_SUCCESS)
-        tree = from_msgpack(&unpacked.data);
-    else
-        *complaint = "it is not valid MessagePack";
+    cJSON *tree = cJSON_CreateArray();
+    for (size_t at = 0; tree && at < bytes.length;) {
+        if (msgpack_unpack_next(&unpacked, bytes.start, bytes.length, &at) == MSGPACK_UNPACK_SUCCESS) {
+            cJSON_AddItemToArray(tree, from_msgpack(&unpacked.data));
+        } else {
+            *complaint = "it is not valid MessagePack";
+            g_clear_pointer(&tree, cJSON_Delete);
+        }
+    }
     msgpack_unpacked_destroy(&unpacked);
     return tree;
 }
@@ -130,7 +134,9 @@ static cJSON *read_yaml(struct span bytes, const char **complaint)
         cJSON_Delete(builder.root);
         return NULL;
     }
-    return builder.root ? builder.root : cJSON_CreateNull();
+    cJSON *documents = cJSON_CreateArray();
+    cJSON_AddItemToArray(documents, builder.root);
+    return documents;
 }
 
 cJSON *metadata_tree(enum metadata_format format, struct span bytes, const char **complaint)

@@ -5,5 +5,6 @@
 
 #include <cJSON.h>
 
-/* NULL, with `complaint` set to a static string, if the metadata is malformed. YAML scalars stay strings. */
+/* A list of documents, since a linked file may have one from each of its objects. YAML scalars stay strings.
+ * NULL, with `complaint` set to a static string, if the metadata is malformed. */
 cJSON *metadata_tree(enum metadata_format format, struct span bytes, const char **complaint);

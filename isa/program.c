@@ -45,6 +45,17 @@ void program_free(struct program *program)
     g_free(program);
 }
 
+bool function_is_called(const struct function *function, const char *name)
+{
+    const char *title = function->title, *found = *name ? strstr(title, name) : NULL;
+    for (; found; found = strstr(found + 1, name)) {
+        char after = found[strlen(name)];
+        if ((found == title || found[-1] == ' ' || found[-1] == ':') && (after == '(' || after == '<'))
+            return true;
+    }
+    return g_str_equal(function->name, name) || g_str_equal(title, name);
+}
+
 /* How many elements of a sorted array have a uint32_t key, at `offset` in each, that is at most `key`. */
 static uint32_t count_up_to(const void *elements, uint32_t count, size_t size, size_t offset, uint64_t key)
 {

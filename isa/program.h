@@ -100,6 +100,9 @@ static inline const struct function *program_function(const struct program *prog
     return &g_array_index(program->functions, struct function, index);
 }
 
+/* Whether `name` is its symbol or title, or the title's name alone: "scale" for "void ns::scale<int>(int*)". */
+bool function_is_called(const struct function *function, const char *name);
+
 const struct function *program_function_at(const struct program *program, uint32_t statement);
 /* NO_STATEMENT if no instruction starts there. */
 uint32_t program_statement_at(const struct program *program, uint64_t address);

@@ -1,7 +1,7 @@
-/* Tells what a file holds from its content. */
+/* Tells GPU code from everything else that a build folder holds. */
 #pragma once
 
 #include "base/text.h"
 
-/* Whether a file that was found in a folder is one to read. */
+/* Also true for a damaged file that was meant to hold some, so that reading it says what is wrong. */
 bool content_has_gpu_code(const char *path, GBytes *bytes);
