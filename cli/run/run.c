@@ -1,7 +1,139 @@
+#include "base/output_file.h"
 #include "cli/cli.h"
+#include "cli/run/argument_spec.h"
+#include "cli/run/launch_options.h"
+#include "cli/view/trace_options.h"
+#include "sim/run/report.h"
+
+enum format { FORMAT_TEXT, FORMAT_JSON };
+
+struct run_options {
+    struct launch_options launch;
+    struct trace_options trace;
+    char **dumps;
+    char *format;
+    gboolean all_waits, print_machine;
+};
+
+static bool parse_dumps(struct run_options *options)
+{
+    struct launch_options *launch = &options->launch;
+    launch->dumped = g_new(uint64_t, options->dumps ? g_strv_length(options->dumps) : 0);
+    for (char **dump = options->dumps; dump && *dump; dump++) {
+        const char *equals = strchr(*dump, '=');
+        g_autofree char *index = g_strndup(*dump, equals ? equals - *dump : 0);
+        if (!equals || !equals[1] || !parse_count(index, UINT64_MAX, &launch->dumped[launch->dumped_count++]))
+            return !cli_fail("--dump takes INDEX=FILE, not '%s'", *dump);
+    }
+    return true;
+}
+
+static bool write_dumps(const struct run_options *options, const struct run_result *result)
+{
+    for (unsigned i = 0; i < options->launch.dumped_count; i++) {
+        g_autoptr(GError) error = NULL;
+        struct output_file file;
+        if (output_file_open(&file, strchr(options->dumps[i], '=') + 1, &error)) {
+            run_result_write_buffer(result, options->launch.dumped[i], file.stream);
+            output_file_commit(&file, &error);
+        }
+        if (error)
+            return !cli_fail("%s", error->message);
+    }
+    return true;
+}
+
+static void print_report(const struct run_options *options, enum format format,
+                         const struct run_result *result)
+{
+    if (format == FORMAT_JSON) {
+        cJSON *report = run_report_json(result);
+        g_autofree char *text = cJSON_Print(report);
+        cJSON_Delete(report);
+        puts(text);
+        return;
+    }
+    cli_print_findings(result->findings);
+    g_autoptr(GString) text = g_string_new(result->findings->len > 0 ? "\n" : "");
+    run_report_text(result, options->all_waits, text);
+    fputs(text->str, stdout);
+}
+
+static int print_machine(const char *name)
+{
+    struct machine machine = machine_for_target(target_default());
+    struct problems problems = {0};
+    if (name && !machine_load(name, &machine, &problems)) {
+        cli_report_problems(&problems);
+        return STATUS_BAD_INPUT;
+    }
+    g_autofree char *text = machine_to_json(&machine);
+    puts(text);
+    return STATUS_CLEAN;
+}
+
+static int run(struct run_options *options, int argc, char **argv)
+{
+    if (options->print_machine)
+        return argc == 1 ? print_machine(options->launch.machine)
+                         : cli_fail("--print-machine takes no file; choose a preset with --machine");
+    if (argc != 2)
+        return cli_fail("run takes one file\nSee 'wavesim run --help'.");
+    int format = options->format
+                     ? cli_choice("--format", options->format, (const char *[]){"text", "json", NULL})
+                     : FORMAT_TEXT;
+    if (format < 0 || !parse_dumps(options) || !trace_options_resolve(&options->trace))
+        return STATUS_BAD_INPUT;
+    struct run_result *result =
+        launch_options_run(&options->launch, argv[1], options->trace.path ? &options->trace.selection : NULL);
+    if (!result)
+        return STATUS_BAD_INPUT;
+
+    bool is_saved = write_dumps(options, result) &&
+                    (!result->trace || trace_options_save(&options->trace, result->trace));
+    print_report(options, format, result);
+    enum exit_status status = status_of_findings(result->findings, false);
+    if (!result->finished)
+        status = status_combine(status, STATUS_UNDECIDED);
+    run_result_free(result);
+    return is_saved ? status : STATUS_BAD_INPUT;
+}
 
 int command_run(int argc, char **argv)
 {
-    (void)argc;
-    return cli_fail("%s is not written yet", argv[0]);
+    struct run_options options = {0};
+    launch_options_init(&options.launch);
+    trace_options_init(&options.trace);
+    const GOptionEntry entries[] = {
+        {"dump", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.dumps,
+         "Write a buffer argument, counted from 0, after the run", "INDEX=FILE"},
+        {"format", 0, 0, G_OPTION_ARG_FILENAME, &options.format, "The report's format (default: text)",
+         "text|json"},
+        {"all-waits", 0, 0, G_OPTION_ARG_NONE, &options.all_waits,
+         "List what every wait cost, not only the costliest", NULL},
+        {"print-machine", 0, 0, G_OPTION_ARG_NONE, &options.print_machine,
+         "Print the machine's figures as a file to start from", NULL},
+        {0},
+    };
+    const struct usage usage = {
+        .arguments = "FILE",
+        .summary = "Execute a gfx1200 or gfx1201 kernel on a timed machine, and report its cycles and every "
+                   "ordering violation.",
+        .examples = "  wavesim run kernel.s\n"
+                    "  wavesim run saxpy.s --grid 4 --block 256 --arg f32:2 --arg buffer:@x.bin --arg "
+                    "buffer:4096 --dump 2=y.bin\n"
+                    "  wavesim run kernel.s --seed 7 --trace kernel.json\n"
+                    "  wavesim run --machine rx9060xt --print-machine > mine.json\n",
+        .options =
+            (const GOptionEntry *const[]){options.launch.entries, entries, options.trace.output_entries,
+                                          options.trace.selection_entries, options.launch.input.entries,
+                                          NULL},
+    };
+    int status = cli_parse(&usage, &argc, &argv) ? run(&options, argc, argv) : STATUS_BAD_INPUT;
+    g_free(options.launch.dumped);
+    launch_options_clear(&options.launch);
+    trace_options_clear(&options.trace);
+    g_strfreev(options.dumps);
+    g_free(options.format);
+    return status;
 }

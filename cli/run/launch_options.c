@@ -1,0 +1,193 @@
+#include "cli/run/launch_options.h"
+
+#include "base/suggest.h"
+#include "cli/cli.h"
+#include "cli/progress.h"
+#include "cli/run/argument_spec.h"
+#include "sim/lower/expand.h"
+
+#include <inttypes.h>
+
+enum { KERNELS_LISTED = 10 };
+
+void launch_options_init(struct launch_options *options)
+{
+    *options = (struct launch_options){
+        .entries =
+            {
+                {"kernel", 0, 0, G_OPTION_ARG_FILENAME, &options->kernel,
+                 "The kernel to run, if the file has several", "NAME"},
+                {"grid", 0, 0, G_OPTION_ARG_FILENAME, &options->grid, "Workgroups (default: 1)", "X[,Y[,Z]]"},
+                {"block", 0, 0, G_OPTION_ARG_FILENAME, &options->block,
+                 "Work-items in a workgroup (default: what the kernel requires, else two waves)",
+                 "X[,Y[,Z]]"},
+                {"arg", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->argument_texts,
+                 "The next argument: u32:7, i32:-1, u64:0x10, f32:0.5, buffer:BYTES, buffer:@FILE, "
+                 "local:BYTES, bytes:@FILE",
+                 "SPEC"},
+                {"lds", 0, 0, G_OPTION_ARG_FILENAME, &options->lds, "Dynamic LDS for each workgroup",
+                 "BYTES"},
+                {"machine", 0, 0, G_OPTION_ARG_FILENAME, &options->machine,
+                 "rx9070xt, rx9060xt or a machine file (default: by the target)", "NAME|FILE.json"},
+                {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
+                 "Vary latencies and placement (default: 0, no variation)", "N"},
+                {"max-instructions", 0, 0, G_OPTION_ARG_FILENAME, &options->max_instructions,
+                 "Stop after this many (default: stop only when the run has long made no progress)", "N"},
+            },
+        .arguments = g_array_new(FALSE, FALSE, sizeof(struct argument)),
+    };
+    input_flags_init(&options->input);
+}
+
+void launch_options_clear(struct launch_options *options)
+{
+    input_flags_clear(&options->input);
+    char *texts[] = {options->kernel,  options->grid, options->block,           options->lds,
+                     options->machine, options->seed, options->max_instructions};
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+    g_strfreev(options->argument_texts);
+    for (unsigned i = 0; i < options->arguments->len; i++)
+        g_bytes_unref(g_array_index(options->arguments, struct argument, i).bytes);
+    g_array_unref(options->arguments);
+    g_clear_pointer(&options->program, program_free);
+}
+
+static bool parse_sides(const char *option, const char *text, uint32_t sides[3])
+{
+    if (!text)
+        return true;
+    g_auto(GStrv) parts = g_strsplit(text, ",", -1);
+    bool is_good = parts[0] && g_strv_length(parts) <= 3;
+    for (unsigned axis = 0; is_good && parts[axis]; axis++) {
+        uint64_t side = 0;
+        is_good = parse_count(g_strstrip(parts[axis]), UINT32_MAX, &side) && side > 0;
+        sides[axis] = side;
+    }
+    return is_good || !cli_fail("%s takes X, X,Y or X,Y,Z, each at least 1, not '%s'", option, text);
+}
+
+static bool parse_numbers(const struct launch_options *options, struct launch *launch)
+{
+    uint64_t lds = 0;
+    if (options->lds && !parse_bytes(options->lds, MAX_WORKGROUP_LDS, &lds))
+        return !cli_fail("--lds takes a number of bytes up to %d, not '%s'", MAX_WORKGROUP_LDS, options->lds);
+    launch->dynamic_lds = lds;
+    if (options->seed && !parse_count(options->seed, UINT64_MAX, &launch->seed))
+        return !cli_fail("--seed takes a whole number, not '%s'", options->seed);
+    if (options->max_instructions &&
+        !(parse_count(options->max_instructions, UINT64_MAX, &launch->max_instructions) &&
+          launch->max_instructions > 0))
+        return !cli_fail("--max-instructions takes a number above 0, not '%s'", options->max_instructions);
+    return parse_sides("--grid", options->grid, launch->grid) &&
+           parse_sides("--block", options->block, launch->block);
+}
+
+static bool parse_arguments(struct launch_options *options, struct launch *launch)
+{
+    for (char **text = options->argument_texts; text && *text; text++) {
+        struct argument argument;
+        if (!argument_parse(*text, &argument))
+            return false;
+        g_array_append_val(options->arguments, argument);
+    }
+    struct argument *arguments = (struct argument *)options->arguments->data;
+    for (unsigned i = 0; i < options->dumped_count; i++) {
+        uint64_t index = options->dumped[i];
+        if (index >= options->arguments->len || arguments[index].kind != ARGUMENT_BUFFER)
+            return !cli_fail("--dump %" PRIu64
+                             ": that argument was not given as a buffer with --arg; they count from 0",
+                             index);
+        arguments[index].is_dumped = true;
+    }
+    launch->arguments = arguments;
+    launch->argument_count = options->arguments->len;
+    return true;
+}
+
+/* A C++ kernel answers to its symbol, its signature, and its name alone. */
+static bool is_called(const struct function *function, const char *name)
+{
+    size_t length = strlen(name);
+    return g_str_equal(function->name, name) ||
+           (strncmp(function->title, name, length) == 0 &&
+            (!function->title[length] || function->title[length] == '('));
+}
+
+static void complain_of_kernels(const struct program *program, const char *name)
+{
+    g_autoptr(GString) names = g_string_new(NULL);
+    struct suggestion suggestion = suggestion_for(span_of(name ? name : ""));
+    unsigned count = 0;
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        const struct function *function = program_function(program, i);
+        if (!function->is_kernel || !*function->name)
+            continue;
+        suggestion_consider(&suggestion, span_of(function->name));
+        if (count++ < KERNELS_LISTED)
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", function->name);
+    }
+    if (count > KERNELS_LISTED)
+        g_string_append_printf(names, " and %u more", count - KERNELS_LISTED);
+    g_autofree char *listed = text_printable(span_of(names->str));
+    g_autofree char *hint = suggestion_phrase(&suggestion);
+    if (count == 0)
+        cli_fail("%s has no %skernel", program->path, name ? "named " : "");
+    else if (name)
+        cli_fail("%s has no single kernel called '%s' (it has %s)%s", program->path, name, listed, hint);
+    else
+        cli_fail("%s has several kernels; choose one with --kernel: %s", program->path, listed);
+}
+
+/* A file with no kernel is a snippet if it declares no function either. It runs from its first line. */
+static const struct function *choose_kernel(const struct program *program, const char *name)
+{
+    const struct function *chosen = NULL;
+    unsigned matches = 0;
+    bool is_snippet = !name;
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        const struct function *function = program_function(program, i);
+        is_snippet &= !function->is_declared && !function->has_descriptor && !function->is_kernel;
+        if (function->is_kernel && function->first < function->end && (!name || is_called(function, name))) {
+            chosen = function;
+            matches++;
+        }
+    }
+    if (is_snippet)
+        return program_function_at(program, 0);
+    if (matches != 1)
+        complain_of_kernels(program, name);
+    return matches == 1 ? chosen : NULL;
+}
+
+static void show_progress(const struct run_progress *progress, void *context)
+{
+    progress_update(context, "%u of %u workgroups done, %" PRIu64 " cycles, %" PRIu64 " instructions",
+                    progress->workgroups_done, progress->workgroups, progress->cycles,
+                    progress->instructions);
+}
+
+struct run_result *launch_options_run(struct launch_options *options, const char *path,
+                                      const struct trace_selection *trace)
+{
+    struct progress progress = progress_start();
+    struct launch launch = {.trace = trace, .on_progress = show_progress, .context = &progress};
+    if (!input_flags_finish(&options->input) || !parse_numbers(options, &launch) ||
+        !parse_arguments(options, &launch))
+        return NULL;
+    struct problems problems = {0};
+    launch.program = options->program =
+        input_read_one(path, options->kernel, &options->input.options, &problems);
+    if (cli_report_problems(&problems))
+        return NULL;
+    program_expand_fences(options->program);
+    launch.kernel = choose_kernel(launch.program, options->kernel);
+    launch.machine = machine_for_target(launch.program->target);
+
+    struct run_result *result = NULL;
+    if (launch.kernel && (!options->machine || machine_load(options->machine, &launch.machine, &problems)))
+        result = run_launch(&launch, &problems);
+    progress_hide(&progress);
+    cli_report_problems(&problems);
+    return result;
+}

@@ -1,0 +1,82 @@
+#include "sim/run/code.h"
+
+enum { WORKGROUP_BARRIER = -1 };
+enum { SCALAR_WORK = 1, VECTOR_WORK = 2, MEMORY_WORK = 16, MATRIX_WORK = 64 };
+
+void code_init(struct code *code, const struct program *program, const struct function *function,
+               const struct machine *machine)
+{
+    *code = (struct code){
+        .program = program,
+        .machine = machine,
+        .by_statement = g_new0(const struct decoded *, program->statement_count),
+        .by_id = g_new0(const struct decoded *, program->instruction_count),
+    };
+    counter_rules_init(&code->rules, program->target, function);
+    decoder_init(&code->decoder, program, function->wave64);
+}
+
+void code_clear(struct code *code)
+{
+    g_free(code->by_statement);
+    g_free(code->by_id);
+    decoder_clear(&code->decoder);
+    arena_clear(&code->arena);
+}
+
+/* The other barriers belong to the trap handler and to later GPUs. */
+static bool names_workgroup_barrier(const struct instruction *instruction)
+{
+    return instruction->explicit_count > 0 && instruction->operands[0].kind == OPERAND_INTEGER &&
+           (int16_t)instruction->operands[0].integer == WORKGROUP_BARRIER;
+}
+
+static enum issue_kind kind_of(const struct decoded *decoded)
+{
+    const struct instruction *instruction = decoded->operation->instruction;
+    switch (instruction->opcode->action) {
+    case ACTION_INVALIDATE:
+    case ACTION_WRITE_BACK:
+    case ACTION_WRITE_BACK_INVALIDATE:
+        return ISSUE_CACHE_CONTROL;
+    case ACTION_BARRIER_SIGNAL:
+        return names_workgroup_barrier(instruction) ? ISSUE_BARRIER_SIGNAL : ISSUE_UNSUPPORTED;
+    case ACTION_BARRIER_WAIT:
+        return names_workgroup_barrier(instruction) ? ISSUE_BARRIER_WAIT : ISSUE_UNSUPPORTED;
+    case ACTION_BARRIER:
+    case ACTION_SOFT_FENCE:
+        return ISSUE_UNSUPPORTED;
+    default:
+        if (decoded->operation->accesses_memory)
+            return ISSUE_ACCESS;
+        return decoded->effects.event_count > 0 ? ISSUE_COUNTED : ISSUE_PLAIN;
+    }
+}
+
+static unsigned work_of(const struct opcode *opcode)
+{
+    if (opcode->action == ACTION_MATRIX)
+        return MATRIX_WORK;
+    if (opcode->unit >= UNIT_SMEM || opcode->action == ACTION_BARRIER_SIGNAL)
+        return MEMORY_WORK;
+    return opcode->unit == UNIT_VALU ? VECTOR_WORK : SCALAR_WORK;
+}
+
+const struct decoded *code_decode(struct code *code, uint32_t statement)
+{
+    const struct instruction *instruction = code->program->statements[statement].instruction;
+    if (!code->by_id[instruction->id]) {
+        const struct opcode *opcode = instruction->opcode;
+        struct decoded *decoded = ARENA_NEW(&code->arena, struct decoded, 1);
+        decoded->operation = decoder_operation(&code->decoder, statement);
+        decoded->effects = effects_of(&code->rules, instruction);
+        decoded->timing = issue_timing_of(code->machine, instruction, code->rules.wave64, &code->arena);
+        decoded->kind = kind_of(decoded);
+        decoded->keeps_in_step = opcode->unit == UNIT_SMEM || unit_is_vmem(opcode->unit);
+        decoded->is_branch = opcode->action == ACTION_BRANCH;
+        decoded->is_indexed = opcode->traits & OPCODE_INDEXED;
+        decoded->work = work_of(opcode);
+        code->by_id[instruction->id] = decoded;
+    }
+    return code->by_statement[statement] = code->by_id[instruction->id];
+}

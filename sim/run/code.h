@@ -1,0 +1,53 @@
+/* A program as the machine runs it: everything about an instruction, worked out once when it is first met. */
+#pragma once
+
+#include "sim/effects.h"
+#include "sim/exec/execute.h"
+#include "sim/run/pipeline.h"
+
+enum issue_kind {
+    ISSUE_PLAIN,   /* It changes only the wave's registers, and joins no counter. */
+    ISSUE_COUNTED, /* The same, but with a result that is counted: a permute, a message, an image load. */
+    ISSUE_ACCESS,
+    ISSUE_CACHE_CONTROL,
+    ISSUE_BARRIER_SIGNAL,
+    ISSUE_BARRIER_WAIT,
+    ISSUE_UNSUPPORTED,
+};
+
+struct decoded {
+    const struct operation *operation;
+    struct effects effects;
+    struct issue_timing timing;
+    uint8_t kind; /* enum issue_kind */
+    /* It acts on what the whole GPU shares, so its wave must not be ahead of the others. */
+    bool keeps_in_step;
+    bool is_branch, is_indexed;
+    uint8_t work; /* Roughly what it costs to simulate, where a scalar instruction is 1. */
+};
+
+struct code {
+    const struct program *program;
+    const struct machine *machine;
+    struct counter_rules rules;
+    struct decoder decoder;
+    const struct decoded **by_statement, **by_id;
+    struct arena arena;
+};
+
+/* Everything is run in the function's wave size. */
+void code_init(struct code *code, const struct program *program, const struct function *function,
+               const struct machine *machine);
+void code_clear(struct code *code);
+const struct decoded *code_decode(struct code *code, uint32_t statement);
+
+static inline const struct decoded *code_at(struct code *code, uint32_t statement)
+{
+    const struct decoded *decoded = code->by_statement[statement];
+    return decoded ? decoded : code_decode(code, statement);
+}
+
+static inline const struct opcode *decoded_opcode(const struct decoded *decoded)
+{
+    return decoded->operation->instruction->opcode;
+}

@@ -1,0 +1,48 @@
+/* A wave's wait counters: its operations that no wait has covered yet, and when each leaves its counter. */
+#pragma once
+
+#include "isa/waits.h"
+
+/* gfx120x has no others that count memory operations. */
+enum { TIMED_COUNTERS = COUNTER_EXP + 1, TIMED_COUNTER_MASK = (1 << TIMED_COUNTERS) - 1 };
+
+struct counted {
+    uint64_t done;
+    uint32_t tick, statement;
+    uint32_t weight;
+};
+
+/* A ring, in order of `done`. A zeroed one is empty; release `items` with g_free. */
+struct counter_queue {
+    struct counted *items;
+    uint32_t first, count, capacity;
+    uint32_t total; /* Of the weights. */
+};
+
+/* Returns when the operation leaves the counter: if it is `ordered`, after all that are there. */
+uint64_t counter_add(struct counter_queue *queue, struct counted operation, bool ordered);
+
+static inline struct counted *counter_item(const struct counter_queue *queue, uint32_t index)
+{
+    return &queue->items[(queue->first + index) & (queue->capacity - 1)];
+}
+
+/* The operation whose end brings the counter down to `threshold`; NULL if a wait already has. */
+static inline const struct counted *counter_gate(const struct counter_queue *queue, unsigned threshold)
+{
+    const struct counted *gate = NULL;
+    for (uint32_t i = 0, total = queue->total; total > threshold; total -= gate->weight)
+        gate = counter_item(queue, i++);
+    return gate;
+}
+
+/* Forgets everything up to that operation. */
+static inline void counter_retire(struct counter_queue *queue, unsigned threshold)
+{
+    for (; queue->total > threshold; queue->first++, queue->count--)
+        queue->total -= counter_item(queue, 0)->weight;
+}
+
+unsigned counter_value(const struct counter_queue *queue, uint64_t cycle);
+/* When the last operation is done; 0 if there is none. */
+uint64_t counter_drained(const struct counter_queue *queue);

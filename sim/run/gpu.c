@@ -1,0 +1,96 @@
+#include "sim/run/gpu.h"
+
+void gpu_init(struct gpu *gpu, const struct machine *machine, unsigned wgp_count, struct memory *memory,
+              struct jitter jitter)
+{
+    *gpu = (struct gpu){
+        .machine = machine,
+        .jitter = jitter,
+        .wgps = g_new0(struct wgp, wgp_count),
+        .clobbered_by = NO_STATEMENT,
+        .lds_limit = MAX_WORKGROUP_LDS,
+    };
+    hierarchy_init(&gpu->hierarchy, machine, wgp_count, memory, &gpu->jitter);
+}
+
+void gpu_clear(struct gpu *gpu)
+{
+    requests_clear(gpu);
+    while (gpu->workgroups.head)
+        gpu_remove_workgroup(gpu, gpu->workgroups.head->data);
+    event_queue_clear(&gpu->events);
+    hierarchy_clear(&gpu->hierarchy);
+    unknown_words_clear(&gpu->unknown_memory);
+    g_free(gpu->wgps);
+}
+
+struct workgroup *gpu_add_workgroup(struct gpu *gpu, uint32_t number, unsigned wgp, unsigned wave_count)
+{
+    struct workgroup *group = g_malloc0(sizeof *group + wave_count * sizeof group->waves[0]);
+    group->link.data = group;
+    group->number = number;
+    group->wgp = &gpu->wgps[wgp];
+    group->wave_count = group->live = wave_count;
+    g_queue_push_tail_link(&gpu->workgroups, &group->link);
+    return group;
+}
+
+void gpu_remove_workgroup(struct gpu *gpu, struct workgroup *group)
+{
+    FOR_EACH_WAVE(wave, group) {
+        for (unsigned i = 0; i < TIMED_COUNTERS; i++)
+            g_free(wave->counters[i].items);
+        gpu->scratch_bytes -= wave->scratch.size;
+        g_free(wave->scratch.bytes);
+        unknown_words_clear(&wave->unknown_scratch);
+        scoreboard_clear(&wave->board);
+        order_clear(&wave->order);
+        wave_clear(&wave->wave);
+    }
+    barrier_clear(&group->barrier);
+    g_free(group->lds.bytes);
+    unknown_words_clear(&group->unknown_lds);
+    shadow_clear(&group->shadow);
+    g_queue_unlink(&gpu->workgroups, &group->link);
+    g_free(group);
+}
+
+void gpu_start_wave(struct gpu *gpu, struct workgroup *group, struct resident *wave,
+                    const struct descriptor *descriptor)
+{
+    wave->event.kind = EVENT_WAVE;
+    wave->group = group;
+    wave->cu = (group->wgp - gpu->wgps) * CUS_PER_WGP + wave->simd / SIMDS_PER_CU;
+    wave->last_load = NO_STATEMENT;
+    wave_init(&wave->wave, wave->code->rules.wave64, descriptor);
+    gpu->live_waves++;
+    gpu_schedule(gpu, wave);
+}
+
+static void end_wave(struct gpu *gpu, struct resident *wave)
+{
+    wave->state = WAVE_ENDED;
+    wave->group->live--;
+    gpu->live_waves--;
+    gpu->waves_ended++;
+    barrier_leave(gpu, wave);
+}
+
+struct resident *gpu_advance(struct gpu *gpu, uint64_t work)
+{
+    while (gpu_is_busy(gpu) && gpu->work < work) {
+        struct timed_event next = event_queue_pop(&gpu->events);
+        gpu->now = next.cycle;
+        if (next.event->kind == EVENT_REQUEST) {
+            request_arrive(gpu, next.event);
+            continue;
+        }
+        struct resident *wave = (struct resident *)next.event;
+        if (wave->state == WAVE_ENDING) {
+            end_wave(gpu, wave);
+            return wave;
+        }
+        resident_run(gpu, wave);
+    }
+    return NULL;
+}

@@ -1,0 +1,273 @@
+/* One wave's progress through its instructions. */
+#include "sim/run/inquiry.h"
+
+#define FOR_EACH_COUNTER(counter, mask) FOR_EACH_LANE(counter, (mask) & TIMED_COUNTER_MASK)
+
+static void hold_for_wait(struct gpu *gpu, struct resident *wave, const struct effects *effects)
+{
+    const struct counted *last = NULL;
+    unsigned reason = __builtin_ctz(effects->waited);
+    FOR_EACH_COUNTER(counter, effects->waited) {
+        const struct counter_queue *queue = &wave->counters[counter];
+        const struct counted *gate = counter_gate(queue, effects->wait.count[counter]);
+        if (gate && gate->done > (last ? last->done : wave->cycle)) {
+            last = gate;
+            reason = counter;
+        }
+        if (G_UNLIKELY(wave->track))
+            track_wait(wave->track, wave->statement, counter, effects->wait.count[counter],
+                       counter_value(queue, wave->cycle), wave->cycle);
+    }
+    if (gpu->inquiry)
+        inquiry_wait(gpu->inquiry, wave, last ? last->done - wave->cycle : 0, reason,
+                     last ? last->statement : NO_STATEMENT);
+    if (last)
+        resident_stall(gpu, wave, reason, last->done);
+}
+
+/* What a counter must be down to before an operation may join it. */
+static unsigned room_for(const struct resident *wave, const struct counter_event *event)
+{
+    return wave->code->rules.streams[event->stream].limit - event->weight;
+}
+
+static enum counter counter_of(const struct resident *wave, const struct counter_event *event)
+{
+    return wave->code->rules.streams[event->stream].counter;
+}
+
+/* Moves the wave's cycle on to when its statement could issue. */
+static void hold(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+{
+    resident_stall(gpu, wave, STALL_DEPENDENCY, pipeline_ready(&wave->pipeline, &decoded->timing));
+    if (decoded->effects.waited & TIMED_COUNTER_MASK)
+        hold_for_wait(gpu, wave, &decoded->effects);
+    for (unsigned i = 0; i < decoded->effects.event_count; i++) {
+        const struct counter_event *event = &decoded->effects.events[i];
+        const struct counted *gate =
+            counter_gate(&wave->counters[counter_of(wave, event)], room_for(wave, event));
+        if (gate)
+            resident_stall(gpu, wave, counter_of(wave, event), gate->done);
+    }
+    if (gpu->jitter.is_wild && decoded->timing.is_memory)
+        wave->cycle += jitter_delay(&gpu->jitter, wave->is_host ? gpu->machine->gl2_latency
+                                                                : gpu->machine->lds_load_latency);
+}
+
+/* Whether everything up to the wave's cycle must happen before it goes on. */
+static bool must_keep_in_step(const struct gpu *gpu, const struct resident *wave,
+                              const struct decoded *decoded)
+{
+    unsigned awaits_requests = 1 << COUNTER_LOAD | 1 << COUNTER_STORE;
+    return decoded->keeps_in_step || (wave->requests > 0 && (decoded->effects.waited & awaits_requests)) ||
+           gpu->jitter.is_wild;
+}
+
+/* Tells the detector what a wait for the threshold proves. */
+static void credit_wait(struct resident *wave, enum counter counter, unsigned threshold)
+{
+    const struct counted *gate = counter_gate(&wave->counters[counter], threshold);
+    if (threshold == 0 && counter == COUNTER_KM)
+        order_waited(&wave->order, counter, wave->order.own.ticks[ISSUED]);
+    else if (gate && counter != COUNTER_KM)
+        order_waited(&wave->order, counter, gate->tick);
+}
+
+static void pass_wait(struct gpu *gpu, struct resident *wave, const struct effects *effects)
+{
+    FOR_EACH_COUNTER(counter, effects->waited) {
+        credit_wait(wave, counter, effects->wait.count[counter]);
+        counter_retire(&wave->counters[counter], effects->wait.count[counter]);
+    }
+    /* Operations that have read their registers are in the CU's queues, behind which its other waves line up.
+     */
+    if (effects->wait.count[COUNTER_VM_VSRC] == 0 && gpu->inquiry) {
+        order_waited(&wave->order, COUNTER_VM_VSRC, wave->order.own.ticks[ISSUED]);
+        if (!gpu->inquiry->detector.wgp_mode)
+            order_waited(&wave->order, COUNTER_DS, wave->order.own.ticks[ISSUED]);
+    }
+}
+
+/* After a hazard the wave gets its values as if the wait had been there, though no later, so that one missing
+ * wait is one finding and the rest of the run is still judged. */
+static void check_registers(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+{
+    GArray *hazards = gpu->inquiry->hazards;
+    unsigned first = hazards->len;
+    wave->board.index_offset = decoded->is_indexed ? MIN(wave->wave.scalar[REG_M0], MAX_VGPRS) : 0;
+    if (G_LIKELY(!scoreboard_step(&wave->board, &wave->code->rules, wave->statement,
+                                  decoded->operation->instruction, &decoded->effects, hazards)))
+        return;
+    requests_hurry(gpu, wave);
+    for (unsigned i = first; i < hazards->len; i++) {
+        const struct wait *mend = &g_array_index(hazards, struct hazard, i).mend;
+        FOR_EACH_COUNTER(counter, wait_counters(mend))
+            credit_wait(wave, counter, mend->count[counter]);
+    }
+    inquiry_hazards(gpu->inquiry, wave, first);
+}
+
+static void join_counters(struct gpu *gpu, struct resident *wave, const struct effects *effects,
+                          const struct completion *completion)
+{
+    for (const struct counter_event *event = effects->events; event < effects->events + effects->event_count;
+         event++) {
+        enum counter counter = counter_of(wave, event);
+        struct counter_queue *queue = &wave->counters[counter];
+        if (event->weight == 0)
+            continue;
+        if (queue->total > room_for(wave, event)) {
+            credit_wait(wave, counter, room_for(wave, event));
+            counter_retire(queue, room_for(wave, event));
+        }
+        struct counted operation = {counter == COUNTER_DS ? completion->lds : completion->other,
+                                    wave->order.own.ticks[ISSUED], wave->statement, event->weight};
+        uint64_t done = counter_add(queue, operation, wave->code->rules.streams[event->stream].ordered);
+        gpu->last_done = MAX(gpu->last_done, done);
+        if (completion->traced)
+            trace_operation_count(completion->traced, counter, event->weight, done);
+    }
+}
+
+/* For what is counted but has no address here. */
+static void time_without_access(const struct gpu *gpu, const struct resident *wave,
+                                const struct decoded *decoded, struct completion *completion)
+{
+    const struct machine *machine = gpu->machine;
+    enum unit unit = decoded_opcode(decoded)->unit;
+    completion->lds = wave->cycle + machine->lds_load_latency;
+    completion->other =
+        wave->cycle + (unit_is_vmem(unit) ? machine->gl2_latency : machine->scalar_cache_latency);
+    if (completion->traced && (unit == UNIT_DS || unit_is_vmem(unit)))
+        trace_operation_stage(completion->traced, unit == UNIT_DS ? TRACE_LDS : TRACE_GL2, TRACE_PASS,
+                              wave->cycle);
+}
+
+static void trace_completion(const struct resident *wave, const struct completion *completion)
+{
+    struct trace_operation *traced = completion->traced;
+    uint64_t served = MAX(completion->lds, completion->other);
+    if (traced->stage_count > 0 && served < traced->end)
+        trace_operation_stage(traced, TRACE_QUEUED, TRACE_PASS, served);
+    track_operation(wave->track, traced);
+}
+
+static void signal_barrier(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+{
+    bool is_first = barrier_signal(gpu, wave, wave->cycle);
+    if (decoded->effects.event_count > 0) {
+        wave->wave.scalar[REG_SCC] = is_first;
+        wave_set_unknown(&wave->wave, REG_SCC, UINT64_MAX, (struct unknown){0});
+    }
+}
+
+/* Everything but plain instructions and barrier waits. */
+static struct step issue_counted(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+{
+    struct step step = {OUTCOME_NEXT, wave->statement + 1};
+    struct trace_operation traced;
+    struct completion completion = {wave->cycle + 1, wave->cycle + 1, wave->track ? &traced : NULL};
+    if (completion.traced)
+        traced = (struct trace_operation){.statement = wave->statement, .start = wave->cycle};
+    if (decoded->effects.event_count > 0)
+        order_tick(&wave->order);
+
+    if (decoded->kind == ISSUE_ACCESS) {
+        request_access(gpu, wave, decoded, &completion);
+    } else if (decoded->kind == ISSUE_CACHE_CONTROL) {
+        request_cache_control(gpu, wave, decoded, &completion);
+    } else if (decoded->kind == ISSUE_BARRIER_SIGNAL) {
+        signal_barrier(gpu, wave, decoded);
+        completion.other = wave->cycle + gpu->machine->barrier_latency;
+    } else {
+        step = execute(decoded->operation, &wave->wave, wave->statement);
+        time_without_access(gpu, wave, decoded, &completion);
+        if (decoded->operation->clobbers_memory)
+            gpu->clobbered_by = wave->statement;
+    }
+    join_counters(gpu, wave, &decoded->effects, &completion);
+    if (completion.traced && decoded->effects.event_count > 0)
+        trace_completion(wave, &completion);
+    return step;
+}
+
+/* A wave keeps its slot until all that it has issued is done. */
+static void begin_ending(struct gpu *gpu, struct resident *wave)
+{
+    unsigned last = 0;
+    for (unsigned counter = 1; counter < TIMED_COUNTERS; counter++)
+        if (counter_drained(&wave->counters[counter]) > counter_drained(&wave->counters[last]))
+            last = counter;
+    resident_stall(gpu, wave, last, counter_drained(&wave->counters[last]));
+    wave->state = WAVE_ENDING;
+}
+
+static void occupy(struct resident *wave, uint64_t until)
+{
+    if (G_UNLIKELY(wave->track))
+        track_instruction(wave->track, wave->statement, wave->cycle, until);
+    wave->cycle = until;
+}
+
+static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+{
+    gpu->instructions++;
+    gpu->work += decoded->work;
+    uint64_t next;
+    uint64_t cycle = pipeline_issue(&wave->pipeline, &wave->group->wgp->simds[wave->simd], gpu->machine,
+                                    &decoded->timing, wave->cycle, &next);
+    resident_stall(gpu, wave, STALL_BUSY, cycle);
+    if (decoded->effects.waited)
+        pass_wait(gpu, wave, &decoded->effects);
+    if (gpu->inquiry)
+        check_registers(gpu, wave, decoded);
+
+    wave->wave.clock = cycle;
+    struct step step = {OUTCOME_NEXT, wave->statement + 1};
+    if (decoded->kind == ISSUE_PLAIN)
+        step = execute(decoded->operation, &wave->wave, wave->statement);
+    else if (decoded->kind == ISSUE_UNSUPPORTED)
+        step.outcome = OUTCOME_UNSUPPORTED;
+    else if (decoded->kind != ISSUE_BARRIER_WAIT)
+        step = issue_counted(gpu, wave, decoded);
+
+    if (G_UNLIKELY(step.outcome > OUTCOME_TAKEN)) {
+        if (step.outcome == OUTCOME_END)
+            begin_ending(gpu, wave);
+        else
+            gpu_stop_at_outcome(gpu, wave, step);
+        occupy(wave, wave->cycle + 1);
+        return;
+    }
+    occupy(wave, next);
+    if (gpu->inquiry && G_UNLIKELY(gpu->inquiry->loops.phase != WATCH_OFF))
+        loop_watch_step(gpu, wave, step.statement);
+    if (G_UNLIKELY(step.statement >= wave->end)) {
+        begin_ending(gpu, wave);
+        return;
+    }
+    wave->statement = step.statement;
+    if (step.outcome == OUTCOME_TAKEN)
+        resident_stall(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_taken);
+    else if (decoded->is_branch)
+        resident_stall(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_not_taken);
+}
+
+void resident_run(struct gpu *gpu, struct resident *wave)
+{
+    while (wave->state == WAVE_RUNNING && !gpu->is_stopped) {
+        const struct decoded *decoded = code_at(wave->code, wave->statement);
+        if (!wave->is_held)
+            hold(gpu, wave, decoded);
+        wave->is_held = true;
+        if (wave->cycle > gpu->now + (must_keep_in_step(gpu, wave, decoded) ? 0 : RUN_AHEAD))
+            break;
+        if (decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave))
+            return;
+        /* A wave that the barrier woke may be behind, and its requests cannot go into the past. */
+        resident_stall(gpu, wave, STALL_BARRIER, gpu->now);
+        wave->is_held = false;
+        issue(gpu, wave, decoded);
+    }
+    gpu_schedule(gpu, wave);
+}

@@ -1,0 +1,59 @@
+/* How long LDS takes. Each bank serves one word a cycle, and lanes that read one word share it. */
+#include "sim/run/gpu.h"
+
+enum { WORD_SHIFT = 2, LDS_WORDS = MAX_WORKGROUP_LDS / 4, LANES_PER_PASS = 32 };
+
+static unsigned fullest(const uint16_t *loads, unsigned banks)
+{
+    unsigned most = 0;
+    for (unsigned bank = 0; bank < banks; bank++)
+        most = MAX(most, loads[bank]);
+    return most;
+}
+
+/* Atomics on one word take turns as well. */
+static unsigned atomic_passes(const struct access *access, unsigned banks)
+{
+    uint16_t loads[MAX_LDS_BANKS] = {0};
+    for (const struct access_part *part = access->parts; part < access->parts + access->part_count; part++)
+        FOR_EACH_LANE(lane, part->lanes[SPACE_LDS])
+            FOR_EACH_BLOCK(word, ((struct extent){part->address[lane], part->address[lane] + access->size}),
+                           WORD_SHIFT)
+                loads[(uint32_t)word % banks]++;
+    return fullest(loads, banks);
+}
+
+static unsigned plain_passes(const struct footprint *footprint, unsigned banks)
+{
+    uint16_t loads[MAX_LDS_BANKS] = {0};
+    uint64_t seen[LDS_WORDS / 64];
+    for (unsigned i = 0; i < footprint->count; i++)
+        FOR_EACH_BLOCK(chunk, footprint->extents[i], WORD_SHIFT + 6)
+            seen[chunk] = 0;
+    unsigned most = 0;
+    for (unsigned i = 0; i < footprint->count; i++) {
+        unsigned bank = (uint32_t)(footprint->extents[i].start >> WORD_SHIFT) % banks;
+        FOR_EACH_BLOCK(word, footprint->extents[i], WORD_SHIFT) {
+            loads[bank] += !(seen[word / 64] >> word % 64 & 1);
+            seen[word / 64] |= UINT64_C(1) << word % 64;
+            most = MAX(most, loads[bank]);
+            bank = bank + 1 < banks ? bank + 1 : 0;
+        }
+    }
+    return most;
+}
+
+uint64_t lds_book(struct gpu *gpu, struct resident *wave, const struct access *access, enum access_kind kind,
+                  const struct footprint *footprint)
+{
+    const struct machine *machine = gpu->machine;
+    unsigned banks = machine->lds_banks;
+    /* However few words it touches, each of a lane's words crosses to the SIMD in a cycle of its own. */
+    unsigned least = access_first_word(access, access->part_count) * wave->wave.lanes / LANES_PER_PASS;
+    unsigned passes = kind == ACCESS_ATOMIC ? atomic_passes(access, banks) : plain_passes(footprint, banks);
+    passes = MAX(passes, least);
+    gpu->lds_accesses++;
+    gpu->lds_conflict_cycles += passes - least;
+    return port_take_many(&wave->group->wgp->lds, wave->cycle, passes) +
+           (kind == ACCESS_LOAD ? machine->lds_load_latency : machine->lds_store_latency);
+}

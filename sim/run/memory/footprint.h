@@ -1,0 +1,45 @@
+/* The bytes that an access touches in one address space, with neighbouring lanes merged. */
+#pragma once
+
+#include "sim/exec/access.h"
+
+enum { MAX_EXTENTS = MAX_ACCESS_PARTS * MAX_LANES };
+
+struct extent {
+    uint64_t start, end;
+};
+
+/* Extents are in no order, and may overlap. */
+struct footprint {
+    unsigned count;
+    struct extent extents[MAX_EXTENTS];
+};
+
+void footprint_of(struct footprint *footprint, const struct access *access, enum space space);
+
+/* Past the highest byte. */
+static inline uint64_t footprint_end(const struct footprint *footprint)
+{
+    uint64_t end = 0;
+    for (unsigned i = 0; i < footprint->count; i++)
+        end = MAX(end, footprint->extents[i].end);
+    return end;
+}
+
+/* Whether every lane is at the same address. */
+static inline bool footprint_is_uniform(const struct footprint *footprint, const struct access *access)
+{
+    return footprint->count == 1 && footprint->extents[0].end - footprint->extents[0].start == access->size;
+}
+
+static inline uint64_t access_lanes_in(const struct access *access, enum space space)
+{
+    uint64_t lanes = 0;
+    for (unsigned part = 0; part < access->part_count; part++)
+        lanes |= access->parts[part].lanes[space];
+    return lanes;
+}
+
+/* Visits the number of each block of 1 << `shift` bytes that an extent reaches into. */
+#define FOR_EACH_BLOCK(block, extent, shift) \
+    for (uint64_t block = (extent).start >> (shift); block <= ((extent).end - 1) >> (shift); block++)

@@ -1,0 +1,110 @@
+/* The caches between a CU and memory.
+ *
+ * An access is routed when it issues, which fixes all of its times, and is performed later, which moves its
+ * data. The scalar caches, GL0 and GL1 keep copies that go stale. GL2 and the MALL keep only tags, since
+ * every wave sees the same there: the bytes are in `memory`. */
+#pragma once
+
+#include "sim/run/jitter.h"
+#include "sim/run/memory/cache.h"
+#include "sim/run/memory/footprint.h"
+#include "sim/run/memory/memory.h"
+#include "sim/run/run.h"
+#include "sim/scopes.h"
+
+enum { CHANNEL_COUNT = 64, LINK_TIME_UNITS = 256 };
+
+/* Carries so many bytes a cycle. A cycle is LINK_TIME_UNITS of its time. */
+struct link {
+    uint64_t time_per_line, free_from;
+};
+
+struct cu_path {
+    struct cache gl0;
+    struct link link;
+    /* When each channel's last request is performed. A line has one channel, so its requests stay in order.
+     */
+    uint64_t channels[CHANNEL_COUNT];
+    uint64_t last_write;
+};
+
+struct array_path {
+    struct cache gl1;
+    struct link link;
+};
+
+struct hierarchy {
+    const struct machine *machine;
+    const struct jitter *jitter;
+    struct memory *memory;
+    unsigned wgp_count;
+    struct cu_path *cus;
+    struct cache *scalar_caches; /* By WGP. */
+    struct array_path *arrays;
+    struct cache gl2, mall;
+    struct link gl2_link, mall_link, memory_link;
+    struct cache_use uses[TRACE_LEVEL_COUNT];
+};
+
+/* An access from a CU, numbered over the whole GPU. */
+struct trip {
+    unsigned cu;
+    const struct access_form *form;
+    enum memory_kind kind;
+    uint64_t issue;
+};
+
+struct route {
+    uint64_t perform; /* Its issue, if a cache of the CU answers at once. */
+    uint64_t done;
+    enum trace_level level; /* Where its slowest line is served. */
+};
+
+void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, unsigned wgp_count,
+                    struct memory *memory, const struct jitter *jitter);
+void hierarchy_clear(struct hierarchy *hierarchy);
+
+/* Every event before the trip's issue must have happened. */
+struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *trip,
+                             const struct footprint *footprint);
+/* Adds the levels that a route passes. */
+void hierarchy_trace(const struct hierarchy *hierarchy, const struct trip *trip, const struct route *route,
+                     bool is_stale, struct trace_operation *operation);
+
+/* What a load performed now finds, from `address` to the end of a line of hierarchy_line_bytes. It fills the
+ * caches on its way. */
+const uint8_t *hierarchy_load(struct hierarchy *hierarchy, const struct trip *trip, uint64_t address);
+unsigned hierarchy_line_bytes(const struct hierarchy *hierarchy, const struct access_form *form);
+/* Whether the first cache would answer any of the footprint with other than memory's bytes. */
+bool hierarchy_is_stale(struct hierarchy *hierarchy, const struct trip *trip,
+                        const struct footprint *footprint);
+/* A CU has written these bytes of memory: the copies on its own path follow. */
+void hierarchy_wrote(struct hierarchy *hierarchy, unsigned cu, const struct footprint *footprint);
+
+void hierarchy_invalidate(struct hierarchy *hierarchy, unsigned cu, enum scope scope);
+void hierarchy_invalidate_scalar(struct hierarchy *hierarchy, unsigned cu);
+/* Puts the address's line in the cache of that level that the CU uses, as an earlier access might have. */
+void hierarchy_warm(struct hierarchy *hierarchy, unsigned cu, enum cache_level level, uint64_t address);
+
+/* Consecutive WGPs are in different arrays. */
+static inline struct array_path *hierarchy_array(const struct hierarchy *hierarchy, unsigned cu)
+{
+    return &hierarchy->arrays[cu / CUS_PER_WGP % machine_arrays(hierarchy->machine)];
+}
+
+static inline struct cache *hierarchy_first_cache(const struct hierarchy *hierarchy, const struct trip *trip)
+{
+    return trip->form->scalar ? &hierarchy->scalar_caches[trip->cu / CUS_PER_WGP]
+                              : &hierarchy->cus[trip->cu].gl0;
+}
+
+/* Writes always go through to GL2. */
+static inline bool trip_may_hit(const struct trip *trip, enum cache_level level)
+{
+    return trip->form->kind == ACCESS_LOAD && cache_serves(level, trip->kind, trip->form->scope);
+}
+
+static inline bool trip_may_hit_first(const struct trip *trip)
+{
+    return trip_may_hit(trip, trip->form->scalar ? CACHE_SCALAR : CACHE_GL0);
+}

@@ -1,0 +1,127 @@
+#include "sim/run/memory/memory.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static void region_clear(void *data)
+{
+    struct region *region = data;
+    g_bytes_unref(region->initial);
+    g_free(region->name);
+}
+
+struct memory *memory_new(bool is_boundless)
+{
+    struct memory *memory = g_new0(struct memory, 1);
+    memory->regions = g_array_new(FALSE, FALSE, sizeof(struct region));
+    g_array_set_clear_func(memory->regions, region_clear);
+    memory->is_boundless = is_boundless;
+    return memory;
+}
+
+void memory_free(struct memory *memory)
+{
+    g_array_unref(memory->regions);
+    pages_clear(&memory->pages, NULL);
+    g_free(memory);
+}
+
+static const struct region *region_at(const struct memory *memory, unsigned index)
+{
+    return &g_array_index(memory->regions, struct region, index);
+}
+
+static unsigned regions_up_to(const struct memory *memory, uint64_t address)
+{
+    unsigned low = 0, high = memory->regions->len;
+    while (low < high) {
+        unsigned middle = (low + high) / 2;
+        if (region_at(memory, middle)->address <= address)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+void memory_map(struct memory *memory, struct region region)
+{
+    g_array_insert_val(memory->regions, regions_up_to(memory, region.address), region);
+}
+
+const struct region *memory_nearest(const struct memory *memory, uint64_t address)
+{
+    unsigned index = regions_up_to(memory, address);
+    const struct region *below = index > 0 ? region_at(memory, index - 1) : NULL;
+    const struct region *above = index < memory->regions->len ? region_at(memory, index) : NULL;
+    if (!below || !above || region_holds(below, address, 1))
+        return below ? below : above;
+    return address - (below->address + below->size) <= above->address - address ? below : above;
+}
+
+const struct region *memory_of_argument(const struct memory *memory, unsigned argument)
+{
+    for (unsigned i = 0; i < memory->regions->len; i++)
+        if (region_at(memory, i)->argument == (int)argument)
+            return region_at(memory, i);
+    return NULL;
+}
+
+char *space_describe(const struct memory *memory, enum space space, uint64_t address)
+{
+    if (space != SPACE_GLOBAL)
+        return g_strdup_printf("%s offset %" PRId64, space == SPACE_LDS ? "LDS" : "scratch",
+                               (int64_t)address);
+    const struct region *region = memory_nearest(memory, address);
+    if (region_is_near(region, address))
+        return g_strdup_printf("byte %" PRId64 " of %s", (int64_t)(address - region->address), region->name);
+    return g_strdup_printf("address 0x%" PRIx64, address);
+}
+
+static void fill_page(const struct memory *memory, uint64_t start, uint8_t *page)
+{
+    for (unsigned i = regions_up_to(memory, start + PAGE_BYTES - 1); i-- > 0;) {
+        const struct region *region = region_at(memory, i);
+        size_t size = 0;
+        const uint8_t *initial = region->initial ? g_bytes_get_data(region->initial, &size) : NULL;
+        uint64_t from = MAX(start, region->address), to = MIN(start + PAGE_BYTES, region->address + size);
+        if (from < to)
+            memcpy(page + (from - start), initial + (from - region->address), to - from);
+        if (region->address <= start)
+            break;
+    }
+}
+
+uint8_t *memory_add_page(struct memory *memory, uint64_t number)
+{
+    uint8_t *page = pages_add(&memory->pages, number, PAGE_BYTES);
+    fill_page(memory, number * PAGE_BYTES, page);
+    return page;
+}
+
+void memory_read(struct memory *memory, uint64_t address, void *bytes, size_t size)
+{
+    for (size_t done = 0, piece; done < size; done += piece) {
+        piece = MIN(size - done, PAGE_BYTES - (address + done) % PAGE_BYTES);
+        memcpy((uint8_t *)bytes + done, memory_at(memory, address + done), piece);
+    }
+}
+
+void memory_write(struct memory *memory, uint64_t address, const void *bytes, size_t size)
+{
+    for (size_t done = 0, piece; done < size; done += piece) {
+        piece = MIN(size - done, PAGE_BYTES - (address + done) % PAGE_BYTES);
+        memcpy(memory_at(memory, address + done), (const uint8_t *)bytes + done, piece);
+    }
+}
+
+void memory_save(struct memory *memory, const struct region *region, FILE *stream)
+{
+    for (uint64_t done = 0; done < region->size && !ferror(stream); done += PAGE_BYTES) {
+        uint8_t untouched[PAGE_BYTES] = {0};
+        const uint8_t *page = pages_find(&memory->pages, (region->address + done) / PAGE_BYTES);
+        if (!page)
+            fill_page(memory, region->address + done, untouched);
+        fwrite(page ? page : untouched, 1, MIN(PAGE_BYTES, region->size - done), stream);
+    }
+}

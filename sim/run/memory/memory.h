@@ -1,0 +1,62 @@
+/* Global memory as the device sees it at GL2: what is mapped, and the bytes that have been touched. */
+#pragma once
+
+#include "sim/exec/access.h"
+#include "sim/run/memory/pages.h"
+
+#include <stdbool.h>
+#include <stdio.h>
+
+/* Regions are at least twice this far apart, so that a stray access is still told from the right one. */
+#define REGION_REACH (UINT64_C(1) << 35)
+
+enum { PAGE_BYTES = 4096, NO_ARGUMENT = -1 };
+
+struct region {
+    uint64_t address, size;
+    GBytes *initial; /* May be NULL or short; the rest is zero. */
+    char *name;      /* "argument 1 (y)" */
+    int argument;    /* Its index, or NO_ARGUMENT. */
+    bool is_constant;
+};
+
+struct memory {
+    GArray *regions;   /* struct region, by address */
+    bool is_boundless; /* Addresses outside every region are zeroed memory, not faults. */
+    struct pages pages;
+};
+
+struct memory *memory_new(bool is_boundless);
+void memory_free(struct memory *memory);
+
+/* Takes over `initial` and `name`. Call it before any access. */
+void memory_map(struct memory *memory, struct region region);
+/* The region that holds the address or is nearest to it; NULL if there are none. */
+const struct region *memory_nearest(const struct memory *memory, uint64_t address);
+const struct region *memory_of_argument(const struct memory *memory, unsigned argument);
+/* "byte 16 of argument 1 (y)", "LDS offset 16", or failing those the address. The caller frees it. */
+char *space_describe(const struct memory *memory, enum space space, uint64_t address);
+
+static inline bool region_is_near(const struct region *region, uint64_t address)
+{
+    return region && address - region->address + REGION_REACH < 2 * REGION_REACH;
+}
+
+static inline bool region_holds(const struct region *region, uint64_t address, uint64_t size)
+{
+    return region && size <= region->size && address - region->address <= region->size - size;
+}
+
+uint8_t *memory_add_page(struct memory *memory, uint64_t number);
+
+/* The bytes from `address` to the end of its page. */
+static inline uint8_t *memory_at(struct memory *memory, uint64_t address)
+{
+    uint8_t *page = pages_find(&memory->pages, address / PAGE_BYTES);
+    return (page ? page : memory_add_page(memory, address / PAGE_BYTES)) + address % PAGE_BYTES;
+}
+
+void memory_read(struct memory *memory, uint64_t address, void *bytes, size_t size);
+void memory_write(struct memory *memory, uint64_t address, const void *bytes, size_t size);
+/* The region must start on a page. Untouched pages stay so. */
+void memory_save(struct memory *memory, const struct region *region, FILE *stream);

@@ -1,0 +1,162 @@
+#include "sim/run/memory/transfer.h"
+
+enum { MAX_LANE_BYTES = MAX_ACCESS_WORDS * 4 };
+
+/* Performs one lane of one part on `bytes`. With a constant size, the copies become plain moves. */
+static inline __attribute__((always_inline)) bool transfer_lane(const struct operation *operation,
+                                                                struct access *access, unsigned part,
+                                                                unsigned lane, uint8_t *bytes, unsigned size)
+{
+    uint32_t (*words)[MAX_LANES] = access->data.word + part * ((size + 3) / 4);
+    uint32_t old[MAX_ACCESS_WORDS] = {0}, written[MAX_ACCESS_WORDS];
+    memcpy(old, bytes, size);
+    if (operation->access.kind == ACCESS_STORE) {
+        for (unsigned i = 0; i * 4 < size; i++)
+            written[i] = words[i][lane];
+    } else {
+        uint64_t result = atomic_apply(operation, old[0] | (uint64_t)old[1] << 32,
+                                       atomic_operands(operation, access, part, lane));
+        memcpy(written, &result, sizeof result);
+        for (unsigned i = 0; i * 4 < size; i++)
+            words[i][lane] = old[i];
+    }
+    memcpy(bytes, written, size);
+    return memcmp(old, written, size) != 0;
+}
+
+static inline __attribute__((always_inline)) void
+load_lane(struct access *access, unsigned part, unsigned lane, const uint8_t *bytes, unsigned size)
+{
+    uint32_t (*words)[MAX_LANES] = access->data.word + part * ((size + 3) / 4);
+    for (unsigned i = 0; i * 4 < size; i++) {
+        uint32_t word = 0;
+        memcpy(&word, bytes + i * 4, MIN(size, 4));
+        words[i][lane] = word;
+    }
+}
+
+/* Calls `function(..., size)` with the access's size as a constant. */
+#define WITH_CONSTANT_SIZE(size, function, ...) \
+    ((size) == 4    ? function(__VA_ARGS__, 4)  \
+     : (size) == 16 ? function(__VA_ARGS__, 16) \
+     : (size) == 8  ? function(__VA_ARGS__, 8)  \
+     : (size) == 12 ? function(__VA_ARGS__, 12) \
+     : (size) == 2  ? function(__VA_ARGS__, 2)  \
+                    : function(__VA_ARGS__, 1))
+
+static inline
+    __attribute__((always_inline)) bool lds_sized(const struct operation *operation, struct access *access,
+                                                  uint8_t *bytes, unsigned size)
+{
+    bool changed = false;
+    for (unsigned part = 0; part < access->part_count; part++) {
+        const uint64_t *addresses = access->parts[part].address;
+        if (operation->access.kind == ACCESS_LOAD) {
+            FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_LDS])
+                load_lane(access, part, lane, bytes + addresses[lane], size);
+        } else {
+            FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_LDS])
+                changed |= transfer_lane(operation, access, part, lane, bytes + addresses[lane], size);
+        }
+    }
+    return changed;
+}
+
+bool transfer_lds(const struct operation *operation, struct access *access, const struct flat_store *lds)
+{
+    return WITH_CONSTANT_SIZE(access->size, lds_sized, operation, access, lds->bytes);
+}
+
+static inline __attribute__((always_inline)) bool scratch_sized(const struct operation *operation,
+                                                                struct access *access, uint8_t *bytes,
+                                                                unsigned lanes, unsigned size)
+{
+    bool changed = false;
+    for (unsigned part = 0; part < access->part_count; part++)
+        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_SCRATCH]) {
+            uint64_t address = access->parts[part].address[lane];
+            uint8_t gathered[MAX_LANE_BYTES];
+            bool by_words = size % 4 == 0 && address % 4 == 0;
+            for (unsigned i = 0; i < size; i += by_words ? 4 : 1)
+                memcpy(gathered + i, bytes + scratch_offset(address + i, lane, lanes), by_words ? 4 : 1);
+            if (operation->access.kind == ACCESS_LOAD) {
+                load_lane(access, part, lane, gathered, size);
+                continue;
+            }
+            changed |= transfer_lane(operation, access, part, lane, gathered, size);
+            for (unsigned i = 0; i < size; i += by_words ? 4 : 1)
+                memcpy(bytes + scratch_offset(address + i, lane, lanes), gathered + i, by_words ? 4 : 1);
+        }
+    return changed;
+}
+
+bool transfer_scratch(const struct operation *operation, struct access *access,
+                      const struct flat_store *scratch, unsigned lanes)
+{
+    return WITH_CONSTANT_SIZE(access->size, scratch_sized, operation, access, scratch->bytes, lanes);
+}
+
+/* Remembers the last line that was read, since neighbouring lanes mostly share one. */
+struct line_reader {
+    struct hierarchy *hierarchy;
+    const struct trip *trip;
+    uint64_t line_bytes, start;
+    const uint8_t *bytes;
+};
+
+static inline const uint8_t *read_line(struct line_reader *reader, uint64_t address)
+{
+    if (!reader->bytes || address - reader->start >= reader->line_bytes) {
+        reader->start = address & -reader->line_bytes;
+        reader->bytes = reader->trip ? hierarchy_load(reader->hierarchy, reader->trip, reader->start)
+                                     : memory_at(reader->hierarchy->memory, reader->start);
+    }
+    return reader->bytes + (address - reader->start);
+}
+
+static inline __attribute__((always_inline)) bool global_load_sized(struct access *access,
+                                                                    struct line_reader *reader, unsigned size)
+{
+    for (unsigned part = 0; part < access->part_count; part++)
+        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_GLOBAL]) {
+            uint64_t address = access->parts[part].address[lane];
+            const uint8_t *bytes = read_line(reader, address);
+            uint8_t gathered[MAX_LANE_BYTES];
+            if (address - reader->start + size > reader->line_bytes) {
+                for (unsigned i = 0; i < size; i++)
+                    gathered[i] = *read_line(reader, address + i);
+                bytes = gathered;
+            }
+            load_lane(access, part, lane, bytes, size);
+        }
+    return false;
+}
+
+static inline __attribute__((always_inline)) bool global_write_sized(const struct operation *operation,
+                                                                     struct access *access,
+                                                                     struct memory *memory, unsigned size)
+{
+    bool changed = false;
+    for (unsigned part = 0; part < access->part_count; part++)
+        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_GLOBAL]) {
+            uint64_t address = access->parts[part].address[lane];
+            uint8_t gathered[MAX_LANE_BYTES];
+            bool straddles = address % PAGE_BYTES + size > PAGE_BYTES;
+            if (straddles)
+                memory_read(memory, address, gathered, size);
+            changed |= transfer_lane(operation, access, part, lane,
+                                     straddles ? gathered : memory_at(memory, address), size);
+            if (straddles)
+                memory_write(memory, address, gathered, size);
+        }
+    return changed;
+}
+
+bool transfer_global(const struct operation *operation, struct access *access, struct hierarchy *hierarchy,
+                     const struct trip *trip)
+{
+    if (operation->access.kind != ACCESS_LOAD)
+        return WITH_CONSTANT_SIZE(access->size, global_write_sized, operation, access, hierarchy->memory);
+    struct line_reader reader = {hierarchy, trip, hierarchy_line_bytes(hierarchy, &operation->access)};
+    return WITH_CONSTANT_SIZE(access->size, global_load_sized, access, &reader);
+}

@@ -1,0 +1,175 @@
+#include "sim/run/pipeline.h"
+
+enum { SLEEP_UNIT = 64, SLEEP_MASK = 127, NOP_MASK = 15 };
+/* No instruction names more, even with every operand at its widest. */
+enum { MAX_REGISTERS_NAMED = 512 };
+
+static const char *const half_rate[] = {"v_lshlrev_b64", "v_lshrrev_b64", "v_ashrrev_i64", NULL};
+static const char *const quarter_rate[] = {"v_mul_lo_u32",     "v_mul_hi_u32",      "v_mul_hi_i32",
+                                           "v_mad_co_u64_u32", "v_mad_co_i64_i32",  "v_qsad_pk_u16_u8",
+                                           "v_mqsad_u32_u8",   "v_mqsad_pk_u16_u8", NULL};
+
+struct rate {
+    uint32_t issue, latency;
+};
+
+static struct rate vector_rate(const struct machine *machine, const struct opcode *opcode)
+{
+    if (opcode->action == ACTION_MATRIX)
+        return (struct rate){g_str_has_suffix(opcode->name, "16") ? machine->matrix_issue
+                                                                  : machine->matrix_8bit_issue,
+                             machine->matrix_latency};
+    if (strstr(opcode->name, "_f64"))
+        return (struct rate){machine->double_issue, machine->double_latency};
+    if (opcode->action == ACTION_TRANSCENDENTAL)
+        return (struct rate){machine->transcendental_issue, machine->transcendental_latency};
+    if (g_strv_contains(half_rate, opcode->name))
+        return (struct rate){machine->half_rate_issue, machine->half_rate_latency};
+    if (g_strv_contains(quarter_rate, opcode->name))
+        return (struct rate){machine->quarter_rate_issue, machine->quarter_rate_latency};
+    return (struct rate){1, machine->valu_latency};
+}
+
+static uint32_t control_cycles(const struct instruction *instruction)
+{
+    const char *name = instruction->opcode->name;
+    uint32_t operand = instruction->explicit_count > 0 ? instruction->operands[0].integer : 0;
+    if (g_str_equal(name, "s_delay_alu"))
+        return 0;
+    if (g_str_equal(name, "s_sleep"))
+        return (operand & SLEEP_MASK) * SLEEP_UNIT + 1;
+    return g_str_equal(name, "s_nop") ? (operand & NOP_MASK) + 1 : 1;
+}
+
+static struct issue_timing classify(const struct machine *machine, const struct instruction *instruction,
+                                    bool wave64)
+{
+    const struct opcode *opcode = instruction->opcode;
+    struct issue_timing timing = {.reader = READER_OTHER, .issue = 1, .is_memory = opcode->unit >= UNIT_SMEM};
+    if (opcode->unit == UNIT_VALU) {
+        struct rate rate = vector_rate(machine, opcode);
+        /* A wave64 takes two passes, except through the matrix unit, whose work is the same. */
+        uint32_t second_pass = wave64 && opcode->action != ACTION_MATRIX ? rate.issue : 0;
+        timing.alu = opcode->action == ACTION_TRANSCENDENTAL ? ALU_TRANSCENDENTAL : ALU_VECTOR;
+        timing.reader = READER_VALU;
+        timing.issue = rate.issue + second_pass;
+        timing.latency = rate.latency + second_pass;
+    } else if (opcode->unit == UNIT_SALU) {
+        bool is_float = strstr(opcode->name, "_f32") || strstr(opcode->name, "_f16");
+        timing.alu = ALU_SCALAR;
+        timing.reader = action_transfers_control(opcode->action) ? READER_OTHER : READER_SALU;
+        timing.latency = is_float ? machine->salu_float_latency : machine->salu_latency;
+    } else if (opcode->unit == UNIT_CONTROL) {
+        timing.issue = control_cycles(instruction);
+        timing.interlock = timing.issue > 0 ? INTERLOCK_MEMORY : INTERLOCK_NONE;
+    } else if (opcode->action != ACTION_INVALIDATE && opcode->action != ACTION_WRITE_BACK) {
+        timing.interlock = opcode->unit == UNIT_SMEM ? INTERLOCK_SALU : INTERLOCK_VALU;
+    }
+    return timing;
+}
+
+struct register_list {
+    uint16_t count, items[MAX_REGISTERS_NAMED];
+};
+
+static void list_add(struct register_list *list, unsigned item)
+{
+    if (list->count < MAX_REGISTERS_NAMED)
+        list->items[list->count++] = item;
+}
+
+static const uint16_t *list_keep(const struct register_list *list, uint16_t *count, struct arena *arena)
+{
+    *count = list->count;
+    return list->count ? arena_copy(arena, list->items, list->count * sizeof list->items[0]) : NULL;
+}
+
+static uint64_t pair_bit(unsigned reg)
+{
+    return reg < REG_TTMP ? UINT64_C(1) << reg / 2 : 0;
+}
+
+struct issue_timing issue_timing_of(const struct machine *machine, const struct instruction *instruction,
+                                    bool wave64, struct arena *arena)
+{
+    struct issue_timing timing = classify(machine, instruction, wave64);
+    struct register_list reads = {0}, vector_writes = {0}, scalar_writes = {0};
+    for (const struct instruction *half = instruction; half; half = half->dual)
+        for (const struct operand *operand = half->operands; operand < half->operands + half->operand_count;
+             operand++)
+            for (unsigned reg = operand->reg; reg < operand->reg + operand_width(operand, wave64); reg++) {
+                bool is_vector = register_is_vector(reg);
+                if (reg >= (is_vector ? REG_VGPR + MAX_VGPRS : SCALAR_SLOTS))
+                    continue;
+                unsigned slot =
+                    is_vector ? FIRST_VECTOR_SLOT + reg - REG_VGPR : timing.reader * SCALAR_SLOTS + reg;
+                if (operand->flags & OPERAND_READ) {
+                    list_add(&reads, slot);
+                    timing.pairs_read |= timing.reader == READER_VALU ? pair_bit(reg) : 0;
+                }
+                if ((operand->flags & OPERAND_WRITTEN) && timing.alu != ALU_NONE)
+                    list_add(is_vector ? &vector_writes : &scalar_writes, is_vector ? slot : reg);
+            }
+    timing.reads = list_keep(&reads, &timing.read_count, arena);
+    timing.vector_writes = list_keep(&vector_writes, &timing.vector_write_count, arena);
+    timing.scalar_writes = list_keep(&scalar_writes, &timing.scalar_write_count, arena);
+    return timing;
+}
+
+/* When a VALU result is in the register file, where units other than the VALU can read it. */
+static uint64_t valu_drained(const struct machine *machine, const struct issue_timing *timing, uint64_t issue)
+{
+    return issue + machine->valu_drain_latency + timing->latency -
+           MIN(timing->latency, machine->valu_latency);
+}
+
+/* Once a VALU has read an SGPR pair, results written to it are no longer forwarded. */
+static void write_scalars(struct pipeline *pipeline, const struct machine *machine,
+                          const struct issue_timing *timing, uint64_t issue)
+{
+    bool by_salu = timing->alu == ALU_SCALAR;
+    uint64_t forwarded = issue + (by_salu ? timing->latency : timing->issue);
+    uint64_t drained =
+        by_salu ? forwarded - 1 + machine->salu_drain_latency : valu_drained(machine, timing, issue);
+    uint64_t guarded = by_salu ? forwarded - 1 + machine->salu_hazard_latency : drained;
+    for (unsigned i = 0; i < timing->scalar_write_count; i++) {
+        unsigned reg = timing->scalar_writes[i];
+        uint64_t ready = pipeline->pairs_read_by_valu & pair_bit(reg) ? guarded : forwarded;
+        pipeline->ready[READER_SALU * SCALAR_SLOTS + reg] = by_salu ? ready : drained;
+        pipeline->ready[READER_VALU * SCALAR_SLOTS + reg] = ready;
+        pipeline->ready[READER_OTHER * SCALAR_SLOTS + reg] = drained;
+    }
+    if (by_salu)
+        pipeline->interlocks[INTERLOCK_SALU] = drained;
+}
+
+uint64_t pipeline_issue(struct pipeline *pipeline, struct simd *simd, const struct machine *machine,
+                        const struct issue_timing *timing, uint64_t cycle, uint64_t *next)
+{
+    if (timing->alu == ALU_NONE) {
+        if (timing->is_memory)
+            pipeline->interlocks[INTERLOCK_MEMORY] = cycle + machine->control_after_memory;
+        *next = cycle + timing->issue;
+        return cycle;
+    }
+    if (timing->alu == ALU_TRANSCENDENTAL) {
+        /* It takes one slot of the VALU, which other instructions then use while it runs. */
+        cycle = port_take_many(&simd->transcendental, cycle, timing->issue) + 1 - timing->issue;
+        *next = port_take(&simd->vector, cycle) + 1;
+        cycle = *next - 1;
+    } else {
+        *next =
+            port_take_many(timing->alu == ALU_SCALAR ? &simd->scalar : &simd->vector, cycle, timing->issue) +
+            1;
+        cycle = *next - timing->issue;
+    }
+    pipeline->pairs_read_by_valu |= timing->pairs_read;
+    for (unsigned i = 0; i < timing->vector_write_count; i++)
+        pipeline->ready[timing->vector_writes[i]] = cycle + timing->latency;
+    if (timing->vector_write_count)
+        pipeline->interlocks[INTERLOCK_VALU] =
+            MAX(pipeline->interlocks[INTERLOCK_VALU], valu_drained(machine, timing, cycle));
+    if (timing->scalar_write_count)
+        write_scalars(pipeline, machine, timing, cycle);
+    return cycle;
+}

@@ -1,0 +1,58 @@
+/* When a wave's instructions can issue: the results that they depend on, and the ALUs that they share.
+ *
+ * Dependencies are timed as if each had the s_delay_alu or s_wait_alu that it calls for, so those two add
+ * nothing of their own. */
+#pragma once
+
+#include "isa/program.h"
+#include "sim/exec/wave.h"
+#include "sim/run/machine.h"
+#include "sim/run/port.h"
+
+/* A scalar register's value reaches these at different times. */
+enum reader { READER_SALU, READER_VALU, READER_OTHER, READER_COUNT };
+
+enum alu { ALU_NONE, ALU_SCALAR, ALU_VECTOR, ALU_TRANSCENDENTAL };
+
+struct simd {
+    struct port scalar, vector, transcendental;
+};
+
+/* What an instruction must wait for as a whole, whichever registers it names. */
+enum interlock { INTERLOCK_NONE, INTERLOCK_VALU, INTERLOCK_SALU, INTERLOCK_MEMORY, INTERLOCK_COUNT };
+
+struct issue_timing {
+    uint8_t alu;       /* enum alu */
+    uint8_t reader;    /* enum reader */
+    uint8_t interlock; /* enum interlock */
+    bool is_memory;
+    uint32_t issue, latency;
+    uint16_t read_count, vector_write_count, scalar_write_count;
+    const uint16_t *reads, *vector_writes, *scalar_writes; /* A read is an index into `ready`. */
+    uint64_t pairs_read;                                   /* The SGPR pairs that a VALU instruction reads. */
+};
+
+enum { SCALAR_SLOTS = REG_SCC + 1, FIRST_VECTOR_SLOT = READER_COUNT * SCALAR_SLOTS };
+
+/* One wave's. A zeroed one is that of a new wave. */
+struct pipeline {
+    uint64_t pairs_read_by_valu;
+    uint64_t interlocks[INTERLOCK_COUNT];
+    uint64_t ready[FIRST_VECTOR_SLOT + MAX_VGPRS];
+};
+
+struct issue_timing issue_timing_of(const struct machine *machine, const struct instruction *instruction,
+                                    bool wave64, struct arena *arena);
+
+static inline uint64_t pipeline_ready(const struct pipeline *pipeline, const struct issue_timing *timing)
+{
+    uint64_t ready = pipeline->interlocks[timing->interlock];
+    for (unsigned i = 0; i < timing->read_count; i++)
+        ready = MAX(ready, pipeline->ready[timing->reads[i]]);
+    return ready;
+}
+
+/* Books the ALU from `cycle` on. Returns when the instruction issues, and sets when the wave's next one can.
+ */
+uint64_t pipeline_issue(struct pipeline *pipeline, struct simd *simd, const struct machine *machine,
+                        const struct issue_timing *timing, uint64_t cycle, uint64_t *next);

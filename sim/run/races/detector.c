@@ -1,0 +1,364 @@
+#include "sim/run/races/detector.h"
+
+#include "sim/scopes.h"
+
+enum { WORD_SHIFT = 2, PAGE_WORDS = 256, MAX_FLAG_BYTES = 8 };
+
+/* A word of global memory may have any number of readers. Those of a few workgroups stand for all. */
+enum { GLOBAL_WAVES_KEPT = 6, GLOBAL_WAVES_KEPT_PER_WORKGROUP = 3 };
+
+static void release_histories(void *page)
+{
+    struct history **cells = page;
+    for (unsigned first = 0, end; first < PAGE_WORDS; first = end) {
+        for (end = first + 1; end < PAGE_WORDS && cells[end] == cells[first];)
+            end++;
+        history_unref(cells[first], end - first);
+    }
+}
+
+static void release_releases(void *page)
+{
+    for (unsigned i = 0; i < PAGE_WORDS; i++)
+        release_unref(((struct release **)page)[i]);
+}
+
+void shadow_clear(struct shadow *shadow)
+{
+    pages_clear(&shadow->histories, release_histories);
+    pages_clear(&shadow->releases, release_releases);
+}
+
+static bool reads_across_workgroups(const struct program *program)
+{
+    for (uint32_t i = 0; i < program->statement_count; i++) {
+        const struct instruction *instruction = program->statements[i].instruction;
+        enum action action = instruction->opcode->action;
+        if ((action == ACTION_LOAD || action == ACTION_INVALIDATE ||
+             action == ACTION_WRITE_BACK_INVALIDATE) &&
+            instruction_scope(instruction) >= scope_beyond(CACHE_GL1))
+            return true;
+    }
+    return false;
+}
+
+void detector_init(struct detector *detector, const struct program *program, unsigned waves_per_workgroup,
+                   bool wgp_mode)
+{
+    *detector = (struct detector){
+        .waves_per_workgroup = waves_per_workgroup,
+        .wgp_mode = wgp_mode,
+        .reads_across_workgroups = reads_across_workgroups(program),
+        .limits = {[SPACE_LDS] = {waves_per_workgroup, waves_per_workgroup, waves_per_workgroup},
+                   [SPACE_GLOBAL] = {waves_per_workgroup, GLOBAL_WAVES_KEPT,
+                                     GLOBAL_WAVES_KEPT_PER_WORKGROUP}},
+    };
+    conflicts_init(&detector->conflicts, program, waves_per_workgroup);
+}
+
+void detector_clear(struct detector *detector)
+{
+    conflicts_clear(&detector->conflicts);
+}
+
+/* An access while it is being judged. */
+struct judgement {
+    struct detector *detector;
+    const struct observed_access *access;
+    struct touch touch;
+    struct handover handover;
+    uint64_t address;
+};
+
+/* Only an atomic or a scope shows in machine code that an access is meant to be atomic. */
+static bool is_atomic_within(const struct touch *touch, enum scope scope)
+{
+    return touch->scope >= scope && (touch->kind == ACCESS_ATOMIC || touch->scope > SCOPE_CU);
+}
+
+static struct touch touch_of(const struct observed_access *observed)
+{
+    const struct access_form *form = observed->form;
+    const struct order *order = observed->order;
+    struct touch touch = {
+        .wave = order->wave,
+        .tick = order->own.ticks[ISSUED],
+        .statement = observed->statement,
+        .kind = form->kind,
+        .scope = form->scope,
+        .milestone = observed->space == SPACE_LDS ? DONE_LDS
+                     : form->scalar               ? DONE_SCALAR
+                     : form->returns              ? DONE_LOADS
+                                                  : DONE_STORES,
+        .flags = (form->scalar ? TOUCH_SCALAR : 0) | (order->is_in_window ? TOUCH_IN_WINDOW : 0) |
+                 (order->has_acquired ? TOUCH_AFTER_ACQUIRE : 0),
+    };
+    if (is_atomic_within(&touch, observed->space == SPACE_LDS ? SCOPE_CU : scope_beyond(CACHE_GL1)))
+        touch.flags |= TOUCH_ATOMIC_TO_ALL;
+    const struct access *access = observed->access;
+    if (access->size <= MAX_FLAG_BYTES && footprint_is_uniform(observed->footprint, access))
+        touch.flags |= TOUCH_UNIFORM;
+    if (form->kind != ACCESS_LOAD) {
+        uint32_t word = access->data.word[0][__builtin_ctzll(access_lanes_in(access, observed->space))];
+        touch.value = access->size < 4 ? word & ((1U << 8 * access->size) - 1) : word;
+    }
+    return touch;
+}
+
+static enum scope scope_between(const struct judgement *judgement, const struct touch *earlier)
+{
+    const struct detector *detector = judgement->detector;
+    if (judgement->access->space == SPACE_LDS)
+        return SCOPE_CU;
+    if (earlier->wave / detector->waves_per_workgroup != judgement->access->order->workgroup)
+        return scope_beyond(CACHE_GL1);
+    bool through_scalar_cache = (earlier->flags | judgement->touch.flags) & TOUCH_SCALAR;
+    return detector->wgp_mode || through_scalar_cache ? scope_beyond(CACHE_GL0) : SCOPE_CU;
+}
+
+static bool shows_complete(const struct mark *mark, const struct touch *touch)
+{
+    return mark && (touch->tick <= mark->ticks[touch->milestone] || touch->tick == mark->ticks[OBSERVED]);
+}
+
+static void note_conflict(struct judgement *judgement, const struct touch *earlier, enum conflict_kind kind,
+                          const struct mark *mark)
+{
+    const struct order *order = judgement->access->order;
+    bool awaits_flag = order->expected && order->expected->len > 0;
+    struct conflict conflict = {
+        .kind = kind,
+        .space = judgement->access->space,
+        .earlier = *earlier,
+        .later = judgement->touch,
+        .needed = scope_between(judgement, earlier),
+        .address = judgement->address,
+        .cycle = judgement->access->cycle,
+        .release = mark ? mark->statement : NO_STATEMENT,
+        .acquire = kind != CONFLICT_UNORDERED ? order->last_acquire
+                   : awaits_flag              ? order->last_expected
+                                              : NO_STATEMENT,
+        .invalidate = order->last_invalidate,
+        .gl1_is_fresh = shows_complete(clock_mark(order->fresh[SHARED_GL1], earlier->wave), earlier),
+    };
+    conflicts_add(&judgement->detector->conflicts, &conflict);
+}
+
+/* Whether a read is sure to see a write that is complete. */
+static bool is_visible(const struct judgement *judgement, const struct touch *write, enum scope needed)
+{
+    const struct order *order = judgement->access->order;
+    const struct touch *read = &judgement->touch;
+    bool may_hit_first = read->scope < scope_beyond(CACHE_GL0);
+    const struct clock *fresh = order->fresh[SHARED_GL1];
+    if (read->flags & TOUCH_SCALAR) {
+        if (!may_hit_first)
+            return true;
+        fresh = order->fresh[SHARED_SCALAR];
+    } else if (read->scope >= needed || (read->kind == ACCESS_ATOMIC && !may_hit_first)) {
+        return true;
+    } else if (needed == scope_beyond(CACHE_GL0)) {
+        fresh = order->fresh_gl0;
+    } else if (may_hit_first && judgement->detector->wgp_mode) {
+        fresh = order->fresh_gl0_and_gl1;
+    }
+    return shows_complete(clock_mark(fresh, write->wave), write);
+}
+
+/* A wave's own accesses stay in order, except that a scalar load does not follow its vector writes. */
+static void judge_own(struct judgement *judgement, const struct touch *earlier, bool is_newest_write)
+{
+    const struct order *order = judgement->access->order;
+    if (judgement->touch.kind == ACCESS_ATOMIC && earlier->kind == ACCESS_LOAD &&
+        earlier->tick > order->barrier_tick)
+        judgement->detector->conflicts.roles[earlier->statement] |= ROLE_GUESS;
+    if ((judgement->touch.flags & TOUCH_SCALAR) && is_newest_write &&
+        !(shows_complete(&order->own, earlier) && is_visible(judgement, earlier, SCOPE_CU)))
+        note_conflict(judgement, earlier, CONFLICT_STALE, NULL);
+}
+
+/* Waves that all set a flag to one value agree on the outcome, in whatever order they do it. */
+static bool set_the_same_flag(const struct touch *a, const struct touch *b)
+{
+    return a->kind == ACCESS_STORE && b->kind == ACCESS_STORE && (a->flags & b->flags & TOUCH_UNIFORM) &&
+           a->value == b->value;
+}
+
+static void judge_pair(struct judgement *judgement, const struct touch *earlier, bool is_newest_write)
+{
+    const struct touch *touch = &judgement->touch;
+    enum scope needed = scope_between(judgement, earlier);
+    if (is_atomic_within(earlier, needed) && is_atomic_within(touch, needed))
+        return;
+
+    const struct mark *mark = clock_mark(judgement->access->order->known, earlier->wave);
+    bool queues_behind = needed == SCOPE_CU && judgement->access->space == SPACE_GLOBAL && mark &&
+                         earlier->tick <= mark->ticks[ENTERED];
+    if (queues_behind || shows_complete(mark, earlier)) {
+        if (is_newest_write && touch->kind != ACCESS_STORE && !is_visible(judgement, earlier, needed))
+            note_conflict(judgement, earlier, CONFLICT_STALE, mark);
+        return;
+    }
+    if (judgement->access->form->returns && earlier->kind != ACCESS_LOAD) {
+        judgement->handover.acquires = judgement->handover.may_be_poll = true;
+        if (is_newest_write)
+            judgement->handover.value_written = earlier->value;
+    }
+    if (mark && earlier->tick <= mark->ticks[ISSUED])
+        note_conflict(judgement, earlier, CONFLICT_UNWAITED, mark);
+    else if (!set_the_same_flag(earlier, touch))
+        note_conflict(judgement, earlier, CONFLICT_UNORDERED, NULL);
+}
+
+static void judge(struct judgement *judgement, struct history *history, unsigned bytes)
+{
+    const struct touch *touch = &judgement->touch;
+    enum walk walk = touch->kind == ACCESS_LOAD ? WALK_WRITES : WALK_ALL;
+    if (touch->flags & TOUCH_ATOMIC_TO_ALL)
+        walk = WALK_NOT_ATOMIC_TO_ALL;
+    unsigned unwritten = bytes;
+    for (history = history_first(history, walk); history; history = history->next[walk]) {
+        const struct touch *earlier = &history->touch;
+        bool writes = earlier->kind != ACCESS_LOAD;
+        if (!(history->bytes & bytes) || (!writes && touch->kind == ACCESS_LOAD))
+            continue;
+        bool is_newest_write = writes && (history->bytes & unwritten);
+        if (writes)
+            unwritten &= ~history->bytes;
+        if (earlier->wave == touch->wave)
+            judge_own(judgement, earlier, is_newest_write);
+        else
+            judge_pair(judgement, earlier, is_newest_write);
+    }
+}
+
+/* The last step from one history to the next, which neighbouring words mostly repeat. It holds both. */
+struct transition {
+    struct history *from, *to;
+    unsigned bytes;
+};
+
+static void transition_clear(struct transition *transition)
+{
+    history_unref(transition->from, 1);
+    history_unref(transition->to, 1);
+}
+
+/* Moves on `count` words that have one history. */
+static void touch_words(struct judgement *judgement, struct transition *last, struct history **cells,
+                        unsigned count, unsigned bytes)
+{
+    const struct touch *touch = &judgement->touch;
+    struct history *from = cells[0];
+    if (from && from->touch.tick == touch->tick && from->touch.wave == touch->wave && !(bytes & ~from->bytes))
+        return;
+    if (!last->to || last->from != from || last->bytes != bytes) {
+        judge(judgement, from, bytes);
+        transition_clear(last);
+        bool overwrites = touch->kind == ACCESS_STORE && touch->scope == SCOPE_CU;
+        const struct history_limits *limits = &judgement->detector->limits[judgement->access->space];
+        *last = (struct transition){from, history_after(from, touch, bytes, overwrites, limits), bytes};
+        if (from)
+            from->references++;
+    }
+    for (unsigned i = 0; i < count; i++)
+        cells[i] = last->to;
+    last->to->references += count;
+    history_unref(from, count);
+}
+
+static void touch_extent(struct judgement *judgement, struct transition *last, struct extent extent)
+{
+    for (uint64_t address = extent.start; address < extent.end;) {
+        uint64_t word = address >> WORD_SHIFT, left = extent.end - (word << WORD_SHIFT);
+        struct history **cells = pages_get(&judgement->access->shadow->histories, word / PAGE_WORDS,
+                                           PAGE_WORDS * sizeof(struct history *));
+        cells += word % PAGE_WORDS;
+        unsigned bytes = (WHOLE_WORD << address % 4) & (left < 4 ? (1U << left) - 1 : WHOLE_WORD);
+        unsigned most = bytes == WHOLE_WORD ? MIN(left / 4, PAGE_WORDS - word % PAGE_WORDS) : 1, count = 1;
+        while (count < most && cells[count] == cells[0])
+            count++;
+        judgement->address = address;
+        touch_words(judgement, last, cells, count, bytes);
+        address = (word + count) << WORD_SHIFT;
+    }
+}
+
+/* Following every access as a possible flag would cost more than the rest of the run. */
+static bool may_be_flag(const struct judgement *judgement)
+{
+    const struct touch *touch = &judgement->touch;
+    if (judgement->access->access->size > MAX_FLAG_BYTES)
+        return touch->flags & TOUCH_ATOMIC_TO_ALL;
+    if (judgement->access->space == SPACE_LDS || (touch->flags & TOUCH_UNIFORM))
+        return true;
+    if (touch->flags & TOUCH_ATOMIC_TO_ALL)
+        return judgement->detector->reads_across_workgroups;
+    return is_atomic_within(touch, SCOPE_CU) || !judgement->detector->wgp_mode;
+}
+
+struct handover detector_issue(struct detector *detector, const struct observed_access *access)
+{
+    struct judgement judgement = {detector, access, touch_of(access)};
+    struct transition last = {0};
+    for (unsigned i = 0; i < access->footprint->count; i++)
+        touch_extent(&judgement, &last, access->footprint->extents[i]);
+    transition_clear(&last);
+
+    const struct touch *touch = &judgement.touch;
+    struct handover handover = judgement.handover;
+    if (may_be_flag(&judgement)) {
+        handover.acquires |= access->form->returns && is_atomic_within(touch, SCOPE_CU);
+        handover.extends = touch->kind == ACCESS_ATOMIC;
+        if (touch->kind != ACCESS_LOAD)
+            handover.release = order_release(
+                access->order, access->space == SPACE_LDS ? THROUGH_LDS : THROUGH_GLOBAL, access->statement);
+    }
+    access->order->has_acquired |= handover.acquires;
+    handover.milestone = touch->milestone;
+    handover.tick = touch->tick;
+    handover.statement = touch->statement;
+    return handover;
+}
+
+static void acquire(const struct handover *handover, struct order *order, struct shadow *shadow,
+                    struct extent extent, const struct release **last)
+{
+    FOR_EACH_BLOCK(word, extent, WORD_SHIFT) {
+        struct release **cells = pages_find(&shadow->releases, word / PAGE_WORDS);
+        struct release *release = cells ? cells[word % PAGE_WORDS] : NULL;
+        if (release && release != *last) {
+            order_expect(order, release, handover->milestone, handover->tick, handover->statement);
+            *last = release;
+        }
+    }
+}
+
+static void publish(const struct handover *handover, struct shadow *shadow, struct extent extent)
+{
+    FOR_EACH_BLOCK(word, extent, WORD_SHIFT) {
+        struct release **cells =
+            pages_get(&shadow->releases, word / PAGE_WORDS, PAGE_WORDS * sizeof(struct release *));
+        struct release **cell = &cells[word % PAGE_WORDS];
+        /* Flags of a byte each may share a word, so a part of one adds to what is there, as an atomic does.
+         */
+        bool is_whole = word << WORD_SHIFT >= extent.start && (word + 1) << WORD_SHIFT <= extent.end;
+        if (handover->extends || !is_whole) {
+            release_join(cell, handover->release);
+        } else {
+            release_unref(*cell);
+            *cell = release_ref(handover->release);
+        }
+    }
+}
+
+void detector_perform(struct handover *handover, struct order *order, struct shadow *shadow,
+                      const struct footprint *footprint)
+{
+    const struct release *last = NULL;
+    for (unsigned i = 0; handover->acquires && i < footprint->count; i++)
+        acquire(handover, order, shadow, footprint->extents[i], &last);
+    for (unsigned i = 0; handover->release && i < footprint->count; i++)
+        publish(handover, shadow, footprint->extents[i]);
+    g_clear_pointer(&handover->release, release_unref);
+}

@@ -1,0 +1,61 @@
+/* Judges each access to LDS or global memory against the earlier ones to its bytes, by what was waited for
+ * and never by timing. It takes the weakest placement: every workgroup has a GL1 of its own that is a cache,
+ * and in WGP mode any two waves may be on different CUs. */
+#pragma once
+
+#include "sim/run/memory/footprint.h"
+#include "sim/run/races/conflicts.h"
+#include "sim/run/races/order.h"
+
+/* What the detector keeps for each word of one memory. A zeroed one is empty. */
+struct shadow {
+    struct pages histories;
+    struct pages releases; /* What a read of the word acquires. */
+};
+
+void shadow_clear(struct shadow *shadow);
+
+struct detector {
+    unsigned waves_per_workgroup;
+    bool wgp_mode;
+    /* Whether the program has a device-scope load or invalidate, without which no workgroup can take data
+     * from another. */
+    bool reads_across_workgroups;
+    struct history_limits limits[SPACE_COUNT];
+    struct conflicts conflicts;
+};
+
+void detector_init(struct detector *detector, const struct program *program, unsigned waves_per_workgroup,
+                   bool wgp_mode);
+void detector_clear(struct detector *detector);
+
+/* One access's part in one address space. */
+struct observed_access {
+    struct order *order; /* Its latest tick is the access's. */
+    struct shadow *shadow;
+    enum space space;
+    uint32_t statement;
+    uint64_t cycle;
+    const struct access_form *form;
+    const struct access *access;
+    const struct footprint *footprint;
+};
+
+/* What is left to do when the access is performed, since only then is it clear which write a read sees. */
+struct handover {
+    struct release *release; /* What a write publishes, or NULL. */
+    bool extends;            /* An atomic also passes on what the word published before. */
+    bool acquires;
+    enum milestone milestone;
+    uint32_t tick, statement;
+
+    /* A read conflicts with a write, which is harmless if the read is a poll. */
+    bool may_be_poll;
+    uint32_t value_written;
+};
+
+/* Call it when the access issues. */
+struct handover detector_issue(struct detector *detector, const struct observed_access *access);
+/* Releases what the handover holds. */
+void detector_perform(struct handover *handover, struct order *order, struct shadow *shadow,
+                      const struct footprint *footprint);

@@ -1,0 +1,61 @@
+/* The accesses to a word that a later one may conflict with, newest first. Histories never change, so words
+ * that were accessed together share one, and an access is judged once for all of them. */
+#pragma once
+
+#include "sim/exec/access.h"
+#include "sim/run/races/clock.h"
+
+enum touch_flag {
+    TOUCH_SCALAR = 1 << 0,
+    TOUCH_UNIFORM = 1 << 1,       /* All its lanes had one address. */
+    TOUCH_IN_WINDOW = 1 << 2,     /* Its wave was between a barrier's signal and wait. */
+    TOUCH_AFTER_ACQUIRE = 1 << 3, /* Its wave had read a flag or a lock before. */
+    /* It is atomic towards every wave that can reach the word, so that two such never conflict. */
+    TOUCH_ATOMIC_TO_ALL = 1 << 4,
+};
+
+/* One execution of a memory instruction. */
+struct touch {
+    uint32_t wave, tick, statement;
+    uint32_t value;    /* What its first lane wrote. */
+    uint8_t kind;      /* enum access_kind */
+    uint8_t scope;     /* enum scope */
+    uint8_t milestone; /* The enum milestone that says when it is complete. */
+    uint8_t flags;     /* enum touch_flag */
+};
+
+/* Ways through a history that leave out what cannot matter. */
+enum walk { WALK_ALL, WALK_WRITES, WALK_NOT_ATOMIC_TO_ALL, WALK_COUNT };
+
+enum { WHOLE_WORD = 0xf };
+
+/* NULL is the empty history. */
+struct history {
+    struct touch touch;
+    uint32_t references;
+    uint8_t bytes; /* A bit for each of the word's. */
+    uint8_t length;
+    struct history *next[WALK_COUNT]; /* Holds a reference only through WALK_ALL. */
+};
+
+/* How many waves' reads, and as many waves' atomic writes, a long history is cut back to. */
+struct history_limits {
+    unsigned waves_per_workgroup;
+    unsigned in_all, per_workgroup;
+};
+
+void history_unref(struct history *history, uint32_t count);
+
+/* The history after one more access, with a reference for the caller. `overwrites` says that it is a plain
+ * store, which everything older has been judged against for good. */
+struct history *history_after(struct history *history, const struct touch *touch, unsigned bytes,
+                              bool overwrites, const struct history_limits *limits);
+
+static inline struct history *history_first(struct history *history, enum walk walk)
+{
+    if (!history || walk == WALK_ALL)
+        return history;
+    bool belongs = walk == WALK_WRITES ? history->touch.kind != ACCESS_LOAD
+                                       : !(history->touch.flags & TOUCH_ATOMIC_TO_ALL);
+    return belongs ? history : history->next[walk];
+}

@@ -1,0 +1,74 @@
+/* What one wave can rely on: which operations of other waves are complete before its next one, and which of
+ * those its caches are sure to show. It grows only by waits, barriers, values read and invalidates.
+ *
+ * Machine code does not say which writes are releases, so any write may be one: it publishes what its wave
+ * had waited for by then, and whoever reads it acquires that on waiting for the read. */
+#pragma once
+
+#include "isa/waits.h"
+#include "sim/run/races/clock.h"
+
+/* Caches that a workgroup shares, so that one wave's invalidate serves the waves that hear of it. */
+enum shared_cache { SHARED_GL1, SHARED_SCALAR, SHARED_CACHE_COUNT };
+
+struct release {
+    uint32_t references;
+    uint32_t wave, workgroup;
+    uint32_t depth;
+    bool is_folded; /* `known` includes `mark`. Most releases are never read, so that is put off. */
+    struct mark mark;
+    struct clock *known;
+    struct clock *fresh[SHARED_CACHE_COUNT]; /* Meaningful to `workgroup` only. */
+};
+
+enum channel { THROUGH_BARRIER, THROUGH_LDS, THROUGH_GLOBAL, THROUGH_END };
+
+struct order {
+    uint32_t wave, workgroup;
+    unsigned depth;
+    struct mark own;
+    struct clock *known;
+
+    /* What was known when a cache was last invalidated: it cannot hide those writes. */
+    struct clock *fresh[SHARED_CACHE_COUNT];
+    struct clock *fresh_gl0;         /* For the workgroup's own writes, which have passed through GL1. */
+    struct clock *fresh_gl0_and_gl1; /* For other workgroups' writes. */
+    struct clock
+        *fresh_gl1_entered; /* By invalidates that have reached the cache, even if no write follows. */
+    struct clock *fresh_scalar_to_be; /* By an invalidate that has not been waited for. */
+    uint32_t invalidate_tick;
+
+    GArray *expected; /* Releases that loads have read, until those are waited for. */
+
+    /* For explanations. The statements may be NO_STATEMENT. */
+    uint32_t last_acquire, last_invalidate, last_expected;
+    uint32_t barrier_tick;
+    bool is_in_window; /* It has signalled a barrier and not yet waited. */
+    bool has_acquired; /* It has read a flag or a lock, and so may be the one to hand it on. */
+};
+
+void order_init(struct order *order, uint32_t wave, uint32_t workgroup, unsigned depth);
+void order_clear(struct order *order);
+
+/* Numbers the wave's next memory operation. */
+static inline uint32_t order_tick(struct order *order)
+{
+    return ++order->own.ticks[ISSUED];
+}
+
+/* The counter's operations up to `tick` have been waited for. */
+void order_waited(struct order *order, enum counter counter, uint32_t tick);
+void order_invalidate(struct order *order, enum scope scope, uint32_t statement);
+void order_invalidate_scalar(struct order *order, uint32_t statement);
+
+/* What the wave publishes by its latest operation, or by a barrier signal or its end. */
+struct release *order_release(const struct order *order, enum channel channel, uint32_t statement);
+void order_acquire(struct order *order, struct release *release, uint32_t statement);
+/* The operation `tick`, of the kind `milestone`, has read the release. */
+void order_expect(struct order *order, struct release *release, enum milestone milestone, uint32_t tick,
+                  uint32_t statement);
+
+struct release *release_ref(struct release *release);
+void release_unref(struct release *release);
+/* Adds `other` to `*release`, which may be NULL, and leaves its other holders as they were. */
+void release_join(struct release **release, struct release *other);
