@@ -1,0 +1,288 @@
+; Each workgroup sums 256 numbers in LDS, with a barrier after every step.
+	.amdgcn_target "amdgcn-amd-amdhsa--gfx1201"
+	.amdhsa_code_object_version 6
+	.text
+	.protected	reduce                  ; -- Begin function reduce
+	.globl	reduce
+	.p2align	8
+	.type	reduce,@function
+reduce:                                 ; @reduce
+; %bb.0:
+	s_load_b128 s[0:3], s[0:1], 0x0
+	v_mov_b32_e32 v2, 0
+	v_lshl_or_b32 v1, ttmp9, 8, v0
+	s_delay_alu instid0(VALU_DEP_1) | instskip(SKIP_1) | instid1(VALU_DEP_1)
+	v_lshlrev_b64_e32 v[1:2], 2, v[1:2]
+	s_wait_kmcnt 0x0
+	v_add_co_u32 v1, vcc_lo, s0, v1
+	s_delay_alu instid0(VALU_DEP_1)
+	v_add_co_ci_u32_e64 v2, null, s1, v2, vcc_lo
+	s_mov_b32 s0, exec_lo
+	global_load_b32 v2, v[1:2], off
+	v_lshlrev_b32_e32 v1, 2, v0
+	s_wait_loadcnt 0x0
+	ds_store_b32 v1, v2
+	s_wait_dscnt 0x0
+	s_barrier_signal -1
+	s_barrier_wait -1
+	global_inv scope:SCOPE_SE
+	v_cmpx_gt_u32_e32 0x80, v0
+	s_cbranch_execz .LBB0_2
+; %bb.1:
+	ds_load_2addr_stride64_b32 v[2:3], v1 offset1:2
+	s_wait_dscnt 0x0
+	v_add_nc_u32_e32 v2, v2, v3
+	ds_store_b32 v1, v2
+.LBB0_2:
+	s_wait_alu depctr_sa_sdst(0)
+	s_or_b32 exec_lo, exec_lo, s0
+	s_wait_loadcnt_dscnt 0x0
+	s_barrier_signal -1
+	s_mov_b32 s0, exec_lo
+	s_barrier_wait -1
+	global_inv scope:SCOPE_SE
+	v_cmpx_gt_u32_e32 64, v0
+	s_cbranch_execz .LBB0_4
+; %bb.3:
+	ds_load_2addr_stride64_b32 v[2:3], v1 offset1:1
+	s_wait_dscnt 0x0
+	v_add_nc_u32_e32 v2, v2, v3
+	ds_store_b32 v1, v2
+.LBB0_4:
+	s_wait_alu depctr_sa_sdst(0)
+	s_or_b32 exec_lo, exec_lo, s0
+	s_wait_loadcnt_dscnt 0x0
+	s_barrier_signal -1
+	s_mov_b32 s0, exec_lo
+	s_barrier_wait -1
+	global_inv scope:SCOPE_SE
+	v_cmpx_gt_u32_e32 32, v0
+	s_cbranch_execz .LBB0_6
+; %bb.5:
+	ds_load_2addr_b32 v[2:3], v1 offset1:32
+	s_wait_dscnt 0x0
+	v_add_nc_u32_e32 v2, v2, v3
+	ds_store_b32 v1, v2
+.LBB0_6:
+	s_wait_alu depctr_sa_sdst(0)
+	s_or_b32 exec_lo, exec_lo, s0
+	s_wait_loadcnt_dscnt 0x0
+	s_barrier_signal -1
+	s_mov_b32 s0, exec_lo
+	s_barrier_wait -1
+	global_inv scope:SCOPE_SE
+	v_cmpx_gt_u32_e32 16, v0
+	s_cbranch_execz .LBB0_8
+; %bb.7:
+	ds_load_2addr_b32 v[2:3], v1 offset1:16
+	s_wait_dscnt 0x0
+	v_add_nc_u32_e32 v2, v2, v3
+	ds_store_b32 v1, v2
+.LBB0_8:
+	s_wait_alu depctr_sa_sdst(0)
+	s_or_b32 exec_lo, exec_lo, s0
+	s_wait_loadcnt_dscnt 0x0
+	s_barrier_signal -1
+	s_mov_b32 s0, exec_lo
+	s_barrier_wait -1
+	global_inv scope:SCOPE_SE
+	v_cmpx_gt_u32_e32 8, v0
+	s_cbranch_execz .LBB0_10
+; %bb.9:
+	ds_load_2addr_b32 v[2:3], v1 offset1:8
+	s_wait_dscnt 0x0
+	v_add_nc_u32_e32 v2, v2, v3
+	ds_store_b32 v1, v2
+.LBB0_10:
+	s_wait_alu depctr_sa_sdst(0)
+	s_or_b32 exec_lo, exec_lo, s0
+	s_wait_loadcnt_dscnt 0x0
+	s_barrier_signal -1
+	s_mov_b32 s0, exec_lo
+	s_barrier_wait -1
+	global_inv scope:SCOPE_SE
+	v_cmpx_gt_u32_e32 4, v0
+	s_cbranch_execz .LBB0_12
+; %bb.11:
+	ds_load_2addr_b32 v[2:3], v1 offset1:4
+	s_wait_dscnt 0x0
+	v_add_nc_u32_e32 v2, v2, v3
+	ds_store_b32 v1, v2
+.LBB0_12:
+	s_wait_alu depctr_sa_sdst(0)
+	s_or_b32 exec_lo, exec_lo, s0
+	s_wait_loadcnt_dscnt 0x0
+	s_barrier_signal -1
+	s_mov_b32 s0, exec_lo
+	s_barrier_wait -1
+	global_inv scope:SCOPE_SE
+	v_cmpx_gt_u32_e32 2, v0
+	s_cbranch_execz .LBB0_14
+; %bb.13:
+	ds_load_2addr_b32 v[2:3], v1 offset1:2
+	s_wait_dscnt 0x0
+	v_add_nc_u32_e32 v2, v2, v3
+	ds_store_b32 v1, v2
+.LBB0_14:
+	s_wait_alu depctr_sa_sdst(0)
+	s_or_b32 exec_lo, exec_lo, s0
+	s_wait_loadcnt_dscnt 0x0
+	s_barrier_signal -1
+	s_mov_b32 s1, 0
+	s_mov_b32 s0, exec_lo
+	s_barrier_wait -1
+	global_inv scope:SCOPE_SE
+	v_cmpx_eq_u32_e32 0, v0
+	s_cbranch_execz .LBB0_16
+; %bb.15:
+	ds_load_2addr_b32 v[2:3], v1 offset1:1
+	s_wait_alu depctr_sa_sdst(0)
+	s_mov_b32 s0, ttmp9
+	s_wait_alu depctr_sa_sdst(0)
+	s_lshl_b64 s[0:1], s[0:1], 2
+	s_wait_alu depctr_sa_sdst(0)
+	s_add_nc_u64 s[0:1], s[2:3], s[0:1]
+	s_wait_dscnt 0x0
+	v_add_nc_u32_e32 v0, v2, v3
+	v_mov_b32_e32 v2, 0
+	ds_store_b32 v1, v0
+	ds_load_b32 v0, v2
+	s_wait_dscnt 0x0
+	global_store_b32 v2, v0, s[0:1]
+.LBB0_16:
+	s_endpgm
+	.section	.rodata,"a",@progbits
+	.p2align	6, 0x0
+	.amdhsa_kernel reduce
+		.amdhsa_group_segment_fixed_size 1024
+		.amdhsa_private_segment_fixed_size 0
+		.amdhsa_kernarg_size 16
+		.amdhsa_user_sgpr_count 2
+		.amdhsa_user_sgpr_dispatch_ptr 0
+		.amdhsa_user_sgpr_queue_ptr 0
+		.amdhsa_user_sgpr_kernarg_segment_ptr 1
+		.amdhsa_user_sgpr_dispatch_id 0
+		.amdhsa_user_sgpr_private_segment_size 0
+		.amdhsa_wavefront_size32 1
+		.amdhsa_uses_dynamic_stack 0
+		.amdhsa_enable_private_segment 0
+		.amdhsa_system_sgpr_workgroup_id_x 1
+		.amdhsa_system_sgpr_workgroup_id_y 0
+		.amdhsa_system_sgpr_workgroup_id_z 0
+		.amdhsa_system_sgpr_workgroup_info 0
+		.amdhsa_system_vgpr_workitem_id 0
+		.amdhsa_next_free_vgpr 4
+		.amdhsa_next_free_sgpr 4
+		.amdhsa_reserve_vcc 1
+		.amdhsa_float_round_mode_32 0
+		.amdhsa_float_round_mode_16_64 0
+		.amdhsa_float_denorm_mode_32 3
+		.amdhsa_float_denorm_mode_16_64 3
+		.amdhsa_fp16_overflow 0
+		.amdhsa_workgroup_processor_mode 1
+		.amdhsa_memory_ordered 1
+		.amdhsa_forward_progress 1
+		.amdhsa_inst_pref_size 6
+		.amdhsa_round_robin_scheduling 0
+		.amdhsa_exception_fp_ieee_invalid_op 0
+		.amdhsa_exception_fp_denorm_src 0
+		.amdhsa_exception_fp_ieee_div_zero 0
+		.amdhsa_exception_fp_ieee_overflow 0
+		.amdhsa_exception_fp_ieee_underflow 0
+		.amdhsa_exception_fp_ieee_inexact 0
+		.amdhsa_exception_int_div_zero 0
+	.end_amdhsa_kernel
+	.text
+.Lfunc_end0:
+	.size	reduce, .Lfunc_end0-reduce
+                                        ; -- End function
+	.set reduce.num_vgpr, 4
+	.set reduce.num_agpr, 0
+	.set reduce.numbered_sgpr, 4
+	.set reduce.num_named_barrier, 0
+	.set reduce.private_seg_size, 0
+	.set reduce.uses_vcc, 1
+	.set reduce.uses_flat_scratch, 0
+	.set reduce.has_dyn_sized_stack, 0
+	.set reduce.has_recursion, 0
+	.set reduce.has_indirect_call, 0
+	.section	.AMDGPU.csdata,"",@progbits
+; Kernel info:
+; codeLenInByte = 680
+; TotalNumSgprs: 6
+; NumVgprs: 4
+; ScratchSize: 0
+; MemoryBound: 0
+; FloatMode: 240
+; IeeeMode: 1
+; LDSByteSize: 1024 bytes/workgroup (compile time only)
+; SGPRBlocks: 0
+; VGPRBlocks: 0
+; NumSGPRsForWavesPerEU: 6
+; NumVGPRsForWavesPerEU: 4
+; Occupancy: 16
+; WaveLimiterHint : 0
+; COMPUTE_PGM_RSRC2:SCRATCH_EN: 0
+; COMPUTE_PGM_RSRC2:USER_SGPR: 2
+; COMPUTE_PGM_RSRC2:TRAP_HANDLER: 0
+; COMPUTE_PGM_RSRC2:TGID_X_EN: 1
+; COMPUTE_PGM_RSRC2:TGID_Y_EN: 0
+; COMPUTE_PGM_RSRC2:TGID_Z_EN: 0
+; COMPUTE_PGM_RSRC2:TIDIG_COMP_CNT: 0
+	.text
+	.p2alignl 7, 3214868480
+	.fill 96, 4, 3214868480
+	.section	.AMDGPU.gpr_maximums,"",@progbits
+	.set amdgpu.max_num_vgpr, 0
+	.set amdgpu.max_num_agpr, 0
+	.set amdgpu.max_num_sgpr, 0
+	.set amdgpu.max_num_named_barrier, 0
+	.text
+	.section	".note.GNU-stack","",@progbits
+	.addrsig
+	.amdgpu_metadata
+---
+amdhsa.kernels:
+  - .args:
+      - .address_space:  global
+        .is_const:       true
+        .name:           in
+        .offset:         0
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+      - .address_space:  global
+        .name:           sums
+        .offset:         8
+        .size:           8
+        .type_name:      'uint*'
+        .value_kind:     global_buffer
+    .group_segment_fixed_size: 1024
+    .kernarg_segment_align: 8
+    .kernarg_segment_size: 16
+    .language:       OpenCL C
+    .language_version:
+      - 2
+      - 0
+    .max_flat_workgroup_size: 256
+    .name:           reduce
+    .private_segment_fixed_size: 0
+    .reqd_workgroup_size:
+      - 256
+      - 1
+      - 1
+    .sgpr_count:     6
+    .sgpr_spill_count: 0
+    .symbol:         reduce.kd
+    .uses_dynamic_stack: false
+    .vgpr_count:     4
+    .vgpr_spill_count: 0
+    .wavefront_size: 32
+    .workgroup_processor_mode: 1
+amdhsa.target:   amdgcn-amd-amdhsa--gfx1201
+amdhsa.version:
+  - 1
+  - 2
+...
+
+	.end_amdgpu_metadata
