@@ -63,7 +63,7 @@ static struct step refuse(G_GNUC_UNUSED const struct decoded *decoded, G_GNUC_UN
     return (struct step){OUTCOME_UNSUPPORTED, statement};
 }
 
-const struct operation *decoder_decode(struct decoder *decoder, const struct instruction *instruction)
+const struct operation *decoder_prepare(struct decoder *decoder, const struct instruction *instruction)
 {
     const struct opcode *opcode = instruction->opcode;
     struct decoded blank = {.operation.instruction = instruction, .program = decoder->program};

@@ -29,14 +29,14 @@ struct decoder {
 
 void decoder_init(struct decoder *decoder, const struct program *program, bool wave64);
 void decoder_clear(struct decoder *decoder);
-const struct operation *decoder_decode(struct decoder *decoder, const struct instruction *instruction);
+const struct operation *decoder_prepare(struct decoder *decoder, const struct instruction *instruction);
 
 /* Covers both halves of a VOPD pair. It lives as long as the decoder. */
 static inline const struct operation *decoder_operation(struct decoder *decoder, uint32_t statement)
 {
     const struct instruction *instruction = decoder->program->statements[statement].instruction;
     const struct operation *operation = decoder->by_id[instruction->id];
-    return operation ? operation : decoder_decode(decoder, instruction);
+    return operation ? operation : decoder_prepare(decoder, instruction);
 }
 
 enum outcome {
