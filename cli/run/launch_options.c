@@ -85,9 +85,10 @@ static bool parse_numbers(const struct launch_options *options, struct launch *l
 
 static bool parse_arguments(struct launch_options *options, struct launch *launch)
 {
-    for (char **text = options->argument_texts; text && *text; text++) {
+    /* Those of an earlier run are kept. */
+    for (char **texts = options->argument_texts; texts && texts[options->arguments->len];) {
         struct argument argument;
-        if (!argument_parse(*text, &argument))
+        if (!argument_parse(texts[options->arguments->len], &argument))
             return false;
         g_array_append_val(options->arguments, argument);
     }
@@ -172,7 +173,9 @@ struct run_result *launch_options_run(struct launch_options *options, const char
 {
     struct progress progress = progress_start();
     struct launch launch = {.trace = trace, .on_progress = show_progress, .context = &progress};
-    if (!input_flags_finish(&options->input) || !parse_numbers(options, &launch) ||
+    bool has_run = options->program != NULL;
+    g_clear_pointer(&options->program, program_free);
+    if (!(has_run || input_flags_finish(&options->input)) || !parse_numbers(options, &launch) ||
         !parse_arguments(options, &launch))
         return NULL;
     struct problems problems = {0};

@@ -26,7 +26,7 @@ void launch_options_init(struct launch_options *options);
 /* Free the result first. */
 void launch_options_clear(struct launch_options *options);
 
-/* Reads the file and runs its kernel, with progress on a terminal; once only. A NULL `trace` records none. If
- * that cannot be done it prints why and returns NULL, which is STATUS_BAD_INPUT. */
+/* Reads the file and runs its kernel, with progress on a terminal. Free an earlier result first. A NULL
+ * `trace` records none. If that cannot be done it prints why and returns NULL, which is STATUS_BAD_INPUT. */
 struct run_result *launch_options_run(struct launch_options *options, const char *path,
                                       const struct trace_selection *trace);
