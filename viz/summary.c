@@ -96,8 +96,8 @@ const struct trace_stage *operation_served_by(const struct trace_operation *oper
 const struct trace_wait *wave_wait_of(const struct trace_wave *wave, const struct trace_slice *stall)
 {
     unsigned count = TRACE_COUNT_UNTIL(wave->waits, wait, start, stall->start);
-    for (unsigned i = count; i-- > 0 && count - i <= COUNTER_COUNT;) {
-        const struct trace_wait *wait = TRACE_AT(wave->waits, wait, i);
+    for (unsigned back = 1; back <= MIN(count, COUNTER_COUNT); back++) {
+        const struct trace_wait *wait = TRACE_AT(wave->waits, wait, count - back);
         if (wait->statement == stall->statement && wait->counter == stall->activity)
             return wait;
     }

@@ -48,8 +48,20 @@ static bool is_meant_as_trace(const char *path, struct span content)
            (at < content.length && (content.start[at] == '{' || content.start[at] == '['));
 }
 
-bool subject_open(struct subject *subject, const char *path, G_GNUC_UNUSED struct launch_options *launch,
-                  G_GNUC_UNUSED const struct trace_selection *selection)
+static struct trace *run_kernel(const char *path, struct launch_options *launch,
+                                const struct trace_selection *selection)
+{
+    struct run_result *result = launch_options_run(launch, path, selection);
+    if (!result)
+        return NULL;
+    struct trace *trace = g_steal_pointer(&result->trace);
+    run_result_free(result);
+    trace_report_extent(trace);
+    return trace;
+}
+
+bool subject_open(struct subject *subject, const char *path, struct launch_options *launch,
+                  const struct trace_selection *selection)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes = file_read(path, &error);
@@ -61,8 +73,10 @@ bool subject_open(struct subject *subject, const char *path, G_GNUC_UNUSED struc
         return false;
     if (is_meant_as_trace(path, text_of(bytes)))
         return true;
-    cli_fail("%s is not a trace; make one with --trace", path);
-    return false;
+    struct trace *trace = run_kernel(subject->path, launch, selection);
+    subject_clear(subject);
+    subject->trace = trace;
+    return trace != NULL;
 }
 
 bool subject_need_trace(struct subject *subject)

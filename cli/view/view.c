@@ -121,6 +121,7 @@ int command_view(int argc, char **argv)
 {
     struct request request = {0};
     trace_options_init(&request.trace);
+    launch_options_init(&request.launch);
     const GOptionEntry entries[] = {
         {"png", 0, 0, G_OPTION_ARG_FILENAME, &request.png,
          "Draw to a file instead of a window; needs no display", "OUT.png"},
@@ -147,7 +148,9 @@ int command_view(int argc, char **argv)
                     "  wavesim view kernel.s --grid 8 --png timeline.png\n"
                     "  wavesim view trace.json --text --range 2000-3000\n"
                     "  wavesim view before.json after.json\n",
-        .options = (const GOptionEntry *const[]){entries, request.trace.selection_entries, NULL},
+        .options =
+            (const GOptionEntry *const[]){entries, request.launch.entries, request.trace.selection_entries,
+                                          request.launch.input.entries, NULL},
     };
     int status = STATUS_BAD_INPUT;
     if (cli_parse(&usage, &argc, &argv) && resolve(&request, argc - 1))
@@ -156,5 +159,6 @@ int command_view(int argc, char **argv)
     g_free(request.size_text);
     g_free(request.range);
     trace_options_clear(&request.trace);
+    launch_options_clear(&request.launch);
     return status;
 }
