@@ -162,6 +162,7 @@ static void read_finding(struct event_reader *reader, const cJSON *event, const 
         .notes = g_ptr_array_new(),
         .use = point_of(reader, member(args, "use")),
         .cause = point_of(reader, member(args, "cause")),
+        .site = point_of(reader, member(args, "site")),
     };
     const cJSON *notes = member(args, "notes");
     for (const cJSON *note = notes ? notes->child : NULL; note; note = note->next)

@@ -328,6 +328,7 @@ static void write_finding(struct writer *writer, const struct trace_finding *fin
         cJSON_AddItemToArray(notes, cJSON_CreateStringReference(finding->notes->pdata[i]));
     put_point(args, "use", finding->use);
     put_point(args, "cause", finding->cause);
+    put_point(args, "site", finding->site);
     emit(writer, event);
     if (is_placed && trace_has_point(writer->trace, finding->cause))
         write_flow(writer, event_at_point(writer, "s", "violation", finding->rule, finding->cause),

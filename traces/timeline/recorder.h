@@ -65,8 +65,13 @@ void track_note(struct track *track, uint32_t statement, uint64_t time, bool is_
  * execution of the statement; one whose statement is NO_STATEMENT is none. */
 void recorder_violation(struct recorder *recorder, struct trace_point use, struct trace_point cause);
 
+/* The same for a finding that is reported at another statement, of either wave, between the cause and the
+ * use. */
+void recorder_violation_at(struct recorder *recorder, uint32_t statement, struct trace_point use,
+                           struct trace_point cause);
+
 /* Frees the recorder. `end` is when the run ended. Each of `findings` (which may be NULL) is joined to the
- * violation whose use is its statement; failing that, to the statement's first execution. */
+ * violation at its statement; failing that, to the statement's first execution. */
 struct trace *recorder_finish(struct recorder *recorder, const char *title, const char *subtitle,
                               uint64_t end, const GPtrArray *findings);
 

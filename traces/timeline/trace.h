@@ -148,6 +148,7 @@ struct trace_finding {
     enum severity severity;
     GPtrArray *notes; /* char * */
     struct trace_point use, cause;
+    struct trace_point site; /* Where it is reported, if that is neither: a barrier between them, say. */
 };
 
 struct trace {

@@ -7,12 +7,19 @@ enum { REFOCUS_WAVES = TRACE_DEFAULT_WAVES / 2, REFOCUS_LEAD = 10000 };
 
 /* Its statements are still those of the waves' programs. */
 struct violation {
+    uint32_t statement; /* Where it is reported. */
     struct trace_point use, cause;
 };
 
 static const struct trace_point NO_POINT = {TRACE_NONE, TRACE_NONE, TRACE_FOREVER};
 
 void recorder_violation(struct recorder *recorder, struct trace_point use, struct trace_point cause)
+{
+    recorder_violation_at(recorder, use.statement, use, cause);
+}
+
+void recorder_violation_at(struct recorder *recorder, uint32_t statement, struct trace_point use,
+                           struct trace_point cause)
 {
     if (!recorder)
         return;
@@ -21,17 +28,17 @@ void recorder_violation(struct recorder *recorder, struct trace_point use, struc
         recorder->pairs_seen = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     }
     /* Where waves have programs of their own, equal indices are different statements. */
-    uint64_t pair = (uint64_t)use.statement << 32 | cause.statement;
+    uint64_t pair = (uint64_t)statement << 32 | cause.statement;
     if (recorder->codes->len == 1 && g_hash_table_contains(recorder->pairs_seen, &pair))
         return;
     g_hash_table_add(recorder->pairs_seen, g_memdup2(&pair, sizeof pair));
-    g_array_append_val(recorder->violations, ((struct violation){use, cause}));
+    g_array_append_val(recorder->violations, ((struct violation){statement, use, cause}));
 }
 
 struct placer {
     struct recorder *recorder;
     GHashTable *tracks;     /* By wave number. */
-    GHashTable *violations; /* By the statement of their use: a GPtrArray of them. */
+    GHashTable *violations; /* By their statement: a GPtrArray of them. */
     GArray *first_issues;   /* struct trace_point, by the trace's statement. */
 };
 
@@ -57,7 +64,7 @@ static void index_violations(struct placer *placer)
     const GArray *violations = placer->recorder->violations;
     for (unsigned i = 0; violations && i < violations->len; i++) {
         struct violation *violation = &g_array_index(violations, struct violation, i);
-        void *key = GUINT_TO_POINTER(violation->use.statement);
+        void *key = GUINT_TO_POINTER(violation->statement);
         if (!g_hash_table_contains(placer->violations, key))
             g_hash_table_insert(placer->violations, key, g_ptr_array_new());
         g_ptr_array_add(g_hash_table_lookup(placer->violations, key), violation);
@@ -140,6 +147,25 @@ static uint64_t latest_issue(const struct placer *placer, struct trace_point poi
     return TRACE_FOREVER;
 }
 
+/* The first issue of `statement` by the cause's wave after the cause; failing that, the last one by the use's
+ * wave before the use. */
+static struct trace_point find_site(const struct placer *placer, const struct trace_finding *placed,
+                                    uint32_t statement)
+{
+    const struct track *track = track_of(placer, placed->cause.wave);
+    const GArray *slices = track && track->wave ? track->wave->slices : NULL;
+    for (unsigned i = slices ? TRACE_COUNT_UNTIL(slices, slice, start, placed->cause.time) : 0;
+         slices && i < slices->len; i++) {
+        const struct trace_slice *slice = TRACE_AT(slices, slice, i);
+        if (slice->statement == statement && slice->activity == ACTIVITY_ISSUE &&
+            slice->start <= placed->use.time)
+            return (struct trace_point){placed->cause.wave, statement, slice->start};
+    }
+    struct trace_point site = {placed->use.wave, statement};
+    site.time = latest_issue(placer, site, placed->use.time);
+    return site;
+}
+
 static void place_finding(const struct placer *placer, const struct finding *finding,
                           struct trace_finding *placed)
 {
@@ -159,6 +185,9 @@ static void place_finding(const struct placer *placer, const struct finding *fin
     if (placed->cause.statement != TRACE_NONE && placed->cause.time == TRACE_FOREVER)
         placed->cause.time =
             latest_issue(placer, placed->cause, placed->use.time + (placed->cause.wave != placed->use.wave));
+    uint32_t statement = traced_code_statement(code, finding->place.statement);
+    if (statement != placed->use.statement && statement != placed->cause.statement)
+        placed->site = find_site(placer, placed, statement);
 }
 
 static struct trace_finding copy_words(struct trace *trace, const struct finding *finding)
@@ -170,6 +199,7 @@ static struct trace_finding copy_words(struct trace *trace, const struct finding
         .notes = g_ptr_array_new(),
         .use = NO_POINT,
         .cause = NO_POINT,
+        .site = NO_POINT,
     };
     for (unsigned i = 0; i < finding->notes->len; i++) {
         const struct note *note = &g_array_index(finding->notes, struct note, i);

@@ -211,10 +211,7 @@ static void place_in_trace(struct recorder *recorder, const struct conflict *con
 {
     struct trace_point earlier = {conflict->earlier.wave, conflict->earlier.statement, TRACE_FOREVER};
     struct trace_point later = {conflict->later.wave, conflict->later.statement, conflict->cycle};
-    if (statement == later.statement)
-        recorder_violation(recorder, later, earlier);
-    else
-        recorder_violation(recorder, (struct trace_point){earlier.wave, statement, TRACE_FOREVER}, later);
+    recorder_violation_at(recorder, statement, later, earlier);
 }
 
 void conflicts_report(const struct conflicts *conflicts, const struct memory *memory,
