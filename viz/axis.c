@@ -17,11 +17,13 @@ static void add_busy_stretches(const struct trace_wave *wave, GArray *busy)
         const struct trace_slice *slice = TRACE_AT(wave->slices, slice, i);
         if (slice->activity != ACTIVITY_ISSUE)
             continue;
+        /* An instruction such as s_sleep is idle for most of its length. */
+        uint64_t end = MIN(slice->end, slice->start + FOLD_BASE);
         if (last && slice->start < last->end + FOLD_FROM) {
-            last->end = slice->end;
+            last->end = end;
             continue;
         }
-        g_array_append_val(busy, ((struct stretch){slice->start, slice->end}));
+        g_array_append_val(busy, ((struct stretch){slice->start, end}));
         last = &g_array_index(busy, struct stretch, busy->len - 1);
     }
 }

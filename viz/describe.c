@@ -92,7 +92,8 @@ static void say_wave(const struct describer *to, const struct wave_summary *wave
     say(to, "%s", to->wave->name);
     struct trace_placement placement = to->wave->placement;
     if (placement.cu != TRACE_HOST)
-        say(to, "Workgroup %u, on CU %u, SIMD %u", placement.workgroup, placement.cu, placement.simd);
+        say(to, "Wave number %u of the run, on CU %u, SIMD %u", placement.number, placement.cu,
+            placement.simd);
     struct tally tally = summary_tally(wave, (double)to->trace->start, (double)to->trace->end);
     for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
         if (tally.time[activity] > 0)

@@ -9,7 +9,7 @@ enum {
     OVERVIEW_HEIGHT = 34, /* For each pane. */
     RULER_HEIGHT = 34,
     TITLE_HEIGHT = 26,
-    GUTTER_WIDTH = 124,
+    GUTTER_WIDTH = 144,
     SCROLLBAR_WIDTH = 10,
     /* A narrower picture has no room for the source. */
     NARROWEST_WITH_SOURCE = 760,

@@ -3,8 +3,8 @@
 #include "viz/words.h"
 
 /* What is gone to takes up a part of the plot, which shows at least so many units of the axis. */
-enum { NARROWEST_CONTEXT = 160 };
-static const double CONTEXT_FACTOR = 1.8;
+enum { NARROWEST_CONTEXT = 120 };
+static const double CONTEXT_FACTOR = 1.6;
 
 uint32_t navigate_statement_of(const struct view *view, struct item item)
 {

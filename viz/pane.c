@@ -1,6 +1,9 @@
 #include "viz/pane.h"
 
-enum { GROUP_HEIGHT = 22, COUNTER_HEIGHT = 42, ROW_PADDING = 4, MOST_FULL_LANES = 6, MOST_NOTE_TIERS = 12 };
+enum { GROUP_HEIGHT = 22, COUNTER_HEIGHT = 44, ROW_PADDING = 4, MOST_FULL_LANES = 6, MOST_NOTE_TIERS = 12 };
+
+/* Just enough for a label inside each bar. */
+enum { THIN_LANE_HEIGHT = 14, MOST_THIN_LANES = 20 };
 
 void pane_init(struct pane *pane, const struct trace *trace)
 {
@@ -36,7 +39,8 @@ unsigned pane_count_flags(const struct pane *pane, uint32_t wave)
     if (!finding)
         return 0;
     return (finding->use.wave == number && trace_has_point(pane->trace, finding->use)) +
-           (finding->cause.wave == number && trace_has_point(pane->trace, finding->cause));
+           (finding->cause.wave == number && trace_has_point(pane->trace, finding->cause)) +
+           (finding->site.wave == number && trace_has_point(pane->trace, finding->site));
 }
 
 static bool is_in_use(const struct pane *pane, const struct trace_wave *wave, enum counter counter)
@@ -60,7 +64,10 @@ static void add_wave_rows(struct pane *pane, uint32_t index)
         return;
     unsigned lanes = summary_lanes_between(&pane->summary->waves[index], pane->start, pane->end);
     if (lanes)
-        add_row(pane, ROW_OPERATIONS, index, 0, MIN(lanes, MOST_FULL_LANES) * LANE_HEIGHT + ROW_PADDING);
+        add_row(
+            pane, ROW_OPERATIONS, index, 0,
+            MAX(MIN(lanes, MOST_FULL_LANES) * LANE_HEIGHT, MIN(lanes, MOST_THIN_LANES) * THIN_LANE_HEIGHT) +
+                ROW_PADDING);
     for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
         if (is_in_use(pane, wave, counter))
             add_row(pane, ROW_COUNTER, index, counter, COUNTER_HEIGHT);

@@ -61,7 +61,7 @@ static inline const struct trace_wave *pane_wave(const struct pane *pane, uint32
     return pane->trace->waves->pdata[index];
 }
 
-/* How many of the shown finding's two ends are on the wave. */
+/* How many of the shown finding's points are on the wave. */
 unsigned pane_count_flags(const struct pane *pane, uint32_t wave);
 /* The first row that reaches below `y`. */
 uint32_t pane_row_below(const struct pane *pane, double y);

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { NAME_COLUMNS = 13, MOST_LANES = 6, MOST_STALLS = 5, MOST_FINDINGS = 20 };
+enum { NAME_COLUMNS = 15, MOST_LANES = 6, MOST_STALLS = 5, MOST_FINDINGS = 20 };
 
 static const char level_marks[TRACE_LEVEL_COUNT] = {
     [TRACE_QUEUED] = '-', [TRACE_LDS] = 'd', [TRACE_SCALAR_CACHE] = 'k', [TRACE_GL0] = 'a',
@@ -269,6 +269,7 @@ static void write_findings(const struct summary *summary, GString *out)
         g_string_append_printf(out, "\n%s: %s [%s]\n", severity_name(finding->severity), finding->message,
                                finding->rule);
         write_point(trace, "* cause:", finding->cause, out);
+        write_point(trace, "  at:   ", finding->site, out);
         write_point(trace, "! use:  ", finding->use, out);
         g_autofree char *timing = words_timing(summary, finding);
         if (timing)

@@ -16,7 +16,7 @@ uint32_t activity_colour(unsigned activity)
         [COUNTER_LOAD] = 0x0072b2, [COUNTER_STORE] = 0xcc79a7,  [COUNTER_DS] = 0x009e73,
         [COUNTER_KM] = 0xe69f00,   [COUNTER_SAMPLE] = 0x56b4e9, [COUNTER_BVH] = 0x999933,
         [COUNTER_EXP] = 0x882255,  [STALL_BARRIER] = 0xa898e0,  [STALL_DEPENDENCY] = 0xc3c9d2,
-        [STALL_BUSY] = 0xe2e5ea,   [STALL_OTHER] = 0xe3dcc3,    [ACTIVITY_ISSUE] = 0x333c4b,
+        [STALL_BUSY] = 0xe2e5ea,   [STALL_OTHER] = 0xd3c99f,    [ACTIVITY_ISSUE] = 0x333c4b,
     };
     return colours[activity] ? colours[activity] : rare_counter;
 }

@@ -131,7 +131,7 @@ char *words_timing(const struct summary *summary, const struct trace_finding *fi
         return NULL;
     if (!trace_has_point(trace, use))
         return g_strdup_printf(
-            "Met in wave %u at %s %s, which was not recorded; see --trace-waves and --trace-cycles.",
+            "Met in wave number %u at %s %s, which was not recorded; see --trace-waves and --trace-cycles.",
             use.wave, trace_unit_names[trace->unit], numeral(use.time).text);
     if (!trace_has_point(trace, cause) || cause.time > use.time || trace->unit != TRACE_CYCLES)
         return NULL;
@@ -143,6 +143,7 @@ char *words_timing(const struct summary *summary, const struct trace_finding *fi
     if (end > use.time)
         return g_strdup_printf("In this run the cause is in flight at the use, with %s to go.",
                                duration(trace, end - use.time).text);
-    return g_strdup_printf("In this run the cause completes %s before the use, but timing is no guarantee.",
-                           duration(trace, use.time - end).text);
+    return g_strdup_printf(
+        "In this run the cause completes %s before the use; the finding does not depend on timing.",
+        duration(trace, use.time - end).text);
 }

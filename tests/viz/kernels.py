@@ -32,6 +32,18 @@ faulty:
   s_endpgm
 """
 
+# The store of line 3 is in flight at the barrier, and the other wave reads it on line 6.
+BARRIER_RACE = """\
+  v_lshlrev_b32 v1, 2, v0
+  v_xor_b32 v2, 0x80, v1
+  ds_store_b32 v1, v0
+  s_barrier_signal -1
+  s_barrier_wait -1
+  ds_load_b32 v4, v2
+  s_wait_dscnt 0
+  s_endpgm
+"""
+
 
 def pipelined_loop(iterations):
     """Keeps several loads in flight, with LDS traffic and a barrier in each iteration."""

@@ -188,8 +188,8 @@ TEST(waves_and_cus_collapse)
     open_sample(&fixture, (struct sample){1, 1, 2});
     ck_assert(shows_label(&fixture, "in flight"));
     click_on(&fixture, ITEM_WAVE, 0);
-    ck_assert(!shows_label(&fixture, "in flight") && shows_label(&fixture, "wave 2"));
+    ck_assert(!shows_label(&fixture, "in flight") && shows_label(&fixture, "wg 0 wave 2"));
     click_on(&fixture, ITEM_GROUP, 0);
-    ck_assert(!shows_label(&fixture, "wave 2") && shows_label(&fixture, "wave 1"));
+    ck_assert(!shows_label(&fixture, "wg 0 wave 2") && shows_label(&fixture, "wg 0 wave 1"));
     close_sample(&fixture);
 }

@@ -190,7 +190,7 @@ LOOP_TEST(the_text_timeline_keeps_to_its_columns, 4)
         for (char **line = lines; *line; line++)
             ck_assert_uint_le(strlen(*line), columns);
     }
-    ck_assert_ptr_nonnull(strchr(strstr(paragraphs[1], "wave 7"), '!'));
+    ck_assert_ptr_nonnull(strchr(strstr(paragraphs[1], "wg 1 wave 3"), '!'));
     view_clear(&view);
     trace_free(trace);
 }

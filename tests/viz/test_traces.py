@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 import pytest
 
 from tests.support.tools import wavesim
-from tests.viz.kernels import TWO_FAULTS, events_of, pipelined_loop, record
+from tests.viz.kernels import BARRIER_RACE, TWO_FAULTS, events_of, pipelined_loop, record
 
 
 @pytest.fixture(scope="module", params=[0, 7])
@@ -123,3 +123,13 @@ def test_a_violation_in_a_late_wave_is_recorded(tmp_path):
 def test_bad_selections_are_refused(tmp_path, option, value):
     result = wavesim("view", tmp_path / "any.s", "--text", f"--trace-{option}={value}", status=2)
     assert f"--trace-{option} takes" in result.stderr
+
+
+def test_a_barrier_race_has_both_accesses_and_the_barrier(tmp_path):
+    trace, _ = record(tmp_path, BARRIER_RACE, "--block", 64)
+    lines = [event["args"]["line"] for event in events_of(trace, name="wavesim_statement")]
+    (finding,) = [event["args"] for event in events_of(trace, cat="finding")]
+    cause, site, use = finding["cause"], finding["site"], finding["use"]
+    assert [lines[point["statement"]] for point in (cause, site, use)] == [3, 4, 6]
+    assert cause["wave"] == site["wave"] != use["wave"]
+    assert cause["time"] < site["time"] < use["time"]

@@ -45,7 +45,7 @@ static void admit(struct track *track)
 {
     if (track->wave)
         return;
-    g_autofree char *numbered = g_strdup_printf("wave %u", track->placement.number);
+    g_autofree char *numbered = g_strdup_printf("wg %u wave %u", track->placement.workgroup, track->rank);
     track->wave =
         trace_add_wave(track->recorder->trace, track->placement, track->name ? track->name : numbered);
     track->recorder->events += EVENTS_PER_WAVE;
@@ -67,7 +67,10 @@ struct track *recorder_add_wave(struct recorder *recorder, const struct program 
 {
     if (!recorder)
         return NULL;
-    recorder->trace->run_waves++;
+    bool is_same_workgroup =
+        recorder->trace->run_waves++ > 0 && placement.workgroup == recorder->last_workgroup;
+    recorder->last_rank = is_same_workgroup ? recorder->last_rank + 1 : 0;
+    recorder->last_workgroup = placement.workgroup;
     struct traced_code *code = code_of(recorder, program);
     if (recorder->trace->is_cut_short || !wants_wave(recorder, placement.number))
         return NULL;
@@ -78,6 +81,7 @@ struct track *recorder_add_wave(struct recorder *recorder, const struct program 
         .placement = placement,
         .name = name ? trace_keep(recorder->trace, span_of(name)) : NULL,
         .index = recorder->tracks->len,
+        .rank = recorder->last_rank,
     };
     g_ptr_array_add(recorder->tracks, track);
     /* Where the recording starts later, the default is the first waves that are running then. */

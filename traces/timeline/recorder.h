@@ -36,7 +36,7 @@ struct track;
 struct recorder *recorder_new(const struct trace_selection *selection, enum trace_unit unit);
 
 /* Call it for every wave. Returns NULL if `recorder` is NULL or the wave is not selected. The track and the
- * program must be left to the recorder until it finishes. A NULL name is "wave N". */
+ * program must be left to the recorder until it finishes. A NULL name gives one like "wg 3 wave 1". */
 struct track *recorder_add_wave(struct recorder *recorder, const struct program *program,
                                 struct trace_placement placement, const char *name);
 

@@ -11,6 +11,7 @@ struct track {
     struct trace_placement placement;
     const char *name;
     uint32_t index; /* Among the recorder's tracks. */
+    uint32_t rank;  /* Among the waves of its workgroup. */
     uint32_t barriers_signalled;
 };
 
@@ -18,6 +19,7 @@ struct recorder {
     struct trace *trace;
     struct trace_selection selection; /* With the defaults for `end` and `event_limit` filled in. */
     uint64_t events;
+    uint32_t last_workgroup, last_rank; /* Of the wave that was last added. */
     GPtrArray *tracks;
     GPtrArray *codes;       /* struct traced_code, one for each program */
     GArray *violations;     /* Private to violations.c */

@@ -9,7 +9,7 @@ enum {
     FLOOR_PADDING = 3,
     COLUMN_WIDTH = 2,
     NARROWEST_LABELLED = 16,
-    VALUE_HEIGHT = 12,
+    VALUE_HEIGHT = 11,
     SHORTEST_THRESHOLD = 8
 };
 
@@ -32,9 +32,16 @@ static void paint_step(const struct painter *painter, float left, float right, u
               high == low && high ? colour : colour_tint(colour, 0.5F));
     if (high == 0 || right - left < NARROWEST_LABELLED)
         return;
-    struct box room = {left + 4, floor - top > VALUE_HEIGHT ? top + 1 : top - 1 - VALUE_HEIGHT,
+    struct box room = {left + 4, floor - top >= VALUE_HEIGHT + 2 ? top + 1 : top - 1 - VALUE_HEIGHT,
                        right - left - 5, VALUE_HEIGHT};
-    PAINTER_LABEL(painter, room, ((struct pen){FONT_SMALL, COLOUR_INK}), numeral(high).text);
+    room = label_clear_room(scene, room, ALIGN_LEFT);
+    room.width = LABEL_CHOOSE(scene, room, ((struct pen){FONT_SMALL, COLOUR_INK}), numeral(high).text);
+    if (room.width == 0)
+        return;
+    /* A threshold's dashes stop short of the number. */
+    scene->layer = LAYER_LINKS;
+    scene_box(scene, box_inset(room, -2, 0), room.y > top ? colour_tint(colour, 0.2F) : COLOUR_PAPER);
+    scene->layer = LAYER_BASE;
 }
 
 static void paint_steps(const struct painter *painter)
@@ -71,7 +78,8 @@ static void paint_steps(const struct painter *painter)
     }
 }
 
-/* The label stands over the end of the wait, and reaches back no further than `*labelled`. */
+/* The label stands over the end of the wait, and reaches back no further than `*labelled`. A wait that finds
+ * nothing in flight has none. */
 static void paint_threshold(const struct painter *painter, uint32_t index, struct box span, float *labelled)
 {
     struct scene *scene = painter->scene;
@@ -82,6 +90,8 @@ static void paint_threshold(const struct painter *painter, uint32_t index, struc
     scene_dashes(scene, line, COLOUR_INK);
     scene->layer = LAYER_BASE;
     scene_add_hit(scene, span, painter_item(painter, ITEM_WAIT, index));
+    if (wait->value == 0)
+        return;
     struct box room = {*labelled, painter->box.y, right - *labelled, LABEL_STRIP - 1};
     const char *bound = label_format(scene, "≤ %u", wait->threshold);
     if (PAINTER_LABEL(painter, room, ((struct pen){FONT_SMALL, COLOUR_INK, ALIGN_RIGHT}),
@@ -112,6 +122,6 @@ static void paint_thresholds(const struct painter *painter)
 void paint_counter(const struct painter *painter)
 {
     scene_add_hit(painter->scene, painter->box, painter_item(painter, ITEM_COUNTER, painter->row->index));
-    paint_steps(painter);
     paint_thresholds(painter);
+    paint_steps(painter);
 }

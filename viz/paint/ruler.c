@@ -30,11 +30,11 @@ static void paint_strip(const struct view *view, struct scene *scene, const stru
     float left = overview_x(view, (double)pane->trace->start);
     float width = (overview_x(view, (double)pane->trace->end) - left) / OVERVIEW_COLUMNS;
     for (unsigned column = 0; column < OVERVIEW_COLUMNS; column++) {
-        float bottom = box_bottom(strip);
+        float x = roundf(left + (float)column * width), bottom = box_bottom(strip);
         for (unsigned activity = ACTIVITY_COUNT; activity-- > 0;) {
             float height = strip.height * (float)(columns[column].time[activity] / tallest);
             bottom -= height;
-            scene_box(scene, (struct box){left + (float)column * width, bottom, width, height},
+            scene_box(scene, (struct box){x, bottom, roundf(left + (float)(column + 1) * width) - x, height},
                       activity_colour(activity));
         }
     }

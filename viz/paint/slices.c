@@ -1,7 +1,7 @@
 /* A wave's instructions and stalls. */
 #include "viz/paint/parts.h"
 
-/* What is narrower than a column is summed into one. */
+/* What is narrower than a point is summed into a column. */
 enum { COLUMN_WIDTH = 2, SHORTEST_ISSUE_BAR = 3, NARROWEST_PARTED = 5, NARROWEST_LABELLED = 14 };
 
 static void label_slice(const struct painter *painter, const struct trace_slice *slice, struct box box)
@@ -19,7 +19,11 @@ static void label_slice(const struct painter *painter, const struct trace_slice 
         return;
     }
     const char *reason = trace_activity_name(trace, slice->activity);
-    const char *what = slice->activity < COUNTER_COUNT && statement->kind == TRACE_WAIT ? text : reason;
+    const char *what = reason;
+    if (slice->activity < COUNTER_COUNT)
+        what = statement->kind == TRACE_WAIT
+                   ? text
+                   : label_format(scene, "%s holds %s", reason, mnemonic(text).text);
     PAINTER_LABEL(painter, room, pen,
                   label_format(scene, "%s · %s", what, duration(trace, slice->end - slice->start).text), what,
                   reason);
@@ -74,7 +78,7 @@ void paint_slices(const struct painter *painter)
         if ((double)slice->start >= painter->end)
             break;
         struct box box = box_inset(painter_span(painter, slice->start, slice->end), 0, BAR_INSET);
-        bool is_narrow = box.width < COLUMN_WIDTH;
+        bool is_narrow = box.width < 1;
         float right = box_right(box);
         box.x = MAX(box.x, painted);
         box.width = right - box.x;

@@ -69,12 +69,14 @@ static void paint_highlight(const struct painter *painter, uint32_t line, struct
     const struct trace_finding *finding = pane->finding;
     if (line == pane->selected_line || pane->matches[line])
         scene_box(painter->scene, box, colour_tint(COLOUR_MARK, line == pane->selected_line ? 0.5F : 0.25F));
-    bool is_use = finding && is_line_of(pane, line, finding->use);
-    if (!is_use && !(finding && is_line_of(pane, line, finding->cause)))
+    if (!finding || !(is_line_of(pane, line, finding->use) || is_line_of(pane, line, finding->cause) ||
+                      is_line_of(pane, line, finding->site)))
         return;
+    bool is_reported =
+        is_line_of(pane, line, finding->site.statement == TRACE_NONE ? finding->use : finding->site);
     uint32_t colour = severity_colour(finding->severity);
     if (line != pane->selected_line)
-        scene_box(painter->scene, box, colour_tint(colour, is_use ? 0.2F : 0.09F));
+        scene_box(painter->scene, box, colour_tint(colour, is_reported ? 0.2F : 0.09F));
     scene_box(painter->scene, (struct box){box.x, box.y, 3, box.height}, colour);
 }
 

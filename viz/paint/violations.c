@@ -39,8 +39,9 @@ static void paint_mark(const struct painter *painter, struct end end, uint32_t i
                   (struct item){ITEM_FINDING, painter->pane_index, 0, index});
 }
 
-/* A flag flies away from the other one if there is room, so that no pole runs through it. */
-static void paint_flag(struct painter *painter, struct end end, bool is_use, unsigned tier, bool prefers_left)
+/* The flag of what the message is about is solid. */
+static void paint_flag(struct painter *painter, struct end end, const char *role, bool is_solid,
+                       unsigned tier, bool prefers_left)
 {
     struct scene *scene = painter->scene;
     float pole = centre_of(end);
@@ -49,7 +50,7 @@ static void paint_flag(struct painter *painter, struct end end, bool is_use, uns
     uint32_t colour = severity_colour(painter->pane->finding->severity);
     painter_enter_row(painter, painter->pane->waves[end.wave].row - 1);
     g_autofree char *statement = words_statement(painter->pane->trace, end.point.statement);
-    const char *text = label_format(scene, "%s: %s", is_use ? "use" : "cause", statement);
+    const char *text = label_format(scene, "%s: %s", role, statement);
     float width = label_width(&scene->metrics, FONT_CODE, text) + 2 * FLAG_PADDING;
     float left = pole - painter->area.x, right = box_right(painter->area) - pole;
     bool flies_left = width <= (prefers_left ? left : right) ? prefers_left : left > right;
@@ -58,10 +59,10 @@ static void paint_flag(struct painter *painter, struct end end, bool is_use, uns
                        painter->box.y + ROW_PADDING + (float)(tier * FLAG_HEIGHT), width, FLAG_HEIGHT - 3};
     scene_box(scene, (struct box){pole - 1, flag.y + 3, 2, end.slice.y - flag.y - 3}, colour);
     scene_rounded(scene, flag, 3, colour);
-    if (!is_use)
+    if (!is_solid)
         scene_rounded(scene, box_inset(flag, 1, 1), 2, colour_tint(colour, 0.07F));
     label_write(scene, box_inset(flag, FLAG_PADDING, 0),
-                (struct pen){FONT_CODE, is_use ? COLOUR_PAPER : colour}, text);
+                (struct pen){FONT_CODE, is_solid ? COLOUR_PAPER : colour}, text);
 }
 
 /* From the operation that was in flight, if it is on show, and otherwise from the instruction. */
@@ -88,15 +89,24 @@ static void paint_join(struct painter *painter, struct end cause, struct end use
 
 static void paint_shown_finding(struct painter *painter, const struct trace_finding *finding)
 {
-    struct end use = locate(painter, finding->use), cause = locate(painter, finding->cause);
+    enum { CAUSE, SITE, USE, END_COUNT };
+    const struct end ends[END_COUNT] = {locate(painter, finding->cause), locate(painter, finding->site),
+                                        locate(painter, finding->use)};
+    const char *severity = severity_name(finding->severity);
+    const char *const roles[END_COUNT] = {"cause", severity,
+                                          finding->cause.statement == TRACE_NONE ? severity : "use"};
     uint32_t colour = severity_colour(finding->severity);
-    bool has_both = !box_is_empty(use.slice) && !box_is_empty(cause.slice);
-    scene_box(painter->scene, cause.slice, colour);
-    if (has_both)
-        paint_join(painter, cause, use, colour);
-    bool is_cause_earlier = finding->cause.time <= finding->use.time;
-    paint_flag(painter, cause, false, 0, is_cause_earlier);
-    paint_flag(painter, use, true, has_both && use.wave == cause.wave, has_both && !is_cause_earlier);
+    if (!box_is_empty(ends[CAUSE].slice) && !box_is_empty(ends[USE].slice))
+        paint_join(painter, ends[CAUSE], ends[USE], colour);
+    /* Of a wave's flags the earliest is highest and flies left, so that no pole runs through another. */
+    for (unsigned i = 0; i < END_COUNT; i++) {
+        unsigned tier = 0;
+        for (unsigned j = 0; j < i; j++)
+            tier += ends[j].wave == ends[i].wave && !box_is_empty(ends[j].slice);
+        scene_box(painter->scene, ends[i].slice, colour);
+        paint_flag(painter, ends[i], roles[i], i == (box_is_empty(ends[SITE].slice) ? USE : SITE), tier,
+                   tier == 0 && i != USE);
+    }
 }
 
 void paint_violations(struct painter *painter)
