@@ -183,7 +183,7 @@ static bool takes_keywords(const struct draft *draft)
 {
     const struct opcode *opcode = &draft->mnemonic->opcode;
     return (opcode->unit == UNIT_EXPORT && draft->given_count == 0) || opcode->unit == UNIT_LDS_DIRECT ||
-           (opcode->traits & OPCODE_INTERPOLATES) || g_str_equal(opcode->name, "s_version");
+           (opcode->traits & OPCODE_INTERPOLATES);
 }
 
 /* What starts with a word that is not a numbered register. */
@@ -197,6 +197,9 @@ static bool parse_worded(struct parse *parse)
     /* A label or symbol may have a modifier's name, and "scc" is a source too. */
     bool may_be_flag = draft->mnemonic->opcode.unit >= UNIT_SMEM ||
                        (draft->mnemonic->opcode.unit == UNIT_VALU && !span_is(word, "scc"));
+    /* "a16" is an accumulation register, except after an image's operands. */
+    may_be_flag &=
+        !span_is(word, "a16") || (draft->mnemonic->opcode.unit == UNIT_IMAGE && draft->given_count > 2);
     int id = has_value || may_be_flag ? modifier_named(word) : -1;
     if (id >= 0 && (has_value || modifier_is_flag(id)))
         return parse_modifier(parse, word, id);
@@ -207,9 +210,6 @@ static bool parse_worded(struct parse *parse)
     int keyword = takes_keywords(draft) && draft->given_count < MAX_OPERANDS ? keyword_value(word) : -1;
     if (keyword >= 0) {
         add_integer(parse, word, keyword);
-        /* s_version's operand says nothing about memory order, however it is put together. */
-        if (draft->mnemonic->opcode.unit == UNIT_SALU)
-            cursor->at = cursor->end;
         return true;
     }
     cursor->at = word.start;
@@ -238,6 +238,12 @@ static bool parse_control_operands(struct parse *parse)
     const struct opcode *opcode = &parse->draft.mnemonic->opcode;
     const struct wait_field *fields =
         opcode->action == ACTION_WAIT ? wait_fields(parse->parser->program->target, opcode->name) : NULL;
+    if (g_str_equal(opcode->name,
+                    "s_version")) { /* It says nothing of memory order, however it is put together. */
+        add_integer(parse, span_between(cursor->at, cursor->end), 0);
+        cursor->at = cursor->end;
+        return true;
+    }
     bool is_delay = g_str_equal(opcode->name, "s_delay_alu");
     if (!cursor_peek(cursor) || !(fields || is_delay))
         return parse_operands(parse);
@@ -287,8 +293,10 @@ static struct instruction *parse_half(struct parser *parser, struct cursor *curs
     draft->mnemonic = find_mnemonic(parser, cursor, draft->name);
     if (!draft->mnemonic)
         return NULL;
-    bool parsed = draft->mnemonic->opcode.unit == UNIT_CONTROL ? parse_control_operands(&parse)
-                                                               : parse_operands(&parse);
+    const struct opcode *opcode = &draft->mnemonic->opcode;
+    bool parsed = opcode->unit == UNIT_CONTROL || g_str_equal(opcode->name, "s_version")
+                      ? parse_control_operands(&parse)
+                      : parse_operands(&parse);
     if (!parsed || !draft_complete(draft, parser->program->target, cursor))
         return NULL;
     struct instruction *instruction = keep(parser, &draft->instruction, text);

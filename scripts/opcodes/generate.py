@@ -115,6 +115,8 @@ def read_form(name: str, text: str, registers: dict[str, Slot], uses: str, defin
     if name.startswith("image_") and slots:
         descriptors = 2 if re.match("image_(sample|gather|get_lod)", name) else 1
         slots = [Slot("", "va", 0)] * 2 + [Slot("", "s", 0)] * descriptors
+    if re.match("ds_gws_(barrier|init|sema_br)", name):  # On CDNA, LLVM describes a pair and prints half of it.
+        slots = [Slot("", "va", 1)]
     if name == "s_endpgm":
         slots = [Slot("", "c", 1)]
     if name.startswith("v_dual") and not (name == "v_dual_cndmask_b32" and len(slots) == 3):
@@ -166,10 +168,10 @@ def describe(describer: Path, generation: str, samples: dict[str, list[str]]) ->
     return {name: notation(forms) for name, forms in {**variants, **plain}.items()}
 
 
-def assemble(target: str, lines: list[str]) -> tuple[dict[int, str], dict[int, str]]:
+def assemble(target: str, lines: list[str], features: str = "") -> tuple[dict[int, str], dict[int, str]]:
     """What llvm-mc printed for each line that it took, and its complaint about each other one."""
     source = "".join(f"L{index}: {line}\n" for index, line in enumerate(lines))
-    command = ["llvm-mc-22", "-triple=amdgcn-amd-amdhsa", f"-mcpu={target}"]
+    command = ["llvm-mc-22", "-triple=amdgcn-amd-amdhsa", f"-mcpu={target}", f"-mattr={features}"]
     result = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
     printed = re.findall(r"^L(\d+):\n\t([a-z]\w*)", result.stdout, re.MULTILINE)
     refused = re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", result.stderr, re.MULTILINE)
@@ -197,6 +199,9 @@ def resolve(target: str, forms: dict[str, str], samples: dict[str, list[str]]) -
     names = sorted(samples)
     _, refused = assemble(target, names)
     absent = {names[index] for index, why in refused.items() if re.search("not supported on|invalid instr", why)}
+    if re.match("gfx1[12]", target):  # Some exist only for the 16-bit halves of registers.
+        _, refused = assemble(target, names, "+real-true16")
+        absent -= {names[index] for index, why in refused.items() if "too few operands" in why}
     # Some VOPD instructions exist only as the second of a pair.
     seconds = sorted(name for name in absent if name.startswith("v_dual"))
     paired, _ = assemble(target, [f"v_dual_mov_b32 v255, v254 :: {name} v0, v1, v2" for name in seconds])
