@@ -29,26 +29,44 @@ unsigned lane_entry_after(const GArray *lane, unsigned from, double time)
     return from;
 }
 
-struct tally summary_tally(const struct wave_summary *wave, double start, double end)
+/* The last checkpoint, from that at slice `from` on, before which every slice has ended by `time`. */
+static unsigned last_checkpoint(const GArray *slices, unsigned from, double time)
+{
+    while (from + CHECKPOINT_SLICES <= slices->len &&
+           (double)TRACE_AT(slices, slice, from + CHECKPOINT_SLICES - 1)->end <= time)
+        from += CHECKPOINT_SLICES;
+    return from;
+}
+
+struct tally summary_tally_from(const struct wave_summary *wave, unsigned *next, double start, double end)
 {
     struct tally tally = {0};
     const GArray *slices = wave->wave->slices;
-    unsigned last_checkpoint = wave_slice_after(wave->wave, end) / CHECKPOINT_SLICES;
-    for (unsigned i = wave_slice_after(wave->wave, start); i < slices->len; i++) {
+    unsigned i = *next;
+    while (i < slices->len && (double)TRACE_AT(slices, slice, i)->start < end) {
         const struct trace_slice *slice = TRACE_AT(slices, slice, i);
-        if ((double)slice->start >= end)
-            break;
-        if (i % CHECKPOINT_SLICES == 0 && i / CHECKPOINT_SLICES < last_checkpoint &&
-            (double)slice->start >= start) {
+        unsigned leap =
+            i % CHECKPOINT_SLICES == 0 && (double)slice->start >= start ? last_checkpoint(slices, i, end) : i;
+        if (leap > i) {
             for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
-                tally.time[activity] += wave->checkpoints[last_checkpoint].time[activity] -
+                tally.time[activity] += wave->checkpoints[leap / CHECKPOINT_SLICES].time[activity] -
                                         wave->checkpoints[i / CHECKPOINT_SLICES].time[activity];
-            i = last_checkpoint * CHECKPOINT_SLICES - 1;
+            i = leap;
             continue;
         }
-        tally.time[slice->activity] += MIN((double)slice->end, end) - MAX((double)slice->start, start);
+        double length = MIN((double)slice->end, end) - MAX((double)slice->start, start);
+        tally.time[slice->activity] += MAX(length, 0);
+        if ((double)slice->end > end)
+            break;
+        i++;
     }
+    *next = i;
     return tally;
+}
+
+struct tally summary_tally(const struct wave_summary *wave, double start, double end)
+{
+    return summary_tally_from(wave, &(unsigned){wave_slice_after(wave->wave, start)}, start, end);
 }
 
 unsigned summary_lanes_between(const struct wave_summary *wave, double start, double end)

@@ -53,6 +53,8 @@ struct summary *summary_new(const struct trace *trace);
 void summary_free(struct summary *summary);
 
 struct tally summary_tally(const struct wave_summary *wave, double start, double end);
+/* The same with no search: it counts from slice `*next`, and leaves that at the first to end after `end`. */
+struct tally summary_tally_from(const struct wave_summary *wave, unsigned *next, double start, double end);
 /* How many lanes it takes to show the operations between two times; at least 1 if the wave has any. */
 unsigned summary_lanes_between(const struct wave_summary *wave, double start, double end);
 uint32_t summary_line_of(const struct summary *summary, uint32_t statement);

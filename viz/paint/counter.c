@@ -105,8 +105,8 @@ static void paint_thresholds(const struct painter *painter)
     unsigned i = TRACE_COUNT_UNTIL(waits, wait, start, (uint64_t)MAX(painter->start, 0));
     float labelled = painter->box.x, marked = -G_MAXFLOAT;
     unsigned end = TRACE_COUNT_UNTIL(waits, wait, start, (uint64_t)MAX(painter->end, 0));
-    /* Where waits outnumber the points, their marks would only blot out the plot. */
-    if ((float)(end - i) > painter->box.width / COLUMN_WIDTH)
+    /* Where waits crowd, their marks would only blot out the plot. */
+    if ((float)(end - i) > painter->box.width / SHORTEST_THRESHOLD)
         return;
     for (i -= MIN(i, COUNTER_COUNT); i < end; i++) {
         const struct trace_wait *wait = TRACE_AT(waits, wait, i);

@@ -64,6 +64,14 @@ static void start_section(struct flow *flow, const char *heading)
     flow->heading = heading;
 }
 
+static bool has_cause(const struct trace *trace)
+{
+    for (unsigned i = 0; i < trace->findings->len; i++)
+        if (TRACE_AT(trace->findings, finding, i)->cause.statement != TRACE_NONE)
+            return true;
+    return false;
+}
+
 static void add_entries(struct flow *flow)
 {
     const struct view *view = flow->view;
@@ -86,7 +94,7 @@ static void add_entries(struct flow *flow)
     }
     if (first->has_barriers || last->has_barriers)
         add_entry(flow, SYMBOL_DIAMOND, COLOUR_BARRIER, "barrier signal");
-    if (view_finding_count(view))
+    if (has_cause(first->trace) || has_cause(last->trace))
         add_entry(flow, SYMBOL_ARROW, COLOUR_VIOLATION, "violation, from cause to use");
     if (view->axis.folds->len)
         add_entry(flow, SYMBOL_SWATCH, COLOUR_FOLD, "idle time, compressed");

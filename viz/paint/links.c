@@ -4,7 +4,7 @@
 #include <math.h>
 
 /* Links that would stand closer than this, on average, are left out. */
-enum { RELEASE_SPACING = 12, BARRIER_SPACING = 16, NARROWEST_RELEASED = 3 };
+enum { RELEASE_SPACING = 12, BARRIER_SPACING = 48, NARROWEST_RELEASED = 5 };
 
 void paint_releases(struct painter *painter, uint32_t wave)
 {

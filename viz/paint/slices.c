@@ -37,8 +37,17 @@ static void paint_mark(const struct painter *painter, struct box box)
               COLOUR_MARK);
 }
 
-static void paint_whole(const struct painter *painter, const struct trace_slice *slice, struct box box)
+static void offer_slice(const struct painter *painter, unsigned index, struct box box)
 {
+    if (pane_is_marked(painter->pane, TRACE_AT(painter->wave->slices, slice, index)->statement))
+        paint_mark(painter, box);
+    scene_add_hit(painter->scene, box_inset(box, 0, -BAR_INSET), painter_item(painter, ITEM_SLICE, index));
+}
+
+static void paint_whole(const struct painter *painter, unsigned index, struct box box)
+{
+    const struct trace_slice *slice = TRACE_AT(painter->wave->slices, slice, index);
+    offer_slice(painter, index, box);
     if (box.width >= NARROWEST_PARTED)
         box.width -= 1;
     scene_box(painter->scene, box, activity_colour(slice->activity));
@@ -47,16 +56,37 @@ static void paint_whole(const struct painter *painter, const struct trace_slice 
 }
 
 /* In the colour of the main stall, with a bar as tall as the share of the time that went to issuing. */
-static void paint_column(const struct painter *painter, struct box box, double start, double end)
+static void paint_column(const struct painter *painter, struct box box, const struct tally *tally,
+                         double length)
 {
-    struct tally tally = summary_tally(painter->summary, start, end);
-    float issuing = (float)(tally.time[ACTIVITY_ISSUE] / (end - start));
+    float issuing = (float)(tally->time[ACTIVITY_ISSUE] / length);
     struct box bar = box;
     bar.height = issuing > 0 ? MAX(box.height * issuing, SHORTEST_ISSUE_BAR) : 0;
     bar.y = box_bottom(box) - bar.height;
     box.height -= bar.height;
-    scene_box(painter->scene, box, activity_colour(tally_main_stall(&tally)));
+    scene_box(painter->scene, box, activity_colour(tally_main_stall(tally)));
     scene_box(painter->scene, bar, activity_colour(ACTIVITY_ISSUE));
+}
+
+/* Paints columns from `box` on, until slice `*next` is one that fills a column. Returns where they end. */
+static float paint_columns(const struct painter *painter, unsigned *next, struct box box)
+{
+    const GArray *slices = painter->wave->slices;
+    unsigned first = *next;
+    box.width = COLUMN_WIDTH;
+    for (double start = view_time(painter->view, box.x);;) {
+        double end = view_time(painter->view, box_right(box)), length = end - start;
+        offer_slice(painter, *next, box);
+        struct tally tally = summary_tally_from(painter->summary, next, start, end);
+        paint_column(painter, box, &tally, length);
+        box.x += COLUMN_WIDTH;
+        start = end;
+        if (*next == slices->len || end >= painter->end ||
+            (double)TRACE_AT(slices, slice, *next)->end > end + length) {
+            *next = MAX(*next, first + 1);
+            return box.x;
+        }
+    }
 }
 
 static void paint_selection(const struct painter *painter)
@@ -82,20 +112,12 @@ void paint_slices(const struct painter *painter)
         float right = box_right(box);
         box.x = MAX(box.x, painted);
         box.width = right - box.x;
-        unsigned next = i + 1;
         if (is_narrow) {
-            box.width = COLUMN_WIDTH;
-            double end = view_time(painter->view, box_right(box));
-            paint_column(painter, box, view_time(painter->view, box.x), end);
-            next = MAX(next, wave_slice_after(painter->wave, end));
+            painted = paint_columns(painter, &i, box);
         } else {
-            paint_whole(painter, slice, box);
+            paint_whole(painter, i++, box);
+            painted = MAX(right, painted);
         }
-        if (pane_is_marked(painter->pane, slice->statement))
-            paint_mark(painter, box);
-        scene_add_hit(painter->scene, box_inset(box, 0, -BAR_INSET), painter_item(painter, ITEM_SLICE, i));
-        painted = box_right(box);
-        i = next;
     }
     paint_selection(painter);
 }
