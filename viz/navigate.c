@@ -48,7 +48,7 @@ static void select_only(struct view *view, struct item item)
     else if (statement != TRACE_NONE)
         pane->selected_line = summary_line_of(pane->summary, statement);
     if (pane->selected_line != TRACE_NONE)
-        pane_reveal_lines(pane, pane->selected_line, pane->selected_line);
+        pane_reveal_line(pane, pane->selected_line);
 }
 
 /* The first sought instruction of a wave from slice `from` on, wrapping round; or TRACE_NONE. */
@@ -172,7 +172,7 @@ void navigate_to_finding(struct view *view, int index)
     if (finding->use.statement != TRACE_NONE) {
         uint32_t cause =
             finding->cause.statement == TRACE_NONE ? finding->use.statement : finding->cause.statement;
-        pane_reveal_lines(pane, summary_line_of(pane->summary, finding->use.statement),
+        pane_centre_lines(pane, summary_line_of(pane->summary, finding->use.statement),
                           summary_line_of(pane->summary, cause));
     }
 }

@@ -210,11 +210,16 @@ void pane_scroll_source(struct pane *pane, int64_t lines)
     pane->top_line = MAX(MIN(pane->top_line + lines, last_top), 0);
 }
 
-void pane_reveal_lines(struct pane *pane, uint32_t line, uint32_t other)
+void pane_centre_lines(struct pane *pane, uint32_t line, uint32_t other)
 {
     int64_t capacity = pane_source_capacity(pane), first = MIN(line, other), last = MAX(line, other);
     if (last - first >= capacity)
         first = last = line;
-    if (first < pane->top_line || last >= pane->top_line + capacity)
-        pane_scroll_source(pane, (first + last + 1 - capacity + 1) / 2 - pane->top_line);
+    pane_scroll_source(pane, (first + last + 2 - capacity) / 2 - pane->top_line);
+}
+
+void pane_reveal_line(struct pane *pane, uint32_t line)
+{
+    if (line < pane->top_line || line - pane->top_line >= pane_source_capacity(pane))
+        pane_centre_lines(pane, line, line);
 }

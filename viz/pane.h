@@ -72,6 +72,7 @@ bool pane_is_marked(const struct pane *pane, uint32_t statement);
 void pane_scroll(struct pane *pane, double points);
 void pane_scroll_source(struct pane *pane, int64_t lines);
 void pane_reveal_wave(struct pane *pane, uint32_t wave);
+void pane_reveal_line(struct pane *pane, uint32_t line);
 /* Both lines if they fit, and `line` in any case. */
-void pane_reveal_lines(struct pane *pane, uint32_t line, uint32_t other);
+void pane_centre_lines(struct pane *pane, uint32_t line, uint32_t other);
 uint32_t pane_source_capacity(const struct pane *pane);

@@ -3,8 +3,10 @@
 #include "viz/navigate.h"
 #include "viz/words.h"
 
-/* In units of the axis: the least that is shown, and how much of a long trace is shown at first. */
-enum { NARROWEST = 4, OPENING_WIDTH = 500, OPENING_LIMIT = 700 };
+/* The fewest units of the axis that are shown. */
+enum { NARROWEST = 4 };
+/* Points to a unit at which a trace opens, unless the whole of it fits at the second. */
+static const double OPENING_ZOOM = 2, LEAST_OPENING_ZOOM = 1.3;
 /* With no more waves than this, each is expanded at first. */
 enum { FEW_WAVES = 2 };
 /* Of the plot's width: how far a point outside is taken to be at most, and the margin around a whole trace.
@@ -93,10 +95,8 @@ static void open_source(struct pane *pane)
         first++;
     pane->top_line = 0;
     pane_scroll_source(pane, (int64_t)first - 2);
-    if (summary->costly_lines->len) {
-        uint32_t costliest = g_array_index(summary->costly_lines, uint32_t, 0);
-        pane_reveal_lines(pane, costliest, costliest);
-    }
+    if (summary->costly_lines->len)
+        pane_reveal_line(pane, g_array_index(summary->costly_lines, uint32_t, 0));
 }
 
 void view_open(struct view *view, const struct view_settings *settings)
@@ -104,8 +104,8 @@ void view_open(struct view *view, const struct view_settings *settings)
     for (unsigned i = 0; i < view->pane_count; i++)
         open_source(&view->panes[i]);
     double length = axis_position(&view->axis, view->axis.end);
-    if (length > OPENING_LIMIT)
-        view_show_positions(view, -OPENING_WIDTH, 0);
+    if (length * LEAST_OPENING_ZOOM > view->frame.plot.width)
+        view_show_positions(view, -view->frame.plot.width / OPENING_ZOOM, 0);
     struct item weak = view_weak_step(view);
     if (view_finding_count(view))
         navigate_to_finding(view, 0);

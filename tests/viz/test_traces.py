@@ -78,7 +78,7 @@ def test_source_text_survives(tmp_path):
     text = TWO_FAULTS.encode() + comments + b"; " + "é".encode() * 20000
     trace, _ = record(tmp_path, text, name='a "b" \\ é')
     pieces = [event["args"] for event in events_of(trace, name="wavesim_source")]
-    decoded = [piece["text"].encode() if "text" in piece else base64.b64decode(piece["base64"]) for piece in pieces]
+    decoded = [piece.get("text", "").encode() + base64.b64decode(piece.get("base64", "")) for piece in pieces]
     assert b"".join(decoded) == text
     assert pieces[0]["path"].endswith('a "b" \\ é.s')
     assert "\x1b" not in wavesim("view", trace, "--text", status=0).stdout
@@ -89,7 +89,8 @@ def test_findings_join_cause_and_use(tmp_path):
     lines = [event["args"]["line"] for event in events_of(trace, name="wavesim_statement")]
     findings = [event["args"] for event in events_of(trace, cat="finding")]
     assert [finding["message"] for finding in findings] == [found["message"] for found in report["findings"]]
-    assert [(lines[f["cause"]["statement"]], lines[f["use"]["statement"]]) for f in findings] == [(6, 8), (15, 16)]
+    joined = [[lines[finding[end]["statement"]] for end in ["cause", "use"]] for finding in findings]
+    assert joined == [[6, 8], [15, 16]]
     issues = {(event["args"]["statement"], event["ts"]) for event in events_of(trace, cat="issue")}
     assert all((f[end]["statement"], f[end]["time"]) in issues for f in findings for end in ["cause", "use"])
 
@@ -110,7 +111,14 @@ def test_a_long_run_is_bounded_and_says_so(tmp_path):
 
 
 def test_a_violation_in_a_late_wave_is_recorded(tmp_path):
-    text = "s_cmp_eq_u32 ttmp9, 70\ns_cbranch_scc0 .Lend\nds_load_b32 v1, v0\nv_mov_b32 v2, v1\n.Lend:\ns_endpgm\n"
+    text = """
+      s_cmp_eq_u32 ttmp9, 70
+      s_cbranch_scc0 .Lend
+      ds_load_b32 v1, v0
+      v_mov_b32 v2, v1
+    .Lend:
+      s_endpgm
+    """
     trace, _ = record(tmp_path, text, "--grid", 100, "--block", 32)
     (finding,) = events_of(trace, cat="finding")
     assert finding["args"]["use"]["wave"] == 70 and finding["pid"] > 0

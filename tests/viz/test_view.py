@@ -111,7 +111,8 @@ def test_bad_usage(arguments, complaint):
 def test_text_needs_no_viewer(tmp_path):
     alone = shutil.copy(WAVESIM, tmp_path)
     assert subprocess.run([alone, "view", STORED, "--text"], capture_output=True).returncode == 0
-    result = subprocess.run([alone, "view", STORED, "--png", tmp_path / "x.png"], capture_output=True, text=True)
+    command = [alone, "view", STORED, "--png", tmp_path / "x.png"]
+    result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 2 and "SDL2" in result.stderr
 
 

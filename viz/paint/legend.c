@@ -89,13 +89,13 @@ static void add_entries(struct flow *flow)
             add_entry(flow, SYMBOL_SWATCH, level_colour(level), trace_level_names[level]);
     start_section(flow, NULL);
     if (first->has_waits || last->has_waits) {
-        add_entry(flow, SYMBOL_ARROW, COLOUR_INK, "wait, to what released it");
-        add_entry(flow, SYMBOL_DASHES, COLOUR_INK, "wait's threshold");
+        add_entry(flow, SYMBOL_ARROW, COLOUR_INK, "wait released by");
+        add_entry(flow, SYMBOL_DASHES, COLOUR_INK, "wait threshold");
     }
     if (first->has_barriers || last->has_barriers)
         add_entry(flow, SYMBOL_DIAMOND, COLOUR_BARRIER, "barrier signal");
     if (has_cause(first->trace) || has_cause(last->trace))
-        add_entry(flow, SYMBOL_ARROW, COLOUR_VIOLATION, "violation, from cause to use");
+        add_entry(flow, SYMBOL_ARROW, COLOUR_VIOLATION, "cause to use");
     if (view->axis.folds->len)
         add_entry(flow, SYMBOL_SWATCH, COLOUR_FOLD, "idle time, compressed");
 }

@@ -53,7 +53,9 @@ static void paint_code(const struct painter *painter, struct span line, bool has
         room.x += taken;
         room.width -= taken;
         const char *part = label_format(scene, "%.*s", (int)(ends[i] - start), text + start);
-        label_write(scene, room, (struct pen){FONT_CODE, colours[i]}, part);
+        struct pen pen = {FONT_CODE, colours[i]};
+        if (label_write(scene, room, pen, part) == 0 && *part)
+            LABEL_CHOOSE(scene, room, pen, "…");
         taken = label_width(&scene->metrics, FONT_CODE, part);
     }
 }

@@ -20,7 +20,7 @@ static struct end locate(struct painter *painter, struct trace_point point)
     end.slice = painter_enter_wave(painter, end.wave);
     struct box span = painter_span(painter, point.time, point.time + 1);
     end.slice.x = span.x;
-    end.slice.width = MAX(span.width, NARROWEST_MARK);
+    end.slice.width = MAX(span.width - 1, NARROWEST_MARK);
     return end;
 }
 
