@@ -6,7 +6,7 @@
 enum { MAX_SORTS = 100000 };
 enum { MAX_PEELED_POLLS = 8 };
 /* The flags that bear on a verdict. */
-enum { TELLING_FLAGS = TOUCH_UNIFORM | TOUCH_AFTER_ACQUIRE };
+enum { TELLING_FLAGS = TOUCH_UNIFORM | TOUCH_AFTER_ACQUIRE | TOUCH_AFTER_BARRIER };
 
 static guint hash_sort(gconstpointer key)
 {
@@ -19,7 +19,7 @@ static gboolean is_same_sort(gconstpointer left, gconstpointer right)
 {
     const struct conflict *a = left, *b = right;
     return a->earlier.statement == b->earlier.statement && a->later.statement == b->later.statement &&
-           a->kind == b->kind && a->space == b->space && a->needed == b->needed &&
+           a->kind == b->kind && a->space == b->space && a->needed == b->needed && !a->earlier.value == !b->earlier.value && !a->later.value == !b->later.value &&
            !(((a->earlier.flags ^ b->earlier.flags) | (a->later.flags ^ b->later.flags)) & TELLING_FLAGS);
 }
 
@@ -64,12 +64,10 @@ static bool is_acquire_load(const struct program *program, const struct touch *l
            program->statements[next].instruction->opcode->action == ACTION_INVALIDATE;
 }
 
-static bool is_swap(const struct program *program, const struct touch *atomic)
+bool touch_swaps(const struct program *program, const struct touch *atomic)
 {
-    const struct instruction *instruction = program->statements[atomic->statement].instruction;
-    const char *name = instruction->opcode->name;
-    return instruction->has_result &&
-           (strstr(name, "swap") || strstr(name, "cmpstore") || strstr(name, "xchg"));
+    const char *name = program->statements[atomic->statement].instruction->opcode->name;
+    return strstr(name, "swap") || strstr(name, "cmpstore") || strstr(name, "xchg");
 }
 
 /* The first trips of a polling loop may have been peeled off it, and those that fail are never examined. */
@@ -89,7 +87,7 @@ static bool reads_flag(const struct conflicts *conflicts, const struct touch *to
     if (is_poll(conflicts, touch->statement))
         return true;
     return touch->kind == ACCESS_ATOMIC
-               ? is_swap(conflicts->program, touch)
+               ? touch_swaps(conflicts->program, touch)
                : touch->kind == ACCESS_LOAD && is_acquire_load(conflicts->program, touch);
 }
 
@@ -102,9 +100,14 @@ static bool is_meant_atomic(const struct conflicts *conflicts, const struct touc
         return true;
     if (touch->kind == ACCESS_LOAD)
         return reads_flag(conflicts, touch);
-    /* A lock is given up by a wave that took it; a store before that initialises it. */
-    return reads_flag(conflicts, other) &&
-           (other->kind == ACCESS_LOAD || (touch->flags & TOUCH_AFTER_ACQUIRE));
+    if (!reads_flag(conflicts, other))
+        return false;
+    /* What remains is to tell a store that sets a flag or gives up a lock from one that initialises it. */
+    if (touch->flags & TOUCH_AFTER_ACQUIRE)
+        return true;
+    if (other->kind == ACCESS_LOAD)
+        return touch->value != 0 || (touch->flags & TOUCH_AFTER_BARRIER);
+    return touch->value != 0 && is_poll(conflicts, other->statement);
 }
 
 /* A wrong first guess only makes the atomic that follows try again. */

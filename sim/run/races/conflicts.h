@@ -46,6 +46,9 @@ void conflicts_init(struct conflicts *conflicts, const struct program *program, 
 void conflicts_clear(struct conflicts *conflicts);
 void conflicts_add(struct conflicts *conflicts, const struct conflict *conflict);
 
+/* Whether an atomic is an exchange or a compare-and-swap, of which locks are made. */
+bool touch_swaps(const struct program *program, const struct touch *atomic);
+
 static inline bool conflict_may_be_artefact(const struct conflicts *conflicts,
                                             const struct conflict *conflict)
 {

@@ -91,7 +91,7 @@ static struct touch touch_of(const struct observed_access *observed)
                      : form->returns              ? DONE_LOADS
                                                   : DONE_STORES,
         .flags = (form->scalar ? TOUCH_SCALAR : 0) | (order->is_in_window ? TOUCH_IN_WINDOW : 0) |
-                 (order->has_acquired ? TOUCH_AFTER_ACQUIRE : 0),
+                 (order->has_acquired ? TOUCH_AFTER_ACQUIRE : 0) | (order->barrier_tick ? TOUCH_AFTER_BARRIER : 0),
     };
     if (is_atomic_within(&touch, observed->space == SPACE_LDS ? SCOPE_CU : scope_beyond(CACHE_GL1)))
         touch.flags |= TOUCH_ATOMIC_TO_ALL;
@@ -172,6 +172,9 @@ static void judge_own(struct judgement *judgement, const struct touch *earlier, 
     if (judgement->touch.kind == ACCESS_ATOMIC && earlier->kind == ACCESS_LOAD &&
         earlier->tick > order->barrier_tick)
         judgement->detector->conflicts.roles[earlier->statement] |= ROLE_GUESS;
+    if (earlier->kind == ACCESS_STORE && earlier->tick > order->barrier_tick &&
+        (earlier->value != judgement->touch.value || (earlier->flags & TOUCH_REWRITES)))
+        judgement->touch.flags |= TOUCH_REWRITES;
     if ((judgement->touch.flags & TOUCH_SCALAR) && is_newest_write &&
         !(shows_complete(&order->own, earlier) && is_visible(judgement, earlier, SCOPE_CU)))
         note_conflict(judgement, earlier, CONFLICT_STALE, NULL);
@@ -181,7 +184,7 @@ static void judge_own(struct judgement *judgement, const struct touch *earlier, 
 static bool set_the_same_flag(const struct touch *a, const struct touch *b)
 {
     return a->kind == ACCESS_STORE && b->kind == ACCESS_STORE && (a->flags & b->flags & TOUCH_UNIFORM) &&
-           a->value == b->value;
+           !((a->flags | b->flags) & TOUCH_REWRITES) && a->value == b->value;
 }
 
 static void judge_pair(struct judgement *judgement, const struct touch *earlier, bool is_newest_write)
@@ -293,7 +296,7 @@ static bool may_be_flag(const struct judgement *judgement)
     if (judgement->access->space == SPACE_LDS || (touch->flags & TOUCH_UNIFORM))
         return true;
     if (touch->flags & TOUCH_ATOMIC_TO_ALL)
-        return judgement->detector->reads_across_workgroups;
+        return judgement->detector->reads_across_workgroups || touch->kind == ACCESS_STORE || touch_swaps(judgement->detector->conflicts.program, touch);
     return is_atomic_within(touch, SCOPE_CU) || !judgement->detector->wgp_mode;
 }
 

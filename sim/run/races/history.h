@@ -12,6 +12,8 @@ enum touch_flag {
     TOUCH_AFTER_ACQUIRE = 1 << 3, /* Its wave had read a flag or a lock before. */
     /* It is atomic towards every wave that can reach the word, so that two such never conflict. */
     TOUCH_ATOMIC_TO_ALL = 1 << 4,
+    TOUCH_AFTER_BARRIER = 1 << 5,
+    TOUCH_REWRITES = 1 << 6, /* Its wave has stored another value there since its last barrier. */
 };
 
 /* One execution of a memory instruction. */
