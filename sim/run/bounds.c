@@ -69,15 +69,16 @@ static void drop_strays(struct gpu *gpu, const struct resident *wave, struct acc
     }
 }
 
-void bounds_check(struct gpu *gpu, struct resident *wave, struct access *access, enum space space,
-                  struct footprint *footprint)
+struct shape *bounds_check(struct gpu *gpu, struct resident *wave, struct access *access, enum space space,
+                           struct footprint *footprint)
 {
-    footprint_of(footprint, access, space);
+    struct shape *shape = shapes_footprint(&gpu->shapes, wave->statement, access, space, footprint);
     for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
          extent++)
         if (!is_within(gpu, space, extent->start, extent->end - extent->start)) {
             drop_strays(gpu, wave, access, space);
             footprint_of(footprint, access, space);
-            return;
+            return NULL;
         }
+    return shape;
 }

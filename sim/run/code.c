@@ -74,7 +74,6 @@ const struct decoded *code_decode(struct code *code, uint32_t statement)
         decoded->kind = kind_of(decoded);
         decoded->keeps_in_step = opcode->unit == UNIT_SMEM || unit_is_vmem(opcode->unit);
         decoded->is_branch = opcode->action == ACTION_BRANCH;
-        decoded->is_indexed = opcode->traits & OPCODE_INDEXED;
         decoded->work = work_of(opcode);
         code->by_id[instruction->id] = decoded;
     }

@@ -22,7 +22,7 @@ struct decoded {
     uint8_t kind; /* enum issue_kind */
     /* It acts on what the whole GPU shares, so its wave must not be ahead of the others. */
     bool keeps_in_step;
-    bool is_branch, is_indexed;
+    bool is_branch;
     uint8_t work; /* Roughly what it costs to simulate, where a scalar instruction is 1. */
 };
 

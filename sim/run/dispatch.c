@@ -1,6 +1,7 @@
 #include "sim/run/dispatch.h"
 
 #include "sim/run/arguments.h"
+#include "sim/run/inquiry.h"
 
 /* Where the hardware puts a wave's identity (RDNA4 ISA guide, section 3.5). */
 enum {
@@ -193,10 +194,10 @@ static void start_workgroup(struct dispatcher *dispatcher, struct gpu *gpu, unsi
 
         set_registers(launch, wave);
         wave->wave.hardware_id = hardware_id(gpu->machine, wgp, wave->simd, occupancy->waves[wave->simd]++);
-        order_init(&wave->order, wave->number, group->number, dispatcher->clock_depth);
         struct trace_placement placement = {wave->number, group->number, wave->cu, wave->simd % SIMDS_PER_CU};
         wave->track = recorder_add_wave(dispatcher->recorder, launch->program, placement, NULL);
     }
+    inquiry_admit(gpu->inquiry, group, dispatcher->clock_depth);
 }
 
 static bool try_wgp(struct dispatcher *dispatcher, struct gpu *gpu, unsigned wgp)

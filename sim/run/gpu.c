@@ -21,6 +21,7 @@ void gpu_clear(struct gpu *gpu)
     event_queue_clear(&gpu->events);
     hierarchy_clear(&gpu->hierarchy);
     unknown_words_clear(&gpu->unknown_memory);
+    shapes_clear(&gpu->shapes);
     g_free(gpu->wgps);
 }
 
@@ -43,7 +44,6 @@ void gpu_remove_workgroup(struct gpu *gpu, struct workgroup *group)
         gpu->scratch_bytes -= wave->scratch.size;
         g_free(wave->scratch.bytes);
         unknown_words_clear(&wave->unknown_scratch);
-        scoreboard_clear(&wave->board);
         order_clear(&wave->order);
         wave_clear(&wave->wave);
     }
@@ -51,6 +51,7 @@ void gpu_remove_workgroup(struct gpu *gpu, struct workgroup *group)
     g_free(group->lds.bytes);
     unknown_words_clear(&group->unknown_lds);
     shadow_clear(&group->shadow);
+    g_clear_pointer(&group->quiet, quiet_reads_free);
     g_queue_unlink(&gpu->workgroups, &group->link);
     g_free(group);
 }
@@ -73,6 +74,8 @@ static void end_wave(struct gpu *gpu, struct resident *wave)
     wave->group->live--;
     gpu->live_waves--;
     gpu->waves_ended++;
+    if (wave->group->quiet)
+        wave->group->quiet->users[wave - wave->group->waves].order = NULL;
     barrier_leave(gpu, wave);
 }
 

@@ -12,6 +12,7 @@
 #include "sim/run/memory/flat_store.h"
 #include "sim/run/memory/hierarchy.h"
 #include "sim/run/memory/host.h"
+#include "sim/run/memory/shapes.h"
 #include "sim/run/memory/unknown_words.h"
 #include "sim/run/races/detector.h"
 #include "sim/scoreboard.h"
@@ -44,7 +45,7 @@ struct resident {
     struct workgroup *group;
     struct track *track;
 
-    struct scoreboard board;
+    const struct scoreboard *board; /* One of the inquiry's. */
     struct counter_queue counters[TIMED_COUNTERS];
     struct order order;
     struct flat_store scratch;
@@ -76,6 +77,7 @@ struct workgroup {
     struct flat_store lds;
     struct unknown_words unknown_lds;
     struct shadow shadow;
+    struct quiet_reads *quiet;
     struct resident waves[];
 };
 
@@ -102,6 +104,7 @@ struct gpu {
     uint32_t lds_limit;
     uint64_t scratch_bytes;
     GQueue spare_requests;
+    struct shapes shapes;
 
     uint64_t instructions, work;
     uint64_t changes; /* Accesses that changed LDS or global memory. */
@@ -188,15 +191,15 @@ void requests_clear(struct gpu *gpu);
 
 /* lds.c */
 
-/* Books the WGP's LDS for the access, and returns when it is done. */
+/* Books the WGP's LDS for the access, and returns when it is done. `shape` may be NULL. */
 uint64_t lds_book(struct gpu *gpu, struct resident *wave, const struct access *access, enum access_kind kind,
-                  const struct footprint *footprint);
+                  const struct footprint *footprint, struct shape *shape);
 
 /* bounds.c */
 
 enum { MAX_SCRATCH_PER_LANE = 256 * KIB };
 
 /* Finds the footprint of the access's lanes in one space. Those that are out of bounds are reported and taken
- * out of the access first, and read zero. */
-void bounds_check(struct gpu *gpu, struct resident *wave, struct access *access, enum space space,
-                  struct footprint *footprint);
+ * out of the access first, and read zero. Returns its shape, or NULL. */
+struct shape *bounds_check(struct gpu *gpu, struct resident *wave, struct access *access, enum space space,
+                           struct footprint *footprint);

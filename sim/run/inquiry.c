@@ -3,6 +3,8 @@
 #include "sim/hazard_findings.h"
 #include "sim/run/rules.h"
 
+enum { MAX_SPARE_BOARDS = 1 << 15 };
+
 void inquiry_init(struct inquiry *inquiry, struct code *code, unsigned waves_per_workgroup, bool wgp_mode,
                   struct recorder *recorder)
 {
@@ -16,19 +18,47 @@ void inquiry_init(struct inquiry *inquiry, struct code *code, unsigned waves_per
         .waits = g_new0(struct wait_tally, code->program->statement_count),
     };
     detector_init(&inquiry->detector, code->program, waves_per_workgroup, wgp_mode);
+    inquiry->shadow.keeper = &inquiry->detector.global_histories;
+    boards_init(&inquiry->boards, code->program->statement_count);
 }
 
 void inquiry_clear(struct inquiry *inquiry)
 {
     g_ptr_array_unref(inquiry->findings);
-    detector_clear(&inquiry->detector);
     shadow_clear(&inquiry->shadow);
+    detector_clear(&inquiry->detector);
+    boards_clear(&inquiry->boards);
     polls_clear(&inquiry->polls);
     loop_watch_clear(&inquiry->loops);
     g_array_unref(inquiry->hazards);
     g_hash_table_unref(inquiry->hazards_seen);
     g_hash_table_unref(inquiry->faults_seen);
     g_free(inquiry->waits);
+}
+
+void inquiry_admit(struct inquiry *inquiry, struct workgroup *group, unsigned clock_depth)
+{
+    const struct scoreboard *empty = boards_share(&inquiry->boards, &(struct scoreboard){0});
+    group->shadow.keeper = &inquiry->detector.lds_histories;
+    group->quiet = quiet_reads_new(group->waves[0].number, group->wave_count);
+    FOR_EACH_WAVE(wave, group) {
+        wave->board = empty;
+        order_init(&wave->order, wave->number, group->number, clock_depth);
+        group->quiet->users[wave - group->waves].order = &wave->order;
+    }
+}
+
+void inquiry_tidy(struct gpu *gpu)
+{
+    struct boards *boards = &gpu->inquiry->boards, fewer;
+    if (g_hash_table_size(boards->known) < gpu->live_waves + MAX_SPARE_BOARDS)
+        return;
+    boards_init(&fewer, gpu->inquiry->code->program->statement_count);
+    for (const GList *link = gpu->workgroups.head; link; link = link->next)
+        FOR_EACH_WAVE(wave, (struct workgroup *)link->data)
+            wave->board = wave->state == WAVE_ENDED ? NULL : boards_share(&fewer, wave->board);
+    boards_clear(boards);
+    *boards = fewer;
 }
 
 void inquiry_hazards(struct inquiry *inquiry, const struct resident *wave, unsigned first)

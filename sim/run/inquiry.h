@@ -2,6 +2,7 @@
  * the functions that take the machine then only stop it where they would have. Private to sim/run. */
 #pragma once
 
+#include "sim/run/boards.h"
 #include "sim/run/gpu.h"
 #include "sim/run/loops.h"
 #include "sim/run/polls.h"
@@ -17,6 +18,7 @@ struct inquiry {
     struct loop_watch loops;
     uint32_t workgroups_unstarted; /* When the run ended. */
 
+    struct boards boards;
     GArray *hazards;          /* struct hazard, each pair of statements once */
     GHashTable *hazards_seen; /* Those pairs. */
     GHashTable *faults_seen;  /* The memories that have been overrun. */
@@ -30,6 +32,10 @@ struct inquiry {
 void inquiry_init(struct inquiry *inquiry, struct code *code, unsigned waves_per_workgroup, bool wgp_mode,
                   struct recorder *recorder);
 void inquiry_clear(struct inquiry *inquiry);
+/* Begins to follow a workgroup whose waves have been started. */
+void inquiry_admit(struct inquiry *inquiry, struct workgroup *group, unsigned clock_depth);
+/* Call it every so often. Lets go of what no wave needs any more. */
+void inquiry_tidy(struct gpu *gpu);
 /* Completes `findings`, once the machine has finished or stopped. */
 void inquiry_conclude(struct gpu *gpu);
 

@@ -90,13 +90,13 @@ static void pass_wait(struct gpu *gpu, struct resident *wave, const struct effec
 
 /* After a hazard the wave gets its values as if the wait had been there, though no later, so that one missing
  * wait is one finding and the rest of the run is still judged. */
-static void check_registers(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+static void check_registers(struct gpu *gpu, struct resident *wave)
 {
     GArray *hazards = gpu->inquiry->hazards;
     unsigned first = hazards->len;
-    wave->board.index_offset = decoded->is_indexed ? MIN(wave->wave.scalar[REG_M0], MAX_VGPRS) : 0;
-    if (G_LIKELY(!scoreboard_step(&wave->board, &wave->code->rules, wave->statement,
-                                  decoded->operation->instruction, &decoded->effects, hazards)))
+    wave->board = boards_step(&gpu->inquiry->boards, wave->board, wave->code, wave->statement,
+                              wave->wave.scalar[REG_M0], hazards);
+    if (hazards->len == first)
         return;
     requests_hurry(gpu, wave);
     for (unsigned i = first; i < hazards->len; i++) {
@@ -219,8 +219,13 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
     resident_stall(gpu, wave, STALL_BUSY, cycle);
     if (decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);
-    if (gpu->inquiry)
-        check_registers(gpu, wave, decoded);
+    if (gpu->inquiry) {
+        const struct scoreboard *board = boards_recall(&gpu->inquiry->boards, wave->board, wave->statement);
+        if (G_LIKELY(board))
+            wave->board = board;
+        else
+            check_registers(gpu, wave);
+    }
 
     wave->wave.clock = cycle;
     struct step step = {OUTCOME_NEXT, wave->statement + 1};

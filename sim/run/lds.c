@@ -44,13 +44,18 @@ static unsigned plain_passes(const struct footprint *footprint, unsigned banks)
 }
 
 uint64_t lds_book(struct gpu *gpu, struct resident *wave, const struct access *access, enum access_kind kind,
-                  const struct footprint *footprint)
+                  const struct footprint *footprint, struct shape *shape)
 {
     const struct machine *machine = gpu->machine;
     unsigned banks = machine->lds_banks;
     /* However few words it touches, each of a lane's words crosses to the SIMD in a cycle of its own. */
     unsigned least = access_first_word(access, access->part_count) * wave->wave.lanes / LANES_PER_PASS;
-    unsigned passes = kind == ACCESS_ATOMIC ? atomic_passes(access, banks) : plain_passes(footprint, banks);
+    unsigned passes = kind == ACCESS_ATOMIC ? atomic_passes(access, banks) : shape ? shape->lds_passes : 0;
+    if (passes == 0) {
+        passes = plain_passes(footprint, banks);
+        if (shape)
+            shape->lds_passes = passes;
+    }
     passes = MAX(passes, least);
     gpu->lds_accesses++;
     gpu->lds_conflict_cycles += passes - least;

@@ -1,6 +1,7 @@
 core_sources += files(
   'arguments.c',
   'barrier.c',
+  'boards.c',
   'bounds.c',
   'code.c',
   'counters.c',
@@ -26,6 +27,7 @@ core_sources += files(
   'memory/memory.c',
   'memory/pages.c',
   'memory/routes.c',
+  'memory/shapes.c',
   'memory/transfer.c',
   'memory/unknown_words.c',
   'races/clock.c',
@@ -33,5 +35,7 @@ core_sources += files(
   'races/detector.c',
   'races/history.c',
   'races/order.c',
+  'races/quiet_reads.c',
+  'races/shadow.c',
   'races/wording.c',
 )

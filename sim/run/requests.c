@@ -15,6 +15,7 @@ struct request {
     const struct decoded *decoded;
     unsigned spaces_left; /* A bit for each enum space that is still to be performed. */
     struct trip trip;
+    struct shape *shape; /* Of the space being issued; may be NULL. */
     struct handover handover;
     struct unknown loaded;
     struct access access;
@@ -101,9 +102,15 @@ static struct handover observe(struct gpu *gpu, struct request *request, enum sp
                                struct shadow *shadow, const struct footprint *footprint)
 {
     struct resident *wave = request->wave;
-    struct observed_access observed = {&wave->order,     shadow,      space,
-                                       wave->statement,  wave->cycle, request->trip.form,
-                                       &request->access, footprint};
+    struct observed_access observed = {&wave->order,
+                                       shadow,
+                                       space == SPACE_LDS ? wave->group->quiet : NULL,
+                                       space,
+                                       wave->statement,
+                                       wave->cycle,
+                                       request->trip.form,
+                                       &request->access,
+                                       footprint};
     struct handover handover = detector_issue(&gpu->inquiry->detector, &observed);
     if (request->trip.form->returns) {
         if (wave->last_load != NO_STATEMENT && wave->last_load != wave->statement &&
@@ -124,7 +131,8 @@ static uint64_t issue_lds(struct gpu *gpu, struct request *request, const struct
 {
     struct resident *wave = request->wave;
     flat_store_reach(&wave->group->lds, footprint_end(footprint));
-    completion->lds = lds_book(gpu, wave, &request->access, request->trip.form->kind, footprint);
+    completion->lds =
+        lds_book(gpu, wave, &request->access, request->trip.form->kind, footprint, request->shape);
     if (completion->traced)
         trace_operation_stage(completion->traced, TRACE_LDS, TRACE_HIT, wave->cycle);
     uint32_t delay = jitter_delay(&gpu->jitter, gpu->machine->lds_load_latency);
@@ -204,7 +212,7 @@ static bool reaches(struct gpu *gpu, struct request *request, enum space space, 
 {
     if (!access_lanes_in(&request->access, space))
         return false;
-    bounds_check(gpu, request->wave, &request->access, space, footprint);
+    request->shape = bounds_check(gpu, request->wave, &request->access, space, footprint);
     return footprint->count > 0;
 }
 

@@ -85,6 +85,7 @@ static void review(struct gpu *gpu, const struct dispatcher *dispatcher, struct 
         pace->landmarks = gpu->waves_ended + pages;
         pace->work = gpu->work;
     }
+    inquiry_tidy(gpu);
     loop_watch_review(gpu, gpu->work - pace->work);
     if (launch->on_progress && gpu->work >= pace->next_report) {
         launch->on_progress(

@@ -22,7 +22,7 @@ struct memory *memory_new(bool is_boundless)
 void memory_free(struct memory *memory)
 {
     g_array_unref(memory->regions);
-    pages_clear(&memory->pages, NULL);
+    pages_clear(&memory->pages, NULL, NULL);
     g_free(memory);
 }
 

@@ -33,14 +33,14 @@ unsigned pages_count(const struct pages *pages)
     return pages->by_number ? g_hash_table_size(pages->by_number) : 0;
 }
 
-void pages_clear(struct pages *pages, void (*release)(void *page))
+void pages_clear(struct pages *pages, void (*release)(void *page, void *context), void *context)
 {
     if (!pages->by_number)
         return;
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, pages->by_number);
     for (void *page; release && g_hash_table_iter_next(&iterator, NULL, &page);)
-        release(page);
+        release(page, context);
     g_hash_table_unref(pages->by_number);
     *pages = (struct pages){0};
 }

@@ -22,7 +22,7 @@ void *pages_look_up(struct pages *pages, uint64_t number);
 void *pages_add(struct pages *pages, uint64_t number, size_t size);
 unsigned pages_count(const struct pages *pages);
 /* `release`, which may be NULL, sees each page before it is freed. */
-void pages_clear(struct pages *pages, void (*release)(void *page));
+void pages_clear(struct pages *pages, void (*release)(void *page, void *context), void *context);
 
 /* NULL if the page was never added. */
 static inline void *pages_find(struct pages *pages, uint64_t number)

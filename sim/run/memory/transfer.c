@@ -1,6 +1,6 @@
 #include "sim/run/memory/transfer.h"
 
-enum { MAX_LANE_BYTES = MAX_ACCESS_WORDS * 4 };
+enum { MAX_LANE_BYTES = MAX_ACCESS_WORDS * 4, WAVE32_LANES = 32 };
 
 /* Performs one lane of one part on `bytes`. With a constant size, the copies become plain moves. */
 static inline __attribute__((always_inline)) bool transfer_lane(const struct operation *operation,
@@ -51,11 +51,16 @@ static inline
     bool changed = false;
     for (unsigned part = 0; part < access->part_count; part++) {
         const uint64_t *addresses = access->parts[part].address;
-        if (operation->access.kind == ACCESS_LOAD) {
-            FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_LDS])
+        uint64_t lanes = access->parts[part].lanes[SPACE_LDS];
+        if (operation->access.kind == ACCESS_LOAD && lanes == UINT32_MAX) {
+#pragma GCC unroll 8
+            for (unsigned lane = 0; lane < WAVE32_LANES; lane++)
+                load_lane(access, part, lane, bytes + addresses[lane], size);
+        } else if (operation->access.kind == ACCESS_LOAD) {
+            FOR_EACH_LANE(lane, lanes)
                 load_lane(access, part, lane, bytes + addresses[lane], size);
         } else {
-            FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_LDS])
+            FOR_EACH_LANE(lane, lanes)
                 changed |= transfer_lane(operation, access, part, lane, bytes + addresses[lane], size);
         }
     }

@@ -19,7 +19,8 @@ static gboolean is_same_sort(gconstpointer left, gconstpointer right)
 {
     const struct conflict *a = left, *b = right;
     return a->earlier.statement == b->earlier.statement && a->later.statement == b->later.statement &&
-           a->kind == b->kind && a->space == b->space && a->needed == b->needed && !a->earlier.value == !b->earlier.value && !a->later.value == !b->later.value &&
+           a->kind == b->kind && a->space == b->space && a->needed == b->needed &&
+           !a->earlier.value == !b->earlier.value && !a->later.value == !b->later.value &&
            !(((a->earlier.flags ^ b->earlier.flags) | (a->later.flags ^ b->later.flags)) & TELLING_FLAGS);
 }
 

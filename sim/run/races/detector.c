@@ -2,32 +2,10 @@
 
 #include "sim/scopes.h"
 
-enum { WORD_SHIFT = 2, PAGE_WORDS = 256, MAX_FLAG_BYTES = 8 };
+enum { MAX_FLAG_BYTES = 8 };
 
 /* A word of global memory may have any number of readers. Those of a few workgroups stand for all. */
 enum { GLOBAL_WAVES_KEPT = 6, GLOBAL_WAVES_KEPT_PER_WORKGROUP = 3 };
-
-static void release_histories(void *page)
-{
-    struct history **cells = page;
-    for (unsigned first = 0, end; first < PAGE_WORDS; first = end) {
-        for (end = first + 1; end < PAGE_WORDS && cells[end] == cells[first];)
-            end++;
-        history_unref(cells[first], end - first);
-    }
-}
-
-static void release_releases(void *page)
-{
-    for (unsigned i = 0; i < PAGE_WORDS; i++)
-        release_unref(((struct release **)page)[i]);
-}
-
-void shadow_clear(struct shadow *shadow)
-{
-    pages_clear(&shadow->histories, release_histories);
-    pages_clear(&shadow->releases, release_releases);
-}
 
 static bool reads_across_workgroups(const struct program *program)
 {
@@ -49,9 +27,8 @@ void detector_init(struct detector *detector, const struct program *program, uns
         .waves_per_workgroup = waves_per_workgroup,
         .wgp_mode = wgp_mode,
         .reads_across_workgroups = reads_across_workgroups(program),
-        .limits = {[SPACE_LDS] = {waves_per_workgroup, waves_per_workgroup, waves_per_workgroup},
-                   [SPACE_GLOBAL] = {waves_per_workgroup, GLOBAL_WAVES_KEPT,
-                                     GLOBAL_WAVES_KEPT_PER_WORKGROUP}},
+        .lds_histories = {waves_per_workgroup, waves_per_workgroup, waves_per_workgroup},
+        .global_histories = {waves_per_workgroup, GLOBAL_WAVES_KEPT, GLOBAL_WAVES_KEPT_PER_WORKGROUP},
     };
     conflicts_init(&detector->conflicts, program, waves_per_workgroup);
 }
@@ -59,6 +36,8 @@ void detector_init(struct detector *detector, const struct program *program, uns
 void detector_clear(struct detector *detector)
 {
     conflicts_clear(&detector->conflicts);
+    arena_clear(&detector->lds_histories.arena);
+    arena_clear(&detector->global_histories.arena);
 }
 
 /* An access while it is being judged. */
@@ -91,7 +70,8 @@ static struct touch touch_of(const struct observed_access *observed)
                      : form->returns              ? DONE_LOADS
                                                   : DONE_STORES,
         .flags = (form->scalar ? TOUCH_SCALAR : 0) | (order->is_in_window ? TOUCH_IN_WINDOW : 0) |
-                 (order->has_acquired ? TOUCH_AFTER_ACQUIRE : 0) | (order->barrier_tick ? TOUCH_AFTER_BARRIER : 0),
+                 (order->has_acquired ? TOUCH_AFTER_ACQUIRE : 0) |
+                 (order->barrier_tick ? TOUCH_AFTER_BARRIER : 0),
     };
     if (is_atomic_within(&touch, observed->space == SPACE_LDS ? SCOPE_CU : scope_beyond(CACHE_GL1)))
         touch.flags |= TOUCH_ATOMIC_TO_ALL;
@@ -213,8 +193,10 @@ static void judge_pair(struct judgement *judgement, const struct touch *earlier,
         note_conflict(judgement, earlier, CONFLICT_UNORDERED, NULL);
 }
 
-static void judge(struct judgement *judgement, struct history *history, unsigned bytes)
+static void judge(void *context, struct history *history, unsigned bytes, uint64_t address)
 {
+    struct judgement *judgement = context;
+    judgement->address = address;
     const struct touch *touch = &judgement->touch;
     enum walk walk = touch->kind == ACCESS_LOAD ? WALK_WRITES : WALK_ALL;
     if (touch->flags & TOUCH_ATOMIC_TO_ALL)
@@ -235,56 +217,16 @@ static void judge(struct judgement *judgement, struct history *history, unsigned
     }
 }
 
-/* The last step from one history to the next, which neighbouring words mostly repeat. It holds both. */
-struct transition {
-    struct history *from, *to;
-    unsigned bytes;
-};
-
-static void transition_clear(struct transition *transition)
+static void record_quiet_reads(struct shadow *shadow, struct lds_user *user)
 {
-    history_unref(transition->from, 1);
-    history_unref(transition->to, 1);
-}
-
-/* Moves on `count` words that have one history. */
-static void touch_words(struct judgement *judgement, struct transition *last, struct history **cells,
-                        unsigned count, unsigned bytes)
-{
-    const struct touch *touch = &judgement->touch;
-    struct history *from = cells[0];
-    if (from && from->touch.tick == touch->tick && from->touch.wave == touch->wave && !(bytes & ~from->bytes))
-        return;
-    if (!last->to || last->from != from || last->bytes != bytes) {
-        judge(judgement, from, bytes);
-        transition_clear(last);
-        bool overwrites = touch->kind == ACCESS_STORE && touch->scope == SCOPE_CU;
-        const struct history_limits *limits = &judgement->detector->limits[judgement->access->space];
-        *last = (struct transition){from, history_after(from, touch, bytes, overwrites, limits), bytes};
-        if (from)
-            from->references++;
+    struct footprint footprint;
+    for (const struct quiet_read *read = user->reads; read < user->reads + user->count; read++) {
+        footprint.count = read->extent_count;
+        for (unsigned i = 0; i < footprint.count; i++)
+            footprint.extents[i] = (struct extent){read->extents[i].first, read->extents[i].last + 1};
+        shadow_touch(shadow, &read->touch, &footprint, NULL, NULL);
     }
-    for (unsigned i = 0; i < count; i++)
-        cells[i] = last->to;
-    last->to->references += count;
-    history_unref(from, count);
-}
-
-static void touch_extent(struct judgement *judgement, struct transition *last, struct extent extent)
-{
-    for (uint64_t address = extent.start; address < extent.end;) {
-        uint64_t word = address >> WORD_SHIFT, left = extent.end - (word << WORD_SHIFT);
-        struct history **cells = pages_get(&judgement->access->shadow->histories, word / PAGE_WORDS,
-                                           PAGE_WORDS * sizeof(struct history *));
-        cells += word % PAGE_WORDS;
-        unsigned bytes = (WHOLE_WORD << address % 4) & (left < 4 ? (1U << left) - 1 : WHOLE_WORD);
-        unsigned most = bytes == WHOLE_WORD ? MIN(left / 4, PAGE_WORDS - word % PAGE_WORDS) : 1, count = 1;
-        while (count < most && cells[count] == cells[0])
-            count++;
-        judgement->address = address;
-        touch_words(judgement, last, cells, count, bytes);
-        address = (word + count) << WORD_SHIFT;
-    }
+    user->count = 0;
 }
 
 /* Following every access as a possible flag would cost more than the rest of the run. */
@@ -296,17 +238,22 @@ static bool may_be_flag(const struct judgement *judgement)
     if (judgement->access->space == SPACE_LDS || (touch->flags & TOUCH_UNIFORM))
         return true;
     if (touch->flags & TOUCH_ATOMIC_TO_ALL)
-        return judgement->detector->reads_across_workgroups || touch->kind == ACCESS_STORE || touch_swaps(judgement->detector->conflicts.program, touch);
+        return judgement->detector->reads_across_workgroups || touch->kind == ACCESS_STORE ||
+               touch_swaps(judgement->detector->conflicts.program, touch);
     return is_atomic_within(touch, SCOPE_CU) || !judgement->detector->wgp_mode;
 }
 
 struct handover detector_issue(struct detector *detector, const struct observed_access *access)
 {
-    struct judgement judgement = {detector, access, touch_of(access)};
-    struct transition last = {0};
-    for (unsigned i = 0; i < access->footprint->count; i++)
-        touch_extent(&judgement, &last, access->footprint->extents[i]);
-    transition_clear(&last);
+    struct touch first = touch_of(access);
+    if (access->quiet) {
+        if (first.kind == ACCESS_LOAD && quiet_reads_add(access->quiet, &first, access->footprint))
+            return (struct handover){0};
+        FOR_EACH_LANE(user, quiet_reads_disturb(access->quiet, &first))
+            record_quiet_reads(access->shadow, &access->quiet->users[user]);
+    }
+    struct judgement judgement = {detector, access, first};
+    shadow_touch(access->shadow, &judgement.touch, access->footprint, judge, &judgement);
 
     const struct touch *touch = &judgement.touch;
     struct handover handover = judgement.handover;
@@ -318,50 +265,16 @@ struct handover detector_issue(struct detector *detector, const struct observed_
                 access->order, access->space == SPACE_LDS ? THROUGH_LDS : THROUGH_GLOBAL, access->statement);
     }
     access->order->has_acquired |= handover.acquires;
-    handover.milestone = touch->milestone;
-    handover.tick = touch->tick;
-    handover.statement = touch->statement;
+    handover.expectation = (struct expectation){NULL, touch->milestone, touch->tick, touch->statement};
     return handover;
-}
-
-static void acquire(const struct handover *handover, struct order *order, struct shadow *shadow,
-                    struct extent extent, const struct release **last)
-{
-    FOR_EACH_BLOCK(word, extent, WORD_SHIFT) {
-        struct release **cells = pages_find(&shadow->releases, word / PAGE_WORDS);
-        struct release *release = cells ? cells[word % PAGE_WORDS] : NULL;
-        if (release && release != *last) {
-            order_expect(order, release, handover->milestone, handover->tick, handover->statement);
-            *last = release;
-        }
-    }
-}
-
-static void publish(const struct handover *handover, struct shadow *shadow, struct extent extent)
-{
-    FOR_EACH_BLOCK(word, extent, WORD_SHIFT) {
-        struct release **cells =
-            pages_get(&shadow->releases, word / PAGE_WORDS, PAGE_WORDS * sizeof(struct release *));
-        struct release **cell = &cells[word % PAGE_WORDS];
-        /* Flags of a byte each may share a word, so a part of one adds to what is there, as an atomic does.
-         */
-        bool is_whole = word << WORD_SHIFT >= extent.start && (word + 1) << WORD_SHIFT <= extent.end;
-        if (handover->extends || !is_whole) {
-            release_join(cell, handover->release);
-        } else {
-            release_unref(*cell);
-            *cell = release_ref(handover->release);
-        }
-    }
 }
 
 void detector_perform(struct handover *handover, struct order *order, struct shadow *shadow,
                       const struct footprint *footprint)
 {
-    const struct release *last = NULL;
-    for (unsigned i = 0; handover->acquires && i < footprint->count; i++)
-        acquire(handover, order, shadow, footprint->extents[i], &last);
-    for (unsigned i = 0; handover->release && i < footprint->count; i++)
-        publish(handover, shadow, footprint->extents[i]);
+    if (handover->acquires)
+        shadow_acquire(shadow, footprint, order, handover->expectation);
+    if (handover->release)
+        shadow_publish(shadow, footprint, handover->release, handover->extends);
     g_clear_pointer(&handover->release, release_unref);
 }

@@ -3,17 +3,9 @@
  * and in WGP mode any two waves may be on different CUs. */
 #pragma once
 
-#include "sim/run/memory/footprint.h"
 #include "sim/run/races/conflicts.h"
-#include "sim/run/races/order.h"
-
-/* What the detector keeps for each word of one memory. A zeroed one is empty. */
-struct shadow {
-    struct pages histories;
-    struct pages releases; /* What a read of the word acquires. */
-};
-
-void shadow_clear(struct shadow *shadow);
+#include "sim/run/races/quiet_reads.h"
+#include "sim/run/races/shadow.h"
 
 struct detector {
     unsigned waves_per_workgroup;
@@ -21,18 +13,20 @@ struct detector {
     /* Whether the program has a device-scope load or invalidate, without which no workgroup can take data
      * from another. */
     bool reads_across_workgroups;
-    struct history_limits limits[SPACE_COUNT];
+    struct history_keeper lds_histories, global_histories;
     struct conflicts conflicts;
 };
 
 void detector_init(struct detector *detector, const struct program *program, unsigned waves_per_workgroup,
                    bool wgp_mode);
+/* Its shadows must have been cleared. */
 void detector_clear(struct detector *detector);
 
 /* One access's part in one address space. */
 struct observed_access {
     struct order *order; /* Its latest tick is the access's. */
     struct shadow *shadow;
+    struct quiet_reads *quiet; /* For LDS. */
     enum space space;
     uint32_t statement;
     uint64_t cycle;
@@ -46,8 +40,7 @@ struct handover {
     struct release *release; /* What a write publishes, or NULL. */
     bool extends;            /* An atomic also passes on what the word published before. */
     bool acquires;
-    enum milestone milestone;
-    uint32_t tick, statement;
+    struct expectation expectation; /* All but its release. */
 
     /* A read conflicts with a write, which is harmless if the read is a poll. */
     bool may_be_poll;

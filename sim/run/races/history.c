@@ -2,20 +2,17 @@
 
 enum { MAX_HISTORY = UINT8_MAX, SLACK = 4 };
 
-void history_unref(struct history *history, uint32_t count)
+static bool is_plain_store(const struct touch *touch)
 {
-    while (history && (history->references -= count) == 0) {
-        struct history *older = history->next[WALK_ALL];
-        g_free(history);
-        history = older;
-        count = 1;
-    }
+    return touch->kind == ACCESS_STORE && touch->scope == SCOPE_CU;
 }
 
 /* Takes over a reference to `older`. */
-static struct history *push(struct history *older, const struct touch *touch, unsigned bytes)
+static struct history *push(struct history_keeper *keeper, struct history *older, const struct touch *touch,
+                            unsigned bytes)
 {
-    struct history *history = g_new(struct history, 1);
+    struct history *history = keeper->spare ? keeper->spare : ARENA_NEW(&keeper->arena, struct history, 1);
+    keeper->spare = history->next[WALK_ALL];
     *history = (struct history){*touch, 1, bytes, older ? older->length + 1 : 1};
     for (unsigned walk = 0; walk < WALK_COUNT; walk++)
         history->next[walk] = history_first(older, walk);
@@ -32,48 +29,45 @@ static bool supersedes(const struct touch *newer, unsigned bytes, const struct h
 
 /* A plain store always stays. There are four at most, as each overwrites the bytes of those before it. */
 static bool is_worth_keeping(const struct history *entry, const struct history *const *kept, unsigned count,
-                             const struct history_limits *limits)
+                             const struct history_keeper *keeper)
 {
-    if (entry->touch.kind == ACCESS_STORE && entry->touch.scope == SCOPE_CU)
+    if (is_plain_store(&entry->touch))
         return true;
-    uint32_t group_start = entry->touch.wave - entry->touch.wave % limits->waves_per_workgroup;
+    uint32_t group_start = entry->touch.wave - entry->touch.wave % keeper->waves_per_workgroup;
     unsigned alike = 0, neighbours = 0;
     for (unsigned i = 0; i < count; i++) {
         if (supersedes(&kept[i]->touch, kept[i]->bytes, entry))
             return false;
         if ((kept[i]->touch.kind == ACCESS_LOAD) == (entry->touch.kind == ACCESS_LOAD)) {
             alike++;
-            neighbours += kept[i]->touch.wave - group_start < limits->waves_per_workgroup;
+            neighbours += kept[i]->touch.wave - group_start < keeper->waves_per_workgroup;
         }
     }
-    return alike < limits->in_all && neighbours < limits->per_workgroup;
+    return alike < keeper->in_all && neighbours < keeper->per_workgroup;
 }
 
 /* A shorter copy, with only the given bytes. */
-static struct history *trimmed(const struct history *history, unsigned bytes,
-                               const struct history_limits *limits)
+static struct history *trimmed(struct history_keeper *keeper, const struct history *history, unsigned bytes)
 {
     const struct history *kept[MAX_HISTORY];
     unsigned count = 0;
     for (; history; history = history->next[WALK_ALL])
-        if ((history->bytes & bytes) && is_worth_keeping(history, kept, count, limits))
+        if ((history->bytes & bytes) && is_worth_keeping(history, kept, count, keeper))
             kept[count++] = history;
     struct history *copy = NULL;
     while (count-- > 0)
-        copy = push(copy, &kept[count]->touch, kept[count]->bytes & bytes);
+        copy = push(keeper, copy, &kept[count]->touch, kept[count]->bytes & bytes);
     return copy;
 }
 
-struct history *history_after(struct history *history, const struct touch *touch, unsigned bytes,
-                              bool overwrites, const struct history_limits *limits)
+struct history *history_after(struct history_keeper *keeper, struct history *history,
+                              const struct touch *touch, unsigned bytes)
 {
-    if (overwrites)
-        return push(bytes == WHOLE_WORD ? NULL : trimmed(history, ~bytes, limits), touch, bytes);
+    if (is_plain_store(touch))
+        return push(keeper, bytes == WHOLE_WORD ? NULL : trimmed(keeper, history, ~bytes), touch, bytes);
     if (history && supersedes(touch, bytes, history))
         history = history->next[WALK_ALL];
-    if (history && history->length > 3 * limits->in_all + SLACK)
-        return push(trimmed(history, WHOLE_WORD, limits), touch, bytes);
-    if (history)
-        history->references++;
-    return push(history, touch, bytes);
+    if (history && history->length > 3 * keeper->in_all + SLACK)
+        return push(keeper, trimmed(keeper, history, WHOLE_WORD), touch, bytes);
+    return push(keeper, history_ref(history, 1), touch, bytes);
 }

@@ -40,18 +40,37 @@ struct history {
     struct history *next[WALK_COUNT]; /* Holds a reference only through WALK_ALL. */
 };
 
-/* How many waves' reads, and as many waves' atomic writes, a long history is cut back to. */
-struct history_limits {
+/* Makes the histories of one kind of memory. Zero `arena` and `spare` to start. */
+struct history_keeper {
     unsigned waves_per_workgroup;
+    /* How many waves' reads, and as many waves' atomic writes, a long history is cut back to. */
     unsigned in_all, per_workgroup;
+    struct arena arena;
+    struct history *spare;
 };
 
-void history_unref(struct history *history, uint32_t count);
+static inline struct history *history_ref(struct history *history, uint32_t count)
+{
+    if (history)
+        history->references += count;
+    return history;
+}
 
-/* The history after one more access, with a reference for the caller. `overwrites` says that it is a plain
- * store, which everything older has been judged against for good. */
-struct history *history_after(struct history *history, const struct touch *touch, unsigned bytes,
-                              bool overwrites, const struct history_limits *limits);
+static inline void history_unref(struct history_keeper *keeper, struct history *history, uint32_t count)
+{
+    while (history && (history->references -= count) == 0) {
+        struct history *older = history->next[WALK_ALL];
+        history->next[WALK_ALL] = keeper->spare;
+        keeper->spare = history;
+        history = older;
+        count = 1;
+    }
+}
+
+/* The history after one more access, with a reference for the caller. A plain store takes the place of all
+ * that is older, since that has been judged against it. */
+struct history *history_after(struct history_keeper *keeper, struct history *history,
+                              const struct touch *touch, unsigned bytes);
 
 static inline struct history *history_first(struct history *history, enum walk walk)
 {

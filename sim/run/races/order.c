@@ -3,12 +3,6 @@
 #include "isa/program.h"
 #include "sim/scopes.h"
 
-struct expectation {
-    struct release *release;
-    enum milestone milestone;
-    uint32_t tick, statement;
-};
-
 struct release *release_ref(struct release *release)
 {
     if (release)
@@ -16,9 +10,9 @@ struct release *release_ref(struct release *release)
     return release;
 }
 
-void release_unref(struct release *release)
+void release_drop(struct release *release, uint32_t count)
 {
-    if (!release || --release->references > 0)
+    if (!release || (release->references -= count) > 0)
         return;
     clock_unref(release->known);
     for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
@@ -102,6 +96,7 @@ void order_acquire(struct order *order, struct release *release, uint32_t statem
 {
     learn(&order->known, release);
     order->last_acquire = statement;
+    order->acquires++;
     if (release->workgroup != order->workgroup)
         return;
     for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
@@ -109,14 +104,13 @@ void order_acquire(struct order *order, struct release *release, uint32_t statem
     clock_join(&order->fresh_gl1_entered, release->fresh[SHARED_GL1]);
 }
 
-void order_expect(struct order *order, struct release *release, enum milestone milestone, uint32_t tick,
-                  uint32_t statement)
+void order_expect(struct order *order, struct expectation expectation)
 {
     if (!order->expected)
         order->expected = g_array_new(FALSE, FALSE, sizeof(struct expectation));
-    struct expectation expectation = {release_ref(release), milestone, tick, statement};
+    release_ref(expectation.release);
     g_array_append_val(order->expected, expectation);
-    order->last_expected = statement;
+    order->last_expected = expectation.statement;
 }
 
 static void acquire_expected(struct order *order)

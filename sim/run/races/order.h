@@ -21,6 +21,13 @@ struct release {
     struct clock *fresh[SHARED_CACHE_COUNT]; /* Meaningful to `workgroup` only. */
 };
 
+/* The operation `tick`, of the kind `milestone`, has read the release. */
+struct expectation {
+    struct release *release;
+    enum milestone milestone;
+    uint32_t tick, statement;
+};
+
 enum channel { THROUGH_BARRIER, THROUGH_LDS, THROUGH_GLOBAL, THROUGH_END };
 
 struct order {
@@ -28,6 +35,7 @@ struct order {
     unsigned depth;
     struct mark own;
     struct clock *known;
+    uint64_t acquires; /* How often that may have grown. */
 
     /* What was known when a cache was last invalidated: it cannot hide those writes. */
     struct clock *fresh[SHARED_CACHE_COUNT];
@@ -38,7 +46,7 @@ struct order {
     struct clock *fresh_scalar_to_be; /* By an invalidate that has not been waited for. */
     uint32_t invalidate_tick;
 
-    GArray *expected; /* Releases that loads have read, until those are waited for. */
+    GArray *expected; /* struct expectation, until the loads are waited for. */
 
     /* For explanations. The statements may be NO_STATEMENT. */
     uint32_t last_acquire, last_invalidate, last_expected;
@@ -64,11 +72,15 @@ void order_invalidate_scalar(struct order *order, uint32_t statement);
 /* What the wave publishes by its latest operation, or by a barrier signal or its end. */
 struct release *order_release(const struct order *order, enum channel channel, uint32_t statement);
 void order_acquire(struct order *order, struct release *release, uint32_t statement);
-/* The operation `tick`, of the kind `milestone`, has read the release. */
-void order_expect(struct order *order, struct release *release, enum milestone milestone, uint32_t tick,
-                  uint32_t statement);
+void order_expect(struct order *order, struct expectation expectation);
 
 struct release *release_ref(struct release *release);
-void release_unref(struct release *release);
+void release_drop(struct release *release, uint32_t count);
+
+static inline void release_unref(struct release *release)
+{
+    release_drop(release, 1);
+}
+
 /* Adds `other` to `*release`, which may be NULL, and leaves its other holders as they were. */
 void release_join(struct release **release, struct release *other);

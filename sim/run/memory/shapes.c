@@ -1,0 +1,88 @@
+#include "sim/run/memory/shapes.h"
+
+/* Shapes are of whole groups of this many lanes, so that their loops have a fixed length. */
+enum { LANE_GROUP = 32 };
+
+void shapes_clear(struct shapes *shapes)
+{
+    for (unsigned i = 0; shapes->slots && i < SHAPE_SLOTS; i++)
+        g_free(shapes->slots[i]);
+    g_free(shapes->slots);
+}
+
+/* 0 unless every part has all the lanes of a wave32 or of a wave64 in the space. */
+static unsigned full_lanes(const struct access *access, enum space space)
+{
+    uint64_t lanes = access->parts[0].lanes[space];
+    if (access->part_count > MAX_SHAPE_PARTS || access->parts[access->part_count - 1].lanes[space] != lanes)
+        return 0;
+    return lanes == UINT32_MAX ? LANE_GROUP : lanes == UINT64_MAX ? MAX_LANES : 0;
+}
+
+static uint64_t differences(const uint64_t *addresses, const uint64_t *offsets, uint64_t base)
+{
+    uint64_t difference = 0;
+#pragma GCC unroll 16
+    for (unsigned lane = 0; lane < LANE_GROUP; lane++)
+        difference |= (addresses[lane] - base) ^ offsets[lane];
+    return difference;
+}
+
+static bool fits(const struct shape *shape, const struct access *access, unsigned lanes)
+{
+    uint64_t base = access->parts[0].address[0], difference = 0;
+    if (shape->lanes != lanes || shape->part_count != access->part_count || shape->size != access->size ||
+        shape->misalignment != base % 4)
+        return false;
+    for (unsigned part = 0; part < access->part_count; part++)
+        for (unsigned first = 0; first < lanes; first += LANE_GROUP)
+            difference |=
+                differences(access->parts[part].address + first, shape->offsets[part] + first, base);
+    return difference == 0;
+}
+
+static void learn(struct shape *shape, const struct access *access, unsigned lanes,
+                  const struct footprint *footprint)
+{
+    uint64_t base = access->parts[0].address[0];
+    shape->lanes = lanes;
+    shape->part_count = access->part_count;
+    shape->size = access->size;
+    shape->misalignment = base % 4;
+    shape->lds_passes = 0;
+    shape->extent_count = footprint->count;
+    for (unsigned i = 0; i < footprint->count; i++)
+        shape->extents[i] =
+            (struct extent){footprint->extents[i].start - base, footprint->extents[i].end - base};
+    for (unsigned part = 0; part < access->part_count; part++)
+        for (unsigned lane = 0; lane < lanes; lane++)
+            shape->offsets[part][lane] = access->parts[part].address[lane] - base;
+}
+
+struct shape *shapes_footprint(struct shapes *shapes, uint32_t statement, const struct access *access,
+                               enum space space, struct footprint *footprint)
+{
+    unsigned lanes = full_lanes(access, space);
+    if (lanes == 0) {
+        footprint_of(footprint, access, space);
+        return NULL;
+    }
+    if (!shapes->slots)
+        shapes->slots = g_new0(struct shape *, SHAPE_SLOTS);
+    struct shape **slot = &shapes->slots[statement % SHAPE_SLOTS];
+    if (*slot && fits(*slot, access, lanes)) {
+        uint64_t base = access->parts[0].address[0];
+        footprint->count = (*slot)->extent_count;
+        for (unsigned i = 0; i < footprint->count; i++)
+            footprint->extents[i] =
+                (struct extent){(*slot)->extents[i].start + base, (*slot)->extents[i].end + base};
+        return *slot;
+    }
+    footprint_of(footprint, access, space);
+    if (footprint->count > MAX_SHAPE_EXTENTS)
+        return NULL;
+    if (!*slot)
+        *slot = g_new(struct shape, 1);
+    learn(*slot, access, lanes, footprint);
+    return *slot;
+}

@@ -1,0 +1,28 @@
+/* An instruction's lanes mostly lie in the same pattern each time, only at another address. Its footprint and
+ * its bank conflicts are then those of the time before. */
+#pragma once
+
+#include "sim/run/memory/footprint.h"
+
+enum { SHAPE_SLOTS = 512, MAX_SHAPE_PARTS = 2, MAX_SHAPE_EXTENTS = 32 };
+
+/* Addresses are relative to the first lane's. */
+struct shape {
+    unsigned lanes, part_count, size, misalignment;
+    unsigned lds_passes; /* For the caller to fill in; 0 until then. */
+    unsigned extent_count;
+    struct extent extents[MAX_SHAPE_EXTENTS];
+    uint64_t offsets[MAX_SHAPE_PARTS][MAX_LANES];
+};
+
+/* A zeroed one is empty. */
+struct shapes {
+    struct shape **slots;
+};
+
+void shapes_clear(struct shapes *shapes);
+
+/* footprint_of, for an access that has lanes in the space. Returns its shape, which is good until the next
+ * call, or NULL if it is not worth keeping. */
+struct shape *shapes_footprint(struct shapes *shapes, uint32_t statement, const struct access *access,
+                               enum space space, struct footprint *footprint);

@@ -1,0 +1,91 @@
+#include "sim/run/races/quiet_reads.h"
+
+enum { FIRST_CAPACITY = 8 };
+
+struct quiet_reads *quiet_reads_new(uint32_t first_wave, unsigned wave_count)
+{
+    struct quiet_reads *quiet = g_malloc0(sizeof *quiet + wave_count * sizeof quiet->users[0]);
+    quiet->first_wave = first_wave;
+    quiet->wave_count = wave_count;
+    return quiet;
+}
+
+void quiet_reads_free(struct quiet_reads *quiet)
+{
+    for (unsigned i = 0; i < quiet->wave_count; i++)
+        g_free(quiet->users[i].reads);
+    g_free(quiet);
+}
+
+static uint32_t known_done(const struct quiet_reads *quiet, const struct lds_user *knower, unsigned index)
+{
+    const struct mark *mark = clock_mark(knower->order->known, quiet->first_wave + index);
+    return mark ? mark->ticks[DONE_LDS] : 0;
+}
+
+static bool knows_every_write(const struct quiet_reads *quiet, const struct lds_user *user)
+{
+    for (unsigned i = 0; i < quiet->wave_count; i++)
+        if (&quiet->users[i] != user && quiet->users[i].last_write > known_done(quiet, user, i))
+            return false;
+    return true;
+}
+
+/* No write can conflict any longer with reads that every other wave knows to be complete. */
+static void forget_settled(const struct quiet_reads *quiet, struct lds_user *user)
+{
+    uint32_t settled = UINT32_MAX, count = 0;
+    for (const struct lds_user *other = quiet->users; other < quiet->users + quiet->wave_count; other++)
+        if (other != user && other->order)
+            settled = MIN(settled, known_done(quiet, other, user - quiet->users));
+    while (count < user->count && user->reads[count].touch.tick <= settled)
+        count++;
+    user->count -= count;
+    memmove(user->reads, user->reads + count, user->count * sizeof user->reads[0]);
+}
+
+bool quiet_reads_add(struct quiet_reads *quiet, const struct touch *touch, const struct footprint *footprint)
+{
+    struct lds_user *user = &quiet->users[touch->wave - quiet->first_wave];
+    if (user->writes_seen != quiet->writes || user->acquires_seen != user->order->acquires) {
+        user->is_quiet = knows_every_write(quiet, user);
+        user->writes_seen = quiet->writes;
+        user->acquires_seen = user->order->acquires;
+        if (user->is_quiet && user->count > 0)
+            forget_settled(quiet, user);
+    }
+    if (!user->is_quiet || footprint->count > MAX_QUIET_EXTENTS || user->count == MAX_QUIET_READS)
+        return false;
+    if (user->count == user->capacity) {
+        user->capacity = MAX(FIRST_CAPACITY, 2 * user->capacity);
+        user->reads = g_renew(struct quiet_read, user->reads, user->capacity);
+    }
+    struct quiet_read *read = &user->reads[user->count++];
+    read->touch = *touch;
+    read->extent_count = footprint->count;
+    for (unsigned i = 0; i < footprint->count; i++) {
+        read->extents[i].first = footprint->extents[i].start;
+        read->extents[i].last = footprint->extents[i].end - 1;
+    }
+    return true;
+}
+
+uint32_t quiet_reads_disturb(struct quiet_reads *quiet, const struct touch *touch)
+{
+    unsigned own = touch->wave - quiet->first_wave;
+    struct lds_user *user = &quiet->users[own];
+    /* A wave's reads must reach a history in order, and an atomic looks there for the load that it follows.
+     */
+    uint32_t disturbed = touch->kind != ACCESS_STORE && user->count > 0 ? 1U << own : 0;
+    if (touch->kind == ACCESS_LOAD)
+        return disturbed;
+    user->last_write = touch->tick;
+    quiet->writes++;
+    for (unsigned i = 0; i < quiet->wave_count; i++) {
+        const struct lds_user *other = &quiet->users[i];
+        if (i != own && other->count > 0 &&
+            other->reads[other->count - 1].touch.tick > known_done(quiet, user, i))
+            disturbed |= 1U << i;
+    }
+    return disturbed;
+}

@@ -1,0 +1,47 @@
+/* Most LDS reads come after a barrier that settles every write, and are themselves settled by the next
+ * barrier before anything is written again. Such reads are only listed, by wave, and reach the words'
+ * histories only if a write comes that is not known to follow them. */
+#pragma once
+
+#include "sim/run/memory/footprint.h"
+#include "sim/run/races/history.h"
+#include "sim/run/races/order.h"
+
+enum { MAX_QUIET_EXTENTS = 4, MAX_QUIET_READS = 256 };
+
+struct quiet_read {
+    struct touch touch;
+    uint32_t extent_count;
+    struct {
+        uint16_t first, last;
+    } extents[MAX_QUIET_EXTENTS];
+};
+
+struct lds_user {
+    const struct order *order; /* NULL once the wave has ended. */
+    uint32_t last_write;       /* A tick. */
+    /* Whether it knows every write to be complete, as of these counts of writes and of its own acquires. */
+    bool is_quiet;
+    uint64_t writes_seen, acquires_seen;
+    struct quiet_read *reads;
+    uint32_t count, capacity;
+};
+
+/* One workgroup's. */
+struct quiet_reads {
+    uint32_t first_wave;
+    unsigned wave_count;
+    uint64_t writes;
+    struct lds_user users[];
+};
+
+/* The caller then gives each user its `order`. */
+struct quiet_reads *quiet_reads_new(uint32_t first_wave, unsigned wave_count);
+void quiet_reads_free(struct quiet_reads *quiet);
+
+/* Lists the read and returns true, if no write can conflict with it and there is room. */
+bool quiet_reads_add(struct quiet_reads *quiet, const struct touch *touch, const struct footprint *footprint);
+
+/* For an access that was not listed. Returns a bit for each user whose list must go into the histories first.
+ */
+uint32_t quiet_reads_disturb(struct quiet_reads *quiet, const struct touch *touch);

@@ -1,0 +1,124 @@
+#include "sim/run/races/shadow.h"
+
+enum { PAGE_WORDS = 256 };
+
+/* How many cells from the first on, `most` at most, hold what it holds. */
+static unsigned run_length(void *const *cells, unsigned most)
+{
+    unsigned count = 1;
+    while (count < most && cells[count] == cells[0])
+        count++;
+    return count;
+}
+
+static void release_histories(void *page, void *keeper)
+{
+    void **cells = page;
+    for (unsigned first = 0, count; first < PAGE_WORDS; first += count) {
+        count = run_length(cells + first, PAGE_WORDS - first);
+        history_unref(keeper, cells[first], count);
+    }
+}
+
+static void release_releases(void *page, G_GNUC_UNUSED void *context)
+{
+    void **cells = page;
+    for (unsigned first = 0, count; first < PAGE_WORDS; first += count) {
+        count = run_length(cells + first, PAGE_WORDS - first);
+        release_drop(cells[first], count);
+    }
+}
+
+void shadow_clear(struct shadow *shadow)
+{
+    pages_clear(&shadow->histories, release_histories, shadow->keeper);
+    pages_clear(&shadow->releases, release_releases, NULL);
+}
+
+/* Neighbouring words that hold the same, and of which an access touches the same bytes. */
+struct run {
+    void **cells;
+    unsigned count, bytes;
+};
+
+/* Takes the first run off the extent. */
+static inline struct run take_run(struct pages *pages, struct extent *extent)
+{
+    uint64_t word = extent->start / 4, left = extent->end - word * 4;
+    void **page = pages_get(pages, word / PAGE_WORDS, PAGE_WORDS * sizeof *page);
+    struct run run = {page + word % PAGE_WORDS, 1, WHOLE_WORD << extent->start % 4 & WHOLE_WORD};
+    if (left < 4)
+        run.bytes &= (1U << left) - 1;
+    if (run.bytes == WHOLE_WORD)
+        run.count = run_length(run.cells, MIN(left / 4, PAGE_WORDS - word % PAGE_WORDS));
+    extent->start = left <= run.count * 4 ? extent->end : (word + run.count) * 4;
+    return run;
+}
+
+static void fill(struct run run, void *value)
+{
+    for (unsigned i = 0; i < run.count; i++)
+        run.cells[i] = value;
+}
+
+void shadow_touch(struct shadow *shadow, const struct touch *touch, const struct footprint *footprint,
+                  history_judge judge, void *context)
+{
+    /* The last step from one history to the next, which the next run often repeats. It holds both. */
+    struct history *from = NULL, *to = NULL;
+    unsigned bytes = 0;
+    for (unsigned i = 0; i < footprint->count; i++)
+        for (struct extent extent = footprint->extents[i]; extent.start < extent.end;) {
+            uint64_t address = extent.start;
+            struct run run = take_run(&shadow->histories, &extent);
+            struct history *history = run.cells[0];
+            if (history && history->touch.tick == touch->tick && history->touch.wave == touch->wave &&
+                !(run.bytes & ~history->bytes))
+                continue;
+            if (history != from || run.bytes != bytes) {
+                if (judge && history)
+                    judge(context, history, run.bytes, address);
+                history_unref(shadow->keeper, from, 1);
+                history_unref(shadow->keeper, to, 1);
+                from = history_ref(history, 1);
+                to = history_after(shadow->keeper, history, touch, run.bytes);
+                bytes = run.bytes;
+            }
+            fill(run, history_ref(to, run.count));
+            history_unref(shadow->keeper, history, run.count);
+        }
+    history_unref(shadow->keeper, from, 1);
+    history_unref(shadow->keeper, to, 1);
+}
+
+void shadow_acquire(struct shadow *shadow, const struct footprint *footprint, struct order *order,
+                    struct expectation expectation)
+{
+    for (unsigned i = 0; i < footprint->count; i++)
+        FOR_EACH_BLOCK(word, footprint->extents[i], 2) {
+            void **page = pages_find(&shadow->releases, word / PAGE_WORDS);
+            if (page && page[word % PAGE_WORDS] && page[word % PAGE_WORDS] != expectation.release) {
+                expectation.release = page[word % PAGE_WORDS];
+                order_expect(order, expectation);
+            }
+        }
+}
+
+void shadow_publish(struct shadow *shadow, const struct footprint *footprint, struct release *release,
+                    bool extends)
+{
+    for (unsigned i = 0; i < footprint->count; i++)
+        for (struct extent extent = footprint->extents[i]; extent.start < extent.end;) {
+            struct run run = take_run(&shadow->releases, &extent);
+            struct release *published = run.cells[0];
+            /* Flags of a byte each may share a word, so a part of one adds to what is there, as an atomic
+             * does. */
+            bool adds = extends || run.bytes != WHOLE_WORD;
+            release_drop(published, run.count - adds);
+            if (!adds)
+                published = NULL;
+            release_join(&published, release);
+            published->references += run.count - 1;
+            fill(run, published);
+        }
+}
