@@ -61,7 +61,7 @@ bool barrier_pass(struct gpu *gpu, struct resident *wave)
                      NO_STATEMENT);
         order_acquire(&wave->order, barrier->published, wave->statement);
     }
-    resident_stall(gpu, wave, STALL_BARRIER, barrier->opens);
+    resident_stall(gpu, wave, STALL_BARRIER, MAX(barrier->opens, gpu->now));
     return true;
 }
 

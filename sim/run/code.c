@@ -1,6 +1,9 @@
 #include "sim/run/code.h"
 
 enum { WORKGROUP_BARRIER = -1 };
+/* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
+ */
+enum { LOCAL_LEAD = 128, GLOBAL_LEAD = 48 };
 enum { SCALAR_WORK = 1, VECTOR_WORK = 2, MEMORY_WORK = 16, MATRIX_WORK = 64 };
 
 void code_init(struct code *code, const struct program *program, const struct function *function,
@@ -47,6 +50,8 @@ static enum issue_kind kind_of(const struct decoded *decoded)
     case ACTION_SOFT_FENCE:
         return ISSUE_UNSUPPORTED;
     default:
+        if (instruction->opcode->action == ACTION_WAIT || decoded->timing.issue == 0)
+            return ISSUE_INERT;
         if (decoded->operation->accesses_memory)
             return ISSUE_ACCESS;
         return decoded->effects.event_count > 0 ? ISSUE_COUNTED : ISSUE_PLAIN;
@@ -72,7 +77,9 @@ const struct decoded *code_decode(struct code *code, uint32_t statement)
         decoded->effects = effects_of(&code->rules, instruction);
         decoded->timing = issue_timing_of(code->machine, instruction, code->rules.wave64, &code->arena);
         decoded->kind = kind_of(decoded);
-        decoded->keeps_in_step = opcode->unit == UNIT_SMEM || unit_is_vmem(opcode->unit);
+        decoded->max_lead =
+            opcode->unit == UNIT_SMEM || unit_is_vmem(opcode->unit) ? GLOBAL_LEAD : LOCAL_LEAD;
+        decoded->is_counted = decoded->effects.waited || decoded->effects.event_count > 0;
         decoded->is_branch = opcode->action == ACTION_BRANCH;
         decoded->work = work_of(opcode);
         code->by_id[instruction->id] = decoded;

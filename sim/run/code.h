@@ -11,6 +11,8 @@ enum issue_kind {
     ISSUE_ACCESS,
     ISSUE_CACHE_CONTROL,
     ISSUE_BARRIER_SIGNAL,
+    /* Nothing is executed from here on. */
+    ISSUE_INERT, /* A wait or s_delay_alu. */
     ISSUE_BARRIER_WAIT,
     ISSUE_UNSUPPORTED,
 };
@@ -19,9 +21,9 @@ struct decoded {
     const struct operation *operation;
     struct effects effects;
     struct issue_timing timing;
-    uint8_t kind; /* enum issue_kind */
-    /* It acts on what the whole GPU shares, so its wave must not be ahead of the others. */
-    bool keeps_in_step;
+    uint8_t kind;     /* enum issue_kind */
+    uint8_t max_lead; /* How many cycles ahead of the rest of the GPU its wave may be. */
+    bool is_counted;  /* It waits for a counter or joins one. */
     bool is_branch;
     uint8_t work; /* Roughly what it costs to simulate, where a scalar instruction is 1. */
 };

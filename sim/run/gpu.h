@@ -17,8 +17,6 @@
 #include "sim/run/races/detector.h"
 #include "sim/scoreboard.h"
 
-enum { RUN_AHEAD = 128 };
-
 enum wave_state { WAVE_RUNNING, WAVE_AT_BARRIER, WAVE_ENDING, WAVE_ENDED };
 
 /* For loops.c: the wave's state at a backward jump, kept to see whether it comes round again. */
@@ -103,7 +101,7 @@ struct gpu {
     uint32_t clobbered_by; /* An instruction that may have written anywhere, or NO_STATEMENT. */
     uint32_t lds_limit;
     uint64_t scratch_bytes;
-    GQueue spare_requests;
+    struct request *spare_requests;
     struct shapes shapes;
 
     uint64_t instructions, work;

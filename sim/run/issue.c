@@ -36,31 +36,36 @@ static enum counter counter_of(const struct resident *wave, const struct counter
     return wave->code->rules.streams[event->stream].counter;
 }
 
-/* Moves the wave's cycle on to when its statement could issue. */
-static void hold(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+/* Moves the wave's cycle on to when the counters let its statement issue. Returns whether it then relies on
+ * requests that may not have been performed yet. */
+static bool hold_for_counters(struct gpu *gpu, struct resident *wave, const struct effects *effects)
 {
-    resident_stall(gpu, wave, STALL_DEPENDENCY, pipeline_ready(&wave->pipeline, &decoded->timing));
-    if (decoded->effects.waited & TIMED_COUNTER_MASK)
-        hold_for_wait(gpu, wave, &decoded->effects);
-    for (unsigned i = 0; i < decoded->effects.event_count; i++) {
-        const struct counter_event *event = &decoded->effects.events[i];
+    unsigned awaited = effects->waited;
+    if (awaited & TIMED_COUNTER_MASK)
+        hold_for_wait(gpu, wave, effects);
+    for (const struct counter_event *event = effects->events; event < effects->events + effects->event_count;
+         event++) {
         const struct counted *gate =
             counter_gate(&wave->counters[counter_of(wave, event)], room_for(wave, event));
-        if (gate)
+        if (gate) {
             resident_stall(gpu, wave, counter_of(wave, event), gate->done);
+            awaited |= 1 << counter_of(wave, event);
+        }
     }
-    if (gpu->jitter.is_wild && decoded->timing.is_memory)
-        wave->cycle += jitter_delay(&gpu->jitter, wave->is_host ? gpu->machine->gl2_latency
-                                                                : gpu->machine->lds_load_latency);
+    return wave->requests > 0 && (awaited & (1 << COUNTER_LOAD | 1 << COUNTER_STORE));
 }
 
-/* Whether everything up to the wave's cycle must happen before it goes on. */
-static bool must_keep_in_step(const struct gpu *gpu, const struct resident *wave,
-                              const struct decoded *decoded)
+/* Moves the wave's cycle on to when its statement could issue. Returns how far ahead of the GPU that may be.
+ */
+static unsigned hold(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
 {
-    unsigned awaits_requests = 1 << COUNTER_LOAD | 1 << COUNTER_STORE;
-    return decoded->keeps_in_step || (wave->requests > 0 && (decoded->effects.waited & awaits_requests)) ||
-           gpu->jitter.is_wild;
+    resident_stall(gpu, wave, STALL_DEPENDENCY,
+                   pipeline_ready(&wave->pipeline, &decoded->timing, wave->cycle));
+    if (G_UNLIKELY(gpu->jitter.is_wild) && decoded->timing.is_memory)
+        wave->cycle += jitter_delay(&gpu->jitter, wave->is_host ? gpu->machine->gl2_latency
+                                                                : gpu->machine->lds_load_latency);
+    bool awaits_requests = decoded->is_counted && hold_for_counters(gpu, wave, &decoded->effects);
+    return awaits_requests || gpu->jitter.is_wild ? 0 : decoded->max_lead;
 }
 
 /* Tells the detector what a wait for the threshold proves. */
@@ -213,9 +218,8 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
 {
     gpu->instructions++;
     gpu->work += decoded->work;
-    uint64_t next;
     uint64_t cycle = pipeline_issue(&wave->pipeline, &wave->group->wgp->simds[wave->simd], gpu->machine,
-                                    &decoded->timing, wave->cycle, &next);
+                                    &decoded->timing, wave->cycle);
     resident_stall(gpu, wave, STALL_BUSY, cycle);
     if (decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);
@@ -231,10 +235,10 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
     struct step step = {OUTCOME_NEXT, wave->statement + 1};
     if (decoded->kind == ISSUE_PLAIN)
         step = execute(decoded->operation, &wave->wave, wave->statement);
+    else if (decoded->kind < ISSUE_INERT)
+        step = issue_counted(gpu, wave, decoded);
     else if (decoded->kind == ISSUE_UNSUPPORTED)
         step.outcome = OUTCOME_UNSUPPORTED;
-    else if (decoded->kind != ISSUE_BARRIER_WAIT)
-        step = issue_counted(gpu, wave, decoded);
 
     if (G_UNLIKELY(step.outcome > OUTCOME_TAKEN)) {
         if (step.outcome == OUTCOME_END)
@@ -244,7 +248,7 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
         occupy(wave, wave->cycle + 1);
         return;
     }
-    occupy(wave, next);
+    occupy(wave, cycle + decoded->timing.occupancy);
     if (gpu->inquiry && G_UNLIKELY(gpu->inquiry->loops.phase != WATCH_OFF))
         loop_watch_step(gpu, wave, step.statement);
     if (G_UNLIKELY(step.statement >= wave->end)) {
@@ -260,19 +264,21 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
 
 void resident_run(struct gpu *gpu, struct resident *wave)
 {
-    while (wave->state == WAVE_RUNNING && !gpu->is_stopped) {
+    for (bool is_held = wave->is_held;; is_held = false) {
         const struct decoded *decoded = code_at(wave->code, wave->statement);
-        if (!wave->is_held)
-            hold(gpu, wave, decoded);
-        wave->is_held = true;
-        if (wave->cycle > gpu->now + (must_keep_in_step(gpu, wave, decoded) ? 0 : RUN_AHEAD))
-            break;
-        if (decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave))
+        if (!is_held) {
+            unsigned lead = hold(gpu, wave, decoded);
+            if (wave->cycle > gpu->now + lead)
+                break;
+        }
+        if (decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave)) {
+            wave->is_held = true;
             return;
-        /* A wave that the barrier woke may be behind, and its requests cannot go into the past. */
-        resident_stall(gpu, wave, STALL_BARRIER, gpu->now);
-        wave->is_held = false;
+        }
         issue(gpu, wave, decoded);
+        if (wave->state != WAVE_RUNNING || gpu->is_stopped)
+            break;
     }
+    wave->is_held = true;
     gpu_schedule(gpu, wave);
 }

@@ -59,6 +59,6 @@ uint64_t lds_book(struct gpu *gpu, struct resident *wave, const struct access *a
     passes = MAX(passes, least);
     gpu->lds_accesses++;
     gpu->lds_conflict_cycles += passes - least;
-    return port_take_many(&wave->group->wgp->lds, wave->cycle, passes) +
+    return port_take(&wave->group->wgp->lds, wave->cycle, passes) + passes - 1 +
            (kind == ACCESS_LOAD ? machine->lds_load_latency : machine->lds_store_latency);
 }

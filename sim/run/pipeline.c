@@ -54,17 +54,22 @@ static struct issue_timing classify(const struct machine *machine, const struct 
         timing.reader = READER_VALU;
         timing.issue = rate.issue + second_pass;
         timing.latency = rate.latency + second_pass;
+        timing.drain =
+            machine->valu_drain_latency + timing.latency - MIN(timing.latency, machine->valu_latency);
     } else if (opcode->unit == UNIT_SALU) {
         bool is_float = strstr(opcode->name, "_f32") || strstr(opcode->name, "_f16");
         timing.alu = ALU_SCALAR;
         timing.reader = action_transfers_control(opcode->action) ? READER_OTHER : READER_SALU;
         timing.latency = is_float ? machine->salu_float_latency : machine->salu_latency;
+        timing.drain = timing.latency - 1 + machine->salu_drain_latency;
     } else if (opcode->unit == UNIT_CONTROL) {
         timing.issue = control_cycles(instruction);
         timing.interlock = timing.issue > 0 ? INTERLOCK_MEMORY : INTERLOCK_NONE;
     } else if (opcode->action != ACTION_INVALIDATE && opcode->action != ACTION_WRITE_BACK) {
         timing.interlock = opcode->unit == UNIT_SMEM ? INTERLOCK_SALU : INTERLOCK_VALU;
     }
+    /* A transcendental takes one slot of the VALU, which other instructions then use while it runs. */
+    timing.occupancy = timing.alu == ALU_TRANSCENDENTAL ? 1 : timing.issue;
     return timing;
 }
 
@@ -116,11 +121,9 @@ struct issue_timing issue_timing_of(const struct machine *machine, const struct 
     return timing;
 }
 
-/* When a VALU result is in the register file, where units other than the VALU can read it. */
-static uint64_t valu_drained(const struct machine *machine, const struct issue_timing *timing, uint64_t issue)
+static void delay_until(uint64_t *ready, uint64_t cycle)
 {
-    return issue + machine->valu_drain_latency + timing->latency -
-           MIN(timing->latency, machine->valu_latency);
+    *ready = MAX(*ready, cycle);
 }
 
 /* Once a VALU has read an SGPR pair, results written to it are no longer forwarded. */
@@ -129,8 +132,7 @@ static void write_scalars(struct pipeline *pipeline, const struct machine *machi
 {
     bool by_salu = timing->alu == ALU_SCALAR;
     uint64_t forwarded = issue + (by_salu ? timing->latency : timing->issue);
-    uint64_t drained =
-        by_salu ? forwarded - 1 + machine->salu_drain_latency : valu_drained(machine, timing, issue);
+    uint64_t drained = issue + timing->drain;
     uint64_t guarded = by_salu ? forwarded - 1 + machine->salu_hazard_latency : drained;
     for (unsigned i = 0; i < timing->scalar_write_count; i++) {
         unsigned reg = timing->scalar_writes[i];
@@ -139,36 +141,26 @@ static void write_scalars(struct pipeline *pipeline, const struct machine *machi
         pipeline->ready[READER_VALU * SCALAR_SLOTS + reg] = ready;
         pipeline->ready[READER_OTHER * SCALAR_SLOTS + reg] = drained;
     }
+    for (unsigned reader = 0; reader < READER_COUNT; reader++)
+        delay_until(&pipeline->all_ready[reader], MAX(drained, guarded));
     if (by_salu)
         pipeline->interlocks[INTERLOCK_SALU] = drained;
 }
 
-uint64_t pipeline_issue(struct pipeline *pipeline, struct simd *simd, const struct machine *machine,
-                        const struct issue_timing *timing, uint64_t cycle, uint64_t *next)
+uint64_t pipeline_issue_alu(struct pipeline *pipeline, struct simd *simd, const struct machine *machine,
+                            const struct issue_timing *timing, uint64_t cycle)
 {
-    if (timing->alu == ALU_NONE) {
-        if (timing->is_memory)
-            pipeline->interlocks[INTERLOCK_MEMORY] = cycle + machine->control_after_memory;
-        *next = cycle + timing->issue;
-        return cycle;
-    }
-    if (timing->alu == ALU_TRANSCENDENTAL) {
-        /* It takes one slot of the VALU, which other instructions then use while it runs. */
-        cycle = port_take_many(&simd->transcendental, cycle, timing->issue) + 1 - timing->issue;
-        *next = port_take(&simd->vector, cycle) + 1;
-        cycle = *next - 1;
-    } else {
-        *next =
-            port_take_many(timing->alu == ALU_SCALAR ? &simd->scalar : &simd->vector, cycle, timing->issue) +
-            1;
-        cycle = *next - timing->issue;
-    }
+    if (timing->alu == ALU_TRANSCENDENTAL)
+        cycle = port_take(&simd->transcendental, cycle, timing->issue);
+    cycle = port_take(timing->alu == ALU_SCALAR ? &simd->scalar : &simd->vector, cycle, timing->occupancy);
     pipeline->pairs_read_by_valu |= timing->pairs_read;
-    for (unsigned i = 0; i < timing->vector_write_count; i++)
-        pipeline->ready[timing->vector_writes[i]] = cycle + timing->latency;
-    if (timing->vector_write_count)
-        pipeline->interlocks[INTERLOCK_VALU] =
-            MAX(pipeline->interlocks[INTERLOCK_VALU], valu_drained(machine, timing, cycle));
+    if (timing->vector_write_count) {
+        for (unsigned i = 0; i < timing->vector_write_count; i++)
+            pipeline->ready[timing->vector_writes[i]] = cycle + timing->latency;
+        /* Other units wait for the interlock, which is later still. */
+        delay_until(&pipeline->all_ready[READER_VALU], cycle + timing->latency);
+        delay_until(&pipeline->interlocks[INTERLOCK_VALU], cycle + timing->drain);
+    }
     if (timing->scalar_write_count)
         write_scalars(pipeline, machine, timing, cycle);
     return cycle;

@@ -26,7 +26,9 @@ struct issue_timing {
     uint8_t reader;    /* enum reader */
     uint8_t interlock; /* enum interlock */
     bool is_memory;
-    uint32_t issue, latency;
+    uint32_t issue, latency; /* Until its ALU is free, and until its result is there. */
+    uint32_t occupancy;      /* Until its wave can go on. */
+    uint32_t drain;          /* Until its result is in the register file, where other units can read it. */
     uint16_t read_count, vector_write_count, scalar_write_count;
     const uint16_t *reads, *vector_writes, *scalar_writes; /* A read is an index into `ready`. */
     uint64_t pairs_read;                                   /* The SGPR pairs that a VALU instruction reads. */
@@ -38,21 +40,34 @@ enum { SCALAR_SLOTS = REG_SCC + 1, FIRST_VECTOR_SLOT = READER_COUNT * SCALAR_SLO
 struct pipeline {
     uint64_t pairs_read_by_valu;
     uint64_t interlocks[INTERLOCK_COUNT];
+    uint64_t all_ready[READER_COUNT]; /* The latest in `ready`, which often spares a look there. */
     uint64_t ready[FIRST_VECTOR_SLOT + MAX_VGPRS];
 };
 
 struct issue_timing issue_timing_of(const struct machine *machine, const struct instruction *instruction,
                                     bool wave64, struct arena *arena);
 
-static inline uint64_t pipeline_ready(const struct pipeline *pipeline, const struct issue_timing *timing)
+/* When the instruction's operands are there, or any earlier time if that is before `cycle`. */
+static inline uint64_t pipeline_ready(const struct pipeline *pipeline, const struct issue_timing *timing,
+                                      uint64_t cycle)
 {
     uint64_t ready = pipeline->interlocks[timing->interlock];
-    for (unsigned i = 0; i < timing->read_count; i++)
-        ready = MAX(ready, pipeline->ready[timing->reads[i]]);
+    if (pipeline->all_ready[timing->reader] > MAX(ready, cycle))
+        for (unsigned i = 0; i < timing->read_count; i++)
+            ready = MAX(ready, pipeline->ready[timing->reads[i]]);
     return ready;
 }
 
-/* Books the ALU from `cycle` on. Returns when the instruction issues, and sets when the wave's next one can.
- */
-uint64_t pipeline_issue(struct pipeline *pipeline, struct simd *simd, const struct machine *machine,
-                        const struct issue_timing *timing, uint64_t cycle, uint64_t *next);
+uint64_t pipeline_issue_alu(struct pipeline *pipeline, struct simd *simd, const struct machine *machine,
+                            const struct issue_timing *timing, uint64_t cycle);
+
+/* Books the ALU from `cycle` on, and returns when the instruction issues. The wave's next can issue
+ * `occupancy` cycles after that. */
+static inline uint64_t pipeline_issue(struct pipeline *pipeline, struct simd *simd,
+                                      const struct machine *machine, const struct issue_timing *timing,
+                                      uint64_t cycle)
+{
+    if (timing->is_memory)
+        pipeline->interlocks[INTERLOCK_MEMORY] = cycle + machine->control_after_memory;
+    return timing->alu == ALU_NONE ? cycle : pipeline_issue_alu(pipeline, simd, machine, timing, cycle);
+}

@@ -118,7 +118,7 @@ static uint32_t rehearse_statement(struct rehearsal *rehearsal, uint32_t stateme
 {
     const struct decoded *decoded = code_at(rehearsal->original->code, statement);
     rehearsal->gpu->inquiry->polls.work += decoded->work;
-    if (decoded->kind == ISSUE_CACHE_CONTROL)
+    if (decoded->kind == ISSUE_CACHE_CONTROL || decoded->kind == ISSUE_INERT)
         return statement + 1;
     if (decoded->kind == ISSUE_PLAIN || decoded->kind == ISSUE_COUNTED) {
         struct step step = execute(decoded->operation, &rehearsal->wave, statement);

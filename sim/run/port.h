@@ -12,31 +12,32 @@ struct port {
     uint64_t taken[PORT_WORDS]; /* A ring with a bit for each cycle. */
 };
 
-/* Takes the first free cycle from `cycle` on, and returns it. */
-static inline uint64_t port_take(struct port *port, uint64_t cycle)
+static inline void port_slide(struct port *port, uint64_t first_word)
+{
+    for (uint64_t old = port->first_word; old < first_word && old < port->first_word + PORT_WORDS; old++)
+        port->taken[old % PORT_WORDS] = 0;
+    port->first_word = first_word;
+}
+
+/* Takes the first `count` free cycles from `cycle` on, and returns when they would begin if they were
+ * together and ended with the last. */
+static inline uint64_t port_take(struct port *port, uint64_t cycle, unsigned count)
 {
     if (cycle < port->first_word * 64)
         cycle = port->first_word * 64;
-    uint64_t wanted = UINT64_MAX << cycle % 64;
-    for (uint64_t word = cycle / 64;; word++, wanted = UINT64_MAX) {
-        if (word >= port->first_word + PORT_WORDS) {
-            uint64_t first = word - PORT_WORDS + 1;
-            for (uint64_t old = port->first_word; old < first && old < port->first_word + PORT_WORDS; old++)
-                port->taken[old % PORT_WORDS] = 0;
-            port->first_word = first;
+    unsigned left = count;
+    for (uint64_t word = cycle / 64, wanted = UINT64_MAX << cycle % 64;; word++, wanted = UINT64_MAX) {
+        if (word >= port->first_word + PORT_WORDS)
+            port_slide(port, word - PORT_WORDS + 1);
+        uint64_t *taken = &port->taken[word % PORT_WORDS];
+        if (word == port->first_word && *taken == UINT64_MAX) {
+            port_slide(port, word + 1);
+            continue;
         }
-        uint64_t vacant = ~port->taken[word % PORT_WORDS] & wanted;
-        if (vacant) {
-            port->taken[word % PORT_WORDS] |= vacant & -vacant;
-            return word * 64 + __builtin_ctzll(vacant);
+        for (uint64_t vacant = ~*taken & wanted; vacant; vacant &= vacant - 1) {
+            *taken |= vacant & -vacant;
+            if (--left == 0)
+                return word * 64 + __builtin_ctzll(vacant) + 1 - count;
         }
     }
-}
-
-/* Takes `count` free cycles from `cycle` on, and returns the last. */
-static inline uint64_t port_take_many(struct port *port, uint64_t cycle, unsigned count)
-{
-    while (count--)
-        cycle = port_take(port, cycle) + 1;
-    return cycle - 1;
 }

@@ -10,7 +10,8 @@ enum { MAX_SCRATCH_BYTES = GIB };
 
 struct request {
     struct event event;
-    GList link;
+    GList link; /* In its CU's queue. */
+    struct request *next_spare;
     struct resident *wave; /* NULL once it has been performed. */
     const struct decoded *decoded;
     unsigned spaces_left; /* A bit for each enum space that is still to be performed. */
@@ -23,17 +24,23 @@ struct request {
 
 static struct request *request_new(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
 {
-    GList *spare = g_queue_pop_head_link(&gpu->spare_requests);
-    struct request *request = spare ? spare->data : g_new(struct request, 1);
+    struct request *request = gpu->spare_requests ? gpu->spare_requests : g_new0(struct request, 1);
+    gpu->spare_requests = request->next_spare;
     request->event.kind = EVENT_REQUEST;
-    request->link = (GList){.data = request};
     request->wave = wave;
     request->decoded = decoded;
     request->spaces_left = 0;
-    request->trip = (struct trip){wave->cu, &decoded->operation->access, MEMORY_COHERENT, wave->cycle};
+    request->trip =
+        (struct trip){wave->cu, &decoded->operation->access, MEMORY_COHERENT, wave->cycle, gpu->now};
     request->handover = (struct handover){0};
     request->loaded = (struct unknown){0};
     return request;
+}
+
+static void request_free(struct gpu *gpu, struct request *request)
+{
+    request->next_spare = gpu->spare_requests;
+    gpu->spare_requests = request;
 }
 
 static GQueue *queue_of(const struct resident *wave)
@@ -44,6 +51,7 @@ static GQueue *queue_of(const struct resident *wave)
 static void put_off(struct gpu *gpu, struct request *request, uint64_t cycle)
 {
     request->wave->requests++;
+    request->link = (GList){.data = request};
     g_queue_push_tail_link(queue_of(request->wave), &request->link);
     event_queue_push(&gpu->events, cycle, &request->event);
 }
@@ -241,7 +249,7 @@ void request_access(struct gpu *gpu, struct resident *wave, const struct decoded
     }
     if (!address.lanes)
         deliver(gpu, request);
-    g_queue_push_head_link(&gpu->spare_requests, &request->link);
+    request_free(gpu, request);
 }
 
 /* It finishes after the CU's queued writes, and after the wave's own reads. */
@@ -309,7 +317,7 @@ void request_arrive(struct gpu *gpu, struct event *event)
     struct request *request = (struct request *)event;
     if (request->wave)
         perform(gpu, request);
-    g_queue_push_head_link(&gpu->spare_requests, &request->link);
+    request_free(gpu, request);
 }
 
 /* The CU's older requests go first, to keep each address in order. */
@@ -328,6 +336,6 @@ void requests_clear(struct gpu *gpu)
             g_free(request);
         }
     }
-    for (GList *spare; (spare = g_queue_pop_head_link(&gpu->spare_requests));)
-        g_free(spare->data);
+    for (struct request *spare; (spare = gpu->spare_requests); g_free(spare))
+        gpu->spare_requests = spare->next_spare;
 }

@@ -52,6 +52,7 @@ struct trip {
     const struct access_form *form;
     enum memory_kind kind;
     uint64_t issue;
+    uint64_t now; /* Every event before this has happened. The issue may be a little later. */
 };
 
 struct route {
@@ -64,7 +65,6 @@ void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, 
                     struct memory *memory, const struct jitter *jitter);
 void hierarchy_clear(struct hierarchy *hierarchy);
 
-/* Every event before the trip's issue must have happened. */
 struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *trip,
                              const struct footprint *footprint);
 /* Adds the levels that a route passes. */

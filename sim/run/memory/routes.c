@@ -49,7 +49,7 @@ static uint32_t latency_at(const struct machine *machine, enum trace_level level
 
 static void cross(struct journey *journey, struct link *link)
 {
-    uint64_t now = journey->trip->issue * LINK_TIME_UNITS, start = MAX(now, link->free_from);
+    uint64_t now = journey->trip->now * LINK_TIME_UNITS, start = MAX(now, link->free_from);
     link->free_from = start + link->time_per_line;
     journey->backlog = MAX(journey->backlog, (start - now) / LINK_TIME_UNITS);
 }
@@ -182,7 +182,7 @@ static bool answers_at_once(const struct hierarchy *hierarchy, const struct trip
 {
     for (unsigned i = 0; i < lines->count; i++) {
         const struct cache_line *line = cache_find(&hierarchy->cus[trip->cu].gl0, lines->numbers[i]);
-        if (!line || !line->has_data || line->settled >= trip->issue)
+        if (!line || !line->has_data || line->settled >= trip->now)
             return false;
     }
     return true;

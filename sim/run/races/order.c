@@ -15,6 +15,7 @@ void release_drop(struct release *release, uint32_t count)
     if (!release || (release->references -= count) > 0)
         return;
     clock_unref(release->known);
+    clock_unref(release->basis);
     for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
         clock_unref(release->fresh[i]);
     g_free(release);
@@ -26,6 +27,7 @@ static struct release *release_like(const struct release *model)
     *release = *model;
     release->references = 1;
     clock_ref(release->known);
+    clock_ref(release->basis);
     for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
         clock_ref(release->fresh[i]);
     return release;
@@ -33,17 +35,23 @@ static struct release *release_like(const struct release *model)
 
 static void fold(struct release *release)
 {
-    if (!release->is_folded)
-        clock_add(&release->known, release->depth, release->wave, &release->mark);
+    if (release->is_folded)
+        return;
+    release->basis = clock_ref(release->known);
+    clock_add(&release->known, release->depth, release->wave, &release->mark);
     release->is_folded = true;
 }
 
-static void learn(struct clock **known, struct release *release)
+/* `basis`, which may be NULL, is a clock that `*known` includes. */
+static void learn(struct clock **known, const struct clock *basis, struct release *release)
 {
     /* Folding pays when several take the same release: they then share its branch. */
     if (release->references > 1)
         fold(release);
-    clock_join(known, release->known);
+    if (*known == release->basis)
+        clock_assign(known, release->known);
+    else if (release->known != basis)
+        clock_join(known, release->known);
     if (!release->is_folded)
         clock_add(known, release->depth, release->wave, &release->mark);
 }
@@ -60,7 +68,7 @@ void release_join(struct release **release, struct release *other)
         *release = release_like(*release);
     }
     struct release *sum = *release;
-    learn(&sum->known, other);
+    learn(&sum->known, sum->basis, other);
     for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
         (sum->workgroup == other->workgroup ? clock_join : clock_assign)(&sum->fresh[i], other->fresh[i]);
     sum->workgroup = other->workgroup;
@@ -94,7 +102,7 @@ void order_clear(struct order *order)
 
 void order_acquire(struct order *order, struct release *release, uint32_t statement)
 {
-    learn(&order->known, release);
+    learn(&order->known, NULL, release);
     order->last_acquire = statement;
     order->acquires++;
     if (release->workgroup != order->workgroup)

@@ -18,6 +18,7 @@ struct release {
     bool is_folded; /* `known` includes `mark`. Most releases are never read, so that is put off. */
     struct mark mark;
     struct clock *known;
+    struct clock *basis; /* What `known` grew from. A workgroup's waves mostly hold this very clock. */
     struct clock *fresh[SHARED_CACHE_COUNT]; /* Meaningful to `workgroup` only. */
 };
 
