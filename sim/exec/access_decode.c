@@ -178,32 +178,32 @@ static bool read_size(struct access_plan *plan, const char *rest)
     return true;
 }
 
-static bool read_transfer(struct reader *reader, struct mnemonic *words, bool store)
+static bool read_transfer(struct reader *reader, struct spelling *words, bool store)
 {
     reader->form->kind = store ? ACCESS_STORE : ACCESS_LOAD;
     reader->form->returns = !store;
     reader->operands = store;
-    reader->half = mnemonic_take(words, "_d16_hi") ? 2 : mnemonic_take(words, "_d16");
-    reader->by_lane = mnemonic_take(words, "_addtid");
-    if (!reader->in->wave64 && !strcmp(words->name, "global_load_tr_b128") && mnemonic_take(words, "_tr"))
+    reader->half = spelling_take(words, "_d16_hi") ? 2 : spelling_take(words, "_d16");
+    reader->by_lane = spelling_take(words, "_addtid");
+    if (!reader->in->wave64 && !strcmp(words->name, "global_load_tr_b128") && spelling_take(words, "_tr"))
         reader->plan->special = SPECIAL_TRANSPOSED;
-    const char *rest = mnemonic_stem(words) + strlen(store ? "store" : "load");
+    const char *rest = spelling_stem(words) + strlen(store ? "store" : "load");
     return read_size(reader->plan, rest) &&
            (reader->form->scalar || reader->plan->size <= 4 * MAX_ACCESS_WORDS);
 }
 
-static bool read_atomic(struct reader *reader, struct mnemonic *words)
+static bool read_atomic(struct reader *reader, struct spelling *words)
 {
     struct access_plan *plan = reader->plan;
-    mnemonic_take(words, "atomic_");
-    mnemonic_take(words, "_rtn");
-    bool packed = mnemonic_take(words, "pk_");
+    spelling_take(words, "atomic_");
+    spelling_take(words, "_rtn");
+    bool packed = spelling_take(words, "pk_");
     const char *name = words->prefixed;
     if (!strcmp(name, "ds_append") || !strcmp(name, "ds_consume")) {
         plan->special = SPECIAL_COUNTER;
         name = !strcmp(name, "ds_append") ? "ds_add_u32" : "ds_sub_u32";
     }
-    struct mnemonic operation = mnemonic_parse(name);
+    struct spelling operation = spelling_parse(name);
     plan->atomic = formula_find(&operation);
     plan->element = operation.last;
     plan->size = packed ? 4 : type_bits(operation.last) / 8;
@@ -218,13 +218,13 @@ static bool read_atomic(struct reader *reader, struct mnemonic *words)
 static bool bind(struct reader *reader)
 {
     /* Types stand anywhere in these names, so the words are taken from the whole of it. */
-    struct mnemonic words = reader->in->mnemonic;
+    struct spelling words = reader->in->mnemonic;
     g_strlcpy(words.prefixed, words.name, sizeof words.prefixed);
-    bool scalar_buffer = mnemonic_take(&words, "buffer_");
-    unsigned stride = mnemonic_take(&words, "_stride64") ? 64 : 1;
-    reader->plan->part_count = mnemonic_take(&words, "_2addr") ? 2 : 1;
-    bool store = g_str_has_prefix(mnemonic_stem(&words), "store_");
-    if (store || g_str_has_prefix(mnemonic_stem(&words), "load_") ? !read_transfer(reader, &words, store)
+    bool scalar_buffer = spelling_take(&words, "buffer_");
+    unsigned stride = spelling_take(&words, "_stride64") ? 64 : 1;
+    reader->plan->part_count = spelling_take(&words, "_2addr") ? 2 : 1;
+    bool store = g_str_has_prefix(spelling_stem(&words), "store_");
+    if (store || g_str_has_prefix(spelling_stem(&words), "load_") ? !read_transfer(reader, &words, store)
                                                                   : !read_atomic(reader, &words))
         return false;
 

@@ -5,7 +5,7 @@
 /* An instruction, or one half of a VOPD pair, with its operands sorted by what they are for. */
 struct binding {
     const struct instruction *instruction;
-    struct mnemonic mnemonic;
+    struct spelling mnemonic;
     struct arena *arena;
     const struct formula *formula;
     bool scalar, packed;
@@ -131,7 +131,7 @@ static bool bind_result(const struct binding *binding, struct pass *pass, unsign
 /* In the integer forms with `iu` in their name, neg_lo says that a source is signed. */
 static bool bind_factors(const struct binding *binding, struct pass *pass)
 {
-    const struct mnemonic *mnemonic = &binding->mnemonic;
+    const struct spelling *mnemonic = &binding->mnemonic;
     unsigned bits = type_bits(mnemonic->last);
     pass->factor_count = 32 / bits;
     struct place(*factors)[2] = arena_alloc(binding->arena, pass->factor_count * sizeof *factors);
@@ -222,16 +222,16 @@ static unsigned bind(const struct instruction *instruction, struct arena *arena,
     const char *name = instruction->opcode->name;
     struct binding binding = {
         .instruction = instruction,
-        .mnemonic = mnemonic_parse(name),
+        .mnemonic = spelling_parse(name),
         .arena = arena,
         .scalar = name[0] == 's' || g_str_has_prefix(name, "v_s_"),
         .packed = g_str_has_prefix(name, "v_pk_"),
     };
-    bool compares_to_exec = g_str_has_prefix(name, "v_cmpx") && mnemonic_take(&binding.mnemonic, "x");
-    bool saves_exec = mnemonic_take(&binding.mnemonic, "_saveexec");
+    bool compares_to_exec = g_str_has_prefix(name, "v_cmpx") && spelling_take(&binding.mnemonic, "x");
+    bool saves_exec = spelling_take(&binding.mnemonic, "_saveexec");
     struct operand exec = {
         .kind = OPERAND_REGISTER, .reg = REG_EXEC, .count = type_words(binding.mnemonic.last)};
-    if (saves_exec || mnemonic_take(&binding.mnemonic, "_wrexec"))
+    if (saves_exec || spelling_take(&binding.mnemonic, "_wrexec"))
         binding.exec = &exec;
 
     binding.formula = formula_find(&binding.mnemonic);

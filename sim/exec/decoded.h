@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/exec/execute.h"
-#include "sim/exec/mnemonic.h"
+#include "sim/exec/spelling.h"
 
 /* Changes registers and nothing else. `plan` is whatever its decoder prepared. */
 typedef void computation(const void *plan, struct wave *wave, uint64_t lanes);
@@ -28,7 +28,7 @@ static inline const struct decoded *decoded_of(const struct operation *operation
 
 struct decoding {
     const struct instruction *instruction;
-    struct mnemonic mnemonic;
+    struct spelling mnemonic;
     bool wave64;
     struct arena *arena;
 };

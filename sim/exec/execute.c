@@ -67,7 +67,7 @@ const struct operation *decoder_prepare(struct decoder *decoder, const struct in
 {
     const struct opcode *opcode = instruction->opcode;
     struct decoded blank = {.operation.instruction = instruction, .program = decoder->program};
-    struct decoding in = {instruction, mnemonic_parse(opcode->name), decoder->wave64, &decoder->arena};
+    struct decoding in = {instruction, spelling_parse(opcode->name), decoder->wave64, &decoder->arena};
     bool possible =
         decoder->program->target->family == FAMILY_GFX120X && measure_registers(instruction, &blank.vgpr_end);
 

@@ -6,16 +6,16 @@ static const struct formula *const integer_tables[] = {integer_formulas, bit_for
 static const struct formula *const real_tables[] = {real_formulas, conversion_formulas, division_formulas,
                                                     NULL};
 
-static const struct formula *search(const struct formula *const *tables, const struct mnemonic *mnemonic)
+static const struct formula *search(const struct formula *const *tables, const struct spelling *mnemonic)
 {
     for (; *tables; tables++)
         for (const struct formula *formula = *tables; formula->key; formula++)
-            if (mnemonic_matches(mnemonic, formula->key))
+            if (spelling_matches(mnemonic, formula->key))
                 return formula;
     return NULL;
 }
 
-const struct formula *formula_find(const struct mnemonic *mnemonic)
+const struct formula *formula_find(const struct spelling *mnemonic)
 {
     /* Only v_cvt_f32_ubyte0 and its like end in no type. */
     bool real = type_is_float(mnemonic->first) || type_is_float(mnemonic->last) || !mnemonic->type_count;

@@ -2,7 +2,7 @@
  * rounding: they see integers extended to 64 bits, or doubles, and their result is narrowed afterwards. */
 #pragma once
 
-#include "sim/exec/mnemonic.h"
+#include "sim/exec/spelling.h"
 
 enum { MAX_SOURCES = 3 };
 
@@ -66,7 +66,7 @@ enum formula_trait {
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 
 struct formula {
-    const char *key;              /* For mnemonic_matches. The first row that matches is taken. */
+    const char *key;              /* For spelling_matches. The first row that matches is taken. */
     uint8_t result;               /* enum type or enum role; NO_TYPE if there is only the flag. */
     uint8_t sources[MAX_SOURCES]; /* The same. */
     uint16_t traits;
@@ -81,4 +81,4 @@ extern const struct formula integer_formulas[], bit_formulas[], atomic_formulas[
 extern const struct formula real_formulas[], conversion_formulas[], division_formulas[];
 
 /* NULL if there is none. */
-const struct formula *formula_find(const struct mnemonic *mnemonic);
+const struct formula *formula_find(const struct spelling *mnemonic);

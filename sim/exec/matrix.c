@@ -185,7 +185,7 @@ bool matrix_decode(const struct decoding *in, struct decoded *out)
     if (!shape || !in->mnemonic.type_count || instruction->explicit_count != 4)
         return false;
     g_autofree char *head = g_strndup(in->mnemonic.prefixed, shape - in->mnemonic.prefixed);
-    enum type result = mnemonic_parse(head).last;
+    enum type result = spelling_parse(head).last;
     unsigned depth = g_ascii_strtoull(shape + strlen("_16x16x"), NULL, 10);
     if (result == NO_TYPE || depth < SIDE || depth > MAX_DEPTH)
         return false;

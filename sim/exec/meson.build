@@ -17,9 +17,9 @@ core_sources += files(
   'formulas/single.c',
   'lanes.c',
   'matrix.c',
-  'mnemonic.c',
   'moves.c',
   'number.c',
   'place.c',
+  'spelling.c',
   'wave.c',
 )

@@ -22,7 +22,7 @@ struct move_plan {
 
 struct pass alu_move(struct place target, struct place source)
 {
-    struct mnemonic move = mnemonic_parse("v_mov_b32");
+    struct spelling move = spelling_parse("v_mov_b32");
     return (struct pass){
         .formula = formula_find(&move),
         .sources = {source},
@@ -86,7 +86,7 @@ static void move(const void *move_plan, struct wave *wave, uint64_t lanes)
 bool moves_decode(const struct decoding *in, struct decoded *out)
 {
     const struct move_form *form = move_forms;
-    while (!mnemonic_matches(&in->mnemonic, form->stem))
+    while (!spelling_matches(&in->mnemonic, form->stem))
         if (++form == move_forms + G_N_ELEMENTS(move_forms))
             return false;
 

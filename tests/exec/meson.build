@@ -1,0 +1,1 @@
+unit_tests += {'exec': files('unit_cases.c', 'unit_coverage.c', 'unit_numbers.c', 'unit_shortcuts.c')}

@@ -4,26 +4,26 @@
 
 #include "sim/exec/number.h"
 
-enum { MAX_MNEMONIC = 48, MAX_MNEMONIC_TYPES = 3 };
+enum { MAX_SPELLING = 48, MAX_SPELT_TYPES = 3 };
 
-struct mnemonic {
+struct spelling {
     const char *name;
-    char prefixed[MAX_MNEMONIC]; /* The name without its types: "v_pk_min". */
+    char prefixed[MAX_SPELLING]; /* The name without its types: "v_pk_min". */
     uint8_t stem_start;          /* Where "min" starts in that. */
     uint8_t type_count;
-    enum type types[MAX_MNEMONIC_TYPES]; /* b32 counts as u32, and iu8 as u8. */
+    enum type types[MAX_SPELT_TYPES]; /* b32 counts as u32, and iu8 as u8. */
     enum type first, last;               /* NO_TYPE if there are none. */
 };
 
-struct mnemonic mnemonic_parse(const char *name);
+struct spelling spelling_parse(const char *name);
 
-static inline const char *mnemonic_stem(const struct mnemonic *mnemonic)
+static inline const char *spelling_stem(const struct spelling *mnemonic)
 {
     return mnemonic->prefixed + mnemonic->stem_start;
 }
 
 /* Removes the first occurrence of `part` from the stem, and says whether there was one. */
-bool mnemonic_take(struct mnemonic *mnemonic, const char *part);
+bool spelling_take(struct spelling *mnemonic, const char *part);
 
 /* Whether `key` is the whole name, the prefix and stem, or the stem alone. */
-bool mnemonic_matches(const struct mnemonic *mnemonic, const char *key);
+bool spelling_matches(const struct spelling *mnemonic, const char *key);

@@ -1,4 +1,4 @@
-#include "sim/exec/mnemonic.h"
+#include "sim/exec/spelling.h"
 
 #include <glib.h>
 
@@ -20,15 +20,15 @@ static enum type type_named(const char *word)
     return NO_TYPE;
 }
 
-struct mnemonic mnemonic_parse(const char *name)
+struct spelling spelling_parse(const char *name)
 {
-    struct mnemonic mnemonic = {.name = name};
+    struct spelling mnemonic = {.name = name};
     g_strlcpy(mnemonic.prefixed, name, sizeof mnemonic.prefixed);
     for (unsigned i = 0; i < G_N_ELEMENTS(prefixes) && !mnemonic.stem_start; i++)
         if (g_str_has_prefix(name, prefixes[i]))
             mnemonic.stem_start = strlen(prefixes[i]);
 
-    while (mnemonic.type_count < MAX_MNEMONIC_TYPES) {
+    while (mnemonic.type_count < MAX_SPELT_TYPES) {
         char *separator = strrchr(mnemonic.prefixed + mnemonic.stem_start, '_');
         enum type type = separator ? type_named(separator + 1) : NO_TYPE;
         if (type == NO_TYPE)
@@ -42,7 +42,7 @@ struct mnemonic mnemonic_parse(const char *name)
     return mnemonic;
 }
 
-bool mnemonic_take(struct mnemonic *mnemonic, const char *part)
+bool spelling_take(struct spelling *mnemonic, const char *part)
 {
     char *found = strstr(mnemonic->prefixed + mnemonic->stem_start, part);
     if (found) {
@@ -52,9 +52,9 @@ bool mnemonic_take(struct mnemonic *mnemonic, const char *part)
     return found != NULL;
 }
 
-bool mnemonic_matches(const struct mnemonic *mnemonic, const char *key)
+bool spelling_matches(const struct spelling *mnemonic, const char *key)
 {
-    const char *stem = mnemonic_stem(mnemonic);
+    const char *stem = spelling_stem(mnemonic);
     if (key[0] == stem[0] && !strcmp(key, stem))
         return true;
     return key[0] == mnemonic->name[0] && (!strcmp(key, mnemonic->prefixed) || !strcmp(key, mnemonic->name));
