@@ -36,22 +36,22 @@ EXACT = ["-w", "-fwrapv", "-fno-strict-aliasing", "-fno-math-errno", "-ffp-contr
 EXACT += ["-Xclang", "-ffloat16-excess-precision=none", "-Xclang", "-fbfloat16-excess-precision=none"]
 
 
-def compile_cached(source, suffix, *options):
+def compile_cached(source, suffix, *options, language="c"):
     """The path of what clang makes of C text."""
-    digest = hashlib.sha256(repr((source, options)).encode()).hexdigest()[:24]
+    digest = hashlib.sha256(repr((source, options, language)).encode()).hexdigest()[:24]
     path = CACHE / f"kernels-{digest}{suffix}"
     if not path.exists():
         CACHE.mkdir(parents=True, exist_ok=True)
         partial = path.with_suffix(f".{os.getpid()}")
-        llvm("clang", "-x", "c", "-", *EXACT, *options, "-o", partial, stdin=source)
+        llvm("clang", "-x", language, "-", *EXACT, *options, "-o", partial, stdin=source)
         partial.rename(path)
     return path
 
 
-def compile_for_gpu(source, target="gfx1201", *options, wave64=False):
+def compile_for_gpu(source, target="gfx1201", *options, wave64=False, language="c"):
     """The path of the assembly. Targets before gfx1010 always have 64 lanes, and gfx1250 always 32."""
     machine = ["--target=amdgcn-amd-amdhsa", f"-mcpu={target}", *(["-mwavefrontsize64"] if wave64 else [])]
-    return compile_cached(source, ".s", *machine, "-nogpulib", "-S", *options)
+    return compile_cached(source, ".s", *machine, "-nogpulib", "-S", *options, language=language)
 
 
 @dataclass(frozen=True)

@@ -65,4 +65,5 @@ v_cvt_f32_fp8 v2, v4 byte_sel:2         ; => v2=448.0
 v_cvt_pk_f32_fp8_e64 v[2:3], v4 op_sel:[1,0] ; => v2=448.0 v3=-1.0
 v_cvt_sr_bf8_f32 v4, 1.125, -1 byte_sel:1 ; => v4=0xb87e3d80
 v_cvt_sr_bf8_f32 v4, 1.125, 0           ; => v4=0xb87e3d3c
-v_dot4_f32_fp8_bf8 v2, 56, v4, 0.5      ; => v2=1.5
+v_mov_b32 v3, 0x3800
+v_dot4_f32_fp8_bf8 v2, v3, 0x4000, 0.5  ; => v2=2.5

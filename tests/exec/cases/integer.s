@@ -23,7 +23,7 @@ v_mov_b32 v1, 0x11112222
 v_add_nc_i16 v1, v0, 1 clamp            ; => v1=0x11117fff
 v_add_nc_u16 v1, v0, 2 op_sel:[1,0,1]   ; => v1=0x80037fff
 v_ashrrev_i16 v1.l, 17, v0.h            ; => v1=0x8003c000
-v_swap_b32 v1, v2                       ; => v1=1 v2=0x8003c000
+v_swap_b16 v1.h, v1.l                   ; => v1=0xc0008003
 v_mad_i32_i16 v1, v0, 2, 1 op_sel:[1,0,0,0] ; => v1=-65533
 v_sat_pk_u8_i16 v1, v0                  ; => v1=0xffff00ff
 v_cvt_pk_i16_i32 v1, v0, 5              ; => v1=0x58000
