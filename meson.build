@@ -11,8 +11,9 @@ add_project_arguments(
   '-DWAVESIM_VERSION="@0@"'.format(meson.project_version()),
   # Simulated arithmetic must round as written.
   '-ffp-contract=off',
-  # Loops over lanes, which GCC's -O2 alone mostly leaves scalar.
+  # Loops over lanes, which GCC's -O2 alone mostly leaves scalar. Nothing reads floating-point exceptions.
   '-ftree-vectorize',
+  '-fno-trapping-math',
   cc.get_supported_arguments(
     '-Wshadow', '-Wstrict-prototypes', '-Wmissing-prototypes', '-Wformat=2', '-Wundef', '-Wvla',
     '-Wwrite-strings', '-Wpointer-arith', '-Wimplicit-fallthrough', '-Wno-missing-field-initializers',

@@ -28,8 +28,7 @@ static void describe_flat(const struct access_plan *plan, const struct wave *wav
     struct access_part *part = &access->parts[0];
     place_read(&plan->lane_offset, wave, part->address, lanes_up_to_last(access->lanes));
     set_lanes(part, SPACE_GLOBAL, 0);
-    FOR_EACH_LANE(lane, access->lanes)
-    {
+    FOR_EACH_LANE(lane, access->lanes) {
         uint64_t aperture = part->address[lane] >> 32,
                  address = part->address[lane] + (uint64_t)(int64_t)plan->offset[0];
         enum space space = aperture == SHARED_APERTURE    ? SPACE_LDS
@@ -91,8 +90,9 @@ static void zero_out_of_range(struct access *access)
 {
     for (unsigned i = 0; i < access->part_count; i++)
         FOR_EACH_LANE(lane, access->lanes & ~access->parts[i].lanes[SPACE_GLOBAL])
-    for (unsigned word = access_first_word(access, i); word < access_first_word(access, i + 1); word++)
-        access->data.word[word][lane] = 0;
+            for (unsigned word = access_first_word(access, i); word < access_first_word(access, i + 1);
+                 word++)
+                access->data.word[word][lane] = 0;
 }
 
 static struct unknown unknown_address(const struct access_plan *plan, const struct wave *wave)
@@ -159,8 +159,7 @@ static const uint32_t *result_word(const struct access_plan *plan, const struct 
 {
     if (plan->special == SPECIAL_NONE && plan->size >= 4)
         return data->word[index];
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         if (plan->special == SPECIAL_COUNTER) {
             buffer[lane] = data->word[0][__builtin_ctzll(lanes)];
         } else if (plan->special == SPECIAL_TRANSPOSED) {

@@ -53,8 +53,7 @@ void buffer_describe(const struct access_plan *plan, const struct wave *wave, st
 
     /* Each dword of a load or store is checked and swizzled by itself. */
     bool by_dword = buffer.element_size != 0;
-    FOR_EACH_LANE(lane, access->lanes)
-    {
+    FOR_EACH_LANE(lane, access->lanes) {
         indices[lane] += buffer.adds_lane ? lane : 0;
         offsets[lane] += (uint32_t)plan->offset[0];
         by_dword |= in_range(&buffer, indices[lane], offsets[lane] + 4, scalar_offset) !=
@@ -68,8 +67,7 @@ void buffer_describe(const struct access_plan *plan, const struct wave *wave, st
     for (unsigned i = 0; i < access->part_count; i++) {
         struct access_part *part = &access->parts[i];
         memset(part->lanes, 0, sizeof part->lanes);
-        FOR_EACH_LANE(lane, access->lanes)
-        {
+        FOR_EACH_LANE(lane, access->lanes) {
             uint64_t offset = offsets[lane] + 4 * i;
             part->address[lane] = buffer.base + scalar_offset + position(&buffer, indices[lane], offset);
             if (in_range(&buffer, indices[lane], offset + access->size, scalar_offset))
@@ -85,8 +83,7 @@ void buffer_describe_scalar(const struct access_plan *plan, const struct wave *w
     uint64_t offset = (place_scalar(&plan->lane_offset, wave) + (uint32_t)plan->offset[0]) & alignment;
     struct access_part *part = &access->parts[0];
     memset(part->lanes, 0, sizeof part->lanes);
-    FOR_EACH_LANE(lane, access->lanes)
-    {
+    FOR_EACH_LANE(lane, access->lanes) {
         part->address[lane] = (buffer.base & alignment) + offset + 4 * lane;
         if (offset + 4 * lane + access->size <= size)
             part->lanes[SPACE_GLOBAL] |= UINT64_C(1) << lane;

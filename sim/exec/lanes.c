@@ -31,7 +31,7 @@ void gather_apply(const struct gather *gather, struct wave *wave, unsigned targe
     if (wave->unknown) {
         struct unknown before = wave->unknown[source], after = {0, before.origin};
         FOR_EACH_LANE(lane, gather->valid & lanes)
-        after.lanes |= (before.lanes >> gather->from[lane] & 1) << lane;
+            after.lanes |= (before.lanes >> gather->from[lane] & 1) << lane;
         wave_set_unknown(wave, target, lanes, after);
     }
 }
@@ -137,8 +137,7 @@ static void push(const void *lanes_plan, struct wave *wave, uint64_t lanes)
     const struct lanes_plan *plan = lanes_plan;
     struct unknown addresses = unknown_within(place_unknown(&plan->operands[1], wave), lanes);
     struct gather gather = {0};
-    FOR_EACH_LANE(lane, lanes)
-    {
+    FOR_EACH_LANE(lane, lanes) {
         unsigned target = addressed_lane(plan, wave, lane);
         gather.from[target] = lane;
         gather.valid |= UINT64_C(1) << target;

@@ -18,6 +18,7 @@ struct matrix {
     unsigned depth;  /* Elements in a row of A, or in a column of the others. */
     unsigned negate; /* Bit 0 for even fields, bit 1 for odd ones. */
     struct location locations[MAX_DEPTH];
+    struct place *fields;
 };
 
 struct matrix_plan {
@@ -42,20 +43,6 @@ static void lay_out(struct matrix *matrix, unsigned run, bool spread)
     }
 }
 
-static struct place field_place(const struct matrix *matrix, unsigned field)
-{
-    unsigned bit = field * type_bits(matrix->type);
-    struct operand word = matrix->operand;
-    word.reg += bit / 32;
-    word.count = 1;
-    /* An inline constant stands for every element. */
-    struct selection selection = {word.kind == OPERAND_REGISTER ? bit % 32 : 0,
-                                  matrix->negate >> field % 2 & 1};
-    struct place place;
-    place_decode(&place, &word, matrix->type, selection);
-    return place;
-}
-
 static unsigned field_count(const struct matrix *matrix)
 {
     return matrix->locations[matrix->depth - 1].field + 1;
@@ -67,8 +54,7 @@ static void read_matrix(const struct matrix *matrix, const struct wave *wave, do
     double fields[MAX_DEPTH / 2][MAX_LANES];
     for (unsigned field = matrix->locations[0].field; field < field_count(matrix); field++) {
         uint64_t bits[MAX_LANES];
-        struct place place = field_place(matrix, field);
-        place_read(&place, wave, bits, wave->lanes);
+        place_read(&matrix->fields[field], wave, bits, wave->lanes);
         numbers_decode(matrix->type, bits, fields[field], wave->lanes);
     }
     for (unsigned k = 0; k < matrix->depth; k++) {
@@ -92,10 +78,8 @@ static void write_result(const struct matrix_plan *plan, struct wave *wave, doub
         for (unsigned column = 0; column < SIDE; column++)
             fields[location.field][location.group * SIDE + column] = (uint32_t)bits[column];
     }
-    for (unsigned field = 0; field < field_count(d); field++) {
-        struct place place = field_place(d, field);
-        place_write(&place, wave, wave_all_lanes(wave), fields[field], NULL);
-    }
+    for (unsigned field = 0; field < field_count(d); field++)
+        place_write(&d->fields[field], wave, wave_all_lanes(wave), fields[field], NULL);
 }
 
 static void propagate_unknown(const struct matrix_plan *plan, struct wave *wave)
@@ -122,13 +106,18 @@ static void multiply(const void *matrix_plan, struct wave *wave, G_GNUC_UNUSED u
         read_matrix(&plan->indices, wave, indices);
 
     for (unsigned row = 0; row < SIDE; row++) {
+        /* Unrolled, a copy of the row stays in the host's registers. */
+        double sum[SIDE];
+        memcpy(sum, sums[row], sizeof sum);
         for (unsigned k = 0; k < plan->a.depth; k++) {
             unsigned partner =
                 plan->sparse ? k / 2 * 4 + ((unsigned)indices[k / 2][row] >> k % 2 * 2 & 3) : k;
             double factor = a[k][row];
+#pragma GCC unroll 16
             for (unsigned column = 0; column < SIDE; column++)
-                sums[row][column] += factor * b[partner][column];
+                sum[column] += factor * b[partner][column];
         }
+        memcpy(sums[row], sum, sizeof sum);
     }
     if (wave->unknown)
         propagate_unknown(plan, wave);
@@ -177,6 +166,21 @@ static void apply_signs(struct matrix_plan *plan, const struct instruction *inst
         plan->c.operand.flags |= (low & 4 ? OPERAND_NEG : 0) | (high & 4 ? OPERAND_ABS : 0);
 }
 
+static void place_fields(struct matrix *matrix, struct arena *arena)
+{
+    matrix->fields = ARENA_NEW(arena, struct place, field_count(matrix));
+    for (unsigned field = 0; field < field_count(matrix); field++) {
+        unsigned bit = field * type_bits(matrix->type);
+        struct operand word = matrix->operand;
+        word.reg += bit / 32;
+        word.count = 1;
+        /* An inline constant stands for every element. */
+        struct selection selection = {word.kind == OPERAND_REGISTER ? bit % 32 : 0,
+                                      matrix->negate >> field % 2 & 1};
+        place_decode(&matrix->fields[field], &word, matrix->type, selection);
+    }
+}
+
 bool matrix_decode(const struct decoding *in, struct decoded *out)
 {
     /* The shape divides the types: v_wmma_f32_16x16x16_fp8_bf8. */
@@ -207,6 +211,9 @@ bool matrix_decode(const struct decoding *in, struct decoded *out)
     if (plan.sparse ? !bind(&plan.indices, in, 3) : !bind(&plan.c, in, 3) && !constant)
         return false;
     apply_signs(&plan, instruction);
+    struct matrix *matrices[] = {&plan.a, &plan.b, &plan.c, &plan.d, &plan.indices};
+    for (unsigned i = 0; i < G_N_ELEMENTS(matrices) && matrices[i]->depth; i++)
+        place_fields(matrices[i], in->arena);
     out->plan = arena_copy(in->arena, &plan, sizeof plan);
     out->compute = multiply;
     return true;

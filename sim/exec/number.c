@@ -31,18 +31,32 @@ static uint64_t first_special(enum type type)
     return type == FP8 ? low_bits(7) : low_bits(formats[type].exponent_bits) << type_mantissa_bits(type);
 }
 
-static void decode_narrow(enum type type, const uint64_t *bits, double *values, unsigned count)
+static double power_of_two(int exponent)
 {
-    unsigned width = type_bits(type), widen = DOUBLE_MANTISSA - type_mantissa_bits(type);
-    uint64_t special = first_special(type), magnitudes = low_bits(width - 1);
-    /* Moved into a double's fields, a number is off only by the difference of the biases. */
-    double rebias = double_from_bits((uint64_t)(2 * DOUBLE_BIAS - type_bias(type)) << DOUBLE_MANTISSA);
+    return double_from_bits((uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_MANTISSA);
+}
+
+/* Moved into a double's fields, a finite number is off only by the difference of the biases. */
+static double widen_finite(enum type type, uint64_t magnitude)
+{
+    double unbiased = double_from_bits(magnitude << (DOUBLE_MANTISSA - type_mantissa_bits(type)));
+    return unbiased * power_of_two(DOUBLE_BIAS - type_bias(type));
+}
+
+/* The first loop is kept free of branches so that it is vectorised. */
+static void decode_narrow(enum type type, const uint64_t *restrict bits, double *restrict values,
+                          unsigned count)
+{
+    unsigned sign_bit = type_bits(type) - 1;
+    uint64_t special = first_special(type), magnitudes = low_bits(sign_bit), any_special = 0;
     for (unsigned i = 0; i < count; i++) {
-        uint64_t magnitude = bits[i] & magnitudes, wide = magnitude << widen;
-        wide = magnitude >= special ? wide | double_bits(INFINITY)
-                                    : double_bits(double_from_bits(wide) * rebias);
-        values[i] = double_from_bits(wide | bits[i] >> (width - 1) << 63);
+        values[i] = double_from_bits(double_bits(widen_finite(type, bits[i] & magnitudes)) |
+                                     bits[i] >> sign_bit << 63);
+        any_special |= special - 1 - (bits[i] & magnitudes);
     }
+    for (unsigned i = 0; any_special >> 63 && i < count; i++)
+        if ((bits[i] & magnitudes) >= special)
+            values[i] = double_from_bits(double_bits(values[i]) | double_bits(INFINITY));
 }
 
 void numbers_decode(enum type type, const uint64_t *bits, double *values, unsigned count)
@@ -60,42 +74,51 @@ void numbers_decode(enum type type, const uint64_t *bits, double *values, unsign
     }
 }
 
-/* The bits of a finite magnitude, as if the exponent had no upper limit. */
-static inline uint64_t round_magnitude(uint64_t wide, unsigned mantissa_bits, int least_exponent,
-                                       bool nearest, bool away)
+/* The bits of the nearest magnitude, or first_special if that is not finite. */
+static void round_to_nearest(enum type type, const double *restrict values, uint64_t *restrict bits,
+                             unsigned count)
 {
-    int exponent = (int)(wide >> DOUBLE_MANTISSA) - DOUBLE_BIAS;
-    uint64_t mantissa = (wide & low_bits(DOUBLE_MANTISSA)) | (uint64_t)(wide != 0) << DOUBLE_MANTISSA;
-    unsigned dropped = DOUBLE_MANTISSA - mantissa_bits;
-    if (exponent < least_exponent) {
-        dropped += least_exponent - exponent;
-        dropped = dropped < 63 ? dropped : 63;
-        exponent = least_exponent;
+    unsigned dropped = DOUBLE_MANTISSA - type_mantissa_bits(type);
+    double limit = widen_finite(type, first_special(type)), least_normal = power_of_two(1 - type_bias(type));
+    double lift = power_of_two((int)dropped), rebias = power_of_two(type_bias(type) - DOUBLE_BIAS);
+    for (unsigned i = 0; i < count; i++) {
+        double magnitude = fabs(values[i]) < limit ? fabs(values[i]) : limit;
+        double power = double_from_bits(double_bits(magnitude) & double_bits(INFINITY));
+        /* Adding this pushes the bits that are dropped off the end of a double, which rounds them. */
+        double big = (power > least_normal ? power : least_normal) * lift;
+        bits[i] = double_bits((magnitude + big - big) * rebias) >> dropped;
     }
-    uint64_t all = low_bits(dropped);
-    mantissa += nearest ? all / 2 + (mantissa >> dropped & 1) : away ? all : 0;
-    /* The leading bit, and a carry out of it, add to the exponent field. */
-    return ((uint64_t)(exponent - least_exponent) << mantissa_bits) + (mantissa >> dropped);
+}
+
+static uint64_t encode_special(enum type type, double value)
+{
+    unsigned mantissa_bits = type_mantissa_bits(type);
+    uint64_t payload = double_bits(value) >> (DOUBLE_MANTISSA - mantissa_bits) & low_bits(mantissa_bits);
+    return first_special(type) | payload | (uint64_t)(isnan(value) != 0) << (mantissa_bits - 1);
+}
+
+/* Moves the nearest magnitude to its neighbour, where the rounding direction or saturation wants that. */
+static uint64_t redirect(struct encoding encoding, double value, uint64_t magnitude)
+{
+    uint64_t special = first_special(encoding.type);
+    double nearest = widen_finite(encoding.type, magnitude);
+    if (encoding.rounding == (signbit(value) ? ROUND_DOWN : ROUND_UP))
+        magnitude += magnitude < special && nearest < fabs(value);
+    else if (encoding.rounding != ROUND_NEAREST)
+        magnitude -= magnitude == special || nearest > fabs(value);
+    return magnitude - (encoding.saturate && magnitude == special);
 }
 
 static void encode_narrow(struct encoding encoding, const double *values, uint64_t *bits, unsigned count)
 {
-    unsigned width = type_bits(encoding.type), mantissa_bits = type_mantissa_bits(encoding.type);
-    int least_exponent = 1 - type_bias(encoding.type);
+    unsigned sign_bit = type_bits(encoding.type) - 1;
     uint64_t special = first_special(encoding.type);
-    bool nearest = encoding.rounding == ROUND_NEAREST;
+    round_to_nearest(encoding.type, values, bits, count);
     for (unsigned i = 0; i < count; i++) {
-        uint64_t sign = double_bits(values[i]) >> 63, wide = double_bits(fabs(values[i])), magnitude;
-        if (isfinite(values[i])) {
-            bool away = encoding.rounding == (sign ? ROUND_DOWN : ROUND_UP);
-            magnitude = round_magnitude(wide, mantissa_bits, least_exponent, nearest, away);
-            if (magnitude >= special)
-                magnitude = special - (encoding.saturate || !(nearest || away));
-        } else {
-            uint64_t payload = wide >> (DOUBLE_MANTISSA - mantissa_bits) & low_bits(mantissa_bits);
-            magnitude = special | payload | (uint64_t)(isnan(values[i]) != 0) << (mantissa_bits - 1);
-        }
-        bits[i] = sign << (width - 1) | magnitude;
+        if (bits[i] == special || encoding.rounding != ROUND_NEAREST)
+            bits[i] = isfinite(values[i]) ? redirect(encoding, values[i], bits[i])
+                                          : encode_special(encoding.type, values[i]);
+        bits[i] |= double_bits(values[i]) >> 63 << sign_bit;
     }
 }
 

@@ -12,7 +12,7 @@ struct spelling {
     uint8_t stem_start;          /* Where "min" starts in that. */
     uint8_t type_count;
     enum type types[MAX_SPELT_TYPES]; /* b32 counts as u32, and iu8 as u8. */
-    enum type first, last;               /* NO_TYPE if there are none. */
+    enum type first, last;            /* NO_TYPE if there are none. */
 };
 
 struct spelling spelling_parse(const char *name);

@@ -30,4 +30,5 @@ def test_values_match_the_host(seed, build, tmp_path):
     assembly = module.assembly("gfx1201", *options, wave64=wave64)
     for kernel in module.kernels:
         assert wavesim_json("run", assembly, *kernel.run_options(tmp_path), status=0)["findings"] == []
-        assert kernel.dumped(tmp_path) == module.run_on_host(kernel), f"{kernel.name} in {assembly}"
+        same = kernel.dumped(tmp_path) == module.run_on_host(kernel)
+        assert same, f"{kernel.name} in {assembly}"

@@ -38,14 +38,17 @@ def width(type_):
     return int(type_.lstrip("bfipu"))
 
 
+def select(number, bits):
+    return sum((number >> bit & 1) << place for place, bit in enumerate(bits))
+
+
 def pack(lines, bits, group_bits):
     """Each lane's registers as one number, and how many registers that is. `lines[i][k]` is an element."""
     lanes = [0] * 64
     field_bits = [bit for bit in range(len(lines[0]).bit_length() - 1) if bit not in group_bits]
     for i, line in enumerate(lines):
         for k, element in enumerate(line):
-            group, field = (sum((k >> b & 1) << n for n, b in enumerate(part)) for part in (group_bits, field_bits))
-            lanes[16 * group + i] |= element << field * bits
+            lanes[16 * select(k, group_bits) + i] |= element << select(k, field_bits) * bits
     return lanes, max(bits << len(field_bits) >> 5, 1)
 
 
@@ -59,8 +62,8 @@ def execute(instruction, operands, lane_count, tmp_path):
     lines += [f"global_load_b128 v[{8 + r}:{11 + r}], v0, s[0:1] offset:{4 * r}" for r in range(0, 32, 4)]
     lines += ["s_wait_loadcnt 0", instruction]
     lines += [f"global_store_b128 v0, v[{8 + r}:{11 + r}], s[0:1] offset:{4 * r}" for r in (0, 4)]
-    descriptor = ["user_sgpr_kernarg_segment_ptr 1", "kernarg_size 8", "next_free_vgpr 40", "next_free_sgpr 8"]
-    descriptor += [f"wavefront_size32 {int(lane_count == 32)}"]
+    descriptor = ["user_sgpr_kernarg_segment_ptr 1", "kernarg_size 8", "next_free_vgpr 40"]
+    descriptor += ["next_free_sgpr 8", f"wavefront_size32 {int(lane_count == 32)}"]
     text = ["k:", *lines, "s_endpgm", ".amdhsa_kernel k", *(f".amdhsa_{d}" for d in descriptor)]
     source, data = tmp_path / "k.s", tmp_path / "data.bin"
     source.write_text("\n".join(text) + "\n.end_amdhsa_kernel\n")
@@ -80,7 +83,9 @@ def test_product(name, wave64, tmp_path):
     # Small whole numbers are exact in every format. B and C are held by columns.
     a, b, c = ([[rng.randint(-3, 3) for _ in range(n)] for _ in range(16)] for n in (depth, depth, 16))
     kept = [[sorted(rng.sample(range(4), 2)) for _ in range(depth // 4)] for _ in range(16)]
-    used = [[4 * q + p for q, pair in enumerate(row) for p in pair] if sparse else range(depth) for row in kept]
+    used = [range(depth)] * 16
+    if sparse:
+        used = [[4 * quad + at for quad, pair in enumerate(row) for at in pair] for row in kept]
     d = [[c[j][i] + sum(a[i][k] * b[j][k] for k in used[i]) for i in range(16)] for j in range(16)]
 
     # Half of a sparse A would not fill a register in one case, which therefore stays in 32 lanes.
@@ -93,7 +98,8 @@ def test_product(name, wave64, tmp_path):
     indices = [0] * 64
     last = f"v[8:{7 + c_count}]"
     if sparse:
-        indices, _ = pack([[low | high << 2 for low, high in row] for row in kept], 4, [g - 2 for g in a_groups])
+        nibbles = [[low | high << 2 for low, high in row] for row in kept]
+        indices, _ = pack(nibbles, 4, [bit - 2 for bit in a_groups])
         last = "v32"
         index_bits = depth >> len(a_groups)
         if index_bits < 32:

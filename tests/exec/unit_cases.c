@@ -1,8 +1,9 @@
 /* Runs each file in cases/ as one wave with all lanes active, and 64 of them if its name ends in "wave64.s".
  *
- * A comment of the form `; => v1=7 v1[31]=0.5 s0=unknown` says what registers hold after the instruction: lane
- * 0 unless another is named, and an f32 if the value has a point. `stop=NAME` expects the instruction not to
- * complete, and goes on with the next. Each byte of global memory and LDS starts as its own address. */
+ * A comment of the form `; => v1=7 v1[31]=0.5 s0=unknown` says what registers hold after the instruction:
+ * lane 0 unless another is named, and an f32 if the value has a point. `stop=NAME` expects the instruction
+ * not to complete, and goes on with the next. Each byte of global memory and LDS starts as its own address.
+ */
 #include "sim/exec/execute.h"
 #include "sim/exec/number.h"
 #include "tests/support/unit.h"
@@ -21,8 +22,8 @@ struct bench {
     uint8_t shared[SPACE_SCRATCH][MEMORY_SIZE], scratch[MAX_LANES][MEMORY_SIZE];
 };
 
-static void access_lane(struct bench *bench, const struct operation *operation, struct access *access, unsigned part,
-                        enum space space, unsigned lane)
+static void access_lane(struct bench *bench, const struct operation *operation, struct access *access,
+                        unsigned part, enum space space, unsigned lane)
 {
     uint64_t address = access->parts[part].address[lane];
     ck_assert_msg(address <= MEMORY_SIZE - access->size, "%s: address %#" PRIx64, bench->path, address);
@@ -31,7 +32,8 @@ static void access_lane(struct bench *bench, const struct operation *operation, 
     uint32_t old[MAX_ACCESS_WORDS] = {0}, given[MAX_ACCESS_WORDS];
     memcpy(old, memory, access->size);
     if (operation->access.kind == ACCESS_ATOMIC) {
-        uint64_t value = atomic_apply(operation, old[0] | (uint64_t)old[1] << 32, atomic_operands(operation, access, part, lane));
+        uint64_t value = atomic_apply(operation, old[0] | (uint64_t)old[1] << 32,
+                                      atomic_operands(operation, access, part, lane));
         memcpy(memory, &value, access->size);
     }
     for (unsigned i = 0; i < count; i++) {
@@ -51,7 +53,7 @@ static struct step perform(struct bench *bench, const struct operation *operatio
         return (struct step){OUTCOME_UNKNOWN, address.origin};
     for (unsigned part = 0; part < access.part_count; part++)
         for (enum space space = SPACE_GLOBAL; space < SPACE_COUNT; space++)
-            FOR_EACH_LANE (lane, access.parts[part].lanes[space])
+            FOR_EACH_LANE(lane, access.parts[part].lanes[space])
                 access_lane(bench, operation, &access, part, space, lane);
     if (operation->access.returns)
         ck_assert(access_complete(operation, &bench->wave, access.lanes, &access.data));
@@ -73,13 +75,17 @@ static void check_register(struct bench *bench, unsigned line, char *name, const
     uint32_t wanted = strchr(expected, '.') ? float_bits((float)g_ascii_strtod(expected, NULL))
                                             : (uint32_t)g_ascii_strtoll(expected, NULL, 0);
     if (strcmp(expected, "unknown") ? unknown || value != wanted : !unknown)
-        g_string_append_printf(bench->failures, "\n%s:%u: %s[%u] is %s%#x (%.9g), not %s", bench->path, line, name, lane, unknown ? "unknown " : "", value,
-                  float_from_bits(value), expected);
+        g_string_append_printf(bench->failures, "\n%s:%u: %s[%u] is %s%#x (%.9g), not %s", bench->path, line,
+                               name, lane, unknown ? "unknown " : "", value, float_from_bits(value),
+                               expected);
 }
 
 static void check_line(struct bench *bench, uint32_t statement, enum outcome outcome)
 {
-    static const char *const stops[] = {[OUTCOME_TRAP] = "trap", [OUTCOME_LOST] = "lost", [OUTCOME_UNKNOWN] = "unknown", [OUTCOME_UNSUPPORTED] = "unsupported"};
+    static const char *const stops[] = {[OUTCOME_TRAP] = "trap",
+                                        [OUTCOME_LOST] = "lost",
+                                        [OUTCOME_UNKNOWN] = "unknown",
+                                        [OUTCOME_UNSUPPORTED] = "unsupported"};
     struct source_line line = program_source_line(bench->program, bench->program->statements[statement].line);
     g_autofree char *text = g_strndup(line.text.start, line.text.length);
     const char *arrow = strstr(text, "; => "), *stop = NULL;
@@ -114,7 +120,8 @@ static void run_case(const char *name, GString *failures)
     uint32_t at = 0;
     while (at < bench->program->statement_count) {
         const struct operation *operation = decoder_operation(&decoder, at);
-        struct step step = operation->accesses_memory ? perform(bench, operation, at) : execute(operation, &bench->wave, at);
+        struct step step =
+            operation->accesses_memory ? perform(bench, operation, at) : execute(operation, &bench->wave, at);
         check_line(bench, at, step.outcome);
         at = step.outcome == OUTCOME_TAKEN ? step.statement : at + 1;
     }

@@ -4,11 +4,13 @@
 #include "tests/support/unit.h"
 
 static const char not_understood[] =
-    "^(image_|tbuffer_|buffer_.*_format_|ds_bvh_|ds_(param|direct)_load|v_interp_|.*_block$|global_load_tr_b64|"
+    "^(image_|tbuffer_|buffer_.*_format_|ds_bvh_|ds_(param|direct)_load|v_interp_|.*_block$|global_load_tr_"
+    "b64|"
     "global_atomic_ordered_add|v_mqsad_u32_u8|s_alloc_vgpr|s_get_barrier_state|s_rfe_)";
 
 /* An instance of a form with registers wherever they are allowed. */
-static struct instruction *instance_of(const struct opcode *opcode, const struct form *form, bool wave64, struct arena *arena)
+static struct instruction *instance_of(const struct opcode *opcode, const struct form *form, bool wave64,
+                                       struct arena *arena)
 {
     struct instruction *instruction = ARENA_NEW(arena, struct instruction, 1);
     struct operand *operands = ARENA_NEW(arena, struct operand, MAX_SLOTS);
@@ -16,7 +18,8 @@ static struct instruction *instance_of(const struct opcode *opcode, const struct
     instruction->explicit_count = instruction->operand_count = form->slot_count;
     for (unsigned i = 0; i < form->slot_count; i++) {
         const struct slot *slot = &form->slots[i];
-        operands[i] = (struct operand){.kind = slot->accepts & ACCEPTS_OFF ? OPERAND_OFF : OPERAND_INTEGER, .flags = slot->access};
+        operands[i] = (struct operand){.kind = slot->accepts & ACCEPTS_OFF ? OPERAND_OFF : OPERAND_INTEGER,
+                                       .flags = slot->access};
         if (slot->accepts & (ACCEPTS_VGPR | ACCEPTS_SGPR | ACCEPTS_MASK)) {
             operands[i].kind = OPERAND_REGISTER;
             operands[i].reg = (slot->accepts & ACCEPTS_VGPR ? REG_VGPR : REG_SGPR) + 16 * i;
@@ -56,7 +59,9 @@ static bool some_form_understood(struct decoder *decoder, const char *name, GRan
     const struct mnemonic *mnemonic = mnemonic_load(decoder->program->target, name, &decoder->arena);
     unsigned understood = 0;
     for (unsigned i = 0; i < mnemonic->form_count; i++)
-        understood += is_understood(decoder, instance_of(&mnemonic->opcode, &mnemonic->forms[i], decoder->wave64, &decoder->arena), random);
+        understood += is_understood(
+            decoder, instance_of(&mnemonic->opcode, &mnemonic->forms[i], decoder->wave64, &decoder->arena),
+            random);
     /* The others are for the other wave size, or have modifiers such as tfe. */
     return understood > 0;
 }
@@ -80,7 +85,8 @@ LOOP_TEST(the_instruction_set_is_covered, 2)
         const char *name = mnemonic_resolve(program->target, *word);
         if (!name || strcmp(name, *word) != 0)
             continue;
-        bool expected = !g_regex_match(excused, name, 0, NULL) && !(wave64 && g_str_has_prefix(name, "global_load_tr"));
+        bool expected =
+            !g_regex_match(excused, name, 0, NULL) && !(wave64 && g_str_has_prefix(name, "global_load_tr"));
         if (some_form_understood(&decoder, name, random) != expected)
             g_string_append_printf(wrong, " %s", name);
         count++;

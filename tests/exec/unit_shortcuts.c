@@ -71,7 +71,8 @@ LOOP_TEST(shortcuts_agree_with_formulas, G_N_ELEMENTS(instructions))
         ck_assert_uint_eq(wave_mask(&one, REG_VCC), wave_mask(&other, REG_VCC));
         for (unsigned lane = 0; lane < MAX_LANES; lane++) {
             uint32_t a = wave_vgpr(&one, 3)[lane], b = wave_vgpr(&other, 3)[lane];
-            if (a != b && !(plain.passes[0].type == F32 && isnan(float_from_bits(a)) && isnan(float_from_bits(b))))
+            if (a != b &&
+                !(plain.passes[0].type == F32 && isnan(float_from_bits(a)) && isnan(float_from_bits(b))))
                 ck_abort_msg("%s: %#x, not %#x", instructions[_i], a, b);
         }
         wave_clear(&one);

@@ -67,3 +67,6 @@ v_cvt_sr_bf8_f32 v4, 1.125, -1 byte_sel:1 ; => v4=0xb87e3d80
 v_cvt_sr_bf8_f32 v4, 1.125, 0           ; => v4=0xb87e3d3c
 v_mov_b32 v3, 0x3800
 v_dot4_f32_fp8_bf8 v2, v3, 0x4000, 0.5  ; => v2=2.5
+
+; Bits 1029 to 1081 of 2/pi, scaled by 2^128.
+v_trig_preop_f64 v[2:3], 0x7d000000, 2  ; => v2=0xde294a4b v3=0x7941ce7

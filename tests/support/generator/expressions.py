@@ -32,12 +32,14 @@ INTEGER_FORMS = [
     "__builtin_elementwise_min(({T})__builtin_elementwise_min({a}, {b}), {c})",
     "__builtin_elementwise_min(({T})__builtin_elementwise_max({a}, ({T})3), ({T})99)",
     "__builtin_elementwise_add_sat({a}, {b})", "__builtin_elementwise_sub_sat({a}, {b})",
-    "__builtin_popcountg(({U}){a})", "__builtin_clzg(({U}){a}, -1)", "__builtin_ctzg(({U}){a}, {N})",
+    "__builtin_popcountg(({U}){a})", "__builtin_clzg(({U}){a}, {N})", "__builtin_ctzg(({U}){a}, {N})",
     "__builtin_bitreverse{N}({a})", "__builtin_rotateleft{N}({a}, {w})",
     "__builtin_elementwise_fshr(({U}){a}, ({U}){b}, ({U}){c})", "{p} ? {a} : {b}",
     "__builtin_add_overflow({a}, {b}, &({T}){{0}})", "__builtin_mul_overflow({a}, {b}, &({T}){{0}})",
 ]
+# LLVM 22 miscompiles the first for narrower types: it counts the zeros of the whole register.
 WORD_FORMS = [
+    "__builtin_clzg(({U}){a}, -1)", "__builtin_ctzg(({U}){a}, -1)",
     "(u64)(u32){a} * (u32){b} >> 32", "(i64)(i32){a} * (i32){b} >> 32", "(u64)(u32){a} * (u32){b} + {c}",
     "(i64)(i32){a} * (i32){b} + {c}", "({a} & 0xffffff) * ({b} & 0xffffff) + {c}",
     "((i32){a} >> 8) * ((i32){b} >> 8)", "__builtin_bswap{N}({a})",
