@@ -13,7 +13,7 @@ struct expansion {
     struct program *program;
     struct source_lines source;
     struct marked_text marked;
-    const char *target_id; /* As the text gives it, with its features. */
+    
 };
 
 /* A file may name several targets, under conditions. */
@@ -23,10 +23,8 @@ static bool choose_target(struct expansion *expansion, const struct target *give
     const struct target *chosen = NULL;
     for (unsigned i = 0; i < named->len; i++) {
         const struct target *target = target_find(span_of(named->pdata[i]));
-        if (target && (!chosen || target == given)) {
-            chosen = target;
-            expansion->target_id = named->pdata[i];
-        }
+        if (target && (!chosen || target == given))
+ chosen = target;
     }
     if (chosen) {
         expansion->program->target = chosen;
@@ -43,17 +41,11 @@ static bool assemble(const struct expansion *expansion, unsigned lanes, struct a
     static const char *const wave_features[] = {[LANES_32] = "+wavefrontsize32",
                                                 [LANES_64] = "+wavefrontsize64",
                                                 [LANES_32 | LANES_64] = "+wavefrontsize32,+wavefrontsize64"};
-    static const char *const switches[] = {"xnack", "sramecc"};
+    
     const struct target *target = expansion->program->target;
     g_autoptr(GString) features = g_string_new(wave_features[lanes]);
     if (target->family >= FAMILY_GFX11)
         g_string_append(features, expansion->marked.uses_halves ? ",+real-true16" : ",-real-true16");
-    for (size_t i = 0; i < G_N_ELEMENTS(switches); i++) {
-        const char *found = strstr(expansion->target_id, switches[i]);
-        if (found)
-            g_string_append_printf(features, ",%c%s", found[strlen(switches[i])] == '-' ? '-' : '+',
-                                   switches[i]);
-    }
     const GString *text = expansion->marked.text;
     return assembler_run(expansion->reading, target, features->str, (struct span){text->str, text->len},
                          result);
@@ -228,7 +220,7 @@ struct program *expansion_read(const struct reading *reading, const struct assem
     struct program *program = reading_new_program(reading, assembly->target);
     program->expanded = true;
     struct parser *parser = parser_new(program);
-    struct expansion expansion = {reading, program, .target_id = ""};
+    struct expansion expansion = {reading, program};
     bool is_read = source_lines_read(&expansion.source, reading, assembly, program, parser) &&
                    choose_target(&expansion, assembly->target) && expand(&expansion, parser);
     source_lines_clear(&expansion.source);
