@@ -123,8 +123,9 @@ static bool matches(const char *pattern, const char *name)
 {
     while (!matches_alternative(pattern, name)) {
         pattern = strchr(pattern, '|');
-        if (!pattern++)
+        if (!pattern)
             return false;
+        pattern++;
     }
     return true;
 }
