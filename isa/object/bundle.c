@@ -1,5 +1,6 @@
 #include "isa/object/bundle.h"
 
+#include "base/large_pages.h"
 #include "isa/object/bytes.h"
 #include "isa/object/inflater.h"
 
@@ -101,6 +102,7 @@ static bool unpack_entry(struct bundle *bundle, const struct entry *entry, const
                             target_id, (int)(EXPANDED_ENTRY_LIMIT / GIB));
     size_t size = unpacking->only_headers ? MIN(entry->size, PEEK_SIZE) : entry->size;
     g_autofree char *bytes = g_malloc(size);
+    large_pages_prefer(bytes, size);
     if (!inflater_skip_to(bundle->inflater, entry->offset) || !inflater_read(bundle->inflater, bytes, size))
         return fail_damaged(unpacking);
     bundle_unpack_entry(unpacking, target_id, (struct span){bytes, size});

@@ -1,5 +1,6 @@
 #include "isa/object/code_object.h"
 
+#include "base/large_pages.h"
 #include "isa/object/bytes.h"
 #include "isa/object/code_symbols.h"
 #include "isa/object/decoder.h"
@@ -187,6 +188,7 @@ static void reserve_statements(struct program *program, const GPtrArray *section
     for (unsigned i = 0; i < sections->len; i++)
         most += ((const struct section *)sections->pdata[i])->size / WORD_SIZE + 1;
     program_add_statements(program, MIN(most, STATEMENT_LIMIT));
+    large_pages_prefer(program->statements, program->statement_capacity * sizeof *program->statements);
 }
 
 /* Functions are compiled with the kernels that call them. */

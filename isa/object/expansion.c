@@ -13,7 +13,6 @@ struct expansion {
     struct program *program;
     struct source_lines source;
     struct marked_text marked;
-    
 };
 
 /* A file may name several targets, under conditions. */
@@ -24,7 +23,7 @@ static bool choose_target(struct expansion *expansion, const struct target *give
     for (unsigned i = 0; i < named->len; i++) {
         const struct target *target = target_find(span_of(named->pdata[i]));
         if (target && (!chosen || target == given))
- chosen = target;
+            chosen = target;
     }
     if (chosen) {
         expansion->program->target = chosen;
@@ -41,7 +40,7 @@ static bool assemble(const struct expansion *expansion, unsigned lanes, struct a
     static const char *const wave_features[] = {[LANES_32] = "+wavefrontsize32",
                                                 [LANES_64] = "+wavefrontsize64",
                                                 [LANES_32 | LANES_64] = "+wavefrontsize32,+wavefrontsize64"};
-    
+
     const struct target *target = expansion->program->target;
     g_autoptr(GString) features = g_string_new(wave_features[lanes]);
     if (target->family >= FAMILY_GFX11)

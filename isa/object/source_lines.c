@@ -145,9 +145,10 @@ static bool note_directive(struct gatherer *gatherer, struct span name, struct c
         gatherer->block_end = g_strdup_printf(".end_%.*s", (int)name.length - 1, name.start + 1);
         return gatherer->keeps_block = span_is(name, ".amdgpu_metadata");
     }
-    /* These say nothing that matters here. LLVM has dropped those of code object version 2, and takes the last only
- * if the target has the features to match. */
-return !span_starts_with(name, ".hsa_code_object_") && !IS_ONE_OF(name, ".amdgpu_hsa_kernel", ".amdhsa_reserve_xnack_mask");
+    /* These say nothing that matters here. LLVM has dropped those of code object version 2, and takes the
+     * last only if the target has the features to match. */
+    return !span_starts_with(name, ".hsa_code_object_") &&
+           !IS_ONE_OF(name, ".amdgpu_hsa_kernel", ".amdhsa_reserve_xnack_mask");
 }
 
 static bool is_silent_directive(struct span name)

@@ -1,0 +1,8 @@
+/* Page faults are a third of the cost of filling an array of many megabytes. */
+#pragma once
+
+#include <stddef.h>
+
+/* Asks for large pages behind memory that is about to be filled from its start. Small blocks are left alone.
+ */
+void large_pages_prefer(void *memory, size_t size);
