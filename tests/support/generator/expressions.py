@@ -37,13 +37,13 @@ INTEGER_FORMS = [
     "__builtin_elementwise_fshr(({U}){a}, ({U}){b}, ({U}){c})", "{p} ? {a} : {b}",
     "__builtin_add_overflow({a}, {b}, &({T}){{0}})", "__builtin_mul_overflow({a}, {b}, &({T}){{0}})",
 ]
-# LLVM 22 miscompiles the first for narrower types: it counts the zeros of the whole register.
+# LLVM 22 miscompiles two of these in other widths: it counts the leading zeros of a narrower type in the
+# whole register, and drops the 24-bit masks from a 64-bit multiply-add.
 WORD_FORMS = [
-    "__builtin_clzg(({U}){a}, -1)", "__builtin_ctzg(({U}){a}, -1)",
-    "(u64)(u32){a} * (u32){b} >> 32", "(i64)(i32){a} * (i32){b} >> 32", "(u64)(u32){a} * (u32){b} + {c}",
-    "(i64)(i32){a} * (i32){b} + {c}", "({a} & 0xffffff) * ({b} & 0xffffff) + {c}",
-    "((i32){a} >> 8) * ((i32){b} >> 8)", "__builtin_bswap{N}({a})",
-    "__builtin_elementwise_abs((i32){a} >> 1)", "AS(u32, AS(i8x4, {w}).zxwy)",
+    "__builtin_clzg(({U}){a}, -1)", "__builtin_ctzg(({U}){a}, -1)", "(u64)(u32){a} * (u32){b} >> 32",
+    "(i64)(i32){a} * (i32){b} >> 32", "(u64)(u32){a} * (u32){b} + {c}", "(i64)(i32){a} * (i32){b} + {c}",
+    "(u32)({a} & 0xffffff) * (u32)({b} & 0xffffff) + {c}", "((i32){a} >> 8) * ((i32){b} >> 8)",
+    "__builtin_bswap{N}({a})", "__builtin_elementwise_abs((i32){a} >> 1)", "AS(u32, AS(i8x4, {w}).zxwy)",
     "AS(u32, AS(i8x4, {w}) + AS(i8x4, (u32){b}))",
     "AS(u32, AS(u16x2, {w}) * AS(u16x2, (u32){b}).yx + AS(u16x2, (u32){c}).xx)",
     "AS(u32, AS(i16x2, {w}) >> (AS(i16x2, (u32){b}) & 15))", "AS(u32, AS(u16x2, {w}) - (u16){k})",
