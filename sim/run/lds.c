@@ -49,7 +49,8 @@ uint64_t lds_book(struct gpu *gpu, struct resident *wave, const struct access *a
     const struct machine *machine = gpu->machine;
     unsigned banks = machine->lds_banks;
     /* However few words it touches, each of a lane's words crosses to the SIMD in a cycle of its own. */
-    unsigned least = access_first_word(access, access->part_count) * wave->wave.lanes / LANES_PER_PASS;
+    unsigned words = access_first_word(access, access->part_count);
+    unsigned least = words * wave->wave.lanes / LANES_PER_PASS;
     unsigned passes = kind == ACCESS_ATOMIC ? atomic_passes(access, banks) : shape ? shape->lds_passes : 0;
     if (passes == 0) {
         passes = plain_passes(footprint, banks);
@@ -60,5 +61,6 @@ uint64_t lds_book(struct gpu *gpu, struct resident *wave, const struct access *a
     gpu->lds_accesses++;
     gpu->lds_conflict_cycles += passes - least;
     return port_take(&wave->group->wgp->lds, wave->cycle, passes) + passes - 1 +
+           (words - 1) * machine->lds_extra_word_latency +
            (kind == ACCESS_LOAD ? machine->lds_load_latency : machine->lds_store_latency);
 }

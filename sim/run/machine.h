@@ -41,11 +41,14 @@ enum { MACHINE_FORMAT_VERSION = 1, MAX_LATENCY = 100000, MAX_ISSUE = 256, MAX_LD
     X(branch_taken, 1, MAX_LATENCY, 9, 9)                        \
     X(branch_not_taken, 1, MAX_LATENCY, 3, 3)                    \
     X(control_after_memory, 1, MAX_LATENCY, 3, 3)                \
+    X(control_after_store, 1, MAX_LATENCY, 8, 8)                 \
+    X(source_read_latency, 1, MAX_LATENCY, 9, 9)                 \
     X(barrier_latency, 1, MAX_LATENCY, 17, 17)                   \
     X(lds_bytes, 0, 16 * MIB, 128 * KIB, 128 * KIB)              \
     X(lds_banks, 1, MAX_LDS_BANKS, 32, 32)                       \
     X(lds_load_latency, 1, MAX_LATENCY, 32, 32)                  \
     X(lds_store_latency, 1, MAX_LATENCY, 33, 33)                 \
+    X(lds_extra_word_latency, 0, MAX_LATENCY, 3, 3)              \
     X(scalar_cache_bytes, 4 * KIB, GIB, 16 * KIB, 16 * KIB)      \
     X(scalar_cache_line_bytes, 16, 1024, 64, 64)                 \
     X(scalar_cache_latency, 1, MAX_LATENCY, 40, 40)              \

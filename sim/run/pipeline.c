@@ -68,6 +68,8 @@ static struct issue_timing classify(const struct machine *machine, const struct 
     } else if (opcode->action != ACTION_INVALIDATE && opcode->action != ACTION_WRITE_BACK) {
         timing.interlock = opcode->unit == UNIT_SMEM ? INTERLOCK_SALU : INTERLOCK_VALU;
     }
+    bool stores = unit_is_vmem(opcode->unit) && opcode->action == ACTION_STORE;
+    timing.control_delay = stores ? machine->control_after_store : machine->control_after_memory;
     /* A transcendental takes one slot of the VALU, which other instructions then use while it runs. */
     timing.occupancy = timing.alu == ALU_TRANSCENDENTAL ? 1 : timing.issue;
     return timing;
@@ -94,30 +96,44 @@ static uint64_t pair_bit(unsigned reg)
     return reg < REG_TTMP ? UINT64_C(1) << reg / 2 : 0;
 }
 
+struct register_lists {
+    struct register_list reads, vector_writes, scalar_writes;
+};
+
+static void note_register(struct issue_timing *timing, struct register_lists *lists, unsigned reg,
+                          unsigned flags)
+{
+    bool is_read = flags & OPERAND_READ, is_written = (flags & OPERAND_WRITTEN) && timing->alu != ALU_NONE;
+    if (register_is_vector(reg) && reg < REG_VGPR + MAX_VGPRS) {
+        /* Pairs that are 64 apart share a bit. */
+        uint64_t pair = UINT64_C(1) << reg / 2 % 64;
+        timing->sources |= is_read && timing->is_memory ? pair : 0;
+        timing->overwrites |= is_written ? pair : 0;
+        if (is_read)
+            list_add(&lists->reads, FIRST_VECTOR_SLOT + reg - REG_VGPR);
+        if (is_written)
+            list_add(&lists->vector_writes, FIRST_VECTOR_SLOT + reg - REG_VGPR);
+    } else if (reg < SCALAR_SLOTS) {
+        timing->pairs_read |= is_read && timing->reader == READER_VALU ? pair_bit(reg) : 0;
+        if (is_read)
+            list_add(&lists->reads, timing->reader * SCALAR_SLOTS + reg);
+        if (is_written)
+            list_add(&lists->scalar_writes, reg);
+    }
+}
+
 struct issue_timing issue_timing_of(const struct machine *machine, const struct instruction *instruction,
                                     bool wave64, struct arena *arena)
 {
     struct issue_timing timing = classify(machine, instruction, wave64);
-    struct register_list reads = {0}, vector_writes = {0}, scalar_writes = {0};
+    struct register_lists lists = {0};
     for (const struct instruction *half = instruction; half; half = half->dual)
-        for (const struct operand *operand = half->operands; operand < half->operands + half->operand_count;
-             operand++)
-            for (unsigned reg = operand->reg; reg < operand->reg + operand_width(operand, wave64); reg++) {
-                bool is_vector = register_is_vector(reg);
-                if (reg >= (is_vector ? REG_VGPR + MAX_VGPRS : SCALAR_SLOTS))
-                    continue;
-                unsigned slot =
-                    is_vector ? FIRST_VECTOR_SLOT + reg - REG_VGPR : timing.reader * SCALAR_SLOTS + reg;
-                if (operand->flags & OPERAND_READ) {
-                    list_add(&reads, slot);
-                    timing.pairs_read |= timing.reader == READER_VALU ? pair_bit(reg) : 0;
-                }
-                if ((operand->flags & OPERAND_WRITTEN) && timing.alu != ALU_NONE)
-                    list_add(is_vector ? &vector_writes : &scalar_writes, is_vector ? slot : reg);
-            }
-    timing.reads = list_keep(&reads, &timing.read_count, arena);
-    timing.vector_writes = list_keep(&vector_writes, &timing.vector_write_count, arena);
-    timing.scalar_writes = list_keep(&scalar_writes, &timing.scalar_write_count, arena);
+        for (unsigned i = 0; i < half->operand_count; i++)
+            for (unsigned k = 0; k < operand_width(&half->operands[i], wave64); k++)
+                note_register(&timing, &lists, half->operands[i].reg + k, half->operands[i].flags);
+    timing.reads = list_keep(&lists.reads, &timing.read_count, arena);
+    timing.vector_writes = list_keep(&lists.vector_writes, &timing.vector_write_count, arena);
+    timing.scalar_writes = list_keep(&lists.scalar_writes, &timing.scalar_write_count, arena);
     return timing;
 }
 

@@ -26,12 +26,15 @@ struct issue_timing {
     uint8_t reader;    /* enum reader */
     uint8_t interlock; /* enum interlock */
     bool is_memory;
+    uint32_t control_delay;  /* For a memory instruction: until a wait or a branch can follow. */
     uint32_t issue, latency; /* Until its ALU is free, and until its result is there. */
     uint32_t occupancy;      /* Until its wave can go on. */
     uint32_t drain;          /* Until its result is in the register file, where other units can read it. */
     uint16_t read_count, vector_write_count, scalar_write_count;
     const uint16_t *reads, *vector_writes, *scalar_writes; /* A read is an index into `ready`. */
     uint64_t pairs_read;                                   /* The SGPR pairs that a VALU instruction reads. */
+    uint64_t sources,
+        overwrites; /* The VGPR pairs that a memory instruction reads, and that the VALU writes. */
 };
 
 enum { SCALAR_SLOTS = REG_SCC + 1, FIRST_VECTOR_SLOT = READER_COUNT * SCALAR_SLOTS };
@@ -40,6 +43,8 @@ enum { SCALAR_SLOTS = REG_SCC + 1, FIRST_VECTOR_SLOT = READER_COUNT * SCALAR_SLO
 struct pipeline {
     uint64_t pairs_read_by_valu;
     uint64_t interlocks[INTERLOCK_COUNT];
+    uint64_t sources,
+        sources_read; /* VGPR pairs that memory instructions have yet to read, and until when. */
     uint64_t all_ready[READER_COUNT]; /* The latest in `ready`, which often spares a look there. */
     uint64_t ready[FIRST_VECTOR_SLOT + MAX_VGPRS];
 };
@@ -51,7 +56,8 @@ struct issue_timing issue_timing_of(const struct machine *machine, const struct 
 static inline uint64_t pipeline_ready(const struct pipeline *pipeline, const struct issue_timing *timing,
                                       uint64_t cycle)
 {
-    uint64_t ready = pipeline->interlocks[timing->interlock];
+    uint64_t ready = timing->overwrites & pipeline->sources ? pipeline->sources_read
+                                                            : pipeline->interlocks[timing->interlock];
     if (pipeline->all_ready[timing->reader] > MAX(ready, cycle))
         for (unsigned i = 0; i < timing->read_count; i++)
             ready = MAX(ready, pipeline->ready[timing->reads[i]]);
@@ -67,7 +73,10 @@ static inline uint64_t pipeline_issue(struct pipeline *pipeline, struct simd *si
                                       const struct machine *machine, const struct issue_timing *timing,
                                       uint64_t cycle)
 {
-    if (timing->is_memory)
-        pipeline->interlocks[INTERLOCK_MEMORY] = cycle + machine->control_after_memory;
+    if (timing->is_memory) {
+        pipeline->interlocks[INTERLOCK_MEMORY] = cycle + timing->control_delay;
+        pipeline->sources = timing->sources | (pipeline->sources_read > cycle ? pipeline->sources : 0);
+        pipeline->sources_read = cycle + machine->source_read_latency;
+    }
     return timing->alu == ALU_NONE ? cycle : pipeline_issue_alu(pipeline, simd, machine, timing, cycle);
 }
