@@ -42,5 +42,9 @@ GArray *input_files_new(void);
 /* Appends `path`, or if it is a folder, the files at any depth in it that hold GPU code, sorted by name.
  * A folder with none adds a problem. */
 void input_files_add(GArray *files, const char *path, struct problems *problems);
+/* The same for another kind of file, which `what` names. */
+typedef bool (*file_filter)(const char *path, GBytes *bytes);
+void input_files_find(GArray *files, const char *path, file_filter is_wanted, const char *what,
+                      struct problems *problems);
 void input_read_file(const struct input_file *file, const struct input_options *options,
                      program_visitor visit, void *context, struct problems *problems);

@@ -10,6 +10,7 @@ struct walk {
     GArray *files;
     GHashTable *seen; /* Device and inode, so that links lead to nothing twice. */
     struct problems *problems;
+    file_filter is_wanted;
 };
 
 static void input_file_clear(void *element)
@@ -61,7 +62,7 @@ static void walk_file(struct walk *walk, const char *path)
     g_autoptr(GBytes) bytes = file_read(path, &error);
     if (!bytes)
         problems_add(walk->problems, path, "cannot read it: %s", error->message);
-    else if (content_has_gpu_code(path, bytes))
+    else if (walk->is_wanted(path, bytes))
         append(walk->files, path, true);
 }
 
@@ -82,7 +83,8 @@ static void walk_path(struct walk *walk, const char *path)
         walk_file(walk, path);
 }
 
-void input_files_add(GArray *files, const char *path, struct problems *problems)
+void input_files_find(GArray *files, const char *path, file_filter is_wanted, const char *what,
+                      struct problems *problems)
 {
     if (g_str_equal(path, "-") || !g_file_test(path, G_FILE_TEST_IS_DIR)) {
         append(files, path, false);
@@ -90,7 +92,12 @@ void input_files_add(GArray *files, const char *path, struct problems *problems)
     }
     unsigned before = files->len;
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    walk_path(&(struct walk){files, seen, problems}, path);
+    walk_path(&(struct walk){files, seen, problems, is_wanted}, path);
     if (files->len == before)
-        problems_add(problems, path, "there is no AMD GPU code in this folder");
+        problems_add(problems, path, "there is no %s in this folder", what);
+}
+
+void input_files_add(GArray *files, const char *path, struct problems *problems)
+{
+    input_files_find(files, path, content_has_gpu_code, "AMD GPU code", problems);
 }
