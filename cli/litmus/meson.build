@@ -1,1 +1,1 @@
-cli_sources += files('litmus.c', 'lower.c')
+cli_sources += files('batch.c', 'litmus.c', 'lower.c', 'options.c')

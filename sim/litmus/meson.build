@@ -1,1 +1,10 @@
-core_sources += files('rules.c')
+core_sources += files(
+  'findings.c', 'hang.c', 'log.c', 'proposition.c', 'report.c', 'rules.c', 'sample.c', 'search.c',
+  'test.c',
+  'c/calls.c', 'c/code.c', 'c/emitter.c', 'c/expression.c', 'c/lowering.c', 'c/statement.c',
+  'edit/edit.c', 'edit/minimize.c', 'edit/repair.c',
+  'explain/timeline.c', 'explain/weakness.c', 'explain/witness.c', 'explain/words.c',
+  'model/control.c', 'model/evaluator.c', 'model/intern.c', 'model/issue.c', 'model/line.c',
+  'model/model.c', 'model/moves.c', 'model/outlook.c', 'model/step.c', 'model/stubborn.c',
+  'read/frame.c', 'read/initial.c', 'read/question.c', 'read/reader.c', 'read/scanner.c',
+)

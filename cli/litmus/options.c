@@ -1,0 +1,155 @@
+#include "cli/litmus/options.h"
+
+#include "cli/cli.h"
+
+/* In the order of the bits of enum model_switch and enum reduction. */
+static const char *const switch_names[] = {"ack-at-l0",    "early-l0",   "wb-early", "lds-early",
+                                           "sys-overtake", "gl1-buffer", NULL};
+static const char *const reduction_names[] = {"order", "stale", "registers", "memory", "all", NULL};
+
+static const char summary[] =
+    "Lists every final state that a litmus test can reach on GFX12, in herd's log format.\n"
+    "A test is a GFX12, C or OPENCL file; a folder stands for the .litmus files in it.";
+
+static const char examples[] = "  wavesim litmus examples/litmus/shapes\n"
+                               "  wavesim litmus --witness --trace witness.json test.litmus\n"
+                               "  wavesim litmus --model ack-at-l0,early-l0 test.litmus\n"
+                               "  wavesim litmus --repair test.litmus -o repaired.litmus\n"
+                               "  wavesim litmus --runs 10000 test.litmus\n"
+                               "  wavesim litmus --emit c11-test.litmus\n";
+
+/* As they were typed. */
+struct typed_options {
+    char **switches, **unreduced, *machine;
+    gint64 jobs, runs, seed, max_states, max_memory;
+    gboolean witness, no_witness, repair, minimize, emit, strict, stats;
+};
+
+#define NOT_GIVEN G_MININT64
+
+/* Each of `lists` holds names, joined by commas. */
+static bool parse_names(const char *option, char **lists, const char *const *names, unsigned *bits)
+{
+    for (; lists && *lists; lists++) {
+        g_auto(GStrv) words = g_strsplit(*lists, ",", 0);
+        for (char **word = words; *word; word++) {
+            int choice = cli_choice(option, g_strstrip(*word), names);
+            if (choice < 0)
+                return false;
+            *bits |= 1u << choice;
+        }
+    }
+    return true;
+}
+
+static bool take_number(const char *option, gint64 typed, uint32_t least, uint32_t *number)
+{
+    enum { MOST = 1000000000 };
+    if (typed == NOT_GIVEN)
+        return true;
+    *number = typed;
+    return (typed >= least && typed <= MOST) ||
+           !cli_fail("%s takes a number from %u to %d", option, least, MOST);
+}
+
+static const char *conflict_in(const struct litmus_command *command, const struct typed_options *typed)
+{
+    const struct litmus_request *request = &command->request;
+    bool explains = typed->witness || request->traces;
+    if (request->sampling.runs && (explains || request->repairs || request->minimizes || request->emits))
+        return "--runs samples executions, and cannot explain, repair, minimize or emit them";
+    if (request->sampling.runs && request->options.switches)
+        return "--model changes the abstract machine, and --runs uses the timed one; see --machine";
+    if (!request->sampling.runs && (typed->machine || typed->seed != NOT_GIVEN))
+        return "--machine and --seed go with --runs";
+    if (request->emits && (explains || (request->repairs && request->minimizes)))
+        return "--emit and -o give one test's text: as it is, after --repair, or after --minimize";
+    return NULL;
+}
+
+static bool interpret(struct litmus_command *command, const struct typed_options *typed)
+{
+    struct litmus_request *request = &command->request;
+    *request = (struct litmus_request){
+        .sampling = {&command->machine},
+        .witness = typed->no_witness ? WITNESS_NEVER
+                   : typed->witness  ? WITNESS_ALWAYS
+                                     : WITNESS_ON_FAILURE,
+        .repairs = typed->repair,
+        .minimizes = typed->minimize,
+        .emits = typed->emit || command->output_path,
+        .traces = command->trace_path != NULL,
+        .counts_states = typed->stats,
+    };
+    request->colour = cli_wants_colour(request->emits ? stderr : stdout);
+    command->is_strict = typed->strict;
+    if (!parse_names("--model", typed->switches, switch_names, &request->options.switches) ||
+        !parse_names("--no-reduce", typed->unreduced, reduction_names, &request->options.unreduced) ||
+        !take_number("--jobs", typed->jobs, 0, &command->jobs) ||
+        !take_number("--runs", typed->runs, 1, &request->sampling.runs) ||
+        !take_number("--seed", typed->seed, 0, &request->sampling.first_seed) ||
+        !take_number("--max-states", typed->max_states, 1, &request->options.max_states) ||
+        !take_number("--max-memory", typed->max_memory, 1, &request->options.max_mebibytes))
+        return false;
+    if (request->options.unreduced > REDUCTIONS_ALL)
+        request->options.unreduced = REDUCTIONS_ALL;
+    if (command->jobs == 0)
+        command->jobs = g_get_num_processors();
+    const char *conflict = conflict_in(command, typed);
+    if (conflict)
+        return !cli_fail("%s", conflict);
+
+    struct problems problems = {0};
+    command->machine = machine_for_target(target_default());
+    if (typed->machine)
+        machine_load(typed->machine, &command->machine, &problems);
+    return !cli_report_problems(&problems);
+}
+
+bool litmus_command_parse(struct litmus_command *command, int *argc, char ***argv)
+{
+    struct typed_options typed = {.jobs = NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN};
+    const GOptionEntry entries[] = {
+        {"model", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed.switches,
+         "Another reading of the documents: ack-at-l0, early-l0, wb-early, lds-early, sys-overtake, "
+         "gl1-buffer",
+         "SWITCH"},
+        {"witness", 'w', 0, G_OPTION_ARG_NONE, &typed.witness,
+         "Show how the outcome arises, for an 'exists' too"},
+        {"no-witness", 0, 0, G_OPTION_ARG_NONE, &typed.no_witness, "Show none, even if an expectation fails"},
+        {"trace", 0, 0, G_OPTION_ARG_FILENAME, &command->trace_path, "Write the witness as a timeline",
+         "OUT.json"},
+        {"repair", 0, 0, G_OPTION_ARG_NONE, &typed.repair, "Find the fewest changes that forbid the outcome"},
+        {"minimize", 0, 0, G_OPTION_ARG_NONE, &typed.minimize,
+         "Say which waits, cache operations and scopes are needed"},
+        {"emit", 0, 0, G_OPTION_ARG_NONE, &typed.emit,
+         "Print the GFX12 test: lowered, repaired or minimized"},
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &command->output_path, "As --emit, into a file", "OUT"},
+        {"runs", 0, 0, G_OPTION_ARG_INT64, &typed.runs, "Print a histogram of N runs on the timed machine",
+         "N"},
+        {"seed", 0, 0, G_OPTION_ARG_INT64, &typed.seed, "The seed of the first run (default: 0)", "N"},
+        {"machine", 0, 0, G_OPTION_ARG_FILENAME, &typed.machine, "The timed machine", "NAME|FILE.json"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT64, &typed.jobs, "Files at a time (default: one for each core)",
+         "N"},
+        {"strict", 0, 0, G_OPTION_ARG_NONE, &typed.strict, "Fail on a possible hang too"},
+        {"max-states", 0, 0, G_OPTION_ARG_INT64, &typed.max_states, "Stop a search here (default: 5000000)",
+         "N"},
+        {"max-memory", 0, 0, G_OPTION_ARG_INT64, &typed.max_memory, "Or here (default: 1024)", "MIB"},
+        {"no-reduce", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed.unreduced,
+         "Search without a reduction: order, stale, registers, memory or all", "NAME"},
+        {"stats", 0, 0, G_OPTION_ARG_NONE, &typed.stats, "Say how many states were searched"},
+        {0},
+    };
+    struct usage usage = {"FILE|DIR...", summary, examples, (const GOptionEntry *[]){entries, NULL}};
+    bool is_good = cli_parse(&usage, argc, argv) && interpret(command, &typed);
+    g_strfreev(typed.switches);
+    g_strfreev(typed.unreduced);
+    g_free(typed.machine);
+    return is_good;
+}
+
+void litmus_command_clear(struct litmus_command *command)
+{
+    g_free(command->trace_path);
+    g_free(command->output_path);
+}

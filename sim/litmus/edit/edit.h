@@ -1,0 +1,38 @@
+/* Changes to a test's text, and what the test does with them. */
+#pragma once
+
+#include "sim/litmus/search.h"
+
+enum edit_kind { EDIT_INSERT, EDIT_RESCOPE, EDIT_REMOVE };
+
+struct edit {
+    enum edit_kind kind;
+    unsigned thread;
+    const struct statement *statement; /* One of the thread's `written`. An insertion goes before it. */
+    const char *instruction;           /* To insert, without its scope. */
+    enum scope scope;                  /* Of the inserted or rescoped instruction. */
+    bool is_applied;
+};
+
+static inline struct edit *edit_at(const GArray *edits, unsigned index)
+{
+    return &g_array_index(edits, struct edit, index);
+}
+
+/* The test's text with those edits that are applied. They must be in the order of the text. */
+GBytes *edits_apply(const struct litmus_test *test, const GArray *edits);
+
+/* An edited test, explored. */
+struct trial {
+    struct litmus_test *test;
+    struct exploration *exploration; /* NULL if the edits left no valid test. */
+};
+
+struct trial trial_run(const struct litmus_test *test, const GArray *edits,
+                       const struct litmus_options *options);
+void trial_clear(struct trial *trial);
+
+/* Whether the instruction has a scope that an edit can change. */
+bool statement_has_scope(const struct statement *statement);
+/* "P0, line 7: `s_wait_loadcnt 0`" */
+void edit_write_place(const struct edit *edit, GString *out);

@@ -1,0 +1,266 @@
+/* A set of edits that fails shows that some edit outside it is needed. So a failed set is grown until any
+ * further edit would succeed, and what is left over becomes a demand. The smallest set that meets all demands
+ * so far is tried next; once it succeeds, no smaller one can. */
+#include "sim/litmus/edit/repair.h"
+
+#include "sim/litmus/edit/edit.h"
+
+/* Limits on the whole repair: explorations, the states in them all, and steps in meeting the demands. */
+enum { MAX_TRIALS = 20000, STATES_PER_LIMIT = 4, MAX_COVER_STEPS = 20000000 };
+
+struct repair {
+    const struct litmus_test *test;
+    struct litmus_options options;
+    GArray *edits;
+    GPtrArray *demands; /* Arrays of indices into `edits`, of which one must be applied. */
+    uint32_t trials_left, cover_steps_left;
+    uint64_t states_left;
+    bool is_undecided;
+};
+
+enum use { USES_VECTOR = 1, USES_LDS = 2, USES_SCALAR = 4 };
+
+static unsigned use_of(const struct statement *statement)
+{
+    enum unit unit = statement->instruction->opcode->unit;
+    return (unit_is_vmem(unit) ? USES_VECTOR : 0) | (unit == UNIT_DS || unit == UNIT_FLAT ? USES_LDS : 0) |
+           (unit == UNIT_SMEM ? USES_SCALAR : 0);
+}
+
+/* What may go before an instruction, in the order of a full fence. */
+static const struct insertion {
+    const char *instruction;
+    unsigned needs; /* enum use */
+    bool is_scoped;
+    bool suits_a_wait; /* It may be worth putting before an existing wait, which then covers it. */
+} insertions[] = {
+    {"global_wb", USES_VECTOR, true, true},
+    {"s_wait_storecnt 0", USES_VECTOR},
+    {"s_wait_loadcnt 0", USES_VECTOR},
+    {"s_wait_dscnt 0", USES_LDS},
+    {"s_wait_kmcnt 0", USES_SCALAR},
+    {"global_inv", USES_VECTOR, true, true},
+    {"s_dcache_inv", USES_SCALAR, false, true},
+    {"s_wait_loadcnt 0", USES_VECTOR},
+    {"s_wait_kmcnt 0", USES_SCALAR},
+};
+
+static void list_thread_edits(struct repair *repair, unsigned t, enum scope widest)
+{
+    const struct litmus_thread *thread = &repair->test->threads[t];
+    unsigned uses = 0;
+    for (uint32_t i = 0; i < thread->written_count; i++)
+        uses |= use_of(&thread->written[i]);
+    for (const struct statement *at = thread->written; at < thread->written + thread->written_count; at++) {
+        enum action action = at->instruction->opcode->action;
+        bool is_ordered = use_of(at) || action == ACTION_BARRIER_SIGNAL || action == ACTION_SOFT_FENCE;
+        bool starts_waits = action == ACTION_WAIT &&
+                            (at == thread->written || at[-1].instruction->opcode->action != ACTION_WAIT);
+        for (const struct insertion *new = insertions; new < insertions + G_N_ELEMENTS(insertions); new++)
+            if ((uses & new->needs) && (is_ordered || (starts_waits && new->suits_a_wait))) {
+                struct edit edit = {EDIT_INSERT, t, at, new->instruction, new->is_scoped ? widest : SCOPE_CU};
+                g_array_append_val(repair->edits, edit);
+            }
+        if (statement_has_scope(at) && instruction_scope(at->instruction) < widest) {
+            struct edit edit = {EDIT_RESCOPE, t, at, .scope = widest};
+            g_array_append_val(repair->edits, edit);
+        }
+    }
+}
+
+static void list_edits(struct repair *repair)
+{
+    const struct litmus_test *test = repair->test;
+    enum scope widest = SCOPE_DEV;
+    for (unsigned t = 0; t < test->thread_count; t++)
+        widest = test->threads[t].is_host ? SCOPE_SYS : widest;
+    for (unsigned t = 0; t < test->thread_count; t++)
+        if (!test->threads[t].is_host)
+            list_thread_edits(repair, t, widest);
+}
+
+/* Whether the applied edits forbid the outcome. Once the repair is undecided, the answer means nothing. */
+static bool succeeds(struct repair *repair)
+{
+    if (repair->is_undecided)
+        return true;
+    struct trial trial = trial_run(repair->test, repair->edits, &repair->options);
+    const struct exploration *result = trial.exploration;
+    bool is_found = result && result->sought_count;
+    repair->is_undecided = !result || result->is_faulty || (!is_found && !exploration_is_complete(result)) ||
+                           --repair->trials_left == 0 || result->state_count > repair->states_left;
+    if (!repair->is_undecided)
+        repair->states_left -= result->state_count;
+    trial_clear(&trial);
+    return !is_found;
+}
+
+static void apply_all(struct repair *repair, const unsigned *indices, unsigned count, bool is_applied)
+{
+    for (unsigned i = 0; i < count; i++)
+        edit_at(repair->edits, indices[i])->is_applied = is_applied;
+}
+
+/* Applies as many of these edits as it can without succeeding, and adds the rest to `demand`. */
+static void grow(struct repair *repair, const unsigned *indices, unsigned count, GArray *demand)
+{
+    apply_all(repair, indices, count, true);
+    if (!succeeds(repair))
+        return;
+    apply_all(repair, indices, count, false);
+    if (count == 1 || repair->is_undecided) {
+        g_array_append_vals(demand, indices, count);
+    } else {
+        grow(repair, indices, count / 2, demand);
+        grow(repair, indices + count / 2, count - count / 2, demand);
+    }
+}
+
+static void add_demand(struct repair *repair)
+{
+    g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    for (unsigned i = 0; i < repair->edits->len; i++)
+        if (!edit_at(repair->edits, i)->is_applied)
+            g_array_append_val(others, i);
+    GArray *demand = g_array_new(FALSE, FALSE, sizeof(unsigned));
+    grow(repair, (const unsigned *)others->data, others->len, demand);
+    g_ptr_array_add(repair->demands, demand);
+    for (unsigned i = 0; i < repair->edits->len; i++)
+        edit_at(repair->edits, i)->is_applied = false;
+}
+
+static bool is_met(const struct repair *repair, const GArray *demand)
+{
+    for (unsigned i = 0; i < demand->len; i++)
+        if (edit_at(repair->edits, g_array_index(demand, unsigned, i))->is_applied)
+            return true;
+    return false;
+}
+
+/* The shortest demand that is not met, or NULL. `apart` gets a number of such demands that share no edit. */
+static const GArray *hardest_demand(const struct repair *repair, unsigned *apart)
+{
+    g_autofree bool *is_claimed = g_new0(bool, repair->edits->len);
+    const GArray *hardest = NULL;
+    *apart = 0;
+    for (unsigned d = 0; d < repair->demands->len; d++) {
+        const GArray *demand = repair->demands->pdata[d];
+        if (is_met(repair, demand))
+            continue;
+        if (!hardest || demand->len < hardest->len)
+            hardest = demand;
+        bool overlaps = false;
+        for (unsigned i = 0; i < demand->len; i++)
+            overlaps |= is_claimed[g_array_index(demand, unsigned, i)];
+        for (unsigned i = 0; i < demand->len && !overlaps; i++)
+            is_claimed[g_array_index(demand, unsigned, i)] = true;
+        *apart += !overlaps;
+    }
+    return hardest;
+}
+
+/* Tries to meet every demand by applying at most `allowance` more edits. */
+static bool meet_demands(struct repair *repair, unsigned allowance)
+{
+    unsigned apart;
+    const GArray *demand = hardest_demand(repair, &apart);
+    repair->is_undecided |= --repair->cover_steps_left == 0;
+    if (!demand || repair->is_undecided)
+        return true;
+    /* Later edits first: a wait is cheapest directly before what needs it. */
+    for (unsigned i = demand->len; i-- > 0 && apart <= allowance;) {
+        struct edit *edit = edit_at(repair->edits, g_array_index(demand, unsigned, i));
+        edit->is_applied = true;
+        if (meet_demands(repair, allowance - 1))
+            return true;
+        edit->is_applied = false;
+    }
+    return false;
+}
+
+static void narrow_scopes(struct repair *repair)
+{
+    for (unsigned i = 0; i < repair->edits->len; i++) {
+        struct edit *edit = edit_at(repair->edits, i);
+        enum scope floor =
+            edit->kind == EDIT_RESCOPE ? instruction_scope(edit->statement->instruction) : SCOPE_CU;
+        while (edit->is_applied && edit->scope > floor + 1) {
+            edit->scope--;
+            if (!succeeds(repair)) {
+                edit->scope++;
+                break;
+            }
+        }
+    }
+}
+
+static enum repair_verdict find_repair(struct repair *repair)
+{
+    list_edits(repair);
+    if (repair->edits->len == 0)
+        return REPAIR_IMPOSSIBLE;
+    for (unsigned size = 0; size == 0 || !succeeds(repair);) {
+        add_demand(repair);
+        if (((GArray *)repair->demands->pdata[repair->demands->len - 1])->len == 0)
+            return repair->is_undecided ? REPAIR_UNDECIDED : REPAIR_IMPOSSIBLE;
+        while (!meet_demands(repair, size))
+            size++;
+        if (repair->is_undecided)
+            return REPAIR_UNDECIDED;
+    }
+    narrow_scopes(repair);
+    return repair->is_undecided ? REPAIR_UNDECIDED : REPAIR_FOUND;
+}
+
+static void write_repair(const struct repair *repair, GString *out)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < repair->edits->len; i++)
+        count += edit_at(repair->edits, i)->is_applied;
+    g_string_append_printf(out, "Repair: %u %s the outcome%s\n", count,
+                           count == 1 ? "change forbids" : "changes forbid",
+                           repair->test->is_lowered ? " (lines are those of --emit)" : "");
+    for (unsigned i = 0; i < repair->edits->len; i++) {
+        const struct edit *edit = edit_at(repair->edits, i);
+        if (!edit->is_applied)
+            continue;
+        if (edit->kind == EDIT_RESCOPE)
+            g_string_append_printf(out, "  widen to scope:%s at ", scope_name(edit->scope));
+        else
+            g_string_append_printf(out, "  insert `%s%s%s` before ", edit->instruction,
+                                   edit->scope ? " scope:" : "", edit->scope ? scope_name(edit->scope) : "");
+        edit_write_place(edit, out);
+        g_string_append_c(out, '\n');
+    }
+}
+
+enum repair_verdict litmus_repair(const struct exploration *exploration, const struct litmus_options *options,
+                                  GString *out, GBytes **text)
+{
+    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
+    g_autoptr(GPtrArray) demands = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
+    struct repair repair = {exploration->test,
+                            *options,
+                            edits,
+                            demands,
+                            MAX_TRIALS,
+                            MAX_COVER_STEPS,
+                            (uint64_t)STATES_PER_LIMIT * litmus_max_states(options)};
+    repair.options.stops_when_found = true;
+    enum repair_verdict verdict = exploration->sought_count              ? find_repair(&repair)
+                                  : exploration_is_complete(exploration) ? REPAIR_NOT_NEEDED
+                                                                         : REPAIR_UNDECIDED;
+    static const char *const words[] = {
+        [REPAIR_NOT_NEEDED] = "Repair: none is needed; the outcome cannot happen\n",
+        [REPAIR_IMPOSSIBLE] =
+            "Repair: there is none; the outcome survives every wait, cache operation and wider scope\n",
+        [REPAIR_UNDECIDED] = "Repair: undecided; the search for one reached its limits\n",
+    };
+    if (verdict == REPAIR_FOUND)
+        write_repair(&repair, out);
+    else
+        g_string_append(out, words[verdict]);
+    if (verdict <= REPAIR_NOT_NEEDED)
+        *text = edits_apply(repair.test, edits);
+    return verdict;
+}

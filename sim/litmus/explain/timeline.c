@@ -1,0 +1,201 @@
+#include "sim/litmus/explain/timeline.h"
+
+#include "sim/litmus/explain/words.h"
+#include "sim/litmus/log.h"
+#include "traces/timeline/recorder.h"
+
+struct timed_request {
+    struct trace_operation operation;
+    enum counter counter;
+};
+
+/* A wait or barrier that a thread passed. */
+struct timed_wait {
+    const struct event *event;
+    uint64_t reached;
+};
+
+struct timed_thread {
+    struct track *track;
+    uint64_t free_at;    /* When it can issue again. */
+    GArray *requests;    /* struct timed_request, in order of issue */
+    GArray *outstanding; /* Indices into those, in the order of the model's requests. */
+    GArray *waits;       /* struct timed_wait */
+};
+
+struct timeline {
+    const struct witness *witness;
+    const struct litmus_test *test;
+    struct timed_thread threads[LITMUS_MAX_THREADS];
+    uint64_t now;
+    unsigned happenings_done;
+};
+
+static struct trace_operation *outstanding(struct timed_thread *thread, unsigned request)
+{
+    unsigned index = g_array_index(thread->outstanding, unsigned, request);
+    return &g_array_index(thread->requests, struct timed_request, index).operation;
+}
+
+static void issue(struct timed_thread *thread, const struct event *event, uint64_t time)
+{
+    struct timed_request request = {{.statement = event->statement, .start = time}, event->request.counter};
+    trace_operation_stage(&request.operation, TRACE_QUEUED, TRACE_PASS, time);
+    g_array_append_val(thread->outstanding, thread->requests->len);
+    g_array_append_val(thread->requests, request);
+}
+
+static unsigned stall_reason(const struct event *event)
+{
+    for (unsigned counter = 0; event->kind == EVENT_WAIT && counter < MODEL_COUNTERS; counter++)
+        if (event->wait[counter] != WAIT_NONE)
+            return counter;
+    return event->kind == EVENT_BARRIER_WAIT ? STALL_BARRIER : STALL_OTHER;
+}
+
+/* Threads run on side by side, and the next step waits for them all. */
+static void take_happenings(struct timeline *timeline, unsigned end)
+{
+    uint64_t start = timeline->now;
+    for (; timeline->happenings_done < end; timeline->happenings_done++) {
+        const struct happening *happening =
+            &g_array_index(timeline->witness->happenings, struct happening, timeline->happenings_done);
+        struct timed_thread *thread = &timeline->threads[happening->thread];
+        if (happening->kind == HAPPENING_RETIRE) {
+            outstanding(thread, happening->request)->end = start;
+            g_array_remove_index(thread->outstanding, happening->request);
+            continue;
+        }
+        const struct event *event = happening->event;
+        uint64_t time = MAX(event->kind == EVENT_BARRIER_WAIT ? timeline->now : start, thread->free_at);
+        track_stall(thread->track, event->statement, stall_reason(event), thread->free_at, time);
+        track_instruction(thread->track, event->statement, time, time + 1);
+        if (happening->kind == HAPPENING_ISSUE)
+            issue(thread, event, time);
+        else if (event->kind == EVENT_WAIT)
+            g_array_append_val(thread->waits, ((struct timed_wait){event, thread->free_at}));
+        thread->free_at = time + 1;
+        timeline->now = MAX(timeline->now, thread->free_at);
+    }
+}
+
+static enum trace_level level_of(const struct witness_step *step)
+{
+    static const enum trace_level by_cache[] = {[CACHE_SCALAR] = TRACE_SCALAR_CACHE,
+                                                [CACHE_GL0] = TRACE_GL0,
+                                                [CACHE_GL1] = TRACE_GL1,
+                                                [CACHE_GL2] = TRACE_GL2};
+    const struct request *request = &step->request;
+    if (step->read.kind == WEAK_STALE)
+        return by_cache[step->read.level];
+    if (request->path != PATH_VECTOR)
+        return request->path == PATH_LDS    ? TRACE_LDS
+               : request->path == PATH_HOST ? TRACE_MEMORY
+                                            : TRACE_SCALAR_CACHE;
+    if (step->move.kind == MOVE_PERFORM)
+        return step->is_far && request_reads(request) ? TRACE_MEMORY : TRACE_GL2;
+    return step->move.kind == MOVE_FLUSH ? TRACE_GL2 : TRACE_GL0;
+}
+
+/* A drain or refresh is told beside the wave that last wrote the location, or failing that the first. */
+static unsigned teller_of(const struct witness *witness, unsigned index)
+{
+    const struct witness_step *step = witness_step(witness, index);
+    for (unsigned i = index; step->move.kind >= MOVE_DRAIN && i-- > 0;) {
+        const struct witness_step *earlier = witness_step(witness, i);
+        if (request_writes(&earlier->request) && earlier->request.location == step->request.location)
+            return earlier->move.thread;
+    }
+    return step->move.thread;
+}
+
+static void take_step(struct timeline *timeline, unsigned index)
+{
+    const struct witness_step *step = witness_step(timeline->witness, index);
+    struct timed_thread *thread = &timeline->threads[teller_of(timeline->witness, index)];
+    bool has_request = step->move.kind < MOVE_DRAIN;
+    if (step_is_told(step)) {
+        enum trace_outcome outcome = step->read.kind == WEAK_STALE ? TRACE_STALE_HIT
+                                     : step->move.kind == MOVE_HIT || step->move.kind == MOVE_FORWARD
+                                         ? TRACE_HIT
+                                         : TRACE_PASS;
+        if (has_request)
+            trace_operation_stage(outstanding(thread, step->move.request), level_of(step), outcome,
+                                  timeline->now);
+        g_autoptr(GString) words = g_string_new(NULL);
+        step_write(timeline->test, step, words);
+        track_note(thread->track, has_request ? step->request.statement : NO_STATEMENT, timeline->now,
+                   step_is_weak(step), "%s", words->str);
+        timeline->now++;
+    }
+    take_happenings(timeline, step->happenings_end);
+}
+
+/* A counter drops in order of issue, KMcnt excepted. */
+static void record_requests(struct timed_thread *thread, bool is_host)
+{
+    uint64_t dropped[MODEL_COUNTERS] = {0};
+    for (unsigned i = 0; i < thread->requests->len; i++) {
+        struct timed_request *request = &g_array_index(thread->requests, struct timed_request, i);
+        uint64_t *end = &dropped[request->counter];
+        *end = MAX(request->operation.end, request->counter == COUNTER_KM ? 0 : *end);
+        if (!is_host)
+            trace_operation_count(&request->operation, request->counter, 1, *end);
+        track_operation(thread->track, &request->operation);
+    }
+}
+
+static unsigned counter_value(const struct timed_thread *thread, enum counter counter, uint64_t time)
+{
+    unsigned value = 0;
+    for (unsigned i = 0; i < thread->requests->len; i++) {
+        const struct timed_request *request = &g_array_index(thread->requests, struct timed_request, i);
+        value += request->counter == counter && request->operation.start < time &&
+                 request->operation.counts[0].end > time;
+    }
+    return value;
+}
+
+static void record_waits(const struct timed_thread *thread)
+{
+    for (unsigned i = 0; i < thread->waits->len; i++) {
+        const struct timed_wait *wait = &g_array_index(thread->waits, struct timed_wait, i);
+        for (enum counter counter = 0; counter <= COUNTER_KM; counter++)
+            if (wait->event->wait[counter] != WAIT_NONE)
+                track_wait(thread->track, wait->event->statement, counter, wait->event->wait[counter],
+                           counter_value(thread, counter, wait->reached), wait->reached);
+    }
+}
+
+struct trace *witness_trace(const struct witness *witness)
+{
+    const struct litmus_test *test = witness->exploration->test;
+    struct timeline timeline = {witness, test};
+    struct recorder *recorder = recorder_new(NULL, TRACE_STEPS);
+    G_STATIC_ASSERT((int)LITMUS_MAX_THREADS <= (int)TRACE_DEFAULT_WAVES);
+    for (unsigned t = 0; t < test->thread_count; t++) {
+        const struct litmus_thread *thread = &test->threads[t];
+        g_autofree char *name = g_strdup_printf("P%u", t);
+        struct trace_placement placement = {t, thread->workgroup, thread->is_host ? TRACE_HOST : thread->cu};
+        timeline.threads[t] = (struct timed_thread){
+            recorder_add_wave(recorder, thread->program, placement, name),
+            .requests = g_array_new(FALSE, FALSE, sizeof(struct timed_request)),
+            .outstanding = g_array_new(FALSE, FALSE, sizeof(unsigned)),
+            .waits = g_array_new(FALSE, FALSE, sizeof(struct timed_wait)),
+        };
+    }
+    take_happenings(&timeline, witness->first_happenings);
+    for (unsigned i = 0; i < witness->steps->len; i++)
+        take_step(&timeline, i);
+    for (unsigned t = 0; t < test->thread_count; t++) {
+        struct timed_thread *thread = &timeline.threads[t];
+        record_requests(thread, test->threads[t].is_host);
+        record_waits(thread);
+        g_array_unref(thread->requests);
+        g_array_unref(thread->outstanding);
+        g_array_unref(thread->waits);
+    }
+    g_autoptr(GString) subtitle = g_string_new("ends in ");
+    log_write_state(test, witness->final, subtitle);
+    return recorder_finish(recorder, test->name, subtitle->str, timeline.now, NULL);
+}

@@ -1,0 +1,38 @@
+/* An execution that ends in the state that a test seeks. */
+#pragma once
+
+#include "sim/litmus/explain/weakness.h"
+#include "sim/litmus/search.h"
+
+struct witness_step {
+    struct move move;
+    struct request request; /* As it was before the step. A drain or refresh has only a location. */
+    struct weakness read, order;
+    bool is_far;
+    uint64_t value_read, value_written;
+    unsigned happenings_end; /* The witness's happenings up to here come before the next step. */
+};
+
+struct witness {
+    const struct exploration *exploration;
+    GArray *steps;             /* struct witness_step */
+    GArray *happenings;        /* struct happening */
+    unsigned first_happenings; /* So many come before the first step. */
+    uint64_t final[LITMUS_MAX_OBSERVED];
+};
+
+/* Of those with the fewest weak steps, a shortest. It ends in `state`; if that is NULL, in any sought state.
+ * NULL if there is none, or the search for one outgrows the options' limits. */
+struct witness *witness_find(const struct exploration *exploration, const struct litmus_options *options,
+                             const uint64_t *state);
+void witness_free(struct witness *witness);
+
+static inline const struct witness_step *witness_step(const struct witness *witness, unsigned index)
+{
+    return &g_array_index(witness->steps, struct witness_step, index);
+}
+
+static inline bool step_is_weak(const struct witness_step *step)
+{
+    return step->read.kind || step->order.kind;
+}

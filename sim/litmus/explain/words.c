@@ -1,0 +1,190 @@
+#include "sim/litmus/explain/words.h"
+
+#include "sim/litmus/log.h"
+
+struct cache_words cache_words(const struct litmus_thread *thread, enum cache_level level)
+{
+    static const char *const owners[] = {[CACHE_SCALAR] = "WGP", [CACHE_GL0] = "CU", [CACHE_GL1] = "SE"};
+    struct cache_words words;
+    if (level == CACHE_GL2)
+        g_strlcpy(words.text, cache_level_name(level), sizeof words.text);
+    else
+        g_snprintf(words.text, sizeof words.text, "%s %u's %s", owners[level],
+                   level == CACHE_GL0 ? thread->cu : thread->workgroup, cache_level_name(level));
+    return words;
+}
+
+/* One step, being told. */
+struct telling {
+    const struct litmus_test *test;
+    const struct witness_step *step;
+    const struct litmus_thread *thread;
+    const struct location *location;
+    GString *out;
+};
+
+static void say(const struct telling *telling, const char *words)
+{
+    g_string_append(telling->out, words);
+}
+
+static void say_value(const struct telling *telling, const char *before, uint64_t value)
+{
+    say(telling, before);
+    litmus_write_value(telling->test, value, telling->location->is_wide, telling->out);
+}
+
+/* "load of x" */
+static void say_request(const struct telling *telling, unsigned thread, const struct request *request)
+{
+    static const char *const nouns[] = {
+        [REQUEST_LOAD] = "load of", [REQUEST_STORE] = "store to", [REQUEST_ATOMIC] = "atomic on"};
+    if (request_is_access(request))
+        g_string_append_printf(telling->out, "%s%s %s", request->path == PATH_SCALAR ? "scalar " : "",
+                               nouns[request->kind], telling->test->locations[request->location].name);
+    else
+        say(telling,
+            telling->test->threads[thread].program->statements[request->statement].instruction->opcode->name);
+}
+
+static const char *place_of_access(const struct witness_step *step)
+{
+    const struct request *request = &step->request;
+    if (request->path == PATH_LDS)
+        return "LDS";
+    bool is_in_memory = request->path == PATH_VECTOR && step->is_far && request_reads(request);
+    return request->path == PATH_HOST || is_in_memory ? "memory" : cache_level_name(CACHE_GL2);
+}
+
+static void say_ordinary_access(const struct telling *telling)
+{
+    const struct witness_step *step = telling->step;
+    const struct request *request = &step->request;
+    if (request->kind == REQUEST_LOAD) {
+        say_value(telling, " read ", step->value_read);
+        say(telling, " from ");
+    } else if (request->kind == REQUEST_STORE || request->phase == PHASE_WRITING) {
+        say_value(telling, " wrote ", step->value_written);
+        say(telling, " to ");
+    } else {
+        say_value(telling, " changed ", step->value_read);
+        say_value(telling, " to ", step->value_written);
+        say(telling, " in ");
+    }
+    say(telling,
+        step->move.kind == MOVE_HIT ? cache_words(telling->thread, CACHE_GL0).text : place_of_access(step));
+}
+
+static void say_access(const struct telling *telling)
+{
+    const struct witness_step *step = telling->step;
+    const struct weakness *read = &step->read;
+    if (read->kind == WEAK_STALE) {
+        g_string_append_printf(telling->out, " hit a stale line in %s",
+                               cache_words(telling->thread, read->level).text);
+        say_value(telling, ": it read ", step->value_read);
+        say_value(telling, read->level == CACHE_GL2 ? ", though memory held " : ", though GL2 held ",
+                  read->fresh_value);
+    } else if (read->kind == WEAK_FORWARDED) {
+        say_value(telling, " read ", step->value_read);
+        g_string_append_printf(telling->out, " from P%u's ", read->other_thread);
+        say_request(telling, read->other_thread, &read->other);
+        say(telling, ", which had not reached GL2");
+    } else {
+        say_ordinary_access(telling);
+    }
+    if (read->kind == WEAK_UNDRAINED) {
+        say_value(telling, ", while GL2 held ", read->fresh_value);
+        say(telling, " in a dirty line that had not been written back");
+    } else if (read->kind == WEAK_LOCAL_ATOMIC) {
+        say(telling, ", where other CUs could not see it");
+    }
+}
+
+static void say_cache_operation(const struct telling *telling)
+{
+    const struct request *request = &telling->step->request;
+    enum cache_level widest = CACHE_SCALAR;
+    for (enum cache_level level = CACHE_GL0; request->path == PATH_VECTOR && level < CACHE_LEVEL_COUNT;
+         level++)
+        if (cache_is_maintained(level, MEMORY_FINE, request->scope))
+            widest = level;
+    if (telling->step->move.kind == MOVE_FLUSH)
+        say(telling, " began to write GL2's dirty lines back");
+    else if (request->path == PATH_VECTOR && widest == CACHE_SCALAR)
+        say(telling, " did nothing, at CU scope");
+    else
+        g_string_append_printf(telling->out, " dropped the stale lines in %s%s",
+                               cache_words(telling->thread, MIN(widest, CACHE_GL0)).text,
+                               widest == CACHE_GL2   ? ", GL1 and GL2"
+                               : widest == CACHE_GL1 ? " and GL1"
+                                                     : "");
+}
+
+static void say_order(const struct telling *telling)
+{
+    const struct weakness *order = &telling->step->order;
+    if (order->kind == WEAK_PAST_BARRIER)
+        g_string_append_printf(telling->out, ", overtaking P%u's ", order->other_thread);
+    else
+        say(telling, order->kind == WEAK_OVERTAKES ? ", overtaking its earlier " : ", before its earlier ");
+    say_request(telling, order->other_thread, &order->other);
+    say(telling, order->kind == WEAK_PAST_BARRIER       ? ", which was still in flight at the barrier"
+                 : order->kind == WEAK_EARLY_INVALIDATE ? " had returned"
+                                                        : "");
+}
+
+bool step_is_told(const struct witness_step *step)
+{
+    return step->move.kind != MOVE_ENTER || request_invalidates(&step->request);
+}
+
+void step_write(const struct litmus_test *test, const struct witness_step *step, GString *out)
+{
+    struct telling telling = {test, step, &test->threads[step->move.thread],
+                              &test->locations[step->request.location], out};
+    if (step->move.kind >= MOVE_DRAIN) {
+        bool drains = step->move.kind == MOVE_DRAIN;
+        g_string_append_printf(out, "GL2 %s %s", drains ? "wrote" : "fetched", telling.location->name);
+        say_value(&telling, "=", step->value_written);
+        say(&telling, drains ? " back to memory" : " from memory");
+        return;
+    }
+    g_string_append_printf(out, "P%u's ", step->move.thread);
+    say_request(&telling, step->move.thread, &step->request);
+    if (request_is_access(&step->request))
+        say_access(&telling);
+    else
+        say_cache_operation(&telling);
+    if (step->order.kind)
+        say_order(&telling);
+}
+
+const struct witness_step *witness_culprit(const struct witness *witness)
+{
+    for (unsigned i = 0; i < witness->steps->len; i++)
+        if (step_is_weak(witness_step(witness, i)))
+            return witness_step(witness, i);
+    return NULL;
+}
+
+void witness_write(const struct witness *witness, GString *out)
+{
+    const struct litmus_test *test = witness->exploration->test;
+    g_string_append(out, "Shortest witness of ");
+    log_write_state(test, witness->final, out);
+    g_string_append(out, witness_culprit(witness) ? " (* marks a weak step" : " (no step is weak");
+    g_string_append(out, test->is_lowered ? "; lines are those of --emit)\n" : ")\n");
+    for (unsigned i = 0, number = 0; i < witness->steps->len; i++) {
+        const struct witness_step *step = witness_step(witness, i);
+        if (!step_is_told(step))
+            continue;
+        g_string_append_printf(out, "%c %2u. ", step_is_weak(step) ? '*' : ' ', ++number);
+        step_write(test, step, out);
+        if (step->move.kind < MOVE_DRAIN)
+            g_string_append_printf(
+                out, " (line %u)",
+                test->threads[step->move.thread].program->statements[step->request.statement].line);
+        g_string_append_c(out, '\n');
+    }
+}

@@ -1,0 +1,148 @@
+#include "sim/litmus/findings.h"
+
+#include "sim/hazard_findings.h"
+#include "sim/litmus/explain/words.h"
+#include "sim/rules.h"
+
+/* Takes a scoreboard along the branches that the search took, until the boards where paths meet are stable.
+ */
+struct hazard_walk {
+    const struct control *control;
+    struct scoreboard **boards; /* By statement, where a branch has led. */
+    GArray *changed;            /* uint32_t statements */
+    GArray *hazards;
+};
+
+static void branch_to(struct hazard_walk *walk, uint32_t statement, const struct scoreboard *board)
+{
+    if (statement >= walk->control->thread->program->statement_count)
+        return;
+    if (!walk->boards[statement])
+        scoreboard_copy(walk->boards[statement] = g_new0(struct scoreboard, 1), board);
+    else if (!scoreboard_join(walk->boards[statement], board))
+        return;
+    g_array_append_val(walk->changed, statement);
+}
+
+static void walk_from(struct hazard_walk *walk, uint32_t first, struct scoreboard *board)
+{
+    const struct control *control = walk->control;
+    const struct program *program = control->thread->program;
+    for (uint32_t i = first; i < program->statement_count; i++) {
+        const struct statement *statement = &program->statements[i];
+        /* Whether a SCOPE_SYS store may do without its waits is for the final states to say. */
+        struct effects effects = control->effects[i];
+        effects.flags &= ~EFFECT_SYS_STORE;
+        scoreboard_step(board, &control->rules, i, statement->instruction, &effects, walk->hazards);
+        enum action action = statement->instruction->opcode->action;
+        if (!action_transfers_control(action))
+            continue;
+        if (action_has_target(action) && (control->exits[i] & LEFT_BY_TARGET))
+            branch_to(walk, statement->target, board);
+        if (action == ACTION_BRANCH && (control->exits[i] & LEFT_BY_NEXT))
+            branch_to(walk, i + 1, board);
+        return;
+    }
+}
+
+static void add_hazards(const struct control *control, GPtrArray *findings)
+{
+    const struct program *program = control->thread->program;
+    g_autoptr(GArray) changed = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) hazards = g_array_new(FALSE, FALSE, sizeof(struct hazard));
+    struct hazard_walk walk = {control, g_new0(struct scoreboard *, program->statement_count), changed,
+                               hazards};
+    struct scoreboard board = {0};
+    walk_from(&walk, 0, &board);
+    for (unsigned i = 0; i < changed->len; i++) {
+        uint32_t first = g_array_index(changed, uint32_t, i);
+        scoreboard_copy(&board, walk.boards[first]);
+        walk_from(&walk, first, &board);
+    }
+    if (hazards->len)
+        hazard_findings(program, &control->rules, hazards, NULL, NULL, findings);
+    scoreboard_clear(&board);
+    for (uint32_t i = 0; i < program->statement_count; i++)
+        if (walk.boards[i]) {
+            scoreboard_clear(walk.boards[i]);
+            g_free(walk.boards[i]);
+        }
+    g_free(walk.boards);
+}
+
+static char *hang_cause(const struct litmus_test *test, const struct hang *hang)
+{
+    if (hang->kind == HANG_BARRIER)
+        return g_strdup("at this barrier, which not every wave of its workgroup signals");
+    if (hang->kind == HANG_LOOP)
+        return g_strdup("in this loop, which nothing that is left to happen will end");
+    const char *location = test->locations[hang->location].name;
+    if (hang->kind == HANG_UNDRAINED)
+        return g_strdup_printf("here: nothing makes GL2 write its dirty line of %s back to memory", location);
+    return g_strdup_printf("here: its read of %s can go on hitting a stale line in %s", location,
+                           cache_words(&test->threads[hang->thread], hang->level).text);
+}
+
+static struct finding *hang_finding(const struct exploration *exploration)
+{
+    const struct hang *hang = &exploration->hang;
+    const struct program *program = exploration->test->threads[hang->thread].program;
+    bool is_certain = !exploration->can_finish && exploration_is_complete(exploration);
+    g_autofree char *cause = hang_cause(exploration->test, hang);
+    struct finding *finding = finding_new(&rule_possible_hang, program, hang->statement, NULL, "P%u %s %s",
+                                          hang->thread, is_certain ? "hangs" : "may hang", cause);
+    if (is_certain) {
+        finding->severity = SEVERITY_ERROR;
+        finding_add_note(finding, program, hang->statement, "no execution of the test ends");
+    } else if (hang->kind == HANG_STALE) {
+        enum scope needed = hang->level == CACHE_SCALAR ? SCOPE_SE : scope_beyond(hang->level);
+        finding_add_note(
+            finding, program, hang->statement,
+            "poll with scope:%s or wider, as the writer's distance demands, or invalidate on each trip",
+            scope_name(needed));
+    } else if (hang->kind == HANG_UNDRAINED) {
+        finding_add_note(finding, program, hang->statement, "the wave that writes it needs scope:SCOPE_SYS");
+    }
+    return finding;
+}
+
+/* A location in LDS has no one final value if several workgroups write their copies. */
+static void check_observed_lds(struct exploration *exploration)
+{
+    const struct litmus_test *test = exploration->test;
+    for (unsigned i = 0; i < test->observables->len && !exploration->setback.kind; i++) {
+        const struct observable *observable = litmus_observable(test, i);
+        if (observable->thread != NO_THREAD || !test->locations[observable->location].in_lds ||
+            __builtin_popcount(model_lds_writers(exploration->model, observable->location)) < 2)
+            continue;
+        g_snprintf(exploration->limit_text, sizeof exploration->limit_text,
+                   "%.20s is in LDS, and more than one workgroup writes a copy of its own", observable->name);
+        exploration->setback =
+            (struct setback){SETBACK_UNDECIDED, NO_THREAD, NO_STATEMENT, exploration->limit_text};
+        intern_clear(&exploration->finals);
+        exploration->sought_count = 0;
+    }
+}
+
+void exploration_add_findings(struct exploration *exploration)
+{
+    const struct litmus_test *test = exploration->test;
+    GPtrArray *findings = exploration->findings = findings_new();
+    for (unsigned t = 0; t < test->thread_count; t++)
+        if (!test->threads[t].is_host)
+            add_hazards(&exploration->model->controls[t], findings);
+    /* Whatever else went wrong may follow from that. */
+    exploration->is_faulty = findings_count(findings, SEVERITY_ERROR) > 0;
+    if (exploration->is_faulty)
+        return;
+
+    check_observed_lds(exploration);
+    const struct setback *setback = &exploration->setback;
+    exploration->is_faulty = setback->kind == SETBACK_STRAY;
+    if (setback->kind && setback->thread != NO_THREAD)
+        g_ptr_array_add(findings, finding_new(exploration->is_faulty ? &rule_stray_access : &rule_undecided,
+                                              test->threads[setback->thread].program, setback->statement,
+                                              NULL, "P%u %s", setback->thread, setback->why));
+    if (exploration->hang.kind && !exploration->is_faulty)
+        g_ptr_array_add(findings, hang_finding(exploration));
+}

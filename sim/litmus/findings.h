@@ -1,0 +1,9 @@
+/* What a search found wrong with a test, apart from its final states. */
+#pragma once
+
+#include "sim/litmus/search.h"
+
+extern const struct rule rule_possible_hang, rule_stray_access;
+
+/* Sets `findings` and `is_faulty`, at the end of the search. */
+void exploration_add_findings(struct exploration *exploration);

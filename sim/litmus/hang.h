@@ -1,0 +1,39 @@
+/* Executions that never end. Every request completes sooner or later, but no cache ever has to give up a
+ * stale line, and GL2 writes a dirty one back only if something asks for that. */
+#pragma once
+
+#include "sim/litmus/model/moves.h"
+
+enum hang_kind {
+    HANG_NONE,
+    HANG_BARRIER,
+    HANG_LOOP,      /* The loop sees memory as it is. */
+    HANG_STALE,     /* A read goes on hitting a stale line at `level`. */
+    HANG_UNDRAINED, /* A host thread's read goes on missing a dirty line in GL2. */
+};
+
+struct hang {
+    enum hang_kind kind;
+    uint32_t thread, statement;
+    unsigned location;
+    enum cache_level level;
+};
+
+/* The moves that the search followed, for states numbered from 0. A zeroed graph is an empty one. */
+struct state_graph {
+    GArray *first_edges; /* uint32_t, by state */
+    GArray *edges;
+};
+
+void state_graph_add_state(struct state_graph *graph);
+/* These concern the state that was added last. */
+void state_graph_add_edge(struct state_graph *graph, uint32_t to, struct move move);
+void state_graph_drop_edges(struct state_graph *graph);
+size_t state_graph_bytes(const struct state_graph *graph);
+void state_graph_clear(struct state_graph *graph);
+
+/* The current state is not final, and has no move. */
+void hang_note_deadlock(struct hang *hang, const struct model *model);
+/* Looks for a cycle that starves no request. */
+struct hang hang_find(struct model *model, const struct intern_table *states,
+                      const struct state_graph *graph);

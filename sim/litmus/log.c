@@ -1,0 +1,148 @@
+#include "sim/litmus/log.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* The observables that are shown, in herd's order: registers by thread and name, then locations by name. */
+struct columns {
+    const struct litmus_test *test;
+    unsigned count;
+    uint8_t observables[LITMUS_MAX_OBSERVED];
+    GString *labels; /* "1:v10=", each with its terminator */
+};
+
+static int compare_observables(const void *a, const void *b, void *test)
+{
+    const struct observable *first = litmus_observable(test, *(const uint8_t *)a);
+    const struct observable *second = litmus_observable(test, *(const uint8_t *)b);
+    if (first->thread != second->thread)
+        return first->thread < second->thread ? -1 : 1;
+    return strverscmp(first->name, second->name);
+}
+
+static void columns_init(struct columns *columns, const struct litmus_test *test)
+{
+    *columns = (struct columns){test, .labels = g_string_new(NULL)};
+    for (unsigned i = 0; i < test->observables->len; i++)
+        if (litmus_observable(test, i)->is_shown)
+            columns->observables[columns->count++] = i;
+    qsort_r(columns->observables, columns->count, 1, compare_observables, (void *)test);
+    for (unsigned i = 0; i < columns->count; i++) {
+        litmus_write_observable(test, columns->observables[i], columns->labels);
+        g_string_append_len(columns->labels, "=", 2);
+    }
+}
+
+static void write_row(const struct columns *columns, const uint64_t *state, GString *out)
+{
+    const char *label = columns->labels->str;
+    for (unsigned i = 0; i < columns->count; i++, label += strlen(label) + 1) {
+        unsigned index = columns->observables[i];
+        if (i)
+            g_string_append_c(out, ' ');
+        g_string_append(out, label);
+        litmus_write_value(columns->test, state[index], litmus_observable(columns->test, index)->is_wide,
+                           out);
+        g_string_append_c(out, ';');
+    }
+}
+
+void log_write_state(const struct litmus_test *test, const uint64_t *state, GString *out)
+{
+    struct columns columns;
+    columns_init(&columns, test);
+    write_row(&columns, state, out);
+    g_string_free(columns.labels, TRUE);
+}
+
+struct row {
+    const uint64_t *state;
+    uint32_t runs;
+};
+
+static int compare_rows(const void *a, const void *b, void *context)
+{
+    const struct columns *columns = context;
+    for (unsigned i = 0; i < columns->count; i++) {
+        unsigned index = columns->observables[i];
+        uint64_t first = ((const struct row *)a)->state[index],
+                 second = ((const struct row *)b)->state[index];
+        bool is_wide = litmus_observable(columns->test, index)->is_wide || MAX(first, second) > UINT32_MAX;
+        if (first != second)
+            return (is_wide ? (int64_t)first < (int64_t)second : (int32_t)first < (int32_t)second) ? -1 : 1;
+    }
+    return 0;
+}
+
+struct tally {
+    uint64_t satisfying, others; /* By the proposition, whatever its quantifier. */
+};
+
+/* `runs` is NULL for a list of states, each of which counts once. */
+static struct tally write_rows(const struct litmus_test *test, const struct intern_table *states,
+                               const uint32_t *runs, GString *out)
+{
+    struct columns columns;
+    columns_init(&columns, test);
+    g_autofree struct row *rows = g_new(struct row, states->count + 1);
+    for (uint32_t i = 0; i < states->count; i++)
+        rows[i] = (struct row){states->entries[i], runs ? runs[i] : 1};
+    qsort_r(rows, states->count, sizeof *rows, compare_rows, &columns);
+    struct tally tally = {0};
+    for (const struct row *row = rows; row < rows + states->count; row++) {
+        *(proposition_holds(test->condition, row->state) ? &tally.satisfying : &tally.others) += row->runs;
+        if (runs)
+            g_string_append_printf(out, "%-6u%c>", row->runs, litmus_is_sought(test, row->state) ? '*' : ':');
+        write_row(&columns, row->state, out);
+        g_string_append_c(out, '\n');
+    }
+    g_string_free(columns.labels, TRUE);
+    return tally;
+}
+
+static void write_title(const struct litmus_test *test, GString *out)
+{
+    static const char *const kinds[] = {[QUANTIFIER_EXISTS] = "Allowed",
+                                        [QUANTIFIER_NOT_EXISTS] = "Forbidden",
+                                        [QUANTIFIER_FORALL] = "Required"};
+    g_string_append_printf(out, "Test %s %s\n", test->name, kinds[test->quantifier]);
+}
+
+/* A search that was cut short can show that something happens, but never that it does not. */
+static void write_verdict(const struct litmus_test *test, struct tally tally, bool is_complete, GString *out)
+{
+    static const char *const quantifiers[] = {
+        [QUANTIFIER_EXISTS] = "exists", [QUANTIFIER_NOT_EXISTS] = "~exists", [QUANTIFIER_FORALL] = "forall"};
+    bool is_found = test->quantifier == QUANTIFIER_FORALL ? tally.others : tally.satisfying;
+    bool is_swapped = test->quantifier == QUANTIFIER_NOT_EXISTS;
+    const char *verdict = !is_found && !is_complete                             ? "Undef"
+                          : is_found == (test->quantifier == QUANTIFIER_EXISTS) ? "Ok"
+                                                                                : "No";
+    g_string_append_printf(out,
+                           "%s%s\nWitnesses\nPositive: %" PRIu64 " Negative: %" PRIu64 "\nCondition %s (",
+                           is_complete ? "" : "Loop ", verdict, is_swapped ? tally.others : tally.satisfying,
+                           is_swapped ? tally.satisfying : tally.others, quantifiers[test->quantifier]);
+    proposition_write(test, test->condition, out);
+    const char *observation = tally.satisfying && tally.others ? "Sometimes"
+                              : !is_complete                   ? "Undecided"
+                              : tally.satisfying               ? "Always"
+                                                               : "Never";
+    g_string_append_printf(out, ")\nObservation %s %s %" PRIu64 " %" PRIu64 "\n\n", test->name, observation,
+                           tally.satisfying, tally.others);
+}
+
+void log_write(const struct exploration *exploration, GString *out)
+{
+    write_title(exploration->test, out);
+    g_string_append_printf(out, "States %u\n", exploration->finals.count);
+    struct tally tally = write_rows(exploration->test, &exploration->finals, NULL, out);
+    write_verdict(exploration->test, tally, exploration_is_complete(exploration), out);
+}
+
+void log_write_histogram(const struct litmus_test *test, const struct histogram *histogram, GString *out)
+{
+    write_title(test, out);
+    g_string_append_printf(out, "Histogram (%u states)\n", histogram->states.count);
+    struct tally tally = write_rows(test, &histogram->states, (const uint32_t *)histogram->runs->data, out);
+    write_verdict(test, tally, histogram->undecided == 0, out);
+}

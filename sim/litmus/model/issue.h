@@ -1,0 +1,24 @@
+/* The steps that a thread takes as soon as it can, since taking them early rules nothing out: issuing,
+ * passing waits and barriers, and finishing write-backs. */
+#pragma once
+
+#include "sim/litmus/model/model.h"
+
+/* Takes all of them for one of the `unsettled_threads`. */
+void model_settle(struct model *model, unsigned thread);
+
+/* Takes a request that is done off its thread's list. */
+void model_retire(struct model *model, unsigned thread, unsigned request);
+
+/* A request that must be done before the thread's next event, or -1. */
+int request_holding_thread(const struct model *model, unsigned thread);
+/* An earlier load or atomic that must be done before a write-back can finish, or -1. */
+int request_holding_write_back(const struct model *model, const struct thread_state *state, unsigned request);
+/* A thread of the workgroup that the current barrier still waits for, or -1. */
+int thread_holding_barrier(const struct model *model, unsigned thread);
+
+/* Whether a write-back has to get GL2's dirty lines to memory. */
+static inline bool write_back_flushes(const struct model *model, const struct request *request)
+{
+    return model->fine && cache_is_maintained(CACHE_GL2, MEMORY_FINE, request->scope);
+}

@@ -1,0 +1,72 @@
+#include "sim/litmus/model/line.h"
+
+struct queue_range line_queue(const struct line *line, const struct litmus_test *test, unsigned cu)
+{
+    struct queue_range range = {0};
+    while (range.first < line->head.queue_length && test->threads[line->queue[range.first].thread].cu < cu)
+        range.first++;
+    range.end = range.first;
+    while (range.end < line->head.queue_length && test->threads[line->queue[range.end].thread].cu == cu)
+        range.end++;
+    return range;
+}
+
+void line_insert(struct line *line, unsigned position, struct queue_entry entry)
+{
+    memmove(&line->queue[position + 1], &line->queue[position], line->head.queue_length++ - position);
+    line->queue[position] = entry;
+}
+
+void line_remove(struct line *line, unsigned position)
+{
+    memmove(&line->queue[position], &line->queue[position + 1], --line->head.queue_length - position);
+}
+
+void line_overwrite(struct line *line, unsigned slot_count, uint64_t value)
+{
+    /* A stale copy of the same value cannot be told from a fresh one, and a spin lock would pile them up. */
+    if (value == line->head.gl2)
+        return;
+    line->values[line->head.value_count++] = line->head.gl2;
+    line->head.gl2 = value;
+    for (unsigned slot = 0; slot < slot_count; slot++)
+        line->stale[slot]++;
+}
+
+void line_trim(struct line *line, unsigned slot_count)
+{
+    unsigned needed = 0;
+    for (unsigned slot = 0; slot < slot_count; slot++)
+        needed = MAX(needed, line->stale[slot]);
+    memmove(line->values, line->values + line->head.value_count - needed, needed * sizeof *line->values);
+    line->head.value_count = needed;
+}
+
+/* Stored, a line is its head, the used part of `queue` and, if it has values, those and `stale`. */
+
+uint32_t line_store(const struct line *line, unsigned slot_count, struct intern_table *table)
+{
+    char bytes[sizeof *line];
+    char *end = mempcpy(bytes, &line->head, sizeof line->head);
+    end = mempcpy(end, line->queue, line->head.queue_length);
+    if (line->head.value_count) {
+        end = mempcpy(end, line->values, line->head.value_count * sizeof *line->values);
+        end = mempcpy(end, line->stale, slot_count);
+    }
+    return intern(table, bytes, end - bytes);
+}
+
+void line_fetch(struct line *line, unsigned slot_count, const struct intern_table *table, uint32_t number)
+{
+    const struct line_head *head = table->entries[number];
+    const char *rest = (const char *)(head + 1);
+    line->head = *head;
+    memcpy(line->queue, rest, head->queue_length);
+    if (head->value_count) {
+        size_t size = head->value_count * sizeof *line->values;
+        memcpy(line->values, rest + head->queue_length, size);
+        memcpy(line->stale, rest + head->queue_length + size, slot_count);
+    } else {
+        memset(line->stale, 0, slot_count);
+    }
+}

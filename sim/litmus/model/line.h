@@ -1,0 +1,78 @@
+/* All that the abstract machine knows about one location. */
+#pragma once
+
+#include "sim/litmus/model/intern.h"
+#include "sim/litmus/test.h"
+
+/* A workgroup's caches that may hold stale lines, in the order of a line's `stale`. */
+enum { SLOT_GL0, SLOT_GL1 = SLOT_GL0 + CUS_PER_WORKGROUP, SLOT_SCALAR, SLOTS_PER_WORKGROUP };
+
+enum { MAX_LINE_VALUES = 64, MAX_QUEUED = 255 };
+
+enum entry_kind {
+    ENTRY_CACHED_LOAD, /* At CU scope. */
+    ENTRY_WIDE_LOAD,
+    ENTRY_STORE,
+    ENTRY_ATOMIC,
+    ENTRY_MARKER, /* A write-back waits for the writes ahead of this. It is gone when they are. */
+};
+
+/* A thread's entries, markers apart, are its queued requests for the location, in order. */
+struct queue_entry {
+    uint8_t thread : 5;
+    uint8_t kind : 3; /* enum entry_kind */
+};
+
+G_STATIC_ASSERT(LITMUS_MAX_THREADS <= 1 << 5);
+
+struct line_head {
+    uint64_t gl2, memory; /* `memory` is not used for a coherent location. */
+    uint16_t value_count, queue_length;
+    uint32_t is_dirty;
+};
+
+struct line {
+    struct line_head head;
+    /* The earlier values of GL2, oldest first. For a location in LDS, each workgroup's copy. */
+    uint64_t values[MAX_LINE_VALUES];
+    /* By cache: how many of the youngest `values` it might still return. */
+    uint8_t stale[LITMUS_MAX_THREADS * SLOTS_PER_WORKGROUP];
+    /* The requests on their way to GL2: each CU's together, oldest first. */
+    struct queue_entry queue[MAX_QUEUED];
+};
+
+static inline unsigned cache_slot(const struct litmus_thread *thread, enum cache_level level)
+{
+    unsigned slot = level == CACHE_GL0   ? SLOT_GL0 + thread->cu % CUS_PER_WORKGROUP
+                    : level == CACHE_GL1 ? SLOT_GL1
+                                         : SLOT_SCALAR;
+    return thread->workgroup * SLOTS_PER_WORKGROUP + slot;
+}
+
+/* The value of `age` overwrites ago; 0 is GL2's own. */
+static inline uint64_t line_value(const struct line *line, unsigned age)
+{
+    return age ? line->values[line->head.value_count - age] : line->head.gl2;
+}
+
+static inline bool entry_writes(struct queue_entry entry)
+{
+    return entry.kind == ENTRY_STORE || entry.kind == ENTRY_ATOMIC;
+}
+
+/* The entries of one CU. */
+struct queue_range {
+    unsigned first, end;
+};
+
+struct queue_range line_queue(const struct line *line, const struct litmus_test *test, unsigned cu);
+void line_insert(struct line *line, unsigned position, struct queue_entry entry);
+void line_remove(struct line *line, unsigned position);
+
+/* Gives GL2 a new value. Every cache may go on returning the old one. */
+void line_overwrite(struct line *line, unsigned slot_count, uint64_t value);
+/* Drops the values that no cache can return. */
+void line_trim(struct line *line, unsigned slot_count);
+
+uint32_t line_store(const struct line *line, unsigned slot_count, struct intern_table *table);
+void line_fetch(struct line *line, unsigned slot_count, const struct intern_table *table, uint32_t number);

@@ -1,0 +1,156 @@
+#include "sim/litmus/model/outlook.h"
+
+bool request_may_hit(const struct model *model, const struct request *request, enum cache_level level)
+{
+    enum path path = level == CACHE_SCALAR ? PATH_SCALAR : PATH_VECTOR;
+    if (request->path != path || !request_reads(request) || !cache_serves(level, MEMORY_FINE, request->scope))
+        return false;
+    if (level != CACHE_GL1)
+        return request->phase == PHASE_ISSUED;
+    return request->kind == REQUEST_LOAD && !(model->switches & SWITCH_GL1_BUFFER);
+}
+
+static struct footprint joined(struct footprint a, struct footprint b)
+{
+    return (struct footprint){a.reads | b.reads, a.writes | b.writes, a.cached | b.cached,
+                              a.queues | b.queues};
+}
+
+static struct request_footprints of_cache_operation(const struct model *model, unsigned thread,
+                                                    const struct request *request)
+{
+    struct footprint entering = {0}, flushing = {0};
+    bool leaves_cu = cache_is_maintained(CACHE_GL0, MEMORY_FINE, request->scope);
+    uint64_t in_gl2 = cache_is_maintained(CACHE_GL2, MEMORY_FINE, request->scope) ? model->fine : 0;
+    if (request_invalidates(request) && (leaves_cu || request->path == PATH_SCALAR)) {
+        entering.reads = entering.cached = model->cached_by[model->test->threads[thread].workgroup];
+        entering.writes = in_gl2;
+    }
+    if (request_writes_back(request) && leaves_cu) {
+        entering.queues = UINT64_MAX;
+        flushing.reads = in_gl2;
+    }
+    if (request->phase == PHASE_ISSUED)
+        return (struct request_footprints){entering, joined(entering, flushing)};
+    return (struct request_footprints){flushing, flushing};
+}
+
+static struct request_footprints of_access(const struct model *model, const struct request *request,
+                                           uint64_t locations)
+{
+    struct footprint effect = {.reads = locations, .writes = request_writes(request) ? locations : 0};
+    if (request->path != PATH_VECTOR) {
+        effect.cached = request_may_hit(model, request, CACHE_SCALAR) ? locations : 0;
+        return (struct request_footprints){effect, effect};
+    }
+    if (request->kind == REQUEST_LOAD && cache_serves(CACHE_GL1, MEMORY_FINE, request->scope))
+        effect.cached = locations;
+    if (request->phase != PHASE_ISSUED)
+        return (struct request_footprints){effect, effect};
+    struct footprint entering = {.queues = locations};
+    if (request_may_hit(model, request, CACHE_GL0))
+        entering.reads = entering.cached = locations;
+    return (struct request_footprints){entering, joined(entering, effect)};
+}
+
+struct request_footprints request_footprints(const struct model *model, unsigned thread,
+                                             const struct request *request, uint64_t locations)
+{
+    struct request_footprints footprints = request_is_access(request)
+                                               ? of_access(model, request, locations)
+                                               : of_cache_operation(model, thread, request);
+    /* Any of several scalar operations can release a KMcnt wait above 0, so they are all tried together. */
+    if (request->path == PATH_SCALAR && model->controls[thread].largest_wait[COUNTER_KM])
+        footprints.next.cached = footprints.all.cached = UINT64_MAX;
+    return footprints;
+}
+
+/* A GL0 is refilled from GL1, so whatever may hit in GL0 keeps GL1's stale lines alive too. */
+static bool depends_on_cache(const struct model *model, const struct request *request, enum cache_level level)
+{
+    return request_may_hit(model, request, level) ||
+           (level == CACHE_GL1 && !(model->switches & SWITCH_GL1_BUFFER) &&
+            request_may_hit(model, request, CACHE_GL0));
+}
+
+static void survey_sites(struct model *model)
+{
+    const struct litmus_test *test = model->test;
+    uint64_t on_host = 0;
+    memset(model->cached_by, 0, sizeof model->cached_by);
+    for (unsigned t = 0; t < test->thread_count; t++) {
+        const struct site *sites = model->controls[t].sites;
+        for (uint32_t i = 0; i < test->threads[t].program->statement_count; i++) {
+            on_host |= test->threads[t].is_host ? sites[i].locations : 0;
+            for (enum cache_level level = 0; sites[i].locations && level < CACHE_GL2; level++)
+                if (request_may_hit(model, &sites[i].request, level))
+                    model->cached_by[test->threads[t].workgroup] |= sites[i].locations;
+        }
+    }
+    model->incoherent = model->fine = 0;
+    for (unsigned i = 0; i < test->location_count; i++) {
+        const struct location *location = &test->locations[i];
+        if (location->in_lds || location->kind == MEMORY_COHERENT ||
+            ((model->reductions & REDUCTION_MEMORY) && !(on_host & LOCATION_BIT(i))))
+            continue;
+        model->incoherent |= LOCATION_BIT(i);
+        if (cache_is_maintained(CACHE_GL2, location->kind, SCOPE_SYS))
+            model->fine |= LOCATION_BIT(i);
+    }
+}
+
+void model_plan(struct model *model)
+{
+    survey_sites(model);
+    for (unsigned t = 0; t < model->test->thread_count; t++) {
+        struct control *control = &model->controls[t];
+        uint32_t count = control->thread->program->statement_count;
+        struct outlook outlook = {0};
+        model->outlooks[t][count] = outlook;
+        for (uint32_t i = count; i-- > 0;) {
+            const struct site *site = &control->sites[i];
+            if (site->is_request) {
+                struct footprint all = request_footprints(model, t, &site->request, site->locations).all;
+                outlook.footprint = joined(outlook.footprint, all);
+                for (enum cache_level level = 0; level < CACHE_GL2; level++)
+                    if (depends_on_cache(model, &site->request, level))
+                        outlook.reads_from[level] |= site->locations;
+            }
+            model->outlooks[t][i] = outlook;
+        }
+        control->found_site = false;
+    }
+}
+
+const struct outlook *model_outlook(const struct model *model, unsigned thread)
+{
+    const struct control *control = &model->controls[thread];
+    uint32_t statement = control_statement(control, model_thread(model, thread)->node);
+    return &model->outlooks[thread][control->earliest[statement]];
+}
+
+static bool may_read_from(const struct model *model, unsigned thread, unsigned location,
+                          enum cache_level level)
+{
+    if (model_outlook(model, thread)->reads_from[level] & LOCATION_BIT(location))
+        return true;
+    const struct thread_state *state = model_thread(model, thread);
+    for (unsigned i = 0; i < state->count; i++)
+        if (state->requests[i].location == location && depends_on_cache(model, &state->requests[i], level))
+            return true;
+    return false;
+}
+
+void model_forget_unread(const struct model *model, unsigned location, struct line *line)
+{
+    uint8_t kept[sizeof line->stale];
+    memset(kept, 0, model->slot_count);
+    for (unsigned t = 0; t < model->test->thread_count; t++)
+        for (enum cache_level level = 0; level < CACHE_GL2; level++) {
+            unsigned slot = cache_slot(&model->test->threads[t], level);
+            if ((model->outlooks[t][0].reads_from[level] & LOCATION_BIT(location)) &&
+                may_read_from(model, t, location, level))
+                kept[slot] = line->stale[slot];
+        }
+    memcpy(line->stale, kept, model->slot_count);
+}

@@ -1,0 +1,315 @@
+#include "sim/litmus/model/step.h"
+
+#include "sim/litmus/model/issue.h"
+
+/* The request that a move belongs to. */
+struct mover {
+    struct model *model;
+    unsigned thread, index;
+    const struct litmus_thread *placement;
+    struct thread_state *state;
+    struct request *request;
+};
+
+static uint8_t *stale_count(const struct mover *mover, struct line *line, enum cache_level level)
+{
+    return &line->stale[cache_slot(mover->placement, level)];
+}
+
+/* How many stale values the CU's GL0 can get from GL1. */
+static uint8_t refill(const struct mover *mover, struct line *line)
+{
+    return mover->model->switches & SWITCH_GL1_BUFFER ? 0 : *stale_count(mover, line, CACHE_GL1);
+}
+
+static void retire(const struct mover *mover)
+{
+    model_retire(mover->model, mover->thread, mover->index);
+}
+
+static void give_up(struct model *model, const char *why)
+{
+    model_set_back(model, (struct setback){SETBACK_UNDECIDED, NO_THREAD, NO_STATEMENT, why});
+}
+
+static void overwrite(struct model *model, struct line *line, uint64_t value)
+{
+    if (line->head.value_count == MAX_LINE_VALUES)
+        give_up(model, "a location has more than 64 stale values; is there a loop that keeps writing it?");
+    else
+        line_overwrite(line, model->slot_count, value);
+}
+
+/* Returns what a load or atomic reads to its wave, and gives the bits that a store or atomic leaves. */
+static uint64_t access_value(const struct mover *mover, uint64_t old)
+{
+    struct model *model = mover->model;
+    const struct request *request = mover->request;
+    struct control *control = &model->controls[mover->thread];
+    uint64_t bits = request_bits(request), written = request->value;
+    if (request_reads(request) && request->phase != PHASE_WRITING) {
+        model->value_read = old & bits;
+        if (request->returns)
+            mover->state->node = control_deliver(control, mover->state->node, request->statement, old & bits);
+        written = request->kind == REQUEST_ATOMIC ? control_atomic(control, request, old & bits) : old;
+    }
+    model->value_written = written & bits;
+    return (old & ~bits) | (written & bits);
+}
+
+static void enqueue(const struct mover *mover, unsigned location, enum entry_kind kind)
+{
+    struct line *line = model_edit_line(mover->model, location);
+    if (line->head.queue_length == MAX_QUEUED)
+        give_up(mover->model, "more than 255 requests are queued for one location");
+    else
+        line_insert(line, line_queue(line, mover->model->test, mover->placement->cu).end,
+                    (struct queue_entry){mover->thread, kind});
+}
+
+static void enqueue_access(const struct mover *mover, enum phase phase)
+{
+    struct request *request = mover->request;
+    bool stays_in_gl0 = cache_serves(CACHE_GL0, MEMORY_FINE, request->scope);
+    enum entry_kind kind = request->kind == REQUEST_STORE || phase == PHASE_WRITING ? ENTRY_STORE
+                           : request->kind == REQUEST_ATOMIC                        ? ENTRY_ATOMIC
+                           : stays_in_gl0                                           ? ENTRY_CACHED_LOAD
+                                                                                    : ENTRY_WIDE_LOAD;
+    enqueue(mover, request->location, kind);
+    request->phase = phase;
+    if (kind == ENTRY_STORE && stays_in_gl0 && (mover->model->switches & SWITCH_ACK_AT_L0)) {
+        request->counter = UNCOUNTED;
+        request->age = 0;
+    }
+}
+
+static void refresh(struct model *model, unsigned location)
+{
+    const struct line_head *head = &model_line(model, location)->head;
+    if (!head->is_dirty && head->gl2 != head->memory)
+        overwrite(model, model_edit_line(model, location), head->memory);
+}
+
+static void invalidate(const struct mover *mover)
+{
+    struct model *model = mover->model;
+    enum scope scope = mover->request->scope;
+    bool is_scalar = mover->request->path == PATH_SCALAR;
+    if (!is_scalar && !cache_is_maintained(CACHE_GL0, MEMORY_FINE, scope))
+        return;
+    if (!is_scalar && cache_is_maintained(CACHE_GL2, MEMORY_FINE, scope))
+        FOR_EACH_BIT(location, model->fine)
+            refresh(model, location);
+    FOR_EACH_BIT(location, model->cached_by[mover->placement->workgroup]) {
+        if (model_line(model, location)->head.value_count == 0)
+            continue;
+        struct line *line = model_edit_line(model, location);
+        if (is_scalar) {
+            *stale_count(mover, line, CACHE_SCALAR) = 0;
+            continue;
+        }
+        if (cache_is_maintained(CACHE_GL1, MEMORY_FINE, scope))
+            *stale_count(mover, line, CACHE_GL1) = 0;
+        *stale_count(mover, line, CACHE_GL0) = refill(mover, line);
+    }
+}
+
+/* Puts a marker behind the writes that are now in the CU's queues. */
+static void start_write_back(const struct mover *mover)
+{
+    struct model *model = mover->model;
+    uint64_t written = 0;
+    FOR_EACH_BIT(peer, model->peers[mover->thread]) {
+        const struct thread_state *state = model_thread(model, peer);
+        for (unsigned i = 0; i < state->count && model->test->threads[peer].cu == mover->placement->cu; i++)
+            if (request_is_queued(&state->requests[i]) && request_writes(&state->requests[i]))
+                written |= LOCATION_BIT(state->requests[i].location);
+    }
+    FOR_EACH_BIT(location, written)
+        enqueue(mover, location, ENTRY_MARKER);
+    mover->request->awaited = written;
+    mover->request->phase = PHASE_QUEUED;
+}
+
+static void enter(const struct mover *mover)
+{
+    const struct request *request = mover->request;
+    if (request_is_access(request)) {
+        enqueue_access(mover, PHASE_QUEUED);
+        return;
+    }
+    if (request_invalidates(request))
+        invalidate(mover);
+    if (request_writes_back(request) && cache_is_maintained(CACHE_GL0, MEMORY_FINE, request->scope))
+        start_write_back(mover);
+    else
+        retire(mover);
+}
+
+static void answer_in_gl0(const struct mover *mover, uint64_t old)
+{
+    access_value(mover, old);
+    if (mover->request->kind == REQUEST_LOAD) {
+        retire(mover);
+        return;
+    }
+    mover->request->value = mover->model->value_written;
+    mover->request->second = 0;
+    enqueue_access(mover, PHASE_WRITING);
+}
+
+static void hit(const struct mover *mover, unsigned age)
+{
+    struct line *line = model_edit_line(mover->model, mover->request->location);
+    *stale_count(mover, line, CACHE_GL0) = age;
+    uint8_t *in_gl1 = stale_count(mover, line, CACHE_GL1);
+    *in_gl1 = MIN(*in_gl1, age);
+    answer_in_gl0(mover, line_value(line, age));
+}
+
+/* Takes out the markers that no write precedes any more, and tells their write-backs. */
+static void release_markers(const struct mover *mover, struct line *line, unsigned location)
+{
+    struct queue_range range = line_queue(line, mover->model->test, mover->placement->cu);
+    while (range.first < range.end && !entry_writes(line->queue[range.first])) {
+        if (line->queue[range.first].kind != ENTRY_MARKER) {
+            range.first++;
+            continue;
+        }
+        struct request *waiting = model_edit_thread(mover->model, line->queue[range.first].thread)->requests;
+        while (!request_writes_back(waiting) || waiting->phase != PHASE_QUEUED ||
+               !(waiting->awaited & LOCATION_BIT(location)))
+            waiting++;
+        waiting->awaited &= ~LOCATION_BIT(location);
+        line_remove(line, range.first);
+        range.end--;
+    }
+}
+
+static void perform_load(const struct mover *mover, struct line *line, unsigned age)
+{
+    enum scope scope = mover->request->scope;
+    access_value(mover,
+                 request_is_far(mover->model, mover->request) ? line->head.memory : line_value(line, age));
+    if (cache_serves(CACHE_GL1, MEMORY_FINE, scope))
+        *stale_count(mover, line, CACHE_GL1) = age;
+    if (cache_serves(CACHE_GL0, MEMORY_FINE, scope))
+        *stale_count(mover, line, CACHE_GL0) = age;
+}
+
+static void perform(const struct mover *mover, unsigned age)
+{
+    struct model *model = mover->model;
+    struct request *request = mover->request;
+    unsigned location = request->location;
+    struct line *line = model_edit_line(model, location);
+    line_remove(line, request_position(model, mover->thread, mover->index));
+    if (request->kind == REQUEST_LOAD) {
+        perform_load(mover, line, age);
+        retire(mover);
+        return;
+    }
+    bool is_far = request_is_far(model, request), is_in_memory = is_far && request->kind == REQUEST_ATOMIC;
+    uint64_t value = access_value(mover, is_in_memory ? line->head.memory : line->head.gl2);
+    overwrite(model, line, value);
+    if (is_in_memory)
+        line->head.memory = value;
+    else
+        line->head.is_dirty = (model->incoherent & LOCATION_BIT(location)) != 0;
+    *stale_count(mover, line, CACHE_GL0) = *stale_count(mover, line, CACHE_GL1) = 0;
+    release_markers(mover, line, location);
+    if (is_far && !is_in_memory) {
+        request->phase = PHASE_FLUSHING;
+        request->awaited = LOCATION_BIT(location);
+    } else {
+        retire(mover);
+    }
+}
+
+static void execute_access(const struct mover *mover, unsigned age)
+{
+    struct model *model = mover->model;
+    const struct request *request = mover->request;
+    struct line *line = model_edit_line(model, request->location);
+    if (request->path == PATH_LDS) {
+        uint64_t *copy = &line->values[mover->placement->workgroup];
+        *copy = access_value(mover, *copy);
+    } else if (request->path == PATH_SCALAR) {
+        access_value(mover, line_value(line, age));
+        if (cache_serves(CACHE_SCALAR, MEMORY_FINE, request->scope))
+            *stale_count(mover, line, CACHE_SCALAR) = age;
+    } else if (model->incoherent & LOCATION_BIT(request->location)) {
+        line->head.memory = access_value(mover, line->head.memory);
+    } else {
+        overwrite(model, line, access_value(mover, line->head.gl2));
+    }
+}
+
+static void start_flush(const struct mover *mover)
+{
+    FOR_EACH_BIT(location, mover->model->fine)
+        if (model_line(mover->model, location)->head.is_dirty)
+            mover->request->awaited |= LOCATION_BIT(location);
+    mover->request->phase = PHASE_FLUSHING;
+    if (!mover->request->awaited)
+        retire(mover);
+}
+
+static void drain(struct model *model, unsigned location)
+{
+    struct line_head *head = &model_edit_line(model, location)->head;
+    head->memory = head->gl2;
+    head->is_dirty = false;
+    for (unsigned t = 0; t < model->test->thread_count; t++)
+        for (unsigned i = model_thread(model, t)->count; i-- > 0;) {
+            const struct request *request = &model_thread(model, t)->requests[i];
+            if (request->phase == PHASE_FLUSHING && (request->awaited & LOCATION_BIT(location)) &&
+                !(model_edit_thread(model, t)->requests[i].awaited &= ~LOCATION_BIT(location)))
+                model_retire(model, t, i);
+        }
+}
+
+static void move_request(struct model *model, struct move move)
+{
+    struct thread_state *state = model_edit_thread(model, move.thread);
+    struct mover mover = {
+        model,        move.thread,
+        move.request, &model->test->threads[move.thread],
+        state,        &state->requests[move.request],
+    };
+    switch (move.kind) {
+    case MOVE_ENTER:
+        enter(&mover);
+        break;
+    case MOVE_HIT:
+        hit(&mover, move.choice);
+        break;
+    case MOVE_FORWARD:
+        answer_in_gl0(&mover, youngest_write(model, move.choice, mover.request->location)->value);
+        break;
+    case MOVE_PERFORM:
+        perform(&mover, move.choice);
+        break;
+    case MOVE_FLUSH:
+        start_flush(&mover);
+        break;
+    default:
+        if (request_is_access(mover.request))
+            execute_access(&mover, move.choice);
+        else
+            invalidate(&mover);
+        retire(&mover);
+    }
+}
+
+bool model_step(struct model *model, const uint32_t *state, struct move move)
+{
+    model_load(model, state);
+    if (move.kind == MOVE_DRAIN)
+        drain(model, move.choice);
+    else if (move.kind == MOVE_REFRESH)
+        refresh(model, move.choice);
+    else
+        move_request(model, move);
+    return model_commit(model);
+}

@@ -1,0 +1,241 @@
+#include "sim/litmus/read/frame.h"
+
+#include "sim/exec/wave.h"
+
+enum { SGPR_COUNT = REG_VCC };
+
+enum dialect frame_read_dialect(struct scanner *scanner)
+{
+    static const char *const words[] = {
+        [DIALECT_GFX12] = "GFX12", [DIALECT_C] = "C", [DIALECT_OPENCL] = "OPENCL"};
+    enum dialect dialect = 0;
+    while (dialect < DIALECT_NONE && !scanner_accept_word(scanner, words[dialect]))
+        dialect++;
+    return dialect;
+}
+
+static void read_name(struct frame *frame)
+{
+    struct span line = scanner_rest_of_line(&frame->scanner), name = {line.start, 0};
+    while (name.length < line.length && !g_ascii_isspace(line.start[name.length]))
+        name.length++;
+    if (name.length == 0) {
+        scanner_fail(&frame->scanner, name, "expected the test's name on this line");
+        return;
+    }
+    /* Further words are a second name, which herd ignores too. */
+    const char *rest = span_end(name);
+    while (rest < span_end(line) && !strchr("\"{(/", *rest))
+        rest++;
+    frame->scanner.at = rest;
+    g_autofree char *printable = text_printable(name);
+    size_t suffix = g_str_has_suffix(printable, ".litmus") && *printable != '.' ? strlen(".litmus") : 0;
+    frame->test->name = arena_string(&frame->test->arena, printable, strlen(printable) - suffix);
+}
+
+static void read_description(struct frame *frame)
+{
+    struct scanner *scanner = &frame->scanner;
+    const char *close = memchr(scanner->at + 1, '"', span_end(scanner->text) - scanner->at - 1);
+    if (!close) {
+        scanner_fail(scanner, (struct span){scanner->at, 1}, "this description has no closing quote");
+        return;
+    }
+    frame->description = span_between(scanner->at, close + 1);
+    scanner->at = close + 1;
+}
+
+/* Keys other than Mode are for other tools. */
+static bool read_key(struct frame *frame)
+{
+    struct scanner *scanner = &frame->scanner;
+    struct span key = scanner_word(scanner);
+    if (key.length == 0 || !scanner_accept(scanner, "=")) {
+        scanner->at = key.start;
+        return false;
+    }
+    if (!span_is(key, "Mode"))
+        scanner_rest_of_line(scanner);
+    else if (!(frame->test->cu_mode = scanner_accept_word(scanner, "cu")) &&
+             !scanner_accept_word(scanner, "wgp"))
+        scanner_fail_expecting(scanner, "'cu' or 'wgp'");
+    return true;
+}
+
+void frame_read_header(struct frame *frame)
+{
+    read_name(frame);
+    for (;;)
+        if (scanner_peek(&frame->scanner) == '"')
+            read_description(frame);
+        else if (!read_key(frame))
+            return;
+}
+
+/* The number in a word like "P12" or "v3"; -1 if the word is not the letter and a small number. */
+static int number_after(struct span word, char letter)
+{
+    enum { MOST_DIGITS = 4 };
+    if (word.length < 2 || word.length > 1 + MOST_DIGITS || g_ascii_tolower(*word.start) != letter)
+        return -1;
+    int number = 0;
+    for (size_t i = 1; i < word.length; i++) {
+        if (!g_ascii_isdigit(word.start[i]))
+            return -1;
+        number = number * 10 + g_ascii_digit_value(word.start[i]);
+    }
+    return number;
+}
+
+struct placement {
+    int64_t workgroup, cu; /* -1 where none is given. */
+    struct span text;
+};
+
+static struct placement read_placement(struct scanner *scanner)
+{
+    struct placement placement = {-1, -1, scanner_peek_word(scanner)};
+    do {
+        struct span key = scanner_name(scanner, "'wg' or 'host'");
+        bool is_known = span_is(key, "wg") || span_is(key, "cu") || span_is(key, "dev");
+        if (!is_known)
+            scanner_fail_unknown(scanner, key, "placement",
+                                 (const char *[]){"wg", "cu", "dev", "host", NULL});
+        int64_t number = scanner_number(scanner);
+        struct span whole = span_between(key.start, scanner->at);
+        if (span_is(key, "dev") && number != 0)
+            scanner_fail(scanner, whole, "this thread is on a second device, and wavesim models one GPU");
+        else if (number < 0 || (span_is(key, "cu") && number >= CUS_PER_WORKGROUP))
+            scanner_fail(scanner, whole, "a workgroup has a number from 0 up, and its CUs are 0 and 1");
+        else if (span_is(key, "wg"))
+            placement.workgroup = number;
+        else if (span_is(key, "cu"))
+            placement.cu = number;
+    } while (scanner_accept(scanner, ","));
+    placement.text = span_between(placement.text.start, scanner->at);
+    return placement;
+}
+
+static void place_wave(struct frame *frame, struct litmus_thread *thread, struct placement placement)
+{
+    struct litmus_test *test = frame->test;
+    while (thread->workgroup < test->workgroup_count &&
+           (placement.workgroup < 0 || frame->workgroup_labels[thread->workgroup] != placement.workgroup))
+        thread->workgroup++;
+    if (thread->workgroup == test->workgroup_count)
+        frame->workgroup_labels[test->workgroup_count++] = placement.workgroup;
+
+    unsigned earlier = 0, their_cu = 0;
+    for (const struct litmus_thread *other = test->threads; other < thread; other++)
+        if (!other->is_host && other->workgroup == thread->workgroup) {
+            earlier++;
+            their_cu = other->cu % CUS_PER_WORKGROUP;
+        }
+    unsigned usual = test->cu_mode ? their_cu : earlier % CUS_PER_WORKGROUP;
+    if (test->cu_mode && earlier && placement.cu >= 0 && placement.cu != usual)
+        scanner_fail(&frame->scanner, placement.text, "with Mode=cu, a workgroup's waves are all on one CU");
+    thread->cu = thread->workgroup * CUS_PER_WORKGROUP + (placement.cu < 0 ? usual : placement.cu);
+}
+
+struct litmus_thread *frame_read_thread_head(struct frame *frame)
+{
+    struct scanner *scanner = &frame->scanner;
+    struct litmus_test *test = frame->test;
+    struct span word = scanner_peek_word(scanner);
+    int number = number_after(word, 'p');
+    if (number < 0 && test->thread_count == 0)
+        scanner_fail_expecting(scanner, "the thread P0");
+    else if (number >= 0 && (unsigned)number != test->thread_count)
+        scanner_fail(scanner, word, "expected P%u here: threads are numbered in order", test->thread_count);
+    else if (number == LITMUS_MAX_THREADS)
+        scanner_fail(scanner, word, "a test may have at most %d threads", LITMUS_MAX_THREADS);
+    if (number < 0 || scanner->failed)
+        return NULL;
+
+    scanner_word(scanner);
+    struct litmus_thread *thread = &test->threads[test->thread_count++];
+    thread->registers = g_array_new(FALSE, FALSE, sizeof(struct register_value));
+    thread->aliases = g_array_new(FALSE, FALSE, sizeof(struct register_alias));
+    bool is_placed = scanner_accept(scanner, "@");
+    thread->is_host = is_placed && scanner_accept_word(scanner, "host");
+    if (!thread->is_host)
+        place_wave(frame, thread, is_placed ? read_placement(scanner) : (struct placement){-1, -1});
+    return thread;
+}
+
+struct location *frame_location(struct frame *frame, struct span name)
+{
+    struct litmus_test *test = frame->test;
+    int index = litmus_location_named(test, name);
+    if (index >= 0)
+        return &test->locations[index];
+    if (test->location_count == LITMUS_MAX_LOCATIONS) {
+        scanner_fail(&frame->scanner, name, "a test may have at most %d locations", LITMUS_MAX_LOCATIONS);
+        return NULL;
+    }
+    test->locations[test->location_count].name = arena_string(&test->arena, name.start, name.length);
+    return &test->locations[test->location_count++];
+}
+
+static struct register_range special_register(struct frame *frame, struct span word)
+{
+    for (unsigned reg = REG_VCC; reg < REG_EXEC; reg++)
+        if (span_is(word, register_name(reg, 1).text))
+            return (struct register_range){reg, 1};
+    if (span_is(word, "scc"))
+        return (struct register_range){REG_SCC, 1};
+    scanner_fail(&frame->scanner, word, "'%.*s' is not a register that a test can name, as v1 and s[0:1] are",
+                 SPAN_ARGS(word));
+    return (struct register_range){0, 1};
+}
+
+struct register_range frame_read_register(struct frame *frame)
+{
+    struct scanner *scanner = &frame->scanner;
+    struct span word = scanner_name(scanner, "a register");
+    if (scanner->failed)
+        return (struct register_range){0, 1};
+    bool is_vector = g_ascii_tolower(*word.start) == 'v';
+    int64_t first = number_after(word, is_vector ? 'v' : 's'), last = first;
+    if ((span_is(word, "v") || span_is(word, "s")) && scanner_accept(scanner, "[")) {
+        first = last = scanner_number(scanner);
+        if (scanner_accept(scanner, ":"))
+            last = scanner_number(scanner);
+        scanner_expect(scanner, "]");
+    } else if (first < 0) {
+        return special_register(frame, word);
+    }
+    if (first < 0 || last < first || last >= (is_vector ? MAX_VGPRS : SGPR_COUNT)) {
+        scanner_fail(scanner, span_between(word.start, scanner->at), "there is no such register");
+        return (struct register_range){0, 1};
+    }
+    return (struct register_range){(is_vector ? REG_VGPR : REG_SGPR) + first, last - first + 1};
+}
+
+uint32_t frame_read_thread_prefix(struct frame *frame)
+{
+    struct scanner *scanner = &frame->scanner;
+    if (g_ascii_isdigit(scanner_peek(scanner))) {
+        uint64_t number = scanner_number(scanner);
+        scanner_expect(scanner, ":");
+        return MIN(number, LITMUS_MAX_THREADS);
+    }
+    struct span word = scanner_word(scanner);
+    int number = number_after(word, 'p');
+    if (number >= 0 && scanner_accept(scanner, ":"))
+        return number;
+    scanner->at = word.start;
+    return NO_THREAD;
+}
+
+uint64_t frame_fit_number(struct frame *frame, struct span written, int64_t number, bool is_wide)
+{
+    if (!is_wide && (number < INT32_MIN || number > UINT32_MAX))
+        scanner_fail(&frame->scanner, written, "this does not fit in 32 bits");
+    return is_wide ? (uint64_t)number : (uint32_t)number;
+}
+
+uint64_t location_pointer(const struct location *location, bool is_wide)
+{
+    return location->address | (location->in_lds && is_wide ? (uint64_t)SHARED_APERTURE << 32 : 0);
+}

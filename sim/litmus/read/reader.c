@@ -1,0 +1,150 @@
+#include "sim/litmus/read/reader.h"
+
+#include "isa/text/reader.h"
+#include "sim/litmus/c/lowering.h"
+#include "sim/lower/expand.h"
+
+static struct scanner scanner_over(const char *path, GBytes *text, struct problems *problems)
+{
+    return (struct scanner){path, text_of(text), text_of(text).start, problems};
+}
+
+bool litmus_recognise(GBytes *bytes)
+{
+    g_autoptr(GBytes) start =
+        g_bytes_new_from_bytes(bytes, 0, MIN(g_bytes_get_size(bytes), LITMUS_MAX_FILE_SIZE));
+    g_autoptr(GBytes) text = text_decode(start);
+    if (!text)
+        return false;
+    struct problems problems = {0};
+    struct scanner scanner = scanner_over("", text, &problems);
+    bool has_dialect = frame_read_dialect(&scanner) != DIALECT_NONE;
+    problems_clear(&problems);
+    /* Assembly may start with "c:" or "c = 1". */
+    bool has_space = scanner.at < span_end(scanner.text) && g_ascii_isspace(*scanner.at);
+    struct span name = scanner_rest_of_line(&scanner);
+    return has_dialect && has_space && name.length && !strchr("=:", *name.start);
+}
+
+/* The assembler does not know herd's comments, so they become C's. The test has its own copy of the text. */
+static void respell_comment(struct scanner *scanner)
+{
+    char *start = (char *)scanner->at;
+    const char *close = memmem(start + 2, span_end(scanner->text) - start - 2, "*)", 2);
+    if (!close) {
+        scanner_fail(scanner, (struct span){start, 2}, "this comment has no closing '*)'");
+        return;
+    }
+    start[0] = start[close - start + 1] = '/';
+}
+
+/* What lies between a thread's braces. */
+static struct span read_block(struct scanner *scanner)
+{
+    if (scanner_peek(scanner) == '|' || scanner_peek(scanner) == ';')
+        scanner_fail(scanner, (struct span){scanner->at, 1},
+                     "GFX12 tests have a block for each thread, as in 'P0 { ... }', and no table");
+    scanner_expect(scanner, "{");
+    const char *start = scanner->at;
+    scanner->in_c_code = true;
+    for (unsigned depth = 1; !scanner->failed;) {
+        char next = scanner_peek(scanner);
+        if (!next) {
+            scanner_fail(scanner, (struct span){start - 1, 1}, "this '{' has no '}' outside a comment");
+        } else if (next == ';' || next == '#') {
+            scanner_rest_of_line(scanner);
+        } else if (span_starts_with(span_between(scanner->at, span_end(scanner->text)), "(*")) {
+            respell_comment(scanner);
+        } else {
+            scanner->at++;
+            depth += (next == '{') - (next == '}');
+            if (depth == 0)
+                break;
+        }
+    }
+    scanner->in_c_code = false;
+    return span_between(start, scanner->failed ? start : scanner->at - 1);
+}
+
+static void read_code(struct frame *frame, struct litmus_thread *thread, struct span block)
+{
+    struct litmus_test *test = frame->test;
+    struct definition addresses[LITMUS_MAX_LOCATIONS];
+    struct assembly assembly = {test->path, test->text, block, NULL, addresses};
+    for (unsigned i = 0; i < test->location_count; i++)
+        if (memmem(block.start, block.length, test->locations[i].name, strlen(test->locations[i].name)))
+            addresses[assembly.definition_count++] =
+                (struct definition){test->locations[i].name, (int64_t)test->locations[i].address};
+    struct program *program = thread->program = assembly_read(&assembly, NULL, frame->scanner.problems);
+    struct span brace = {block.start - 1, 1};
+    if (!program)
+        frame->scanner.failed = true;
+    else if (program->target->family != FAMILY_GFX120X)
+        scanner_fail(&frame->scanner, brace, "this code is for %s; litmus models gfx1200 and gfx1201",
+                     program->target->name);
+    else if (program->statement_count > LITMUS_MAX_STATEMENTS)
+        scanner_fail(&frame->scanner, brace, "a thread may have at most %d instructions",
+                     LITMUS_MAX_STATEMENTS);
+    if (frame->scanner.failed)
+        return;
+
+    thread->written_count = program->statement_count;
+    thread->written =
+        arena_copy(&test->arena, program->statements, program->statement_count * sizeof *program->statements);
+    for (unsigned i = 0; i < program->functions->len; i++)
+        g_array_index(program->functions, struct function, i).descriptor.field[DESCRIPTOR_WGP_MODE] =
+            !test->cu_mode;
+    program_expand_fences(program);
+}
+
+static void read_gfx12_threads(struct frame *frame)
+{
+    for (struct litmus_thread *thread; (thread = frame_read_thread_head(frame));) {
+        struct span block = read_block(&frame->scanner);
+        if (!frame->scanner.failed)
+            read_code(frame, thread, block);
+    }
+    frame_assign_registers(frame);
+    frame_read_question(frame);
+}
+
+static struct litmus_test *read_text(const char *path, struct span text, struct problems *problems)
+{
+    g_autoptr(GBytes) copy = g_bytes_new(text.start, text.length);
+    struct frame frame = {scanner_over(path, copy, problems), litmus_test_new(path, copy)};
+    frame.dialect = frame_read_dialect(&frame.scanner);
+    if (frame.dialect == DIALECT_NONE)
+        scanner_fail_expecting(&frame.scanner, "GFX12, C or OPENCL, with which a litmus test starts");
+    frame_read_header(&frame);
+    frame_read_initial_state(&frame);
+    g_autoptr(GString) lowered = NULL;
+    if (frame.dialect == DIALECT_GFX12)
+        read_gfx12_threads(&frame);
+    else
+        lowered = lower_c_test(&frame);
+    g_array_unref(frame.assignments);
+
+    if (frame.scanner.failed || lowered)
+        g_clear_pointer(&frame.test, litmus_test_free);
+    if (frame.scanner.failed || !lowered)
+        return frame.test;
+    g_autofree char *lowered_path = g_strconcat(path, " (lowered)", NULL);
+    struct litmus_test *test = read_text(lowered_path, (struct span){lowered->str, lowered->len}, problems);
+    if (test)
+        test->is_lowered = true;
+    return test;
+}
+
+struct litmus_test *litmus_read(const char *path, GBytes *bytes, struct problems *problems)
+{
+    if (g_bytes_get_size(bytes) > LITMUS_MAX_FILE_SIZE) {
+        problems_add(problems, path, "a litmus file may have at most %d MiB", LITMUS_MAX_FILE_SIZE >> 20);
+        return NULL;
+    }
+    g_autoptr(GBytes) text = text_decode(bytes);
+    if (!text || text_of(text).length == 0) {
+        problems_add(problems, path, text ? "the file is empty" : "this is not a text file");
+        return NULL;
+    }
+    return read_text(path, text_of(text), problems);
+}

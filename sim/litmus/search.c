@@ -1,0 +1,204 @@
+#include "sim/litmus/search.h"
+
+#include "sim/litmus/findings.h"
+#include "sim/litmus/model/step.h"
+#include "sim/litmus/model/stubborn.h"
+
+enum { STATES_BETWEEN_CHECKS = 1024 };
+
+struct search {
+    struct exploration *result;
+    const struct litmus_options *options;
+    struct model *model;
+    struct agenda agenda;
+    struct intern_table states;
+    /* With loops, states are expanded in the order of their numbers and the graph is kept, to find hangs.
+     * Without, they come off a stack, so that a search that is cut short has some final states to show. */
+    struct state_graph graph;
+    GArray *stack;
+    bool is_over;
+};
+
+static void take_setback(struct search *search)
+{
+    const struct setback *setback = &search->model->setback;
+    bool is_fatal = setback->kind != SETBACK_UNDECIDED;
+    if (is_fatal || search->result->setback.kind == SETBACK_NONE)
+        search->result->setback = *setback;
+    search->is_over |= is_fatal;
+}
+
+static void record_final(struct search *search)
+{
+    struct exploration *result = search->result;
+    uint64_t values[LITMUS_MAX_OBSERVED];
+    result->can_finish = true;
+    if (!model_observe(search->model, values))
+        return;
+    uint32_t count = result->finals.count;
+    if (intern(&result->finals, values, final_state_size(result->test)) == count &&
+        litmus_is_sought(result->test, values)) {
+        result->sought_count++;
+        search->is_over |= search->options->stops_when_found;
+    }
+}
+
+/* Numbers the current state, and schedules it if it is new. */
+static uint32_t reach(struct search *search)
+{
+    struct model *model = search->model;
+    uint32_t count = search->states.count;
+    uint32_t number = intern(&search->states, model->state, model->state_words * sizeof(uint32_t));
+    if (number == count && !model->has_loop)
+        g_array_append_val(search->stack, number);
+    return number;
+}
+
+/* Gives the agenda the moves to try in the current state. There are none if it is final or a deadlock. */
+static void choose_moves(struct search *search)
+{
+    struct model *model = search->model;
+    search->agenda.move_count = 0;
+    if (model_is_final(model)) {
+        record_final(search);
+        return;
+    }
+    agenda_fill(&search->agenda, model);
+    if (model->reductions & REDUCTION_ORDER)
+        agenda_take_stubborn(&search->agenda, model);
+    else
+        agenda_take_all(&search->agenda, model);
+    if (search->agenda.move_count == 0)
+        hang_note_deadlock(&search->result->hang, model);
+}
+
+/* Returns whether any move led back to a state that is no younger than this one. */
+static bool follow_moves(struct search *search, const uint32_t *state, uint32_t number)
+{
+    struct model *model = search->model;
+    bool may_close_cycle = false;
+    for (unsigned i = 0; i < search->agenda.move_count && !search->is_over; i++) {
+        struct move move = search->agenda.moves[i];
+        if (!model_step(model, state, move)) {
+            take_setback(search);
+            continue;
+        }
+        uint32_t successor = reach(search);
+        may_close_cycle |= successor <= number;
+        if (model->has_loop)
+            state_graph_add_edge(&search->graph, successor, move);
+    }
+    return may_close_cycle;
+}
+
+static void expand_without_loops(struct search *search, uint32_t number)
+{
+    struct model *model = search->model;
+    uint32_t state[MAX_STATE_WORDS];
+    model_load(model, search->states.entries[number]);
+    /* A state with only one move is not worth remembering. */
+    for (;;) {
+        memcpy(state, model->state, model->state_words * sizeof *state);
+        choose_moves(search);
+        if (search->agenda.move_count != 1 || !(model->reductions & REDUCTION_ORDER))
+            break;
+        if (!model_step(model, state, search->agenda.moves[0])) {
+            take_setback(search);
+            return;
+        }
+    }
+    follow_moves(search, state, number);
+}
+
+static void expand_with_loops(struct search *search, uint32_t number)
+{
+    struct model *model = search->model;
+    const uint32_t *state = search->states.entries[number];
+    state_graph_add_state(&search->graph);
+    model_load(model, state);
+    choose_moves(search);
+    /* Every cycle has a state where all moves are tried, or a spinning thread could starve the others. */
+    if (follow_moves(search, state, number) && (model->reductions & REDUCTION_ORDER)) {
+        model_load(model, state);
+        agenda_take_all(&search->agenda, model);
+        state_graph_drop_edges(&search->graph);
+        follow_moves(search, state, number);
+    }
+}
+
+static void check_limits(struct search *search, bool weighs_memory)
+{
+    struct exploration *result = search->result;
+    const struct litmus_options *options = search->options;
+    uint32_t max_states = litmus_max_states(options);
+    uint32_t max_mebibytes = options->max_mebibytes ? options->max_mebibytes : LITMUS_DEFAULT_MAX_MEBIBYTES;
+    size_t bytes = 0;
+    if (weighs_memory) {
+        bytes = search->states.bytes + result->finals.bytes + model_bytes(search->model) +
+                state_graph_bytes(&search->graph);
+        if (options->progress)
+            g_atomic_int_set(options->progress, search->states.count);
+    }
+    if (search->states.count > max_states)
+        g_snprintf(result->limit_text, sizeof result->limit_text,
+                   "the search stopped at its limit of %u states (--max-states)", max_states);
+    else if (bytes >> 20 >= max_mebibytes)
+        g_snprintf(result->limit_text, sizeof result->limit_text,
+                   "the search stopped at its limit of %u MiB (--max-memory)", max_mebibytes);
+    else
+        return;
+    if (!result->setback.kind)
+        result->setback = (struct setback){SETBACK_UNDECIDED, NO_THREAD, NO_STATEMENT, result->limit_text};
+    search->is_over = true;
+}
+
+static void search_once(struct exploration *result, const struct litmus_options *options)
+{
+    struct search search = {result, options, result->model,
+                            .stack = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+    if (model_start(search.model))
+        reach(&search);
+    else
+        take_setback(&search);
+    for (uint32_t expanded = 0; expanded < search.states.count && !search.is_over;) {
+        if (search.model->has_loop) {
+            expand_with_loops(&search, expanded);
+        } else {
+            uint32_t number = g_array_index(search.stack, uint32_t, search.stack->len - 1);
+            g_array_set_size(search.stack, search.stack->len - 1);
+            expand_without_loops(&search, number);
+        }
+        if (++expanded < search.states.count)
+            check_limits(&search, expanded % STATES_BETWEEN_CHECKS == 0);
+    }
+    if (search.model->has_loop && result->setback.kind != SETBACK_NEW_SITE && !result->hang.kind)
+        result->hang = hang_find(search.model, &search.states, &search.graph);
+    result->state_count = search.states.count;
+    state_graph_clear(&search.graph);
+    g_array_unref(search.stack);
+    intern_clear(&search.states);
+    agenda_clear(&search.agenda);
+}
+
+struct exploration *litmus_explore(const struct litmus_test *test, const struct litmus_options *options)
+{
+    struct model *model = model_new(test, options);
+    struct exploration *result = g_new0(struct exploration, 1);
+    do {
+        intern_clear(&result->finals);
+        *result = (struct exploration){test, model};
+        search_once(result, options);
+    } while (result->setback.kind == SETBACK_NEW_SITE);
+    exploration_add_findings(result);
+    return result;
+}
+
+void exploration_free(struct exploration *exploration)
+{
+    if (!exploration)
+        return;
+    model_free(exploration->model);
+    intern_clear(&exploration->finals);
+    g_ptr_array_unref(exploration->findings);
+    g_free(exploration);
+}

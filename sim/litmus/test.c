@@ -1,0 +1,82 @@
+#include "sim/litmus/test.h"
+
+#include <inttypes.h>
+
+struct litmus_test *litmus_test_new(const char *path, GBytes *text)
+{
+    struct litmus_test *test = g_new0(struct litmus_test, 1);
+    test->path = arena_string(&test->arena, path, strlen(path));
+    test->text = g_bytes_ref(text);
+    test->observables = g_array_new(FALSE, FALSE, sizeof(struct observable));
+    return test;
+}
+
+void litmus_test_free(struct litmus_test *test)
+{
+    if (!test)
+        return;
+    for (unsigned i = 0; i < test->thread_count; i++) {
+        program_free(test->threads[i].program);
+        g_array_unref(test->threads[i].registers);
+        g_array_unref(test->threads[i].aliases);
+    }
+    g_array_unref(test->observables);
+    g_bytes_unref(test->text);
+    arena_clear(&test->arena);
+    g_free(test);
+}
+
+int litmus_location_named(const struct litmus_test *test, struct span name)
+{
+    for (unsigned i = 0; i < test->location_count; i++)
+        if (span_equal(name, span_of(test->locations[i].name)))
+            return (int)i;
+    return -1;
+}
+
+int litmus_location_at(const struct litmus_test *test, bool in_lds, uint64_t address)
+{
+    for (unsigned i = 0; i < test->location_count; i++)
+        if (test->locations[i].in_lds == in_lds && test->locations[i].address == address)
+            return (int)i;
+    return -1;
+}
+
+bool litmus_filter(const struct litmus_test *test, uint64_t *state)
+{
+    if (!test->filter)
+        return true;
+    bool passes = proposition_holds(test->filter, state);
+    for (unsigned i = 0; i < test->observables->len; i++)
+        state[i] = litmus_observable(test, i)->is_shown ? state[i] : 0;
+    return passes;
+}
+
+bool litmus_is_sought(const struct litmus_test *test, const uint64_t *state)
+{
+    return proposition_holds(test->condition, state) != (test->quantifier == QUANTIFIER_FORALL);
+}
+
+void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_wide, GString *out)
+{
+    /* Nearly every value is one digit, and a log has many. */
+    if (value < 10) {
+        g_string_append_c(out, '0' + value);
+        return;
+    }
+    int location = litmus_location_at(test, false, value);
+    if (location >= 0)
+        g_string_append(out, test->locations[location].name);
+    else
+        g_string_append_printf(out, "%" PRId64,
+                               value <= UINT32_MAX && !is_wide ? (int32_t)value : (int64_t)value);
+}
+
+void litmus_write_observable(const struct litmus_test *test, unsigned index, GString *out)
+{
+    const struct observable *observable = litmus_observable(test, index);
+    if (observable->thread == NO_THREAD)
+        g_string_append_printf(out, "[%s]", observable->name);
+    else
+        g_string_append_printf(out, "%u:%s", observable->thread, observable->name);
+}

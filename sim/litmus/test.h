@@ -1,0 +1,118 @@
+/* A litmus test: a few threads, the locations that they share, and a question about how they can end. */
+#pragma once
+
+#include "isa/program.h"
+#include "sim/litmus/proposition.h"
+#include "sim/scopes.h"
+
+enum {
+    LITMUS_MAX_THREADS = 32,
+    LITMUS_MAX_LOCATIONS = 64, /* A set of them is one word. */
+    LITMUS_MAX_OBSERVED = 256,
+    LITMUS_MAX_STATEMENTS = 10000, /* In one thread. */
+    LITMUS_MAX_FILE_SIZE = 1 << 20,
+    CUS_PER_WORKGROUP = 2,
+};
+
+struct location {
+    const char *name;
+    enum memory_kind kind;
+    bool in_lds;  /* Every workgroup has a copy of its own. */
+    bool is_wide; /* 8 bytes. Only in LDS, where locations are neighbours, does that limit an access. */
+    uint64_t initial, address;
+};
+
+/* One register, or a pair. */
+struct register_range {
+    uint16_t first, count;
+};
+
+struct register_value {
+    struct register_range range;
+    uint64_t value;
+};
+
+/* A name for a register in the condition and the log. */
+struct register_alias {
+    const char *name;
+    struct register_range range;
+};
+
+struct litmus_thread {
+    struct program *program;   /* With its soft fences expanded. */
+    struct statement *written; /* Its statements before that. */
+    uint32_t written_count;
+    bool is_host;
+    unsigned workgroup; /* Counted from 0 in order of appearance. Each has a WGP and an SE to itself. */
+    unsigned cu;        /* Counted over the whole GPU. */
+    GArray *registers;  /* struct register_value: those that do not start at 0 */
+    GArray *aliases;    /* struct register_alias */
+};
+
+#define NO_THREAD UINT32_MAX
+
+/* A register or location whose final value matters. */
+struct observable {
+    const char *name; /* "v10" or "x" */
+    uint32_t thread;  /* NO_THREAD for a location. */
+    unsigned location;
+    struct register_range range;
+    bool is_wide;
+    bool is_shown; /* Otherwise only the filter names it. */
+};
+
+enum quantifier { QUANTIFIER_EXISTS, QUANTIFIER_NOT_EXISTS, QUANTIFIER_FORALL };
+
+struct litmus_test {
+    const char *path; /* Of `text`: for a C or OpenCL file, its name with " (lowered)" added. */
+    GBytes *text;     /* The test in the GFX12 dialect, which the programs' lines refer to. */
+    const char *name;
+    bool cu_mode;
+    bool is_lowered; /* From C or OpenCL. */
+
+    struct location locations[LITMUS_MAX_LOCATIONS];
+    struct litmus_thread threads[LITMUS_MAX_THREADS];
+    unsigned location_count, thread_count, workgroup_count;
+
+    GArray *observables; /* struct observable. A final state holds a uint64_t for each. */
+    enum quantifier quantifier;
+    const struct proposition *condition;
+    const struct proposition *filter; /* NULL if there is none. */
+    struct arena arena;
+};
+
+struct litmus_test *litmus_test_new(const char *path, GBytes *text);
+void litmus_test_free(struct litmus_test *test);
+
+static inline const struct observable *litmus_observable(const struct litmus_test *test, unsigned index)
+{
+    return &g_array_index(test->observables, struct observable, index);
+}
+
+/* An index into `locations`, or -1. */
+int litmus_location_named(const struct litmus_test *test, struct span name);
+int litmus_location_at(const struct litmus_test *test, bool in_lds, uint64_t address);
+
+static inline size_t final_state_size(const struct litmus_test *test)
+{
+    return test->observables->len * sizeof(uint64_t);
+}
+
+/* Whether a final state passes the filter. Zeroes the values that are not shown. */
+bool litmus_filter(const struct litmus_test *test, uint64_t *state);
+
+/* Whether a final state is the one that the test is about: it satisfies an `exists` or `~exists`, or breaks a
+ * `forall`. */
+bool litmus_is_sought(const struct litmus_test *test, const uint64_t *state);
+
+/* A signed number, or the name of the location that it points to. */
+void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_wide, GString *out);
+/* "1:v10" or "[x]" */
+void litmus_write_observable(const struct litmus_test *test, unsigned index, GString *out);
+
+#define LOCATION_BIT(location) (UINT64_C(1) << (location))
+
+/* Visits the set bits of `mask`, lowest first. */
+#define FOR_EACH_BIT(index, mask)               \
+    for (uint64_t index##_left = (mask), index; \
+         index##_left && ((index) = __builtin_ctzll(index##_left), 1); index##_left &= index##_left - 1)
