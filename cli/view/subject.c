@@ -1,6 +1,8 @@
 #include "cli/view/subject.h"
 
 #include "cli/cli.h"
+#include "sim/litmus/read/reader.h"
+#include "sim/litmus/report.h"
 #include "traces/timeline/chrome.h"
 
 #include <errno.h>
@@ -60,6 +62,14 @@ static struct trace *run_kernel(const char *path, struct launch_options *launch,
     return trace;
 }
 
+static struct trace *explore_test(const char *path, GBytes *bytes)
+{
+    struct problems problems = {0};
+    struct trace *trace = litmus_trace(path, bytes, &(struct litmus_options){0}, &problems);
+    cli_report_problems(&problems);
+    return trace;
+}
+
 bool subject_open(struct subject *subject, const char *path, struct launch_options *launch,
                   const struct trace_selection *selection)
 {
@@ -73,7 +83,8 @@ bool subject_open(struct subject *subject, const char *path, struct launch_optio
         return false;
     if (is_meant_as_trace(path, text_of(bytes)))
         return true;
-    struct trace *trace = run_kernel(subject->path, launch, selection);
+    struct trace *trace =
+        litmus_recognise(bytes) ? explore_test(path, bytes) : run_kernel(subject->path, launch, selection);
     subject_clear(subject);
     subject->trace = trace;
     return trace != NULL;
