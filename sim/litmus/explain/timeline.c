@@ -68,7 +68,8 @@ static void take_happenings(struct timeline *timeline, unsigned end)
         }
         const struct event *event = happening->event;
         uint64_t time = MAX(event->kind == EVENT_BARRIER_WAIT ? timeline->now : start, thread->free_at);
-        track_stall(thread->track, event->statement, stall_reason(event), thread->free_at, time);
+        if (event->kind == EVENT_WAIT || event->kind == EVENT_BARRIER_WAIT)
+            track_stall(thread->track, event->statement, stall_reason(event), thread->free_at, time);
         track_instruction(thread->track, event->statement, time, time + 1);
         if (happening->kind == HAPPENING_ISSUE)
             issue(thread, event, time);
@@ -139,6 +140,8 @@ static void record_requests(struct timed_thread *thread, bool is_host)
         struct timed_request *request = &g_array_index(thread->requests, struct timed_request, i);
         uint64_t *end = &dropped[request->counter];
         *end = MAX(request->operation.end, request->counter == COUNTER_KM ? 0 : *end);
+        if (*end > request->operation.end)
+            trace_operation_stage(&request->operation, TRACE_QUEUED, TRACE_PASS, request->operation.end);
         if (!is_host)
             trace_operation_count(&request->operation, request->counter, 1, *end);
         track_operation(thread->track, &request->operation);
@@ -195,7 +198,8 @@ struct trace *witness_trace(const struct witness *witness)
         g_array_unref(thread->outstanding);
         g_array_unref(thread->waits);
     }
-    g_autoptr(GString) subtitle = g_string_new("ends in ");
+    g_autoptr(GString) subtitle = g_string_new(
+        witness->exploration->sought_count ? "ends in " : "no witness was found; this execution ends in ");
     log_write_state(test, witness->final, subtitle);
     return recorder_finish(recorder, test->name, subtitle->str, timeline.now, NULL);
 }
