@@ -28,12 +28,6 @@ static void add_busy_stretches(const struct trace_wave *wave, GArray *busy)
     }
 }
 
-static int compare_stretches(const void *a, const void *b)
-{
-    uint64_t left = ((const struct stretch *)a)->start, right = ((const struct stretch *)b)->start;
-    return (left > right) - (left < right);
-}
-
 void axis_init(struct axis *axis, uint64_t start, uint64_t end, const GPtrArray *waves)
 {
     *axis = (struct axis){(double)start, (double)end, g_array_new(FALSE, FALSE, sizeof(struct fold))};
@@ -43,7 +37,7 @@ void axis_init(struct axis *axis, uint64_t start, uint64_t end, const GPtrArray 
     for (unsigned i = 0; i < waves->len; i++)
         add_busy_stretches(waves->pdata[i], busy);
     g_array_append_val(busy, ((struct stretch){end, end}));
-    g_array_sort(busy, compare_stretches);
+    g_array_sort(busy, trace_compare_times);
 
     uint64_t idle_from = start;
     for (unsigned i = 0; i < busy->len && idle_from < end; i++) {

@@ -138,8 +138,7 @@ static void say_item_of_wave(struct describer *to, const struct wave_summary *su
         say_barrier(to, summary, item.index);
         break;
     case ITEM_NOTE:
-        say(to, "%s %s", trace_unit_names[to->trace->unit],
-            numeral(TRACE_AT(wave->notes, note, item.index)->time).text);
+
         say(to, "%s", TRACE_AT(wave->notes, note, item.index)->text);
         break;
     case ITEM_COUNTER:

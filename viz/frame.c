@@ -14,7 +14,7 @@ enum {
     /* A narrower picture has no room for the source. */
     NARROWEST_WITH_SOURCE = 760,
     /* A picture is tall enough for this much source, even if its rows need less. */
-    LINES_WORTH_SHOWING = 28,
+    LINES_WORTH_SHOWING = 32,
 };
 
 static const float MOST_SOURCE_SHARE = 0.36F;

@@ -87,6 +87,11 @@ uint32_t summary_line_of(const struct summary *summary, uint32_t statement)
     return summary->first_lines[traced->source] + traced->line - 1;
 }
 
+unsigned summary_step_number(const struct summary *summary, const struct trace_note *note)
+{
+    return TRACE_COUNT_UNTIL(summary->steps, note, time, note->time);
+}
+
 uint32_t summary_source_of(const struct summary *summary, uint32_t line)
 {
     uint32_t source = 0;
@@ -243,6 +248,20 @@ static void find_meetings(struct summary *summary)
     summary->has_barriers = all->len > 0;
 }
 
+static void gather_steps(struct summary *summary)
+{
+    summary->steps = g_array_new(FALSE, FALSE, sizeof(struct trace_note));
+    for (unsigned i = 0; i < summary->trace->waves->len; i++)
+        g_array_append_vals(summary->steps, summary->waves[i].wave->notes->data,
+                            summary->waves[i].wave->notes->len);
+    g_array_sort(summary->steps, trace_compare_times);
+    for (unsigned i = summary->steps->len; i > 0; i--) {
+        uint32_t statement = TRACE_AT(summary->steps, note, i - 1)->statement;
+        if (statement != TRACE_NONE)
+            summary->lines[summary_line_of(summary, statement)].step = i;
+    }
+}
+
 static int compare_costs(const void *a, const void *b, void *context)
 {
     const struct line_summary *lines = context;
@@ -271,6 +290,7 @@ struct summary *summary_new(const struct trace *trace)
         summarise_operations(summary, &summary->waves[i]);
     }
     find_meetings(summary);
+    gather_steps(summary);
     summary->costly_lines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     for (uint32_t line = 0; line < summary->line_count; line++)
         if (summary->lines[line].stalled && summary_longest_stall(summary, line)->activity <= STALL_BARRIER)
@@ -290,6 +310,7 @@ void summary_free(struct summary *summary)
         g_free(wave->meetings);
     }
     g_array_unref(summary->costly_lines);
+    g_array_unref(summary->steps);
     g_free(summary->waves);
     g_free(summary->lines);
     g_free(summary->first_lines);

@@ -29,6 +29,7 @@ struct wave_summary {
 struct line_summary {
     uint64_t stalled; /* Over all recorded waves. */
     uint32_t issues;
+    uint32_t step;                        /* Of a witness: the first that is told of it, from 1; or 0. */
     uint32_t longest_wave, longest_slice; /* Its longest stall, if it has stalled. */
 };
 
@@ -41,6 +42,7 @@ struct summary {
     uint32_t *first_lines; /* By source. */
     uint32_t line_count;
     GArray *costly_lines; /* uint32_t: those that stalled on a counter or barrier, the costliest first */
+    GArray *steps;        /* struct trace_note: those of all waves, in order */
     uint64_t most_stalled;
     size_t longest_statement;                /* In bytes. */
     struct tally overview[OVERVIEW_COLUMNS]; /* Equal parts of the recorded time, over all waves. */
@@ -58,6 +60,8 @@ struct tally summary_tally_from(const struct wave_summary *wave, unsigned *next,
 /* How many lanes it takes to show the operations between two times; at least 1 if the wave has any. */
 unsigned summary_lanes_between(const struct wave_summary *wave, double start, double end);
 uint32_t summary_line_of(const struct summary *summary, uint32_t statement);
+/* From 1, as `wavesim litmus` numbers them. */
+unsigned summary_step_number(const struct summary *summary, const struct trace_note *note);
 /* The index of the source that has the line. */
 uint32_t summary_source_of(const struct summary *summary, uint32_t line);
 const struct trace_slice *summary_longest_stall(const struct summary *summary, uint32_t line);

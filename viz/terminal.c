@@ -228,26 +228,14 @@ static void write_stalls(const struct summary *summary, GString *out)
     }
 }
 
-static int compare_notes(const void *a, const void *b)
+static void write_steps(const GArray *steps, GString *out)
 {
-    uint64_t left = ((const struct trace_note *)a)->time, right = ((const struct trace_note *)b)->time;
-    return (left > right) - (left < right);
-}
-
-static void write_steps(const struct trace *trace, GString *out)
-{
-    g_autoptr(GArray) notes = g_array_new(FALSE, FALSE, sizeof(struct trace_note));
-    for (unsigned i = 0; i < trace->waves->len; i++) {
-        const struct trace_wave *wave = trace->waves->pdata[i];
-        g_array_append_vals(notes, wave->notes->data, wave->notes->len);
-    }
-    g_array_sort(notes, compare_notes);
-    if (notes->len)
+    if (steps->len)
         g_string_append(out, "\nSteps:\n");
-    for (unsigned i = 0; i < notes->len; i++) {
-        const struct trace_note *note = TRACE_AT(notes, note, i);
-        g_string_append_printf(out, "%*s  %s%s\n", NAME_COLUMNS - 2, numeral(note->time).text, note->text,
-                               note->is_weak ? "  <-- the weak step" : "");
+    for (unsigned i = 0; i < steps->len; i++) {
+        const struct trace_note *note = TRACE_AT(steps, note, i);
+        g_string_append_printf(out, "%4u. at %s: %s%s\n", i + 1, numeral(note->time).text, note->text,
+                               note->is_weak ? " (weak)" : "");
     }
 }
 
@@ -286,15 +274,14 @@ static void write_pane(const struct printer *printer)
 {
     const struct trace *trace = printer->pane->trace;
     g_autofree char *extent = words_extent(trace);
-    g_string_append_printf(printer->out, "%s: %s%s%s\n\n", trace->title, trace->subtitle,
-                           *trace->subtitle ? "; " : "", extent);
+    g_string_append_printf(printer->out, "%s: %s (%s)\n\n", trace->title, trace->subtitle, extent);
     write_ruler(printer);
     for (unsigned i = 0; i < printer->pane->rows->len; i++)
         write_row(printer, pane_row(printer->pane, i));
     write_key(printer);
     if (trace->unit == TRACE_CYCLES)
         write_stalls(printer->pane->summary, printer->out);
-    write_steps(trace, printer->out);
+    write_steps(printer->pane->summary->steps, printer->out);
     write_findings(printer->pane->summary, printer->out);
 }
 

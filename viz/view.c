@@ -101,16 +101,20 @@ static void open_source(struct pane *pane)
 
 void view_open(struct view *view, const struct view_settings *settings)
 {
-    for (unsigned i = 0; i < view->pane_count; i++)
+    for (unsigned i = 0; i < view->pane_count; i++) {
+        view->panes[i].scroll = 0;
         open_source(&view->panes[i]);
+    }
     double length = axis_position(&view->axis, view->axis.end);
     if (length * LEAST_OPENING_ZOOM > view->frame.plot.width)
         view_show_positions(view, -view->frame.plot.width / OPENING_ZOOM, 0);
     struct item weak = view_weak_step(view);
-    if (view_finding_count(view))
+    if (view_finding_count(view)) {
         navigate_to_finding(view, 0);
-    else if (weak.kind != ITEM_NONE)
+    } else if (weak.kind != ITEM_NONE) {
         navigate_select(view, weak);
+        pane_reveal_wave(&view->panes[weak.pane], weak.wave);
+    }
     if (settings->start || settings->end)
         view_show_times(view, (double)settings->start,
                         (double)(settings->end ? settings->end : TRACE_FOREVER));
@@ -205,9 +209,9 @@ struct item view_weak_step(const struct view *view)
 {
     struct item first = {ITEM_NONE};
     uint64_t earliest = TRACE_FOREVER;
-    for (unsigned pane = 0; pane < view->pane_count && first.kind == ITEM_NONE; pane++) {
-        const struct trace *trace = view->panes[pane].trace;
-        for (unsigned wave = 0; trace->unit == TRACE_STEPS && wave < trace->waves->len; wave++) {
+    for (unsigned pane = 0; pane < view->pane_count && first.kind == ITEM_NONE; pane++)
+        for (unsigned wave = 0;
+             view->panes[pane].summary->steps->len && wave < view->panes[pane].trace->waves->len; wave++) {
             const GArray *notes = pane_wave(&view->panes[pane], wave)->notes;
             for (unsigned i = 0; i < notes->len; i++)
                 if (TRACE_AT(notes, note, i)->is_weak && TRACE_AT(notes, note, i)->time < earliest) {
@@ -215,6 +219,5 @@ struct item view_weak_step(const struct view *view)
                     first = (struct item){ITEM_NOTE, pane, wave, i};
                 }
         }
-    }
     return first;
 }

@@ -6,6 +6,9 @@
 
 enum { MAX_PANES = 2, VIEW_MIN_WIDTH = 480, VIEW_MIN_HEIGHT = 360 };
 
+/* The tallest default picture: of an overview, and of waves that are each there to be read. */
+enum { DEFAULT_WIDTH = 1600, TALLEST_PNG = 1200, TALLEST_EXPANDED_PNG = 4000 };
+
 /* What the user asked for on the command line. Zero leaves each to the viewer. */
 struct view_settings {
     uint64_t start, end;

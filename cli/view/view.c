@@ -48,7 +48,9 @@ static bool resolve(struct request *request, int file_count)
         cli_fail("view takes one file, or two to compare\nSee 'wavesim view --help'.");
     else if (size->scale != 0 && !(size->scale >= LEAST_SCALE && size->scale <= GREATEST_SCALE))
         cli_fail("--scale takes a number from %g to %g", LEAST_SCALE, GREATEST_SCALE);
-    else if ((double)size->width * size->height * MAX(size->scale * size->scale, 1) > MOST_PIXELS)
+    else if ((double)size->width * (size->height ? size->height : TALLEST_EXPANDED_PNG) *
+                 MAX(size->scale * size->scale, 1) >
+             MOST_PIXELS)
         cli_fail("--size and --scale come to more than %d million pixels", MOST_PIXELS / 1000000);
     else if (request->columns != 0 &&
              (request->columns < TERMINAL_MIN_COLUMNS || request->columns > MOST_COLUMNS))

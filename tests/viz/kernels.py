@@ -44,6 +44,22 @@ BARRIER_RACE = """\
   s_endpgm
 """
 
+STALE_READ = """\
+GFX12 MP
+{ x=0; f=0; *:s[0:1]=f; *:s[2:3]=x; 0:v1=1; }
+P0 {
+  global_store_b32 v0, v1, s[2:3]
+  s_wait_storecnt 0
+  global_store_b32 v0, v1, s[0:1] scope:SCOPE_DEV
+}
+P1 {
+  global_load_b32 v10, v0, s[0:1] scope:SCOPE_DEV
+  s_wait_loadcnt 0
+  global_load_b32 v11, v0, s[2:3]
+}
+exists (1:v10=1 /\\ 1:v11=0)
+"""
+
 
 def pipelined_loop(iterations):
     """Keeps several loads in flight, with LDS traffic and a barrier in each iteration."""

@@ -1,3 +1,4 @@
+#include "sim/litmus/report.h"
 #include "tests/support/unit.h"
 #include "tests/viz/sample.h"
 #include "viz/input.h"
@@ -45,10 +46,33 @@ static void act_at_random(struct view *view, const struct scene *scene, GRand *r
     }
 }
 
+static struct trace *witness_of(const char *test)
+{
+    g_autoptr(GBytes) bytes = g_bytes_new_static(test, strlen(test));
+    struct trace *trace =
+        litmus_trace("test.litmus", bytes, &(struct litmus_options){0}, &(struct problems){0});
+    ck_assert_ptr_nonnull(trace);
+    return trace;
+}
+
+/* P1 has more steps than its row has tiers. */
+static struct trace *long_witness(void)
+{
+    g_autoptr(GString) test = g_string_new(
+        "GFX12 MP\n{ x=0; f=0; *:s[0:1]=f; *:s[2:3]=x; 0:v1=1; }\n"
+        "P0 {\nglobal_store_b32 v0, v1, s[2:3]\nglobal_store_b32 v0, v1, s[0:1] scope:SCOPE_DEV\n}\nP1 {\n");
+    for (int i = 0; i < 15; i++)
+        g_string_append(test, "global_load_b32 v10, v0, s[0:1] scope:SCOPE_DEV\ns_wait_loadcnt 0\n");
+    return witness_of(
+        g_string_append(test, "global_load_b32 v11, v0, s[2:3]\n}\nexists (1:v10=1 /\\ 1:v11=0)\n")->str);
+}
+
 LOOP_TEST(no_label_is_cut_or_overlaps_whatever_the_user_does, 24)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
-    struct trace *traces[] = {sample_trace((struct sample){_i, 1 + _i % 3, _i % 4 ? 4 : 150, _i % 2}),
+    struct trace *traces[] = {_i % 6 == 5
+                                  ? long_witness()
+                                  : sample_trace((struct sample){_i, 1 + _i % 3, _i % 4 ? 4 : 150, _i % 2}),
                               sample_trace((struct sample){_i + 1, 1, 3, true})};
     struct view view;
     sample_view(&view, traces, _i % 5 ? 1 : 2, (float)g_rand_int_range(random, VIEW_MIN_WIDTH, 2000),

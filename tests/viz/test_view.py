@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import struct
 import subprocess
@@ -9,7 +10,7 @@ import subprocess
 import pytest
 
 from tests.support.tools import BUILD, ROOT, WAVESIM, llvm, needs_llvm, wavesim
-from tests.viz.kernels import TWO_FAULTS, needs_viewer, pipelined_loop, record
+from tests.viz.kernels import STALE_READ, TWO_FAULTS, needs_viewer, pipelined_loop, record
 
 # Written by the first release. It must open in every later one, so it is never regenerated.
 STORED = ROOT / "tests/viz/seeds/trace/version-1.json"
@@ -144,3 +145,13 @@ def test_a_failure_leaves_no_picture(tmp_path):
     assert "truncated" in wavesim("view", tmp_path / "cut.json", "--png", tmp_path / "x.png", status=2).stderr
     assert "cannot write" in wavesim("view", STORED, "--png", tmp_path / "absent/x.png", status=2).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["cut.json"]
+
+
+def test_a_witness_has_the_steps_that_litmus_tells(tmp_path):
+    test, trace = tmp_path / "mp.litmus", tmp_path / "mp.json"
+    test.write_text(STALE_READ)
+    told = re.findall(r"(\d+)\. (.*) \(line", wavesim("litmus", "--witness", "--trace", trace, test).stdout)
+    text = wavesim("view", test, "--text", status=0).stdout
+    assert len(told) == 4 and re.findall(r"(\d+)\. at \d+: (.*?)(?: \(weak\))?\n", text) == told
+    assert "stale line" in next(line for line in text.splitlines() if "(weak)" in line)
+    assert wavesim("view", trace, "--text", status=0).stdout == text

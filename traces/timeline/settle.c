@@ -2,19 +2,13 @@
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-/* Every timed element begins with its time. */
-static int compare_times(const void *a, const void *b)
-{
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 /* Stable. Most arrays arrive in order, and looking is much cheaper than sorting. */
 static void sort_by_time(GArray *array)
 {
     size_t size = g_array_get_element_size(array);
     for (unsigned i = 1; i < array->len; i++)
-        if (compare_times(array->data + (i - 1) * size, array->data + i * size) > 0) {
-            g_array_sort(array, compare_times);
+        if (trace_compare_times(array->data + (i - 1) * size, array->data + i * size) > 0) {
+            g_array_sort(array, trace_compare_times);
             return;
         }
 }

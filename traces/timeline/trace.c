@@ -1,6 +1,6 @@
 #include "traces/timeline/trace.h"
 
-const char *const trace_unit_names[] = {[TRACE_CYCLES] = "cycle", [TRACE_STEPS] = "step"};
+const char *const trace_unit_names[] = {[TRACE_CYCLES] = "cycle", [TRACE_STEPS] = "tick"};
 
 const char *const trace_level_names[] = {
     [TRACE_QUEUED] = "queue", [TRACE_LDS] = "LDS",       [TRACE_SCALAR_CACHE] = "scalar cache",
@@ -130,6 +130,12 @@ unsigned trace_count_until(const GArray *array, size_t element_size, size_t memb
             high = middle;
     }
     return low;
+}
+
+int trace_compare_times(const void *a, const void *b)
+{
+    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
 }
 
 uint32_t trace_find_wave(const struct trace *trace, uint32_t number)

@@ -9,6 +9,7 @@
 /* Later than any time in a trace. Times below it are exact in a double, and so in JSON. */
 #define TRACE_FOREVER (UINT64_C(1) << 48)
 
+/* A witness has only an order: each of its instructions and steps takes one tick. */
 enum trace_unit { TRACE_CYCLES, TRACE_STEPS };
 
 /* What a wave is doing. The values below COUNTER_COUNT are an enum counter: it is stalled on that one. */
@@ -177,6 +178,9 @@ void trace_free(struct trace *trace);
 #define TRACE_COUNT_UNTIL(array, type, member, time) \
     trace_count_until((array), sizeof(struct trace_##type), offsetof(struct trace_##type, member), (time))
 unsigned trace_count_until(const GArray *array, size_t element_size, size_t member, uint64_t time);
+
+/* For sorting elements that begin with their time, as all of a wave's do. */
+int trace_compare_times(const void *a, const void *b);
 
 /* The index of the wave with this number; TRACE_NONE if it was not recorded. */
 uint32_t trace_find_wave(const struct trace *trace, uint32_t number);

@@ -51,7 +51,7 @@ static struct card card_of(const struct view *view)
     } else if (weak.kind != ITEM_NONE) {
         const struct trace_note *note =
             TRACE_AT(pane_wave(&view->panes[weak.pane], weak.wave)->notes, note, weak.index);
-        card.tag = g_strdup_printf("weak step %s", numeral(note->time).text);
+        card.tag = g_strdup_printf("weak step %u", summary_step_number(view->panes[weak.pane].summary, note));
         add_message(view, &card, note->text);
     }
     return card;

@@ -107,11 +107,11 @@ static GArray *ticks_of(const struct view *view)
 void paint_ruler(const struct view *view, struct scene *scene)
 {
     const struct trace *trace = view->panes[0].trace;
-    struct box box = scene->clip = view->frame.ruler,
-               numbers = {PADDING, box.y, view->frame.plot.x / 2, box.height - FOLD_BAND};
+    bool is_witness = trace->unit == TRACE_STEPS;
+    struct box box = scene->clip = view->frame.ruler;
+    struct box numbers = {PADDING, box.y, view->frame.plot.x / 2, box.height - FOLD_BAND};
     scene_box(scene, (struct box){0, box_bottom(box) - 1, box.width, 1}, COLOUR_BORDER);
-    label_write(scene, numbers, (struct pen){FONT_SMALL, COLOUR_MUTED},
-                trace->unit == TRACE_STEPS ? "Step" : "Cycle");
+    label_write(scene, numbers, (struct pen){FONT_SMALL, COLOUR_MUTED}, is_witness ? "Order" : "Cycle");
 
     scene->clip = box_intersect(box, view->frame.plot);
     struct box band = {0, box_bottom(box) - FOLD_BAND, 0, FOLD_BAND - 1};
@@ -126,18 +126,19 @@ void paint_ruler(const struct view *view, struct scene *scene)
 
     scene->clip = box;
     g_autoptr(GArray) ticks = ticks_of(view);
-    /* A step is a cell, and its number stands in the middle. */
-    double offset = trace->unit == TRACE_STEPS ? 0.5 : 0;
+    /* A witness's ticks are cells. Their numbers are faint, so as not to be taken for those of its steps. */
+    double offset = is_witness ? 0.5 : 0;
     for (unsigned i = 0; i < ticks->len; i++) {
         uint64_t time = g_array_index(ticks, uint64_t, i);
         struct phrase number = numeral(time);
         float x = view_x(view, (double)time + offset);
         numbers.width = label_width(&view->metrics, FONT_SMALL, number.text);
         numbers.x = x - numbers.width / 2;
-        if (offset == 0)
+        if (!is_witness)
             scene_box(scene, (struct box){floorf(x), band.y - TICK_LENGTH + 1, 1, TICK_LENGTH}, COLOUR_FAINT);
         if ((double)time + offset <= view->axis.end)
-            LABEL_CHOOSE(scene, numbers, ((struct pen){FONT_SMALL, COLOUR_INK}), number.text);
+            LABEL_CHOOSE(scene, numbers, ((struct pen){FONT_SMALL, is_witness ? COLOUR_FAINT : COLOUR_INK}),
+                         number.text);
     }
 }
 

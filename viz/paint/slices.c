@@ -24,9 +24,8 @@ static void label_slice(const struct painter *painter, const struct trace_slice 
         what = statement->kind == TRACE_WAIT
                    ? text
                    : label_format(scene, "%s holds %s", reason, mnemonic(text).text);
-    PAINTER_LABEL(painter, room, pen,
-                  label_format(scene, "%s · %s", what, duration(trace, slice->end - slice->start).text), what,
-                  reason);
+    const char *timed = label_format(scene, "%s · %s", what, duration(trace, slice->end - slice->start).text);
+    PAINTER_LABEL(painter, room, pen, trace->unit == TRACE_CYCLES ? timed : what, what, reason);
 }
 
 static void paint_mark(const struct painter *painter, struct box box)

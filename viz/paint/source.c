@@ -39,7 +39,20 @@ static void paint_stall(const struct painter *painter, uint32_t line, struct box
                  numeral(stalled).text, label_format(painter->scene, "%.1e", (double)stalled));
 }
 
-/* A line that ran has its mnemonic picked out. A comment is faint, and gives way to the code. */
+static void paint_step(const struct painter *painter, uint32_t line, struct box box)
+{
+    const struct summary *summary = painter->pane->summary;
+    uint32_t step = summary->lines[line].step;
+    if (!step)
+        return;
+    bool is_weak = TRACE_AT(summary->steps, note, step - 1)->is_weak;
+    struct pen pen = {is_weak ? FONT_BOLD : FONT_SMALL, is_weak ? COLOUR_VIOLATION : COLOUR_MUTED,
+                      ALIGN_RIGHT};
+    label_write(painter->scene, box_inset(box, 3, 0), pen, label_format(painter->scene, "step %u", step));
+}
+
+/* A line that ran has its mnemonic picked out. The rest is faint, though less so in a litmus test, whose
+ * frame matters. */
 static void paint_code(const struct painter *painter, struct span line, bool has_run, struct box room)
 {
     struct scene *scene = painter->scene;
@@ -47,7 +60,8 @@ static void paint_code(const struct painter *painter, struct span line, bool has
     const char *slashes = strstr(text, "//");
     size_t code = MIN(strcspn(text, ";"), slashes ? (size_t)(slashes - text) : SIZE_MAX);
     size_t ends[] = {has_run ? MIN(strcspn(text, " "), code) : 0, has_run ? code : 0, strlen(text)};
-    const uint32_t colours[] = {COLOUR_MNEMONIC, COLOUR_INK, COLOUR_FAINT};
+    const uint32_t colours[] = {COLOUR_MNEMONIC, COLOUR_INK,
+                                painter->pane->trace->unit == TRACE_STEPS ? COLOUR_MUTED : COLOUR_FAINT};
     float taken = line.length && g_ascii_isspace(*line.start) ? 2 * character_width(painter->view) : 0;
     for (size_t i = 0, start = 0; i < G_N_ELEMENTS(ends); start = ends[i++]) {
         room.x += taken;
@@ -92,7 +106,10 @@ static void paint_line(const struct painter *painter, uint32_t line, struct box 
     scene_add_hit(painter->scene, box, (struct item){ITEM_LINE, painter->pane_index, 0, line});
 
     struct box cell = {box.x + COLUMN_GAP, box.y, STALL_WIDTH, box.height};
-    paint_stall(painter, line, cell);
+    if (summary->trace->unit == TRACE_STEPS)
+        paint_step(painter, line, cell);
+    else
+        paint_stall(painter, line, cell);
     cell =
         (struct box){box_right(cell) + COLUMN_GAP, box.y, number_width(painter->view, summary), box.height};
     label_write(painter->scene, cell, (struct pen){FONT_CODE, COLOUR_FAINT, ALIGN_RIGHT},
@@ -121,8 +138,10 @@ static void paint_heading(const struct painter *painter, struct box box)
         label_write(scene, room, (struct pen){FONT_BOLD, COLOUR_INK}, name);
     room.y += room.height;
     label_write(scene, room, (struct pen){FONT_SMALL, COLOUR_MUTED},
-                label_format(scene, "%ss stalled at each line, over %s", trace_unit_names[pane->trace->unit],
-                             quantity(pane->trace->waves->len, "wave").text));
+                pane->trace->unit == TRACE_STEPS
+                    ? "the step that each line takes"
+                    : label_format(scene, "cycles stalled at each line, over %s",
+                                   quantity(pane->trace->waves->len, "wave").text));
 }
 
 void paint_source(const struct painter *painter)

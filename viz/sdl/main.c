@@ -8,7 +8,7 @@
 
 #include <math.h>
 
-enum { STATUS_FAILED = 2, DEFAULT_PNG_WIDTH = 1600, TALLEST_DEFAULT_PNG = 1200 };
+enum { STATUS_FAILED = 2 };
 
 struct request {
     char *png;
@@ -40,9 +40,10 @@ static bool parse_request(int *argc, char ***argv, struct request *request)
 }
 
 /* As tall as its rows, or if they are too many, ending with a whole one. */
-static void fit_height(struct view *view)
+static void fit_height(struct view *view, bool is_expanded)
 {
-    view_resize(view, view->width, CLAMP(view_natural_height(view), VIEW_MIN_HEIGHT, TALLEST_DEFAULT_PNG));
+    float tallest = is_expanded ? TALLEST_EXPANDED_PNG : TALLEST_PNG;
+    view_resize(view, view->width, CLAMP(view_natural_height(view), VIEW_MIN_HEIGHT, tallest));
     const struct pane *pane = &view->panes[0];
     uint32_t cut = pane_row_below(pane, pane->rows_box.height);
     if (view->pane_count == 1 && cut < pane->rows->len)
@@ -57,12 +58,12 @@ static bool draw_png(struct view *view, const struct request *request, GError **
     if (!canvas.glyphs)
         return false;
     view->metrics = glyphs_metrics(canvas.glyphs);
-    view_resize(view, (float)(request->size.width ? request->size.width : DEFAULT_PNG_WIDTH),
-                (float)(request->size.height ? request->size.height : TALLEST_DEFAULT_PNG));
+    view_resize(view, (float)(request->size.width ? request->size.width : DEFAULT_WIDTH),
+                (float)(request->size.height ? request->size.height : TALLEST_PNG));
     view_open(view, &request->settings);
     view_freeze(view);
     if (!request->size.height)
-        fit_height(view);
+        fit_height(view, request->settings.expand_all || view->panes[0].trace->unit == TRACE_STEPS);
     /* Again, as what is in sight depends on the height. */
     view_open(view, &request->settings);
     struct scene scene;

@@ -5,7 +5,7 @@
 #include "viz/paint/paint.h"
 #include "viz/sdl/canvas.h"
 
-enum { DEFAULT_WIDTH = 1600, DEFAULT_HEIGHT = 960, PLAIN_DPI = 96 };
+enum { DEFAULT_HEIGHT = 960, PLAIN_DPI = 96 };
 
 struct window {
     SDL_Window *handle;
