@@ -3,7 +3,7 @@
 #include <glib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK_SIZE = 16 << 10, LARGEST_CHUNK_SIZE = 1 << 20 };
+enum { FIRST_CHUNK_SIZE = 1 << 10, LARGEST_CHUNK_SIZE = 1 << 20 };
 
 struct arena_chunk {
     struct arena_chunk *previous;

@@ -6,6 +6,8 @@
 
 /* A pipe has no size to test beforehand, and may never end. */
 #define STREAM_LIMIT ((size_t)1 << 30)
+/* Mapping a small file costs more than copying it. */
+enum { SMALLEST_MAPPED = 1 << 16 };
 
 bool span_is(struct span span, const char *word)
 {
@@ -92,7 +94,8 @@ GBytes *file_read(const char *path, GError **error)
     if (!stream)
         return fail_with(error, errno);
     struct stat status;
-    bool mappable = fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
+    bool mappable =
+        fstat(fileno(stream), &status) == 0 && S_ISREG(status.st_mode) && status.st_size >= SMALLEST_MAPPED;
     GBytes *bytes = mappable ? map_stream(stream, error) : read_stream(stream, error);
     fclose(stream);
     return bytes;

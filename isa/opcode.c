@@ -109,9 +109,10 @@ static bool matches_alternative(const char *pattern, const char *name)
         if (*pattern == '$')
             return *name == '\0';
         if (*pattern == '*') {
-            while (*name && !matches_alternative(pattern + 1, name))
+            /* A letter always follows, so only the places where that stands need trying. */
+            while ((name = strchr(name, pattern[1])) && !matches_alternative(pattern + 1, name))
                 name++;
-            return *name != '\0';
+            return name != NULL;
         }
         if (*pattern != *name)
             return false;

@@ -5,7 +5,7 @@
 
 static void grow(struct span_map *map)
 {
-    uint32_t capacity = MAX(map->capacity * 4, 256);
+    uint32_t capacity = MAX(map->capacity * 4, 16);
     struct span_entry *entries = g_new0(struct span_entry, capacity);
     for (uint32_t i = 0; i < map->capacity; i++) {
         if (!map->entries[i].key)
