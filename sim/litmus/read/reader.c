@@ -53,13 +53,14 @@ static struct span read_block(struct scanner *scanner)
             scanner_fail(scanner, (struct span){start - 1, 1}, "this '{' has no '}' outside a comment");
         } else if (next == ';' || next == '#') {
             scanner_rest_of_line(scanner);
-        } else if (span_starts_with(span_between(scanner->at, span_end(scanner->text)), "(*")) {
+        } else if (next == '(' && span_starts_with(span_between(scanner->at, span_end(scanner->text)), "(*")) {
             respell_comment(scanner);
         } else {
             scanner->at++;
             depth += (next == '{') - (next == '}');
             if (depth == 0)
                 break;
+            scanner->at += strcspn(scanner->at, "{};#(/");
         }
     }
     scanner->in_c_code = false;
@@ -110,7 +111,8 @@ static void read_gfx12_threads(struct frame *frame)
 
 static struct litmus_test *read_text(const char *path, struct span text, struct problems *problems)
 {
-    g_autoptr(GBytes) copy = g_bytes_new(text.start, text.length);
+    /* It is terminated, for strcspn. */
+    g_autoptr(GBytes) copy = g_bytes_new_take(g_strndup(text.start, text.length), text.length);
     struct frame frame = {scanner_over(path, copy, problems), litmus_test_new(path, copy)};
     frame.dialect = frame_read_dialect(&frame.scanner);
     if (frame.dialect == DIALECT_NONE)

@@ -85,7 +85,7 @@ struct span scanner_rest_of_line(struct scanner *scanner)
     return span_trim(line);
 }
 
-char scanner_peek(struct scanner *scanner)
+char scanner_skip(struct scanner *scanner)
 {
     while (!scanner->failed && scanner->at < span_end(scanner->text)) {
         char next = *scanner->at;
@@ -134,7 +134,7 @@ struct span scanner_word(struct scanner *scanner)
 
 bool scanner_accept_word(struct scanner *scanner, const char *word)
 {
-    if (g_ascii_tolower(scanner_peek(scanner)) != g_ascii_tolower(*word) || !span_is(word_at(scanner), word))
+    if ((scanner_peek(scanner) | ' ') != (*word | ' ') || !span_is(word_at(scanner), word))
         return false;
     scanner->at += strlen(word);
     return true;

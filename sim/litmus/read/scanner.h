@@ -16,8 +16,15 @@ struct scanner {
     unsigned nesting;
 };
 
-/* Skips space and comments. Returns the next character, or 0 at the end. */
-char scanner_peek(struct scanner *scanner);
+/* Skips space and comments. Both return the next character, or 0 at the end. */
+char scanner_skip(struct scanner *scanner);
+
+static inline char scanner_peek(struct scanner *scanner)
+{
+    char next = scanner->failed || scanner->at == span_end(scanner->text) ? '\0' : *scanner->at;
+    return next > ' ' && next != '(' && next != '/' ? next : scanner_skip(scanner);
+}
+
 bool scanner_accept(struct scanner *scanner, const char *punctuation);
 bool scanner_expect(struct scanner *scanner, const char *punctuation);
 
