@@ -114,6 +114,8 @@ struct unknown access_describe(const struct operation *operation, struct wave *w
     access->part_count = plan->part_count;
     access->size = operation->access.scalar ? MIN(plan->size, 4) : plan->size;
     access->lanes = operation->access.scalar ? low_bits(plan->result_words) : wave_exec(wave);
+    if (plan->special == SPECIAL_TRANSPOSED && access->lanes)
+        access->lanes = wave_all_lanes(wave);
     read_data(plan, wave, access);
 
     switch (plan->addressing) {

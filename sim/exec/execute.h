@@ -3,7 +3,8 @@
  * For each statement an engine fetches its operation, and then:
  *   - if `accesses_memory`, calls access_describe, performs the access, and hands loaded data to
  *     access_complete whenever it likes (sim/exec/access.h);
- *   - otherwise calls execute. Waits, barriers, cache control and hints do nothing there. */
+ *   - otherwise calls execute. Waits, barriers, cache control and hints do nothing there; the SCC of
+ *     s_barrier_signal_isfirst is the engine's to set. */
 #pragma once
 
 #include "sim/exec/access.h"

@@ -18,6 +18,7 @@ BUILDS = {
     "Os-cumode": (["-Os", "-mcumode"], False),
 }
 # For a longer search: WAVESIM_SEEDS=500 pytest-3 tests/exec/test_differential.py
+# Read the assembly before blaming the simulator: with true16, LLVM 22 can lose copysign's second argument.
 SEEDS = range(int(os.environ.get("WAVESIM_SEEDS", 3)))
 
 

@@ -10,7 +10,7 @@ Kernels mix arithmetic in every type, divergent and uniform control flow, LDS an
 barriers, private arrays, generic pointers, atomics, direct and indirect calls, and constant tables. With
 `gpu_only` they also have volatile, nontemporal, d16 and buffer accesses, ordered atomics, fences and
 cross-lane operations; these have no host version, but are still free of races. All compile for gfx900 to
-gfx1250.
+gfx1250. LLVM 22 now and then breaks the `sys-store` rule in them.
 
 `python3 -m tests.support.kernels SEED` prints a module's source.
 """

@@ -58,3 +58,7 @@ s_mov_b32 s11, 0x01016000
 buffer_load_b64 v[4:5], v0, s[8:11], null idxen offset:4 ; => v4[23]=0xbfbebdbc v5[23]=0 v4[24]=0
 s_mov_b32 s9, 0x40080000
 buffer_load_b64 v[4:5], v0, s[8:11], null idxen ; => v4[9]=0x47464544 v5[9]=0x67666564
+
+; A transposing load needs every lane's address, whatever EXEC is.
+s_mov_b32 exec_lo, 1
+global_load_tr_b128 v[4:7], v1, s[2:3]  ; => v4=0x11100100

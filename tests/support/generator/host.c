@@ -8,7 +8,12 @@ enum { MAX_BLOCK = 256, STACK_SIZE = 128 * 1024 };
 
 typedef void kernel_function(const uint32_t *in, uint32_t *out, uint32_t *totals, uint32_t salt);
 
+/* For prelude.h. */
 uint32_t host_local_id, host_group_id;
+void host_barrier(void);
+/* For kernels.py. */
+void host_launch(kernel_function *kernel, uint32_t grid, uint32_t block, const uint32_t *in, uint32_t *out,
+                 uint32_t *totals, uint32_t salt);
 
 static struct {
     kernel_function *kernel;
