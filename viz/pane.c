@@ -1,6 +1,6 @@
 #include "viz/pane.h"
 
-enum { GROUP_HEIGHT = 22, COUNTER_HEIGHT = 44, ROW_PADDING = 4, MOST_FULL_LANES = 6, MOST_NOTE_TIERS = 12 };
+enum { GROUP_HEIGHT = 22, COUNTER_HEIGHT = 44, MOST_FULL_LANES = 6, MOST_NOTE_TIERS = 12 };
 
 /* Just enough for a label inside each bar. */
 enum { THIN_LANE_HEIGHT = 14, MOST_THIN_LANES = 20 };

@@ -5,7 +5,14 @@
 #include "viz/scene.h"
 #include "viz/summary.h"
 
-enum { LANE_HEIGHT = 32, NOTE_HEIGHT = 20, FLAG_HEIGHT = 22, WAVE_HEIGHT = 24, LINE_HEIGHT = 17 };
+enum {
+    LANE_HEIGHT = 32,
+    NOTE_HEIGHT = 20,
+    FLAG_HEIGHT = 22,
+    WAVE_HEIGHT = 24,
+    LINE_HEIGHT = 17,
+    ROW_PADDING = 4
+};
 
 enum row_kind { ROW_GROUP, ROW_FLAGS, ROW_WAVE, ROW_OPERATIONS, ROW_COUNTER, ROW_NOTES };
 

@@ -1,7 +1,7 @@
 /* A witness's steps in words: a staircase of numbered lines, each at its step. */
 #include "viz/paint/parts.h"
 
-enum { ROW_PADDING = 4, BADGE_HEIGHT = 16, TEXT_GAP = 6, MOST_NOTES_IN_VIEW = 400 };
+enum { BADGE_HEIGHT = 16, TEXT_GAP = 6, MOST_NOTES_IN_VIEW = 400 };
 
 static float note_x(const struct painter *painter, unsigned index)
 {

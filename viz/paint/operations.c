@@ -6,10 +6,10 @@
 
 enum {
     CAPTION_HEIGHT = 14,
+    ROOMY_CAPTION = 160,
     THINNEST_LABELLED = 12,
     NARROWEST_BAR = 4,
-    NARROWEST_LABELLED = 22,
-    ROW_PADDING = 4
+    NARROWEST_LABELLED = 22
 };
 /* Thinner lanes are not all drawn. */
 static const float THINNEST_LANE = 3;
@@ -91,6 +91,18 @@ static void label_operation(const struct painter *painter, const struct trace_op
                   label_format(scene, "line %u", statement->line));
 }
 
+/* It starts with the bar, unless a link leaves little room there and more further along the bar. */
+static struct box caption_room(const struct painter *painter, struct box bar, float free_until)
+{
+    struct box whole = {bar.x, bar.y - CAPTION_HEIGHT - 2, free_until - bar.x - 8, CAPTION_HEIGHT};
+    struct box near = label_clear_room(painter->scene, whole, ALIGN_LEFT);
+    if (near.width >= ROOMY_CAPTION || box_right(near) + NARROWEST_LABELLED > box_right(bar))
+        return near;
+    struct box rest = {box_right(near), whole.y, box_right(whole) - box_right(near), whole.height};
+    struct box far = label_clear_room(painter->scene, rest, ALIGN_LEFT);
+    return far.width > near.width ? far : near;
+}
+
 /* `free_until` is where the next bar of the lane begins. */
 static void paint_operation(const struct painter *painter, uint32_t index, struct box bar, float pitch,
                             float free_until)
@@ -108,9 +120,9 @@ static void paint_operation(const struct painter *painter, uint32_t index, struc
         scene_box(painter->scene, (struct box){x - 2, bar.y, 2, bar.height},
                   activity_colour(operation->counts[i].counter));
     }
-    struct box caption = {bar.x, bar.y - CAPTION_HEIGHT - 2, free_until - bar.x - 8, CAPTION_HEIGHT};
-    if (has_caption && caption.width >= NARROWEST_LABELLED)
-        label_operation(painter, operation, caption, COLOUR_MUTED, is_labelled);
+    if (has_caption && free_until - bar.x >= NARROWEST_LABELLED)
+        label_operation(painter, operation, caption_room(painter, bar, free_until), COLOUR_MUTED,
+                        is_labelled);
     else if (!has_caption && bar.height >= THINNEST_LABELLED && bar.width >= NARROWEST_LABELLED)
         label_operation(painter, operation, box_inset(bar, 4, 0), COLOUR_INK, false);
 }

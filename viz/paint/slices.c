@@ -2,7 +2,7 @@
 #include "viz/paint/parts.h"
 
 /* What is narrower than a point is summed into a column. */
-enum { COLUMN_WIDTH = 2, SHORTEST_ISSUE_BAR = 3, NARROWEST_PARTED = 5, NARROWEST_LABELLED = 14 };
+enum { COLUMN_WIDTH = 2, SHORTEST_ISSUE_BAR = 3, NARROWEST_PARTED = 3, NARROWEST_LABELLED = 14 };
 
 static void label_slice(const struct painter *painter, const struct trace_slice *slice, struct box box)
 {

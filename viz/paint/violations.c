@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { MOST_MARKS = 500, FLAG_PADDING = 7, ROW_PADDING = 4, NARROWEST_MARK = 3 };
+enum { MOST_MARKS = 500, FLAG_PADDING = 7, NARROWEST_MARK = 3 };
 
 /* One end of a violation. Its boxes are empty if it is not on show. */
 struct end {
