@@ -141,3 +141,20 @@ def test_a_barrier_race_has_both_accesses_and_the_barrier(tmp_path):
     assert [lines[point["statement"]] for point in (cause, site, use)] == [3, 4, 6]
     assert cause["wave"] == site["wave"] != use["wave"]
     assert cause["time"] < site["time"] < use["time"]
+
+
+@pytest.mark.parametrize(
+    "text, options",
+    [
+        ("s_barrier_wait -1\ns_endpgm\n", []),
+        ("s_nop 0\ns_trap 2\n", []),
+        (".Lagain:\ns_branch .Lagain\n", []),
+        (TWO_FAULTS.replace("loadcnt 1", "loadcnt 0"), ["--arg", "buffer:4", "--arg", "buffer:4"]),
+    ],
+    ids=["deadlock", "trap", "endless", "out-of-bounds"],
+)
+def test_what_ends_a_run_is_on_the_timeline(tmp_path, text, options):
+    trace, report = record(tmp_path, text, *options)
+    findings = events_of(trace, cat="finding")
+    assert len(findings) == len(report["findings"]) > 0
+    assert all(finding["pid"] > 0 for finding in findings)

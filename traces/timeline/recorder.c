@@ -212,6 +212,9 @@ static void find_extent(struct trace *trace, const struct trace_selection *selec
         if (!wave->slices->len && !wave->operations->len && !wave->notes->len)
             g_ptr_array_remove_index_fast(trace->waves, i);
     }
+    /* A deadlock or a fault is met just after the last thing that a wave did. */
+    for (unsigned i = 0; i < trace->findings->len; i++)
+        last += TRACE_AT(trace->findings, finding, i)->use.time == last;
     trace->start = trace->waves->len ? MAX(first, selection->start) : selection->start;
     trace->end = MAX(MIN(last, selection->end), trace->start + 1);
 }
