@@ -83,6 +83,18 @@ static char *hang_cause(const struct litmus_test *test, const struct hang *hang)
                            cache_words(&test->threads[hang->thread], hang->level).text);
 }
 
+/* The scope at which a poll meets every thread that may write its location. */
+static enum scope scope_to_writers(const struct model *model, const struct hang *hang)
+{
+    enum scope scope = scope_beyond(CACHE_GL0);
+    for (unsigned t = 0; t < model->test->thread_count; t++) {
+        bool writes = model->outlooks[t][0].footprint.writes & LOCATION_BIT(hang->location);
+        if (writes && !(model->peers[hang->thread] >> t & 1))
+            scope = MAX(scope, scope_beyond(model->test->threads[t].is_host ? CACHE_GL2 : CACHE_GL1));
+    }
+    return scope;
+}
+
 static struct finding *hang_finding(const struct exploration *exploration)
 {
     const struct hang *hang = &exploration->hang;
@@ -95,11 +107,8 @@ static struct finding *hang_finding(const struct exploration *exploration)
         finding->severity = SEVERITY_ERROR;
         finding_add_note(finding, program, hang->statement, "no execution of the test ends");
     } else if (hang->kind == HANG_STALE) {
-        enum scope needed = hang->level == CACHE_SCALAR ? SCOPE_SE : scope_beyond(hang->level);
-        finding_add_note(
-            finding, program, hang->statement,
-            "poll with scope:%s or wider, as the writer's distance demands, or invalidate on each trip",
-            scope_name(needed));
+        finding_add_note(finding, program, hang->statement, "poll with scope:%s, or invalidate on each trip",
+                         scope_name(scope_to_writers(exploration->model, hang)));
     } else if (hang->kind == HANG_UNDRAINED) {
         finding_add_note(finding, program, hang->statement, "the wave that writes it needs scope:SCOPE_SYS");
     }

@@ -1,0 +1,1 @@
+executable('lower-table', 'lower_table.c', dependencies: core)

@@ -116,6 +116,18 @@ static void grow(struct repair *repair, const unsigned *indices, unsigned count,
     }
 }
 
+/* Among repairs of one size: waits before cache operations before scopes, and each as late as it can be. */
+static int compare_preference(const void *a, const void *b, void *edits)
+{
+    unsigned indices[] = {*(const unsigned *)a, *(const unsigned *)b};
+    int ranks[2];
+    for (unsigned i = 0; i < 2; i++) {
+        const struct edit *edit = edit_at(edits, indices[i]);
+        ranks[i] = edit->kind == EDIT_RESCOPE ? 2 : !g_str_has_prefix(edit->instruction, "s_wait");
+    }
+    return ranks[0] != ranks[1] ? ranks[0] - ranks[1] : (int)indices[1] - (int)indices[0];
+}
+
 static void add_demand(struct repair *repair)
 {
     g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(unsigned));
@@ -124,6 +136,7 @@ static void add_demand(struct repair *repair)
             g_array_append_val(others, i);
     GArray *demand = g_array_new(FALSE, FALSE, sizeof(unsigned));
     grow(repair, (const unsigned *)others->data, others->len, demand);
+    g_array_sort_with_data(demand, compare_preference, repair->edits);
     g_ptr_array_add(repair->demands, demand);
     for (unsigned i = 0; i < repair->edits->len; i++)
         edit_at(repair->edits, i)->is_applied = false;
@@ -167,8 +180,7 @@ static bool meet_demands(struct repair *repair, unsigned allowance)
     repair->is_undecided |= --repair->cover_steps_left == 0;
     if (!demand || repair->is_undecided)
         return true;
-    /* Later edits first: a wait is cheapest directly before what needs it. */
-    for (unsigned i = demand->len; i-- > 0 && apart <= allowance;) {
+    for (unsigned i = 0; i < demand->len && apart <= allowance; i++) {
         struct edit *edit = edit_at(repair->edits, g_array_index(demand, unsigned, i));
         edit->is_applied = true;
         if (meet_demands(repair, allowance - 1))

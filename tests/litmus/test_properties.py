@@ -1,0 +1,67 @@
+"""Seeded random programs. WAVESIM_SEEDS=FIRST:COUNT tries others, or more."""
+
+import os
+
+import pytest
+
+from tests.litmus.logs import blocks
+from tests.litmus.programs import gfx12_test, seq_cst_test
+from tests.support.tools import SANITIZED, wavesim
+
+FIRST, COUNT = map(int, os.environ.get("WAVESIM_SEEDS", "0:60" if SANITIZED else "0:200").split(":"))
+SEEDS = range(FIRST, FIRST + COUNT)
+
+
+@pytest.fixture(scope="module")
+def programs(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("programs")
+    for seed in SEEDS:
+        (folder / f"random{seed}.litmus").write_text(gfx12_test(seed))
+    return folder
+
+
+def outcomes(folder, *options):
+    found = blocks(wavesim("litmus", "-j1", *options, folder).stdout)
+    assert len(found) == COUNT
+    assert not [name for name, block in found.items() if block.verdict.startswith("Loop")]
+    return {name: (block.states, "[possible-hang]" in block.rest) for name, block in found.items()}
+
+
+def differing(first, second):
+    return [name for name in first if first[name] != second[name]]
+
+
+def test_each_reduction_keeps_the_states_and_the_hangs(programs):
+    reductions = {"order", "stale", "registers", "memory"}
+    unreduced = outcomes(programs, "--no-reduce", "all")
+    assert sum(hangs for _, hangs in unreduced.values()) > 0
+    for kept in [reductions, *({reduction} for reduction in reductions)]:
+        options = [f"--no-reduce={reduction}" for reduction in reductions - kept]
+        assert not differing(unreduced, outcomes(programs, *options)), kept
+
+
+@pytest.mark.parametrize("switches", ["gl1-buffer", "ack-at-l0,early-l0", "wb-early,lds-early,sys-overtake"])
+def test_reductions_hold_under_the_switches(programs, switches):
+    reduced = outcomes(programs, "--model", switches)
+    assert not differing(outcomes(programs, "--model", switches, "--no-reduce", "all"), reduced)
+    default = outcomes(programs)
+    stronger, weaker = (reduced, default) if switches == "gl1-buffer" else (default, reduced)
+    assert not [name for name in default if not stronger[name][0] <= weaker[name][0]]
+
+
+def test_the_timed_machine_stays_within_the_abstract_one(programs):
+    listed = outcomes(programs, "--model", "gl1-buffer")
+    finite = [programs / f"{name}.litmus" for name, (_, hangs) in listed.items() if not hangs]
+    sampled = blocks(wavesim("litmus", "-j1", "--runs", 100, *finite, status=0).stdout)
+    assert len(sampled) == len(finite) and not any("hang" in block.rest for block in sampled.values())
+    extra = {name: block.states - listed[name][0] for name, block in sampled.items()}
+    assert not {name: states for name, states in extra.items() if states}
+    assert sum(len(block.states) for block in sampled.values()) > 2 * len(sampled)
+
+
+def test_seq_cst_programs_equal_plain_interleaving(tmp_path):
+    expected = {}
+    for seed in SEEDS:
+        text, expected[f"interleaved{seed}"] = seq_cst_test(seed)
+        (tmp_path / f"{seed}.litmus").write_text(text)
+    assert not differing(expected, {name: states for name, (states, _) in outcomes(tmp_path).items()})
