@@ -16,6 +16,7 @@ struct sweep {
 
     const struct section *section;
     uint32_t address;
+    bool in_function;
     uint32_t function_end; /* 0 if the function in hand gives no size. */
     bool wave64;
 };
@@ -66,22 +67,48 @@ static bool is_flowing(const struct sweep *sweep)
            instruction_falls_through(program->statements[program->statement_count - 1].instruction);
 }
 
-/* Takes the code up to `stop`, where there is a symbol or a function's end. With `may_pad`, padding at the
- * end is dropped unless it is executed. */
-static void sweep_stretch(struct sweep *sweep, uint32_t stop, uint32_t limit, bool may_pad)
+static bool is_at_padding(const struct sweep *sweep, uint32_t stop)
 {
-    uint32_t content_end = stop;
+    return sweep->address + WORD_SIZE <= stop && word_is_padding(word_at(sweep, sweep->address));
+}
+
+static void skip_padding(struct sweep *sweep, uint32_t stop)
+{
+    uint32_t start = sweep->address;
+    while (is_at_padding(sweep, stop))
+        sweep->address += WORD_SIZE;
+    layout_add_gap(&sweep->layout, start, sweep->address);
+}
+
+/* Outside any function's extent, padding may follow every instruction that does not fall through. */
+static void decode_with_padding(struct sweep *sweep, uint32_t stop, uint32_t limit)
+{
+    while (sweep->address < stop) {
+        bool is_past_end = is_at_padding(sweep, stop) && word_at(sweep, sweep->address) == WORD_S_CODE_END;
+        if (!is_past_end && !decode_run(sweep, sweep->address + 1, limit))
+            return;
+        if (is_past_end || !is_flowing(sweep))
+            skip_padding(sweep, stop);
+    }
+}
+
+/* Takes the code up to `stop`, where there is a symbol or a function's end. */
+static void sweep_stretch(struct sweep *sweep, uint32_t stop, uint32_t limit)
+{
+    uint32_t content_end = sweep->in_function ? stop : sweep->address;
+    /* A function that gives no size runs on to the next, and so takes in the padding before that. */
+    bool may_pad = !sweep->function_end && (stop == limit || stop % KERNEL_ALIGNMENT == 0);
     while (may_pad && content_end >= sweep->address + WORD_SIZE &&
            word_is_padding(word_at(sweep, content_end - WORD_SIZE)))
         content_end -= WORD_SIZE;
-    bool understood = decode_run(sweep, content_end, limit);
-    while (understood && !sweep->function_end && sweep->address + WORD_SIZE <= stop && is_flowing(sweep) &&
-           word_at(sweep, sweep->address) != WORD_S_CODE_END)
-        understood = decode_run(sweep, sweep->address + WORD_SIZE, limit);
+    bool has_content = content_end > sweep->address;
+    if (decode_run(sweep, content_end, limit)) {
+        if (has_content && !is_flowing(sweep))
+            skip_padding(sweep, stop);
+        decode_with_padding(sweep, stop, limit);
+    }
     /* After a word that was not understood, nothing says where an instruction starts until the next symbol.
      */
-    if (understood)
-        layout_add_gap(&sweep->layout, sweep->address, stop);
     sweep->address = MAX(sweep->address, stop);
 }
 
@@ -96,7 +123,7 @@ static void pass_symbols(struct sweep *sweep)
             continue;
         layout_add_landmark(&sweep->layout, symbol->landmark);
         if (symbol->landmark.kind == LANDMARK_FUNCTION && !in_new_function) {
-            in_new_function = true;
+            in_new_function = sweep->in_function = true;
             sweep->function_end = 0;
             sweep->wave64 = sweep->usual_wave64;
         }
@@ -109,12 +136,11 @@ static void pass_symbols(struct sweep *sweep)
     }
 }
 
-static void skip_leading_padding(struct sweep *sweep, uint32_t stop)
+static void leave_function(struct sweep *sweep)
 {
-    uint32_t start = sweep->address;
-    while (sweep->address + WORD_SIZE <= stop && word_is_padding(word_at(sweep, sweep->address)))
-        sweep->address += WORD_SIZE;
-    layout_add_gap(&sweep->layout, start, sweep->address);
+    sweep->in_function = false;
+    sweep->function_end = 0;
+    layout_add_landmark(&sweep->layout, (struct landmark){LANDMARK_FUNCTION_END});
 }
 
 static void sweep_section(struct sweep *sweep, const struct section *section)
@@ -122,23 +148,18 @@ static void sweep_section(struct sweep *sweep, const struct section *section)
     uint32_t end = section->address + section->size;
     sweep->section = section;
     sweep->address = section->address;
-    sweep->function_end = 0;
-    layout_add_landmark(&sweep->layout, (struct landmark){LANDMARK_FUNCTION_END});
+    leave_function(sweep);
     while (sweep->address < end) {
-        bool has_left_function = sweep->function_end && sweep->address >= sweep->function_end;
-        if (has_left_function)
-            layout_add_landmark(&sweep->layout, (struct landmark){LANDMARK_FUNCTION_END});
         pass_symbols(sweep);
         const struct code_symbol *next = sweep->next_symbol < sweep->symbols_end ? sweep->next_symbol : NULL;
         uint32_t stop = next ? MIN(next->address, end) : end;
         /* An instruction may run over a label, which can point at its literal, but not into a function. */
         uint32_t limit = next && next->landmark.kind == LANDMARK_FUNCTION ? stop : end;
-        bool is_inside = sweep->address < sweep->function_end;
-        if (is_inside)
-            stop = MIN(stop, sweep->function_end);
-        else if (has_left_function && sweep->function_end && !is_flowing(sweep))
-            skip_leading_padding(sweep, stop);
-        sweep_stretch(sweep, stop, limit, !is_inside && (stop == limit || stop % KERNEL_ALIGNMENT == 0));
+        sweep_stretch(sweep, sweep->function_end ? MIN(stop, sweep->function_end) : stop, limit);
+        if (sweep->function_end && sweep->address >= sweep->function_end) {
+            leave_function(sweep);
+            skip_padding(sweep, stop);
+        }
     }
     layout_add_gap(&sweep->layout, end, end + 1); /* A label may stand at the very end. */
 }

@@ -5,6 +5,9 @@
 
 enum { FIRST_TABLE_BITS = 10, LONGEST_TEXT = 512 };
 
+/* The top bits of a word, which say what kind of instruction it starts. */
+enum { KIND_BITS = 9 };
+
 /* An encoding's length is not known until it is decoded, so the known ones form a tree with a word on each
  * edge. Its edges share one open hash table, since millions of look-ups are most of the work of reading. */
 struct edge {
@@ -29,6 +32,7 @@ struct decoder {
     struct edge *edges;
     unsigned bits;
     uint32_t edge_count, next_node;
+    uint8_t usual_sizes[1 << KIND_BITS];
 };
 
 struct disassembly {
@@ -149,6 +153,43 @@ G_GNUC_PRINTF(2, 3) static struct decoded unknown(struct decoder *decoder, const
     return (struct decoded){parser_unknown(decoder->parser, description)};
 }
 
+/* LLVM searches its tables from the longest encodings down, and leaves out those for which it is given too
+ * few bytes. So an ALU instruction is first offered just the size that the last of its kind took, unless one
+ * of its sources stands for a further word: a literal, or that of DPP or SDWA. Returns where that size is
+ * kept, or NULL. */
+static uint8_t *usual_size_of(struct decoder *decoder, const uint8_t *bytes, size_t size)
+{
+    enum {
+        SCALAR_PREFIX = 0x2,
+        LONG_PREFIX = 0x3,
+        VOP3_PREFIX = 0x35,
+        FIRST_ESCAPE = 0xe9,
+        LAST_ESCAPE = 0xff
+    };
+    if (size < 2 * WORD_SIZE)
+        return NULL;
+    uint32_t word = little_endian(bytes, WORD_SIZE);
+    bool is_vop3 = word >> 26 == VOP3_PREFIX, is_scalar = word >> 30 == SCALAR_PREFIX;
+    if (word >> 30 == LONG_PREFIX && !is_vop3)
+        return NULL;
+    uint32_t sources = is_vop3 ? little_endian(bytes + WORD_SIZE, WORD_SIZE) : word;
+    unsigned bits = is_scalar ? 8 : 9;
+    for (unsigned count = is_vop3 ? 3 : is_scalar ? 2 : 1; count--; sources >>= bits)
+        if (sources % (1U << bits) >= FIRST_ESCAPE && sources % (1U << bits) <= LAST_ESCAPE)
+            return NULL;
+    return &decoder->usual_sizes[word >> (32 - KIND_BITS)];
+}
+
+/* False if LLVM crashed. */
+static bool run_disassembler(struct disassembly *job, size_t size)
+{
+    job->size = size;
+    if (crash_guard_run(disassemble, job))
+        return true;
+    g_clear_pointer(&job->decoder->disassemblers[job->wave64], job->decoder->llvm->dispose_disassembler);
+    return false;
+}
+
 G_GNUC_NO_INLINE static struct decoded decode_anew(struct decoder *decoder, const uint8_t *bytes, size_t size,
                                                    bool wave64)
 {
@@ -156,11 +197,13 @@ G_GNUC_NO_INLINE static struct decoded decode_anew(struct decoder *decoder, cons
         return unknown(decoder, "the code ends in the middle of a word");
     uint32_t word = little_endian(bytes, WORD_SIZE);
     struct disassembly job;
-    job.decoder = decoder, job.wave64 = wave64, job.bytes = bytes, job.size = MIN(size, LONGEST_ENCODING);
-    if (!crash_guard_run(disassemble, &job)) {
-        g_clear_pointer(&decoder->disassemblers[wave64], decoder->llvm->dispose_disassembler);
+    job.decoder = decoder, job.wave64 = wave64, job.bytes = bytes;
+    /* LLVM has a comment for each operand that it could not read. */
+    uint8_t *usual = usual_size_of(decoder, bytes, size);
+    bool is_usual = usual && *usual && *usual <= size && run_disassembler(&job, *usual) &&
+                    job.size == *usual && !strpbrk(job.text, "/;");
+    if (!is_usual && !run_disassembler(&job, MIN(size, LONGEST_ENCODING)))
         return unknown(decoder, "LLVM %u crashes on the word 0x%08x", decoder->llvm->version, word);
-    }
     if (job.size == 0 || job.size > size)
         return unknown(decoder, "LLVM %u cannot decode the word 0x%08x", decoder->llvm->version, word);
 
@@ -173,6 +216,8 @@ G_GNUC_NO_INLINE static struct decoded decode_anew(struct decoder *decoder, cons
         return unknown(decoder, "the word 0x%08x decodes as `%s`: %s", word, text.start, message);
     }
     struct decoded decoded = {instruction, job.size, action_has_target(instruction->opcode->action)};
+    if (usual)
+        *usual = job.size;
     remember(decoder, wave64 ? ROOT_WAVE64 : ROOT_WAVE32, bytes, decoded);
     return decoded;
 }
