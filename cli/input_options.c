@@ -61,6 +61,7 @@ bool input_flags_finish(struct input_flags *flags)
         .definition_count = count,
         .llvm = llvm && *llvm ? llvm : NULL,
         .wave64 = flags->wave64,
+        .cache = disassembly_cache_new(),
     };
     return true;
 }
@@ -72,4 +73,5 @@ void input_flags_clear(struct input_flags *flags)
     g_strfreev(flags->include_folders);
     g_strfreev(flags->definition_texts);
     g_free(flags->definitions);
+    disassembly_cache_free(flags->options.cache);
 }

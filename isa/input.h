@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/problem.h"
+#include "isa/object/disassembly_cache.h"
 #include "isa/program.h"
 #include "isa/text/reader.h"
 
@@ -13,8 +14,9 @@ struct input_options {
     const char *const *include_folders; /* Ends with NULL; may be NULL. */
     const struct definition *definitions;
     unsigned definition_count;
-    const char *llvm; /* LLVM's folder or library; NULL to search for one. */
-    bool wave64;      /* For code that has no descriptor to say. */
+    const char *llvm;                /* LLVM's folder or library; NULL to search for one. */
+    bool wave64;                     /* For code that has no descriptor to say. */
+    struct disassembly_cache *cache; /* To share between inputs; may be NULL. */
 };
 
 /* Takes ownership of the program. Returns false to stop the reading. */

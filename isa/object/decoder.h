@@ -1,10 +1,9 @@
 /* Turns machine words into instructions, through LLVM's disassembler and the text parser. */
 #pragma once
 
+#include "isa/object/encoding_map.h"
 #include "isa/object/reading.h"
 #include "isa/text/parser.h"
-
-enum { WORD_SIZE = 4, LONGEST_ENCODING = 6 * WORD_SIZE };
 
 struct decoded {
     const struct instruction *instruction; /* ACTION_UNKNOWN if the words were not understood. */

@@ -1,6 +1,7 @@
 #include "isa/object/objdump_listing.h"
 
 #include "isa/object/listing.h"
+#include "isa/text/comments.h"
 #include "isa/text/reader.h"
 
 enum { FEWEST_ADDRESS_DIGITS = 8, MOST_ADDRESS_DIGITS = 16 };
@@ -50,20 +51,29 @@ static struct span symbol_in(struct span text)
     return is_symbol ? span_between(text.start + 1, span_end(text) - 2) : span_of("");
 }
 
+static bool ends_in_comment(struct span text)
+{
+    bool in_comment = false;
+    for (struct span line; span_next_line(&text, &line);)
+        line_split(line, &in_comment);
+    return in_comment;
+}
+
 bool objdump_listing_recognises(struct span text)
 {
-    for (const char *at; (at = find(text, ">:"));) {
+    struct span rest = text;
+    for (const char *at; (at = find(rest, ">:"));) {
         const char *start = at;
-        while (start > text.start && start[-1] != '\n' && start[-1] != '\r')
+        while (start > rest.start && start[-1] != '\n' && start[-1] != '\r')
             start--;
         struct span line;
-        text = span_between(start, span_end(text));
-        span_next_line(&text, &line);
+        rest = span_between(start, span_end(rest));
+        span_next_line(&rest, &line);
         uint64_t address;
         line = span_trim(line);
         take_address(&line, &address);
-        if (symbol_in(line).length)
-            return true;
+        if (symbol_in(line).length) /* Assembly may quote a listing. */
+            return !ends_in_comment(span_between(text.start, start));
     }
     return false;
 }

@@ -1,0 +1,56 @@
+#include "isa/object/disassembly_cache.h"
+
+#include "base/arena.h"
+#include "isa/object/encoding_map.h"
+
+/* About 30 MiB with the text. Common encodings come early, so a full cache simply stays as it is. */
+enum { EDGE_LIMIT = 500 * 1000 };
+
+struct disassembly_cache {
+    GMutex lock;
+    struct encoding_map texts;
+    struct arena arena;
+};
+
+struct disassembly_cache *disassembly_cache_new(void)
+{
+    g_assert(target_count * 2 <= ENCODING_ROOT_LIMIT);
+    struct disassembly_cache *cache = g_new0(struct disassembly_cache, 1);
+    g_mutex_init(&cache->lock);
+    cache->texts = encoding_map_new();
+    return cache;
+}
+
+void disassembly_cache_free(struct disassembly_cache *cache)
+{
+    if (!cache)
+        return;
+    g_mutex_clear(&cache->lock);
+    encoding_map_clear(&cache->texts);
+    arena_clear(&cache->arena);
+    g_free(cache);
+}
+
+static uint32_t root_of(const struct encoding *encoding)
+{
+    return (encoding->target - targets) * 2 + encoding->wave64 + 1;
+}
+
+const char *disassembly_cache_find(struct disassembly_cache *cache, struct encoding *encoding)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    const struct encoding_edge *edge =
+        encoding_map_find(&cache->texts, root_of(encoding), encoding->bytes, encoding->size);
+    if (!edge)
+        return NULL;
+    encoding->size = edge->size * WORD_SIZE;
+    return edge->value;
+}
+
+void disassembly_cache_add(struct disassembly_cache *cache, const struct encoding *encoding, const char *text)
+{
+    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    if (cache->texts.edge_count < EDGE_LIMIT)
+        encoding_map_add(&cache->texts, root_of(encoding), encoding->bytes, encoding->size,
+                         arena_string(&cache->arena, text, strlen(text)), false);
+}
