@@ -7,7 +7,8 @@ static struct problem *add(struct problems *problems, const char *file, const ch
         return NULL;
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     struct problem *problem = &problems->kept[problems->count++];
-    *problem = (struct problem){.file = g_strdup(file), .message = text_printable(span_of(message))};
+    *problem =
+        (struct problem){.file = text_printable(span_of(file)), .message = text_printable(span_of(message))};
     return problem;
 }
 

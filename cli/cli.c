@@ -46,6 +46,16 @@ static void respell_joined_options(const struct usage *usage, int argc, char **a
     }
 }
 
+/* GLib leaves "--" in place when a name that starts with a dash follows it. */
+static void drop_separator(int *argc, char **argv)
+{
+    for (int i = 1; i < *argc; i++)
+        if (g_str_equal(argv[i], "--")) {
+            memmove(&argv[i], &argv[i + 1], (size_t)((*argc)-- - i) * sizeof *argv);
+            return;
+        }
+}
+
 bool cli_parse(const struct usage *usage, int *argc, char ***argv)
 {
     g_autofree char *command = g_strconcat("wavesim ", (*argv)[0], NULL);
@@ -59,8 +69,10 @@ bool cli_parse(const struct usage *usage, int *argc, char ***argv)
 
     respell_joined_options(usage, *argc, *argv);
     g_autoptr(GError) error = NULL;
-    if (g_option_context_parse(context, argc, argv, &error))
+    if (g_option_context_parse(context, argc, argv, &error)) {
+        drop_separator(argc, *argv);
         return true;
+    }
     g_autofree char *hint =
         error->code == G_OPTION_ERROR_UNKNOWN_OPTION ? suggest_option(usage, error->message) : g_strdup("");
     cli_fail("%s%s\nSee '%s --help'.", error->message, hint, command);
@@ -75,6 +87,18 @@ int cli_choice(const char *option, const char *value, const char *const *choices
     g_autofree char *listed = g_strjoinv(", ", (char **)choices);
     cli_fail("%s takes one of %s, not '%s'", option, listed, value);
     return -1;
+}
+
+bool cli_read_policy(struct policy *policy, char **allowed, char **severities)
+{
+    g_autofree char *complaint = NULL;
+    for (char **names = allowed; names && *names && !complaint; names++)
+        complaint = policy_allow(policy, *names);
+    for (char **setting = severities; setting && *setting && !complaint; setting++)
+        complaint = policy_set_severity(policy, *setting);
+    if (complaint)
+        cli_fail("%s", complaint);
+    return !complaint;
 }
 
 bool cli_wants_colour(FILE *stream)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/problem.h"
+#include "sim/check/policy.h"
 #include "traces/finding.h"
 
 #include <stdio.h>
@@ -33,6 +34,10 @@ bool cli_parse(const struct usage *usage, int *argc, char ***argv);
 G_GNUC_PRINTF(1, 2) int cli_fail(const char *format, ...);
 /* The index of `value` among `choices`, which end with NULL; -1 after printing what `option` takes. */
 int cli_choice(const char *option, const char *value, const char *const *choices);
+
+/* From the values of --allow and --severity, either of which may be NULL. False after printing what is wrong.
+ */
+bool cli_read_policy(struct policy *policy, char **allowed, char **severities);
 
 bool cli_wants_colour(FILE *stream);
 /* To standard error. Empties the list, and returns whether it held any. */

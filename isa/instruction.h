@@ -81,6 +81,12 @@ static inline unsigned operand_width(const struct operand *operand, bool wave64)
     return operand->count + (wave64 && (operand->flags & OPERAND_WAVE_WIDE));
 }
 
+/* An integer that is too large to be encoded in the operand itself. */
+static inline bool operand_is_literal(const struct operand *operand)
+{
+    return operand->kind == OPERAND_INTEGER && (operand->integer < -16 || operand->integer > 64);
+}
+
 static inline int32_t instruction_modifier(const struct instruction *instruction, enum modifier_id id,
                                            int32_t if_absent)
 {

@@ -88,7 +88,7 @@ static const struct row memory_actions[] = {
 };
 
 static const struct row traits[] = {
-    {"*_movrel|v_swaprel", OPCODE_INDEXED},
+    {"*_movrel|v_swaprel|s_set_gpr_idx_on", OPCODE_INDEXED},
     {"*load*d16_hi|ds_read*d16_hi", OPCODE_WRITES_HIGH},
     {"*load_d16_b|*load_d16_u|*load_d16_i|*load_d16_format_x$|*load_format_d16_x$|*load*_d16$|ds_read*_d16$",
      OPCODE_WRITES_LOW},

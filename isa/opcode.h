@@ -96,6 +96,12 @@ static inline bool unit_is_vmem(enum unit unit)
     return unit >= UNIT_BUFFER;
 }
 
+/* Reads or writes memory, and is counted in the ordinary way. */
+static inline bool action_accesses_memory(enum action action)
+{
+    return action >= ACTION_LOAD && action <= ACTION_COPY_TO_LDS;
+}
+
 static inline bool action_transfers_control(enum action action)
 {
     return action >= ACTION_BRANCH;

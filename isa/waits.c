@@ -132,6 +132,13 @@ struct wait wait_none(void)
     return wait;
 }
 
+struct wait wait_on(enum counter counter, unsigned count)
+{
+    struct wait wait = wait_none();
+    wait.count[counter] = count;
+    return wait;
+}
+
 unsigned wait_counters(const struct wait *wait)
 {
     unsigned waited = 0;
@@ -232,4 +239,10 @@ char **wait_instructions(const struct target *target, const struct wait *wait)
             g_ptr_array_add(lines, spell(&instructions[i], &left));
     g_ptr_array_add(lines, NULL);
     return (char **)g_ptr_array_free(lines, FALSE);
+}
+
+char *wait_code(const struct target *target, const struct wait *wait)
+{
+    g_auto(GStrv) lines = wait_instructions(target, wait);
+    return g_strjoinv("\n", lines);
 }

@@ -51,6 +51,7 @@ unsigned wait_field_limit(const struct wait_field *field);
 unsigned wait_field_insert(const struct wait_field *field, unsigned immediate, unsigned count);
 
 struct wait wait_none(void);
+struct wait wait_on(enum counter counter, unsigned count);
 /* A bit for each counter that is waited on. */
 unsigned wait_counters(const struct wait *wait);
 void wait_tighten(struct wait *wait, enum counter counter, unsigned count);
@@ -61,3 +62,5 @@ struct wait wait_decode(const struct target *target, const struct instruction *i
 
 /* The fewest instructions that perform `wait`, as a NULL-terminated list to free with g_strfreev. */
 char **wait_instructions(const struct target *target, const struct wait *wait);
+/* The same as one string, with a line for each and no final line break. The caller frees it. */
+char *wait_code(const struct target *target, const struct wait *wait);

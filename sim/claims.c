@@ -14,6 +14,7 @@ static void mark(uint64_t *set, unsigned first, unsigned count)
 
 static void mark_claim(struct scoreboard *board, const struct claim *claim)
 {
+    board->holds_registers |= claim->count > 0;
     mark(board->unwritable, claim->reg, claim->count);
     if (claim->hold == HOLD_RESULTS)
         mark(board->unreadable, claim->reg, claim->count);
@@ -21,6 +22,7 @@ static void mark_claim(struct scoreboard *board, const struct claim *claim)
 
 void claims_refresh(struct scoreboard *board)
 {
+    board->holds_registers = false;
     memset(board->unreadable, 0, sizeof board->unreadable);
     memset(board->unwritable, 0, sizeof board->unwritable);
     for (uint32_t i = 0; i < board->count; i++)

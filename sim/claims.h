@@ -1,4 +1,4 @@
-/* The list of claims inside a scoreboard. Private to the scoreboard's files. */
+/* The list of claims inside a scoreboard. Engines that only step need none of this. */
 #pragma once
 
 #include "sim/scoreboard.h"
@@ -15,15 +15,11 @@ enum claim_detail {
     DETAIL_KINDS = DETAIL_PLAIN | DETAIL_SAMPLE | DETAIL_BVH,
 };
 
-enum { NO_BARRIER = INT16_MAX };
+/* What a function does not wait for, by LLVM's calling convention. */
+#define STREAMS_KEPT_BY_CALLS \
+    (1U << STREAM_STORE | 1U << STREAM_ASYNC_LOAD | 1U << STREAM_ASYNC_STORE | 1U << STREAM_TENSOR)
 
-/* Whether any of fewer than 64 registers is in the set. */
-static inline bool registers_meet(const uint64_t *set, unsigned first, unsigned count)
-{
-    unsigned shift = first % 64;
-    uint64_t window = set[first / 64] >> shift | set[first / 64 + 1] << 1 << (63 - shift);
-    return window & ((UINT64_C(1) << count) - 1);
-}
+enum { NO_BARRIER = INT16_MAX };
 
 /* Makes the register sets exact again. */
 void claims_refresh(struct scoreboard *board);

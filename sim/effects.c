@@ -71,7 +71,8 @@ static bool has_modifier(const struct instruction *instruction, enum modifier_id
     return instruction_modifier(instruction, id, 0);
 }
 
-static enum operation_kind vmem_operation(const struct counter_rules *rules, const struct instruction *instruction)
+static enum operation_kind vmem_operation(const struct counter_rules *rules,
+                                          const struct instruction *instruction)
 {
     enum unit unit = instruction->opcode->unit;
     bool is_flat = unit == UNIT_FLAT && !rules->flat_is_global;
@@ -133,11 +134,6 @@ static enum stream vmem_stream(const struct counter_rules *rules, const struct i
     }
 }
 
-static bool accesses_memory(enum action action)
-{
-    return action >= ACTION_LOAD && action <= ACTION_COPY_TO_LDS;
-}
-
 static void add_vmem(struct effects *effects, const struct counter_rules *rules,
                      const struct instruction *instruction)
 {
@@ -155,7 +151,7 @@ static void add_vmem(struct effects *effects, const struct counter_rules *rules,
               results_of(instruction), 1);
     if (may_reach_lds)
         add_event(effects, family == FAMILY_GFX9 ? STREAM_FLAT_LGKM : STREAM_LDS, results_of(instruction), 1);
-    if (family == FAMILY_GFX125X && accesses_memory(opcode->action))
+    if (family == FAMILY_GFX125X && action_accesses_memory(opcode->action))
         add_event(effects, STREAM_REPLAY_VMEM, HOLD_SOURCES, 1);
     if (family == FAMILY_GFX120X && opcode->action == ACTION_STORE &&
         instruction_scope(instruction) == SCOPE_SYS)
@@ -186,7 +182,7 @@ static void add_smem(struct effects *effects, const struct counter_rules *rules,
         return;
     add_event(effects, STREAM_SCALAR, results_of(instruction),
               instruction->has_result && instruction->operands[0].count > 1 ? 2 : 1);
-    if (rules->target->family == FAMILY_GFX125X && accesses_memory(action))
+    if (rules->target->family == FAMILY_GFX125X && action_accesses_memory(action))
         add_event(effects, STREAM_REPLAY_SMEM, HOLD_SOURCES, 1);
 }
 

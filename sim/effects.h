@@ -70,6 +70,13 @@ enum operation_kind {
 /* The low bits of a tag are an enum operation_kind. An analysis may use the rest to tell operations apart. */
 enum { TAG_OPERATION_BITS = 4, TAG_OPERATION_MASK = (1 << TAG_OPERATION_BITS) - 1 };
 
+#define OPERATION_BIT(name) (1U << OPERATION_##name)
+
+static inline enum operation_kind tag_operation(unsigned tag)
+{
+    return (enum operation_kind)(tag & TAG_OPERATION_MASK);
+}
+
 /* The counter rules as they apply to one function. */
 struct counter_rules {
     const struct target *target;

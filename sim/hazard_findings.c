@@ -25,7 +25,7 @@ struct writer {
     struct cause *by_counter[COUNTER_COUNT]; /* The latest. */
 };
 
-static const struct rule *rule_of(const struct hazard *hazard)
+const struct rule *hazard_rule(const struct hazard *hazard)
 {
     if (hazard->kind == HAZARD_SYS_STORE)
         return &rule_sys_store;
@@ -203,16 +203,21 @@ static char *quote_wait(const struct target *target, const struct wait *wait)
     return g_strjoinv("` and `", lines);
 }
 
+void finding_suggest(struct finding *finding, const struct program *program, uint32_t statement,
+                     const char *where, const char *code)
+{
+    g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
+    g_autofree char *quoted = g_strjoinv("` and `", lines);
+    finding_add_note(finding, program, statement, "insert `%s` %s this %s", quoted, where,
+                     program->statements[statement].line ? "line" : "instruction");
+    finding->mend = g_strdup(code);
+}
+
 void finding_suggest_wait(struct finding *finding, const struct program *program, uint32_t statement,
                           const struct wait *wait)
 {
-    g_autofree char *quoted = quote_wait(program->target, wait);
-    finding_add_note(finding, program, statement, "insert `%s` before this %s", quoted,
-                     program->statements[statement].line ? "line" : "instruction");
-    if (statement == finding->place.statement) {
-        g_auto(GStrv) lines = wait_instructions(program->target, wait);
-        finding->mend = g_strjoinv("\n", lines);
-    }
+    g_autofree char *code = wait_code(program->target, wait);
+    finding_suggest(finding, program, statement, "before", code);
 }
 
 /* Whether a single wait at the cause's first statement would have covered this hazard too. */
@@ -286,7 +291,7 @@ void hazard_findings(const struct program *program, const struct counter_rules *
     const struct hazard *hazard = (const struct hazard *)hazards->data, *end = hazard + hazards->len;
     for (struct site site; hazard < end; hazard += site.count) {
         site = site_at(hazard, end);
-        const struct rule *rule = rule_of(hazard);
+        const struct rule *rule = hazard_rule(hazard);
         struct cause *cause = rule == &rule_missing_wait ? earlier_cause(&writer, &site) : NULL;
         if (cause) {
             note_further_use(&writer, cause, &site);

@@ -4,6 +4,8 @@
 #include "sim/scoreboard.h"
 #include "traces/finding.h"
 
+const struct rule *hazard_rule(const struct hazard *hazard);
+
 /* Adds a note on how control gets from a hazard's cause to its statement. */
 typedef void (*path_describer)(struct finding *finding, const struct hazard *hazard, void *context);
 
@@ -12,7 +14,9 @@ typedef void (*path_describer)(struct finding *finding, const struct hazard *haz
 void hazard_findings(const struct program *program, const struct counter_rules *rules, GArray *hazards,
                      path_describer describe_path, void *context, GPtrArray *findings);
 
-/* Notes that say which instructions to insert before `statement`. The first call also sets the finding's
- * `mend`. */
+/* Adds a note to insert `code`, one instruction a line, "before" or "after" the statement, and keeps it as
+ * the finding's `mend`. */
+void finding_suggest(struct finding *finding, const struct program *program, uint32_t statement,
+                     const char *where, const char *code);
 void finding_suggest_wait(struct finding *finding, const struct program *program, uint32_t statement,
                           const struct wait *wait);

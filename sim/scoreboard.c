@@ -276,7 +276,7 @@ bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules
         scoreboard_wait(board, rules, &effects->wait);
     if (effects->flags & EFFECT_ENDS_REPLAY)
         claims_drop_streams(board, 1U << STREAM_REPLAY_VMEM | 1U << STREAM_REPLAY_SMEM);
-    if (board->count && instruction->operand_count) {
+    if (board->holds_registers) {
         check_operands(&step, instruction);
         if (instruction->dual)
             check_operands(&step, instruction->dual);
@@ -328,8 +328,7 @@ void scoreboard_enter_function(struct scoreboard *board, const struct counter_ru
 
 void scoreboard_after_call(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement)
 {
-    claims_drop_streams(board, ~(1U << STREAM_STORE | 1U << STREAM_ASYNC_LOAD | 1U << STREAM_ASYNC_STORE |
-                                 1U << STREAM_TENSOR));
+    claims_drop_streams(board, ~STREAMS_KEPT_BY_CALLS);
     board->vgpr_msbs = 0;
     /* The callee's spills. */
     if (rules->streams[STREAM_STORE].limit)

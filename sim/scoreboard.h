@@ -43,6 +43,7 @@ struct scoreboard {
     uint64_t unreadable[REG_COUNT / 64 + 1], unwritable[REG_COUNT / 64 + 1];
     uint16_t index_offset; /* M0, where the engine knows it, before a step over v_movrel* and its like. */
     uint8_t vgpr_msbs;     /* As s_set_vgpr_msb gave them. */
+    bool holds_registers;  /* The sets may not be empty. */
     bool expert_mode;
 };
 
@@ -54,6 +55,30 @@ void scoreboard_copy(struct scoreboard *to, const struct scoreboard *from);
  * that one missing wait is met once. Returns whether there was any. */
 bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
                      const struct instruction *instruction, const struct effects *effects, GArray *hazards);
+
+/* Whether any of fewer than 64 registers is in the set. */
+static inline bool registers_meet(const uint64_t *set, unsigned first, unsigned count)
+{
+    unsigned shift = first % 64;
+    uint64_t window = set[first / 64] >> shift | set[first / 64 + 1] << 1 << (63 - shift);
+    return window & ((UINT64_C(1) << count) - 1);
+}
+
+/* A quick test for an instruction that neither waits nor is counted: if false, a step would do nothing. */
+static inline bool scoreboard_may_conflict(const struct scoreboard *board,
+                                           const struct instruction *instruction)
+{
+    if (!board->holds_registers)
+        return false;
+    for (; instruction; instruction = instruction->dual)
+        for (unsigned i = 0; i < instruction->operand_count; i++) {
+            const struct operand *operand = &instruction->operands[i];
+            if (registers_meet(operand->flags & OPERAND_WRITTEN ? board->unwritable : board->unreadable,
+                               operand->reg, operand_width(operand, true)))
+                return true;
+        }
+    return board->vgpr_msbs;
+}
 
 void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules, const struct wait *wait);
 
@@ -69,7 +94,7 @@ void scoreboard_return(const struct scoreboard *board, const struct counter_rule
 
 static inline bool claim_marks(const struct claim *claim, unsigned operations)
 {
-    return claim->count == 0 && (operations >> (claim->reg & TAG_OPERATION_MASK) & 1);
+    return claim->count == 0 && (operations >> tag_operation(claim->reg) & 1);
 }
 
 /* Tightens `wait` to the weakest that retires the claim. */

@@ -53,8 +53,7 @@ static void place_in_text(struct place *place, const struct program *program, co
     const char *found = memmem(place->text, strlen(place->text), written.start, written.length);
     if (!found) {
         place->column = strspn(place->text, " \t") + 1;
-        if (program->expanded)
-            place->expansion = text_printable(written);
+        place->is_expansion = program->expanded;
         return;
     }
     place->column = found - place->text + 1;
@@ -67,7 +66,8 @@ static struct place place_of(const struct program *program, uint32_t index, cons
                              bool with_window)
 {
     const struct statement *statement = &program->statements[index];
-    struct place place = {.statement = index};
+    struct place place = {.instruction = text_printable(instruction_text(statement->instruction)),
+                          .statement = index};
     if (statement->line)
         place_in_text(&place, program, operand);
     else
@@ -86,7 +86,7 @@ static void place_clear(struct place *place)
 {
     g_free(place->file);
     g_free(place->text);
-    g_free(place->expansion);
+    g_free(place->instruction);
     g_free(place->function);
     g_free(place->window);
     g_free(place->origin_file);

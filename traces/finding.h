@@ -20,7 +20,8 @@ struct place {
     uint32_t line, column;     /* From 1; 0 in a code object. The column is the instruction's. */
     char *text;                /* The line as written; in a code object, the instruction. */
     uint32_t mark, mark_width; /* The bytes of `text` to underline, from 0; no width means none. */
-    char *expansion;           /* The instruction, where a macro on the line produced it. */
+    char *instruction;         /* Alone. */
+    bool is_expansion;         /* A macro on the line produced it. */
     char *function;            /* In a code object: the function, the offset in it, and the code around. */
     uint32_t offset;
     char *window;
@@ -42,7 +43,7 @@ struct finding {
     char *kernel;
     char *message;
     struct place place;
-    char *mend;    /* The instructions to insert at `place`, one a line; NULL if no insertion mends it. */
+    char *mend;    /* The instructions to insert, one a line; NULL if no insertion mends it. */
     GArray *notes; /* struct note */
 };
 

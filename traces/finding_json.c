@@ -5,8 +5,7 @@ static void add_place(cJSON *object, const struct place *place)
     cJSON_AddStringToObject(object, "file", place->file);
     cJSON_AddNumberToObject(object, "line", place->line);
     cJSON_AddNumberToObject(object, "column", place->column);
-    g_autofree char *text = g_strstrip(g_strdup(place->expansion ? place->expansion : place->text));
-    cJSON_AddStringToObject(object, "text", text);
+    cJSON_AddStringToObject(object, "instruction", place->instruction);
     if (place->function)
         cJSON_AddNumberToObject(object, "offset", place->offset);
     if (place->origin_file) {

@@ -95,8 +95,8 @@ void finding_write_text(const struct finding *finding, bool colour, GString *out
         g_string_append(out, place->window);
     else
         write_excerpt(writer, place);
-    if (place->expansion)
-        g_string_append_printf(out, "      = %s\n", place->expansion);
+    if (place->is_expansion)
+        g_string_append_printf(out, "      = %s\n", place->instruction);
 
     for (unsigned i = 0; i < finding->notes->len; i++) {
         const struct note *note = &g_array_index(finding->notes, struct note, i);

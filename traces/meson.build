@@ -1,2 +1,3 @@
 core_sources += files('finding.c', 'finding_json.c', 'finding_text.c')
+subdir('report')
 subdir('timeline')

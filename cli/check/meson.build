@@ -1,1 +1,1 @@
-cli_sources += files('check.c')
+cli_sources += files('batch.c', 'check.c')

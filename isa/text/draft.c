@@ -211,12 +211,9 @@ static unsigned encoded_size(const struct draft *draft, const struct target *tar
         return 4;
     if (opcode->unit != UNIT_SALU)
         return unit_is_vmem(opcode->unit) && target_is_gfx12(target) ? 12 : 8;
-    for (unsigned i = 0; i < draft->given_count; i++) {
-        const struct operand *operand = &draft->given[i].operand;
-        if (draft->given[i].formula ||
-            (operand->kind == OPERAND_INTEGER && (operand->integer < -16 || operand->integer > 64)))
+    for (unsigned i = 0; i < draft->given_count; i++)
+        if (draft->given[i].formula || operand_is_literal(&draft->given[i].operand))
             return 8;
-    }
     return 4;
 }
 

@@ -1,0 +1,21 @@
+#include "base/json.h"
+
+cJSON *json_parse_file(const char *path, GBytes *bytes, struct problems *problems)
+{
+    g_autoptr(GBytes) decoded = text_decode(bytes);
+    if (!decoded) {
+        problems_add(problems, path, "this is not JSON");
+        return NULL;
+    }
+    struct span text = text_of(decoded), line = {0};
+    const char *stop = text.start;
+    cJSON *root = cJSON_ParseWithLengthOpts(text.start, text.length, &stop, false);
+    if (root && span_trim(span_between(stop, span_end(text))).length == 0)
+        return root;
+    cJSON_Delete(root);
+    uint32_t number = 0;
+    while (span_next_line(&text, &line) && ++number && text.start <= stop)
+        ;
+    problems_add_at(problems, path, number, line, (struct span){stop, 1}, "this is not valid JSON");
+    return NULL;
+}

@@ -1,0 +1,138 @@
+#include "sim/check/check.h"
+
+#include "sim/check/flow/routine.h"
+#include "sim/check/passes.h"
+
+/* Real code comes to rest after a few visits to each statement. */
+enum {
+    BASE_BUDGET = 30000000,
+    BUDGET_PER_STATEMENT = 300,
+    BASE_PATH_EFFORT = 200000,
+    STATEMENTS_PER_THREAD = 20000
+};
+
+static void (*const passes[])(struct inspection *inspection) = {
+    check_counters,     check_precise_memory, check_polling_loops, check_sgpr_hazards,
+    check_gfx9_hazards, check_gfx10_hazards,  check_vgpr_hazards,  check_gfx125x_hazards,
+};
+
+struct job {
+    const struct blocks *blocks;
+    const struct check_options *options;
+    GArray *reports;
+    int next; /* The report that a thread should take next. */
+};
+
+/* Effects depend on two bits of the descriptor, which nearly always agree across a program. */
+static void prepare_workspace(struct workspace *workspace, const struct program *program,
+                              const struct counter_rules *rules)
+{
+    unsigned variant = 1 + rules->flat_is_global + 2 * rules->vmem_in_order;
+    if (workspace->effects_variant == variant)
+        return;
+    g_free(workspace->effects);
+    workspace->effects = g_new0(const struct effects *, program->instruction_count);
+    workspace->effects_variant = variant;
+}
+
+static void check_function(const struct job *job, struct workspace *workspace, struct function_report *report)
+{
+    const struct function *function = report->function;
+    int64_t size = function->end - function->first;
+    g_autoptr(GHashTable) reported = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    struct inspection inspection = {
+        .program = job->blocks->program,
+        .blocks = job->blocks,
+        .function = function,
+        .options = job->options,
+        .workspace = workspace,
+        .report = report,
+        .budget = BASE_BUDGET + BUDGET_PER_STATEMENT * size,
+        .path_effort = BASE_PATH_EFFORT + 4 * size,
+        .reported = reported,
+    };
+    counter_rules_init(&inspection.rules, inspection.program->target, function);
+    prepare_workspace(workspace, inspection.program, &inspection.rules);
+    routines_build(&inspection);
+    for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
+        passes[i](&inspection);
+    routines_free(&inspection);
+
+    findings_sort(report->findings);
+    /* A finding in a subroutine belongs to the function that called it. */
+    for (unsigned i = 0; i < report->findings->len; i++) {
+        struct finding *finding = report->findings->pdata[i];
+        if (finding->place.statement < function->first || finding->place.statement >= function->end) {
+            g_free(finding->kernel);
+            finding->kernel = text_printable(span_of(function->title));
+        }
+    }
+}
+
+static void *work(void *argument)
+{
+    struct job *job = argument;
+    struct workspace workspace = {.marks = g_new0(uint32_t, job->blocks->count)};
+    for (unsigned index; (index = g_atomic_int_add(&job->next, 1)) < job->reports->len;)
+        check_function(job, &workspace, &g_array_index(job->reports, struct function_report, index));
+    g_free(workspace.marks);
+    g_free(workspace.effects);
+    arena_clear(&workspace.effects_arena);
+    return NULL;
+}
+
+static bool function_matches(const struct function *function, const char *const *patterns)
+{
+    for (const char *const *pattern = patterns; pattern && *pattern; pattern++)
+        if (g_str_equal(*pattern, function->title) || g_pattern_match_simple(*pattern, function->name) ||
+            g_pattern_match_simple(*pattern, function->title))
+            return true;
+    return !patterns;
+}
+
+static void repair_clear(void *repair)
+{
+    g_free(((struct repair *)repair)->code);
+}
+
+static void report_clear(void *element)
+{
+    struct function_report *report = element;
+    g_ptr_array_unref(report->findings);
+    g_array_unref(report->repairs);
+}
+
+static GArray *reports_for(const struct blocks *blocks, const char *const *patterns)
+{
+    GArray *reports = g_array_new(FALSE, FALSE, sizeof(struct function_report));
+    g_array_set_clear_func(reports, report_clear);
+    for (unsigned i = 0; i < blocks->program->functions->len; i++) {
+        const struct function *function = program_function(blocks->program, i);
+        if (blocks->is_subroutine[i] || !function_matches(function, patterns))
+            continue;
+        struct function_report report = {function, 0, findings_new(),
+                                         g_array_new(FALSE, FALSE, sizeof(struct repair))};
+        g_array_set_clear_func(report.repairs, repair_clear);
+        report.instructions = function->end - function->first;
+        for (unsigned k = i + 1; k < blocks->program->functions->len && blocks->is_subroutine[k]; k++)
+            report.instructions = program_function(blocks->program, k)->end - function->first;
+        g_array_append_val(reports, report);
+    }
+    return reports;
+}
+
+GArray *check_program(const struct program *program, const struct check_options *options)
+{
+    struct blocks *blocks = blocks_new(program);
+    struct job job = {blocks, options, reports_for(blocks, options->kernels)};
+    unsigned threads =
+        MIN(MIN(options->threads, job.reports->len), program->statement_count / STATEMENTS_PER_THREAD);
+    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
+    for (unsigned i = 1; i < threads; i++)
+        g_ptr_array_add(helpers, g_thread_new("check", work, &job));
+    work(&job);
+    for (unsigned i = 0; i < helpers->len; i++)
+        g_thread_join(helpers->pdata[i]);
+    blocks_free(blocks);
+    return job.reports;
+}

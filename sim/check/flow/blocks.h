@@ -1,0 +1,51 @@
+/* A program's basic blocks, and the code addresses that it computes. Shared by all threads once built. */
+#pragma once
+
+#include "isa/program.h"
+
+#define NO_BLOCK UINT32_MAX
+
+struct block {
+    uint32_t first, end; /* Statements. */
+    uint32_t function;
+    /* Where the last statement jumps or calls, if the block itself shows that. */
+    uint32_t target;
+    bool leaves_program; /* The target is known, and is not in the program. */
+    bool falls_through;  /* Also after a call. */
+};
+
+/* After `statement`, the register pair holds an address in the code. */
+struct code_pointer {
+    uint32_t statement, reg;
+    uint32_t target; /* A statement; NO_STATEMENT for a symbol of another file. */
+};
+
+struct blocks {
+    const struct program *program;
+    struct block *all;
+    uint32_t count;
+    GArray *pointers;    /* struct code_pointer, by statement */
+    bool *is_subroutine; /* By function: it does not keep to the calling convention, so calls are followed
+                            into it. */
+    uint64_t *actions;   /* By function: a bit for each enum action that it has. */
+    uint32_t *units;     /* By function: a bit for each enum unit that it has. */
+    uint64_t *leaders;   /* A bit for each statement that starts a block. */
+    uint32_t *leaders_before; /* For each word of `leaders`. */
+};
+
+struct blocks *blocks_new(const struct program *program);
+void blocks_free(struct blocks *blocks);
+
+static inline uint32_t block_of(const struct blocks *blocks, uint32_t statement)
+{
+    uint64_t up_to = blocks->leaders[statement / 64] << (63 - statement % 64);
+    return blocks->leaders_before[statement / 64] + __builtin_popcountll(up_to) - 1;
+}
+
+static inline const struct instruction *block_exit(const struct blocks *blocks, uint32_t block)
+{
+    return blocks->program->statements[blocks->all[block].end - 1].instruction;
+}
+
+/* Whether the block is the entry of a function that keeps to LLVM's calling convention. */
+bool block_starts_convention(const struct blocks *blocks, uint32_t block);

@@ -1,0 +1,32 @@
+/* On gfx9 the VCCZ bit is brought up to date only by a write to the whole of VCC. */
+#include "sim/check/flow/solver.h"
+#include "sim/check/passes.h"
+
+static void walk(void *context, void *state, uint32_t first, uint32_t end)
+{
+    struct inspection *inspection = context;
+    bool *is_stale = state;
+    for (uint32_t i = first; i < end; i++) {
+        const struct instruction *instruction = instruction_at(inspection, i);
+        if (*is_stale && g_str_has_prefix(instruction->opcode->name, "s_cbranch_vcc")) {
+            struct finding *finding = inspection_report(
+                inspection, &rule_pipeline_hazard, i, NULL,
+                "%s tests VCCZ, which is stale after a write to only half of VCC", instruction->opcode->name);
+            if (finding)
+                inspection_mend_with(inspection, finding, "s_mov_b64 vcc, vcc");
+            *is_stale = false;
+        }
+        for (unsigned k = 0; k < MIN(instruction->explicit_count, 2); k++) {
+            const struct operand *operand = &instruction->operands[k];
+            if ((operand->flags & OPERAND_WRITTEN) && (operand->reg & ~1U) == REG_VCC)
+                *is_stale = operand_width(operand, true) == 1;
+        }
+    }
+}
+
+void check_gfx9_hazards(struct inspection *inspection)
+{
+    static const struct analysis analysis = {sizeof(bool), .walk = walk};
+    if (inspection->program->target->family == FAMILY_GFX9 && inspection_has(inspection, ACTION_BRANCH))
+        solve(inspection, inspection->body, &analysis, inspection, &(bool){false});
+}

@@ -1,0 +1,27 @@
+#include "sim/check/hazards/operands.h"
+
+const struct operand *operand_with(const struct instruction *instruction, unsigned reg, unsigned flags)
+{
+    for (; instruction; instruction = instruction->dual)
+        for (unsigned i = 0; i < instruction->operand_count; i++) {
+            const struct operand *operand = &instruction->operands[i];
+            if ((operand->flags & flags) && reg - operand->reg < operand_width(operand, true))
+                return operand;
+        }
+    return NULL;
+}
+
+void note_earlier_use(const struct inspection *inspection, struct finding *finding, uint32_t units,
+                      unsigned reg, unsigned flags, const char *message)
+{
+    enum { REACH = 500 };
+    uint32_t statement = finding->place.statement,
+             first = program_function_at(inspection->program, statement)->first;
+    for (uint32_t i = statement; i-- > first && statement - i < REACH;) {
+        const struct instruction *instruction = instruction_at(inspection, i);
+        if ((units >> instruction->opcode->unit & 1) && operand_with(instruction, reg, flags)) {
+            finding_add_note(finding, inspection->program, i, "%s %s", register_name(reg, 1).text, message);
+            return;
+        }
+    }
+}

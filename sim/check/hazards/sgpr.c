@@ -1,0 +1,256 @@
+/* Once a VALU has read an SGPR, later writes to it are not interlocked. That is any read on gfx120x, and a
+ * read as a lane mask in gfx11's wave64. LLVM and Mesa know of different things that clear it; either is
+ * accepted. */
+#include "sim/check/flow/solver.h"
+#include "sim/check/hazards/operands.h"
+#include "sim/check/passes.h"
+#include "sim/hazard_findings.h"
+
+/* By Mesa's account, a scalar write has landed this many scalar instructions later. */
+enum { SALU_WRITE_LIFE = 11, NOPS_TO_FORGET = 4 };
+
+#define GUARDED scalars_from(0, REG_M0 - 1)
+#define VCC scalars_from(REG_VCC, 2)
+
+struct state {
+    scalar_set tracked, valu_written;
+    /* What the SALU wrote, by how many scalar instructions ago. */
+    scalar_set salu_written[SALU_WRITE_LIFE];
+};
+
+struct site {
+    uint32_t statement;
+    uint8_t reg;
+    bool sa_sdst, va_sdst, va_vcc;
+};
+
+struct pass {
+    struct inspection *inspection;
+    bool masks_only;
+    GArray *sites;
+};
+
+/* The state inside a block, where `salu_written` is a ring, and `any_salu` at least its union. */
+struct walker {
+    struct pass *pass;
+    struct state *state;
+    unsigned newest, nops;
+    scalar_set any_salu;
+};
+
+static void clear_salu(struct walker *walker)
+{
+    if (walker->any_salu)
+        memset(walker->state->salu_written, 0, sizeof walker->state->salu_written);
+    walker->any_salu = 0;
+}
+
+static scalar_set salu_pending(const struct walker *walker, unsigned life)
+{
+    scalar_set pending = 0;
+    for (unsigned age = 0; age < life; age++)
+        pending |= walker->state->salu_written[(walker->newest + age) % SALU_WRITE_LIFE];
+    return pending;
+}
+
+static void check_reads(struct walker *walker, uint32_t statement, scalar_set read, bool is_valu)
+{
+    struct state *state = walker->state;
+    scalar_set by_salu =
+        read & walker->any_salu ? read & salu_pending(walker, SALU_WRITE_LIFE - !is_valu) : 0;
+    scalar_set by_valu = is_valu ? read & state->valu_written : 0;
+    if (!by_salu && !by_valu)
+        return;
+    struct site site = {statement, lowest_scalar(by_salu | by_valu), by_salu != 0, (by_valu & ~VCC) != 0,
+                        (by_valu & VCC) != 0};
+    g_array_append_val(walker->pass->sites, site);
+    if (site.sa_sdst)
+        clear_salu(walker);
+    state->valu_written &= (site.va_sdst ? 0 : ~VCC) | (site.va_vcc ? 0 : VCC);
+}
+
+/* A new write to VCC takes the place of the last. */
+static void replace_vcc(struct walker *walker, scalar_set written)
+{
+    if (!(written & VCC))
+        return;
+    walker->state->valu_written &= ~VCC;
+    for (unsigned i = 0; i < SALU_WRITE_LIFE && (walker->any_salu & VCC); i++)
+        walker->state->salu_written[i] &= ~VCC;
+}
+
+static scalar_set lane_mask_read(const struct instruction *instruction)
+{
+    const char *name = instruction->opcode->name;
+    if (g_str_has_prefix(name, "v_div_fmas"))
+        return VCC;
+    if (!g_str_has_prefix(name, "v_cndmask") && !strstr(name, "_co_ci_"))
+        return 0;
+    const struct operand *mask = &instruction->operands[instruction->explicit_count - 1];
+    return mask->reg < REG_FLAT_SCRATCH ? scalars_from(mask->reg, operand_width(mask, true)) & GUARDED : 0;
+}
+
+/* Any other scalar or literal operand pushes the mask out of the pipeline. */
+static bool reads_scalar_or_literal(const struct instruction *instruction)
+{
+    for (unsigned i = 0; i < instruction->operand_count; i++) {
+        const struct operand *operand = &instruction->operands[i];
+        bool is_scalar = operand->count && !register_is_vector(operand->reg) &&
+                         !(operand->reg == REG_EXEC && (operand->flags & OPERAND_HIDDEN));
+        if (operand_is_literal(operand) || (is_scalar && (operand->flags & OPERAND_READ)))
+            return true;
+    }
+    return false;
+}
+
+static void step_valu(struct walker *walker, uint32_t statement, const struct instruction *instruction)
+{
+    static const scalar_set EVEN = ~(scalar_set)0 / 3;
+    struct state *state = walker->state;
+    struct scalar_use use = scalar_use_of(instruction, walker->pass->inspection->rules.wave64);
+    scalar_set read = use.read & GUARDED, written = use.written & GUARDED;
+    if (read)
+        check_reads(walker, statement, read, true);
+    if (!walker->pass->masks_only)
+        state->tracked |= read | (read & EVEN) << 1 | (read >> 1 & EVEN);
+    else if (reads_scalar_or_literal(instruction))
+        state->tracked = lane_mask_read(instruction);
+    if (!written)
+        return;
+    clear_salu(walker);
+    replace_vcc(walker, written);
+    if (!walker->pass->masks_only)
+        state->valu_written |= written & state->tracked;
+}
+
+static void step_salu(struct walker *walker, uint32_t statement, const struct instruction *instruction)
+{
+    struct state *state = walker->state;
+    struct scalar_use use = scalar_use_of(instruction, walker->pass->inspection->rules.wave64);
+    scalar_set used = (use.read | use.written) & GUARDED;
+    state->valu_written &= (used & ~VCC ? 0 : ~VCC) | (used & VCC ? 0 : VCC);
+    /* A branch on SCC or VCC waits for scalar writes by itself. */
+    if (instruction->opcode->action == ACTION_BRANCH && !(use.read & ~GUARDED))
+        clear_salu(walker);
+    check_reads(walker, statement, use.read & GUARDED, false);
+    if (instruction->opcode->unit == UNIT_CONTROL)
+        return;
+    replace_vcc(walker, use.written);
+    walker->newest = (walker->newest + SALU_WRITE_LIFE - 1) % SALU_WRITE_LIFE;
+    state->salu_written[walker->newest] = use.written & state->tracked;
+    walker->any_salu |= use.written & state->tracked;
+}
+
+static void step_wait(struct walker *walker, const struct wait *wait)
+{
+    if (wait->count[COUNTER_SA_SDST] == 0) {
+        clear_salu(walker);
+        if (walker->pass->masks_only)
+            walker->state->tracked = 0;
+    }
+    walker->state->valu_written &=
+        (wait->count[COUNTER_VA_SDST] ? ~VCC : 0) | (wait->count[COUNTER_VA_VCC] ? VCC : 0);
+}
+
+static void walk(void *context, void *state, uint32_t first, uint32_t end)
+{
+    struct walker walker = {context, state};
+    struct inspection *inspection = walker.pass->inspection;
+    walker.any_salu = salu_pending(&walker, SALU_WRITE_LIFE);
+    for (uint32_t i = first; i < end; i++) {
+        const struct instruction *instruction = instruction_at(inspection, i);
+        enum unit unit = instruction->opcode->unit;
+        walker.nops = unit == UNIT_DS && !instruction->explicit_count &&
+                              g_str_equal(instruction->opcode->name, "ds_nop")
+                          ? walker.nops + 1
+                          : 0;
+        if (unit == UNIT_VALU) {
+            step_valu(&walker, i, instruction);
+        } else if (instruction->opcode->action == ACTION_WAIT) {
+            step_wait(&walker, &effects_for(inspection, instruction)->wait);
+        } else if (unit == UNIT_SALU ||
+                   (unit == UNIT_CONTROL && instruction->opcode->action == ACTION_BRANCH)) {
+            step_salu(&walker, i, instruction);
+        } else if (unit == UNIT_SMEM || unit_is_vmem(unit)) {
+            clear_salu(&walker);
+            walker.state->valu_written = 0;
+        } else if (walker.nops >= (unsigned)NOPS_TO_FORGET << inspection->rules.wave64) {
+            walker.state->tracked = 0;
+        }
+    }
+    if (!walker.any_salu)
+        return;
+    struct state ring = *walker.state;
+    for (unsigned age = 0; age < SALU_WRITE_LIFE; age++)
+        walker.state->salu_written[age] = ring.salu_written[(walker.newest + age) % SALU_WRITE_LIFE];
+}
+
+/* Nothing is known of the code on the other side of a call or return, so nothing may be pending. */
+static void cross_boundary(void *context, void *state_pointer, uint32_t statement)
+{
+    struct pass *pass = context;
+    struct state *state = state_pointer;
+    /* The newest write is the transfer's own. */
+    state->salu_written[0] = 0;
+    struct walker walker = {pass, state, .any_salu = GUARDED};
+    if (!pass->masks_only)
+        check_reads(&walker, statement, GUARDED, true);
+    *state = (struct state){.tracked = pass->masks_only ? 0 : GUARDED};
+}
+
+static struct wait wait_at(const struct site *site)
+{
+    struct wait wait = wait_none();
+    wait.count[COUNTER_SA_SDST] = site->sa_sdst ? 0 : WAIT_NONE;
+    wait.count[COUNTER_VA_SDST] = site->va_sdst ? 0 : WAIT_NONE;
+    wait.count[COUNTER_VA_VCC] = site->va_vcc ? 0 : WAIT_NONE;
+    return wait;
+}
+
+static void report(struct pass *pass)
+{
+    struct inspection *inspection = pass->inspection;
+    const struct site *sites = (const struct site *)pass->sites->data, *first = sites;
+    uint32_t most = 0, count = 0;
+    for (const struct site *site = sites; site < sites + pass->sites->len; site++) {
+        first = site->statement < first->statement ? site : first;
+        most = MAX(most, site->statement);
+        if (inspection->options->repairs)
+            inspection_add_repair(inspection,
+                                  (struct repair){&rule_sgpr_hazard, site->statement, .wait = wait_at(site)});
+    }
+    g_autofree bool *is_counted = g_new0(bool, most - first->statement + 1);
+    for (const struct site *site = sites; site < sites + pass->sites->len; site++) {
+        count += !is_counted[site->statement - first->statement];
+        is_counted[site->statement - first->statement] = true;
+    }
+
+    const struct instruction *instruction = instruction_at(inspection, first->statement);
+    const struct operand *operand = operand_with(instruction, first->reg, OPERAND_READ);
+    g_autofree char *others =
+        count > 1 ? g_strdup_printf(" (the first of %u such places in this kernel)", count) : g_strdup("");
+    struct finding *finding = inspection_report(inspection, &rule_sgpr_hazard, first->statement, operand,
+                                                "%s %s %s before an s_wait_alu has covered the write to it%s",
+                                                instruction->opcode->name, operand ? "reads" : "passes on",
+                                                register_name(first->reg, 1).text, others);
+    note_earlier_use(inspection, finding, 1 << UNIT_SALU | 1 << UNIT_VALU, first->reg, OPERAND_WRITTEN,
+                     "is written here, after a vector instruction may have read it or its pair");
+    struct wait wait = wait_at(first);
+    finding_suggest_wait(finding, inspection->program, first->statement, &wait);
+}
+
+void check_sgpr_hazards(struct inspection *inspection)
+{
+    static const struct analysis analysis = {sizeof(struct state), .walk = walk, .after_call = cross_boundary,
+                                             .at_return = cross_boundary};
+    enum family family = inspection->program->target->family;
+    bool masks_only = family == FAMILY_GFX11 && inspection->rules.wave64;
+    if (family != FAMILY_GFX120X && !masks_only)
+        return;
+    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(struct site));
+    struct pass pass = {inspection, masks_only, sites};
+    struct state state = {.tracked = inspection->function->is_kernel || masks_only ? 0 : GUARDED};
+    solve(inspection, inspection->body, &analysis, &pass, &state);
+    if (sites->len)
+        report(&pass);
+}

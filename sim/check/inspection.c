@@ -1,0 +1,81 @@
+#include "sim/check/inspection.h"
+
+#include "sim/check/order/scopes.h"
+#include "sim/hazard_findings.h"
+#include "sim/rules.h"
+
+const struct effects *inspection_learn_effects(struct inspection *inspection,
+                                               const struct instruction *instruction)
+{
+    struct workspace *workspace = inspection->workspace;
+    struct effects effects = effects_of(&inspection->rules, instruction);
+    if (effects.event_count)
+        effects.tag |= synchronising_tag(inspection->program->target, instruction);
+    /* Most instructions are plain arithmetic, and can share one entry. */
+    const struct effects **recent = &workspace->recent_effects[instruction->opcode->unit];
+    if (!*recent || memcmp(*recent, &effects, sizeof effects) != 0)
+        *recent = arena_copy(&workspace->effects_arena, &effects, sizeof effects);
+    return workspace->effects[instruction->id] = *recent;
+}
+
+uint32_t inspection_fresh_marks(struct inspection *inspection, uint32_t count)
+{
+    struct workspace *workspace = inspection->workspace;
+    if (workspace->last_mark >= UINT32_MAX - count) {
+        memset(workspace->marks, 0, inspection->blocks->count * sizeof *workspace->marks);
+        workspace->last_mark = 0;
+    }
+    workspace->last_mark += count;
+    return workspace->last_mark - count + 1;
+}
+
+bool inspection_spend(struct inspection *inspection, uint32_t statements)
+{
+    inspection->budget -= statements;
+    if (inspection->budget < 0)
+        inspection_report(inspection, &rule_undecided, inspection->function->first, NULL,
+                          "undecided: the paths of this function were too many to follow to the end");
+    return inspection->budget >= 0;
+}
+
+struct finding *inspection_report(struct inspection *inspection, const struct rule *rule, uint32_t statement,
+                                  const struct operand *operand, const char *format, ...)
+{
+    uint64_t index = 0;
+    while (rule_at(index) != rule)
+        index++;
+    uint64_t key = index << 32 | statement;
+    if (g_hash_table_contains(inspection->reported, &key))
+        return NULL;
+    g_hash_table_add(inspection->reported, g_memdup2(&key, sizeof key));
+
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    struct finding *finding = finding_new(rule, inspection->program, statement, operand, "%s", message);
+    g_ptr_array_add(inspection->report->findings, finding);
+    return finding;
+}
+
+void inspection_add_repair(struct inspection *inspection, struct repair repair)
+{
+    if (inspection->options->repairs)
+        g_array_append_val(inspection->report->repairs, repair);
+    else
+        g_free(repair.code);
+}
+
+void inspection_mend(struct inspection *inspection, struct finding *finding, const struct wait *wait)
+{
+    finding_suggest_wait(finding, inspection->program, finding->place.statement, wait);
+    inspection_add_repair(inspection,
+                          (struct repair){finding->rule, finding->place.statement, .wait = *wait});
+}
+
+void inspection_mend_with(struct inspection *inspection, struct finding *finding, const char *code)
+{
+    finding_suggest(finding, inspection->program, finding->place.statement, "before", code);
+    inspection_add_repair(inspection, (struct repair){finding->rule, finding->place.statement,
+                                                      .wait = wait_none(), .code = g_strdup(code)});
+}

@@ -1,0 +1,87 @@
+/* The check of one function: what all the analyses share, and where they leave their findings. */
+#pragma once
+
+#include "sim/check/check.h"
+#include "sim/check/flow/blocks.h"
+#include "sim/effects.h"
+
+extern const struct rule rule_sgpr_hazard, rule_vmem_scalar_write, rule_pipeline_hazard,
+    rule_indexed_register, rule_barrier_lds_store, rule_barrier_lds_read, rule_barrier_global_store,
+    rule_lds_copy, rule_release_write_back, rule_acquire_invalidate, rule_acquire_early, rule_dealloc_scratch,
+    rule_soft_fence, rule_precise_memory, rule_slack;
+
+/* A tag's bits above its operation. */
+enum {
+    TAG_POLL = 1 << TAG_OPERATION_BITS,         /* Reads at device scope or wider. */
+    TAG_FLAG = TAG_POLL << 1,                   /* Writes at such a scope, and returns nothing. */
+    TAG_ADDRESS_SHIFT = TAG_OPERATION_BITS + 2, /* Which LDS addresses; 0 for any. */
+    TAG_ADDRESS_LIMIT = 1 << (16 - TAG_ADDRESS_SHIFT),
+};
+
+/* What a thread keeps from one function to the next. */
+struct workspace {
+    const struct effects **effects; /* By instruction id; NULL until needed. */
+    const struct effects *recent_effects[UNIT_FLAT + 1];
+    struct arena effects_arena;
+    unsigned effects_variant;
+    uint32_t *marks,
+        last_mark; /* By block: scratch for one search at a time, valid above its starting mark. */
+};
+
+struct inspection {
+    const struct program *program;
+    const struct blocks *blocks;
+    const struct function *function;
+    const struct check_options *options;
+    struct workspace *workspace;
+    struct counter_rules rules;
+    struct function_report *report;
+
+    struct routine *body;
+    GPtrArray *routines;
+    GHashTable *routine_by_entry; /* By entry block and link register. */
+    GHashTable *edges;            /* Made by the first search: see flow/search.h. */
+    uint64_t actions;             /* A bit for each enum action, and each enum unit, that may be reached. */
+    uint32_t units;
+
+    int64_t budget;      /* Statements that may still be visited. */
+    int64_t path_effort; /* Blocks that may still be visited to explain findings. */
+    GHashTable *reported;
+};
+
+static inline const struct instruction *instruction_at(const struct inspection *inspection,
+                                                       uint32_t statement)
+{
+    return inspection->program->statements[statement].instruction;
+}
+
+const struct effects *inspection_learn_effects(struct inspection *inspection,
+                                               const struct instruction *instruction);
+
+static inline const struct effects *effects_for(struct inspection *inspection,
+                                                const struct instruction *instruction)
+{
+    const struct effects *effects = inspection->workspace->effects[instruction->id];
+    return effects ? effects : inspection_learn_effects(inspection, instruction);
+}
+
+static inline bool inspection_has(const struct inspection *inspection, enum action action)
+{
+    return inspection->actions >> action & 1;
+}
+
+/* Reserves `count` marks, and returns the first. Every mark that a block has now is below it. */
+uint32_t inspection_fresh_marks(struct inspection *inspection, uint32_t count);
+/* False, with the function reported as undecided, once the work has grown out of all proportion. */
+bool inspection_spend(struct inspection *inspection, uint32_t statements);
+
+/* NULL if the statement already has a finding of this rule, since loops are visited more than once. */
+G_GNUC_PRINTF(5, 6)
+struct finding *inspection_report(struct inspection *inspection, const struct rule *rule, uint32_t statement,
+                                  const struct operand *operand, const char *format, ...);
+/* Takes ownership of the repair's code. */
+void inspection_add_repair(struct inspection *inspection, struct repair repair);
+/* Suggests the wait before the finding's statement, and records it as a repair. */
+void inspection_mend(struct inspection *inspection, struct finding *finding, const struct wait *wait);
+/* The same for other instructions, one a line. */
+void inspection_mend_with(struct inspection *inspection, struct finding *finding, const char *code);

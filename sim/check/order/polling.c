@@ -1,0 +1,172 @@
+/* A loop that polls a flag, followed by a load that the cache may answer with data from before the flag. */
+#include "sim/check/flow/search.h"
+#include "sim/check/order/scopes.h"
+#include "sim/check/passes.h"
+#include "sim/hazard_findings.h"
+#include "sim/lower/lower.h"
+
+/* A polling loop does little else. */
+enum { LONGEST_POLLING_LOOP = 160 };
+
+struct loop {
+    uint32_t first, end;
+};
+
+struct register_set {
+    bool has[REG_COUNT];
+};
+
+/* A vector instruction's result does not follow from EXEC in any way that matters here. */
+static bool is_input(const struct instruction *instruction, const struct operand *operand)
+{
+    return (operand->flags & OPERAND_READ) &&
+           !(operand->reg == REG_EXEC && (operand->flags & OPERAND_HIDDEN) &&
+             instruction->opcode->unit > UNIT_SALU);
+}
+
+static bool reads_any(const struct instruction *instruction, const struct register_set *set)
+{
+    for (unsigned i = 0; i < instruction->operand_count; i++)
+        for (unsigned k = 0;
+             k < instruction->operands[i].count && is_input(instruction, &instruction->operands[i]); k++)
+            if (set->has[instruction->operands[i].reg + k])
+                return true;
+    return false;
+}
+
+static void set_results(const struct instruction *instruction, struct register_set *set, bool value)
+{
+    for (unsigned i = 0; i < instruction->operand_count; i++)
+        if (instruction->operands[i].flags & OPERAND_WRITTEN)
+            memset(&set->has[instruction->operands[i].reg], value, instruction->operands[i].count);
+}
+
+static void propagate(const struct instruction *instruction, struct register_set *set)
+{
+    for (; instruction; instruction = instruction->dual)
+        set_results(instruction, set, reads_any(instruction, set));
+}
+
+/* Unlike a compare-and-swap that retries an update, or a walk over an array, a poll repeats the same access.
+ */
+static bool repeats_itself(const struct inspection *inspection, struct loop loop, uint32_t poll)
+{
+    struct register_set varying = {0};
+    for (uint32_t i = loop.first; i < loop.end; i++)
+        for (const struct instruction *half = instruction_at(inspection, i); half; half = half->dual)
+            set_results(half, &varying, true);
+    /* The first round clears what is set afresh from constants further down. */
+    for (uint32_t i = loop.first; i < loop.end; i++)
+        if (i == poll)
+            set_results(instruction_at(inspection, i), &varying, true);
+        else
+            propagate(instruction_at(inspection, i), &varying);
+    for (uint32_t i = loop.first; i < poll; i++)
+        propagate(instruction_at(inspection, i), &varying);
+    return !reads_any(instruction_at(inspection, poll), &varying);
+}
+
+static bool decides_exit(const struct inspection *inspection, struct loop loop, uint32_t poll)
+{
+    struct register_set derived = {0};
+    set_results(instruction_at(inspection, poll), &derived, true);
+    uint32_t length = loop.end - loop.first;
+    for (uint32_t step = 1; step < length; step++) {
+        uint32_t at = loop.first + (poll - loop.first + step) % length;
+        const struct statement *statement = &inspection->program->statements[at];
+        bool bounds_loop = statement->target <= loop.first || statement->target >= loop.end;
+        if (statement->instruction->opcode->action == ACTION_BRANCH && bounds_loop &&
+            reads_any(statement->instruction, &derived))
+            return true;
+        propagate(statement->instruction, &derived);
+    }
+    return false;
+}
+
+struct acquire {
+    struct inspection *inspection;
+    GHashTable *polls; /* The struct loop of each, by statement. */
+    uint32_t poll;
+};
+
+static void report(const struct acquire *acquire, uint32_t load)
+{
+    struct inspection *inspection = acquire->inspection;
+    struct finding *finding =
+        inspection_report(inspection, &rule_acquire_invalidate, load, NULL,
+                          "%s may hit a stale line: nothing invalidates the cache after the polling loop",
+                          instruction_at(inspection, load)->opcode->name);
+    if (!finding)
+        return;
+    finding_add_note(finding, inspection->program, acquire->poll, "the flag is polled here");
+    struct lowering lowering = lowering_for(inspection->program->target, inspection->function);
+    bool is_system =
+        reach_of(inspection->program->target, instruction_at(inspection, acquire->poll)) == SCOPE_SYS;
+    struct sequence sequence = lower_fence(
+        &lowering, (struct fence){ORDERING_ACQUIRE, is_system ? SYNC_SYSTEM : SYNC_AGENT, SPACE_GLOBAL});
+    g_autoptr(GString) code = g_string_new(NULL);
+    for (unsigned i = 0; i < sequence.count; i++)
+        if (sequence.steps[i].kind == SEQUENCE_INVALIDATE)
+            g_string_append_printf(code, "%s%s", code->len ? "\n" : "", sequence.steps[i].text);
+    /* Not a repair: whether the load was meant to see the flag's data is for the author to say. */
+    finding_suggest(finding, inspection->program, load, "before", code->str);
+}
+
+static enum search_step visit_after_poll(void *context, uint32_t statement)
+{
+    const struct acquire *acquire = context;
+    const struct instruction *instruction = instruction_at(acquire->inspection, statement);
+    enum action action = instruction->opcode->action;
+    enum operation_kind operation = tag_operation(effects_for(acquire->inspection, instruction)->tag);
+    bool is_wide = operation != OPERATION_OTHER &&
+                   reach_of(acquire->inspection->program->target, instruction) >= SCOPE_DEV;
+    if (((operation == OPERATION_INVALIDATE || action == ACTION_WRITE_BACK_INVALIDATE) && is_wide) ||
+        action == ACTION_INDIRECT_CALL || g_hash_table_contains(acquire->polls, GUINT_TO_POINTER(statement)))
+        return SEARCH_END_PATH;
+    const struct loop *loop = g_hash_table_lookup(acquire->polls, GUINT_TO_POINTER(acquire->poll));
+    if (action != ACTION_LOAD || is_wide ||
+        (operation != OPERATION_GLOBAL_READ && operation != OPERATION_FLAT_READ) ||
+        (statement >= loop->first && statement < loop->end))
+        return SEARCH_ON;
+    report(acquire, statement);
+    return SEARCH_STOP;
+}
+
+static void find_polls(struct acquire *acquire, struct loop loop, GArray *found)
+{
+    struct inspection *inspection = acquire->inspection;
+    for (uint32_t i = loop.first; i < loop.end; i++) {
+        const struct instruction *instruction = instruction_at(inspection, i);
+        if (instruction->opcode->unit >= UNIT_SMEM &&
+            (effects_for(inspection, instruction)->tag & TAG_POLL) &&
+            !g_hash_table_contains(acquire->polls, GUINT_TO_POINTER(i)) &&
+            repeats_itself(inspection, loop, i) && decides_exit(inspection, loop, i)) {
+            g_hash_table_insert(acquire->polls, GUINT_TO_POINTER(i), g_memdup2(&loop, sizeof loop));
+            g_array_append_val(found, i);
+        }
+    }
+}
+
+void check_polling_loops(struct inspection *inspection)
+{
+    if (!inspection_has(inspection, ACTION_BRANCH))
+        return;
+    g_autoptr(GHashTable) polls = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    struct acquire acquire = {inspection, polls};
+    for (unsigned i = 0; i < inspection->routines->len; i++) {
+        const struct routine *routine = inspection->routines->pdata[i];
+        for (uint32_t k = 0; k < routine->nodes->len; k++) {
+            const struct node *node = routine_node(routine, k);
+            const struct block *block = &inspection->blocks->all[node->block];
+            if (block->target <= node->block && node->exit == EXIT_ONWARD &&
+                block->end - inspection->blocks->all[block->target].first <= LONGEST_POLLING_LOOP)
+                find_polls(&acquire, (struct loop){inspection->blocks->all[block->target].first, block->end},
+                           found);
+        }
+    }
+    for (unsigned i = 0; i < found->len; i++) {
+        acquire.poll = g_array_index(found, uint32_t, i);
+        search_after(inspection, acquire.poll, visit_after_poll, &acquire);
+    }
+}

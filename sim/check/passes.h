@@ -1,0 +1,16 @@
+/* The analyses that check_program runs over each function. */
+#pragma once
+
+#include "sim/check/inspection.h"
+
+/* Everything that the wait counters decide: registers, and the order of memory. */
+void check_counters(struct inspection *inspection);
+void check_precise_memory(struct inspection *inspection);
+void check_polling_loops(struct inspection *inspection);
+
+/* Hazards inside the pipeline. Each does nothing on a target that does not have it. */
+void check_sgpr_hazards(struct inspection *inspection);
+void check_gfx9_hazards(struct inspection *inspection);
+void check_gfx10_hazards(struct inspection *inspection);
+void check_vgpr_hazards(struct inspection *inspection);
+void check_gfx125x_hazards(struct inspection *inspection);

@@ -1,0 +1,131 @@
+#include "sim/check/policy.h"
+
+#include "sim/rules.h"
+
+static char *find_adjustable(struct span name, const struct rule **rule)
+{
+    *rule = rule_find(span_trim(name));
+    if (*rule == &rule_undecided)
+        return g_strdup("what is undecided cannot be passed; to go on regardless, accept exit status 3");
+    return *rule ? NULL : rule_complaint(span_trim(name));
+}
+
+static GHashTable *made(GHashTable **table)
+{
+    return *table ? *table : (*table = g_hash_table_new(NULL, NULL));
+}
+
+char *policy_allow(struct policy *policy, const char *names)
+{
+    g_auto(GStrv) list = g_strsplit(names, ",", -1);
+    for (char **name = list; *name; name++) {
+        const struct rule *rule;
+        char *complaint = find_adjustable(span_of(*name), &rule);
+        if (complaint)
+            return complaint;
+        g_hash_table_add(made(&policy->allowed), (void *)rule);
+    }
+    return NULL;
+}
+
+char *policy_set_severity(struct policy *policy, const char *setting)
+{
+    static const enum severity choices[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE};
+    const char *equals = strchr(setting, '=');
+    for (size_t i = 0; equals && i < G_N_ELEMENTS(choices); i++) {
+        if (!span_is(span_trim(span_of(equals + 1)), severity_name(choices[i])))
+            continue;
+        const struct rule *rule;
+        char *complaint = find_adjustable(span_between(setting, equals), &rule);
+        if (!complaint)
+            g_hash_table_insert(made(&policy->severities), (void *)rule, GINT_TO_POINTER(choices[i]));
+        return complaint;
+    }
+    return g_strdup_printf("expected RULE=error, RULE=warning or RULE=note, not '%s'", setting);
+}
+
+void policy_clear(struct policy *policy)
+{
+    g_clear_pointer(&policy->allowed, g_hash_table_unref);
+    g_clear_pointer(&policy->severities, g_hash_table_unref);
+}
+
+static int compare_lines(const void *a, const void *b)
+{
+    /* A comment with no statement after it has line 0, and comes last. */
+    uint32_t left = ((const struct allowance *)a)->line - 1, right = ((const struct allowance *)b)->line - 1;
+    return (left > right) - (left < right);
+}
+
+bool policy_allows(const struct policy *policy, const struct program *program, const struct rule *rule,
+                   uint32_t statement)
+{
+    if (policy->allowed && g_hash_table_contains(policy->allowed, rule))
+        return true;
+    struct allowance wanted = {program->statements[statement].line};
+    unsigned index;
+    if (rule == &rule_undecided || !wanted.line ||
+        !g_array_binary_search(program->allowances, &wanted, compare_lines, &index))
+        return false;
+    const struct allowance *all = (const struct allowance *)program->allowances->data;
+    while (index > 0 && all[index - 1].line == wanted.line)
+        index--;
+    for (; index < program->allowances->len && all[index].line == wanted.line; index++)
+        if (span_is(span_of(all[index].rule), rule->name))
+            return true;
+    return false;
+}
+
+static void check_allowances(const struct program *program, struct problems *problems)
+{
+    for (unsigned i = 0; i < program->allowances->len && !problems_full(problems); i++) {
+        const struct allowance *allowance = &g_array_index(program->allowances, struct allowance, i);
+        const struct rule *rule;
+        g_autofree char *complaint = find_adjustable(span_of(allowance->rule), &rule);
+        if (!complaint || !allowance->line)
+            continue;
+        struct source_line line = program_source_line(program, allowance->line);
+        problems_add_at(problems, line.source->path, line.number, line.text, (struct span){0}, "%s",
+                        complaint);
+    }
+}
+
+static void apply(const struct policy *policy, const struct program *program, GPtrArray *findings,
+                  struct verdict *verdict)
+{
+    gsize count;
+    g_autofree struct finding **all = (struct finding **)g_ptr_array_steal(findings, &count);
+    for (gsize i = 0; i < count; i++) {
+        void *severity;
+        if (policy_allows(policy, program, all[i]->rule, all[i]->place.statement)) {
+            verdict->allowed++;
+            finding_free(all[i]);
+            continue;
+        }
+        if (policy->severities &&
+            g_hash_table_lookup_extended(policy->severities, all[i]->rule, NULL, &severity))
+            all[i]->severity = GPOINTER_TO_INT(severity);
+        g_ptr_array_add(verdict->findings, all[i]);
+    }
+}
+
+void policy_judge(const struct policy *policy, const struct program *program,
+                  const struct check_options *options, GArray *verdicts, struct problems *problems)
+{
+    check_allowances(program, problems);
+    g_autoptr(GArray) reports = check_program(program, options);
+    for (unsigned i = 0; i < reports->len; i++) {
+        struct function_report *report = &g_array_index(reports, struct function_report, i);
+        struct verdict verdict = {
+            .file = text_printable(span_of(program->path)),
+            .kernel = text_printable(span_of(report->function->title)),
+            .member = program->member ? text_printable(span_of(program->member)) : NULL,
+            .target = program->target,
+            .target_assumed = program->target_assumed,
+            .instructions = report->instructions,
+            .findings = findings_new(),
+        };
+        apply(policy, program, report->findings, &verdict);
+        g_array_append_val(verdicts, verdict);
+    }
+}

@@ -1,0 +1,37 @@
+#include "traces/report/verdict.h"
+
+static void verdict_clear(void *element)
+{
+    struct verdict *verdict = element;
+    g_free(verdict->file);
+    g_free(verdict->kernel);
+    g_free(verdict->member);
+    g_ptr_array_unref(verdict->findings);
+}
+
+GArray *verdicts_new(void)
+{
+    GArray *verdicts = g_array_new(FALSE, FALSE, sizeof(struct verdict));
+    g_array_set_clear_func(verdicts, verdict_clear);
+    return verdicts;
+}
+
+const char *verdict_word(const struct verdict *verdict)
+{
+    if (findings_count(verdict->findings, SEVERITY_ERROR))
+        return "error";
+    if (findings_count(verdict->findings, SEVERITY_UNDECIDED))
+        return "undecided";
+    return findings_count(verdict->findings, SEVERITY_WARNING) ? "warning" : "clean";
+}
+
+void totals_add(struct totals *totals, const struct verdict *verdict)
+{
+    totals->kernels++;
+    totals->instructions += verdict->instructions;
+    totals->errors += findings_count(verdict->findings, SEVERITY_ERROR);
+    totals->warnings += findings_count(verdict->findings, SEVERITY_WARNING);
+    totals->notes += findings_count(verdict->findings, SEVERITY_NOTE);
+    totals->undecided += findings_count(verdict->findings, SEVERITY_UNDECIDED) > 0;
+    totals->allowed += verdict->allowed;
+}
