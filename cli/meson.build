@@ -1,4 +1,4 @@
-cli_sources = files('cli.c', 'input_options.c', 'main.c', 'progress.c', 'explain.c', 'fix.c')
+cli_sources = files('cli.c', 'input_options.c', 'main.c', 'parallel.c', 'progress.c', 'explain.c', 'fix.c')
 cli_dependencies = [core]
 foreach command : ['check', 'run', 'litmus', 'view']
   subdir(command)

@@ -69,6 +69,8 @@ struct instruction {
     uint8_t size;       /* Bytes when encoded. Exact for scalar instructions, an estimate for the others. */
     uint8_t mask_width; /* Registers in a lane mask that is spelt out, or 0: evidence of the wave size. */
     bool has_result;    /* An explicit operand is written. */
+    bool reads_scalar,
+        writes_scalar; /* A scalar register other than a hidden EXEC, in either half of a pair. */
 };
 
 static inline struct span instruction_text(const struct instruction *instruction)

@@ -71,7 +71,9 @@ static void append(struct scoreboard *board, const struct claim *claim)
 
 static bool make_as_young(struct claim *kept, const struct claim *other)
 {
-    bool changed = other->age < kept->age || other->done_age < kept->done_age;
+    bool changed =
+        other->age < kept->age || other->done_age < kept->done_age || (kept->guards & ~other->guards);
+    kept->guards &= other->guards;
     if (other->age < kept->age)
         kept->statement = other->statement;
     kept->age = MIN(kept->age, other->age);
@@ -93,7 +95,8 @@ void claims_add(struct scoreboard *board, const struct claim *claim)
 
 bool scoreboard_join(struct scoreboard *into, const struct scoreboard *from)
 {
-    bool changed = from->expert_mode && !into->expert_mode;
+    bool changed = (from->expert_mode && !into->expert_mode) || (into->guards & ~from->guards);
+    into->guards &= from->guards;
     into->expert_mode |= from->expert_mode;
     /* The two lists are mostly in the same order, so each search starts where the last one ended. */
     uint32_t known = into->count, at = 0;
@@ -164,6 +167,21 @@ void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules
                     retires(wait, rules, claim->done_stream, claim->done_age));
     if (board->count < before)
         claims_refresh(board);
+}
+
+void scoreboard_assume(struct scoreboard *board, uint32_t known, uint32_t excluded)
+{
+    DROP_CLAIMS(board, claim, claim->guards & excluded);
+    board->guards = (board->guards & ~excluded) | known;
+    for (uint32_t i = 0; i < board->count; i++)
+        board->claims[i].guards |= known;
+}
+
+void scoreboard_forget_guards(struct scoreboard *board, uint32_t guards)
+{
+    board->guards &= ~guards;
+    for (uint32_t i = 0; i < board->count; i++)
+        board->claims[i].guards &= ~guards;
 }
 
 void claim_mend(const struct claim *claim, const struct counter_rules *rules, struct wait *wait)

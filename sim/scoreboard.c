@@ -190,6 +190,7 @@ static void claim_operands(struct step *step, const struct instruction *instruct
             .detail = event.hold == HOLD_RESULTS && !is_expert ? detail_of(instruction, operand) : 0,
             .done_stream = frees_when_done ? step->effects->events[0].stream : STREAM_COUNT,
             .barrier = operand->reg == REG_SCC ? barrier_named(instruction) : NO_BARRIER,
+            .guards = step->board->guards,
         };
         claims_add(step->board, &claim);
     }
@@ -202,7 +203,8 @@ static void mark_operation(struct scoreboard *board, uint32_t statement, enum st
                                       .reg = tag,
                                       .stream = stream,
                                       .done_stream = STREAM_COUNT,
-                                      .barrier = barrier});
+                                      .barrier = barrier,
+                                      .guards = board->guards});
 }
 
 static void issue(struct step *step, const struct instruction *instruction)

@@ -33,6 +33,7 @@ struct claim {
     uint8_t done_stream; /* Sources are also free once the operation is complete. STREAM_COUNT for results. */
     uint8_t age, done_age; /* Younger operations in those two streams. */
     int16_t barrier;       /* The one whose signal will write SCC. */
+    uint32_t guards;       /* The board's guards that hold wherever this is pending. */
 };
 
 /* A zeroed scoreboard is that of a kernel at its start. Release it with scoreboard_clear. */
@@ -41,6 +42,7 @@ struct scoreboard {
     uint32_t count, capacity;
     /* At least the registers that are claimed as results, and as either results or sources. */
     uint64_t unreadable[REG_COUNT / 64 + 1], unwritable[REG_COUNT / 64 + 1];
+    uint32_t guards; /* Outcomes of branches that are known to hold, a bit each. Only `check` has any. */
     uint16_t index_offset; /* M0, where the engine knows it, before a step over v_movrel* and its like. */
     uint8_t vgpr_msbs;     /* As s_set_vgpr_msb gave them. */
     bool holds_registers;  /* The sets may not be empty. */
@@ -84,6 +86,10 @@ void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules
 
 /* Makes `into` cover the paths of both. Returns whether it changed. */
 bool scoreboard_join(struct scoreboard *into, const struct scoreboard *from);
+
+/* Goes along an edge that cannot be taken under the guards `excluded`, and that establishes those `known`. */
+void scoreboard_assume(struct scoreboard *board, uint32_t known, uint32_t excluded);
+void scoreboard_forget_guards(struct scoreboard *board, uint32_t guards);
 
 /* LLVM's calling convention. A function starts with anything pending; after a call, only what functions do
  * not wait for may be; and at a return, no register may be. */

@@ -4,7 +4,7 @@
 #include "isa/input.h"
 #include "sim/check/policy.h"
 
-struct batch {
+struct check_batch {
     const GArray *files; /* struct input_file */
     const struct input_options *input;
     const struct policy *policy;
@@ -15,4 +15,4 @@ struct batch {
     void *context;
 };
 
-void batch_run(const struct batch *batch);
+void check_batch_run(const struct check_batch *batch);

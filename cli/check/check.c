@@ -20,7 +20,7 @@ struct session {
     struct policy policy;
     struct baseline *accepted, *recorded;
     struct report report;
-    struct totals totals;
+    struct check_totals totals;
     uint64_t listed;
     enum exit_status status;
 };
@@ -78,7 +78,7 @@ static void deliver(void *context, GArray *verdicts, struct problems *problems)
         }
         if (report->format->verdict)
             report->format->verdict(report, verdict);
-        totals_add(&session->totals, verdict);
+        check_totals_add(&session->totals, verdict);
         session->status =
             status_combine(session->status, status_of_findings(verdict->findings, session->flags.strict));
     }
@@ -150,7 +150,7 @@ static void check_files(struct session *session, const struct input_options *inp
                                     .slack = flags->slack,
                                     .threads = flags->jobs,
                                     .kernels = (const char *const *)flags->kernels};
-    batch_run(&(struct batch){files, input, &session->policy, options, deliver, session});
+    check_batch_run(&(struct check_batch){files, input, &session->policy, options, deliver, session});
     report->format->end(report, &session->totals);
     flush(report);
     if (session->totals.kernels == 0 && session->status != STATUS_BAD_INPUT)

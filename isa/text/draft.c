@@ -227,8 +227,14 @@ bool draft_complete(struct draft *draft, const struct target *target, struct cur
         settle_valu(draft);
     else if (opcode->unit >= UNIT_SMEM && !settle_memory(draft, cursor))
         return false;
-    for (unsigned i = 0; i < instruction->explicit_count; i++)
-        instruction->has_result |= (draft->operands[i].flags & OPERAND_WRITTEN) != 0;
+    for (unsigned i = 0; i < instruction->operand_count; i++) {
+        const struct operand *operand = &draft->operands[i];
+        bool is_scalar = operand->count && !register_is_vector(operand->reg) &&
+                         !(operand->reg == REG_EXEC && (operand->flags & OPERAND_HIDDEN));
+        instruction->has_result |= i < instruction->explicit_count && (operand->flags & OPERAND_WRITTEN);
+        instruction->reads_scalar |= is_scalar && (operand->flags & OPERAND_READ);
+        instruction->writes_scalar |= is_scalar && (operand->flags & OPERAND_WRITTEN);
+    }
     instruction->size = encoded_size(draft, target);
     return true;
 }

@@ -330,6 +330,7 @@ static const struct instruction *parse_whole(struct parser *parser, struct span 
             return NULL;
         if (!is_dual(instruction->dual))
             return cursor_fail(&cursor, second, "only a v_dual instruction may follow '::'"), NULL;
+        instruction->reads_scalar |= instruction->dual->reads_scalar;
     }
     if (instruction && cursor_peek(&cursor))
         return cursor_fail_expecting(&cursor, "an operand"), NULL;

@@ -1,4 +1,5 @@
 /* Takes a scoreboard along every path. */
+#include "sim/check/flow/guards.h"
 #include "sim/check/flow/search.h"
 #include "sim/check/flow/solver.h"
 #include "sim/check/order/fences.h"
@@ -13,7 +14,9 @@ struct pass {
     GArray *hazards; /* NULL on the second run, which only tells LDS operations apart. */
     struct order *order;
     struct slack *slack; /* Or NULL. */
+    GHashTable *guards;  /* Or NULL. */
     uint32_t last_statement;
+    struct scoreboard on_edge;
 };
 
 /* M0, if the nearest write to it in the block is of a constant; else -1. */
@@ -74,12 +77,33 @@ static void step_with_care(struct pass *pass, struct scoreboard *board, uint32_t
     scoreboard_step(board, &inspection->rules, statement, instruction, &effects, pass->hazards);
 }
 
+static const struct block_guards *guards_at(const struct pass *pass, uint32_t block)
+{
+    return pass->guards ? g_hash_table_lookup(pass->guards, GUINT_TO_POINTER(block)) : NULL;
+}
+
+static const void *along_edge(void *context, const void *state, uint32_t from, uint32_t to)
+{
+    struct pass *pass = context;
+    const struct block_guards *guards = guards_at(pass, from);
+    uint32_t target = pass->inspection->blocks->all[from].target;
+    if (!guards || target == from + 1)
+        return state;
+    struct edge_guards edge = to == target ? guards->taken : guards->not_taken;
+    scoreboard_copy(&pass->on_edge, state);
+    scoreboard_assume(&pass->on_edge, edge.known, edge.excluded);
+    return &pass->on_edge;
+}
+
 static void walk(void *context, void *state, uint32_t first, uint32_t end)
 {
     struct pass *pass = context;
     struct inspection *inspection = pass->inspection;
     struct scoreboard *board = state;
     const struct statement *statements = inspection->program->statements;
+    const struct block_guards *guards = guards_at(pass, block_of(inspection->blocks, first));
+    if (guards)
+        scoreboard_forget_guards(board, guards->forgotten);
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = statements[i].instruction;
         const struct opcode *opcode = instruction->opcode;
@@ -134,7 +158,7 @@ static bool passes_through(G_GNUC_UNUSED void *context, const void *state, const
 }
 
 static const struct analysis counter_analysis = {
-    sizeof(struct scoreboard), walk, join, copy, clear, after_call, at_return, passes_through,
+    sizeof(struct scoreboard), walk, join, copy, clear, after_call, at_return, passes_through, along_edge,
 };
 
 static void run(struct pass *pass)
@@ -145,6 +169,7 @@ static void run(struct pass *pass)
         scoreboard_enter_function(&board, &inspection->rules);
     solve(inspection, inspection->body, &counter_analysis, pass, &board);
     scoreboard_clear(&board);
+    scoreboard_clear(&pass->on_edge);
 }
 
 static void describe_path(struct finding *finding, const struct hazard *hazard, void *inspection)
@@ -155,8 +180,10 @@ static void describe_path(struct finding *finding, const struct hazard *hazard, 
 void check_counters(struct inspection *inspection)
 {
     g_autoptr(GArray) hazards = g_array_new(FALSE, FALSE, sizeof(struct hazard));
+
+    g_autoptr(GHashTable) guards = guards_find(inspection);
     struct pass pass = {inspection, hazards, order_new(inspection),
-                        inspection->options->slack ? slack_new(inspection) : NULL};
+                        inspection->options->slack ? slack_new(inspection) : NULL, guards};
     run(&pass);
     hazard_findings(inspection->program, &inspection->rules, hazards, describe_path, inspection,
                     inspection->report->findings);
@@ -168,6 +195,6 @@ void check_counters(struct inspection *inspection)
     if (pass.slack)
         slack_finish(pass.slack);
     if (order_learn_addresses(pass.order))
-        run(&(struct pass){inspection, NULL, pass.order});
+        run(&(struct pass){inspection, NULL, pass.order, NULL, guards});
     order_finish(pass.order);
 }

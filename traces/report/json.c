@@ -44,7 +44,7 @@ static void keep_problem(struct report *report, const struct problem *problem)
     report_append_item(report->problems, report->problems->len == 0, object);
 }
 
-static void end(struct report *report, const struct totals *totals)
+static void end(struct report *report, const struct check_totals *totals)
 {
     const struct {
         const char *name;

@@ -24,7 +24,7 @@ struct report_format {
     void (*finding)(struct report *report, const struct finding *finding);
     void (*verdict)(struct report *report, const struct verdict *verdict); /* After its findings. */
     void (*problem)(struct report *report, const struct problem *problem);
-    void (*end)(struct report *report, const struct totals *totals);
+    void (*end)(struct report *report, const struct check_totals *totals);
 };
 
 extern const struct report_format report_as_text, report_as_github, report_as_json, report_as_sarif;

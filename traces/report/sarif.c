@@ -126,7 +126,7 @@ static void keep_problem(struct report *report, const struct problem *problem)
     notify(report->problems, "error", problem);
 }
 
-static void end(struct report *report, G_GNUC_UNUSED const struct totals *totals)
+static void end(struct report *report, G_GNUC_UNUSED const struct check_totals *totals)
 {
     g_string_append_printf(
         report->out,

@@ -31,7 +31,7 @@ static void append_count(GString *out, const char *before, uint64_t count, const
                                count == 1 ? "" : "s", after);
 }
 
-static void write_totals(struct report *report, const struct totals *totals)
+static void write_totals(struct report *report, const struct check_totals *totals)
 {
     GString *out = report->out;
     if (totals->kernels == 0)

@@ -25,7 +25,7 @@ const char *verdict_word(const struct verdict *verdict)
     return findings_count(verdict->findings, SEVERITY_WARNING) ? "warning" : "clean";
 }
 
-void totals_add(struct totals *totals, const struct verdict *verdict)
+void check_totals_add(struct check_totals *totals, const struct verdict *verdict)
 {
     totals->kernels++;
     totals->instructions += verdict->instructions;

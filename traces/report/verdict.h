@@ -19,10 +19,10 @@ GArray *verdicts_new(void);
 /* "error", "undecided", "warning" or "clean". */
 const char *verdict_word(const struct verdict *verdict);
 
-struct totals {
+struct check_totals {
     uint64_t kernels, instructions, errors, warnings, notes;
     uint64_t undecided; /* Kernels. */
     uint64_t allowed, in_baseline, unlisted;
 };
 
-void totals_add(struct totals *totals, const struct verdict *verdict);
+void check_totals_add(struct check_totals *totals, const struct verdict *verdict);

@@ -168,10 +168,18 @@ static uint32_t visit(struct solver *solver, uint32_t index, void *state)
     uint32_t onward = NO_BLOCK;
     for (uint32_t i = 0; i < node->successor_count; i++) {
         uint32_t next = g_array_index(solver->routine->links, uint32_t, node->successors + i);
-        if (routine_node(solver->routine, next)->predecessors == 1 && i + 1 == node->successor_count)
+        const struct node *successor = routine_node(solver->routine, next);
+        const void *passed =
+            solver->analysis->along_edge
+                ? solver->analysis->along_edge(solver->context, state, node->block, successor->block)
+                : state;
+        if (successor->predecessors == 1 && i + 1 == node->successor_count) {
             onward = next;
-        else if (merge(solver, &solver->states[next], state, next <= index))
+            if (passed != state)
+                copy_state(solver->analysis, state, passed);
+        } else if (merge(solver, &solver->states[next], passed, next <= index)) {
             enqueue(solver, next, next <= index);
+        }
     }
     return onward;
 }

@@ -20,6 +20,9 @@ struct analysis {
     void (*at_return)(void *context, void *state, uint32_t statement);
     /* Whether a subroutine is sure to leave the state alone and have no finding; may be NULL. */
     bool (*passes_through)(void *context, const void *state, const struct routine *callee);
+    /* The state along one way out of a block: `state`, or one that stays valid until the next call. May be
+     * NULL. */
+    const void *(*along_edge)(void *context, const void *state, uint32_t from, uint32_t to);
     bool steps_over_calls; /* As if they were any other instruction. */
 };
 

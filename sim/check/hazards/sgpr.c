@@ -93,20 +93,18 @@ static scalar_set lane_mask_read(const struct instruction *instruction)
 /* Any other scalar or literal operand pushes the mask out of the pipeline. */
 static bool reads_scalar_or_literal(const struct instruction *instruction)
 {
-    for (unsigned i = 0; i < instruction->operand_count; i++) {
-        const struct operand *operand = &instruction->operands[i];
-        bool is_scalar = operand->count && !register_is_vector(operand->reg) &&
-                         !(operand->reg == REG_EXEC && (operand->flags & OPERAND_HIDDEN));
-        if (operand_is_literal(operand) || (is_scalar && (operand->flags & OPERAND_READ)))
-            return true;
-    }
-    return false;
+    bool found = instruction->reads_scalar;
+    for (unsigned i = 0; i < instruction->explicit_count; i++)
+        found |= operand_is_literal(&instruction->operands[i]);
+    return found;
 }
 
 static void step_valu(struct walker *walker, uint32_t statement, const struct instruction *instruction)
 {
     static const scalar_set EVEN = ~(scalar_set)0 / 3;
     struct state *state = walker->state;
+    if (!instruction->reads_scalar && !instruction->writes_scalar && !walker->pass->masks_only)
+        return;
     struct scalar_use use = scalar_use_of(instruction, walker->pass->inspection->rules.wave64);
     scalar_set read = use.read & GUARDED, written = use.written & GUARDED;
     if (read)

@@ -147,6 +147,29 @@ static void find_polls(struct acquire *acquire, struct loop loop, GArray *found)
     }
 }
 
+static void find_polls_in(struct acquire *acquire, const struct routine *routine, GArray *found)
+{
+    const struct block *blocks = acquire->inspection->blocks->all;
+    /* A loop ends at the last of the branches back to its start. */
+    g_autoptr(GHashTable) last_blocks = g_hash_table_new(NULL, NULL);
+    for (uint32_t i = 0; i < routine->nodes->len; i++) {
+        uint32_t block = routine_node(routine, i)->block;
+        void *start = GUINT_TO_POINTER(blocks[block].target);
+        if (blocks[block].target <= block && routine_node(routine, i)->exit == EXIT_ONWARD &&
+            block >= GPOINTER_TO_UINT(g_hash_table_lookup(last_blocks, start)))
+            g_hash_table_insert(last_blocks, start, GUINT_TO_POINTER(block));
+    }
+    for (uint32_t i = 0; i < routine->nodes->len && g_hash_table_size(last_blocks); i++) {
+        uint32_t start = routine_node(routine, i)->block;
+        void *last;
+        if (!g_hash_table_lookup_extended(last_blocks, GUINT_TO_POINTER(start), NULL, &last))
+            continue;
+        struct loop loop = {blocks[start].first, blocks[GPOINTER_TO_UINT(last)].end};
+        if (loop.end - loop.first <= LONGEST_POLLING_LOOP)
+            find_polls(acquire, loop, found);
+    }
+}
+
 void check_polling_loops(struct inspection *inspection)
 {
     if (!inspection_has(inspection, ACTION_BRANCH))
@@ -154,17 +177,8 @@ void check_polling_loops(struct inspection *inspection)
     g_autoptr(GHashTable) polls = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     struct acquire acquire = {inspection, polls};
-    for (unsigned i = 0; i < inspection->routines->len; i++) {
-        const struct routine *routine = inspection->routines->pdata[i];
-        for (uint32_t k = 0; k < routine->nodes->len; k++) {
-            const struct node *node = routine_node(routine, k);
-            const struct block *block = &inspection->blocks->all[node->block];
-            if (block->target <= node->block && node->exit == EXIT_ONWARD &&
-                block->end - inspection->blocks->all[block->target].first <= LONGEST_POLLING_LOOP)
-                find_polls(&acquire, (struct loop){inspection->blocks->all[block->target].first, block->end},
-                           found);
-        }
-    }
+    for (unsigned i = 0; i < inspection->routines->len; i++)
+        find_polls_in(&acquire, inspection->routines->pdata[i], found);
     for (unsigned i = 0; i < found->len; i++) {
         acquire.poll = g_array_index(found, uint32_t, i);
         search_after(inspection, acquire.poll, visit_after_poll, &acquire);
