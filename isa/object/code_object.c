@@ -150,11 +150,14 @@ static void sweep_section(struct sweep *sweep, const struct section *section)
     sweep->address = section->address;
     leave_function(sweep);
     while (sweep->address < end) {
+        uint32_t before = sweep->address;
         pass_symbols(sweep);
         const struct code_symbol *next = sweep->next_symbol < sweep->symbols_end ? sweep->next_symbol : NULL;
         uint32_t stop = next ? MIN(next->address, end) : end;
         /* An instruction may run over a label, which can point at its literal, but not into a function. */
         uint32_t limit = next && next->landmark.kind == LANDMARK_FUNCTION ? stop : end;
+        if (sweep->address > before && !sweep->in_function) /* Data may be padded too. */
+            skip_padding(sweep, stop);
         sweep_stretch(sweep, sweep->function_end ? MIN(stop, sweep->function_end) : stop, limit);
         if (sweep->function_end && sweep->address >= sweep->function_end) {
             leave_function(sweep);

@@ -3,11 +3,9 @@
 #include "isa/object/aco_listing.h"
 #include "isa/object/bundle.h"
 #include "isa/object/objdump_listing.h"
+#include "isa/object/source_lines.h"
 #include "isa/object/text_bundle.h"
 #include "isa/text/comments.h"
-
-/* Other languages give themselves away within this many lines. */
-enum { LINES_TO_JUDGE = 200 };
 
 static bool stop_at_first(G_GNUC_UNUSED const struct reading *reading, G_GNUC_UNUSED struct span code_object,
                           G_GNUC_UNUSED void *context)
@@ -54,6 +52,7 @@ static enum evidence evidence_of(struct span code)
     char next = cursor_peek(&cursor);
     if (starts_with_any(word, directives, G_N_ELEMENTS(directives)))
         return GPU_DIRECTIVE;
+
     if (span_starts_with(word, ".") || (word.length == 0 && !next))
         return NEUTRAL;
     bool has_operands = !next || (cursor.at > span_end(word) && next != '=' && next != '(');
@@ -68,27 +67,46 @@ static bool has_suffix(const char *path, const char *suffix)
     return length >= strlen(suffix) && span_is(span_of(path + length - strlen(suffix)), suffix);
 }
 
-/* Source code, scripts and notes quote GPU assembly too, so one line of it is enough only in a file that is
- * named as assembly. Calls of macros look foreign, as do the lines of metadata that follow a directive of
- * ours. */
+/* A kernel's own file may have nothing but includes and calls of macros. */
+static bool includes_gpu_code(const char *path, struct span text)
+{
+    if (!memmem(text.start, text.length, ".include", strlen(".include")))
+        return false;
+    struct problems problems = {0};
+    struct reading reading = {path, NULL, &(struct input_options){0}, &problems};
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text.start, text.length);
+    struct program *program = reading_new_program(&reading, NULL);
+    struct parser *parser = parser_new(program);
+    struct source_lines source;
+    source_lines_read(&source, &reading, &(struct assembly){path, bytes}, program, parser);
+    bool found = source.targets->len > 0;
+    for (unsigned i = 0; i < source.lines->len && !found; i++) {
+        struct span code = g_array_index(source.lines, struct line, i).text;
+
+        found = evidence_of(code) == GPU_INSTRUCTION || evidence_of(code) == GPU_DIRECTIVE;
+    }
+    source_lines_clear(&source);
+    parser_free(parser);
+    program_free(program);
+    problems_clear(&problems);
+    return found;
+}
+
+/* Source code, scripts and litmus tests quote GPU assembly too, so a file that is not named as assembly has
+ * to open like it and go on so. Calls of macros look foreign, as do the lines of metadata. */
 static bool is_gpu_assembly(const char *path, struct span text)
 {
-    bool is_named = has_suffix(path, ".s") || has_suffix(path, ".asm"), in_comment = false, includes = false;
+    bool is_named = has_suffix(path, ".s") || has_suffix(path, ".asm"), in_comment = false;
     unsigned counts[FOREIGN + 1] = {0};
-    struct span line;
-    for (struct span rest = text;
-         (is_named || counts[FOREIGN] < LINES_TO_JUDGE) && span_next_line(&rest, &line);) {
-        struct span code = line_split(line, &in_comment).code;
-        enum evidence evidence = evidence_of(code);
+    for (struct span rest = text, line; span_next_line(&rest, &line);) {
+        enum evidence evidence = evidence_of(line_split(line, &in_comment).code);
         counts[evidence]++;
-        includes |= span_starts_with(code, ".include");
-        if (evidence == GPU_DIRECTIVE && (is_named || counts[FOREIGN] <= counts[GPU_INSTRUCTION]))
+        if (evidence == GPU_DIRECTIVE || (evidence == GPU_INSTRUCTION && is_named))
             return true;
-        if (evidence == GPU_INSTRUCTION && (is_named || counts[GPU_INSTRUCTION] > LINES_TO_JUDGE))
-            return true;
+        if (!is_named && counts[FOREIGN] * 2 > counts[GPU_INSTRUCTION])
+            return false;
     }
-    return counts[GPU_INSTRUCTION] > counts[FOREIGN] * 2 ||
-           (is_named && includes && memmem(text.start, text.length, "amdgcn", strlen("amdgcn")));
+    return counts[GPU_INSTRUCTION] > 0 || (is_named && includes_gpu_code(path, text));
 }
 
 static bool listing_is_ours(struct span text)

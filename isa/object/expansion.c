@@ -116,6 +116,10 @@ static void report_at(const struct expansion *expansion, uint32_t number, struct
                       const char *message)
 {
     struct source_line line = program_source_line(expansion->program, number);
+    const struct problems *problems = expansion->reading->problems;
+    const struct problem *last = problems->count ? &problems->kept[problems->count - 1] : NULL;
+    if (last && last->line == line.number && g_str_equal(last->file, line.source->path))
+        return; /* One line may be assembled many times over. */
     problems_add_at(expansion->reading->problems, line.source->path, line.number, line.text, culprit, "%s",
                     message);
 }
@@ -141,6 +145,8 @@ static void report_errors(const struct expansion *expansion, GBytes *diagnostics
         if (!start)
             continue;
         g_autofree char *said = g_strndup(start, span_end(line) - start);
+        if (problems->count > problems_before && g_str_has_prefix(said, "unmatched .ifs"))
+            continue; /* What is left when an error ends the assembly. */
         const struct line *blamed = line_blamed(expansion, line, &column);
         bool is_expanded = !blamed && !span_starts_with(line, "<unknown>") && span_next_line(&rest, &excerpt);
         for (struct span ahead = rest, note; !blamed && span_next_line(&ahead, &note) && !find_error(note);)

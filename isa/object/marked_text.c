@@ -2,6 +2,7 @@
 
 #include "isa/text/modifier.h"
 
+#define REPEAT_LIMIT 4000000
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 struct writer {
@@ -103,6 +104,24 @@ static void end_line(struct writer *writer, uint32_t index)
     g_array_append_val(writer->marked.lines, index);
 }
 
+/* The assembler would be stopped by its limits in the end, but only after seconds, and with no line to blame.
+ */
+static void guard_repetition(struct writer *writer, const struct line *line, uint32_t index)
+{
+    struct cursor cursor = {line->text.start, span_end(line->text), NULL};
+    struct span name = cursor_word(&cursor);
+    if (line->kind != LINE_DIRECTIVE || !(span_is(name, ".rept") || span_is(name, ".rep")))
+        return;
+    g_autofree char *test =
+        g_strdup_printf(".if (%.*s) > %d", SPAN_ARGS(span_between(cursor.at, cursor.end)), REPEAT_LIMIT);
+    const char *const guard[] = {
+        test, ".error \"a .rept may repeat at most " G_STRINGIFY(REPEAT_LIMIT) " times\"", ".end", ".endif"};
+    for (size_t i = 0; i < G_N_ELEMENTS(guard); i++) {
+        g_string_append(writer->marked.text, guard[i]);
+        end_line(writer, index);
+    }
+}
+
 /* One that is malformed is left for the assembler to refuse. */
 static void recognise_fence(struct line *line, struct parser *parser)
 {
@@ -120,6 +139,7 @@ struct marked_text marked_text_write(struct source_lines *source, struct parser 
     for (uint32_t i = 0; i < source->lines->len; i++) {
         struct line *line = &g_array_index(source->lines, struct line, i);
         recognise_fence(line, parser);
+        guard_repetition(&writer, line, i);
         /* A section with no bytes can have no relocations. */
         if (line->kind >= LINE_CODE || (line->kind >= LINE_LABEL && !line->in_bss)) {
             g_string_append_printf(writer.marked.text, ".reloc ., R_AMDGPU_NONE, %" G_GUINT64_FORMAT,

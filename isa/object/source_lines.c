@@ -113,6 +113,12 @@ static bool is_one_of(struct span word, const char *const *list)
 
 #define IS_ONE_OF(word, ...) is_one_of((word), (const char *const[]){__VA_ARGS__, NULL})
 
+static bool changes_section(struct span name)
+{
+    return IS_ONE_OF(name, ".section", ".pushsection", ".popsection", ".previous", ".text", ".data",
+                     ".rodata", ".bss");
+}
+
 /* Follows what a directive tells us. False if the assembler is not to see it. */
 static bool note_directive(struct gatherer *gatherer, struct span name, struct cursor *cursor)
 {
@@ -126,8 +132,7 @@ static bool note_directive(struct gatherer *gatherer, struct span name, struct c
         gatherer->macro_depth++;
     } else if (IS_ONE_OF(name, ".endm", ".endmacro")) {
         gatherer->macro_depth -= gatherer->macro_depth > 0;
-    } else if (IS_ONE_OF(name, ".section", ".pushsection", ".popsection", ".previous", ".text", ".data",
-                         ".rodata", ".bss")) {
+    } else if (changes_section(name)) {
         gatherer->in_bss = span_is(name, ".bss") || span_starts_with(cursor_name(cursor), ".bss") ||
                            memmem(rest.start, rest.length, "nobits", strlen("nobits"));
     } else if (span_is(name, ".amdhsa_wavefront_size32")) {
@@ -157,7 +162,8 @@ static bool is_silent_directive(struct span name)
     for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
         if (span_starts_with(name, prefixes[i]))
             return true;
-    return IS_ONE_OF(name, ".set", ".equ", ".loc", ".macro", ".size", ".type", ".globl", ".amdgpu_metadata");
+    return changes_section(name) ||
+           IS_ONE_OF(name, ".set", ".equ", ".loc", ".macro", ".size", ".type", ".globl", ".amdgpu_metadata");
 }
 
 /* Returns whether the line may lay down code. */
