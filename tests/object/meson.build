@@ -1,0 +1,4 @@
+unit_tests += {'object': files('test_metadata.c')}
+foreach name : ['container', 'listing', 'macros', 'metadata']
+  fuzz_targets += {name: files('fuzz_@0@.c'.format(name))}
+endforeach

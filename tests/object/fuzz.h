@@ -1,0 +1,20 @@
+/* What libFuzzer calls. */
+#pragma once
+
+#include "isa/input.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+/* Frees the program, after checking what every engine relies on. */
+static inline bool fuzz_examine(struct program *program, G_GNUC_UNUSED void *context)
+{
+    for (uint32_t i = 0; i < program->statement_count; i++) {
+        const struct statement *statement = &program->statements[i];
+        g_assert(i == 0 || statement[-1].address <= statement->address);
+        g_assert(statement->target == NO_STATEMENT || statement->target <= program->statement_count);
+        g_assert(statement->origin <= program->origins->len);
+        g_assert(i < program_function_at(program, i)->end);
+    }
+    program_free(program);
+    return true;
+}
