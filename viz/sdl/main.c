@@ -71,7 +71,7 @@ static bool draw_png(struct view *view, const struct request *request, GError **
     paint_view(view, &scene);
     canvas.stride = canvas.width = (int)lroundf(view->width * canvas.scale);
     canvas.height = (int)lroundf(view->height * canvas.scale);
-    canvas.pixels = g_new0(uint32_t, canvas.stride *canvas.height);
+    canvas.pixels = g_malloc0_n(canvas.height, canvas.stride * sizeof(uint32_t));
     canvas_draw(&canvas, &scene);
     bool is_saved = canvas_save_png(&canvas, request->png, error);
     scene_clear(&scene);
