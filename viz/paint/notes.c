@@ -29,11 +29,15 @@ static void paint_note(const struct painter *painter, unsigned index, struct box
     float taken = label_write(scene, goes_before ? before : after, pen, note->text) + TEXT_GAP;
 
     struct box whole = {goes_before ? badge.x - taken : badge.x, room.y, width + taken, room.height};
-    if (note->statement != TRACE_NONE && pane_is_marked(painter->pane, note->statement))
-        scene_rounded(scene, box_inset(whole, -3, 0), 4, colour_tint(COLOUR_MARK, 0.35F));
+    bool is_marked = note->statement != TRACE_NONE && pane_is_marked(painter->pane, note->statement);
+    /* It lies over the links, which would strike through the words. */
+    scene->layer = LAYER_LINKS;
+    scene_rounded(scene, box_inset(whole, -3, 1), 4,
+                  is_marked ? colour_tint(COLOUR_MARK, 0.35F) : COLOUR_PAPER);
     scene_add_hit(scene, whole, painter_item(painter, ITEM_NOTE, index));
     scene_rounded(scene, badge, BADGE_HEIGHT / 2.0F, note->is_weak ? COLOUR_VIOLATION : COLOUR_MUTED);
     label_write(scene, badge, (struct pen){FONT_SMALL, COLOUR_PAPER, ALIGN_CENTRE}, number.text);
+    scene->layer = LAYER_BASE;
 }
 
 void paint_notes(const struct painter *painter)

@@ -66,7 +66,8 @@ static bool paint_stages(const struct painter *painter, const struct trace_opera
         if (PAINTER_LABEL(painter, box_inset(box, 2, 0), pen, stage_name(stage).text) > 0)
             is_named |= &operation->stages[i] == operation_served_by(operation);
         else
-            PAINTER_LABEL(painter, box_inset(box, 2, 0), pen, trace_level_names[stage.level]);
+            PAINTER_LABEL(painter, box_inset(box, 2, 0), pen,
+                          is_stale ? "stale" : trace_level_names[stage.level]);
     }
     return is_named;
 }
