@@ -4,7 +4,7 @@ enum { WORKGROUP_BARRIER = -1 };
 /* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
  */
 enum { LOCAL_LEAD = 128, GLOBAL_LEAD = 48 };
-enum { SCALAR_WORK = 1, VECTOR_WORK = 2, MEMORY_WORK = 16, MATRIX_WORK = 64 };
+enum { SCALAR_WORK = 1, VECTOR_WORK = 4, SLOW_VECTOR_WORK = 24, MEMORY_WORK = 12, MATRIX_WORK = 128 };
 
 void code_init(struct code *code, const struct program *program, const struct function *function,
                const struct machine *machine)
@@ -64,7 +64,9 @@ static unsigned work_of(const struct opcode *opcode)
         return MATRIX_WORK;
     if (opcode->unit >= UNIT_SMEM || opcode->action == ACTION_BARRIER_SIGNAL)
         return MEMORY_WORK;
-    return opcode->unit == UNIT_VALU ? VECTOR_WORK : SCALAR_WORK;
+    if (opcode->unit != UNIT_VALU)
+        return SCALAR_WORK;
+    return opcode->action != ACTION_COMPUTE || strstr(opcode->name, "f16") ? SLOW_VECTOR_WORK : VECTOR_WORK;
 }
 
 const struct decoded *code_decode(struct code *code, uint32_t statement)

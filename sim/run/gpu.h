@@ -1,9 +1,9 @@
 /* The state of the timed machine, private to sim/run.
  *
  * Time advances from event to event. An event lets one wave run, or performs one request that has reached
- * GL2. A wave runs until it must wait, and may get up to RUN_AHEAD cycles ahead of `now` on work that stays
- * within its WGP. Whatever the times, the order in which the simulator does things is an execution of the
- * abstract machine that `litmus` explores. */
+ * GL2. A wave runs until it must wait, and may get a little ahead of `now`, as `struct decoded` allows.
+ * Whatever the times, the order in which the simulator does things is an execution of the abstract machine
+ * that `litmus` explores. */
 #pragma once
 
 #include "sim/run/code.h"

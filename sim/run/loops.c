@@ -7,7 +7,7 @@
 #include <xxhash.h>
 
 /* In units of work. The watch slows a run down, so it is on for only a part of the time. */
-enum { PATIENCE = 20000, PATIENCE_PER_WAVE = 800, PHASE_FRACTION = 8 };
+enum { PATIENCE = 20000, PATIENCE_PER_WAVE = 1600, PHASE_FRACTION = 8 };
 
 void loop_watch_clear(struct loop_watch *watch)
 {

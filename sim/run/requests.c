@@ -6,7 +6,7 @@
 /* Far above any buffer. Scratch has addresses only so that the caches can time it. */
 #define SCRATCH_ADDRESS (UINT64_C(1) << 56)
 
-enum { MAX_SCRATCH_BYTES = GIB };
+enum { MAX_SCRATCH_BYTES = GIB, WORK_PER_EXTENT = 8 };
 
 struct request {
     struct event event;
@@ -221,6 +221,7 @@ static bool reaches(struct gpu *gpu, struct request *request, enum space space, 
     if (!access_lanes_in(&request->access, space))
         return false;
     request->shape = bounds_check(gpu, request->wave, &request->access, space, footprint);
+    gpu->work += footprint->count * WORK_PER_EXTENT;
     return footprint->count > 0;
 }
 

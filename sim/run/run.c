@@ -6,9 +6,14 @@
 #include "sim/run/inquiry.h"
 
 /* In the units of struct decoded's `work`. */
-enum { REVIEW_INTERVAL = 2048, PROGRESS_INTERVAL = 1 << 18, MAX_IDLE_WORK = 100000000 };
+enum {
+    REVIEW_INTERVAL = 2048,
+    PROGRESS_INTERVAL = 1 << 18,
+    MAX_IDLE_WORK = 80000000,
+    MAX_IDLE_WORK_PER_WAVE = 2000000
+};
 /* Of the memory that a kernel with no --arg may touch. */
-enum { MAX_ASSUMED_BYTES = 256 * MIB };
+enum { MAX_ASSUMED_BYTES = 128 * MIB };
 enum { MAX_GRID_YZ = 0xffff, DEFAULT_WAVES = 2 };
 
 static bool has_barrier(const struct launch *launch)
@@ -99,7 +104,8 @@ static void review(struct gpu *gpu, const struct dispatcher *dispatcher, struct 
         gpu_stop_undecided(gpu, gpu_some_wave(gpu),
                            "it has reached its limit of %" G_GUINT64_FORMAT " instructions",
                            launch->max_instructions);
-    else if (!launch->max_instructions && gpu->work - pace->work > MAX_IDLE_WORK)
+    else if (!launch->max_instructions &&
+             gpu->work - pace->work > MAX(MAX_IDLE_WORK, (uint64_t)MAX_IDLE_WORK_PER_WAVE * gpu->live_waves))
         gpu_stop_undecided(gpu, gpu_some_wave(gpu),
                            "after %" G_GUINT64_FORMAT
                            " instructions it may be endless, as no wave has ended or touched new memory "

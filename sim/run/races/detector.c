@@ -175,6 +175,8 @@ static void judge_pair(struct judgement *judgement, const struct touch *earlier,
         return;
 
     const struct mark *mark = clock_mark(judgement->access->order->known, earlier->wave);
+    if (!shows_complete(mark, earlier) && order_wake(judgement->access->order))
+        mark = clock_mark(judgement->access->order->known, earlier->wave);
     bool queues_behind = needed == SCOPE_CU && judgement->access->space == SPACE_GLOBAL && mark &&
                          earlier->tick <= mark->ticks[ENTERED];
     if (queues_behind || shows_complete(mark, earlier)) {
@@ -265,7 +267,11 @@ struct handover detector_issue(struct detector *detector, const struct observed_
                 access->order, access->space == SPACE_LDS ? THROUGH_LDS : THROUGH_GLOBAL, access->statement);
     }
     access->order->has_acquired |= handover.acquires;
-    handover.expectation = (struct expectation){NULL, touch->milestone, touch->tick, touch->statement};
+    /* Scattered atomics meet thousands of waves, and are seldom locks unless an invalidate follows. */
+    bool is_dormant = access->space == SPACE_GLOBAL && touch->kind == ACCESS_ATOMIC &&
+                      (touch->flags & (TOUCH_ATOMIC_TO_ALL | TOUCH_UNIFORM)) == TOUCH_ATOMIC_TO_ALL;
+    handover.expectation =
+        (struct expectation){NULL, touch->milestone, touch->tick, touch->statement, is_dormant};
     return handover;
 }
 

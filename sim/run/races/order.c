@@ -3,6 +3,8 @@
 #include "isa/program.h"
 #include "sim/scopes.h"
 
+enum { MAX_DORMANT = 256 };
+
 struct release *release_ref(struct release *release)
 {
     if (release)
@@ -74,6 +76,21 @@ void release_join(struct release **release, struct release *other)
     sum->workgroup = other->workgroup;
 }
 
+static void clear_expectation(void *expectation)
+{
+    release_unref(((struct expectation *)expectation)->release);
+}
+
+static void keep_expectation(GArray **list, struct expectation expectation)
+{
+    if (!*list) {
+        *list = g_array_new(FALSE, FALSE, sizeof expectation);
+        g_array_set_clear_func(*list, clear_expectation);
+    }
+    release_ref(expectation.release);
+    g_array_append_val(*list, expectation);
+}
+
 void order_init(struct order *order, uint32_t wave, uint32_t workgroup, unsigned depth)
 {
     *order = (struct order){
@@ -95,8 +112,7 @@ void order_clear(struct order *order)
     clock_unref(order->fresh_gl0_and_gl1);
     clock_unref(order->fresh_gl1_entered);
     clock_unref(order->fresh_scalar_to_be);
-    for (unsigned i = 0; order->expected && i < order->expected->len; i++)
-        release_unref(g_array_index(order->expected, struct expectation, i).release);
+    g_clear_pointer(&order->dormant, g_array_unref);
     g_clear_pointer(&order->expected, g_array_unref);
 }
 
@@ -112,28 +128,42 @@ void order_acquire(struct order *order, struct release *release, uint32_t statem
     clock_join(&order->fresh_gl1_entered, release->fresh[SHARED_GL1]);
 }
 
+bool order_wake(struct order *order)
+{
+    if (!order->dormant || order->dormant->len == 0)
+        return false;
+    for (unsigned i = 0; i < order->dormant->len; i++) {
+        const struct expectation *expectation = &g_array_index(order->dormant, struct expectation, i);
+        order_acquire(order, expectation->release, expectation->statement);
+    }
+    g_array_set_size(order->dormant, 0);
+    return true;
+}
+
 void order_expect(struct order *order, struct expectation expectation)
 {
-    if (!order->expected)
-        order->expected = g_array_new(FALSE, FALSE, sizeof(struct expectation));
-    release_ref(expectation.release);
-    g_array_append_val(order->expected, expectation);
+    keep_expectation(&order->expected, expectation);
     order->last_expected = expectation.statement;
 }
 
 static void acquire_expected(struct order *order)
 {
+    struct expectation *all = (struct expectation *)order->expected->data;
     unsigned kept = 0;
     for (unsigned i = 0; i < order->expected->len; i++) {
-        struct expectation expectation = g_array_index(order->expected, struct expectation, i);
+        struct expectation expectation = all[i];
         if (expectation.tick > order->own.ticks[expectation.milestone]) {
-            g_array_index(order->expected, struct expectation, kept++) = expectation;
-            continue;
+            all[i] = all[kept];
+            all[kept++] = expectation;
+        } else if (expectation.is_dormant) {
+            keep_expectation(&order->dormant, expectation);
+        } else {
+            order_acquire(order, expectation.release, expectation.statement);
         }
-        order_acquire(order, expectation.release, expectation.statement);
-        release_unref(expectation.release);
     }
     g_array_set_size(order->expected, kept);
+    if (order->dormant && order->dormant->len > MAX_DORMANT)
+        g_array_remove_range(order->dormant, 0, order->dormant->len - MAX_DORMANT / 2);
 }
 
 static void reach(struct order *order, enum milestone milestone, uint32_t tick)
@@ -166,6 +196,7 @@ void order_waited(struct order *order, enum counter counter, uint32_t tick)
 void order_invalidate(struct order *order, enum scope scope, uint32_t statement)
 {
     if (cache_is_maintained(CACHE_GL1, MEMORY_FINE, scope)) {
+        order_wake(order);
         clock_assign(&order->fresh[SHARED_GL1], order->known);
         order->invalidate_tick = order->own.ticks[ISSUED];
     }

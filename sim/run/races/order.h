@@ -27,6 +27,7 @@ struct expectation {
     struct release *release;
     enum milestone milestone;
     uint32_t tick, statement;
+    bool is_dormant; /* Once waited for, it is acquired only when that turns out to matter. */
 };
 
 enum channel { THROUGH_BARRIER, THROUGH_LDS, THROUGH_GLOBAL, THROUGH_END };
@@ -48,6 +49,7 @@ struct order {
     uint32_t invalidate_tick;
 
     GArray *expected; /* struct expectation, until the loads are waited for. */
+    GArray *dormant;  /* The latest few that have been. */
 
     /* For explanations. The statements may be NO_STATEMENT. */
     uint32_t last_acquire, last_invalidate, last_expected;
@@ -73,6 +75,8 @@ void order_invalidate_scalar(struct order *order, uint32_t statement);
 /* What the wave publishes by its latest operation, or by a barrier signal or its end. */
 struct release *order_release(const struct order *order, enum channel channel, uint32_t statement);
 void order_acquire(struct order *order, struct release *release, uint32_t statement);
+/* Acquires what is dormant, and returns whether anything was. */
+bool order_wake(struct order *order);
 void order_expect(struct order *order, struct expectation expectation);
 
 struct release *release_ref(struct release *release);

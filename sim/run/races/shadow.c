@@ -107,18 +107,28 @@ void shadow_acquire(struct shadow *shadow, const struct footprint *footprint, st
 void shadow_publish(struct shadow *shadow, const struct footprint *footprint, struct release *release,
                     bool extends)
 {
+    /* The last join, which the next run often repeats. It holds `from` only if other words had that too. */
+    struct release *from = NULL, *to = NULL;
     for (unsigned i = 0; i < footprint->count; i++)
         for (struct extent extent = footprint->extents[i]; extent.start < extent.end;) {
             struct run run = take_run(&shadow->releases, &extent);
-            struct release *published = run.cells[0];
+            struct release *old = run.cells[0];
             /* Flags of a byte each may share a word, so a part of one adds to what is there, as an atomic
              * does. */
-            bool adds = extends || run.bytes != WHOLE_WORD;
-            release_drop(published, run.count - adds);
-            if (!adds)
-                published = NULL;
-            release_join(&published, release);
-            published->references += run.count - 1;
+            bool adds = old && (extends || run.bytes != WHOLE_WORD);
+            if (adds && old != from) {
+                release_unref(from);
+                release_unref(to);
+                from = old->references > run.count ? release_ref(old) : NULL;
+                release_drop(old, run.count - 1);
+                to = g_steal_pointer(&old);
+                release_join(&to, release);
+            }
+            struct release *published = adds ? to : release;
+            published->references += run.count;
+            release_drop(old, run.count);
             fill(run, published);
         }
+    release_unref(from);
+    release_unref(to);
 }
