@@ -4,7 +4,7 @@
 #include "cli/input_options.h"
 #include "sim/run/run.h"
 
-enum { LAUNCH_OPTION_COUNT = 8 };
+enum { LAUNCH_OPTION_COUNT = 9 };
 
 /* Call launch_options_init, list `entries` and `input.entries` in the usage, parse, and call
  * launch_options_run. Not to be copied. */
@@ -13,7 +13,8 @@ struct launch_options {
     struct input_flags input;
 
     char *kernel, *grid, *block, *lds, *machine, *seed, *max_instructions;
-    char **argument_texts;
+    char **argument_texts, **allowed;
+    struct policy policy;
     uint64_t *dumped; /* Indices of the arguments that the caller will write out. It owns them. */
     unsigned dumped_count;
 

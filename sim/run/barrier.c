@@ -40,6 +40,7 @@ bool barrier_signal(struct gpu *gpu, struct resident *wave, uint64_t cycle)
     bool is_first = barrier->arrived == 0;
     publish(gpu, wave, THROUGH_BARRIER);
     wave->order.is_in_window = true;
+    wave->store_at_signal = wave->wide_store;
     wave->order.barrier_tick = order_tick(&wave->order);
     barrier->arrived += wave->signals++ == barrier->completed;
     barrier->last_signal = MAX(barrier->last_signal, cycle);

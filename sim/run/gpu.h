@@ -53,6 +53,8 @@ struct resident {
     uint64_t last_address; /* the first address of that, */
     enum space last_space; /* and its space. */
     struct lap lap;
+    struct touch wide_store,
+        store_at_signal; /* Its latest at SCOPE_DEV or wider, and that as of its signal. */
     struct wave wave;
     struct pipeline pipeline;
 };

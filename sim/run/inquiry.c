@@ -1,6 +1,7 @@
 #include "sim/run/inquiry.h"
 
 #include "sim/hazard_findings.h"
+#include "sim/run/publications.h"
 #include "sim/run/rules.h"
 
 enum { MAX_SPARE_BOARDS = 1 << 15 };
@@ -15,6 +16,7 @@ void inquiry_init(struct inquiry *inquiry, struct code *code, unsigned waves_per
         .hazards = g_array_new(FALSE, FALSE, sizeof(struct hazard)),
         .hazards_seen = g_hash_table_new(hash_of_number, NULL),
         .faults_seen = g_hash_table_new(NULL, NULL),
+        .early_flags = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)finding_free),
         .waits = g_new0(struct wait_tally, code->program->statement_count),
     };
     detector_init(&inquiry->detector, code->program, waves_per_workgroup, wgp_mode);
@@ -33,6 +35,7 @@ void inquiry_clear(struct inquiry *inquiry)
     g_array_unref(inquiry->hazards);
     g_hash_table_unref(inquiry->hazards_seen);
     g_hash_table_unref(inquiry->faults_seen);
+    g_hash_table_unref(inquiry->early_flags);
     g_free(inquiry->waits);
 }
 
@@ -195,6 +198,7 @@ void inquiry_conclude(struct gpu *gpu)
     loop_watch_mark_polls(gpu);
     conflicts_report(&inquiry->detector.conflicts, gpu->hierarchy.memory, inquiry->recorder,
                      inquiry->findings);
+    publications_report(inquiry);
     GList *link = gpu->workgroups.head;
     while (link && !is_deadlocked(link->data))
         link = link->next;

@@ -22,6 +22,7 @@ struct inquiry {
     GArray *hazards;          /* struct hazard, each pair of statements once */
     GHashTable *hazards_seen; /* Those pairs. */
     GHashTable *faults_seen;  /* The memories that have been overrun. */
+    GHashTable *early_flags;  /* Findings of publications.c, by statement. */
     struct wait_tally {
         struct wait_cost cost;
         uint64_t longest;

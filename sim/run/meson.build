@@ -15,6 +15,7 @@ core_sources += files(
   'machine.c',
   'pipeline.c',
   'polls.c',
+  'publications.c',
   'report.c',
   'requests.c',
   'rules.c',

@@ -2,6 +2,7 @@
  * hits in GL0 are performed as they issue; the rest wait in the event queue until they reach GL2. */
 #include "sim/run/inquiry.h"
 #include "sim/run/memory/transfer.h"
+#include "sim/run/publications.h"
 
 /* Far above any buffer. Scratch has addresses only so that the caches can time it. */
 #define SCRATCH_ADDRESS (UINT64_C(1) << 56)
@@ -128,6 +129,8 @@ static struct handover observe(struct gpu *gpu, struct request *request, enum sp
         wave->last_address = footprint->extents[0].start;
         wave->last_space = space;
     }
+    if (space == SPACE_GLOBAL && request->trip.form->kind != ACCESS_LOAD)
+        publications_write(gpu, wave, request->trip.form, footprint_is_uniform(footprint, &request->access));
     if (handover.may_be_poll)
         polls_examine(gpu, wave, handover.value_written);
     return handover;

@@ -3,7 +3,7 @@
 const struct rule rule_lds_race = {
     .name = "lds-race",
     .severity = SEVERITY_ERROR,
-    .summary = "Two waves access the same LDS bytes, one of them writing, with nothing to order them",
+    .summary = "two waves access the same LDS bytes, one of them writing, with nothing to order them",
     .explanation =
         "A barrier orders no memory by itself. An LDS access is ordered before another wave's only if\n"
         "its own wave waits for it (s_wait_dscnt) before it signals, and the other wave passes\n"
@@ -33,7 +33,7 @@ const struct rule rule_lds_race = {
 const struct rule rule_global_race = {
     .name = "global-race",
     .severity = SEVERITY_ERROR,
-    .summary = "Two waves access the same global bytes, one of them writing, with nothing to order them",
+    .summary = "two waves access the same global bytes, one of them writing, with nothing to order them",
     .explanation =
         "Waves of one workgroup are ordered by a barrier, with a wait for the earlier access before\n"
         "the signal. Workgroups are ordered only by a hand-off through memory: the first waits for\n"
@@ -62,7 +62,7 @@ const struct rule rule_global_race = {
 const struct rule rule_stale_read = {
     .name = "stale-read",
     .severity = SEVERITY_ERROR,
-    .summary = "A read that is meant to follow another wave's write may return the old value",
+    .summary = "a read that is meant to follow another wave's write may return the old value",
     .explanation =
         "A write reaches another wave in three steps. The writer waits for it (s_wait_storecnt)\n"
         "before the barrier signal or flag that announces it. The reader waits for that barrier or\n"
@@ -99,7 +99,7 @@ const struct rule rule_stale_read = {
 const struct rule rule_narrow_scope = {
     .name = "narrow-scope",
     .severity = SEVERITY_ERROR,
-    .summary = "An atomic or a flag has a scope that does not take in the wave it synchronises with",
+    .summary = "an atomic or a flag has a scope that does not take in the wave it synchronises with",
     .explanation =
         "A cache may answer any access whose scope is no wider than its own. A poll with too narrow a\n"
         "scope may then read its cached copy for ever, and an atomic may update a copy that other\n"
@@ -127,7 +127,7 @@ const struct rule rule_narrow_scope = {
 const struct rule rule_barrier_deadlock = {
     .name = "barrier-deadlock",
     .severity = SEVERITY_ERROR,
-    .summary = "Waves wait at a barrier that can never open",
+    .summary = "waves wait at a barrier that can never open",
     .explanation =
         "A wave's Nth s_barrier_wait passes once every wave of its workgroup has signalled N times or\n"
         "has ended. A wave that waits without having signalled therefore holds up itself and all the\n"
@@ -142,7 +142,7 @@ const struct rule rule_barrier_deadlock = {
 const struct rule rule_endless_loop = {
     .name = "endless-loop",
     .severity = SEVERITY_ERROR,
-    .summary = "A loop can never end",
+    .summary = "a loop can never end",
     .explanation =
         "Every wave that can run has come back to a state that it was in before, and nothing that its\n"
         "loop reads is changing. Usually a wave polls a flag that nobody sets, or that is set by a\n"
@@ -166,7 +166,7 @@ const struct rule rule_endless_loop = {
 const struct rule rule_out_of_bounds = {
     .name = "out-of-bounds",
     .severity = SEVERITY_ERROR,
-    .summary = "An access falls outside the buffer or the LDS that the kernel was given",
+    .summary = "an access falls outside the buffer or the LDS that the kernel was given",
     .explanation =
         "With --arg, every global access must lie within a buffer, the argument block or the\n"
         "program's own data, and every LDS access within what the kernel declares and the launch\n"
@@ -191,7 +191,7 @@ const struct rule rule_out_of_bounds = {
 const struct rule rule_trap = {
     .name = "trap",
     .severity = SEVERITY_ERROR,
-    .summary = "A wave reaches s_trap or halts",
+    .summary = "a wave reaches s_trap or halts",
     .explanation = "Compilers use s_trap for a failed assertion and for abort(). The launch ends there.\n",
     .wrong = "s_cmp_lg_u32 0, 0\n"
              "s_cbranch_scc1 .Lpassed\n"

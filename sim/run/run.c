@@ -157,6 +157,16 @@ static void check_dumps(const struct gpu *gpu, const struct launch *launch)
     }
 }
 
+static void drop_allowed(const struct launch *launch, GPtrArray *findings)
+{
+    const struct policy *policy = launch->policy ? launch->policy : &(const struct policy){0};
+    for (unsigned i = findings->len; i-- > 0;) {
+        const struct finding *finding = findings->pdata[i];
+        if (policy_allows(policy, launch->program, finding->rule, finding->place.statement))
+            g_ptr_array_remove_index(findings, i);
+    }
+}
+
 static int compare_costs(const void *left, const void *right)
 {
     const struct wait_cost *a = left, *b = right;
@@ -214,6 +224,7 @@ static struct run_result *simulate(const struct launch *launch, const struct lay
     run_to_end(&gpu, dispatcher);
     inquiry_conclude(&gpu);
     check_dumps(&gpu, launch);
+    drop_allowed(launch, inquiry.findings);
     findings_sort(inquiry.findings);
 
     result->finished = dispatcher->ended == dispatcher->workgroups;

@@ -1,6 +1,7 @@
 /* One timed execution of a kernel, with every ordering violation that it meets. */
 #pragma once
 
+#include "sim/check/policy.h"
 #include "sim/run/machine.h"
 #include "traces/timeline/recorder.h"
 
@@ -39,6 +40,7 @@ struct launch {
     uint64_t seed;             /* 0 gives the machine's figures with no variation. */
     uint64_t max_instructions; /* 0 stops only a run that has long made no progress. */
 
+    const struct policy *policy;         /* Findings that it allows are dropped. */
     const struct trace_selection *trace; /* NULL records none. */
     void (*on_progress)(const struct run_progress *progress, void *context);
     void *context;

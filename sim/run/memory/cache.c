@@ -1,6 +1,6 @@
 #include "sim/run/memory/cache.h"
 
-#include "sim/run/memory/pages.h"
+enum { FIRST_BUCKETS = 8 };
 
 struct cache cache_new(uint32_t bytes, uint32_t line_bytes, bool holds_data)
 {
@@ -11,43 +11,85 @@ struct cache cache_new(uint32_t bytes, uint32_t line_bytes, bool holds_data)
     };
 }
 
+void cache_clear(struct cache *cache)
+{
+    g_free(cache->buckets);
+    arena_clear(&cache->arena);
+}
+
 void cache_invalidate(struct cache *cache)
 {
-    g_clear_pointer(&cache->lines, g_hash_table_unref);
-    for (GList *link = cache->order.head, *next; link; link = next) {
-        next = link->next;
-        g_free(link->data);
+    for (struct cache_line *line = cache->oldest; cache->count > 0; cache->count--, line = line->newer) {
+        *cache_bucket(cache, line->number) = NULL;
+        line->next_in_bucket = cache->spare;
+        cache->spare = line;
     }
-    g_queue_init(&cache->order);
+    cache->oldest = NULL;
 }
 
-struct cache_line *cache_find(const struct cache *cache, uint64_t number)
+static void enter_ring(struct cache *cache, struct cache_line *line, bool retained)
 {
-    return cache->lines ? g_hash_table_lookup(cache->lines, GSIZE_TO_POINTER(number)) : NULL;
+    line->newer = cache->oldest ? cache->oldest : line;
+    line->older = cache->oldest ? cache->oldest->older : line;
+    line->newer->older = line->older->newer = line;
+    if (!retained || !cache->oldest)
+        cache->oldest = line;
 }
 
-static void enqueue(struct cache *cache, struct cache_line *line, bool retained)
+static void leave_ring(struct cache *cache, struct cache_line *line)
 {
-    if (retained)
-        g_queue_push_head_link(&cache->order, &line->link);
-    else
-        g_queue_push_tail_link(&cache->order, &line->link);
+    line->older->newer = line->newer;
+    line->newer->older = line->older;
+    if (cache->oldest == line)
+        cache->oldest = line->newer == line ? NULL : line->newer;
+}
+
+static void enter_bucket(struct cache *cache, struct cache_line *line)
+{
+    struct cache_line **bucket = cache_bucket(cache, line->number);
+    line->next_in_bucket = *bucket;
+    *bucket = line;
+}
+
+static void grow_table(struct cache *cache)
+{
+    g_free(cache->buckets);
+    cache->bucket_count = MAX(FIRST_BUCKETS, 2 * cache->bucket_count);
+    cache->buckets = g_new0(struct cache_line *, cache->bucket_count);
+    struct cache_line *line = cache->oldest;
+    for (uint32_t i = 0; i < cache->count; i++, line = line->newer)
+        enter_bucket(cache, line);
+}
+
+static struct cache_line *evict(struct cache *cache)
+{
+    struct cache_line *line = cache->oldest, **link = cache_bucket(cache, line->number);
+    while (*link != line)
+        link = &(*link)->next_in_bucket;
+    *link = line->next_in_bucket;
+    leave_ring(cache, line);
+    return line;
+}
+
+static struct cache_line *take_line(struct cache *cache)
+{
+    if (cache->count == cache->capacity)
+        return evict(cache);
+    if (cache->count == cache->bucket_count)
+        grow_table(cache);
+    cache->count++;
+    struct cache_line *line =
+        cache->spare ? cache->spare : arena_alloc(&cache->arena, sizeof *line + cache->data_bytes);
+    cache->spare = line->next_in_bucket;
+    return line;
 }
 
 struct cache_line *cache_add(struct cache *cache, uint64_t number, bool retained)
 {
-    if (!cache->lines)
-        cache->lines = g_hash_table_new(hash_of_number, NULL);
-    struct cache_line *line;
-    if (cache->order.length == cache->capacity) {
-        line = g_queue_pop_tail_link(&cache->order)->data;
-        g_hash_table_remove(cache->lines, GSIZE_TO_POINTER(line->number));
-    } else {
-        line = g_malloc(sizeof *line + cache->data_bytes);
-    }
-    *line = (struct cache_line){.link.data = line, .number = number};
-    g_hash_table_insert(cache->lines, GSIZE_TO_POINTER(number), line);
-    enqueue(cache, line, retained);
+    struct cache_line *line = take_line(cache);
+    *line = (struct cache_line){.number = number};
+    enter_bucket(cache, line);
+    enter_ring(cache, line, retained);
     return line;
 }
 
@@ -55,8 +97,8 @@ struct cache_line *cache_use(struct cache *cache, uint64_t number, bool retained
 {
     struct cache_line *line = cache_find(cache, number);
     if (line) {
-        g_queue_unlink(&cache->order, &line->link);
-        enqueue(cache, line, retained);
+        leave_ring(cache, line);
+        enter_ring(cache, line, retained);
     }
     return line;
 }

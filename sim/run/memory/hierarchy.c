@@ -42,13 +42,13 @@ void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, 
 void hierarchy_clear(struct hierarchy *hierarchy)
 {
     for (unsigned i = 0; i < hierarchy->wgp_count * CUS_PER_WGP; i++)
-        cache_invalidate(&hierarchy->cus[i].gl0);
+        cache_clear(&hierarchy->cus[i].gl0);
     for (unsigned i = 0; i < hierarchy->wgp_count; i++)
-        cache_invalidate(&hierarchy->scalar_caches[i]);
+        cache_clear(&hierarchy->scalar_caches[i]);
     for (unsigned i = 0; i < machine_arrays(hierarchy->machine); i++)
-        cache_invalidate(&hierarchy->arrays[i].gl1);
-    cache_invalidate(&hierarchy->gl2);
-    cache_invalidate(&hierarchy->mall);
+        cache_clear(&hierarchy->arrays[i].gl1);
+    cache_clear(&hierarchy->gl2);
+    cache_clear(&hierarchy->mall);
     g_free(hierarchy->cus);
     g_free(hierarchy->scalar_caches);
     g_free(hierarchy->arrays);
@@ -112,7 +112,7 @@ bool hierarchy_is_stale(struct hierarchy *hierarchy, const struct trip *trip,
 
 static void update_copies(const struct cache *cache, struct memory *memory, const struct footprint *footprint)
 {
-    for (unsigned i = 0; i < footprint->count && cache->lines; i++)
+    for (unsigned i = 0; i < footprint->count && cache->count > 0; i++)
         FOR_EACH_BLOCK(number, footprint->extents[i], cache->line_shift) {
             struct cache_line *line = cache_find(cache, number);
             struct extent piece = clip(footprint->extents[i], cache, number);

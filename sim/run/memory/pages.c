@@ -2,13 +2,14 @@
 
 guint hash_of_number(gconstpointer key)
 {
-    return (GPOINTER_TO_SIZE(key) * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
+    return number_hash(GPOINTER_TO_SIZE(key));
 }
 
 static void *remember(struct pages *pages, uint64_t number, void *page)
 {
-    pages->recent[number % RECENT_PAGES].number = number;
-    pages->recent[number % RECENT_PAGES].page = page;
+    unsigned slot = number_hash(number) % RECENT_PAGES;
+    pages->recent[slot].number = number;
+    pages->recent[slot].page = page;
     return page;
 }
 

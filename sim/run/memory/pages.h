@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-enum { RECENT_PAGES = 8 };
+enum { RECENT_PAGES = 16 };
 
 /* A zeroed one is empty. */
 struct pages {
@@ -15,7 +15,12 @@ struct pages {
     } recent[RECENT_PAGES];
 };
 
-/* Spreads the bits of a number held in a pointer. GLib's direct hash sees only the low 32. */
+static inline uint32_t number_hash(uint64_t number)
+{
+    return ((number ^ number >> 24) * UINT64_C(0x9e3779b97f4a7c15)) >> 32;
+}
+
+/* The same for a number held in a pointer. GLib's direct hash sees only the low 32. */
 guint hash_of_number(gconstpointer key);
 
 void *pages_look_up(struct pages *pages, uint64_t number);
@@ -27,7 +32,7 @@ void pages_clear(struct pages *pages, void (*release)(void *page, void *context)
 /* NULL if the page was never added. */
 static inline void *pages_find(struct pages *pages, uint64_t number)
 {
-    unsigned slot = number % RECENT_PAGES;
+    unsigned slot = number_hash(number) % RECENT_PAGES;
     if (G_LIKELY(pages->recent[slot].number == number && pages->recent[slot].page))
         return pages->recent[slot].page;
     return pages_look_up(pages, number);

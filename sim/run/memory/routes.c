@@ -160,12 +160,11 @@ static uint64_t join_channels(struct hierarchy *hierarchy, const struct trip *tr
     struct cu_path *path = &hierarchy->cus[trip->cu];
     uint64_t perform = earliest;
     for (unsigned i = 0; i < lines->count; i++)
-        perform = MAX(
-            perform, path->channels[hash_of_number(GSIZE_TO_POINTER(lines->numbers[i])) % CHANNEL_COUNT] + 1);
+        perform = MAX(perform, path->channels[number_hash(lines->numbers[i]) % CHANNEL_COUNT] + 1);
 
     bool writes = trip->form->kind != ACCESS_LOAD;
     for (unsigned i = 0; i < lines->count; i++) {
-        path->channels[hash_of_number(GSIZE_TO_POINTER(lines->numbers[i])) % CHANNEL_COUNT] = perform;
+        path->channels[number_hash(lines->numbers[i]) % CHANNEL_COUNT] = perform;
         struct cache_line *line =
             writes || trip_may_hit_first(trip) ? cache_find(&path->gl0, lines->numbers[i]) : NULL;
         if (line)

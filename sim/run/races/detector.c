@@ -2,7 +2,7 @@
 
 #include "sim/scopes.h"
 
-enum { MAX_FLAG_BYTES = 8 };
+enum { MAX_FLAG_BYTES = 8, MAX_FLAG_EXTENTS = 2 };
 
 /* A word of global memory may have any number of readers. Those of a few workgroups stand for all. */
 enum { GLOBAL_WAVES_KEPT = 6, GLOBAL_WAVES_KEPT_PER_WORKGROUP = 3 };
@@ -231,14 +231,21 @@ static void record_quiet_reads(struct shadow *shadow, struct lds_user *user)
     user->count = 0;
 }
 
-/* Following every access as a possible flag would cost more than the rest of the run. */
+/* Following every access as a possible flag would cost more than the rest of the run. Wide accesses and
+ * histograms are left out. */
 static bool may_be_flag(const struct judgement *judgement)
 {
     const struct touch *touch = &judgement->touch;
     if (judgement->access->access->size > MAX_FLAG_BYTES)
         return touch->flags & TOUCH_ATOMIC_TO_ALL;
-    if (judgement->access->space == SPACE_LDS || (touch->flags & TOUCH_UNIFORM))
+    if (touch->flags & TOUCH_UNIFORM)
         return true;
+    if (judgement->access->space == SPACE_LDS) {
+        bool is_scattered = judgement->access->footprint->count > MAX_FLAG_EXTENTS;
+        const struct program *program = judgement->detector->conflicts.program;
+        return !is_scattered || judgement->access->form->returns ||
+               !g_str_has_prefix(program->statements[touch->statement].instruction->opcode->name, "ds_add_");
+    }
     if (touch->flags & TOUCH_ATOMIC_TO_ALL)
         return judgement->detector->reads_across_workgroups || touch->kind == ACCESS_STORE ||
                touch_swaps(judgement->detector->conflicts.program, touch);

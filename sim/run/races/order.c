@@ -44,15 +44,19 @@ static void fold(struct release *release)
     release->is_folded = true;
 }
 
-/* `basis`, which may be NULL, is a clock that `*known` includes. */
+/* `basis` is a clock that `*known` includes. */
 static void learn(struct clock **known, const struct clock *basis, struct release *release)
 {
+    if (!release->is_joined && basis == (release->is_folded ? release->basis : release->known)) {
+        clock_add(known, release->depth, release->wave, &release->mark);
+        return;
+    }
     /* Folding pays when several take the same release: they then share its branch. */
     if (release->references > 1)
         fold(release);
-    if (*known == release->basis)
+    if (release->is_folded && *known == release->basis)
         clock_assign(known, release->known);
-    else if (release->known != basis)
+    else
         clock_join(known, release->known);
     if (!release->is_folded)
         clock_add(known, release->depth, release->wave, &release->mark);
@@ -70,6 +74,7 @@ void release_join(struct release **release, struct release *other)
         *release = release_like(*release);
     }
     struct release *sum = *release;
+    sum->is_joined = true;
     learn(&sum->known, sum->basis, other);
     for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
         (sum->workgroup == other->workgroup ? clock_join : clock_assign)(&sum->fresh[i], other->fresh[i]);

@@ -16,6 +16,7 @@ struct release {
     uint32_t wave, workgroup;
     uint32_t depth;
     bool is_folded; /* `known` includes `mark`. Most releases are never read, so that is put off. */
+    bool is_joined; /* It holds more than one wave's `basis` and `mark`. */
     struct mark mark;
     struct clock *known;
     struct clock *basis; /* What `known` grew from. A workgroup's waves mostly hold this very clock. */

@@ -1,5 +1,6 @@
 #include "sim/run/races/wording.h"
 
+#include "sim/hazard_findings.h"
 #include "sim/run/rules.h"
 #include "sim/scopes.h"
 
@@ -61,8 +62,7 @@ static void note_access(const struct telling *telling, struct finding *finding, 
                      wave_of(telling, touch).text, verb(touch), mnemonic(telling, touch));
 }
 
-/* The wait that completes an access. The caller frees it. */
-static char *wait_for(const struct telling *telling, const struct touch *touch)
+static struct wait wait_for(const struct touch *touch)
 {
     static const enum counter counters[] = {[DONE_LOADS] = COUNTER_LOAD,
                                             [DONE_STORES] = COUNTER_STORE,
@@ -70,8 +70,7 @@ static char *wait_for(const struct telling *telling, const struct touch *touch)
                                             [DONE_SCALAR] = COUNTER_KM};
     struct wait wait = wait_none();
     wait_tighten(&wait, counters[touch->milestone], 0);
-    g_auto(GStrv) lines = wait_instructions(telling->program->target, &wait);
-    return g_strdup(lines[0]);
+    return wait;
 }
 
 const struct touch *conflict_narrow_side(const struct conflict *conflict)
@@ -169,20 +168,20 @@ static struct finding *tell_unwaited(const struct telling *telling)
     finding_add_note(finding, telling->program, earlier->statement, "%s %s %s here",
                      wave_of(telling, earlier).text, verb(earlier), telling->location);
     note_access(telling, finding, later);
-    g_autofree char *wait = wait_for(telling, earlier);
-    finding_add_note(finding, telling->program, conflict->release, "insert `%s` before this line", wait);
+    struct wait wait = wait_for(earlier);
+    finding_suggest_wait(finding, telling->program, conflict->release, &wait);
     return finding;
 }
 
 static void advise_on_stale_scalar(const struct telling *telling, struct finding *finding)
 {
     const struct conflict *conflict = telling->conflict;
-    g_autofree char *wait = wait_for(telling, &conflict->earlier);
-    g_autofree char *first =
-        conflict->release == NO_STATEMENT ? g_strdup_printf("`%s`, ", wait) : g_strdup("");
-    finding_add_note(finding, telling->program, conflict->later.statement,
-                     "insert %s`s_dcache_inv` and `s_wait_kmcnt 0` before this line, or use a vector load",
-                     first);
+    struct wait wait = wait_for(&conflict->earlier);
+    if (conflict->earlier.wave == conflict->later.wave)
+        finding_suggest_wait(finding, telling->program, conflict->later.statement, &wait);
+    finding_add_note(
+        finding, telling->program, conflict->later.statement,
+        "insert `s_dcache_inv` and `s_wait_kmcnt 0` directly before this line, or use a vector load");
 }
 
 static void advise_on_stale_vector(const struct telling *telling, struct finding *finding)

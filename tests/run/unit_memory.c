@@ -1,0 +1,61 @@
+#include "sim/run/memory/cache.h"
+#include "sim/run/memory/shapes.h"
+#include "tests/support/unit.h"
+
+enum { SPAN = 1 << 12 };
+
+TEST(a_cache_evicts_the_line_used_longest_ago)
+{
+    struct cache cache = cache_new(100 * 128, 128, true);
+    for (unsigned line = 0; line < 100; line++)
+        cache_add(&cache, line, true);
+    ck_assert_ptr_nonnull(cache_use(&cache, 0, true));
+    cache_add(&cache, 100, false);
+    ck_assert_ptr_null(cache_find(&cache, 1));
+    cache_add(&cache, 101, true);
+    ck_assert_ptr_null(cache_find(&cache, 100));
+    ck_assert_ptr_nonnull(cache_find(&cache, 0));
+    ck_assert_ptr_nonnull(cache_find(&cache, 2));
+
+    cache_invalidate(&cache);
+    ck_assert(!cache_add(&cache, 7, true)->has_data);
+    ck_assert_ptr_null(cache_find(&cache, 0));
+    cache_clear(&cache);
+}
+
+/* Few patterns at many addresses, so that remembered shapes are both reused and replaced. */
+static void make_access(GRand *random, struct access *access)
+{
+    static const unsigned sizes[] = {1, 4, 16}, strides[] = {0, 4, 68};
+    access->size = sizes[g_rand_int_range(random, 0, G_N_ELEMENTS(sizes))];
+    access->part_count = g_rand_int_range(random, 1, 3);
+    unsigned stride = strides[g_rand_int_range(random, 0, G_N_ELEMENTS(strides))];
+    unsigned period = g_rand_boolean(random) ? 8 : 32, base = g_rand_int_range(random, 0, 256) * 2;
+    uint64_t lanes = g_rand_int_range(random, 0, 4) > 0 ? UINT32_MAX : g_rand_int(random);
+    for (unsigned part = 0; part < access->part_count; part++) {
+        access->parts[part].lanes[SPACE_LDS] = lanes;
+        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+            access->parts[part].address[lane] = base + part * 64 + lane % period * stride;
+    }
+}
+
+TEST(a_footprint_covers_the_bytes_of_its_lanes_and_no_others)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    struct shapes shapes = {0};
+    for (unsigned trial = 0; trial < 2000; trial++) {
+        struct access access;
+        struct footprint footprint;
+        make_access(random, &access);
+        shapes_footprint(&shapes, 0, &access, SPACE_LDS, &footprint);
+        bool wanted[SPAN] = {0}, covered[SPAN] = {0};
+        for (unsigned part = 0; part < access.part_count; part++)
+            FOR_EACH_LANE(lane, access.parts[part].lanes[SPACE_LDS])
+                memset(wanted + access.parts[part].address[lane], true, access.size);
+        for (const struct extent *extent = footprint.extents; extent < footprint.extents + footprint.count;
+             extent++)
+            memset(covered + extent->start, true, extent->end - extent->start);
+        ck_assert(memcmp(wanted, covered, SPAN) == 0);
+    }
+    shapes_clear(&shapes);
+}
