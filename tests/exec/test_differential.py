@@ -18,7 +18,9 @@ BUILDS = {
     "Os-cumode": (["-Os", "-mcumode"], False),
 }
 # For a longer search: WAVESIM_SEEDS=500 pytest-3 tests/exec/test_differential.py
-# Read the assembly before blaming the simulator: with true16, LLVM 22 can lose copysign's second argument.
+# Read the assembly before blaming the simulator. LLVM 22 turns an f32 product that is rounded to f16 into
+# v_fma_mixlo_f16 with an addend of +0, which loses a negative zero (seeds 158, 268, 303 and 324), and with
+# true16 it can lose copysign's second argument.
 SEEDS = range(int(os.environ.get("WAVESIM_SEEDS", 3)))
 
 
