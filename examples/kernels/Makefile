@@ -12,5 +12,5 @@ saxpy.s: FLAGS += -gline-tables-only -fdebug-compilation-dir=.
 	{ sed -n '1s|/\* \(.*\) \*/|; \1|p' $<; $(CLANG) $(FLAGS) -S $< -o -; } > $@
 
 saxpy-missing-wait.s: saxpy.s
-	sed -e '1s/.*/; saxpy.s without its s_wait_loadcnt: the multiply reads registers that are still being loaded./' \
-	    -e '/s_wait_loadcnt/d' $< > $@
+	sed -e '/s_wait_loadcnt/d' \
+	    -e '1s/.*/; saxpy.s with the wait for its loads deleted, so that the multiply reads its registers too early./' $< > $@

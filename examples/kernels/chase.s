@@ -9,27 +9,27 @@
 chase:                                  ; @chase
 ; %bb.0:
 	s_load_b128 s[0:3], s[0:1], 0x0
+	v_lshlrev_b32_e32 v0, 2, v0
 	s_wait_kmcnt 0x0
 	s_lshr_b32 s4, s2, 8
-	s_delay_alu instid0(SALU_CYCLE_1)
-	s_mul_i32 s4, s4, s3
-	s_mov_b32 s3, 0
-	s_cmp_eq_u32 s4, 0
+	s_delay_alu instid0(SALU_CYCLE_1) | instskip(NEXT) | instid1(SALU_CYCLE_1)
+	s_mul_i32 s3, s4, s3
+	s_cmp_eq_u32 s3, 0
 	s_cbranch_scc1 .LBB0_3
 ; %bb.1:
 	s_add_co_i32 s2, s2, -1
 .LBB0_2:                                ; =>This Inner Loop Header: Depth=1
-	s_load_b32 s5, s[0:1], s3 offset:0x0
-	s_add_co_i32 s4, s4, -1
-	s_wait_kmcnt 0x0
-	s_add_co_i32 s3, s3, s5
-	s_delay_alu instid0(SALU_CYCLE_1) | instskip(NEXT) | instid1(SALU_CYCLE_1)
-	s_addk_co_i32 s3, 0x100
-	s_and_b32 s3, s3, s2
-	s_cmp_lg_u32 s4, 0
+	global_load_b32 v1, v0, s[0:1]
+	s_add_co_i32 s3, s3, -1
+	s_wait_alu depctr_sa_sdst(0)
+	s_cmp_lg_u32 s3, 0
+	s_wait_loadcnt 0x0
+	v_add3_u32 v0, v0, v1, 0x100
+	s_delay_alu instid0(VALU_DEP_1)
+	v_and_b32_e32 v0, s2, v0
 	s_cbranch_scc1 .LBB0_2
 .LBB0_3:
-	v_dual_mov_b32 v0, 0 :: v_dual_mov_b32 v1, s3
+	v_mov_b32_e32 v1, 1
 	global_store_b32 v0, v1, s[0:1]
 	s_endpgm
 	.section	.rodata,"a",@progbits
@@ -53,7 +53,7 @@ chase:                                  ; @chase
 		.amdhsa_system_sgpr_workgroup_info 0
 		.amdhsa_system_vgpr_workitem_id 0
 		.amdhsa_next_free_vgpr 2
-		.amdhsa_next_free_sgpr 6
+		.amdhsa_next_free_sgpr 5
 		.amdhsa_reserve_vcc 0
 		.amdhsa_float_round_mode_32 0
 		.amdhsa_float_round_mode_16_64 0
@@ -79,7 +79,7 @@ chase:                                  ; @chase
                                         ; -- End function
 	.set chase.num_vgpr, 2
 	.set chase.num_agpr, 0
-	.set chase.numbered_sgpr, 6
+	.set chase.numbered_sgpr, 5
 	.set chase.num_named_barrier, 0
 	.set chase.private_seg_size, 0
 	.set chase.uses_vcc, 0
@@ -89,8 +89,8 @@ chase:                                  ; @chase
 	.set chase.has_indirect_call, 0
 	.section	.AMDGPU.csdata,"",@progbits
 ; Kernel info:
-; codeLenInByte = 104
-; TotalNumSgprs: 6
+; codeLenInByte = 112
+; TotalNumSgprs: 5
 ; NumVgprs: 2
 ; ScratchSize: 0
 ; MemoryBound: 0
@@ -99,7 +99,7 @@ chase:                                  ; @chase
 ; LDSByteSize: 0 bytes/workgroup (compile time only)
 ; SGPRBlocks: 0
 ; VGPRBlocks: 0
-; NumSGPRsForWavesPerEU: 6
+; NumSGPRsForWavesPerEU: 5
 ; NumVGPRsForWavesPerEU: 2
 ; Occupancy: 16
 ; WaveLimiterHint : 0
@@ -148,14 +148,14 @@ amdhsa.kernels:
     .language_version:
       - 2
       - 0
-    .max_flat_workgroup_size: 1
+    .max_flat_workgroup_size: 32
     .name:           chase
     .private_segment_fixed_size: 0
     .reqd_workgroup_size:
+      - 32
       - 1
       - 1
-      - 1
-    .sgpr_count:     6
+    .sgpr_count:     5
     .sgpr_spill_count: 0
     .symbol:         chase.kd
     .uses_dynamic_stack: false

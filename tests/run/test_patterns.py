@@ -11,7 +11,7 @@ from tests.support.tools import needs_llvm, wavesim_json
 
 pytestmark = needs_llvm
 
-SOURCE = (Path(__file__).parent / "patterns.cl").read_text()
+SOURCE = (Path(__file__).parent / "patterns.inc").read_text()
 RIGHT = re.findall(r"^RIGHT\((\w+), (\d+)\)", SOURCE, re.M)
 BROKEN = re.findall(r"^BROKEN\((\w+), (\w+), ([\w-]+)\)", SOURCE, re.M)
 BUILDS = {
@@ -23,9 +23,9 @@ BUILDS = {
 
 
 def run(build, kernel, seed, *options, status):
-    path = compile_for_gpu(SOURCE, "gfx1201", "-Xclang", "-x", "-Xclang", "cl", "-cl-std=CL2.0", *BUILDS[build])
+    path = compile_for_gpu(SOURCE, "gfx1201", *BUILDS[build])
     buffers = ["--arg", "buffer:4K"] * 3
-    return wavesim_json("run", path, "--kernel", kernel, "--grid", 4, "--seed", seed, *buffers, *options, status=status)
+    return wavesim_json("run", path, "--kernel", kernel, "--grid", 4, "--block", 128, "--seed", seed, *buffers, *options, status=status)
 
 
 @pytest.mark.parametrize("build", BUILDS)
@@ -42,4 +42,4 @@ def test_right(build, pattern, value, tmp_path):
 def test_broken(build, pattern, fault, rule):
     for seed in (0, 1):
         findings = run(build, f"{pattern}_{fault}", seed, status=1)["findings"]
-        assert rule in {finding["rule"] for finding in findings}
+        assert [finding["rule"] for finding in findings] == [rule]

@@ -1,12 +1,17 @@
 /* Ways to synchronise, each right and with faults. test_patterns.py reads the RIGHT and BROKEN lines: a right
  * kernel leaves `value` in out[0] with no finding, and a broken one breaks `rule`. All run as 4 workgroups of
  * 128 work-items. */
+typedef unsigned char uchar;
+typedef unsigned short ushort;
+typedef unsigned uint;
+#define global __attribute__((address_space(1)))
+#define local __attribute__((address_space(3)))
 #define INLINE static inline __attribute__((always_inline))
 #define KERNEL(name, body, fault)                                                                \
-    kernel __attribute__((reqd_work_group_size(128, 1, 1))) void name(global uint *out, global uint *data, \
+    __attribute__((amdgpu_kernel)) void name(global uint *out, global uint *data, \
                                                                       global uint *flags)        \
     {                                                                                            \
-        local uint lds[256];                                                                     \
+        static local uint lds[256] __attribute__((loader_uninitialized));                                                                     \
         body(out, data, flags, lds, __builtin_amdgcn_workitem_id_x(), __builtin_amdgcn_workgroup_id_x(), fault); \
     }
 #define RIGHT(body, value) KERNEL(body##_right, body, NONE)
