@@ -1,3 +1,4 @@
+; saxpy.s with the wait for its loads deleted, so that the multiply reads its registers too early.
 	.amdgcn_target "amdgcn-amd-amdhsa--gfx1201"
 	.amdhsa_code_object_version 6
 	.text
