@@ -11,7 +11,7 @@
 #define EXPANDED_BUNDLE_LIMIT (8 * GIB)
 #define EXPANDED_ENTRY_LIMIT GIB
 
-enum { ENTRY_LIMIT = 4096, LONGEST_ENTRY_NAME = 1024, PEEK_SIZE = 64 };
+enum { ENTRY_LIMIT = 4096, LONGEST_ENTRY_NAME = 1024, PEEK_SIZE = 64, WHOLE_BUNDLE_LIMIT = 32 << 20 };
 
 /* A bundle's bytes, which can only be read forward if they are compressed. */
 struct bundle {
@@ -89,6 +89,14 @@ static bool read_table(struct bundle *bundle, GArray *entries)
     return true;
 }
 
+/* NULL if the stream is damaged. */
+static char *read_expanded(struct inflater *inflater, size_t size)
+{
+    g_autofree char *bytes = g_malloc(size);
+    large_pages_prefer(bytes, size);
+    return inflater_read(inflater, bytes, size) ? g_steal_pointer(&bytes) : NULL;
+}
+
 static bool unpack_entry(struct bundle *bundle, const struct entry *entry, const char *target_id)
 {
     struct unpacking *unpacking = bundle->unpacking;
@@ -101,9 +109,9 @@ static bool unpack_entry(struct bundle *bundle, const struct entry *entry, const
         return reading_fail(&unpacking->reading, "the code object for %s expands to more than %d GiB",
                             target_id, (int)(EXPANDED_ENTRY_LIMIT / GIB));
     size_t size = unpacking->only_headers ? MIN(entry->size, PEEK_SIZE) : entry->size;
-    g_autofree char *bytes = g_malloc(size);
-    large_pages_prefer(bytes, size);
-    if (!inflater_skip_to(bundle->inflater, entry->offset) || !inflater_read(bundle->inflater, bytes, size))
+    g_autofree char *bytes =
+        inflater_skip_to(bundle->inflater, entry->offset) ? read_expanded(bundle->inflater, size) : NULL;
+    if (!bytes)
         return fail_damaged(unpacking);
     bundle_unpack_entry(unpacking, target_id, (struct span){bytes, size});
     return true;
@@ -141,6 +149,16 @@ static bool unpack_entries(struct bundle *bundle)
     return true;
 }
 
+/* A small bundle is expanded in one piece, which spares the decompressor a window as large again. */
+static bool unpack_expanding(struct unpacking *unpacking, struct inflater *inflater, uint64_t size)
+{
+    if (size > WHOLE_BUNDLE_LIMIT || unpacking->only_headers)
+        return unpack_entries(&(struct bundle){unpacking, .inflater = inflater, .size = size});
+    g_autofree char *bytes = read_expanded(inflater, size);
+    return bytes ? unpack_entries(&(struct bundle){unpacking, {bytes, size}, .size = size})
+                 : fail_damaged(unpacking);
+}
+
 /* Each of these returns how many bytes the wrapper took, or 0 if the walk cannot go on. */
 
 static size_t unpack_plain(struct unpacking *unpacking, struct span bytes)
@@ -174,11 +192,11 @@ static size_t unpack_compressed(struct unpacking *unpacking, struct span bytes)
                             size / GIB, (int)(EXPANDED_BUNDLE_LIMIT / GIB));
 
     struct span stream = span_between(bytes.start + header, span_end(bytes));
-    struct bundle bundle = {unpacking, .inflater = inflater_new(method, stream), .size = size};
+    struct inflater *inflater = inflater_new(method, stream);
     size_t consumed = 0;
-    if (unpack_entries(&bundle) && !inflater_finish(bundle.inflater, size, &consumed))
+    if (unpack_expanding(unpacking, inflater, size) && !inflater_finish(inflater, size, &consumed))
         consumed = fail_damaged(unpacking);
-    inflater_free(bundle.inflater);
+    inflater_free(inflater);
     return consumed ? header + consumed : 0;
 }
 

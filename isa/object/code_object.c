@@ -109,6 +109,7 @@ static void sweep_stretch(struct sweep *sweep, uint32_t stop, uint32_t limit)
     }
     /* After a word that was not understood, nothing says where an instruction starts until the next symbol.
      */
+    layout_add_untrusted(&sweep->layout, sweep->address, stop);
     sweep->address = MAX(sweep->address, stop);
 }
 

@@ -65,6 +65,12 @@ void layout_add_gap(struct layout *layout, uint32_t start, uint32_t end)
         g_array_append_val(layout->gaps, ((struct gap){start, end, layout->program->statement_count}));
 }
 
+void layout_add_untrusted(struct layout *layout, uint32_t start, uint32_t end)
+{
+    if (start < end)
+        g_array_append_val(layout->gaps, ((struct gap){start, end, layout->program->statement_count - 1}));
+}
+
 static int locate_in_gap(const void *key, const void *element)
 {
     const struct gap *gap = element;

@@ -42,6 +42,10 @@ void layout_add_linked_branch(struct layout *layout, uint32_t statement);
 /* Padding or deleted lines before the statement that comes next: a branch into them goes on to it. */
 void layout_add_gap(struct layout *layout, uint32_t start, uint32_t end);
 
+/* Code that was left out after the last statement, which is unknown: a branch into it meets that statement.
+ */
+void layout_add_untrusted(struct layout *layout, uint32_t start, uint32_t end);
+
 /* Ends with program_finish. */
 void layout_finish(struct layout *layout);
 

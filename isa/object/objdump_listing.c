@@ -92,6 +92,8 @@ static void move_to(struct objdump *objdump, uint64_t listed)
     }
     if (objdump->place == IN_CODE && objdump->has_address)
         layout_add_gap(&listing->layout, listing->address, address);
+    else if (objdump->place == IN_UNTRUSTED_CODE)
+        layout_add_untrusted(&listing->layout, listing->address, address);
     listing->address = MIN(address, EXTERNAL_ADDRESS);
     objdump->has_address = true;
 }

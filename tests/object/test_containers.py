@@ -25,7 +25,11 @@ def complaint(path, *options):
     return wavesim("check", path, *options, status=2).stderr
 
 
-@pytest.mark.parametrize("wrap", [bytes, forms.with_zlib])
+def too_large_to_expand_at_once(plain):
+    return forms.with_zlib(plain + bytes(33 << 20))
+
+
+@pytest.mark.parametrize("wrap", [bytes, forms.with_zlib, too_large_to_expand_at_once])
 def test_target_selects_among_code_objects(tmp_path, objects, wrap):
     path = write(tmp_path / "all.co", wrap(forms.raw_bundle(objects)))
     assert errors(check(path, "--target", "gfx942:xnack+", status=1), "kernel") == ["gfx942"]
