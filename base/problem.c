@@ -39,6 +39,20 @@ void problems_add_at(struct problems *problems, const char *file, uint32_t line,
     }
 }
 
+const char *file_title(const char *path)
+{
+    return g_str_equal(path, "-") ? "<stdin>" : path;
+}
+
+GBytes *file_read_or_complain(const char *path, struct problems *problems)
+{
+    g_autoptr(GError) error = NULL;
+    GBytes *bytes = file_read(path, &error);
+    if (!bytes)
+        problems_add(problems, file_title(path), "cannot read it: %s", error->message);
+    return bytes;
+}
+
 void problems_truncate(struct problems *problems, unsigned count)
 {
     for (unsigned i = count; i < problems->count; i++) {

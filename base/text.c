@@ -9,6 +9,8 @@
 /* Mapping a small file costs more than copying it. */
 enum { SMALLEST_MAPPED = 1 << 16 };
 
+static const char UTF8_MARK[] = "\xef\xbb\xbf";
+
 bool span_is(struct span span, const char *word)
 {
     return span.length == strlen(word) && span_starts_with(span, word);
@@ -119,8 +121,25 @@ GBytes *text_decode(GBytes *bytes)
     }
     if (memchr(raw.start, 0, raw.length))
         return NULL;
-    size_t mark = span_starts_with(raw, "\xef\xbb\xbf") ? 3 : 0;
+    size_t mark = span_starts_with(raw, UTF8_MARK) ? strlen(UTF8_MARK) : 0;
     return g_bytes_new_from_bytes(bytes, mark, raw.length - mark);
+}
+
+GBytes *text_encode_like(GBytes *text, GBytes *model)
+{
+    struct span raw = text_of(model), plain = text_of(text);
+    const char *encoding = span_starts_with(raw, "\xff\xfe")   ? "UTF-16LE"
+                           : span_starts_with(raw, "\xfe\xff") ? "UTF-16BE"
+                                                               : NULL;
+    if (!encoding && !span_starts_with(raw, UTF8_MARK))
+        return g_bytes_ref(text);
+    g_autoptr(GString) marked =
+        g_string_append_len(g_string_new(UTF8_MARK), plain.start, (gssize)plain.length);
+    if (!encoding)
+        return g_string_free_to_bytes(g_steal_pointer(&marked));
+    gsize size;
+    char *bytes = g_convert(marked->str, (gssize)marked->len, encoding, "UTF-8", NULL, &size, NULL);
+    return g_bytes_new_take(bytes, size);
 }
 
 char *text_printable(struct span span)

@@ -48,6 +48,8 @@ GBytes *file_read(const char *path, GError **error);
 
 /* `bytes` as UTF-8 with no byte-order mark. NULL if they are not text. */
 GBytes *text_decode(GBytes *bytes);
+/* The reverse: `text` with the encoding and byte-order mark that `model` has. */
+GBytes *text_encode_like(GBytes *text, GBytes *model);
 struct span text_of(GBytes *bytes);
 
 /* A valid UTF-8 copy in which control characters, tabs apart, are replaced: safe for a terminal or JSON. */

@@ -1,7 +1,121 @@
+#include "sim/fix/fix.h"
+#include "base/output_file.h"
 #include "cli/cli.h"
+#include "cli/input_options.h"
+#include "traces/finding_text.h"
+
+struct flags {
+    char *output;
+    char **allowed;
+    gboolean diff, in_place, precise_memory, force_zero;
+};
+
+/* Standard output carries the file, so everything else goes to standard error. */
+static enum exit_status report(const struct fix_result *result, const char *path)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    enum exit_status status = STATUS_CLEAN;
+    unsigned left = 0;
+    for (unsigned i = 0; i < result->remaining->len; i++) {
+        const struct verdict *verdict = &g_array_index(result->remaining, struct verdict, i);
+        if (i == 0 && verdict->target_assumed)
+            g_string_append_printf(text, "%s: note: it names no target, so %s is assumed\n", path,
+                                   verdict->target->name);
+        for (unsigned k = 0; k < verdict->findings->len; k++)
+            finding_write_text(verdict->findings->pdata[k], cli_wants_colour(stderr), text);
+        left += verdict->findings->len - findings_count(verdict->findings, SEVERITY_NOTE);
+        status = status_combine(status, status_of_findings(verdict->findings, false));
+    }
+    g_string_append_printf(text, "%s: %u instruction%s inserted, %u rewritten.\n", path, result->inserted,
+                           result->inserted == 1 ? "" : "s", result->rewritten);
+    if (left)
+        g_string_append_printf(
+            text,
+            "Could not mend the %u finding%s above, whose lines are those of the result. Only waits and soft "
+            "fences' code are inserted, and not inside a macro or an included file.\n",
+            left, left == 1 ? "" : "s");
+    fflush(stdout);
+    fputs(text->str, stderr);
+    return status;
+}
+
+static bool write_result(const struct flags *flags, const struct fix_result *result, const char *path)
+{
+    struct span bytes =
+        flags->diff ? (struct span){result->diff->str, result->diff->len} : text_of(result->bytes);
+    const char *destination = flags->in_place ? path : flags->output;
+    g_autoptr(GError) error = NULL;
+    if (!destination || g_str_equal(destination, "-"))
+        fwrite(bytes.start, 1, bytes.length, stdout);
+    else if (!(flags->in_place && result->diff->len == 0) &&
+             !output_file_write(destination, bytes.start, bytes.length, &error))
+        cli_fail("%s", error->message);
+    return !error;
+}
+
+static enum exit_status fix_file(const struct flags *flags, const struct input_options *input,
+                                 const struct policy *policy, const char *path)
+{
+    struct problems problems = {0};
+    g_autoptr(GBytes) bytes = file_read_or_complain(path, &problems);
+    struct fix_request request = {file_title(path), bytes, input, policy, flags->precise_memory,
+                                  flags->force_zero};
+    struct fix_result result;
+    enum exit_status status = STATUS_BAD_INPUT;
+    if (bytes && fix_assembly(&request, &result, &problems)) {
+        if (problems.count == 0 && write_result(flags, &result, path))
+            status = report(&result, request.path);
+        fix_result_clear(&result);
+    }
+    cli_report_problems(&problems);
+    return status;
+}
+
+static enum exit_status fix_files(const struct flags *flags, const struct input_options *input, int count,
+                                  char **paths)
+{
+    if (count == 0 || (count > 1 && !flags->in_place && !(flags->diff && !flags->output)))
+        return cli_fail("name one file to fix, or several with --in-place or --diff");
+    if (flags->in_place && (flags->output || flags->diff || g_strv_contains((const char *const *)paths, "-")))
+        return cli_fail("--in-place takes files, and neither -o nor --diff");
+    struct policy policy = {0};
+    bool is_ready = cli_read_policy(&policy, flags->allowed, NULL);
+    enum exit_status status = is_ready ? STATUS_CLEAN : STATUS_BAD_INPUT;
+    for (int i = 0; is_ready && i < count; i++)
+        status = status_combine(status, fix_file(flags, input, &policy, paths[i]));
+    policy_clear(&policy);
+    return status;
+}
 
 int command_fix(int argc, char **argv)
 {
-    (void)argc;
-    return cli_fail("%s is not written yet", argv[0]);
+    struct flags flags = {0};
+    const GOptionEntry entries[] = {
+        {"output", 'o', 0, G_OPTION_ARG_FILENAME, &flags.output, "Write here, and not to standard output",
+         "OUT"},
+        {"in-place", 'i', 0, G_OPTION_ARG_NONE, &flags.in_place, "Replace the file, atomically", NULL},
+        {"diff", 0, 0, G_OPTION_ARG_NONE, &flags.diff, "Write a unified diff", NULL},
+        {"allow", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.allowed, "Leave a rule's findings as they are",
+         "RULE"},
+        {"precise-memory", 0, 0, G_OPTION_ARG_NONE, &flags.precise_memory,
+         "Also wait directly after each access", NULL},
+        {"force-zero", 0, 0, G_OPTION_ARG_NONE, &flags.force_zero,
+         "Wait for everything before every instruction", NULL},
+        {0},
+    };
+    g_auto(input_flags) input;
+    input_flags_init(&input);
+    const struct usage usage = {
+        "FILE...",
+        "Insert or tighten the fewest and weakest waits that clear the findings of `wavesim check`.",
+        "  wavesim fix --diff kernel.s\n  wavesim fix --in-place kernel.s\n  wavesim fix --precise-memory "
+        "kernel.s -o debug.s\n",
+        (const GOptionEntry *const[]){entries, input.entries, NULL},
+    };
+    bool is_ready = cli_parse(&usage, &argc, &argv) && input_flags_finish(&input);
+    enum exit_status status =
+        is_ready ? fix_files(&flags, &input.options, argc - 1, argv + 1) : STATUS_BAD_INPUT;
+    g_free(flags.output);
+    g_strfreev(flags.allowed);
+    return (int)status;
 }

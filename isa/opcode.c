@@ -99,6 +99,7 @@ static const struct row traits[] = {
     {"image_bvh8|image_bvh_dual", OPCODE_UPDATES_RAY},
     {"v_interp", OPCODE_INTERPOLATES},
     {"v_dual", OPCODE_DUAL},
+    {"v_cvt_f64|*class_f64|v_fmac_f64|v_fmamk_f64|v_fmaak_f64|v_dual", OPCODE_MAIN_PIPELINE},
     {"s_trap|s_getreg|s_setreg|s_sendmsg|s_barrier_signal|s_barrier_wait", OPCODE_ENDS_REPLAY},
     {"image_gather|image_msaa_load", OPCODE_FOUR_CHANNELS},
 };

@@ -74,6 +74,7 @@ struct program {
     const char *member; /* Which of a container's code objects this is; NULL outside a container. */
     const struct target *target;
     bool target_assumed; /* Neither the file nor the user named it. */
+    bool is_editable;    /* Its first source is assembly, as opposed to a listing. */
     bool expanded;       /* It came through LLVM's assembler, so one line may hold many statements. */
 
     struct statement *statements;
@@ -100,7 +101,8 @@ static inline const struct function *program_function(const struct program *prog
     return &g_array_index(program->functions, struct function, index);
 }
 
-/* Whether `name` is its symbol or title, or the title's name alone: "scale" for "void ns::scale<int>(int*)". */
+/* Whether `name` is its symbol or title, or the title's name alone: "scale" for "void ns::scale<int>(int*)".
+ */
 bool function_is_called(const struct function *function, const char *name);
 
 const struct function *program_function_at(const struct program *program, uint32_t statement);

@@ -71,9 +71,10 @@ static void append(struct scoreboard *board, const struct claim *claim)
 
 static bool make_as_young(struct claim *kept, const struct claim *other)
 {
-    bool changed =
-        other->age < kept->age || other->done_age < kept->done_age || (kept->guards & ~other->guards);
+    bool changed = other->age < kept->age || other->done_age < kept->done_age ||
+                   other->other_age < kept->other_age || (kept->guards & ~other->guards);
     kept->guards &= other->guards;
+    kept->other_age = MIN(kept->other_age, other->other_age);
     if (other->age < kept->age)
         kept->statement = other->statement;
     kept->age = MIN(kept->age, other->age);
@@ -153,6 +154,19 @@ void claims_age(struct scoreboard *board, const struct counter_rules *rules, enu
                         (claim->done_stream == stream && claim->done_age >= limit));
 }
 
+void claims_age_replays(struct scoreboard *board, enum stream stream)
+{
+    for (uint32_t i = 0; i < board->count; i++) {
+        struct claim *claim = &board->claims[i];
+        claim->other_age += claim->stream == STREAM_REPLAY_VMEM && claim->done_stream != stream;
+    }
+}
+
+static bool is_overtaken(const struct wait *wait, const struct claim *claim)
+{
+    return claim->other_age > wait->count[claim->done_stream == STREAM_LOAD ? COUNTER_STORE : COUNTER_LOAD];
+}
+
 /* An unordered stream's claims stay at age 0, so only a wait for 0 retires them. */
 static bool retires(const struct wait *wait, const struct counter_rules *rules, unsigned stream, unsigned age)
 {
@@ -164,7 +178,7 @@ void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules
     uint32_t before = board->count;
     DROP_CLAIMS(board, claim,
                 retires(wait, rules, claim->stream, claim->age) ||
-                    retires(wait, rules, claim->done_stream, claim->done_age));
+                    retires(wait, rules, claim->done_stream, claim->done_age) || is_overtaken(wait, claim));
     if (board->count < before)
         claims_refresh(board);
 }

@@ -19,7 +19,7 @@ enum claim_detail {
 #define STREAMS_KEPT_BY_CALLS \
     (1U << STREAM_STORE | 1U << STREAM_ASYNC_LOAD | 1U << STREAM_ASYNC_STORE | 1U << STREAM_TENSOR)
 
-enum { NO_BARRIER = INT16_MAX };
+enum { NO_BARRIER = INT8_MAX };
 
 /* Makes the register sets exact again. */
 void claims_refresh(struct scoreboard *board);
@@ -29,6 +29,9 @@ void claims_add(struct scoreboard *board, const struct claim *claim);
 
 /* Counts one more operation in the stream, and drops what the counter's limit shows to be complete. */
 void claims_age(struct scoreboard *board, const struct counter_rules *rules, enum stream stream);
+
+/* Counts one more access that may be replayed, and that completes in the stream. */
+void claims_age_replays(struct scoreboard *board, enum stream stream);
 
 typedef bool (*claim_test)(const struct claim *claim, const void *context);
 void claims_drop_if(struct scoreboard *board, claim_test test, const void *context);

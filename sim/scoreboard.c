@@ -159,10 +159,10 @@ static void check_sys_store(struct step *step)
     }
 }
 
-static int16_t barrier_named(const struct instruction *instruction)
+static int8_t barrier_named(const struct instruction *instruction)
 {
     bool is_immediate = instruction->explicit_count == 1 && instruction->operands[0].kind == OPERAND_INTEGER;
-    return is_immediate ? (int16_t)instruction->operands[0].integer : NO_BARRIER;
+    return is_immediate ? (int8_t)instruction->operands[0].integer : NO_BARRIER;
 }
 
 static void claim_operands(struct step *step, const struct instruction *instruction,
@@ -197,7 +197,7 @@ static void claim_operands(struct step *step, const struct instruction *instruct
 }
 
 static void mark_operation(struct scoreboard *board, uint32_t statement, enum stream stream, unsigned tag,
-                           int16_t barrier)
+                           int8_t barrier)
 {
     claims_add(board, &(struct claim){.statement = statement,
                                       .reg = tag,
@@ -214,6 +214,8 @@ static void issue(struct step *step, const struct instruction *instruction)
         claims_age(step->board, step->rules, effects->events[i].stream);
     for (unsigned i = 0; i < effects->event_count; i++) {
         struct counter_event event = effects->events[i];
+        if (event.stream == STREAM_REPLAY_VMEM)
+            claims_age_replays(step->board, effects->events[0].stream);
         /* Switching between scalar and vector memory waits for the other kind's translations. */
         if (event.stream == STREAM_REPLAY_VMEM || event.stream == STREAM_REPLAY_SMEM)
             claims_drop_streams(step->board, 1U << (STREAM_REPLAY_VMEM + STREAM_REPLAY_SMEM - event.stream));
@@ -255,7 +257,7 @@ static void set_mode(struct scoreboard *board, const struct target *target,
 
 static bool is_for_barrier(const struct claim *claim, const void *barrier)
 {
-    return claim->barrier != NO_BARRIER && claim->barrier == *(const int16_t *)barrier;
+    return claim->barrier != NO_BARRIER && claim->barrier == *(const int8_t *)barrier;
 }
 
 static void finish_specials(struct step *step, const struct instruction *instruction)
@@ -266,7 +268,7 @@ static void finish_specials(struct step *step, const struct instruction *instruc
     if (flags & EFFECT_SETS_MODE)
         set_mode(step->board, step->rules->target, instruction);
     if (flags & EFFECT_BARRIER_WAIT)
-        claims_drop_if(step->board, is_for_barrier, &(int16_t){barrier_named(instruction)});
+        claims_drop_if(step->board, is_for_barrier, &(int8_t){barrier_named(instruction)});
 }
 
 bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,

@@ -32,8 +32,11 @@ struct claim {
     uint8_t detail;      /* Private to the scoreboard. */
     uint8_t done_stream; /* Sources are also free once the operation is complete. STREAM_COUNT for results. */
     uint8_t age, done_age; /* Younger operations in those two streams. */
-    int16_t barrier;       /* The one whose signal will write SCC. */
-    uint32_t guards;       /* The board's guards that hold wherever this is pending. */
+    /* Of a replay's claim: younger accesses in the other of STREAM_LOAD and STREAM_STORE. Addresses are
+     * translated in order, so it cannot be replayed once one of them is complete. */
+    uint8_t other_age;
+    int8_t barrier;  /* The one whose signal will write SCC. */
+    uint32_t guards; /* The board's guards that hold wherever this is pending. */
 };
 
 /* A zeroed scoreboard is that of a kernel at its start. Release it with scoreboard_clear. */

@@ -87,12 +87,10 @@ static void deliver(void *context, GArray *verdicts, struct problems *problems)
 
 static struct baseline *load_baseline(const char *path)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = file_read(path, &error);
     struct problems problems = {0};
+    g_autoptr(GBytes) bytes = file_read_or_complain(path, &problems);
     struct baseline *baseline = bytes ? baseline_parse(path, bytes, &problems) : NULL;
-    if (!bytes)
-        problems_add(&problems, path, "cannot read it: %s", error->message);
+
     cli_report_problems(&problems);
     return baseline;
 }

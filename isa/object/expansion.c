@@ -223,7 +223,7 @@ static bool expand(struct expansion *expansion, struct parser *parser)
 struct program *expansion_read(const struct reading *reading, const struct assembly *assembly)
 {
     struct program *program = reading_new_program(reading, assembly->target);
-    program->expanded = true;
+    program->expanded = program->is_editable = true;
     struct parser *parser = parser_new(program);
     struct expansion expansion = {reading, program};
     bool is_read = source_lines_read(&expansion.source, reading, assembly, program, parser) &&

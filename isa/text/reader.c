@@ -217,6 +217,7 @@ struct program *assembly_read(const struct assembly *assembly, struct needs_asse
     const struct target *named = assembly_named_target(part), *target = named ? named : assembly->target;
     struct program *program = program_new(assembly->path, target ? target : target_default());
     program->target_assumed = !target;
+    program->is_editable = true;
     program_add_source(program, assembly->path, assembly->text);
 
     unsigned problems_before = problems->count;

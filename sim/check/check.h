@@ -20,6 +20,7 @@ struct repair {
     bool after;       /* The statement, as opposed to before it. */
     struct wait wait; /* Comes first. */
     char *code;       /* Then these instructions, one a line; or NULL. */
+    uint32_t cause;   /* The operation that is waited for, where there is just one; else 0. */
 };
 
 struct function_report {

@@ -189,8 +189,8 @@ void check_counters(struct inspection *inspection)
                     inspection->report->findings);
     for (unsigned i = 0; i < hazards->len; i++) {
         const struct hazard *hazard = &g_array_index(hazards, struct hazard, i);
-        inspection_add_repair(inspection,
-                              (struct repair){hazard_rule(hazard), hazard->statement, .wait = hazard->mend});
+        inspection_add_repair(inspection, (struct repair){hazard_rule(hazard), hazard->statement,
+                                                          .wait = hazard->mend, .cause = hazard->cause});
     }
     if (pass.slack)
         slack_finish(pass.slack);

@@ -147,7 +147,10 @@ const struct rule rule_release_write_back = {
     "a flag is written before a write-back has been waited for",
     "global_wb (buffer_wbl2 on CDNA) starts a write-back and blocks nothing. Until a wait covers\n"
     "it, a flag written after it can be seen before the data. A flag is a store, or an atomic\n"
-    "whose result is not used, at device scope or wider.\n",
+    "whose result is not used, at device scope or wider.\n"
+    "\n"
+    "For buffer_wbl2 it is a warning. LLVM's documented sequence has the wait, but LLVM 22 drops it\n"
+    "when nothing else is in flight, and we know of no word from the hardware's guide.\n",
     "global_wb scope:SCOPE_SYS\n"
     "global_atomic_add_u32 v0, v1, s[0:1] scope:SCOPE_SYS\n",
     "global_wb scope:SCOPE_SYS\n"

@@ -107,6 +107,11 @@ static void exclude(struct order *order, const struct scoreboard *board, uint32_
         inspection_report(order->inspection, exclusion->rule, statement, NULL, "%s %s",
                           instruction_at(order->inspection, statement)->opcode->name, exclusion->complaint);
     if (finding) {
+        /* Only LLVM's memory model says that buffer_wbl2 needs the wait, and LLVM 22 itself often drops it.
+         */
+        if (exclusion->rule == &rule_release_write_back &&
+            !target_is_gfx12(order->inspection->program->target))
+            finding->severity = SEVERITY_WARNING;
         order_explain(order, finding, found, &mend);
         order_blame(order, &(struct exposure){statement, *found}, 1, &mend);
     }
