@@ -65,8 +65,7 @@ static void report_witness(const struct reporter *reporter)
     if (is_told && witness)
         witness_write(witness, reporter->out);
     else if (is_told)
-        g_string_append(reporter->out,
-                        "No witness is shown: the search for a short one reached --max-states\n");
+        g_string_append(reporter->out, "No witness is shown: the search for a short one reached its limit\n");
     if (request->traces && witness)
         reporter->report->trace = witness_trace(witness);
     witness_free(witness);

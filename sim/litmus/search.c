@@ -4,7 +4,9 @@
 #include "sim/litmus/model/step.h"
 #include "sim/litmus/model/stubborn.h"
 
-enum { STATES_BETWEEN_CHECKS = 1024 };
+/* States differ a hundredfold in what they cost, so effort is limited too: to this much for each state that
+ * is allowed. A test with loops gets less, as its search may have no end. */
+enum { EFFORT_PER_STATE = 200, EFFORT_PER_STATE_WITH_LOOPS = 25, EFFORT_BETWEEN_CHECKS = 1 << 16 };
 
 struct search {
     struct exploration *result;
@@ -16,6 +18,7 @@ struct search {
      * Without, they come off a stack, so that a search that is cut short has some final states to show. */
     struct state_graph graph;
     GArray *stack;
+    uint64_t next_check; /* The effort at which memory is next weighed. */
     bool is_over;
 };
 
@@ -26,6 +29,50 @@ static void take_setback(struct search *search)
     if (is_fatal || search->result->setback.kind == SETBACK_NONE)
         search->result->setback = *setback;
     search->is_over |= is_fatal;
+}
+
+static void stop_at_limit(struct search *search, uint32_t limit, const char *unit)
+{
+    struct exploration *result = search->result;
+    g_snprintf(result->limit_text, sizeof result->limit_text, "the search stopped at its limit of %u %s",
+               limit, unit);
+    if (!result->setback.kind)
+        result->setback = (struct setback){SETBACK_UNDECIDED, NO_THREAD, NO_STATEMENT, result->limit_text};
+    search->is_over = true;
+}
+
+static void check_limits(struct search *search)
+{
+    const struct litmus_options *options = search->options;
+    uint64_t effort = search->result->effort;
+    uint32_t max_states = litmus_max_states(options);
+    if (search->states.count > max_states)
+        stop_at_limit(search, max_states, "states (--max-states)");
+    if (effort < search->next_check || search->is_over)
+        return;
+    search->next_check = effort + EFFORT_BETWEEN_CHECKS;
+    if (options->progress)
+        g_atomic_int_set(options->progress, search->states.count);
+    uint32_t max_mebibytes = options->max_mebibytes ? options->max_mebibytes : LITMUS_DEFAULT_MAX_MEBIBYTES;
+    size_t bytes = search->states.bytes + search->result->finals.bytes + model_bytes(search->model) +
+                   state_graph_bytes(&search->graph);
+    if (bytes >> 20 >= max_mebibytes)
+        stop_at_limit(search, max_mebibytes, "MiB (--max-memory)");
+    else if (effort / (search->model->has_loop ? EFFORT_PER_STATE_WITH_LOOPS : EFFORT_PER_STATE) > max_states)
+        stop_at_limit(search, max_states, "states' worth of work (--max-states)");
+}
+
+/* Makes the move's successor the current state, if it has one. */
+static bool take_move(struct search *search, const uint32_t *state, struct move move)
+{
+    check_limits(search);
+    search->result->effort += search->agenda.agent_count;
+    if (search->is_over)
+        return false;
+    if (model_step(search->model, state, move))
+        return true;
+    take_setback(search);
+    return false;
 }
 
 static void record_final(struct search *search)
@@ -68,6 +115,7 @@ static void choose_moves(struct search *search)
         agenda_take_stubborn(&search->agenda, model);
     else
         agenda_take_all(&search->agenda, model);
+    search->result->effort += search->agenda.agent_count;
     if (search->agenda.move_count == 0)
         hang_note_deadlock(&search->result->hang, model);
 }
@@ -79,10 +127,8 @@ static bool follow_moves(struct search *search, const uint32_t *state, uint32_t 
     bool may_close_cycle = false;
     for (unsigned i = 0; i < search->agenda.move_count && !search->is_over; i++) {
         struct move move = search->agenda.moves[i];
-        if (!model_step(model, state, move)) {
-            take_setback(search);
+        if (!take_move(search, state, move))
             continue;
-        }
         uint32_t successor = reach(search);
         may_close_cycle |= successor <= number;
         if (model->has_loop)
@@ -102,10 +148,8 @@ static void expand_without_loops(struct search *search, uint32_t number)
         choose_moves(search);
         if (search->agenda.move_count != 1 || !(model->reductions & REDUCTION_ORDER))
             break;
-        if (!model_step(model, state, search->agenda.moves[0])) {
-            take_setback(search);
+        if (!take_move(search, state, search->agenda.moves[0]))
             return;
-        }
     }
     follow_moves(search, state, number);
 }
@@ -126,41 +170,16 @@ static void expand_with_loops(struct search *search, uint32_t number)
     }
 }
 
-static void check_limits(struct search *search, bool weighs_memory)
-{
-    struct exploration *result = search->result;
-    const struct litmus_options *options = search->options;
-    uint32_t max_states = litmus_max_states(options);
-    uint32_t max_mebibytes = options->max_mebibytes ? options->max_mebibytes : LITMUS_DEFAULT_MAX_MEBIBYTES;
-    size_t bytes = 0;
-    if (weighs_memory) {
-        bytes = search->states.bytes + result->finals.bytes + model_bytes(search->model) +
-                state_graph_bytes(&search->graph);
-        if (options->progress)
-            g_atomic_int_set(options->progress, search->states.count);
-    }
-    if (search->states.count > max_states)
-        g_snprintf(result->limit_text, sizeof result->limit_text,
-                   "the search stopped at its limit of %u states (--max-states)", max_states);
-    else if (bytes >> 20 >= max_mebibytes)
-        g_snprintf(result->limit_text, sizeof result->limit_text,
-                   "the search stopped at its limit of %u MiB (--max-memory)", max_mebibytes);
-    else
-        return;
-    if (!result->setback.kind)
-        result->setback = (struct setback){SETBACK_UNDECIDED, NO_THREAD, NO_STATEMENT, result->limit_text};
-    search->is_over = true;
-}
-
 static void search_once(struct exploration *result, const struct litmus_options *options)
 {
     struct search search = {result, options, result->model,
-                            .stack = g_array_new(FALSE, FALSE, sizeof(uint32_t))};
+                            .stack = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                            .next_check = EFFORT_BETWEEN_CHECKS};
     if (model_start(search.model))
         reach(&search);
     else
         take_setback(&search);
-    for (uint32_t expanded = 0; expanded < search.states.count && !search.is_over;) {
+    for (uint32_t expanded = 0; expanded < search.states.count && !search.is_over; expanded++) {
         if (search.model->has_loop) {
             expand_with_loops(&search, expanded);
         } else {
@@ -168,8 +187,6 @@ static void search_once(struct exploration *result, const struct litmus_options 
             g_array_set_size(search.stack, search.stack->len - 1);
             expand_without_loops(&search, number);
         }
-        if (++expanded < search.states.count)
-            check_limits(&search, expanded % STATES_BETWEEN_CHECKS == 0);
     }
     if (search.model->has_loop && result->setback.kind != SETBACK_NEW_SITE && !result->hang.kind)
         result->hang = hang_find(search.model, &search.states, &search.graph);
@@ -186,7 +203,7 @@ struct exploration *litmus_explore(const struct litmus_test *test, const struct 
     struct exploration *result = g_new0(struct exploration, 1);
     do {
         intern_clear(&result->finals);
-        *result = (struct exploration){test, model};
+        *result = (struct exploration){test, model, .effort = result->effort};
         search_once(result, options);
     } while (result->setback.kind == SETBACK_NEW_SITE);
     exploration_add_findings(result);

@@ -10,6 +10,7 @@ struct exploration {
     struct intern_table finals; /* Each holds a uint64_t for every observable. They have passed the filter. */
     uint32_t sought_count;      /* Of those, by litmus_is_sought. */
     uint32_t state_count;
+    uint64_t effort; /* The size of the agenda, summed over all states and moves. */
     bool can_finish; /* Some execution ends, though the filter may drop it. */
     /* Unless this is SETBACK_NONE there may be more final states. A limit has NO_THREAD. */
     struct setback setback;

@@ -53,7 +53,7 @@ def test_the_timed_machine_stays_within_the_abstract_one(programs):
     listed = outcomes(programs, "--model", "gl1-buffer")
     finite = [programs / f"{name}.litmus" for name, (_, hangs) in listed.items() if not hangs]
     sampled = blocks(wavesim("litmus", "-j1", "--runs", 100, *finite, status=0).stdout)
-    assert len(sampled) == len(finite) and not any("hang" in block.rest for block in sampled.values())
+    assert len(sampled) == len(finite) and not any("did not end" in block.rest for block in sampled.values())
     extra = {name: block.states - listed[name][0] for name, block in sampled.items()}
     assert not {name: states for name, states in extra.items() if states}
     assert sum(len(block.states) for block in sampled.values()) > 2 * len(sampled)

@@ -89,15 +89,27 @@ GBytes *edits_apply(const struct litmus_test *test, const GArray *edits)
     return g_string_free_to_bytes(g_string_append_len(out, copied, span_end(whole) - copied));
 }
 
-struct trial trial_run(const struct litmus_test *test, const GArray *edits,
-                       const struct litmus_options *options)
+uint64_t trials_effort(const struct litmus_options *options)
 {
+    enum { EFFORT_PER_STATE = 400 };
+    return (uint64_t)EFFORT_PER_STATE * litmus_max_states(options);
+}
+
+struct trial trial_run(const struct litmus_test *test, const GArray *edits,
+                       const struct litmus_options *options, uint64_t *effort_left)
+{
+    /* Reading a byte takes about as long as this many units of a search's effort. */
+    enum { EFFORT_PER_BYTE = 8 };
+    if (*effort_left == 0)
+        return (struct trial){0};
     g_autoptr(GBytes) text = edits_apply(test, edits);
     struct problems problems = {0};
     struct trial trial = {litmus_read(test->path, text, &problems)};
     problems_clear(&problems);
     if (trial.test)
         trial.exploration = litmus_explore(trial.test, options);
+    uint64_t effort = EFFORT_PER_BYTE * g_bytes_get_size(text) + (trial.test ? trial.exploration->effort : 0);
+    *effort_left -= MIN(effort, *effort_left);
     return trial;
 }
 

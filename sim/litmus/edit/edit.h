@@ -25,11 +25,14 @@ GBytes *edits_apply(const struct litmus_test *test, const GArray *edits);
 /* An edited test, explored. */
 struct trial {
     struct litmus_test *test;
-    struct exploration *exploration; /* NULL if the edits left no valid test. */
+    struct exploration *exploration; /* NULL if the edits left no valid test, or no effort was left. */
 };
 
+/* The effort that all the trials of one repair or minimization may take together. */
+uint64_t trials_effort(const struct litmus_options *options);
+/* Takes its effort off `effort_left`. */
 struct trial trial_run(const struct litmus_test *test, const GArray *edits,
-                       const struct litmus_options *options);
+                       const struct litmus_options *options, uint64_t *effort_left);
 void trial_clear(struct trial *trial);
 
 /* Whether the instruction has a scope that an edit can change. */

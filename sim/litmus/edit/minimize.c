@@ -8,6 +8,7 @@ struct minimizer {
     const struct exploration *original;
     const struct litmus_options *options;
     GArray *edits;
+    uint64_t effort_left;
     bool is_undecided;
 };
 
@@ -36,10 +37,10 @@ static void list_edits(const struct litmus_test *test, GArray *edits)
 /* A state that the original rules out: the outcome, or if that can happen anyway, any other. */
 static const uint64_t *new_state(const struct exploration *original, const struct exploration *edited)
 {
+    const struct proposition *condition = original->test->condition;
+    bool asks_nothing = condition->kind == PROPOSITION_AND && !condition->first_part;
     for (uint32_t i = 0; i < edited->finals.count; i++) {
         const uint64_t *state = exploration_final(edited, i);
-        bool asks_nothing =
-            !original->test->condition->first_part && original->test->condition->kind == PROPOSITION_AND;
         if (original->sought_count || asks_nothing
                 ? !intern_contains(&original->finals, state, final_state_size(edited->test))
                 : litmus_is_sought(edited->test, state))
@@ -64,7 +65,8 @@ static void write_new_state(const struct minimizer *minimizer, const struct expl
 static bool does_harm(struct minimizer *minimizer, GString *out)
 {
     const struct exploration *original = minimizer->original;
-    struct trial trial = trial_run(original->test, minimizer->edits, minimizer->options);
+    struct trial trial =
+        trial_run(original->test, minimizer->edits, minimizer->options, &minimizer->effort_left);
     const struct exploration *edited = trial.exploration;
     const uint64_t *state = edited && !edited->is_faulty ? new_state(original, edited) : NULL;
     bool has_finding = edited && (edited->is_faulty || (edited->hang.kind && !original->hang.kind));
@@ -77,7 +79,7 @@ static bool does_harm(struct minimizer *minimizer, GString *out)
             out, "without it, %s",
             ((struct finding *)edited->findings->pdata[edited->findings->len - 1])->message);
     else if (out && is_undecided)
-        g_string_append(out, "undecided: without it the search is cut short");
+        g_string_append(out, "undecided: the search without it reached a limit");
     trial_clear(&trial);
     return state || has_finding || is_undecided;
 }
@@ -140,7 +142,7 @@ bool litmus_minimize(const struct exploration *exploration, const struct litmus_
         return false;
     }
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
-    struct minimizer minimizer = {exploration, options, edits};
+    struct minimizer minimizer = {exploration, options, edits, trials_effort(options)};
     list_edits(exploration->test, edits);
     /* One at a time, each on top of the others, so that all that is called not needed can go together. */
     unsigned needed = 0;

@@ -5,16 +5,16 @@
 
 #include "sim/litmus/edit/edit.h"
 
-/* Limits on the whole repair: explorations, the states in them all, and steps in meeting the demands. */
-enum { MAX_TRIALS = 20000, STATES_PER_LIMIT = 4, MAX_COVER_STEPS = 20000000 };
+/* Meeting the demands is a hitting-set problem, so it needs a limit of its own. */
+enum { MAX_COVER_STEPS = 5000000 };
 
 struct repair {
     const struct litmus_test *test;
     struct litmus_options options;
     GArray *edits;
     GPtrArray *demands; /* Arrays of indices into `edits`, of which one must be applied. */
-    uint32_t trials_left, cover_steps_left;
-    uint64_t states_left;
+    uint32_t cover_steps_left;
+    uint64_t effort_left;
     bool is_undecided;
 };
 
@@ -84,13 +84,10 @@ static bool succeeds(struct repair *repair)
 {
     if (repair->is_undecided)
         return true;
-    struct trial trial = trial_run(repair->test, repair->edits, &repair->options);
+    struct trial trial = trial_run(repair->test, repair->edits, &repair->options, &repair->effort_left);
     const struct exploration *result = trial.exploration;
     bool is_found = result && result->sought_count;
-    repair->is_undecided = !result || result->is_faulty || (!is_found && !exploration_is_complete(result)) ||
-                           --repair->trials_left == 0 || result->state_count > repair->states_left;
-    if (!repair->is_undecided)
-        repair->states_left -= result->state_count;
+    repair->is_undecided = !result || result->is_faulty || (!is_found && !exploration_is_complete(result));
     trial_clear(&trial);
     return !is_found;
 }
@@ -251,13 +248,8 @@ enum repair_verdict litmus_repair(const struct exploration *exploration, const s
 {
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
     g_autoptr(GPtrArray) demands = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    struct repair repair = {exploration->test,
-                            *options,
-                            edits,
-                            demands,
-                            MAX_TRIALS,
-                            MAX_COVER_STEPS,
-                            (uint64_t)STATES_PER_LIMIT * litmus_max_states(options)};
+    struct repair repair = {exploration->test, *options,        edits,
+                            demands,           MAX_COVER_STEPS, trials_effort(options)};
     repair.options.stops_when_found = true;
     enum repair_verdict verdict = exploration->sought_count              ? find_repair(&repair)
                                   : exploration_is_complete(exploration) ? REPAIR_NOT_NEEDED

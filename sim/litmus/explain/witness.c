@@ -5,7 +5,7 @@
 
 /* A reduced search fixes the order of steps that do not interfere, which can make harmless ones look weak. So
  * it is used only where the full one needs more states than this. */
-enum { FULL_SEARCH_STATES = 50000 };
+enum { FULL_SEARCH_STATES = 50000, REDUCED_SEARCH_STATES = 2000000 };
 
 /* How a state is reached. */
 struct arrival {
@@ -47,7 +47,7 @@ static void schedule_moves(struct witness_search *search, uint32_t state, uint32
 {
     struct model *model = search->model;
     agenda_fill(&search->agenda, model);
-    if (search->is_reduced && !model->has_loop)
+    if (search->is_reduced)
         agenda_take_stubborn(&search->agenda, model);
     else if (!take_private_step(search))
         agenda_take_all(&search->agenda, model);
@@ -157,7 +157,7 @@ struct witness *witness_find(const struct exploration *exploration, const struct
     struct model *model = exploration->model;
     g_autoptr(GArray) moves = find_moves(model, state, false, FULL_SEARCH_STATES);
     if (!moves)
-        moves = find_moves(model, state, true, litmus_max_states(options));
+        moves = find_moves(model, state, true, MIN(litmus_max_states(options), REDUCED_SEARCH_STATES));
     if (!moves)
         return NULL;
 

@@ -110,7 +110,8 @@ static void say_cache_operation(const struct telling *telling)
         if (cache_is_maintained(level, MEMORY_FINE, request->scope))
             widest = level;
     if (telling->step->move.kind == MOVE_FLUSH)
-        say(telling, " began to write GL2's dirty lines back");
+        say(telling, telling->step->value_read ? " began to write GL2's dirty lines back"
+                                               : " found no dirty line in GL2");
     else if (request->path == PATH_VECTOR && widest == CACHE_SCALAR)
         say(telling, " did nothing, at CU scope");
     else

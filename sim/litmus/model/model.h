@@ -82,7 +82,7 @@ struct model {
     uint32_t drafted[LITMUS_MAX_LOCATIONS]; /* Which line each draft holds, if it is not edited. */
 
     struct setback setback;
-    uint64_t value_read, value_written; /* By the last step. */
+    uint64_t value_read, value_written; /* By the last step. A flush reads the set of dirty locations. */
     GArray *happenings;                 /* struct happening; NULL unless somebody wants them. */
 };
 

@@ -250,6 +250,7 @@ static void start_flush(const struct mover *mover)
     FOR_EACH_BIT(location, mover->model->fine)
         if (model_line(mover->model, location)->head.is_dirty)
             mover->request->awaited |= LOCATION_BIT(location);
+    mover->model->value_read = mover->request->awaited;
     mover->request->phase = PHASE_FLUSHING;
     if (!mover->request->awaited)
         retire(mover);

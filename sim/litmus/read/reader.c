@@ -53,7 +53,8 @@ static struct span read_block(struct scanner *scanner)
             scanner_fail(scanner, (struct span){start - 1, 1}, "this '{' has no '}' outside a comment");
         } else if (next == ';' || next == '#') {
             scanner_rest_of_line(scanner);
-        } else if (next == '(' && span_starts_with(span_between(scanner->at, span_end(scanner->text)), "(*")) {
+        } else if (next == '(' &&
+                   span_starts_with(span_between(scanner->at, span_end(scanner->text)), "(*")) {
             respell_comment(scanner);
         } else {
             scanner->at++;
