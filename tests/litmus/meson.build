@@ -1,1 +1,2 @@
 executable('lower-table', 'lower_table.c', dependencies: core)
+fuzz_targets += {'litmus': files('fuzz_litmus.c')}

@@ -1,0 +1,93 @@
+"""C11 and OpenCL tests."""
+
+import pytest
+
+from tests.litmus.logs import EXAMPLES, SAMPLES, block_of, litmus
+from tests.support.tools import llvm, needs_llvm
+
+COMPUTATIONS = [
+    ("r = 2 + 3 * 4 - (1 << 2);", 10),
+    ("r = -100000 >> 4 ^ 70000;", (-100000 >> 4) ^ 70000),
+    ("r = (~5 & 0xff) | !0 | (3 <= 2);", 251),
+    ("r = *x < 0 || (1 && *x >= 5);", 1),
+    ("for (int i = 0; i < 9; ++i) { if (i == 2) continue; if (i > 4) break; r += i; }", 8),
+    ("do r++; while (r < 3); while (r < 7) r *= 2;", 12),
+    ("r = 1; if (r) return; r = 2;", 1),
+    ("*x += 2; r = *x;", 7),
+    ("int a = *x, b = *x; if (a == 4) r = 1; else if (a == b) r = 2; else r = 3;", 2),
+    ("atomic_fetch_sub(x, 2); r = atomic_fetch_or(x, 8) + atomic_load(x);", 14),
+    ("atomic_fetch_min(x, -3); atomic_fetch_max(x, -9); r = atomic_load(x);", -3),
+    ("atomic_fetch_xor(x, 3); atomic_fetch_and(x, 12); r = atomic_load(x);", 4),
+    ("atomic_exchange(x, 9); r = atomic_exchange(x, 1);", 9),
+    ("r = 5; r = atomic_compare_exchange_weak(x, &r, 8) + atomic_load(x);", 9),
+    ("r = atomic_compare_exchange_strong(x, y, 8) + *y;", 5),
+    ("if (0 && atomic_fetch_add(x, 1)) r = 1; r += atomic_load(x);", 5),
+]
+
+
+def one_thread(body, space="global"):
+    return f"OPENCL t\n{{ x=5; }}\nP0 ({space} atomic_int* x, int* y) {{\n  int r;\n  {body}\n}}\nlocations [0:r]\n"
+
+
+@pytest.mark.parametrize("space", ["global", "local"])
+@pytest.mark.parametrize("body, value", COMPUTATIONS)
+def test_a_thread_computes_what_c_does(body, value, space):
+    assert block_of(one_thread(body, space), status=0).states == {f"0:r={value};"}
+
+
+@needs_llvm
+@pytest.mark.parametrize("space", ["global", "local"])
+def test_emitted_code_assembles(space):
+    emitted = litmus(one_thread("\n".join(body for body, _ in COMPUTATIONS), space), "--emit", status=0).stdout
+    llvm("llvm-mc", "-triple=amdgcn", "-mcpu=gfx1201", stdin=emitted[emitted.index("cu 0 {") + 6: emitted.rindex("}")])
+
+
+@pytest.mark.parametrize("path", [SAMPLES / "c11" / "classic" / "IRIW+fsc.litmus", *sorted((EXAMPLES / "c11").iterdir())])
+def test_the_emitted_test_gives_the_same_log(path):
+    emitted = litmus(path.read_text(), "--emit", status=0).stdout
+    assert emitted.startswith("GFX12 ") and litmus(emitted).stdout == litmus(path.read_text()).stdout
+
+
+def test_c_atomics_take_system_scope_and_opencl_ones_device_scope():
+    text = "{}\nP0 (atomic_int* x) { atomic_store(x, 1); }\nP1 (atomic_int* x) {}"
+    c, opencl = (litmus(f"{dialect} t\n{text}", "--emit").stdout for dialect in ["C", "OPENCL"])
+    assert "s[0:1] scope:SCOPE_SYS" in c and "P1@wg 1" in c and "s[0:1] scope:SCOPE_DEV" in opencl
+
+
+@pytest.mark.parametrize("flag, verdict", [("CLK_LOCAL_MEM_FENCE", "Ok"), ("CLK_GLOBAL_MEM_FENCE", "No")])
+def test_a_barrier_orders_the_memory_that_it_names(flag, verdict):
+    text = (
+        f"OPENCL t\n{{}}\nP0@wg 0 (local int* x) {{ *x = 1; B1: barrier({flag}); }}\n"
+        f"P1@wg 0 (local int* x) {{ B1: barrier({flag}); int r = *x; }}\nforall (1:r=1)"
+    )
+    assert block_of(text).verdict == verdict
+
+
+def test_a_result_is_awaited_only_as_far_as_its_use_needs():
+    assert "s_wait_loadcnt 1" in litmus(one_thread("int a = *x, b = *y; r = a;"), "--emit").stdout
+
+
+@pytest.mark.parametrize(
+    "text, complaint",
+    [
+        ("OPENCL t\n{}\nP0@wg 0, dev 1 () {}", "second device"),
+        ("OPENCL t\n{}\nP0 (local int* x) {}\nP1 (global int* x) {}", "local in one thread and global in another"),
+        ("C t\n{}\nP0 (int** p) {}", "hold pointers"),
+        ("C t\n{}\nP0 (float* x) {}", "unknown 32-bit integer type 'float'"),
+        ("C t\n{}\nP0 () {}\nexists (0:r=1)", "-:4:11: error: P0 has no variable 'r'"),
+        (one_thread("q = 1;"), "-:5:3: error: 'q' is not declared"),
+        (one_thread("r = x;"), "is a pointer"),
+        (one_thread("*z = 1;"), "not one of this thread's parameters"),
+        (one_thread("r = 4 / 2;"), "'/' is not supported"),
+        (one_thread("r = atomic_store(x, 1);"), "has no value"),
+        (one_thread("atomic_laod(x);"), "did you mean 'atomic_load'"),
+        (one_thread("atomic_load_explicit(x, memory_order_release);"), "a load cannot release"),
+        (one_thread("break;"), "not inside a loop"),
+        (one_thread("{" * 100000), "nested more than"),
+        (one_thread("r = 1" + " + 1" * 100000), "nested more than"),
+        (one_thread("".join(f"int a{i};" for i in range(300))), "more than 256 registers"),
+    ],
+    ids=lambda value: value[-30:],
+)
+def test_what_cannot_be_lowered_gets_a_precise_refusal(text, complaint):
+    assert complaint in litmus(text, status=2).stderr
