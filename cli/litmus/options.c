@@ -58,7 +58,7 @@ static const char *conflict_in(const struct litmus_command *command, const struc
     bool explains = typed->witness || request->traces;
     if (request->sampling.runs && (explains || request->repairs || request->minimizes || request->emits))
         return "--runs samples executions, and cannot explain, repair, minimize or emit them";
-    if (request->sampling.runs && request->options.switches)
+    if (request->sampling.runs && (request->options.switches & ~SWITCH_GL1_BUFFER))
         return "--model changes the abstract machine, and --runs uses the timed one; see --machine";
     if (!request->sampling.runs && (typed->machine || typed->seed != NOT_GIVEN))
         return "--machine and --seed go with --runs";

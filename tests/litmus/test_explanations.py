@@ -91,7 +91,7 @@ def test_a_minimized_test_still_holds_and_has_nothing_to_spare(name):
     minimized = litmus(example(name), "--minimize", "--emit", status=0).stdout
     assert len(minimized) < len(example(name))
     output = litmus(minimized, "--minimize", status=0).stdout
-    assert "\nOk\n" in output and "hang" not in output.replace("may hang", "") and "not needed" not in output
+    assert "\nOk\n" in output and "[possible-hang]" not in output and "not needed" not in output
 
 
 def test_a_fence_in_a_comment_goes_with_its_comment():
