@@ -11,9 +11,9 @@ static const struct {
     unsigned spaces;
 } space_names[] = {
     {"none", 0},
-    {"flat", SPACE_GLOBAL | SPACE_LDS | SPACE_SCRATCH},
-    {"atomic", SPACE_GLOBAL | SPACE_LDS | SPACE_SCRATCH | SPACE_GDS},
-    {"all", SPACE_GLOBAL | SPACE_LDS | SPACE_SCRATCH | SPACE_GDS | SPACE_OTHER},
+    {"flat", SPACES_FLAT},
+    {"atomic", SPACES_ATOMIC},
+    {"all", SPACES_ATOMIC | SPACE_OTHER},
     {"global", SPACE_GLOBAL},
     {"lds", SPACE_LDS},
     {"scratch", SPACE_SCRATCH},

@@ -16,6 +16,7 @@ enum ordering {
 enum sync_scope { SYNC_NONE, SYNC_SINGLETHREAD, SYNC_WAVEFRONT, SYNC_WORKGROUP, SYNC_AGENT, SYNC_SYSTEM };
 
 enum address_space { SPACE_GLOBAL = 1, SPACE_LDS = 2, SPACE_SCRATCH = 4, SPACE_GDS = 8, SPACE_OTHER = 16 };
+enum { SPACES_FLAT = SPACE_GLOBAL | SPACE_LDS | SPACE_SCRATCH, SPACES_ATOMIC = SPACES_FLAT | SPACE_GDS };
 
 struct fence {
     enum ordering ordering;

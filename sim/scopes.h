@@ -5,6 +5,9 @@
 
 #include <stdbool.h>
 
+/* Each CU has a GL0. A WGP has the LDS and the scalar cache, and holds whole workgroups. */
+enum { CUS_PER_WGP = 2 };
+
 enum cache_level { CACHE_SCALAR, CACHE_GL0, CACHE_GL1, CACHE_GL2, CACHE_LEVEL_COUNT };
 
 enum memory_kind {

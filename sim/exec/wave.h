@@ -1,6 +1,7 @@
 /* The architectural state of a gfx120x wave: what its instructions can read and write. */
 #pragma once
 
+#include "base/bits.h"
 #include "isa/program.h"
 
 enum { MAX_LANES = 64, MAX_VGPRS = 256 };
@@ -102,7 +103,4 @@ static inline struct unknown wave_unknown_range(const struct wave *wave, unsigne
 /* Records that `written` lanes of a register have a new value, of which `value.lanes` are unknown. */
 void wave_set_unknown(struct wave *wave, unsigned reg, uint64_t written, struct unknown value);
 
-/* Visits the set bits of `mask`, lowest first. */
-#define FOR_EACH_LANE(lane, mask)                                                                        \
-    for (uint64_t lane##_left = (mask), lane; lane##_left && ((lane) = __builtin_ctzll(lane##_left), 1); \
-         lane##_left &= lane##_left - 1)
+#define FOR_EACH_LANE(lane, mask) FOR_EACH_BIT(lane, mask)

@@ -17,7 +17,8 @@ static int compare_observables(const void *a, const void *b, void *test)
     const struct observable *second = litmus_observable(test, *(const uint8_t *)b);
     if (first->thread != second->thread)
         return first->thread < second->thread ? -1 : 1;
-    bool are_named = first->thread == NO_THREAD || ((const struct litmus_test *)test)->threads[first->thread].aliases->len;
+    bool are_named =
+        first->thread == NO_THREAD || ((const struct litmus_test *)test)->threads[first->thread].aliases->len;
     return are_named ? strcmp(first->name, second->name) : first->range.first - second->range.first;
 }
 

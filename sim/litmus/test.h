@@ -1,6 +1,7 @@
 /* A litmus test: a few threads, the locations that they share, and a question about how they can end. */
 #pragma once
 
+#include "base/bits.h"
 #include "isa/program.h"
 #include "sim/litmus/proposition.h"
 #include "sim/scopes.h"
@@ -11,7 +12,6 @@ enum {
     LITMUS_MAX_OBSERVED = 256,
     LITMUS_MAX_STATEMENTS = 10000, /* In one thread. */
     LITMUS_MAX_FILE_SIZE = 1 << 20,
-    CUS_PER_WORKGROUP = 2,
 };
 
 struct location {
@@ -111,8 +111,3 @@ void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_
 void litmus_write_observable(const struct litmus_test *test, unsigned index, GString *out);
 
 #define LOCATION_BIT(location) (UINT64_C(1) << (location))
-
-/* Visits the set bits of `mask`, lowest first. */
-#define FOR_EACH_BIT(index, mask)               \
-    for (uint64_t index##_left = (mask), index; \
-         index##_left && ((index) = __builtin_ctzll(index##_left), 1); index##_left &= index##_left - 1)

@@ -1,5 +1,6 @@
 #include "sim/lower/lower.h"
 
+#include "sim/effects.h"
 #include "sim/lower/generations.h"
 
 #define BIT(counter) (1u << (counter))
@@ -139,7 +140,7 @@ static void add_access(struct builder *builder, const struct source_access *acce
 static void await_before_sys_store(struct builder *builder)
 {
     if (builder->lowering->generation == GENERATION_GFX120X)
-        add_wait(builder, vector_counters(GENERATION_GFX120X, AWAIT_ALL) | BIT(COUNTER_KM));
+        add_wait(builder, SYS_STORE_COUNTERS);
 }
 
 /* A replay after a page fault must not repeat an access that others can observe. */

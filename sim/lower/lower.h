@@ -41,8 +41,6 @@ enum source_kind {
     LOWER_COMPARE_SWAP,
 };
 
-enum { SPACES_FLAT = SPACE_GLOBAL | SPACE_LDS | SPACE_SCRATCH, SPACES_ATOMIC = SPACES_FLAT | SPACE_GDS };
-
 struct source_access {
     enum source_kind kind;
     enum ordering ordering;

@@ -4,8 +4,9 @@
 
 #include "base/problem.h"
 #include "isa/target.h"
+#include "sim/scopes.h"
 
-enum { CUS_PER_WGP = 2, SIMDS_PER_CU = 2, SIMDS_PER_WGP = CUS_PER_WGP * SIMDS_PER_CU };
+enum { SIMDS_PER_CU = 2, SIMDS_PER_WGP = CUS_PER_WGP * SIMDS_PER_CU };
 enum { KIB = 1 << 10, MIB = 1 << 20, GIB = 1 << 30 };
 enum { MACHINE_FORMAT_VERSION = 1, MAX_LATENCY = 100000, MAX_ISSUE = 256, MAX_LDS_BANKS = 64 };
 

@@ -86,7 +86,7 @@ static void lower_thread(struct c_test *c, struct litmus_thread *placed)
         g_string_append_printf(c->threads, "P%u@host {\n", number);
     else
         g_string_append_printf(c->threads, "P%u@wg %u, cu %u {\n", number, placed->workgroup,
-                               placed->cu % CUS_PER_WORKGROUP);
+                               placed->cu % CUS_PER_WGP);
     body_compile(&thread);
     g_string_append(c->threads, "}\n\n");
     for (unsigned i = 0; i < placed->aliases->len; i++) {

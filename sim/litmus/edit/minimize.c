@@ -114,7 +114,12 @@ static void write_judgement(struct minimizer *minimizer, struct edit *edit, GStr
                          : edit->is_applied ? "  too wide    "
                                             : "  needed      ");
     edit_write_place(edit, out);
-    g_string_append(out, is_bare ? " can do without its scope\n" : "\n");
+    /* A test that reads its flag once cannot show that a loop would never see it. */
+    bool is_load = edit->statement->instruction->opcode->action == ACTION_LOAD;
+    if (is_bare)
+        g_string_append(out, is_load ? " can do without its scope here; a poll may not"
+                                     : " can do without its scope");
+    g_string_append_c(out, '\n');
     if (is_gone || is_bare)
         return;
 

@@ -5,7 +5,7 @@
 #include "sim/litmus/test.h"
 
 /* A workgroup's caches that may hold stale lines, in the order of a line's `stale`. */
-enum { SLOT_GL0, SLOT_GL1 = SLOT_GL0 + CUS_PER_WORKGROUP, SLOT_SCALAR, SLOTS_PER_WORKGROUP };
+enum { SLOT_GL0, SLOT_GL1 = SLOT_GL0 + CUS_PER_WGP, SLOT_SCALAR, SLOTS_PER_WORKGROUP };
 
 enum { MAX_LINE_VALUES = 64, MAX_QUEUED = 255 };
 
@@ -43,7 +43,7 @@ struct line {
 
 static inline unsigned cache_slot(const struct litmus_thread *thread, enum cache_level level)
 {
-    unsigned slot = level == CACHE_GL0   ? SLOT_GL0 + thread->cu % CUS_PER_WORKGROUP
+    unsigned slot = level == CACHE_GL0   ? SLOT_GL0 + thread->cu % CUS_PER_WGP
                     : level == CACHE_GL1 ? SLOT_GL1
                                          : SLOT_SCALAR;
     return thread->workgroup * SLOTS_PER_WORKGROUP + slot;

@@ -105,7 +105,7 @@ static struct placement read_placement(struct scanner *scanner)
         struct span whole = span_between(key.start, scanner->at);
         if (span_is(key, "dev") && number != 0)
             scanner_fail(scanner, whole, "this thread is on a second device, and wavesim models one GPU");
-        else if (number < 0 || (span_is(key, "cu") && number >= CUS_PER_WORKGROUP))
+        else if (number < 0 || (span_is(key, "cu") && number >= CUS_PER_WGP))
             scanner_fail(scanner, whole, "a workgroup has a number from 0 up, and its CUs are 0 and 1");
         else if (span_is(key, "wg"))
             placement.workgroup = number;
@@ -129,12 +129,12 @@ static void place_wave(struct frame *frame, struct litmus_thread *thread, struct
     for (const struct litmus_thread *other = test->threads; other < thread; other++)
         if (!other->is_host && other->workgroup == thread->workgroup) {
             earlier++;
-            their_cu = other->cu % CUS_PER_WORKGROUP;
+            their_cu = other->cu % CUS_PER_WGP;
         }
-    unsigned usual = test->cu_mode ? their_cu : earlier % CUS_PER_WORKGROUP;
+    unsigned usual = test->cu_mode ? their_cu : earlier % CUS_PER_WGP;
     if (test->cu_mode && earlier && placement.cu >= 0 && placement.cu != usual)
         scanner_fail(&frame->scanner, placement.text, "with Mode=cu, a workgroup's waves are all on one CU");
-    thread->cu = thread->workgroup * CUS_PER_WORKGROUP + (placement.cu < 0 ? usual : placement.cu);
+    thread->cu = thread->workgroup * CUS_PER_WGP + (placement.cu < 0 ? usual : placement.cu);
 }
 
 struct litmus_thread *frame_read_thread_head(struct frame *frame)
