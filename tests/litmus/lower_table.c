@@ -17,9 +17,9 @@ static void print_access(const struct lowering *lowering, struct source_access a
     static const char *const kinds[] = {"load", "store", "rmw", "cmpxchg"};
     if (access_objection(lowering, &access))
         return;
-    printf("# %s %s %s %s%s%s%s\n", kinds[access.kind], ordering_name(access.ordering), sync_scope_name(access.scope),
-           space, access.is_volatile ? " volatile" : "", access.is_nontemporal ? " nontemporal" : "",
-           access.discards_result ? " --no-return" : "");
+    printf("# %s %s %s %s%s%s%s\n", kinds[access.kind], ordering_name(access.ordering),
+           sync_scope_name(access.scope), space, access.is_volatile ? " volatile" : "",
+           access.is_nontemporal ? " nontemporal" : "", access.discards_result ? " --no-return" : "");
     g_autofree char *example = access_example(lowering, &access);
     print_code(lowering, lower_access(lowering, &access), example);
 }
@@ -33,7 +33,8 @@ static void print_variants(const struct lowering *lowering, struct source_access
         unused.discards_result = true;
         print_access(lowering, unused, space);
     }
-    for (unsigned flags = access.ordering == ORDERING_NOT_ATOMIC ? 1 : 3; flags <= 3 && access.scope == SYNC_SYSTEM; flags++) {
+    for (unsigned flags = access.ordering == ORDERING_NOT_ATOMIC ? 1 : 3;
+         flags <= 3 && access.scope == SYNC_SYSTEM; flags++) {
         access.is_volatile = flags & 1;
         access.is_nontemporal = flags & 2;
         print_access(lowering, access, space);
@@ -46,8 +47,10 @@ static void print_cells(const struct lowering *lowering, enum ordering ordering,
     static const char *const fenced[] = {"atomic", "global", "lds"};
     for (enum source_kind kind = LOWER_LOAD; kind <= LOWER_COMPARE_SWAP; kind++)
         for (size_t i = 0; i < G_N_ELEMENTS(accessed); i++)
-            print_variants(lowering, (struct source_access){kind, ordering, scope, address_spaces_parse(span_of(accessed[i]))},
-                           accessed[i]);
+            print_variants(
+                lowering,
+                (struct source_access){kind, ordering, scope, address_spaces_parse(span_of(accessed[i]))},
+                accessed[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(fenced) && ordering >= ORDERING_ACQUIRE; i++) {
         printf("# fence %s %s %s\n", ordering_name(ordering), sync_scope_name(scope), fenced[i]);
         struct fence fence = {ordering, scope, address_spaces_parse(span_of(fenced[i]))};
@@ -64,7 +67,8 @@ int main(int argc, char **argv)
         lowering.spans_cus = !lowering.spans_cus;
     print_cells(&lowering, ORDERING_NOT_ATOMIC, SYNC_SYSTEM);
     for (enum ordering ordering = ORDERING_UNORDERED; ordering <= ORDERING_SEQ_CST; ordering++)
-        for (enum sync_scope scope = SYNC_SINGLETHREAD; scope <= SYNC_SYSTEM && ordering_name(ordering); scope++)
+        for (enum sync_scope scope = SYNC_SINGLETHREAD; scope <= SYNC_SYSTEM && ordering_name(ordering);
+             scope++)
             print_cells(&lowering, ordering, scope);
     return 0;
 }

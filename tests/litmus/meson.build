@@ -1,2 +1,3 @@
 executable('lower-table', 'lower_table.c', dependencies: core)
 fuzz_targets += {'litmus': files('fuzz_litmus.c')}
+unit_tests += {'litmus': files('fences.c')}
