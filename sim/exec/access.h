@@ -65,6 +65,17 @@ struct unknown access_describe(const struct operation *operation, struct wave *w
 bool access_complete(const struct operation *operation, struct wave *wave, uint64_t lanes,
                      const struct access_data *data);
 
+/* A load in which each lane's word N is the one at its `address` register + offsets[N], and goes to register
+ * `result` + N. An engine may perform such a load by itself. */
+struct lds_word_load {
+    unsigned address, result;
+    unsigned size; /* As in struct access. */
+    unsigned word_count;
+    uint32_t offsets[MAX_ACCESS_WORDS];
+};
+
+bool access_is_lds_word_load(const struct operation *operation, struct lds_word_load *load);
+
 /* One lane's operands of an atomic, which is 4 or 8 bytes wide. */
 struct atomic_operands {
     uint64_t value;
