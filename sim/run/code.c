@@ -1,5 +1,7 @@
 #include "sim/run/code.h"
 
+#include "sim/run/gather.h"
+
 enum { WORKGROUP_BARRIER = -1 };
 /* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
  */
@@ -78,6 +80,7 @@ const struct decoded *code_decode(struct code *code, uint32_t statement)
         decoded->operation = decoder_operation(&code->decoder, statement);
         decoded->effects = effects_of(&code->rules, instruction);
         decoded->timing = issue_timing_of(code->machine, instruction, code->rules.wave64, &code->arena);
+        decoded->gather = gather_new(decoded->operation, &code->arena);
         decoded->kind = kind_of(decoded);
         decoded->max_lead =
             opcode->unit == UNIT_SMEM || unit_is_vmem(opcode->unit) ? GLOBAL_LEAD : LOCAL_LEAD;

@@ -21,9 +21,10 @@ struct decoded {
     const struct operation *operation;
     struct effects effects;
     struct issue_timing timing;
-    uint8_t kind;     /* enum issue_kind */
-    uint8_t max_lead; /* How many cycles ahead of the rest of the GPU its wave may be. */
-    bool is_counted;  /* It waits for a counter or joins one. */
+    struct gather *gather; /* Or NULL. */
+    uint8_t kind;          /* enum issue_kind */
+    uint8_t max_lead;      /* How many cycles ahead of the rest of the GPU its wave may be. */
+    bool is_counted;       /* It waits for a counter or joins one. */
     bool is_branch;
     uint8_t work; /* Roughly what it costs to simulate, where a scalar instruction is 1. */
 };

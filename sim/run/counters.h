@@ -19,9 +19,6 @@ struct counter_queue {
     uint32_t total; /* Of the weights. */
 };
 
-/* Returns when the operation leaves the counter: if it is `ordered`, after all that are there. */
-uint64_t counter_add(struct counter_queue *queue, struct counted operation, bool ordered);
-
 static inline struct counted *counter_item(const struct counter_queue *queue, uint32_t index)
 {
     return &queue->items[(queue->first + index) & (queue->capacity - 1)];
@@ -44,5 +41,25 @@ static inline void counter_retire(struct counter_queue *queue, unsigned threshol
 }
 
 unsigned counter_value(const struct counter_queue *queue, uint64_t cycle);
+void counter_grow(struct counter_queue *queue);
+
 /* When the last operation is done; 0 if there is none. */
-uint64_t counter_drained(const struct counter_queue *queue);
+static inline uint64_t counter_drained(const struct counter_queue *queue)
+{
+    return queue->count ? counter_item(queue, queue->count - 1)->done : 0;
+}
+
+/* Returns when the operation leaves the counter: if it is `ordered`, after all that are there. */
+static inline uint64_t counter_add(struct counter_queue *queue, struct counted operation, bool ordered)
+{
+    if (queue->count == queue->capacity)
+        counter_grow(queue);
+    if (ordered)
+        operation.done = MAX(operation.done, counter_drained(queue));
+    uint32_t place = queue->count++;
+    for (; place > 0 && counter_item(queue, place - 1)->done > operation.done; place--)
+        *counter_item(queue, place) = *counter_item(queue, place - 1);
+    *counter_item(queue, place) = operation;
+    queue->total += operation.weight;
+    return operation.done;
+}

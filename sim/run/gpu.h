@@ -191,9 +191,12 @@ void requests_clear(struct gpu *gpu);
 
 /* lds.c */
 
-/* Books the WGP's LDS for the access, and returns when it is done. `shape` may be NULL. */
-uint64_t lds_book(struct gpu *gpu, struct resident *wave, const struct access *access, enum access_kind kind,
-                  const struct footprint *footprint, struct shape *shape);
+/* How many cycles the banks take to serve the access. `shape` may be NULL. */
+unsigned lds_passes(const struct machine *machine, const struct access *access, enum access_kind kind,
+                    const struct footprint *footprint, struct shape *shape);
+/* Books the WGP's LDS for an access of so many words a lane, and notes when it is done. */
+void lds_book(struct gpu *gpu, struct resident *wave, enum access_kind kind, unsigned words, unsigned passes,
+              struct completion *completion);
 
 /* bounds.c */
 

@@ -56,6 +56,18 @@ static inline void inquiry_wait(struct inquiry *inquiry, const struct resident *
     tally->cost.cycles += cycles;
 }
 
+/* The wave's statement reads from LDS or global memory, and this is the first of its addresses. */
+static inline void inquiry_note_load(struct inquiry *inquiry, struct resident *wave, enum space space,
+                                     uint64_t address)
+{
+    if (wave->last_address == address && wave->last_space == space && wave->last_load != NO_STATEMENT &&
+        wave->last_load != wave->statement)
+        inquiry->detector.conflicts.reread_by[wave->last_load] = wave->statement + 1;
+    wave->last_load = wave->statement;
+    wave->last_address = address;
+    wave->last_space = space;
+}
+
 /* Adds a finding that the wave has met just now. */
 void inquiry_add(struct inquiry *inquiry, const struct resident *wave, struct finding *finding);
 

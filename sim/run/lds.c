@@ -43,24 +43,31 @@ static unsigned plain_passes(const struct footprint *footprint, unsigned banks)
     return most;
 }
 
-uint64_t lds_book(struct gpu *gpu, struct resident *wave, const struct access *access, enum access_kind kind,
-                  const struct footprint *footprint, struct shape *shape)
+unsigned lds_passes(const struct machine *machine, const struct access *access, enum access_kind kind,
+                    const struct footprint *footprint, struct shape *shape)
+{
+    if (kind == ACCESS_ATOMIC)
+        return atomic_passes(access, machine->lds_banks);
+    if (!shape)
+        return plain_passes(footprint, machine->lds_banks);
+    if (shape->lds_passes == 0)
+        shape->lds_passes = plain_passes(footprint, machine->lds_banks);
+    return shape->lds_passes;
+}
+
+void lds_book(struct gpu *gpu, struct resident *wave, enum access_kind kind, unsigned words, unsigned passes,
+              struct completion *completion)
 {
     const struct machine *machine = gpu->machine;
-    unsigned banks = machine->lds_banks;
     /* However few words it touches, each of a lane's words crosses to the SIMD in a cycle of its own. */
-    unsigned words = access_first_word(access, access->part_count);
     unsigned least = words * wave->wave.lanes / LANES_PER_PASS;
-    unsigned passes = kind == ACCESS_ATOMIC ? atomic_passes(access, banks) : shape ? shape->lds_passes : 0;
-    if (passes == 0) {
-        passes = plain_passes(footprint, banks);
-        if (shape)
-            shape->lds_passes = passes;
-    }
     passes = MAX(passes, least);
     gpu->lds_accesses++;
     gpu->lds_conflict_cycles += passes - least;
-    return port_take(&wave->group->wgp->lds, wave->cycle, passes) + passes - 1 +
-           (words - 1) * machine->lds_extra_word_latency +
-           (kind == ACCESS_LOAD ? machine->lds_load_latency : machine->lds_store_latency);
+    uint32_t latency = kind == ACCESS_LOAD ? machine->lds_load_latency : machine->lds_store_latency;
+    completion->lds = port_take(&wave->group->wgp->lds, wave->cycle, passes) + passes - 1 +
+                      (words - 1) * machine->lds_extra_word_latency + latency +
+                      jitter_delay(&gpu->jitter, latency);
+    if (completion->traced)
+        trace_operation_stage(completion->traced, TRACE_LDS, TRACE_HIT, wave->cycle);
 }

@@ -7,6 +7,7 @@ core_sources += files(
   'counters.c',
   'dispatch.c',
   'events.c',
+  'gather.c',
   'gpu.c',
   'inquiry.c',
   'issue.c',

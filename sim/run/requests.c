@@ -1,5 +1,6 @@
 /* Memory instructions, from their issue to the moment when they are performed. LDS, scratch, scalar loads and
  * hits in GL0 are performed as they issue; the rest wait in the event queue until they reach GL2. */
+#include "sim/run/gather.h"
 #include "sim/run/inquiry.h"
 #include "sim/run/memory/transfer.h"
 #include "sim/run/publications.h"
@@ -121,16 +122,11 @@ static struct handover observe(struct gpu *gpu, struct request *request, enum sp
                                        &request->access,
                                        footprint};
     struct handover handover = detector_issue(&gpu->inquiry->detector, &observed);
-    if (request->trip.form->returns) {
-        if (wave->last_load != NO_STATEMENT && wave->last_load != wave->statement &&
-            wave->last_space == space && wave->last_address == footprint->extents[0].start)
-            gpu->inquiry->detector.conflicts.reread_by[wave->last_load] = wave->statement + 1;
-        wave->last_load = wave->statement;
-        wave->last_address = footprint->extents[0].start;
-        wave->last_space = space;
-    }
+    if (request->trip.form->returns)
+        inquiry_note_load(gpu->inquiry, wave, space, footprint->extents[0].start);
     if (space == SPACE_GLOBAL && request->trip.form->kind != ACCESS_LOAD)
-        publications_write(gpu, wave, request->trip.form, footprint_is_uniform(footprint, &request->access));
+        publications_write(gpu, wave, request->trip.form,
+                           footprint_is_uniform(footprint, request->access.size));
     if (handover.may_be_poll)
         polls_examine(gpu, wave, handover.value_written);
     return handover;
@@ -142,18 +138,19 @@ static uint64_t issue_lds(struct gpu *gpu, struct request *request, const struct
 {
     struct resident *wave = request->wave;
     flat_store_reach(&wave->group->lds, footprint_end(footprint));
-    completion->lds =
-        lds_book(gpu, wave, &request->access, request->trip.form->kind, footprint, request->shape);
-    if (completion->traced)
-        trace_operation_stage(completion->traced, TRACE_LDS, TRACE_HIT, wave->cycle);
-    uint32_t delay = jitter_delay(&gpu->jitter, gpu->machine->lds_load_latency);
+    const struct access *access = &request->access;
+    enum access_kind kind = request->trip.form->kind;
+    unsigned passes = lds_passes(gpu->machine, access, kind, footprint, request->shape);
+    lds_book(gpu, wave, kind, access_first_word(access, access->part_count), passes, completion);
     if (gpu->jitter.is_wild) {
         request->spaces_left |= 1 << SPACE_LDS;
-        wave->last_lds = MAX(wave->last_lds, wave->cycle + delay) + 1;
+        wave->last_lds =
+            MAX(wave->last_lds, wave->cycle + jitter_delay(&gpu->jitter, gpu->machine->lds_load_latency)) + 1;
         completion->lds += wave->last_lds - wave->cycle;
         return wave->last_lds;
     }
-    completion->lds += delay;
+    if (request->decoded->gather && request->shape && request->shape->lanes == wave->wave.lanes)
+        gather_learn(request->decoded->gather, &wave->wave, footprint, passes);
     struct handover handover = observe(gpu, request, SPACE_LDS, &wave->group->shadow, footprint);
     perform_lds(gpu, request);
     detector_perform(&handover, &wave->order, &wave->group->shadow, footprint);
@@ -231,6 +228,8 @@ static bool reaches(struct gpu *gpu, struct request *request, enum space space, 
 void request_access(struct gpu *gpu, struct resident *wave, const struct decoded *decoded,
                     struct completion *completion)
 {
+    if (decoded->gather && gather_issue(gpu, wave, decoded->gather, completion))
+        return;
     struct request *request = request_new(gpu, wave, decoded);
     struct unknown address = access_describe(decoded->operation, &wave->wave, &request->access);
     uint64_t perform = wave->cycle;

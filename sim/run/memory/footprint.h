@@ -26,10 +26,10 @@ static inline uint64_t footprint_end(const struct footprint *footprint)
     return end;
 }
 
-/* Whether every lane is at the same address. */
-static inline bool footprint_is_uniform(const struct footprint *footprint, const struct access *access)
+/* Whether every lane's `size` bytes are the same ones. */
+static inline bool footprint_is_uniform(const struct footprint *footprint, unsigned size)
 {
-    return footprint->count == 1 && footprint->extents[0].end - footprint->extents[0].start == access->size;
+    return footprint->count == 1 && footprint->extents[0].end - footprint->extents[0].start == size;
 }
 
 static inline uint64_t access_lanes_in(const struct access *access, enum space space)

@@ -55,29 +55,43 @@ static bool is_atomic_within(const struct touch *touch, enum scope scope)
     return touch->scope >= scope && (touch->kind == ACCESS_ATOMIC || touch->scope > SCOPE_CU);
 }
 
+static struct touch touch_by(const struct order *order, uint32_t statement, const struct footprint *footprint,
+                             unsigned size)
+{
+    return (struct touch){
+        .wave = order->wave,
+        .tick = order->own.ticks[ISSUED],
+        .statement = statement,
+        .flags = (order->is_in_window ? TOUCH_IN_WINDOW : 0) |
+                 (order->has_acquired ? TOUCH_AFTER_ACQUIRE : 0) |
+                 (order->barrier_tick ? TOUCH_AFTER_BARRIER : 0) |
+                 (size <= MAX_FLAG_BYTES && footprint_is_uniform(footprint, size) ? TOUCH_UNIFORM : 0),
+    };
+}
+
+bool detector_quiet_load(const struct order *order, struct quiet_reads *quiet, uint32_t statement,
+                         const struct footprint *footprint, unsigned size)
+{
+    struct touch touch = touch_by(order, statement, footprint, size);
+    touch.kind = ACCESS_LOAD;
+    touch.milestone = DONE_LDS;
+    return quiet_reads_add(quiet, &touch, footprint);
+}
+
 static struct touch touch_of(const struct observed_access *observed)
 {
     const struct access_form *form = observed->form;
-    const struct order *order = observed->order;
-    struct touch touch = {
-        .wave = order->wave,
-        .tick = order->own.ticks[ISSUED],
-        .statement = observed->statement,
-        .kind = form->kind,
-        .scope = form->scope,
-        .milestone = observed->space == SPACE_LDS ? DONE_LDS
-                     : form->scalar               ? DONE_SCALAR
-                     : form->returns              ? DONE_LOADS
-                                                  : DONE_STORES,
-        .flags = (form->scalar ? TOUCH_SCALAR : 0) | (order->is_in_window ? TOUCH_IN_WINDOW : 0) |
-                 (order->has_acquired ? TOUCH_AFTER_ACQUIRE : 0) |
-                 (order->barrier_tick ? TOUCH_AFTER_BARRIER : 0),
-    };
+    const struct access *access = observed->access;
+    struct touch touch = touch_by(observed->order, observed->statement, observed->footprint, access->size);
+    touch.kind = form->kind;
+    touch.scope = form->scope;
+    touch.milestone = observed->space == SPACE_LDS ? DONE_LDS
+                      : form->scalar               ? DONE_SCALAR
+                      : form->returns              ? DONE_LOADS
+                                                   : DONE_STORES;
+    touch.flags |= form->scalar ? TOUCH_SCALAR : 0;
     if (is_atomic_within(&touch, observed->space == SPACE_LDS ? SCOPE_CU : scope_beyond(CACHE_GL1)))
         touch.flags |= TOUCH_ATOMIC_TO_ALL;
-    const struct access *access = observed->access;
-    if (access->size <= MAX_FLAG_BYTES && footprint_is_uniform(observed->footprint, access))
-        touch.flags |= TOUCH_UNIFORM;
     if (form->kind != ACCESS_LOAD) {
         uint32_t word = access->data.word[0][__builtin_ctzll(access_lanes_in(access, observed->space))];
         touch.value = access->size < 4 ? word & ((1U << 8 * access->size) - 1) : word;

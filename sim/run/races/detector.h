@@ -49,6 +49,9 @@ struct handover {
 
 /* Call it when the access issues. */
 struct handover detector_issue(struct detector *detector, const struct observed_access *access);
+/* The same for a load of `size` bytes a lane from LDS. False, with nothing done, unless it is a quiet one. */
+bool detector_quiet_load(const struct order *order, struct quiet_reads *quiet, uint32_t statement,
+                         const struct footprint *footprint, unsigned size);
 /* Releases what the handover holds. */
 void detector_perform(struct handover *handover, struct order *order, struct shadow *shadow,
                       const struct footprint *footprint);

@@ -35,9 +35,12 @@ static bool knows_every_write(const struct quiet_reads *quiet, const struct lds_
 static void forget_settled(const struct quiet_reads *quiet, struct lds_user *user)
 {
     uint32_t settled = UINT32_MAX, count = 0;
+    const struct clock *asked = NULL;
     for (const struct lds_user *other = quiet->users; other < quiet->users + quiet->wave_count; other++)
-        if (other != user && other->order)
+        if (other != user && other->order && (!asked || other->order->known != asked)) {
             settled = MIN(settled, known_done(quiet, other, user - quiet->users));
+            asked = other->order->known;
+        }
     while (count < user->count && user->reads[count].touch.tick <= settled)
         count++;
     user->count -= count;
