@@ -50,7 +50,7 @@ void gpu_remove_workgroup(struct gpu *gpu, struct workgroup *group)
     barrier_clear(&group->barrier);
     g_free(group->lds.bytes);
     unknown_words_clear(&group->unknown_lds);
-    shadow_clear(&group->shadow);
+    shadow_clear(&group->shadow, true);
     g_clear_pointer(&group->quiet, quiet_reads_free);
     g_queue_unlink(&gpu->workgroups, &group->link);
     g_free(group);

@@ -27,7 +27,7 @@ void inquiry_init(struct inquiry *inquiry, struct code *code, unsigned waves_per
 void inquiry_clear(struct inquiry *inquiry)
 {
     g_ptr_array_unref(inquiry->findings);
-    shadow_clear(&inquiry->shadow);
+    shadow_clear(&inquiry->shadow, false);
     detector_clear(&inquiry->detector);
     boards_clear(&inquiry->boards);
     polls_clear(&inquiry->polls);

@@ -1,6 +1,9 @@
 /* One wave's progress through its instructions. */
 #include "sim/run/inquiry.h"
 
+/* With the lead of an instruction, it stays within a port's window. */
+enum { MAX_IDLE_LEAD = PORT_WORDS * 64 * 3 / 4 };
+
 #define FOR_EACH_COUNTER(counter, mask) FOR_EACH_LANE(counter, (mask) & TIMED_COUNTER_MASK)
 
 static void hold_for_wait(struct gpu *gpu, struct resident *wave, const struct effects *effects)
@@ -38,7 +41,8 @@ static enum counter counter_of(const struct resident *wave, const struct counter
 
 /* Moves the wave's cycle on to when the counters let its statement issue. Returns whether it then relies on
  * requests that may not have been performed yet. */
-static bool hold_for_counters(struct gpu *gpu, struct resident *wave, const struct effects *effects)
+G_GNUC_NO_INLINE static bool hold_for_counters(struct gpu *gpu, struct resident *wave,
+                                               const struct effects *effects)
 {
     unsigned awaited = effects->waited;
     if (awaited & TIMED_COUNTER_MASK)
@@ -55,17 +59,25 @@ static bool hold_for_counters(struct gpu *gpu, struct resident *wave, const stru
     return wave->requests > 0 && (awaited & (1 << COUNTER_LOAD | 1 << COUNTER_STORE));
 }
 
-/* Moves the wave's cycle on to when its statement could issue. Returns how far ahead of the GPU that may be.
- */
-static unsigned hold(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+/* Moves the wave's cycle on to when its statement could issue. Returns whether it may do so now, ahead of the
+ * rest of the GPU. `idle` adds up the cycles that the wave has spent waiting since it was woken. Those take
+ * nothing from other waves, so they do not count against work on the wave's own registers. */
+static bool hold(struct gpu *gpu, struct resident *wave, const struct decoded *decoded, uint64_t *idle)
 {
     resident_stall(gpu, wave, STALL_DEPENDENCY,
                    pipeline_ready(&wave->pipeline, &decoded->timing, wave->cycle));
-    if (G_UNLIKELY(gpu->jitter.is_wild) && decoded->timing.is_memory)
-        wave->cycle += jitter_delay(&gpu->jitter, wave->is_host ? gpu->machine->gl2_latency
-                                                                : gpu->machine->lds_load_latency);
-    bool awaits_requests = decoded->is_counted && hold_for_counters(gpu, wave, &decoded->effects);
-    return awaits_requests || gpu->jitter.is_wild ? 0 : decoded->max_lead;
+    if (decoded->is_counted) {
+        if (G_UNLIKELY(gpu->jitter.is_wild) && decoded->timing.is_memory)
+            wave->cycle += jitter_delay(&gpu->jitter, wave->is_host ? gpu->machine->gl2_latency
+                                                                    : gpu->machine->lds_load_latency);
+        uint64_t before = wave->cycle;
+        if (hold_for_counters(gpu, wave, &decoded->effects) || gpu->jitter.is_wild)
+            return wave->cycle <= gpu->now;
+        *idle = MIN(*idle + wave->cycle - before, MAX_IDLE_LEAD);
+        if (decoded->timing.is_memory)
+            return wave->cycle <= gpu->now + decoded->max_lead;
+    }
+    return wave->cycle <= gpu->now + decoded->max_lead + *idle;
 }
 
 /* Tells the detector what a wait for the threshold proves. */
@@ -78,7 +90,7 @@ static void credit_wait(struct resident *wave, enum counter counter, unsigned th
         order_waited(&wave->order, counter, gate->tick);
 }
 
-static void pass_wait(struct gpu *gpu, struct resident *wave, const struct effects *effects)
+G_GNUC_NO_INLINE static void pass_wait(struct gpu *gpu, struct resident *wave, const struct effects *effects)
 {
     FOR_EACH_COUNTER(counter, effects->waited) {
         credit_wait(wave, counter, effects->wait.count[counter]);
@@ -95,7 +107,7 @@ static void pass_wait(struct gpu *gpu, struct resident *wave, const struct effec
 
 /* After a hazard the wave gets its values as if the wait had been there, though no later, so that one missing
  * wait is one finding and the rest of the run is still judged. */
-static void check_registers(struct gpu *gpu, struct resident *wave)
+G_GNUC_NO_INLINE static void check_registers(struct gpu *gpu, struct resident *wave)
 {
     GArray *hazards = gpu->inquiry->hazards;
     unsigned first = hazards->len;
@@ -167,7 +179,8 @@ static void signal_barrier(struct gpu *gpu, struct resident *wave, const struct 
 }
 
 /* Everything but plain instructions and barrier waits. */
-static struct step issue_counted(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+G_GNUC_NO_INLINE static struct step issue_counted(struct gpu *gpu, struct resident *wave,
+                                                  const struct decoded *decoded)
 {
     struct step step = {OUTCOME_NEXT, wave->statement + 1};
     struct trace_operation traced;
@@ -264,13 +277,11 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
 
 void resident_run(struct gpu *gpu, struct resident *wave)
 {
+    uint64_t idle = 0;
     for (bool is_held = wave->is_held;; is_held = false) {
         const struct decoded *decoded = code_at(wave->code, wave->statement);
-        if (!is_held) {
-            unsigned lead = hold(gpu, wave, decoded);
-            if (wave->cycle > gpu->now + lead)
-                break;
-        }
+        if (!is_held && !hold(gpu, wave, decoded, &idle))
+            break;
         if (decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave)) {
             wave->is_held = true;
             return;

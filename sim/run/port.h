@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-enum { PORT_WORDS = 8 };
+enum { PORT_WORDS = 32 };
 
 /* A zeroed port is a free one. Cycles before its window count as taken. */
 struct port {

@@ -304,8 +304,11 @@ static void perform(struct gpu *gpu, struct request *request)
         if (request->spaces_left & 1 << SPACE_LDS)
             perform_lds(gpu, request);
         if (request->spaces_left & 1 << SPACE_GLOBAL) {
+            /* Only the lanes matter to an ordinary load. */
             struct footprint footprint;
-            footprint_of(&footprint, &request->access, SPACE_GLOBAL);
+            footprint.count = 0;
+            if (request->trip.form->kind != ACCESS_LOAD || request->handover.acquires || gpu->host)
+                footprint_of(&footprint, &request->access, SPACE_GLOBAL);
             perform_global(gpu, request, &footprint);
         }
         deliver(gpu, request);

@@ -122,9 +122,15 @@ static inline const uint8_t *read_line(struct line_reader *reader, uint64_t addr
 static inline __attribute__((always_inline)) bool global_load_sized(struct access *access,
                                                                     struct line_reader *reader, unsigned size)
 {
+    const uint8_t *line = NULL;
+    uint64_t start = 0, room = 0; /* An access that starts within `room` of `start` lies wholly in `line`. */
     for (unsigned part = 0; part < access->part_count; part++)
         FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_GLOBAL]) {
             uint64_t address = access->parts[part].address[lane];
+            if (G_LIKELY(address - start < room)) {
+                load_lane(access, part, lane, line + (address - start), size);
+                continue;
+            }
             const uint8_t *bytes = read_line(reader, address);
             uint8_t gathered[MAX_LANE_BYTES];
             if (address - reader->start + size > reader->line_bytes) {
@@ -133,6 +139,9 @@ static inline __attribute__((always_inline)) bool global_load_sized(struct acces
                 bytes = gathered;
             }
             load_lane(access, part, lane, bytes, size);
+            line = reader->bytes;
+            start = reader->start;
+            room = reader->line_bytes - size + 1;
         }
     return false;
 }

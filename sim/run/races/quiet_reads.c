@@ -14,19 +14,28 @@ void quiet_reads_free(struct quiet_reads *quiet)
 {
     for (unsigned i = 0; i < quiet->wave_count; i++)
         g_free(quiet->users[i].reads);
+    clock_unref(quiet->unpacked);
     g_free(quiet);
 }
 
-static uint32_t known_done(const struct quiet_reads *quiet, const struct lds_user *knower, unsigned index)
+/* By user: how far the knower knows its LDS operations to be complete. Good until the next call. */
+static const uint32_t *known_done(struct quiet_reads *quiet, const struct lds_user *knower)
 {
-    const struct mark *mark = clock_mark(knower->order->known, quiet->first_wave + index);
-    return mark ? mark->ticks[DONE_LDS] : 0;
+    if (quiet->unpacked != knower->order->known) {
+        clock_assign(&quiet->unpacked, knower->order->known);
+        for (unsigned i = 0; i < quiet->wave_count; i++) {
+            const struct mark *mark = clock_mark(quiet->unpacked, quiet->first_wave + i);
+            quiet->done[i] = mark ? mark->ticks[DONE_LDS] : 0;
+        }
+    }
+    return quiet->done;
 }
 
-static bool knows_every_write(const struct quiet_reads *quiet, const struct lds_user *user)
+static bool knows_every_write(struct quiet_reads *quiet, const struct lds_user *user)
 {
+    const uint32_t *done = known_done(quiet, user);
     for (unsigned i = 0; i < quiet->wave_count; i++)
-        if (&quiet->users[i] != user && quiet->users[i].last_write > known_done(quiet, user, i))
+        if (&quiet->users[i] != user && quiet->users[i].last_write > done[i])
             return false;
     return true;
 }
@@ -38,8 +47,9 @@ static void forget_settled(const struct quiet_reads *quiet, struct lds_user *use
     const struct clock *asked = NULL;
     for (const struct lds_user *other = quiet->users; other < quiet->users + quiet->wave_count; other++)
         if (other != user && other->order && (!asked || other->order->known != asked)) {
-            settled = MIN(settled, known_done(quiet, other, user - quiet->users));
             asked = other->order->known;
+            const struct mark *mark = clock_mark(asked, user->order->wave);
+            settled = MIN(settled, mark ? mark->ticks[DONE_LDS] : 0);
         }
     while (count < user->count && user->reads[count].touch.tick <= settled)
         count++;
@@ -84,10 +94,10 @@ uint32_t quiet_reads_disturb(struct quiet_reads *quiet, const struct touch *touc
         return disturbed;
     user->last_write = touch->tick;
     quiet->writes++;
+    const uint32_t *done = known_done(quiet, user);
     for (unsigned i = 0; i < quiet->wave_count; i++) {
         const struct lds_user *other = &quiet->users[i];
-        if (i != own && other->count > 0 &&
-            other->reads[other->count - 1].touch.tick > known_done(quiet, user, i))
+        if (i != own && other->count > 0 && other->reads[other->count - 1].touch.tick > done[i])
             disturbed |= 1U << i;
     }
     return disturbed;

@@ -7,7 +7,7 @@
 #include "sim/run/races/history.h"
 #include "sim/run/races/order.h"
 
-enum { MAX_QUIET_EXTENTS = 4, MAX_QUIET_READS = 256 };
+enum { MAX_QUIET_EXTENTS = 4, MAX_QUIET_READS = 256, MAX_LDS_USERS = 32 };
 
 struct quiet_read {
     struct touch touch;
@@ -32,6 +32,9 @@ struct quiet_reads {
     uint32_t first_wave;
     unsigned wave_count;
     uint64_t writes;
+    /* A clock, and each user's DONE_LDS in it. After a barrier every wave holds the same one. */
+    struct clock *unpacked;
+    uint32_t done[MAX_LDS_USERS];
     struct lds_user users[];
 };
 

@@ -29,9 +29,9 @@ static void release_releases(void *page, G_GNUC_UNUSED void *context)
     }
 }
 
-void shadow_clear(struct shadow *shadow)
+void shadow_clear(struct shadow *shadow, bool keeper_lives_on)
 {
-    pages_clear(&shadow->histories, release_histories, shadow->keeper);
+    pages_clear(&shadow->histories, keeper_lives_on ? release_histories : NULL, shadow->keeper);
     pages_clear(&shadow->releases, release_releases, NULL);
 }
 

@@ -13,7 +13,8 @@ struct shadow {
     struct pages releases; /* What a read of the word acquires. */
 };
 
-void shadow_clear(struct shadow *shadow);
+/* Histories are handed back one by one only if their keeper has further use for them. */
+void shadow_clear(struct shadow *shadow, bool keeper_lives_on);
 
 /* Sees the history of some of the words that an access touches, before the access joins it. `bytes` has a bit
  * for each byte of those words that it touches, and `address` is the first of them. */
