@@ -25,6 +25,13 @@ bool span_starts_with(struct span span, const char *prefix)
     return true;
 }
 
+bool span_starts_with_any(struct span span, const char *const *prefixes)
+{
+    while (*prefixes && !span_starts_with(span, *prefixes))
+        prefixes++;
+    return *prefixes;
+}
+
 struct span span_trim(struct span span)
 {
     const char *start = span.start, *end = span_end(span);

@@ -39,6 +39,9 @@ static inline bool span_equal(struct span a, struct span b)
 bool span_is(struct span span, const char *word);
 bool span_starts_with(struct span span, const char *prefix);
 
+/* `prefixes` ends with NULL. */
+bool span_starts_with_any(struct span span, const char *const *prefixes);
+
 struct span span_trim(struct span span);
 /* Takes the next line, without its LF, CRLF or CR, off the front of `rest`. False at the end. */
 bool span_next_line(struct span *rest, struct span *line);
