@@ -13,12 +13,15 @@ struct delivery {
     unsigned count;
 };
 
-/* With nothing in the code to show the wave size, the user's word stands. */
+/* With no descriptor, and nothing in the code, to show the wave size, the user's word stands. */
 static void assume_wave_size(const struct reading *reading, struct program *program)
 {
+    for (unsigned i = 0; i < program->functions->len; i++)
+        if (program_function(program, i)->has_descriptor)
+            return;
     for (unsigned i = 0; i < program->functions->len; i++) {
         struct function *function = &g_array_index(program->functions, struct function, i);
-        bool is_shown = function->has_descriptor;
+        bool is_shown = false;
         for (uint32_t at = function->first; at < function->end && !is_shown; at++)
             is_shown = program->statements[at].instruction->mask_width;
         function->wave64 |= !is_shown && reading_assumes_wave64(reading, program->target);

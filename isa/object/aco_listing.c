@@ -62,7 +62,7 @@ static bool ends_code(struct span line)
 {
     struct span text;
     return line.length && !g_ascii_isspace(*line.start) && words_of(line, &text).count == 0 && text.length &&
-           !is_label(text) && !span_starts_with(text, "s_");
+           !is_label(text) && !looks_like_instruction(text);
 }
 
 /* The dump does not give the wave size, but it spells lane masks out. */

@@ -2,6 +2,7 @@
 
 #include "isa/object/aco_listing.h"
 #include "isa/object/bundle.h"
+#include "isa/object/listing.h"
 #include "isa/object/objdump_listing.h"
 #include "isa/object/source_lines.h"
 #include "isa/object/text_bundle.h"
@@ -30,33 +31,23 @@ static bool binary_has_gpu_code(const char *path, struct span bytes)
              memmem(bytes.start, bytes.length, "CCOB", strlen("CCOB"))));
 }
 
-static bool starts_with_any(struct span word, const char *const *prefixes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (span_starts_with(word, prefixes[i]))
-            return true;
-    return false;
-}
-
 enum evidence { NEUTRAL, GPU_INSTRUCTION, GPU_DIRECTIVE, FOREIGN };
 
 static enum evidence evidence_of(struct span code)
 {
-    static const char *const mnemonics[] = {"s_",       "v_",      "ds_",      "global_", "flat_",
-                                            "scratch_", "buffer_", "tbuffer_", "image_"};
-    static const char *const directives[] = {".amdgcn", ".amdhsa_", ".amdgpu_", ".amd_", ".hsa_"};
+    static const char *const directives[] = {".amdgcn", ".amdhsa_", ".amdgpu_", ".amd_", ".hsa_", NULL};
     struct cursor cursor = {code.start, span_end(code), NULL};
     struct span word = cursor_word(&cursor);
     while (word.length && cursor_accept(&cursor, ':'))
         word = cursor_word(&cursor);
     char next = cursor_peek(&cursor);
-    if (starts_with_any(word, directives, G_N_ELEMENTS(directives)))
+    if (span_starts_with_any(word, directives))
         return GPU_DIRECTIVE;
 
     if (span_starts_with(word, ".") || (word.length == 0 && !next))
         return NEUTRAL;
     bool has_operands = !next || (cursor.at > span_end(word) && next != '=' && next != '(');
-    if (has_operands && starts_with_any(word, mnemonics, G_N_ELEMENTS(mnemonics)))
+    if (has_operands && looks_like_instruction(word))
         return GPU_INSTRUCTION;
     return next == '=' && word.length ? NEUTRAL : FOREIGN;
 }

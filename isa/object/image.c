@@ -122,8 +122,9 @@ void image_clear(struct image *image)
 struct symbol_table image_symbol_table(const struct image *image, size_t section)
 {
     struct symbol_table table = {0};
-    if (section >= image->section_count ||
-        !(table.symbols = elf_getdata(image->sections[section].handle, NULL)))
+    table.symbols =
+        section < image->section_count ? elf_getdata(image->sections[section].handle, NULL) : NULL;
+    if (!table.symbols)
         return table;
     table.names = image->sections[section].header.sh_link;
     table.count = table.symbols->d_type == ELF_T_SYM ? table.symbols->d_size / sizeof(Elf64_Sym) : 0;

@@ -19,8 +19,9 @@ struct inflater *inflater_new(enum compression compression, struct span input)
 {
     struct inflater *inflater = g_new0(struct inflater, 1);
     inflater->input = input;
-    if (compression == COMPRESSION_ZSTD ? !(inflater->zstd = ZSTD_createDStream())
-                                        : inflateInit(&inflater->zlib) != Z_OK)
+    bool is_zstd = compression == COMPRESSION_ZSTD;
+    inflater->zstd = is_zstd ? ZSTD_createDStream() : NULL;
+    if (is_zstd ? !inflater->zstd : inflateInit(&inflater->zlib) != Z_OK)
         g_error("out of memory");
     return inflater;
 }

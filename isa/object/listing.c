@@ -150,6 +150,13 @@ void listing_link(struct listing *listing)
     g_hash_table_remove_all(listing->labels);
 }
 
+bool looks_like_instruction(struct span text)
+{
+    static const char *const prefixes[] = {"s_",       "v_",      "ds_",      "global_", "flat_",
+                                           "scratch_", "buffer_", "tbuffer_", "image_",  NULL};
+    return span_starts_with_any(text, prefixes);
+}
+
 struct words listing_take_words(struct span *text)
 {
     struct words words = {0};

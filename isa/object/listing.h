@@ -50,5 +50,8 @@ void listing_add_statement(struct listing *listing, const struct instruction *in
 /* Links the branches so far, and forgets the labels. */
 void listing_link(struct listing *listing);
 
+/* Whether `text` starts as the mnemonics of some target do. */
+bool looks_like_instruction(struct span text);
+
 /* Takes the words of eight hex digits that `text` starts with. */
 struct words listing_take_words(struct span *text);

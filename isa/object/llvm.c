@@ -134,8 +134,10 @@ const struct llvm *llvm_load(const char *place, char **complaint)
     g_autoptr(GString) refusals = g_string_new(NULL);
     g_mutex_lock(&lock);
     struct llvm *llvm = g_datalist_get_data(&loaded, place ? place : "");
-    if (!llvm && (llvm = open_place(place, refusals)))
+    if (!llvm) {
+        llvm = open_place(place, refusals);
         g_datalist_set_data(&loaded, place ? place : "", llvm);
+    }
     g_mutex_unlock(&lock);
     if (!llvm)
         *complaint = g_strdup_printf(

@@ -34,12 +34,9 @@ static bool is_register(struct span word, char next)
 
 static bool is_constant(struct span word)
 {
-    static const char *const prefixes[] = {"scope_",   "th_",       "msg_",       "hw_reg_",
-                                           "sq_rsrc_", "valu_dep_", "salu_cycle_"};
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-        if (span_starts_with(word, prefixes[i]))
-            return true;
-    return false;
+    static const char *const prefixes[] = {"scope_",   "th_",       "msg_",        "hw_reg_",
+                                           "sq_rsrc_", "valu_dep_", "salu_cycle_", NULL};
+    return span_starts_with_any(word, prefixes);
 }
 
 /* The assembler would take `V1` for a symbol that some other file defines, and say nothing. */

@@ -169,10 +169,16 @@ static void read_instruction(struct objdump *objdump, struct span text, const st
     }
 }
 
-static bool is_data_directive(struct span text)
+/* Any other directive, such as a `.text` that the listing was pasted under, says nothing of the code. */
+static void read_directive(struct objdump *objdump, struct span text)
 {
-    return span_starts_with(text, ".long") || span_starts_with(text, ".byte") ||
-           span_starts_with(text, ".short");
+    static const char *const data[] = {".long", ".byte", ".short", ".int", ".quad", NULL};
+    static const char *const expanding[] = {".macro", ".if", ".rep", ".irp", ".inc", NULL};
+    if (span_starts_with_any(text, data))
+        read_unknown(objdump, "llvm-objdump could not decode this word");
+    else if (span_starts_with_any(text, expanding))
+        listing_report(&objdump->listing,
+                       &(struct parse_error){text, g_strdup("a listing cannot have macros or conditions")});
 }
 
 /* "; kernel.cl:12", from --line-numbers. */
@@ -210,24 +216,22 @@ static void read_code_line(struct objdump *objdump, struct span line)
         return;
     if (semicolon == line.start)
         read_origin(&objdump->listing, line);
-    else if (is_data_directive(text))
-        read_unknown(objdump, "llvm-objdump could not decode this word");
+
     else if (text.length > 1 && span_end(text)[-1] == ':')
         read_symbol(objdump, (struct span){text.start, text.length - 1}, false);
-    else if (text.length && *text.start != '.' && *text.start != '#' && !find(text, "R_AMDGPU_"))
+    else if (span_starts_with(text, "."))
+        read_directive(objdump, text);
+    else if (text.length && *text.start != '#' && !find(text, "R_AMDGPU_"))
         read_instruction(objdump, text, &words);
 }
 
 /* -D lists data as if it were code. */
 static bool is_data_section(struct span name)
 {
-    static const char *const prefixes[] = {".rodata", ".data",   ".bss", ".note", ".dyn",    ".debug",
-                                           ".got",    ".hash",   ".gnu", ".sym",  ".strtab", ".shstrtab",
-                                           ".rel",    ".amdgpu", ".eh_", ".llvm", ".comment"};
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-        if (span_starts_with(name, prefixes[i]))
-            return true;
-    return false;
+    static const char *const prefixes[] = {".rodata", ".data",   ".bss", ".note", ".dyn",     ".debug",
+                                           ".got",    ".hash",   ".gnu", ".sym",  ".strtab",  ".shstrtab",
+                                           ".rel",    ".amdgpu", ".eh_", ".llvm", ".comment", NULL};
+    return span_starts_with_any(name, prefixes);
 }
 
 static void read_line(struct objdump *objdump, struct span line)

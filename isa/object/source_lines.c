@@ -158,11 +158,8 @@ static bool note_directive(struct gatherer *gatherer, struct span name, struct c
 
 static bool is_silent_directive(struct span name)
 {
-    static const char *const prefixes[] = {".if", ".else", ".end", ".amdhsa_", ".cfi_"};
-    for (size_t i = 0; i < G_N_ELEMENTS(prefixes); i++)
-        if (span_starts_with(name, prefixes[i]))
-            return true;
-    return changes_section(name) ||
+    static const char *const prefixes[] = {".if", ".else", ".end", ".amdhsa_", ".cfi_", NULL};
+    return span_starts_with_any(name, prefixes) || changes_section(name) ||
            IS_ONE_OF(name, ".set", ".equ", ".loc", ".macro", ".size", ".type", ".globl", ".amdgpu_metadata");
 }
 

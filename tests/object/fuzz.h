@@ -5,6 +5,13 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
+/* What LLVM holds when its disassembler crashes is lost. Each fuzzer is one file, so this is defined once. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libLLVM";
+}
+
 /* Frees the program, after checking what every engine relies on. */
 static inline bool fuzz_examine(struct program *program, G_GNUC_UNUSED void *context)
 {

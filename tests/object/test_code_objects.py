@@ -9,6 +9,8 @@ from tests.support.tools import llvm, needs_llvm, wavesim
 pytestmark = needs_llvm
 
 HIP_KERNEL = """\
+struct dim3 { unsigned x, y, z; };
+extern "C" int hipLaunchKernel(const void *, dim3, dim3, void **, unsigned long, struct stream *);
 namespace blas {
 template <class T> __attribute__((global)) void scale(T *data) {
   T value;
@@ -17,19 +19,22 @@ template <class T> __attribute__((global)) void scale(T *data) {
 }
 template __attribute__((global)) void scale<float>(float *);
 }
-extern "C" int hipLaunchKernel(...);
 """
 
 
 @pytest.mark.parametrize("debug", ["-gdwarf-4", "-gdwarf-5 -gz -ffunction-sections"])
 def test_demangled_title_and_source_line(tmp_path, debug):
     source, code = write(tmp_path / "scale.hip", HIP_KERNEL), tmp_path / "scale.o"
-    device = ["--offload-arch=gfx1201", "--cuda-device-only", "--no-gpu-bundle-output", "-nogpulib", "-nogpuinc"]
+    device = ["--offload-arch=gfx1201", "--cuda-device-only", "-nogpulib", "-nogpuinc"]
     text = llvm("clang", *device, "-O2", *debug.split(), "-S", source, "-o", "-").stdout
     forms.assemble(text, code, "gfx1201", *["--compress-debug-sections=zlib"] * ("-gz" in debug))
-    for path in [code, forms.link(tmp_path / "scale.hsaco", code), write(tmp_path / "m.s", f".if 1\n{text}.endif")]:
+    host = tmp_path / "host.o"
+    device.remove("--cuda-device-only")
+    llvm("clang", *device, "-O2", *debug.split(), "--offload-compress", "-c", source, "-o", host)
+    expanded = write(tmp_path / "m.s", f".if 1\n{text}.endif")
+    for path in [code, forms.link(tmp_path / "scale.hsaco", code), host, expanded]:
         assert errors(check(path, status=1), "kernel") == ["void blas::scale<float>(float*)"]
-        assert "scale.hip:5:" in wavesim("check", path, status=1).stdout
+        assert "scale.hip:7:" in wavesim("check", path, status=1).stdout
 
 
 # In wave64 the mask is s[2:3], and s3 is still being loaded.
@@ -59,7 +64,8 @@ def test_wave_size_with_no_descriptor(tmp_path):
         ("gfx1201", "0xbe810181"),  # s_mov_b64 to an odd register.
     ],
 )
-def test_bad_word_leaves_only_its_own_kernel_undecided(tmp_path, target, words):
+def test_bad_word_leaves_only_its_own_kernel_undecided(tmp_path, monkeypatch, target, words):
+    monkeypatch.setenv("LSAN_OPTIONS", "detect_leaks=0")  # What LLVM held when it crashed is lost.
     fault = "s_load_dword s4, s[0:1], 0\nv_mov_b32 v0, s4\ns_endpgm"
     text = f".type a,@function\n.type b,@function\na:\n.long {words}\n{fault}\nb:\n{fault}\n"
     report = check(forms.assemble(text, tmp_path / "k.o", target), status=1)

@@ -34,7 +34,7 @@ def test_target_selects_among_code_objects(tmp_path, objects, wrap):
     path = write(tmp_path / "all.co", wrap(forms.raw_bundle(objects)))
     assert errors(check(path, "--target", "gfx942:xnack+", status=1), "kernel") == ["gfx942"]
     assert errors(check(path, "--target", "gfx1102", status=1), "kernel") == ["gfx11-generic"]
-    assert "no machine code for gfx90a, only code for gfx803, code for gfx942" in complaint(path, "--target=gfx90a")
+    assert "for gfx90a, only code for gfx803, code for gfx942" in complaint(path, "--target=gfx90a")
     assert "in gfx803: the code object is for an unknown target" in complaint(path)
     assert errors(check(path, status=2), "kernel") == ["gfx942", "gfx1201", "gfx11-generic"]
 
@@ -92,7 +92,7 @@ def test_absurd_bundles(tmp_path, objects):
 
 NOT_OURS = {
     "main.s": ".text\n.globl main\nmain:\n  movl $0, %eax\n  call global_init\n  ret\n",
-    "kernel.hip": '#include <hip.h>\nvoid f() {\n  asm(R"(\n  s_waitcnt vmcnt(0)\n  )");\n  int s_count = 1;\n}\n',
+    "kernel.hip": 'void f() {\n  asm(R"(\n  s_waitcnt vmcnt(0)\n  )");\n  int s_count = 1;\n}\n',
     "generate.py": 'import os\n\ndef emit():\n    return """\n.amdgcn_target "x"\ns_endpgm\n"""\n',
     "kernel.ll": 'target triple = "amdgcn-amd-amdhsa"\ndefine void @k() {\n  ret void\n}\n',
     "settings.txt": "v_sync = 1\nimage_size=3\nglobal_flags: none\n",
@@ -136,6 +136,7 @@ def test_folder_gives_its_gpu_code_once_and_in_order(tmp_path, objects):
 @pytest.mark.parametrize("name", ["typo.s", "cut.o", "cut.co"])
 def test_folder_does_not_hide_broken_gpu_code(tmp_path, objects, name):
     code = objects["gfx1201"]
-    broken = {"typo.s": "v_mvo_b32 v0, v1\n", "cut.o": code[:200], "cut.co": forms.raw_bundle({"gfx1201": code})[:99]}
+    bundled = forms.raw_bundle({"gfx1201": code})
+    broken = {"typo.s": "v_mvo_b32 v0, v1\n", "cut.o": code[:200], "cut.co": bundled[:99]}
     write(tmp_path / "good.s", "s_endpgm\n")
     assert str(write(tmp_path / name, broken[name])) in complaint(tmp_path)

@@ -29,7 +29,7 @@ def test_listing_is_clean(tmp_path):
         without(OBJDUMP, "001018:").replace("\n", "\r\n"),
         OBJDUMP.replace("s_wait_loadcnt 0x0", "s_wait_loadcnt 0x1", 1),
         ".text\n" + without(OBJDUMP, "001010:").partition(".text:\n")[2],
-        without(OBJDUMP, "001010:").replace("0000000000001", "00007f3a12341").replace("000000001", "7F3A12341"),
+        without(OBJDUMP, "001010:").replace("000000001", "7F3A12341"),
     ],
     ids=["deleted", "branch target deleted", "CRLF", "edited", "pasted", "loaded"],
 )
@@ -41,13 +41,17 @@ def test_line_may_be_added_to_a_listing(tmp_path):
     faulty = without(OBJDUMP, "s_wait_loadcnt")
     assert "k.cl:7" in wavesim("check", write(tmp_path / "k", faulty), status=1).stdout
     edge = "\ts_branch 1"
-    mended = faulty.replace(edge, f"s_wait_loadcnt 0\n{edge}").replace("<label_shown>:", "<label_shown>:\ns_wait_idle")
+    mended = faulty.replace(edge, f"s_wait_loadcnt 0\n{edge}").replace("shown>:", "shown>:\ns_wait_idle")
     check(write(tmp_path / "k", mended), status=0)
-    check(write(tmp_path / "k", faulty.replace("7e040301", "7e040301 ; wavesim: allow missing-wait why")), status=0)
+    allowed = faulty.replace("7e040301", "7e040301 ; wavesim: allow missing-wait why")
+    check(write(tmp_path / "k", allowed), status=0)
+    conditional = OBJDUMP.replace(edge, f".if 0\n{edge}")
+    assert "cannot have macros" in wavesim("check", write(tmp_path / "k", conditional), status=2).stderr
 
 
 def test_nothing_is_trusted_after_an_undecoded_word(tmp_path):
-    text = OBJDUMP.replace("s_wait_loadcnt 0x0  ", ".long 0xd0310000  ", 1).replace("s_branch 1", "v_mov_b32 v3, v1")
+    text = OBJDUMP.replace("s_wait_loadcnt 0x0  ", ".long 0xd0310000  ", 1)
+    text = text.replace("s_branch 1", "v_mov_b32 v3, v1")
     assert not errors(check(write(tmp_path / "k", text), status=3), "line")
 
 

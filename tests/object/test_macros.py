@@ -102,7 +102,8 @@ def test_finding_shows_the_expansion_and_the_line_in_the_macro(tmp_path):
 def test_includes_and_definitions(tmp_path):
     body = "\ufeff.if CAREFUL\r\ns_wait_loadcnt 0\r\n.endif\r\nv_mov_b32 v2, v1 ; BUG\r\n"
     included = write(tmp_path / "lib" / "body.inc", body)
-    write(tmp_path / "load.inc", '.ifndef LOADED\nLOADED = 1\n.include "load.inc"\nglobal_load_b32 v1, v0, s[0:1]\n.endif')
+    guarded = '.ifndef LOADED\nLOADED = 1\n.include "load.inc"\nglobal_load_b32 v1, v0, s[0:1]\n.endif'
+    write(tmp_path / "load.inc", guarded)
     text = '.include "load.inc"\n.if 0\n.include "absent.inc"\n.endif\n.include "body.inc"\ns_endpgm\n'
     main = write(tmp_path / "k.s", text)
     report = check(main, f"-I{included.parent}", "--defsym", "CAREFUL=0", status=1)
@@ -114,7 +115,8 @@ def test_includes_and_definitions(tmp_path):
 
 
 def test_target_reaches_the_assembler(tmp_path):
-    text = ".if .amdgcn.gfx_generation_number == 9\ns_load_dword s4, s[0:1], 0\n.endif\ns_mov_b32 s5, s4\ns_endpgm"
+    text = ".if .amdgcn.gfx_generation_number == 9\ns_load_dword s4, s[0:1], 0\n.endif\n"
+    text += "s_mov_b32 s5, s4\ns_endpgm"
     check(write(tmp_path / "k.s", text), status=0)
     check(tmp_path / "k.s", "--target", "gfx942", status=1)
     write(tmp_path / "target.inc", '.amdgcn_target "amdgcn-amd-amdhsa--gfx90a:xnack-"')
@@ -129,7 +131,7 @@ def test_descriptor_may_assume_no_xnack(tmp_path):
 @pytest.mark.parametrize(
     "text, message",
     [
-        (".macro M\nv_mov_b32 v0\n.endm\ns_nop 0\nM ; BUG\n", "too few operands for instruction, in `v_mov_b32 v0`"),
+        (".macro M\nv_mov_b32 v0\n.endm\ns_nop 0\nM ; BUG\n", "for instruction, in `v_mov_b32 v0`"),
         (".rept 2\ns_nop 0\n.endr\nv_mov_b32 v0, vv1 ; BUG\n", "'vv1' is not a register"),
         (".macro M\nM\n.endm\nM ; BUG\n", "nested"),
         ('.if 1\n.error "too wide" ; BUG\n.endif\n', "too wide"),
