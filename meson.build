@@ -20,6 +20,9 @@ add_project_arguments(
   ),
   language: 'c',
 )
+if get_option('fuzzers')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
 
 root = include_directories('.')
 glib = dependency('glib-2.0', version: '>= 2.68', include_type: 'system')

@@ -7,6 +7,7 @@ endif
 unit_tests = {}
 # And its libFuzzer targets: name to sources.
 fuzz_targets = {}
+text_mutator = files('support/fuzz_text.c')
 test_dependencies = [core, check]
 foreach area : ['isa', 'check', 'object', 'exec', 'run', 'litmus', 'viz']
   subdir(area)
@@ -18,8 +19,11 @@ foreach name, sources : unit_tests
   test(name, program, workdir: meson.project_source_root(), timeout: 300)
 endforeach
 
-if get_option('fuzzers')
-  foreach name, sources : fuzz_targets
-    executable('fuzz-' + name, sources, dependencies: test_dependencies, link_args: '-fsanitize=fuzzer')
-  endforeach
-endif
+# Declared in every build, so that clang-tidy knows how to compile them.
+foreach name, sources : fuzz_targets
+  executable('fuzz-' + name, sources,
+    dependencies: test_dependencies,
+    link_args: '-fsanitize=fuzzer',
+    build_by_default: get_option('fuzzers'),
+  )
+endforeach

@@ -1,0 +1,1 @@
+fuzz_targets += {'assembly': files('fuzz_assembly.c') + text_mutator}

@@ -2,8 +2,7 @@
 #include "sim/litmus/explain/words.h"
 #include "sim/litmus/log.h"
 #include "sim/litmus/read/reader.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/support/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

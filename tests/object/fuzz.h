@@ -1,9 +1,8 @@
-/* What libFuzzer calls. */
+/* What the fuzz targets of the readers share. */
 #pragma once
 
 #include "isa/input.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+#include "tests/support/fuzz.h"
 
 /* What LLVM holds when its disassembler crashes is lost. Each fuzzer is one file, so this is defined once. */
 const char *__lsan_default_suppressions(void);

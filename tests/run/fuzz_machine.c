@@ -1,9 +1,8 @@
 /* A machine file is refused with a reason, or prints as a file that reads back. */
 #include "sim/run/machine.h"
+#include "tests/support/fuzz.h"
 
 #include <stdlib.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -1,10 +1,9 @@
 /* Reads a trace, and shows whatever is accepted. */
+#include "tests/support/fuzz.h"
 #include "traces/timeline/chrome.h"
 #include "viz/input.h"
 #include "viz/paint/paint.h"
 #include "viz/terminal.h"
-
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 static float advance_of(G_GNUC_UNUSED void *context, enum font font, G_GNUC_UNUSED gunichar character)
 {
