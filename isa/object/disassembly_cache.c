@@ -3,11 +3,13 @@
 #include "base/arena.h"
 #include "isa/object/encoding_map.h"
 
+#include <pthread.h>
+
 /* About 30 MiB with the text. Common encodings come early, so a full cache simply stays as it is. */
 enum { EDGE_LIMIT = 500 * 1000 };
 
 struct disassembly_cache {
-    GMutex lock;
+    pthread_mutex_t lock; /* Not GLib's, which ThreadSanitizer cannot see. */
     struct encoding_map texts;
     struct arena arena;
 };
@@ -16,7 +18,7 @@ struct disassembly_cache *disassembly_cache_new(void)
 {
     g_assert(target_count * 2 <= ENCODING_ROOT_LIMIT);
     struct disassembly_cache *cache = g_new0(struct disassembly_cache, 1);
-    g_mutex_init(&cache->lock);
+    pthread_mutex_init(&cache->lock, NULL);
     cache->texts = encoding_map_new();
     return cache;
 }
@@ -25,7 +27,7 @@ void disassembly_cache_free(struct disassembly_cache *cache)
 {
     if (!cache)
         return;
-    g_mutex_clear(&cache->lock);
+    pthread_mutex_destroy(&cache->lock);
     encoding_map_clear(&cache->texts);
     arena_clear(&cache->arena);
     g_free(cache);
@@ -38,19 +40,21 @@ static uint32_t root_of(const struct encoding *encoding)
 
 const char *disassembly_cache_find(struct disassembly_cache *cache, struct encoding *encoding)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    pthread_mutex_lock(&cache->lock);
     const struct encoding_edge *edge =
         encoding_map_find(&cache->texts, root_of(encoding), encoding->bytes, encoding->size);
-    if (!edge)
-        return NULL;
-    encoding->size = edge->size * WORD_SIZE;
-    return edge->value;
+    const char *text = edge ? edge->value : NULL;
+    if (edge)
+        encoding->size = edge->size * WORD_SIZE;
+    pthread_mutex_unlock(&cache->lock);
+    return text;
 }
 
 void disassembly_cache_add(struct disassembly_cache *cache, const struct encoding *encoding, const char *text)
 {
-    g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&cache->lock);
+    pthread_mutex_lock(&cache->lock);
     if (cache->texts.edge_count < EDGE_LIMIT)
         encoding_map_add(&cache->texts, root_of(encoding), encoding->bytes, encoding->size,
                          arena_string(&cache->arena, text, strlen(text)), false);
+    pthread_mutex_unlock(&cache->lock);
 }

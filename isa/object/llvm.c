@@ -4,6 +4,7 @@
 
 #include <dlfcn.h>
 #include <glob.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 /* The demangler recurses on a name's structure. */
@@ -128,17 +129,19 @@ static struct llvm *open_place(const char *place, GString *refusals)
 const struct llvm *llvm_load(const char *place, char **complaint)
 {
     /* A loaded library belongs to the process, and must be started only once, so this record does too. */
-    static GMutex lock;
-    static GData *loaded;
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static GHashTable *loaded; /* By place. */
 
     g_autoptr(GString) refusals = g_string_new(NULL);
-    g_mutex_lock(&lock);
-    struct llvm *llvm = g_datalist_get_data(&loaded, place ? place : "");
+    pthread_mutex_lock(&lock);
+    if (!loaded)
+        loaded = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    struct llvm *llvm = g_hash_table_lookup(loaded, place ? place : "");
     if (!llvm) {
         llvm = open_place(place, refusals);
-        g_datalist_set_data(&loaded, place ? place : "", llvm);
+        g_hash_table_insert(loaded, g_strdup(place ? place : ""), llvm);
     }
-    g_mutex_unlock(&lock);
+    pthread_mutex_unlock(&lock);
     if (!llvm)
         *complaint = g_strdup_printf(
             "it takes LLVM %d or newer to read this, and no such libLLVM is %s%s%s; install it (on Debian, "
