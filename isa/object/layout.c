@@ -129,9 +129,11 @@ static bool starts_function(struct search *search, uint32_t index, const struct 
     bool is_named = landmark->kind == LANDMARK_SYMBOL;
     if (!is_named && statement->instruction->opcode->action == ACTION_END)
         return false;
+    /* Kernels are aligned, and a compiled function opens by waiting for what its caller left in flight. */
+    bool looks_like_entry =
+        statement->address % KERNEL_ALIGNMENT == 0 || statement->instruction->opcode->action == ACTION_WAIT;
     return !search->computes_addresses || landmark->is_global || is_return(statement[-1].instruction) ||
-           (is_named &&
-            (statement->address % KERNEL_ALIGNMENT == 0 || span_starts_with(landmark->name, "_Z")));
+           (is_named && looks_like_entry);
 }
 
 static void add_function(struct search *search, uint32_t first, const struct landmark *landmark)
