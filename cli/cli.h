@@ -3,11 +3,9 @@
 
 #include "base/problem.h"
 #include "sim/check/policy.h"
-#include "traces/finding.h"
+#include "traces/status.h"
 
 #include <stdio.h>
-
-enum exit_status { STATUS_CLEAN = 0, STATUS_ERRORS = 1, STATUS_BAD_INPUT = 2, STATUS_UNDECIDED = 3 };
 
 /* `argv[0]` is the subcommand's name. The caller flushes standard output and checks that it was written. */
 int command_check(int argc, char **argv);
@@ -44,7 +42,3 @@ bool cli_wants_colour(FILE *stream);
 bool cli_report_problems(struct problems *problems);
 /* To standard output. */
 void cli_print_findings(const GPtrArray *findings);
-
-/* The status of two pieces of work together: bad input, then errors, then undecided. */
-enum exit_status status_combine(enum exit_status a, enum exit_status b);
-enum exit_status status_of_findings(const GPtrArray *findings, bool strict);
