@@ -91,11 +91,8 @@ int cli_choice(const char *option, const char *value, const char *const *choices
 
 bool cli_read_policy(struct policy *policy, char **allowed, char **severities)
 {
-    g_autofree char *complaint = NULL;
-    for (char **names = allowed; names && *names && !complaint; names++)
-        complaint = policy_allow(policy, *names);
-    for (char **setting = severities; setting && *setting && !complaint; setting++)
-        complaint = policy_set_severity(policy, *setting);
+    g_autofree char *complaint =
+        policy_read(policy, (const char *const *)allowed, (const char *const *)severities);
     if (complaint)
         cli_fail("%s", complaint);
     return !complaint;

@@ -15,7 +15,7 @@ static GHashTable *made(GHashTable **table)
     return *table ? *table : (*table = g_hash_table_new(NULL, NULL));
 }
 
-char *policy_allow(struct policy *policy, const char *names)
+static char *allow(struct policy *policy, const char *names)
 {
     g_auto(GStrv) list = g_strsplit(names, ",", -1);
     for (char **name = list; *name; name++) {
@@ -28,7 +28,7 @@ char *policy_allow(struct policy *policy, const char *names)
     return NULL;
 }
 
-char *policy_set_severity(struct policy *policy, const char *setting)
+static char *set_severity(struct policy *policy, const char *setting)
 {
     static const enum severity choices[] = {SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE};
     const char *equals = strchr(setting, '=');
@@ -42,6 +42,16 @@ char *policy_set_severity(struct policy *policy, const char *setting)
         return complaint;
     }
     return g_strdup_printf("expected RULE=error, RULE=warning or RULE=note, not '%s'", setting);
+}
+
+char *policy_read(struct policy *policy, const char *const *allowed, const char *const *severities)
+{
+    char *complaint = NULL;
+    for (; allowed && *allowed && !complaint; allowed++)
+        complaint = allow(policy, *allowed);
+    for (; severities && *severities && !complaint; severities++)
+        complaint = set_severity(policy, *severities);
+    return complaint;
 }
 
 void policy_clear(struct policy *policy)

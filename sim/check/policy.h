@@ -11,10 +11,10 @@ struct policy {
     GHashTable *severities; /* By rule. */
 };
 
-/* `names` are joined by commas. On a bad one, returns a complaint for the caller to free; else NULL. */
-char *policy_allow(struct policy *policy, const char *names);
-/* The same for "RULE=error", "RULE=warning" or "RULE=note". */
-char *policy_set_severity(struct policy *policy, const char *setting);
+/* Each of `allowed` is rules joined by commas, and each of `severities` is "RULE=error", "RULE=warning" or
+ * "RULE=note". Either list ends with NULL, or is NULL. Returns a complaint for the caller to free, or NULL.
+ */
+char *policy_read(struct policy *policy, const char *const *allowed, const char *const *severities);
 void policy_clear(struct policy *policy);
 
 /* By an option, or by a comment on the statement's line. */
