@@ -46,4 +46,8 @@ core = declare_dependency(link_with: core_library, include_directories: root, de
 
 subdir('viz')
 subdir('cli')
-subdir('tests')
+subdir('api')
+subdir('packaging')
+if get_option('tests').allowed() or get_option('fuzzers')
+  subdir('tests')
+endif

@@ -1,4 +1,4 @@
-check = dependency('check', required: get_option('tests'), include_type: 'system')
+check = dependency('check', required: not get_option('tests').auto(), include_type: 'system')
 if not check.found()
   subdir_done()
 endif
