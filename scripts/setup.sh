@@ -15,67 +15,90 @@ as_root() {
     if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+# An entry such as "llvm-22|llvm-21" is there if any of its packages is.
 missing_of() {
-    local installed package
-    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' "$@" 2>/dev/null || true)
-    for package; do
-        grep -qxF "installed $package" <<<"$installed" || echo "$package"
+    local installed entry
+    installed=$(dpkg-query -W -f '${db:Status-Status} ${Package}\n' 2>/dev/null)
+    for entry; do
+        grep -qxE "installed ($entry)" <<<"$installed" || echo "$entry"
     done
 }
 
-name_what_is_missing() {
-    local tool missing=()
-    for tool in cc meson ninja pkg-config; do
-        command -v "$tool" >/dev/null || missing+=("$tool")
+# The first package of an entry that this release of the distribution has.
+available_of() {
+    local package
+    for package in ${1//|/ }; do
+        [ -z "$(apt-cache madison "$package")" ] || { echo "$package" && return; }
     done
-    if command -v pkg-config >/dev/null; then
-        for tool in $(packages_of pkg-config); do
-            pkg-config --exists "$tool" || missing+=("$tool (development files)")
-        done
-    fi
+    return 1
+}
+
+require_build_tools() {
+    local tool missing=()
+    for tool in "${CC:-cc}" meson ninja pkg-config; do
+        command -v "${tool%% *}" >/dev/null || missing+=("$tool")
+    done
+    for tool in $(packages_of pkg-config); do
+        pkg-config --exists "${tool%|*}" 2>/dev/null || pkg-config --exists "${tool#*|}" 2>/dev/null ||
+            missing+=("${tool%|*} (development files)")
+    done
     [ ${#missing[@]} = 0 ] && return
-    echo "This is not Debian or Ubuntu, so please install these yourself:" >&2
+    echo "wavesim cannot be built until these are installed:" >&2
     printf '  %s\n' "${missing[@]}" >&2
     exit 2
 }
 
-# Installs the missing packages of some groups. Those that this release does not have are named and left out:
-# only Debian has LLVM 22 so far, and the tests that need it say that they were skipped.
+# Installs the missing packages of some groups. One that cannot be had is named once, and then left out for as
+# long as the build can do without it; the tests that need it say that they were skipped.
 install_groups() {
-    if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
-        name_what_is_missing
-        return
-    fi
-    local wanted package available=() unavailable="$root/build/unavailable-packages"
-    read -ra wanted <<<"$(packages_of "$@")"
-    mapfile -t wanted < <(missing_of "${wanted[@]}" | grep -vxFf <(cat "$unavailable" 2>/dev/null))
-    [ ${#wanted[@]} = 0 ] && return
-    echo "Installing ${wanted[*]}" >&2
-    as_root apt-get update -qq >&2
-    mkdir -p "$root/build"
-    for package in "${wanted[@]}"; do
-        if [[ $package != *-22* ]] || apt-cache show "$package" >/dev/null 2>&1; then
-            available+=("$package")
-        else
-            echo "This release has no $package; going on without it." >&2
-            echo "$package" >>"$unavailable"
-        fi
+    local entries entry package wanted=() absent=() given_up="$root/build/unavailable-packages"
+    command -v apt-get >/dev/null || { require_build_tools && return; }
+    read -ra entries <<<"$(packages_of "$@")"
+    mapfile -t entries < <(missing_of "${entries[@]}" | grep -vxFf <(cat "$given_up" 2>/dev/null))
+    [ ${#entries[@]} = 0 ] && return
+
+    echo "Installing ${entries[*]%%|*}" >&2
+    # One broken source among the user's must not stop the rest.
+    as_root apt-get update -qq >&2 || true
+    for entry in "${entries[@]}"; do
+        if package=$(available_of "$entry"); then wanted+=("$package"); else absent+=("$entry"); fi
     done
-    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${available[@]}" >&2
-    # What was just installed may switch on an optional part.
-    rm -f "$root"/build*/build.ninja
+    if [ ${#wanted[@]} -gt 0 ]; then
+        if as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${wanted[@]}" >&2; then
+            # What was just installed may switch on an optional part.
+            rm -f "$root"/build*/build.ninja
+        else
+            echo "That failed. As root, run: apt-get install ${wanted[*]}" >&2
+            absent=("${entries[@]}")
+        fi
+    fi
+    [ ${#absent[@]} = 0 ] && return
+    require_build_tools
+    echo "Going on without ${absent[*]%%|*}. To try again, delete $given_up." >&2
+    mkdir -p "$root/build"
+    printf '%s\n' "${absent[@]}" >>"$given_up"
+}
+
+quietly() {
+    local log
+    log=$("$@" 2>&1) || { echo "$log" >&2 && exit 2; }
 }
 
 # build DIRECTORY [MESON OPTION...]; quiet unless it fails.
 build() {
-    local directory="$root/$1" log again=()
+    local directory="$root/$1" lock again=()
     shift
-    [ -d "$directory/meson-private" ] && again=(--wipe)
+    mkdir -p "$directory"
+    # Several scripts may be started at once, and two ninjas in one folder spoil it.
+    exec {lock}<"$directory"
+    flock "$lock"
+    [ -f "$directory/meson-private/coredata.dat" ] && again=(--wipe)
     if [ ! -f "$directory/build.ninja" ]; then
         echo "Building in $directory" >&2
-        log=$(meson setup "${again[@]}" "$@" "$directory" "$root" 2>&1) || { echo "$log" >&2; exit 2; }
+        quietly meson setup "${again[@]}" "$@" "$directory" "$root"
     elif [ $# -gt 0 ]; then
-        meson configure "$@" "$directory" >/dev/null
+        quietly meson configure "$@" "$directory"
     fi
-    log=$(ninja -C "$directory" 2>&1) || { echo "$log" >&2; exit 2; }
+    quietly ninja -C "$directory"
+    exec {lock}<&-
 }
