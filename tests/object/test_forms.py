@@ -104,7 +104,7 @@ def test_calls_stay_clean_with_symbols_lost(tmp_path, options, as_listing):
 
 def test_listing_tells_a_function_from_the_kernel_that_calls_it(tmp_path):
     call = "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, f@rel32@lo+4\ns_addc_u32 s5, s5, f@rel32@hi+12\n"
-    body = "s_wait_kmcnt 0\nglobal_load_b32 v1, v0, s[0:1]\nv_mov_b32 v0, v1\ns_setpc_b64 s[30:31]"
+    body = "s_wait_idle\nglobal_load_b32 v1, v0, s[0:1]\nv_mov_b32 v0, v1\ns_setpc_b64 s[30:31]"
     text = f"k:\n{call}s_swappc_b64 s[30:31], s[4:5]\ns_endpgm\n.globl f\n.type f,@function\nf:\n{body}"
     path = write(tmp_path / "k.lst", forms.listing(forms.assemble(text, tmp_path / "k.o")))
     assert errors(check(path, status=1), "kernel") == ["f"]
