@@ -28,7 +28,9 @@ def run(bench):
             peer = bench.measure(herd, "-c11", "-cat", "rc11.cat", *files, runs=3)
             bench.compare(f"litmus: {name}", ours, "herd7", peer, goal)
         else:
-            bench.report(f"litmus: {name}", f"{ours.cpu_seconds * 1e3:.1f} ms; herd7 is absent: set HERD7 or PATH")
+            bench.report(
+                f"litmus: {name}", f"{ours.cpu_seconds * 1e3:.1f} ms; herd7 is absent: set HERD7 or PATH"
+            )
 
     # herd7 takes minutes over this one.
     ours = bench.measure(bench.wavesim, "litmus", *scaling("CO5+rlx"))

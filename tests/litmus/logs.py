@@ -16,7 +16,9 @@ def blocks(log):
     """Each test's block, by its name. `rest` has whatever follows the verdict."""
     matches = map(BLOCK.match, re.split(r"^Test ", log, flags=re.M)[1:])
     return {
-        match[1]: Block({re.sub(r"^\d+ *[*:]>", "", line) for line in match[2].splitlines()}, match[3], match[4])
+        match[1]: Block(
+            {re.sub(r"^\d+ *[*:]>", "", line) for line in match[2].splitlines()}, match[3], match[4]
+        )
         for match in matches
     }
 
@@ -31,7 +33,7 @@ def block_of(text, *options, status=None):
 
 
 def gfx12(*threads, state="", question="", header=""):
-    """A test on x (s[0:1]) and y (s[2:3]), with 1 in v1. A thread is its placement, a colon, and its lines."""
+    """A test on x (s[0:1]) and y (s[2:3]), with 1 in v1. A thread is 'PLACEMENT:CODE'."""
     text = f"GFX12 test\n{header}\n{{ *:s[0:1]=x; *:s[2:3]=y; *:v1=1; {state} }}\n"
     for number, thread in enumerate(threads):
         place, code = thread.split(":", 1)

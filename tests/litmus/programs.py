@@ -30,8 +30,8 @@ class Thread:
     def data(self):
         self.add(f"v_mov_b32 v2, {self.rng.randint(1, 2)}")
 
-    def tail(self):
-        return self.rng.choice(list(BASES.values())) + self.rng.choice(SCOPES)
+    def tail(self, offset=""):
+        return self.rng.choice(list(BASES.values())) + offset + self.rng.choice(SCOPES)
 
     def load(self):
         self.add(f"global_load_b32 {self.result()}, v0, {self.tail()}")
@@ -74,23 +74,30 @@ class Thread:
         self.add(
             "ds_store_b32 v26, v2"
             if kind == 0
-            else f"ds_load_b32 {self.result()}, v26" if kind == 1 else f"ds_add_rtn_u32 {self.result()}, v26, v2"
+            else f"ds_load_b32 {self.result()}, v26"
+            if kind == 1
+            else f"ds_add_rtn_u32 {self.result()}, v26, v2"
         )
 
     def flat(self):
         self.data()
         address, scope = self.rng.choice(FLAT_ADDRESSES), self.rng.choice(SCOPES)
         is_load = self.rng.random() < 0.5
-        self.add(f"flat_load_b32 {self.result()}, {address}{scope}" if is_load else f"flat_store_b32 {address}, v2{scope}")
+        self.add(
+            f"flat_load_b32 {self.result()}, {address}{scope}"
+            if is_load
+            else f"flat_store_b32 {address}, v2{scope}"
+        )
 
     def scalar(self):
         if self.rng.random() < 0.4:
             self.add("s_dcache_inv", f"s_wait_kmcnt {self.rng.choice([0, 0, 1])}")
-        self.add(f"s_load_b32 {self.result('s')}, {self.rng.choice(list(BASES.values()))}, 0{self.rng.choice(SCOPES)}")
+        self.add(f"s_load_b32 {self.result('s')}, {self.tail(', 0')}")
 
     def order(self):
         rng = self.rng
-        wait = f"s_wait_{rng.choice(['load', 'load', 'store', 'store', 'ds', 'km'])}cnt {rng.choice([0, 0, 0, 1])}"
+        counter = rng.choice(["load", "load", "store", "store", "ds", "km"])
+        wait = f"s_wait_{counter}cnt {rng.choice([0, 0, 0, 1])}"
         cache = f"global_{rng.choice(['inv', 'inv', 'wb', 'wbinv'])}{rng.choice(SCOPES[1:])}"
         fence = f"S_WAITCNT_FENCE_soft {rng.randint(4, 7)}, {rng.randint(3, 5)}, {rng.randint(1, 3)}"
         self.add(rng.choice([wait, wait, wait, cache, cache, fence]))
@@ -129,7 +136,10 @@ def seq_cst_test(seed):
     rng = random.Random(seed)
     kinds = ["load", "load", "store", "store", "fetch_add", "exchange", "swap", "copy", "guarded"]
     threads = [
-        [(rng.choice(kinds), rng.choice("xyz"[: rng.randint(2, 3)]), rng.randint(1, 3)) for _ in range(rng.randint(1, 3))]
+        [
+            (rng.choice(kinds), rng.choice("xyz"[: rng.randint(2, 3)]), rng.randint(1, 3))
+            for _ in range(rng.randint(1, 3))
+        ]
         for _ in range(rng.randint(2, 4))
     ]
     spellings = {
@@ -147,7 +157,9 @@ def seq_cst_test(seed):
         text += f"P{number} (atomic_int* x, atomic_int* y, atomic_int* z) {{\n  int r0, r1, r2;\n"
         text += "".join(f"  {line}\n" for line in lines) + "}\n"
     names = [f"{number}:r{i}" for number in range(len(threads)) for i in range(3)] + ["[x]", "[y]", "[z]"]
-    states = {" ".join(f"{name}={value};" for name, value in zip(names, state)) for state in interleavings(threads)}
+    states = {
+        " ".join(f"{name}={value};" for name, value in zip(names, state)) for state in interleavings(threads)
+    }
     return text + f"locations [{'; '.join(names)}]\n", states
 
 
@@ -176,5 +188,6 @@ def interleavings(threads):
                     after[register], after[location] = interpret(
                         kind, value, values[location], values[3 * number], values[register]
                     )
-                    reached.add((positions[:number] + (i + 1,) + positions[number + 1:], tuple(after)))
+                    moved = tuple(position + (n == number) for n, position in enumerate(positions))
+                    reached.add((moved, tuple(after)))
     return {values for _, values in reached}

@@ -26,7 +26,8 @@ COMPUTATIONS = [
 
 
 def one_thread(body, space="global"):
-    return f"OPENCL t\n{{ x=5; }}\nP0 ({space} atomic_int* x, int* y) {{\n  int r;\n  {body}\n}}\nlocations [0:r]\n"
+    thread = f"P0 ({space} atomic_int* x, int* y) {{\n  int r;\n  {body}\n}}"
+    return f"OPENCL t\n{{ x=5; }}\n{thread}\nlocations [0:r]\n"
 
 
 @pytest.mark.parametrize("space", ["global", "local"])
@@ -38,11 +39,20 @@ def test_a_thread_computes_what_c_does(body, value, space):
 @needs_llvm
 @pytest.mark.parametrize("space", ["global", "local"])
 def test_emitted_code_assembles(space):
-    emitted = litmus(one_thread("\n".join(body for body, _ in COMPUTATIONS), space), "--emit", status=0).stdout
-    llvm("llvm-mc", "-triple=amdgcn", "-mcpu=gfx1201", stdin=emitted[emitted.index("cu 0 {") + 6: emitted.rindex("}")])
+    emitted = litmus(
+        one_thread("\n".join(body for body, _ in COMPUTATIONS), space), "--emit", status=0
+    ).stdout
+    llvm(
+        "llvm-mc",
+        "-triple=amdgcn",
+        "-mcpu=gfx1201",
+        stdin=emitted.split("cu 0 {")[1].rsplit("}", 1)[0],
+    )
 
 
-@pytest.mark.parametrize("path", [SAMPLES / "c11" / "classic" / "IRIW+fsc.litmus", *sorted((EXAMPLES / "c11").iterdir())])
+@pytest.mark.parametrize(
+    "path", [SAMPLES / "c11" / "classic" / "IRIW+fsc.litmus", *sorted((EXAMPLES / "c11").iterdir())]
+)
 def test_the_emitted_test_gives_the_same_log(path):
     emitted = litmus(path.read_text(), "--emit", status=0).stdout
     assert emitted.startswith("GFX12 ") and litmus(emitted).stdout == litmus(path.read_text()).stdout
@@ -71,7 +81,10 @@ def test_a_result_is_awaited_only_as_far_as_its_use_needs():
     "text, complaint",
     [
         ("OPENCL t\n{}\nP0@wg 0, dev 1 () {}", "second device"),
-        ("OPENCL t\n{}\nP0 (local int* x) {}\nP1 (global int* x) {}", "local in one thread and global in another"),
+        (
+            "OPENCL t\n{}\nP0 (local int* x) {}\nP1 (global int* x) {}",
+            "local in one thread and global in another",
+        ),
         ("C t\n{}\nP0 (int** p) {}", "hold pointers"),
         ("C t\n{}\nP0 (float* x) {}", "unknown 32-bit integer type 'float'"),
         ("C t\n{}\nP0 () {}\nexists (0:r=1)", "-:4:11: error: P0 has no variable 'r'"),

@@ -36,7 +36,9 @@ def test_a_witness_is_shown_by_default_only_when_an_expectation_fails():
 
 
 def test_one_change_undoes_each_sample_that_one_change_broke():
-    found = blocks(wavesim("litmus", "--repair", *sorted((SAMPLES / "gfx12").glob("*+weak*")), status=0).stdout)
+    found = blocks(
+        wavesim("litmus", "--repair", *sorted((SAMPLES / "gfx12").glob("*+weak*")), status=0).stdout
+    )
     broken = [block.rest for block in found.values() if block.verdict == "Ok"]
     assert len(broken) > 30 and all("Repair: 1 change forbids" in rest for rest in broken)
 
@@ -79,11 +81,17 @@ def test_outcomes_that_need_no_repair_or_have_none():
 
 
 def test_minimize_says_what_each_part_prevents():
-    output = litmus((EXAMPLES / "c11" / "MP+release+acquire.litmus").read_text(), "--minimize", status=0).stdout
+    output = litmus(
+        (EXAMPLES / "c11" / "MP+release+acquire.litmus").read_text(), "--minimize", status=0
+    ).stdout
     assert re.search(r"not needed +P0, line \d+: `global_wb", output)
-    assert re.search(r"  needed +P0, line \d+: `s_wait_storecnt 0`\n +it prevents 1:r0=0; .*overtaking", output)
+    assert re.search(
+        r"  needed +P0, line \d+: `s_wait_storecnt 0`\n +it prevents 1:r0=0; .*overtaking", output
+    )
     assert re.search(r"  needed +P1, line \d+: `s_wait_loadcnt 0`\n +without it, v_cmp_eq_u32 reads", output)
-    assert re.search(r"too wide +P1, line \d+: `global_inv scope:SCOPE_SYS`\n +scope:SCOPE_DEV is enough", output)
+    assert re.search(
+        r"too wide +P1, line \d+: `global_inv scope:SCOPE_SYS`\n +scope:SCOPE_DEV is enough", output
+    )
 
 
 @pytest.mark.parametrize("name", ["hardware/spin-lock", "hardware/soft-fences", "shapes/WRC+system"])

@@ -32,7 +32,9 @@ def test_conditions(question, status, verdict, words):
 
 
 def test_locations_are_shown_and_what_only_the_filter_names_is_not():
-    assert block_of(gfx12(STORE, LOAD, question="locations [y; x;] filter (1:v2=0)")).states == {"[x]=1; [y]=0;"}
+    assert block_of(gfx12(STORE, LOAD, question="locations [y; x;] filter (1:v2=0)")).states == {
+        "[x]=1; [y]=0;"
+    }
 
 
 def test_files_as_users_save_them(tmp_path):
@@ -82,7 +84,10 @@ def test_a_bad_file_does_not_stop_the_others(tmp_path):
     (tmp_path / "notes.txt").write_text("not a test")
     result = wavesim("litmus", tmp_path, tmp_path / "absent", BROKEN, status=2)
     assert result.stdout.count("Observation") == 2
-    assert f"4 tests: 1 failed, 0 undecided, 2 unreadable, 0 may hang\n  failed: {tmp_path}/b.litmus" in result.stderr
+    assert (
+        f"4 tests: 1 failed, 0 undecided, 2 unreadable, 0 may hang\n  failed: {tmp_path}/b.litmus"
+        in result.stderr
+    )
 
 
 @pytest.mark.parametrize(
@@ -100,7 +105,9 @@ def test_bad_usage(options, complaint):
 
 
 def test_runs_print_a_histogram_that_depends_on_the_seed_alone():
-    first, again, other = (wavesim("litmus", "--runs", 200, "--seed", seed, BROKEN).stdout for seed in (1, 1, 900))
+    first, again, other = (
+        wavesim("litmus", "--runs", 200, "--seed", seed, BROKEN).stdout for seed in (1, 1, 900)
+    )
     counts = {line[6:8]: int(line[:6]) for line in first.splitlines()[2:4]}
     assert first == again != other and "Histogram (2 states)" in first
     assert counts.keys() == {"*>", ":>"} and sum(counts.values()) == 200

@@ -23,7 +23,10 @@ METADATA = """
 # A processor of each generation, in each of its modes.
 TARGETS = ["gfx600", "gfx700", "gfx803", "gfx900", "gfx1250"] + [
     processor + mode
-    for processors, feature in [(["gfx90a", "gfx942"], "+tgsplit"), (["gfx1030", "gfx1100", "gfx1201"], "+cumode")]
+    for processors, feature in [
+        (["gfx90a", "gfx942"], "+tgsplit"),
+        (["gfx1030", "gfx1100", "gfx1201"], "+cumode"),
+    ]
     for processor in processors
     for mode in ["", feature]
 ]
@@ -66,13 +69,14 @@ def module_of(cells):
 def compiled(target, cells):
     """What llc emits for each cell. At -O0 it keeps the waits on counters that it knows to be idle."""
     processor, _, feature = target.partition("+")
+    # Under the HSA runtime gfx7 reaches global memory through flat instructions.
+    feature = "flat-for-global" if processor.startswith("gfx7") else feature
+    options = ["-O0", "-mtriple=amdgcn--", f"-mcpu={processor}", "-amdgpu-atomic-optimizer-strategy=None"]
+    options += [f"-mattr=+{feature}"] if feature else []
     module = module_of(cells)
-    cached = CACHE / f"lower-{target}-{zlib.crc32(module.encode()):x}.s"
+    cached = CACHE / f"lower-{target}-{zlib.crc32(f'{options}{module}'.encode()):x}.s"
     if not cached.exists():
-        options = ["-O0", "-mtriple=amdgcn--", f"-mcpu={processor}", "-amdgpu-atomic-optimizer-strategy=None"]
-        # Under the HSA runtime gfx7 reaches global memory through flat instructions.
-        feature = "flat-for-global" if processor.startswith("gfx7") else feature
-        text = llvm("llc", *options, f"-mattr=+{feature}" if feature else "-mattr=", stdin=module).stdout
+        text = llvm("llc", *options, stdin=module).stdout
         CACHE.mkdir(parents=True, exist_ok=True)
         cached.write_text(text)
     return re.findall(r"; begin\n(.*?); end\n", cached.read_text(), re.S)
@@ -88,13 +92,17 @@ def essence(code):
             counters = set(re.findall(r"[a-z]+cnt", re.sub("s_wait(cnt)?", "", line)))
             steps.append(counters | (steps.pop() if steps and isinstance(steps[-1], set) else set()))
         elif words and re.match("buffer_|global_|flat_|scratch_|ds_", words[0]):
-            steps.append([words[0], *(word for word in words if re.fullmatch(r"[gsd]lc|sc[01c]|nt|\w+:[A-Z_]+", word))])
+            steps.append(
+                [words[0], *(word for word in words if re.fullmatch(r"[gsd]lc|sc[01c]|nt|\w+:[A-Z_]+", word))]
+            )
     return steps
 
 
 def table(target):
     """Each cell with its code, from a program that prints them all as `wavesim lower` prints one."""
-    text = subprocess.run([BUILD / "tests" / "litmus" / "lower-table", target], capture_output=True, text=True).stdout
+    text = subprocess.run(
+        [BUILD / "tests" / "litmus" / "lower-table", target], capture_output=True, text=True
+    ).stdout
     return dict(entry.split("\n", 1) for entry in text.split("# ")[1:])
 
 

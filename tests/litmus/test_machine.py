@@ -10,7 +10,7 @@ LOAD_X, LOAD_Y = "global_load_b32 v3, v0, s[0:1]", "global_load_b32 v2, v0, s[2:
 WAIT = "s_wait_storecnt 0\ns_wait_loadcnt_dscnt 0"
 BARRIER = "s_barrier_signal -1\ns_barrier_wait -1"
 ACQUIRE = f"{LOAD_Y}{DEV}\n{WAIT}\nglobal_inv{DEV}\n{LOAD_X}"
-POLL = "again: global_load_b32 v2, v0, s[2:3]{}\ns_wait_loadcnt 0\nv_cmp_eq_u32 vcc_lo, 0, v2\ns_cbranch_vccnz again"
+POLL = f"again: {LOAD_Y}{{}}\ns_wait_loadcnt 0\nv_cmp_eq_u32 vcc_lo, 0, v2\ns_cbranch_vccnz again"
 
 
 def is_reachable(text, *options):
@@ -84,7 +84,9 @@ def test_a_flat_store_is_pending_only_on_the_side_that_it_goes_to(kind, counter,
 
 @pytest.mark.parametrize("kind, reachable", [("fine", True), ("coherent", False), ("coarse", True)])
 def test_only_coherent_memory_reaches_the_host_with_no_write_back(kind, reachable):
-    text = message_passing(f"wg 0:{STORE_X}\n{WAIT}\n{STORE_Y}{SYS}", f"host:{LOAD_Y}\n{LOAD_X}", state=f"{kind} x;")
+    text = message_passing(
+        f"wg 0:{STORE_X}\n{WAIT}\n{STORE_Y}{SYS}", f"host:{LOAD_Y}\n{LOAD_X}", state=f"{kind} x;"
+    )
     assert is_reachable(text) == reachable
 
 
@@ -105,13 +107,17 @@ def test_pointers_buffers_and_narrow_accesses():
 
 def test_each_workgroup_has_its_own_lds():
     threads = ["wg 0:ds_store_b32 v0, v1", "wg 1:ds_load_b32 v2, v0"]
-    assert block_of(gfx12(*threads, state="lds l=5;", question="locations [1:v2; l]")).states == {"1:v2=5; [l]=1;"}
+    assert block_of(gfx12(*threads, state="lds l=5;", question="locations [1:v2; l]")).states == {
+        "1:v2=5; [l]=1;"
+    }
     both = gfx12(threads[0], "wg 1:ds_store_b32 v0, v1", state="lds l;", question="exists (l=1)")
     assert "more than one workgroup" in litmus(both, status=3).stdout
 
 
 def test_an_access_with_no_lane_does_nothing():
-    assert block_of(gfx12(f"wg 0:s_mov_b32 exec_lo, 0\n{STORE_X}", question="locations [x]")).states == {"[x]=0;"}
+    assert block_of(gfx12(f"wg 0:s_mov_b32 exec_lo, 0\n{STORE_X}", question="locations [x]")).states == {
+        "[x]=0;"
+    }
 
 
 @pytest.mark.parametrize(
@@ -135,7 +141,9 @@ def test_a_poll_that_may_never_see_its_flag_is_a_possible_hang(writer, place, sc
 
 def test_a_test_that_cannot_end_is_an_error():
     assert "P0 hangs in this loop" in litmus(gfx12(f"wg 0:{POLL.format(DEV)}"), status=1).stdout
-    assert "hangs at this barrier" in litmus(gfx12(f"wg 0:{BARRIER}", "wg 0:s_barrier_wait -1"), status=1).stdout
+    assert (
+        "hangs at this barrier" in litmus(gfx12(f"wg 0:{BARRIER}", "wg 0:s_barrier_wait -1"), status=1).stdout
+    )
 
 
 def test_a_wave_that_has_ended_holds_up_no_barrier():

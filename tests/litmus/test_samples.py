@@ -18,7 +18,9 @@ def logged(name):
 def test_gfx12_samples_give_exactly_the_expected_states(options):
     ours, expected = explored(SAMPLES / "gfx12", *options), logged("gfx12/expected.log")
     assert len(expected) == 149
-    assert {name: block[:2] for name, block in ours.items()} == {name: block[:2] for name, block in expected.items()}
+    assert {name: block[:2] for name, block in ours.items()} == {
+        name: block[:2] for name, block in expected.items()
+    }
 
 
 def test_classic_tests_lie_between_sc_and_cpp17():
@@ -31,7 +33,9 @@ def test_classic_tests_lie_between_sc_and_cpp17():
 
 def test_scaling_tests_equal_rc11_and_stay_small():
     ours, rc11 = explored(SAMPLES / "c11" / "scaling", "--max-states", 20000), logged("c11/scaling.rc11.log")
-    assert {name: block[:2] for name, block in ours.items()} == {name: block[:2] for name, block in rc11.items()}
+    assert {name: block[:2] for name, block in ours.items()} == {
+        name: block[:2] for name, block in rc11.items()
+    }
 
 
 def test_the_log_is_herds_to_the_letter():

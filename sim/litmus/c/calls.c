@@ -148,12 +148,15 @@ const struct expression *call_read(struct c_thread *thread, struct span name)
     static const char suffix[] = "_explicit";
     struct span stem = {name.start, name.length - MIN(name.length, strlen(suffix))};
     bool is_explicit = span_is(span_between(span_end(stem), span_end(name)), suffix);
-    const char *known[G_N_ELEMENTS(atomic_functions) + OTHER_FUNCTION_COUNT + 1] = {0}, **end = known;
-    for (size_t i = 0; i < G_N_ELEMENTS(atomic_functions); i++)
-        if (span_is(is_explicit ? stem : name, *end++ = atomic_functions[i].name))
+    const char *known[G_N_ELEMENTS(atomic_functions) + OTHER_FUNCTION_COUNT + 1] = {0};
+    memcpy(known, other_functions, sizeof other_functions);
+    for (size_t i = 0; i < G_N_ELEMENTS(atomic_functions); i++) {
+        if (span_is(is_explicit ? stem : name, atomic_functions[i].name))
             return read_atomic(thread, &atomic_functions[i], name, is_explicit);
+        known[OTHER_FUNCTION_COUNT + i] = atomic_functions[i].name;
+    }
     for (unsigned i = 0; i < OTHER_FUNCTION_COUNT; i++)
-        if (span_is(name, *end++ = other_functions[i]))
+        if (span_is(name, other_functions[i]))
             return read_fence(thread, i);
     scanner_fail_unknown(&thread->frame->scanner, is_explicit ? stem : name, "function", known);
     return expression_new(thread, (struct expression){EXPRESSION_VALUE});

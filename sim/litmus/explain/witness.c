@@ -155,9 +155,10 @@ struct witness *witness_find(const struct exploration *exploration, const struct
                              const uint64_t *state)
 {
     struct model *model = exploration->model;
-    g_autoptr(GArray) moves = find_moves(model, state, false, FULL_SEARCH_STATES);
+    uint32_t max_states = litmus_max_states(options);
+    g_autoptr(GArray) moves = find_moves(model, state, false, MIN(max_states, FULL_SEARCH_STATES));
     if (!moves)
-        moves = find_moves(model, state, true, MIN(litmus_max_states(options), REDUCED_SEARCH_STATES));
+        moves = find_moves(model, state, true, MIN(max_states, REDUCED_SEARCH_STATES));
     if (!moves)
         return NULL;
 

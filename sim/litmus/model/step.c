@@ -264,9 +264,12 @@ static void drain(struct model *model, unsigned location)
     for (unsigned t = 0; t < model->test->thread_count; t++)
         for (unsigned i = model_thread(model, t)->count; i-- > 0;) {
             const struct request *request = &model_thread(model, t)->requests[i];
-            if (request->phase == PHASE_FLUSHING && (request->awaited & LOCATION_BIT(location)) &&
-                !(model_edit_thread(model, t)->requests[i].awaited &= ~LOCATION_BIT(location)))
+            if (request->phase != PHASE_FLUSHING || !(request->awaited & LOCATION_BIT(location)))
+                continue;
+            if (request->awaited == LOCATION_BIT(location))
                 model_retire(model, t, i);
+            else
+                model_edit_thread(model, t)->requests[i].awaited &= ~LOCATION_BIT(location);
         }
 }
 

@@ -56,8 +56,9 @@ static bool read_key(struct frame *frame)
     }
     if (!span_is(key, "Mode"))
         scanner_rest_of_line(scanner);
-    else if (!(frame->test->cu_mode = scanner_accept_word(scanner, "cu")) &&
-             !scanner_accept_word(scanner, "wgp"))
+    else if (scanner_accept_word(scanner, "cu"))
+        frame->test->cu_mode = true;
+    else if (!scanner_accept_word(scanner, "wgp"))
         scanner_fail_expecting(scanner, "'cu' or 'wgp'");
     return true;
 }
