@@ -47,6 +47,10 @@ class Thread:
         base = self.rng.choice(list(BASES.values()))
         self.add(f"global_atomic_{operation} {result}v0, {data}, {base}{hint}{self.rng.choice(SCOPES)}")
 
+    def acquire(self):
+        self.add(*self.rng.choice([[], ["s_wait_loadcnt 0"]]), f"global_inv{self.rng.choice(SCOPES[2:])}")
+        self.add(f"global_load_b32 {self.result()}, v0, {self.rng.choice(list(BASES.values()))}")
+
     def branch(self):
         label = self.label()
         self.load()
@@ -107,7 +111,7 @@ def gfx12_test(seed, accesses=6):
     """Two or three threads that use every kind of operation between them, with no register hazard."""
     rng = random.Random(seed)
     count = rng.choice([2, 2, 3])
-    places = [rng.choice(["wg 0", "wg 0", "wg 0, cu 0", "wg 1"]) for _ in range(count)]
+    places = [rng.choice(["wg 0", "wg 0", "wg 0, cu 0", "wg 1", "wg 2"]) for _ in range(count)]
     if rng.random() < 0.3:
         places[rng.randrange(count)] = "host"
     threads = [Thread(rng, number, place == "host") for number, place in enumerate(places)]
@@ -118,7 +122,9 @@ def gfx12_test(seed, accesses=6):
                 thread.add(*([] if thread.is_host else ["s_barrier_signal -1", "s_barrier_wait -1"]))
         thread = threads[step] if step < count else rng.choice(threads)
         kinds = [Thread.load] * 5 + [Thread.store] * 6 + [Thread.atomic] * 2
-        kinds += [Thread.branch, Thread.computed_address] + [Thread.poll] * (step >= count)
+        kinds += [Thread.acquire, Thread.acquire, Thread.branch, Thread.computed_address] + [Thread.poll] * (
+            step >= count
+        )
         kinds += [] if thread.is_host else [Thread.lds, Thread.lds, Thread.flat, Thread.scalar]
         rng.choice(kinds)(thread)
         for _ in range(0 if thread.is_host else rng.choice([0, 0, 1, 2])):

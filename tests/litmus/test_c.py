@@ -104,3 +104,19 @@ def test_a_result_is_awaited_only_as_far_as_its_use_needs():
 )
 def test_what_cannot_be_lowered_gets_a_precise_refusal(text, complaint):
     assert complaint in litmus(text, status=2).stderr
+
+
+@needs_llvm
+def test_compiled_functions_can_be_pasted_in():
+    scope = "__MEMORY_SCOPE_DEVICE"
+    bodies = [
+        f"*x = 1; __scoped_atomic_store_n(f, 1, __ATOMIC_RELEASE, {scope}); return 0;",
+        f"while (!__scoped_atomic_load_n(f, __ATOMIC_ACQUIRE, {scope})); return *x;",
+    ]
+    text = "GFX12 pasted\n{ *:v[0:1]=x; *:v[2:3]=f; }\n"
+    for number, body in enumerate(bodies):
+        options = "-x cl -target amdgcn-amd-amdhsa -mcpu=gfx1201 -nogpulib -O2 -S -o - -".split()
+        code = llvm("clang", *options, stdin=f"int f(global int *x, global int *f) {{ {body} }}").stdout
+        text += f"P{number} {{\n{code}}}\n"
+    for options in [[], ["--runs", 20]]:
+        assert block_of(text + "forall (1:v0=1)", *options, status=0).states == {"1:v0=1;"}

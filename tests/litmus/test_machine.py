@@ -105,6 +105,12 @@ def test_pointers_buffers_and_narrow_accesses():
     assert block.states == {"0:s[6:7]=x; 0:v2=-2; 0:v3=-2; [p]=x; [x]=4609;"}
 
 
+def test_a_location_can_be_named_in_code():
+    code = "wg 0:y: ds_store_b32 v0, v1 offset:b"
+    block = block_of(gfx12(code, state="lds a; lds b;", question="locations [a; b]"), status=0)
+    assert block.states == {"[a]=0; [b]=1;"}
+
+
 def test_each_workgroup_has_its_own_lds():
     threads = ["wg 0:ds_store_b32 v0, v1", "wg 1:ds_load_b32 v2, v0"]
     assert block_of(gfx12(*threads, state="lds l=5;", question="locations [1:v2; l]")).states == {

@@ -148,12 +148,6 @@ static bool is_modelled(const struct operation *operation)
            !g_str_has_prefix(opcode->name, "v_writelane");
 }
 
-static bool is_return(const struct instruction *instruction)
-{
-    return instruction->opcode->action == ACTION_INDIRECT_JUMP &&
-           instruction->operands[0].reg == REG_RETURN_ADDRESS;
-}
-
 static bool has_one_lane(const struct evaluator *evaluator)
 {
     return wave_exec(&evaluator->wave) <= 1;
@@ -168,10 +162,6 @@ static struct event compute(struct control *control, uint32_t statement)
     while (!event.counted && !is_machine_event(control, statement)) {
         const struct operation *operation = decoder_operation(&evaluator->decoder, statement);
         const struct opcode *opcode = operation->instruction->opcode;
-        if (is_return(operation->instruction)) {
-            statement = end;
-            break;
-        }
         if (!is_modelled(operation))
             return stop(control, EVENT_UNDECIDED, statement, "executes %s, which litmus does not model",
                         opcode->name);

@@ -31,6 +31,8 @@ struct footprint {
 struct outlook {
     struct footprint footprint;
     uint64_t reads_from[CACHE_GL2]; /* By enum cache_level: the locations whose stale lines it may read. */
+    bool invalidates_first; /* From just this statement, it empties GL0 and GL1 before it can read from them.
+                             */
 };
 
 /* Why a step has no successor. */

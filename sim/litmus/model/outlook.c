@@ -99,6 +99,21 @@ static void survey_sites(struct model *model)
     }
 }
 
+static bool invalidates_first(const struct model *model, const struct control *control, uint32_t statement,
+                              bool does_from_next)
+{
+    const struct site *site = &control->sites[statement];
+    if (!site->is_request)
+        return does_from_next &&
+               !action_transfers_control(
+                   control->thread->program->statements[statement].instruction->opcode->action);
+    if (site->request.path == PATH_VECTOR && request_invalidates(&site->request) &&
+        cache_is_maintained(CACHE_GL1, MEMORY_FINE, site->request.scope))
+        return true;
+    return does_from_next && !request_may_hit(model, &site->request, CACHE_GL0) &&
+           !request_may_hit(model, &site->request, CACHE_GL1);
+}
+
 void model_plan(struct model *model)
 {
     survey_sites(model);
@@ -116,6 +131,7 @@ void model_plan(struct model *model)
                     if (depends_on_cache(model, &site->request, level))
                         outlook.reads_from[level] |= site->locations;
             }
+            outlook.invalidates_first = invalidates_first(model, control, i, outlook.invalidates_first);
             model->outlooks[t][i] = outlook;
         }
         control->found_site = false;
@@ -132,9 +148,11 @@ const struct outlook *model_outlook(const struct model *model, unsigned thread)
 static bool may_read_from(const struct model *model, unsigned thread, unsigned location,
                           enum cache_level level)
 {
-    if (model_outlook(model, thread)->reads_from[level] & LOCATION_BIT(location))
-        return true;
     const struct thread_state *state = model_thread(model, thread);
+    uint32_t statement = control_statement(&model->controls[thread], state->node);
+    bool is_emptied = level != CACHE_SCALAR && model->outlooks[thread][statement].invalidates_first;
+    if (!is_emptied && (model_outlook(model, thread)->reads_from[level] & LOCATION_BIT(location)))
+        return true;
     for (unsigned i = 0; i < state->count; i++)
         if (state->requests[i].location == location && depends_on_cache(model, &state->requests[i], level))
             return true;

@@ -36,13 +36,30 @@ static unsigned close_over(struct agenda *agenda, const struct litmus_test *test
         for (unsigned i = first; i < end; i++) {
             if (marks[i] == mark || !(is_blocked || conflicts(test, agent, &agents[i])))
                 continue;
-            if (agents[i].blocker == AGENT_ENABLED && ++enabled == limit)
+            /* Seeds are tried in order, and a set that holds an earlier one is no smaller than that one's. */
+            if (agents[i].blocker == AGENT_ENABLED && (++enabled == limit || i < seed))
                 return limit;
             marks[members[count++] = i] = mark;
         }
     }
     *member_count = count;
     return enabled;
+}
+
+/* An invalidate is weakest when it comes first, since more lines go stale after it, unless some read could
+ * have used the stale lines that it drops. So in a workgroup of one wave it needs no other order. */
+static bool is_best_taken_first(const struct model *model, const struct agent *agent)
+{
+    if (agent->kind != AGENT_REQUEST || agent->next.writes ||
+        model->peers[agent->thread] != 1u << agent->thread)
+        return false;
+    const struct request *requests = model_thread(model, agent->thread)->requests;
+    if (requests[agent->request].kind != REQUEST_INVALIDATE || requests[agent->request].path != PATH_VECTOR)
+        return false;
+    for (unsigned i = 0; i < agent->request; i++)
+        if (requests[i].kind == REQUEST_LOAD && cache_serves(CACHE_GL1, MEMORY_FINE, requests[i].scope))
+            return false;
+    return true;
 }
 
 void agenda_take_stubborn(struct agenda *agenda, struct model *model)
@@ -52,6 +69,11 @@ void agenda_take_stubborn(struct agenda *agenda, struct model *model)
         unsigned count;
         if (agenda->agents[seed].blocker != AGENT_ENABLED)
             continue;
+        if (is_best_taken_first(model, &agenda->agents[seed])) {
+            agenda->chosen[0] = seed;
+            chosen_count = 1;
+            break;
+        }
         unsigned enabled = close_over(agenda, model->test, seed, fewest, &count);
         if (enabled < fewest) {
             fewest = enabled;

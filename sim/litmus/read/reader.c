@@ -1,5 +1,6 @@
 #include "sim/litmus/read/reader.h"
 
+#include "isa/text/parser.h"
 #include "isa/text/reader.h"
 #include "sim/litmus/c/lowering.h"
 #include "sim/lower/expand.h"
@@ -68,13 +69,41 @@ static struct span read_block(struct scanner *scanner)
     return span_between(start, scanner->failed ? start : scanner->at - 1);
 }
 
+/* A label may have the name of a location, and then hides it. */
+static bool uses_as_number(struct span block, struct span name)
+{
+    if (!memmem(block.start, block.length, name.start, name.length))
+        return false;
+    for (struct span line; span_next_line(&block, &line);) {
+        line = span_trim(line);
+        if (line.length > name.length && line.start[name.length] == ':' &&
+            span_equal((struct span){line.start, name.length}, name))
+            return false;
+    }
+    return true;
+}
+
+/* A compiled function can be pasted in whole, and its thread ends where it returns. */
+static void end_at_returns(struct program *program)
+{
+    for (uint32_t i = 0; i < program->statement_count; i++) {
+        const struct instruction **instruction = &program->statements[i].instruction;
+        if ((*instruction)->opcode->action != ACTION_INDIRECT_JUMP ||
+            (*instruction)->operands[0].reg != REG_RETURN_ADDRESS)
+            continue;
+        struct parser *parser = parser_new(program);
+        *instruction = parser_instruction(parser, span_of("s_endpgm"), &(struct parse_error){0});
+        parser_free(parser);
+    }
+}
+
 static void read_code(struct frame *frame, struct litmus_thread *thread, struct span block)
 {
     struct litmus_test *test = frame->test;
     struct definition addresses[LITMUS_MAX_LOCATIONS];
     struct assembly assembly = {test->path, test->text, block, NULL, addresses};
     for (unsigned i = 0; i < test->location_count; i++)
-        if (memmem(block.start, block.length, test->locations[i].name, strlen(test->locations[i].name)))
+        if (uses_as_number(block, span_of(test->locations[i].name)))
             addresses[assembly.definition_count++] =
                 (struct definition){test->locations[i].name, (int64_t)test->locations[i].address};
     struct program *program = thread->program = assembly_read(&assembly, NULL, frame->scanner.problems);
@@ -97,6 +126,7 @@ static void read_code(struct frame *frame, struct litmus_thread *thread, struct 
         g_array_index(program->functions, struct function, i).descriptor.field[DESCRIPTOR_WGP_MODE] =
             !test->cu_mode;
     program_expand_fences(program);
+    end_at_returns(program);
 }
 
 static void read_gfx12_threads(struct frame *frame)
