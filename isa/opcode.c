@@ -36,6 +36,7 @@ static const struct row units[] = {
 static const struct row valu_actions[] = {
     {"v_wmma|v_swmmac|v_mfma|v_smfmac", ACTION_MATRIX},
     {"v_dot", ACTION_DOT},
+    {"v_illegal", ACTION_END},
     {"v_rcp|v_rsq|v_sqrt|v_exp|v_log|v_sin|v_cos|v_tanh|v_s_", ACTION_TRANSCENDENTAL},
     {"*_f64", ACTION_DOUBLE},
     {"", ACTION_COMPUTE},
@@ -99,7 +100,7 @@ static const struct row traits[] = {
     {"image_bvh8|image_bvh_dual", OPCODE_UPDATES_RAY},
     {"v_interp", OPCODE_INTERPOLATES},
     {"v_dual", OPCODE_DUAL},
-    {"v_cvt_f64|*class_f64|v_fmac_f64|v_fmamk_f64|v_fmaak_f64|v_dual", OPCODE_MAIN_PIPELINE},
+    {"v_cvt_f64|v_cmp|v_fmac_f64|v_fmamk_f64|v_fmaak_f64|v_add_f64|v_mul_f64|v_dual", OPCODE_MAIN_PIPELINE},
     {"s_trap|s_getreg|s_setreg|s_sendmsg|s_barrier_signal|s_barrier_wait", OPCODE_ENDS_REPLAY},
     {"image_gather|image_msaa_load", OPCODE_FOUR_CHANNELS},
 };

@@ -67,17 +67,18 @@ enum action {
 };
 
 enum opcode_trait {
-    OPCODE_INDEXED = 1 << 0,        /* M0 is added to a register number. */
-    OPCODE_WRITES_LOW = 1 << 1,     /* A d16 load into the low half. */
-    OPCODE_WRITES_HIGH = 1 << 2,    /* A d16 load into the high half. */
-    OPCODE_POINT_SAMPLE = 1 << 3,   /* May be turned into a plain load (TARGET_POINT_SAMPLE). */
-    OPCODE_NO_LITERAL = 1 << 4,     /* A scalar instruction whose constant is part of its one word. */
-    OPCODE_UPDATES_RAY = 1 << 5,    /* The third and fourth items of the address list are results too. */
-    OPCODE_FOUR_CHANNELS = 1 << 6,  /* An image instruction that returns four values whatever dmask says. */
-    OPCODE_INTERPOLATES = 1 << 7,   /* From gfx11 on, it has a wait on EXPcnt built in. */
-    OPCODE_DUAL = 1 << 8,           /* Half of a VOPD pair. */
-    OPCODE_ENDS_REPLAY = 1 << 9,    /* On gfx1250 it waits for XCNT by itself, as transfers of control do. */
-    OPCODE_MAIN_PIPELINE = 1 << 10, /* Double-precision, yet in order with ordinary VALU instructions. */
+    OPCODE_INDEXED = 1 << 0,       /* M0 is added to a register number. */
+    OPCODE_WRITES_LOW = 1 << 1,    /* A d16 load into the low half. */
+    OPCODE_WRITES_HIGH = 1 << 2,   /* A d16 load into the high half. */
+    OPCODE_POINT_SAMPLE = 1 << 3,  /* May be turned into a plain load (TARGET_POINT_SAMPLE). */
+    OPCODE_NO_LITERAL = 1 << 4,    /* A scalar instruction whose constant is part of its one word. */
+    OPCODE_UPDATES_RAY = 1 << 5,   /* The third and fourth items of the address list are results too. */
+    OPCODE_FOUR_CHANNELS = 1 << 6, /* An image instruction that returns four values whatever dmask says. */
+    OPCODE_INTERPOLATES = 1 << 7,  /* From gfx11 on, it has a wait on EXPcnt built in. */
+    OPCODE_DUAL = 1 << 8,          /* Half of a VOPD pair. */
+    OPCODE_ENDS_REPLAY = 1 << 9,   /* On gfx1250 it waits for XCNT by itself, as transfers of control do. */
+    OPCODE_MAIN_PIPELINE =
+        1 << 10, /* LLVM 22 orders it with ordinary VALU instructions, double-precision or not. */
 };
 
 /* The encodings that compilers pad code with. */

@@ -162,6 +162,21 @@ void claims_age_replays(struct scoreboard *board, enum stream stream)
     }
 }
 
+void claims_dispute_sources(struct scoreboard *board, const struct counter_rules *rules,
+                            const struct wait *wait)
+{
+    unsigned least = WAIT_NONE;
+    for (uint32_t i = 0; i < board->count; i++) {
+        enum counter counter = rules->streams[board->claims[i].stream].counter;
+        if (counter <= COUNTER_BVH && counter != COUNTER_KM)
+            least = MIN(least, wait->count[counter]);
+    }
+    for (uint32_t i = 0; i < board->count; i++)
+        if (rules->streams[board->claims[i].stream].counter == COUNTER_VM_VSRC &&
+            board->claims[i].age >= least)
+            board->claims[i].detail |= DETAIL_DISPUTED;
+}
+
 static bool is_overtaken(const struct wait *wait, const struct claim *claim)
 {
     return claim->other_age > wait->count[claim->done_stream == STREAM_LOAD ? COUNTER_STORE : COUNTER_LOAD];

@@ -12,6 +12,7 @@ enum claim_detail {
     DETAIL_BVH = 1 << 4,
     DETAIL_FLAT = 1 << 5,
     DETAIL_POINT_SAMPLE = 1 << 6,
+    DETAIL_DISPUTED = 1 << 7, /* LLVM 22 would take the claim to be over. */
     DETAIL_KINDS = DETAIL_PLAIN | DETAIL_SAMPLE | DETAIL_BVH,
 };
 
@@ -32,6 +33,11 @@ void claims_age(struct scoreboard *board, const struct counter_rules *rules, enu
 
 /* Counts one more access that may be replayed, and that completes in the stream. */
 void claims_age_replays(struct scoreboard *board, enum stream stream);
+
+/* LLVM 22 takes a wait for N on any memory counter that is in use to be a wait for N on vm_vsrc too, even for
+ * operations that are not on that counter. Call before the wait. */
+void claims_dispute_sources(struct scoreboard *board, const struct counter_rules *rules,
+                            const struct wait *wait);
 
 typedef bool (*claim_test)(const struct claim *claim, const void *context);
 void claims_drop_if(struct scoreboard *board, claim_test test, const void *context);

@@ -234,13 +234,13 @@ static void add_scalar(struct effects *effects, const struct counter_rules *rule
         effects->flags |= EFFECT_ENDS_REPLAY;
 }
 
-static enum stream valu_stream(const struct opcode *opcode)
+static enum stream valu_stream(enum action action)
 {
-    switch (opcode->action) {
+    switch (action) {
     case ACTION_TRANSCENDENTAL:
         return STREAM_VALU_TRANSCENDENTAL;
     case ACTION_DOUBLE:
-        return opcode->traits & OPCODE_MAIN_PIPELINE ? STREAM_VALU : STREAM_VALU_DOUBLE;
+        return STREAM_VALU_DOUBLE;
     case ACTION_MATRIX:
     case ACTION_DOT:
         return STREAM_VALU_MATRIX;
@@ -257,7 +257,7 @@ struct effects effects_of(const struct counter_rules *rules, const struct instru
     case UNIT_NONE:
         break;
     case UNIT_VALU:
-        effects.expert_event = (struct counter_event){valu_stream(opcode), HOLD_RESULTS, 1};
+        effects.expert_event = (struct counter_event){valu_stream(opcode->action), HOLD_RESULTS, 1};
         break;
     case UNIT_CONTROL:
     case UNIT_SALU:

@@ -29,7 +29,7 @@ const struct rule *hazard_rule(const struct hazard *hazard)
 {
     if (hazard->kind == HAZARD_SYS_STORE)
         return &rule_sys_store;
-    return stream_is_disputed(hazard->stream) ? &rule_disputed_order : &rule_missing_wait;
+    return hazard->is_disputed ? &rule_disputed_order : &rule_missing_wait;
 }
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -40,7 +40,7 @@ static int compare_hazards(const void *left, const void *right)
     const struct hazard *a = left, *b = right;
     int order = COMPARE(a->statement, b->statement);
     order = order ? order : COMPARE(a->kind == HAZARD_SYS_STORE, b->kind == HAZARD_SYS_STORE);
-    order = order ? order : COMPARE(stream_is_disputed(a->stream), stream_is_disputed(b->stream));
+    order = order ? order : COMPARE(a->is_disputed, b->is_disputed);
     order = order ? order : COMPARE(a->kind, b->kind);
     order = order ? order : COMPARE(a->age, b->age);
     order = order ? order : COMPARE(a->stream, b->stream);
@@ -135,9 +135,9 @@ static char *describe(const struct writer *writer, const struct site *site)
 static char *describe_order(const struct writer *writer, const struct hazard *hazard)
 {
     const char *counter = counter_of(writer, hazard);
-    if (stream_is_disputed(hazard->stream))
+    if (hazard->is_disputed)
         return g_strdup_printf(
-            "LLVM counts it in order with the other operations on %s, but AMD's guide does not", counter);
+            "LLVM takes it to be in order with other kinds of operation, which %s does not promise", counter);
     if (!writer->rules->streams[hazard->stream].ordered)
         return g_strdup_printf("it may finish out of order on %s, so only a wait for 0 covers it", counter);
     if (hazard->age == 0)

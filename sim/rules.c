@@ -33,7 +33,11 @@ const struct rule rule_disputed_order = {
     "a wait is enough only if two kinds of operation finish in order",
     "LLVM counts every message as one ordered kind, and likewise colour, primitive and dual-source\n"
     "exports. AMD's guide and Mesa keep them apart. The wait here is enough by LLVM's reading, and\n"
-    "not by the other.\n",
+    "not by the other.\n"
+    "\n"
+    "In expert scheduling mode, LLVM 22 also takes a wait on any memory counter to free the sources\n"
+    "of instructions on other counters, and orders some double-precision instructions with\n"
+    "ordinary ones. Its output can have this finding.\n",
     "s_sendmsg_rtn_b32 s2, sendmsg(MSG_RTN_GET_DOORBELL)\n"
     "s_sendmsg sendmsg(MSG_INTERRUPT)\n"
     "s_wait_kmcnt 1\n"

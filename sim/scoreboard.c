@@ -101,6 +101,7 @@ static void report(struct step *step, const struct claim *claim, struct hazard h
     hazard.cause = claim->statement;
     hazard.stream = claim->stream;
     hazard.age = claim->age;
+    hazard.is_disputed = stream_is_disputed(claim->stream) || (claim->detail & DETAIL_DISPUTED);
     hazard.mend = wait_none();
     claim_mend(claim, step->rules, &hazard.mend);
     step->found = true;
@@ -166,7 +167,7 @@ static int8_t barrier_named(const struct instruction *instruction)
 }
 
 static void claim_operands(struct step *step, const struct instruction *instruction,
-                           struct counter_event event)
+                           struct counter_event event, unsigned detail)
 {
     bool is_expert = event.stream >= STREAM_VALU;
     bool frees_when_done = event.hold == HOLD_SOURCES && step->effects->event_count &&
@@ -187,7 +188,7 @@ static void claim_operands(struct step *step, const struct instruction *instruct
             .count = use.count,
             .stream = event.stream,
             .hold = event.hold,
-            .detail = event.hold == HOLD_RESULTS && !is_expert ? detail_of(instruction, operand) : 0,
+            .detail = event.hold == HOLD_RESULTS && !is_expert ? detail_of(instruction, operand) : detail,
             .done_stream = frees_when_done ? step->effects->events[0].stream : STREAM_COUNT,
             .barrier = operand->reg == REG_SCC ? barrier_named(instruction) : NO_BARRIER,
             .guards = step->board->guards,
@@ -224,7 +225,7 @@ static void issue(struct step *step, const struct instruction *instruction)
                            instruction->opcode->action == ACTION_BARRIER_SIGNAL ? barrier_named(instruction)
                                                                                 : NO_BARRIER);
         if (event.hold != HOLD_NOTHING)
-            claim_operands(step, instruction, event);
+            claim_operands(step, instruction, event, 0);
     }
 }
 
@@ -232,8 +233,16 @@ static void issue_in_expert_mode(struct step *step, const struct instruction *in
 {
     struct counter_event event = step->effects->expert_event;
     claims_age(step->board, step->rules, event.stream);
-    for (; instruction; instruction = instruction->dual)
-        claim_operands(step, instruction, event);
+    /* A double-precision operation is slower than any ordinary one before it, so it ages those too. */
+    if (event.stream == STREAM_VALU_DOUBLE)
+        claims_age(step->board, step->rules, STREAM_VALU);
+    bool is_disputed =
+        event.stream == STREAM_VALU_DOUBLE && (instruction->opcode->traits & OPCODE_MAIN_PIPELINE);
+    for (; instruction; instruction = instruction->dual) {
+        claim_operands(step, instruction, event, is_disputed ? DETAIL_DISPUTED : 0);
+        if (is_disputed)
+            claim_operands(step, instruction, (struct counter_event){STREAM_VALU, HOLD_RESULTS}, 0);
+    }
 }
 
 static void set_mode(struct scoreboard *board, const struct target *target,
@@ -276,6 +285,8 @@ bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules
 {
     struct step step = {
         .board = board, .rules = rules, .statement = statement, .effects = effects, .hazards = hazards};
+    if (effects->waited && board->expert_mode)
+        claims_dispute_sources(board, rules, &effects->wait);
     if (effects->waited)
         scoreboard_wait(board, rules, &effects->wait);
     if (effects->flags & EFFECT_ENDS_REPLAY)

@@ -20,6 +20,7 @@ struct hazard {
     uint16_t reg, count;           /* The registers in conflict. */
     uint8_t stream;                /* The cause's, and how many younger operations it has there. */
     uint8_t age;
+    bool is_disputed; /* By the rules that LLVM follows, there is none. */
     struct wait mend; /* The weakest wait before the statement that removes the hazard. */
 };
 

@@ -2878,6 +2878,7 @@ static const struct mnemonic_row mnemonic_rows[] = {
     {"v_frexp_mant_f16", 153, 0x7fffffffff},
     {"v_frexp_mant_f32", 153, 0x7fffffffff},
     {"v_frexp_mant_f64", 207, 0x7fffffffff},
+    {"v_illegal", 32, 0x7ffffff000},
     {"v_interp_mov_f32", 139, 0x1fff4bf},
     {"v_interp_p10_f16_f32", 172, 0x1ffe000000},
     {"v_interp_p10_f32", 172, 0x1ffe000000},

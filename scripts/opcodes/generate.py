@@ -17,9 +17,9 @@ ROOT = Path(__file__).resolve().parents[2]
 # For each generation: the processor to print its opcodes for, and the pattern that their names match.
 GENERATIONS = {
     "gfx9": ("gfx950", "_(vi|gfx9|gfx90a|gfx940)|^IMAGE.*_V[0-9]+$"),
-    "gfx10": ("gfx1030", "_gfx10"),
-    "gfx11": ("gfx1100", "_gfx11"),
-    "gfx12": ("gfx1200", "_gfx12"),
+    "gfx10": ("gfx1030", "_gfx10|^V_ILLEGAL"),
+    "gfx11": ("gfx1100", "_gfx11|^V_ILLEGAL"),
+    "gfx12": ("gfx1200", "_gfx12|^V_ILLEGAL"),
 }
 
 # Aliases that are no generation's own mnemonic, as patterns to rewrite the real one with.

@@ -1,12 +1,10 @@
 """Compiler output to check: generated kernels, libclc's functions, and shaders."""
 
 import functools
-import hashlib
-import os
 from pathlib import Path
 
 from tests.support.kernels import generate
-from tests.support.tools import CACHE, llvm
+from tests.support.tools import cached_file, llvm
 
 SOURCES = Path(__file__).parent / "sources"
 LIBCLC = Path("/usr/lib/clc/amdgcn-amd-amdhsa.bc")
@@ -15,14 +13,7 @@ FAMILIES = ["gfx900", "gfx90a", "gfx942", "gfx1010", "gfx1030", "gfx1100", "gfx1
 
 
 def cached(tool, *arguments, suffix=".s", key=""):
-    digest = hashlib.sha256(repr((tool, arguments, key)).encode()).hexdigest()[:24]
-    path = CACHE / f"{tool}-{digest}{suffix}"
-    if not path.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(f".{os.getpid()}")
-        llvm(tool, *arguments, "-o", partial)
-        partial.rename(path)
-    return path
+    return cached_file((tool, arguments, key), suffix, lambda path: llvm(tool, *arguments, "-o", path))
 
 
 def libclc(pattern, target, *options):

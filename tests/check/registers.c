@@ -124,18 +124,26 @@ RULE_CASES(
 
 #define EXPERT "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 2|"
 
-RULE_CASES(expert_scheduling,
-           {NULL, EXPERT "v_mov_b32 v1, 0|v_mov_b32 v2, v1|ds_store_b32 v0, v1 ; missing-wait error "
-                         "s_wait_alu depctr_va_vdst(1)"},
-           {NULL, EXPERT "v_rcp_f32 v1, v0|v_mov_b32 v2, 0|s_wait_alu depctr_va_vdst(1)|ds_store_b32 v0, v1 "
-                         "; missing-wait error"},
-           {NULL, EXPERT
-            "v_mov_b32 v1, 0|v_cvt_f64_u32 v[2:3], v0|s_wait_alu depctr_va_vdst(1)|ds_store_b32 v0, v1"},
-           {NULL,
-            EXPERT "ds_store_b32 v0, v1|v_mov_b32 v1, 0 ; missing-wait error s_wait_alu depctr_vm_vsrc(0)"},
-           {NULL, EXPERT "ds_store_b32 v0, v1|s_wait_dscnt 0|v_mov_b32 v1, 0"},
-           {NULL, EXPERT
-            "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 0|v_mov_b32 v1, 0|ds_store_b32 v0, v1"})
+RULE_CASES(
+    expert_scheduling,
+    {NULL, EXPERT "v_mov_b32 v1, 0|v_mov_b32 v2, v1|ds_store_b32 v0, v1 ; missing-wait error "
+                  "s_wait_alu depctr_va_vdst(1)"},
+    {NULL, EXPERT "v_rcp_f32 v1, v0|v_mov_b32 v2, 0|s_wait_alu depctr_va_vdst(1)|ds_store_b32 v0, v1 "
+                  "; missing-wait error"},
+    {NULL,
+     EXPERT "v_mov_b32 v1, 0|v_cvt_f64_u32 v[2:3], v0|s_wait_alu depctr_va_vdst(1)|ds_store_b32 v0, v1"},
+    {NULL, EXPERT "ds_store_b32 v0, v1|v_mov_b32 v1, 0 ; missing-wait error s_wait_alu depctr_vm_vsrc(0)"},
+    {NULL, EXPERT "ds_store_b32 v0, v1|s_wait_dscnt 0|v_mov_b32 v1, 0"},
+    {NULL, EXPERT "ds_store_b32 v0, v1|s_wait_loadcnt 0|v_mov_b32 v1, 0 ; missing-wait error"},
+    {NULL,
+     EXPERT LOAD(
+         "v2") "global_store_b32 v0, v1, s[0:1]|s_wait_loadcnt 0|v_mov_b32 v1, 0 ; disputed-order warning"},
+    {NULL, EXPERT "v_fma_f64 v[2:3], 0, 0, 0|v_mov_b32 v1, 0|s_wait_alu depctr_va_vdst(1)|ds_store_b32 v0, "
+                  "v2 ; missing-wait error"},
+    {NULL, EXPERT "v_mul_f64 v[2:3], 0, 0|v_mov_b32 v1, 0|s_wait_alu depctr_va_vdst(1)|ds_store_b32 v0, v2 ; "
+                  "disputed-order warning"},
+    {NULL,
+     EXPERT "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 0|v_mov_b32 v1, 0|ds_store_b32 v0, v1"})
 
 RULE_CASES(
     slack,

@@ -17,8 +17,6 @@ gfx1250. LLVM 22 now and then breaks the `sys-store` rule in them.
 
 import ctypes
 import functools
-import hashlib
-import os
 import random
 import sys
 from dataclasses import dataclass
@@ -26,7 +24,7 @@ from pathlib import Path
 
 from tests.support.generator.expressions import COMMON_TYPES, INPUT_BYTES, TABLE_SIZE
 from tests.support.generator.statements import OUT_WORDS, TOTALS_BYTES, Body
-from tests.support.tools import CACHE, llvm
+from tests.support.tools import cached_file, llvm
 
 SOURCES = Path(__file__).parent / "generator"
 INPUT = random.Random(0).randbytes(INPUT_BYTES)
@@ -38,14 +36,10 @@ EXACT += ["-Xclang", "-ffloat16-excess-precision=none", "-Xclang", "-fbfloat16-e
 
 def compile_cached(source, suffix, *options, language="c"):
     """The path of what clang makes of C text."""
-    digest = hashlib.sha256(repr((source, options, language)).encode()).hexdigest()[:24]
-    path = CACHE / f"kernels-{digest}{suffix}"
-    if not path.exists():
-        CACHE.mkdir(parents=True, exist_ok=True)
-        partial = path.with_suffix(f".{os.getpid()}")
-        llvm("clang", "-x", language, "-", *EXACT, *options, "-o", partial, stdin=source)
-        partial.rename(path)
-    return path
+    def make(path):
+        llvm("clang", "-x", language, "-", *EXACT, *options, "-o", path, stdin=source)
+
+    return cached_file((source, options, language), suffix, make)
 
 
 def compile_for_gpu(source, target="gfx1201", *options, wave64=False, language="c"):

@@ -1,5 +1,6 @@
 """What the command-line tests share: the program under test, and the LLVM tools that judge it."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -39,3 +40,14 @@ def llvm(tool, *arguments, stdin=None, check=True):
     result = subprocess.run(command, input=stdin, capture_output=True, text=True)
     assert not check or result.returncode == 0, f"{command}\n{result.stderr[-3000:]}"
     return result
+
+
+def cached_file(key, suffix, make):
+    """The path of a file that `make(path)` writes, unless an earlier run with the same key has."""
+    path = CACHE / (hashlib.sha256(repr(key).encode()).hexdigest()[:24] + suffix)
+    if not path.exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        partial = path.with_suffix(f".{os.getpid()}")
+        make(partial)
+        partial.rename(path)
+    return path

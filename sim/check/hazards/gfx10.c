@@ -93,8 +93,11 @@ static void step_memory(struct inspection *inspection, struct state *state, uint
         if (counter < LATE_READ_COUNTERS)
             state->read_late[counter] |= read;
     }
-    if (instruction->opcode->unit == UNIT_FLAT)
+    /* Compilers disagree on which kind these are, and either kind ends the sequence. */
+    if (instruction->opcode->unit == UNIT_FLAT || tag_operation(effects->tag) == OPERATION_COPY_TO_LDS) {
+        state->last_memory = state->memory_before_branch = 0;
         return;
+    }
     unsigned kind = instruction->opcode->unit == UNIT_DS ? KIND_LDS : KIND_VMEM;
     if (state->memory_before_branch & ~kind)
         mend_with_zero(

@@ -56,13 +56,13 @@ static bool repeats_itself(const struct inspection *inspection, struct loop loop
         for (const struct instruction *half = instruction_at(inspection, i); half; half = half->dual)
             set_results(half, &varying, true);
     /* The first round clears what is set afresh from constants further down. */
-    for (uint32_t i = loop.first; i < loop.end; i++)
-        if (i == poll)
-            set_results(instruction_at(inspection, i), &varying, true);
+    for (uint32_t i = 0, length = loop.end - loop.first; i < length + poll - loop.first; i++) {
+        const struct instruction *instruction = instruction_at(inspection, loop.first + i % length);
+        if (instruction->opcode->unit >= UNIT_DS)
+            set_results(instruction, &varying, true);
         else
-            propagate(instruction_at(inspection, i), &varying);
-    for (uint32_t i = loop.first; i < poll; i++)
-        propagate(instruction_at(inspection, i), &varying);
+            propagate(instruction, &varying);
+    }
     return !reads_any(instruction_at(inspection, poll), &varying);
 }
 
@@ -132,6 +132,17 @@ static enum search_step visit_after_poll(void *context, uint32_t statement)
     return SEARCH_STOP;
 }
 
+/* A loop that stores is doing work of its own, whatever it reads. */
+static bool only_waits(const struct inspection *inspection, struct loop loop)
+{
+    for (uint32_t i = loop.first; i < loop.end; i++) {
+        const struct opcode *opcode = instruction_at(inspection, i)->opcode;
+        if (opcode->action == ACTION_STORE && opcode->unit != UNIT_SCRATCH)
+            return false;
+    }
+    return true;
+}
+
 static void find_polls(struct acquire *acquire, struct loop loop, GArray *found)
 {
     struct inspection *inspection = acquire->inspection;
@@ -165,7 +176,7 @@ static void find_polls_in(struct acquire *acquire, const struct routine *routine
         if (!g_hash_table_lookup_extended(last_blocks, GUINT_TO_POINTER(start), NULL, &last))
             continue;
         struct loop loop = {blocks[start].first, blocks[GPOINTER_TO_UINT(last)].end};
-        if (loop.end - loop.first <= LONGEST_POLLING_LOOP)
+        if (loop.end - loop.first <= LONGEST_POLLING_LOOP && only_waits(acquire->inspection, loop))
             find_polls(acquire, loop, found);
     }
 }
