@@ -21,6 +21,7 @@ struct job {
     const struct check_options *options;
     GArray *reports;
     int next; /* The report that a thread should take next. */
+    int calls_unknown;
 };
 
 /* Effects depend on two bits of the descriptor, which nearly always agree across a program. */
@@ -35,7 +36,7 @@ static void prepare_workspace(struct workspace *workspace, const struct program 
     workspace->effects_variant = variant;
 }
 
-static void check_function(const struct job *job, struct workspace *workspace, struct function_report *report)
+static void check_function(struct job *job, struct workspace *workspace, struct function_report *report)
 {
     const struct function *function = report->function;
     int64_t size = function->end - function->first;
@@ -57,6 +58,8 @@ static void check_function(const struct job *job, struct workspace *workspace, s
     for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
         passes[i](&inspection);
     routines_free(&inspection);
+    if (inspection.calls_unknown)
+        g_atomic_int_set(&job->calls_unknown, true);
 
     findings_sort(report->findings);
     /* A finding in a subroutine belongs to the function that called it. */
@@ -121,18 +124,30 @@ static GArray *reports_for(const struct blocks *blocks, const char *const *patte
     return reports;
 }
 
-GArray *check_program(const struct program *program, const struct check_options *options)
+static struct job run_job(const struct blocks *blocks, const struct check_options *options)
 {
-    struct blocks *blocks = blocks_new(program);
     struct job job = {blocks, options, reports_for(blocks, options->kernels)};
-    unsigned threads =
-        MIN(MIN(options->threads, job.reports->len), program->statement_count / STATEMENTS_PER_THREAD);
+    unsigned threads = MIN(MIN(options->threads, job.reports->len),
+                           blocks->program->statement_count / STATEMENTS_PER_THREAD);
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();
     for (unsigned i = 1; i < threads; i++)
         g_ptr_array_add(helpers, g_thread_new("check", work, &job));
     work(&job);
     for (unsigned i = 0; i < helpers->len; i++)
         g_thread_join(helpers->pdata[i]);
+    return job;
+}
+
+GArray *check_program(const struct program *program, const struct check_options *options)
+{
+    struct blocks *blocks = blocks_new(program);
+    struct job job = run_job(blocks, options);
+    /* A call that was not followed may reach any declared function, which must then keep to the convention.
+     */
+    if (job.calls_unknown && blocks_hold_declared_to_convention(blocks)) {
+        g_array_unref(job.reports);
+        job = run_job(blocks, options);
+    }
     blocks_free(blocks);
     return job.reports;
 }

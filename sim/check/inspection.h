@@ -44,6 +44,8 @@ struct inspection {
     uint64_t actions;             /* A bit for each enum action, and each enum unit, that may be reached. */
     uint32_t units;
 
+    bool calls_unknown; /* It calls, by convention, an address that could be any function's. */
+
     int64_t budget;      /* Statements that may still be visited. */
     int64_t path_effort; /* Blocks that may still be visited to explain findings. */
     GHashTable *reported;

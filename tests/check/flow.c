@@ -59,6 +59,8 @@ RULE_CASES(
     {NULL, "s_call_b64 s[20:21], sub|" USE "|" LOAD
            "s_call_b64 s[20:21], sub|s_endpgm|sub: v_nop|s_setpc_b64 s[20:21]"},
     {NULL, ".type sub,@function|sub: " USE "|" RETURN "|k: s_call_b64 s[30:31], sub|s_endpgm"},
+    {NULL, ".type sub,@function|sub: " USE FAULT RETURN
+           "|k: s_call_b64 s[30:31], sub|s_swappc_b64 s[30:31], s[4:5]|s_endpgm"},
     {NULL, "s_cbranch_scc1 other|" POINT_AT("one") "s_branch go|other: " POINT_AT(
                "two") "go: " LOAD "s_swappc_b64 s[20:21], s[8:9]|s_endpgm|"
                       "one: s_setpc_b64 s[20:21]|two: " USE FAULT "s_setpc_b64 s[20:21]"},

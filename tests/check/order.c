@@ -94,6 +94,8 @@ RULE_CASES(
     {NULL, POLL("v_mov_b32 v3, v5|v_add_f32 v2, 1.0, v5|" SWAP) READ},
     {NULL, POLL("v_add_nc_u32 v0, 4, v0|" FLAG_LOAD) READ},
     {NULL, "poll: " FLAG_LOAD "|s_wait_loadcnt 0|s_sub_co_u32 s4, s4, 1|s_cbranch_scc0 poll|" READ},
+    {NULL, "s_branch test|back: s_branch on|test: " FLAG_LOAD
+           "|s_wait_loadcnt 0|v_cmp_eq_u32 vcc_lo, 0, v5|s_cbranch_vccnz back|on: " READ},
     {NULL, READ "|global_inv scope:SCOPE_DEV"},
     {"gfx1030", "global_load_dword v5, v0, s[0:1] glc dlc|buffer_gl0_inv ; acquire-early warning s_waitcnt "
                 "vmcnt(0)|buffer_gl1_inv"})

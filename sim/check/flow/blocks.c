@@ -296,3 +296,14 @@ bool block_starts_convention(const struct blocks *blocks, uint32_t block)
     return blocks->all[block].first == function->first && !blocks->is_subroutine[index] &&
            (function->is_declared || !function->is_kernel);
 }
+
+bool blocks_hold_declared_to_convention(struct blocks *blocks)
+{
+    bool changed = false;
+    for (unsigned i = 0; i < blocks->program->functions->len; i++)
+        if (blocks->is_subroutine[i] && program_function(blocks->program, i)->is_declared) {
+            blocks->is_subroutine[i] = false;
+            changed = true;
+        }
+    return changed;
+}

@@ -49,3 +49,6 @@ static inline const struct instruction *block_exit(const struct blocks *blocks, 
 
 /* Whether the block is the entry of a function that keeps to LLVM's calling convention. */
 bool block_starts_convention(const struct blocks *blocks, uint32_t block);
+
+/* Stops taking any declared function for a subroutine. Returns whether there was one. */
+bool blocks_hold_declared_to_convention(struct blocks *blocks);

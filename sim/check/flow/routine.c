@@ -156,6 +156,7 @@ static void link_call(struct builder *builder, struct node *node, unsigned depth
     for (uint32_t i = 0; set && i < set->count && !block->leaves_program; i++)
         add_callee(builder, node, block_of(blocks, set->targets[i]), depth);
     bool is_unknown = !block->leaves_program && (!set || set->unknown || set->returns);
+    builder->inspection->calls_unknown |= is_unknown;
     node->calls_by_convention |= is_unknown || block->leaves_program || set->external;
     if (is_unknown && block_exit(blocks, node->block)->operands[0].reg != REG_RETURN_ADDRESS)
         give_up(builder, node->block,
@@ -171,6 +172,9 @@ static void judge_exit(struct builder *builder, struct node *node)
     const struct pointer_set *set = targets_of(builder, node->block);
     bool is_settled = block->target != NO_BLOCK || block->leaves_program;
     bool may_tail_call = builder->routine == inspection->body && !inspection->function->is_kernel;
+    bool is_unknown_jump =
+        action == ACTION_INDIRECT_JUMP && !is_settled && node->exit != EXIT_RETURN && (!set || set->unknown);
+    inspection->calls_unknown |= is_unknown_jump;
     if (action == ACTION_UNKNOWN)
         inspection_report(inspection, &rule_undecided, block->end - 1, NULL,
                           "undecided: nothing is known past `%.*s`",
@@ -179,8 +183,7 @@ static void judge_exit(struct builder *builder, struct node *node)
         give_up(builder, node->block, "goes to a place that is not an instruction");
     else if (action == ACTION_RELATIVE_JUMP && !is_settled)
         give_up(builder, node->block, "jumps by a distance that is not known");
-    else if (action == ACTION_INDIRECT_JUMP && !is_settled && node->exit != EXIT_RETURN &&
-             (!set || set->unknown) && !may_tail_call)
+    else if (is_unknown_jump && !may_tail_call)
         give_up(builder, node->block, "jumps to an address that is not known");
 }
 

@@ -117,7 +117,9 @@ static void step_valu(struct walker *walker, uint32_t statement, const struct in
         return;
     clear_salu(walker);
     replace_vcc(walker, written);
-    if (!walker->pass->masks_only)
+    if (walker->pass->masks_only)
+        state->tracked &= ~written;
+    else
         state->valu_written |= written & state->tracked;
 }
 
@@ -137,6 +139,8 @@ static void step_salu(struct walker *walker, uint32_t statement, const struct in
     walker->newest = (walker->newest + SALU_WRITE_LIFE - 1) % SALU_WRITE_LIFE;
     state->salu_written[walker->newest] = use.written & state->tracked;
     walker->any_salu |= use.written & state->tracked;
+    if (walker->pass->masks_only)
+        state->tracked &= ~use.written;
 }
 
 static void step_wait(struct walker *walker, const struct wait *wait)
@@ -172,6 +176,8 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
         } else if (unit == UNIT_SMEM || unit_is_vmem(unit)) {
             clear_salu(&walker);
             walker.state->valu_written = 0;
+            if (walker.pass->masks_only)
+                walker.state->tracked &= ~scalar_use_of(instruction, true).written;
         } else if (walker.nops >= (unsigned)NOPS_TO_FORGET << inspection->rules.wave64) {
             walker.state->tracked = 0;
         }

@@ -143,6 +143,29 @@ static bool only_waits(const struct inspection *inspection, struct loop loop)
     return true;
 }
 
+struct circuit {
+    struct loop loop;
+    uint32_t poll;
+    bool closes;
+};
+
+static enum search_step visit_in_loop(void *context, uint32_t statement)
+{
+    struct circuit *circuit = context;
+    circuit->closes = statement == circuit->poll;
+    return circuit->closes                                                     ? SEARCH_STOP
+           : statement >= circuit->loop.first && statement < circuit->loop.end ? SEARCH_ON
+                                                                               : SEARCH_END_PATH;
+}
+
+/* A branch may go back without making a loop, when a block was moved out of line. */
+static bool comes_round(struct inspection *inspection, struct loop loop, uint32_t poll)
+{
+    struct circuit circuit = {loop, poll};
+    search_after(inspection, poll, visit_in_loop, &circuit);
+    return circuit.closes;
+}
+
 static void find_polls(struct acquire *acquire, struct loop loop, GArray *found)
 {
     struct inspection *inspection = acquire->inspection;
@@ -151,7 +174,8 @@ static void find_polls(struct acquire *acquire, struct loop loop, GArray *found)
         if (instruction->opcode->unit >= UNIT_SMEM &&
             (effects_for(inspection, instruction)->tag & TAG_POLL) &&
             !g_hash_table_contains(acquire->polls, GUINT_TO_POINTER(i)) &&
-            repeats_itself(inspection, loop, i) && decides_exit(inspection, loop, i)) {
+            repeats_itself(inspection, loop, i) && decides_exit(inspection, loop, i) &&
+            comes_round(inspection, loop, i)) {
             g_hash_table_insert(acquire->polls, GUINT_TO_POINTER(i), g_memdup2(&loop, sizeof loop));
             g_array_append_val(found, i);
         }
