@@ -96,8 +96,7 @@ G_GNUC_NO_INLINE static void pass_wait(struct gpu *gpu, struct resident *wave, c
         credit_wait(wave, counter, effects->wait.count[counter]);
         counter_retire(&wave->counters[counter], effects->wait.count[counter]);
     }
-    /* Operations that have read their registers are in the CU's queues, behind which its other waves line up.
-     */
+    /* Operations that have read their registers are in the CU's queues, ahead of other waves' later ones. */
     if (effects->wait.count[COUNTER_VM_VSRC] == 0 && gpu->inquiry) {
         order_waited(&wave->order, COUNTER_VM_VSRC, wave->order.own.ticks[ISSUED]);
         if (!gpu->inquiry->detector.wgp_mode)
@@ -115,11 +114,14 @@ G_GNUC_NO_INLINE static void check_registers(struct gpu *gpu, struct resident *w
                               wave->wave.scalar[REG_M0], hazards);
     if (hazards->len == first)
         return;
-    requests_hurry(gpu, wave);
     for (unsigned i = first; i < hazards->len; i++) {
-        const struct wait *mend = &g_array_index(hazards, struct hazard, i).mend;
-        FOR_EACH_COUNTER(counter, wait_counters(mend))
-            credit_wait(wave, counter, mend->count[counter]);
+        const struct hazard *hazard = &g_array_index(hazards, struct hazard, i);
+        /* That rule is often allowed, and must not then hide a missing release. */
+        if (hazard->kind == HAZARD_SYS_STORE)
+            continue;
+        requests_hurry(gpu, wave);
+        FOR_EACH_COUNTER(counter, wait_counters(&hazard->mend))
+            credit_wait(wave, counter, hazard->mend.count[counter]);
     }
     inquiry_hazards(gpu->inquiry, wave, first);
 }

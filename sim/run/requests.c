@@ -73,7 +73,7 @@ static void perform_global(struct gpu *gpu, struct request *request, const struc
     const struct access_form *form = &operation->access;
     struct resident *wave = request->wave;
     unknown_words_access(&gpu->unknown_memory, &request->access, form->kind, SPACE_GLOBAL, &request->loaded);
-    if (gpu->clobbered_by != NO_STATEMENT)
+    if (gpu->clobbered_by != NO_STATEMENT && !form->scalar)
         request->loaded = (struct unknown){request->access.lanes, gpu->clobbered_by};
 
     struct host_word *word = host_word_at(gpu->host, footprint);
@@ -157,12 +157,15 @@ static uint64_t issue_lds(struct gpu *gpu, struct request *request, const struct
     return wave->cycle;
 }
 
-static struct route route_access(struct gpu *gpu, const struct request *request,
+/* Returns when it is performed. */
+static uint64_t route_access(struct gpu *gpu, const struct request *request,
                                  const struct footprint *footprint, struct completion *completion)
 {
     struct route route = hierarchy_route(&gpu->hierarchy, &request->trip, footprint);
     completion->other = MAX(completion->other, route.done);
-    return route;
+    if (completion->traced && completion->traced->stage_count == 0)
+        hierarchy_trace(&gpu->hierarchy, &request->trip, &route, hierarchy_is_stale(&gpu->hierarchy, &request->trip, footprint), completion->traced);
+    return route.perform;
 }
 
 static void issue_scratch(struct gpu *gpu, struct request *request, struct footprint *footprint,
@@ -184,9 +187,7 @@ static void issue_scratch(struct gpu *gpu, struct request *request, struct footp
     uint64_t start = base + scratch_offset(footprint->extents[0].start / 4 * 4, 0, lanes);
     footprint->count = 1;
     footprint->extents[0] = (struct extent){start, start + scratch_bytes(request->access.size, lanes)};
-    struct route route = route_access(gpu, request, footprint, completion);
-    if (completion->traced && completion->traced->stage_count == 0)
-        hierarchy_trace(&gpu->hierarchy, &request->trip, &route, false, completion->traced);
+    route_access(gpu, request, footprint, completion);
 }
 
 /* Returns when it is performed. */
@@ -201,19 +202,17 @@ static uint64_t issue_global(struct gpu *gpu, struct request *request, const str
     const struct host_word *word = host_word_at(gpu->host, footprint);
     request->trip.kind = word ? word->kind : gpu->inquiry ? MEMORY_FINE : MEMORY_COHERENT;
     if (gpu->inquiry) {
-        const struct region *region = memory_nearest(gpu->hierarchy.memory, footprint->extents[0].start);
-        if (!(region && region->is_constant && request->trip.form->kind == ACCESS_LOAD))
+        uint64_t start = footprint->extents[0].start;
+        const struct region *region = request->trip.form->scalar ? memory_nearest(gpu->hierarchy.memory, start) : NULL;
+        if (!(region_holds(region, start, 1) && region->is_constant))
             request->handover = observe(gpu, request, SPACE_GLOBAL, &gpu->inquiry->shadow, footprint);
     }
-    struct route route = route_access(gpu, request, footprint, completion);
-    if (completion->traced && completion->traced->stage_count == 0)
-        hierarchy_trace(&gpu->hierarchy, &request->trip, &route,
-                        hierarchy_is_stale(&gpu->hierarchy, &request->trip, footprint), completion->traced);
-    if (route.perform > wave->cycle)
+    uint64_t perform = route_access(gpu, request, footprint, completion);
+    if (perform > wave->cycle)
         request->spaces_left |= 1 << SPACE_GLOBAL;
     else
         perform_global(gpu, request, footprint);
-    return route.perform;
+    return perform;
 }
 
 static bool reaches(struct gpu *gpu, struct request *request, enum space space, struct footprint *footprint)

@@ -1,6 +1,7 @@
 """The example kernels compute the right values with no finding, and are reported when a step is removed."""
 
 import random
+import re
 import struct
 
 import pytest
@@ -8,6 +9,7 @@ import pytest
 from tests.run.snippets import EXAMPLES, arguments, line_of, places, run, without
 
 RANDOM = random.Random(5)
+README = (EXAMPLES / "README.md").read_text()
 
 
 def source(name):
@@ -118,3 +120,8 @@ def test_the_pointer_chase_climbs_the_cache_levels(tmp_path):
     sizes = [8 << 10, 32 << 10, 128 << 10, 1 << 20, 4 << 20]
     steps = [(cycles(size, 3) - cycles(size, 2)) / (size // 256) for size in sizes]
     assert [step - steps[0] + 70 for step in steps] == pytest.approx([70, 70, 180, 350, 600], abs=10)
+
+
+@pytest.mark.parametrize("name, options", re.findall(r"^\| `(\w+)\.s` .* `(--.*)` \|$", README, re.M))
+def test_the_options_that_the_readme_suggests(name, options):
+    assert run(source(name), *options.split(), status=0)["findings"] == []

@@ -22,7 +22,7 @@ struct conflict {
     /* The later wave's latest barrier wait or flag load, and its latest invalidate. Either may be
      * NO_STATEMENT. */
     uint32_t acquire, invalidate;
-    bool gl1_is_fresh; /* Another wave of the reader's workgroup has invalidated GL1. */
+    bool gl0_is_fresh, gl1_is_fresh; /* Whether each was invalidated after the write. */
 };
 
 /* What the run has shown a load or an atomic to be. */

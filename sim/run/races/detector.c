@@ -133,6 +133,7 @@ static void note_conflict(struct judgement *judgement, const struct touch *earli
                    : awaits_flag              ? order->last_expected
                                               : NO_STATEMENT,
         .invalidate = order->last_invalidate,
+        .gl0_is_fresh = shows_complete(clock_mark(order->fresh_gl0, earlier->wave), earlier),
         .gl1_is_fresh = shows_complete(clock_mark(order->fresh[SHARED_GL1], earlier->wave), earlier),
     };
     conflicts_add(&judgement->detector->conflicts, &conflict);
