@@ -159,12 +159,13 @@ static uint64_t issue_lds(struct gpu *gpu, struct request *request, const struct
 
 /* Returns when it is performed. */
 static uint64_t route_access(struct gpu *gpu, const struct request *request,
-                                 const struct footprint *footprint, struct completion *completion)
+                             const struct footprint *footprint, struct completion *completion)
 {
     struct route route = hierarchy_route(&gpu->hierarchy, &request->trip, footprint);
     completion->other = MAX(completion->other, route.done);
     if (completion->traced && completion->traced->stage_count == 0)
-        hierarchy_trace(&gpu->hierarchy, &request->trip, &route, hierarchy_is_stale(&gpu->hierarchy, &request->trip, footprint), completion->traced);
+        hierarchy_trace(&gpu->hierarchy, &request->trip, &route,
+                        hierarchy_is_stale(&gpu->hierarchy, &request->trip, footprint), completion->traced);
     return route.perform;
 }
 
@@ -203,7 +204,8 @@ static uint64_t issue_global(struct gpu *gpu, struct request *request, const str
     request->trip.kind = word ? word->kind : gpu->inquiry ? MEMORY_FINE : MEMORY_COHERENT;
     if (gpu->inquiry) {
         uint64_t start = footprint->extents[0].start;
-        const struct region *region = request->trip.form->scalar ? memory_nearest(gpu->hierarchy.memory, start) : NULL;
+        const struct region *region =
+            request->trip.form->scalar ? memory_nearest(gpu->hierarchy.memory, start) : NULL;
         if (!(region_holds(region, start, 1) && region->is_constant))
             request->handover = observe(gpu, request, SPACE_GLOBAL, &gpu->inquiry->shadow, footprint);
     }

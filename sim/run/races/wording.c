@@ -207,9 +207,11 @@ static struct finding *tell_stale(const struct telling *telling)
 {
     const struct conflict *conflict = telling->conflict;
     const struct touch *write = &conflict->earlier, *read = &conflict->later;
-    enum cache_level level = read->flags & TOUCH_SCALAR              ? CACHE_SCALAR
-                             : read->scope < scope_beyond(CACHE_GL0) && (conflict->gl1_is_fresh || !conflict->gl0_is_fresh) ? CACHE_GL0
-                                                                     : CACHE_GL1;
+    enum cache_level level =
+        read->flags & TOUCH_SCALAR ? CACHE_SCALAR
+        : read->scope < scope_beyond(CACHE_GL0) && (conflict->gl1_is_fresh || !conflict->gl0_is_fresh)
+            ? CACHE_GL0
+            : CACHE_GL1;
     struct finding *finding = finding_new(
         &rule_stale_read, telling->program, read->statement, NULL,
         "%s in %s may read a stale copy of %s from %s%s, which was not invalidated after %s wrote it",
