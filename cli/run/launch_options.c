@@ -110,15 +110,6 @@ static bool parse_arguments(struct launch_options *options, struct launch *launc
     return true;
 }
 
-/* A C++ kernel answers to its symbol, its signature, and its name alone. */
-static bool is_called(const struct function *function, const char *name)
-{
-    size_t length = strlen(name);
-    return g_str_equal(function->name, name) ||
-           (strncmp(function->title, name, length) == 0 &&
-            (!function->title[length] || function->title[length] == '('));
-}
-
 static void complain_of_kernels(const struct program *program, const char *name)
 {
     g_autoptr(GString) names = g_string_new(NULL);
@@ -153,7 +144,8 @@ static const struct function *choose_kernel(const struct program *program, const
     for (unsigned i = 0; i < program->functions->len; i++) {
         const struct function *function = program_function(program, i);
         is_snippet &= !function->is_declared && !function->has_descriptor && !function->is_kernel;
-        if (function->is_kernel && function->first < function->end && (!name || is_called(function, name))) {
+        if (function->is_kernel && function->first < function->end &&
+            (!name || function_is_called(function, name))) {
             chosen = function;
             matches++;
         }

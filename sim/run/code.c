@@ -14,6 +14,7 @@ void code_init(struct code *code, const struct program *program, const struct fu
     *code = (struct code){
         .program = program,
         .machine = machine,
+        .is_kernel = function->is_kernel,
         .by_statement = g_new0(const struct decoded *, program->statement_count),
         .by_id = g_new0(const struct decoded *, program->instruction_count),
     };

@@ -32,6 +32,7 @@ struct decoded {
 struct code {
     const struct program *program;
     const struct machine *machine;
+    bool is_kernel; /* As opposed to a snippet. */
     struct counter_rules rules;
     struct decoder decoder;
     const struct decoded **by_statement, **by_id;

@@ -154,7 +154,7 @@ static inline void resident_stall(struct gpu *gpu, struct resident *wave, unsign
 }
 
 #define FOR_EACH_WAVE(wave, group) \
-    for (struct resident *wave = (group)->waves; (wave) < (group)->waves + (group)->wave_count; (wave)++)
+    for (struct resident * (wave) = (group)->waves; (wave) < (group)->waves + (group)->wave_count; (wave)++)
 
 /* issue.c */
 

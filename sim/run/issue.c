@@ -222,6 +222,15 @@ static void begin_ending(struct gpu *gpu, struct resident *wave)
     wave->state = WAVE_ENDING;
 }
 
+/* A snippet may be the body of a function, which nothing has called. */
+static bool returns_from_snippet(const struct resident *wave, const struct decoded *decoded)
+{
+    const uint32_t *address = &wave->wave.scalar[REG_RETURN_ADDRESS];
+    return !wave->code->is_kernel && decoded_opcode(decoded)->action == ACTION_INDIRECT_JUMP &&
+           decoded->operation->instruction->operands[0].reg == REG_RETURN_ADDRESS && !address[0] &&
+           !address[1];
+}
+
 static void occupy(struct resident *wave, uint64_t until)
 {
     if (G_UNLIKELY(wave->track))
@@ -256,7 +265,8 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
         step.outcome = OUTCOME_UNSUPPORTED;
 
     if (G_UNLIKELY(step.outcome > OUTCOME_TAKEN)) {
-        if (step.outcome == OUTCOME_END)
+        if (step.outcome == OUTCOME_END ||
+            (step.outcome == OUTCOME_LOST && returns_from_snippet(wave, decoded)))
             begin_ending(gpu, wave);
         else
             gpu_stop_at_outcome(gpu, wave, step);

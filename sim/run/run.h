@@ -84,7 +84,7 @@ struct run_result {
 /* NULL, with a problem, if the launch does not suit the kernel or the machine. The result borrows the
  * program. A trace whose selection was left open shows the first violation, for which the launch may run
  * twice. */
-struct run_result *run_launch(const struct launch *launch, struct problems *problems);
+struct run_result *run_launch(const struct launch *given, struct problems *problems);
 void run_result_free(struct run_result *result);
 
 /* What a buffer argument holds after the run. Write errors are left in the stream. */

@@ -56,4 +56,4 @@ enum sample_end sampler_run(struct sampler *sampler, uint32_t seed);
 
 /* After a run that finished. `workgroup` matters only for LDS. */
 uint32_t sampler_register(struct sampler *sampler, unsigned thread, unsigned reg);
-uint32_t sampler_location(struct sampler *sampler, unsigned location, unsigned workgroup);
+uint32_t sampler_location(struct sampler *sampler, unsigned index, unsigned workgroup);

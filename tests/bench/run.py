@@ -15,7 +15,9 @@ GOAL = 50
 def matmul(bench, size):
     """The measurement, and the wave instructions that it covers."""
     buffers = ["--arg", f"buffer:{4 * size * size}"] * 3
-    command = [bench.wavesim, "run", MATMUL, "--grid", f"{size // 16},{size // 16}", *buffers, "--arg", f"u32:{size}"]
+    command = [
+        bench.wavesim, "run", MATMUL, "--grid", f"{size // 16},{size // 16}", *buffers, "--arg", f"u32:{size}"
+    ]
     report = subprocess.run([*command, "--format", "json"], capture_output=True, check=True).stdout
     return bench.measure(*command), json.loads(report)["instructions"]
 
@@ -23,7 +25,8 @@ def matmul(bench, size):
 def run(bench):
     ours, instructions = matmul(bench, 256)
     rate = instructions / ours.cpu_seconds
-    bench.report("run: 256x256 tiled matmul", f"{rate / 1e6:.1f} million instructions a second, {ours.peak_mib:.0f} MiB")
+    text = f"{rate / 1e6:.1f} million instructions a second, {ours.peak_mib:.0f} MiB"
+    bench.report("run: 256x256 tiled matmul", text)
 
     small, few = matmul(bench, 112)
     growth = ours.cpu_seconds / small.cpu_seconds * 10 / (instructions / few)
@@ -32,7 +35,9 @@ def run(bench):
     if not shutil.which("llvm-mca-22"):
         bench.skip("run: beside llvm-mca", "llvm-mca-22 is not installed")
         return
-    loop = re.search(r"^(\.LBB\w+):.*Inner Loop Header.*\n((?:.*\n)*?\s*s_cbranch\w+ \1\n)", MATMUL.read_text(), re.M)
+    loop = re.search(
+        r"^(\.LBB\w+):.*Inner Loop Header.*\n((?:.*\n)*?\s*s_cbranch\w+ \1\n)", MATMUL.read_text(), re.M
+    )
     (bench.scratch / "loop.s").write_text(f"{loop[1]}:\n{loop[2]}")
     options = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", f"-iterations={ITERATIONS}"]
     peer = bench.measure("llvm-mca-22", *options, bench.scratch / "loop.s", runs=3)

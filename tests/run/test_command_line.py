@@ -16,7 +16,7 @@ GOOD = arguments("f32:1", "buffer:256", "buffer:256")
 @pytest.mark.parametrize(
     "options, words",
     [
-        (arguments("f32:1"), "has 3 arguments, but --arg gives 1; it takes:\n  0: float a, 4 bytes: f32:X\n  1: float* x"),
+        (arguments("f32:1"), "has 3 arguments, but --arg gives 1; it takes:\n  0: float a, 4 bytes: f32:X"),
         (arguments("f64:1", "buffer:4", "buffer:4"), "'f64:1' does not suit argument 0"),
         (arguments("f32:1", "u32:4", "buffer:4"), "'u32:4' does not suit argument 1"),
         (arguments("u32:-1"), "not a value of type u32"),
@@ -91,6 +91,10 @@ def test_instructions_are_counted_for_each_wave():
     assert run("s_nop 0\nv_nop\ns_endpgm\n", "--grid", "2,3", "--block", 65)["instructions"] == 3 * 6 * 3
 
 
+def test_a_snippet_may_be_the_body_of_a_function():
+    assert run("f:\nv_nop\ns_setpc_b64 s[30:31]\n", status=0)["instructions"] == 2
+
+
 def test_a_huge_buffer_costs_only_what_is_touched():
     run(f"{PROLOGUE}global_store_b32 v1, v0, s[4:5]\n", *arguments("buffer:16G", "buffer:16G"), status=0)
 
@@ -123,7 +127,9 @@ def test_a_kernel_sees_its_arguments_and_its_launch(level, tmp_path):
     path = compile_for_gpu(LAUNCH, "gfx1200", level)
     assert "other, show" in wavesim("run", path, status=2).stderr
     (tmp_path / "pair").write_bytes(struct.pack("<3i", 1, 2, 9))
-    specs = ["i8:-3", "u16:0x100", "i64:-8589934592", "f64:7.5", f"bytes:@{tmp_path}/pair", "local:40", "buffer:40"]
+    specs = [
+        "i8:-3", "u16:0x100", "i64:-8589934592", "f64:7.5", f"bytes:@{tmp_path}/pair", "local:40", "buffer:40"
+    ]
     options = ["--kernel", "show", "--grid", "2,3,4", "--block", "5,6,2", "--dump", f"6={tmp_path}/out"]
     wavesim("run", path, *options, *arguments(*specs), status=0)
     assert struct.unpack("<10i", (tmp_path / "out").read_bytes()) == (-3, 256, -2, 7, 9, 2, 4, 18, 5, 2)

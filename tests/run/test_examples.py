@@ -84,7 +84,9 @@ def test_each_runs_with_no_options(path):
 def test_the_missing_wait_is_pointed_at():
     code = source("saxpy-missing-wait")
     assert places(run(code, status=1)) == [("missing-wait", line_of(code, "v_fmac_f32"))]
-    assert code.splitlines()[1:] == [line for line in source("saxpy").splitlines()[1:] if "s_wait_loadcnt" not in line]
+    assert code.splitlines()[1:] == [
+        line for line in source("saxpy").splitlines()[1:] if "s_wait_loadcnt" not in line
+    ]
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -11,8 +11,8 @@ from tests.run.snippets import BARRIER, PROLOGUE, arguments, line_of, places, ru
 from tests.support.tools import wavesim
 
 RULES = [
-    "lds-race", "global-race", "stale-read", "narrow-scope", "barrier-deadlock", "endless-loop", "out-of-bounds", "trap",
-    "missing-wait", "sys-store",
+    "lds-race", "global-race", "stale-read", "narrow-scope", "barrier-deadlock", "endless-loop",
+    "out-of-bounds", "trap", "missing-wait", "sys-store",
 ]
 SAMPLE = "image_sample v[4:7], v[0:1], s[8:15], s[16:19] dmask:0xf dim:SQ_RSRC_IMG_2D\ns_wait_samplecnt 0\n"
 
@@ -38,6 +38,7 @@ def test_a_missing_wait_for_a_pointer_is_one_finding():
 
 
 WINDOW = "ds_store_b32 v1, v0\ns_wait_dscnt 0\n"
+ASIDE = "ds_store_b32 v1, v0 offset:512\n"
 PEEK = "v_xor_b32 v2, 0x80, v1\nds_load_b32 v3, v2\ns_wait_dscnt 0\n"
 
 
@@ -51,9 +52,9 @@ PEEK = "v_xor_b32 v2, 0x80, v1\nds_load_b32 v3, v2\ns_wait_dscnt 0\n"
         (f"{PEEK}{BARRIER}{WINDOW}", []),
         (f"{without(PEEK, 's_wait')}{BARRIER}{WINDOW}", ["lds-race"]),
         (f"{WINDOW}{BARRIER}{PEEK}s_barrier_signal -1\n{WINDOW}s_barrier_wait -1\n", ["lds-race"]),
-        (f"{WINDOW}ds_store_b32 v1, v0 offset:512\n{BARRIER}{PEEK}", []),
-        (f"ds_store_b32 v1, v0\nds_store_b32 v1, v0 offset:512\ns_wait_dscnt 1\n{BARRIER}{PEEK}", []),
-        (f"ds_store_b32 v1, v0 offset:512\nds_store_b32 v1, v0\ns_wait_dscnt 1\n{BARRIER}{PEEK}", ["lds-race"]),
+        (f"{WINDOW}{ASIDE}{BARRIER}{PEEK}", []),
+        (f"ds_store_b32 v1, v0\n{ASIDE}s_wait_dscnt 1\n{BARRIER}{PEEK}", []),
+        (f"{ASIDE}ds_store_b32 v1, v0\ns_wait_dscnt 1\n{BARRIER}{PEEK}", ["lds-race"]),
     ],
 )
 def test_split_barriers(code, rules, seed):
@@ -62,7 +63,8 @@ def test_split_barriers(code, rules, seed):
 
 def test_one_early_reader_among_many_workgroups_is_remembered():
     read = "v_mov_b32 v2, 0\nglobal_load_b32 v3, v2, s[4:5]\ns_wait_loadcnt 0\n"
-    last_writes = "s_cmp_eq_u32 ttmp9, 1\ns_cbranch_scc0 .Lend\nv_cmpx_eq_u32 0, v0\nglobal_store_b32 v2, v0, s[4:5]\n"
+    last_writes = "s_cmp_eq_u32 ttmp9, 1\ns_cbranch_scc0 .Lend\n"
+    last_writes += "v_cmpx_eq_u32 0, v0\nglobal_store_b32 v2, v0, s[4:5]\n"
     code = f"{PROLOGUE}{read}{BARRIER}{last_writes}.Lend:\ns_endpgm\n"
     assert places(run(code, "--grid", 2, "--block", 1024)) == [("global-race", line_of(code, "global_load"))]
 
@@ -116,7 +118,9 @@ def test_a_stale_read_returns_the_old_value(machine, invalidate, rules, value, t
         s_endpgm
     """
     (tmp_path / "machine.json").write_text(machine)
-    options = ["--grid", 2, "--block", 1, "--machine", tmp_path / "machine.json", "--dump", f"1={tmp_path}/out"]
+    options = [
+        "--grid", 2, "--block", 1, "--machine", tmp_path / "machine.json", "--dump", f"1={tmp_path}/out"
+    ]
     assert [rule for rule, _ in places(run(code, *options, *arguments("buffer:8", "buffer:8")))] == rules
     assert struct.unpack("<II", (tmp_path / "out").read_bytes()) == (7, value)
 
@@ -150,7 +154,8 @@ def test_waiting_for_a_workgroup_that_cannot_start():
 
 
 def test_a_long_wait_for_a_slow_wave_is_not_endless():
-    count = "s_mov_b32 s8, 60000\n.Lcount:\ns_sub_co_u32 s8, s8, 1\ns_cmp_lg_u32 s8, 0\ns_cbranch_scc1 .Lcount\n"
+    count = "s_mov_b32 s8, 60000\n.Lcount:\ns_sub_co_u32 s8, s8, 1\n"
+    count += "s_cmp_lg_u32 s8, 0\ns_cbranch_scc1 .Lcount\n"
     code = f"{PROLOGUE}s_cmp_eq_u32 ttmp9, 0\ns_cbranch_scc1 .Lpoll\n{count}"
     code += f"v_mov_b32 v3, 1\nglobal_store_b32 v2, v3, s[4:5] scope:SCOPE_DEV\ns_endpgm\n{POLL}s_endpgm\n"
     assert places(run(code, "--grid", 2, status=0)) == []
@@ -167,7 +172,8 @@ def test_waves_that_have_ended_hold_no_barrier():
 
 
 def test_one_wave_skips_its_signal():
-    code = "v_cmp_gt_u32 vcc_lo, 32, v0\ns_cbranch_vccz .Lwait\ns_barrier_signal -1\n.Lwait:\ns_barrier_wait -1\n"
+    code = "v_cmp_gt_u32 vcc_lo, 32, v0\ns_cbranch_vccz .Lwait\n"
+    code += "s_barrier_signal -1\n.Lwait:\ns_barrier_wait -1\n"
     assert places(run(code, status=1)) == [("barrier-deadlock", 5)]
 
 
@@ -182,7 +188,8 @@ def test_one_wave_skips_its_signal():
     ],
 )
 def test_out_of_bounds(access, options, words):
-    (finding,) = run(PROLOGUE + access, *options, *arguments("buffer:128", "buffer:128"), status=1)["findings"]
+    buffers = arguments("buffer:128", "buffer:128")
+    (finding,) = run(PROLOGUE + access, *options, *buffers, status=1)["findings"]
     assert finding["rule"] == "out-of-bounds" and words in finding["message"]
 
 
@@ -196,12 +203,22 @@ def test_out_of_bounds(access, options, words):
         ("global_load_b32 v8, v4, s[4:5]", 3),
         ("v_cmp_eq_u32 vcc_lo, 0, v4\ns_cbranch_vccz .Lend\n.Lend:", 3),
         ("ds_store_b32 v1, v4\nds_load_b32 v8, v1\ns_wait_dscnt 0\nglobal_store_b32 v1, v8, s[4:5]", 3),
-        ("scratch_store_b32 off, v4, off\nscratch_load_b32 v8, off, off\ns_wait_loadcnt 0\nds_load_b32 v9, v8", 3),
+        ("scratch_store_b32 v1, v4, off\nscratch_load_b32 v8, v1, off\ns_wait_idle\nds_load_b32 v9, v8", 3),
     ],
 )
 def test_an_unknown_value_matters_only_where_it_shows(use, status, tmp_path):
     options = [*arguments("buffer:128", "buffer:128"), "--dump", f"0={tmp_path}/out"]
     run(f"{PROLOGUE}{SAMPLE}{use}\ns_endpgm\n", *options, status=status)
+
+
+def test_an_allowed_sys_store_hides_no_missing_release():
+    write = "v_mov_b32 v3, 1\nglobal_store_b32 v1, v3, s[6:7]\n"
+    write += "global_store_b32 v2, v3, s[4:5] scope:SCOPE_SYS\n"
+    read = f"{POLL}global_inv scope:SCOPE_DEV\nglobal_load_b32 v3, v1, s[6:7]\n"
+    code = f"{PROLOGUE}s_cmp_eq_u32 ttmp9, 0\ns_cbranch_scc1 .Lpoll\n{write}s_endpgm\n{read}s_endpgm\n"
+    assert places(run(code, "--grid", 2, "--allow", "sys-store")) == [
+        ("stale-read", line_of(code, "SCOPE_SYS"))
+    ]
 
 
 def test_findings_can_be_allowed():

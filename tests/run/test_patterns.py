@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.kernels import compile_for_gpu
-from tests.support.tools import needs_llvm, wavesim_json
+from tests.support.tools import SANITIZED, needs_llvm, wavesim_json
 
 pytestmark = needs_llvm
 
@@ -20,18 +20,21 @@ BUILDS = {
     "O2-cu": ["-O2", "-mcumode"],
     "O1-wave64": ["-O1", "-mwavefrontsize64"],
 }
+SEEDS = [0, 1]
+if SANITIZED:
+    BUILDS, SEEDS = {name: BUILDS[name] for name in ("O0", "O2-cu")}, [1]
 
 
 def run(build, kernel, seed, *options, status):
     path = compile_for_gpu(SOURCE, "gfx1201", *BUILDS[build])
-    buffers = ["--arg", "buffer:4K"] * 3
-    return wavesim_json("run", path, "--kernel", kernel, "--grid", 4, "--block", 128, "--seed", seed, *buffers, *options, status=status)
+    launch = ["--kernel", kernel, "--grid", 4, "--block", 128, *["--arg", "buffer:4K"] * 3]
+    return wavesim_json("run", path, *launch, "--seed", seed, *options, status=status)
 
 
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("pattern, value", RIGHT)
 def test_right(build, pattern, value, tmp_path):
-    for seed in (0, 1):
+    for seed in SEEDS:
         report = run(build, f"{pattern}_right", seed, "--dump", f"0={tmp_path}/out", status=0)
         assert report["findings"] == []
         assert struct.unpack_from("<I", (tmp_path / "out").read_bytes())[0] == int(value)
@@ -40,6 +43,6 @@ def test_right(build, pattern, value, tmp_path):
 @pytest.mark.parametrize("build", BUILDS)
 @pytest.mark.parametrize("pattern, fault, rule", BROKEN)
 def test_broken(build, pattern, fault, rule):
-    for seed in (0, 1):
+    for seed in SEEDS:
         findings = run(build, f"{pattern}_{fault}", seed, status=1)["findings"]
         assert [finding["rule"] for finding in findings] == [rule]

@@ -42,7 +42,8 @@ def test_measured_figure(body, least, most):
 
 
 def test_a_counted_loop_takes_twenty_cycles_a_trip():
-    loop = "s_mov_b32 s2, {}\n.Lloop:\ns_sub_co_u32 s2, s2, 1\ns_cmp_lg_u32 s2, 0\ns_cbranch_scc1 .Lloop\ns_endpgm\n"
+    loop = "s_mov_b32 s2, {}\n.Lloop:\ns_sub_co_u32 s2, s2, 1\n"
+    loop += "s_cmp_lg_u32 s2, 0\ns_cbranch_scc1 .Lloop\ns_endpgm\n"
     assert run(loop.format(101))["cycles"] - run(loop.format(1))["cycles"] == 100 * 20
 
 
@@ -75,7 +76,9 @@ def test_coalescing(shift, lines):
 
 def test_a_nontemporal_stream_spares_the_other_lines():
     def hits(hint):
-        stream = "".join(f"global_load_b32 v{3 + i}, v2, s[6:7] offset:{4096 * i} {hint}\n" for i in range(16))
+        stream = "".join(
+            f"global_load_b32 v{3 + i}, v2, s[6:7] offset:{4096 * i} {hint}\n" for i in range(16)
+        )
         kept = "global_load_b32 v30, v1, s[4:5]\ns_wait_loadcnt 0\n"
         return run(f"{PROLOGUE}v_lshlrev_b32 v2, 7, v0\n{kept}{stream}{kept}")["caches"]["GL0"]["hits"]
 
@@ -92,7 +95,8 @@ def test_a_full_counter_stalls_issue():
 
 @pytest.mark.parametrize("machine, gigabytes, megahertz", [("rx9070xt", 640, 2970), ("rx9060xt", 320, 3130)])
 def test_a_stream_runs_at_the_bandwidth_of_memory(machine, gigabytes, megahertz):
-    code = f"{PROLOGUE}v_lshl_or_b32 v1, ttmp9, 8, v0\nv_lshlrev_b32 v1, 4, v1\nglobal_load_b128 v[2:5], v1, s[4:5]\n"
+    code = f"{PROLOGUE}v_lshl_or_b32 v1, ttmp9, 8, v0\n"
+    code += "v_lshlrev_b32 v1, 4, v1\nglobal_load_b128 v[2:5], v1, s[4:5]\n"
     cycles = run(code, "--machine", machine, "--grid", 2048, "--block", 256)["cycles"]
     assert 2048 * 256 * 16 / cycles * megahertz / 1000 == pytest.approx(gigabytes, rel=0.05)
 
@@ -109,12 +113,15 @@ def test_a_stream_runs_at_the_bandwidth_of_memory(machine, gigabytes, megahertz)
     ],
 )
 def test_how_many_workgroups_a_wgp_holds(fields, block, resident, tmp_path):
-    (tmp_path / "one.json").write_text(json.dumps({"shader_engines": 1, "arrays_per_engine": 1, "wgps_per_array": 1}))
+    (tmp_path / "one.json").write_text(
+        json.dumps({"shader_engines": 1, "arrays_per_engine": 1, "wgps_per_array": 1})
+    )
     fields = {"next_free_vgpr": 8, "next_free_sgpr": 8, **fields}
     descriptor = "".join(f".amdhsa_{name} {value}\n" for name, value in fields.items())
     code = f"k:\ns_sleep 100\ns_endpgm\n.rodata\n.amdhsa_kernel k\n{descriptor}.end_amdhsa_kernel\n"
 
     def rounds(grid):
-        return run(code, "--machine", tmp_path / "one.json", "--grid", grid, "--block", block)["cycles"] // 6400
+        report = run(code, "--machine", tmp_path / "one.json", "--grid", grid, "--block", block)
+        return report["cycles"] // 6400
 
     assert (rounds(resident), rounds(resident + 1)) == (1, 2)

@@ -5,8 +5,8 @@ enum { EXTENTS_SEARCHED = 4 };
 
 static void add_extent(struct footprint *footprint, struct extent extent)
 {
-    for (unsigned i = footprint->count; i-- > 0 && i + EXTENTS_SEARCHED >= footprint->count;) {
-        struct extent *known = &footprint->extents[i];
+    for (unsigned back = 1; back <= MIN(footprint->count, EXTENTS_SEARCHED); back++) {
+        struct extent *known = &footprint->extents[footprint->count - back];
         if (extent.start <= known->end && extent.end >= known->start) {
             *known = (struct extent){MIN(known->start, extent.start), MAX(known->end, extent.end)};
             return;

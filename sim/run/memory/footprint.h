@@ -42,4 +42,4 @@ static inline uint64_t access_lanes_in(const struct access *access, enum space s
 
 /* Visits the number of each block of 1 << `shift` bytes that an extent reaches into. */
 #define FOR_EACH_BLOCK(block, extent, shift) \
-    for (uint64_t block = (extent).start >> (shift); block <= ((extent).end - 1) >> (shift); block++)
+    for (uint64_t block = (extent).start >> (shift); (block) <= ((extent).end - 1) >> (shift); (block)++)

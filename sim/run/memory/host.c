@@ -1,8 +1,8 @@
 #include "sim/run/memory/host.h"
 
-#define FOR_EACH_WORD(word, host)                                          \
-    for (struct host_word *word = (struct host_word *)(host)->words->data, \
-                          *end = (word) + (host)->words->len;              \
+#define FOR_EACH_WORD(word, host)                                             \
+    for (struct host_word * (word) = (struct host_word *)(host)->words->data, \
+                            *end = (word) + (host)->words->len;               \
          (word) < end; (word)++)
 
 struct host_word *host_word_at(const struct host *host, const struct footprint *footprint)

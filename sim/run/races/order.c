@@ -14,7 +14,10 @@ struct release *release_ref(struct release *release)
 
 void release_drop(struct release *release, uint32_t count)
 {
-    if (!release || (release->references -= count) > 0)
+    if (!release)
+        return;
+    release->references -= count;
+    if (release->references > 0)
         return;
     clock_unref(release->known);
     clock_unref(release->basis);
