@@ -1,10 +1,13 @@
 """Accesses that take unusual ways through the machine still move the right bytes."""
 
+import json
+import random
 import struct
 
 import pytest
 
-from tests.run.snippets import BARRIER, PROLOGUE, arguments, run
+from tests.run.snippets import BARRIER, EXAMPLES, PROLOGUE, arguments, run
+from tests.support.tools import wavesim
 
 
 def test_the_shortcut_for_lds_loads_gives_the_same_values(tmp_path):
@@ -65,3 +68,27 @@ def test_the_lanes_of_a_flat_access_go_to_three_spaces(tmp_path):
     run(code, *arguments("buffer:128", "buffer:128"), *dumps, status=0)
     assert struct.unpack("<32I", (tmp_path / "loaded").read_bytes()) == tuple(range(32))
     assert struct.unpack("<32I", (tmp_path / "direct").read_bytes()) == (0,) * 20 + tuple(range(20, 32))
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_values_do_not_depend_on_the_machine(seed, tmp_path):
+    rng = random.Random(seed)
+    machine = json.loads(wavesim("run", "--print-machine").stdout)
+    for figure in machine:
+        if figure.endswith("line_bytes"):
+            machine[figure] = rng.choice([16, 128, 1024])
+        elif figure.endswith(("latency", "issue", "per_cycle", "taken")):
+            machine[figure] = rng.choice([1, 7, 256])
+    machine.update(gl0_bytes=4096, gl2_bytes=4096, lds_banks=rng.choice([1, 7, 64]), shader_engines=1)
+    machine.update(gl1_bytes=rng.choice([0, 1, 4096]), mall_bytes=rng.choice([0, 4096]))
+    (tmp_path / "machine.json").write_text(json.dumps(machine))
+    (tmp_path / "in").write_bytes(struct.pack("<1024I", *range(1024)))
+
+    def result(name, output, *specs):
+        options = ["--grid", 4, "--machine", tmp_path / "machine.json", "--dump", f"{output}={tmp_path}/out"]
+        wavesim("run", EXAMPLES / name, *options, "--seed", seed % 2, *arguments(*specs), status=0)
+        return struct.unpack_from("<4I", (tmp_path / "out").read_bytes())
+
+    assert result("chain.s", 0, "buffer:256", "buffer:16") == (6, 10, 14, 18)
+    sums = tuple(sum(range(start, start + 256)) for start in range(0, 1024, 256))
+    assert result("reduce.s", 1, f"buffer:@{tmp_path}/in", "buffer:16") == sums

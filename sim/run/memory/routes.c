@@ -103,7 +103,8 @@ static uint64_t from_gl2(struct journey *journey)
     if (trip->form->kind == ACCESS_STORE) {
         /* It is acknowledged where its scope ends. Only the bandwidth of its write-back is spent beyond. */
         uint64_t acknowledged = serve_at(journey, is_far ? TRACE_MALL : TRACE_GL2);
-        done = acknowledged - hierarchy->machine->gl2_latency + hierarchy->machine->store_latency;
+        done = acknowledged + hierarchy->machine->store_latency -
+               MIN(acknowledged, hierarchy->machine->gl2_latency);
     }
     return MAX(done, trip->issue) + jitter_delay(hierarchy->jitter, hierarchy->machine->gl2_latency);
 }
