@@ -201,3 +201,25 @@ void program_finish(struct program *program)
         if (!program_function(program, i)->has_descriptor)
             infer_from_code(program, &g_array_index(functions, struct function, i), usually_wave64);
 }
+
+static int compare_lines(const void *a, const void *b)
+{
+    /* A comment with no statement after it has line 0, and comes last. */
+    uint32_t left = ((const struct allowance *)a)->line - 1, right = ((const struct allowance *)b)->line - 1;
+    return (left > right) - (left < right);
+}
+
+bool program_allows(const struct program *program, uint32_t statement, const char *rule)
+{
+    struct allowance wanted = {program->statements[statement].line};
+    unsigned index;
+    if (!wanted.line || !g_array_binary_search(program->allowances, &wanted, compare_lines, &index))
+        return false;
+    const struct allowance *all = (const struct allowance *)program->allowances->data;
+    while (index > 0 && all[index - 1].line == wanted.line)
+        index--;
+    for (; index < program->allowances->len && all[index].line == wanted.line; index++)
+        if (span_is(span_of(all[index].rule), rule))
+            return true;
+    return false;
+}

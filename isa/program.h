@@ -120,6 +120,9 @@ struct source_line {
 /* `line` is a statement's, and not 0. */
 struct source_line program_source_line(const struct program *program, uint32_t line);
 
+/* Whether a comment on the statement's line allows the rule of this name. */
+bool program_allows(const struct program *program, uint32_t statement, const char *rule);
+
 /* For readers. */
 
 struct program *program_new(const char *path, const struct target *target);

@@ -292,7 +292,10 @@ void hazard_findings(const struct program *program, const struct counter_rules *
     for (struct site site; hazard < end; hazard += site.count) {
         site = site_at(hazard, end);
         const struct rule *rule = hazard_rule(hazard);
-        struct cause *cause = rule == &rule_missing_wait ? earlier_cause(&writer, &site) : NULL;
+        /* A finding that a comment allows stands alone, or it would take other lines with it. */
+        bool may_share =
+            rule == &rule_missing_wait && !program_allows(program, hazard->statement, rule->name);
+        struct cause *cause = may_share ? earlier_cause(&writer, &site) : NULL;
         if (cause) {
             note_further_use(&writer, cause, &site);
         } else {
@@ -308,7 +311,7 @@ void hazard_findings(const struct program *program, const struct counter_rules *
             cause = g_memdup2(&(struct cause){finding, hazard->statement, .sites = 1}, sizeof *cause);
             g_ptr_array_add(causes, cause);
         }
-        if (rule == &rule_missing_wait)
+        if (may_share)
             remember(&writer, cause, &site);
     }
 }

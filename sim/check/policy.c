@@ -60,30 +60,11 @@ void policy_clear(struct policy *policy)
     g_clear_pointer(&policy->severities, g_hash_table_unref);
 }
 
-static int compare_lines(const void *a, const void *b)
-{
-    /* A comment with no statement after it has line 0, and comes last. */
-    uint32_t left = ((const struct allowance *)a)->line - 1, right = ((const struct allowance *)b)->line - 1;
-    return (left > right) - (left < right);
-}
-
 bool policy_allows(const struct policy *policy, const struct program *program, const struct rule *rule,
                    uint32_t statement)
 {
-    if (policy->allowed && g_hash_table_contains(policy->allowed, rule))
-        return true;
-    struct allowance wanted = {program->statements[statement].line};
-    unsigned index;
-    if (rule == &rule_undecided || !wanted.line ||
-        !g_array_binary_search(program->allowances, &wanted, compare_lines, &index))
-        return false;
-    const struct allowance *all = (const struct allowance *)program->allowances->data;
-    while (index > 0 && all[index - 1].line == wanted.line)
-        index--;
-    for (; index < program->allowances->len && all[index].line == wanted.line; index++)
-        if (span_is(span_of(all[index].rule), rule->name))
-            return true;
-    return false;
+    return (policy->allowed && g_hash_table_contains(policy->allowed, rule)) ||
+           (rule != &rule_undecided && program_allows(program, statement, rule->name));
 }
 
 static void check_allowances(const struct program *program, struct problems *problems)
