@@ -36,8 +36,12 @@ static void report_problems(struct session *session, struct problems *problems)
     for (unsigned i = 0; i < problems->count && session->report.format->problem; i++)
         session->report.format->problem(&session->report, &problems->kept[i]);
     flush(&session->report);
-    if (cli_report_problems(problems))
+    if (problems->count)
         session->status = STATUS_BAD_INPUT;
+    if (session->report.format->keeps_problems)
+        problems_clear(problems);
+    else
+        cli_report_problems(problems);
 }
 
 static void drop_accepted(struct session *session, GPtrArray *findings)

@@ -25,6 +25,8 @@ struct report_format {
     void (*verdict)(struct report *report, const struct verdict *verdict); /* After its findings. */
     void (*problem)(struct report *report, const struct problem *problem);
     void (*end)(struct report *report, const struct check_totals *totals);
+    /* Its reader takes commands from standard error too, so a problem's raw text must not go there. */
+    bool keeps_problems;
 };
 
 extern const struct report_format report_as_text, report_as_github, report_as_json, report_as_sarif;

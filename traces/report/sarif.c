@@ -126,13 +126,14 @@ static void keep_problem(struct report *report, const struct problem *problem)
     notify(report->problems, "error", problem);
 }
 
-static void end(struct report *report, G_GNUC_UNUSED const struct check_totals *totals)
+static void end(struct report *report, const struct check_totals *totals)
 {
     g_string_append_printf(
         report->out,
         "],\n\"invocations\": [{\"executionSuccessful\": %s, \"toolExecutionNotifications\": [%s], "
         "\"toolConfigurationNotifications\": [%s]}]}]}\n",
-        report->problems->len ? "false" : "true", report->problems->str, report->verdicts->str);
+        report->problems->len || totals->kernels == 0 ? "false" : "true", report->problems->str,
+        report->verdicts->str);
 }
 
 const struct report_format report_as_sarif = {.begin = begin,

@@ -15,12 +15,17 @@ static void write_finding(struct report *report, const struct finding *finding)
     finding_write_text(finding, report->colour, report->out);
 }
 
+static void append_verdict(GString *out, const struct verdict *verdict)
+{
+    g_string_append_printf(out, "%s: %s (%s, %u instructions): %s\n", verdict->file,
+                           *verdict->kernel ? verdict->kernel : "(no name)", verdict->target->name,
+                           verdict->instructions, verdict_word(verdict));
+}
+
 static void write_verdict(struct report *report, const struct verdict *verdict)
 {
     if (report->lists_verdicts)
-        g_string_append_printf(report->out, "%s: %s (%s, %u instructions): %s\n", verdict->file,
-                               *verdict->kernel ? verdict->kernel : "(no name)", verdict->target->name,
-                               verdict->instructions, verdict_word(verdict));
+        append_verdict(report->out, verdict);
 }
 
 static void append_count(GString *out, const char *before, uint64_t count, const char *noun,
@@ -80,7 +85,11 @@ static void write_command(GString *out, enum severity severity, const struct pla
     g_string_append(out, ",title=");
     append_escaped(out, title, IN_PROPERTY);
     g_string_append(out, "::");
-    append_escaped(out, message, IN_MESSAGE);
+    /* The log shows the message alone, and only the first few commands become annotations. */
+    append_escaped(out, place->file, IN_MESSAGE);
+    if (place->line)
+        g_string_append_printf(out, ":%u", place->line);
+    append_escaped(g_string_append(out, ": "), message, IN_MESSAGE);
     g_string_append_c(out, '\n');
 }
 
@@ -120,10 +129,13 @@ static void annotate_finding(struct report *report, const struct finding *findin
 
 static void annotate_verdict(struct report *report, const struct verdict *verdict)
 {
-    /* A line that started with a user's text could be taken for a command. */
-    if (report->lists_verdicts)
-        g_string_append(report->out, "Verdict for ");
-    write_verdict(report, verdict);
+    if (!report->lists_verdicts)
+        return;
+    /* A user's text could start a command: with "::" at the start of a line, or with "##[" anywhere. */
+    g_autoptr(GString) line = g_string_new("Verdict for ");
+    append_verdict(line, verdict);
+    g_string_replace(line, "##[", "## [", 0);
+    g_string_append(report->out, line->str);
 }
 
 static void annotate_problem(struct report *report, const struct problem *problem)
@@ -136,4 +148,5 @@ const struct report_format report_as_github = {.assumed_target = annotate_assump
                                                .finding = annotate_finding,
                                                .verdict = annotate_verdict,
                                                .problem = annotate_problem,
-                                               .end = write_totals};
+                                               .end = write_totals,
+                                               .keeps_problems = true};
