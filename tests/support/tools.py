@@ -19,6 +19,10 @@ SANITIZED = "sanitize" in BUILD.name
 needs_llvm = pytest.mark.skipif(not shutil.which("llvm-mc-22"), reason="LLVM 22 is not installed")
 
 
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"{program} is not installed")
+
+
 def wavesim(*arguments, status=None, stdin=None, **options):
     """Runs wavesim, which must not crash and, if `status` is given, must exit with it."""
     command = [str(WAVESIM), *map(str, arguments)]

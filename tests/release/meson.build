@@ -1,0 +1,1 @@
+unit_tests += {'release': files('library.c', '../../api/wavesim.c')}
