@@ -37,11 +37,13 @@ static const struct {
     [STREAM_SOURCES_BUFFER] = {COUNTER_VM_VSRC, COUNTER_VM_VSRC, true},
 };
 
-void counter_rules_init(struct counter_rules *rules, const struct target *target,
+void counter_rules_init(struct counter_rules *rules, const struct program *program,
                         const struct function *function)
 {
+    const struct target *target = program->target;
     const uint32_t *field = function->descriptor.field;
     *rules = (struct counter_rules){
+        .program = program,
         .target = target,
         .wave64 = function->wave64,
         .flat_is_global = field[DESCRIPTOR_TG_SPLIT],

@@ -79,6 +79,7 @@ static inline enum operation_kind tag_operation(unsigned tag)
 
 /* The counter rules as they apply to one function. */
 struct counter_rules {
+    const struct program *program;
     const struct target *target;
     bool wave64;
     bool flat_is_global; /* TG_SPLIT */
@@ -90,7 +91,7 @@ struct counter_rules {
     } streams[STREAM_COUNT];
 };
 
-void counter_rules_init(struct counter_rules *rules, const struct target *target,
+void counter_rules_init(struct counter_rules *rules, const struct program *program,
                         const struct function *function);
 
 /* What an operation keeps for itself until its counter drops. */

@@ -2,6 +2,7 @@
 #include "sim/claims.h"
 
 #include "isa/vgpr_banks.h"
+#include "sim/rules.h"
 
 enum { EXPERT_MODE = 2, SCHED_MODE_BITS = 2 };
 
@@ -295,7 +296,7 @@ bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules
         check_operands(&step, instruction);
         if (instruction->dual)
             check_operands(&step, instruction->dual);
-        if (step.found)
+        if (step.found && !program_allows(rules->program, statement, rule_missing_wait.name))
             scoreboard_wait(board, rules, &step.mend);
         if (step.overwrites_replayed)
             claims_drop_streams(board, 1U << STREAM_REPLAY_VMEM);

@@ -58,7 +58,8 @@ void scoreboard_copy(struct scoreboard *to, const struct scoreboard *from);
 
 /* Takes the wave past one statement: its wait, then its operands, then what it issues. Each hazard is
  * appended to `hazards` (of struct hazard; may be NULL), and the board goes on as if it had been mended, so
- * that one missing wait is met once. Returns whether there was any. */
+ * that one missing wait is met once; but not if a comment allows it, since then nobody will mend it.
+ * Returns whether there was any. */
 bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
                      const struct instruction *instruction, const struct effects *effects, GArray *hazards);
 

@@ -52,7 +52,7 @@ static void check_function(struct job *job, struct workspace *workspace, struct 
         .path_effort = BASE_PATH_EFFORT + 4 * size,
         .reported = reported,
     };
-    counter_rules_init(&inspection.rules, inspection.program->target, function);
+    counter_rules_init(&inspection.rules, inspection.program, function);
     prepare_workspace(workspace, inspection.program, &inspection.rules);
     routines_build(&inspection);
     for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)

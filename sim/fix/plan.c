@@ -82,7 +82,7 @@ static struct repair hoisted_out_of_clause(const struct plan *plan, struct repai
     if (clause == NO_STATEMENT || repair.after || (repair.cause > clause && repair.cause < repair.statement))
         return repair;
     struct counter_rules rules;
-    counter_rules_init(&rules, plan->program->target, program_function_at(plan->program, clause));
+    counter_rules_init(&rules, plan->program, program_function_at(plan->program, clause));
     for (uint32_t i = clause + 1; i < repair.statement; i++) {
         struct effects effects = effects_of(&rules, plan->program->statements[i].instruction);
         for (unsigned k = 0; k < effects.event_count; k++) {

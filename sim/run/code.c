@@ -18,7 +18,7 @@ void code_init(struct code *code, const struct program *program, const struct fu
         .by_statement = g_new0(const struct decoded *, program->statement_count),
         .by_id = g_new0(const struct decoded *, program->instruction_count),
     };
-    counter_rules_init(&code->rules, program->target, function);
+    counter_rules_init(&code->rules, program, function);
     decoder_init(&code->decoder, program, function->wave64);
 }
 

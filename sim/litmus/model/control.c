@@ -146,7 +146,7 @@ void control_init(struct control *control, const struct litmus_test *test, unsig
         .exits = ARENA_NEW(arena, uint8_t, count),
         .evaluator = evaluator,
     };
-    counter_rules_init(&control->rules, program->target, function);
+    counter_rules_init(&control->rules, program, function);
     for (unsigned counter = 0; counter < MODEL_COUNTERS; counter++)
         control->counter_limits[counter] = counter_limit(program->target, counter);
     decoder_init(&evaluator->decoder, program, function->wave64);
