@@ -6,3 +6,7 @@
 /* Asks for large pages behind memory that is about to be filled from its start. Small blocks are left alone.
  */
 void large_pages_prefer(void *memory, size_t size);
+
+/* The same for the next many small allocations. It changes how the whole process allocates, so it is for
+ * front ends. */
+void large_pages_for_heap(void);
