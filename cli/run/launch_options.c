@@ -1,5 +1,6 @@
 #include "cli/run/launch_options.h"
 
+#include "base/large_pages.h"
 #include "base/suggest.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
@@ -8,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { KERNELS_LISTED = 10 };
+enum { KERNELS_LISTED = 10, LARGE_GRID = 64 };
 
 void launch_options_init(struct launch_options *options)
 {
@@ -184,6 +185,9 @@ struct run_result *launch_options_run(struct launch_options *options, const char
     launch.kernel = choose_kernel(launch.program, options->kernel);
     launch.machine = machine_for_target(launch.program->target);
 
+    /* The state of thousands of waves outgrows what the host's TLB covers in small pages. */
+    if ((double)launch.grid[0] * MAX(launch.grid[1], 1) * MAX(launch.grid[2], 1) >= LARGE_GRID)
+        large_pages_for_heap();
     struct run_result *result = NULL;
     if (launch.kernel && (!options->machine || machine_load(options->machine, &launch.machine, &problems)))
         result = run_launch(&launch, &problems);
