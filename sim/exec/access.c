@@ -247,9 +247,10 @@ uint64_t atomic_apply(const struct operation *operation, uint64_t old, struct at
 bool access_is_lds_word_load(const struct operation *operation, struct lds_word_load *load)
 {
     const struct access_plan *plan = decoded_of(operation)->plan;
-    if (!operation->accesses_memory || operation->access.kind != ACCESS_LOAD || plan->addressing != ADDRESS_LDS ||
-        plan->special != SPECIAL_NONE || plan->size % 4 != 0 || plan->base.kind != PLACE_NONE ||
-        plan->lane_offset.kind != PLACE_VECTOR || plan->lane_scale != 0 || plan->result.kind != PLACE_VECTOR)
+    if (!operation->accesses_memory || operation->access.kind != ACCESS_LOAD ||
+        plan->addressing != ADDRESS_LDS || plan->special != SPECIAL_NONE || plan->size % 4 != 0 ||
+        plan->base.kind != PLACE_NONE || plan->lane_offset.kind != PLACE_VECTOR || plan->lane_scale != 0 ||
+        plan->result.kind != PLACE_VECTOR)
         return false;
     unsigned words = plan->size / 4;
     *load = (struct lds_word_load){plan->lane_offset.reg, plan->result.reg, plan->size, plan->result_words};

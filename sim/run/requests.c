@@ -144,8 +144,8 @@ static uint64_t issue_lds(struct gpu *gpu, struct request *request, const struct
     lds_book(gpu, wave, kind, access_first_word(access, access->part_count), passes, completion);
     if (gpu->jitter.is_wild) {
         request->spaces_left |= 1 << SPACE_LDS;
-        wave->last_lds =
-            MAX(wave->last_lds, wave->cycle + jitter_delay(&gpu->jitter, gpu->machine->lds_load_latency)) + 1;
+        uint64_t arrival = wave->cycle + jitter_delay(&gpu->jitter, gpu->machine->lds_load_latency);
+        wave->last_lds = MAX(wave->last_lds, arrival) + 1;
         completion->lds += wave->last_lds - wave->cycle;
         return wave->last_lds;
     }
