@@ -115,31 +115,51 @@ static struct finding *hang_finding(const struct exploration *exploration)
     return finding;
 }
 
-/* A location in LDS has no one final value if several workgroups write their copies. */
+/* Where a workgroup other than the first to do so writes its copy of a location in LDS. */
+static struct setback second_lds_writer(const struct model *model, unsigned location)
+{
+    uint32_t writers = model_lds_writers(model, location), others = writers & (writers - 1);
+    for (unsigned t = 0; t < model->test->thread_count; t++) {
+        const struct control *control = &model->controls[t];
+        for (uint32_t i = 0;
+             others >> control->thread->workgroup & 1 && i < control->thread->program->statement_count; i++)
+            if (request_writes(&control->sites[i].request) &&
+                (control->sites[i].locations & LOCATION_BIT(location)))
+                return (struct setback){SETBACK_UNDECIDED, t, i,
+                                        "writes a location in LDS whose final value is asked for, but more "
+                                        "than one workgroup writes a copy of its own"};
+    }
+    return (struct setback){0};
+}
+
 static void check_observed_lds(struct exploration *exploration)
 {
     const struct litmus_test *test = exploration->test;
     for (unsigned i = 0; i < test->observables->len && !exploration->setback.kind; i++) {
         const struct observable *observable = litmus_observable(test, i);
-        if (observable->thread != NO_THREAD || !test->locations[observable->location].in_lds ||
-            __builtin_popcount(model_lds_writers(exploration->model, observable->location)) < 2)
+        if (observable->thread != NO_THREAD || !test->locations[observable->location].in_lds)
             continue;
-        g_snprintf(exploration->limit_text, sizeof exploration->limit_text,
-                   "%.20s is in LDS, and more than one workgroup writes a copy of its own", observable->name);
-        exploration->setback =
-            (struct setback){SETBACK_UNDECIDED, NO_THREAD, NO_STATEMENT, exploration->limit_text};
-        intern_clear(&exploration->finals);
-        exploration->sought_count = 0;
+        exploration->setback = second_lds_writer(exploration->model, observable->location);
+        if (exploration->setback.kind) {
+            intern_clear(&exploration->finals);
+            exploration->sought_count = 0;
+        }
     }
+}
+
+GPtrArray *model_hazards(const struct model *model)
+{
+    GPtrArray *findings = findings_new();
+    for (unsigned t = 0; t < model->test->thread_count; t++)
+        if (!model->test->threads[t].is_host)
+            add_hazards(&model->controls[t], findings);
+    return findings;
 }
 
 void exploration_add_findings(struct exploration *exploration)
 {
     const struct litmus_test *test = exploration->test;
-    GPtrArray *findings = exploration->findings = findings_new();
-    for (unsigned t = 0; t < test->thread_count; t++)
-        if (!test->threads[t].is_host)
-            add_hazards(&exploration->model->controls[t], findings);
+    GPtrArray *findings = exploration->findings = model_hazards(exploration->model);
     /* Whatever else went wrong may follow from that. */
     exploration->is_faulty = findings_count(findings, SEVERITY_ERROR) > 0;
     if (exploration->is_faulty)

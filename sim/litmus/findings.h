@@ -5,5 +5,8 @@
 
 extern const struct rule rule_possible_hang, rule_stray_access;
 
+/* Registers used too early, on the paths that threads have taken so far. The caller frees the list. */
+GPtrArray *model_hazards(const struct model *model);
+
 /* Sets `findings` and `is_faulty`, at the end of the search. */
 void exploration_add_findings(struct exploration *exploration);

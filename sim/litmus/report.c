@@ -23,12 +23,27 @@ static void report_findings(const struct reporter *reporter)
         finding_write_text(exploration->findings->pdata[i], reporter->request->colour, reporter->out);
     report->has_failed |= findings_count(exploration->findings, SEVERITY_ERROR) > 0;
     report->has_warning |= findings_count(exploration->findings, SEVERITY_WARNING) > 0;
+    report->is_undecided |= findings_count(exploration->findings, SEVERITY_UNDECIDED) > 0;
     if (exploration->is_faulty || reporter->request->sampling.runs)
         return;
     report->is_undecided |= !exploration_is_complete(exploration);
     if (!exploration_is_complete(exploration) && exploration->setback.thread == NO_THREAD)
         g_string_append_printf(reporter->out, "%s: note: %s [undecided]\n", exploration->test->path,
                                exploration->setback.why);
+}
+
+/* Most likely a typing error, and one that would make an outcome look impossible. */
+static void report_unset_registers(const struct reporter *reporter)
+{
+    const struct litmus_test *test = reporter->exploration->test;
+    for (unsigned i = 0; i < test->observables->len; i++) {
+        const struct observable *observable = litmus_observable(test, i);
+        if (observable->thread != NO_THREAD &&
+            !control_sets(&reporter->exploration->model->controls[observable->thread],
+                          observable->range.first))
+            g_string_append_printf(reporter->out, "%s: note: P%u never sets %s, so it is always 0\n",
+                                   test->path, observable->thread, observable->name);
+    }
 }
 
 static void report_samples(const struct reporter *reporter)
@@ -105,6 +120,7 @@ static void report_exploration(const struct reporter *reporter)
         log_write(exploration, reporter->out);
     size_t log_end = reporter->out->len;
     report_findings(reporter);
+    report_unset_registers(reporter);
     if (request->counts_states)
         g_string_append_printf(reporter->out, "Searched %u states\n", exploration->state_count);
     if (is_listed && !request->sampling.runs)

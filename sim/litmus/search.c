@@ -50,6 +50,11 @@ static void check_limits(struct search *search)
         stop_at_limit(search, max_states, "states (--max-states)");
     if (effort < search->next_check || search->is_over)
         return;
+    /* A poll that forgot its wait has a vast number of states, none of which matters. */
+    if (search->next_check == EFFORT_BETWEEN_CHECKS) {
+        g_autoptr(GPtrArray) hazards = model_hazards(search->model);
+        search->is_over = findings_count(hazards, SEVERITY_ERROR) > 0;
+    }
     search->next_check = effort + EFFORT_BETWEEN_CHECKS;
     if (options->progress)
         g_atomic_int_set(options->progress, search->states.count);

@@ -37,6 +37,11 @@ def test_locations_are_shown_and_what_only_the_filter_names_is_not():
     }
 
 
+def test_a_register_that_nothing_sets_gets_a_note():
+    rest = block_of(gfx12(STORE, LOAD, question="~exists (1:v20=1 /\\ 1:v2=1 /\\ 0:v1=1)"), status=0).rest
+    assert rest.count("never sets") == 1 and "P1 never sets v20" in rest
+
+
 def test_files_as_users_save_them(tmp_path):
     text = BROKEN.read_text()
     untidy = text.replace("P1@wg", "(* é (* nested *) *)\np1 @ WG").replace("exists", "// note\nEXISTS")

@@ -163,6 +163,12 @@ def test_a_register_used_too_early_is_an_error_only_on_a_path_that_is_taken():
     assert "-:8:" in output and "[missing-wait]" in output and "States" not in output
 
 
+def test_a_poll_with_no_wait_is_refused_before_its_states_pile_up():
+    poll = "wg 1:" + POLL.format("").replace("s_wait_loadcnt 0", LOAD_X)
+    output = litmus(gfx12(f"wg 0:{STORE_X}\n{STORE_Y}", poll, poll), "--stats", status=1).stdout
+    assert "[missing-wait]" in output and int(output.split()[-2]) < 10000
+
+
 def test_an_address_that_is_no_location_is_an_error():
     assert "[stray-access]" in litmus(gfx12(f"wg 0:{STORE_X} offset:4"), status=1).stdout
 

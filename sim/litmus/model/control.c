@@ -230,6 +230,20 @@ uint64_t control_register(const struct control *control, uint32_t node, struct r
     return value;
 }
 
+bool control_sets(const struct control *control, unsigned reg)
+{
+    const GArray *kept = control->evaluator->kept, *initial = control->thread->registers;
+    for (unsigned i = 0; i < kept->len; i++)
+        if (g_array_index(kept, struct kept_register, i).reg == reg)
+            return true;
+    for (unsigned i = 0; i < initial->len; i++) {
+        struct register_range range = g_array_index(initial, struct register_value, i).range;
+        if (reg - range.first < range.count)
+            return true;
+    }
+    return false;
+}
+
 size_t control_bytes(const struct control *control)
 {
     const struct evaluator *evaluator = control->evaluator;

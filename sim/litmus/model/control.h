@@ -72,4 +72,6 @@ uint64_t control_atomic(struct control *control, const struct request *request, 
 /* The statement that the node is at; one past the last when the thread has ended. */
 uint32_t control_statement(const struct control *control, uint32_t node);
 uint64_t control_register(const struct control *control, uint32_t node, struct register_range range);
+/* Whether the initial state or any instruction gives the register a value. */
+bool control_sets(const struct control *control, unsigned reg);
 size_t control_bytes(const struct control *control);
