@@ -79,6 +79,12 @@ static void write_excerpt(struct writer writer, const struct place *place)
     g_string_append_c(writer.out, '\n');
 }
 
+const char *place_origin_words(const struct place *place)
+{
+    return place->origin_is_macro ? "the instruction stands here in the macro"
+                                  : "the instruction was compiled from here";
+}
+
 static void write_note(struct writer writer, const struct place *place, const char *message)
 {
     write_heading(writer, place, SEVERITY_NOTE, message);
@@ -108,9 +114,7 @@ void finding_write_text(const struct finding *finding, bool colour, GString *out
     if (place->origin_file) {
         struct place origin = {
             .file = place->origin_file, .line = place->origin_line, .column = place->origin_column};
-        write_note(writer, &origin,
-                   place->origin_is_macro ? "the instruction stands here in the macro"
-                                          : "the instruction was compiled from here");
+        write_note(writer, &origin, place_origin_words(place));
     }
 }
 

@@ -1,4 +1,4 @@
-"""Runs the ```console blocks of a Markdown page in one shell, as a reader would from the repository's root."""
+"""Runs the ```console blocks of a Markdown page in one shell, as if from the repository's root."""
 
 import os
 import re

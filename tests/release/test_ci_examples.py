@@ -54,7 +54,8 @@ def test_the_hooks_that_this_repository_offers(shell, tmp_path):
 
 def test_the_steps_of_the_github_workflow(shell, tmp_path):
     workflow = yaml.safe_load((tmp_path / "github-workflow.yml").read_text())
-    _install, annotate, write_sarif = [step["run"] for step in workflow["jobs"]["check"]["steps"] if "run" in step]
+    steps = workflow["jobs"]["check"]["steps"]
+    _install, annotate, write_sarif = [step["run"] for step in steps if "run" in step]
     variables = workflow["env"]
     assert "::" not in shell(annotate, **variables)
     shell(BREAK)

@@ -54,7 +54,8 @@ def test_bad_usage_passes_nothing(options, complaint):
 
 
 def test_every_kernel_has_a_verdict():
-    verdicts = {item["kernel"]: item["verdict"] for item in wavesim_json("check", "-", stdin=MIXED)["verdicts"]}
+    report = wavesim_json("check", "-", stdin=MIXED)
+    verdicts = {item["kernel"]: item["verdict"] for item in report["verdicts"]}
     assert verdicts == {"gemm_a": "error", "gemm_b": "warning", "jump": "undecided", "copy": "clean"}
     line = "<stdin>: copy (gfx1201, 2 instructions): clean\n"
     assert line in wavesim("check", "--verdicts", "-", stdin=MIXED).stdout

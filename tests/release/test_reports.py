@@ -88,7 +88,7 @@ def test_control_characters_and_stray_bytes_in_names_are_replaced(form, tmp_path
 
 def test_no_name_becomes_a_workflow_command(tmp_path):
     write(tmp_path / "::error a::b.s", kernel('"##[error]b"', CLEAN))
-    result = wavesim("check", "--format", "github", "--verdicts", "::error a::b.s", "::error c::", cwd=tmp_path)
+    result = wavesim("check", "--format=github", "--verdicts", "::error a::b.s", "::error c::", cwd=tmp_path)
     (annotation,) = annotations(result.stdout + result.stderr)
     assert annotation["file"] == "::error c::"
     assert "##[" not in result.stdout
@@ -98,7 +98,8 @@ def test_no_name_becomes_a_workflow_command(tmp_path):
 def test_a_code_object_is_located_by_offset_and_by_its_source_line(tmp_path):
     body = '.file 1 "src/k k.cl"\n.loc 1 7 3\n' + BROKEN
     source = write(tmp_path / "k.s", kernel(f'"{AWKWARD_KERNEL}"', body))
-    llvm("llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-filetype=obj", source, "-o", tmp_path / "k.o")
+    options = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-filetype=obj"]
+    llvm("llvm-mc", *options, source, "-o", tmp_path / "k.o")
     (result,) = sarif_run("k.o", cwd=tmp_path)["results"]
     place = result["locations"][0]["physicalLocation"]
     assert place["address"] == {"name": AWKWARD_KERNEL, "relativeAddress": 8} and "region" not in place
@@ -127,8 +128,8 @@ def test_output_is_the_same_for_any_number_of_threads(form, tmp_path):
     for i in range(9):
         write(tmp_path / f"{i}.s", "".join(kernel(f"k{k}", bodies[(i + k) % 5]) for k in range(9 - i)))
     for path in tmp_path, tmp_path / "0.s":
-        outputs = {wavesim("check", "--format", form, "--verdicts", f"-j{jobs}", path).stdout for jobs in (1, 2, 16)}
-        assert len(outputs) == 1
+        command = ["check", "--format", form, "--verdicts", path]
+        assert len({wavesim(*command, f"-j{jobs}", status=1).stdout for jobs in (1, 2, 16)}) == 1
 
 
 def on_a_terminal(path, **variables):

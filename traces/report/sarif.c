@@ -1,6 +1,8 @@
 /* SARIF 2.1.0. */
 #include "traces/report/report.h"
 
+#include "traces/finding_text.h"
+
 static void add_text(cJSON *object, const char *name, const char *text)
 {
     cJSON_AddStringToObject(cJSON_AddObjectToObject(object, name), "text", text);
@@ -98,7 +100,7 @@ static void write_finding(struct report *report, const struct finding *finding)
         else
             add_physical_location(location, finding->place.origin_file, finding->place.origin_line,
                                   finding->place.origin_column);
-        add_message(location, note ? note->message : "the instruction was compiled from here");
+        add_message(location, note ? note->message : place_origin_words(&finding->place));
     }
     cJSON_AddStringToObject(cJSON_AddObjectToObject(result, "properties"), "target", finding->target->name);
     report_append_item(report->out, !report->has_finding, result);
