@@ -1,9 +1,11 @@
 #include "base/arena.h"
 
+#include "base/large_pages.h"
+
 #include <glib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK_SIZE = 1 << 10, LARGEST_CHUNK_SIZE = 1 << 20 };
+enum { FIRST_CHUNK_SIZE = 1 << 10, LARGEST_CHUNK_SIZE = 16 << 20 };
 
 struct arena_chunk {
     struct arena_chunk *previous;
@@ -16,6 +18,7 @@ static void grow(struct arena *arena, size_t needed)
     size_t usual = arena->chunks ? MIN(arena->chunks->size * 2, LARGEST_CHUNK_SIZE) : FIRST_CHUNK_SIZE;
     size_t size = MAX(usual, needed);
     struct arena_chunk *chunk = g_malloc0(sizeof *chunk + size);
+    large_pages_prefer(chunk, size);
     chunk->previous = arena->chunks;
     chunk->size = size;
     *arena = (struct arena){chunk, chunk->bytes, chunk->bytes + size};

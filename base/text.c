@@ -32,16 +32,6 @@ bool span_starts_with_any(struct span span, const char *const *prefixes)
     return *prefixes;
 }
 
-struct span span_trim(struct span span)
-{
-    const char *start = span.start, *end = span_end(span);
-    while (start < end && g_ascii_isspace(*start))
-        start++;
-    while (start < end && g_ascii_isspace(end[-1]))
-        end--;
-    return span_between(start, end);
-}
-
 static bool has_byte(uint64_t word, unsigned char byte)
 {
     const uint64_t ones = UINT64_MAX / 255;

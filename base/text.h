@@ -42,7 +42,16 @@ bool span_starts_with(struct span span, const char *prefix);
 /* `prefixes` ends with NULL. */
 bool span_starts_with_any(struct span span, const char *const *prefixes);
 
-struct span span_trim(struct span span);
+static inline struct span span_trim(struct span span)
+{
+    const char *start = span.start, *end = span_end(span);
+    while (start < end && g_ascii_isspace(*start))
+        start++;
+    while (start < end && g_ascii_isspace(end[-1]))
+        end--;
+    return span_between(start, end);
+}
+
 /* Takes the next line, without its LF, CRLF or CR, off the front of `rest`. False at the end. */
 bool span_next_line(struct span *rest, struct span *line);
 

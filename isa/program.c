@@ -1,5 +1,7 @@
 #include "isa/program.h"
 
+#include "base/large_pages.h"
+
 static void source_clear(void *element)
 {
     struct source *source = element;
@@ -114,6 +116,24 @@ struct source_line program_source_line(const struct program *program, uint32_t l
     return result;
 }
 
+static void index_lines(struct span text, GArray *starts)
+{
+    enum { BATCH = 1024 };
+    bool has_returns = memchr(text.start, '\r', text.length);
+    for (struct span rest = text, line; rest.length;) {
+        uint32_t batch[BATCH], count = 0;
+        for (; count < BATCH && rest.length; count++) {
+            batch[count] = rest.start - text.start;
+            const char *line_feed = has_returns ? NULL : memchr(rest.start, '\n', rest.length);
+            if (line_feed)
+                rest = span_between(line_feed + 1, span_end(rest));
+            else
+                span_next_line(&rest, &line);
+        }
+        g_array_append_vals(starts, batch, count);
+    }
+}
+
 uint32_t program_add_source(struct program *program, const char *path, GBytes *text)
 {
     struct source source = {
@@ -126,13 +146,16 @@ uint32_t program_add_source(struct program *program, const char *path, GBytes *t
             &g_array_index(program->sources, struct source, program->sources->len - 1);
         source.lines_before = last->lines_before + last->line_starts->len;
     }
-    struct span whole = text_of(text), rest = whole;
-    for (struct span line; span_next_line(&rest, &line);) {
-        uint32_t start = line.start - whole.start;
-        g_array_append_val(source.line_starts, start);
-    }
+    index_lines(text_of(text), source.line_starts);
     g_array_append_val(program->sources, source);
     return source.lines_before;
+}
+
+void program_expect_statements(struct program *program, uint32_t most)
+{
+    program->statement_capacity = program->statement_count + most;
+    program->statements = g_renew(struct statement, program->statements, program->statement_capacity);
+    large_pages_prefer(program->statements, program->statement_capacity * sizeof *program->statements);
 }
 
 struct statement *program_add_statements(struct program *program, uint32_t count)

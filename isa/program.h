@@ -128,6 +128,8 @@ bool program_allows(const struct program *program, uint32_t statement, const cha
 struct program *program_new(const char *path, const struct target *target);
 /* Indexes the file's lines and keeps a reference to `text`. Returns the source's `lines_before`. */
 uint32_t program_add_source(struct program *program, const char *path, GBytes *text);
+/* A hint. Room that is not used costs no memory. */
+void program_expect_statements(struct program *program, uint32_t most);
 /* Room for `count` more statements, which the reader fills in. Earlier pointers to statements go stale. */
 struct statement *program_add_statements(struct program *program, uint32_t count);
 /* Starts a function, which the reader may go on to describe. Call in order of `first`. */

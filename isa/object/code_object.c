@@ -1,6 +1,5 @@
 #include "isa/object/code_object.h"
 
-#include "base/large_pages.h"
 #include "isa/object/bytes.h"
 #include "isa/object/code_symbols.h"
 #include "isa/object/decoder.h"
@@ -212,8 +211,7 @@ static void reserve_statements(struct program *program, const GPtrArray *section
     uint64_t most = symbol_count * 2;
     for (unsigned i = 0; i < sections->len; i++)
         most += ((const struct section *)sections->pdata[i])->size / WORD_SIZE + 1;
-    program_add_statements(program, MIN(most, STATEMENT_LIMIT));
-    large_pages_prefer(program->statements, program->statement_capacity * sizeof *program->statements);
+    program_expect_statements(program, MIN(most, STATEMENT_LIMIT));
 }
 
 /* Functions are compiled with the kernels that call them. */

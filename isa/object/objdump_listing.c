@@ -62,7 +62,7 @@ static bool ends_in_comment(struct span text)
 bool objdump_listing_recognises(struct span text)
 {
     struct span rest = text;
-    for (const char *at; (at = find(rest, ">:"));) {
+    for (const char *at; (at = memchr(rest.start, '>', rest.length));) {
         const char *start = at;
         while (start > rest.start && start[-1] != '\n' && start[-1] != '\r')
             start--;

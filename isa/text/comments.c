@@ -8,7 +8,10 @@
 static const char *find_comment(struct span line, bool *in_comment)
 {
     static const bool is_special[256] = {[';'] = true, ['/'] = true, ['"'] = true};
-    const char *end = span_end(line);
+    const char *end = span_end(line), *semicolon = memchr(line.start, ';', line.length);
+    size_t before = semicolon ? (size_t)(semicolon - line.start) : line.length;
+    if (!memchr(line.start, '/', before) && !(semicolon && memchr(line.start, '"', before)))
+        return line.start + before;
     for (const char *at = line.start; at < end; at++) {
         if (!is_special[(unsigned char)*at])
             continue;

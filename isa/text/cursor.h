@@ -27,7 +27,7 @@ void cursor_skip_blanks(struct cursor *cursor);
 /* The next letter that is not blank, or 0 at the end. */
 static inline char cursor_peek(struct cursor *cursor)
 {
-    if (cursor->at < cursor->end && *cursor->at == ' ')
+    if (cursor->at < cursor->end && (*cursor->at == ' ' || *cursor->at == '\t'))
         cursor->at++;
     if (cursor->at < cursor->end && ((signed char)*cursor->at <= ' ' || *cursor->at == '/'))
         cursor_skip_blanks(cursor);

@@ -48,33 +48,42 @@ static bool try_form(struct draft *draft, const struct form *form, struct mismat
     if (omitted != missing)
         return false;
 
-    unsigned next = 0, count = 0, mask_width = 0;
+    unsigned next = 0, count = 0, mask_width = 0, any_access = 0, scalar_access = form->hidden_scalar_access;
     for (unsigned i = 0; i < form->slot_count; i++) {
         struct slot slot = form->slots[i];
+        any_access |= slot.access;
         if (missing && may_omit(draft, form, i, missing)) {
             struct operand vcc = {
                 .reg = REG_VCC, .count = 1, .flags = OPERAND_HIDDEN | OPERAND_WAVE_WIDE | slot.access};
             draft->operands[count++] = form->mask_count ? vcc : (struct operand){.kind = OPERAND_INTEGER};
+            scalar_access |= form->mask_count ? slot.access : 0;
             continue;
         }
         do {
-            struct operand operand = draft->given[next].operand;
-            if (!fits(&operand, slot)) {
+            const struct operand *given = &draft->given[next].operand;
+            if (!fits(given, slot)) {
                 if ((int)next > furthest->given)
                     *furthest = (struct mismatch){(int)next, slot};
                 return false;
             }
-            operand.flags |= slot.access;
-            if (slot.accepts == ACCEPTS_MASK && operand.count)
-                mask_width = operand.count;
+            if (given->count && !register_is_vector(given->reg)) {
+                scalar_access |= slot.access;
+                mask_width = slot.accepts == ACCEPTS_MASK ? given->count : mask_width;
+            }
             draft->position_of_given[next++] = count;
-            draft->operands[count++] = operand;
-        } while (next < draft->given_count && (draft->given[next].operand.flags & OPERAND_LISTED));
+            draft->operands[count] = *given;
+            draft->operands[count++].flags |= slot.access;
+        } while (draft->listed_count && next < draft->given_count &&
+                 (draft->given[next].operand.flags & OPERAND_LISTED));
     }
     memcpy(&draft->operands[count], form->hidden, sizeof form->hidden);
-    draft->instruction.explicit_count = count;
-    draft->instruction.operand_count = count + form->hidden_count;
-    draft->instruction.mask_width = mask_width;
+    struct instruction *instruction = &draft->instruction;
+    instruction->explicit_count = count;
+    instruction->operand_count = count + form->hidden_count;
+    instruction->mask_width = mask_width;
+    instruction->has_result = any_access & OPERAND_WRITTEN;
+    instruction->reads_scalar = scalar_access & OPERAND_READ;
+    instruction->writes_scalar = scalar_access & OPERAND_WRITTEN;
     return true;
 }
 
@@ -130,6 +139,7 @@ static void read_m0(struct draft *draft)
     for (unsigned i = draft->instruction.explicit_count; i < draft->instruction.operand_count; i++)
         if (draft->operands[i].reg == REG_M0)
             return;
+    draft->instruction.reads_scalar = true;
     draft->operands[draft->instruction.operand_count++] =
         (struct operand){.reg = REG_M0, .count = 1, .flags = OPERAND_HIDDEN | OPERAND_READ};
 }
@@ -140,9 +150,12 @@ static bool settle_atomic(struct draft *draft, struct cursor *cursor)
     struct operand *first = &draft->operands[0];
     bool returns = (instruction_modifier(&draft->instruction, MODIFIER_TH, 0) & 1) ||
                    has(draft, MODIFIER_GLC) || has(draft, MODIFIER_SC0);
-    if (unit == UNIT_BUFFER || unit == UNIT_IMAGE || unit == UNIT_SMEM)
-        first->flags |= returns ? OPERAND_WRITTEN : 0;
-    else if (unit != UNIT_DS && returns != !!(first->flags & OPERAND_WRITTEN))
+    if (returns && (unit == UNIT_BUFFER || unit == UNIT_IMAGE || unit == UNIT_SMEM)) {
+        first->flags |= OPERAND_WRITTEN;
+        draft->instruction.has_result = true;
+        draft->instruction.writes_scalar = unit == UNIT_SMEM;
+    }
+    if (unit != UNIT_DS && returns != draft->instruction.has_result)
         return cursor_fail(
             cursor, draft->name,
             "an atomic that returns needs both a destination and th:TH_ATOMIC_RETURN (glc or sc0 "
@@ -174,7 +187,8 @@ static bool settle_memory(struct draft *draft, struct cursor *cursor)
 {
     const struct opcode *opcode = &draft->mnemonic->opcode;
     struct operand *first = &draft->operands[0];
-    if (has(draft, MODIFIER_LDS) || has(draft, MODIFIER_GDS) || has(draft, MODIFIER_ROW_EN))
+    bool goes_to_lds = has(draft, MODIFIER_LDS);
+    if (goes_to_lds || has(draft, MODIFIER_GDS) || has(draft, MODIFIER_ROW_EN))
         read_m0(draft);
     if (opcode->action == ACTION_ATOMIC)
         return settle_atomic(draft, cursor);
@@ -182,9 +196,10 @@ static bool settle_memory(struct draft *draft, struct cursor *cursor)
         return settle_image(draft, cursor);
     if (opcode->action != ACTION_LOAD)
         return true;
-    if (has(draft, MODIFIER_LDS) && (first->flags & OPERAND_WRITTEN))
+    draft->instruction.has_result = !goes_to_lds;
+    if (goes_to_lds && (first->flags & OPERAND_WRITTEN))
         *first = (struct operand){.kind = OPERAND_OFF};
-    else if (!has(draft, MODIFIER_LDS) && !(first->flags & OPERAND_WRITTEN))
+    else if (!goes_to_lds && !(first->flags & OPERAND_WRITTEN))
         return cursor_fail(cursor, draft->name, "%s needs a destination, or the lds modifier", opcode->name);
     else if (first->count == 1 && (opcode->traits & (OPCODE_WRITES_LOW | OPCODE_WRITES_HIGH)))
         first->flags =
@@ -227,14 +242,6 @@ bool draft_complete(struct draft *draft, const struct target *target, struct cur
         settle_valu(draft);
     else if (opcode->unit >= UNIT_SMEM && !settle_memory(draft, cursor))
         return false;
-    for (unsigned i = 0; i < instruction->operand_count; i++) {
-        const struct operand *operand = &draft->operands[i];
-        bool is_scalar = operand->count && !register_is_vector(operand->reg) &&
-                         !(operand->reg == REG_EXEC && (operand->flags & OPERAND_HIDDEN));
-        instruction->has_result |= i < instruction->explicit_count && (operand->flags & OPERAND_WRITTEN);
-        instruction->reads_scalar |= is_scalar && (operand->flags & OPERAND_READ);
-        instruction->writes_scalar |= is_scalar && (operand->flags & OPERAND_WRITTEN);
-    }
     instruction->size = encoded_size(draft, target);
     return true;
 }

@@ -95,6 +95,7 @@ static const char *read_hidden(const char *notation, struct form *form, unsigned
                 (struct operand){.reg = reg, .count = 1, .flags = OPERAND_HIDDEN | wide};
         }
         form->hidden[i].flags |= access;
+        form->hidden_scalar_access |= reg == REG_EXEC ? 0 : access;
     }
     return notation;
 }

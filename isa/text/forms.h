@@ -28,6 +28,7 @@ struct slot {
 
 struct form {
     uint8_t slot_count, mask_count, hidden_count;
+    uint8_t hidden_scalar_access; /* To registers other than EXEC. */
     struct slot slots[MAX_SLOTS];
     struct operand hidden[MAX_HIDDEN];
 };

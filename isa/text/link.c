@@ -230,6 +230,12 @@ static void find_functions(struct reader *reader)
     bool has_ended = true, in_declared = false;
     for (uint32_t i = 0; i < program->statement_count; i++) {
         const struct statement *statement = &program->statements[i];
+        bool is_near_label = label != last && (*label)->value <= i + 1;
+        /* Inside a declared function, only a label can start another. */
+        if (in_declared && !is_near_label && statement->target == NO_STATEMENT) {
+            has_ended = false;
+            continue;
+        }
         const struct opcode *opcode = statement->instruction->opcode;
         const struct symbol *best = NULL;
         bool is_reached = i && furthest_target >= i;

@@ -2,8 +2,6 @@
 
 #include "isa/text/named_values.h"
 
-enum { WIDEST_REGISTER = 32, ENCODABLE_VGPRS = 256, GFX9_SGPRS = 102 };
-
 static const struct {
     const char *name;
     enum special_source source;
@@ -45,7 +43,7 @@ static bool take_range(struct cursor *cursor, const struct target *target, const
     if ((may_run_on ? first : last) >= available)
         return cursor_fail(cursor, text, "there is no register '%.*s'; the last one is %s%u", SPAN_ARGS(text),
                            file->name, available - 1);
-    int alignment = register_is_vector(file->first) ? 1 : count > 2 ? 4 : (int)count;
+    int alignment = register_is_vector(file->first) ? 1 : (int)scalar_alignment(count);
     if (first % alignment)
         return cursor_fail(cursor, text, "'%.*s' must start at a multiple of %d", SPAN_ARGS(text), alignment);
     parsed->operand = (struct operand){.reg = file->first + first, .count = count};

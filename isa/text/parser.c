@@ -5,7 +5,7 @@
 #include "isa/text/modifier.h"
 #include "isa/text/named_values.h"
 
-enum { LONGEST_MNEMONIC = 63 };
+enum { LONGEST_MNEMONIC = 63, MOST_REMEMBERED = 12000 };
 
 static const struct opcode unknown_opcode = {"(unknown)", UNIT_NONE, ACTION_UNKNOWN};
 static const struct opcode fence_opcode = {"S_WAITCNT_FENCE_soft", UNIT_NONE, ACTION_SOFT_FENCE};
@@ -216,11 +216,24 @@ static bool parse_worded(struct parse *parse)
     return parse_operand(parse);
 }
 
+static bool take_plain_operand(struct parse *parse)
+{
+    struct draft *draft = &parse->draft;
+    if (draft->given_count == MAX_OPERANDS ||
+        !operand_take_plain(parse->cursor, &draft->given[draft->given_count]))
+        return false;
+    struct parsed_operand *parsed = &draft->given[draft->given_count++];
+    parsed->operand.column = parsed->spelling.start - parse->text;
+    return true;
+}
+
 /* Commas between operands are optional, as they are for the assembler. */
 static bool parse_operands(struct parse *parse)
 {
     struct cursor *cursor = parse->cursor;
     for (char first; (first = cursor_peek(cursor)) && first != ':'; cursor_accept(cursor, ',')) {
+        if (take_plain_operand(parse))
+            continue;
         bool is_worded = g_ascii_isalpha(first) && cursor->end - cursor->at > 1 && cursor->at[1] != '[' &&
                          !((first == 'v' || first == 's') && g_ascii_isdigit(cursor->at[1]));
         if (!(cursor_accept(cursor, '[') ? parse_register_list(parse)
@@ -308,8 +321,7 @@ static bool is_dual(const struct instruction *instruction)
     return instruction->opcode->traits & OPCODE_DUAL;
 }
 
-static const struct instruction *parse_whole(struct parser *parser, struct span text,
-                                             struct parse_error *error)
+const struct instruction *parser_parse(struct parser *parser, struct span text, struct parse_error *error)
 {
     struct cursor cursor = cursor_over(text, error);
     if (text.length > UINT16_MAX)
@@ -337,17 +349,23 @@ static const struct instruction *parse_whole(struct parser *parser, struct span 
     return instruction;
 }
 
+struct span_entry *parser_recall(struct parser *parser, struct span text)
+{
+    /* Lines repeat mostly near each other, and a table that outgrows the cache costs more than it saves. */
+    if (parser->instructions.count >= MOST_REMEMBERED)
+        span_map_empty(&parser->instructions);
+    return span_map_entry(&parser->instructions, text);
+}
+
 const struct instruction *parser_instruction(struct parser *parser, struct span text,
                                              struct parse_error *error)
 {
     text = span_trim(text);
-    struct span_entry *entry = span_map_entry(&parser->instructions, text);
-    if (entry->value)
-        return entry->value;
+    struct span_entry *seen = parser_recall(parser, text);
     unsigned uses_before = parser->symbols.uses;
-    const struct instruction *instruction = parse_whole(parser, text, error);
+    const struct instruction *instruction = seen->value ? seen->value : parser_parse(parser, text, error);
     if (parser->symbols.uses == uses_before)
-        entry->value = (void *)instruction;
+        seen->value = (void *)instruction;
     return instruction;
 }
 

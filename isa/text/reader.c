@@ -59,12 +59,11 @@ static void add_statement(struct reader *reader, const struct instruction *instr
     allowances_bind(reader->program, reader->line);
 }
 
-static bool read_instruction(struct reader *reader, struct cursor *cursor)
+static bool read_instruction(struct reader *reader, struct span text, struct parse_error *error)
 {
     GArray *unresolved = reader->parser->unresolved;
     unsigned unresolved_before = unresolved->len;
-    const struct instruction *instruction =
-        parser_instruction(reader->parser, span_between(cursor->at, cursor->end), cursor->error);
+    const struct instruction *instruction = parser_parse(reader->parser, text, error);
     if (!instruction) {
         g_array_set_size(unresolved, unresolved_before);
         return false;
@@ -79,6 +78,7 @@ static bool read_code(struct reader *reader, struct cursor *cursor)
 {
     while (cursor_peek(cursor)) {
         const char *start = cursor->at;
+
         struct span name = cursor_name(cursor);
         char next = name.length ? cursor_peek(cursor) : '\0';
         if (next == ':') {
@@ -91,8 +91,7 @@ static bool read_code(struct reader *reader, struct cursor *cursor)
         } else if (*start == '.') {
             return directive_read(reader, name, cursor);
         } else {
-            cursor->at = start;
-            return read_instruction(reader, cursor);
+            return read_instruction(reader, span_trim(span_between(start, cursor->end)), cursor->error);
         }
     }
     return true;
@@ -111,12 +110,8 @@ static void skip_block_line(struct reader *reader, struct span line)
     reader->block_end = NULL;
 }
 
-static void read_line(struct reader *reader, struct span line)
+static void read_new_line(struct reader *reader, struct span line)
 {
-    if (reader->block_end) {
-        skip_block_line(reader, line);
-        return;
-    }
     struct split_line split = line_split(line, &reader->in_comment);
     if (reader->in_comment && split.comment.length)
         reader->block_line = reader->line;
@@ -129,6 +124,38 @@ static void read_line(struct reader *reader, struct span line)
         reader_report(reader, reader->line, &error);
     else if (fence)
         add_statement(reader, fence);
+}
+
+/* Grows whenever a line does more than add its instruction, or might mean something else another time. */
+static unsigned side_effects(struct reader *reader)
+{
+    return reader_symbols(reader)->uses + reader->code_labels->len + reader->program->allowances->len +
+           reader->in_comment;
+}
+
+static void read_line(struct reader *reader, struct span line)
+{
+    if (reader->block_end) {
+        skip_block_line(reader, line);
+        return;
+    }
+    while (line.length && (*line.start == '\t' || *line.start == ' '))
+        line = (struct span){line.start + 1, line.length - 1};
+    if (reader->in_comment || line.length == 0 || !g_ascii_isalpha(*line.start)) {
+        read_new_line(reader, line);
+        return;
+    }
+    struct span_entry *seen = parser_recall(reader->parser, line);
+    if (seen->value) {
+        add_statement(reader, seen->value);
+        return;
+    }
+    uint32_t statement = reader->program->statement_count;
+    unsigned before = side_effects(reader);
+    read_new_line(reader, line);
+    if (reader->program->statement_count == statement + 1 && side_effects(reader) == before &&
+        reader->program->statements[statement].instruction->text == line.start)
+        seen->value = (void *)reader->program->statements[statement].instruction;
 }
 
 /* The target has to be known before the first instruction, and some compilers name it last. */
@@ -151,6 +178,7 @@ static void read_lines(struct reader *reader, struct span part)
     struct span text = text_of(source->text);
     const uint32_t *starts = (const uint32_t *)source->line_starts->data;
     unsigned count = source->line_starts->len;
+    program_expect_statements(reader->program, MIN(count, part.length / strlen("v_nop")));
     for (unsigned i = 0; i < count && !reader->needs.what && !problems_full(reader->problems); i++) {
         const char *start = MAX(text.start + starts[i], part.start);
         const char *end = MIN(i + 1 < count ? text.start + starts[i + 1] : span_end(text), span_end(part));

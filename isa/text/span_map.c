@@ -37,6 +37,12 @@ struct span_entry *span_map_entry(struct span_map *map, struct span key)
     }
 }
 
+void span_map_empty(struct span_map *map)
+{
+    memset(map->entries, 0, map->capacity * sizeof *map->entries);
+    map->count = 0;
+}
+
 void span_map_clear(struct span_map *map)
 {
     g_free(map->entries);

@@ -19,4 +19,6 @@ struct span_map {
 
 /* The key's entry, which is added with a NULL value if need be. Valid until the next call. */
 struct span_entry *span_map_entry(struct span_map *map, struct span key);
+/* Forgets every key, and keeps the room. */
+void span_map_empty(struct span_map *map);
 void span_map_clear(struct span_map *map);

@@ -60,7 +60,7 @@ def counters_of(line, is_gfx12):
             "image": vector}.get(name.split("_")[0], [])  # fmt: skip
 
 
-def reads_too_early(mutant, is_gfx12):
+def reads_too_early(mutant, target):
     """Whether, in the wait's own basic block, an instruction surely reads a register whose load no wait covers.
 
     Every operation that may be on a counter is taken to age the load, so this errs towards "no"."""
@@ -77,7 +77,7 @@ def reads_too_early(mutant, is_gfx12):
         first, _, sources = line.partition(",")
         if any(registers_in(sources.split("::")[0]) & load[0] for load in pending):
             return True
-        for counter in counters_of(line, is_gfx12):
+        for counter in counters_of(line, target.startswith("gfx12")):
             pending = [(load[0], load[1], load[2] + (load[1] == counter != "km")) for load in pending]
             if re.search("_load|ds_read|_sample", first):
                 pending.append((registers_in(first), counter, 0))

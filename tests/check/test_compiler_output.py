@@ -75,7 +75,7 @@ def test_precise_memory_output_passes_and_ordinary_output_does_not(target):
 @pytest.mark.parametrize("target", ["gfx1200"] if SANITIZED else corpus.FAMILIES)
 def test_every_mutant_that_reads_too_early_is_caught(target):
     made = mutants.mutate(corpus.kernels(5, 5, target, "-O2"), target)
-    early = [mutant for mutant in made if mutants.reads_too_early(mutant, target >= "gfx12" and target < "gfx9")]
+    early = [mutant for mutant in made if mutants.reads_too_early(mutant, target)]
     assert len(early) > 50
     assert [mutant.lines[max(mutant.index - 8, 0):mutant.index + 4] for mutant in early if not mutant.is_caught] == []
 

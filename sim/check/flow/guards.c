@@ -110,6 +110,12 @@ static void step(struct pass *pass, struct state *state, uint32_t statement,
         *state = (struct state){0};
 }
 
+static bool branches_on_scc(const struct instruction *instruction)
+{
+    return instruction->opcode->action == ACTION_BRANCH &&
+           instruction->operands[instruction->operand_count - 1].reg == REG_SCC;
+}
+
 static void walk(void *context, void *state, uint32_t first, uint32_t end)
 {
     struct pass *pass = context;
@@ -118,7 +124,7 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
         if (instruction->writes_scalar)
             step(pass, state, i, instruction);
     }
-    if (g_str_has_prefix(instruction_at(pass->inspection, end - 1)->opcode->name, "s_cbranch_scc"))
+    if (branches_on_scc(instruction_at(pass->inspection, end - 1)))
         g_hash_table_insert(pass->branches, GUINT_TO_POINTER(block_of(pass->inspection->blocks, first)),
                             GUINT_TO_POINTER(((struct state *)state)->scc));
 }
@@ -207,11 +213,19 @@ static unsigned guard_value(const struct blocks *blocks, GHashTable *table, cons
     return used;
 }
 
+static bool has_two_tests(const struct inspection *inspection)
+{
+    unsigned count = 0;
+    for (uint32_t i = 0; i < inspection->body->nodes->len && count < 2; i++)
+        count += branches_on_scc(block_exit(inspection->blocks, routine_node(inspection->body, i)->block));
+    return count == 2;
+}
+
 GHashTable *guards_find(struct inspection *inspection)
 {
     static const struct analysis analysis = {sizeof(struct state), .walk = walk, .join = join,
                                              .steps_over_calls = true};
-    if (!inspection_has(inspection, ACTION_BRANCH))
+    if (!has_two_tests(inspection))
         return NULL;
     g_autoptr(GHashTable) compares = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) branches = g_hash_table_new(NULL, NULL);

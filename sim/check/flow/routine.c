@@ -118,6 +118,12 @@ static void number_nodes(struct builder *builder)
         *link = marks[*link] - first;
         routine_node(routine, *link)->predecessors += routine_node(routine, *link)->predecessors < 2;
     }
+    routine->first_in_loop = count;
+    for (uint32_t i = 0; i < count; i++)
+        for (uint32_t k = 0; k < routine_node(routine, i)->successor_count; k++) {
+            uint32_t next = g_array_index(routine->links, uint32_t, routine_node(routine, i)->successors + k);
+            routine->first_in_loop = next <= i ? MIN(routine->first_in_loop, next) : routine->first_in_loop;
+        }
 }
 
 static struct routine *routine_for(struct inspection *inspection, uint32_t entry, unsigned link,

@@ -27,7 +27,8 @@ struct routine {
     GArray *nodes;  /* struct node, in reverse postorder: the entry is first. */
     GArray *links;  /* uint32_t nodes */
     GPtrArray *callees;
-    GHashTable *jumps; /* The struct pointer_set that each indirect transfer may go to, by its block. */
+    GHashTable *jumps;      /* The struct pointer_set that each indirect transfer may go to, by its block. */
+    uint32_t first_in_loop; /* No node before this one is visited twice. */
     bool is_building;
 
     /* It only computes and returns, on these registers. */

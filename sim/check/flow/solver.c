@@ -6,7 +6,7 @@ struct solver {
     struct routine *routine;
     const struct analysis *analysis;
     void *context;
-    void **states; /* By node. Kept only where paths join; elsewhere until the node is visited. */
+    void **states; /* By node. Kept where paths may join again; elsewhere until the node is visited. */
     bool *is_queued;
     uint64_t *heap; /* Sweep, then node. */
     uint32_t heap_size, sweep;
@@ -35,6 +35,16 @@ static void release(const struct analysis *analysis, void *state)
     g_free(state);
 }
 
+static bool unite_bits(uint8_t *restrict into, const uint8_t *restrict from, size_t size)
+{
+    uint8_t gained = 0;
+    for (size_t i = 0; i < size; i++) {
+        gained |= from[i] & ~into[i];
+        into[i] |= from[i];
+    }
+    return gained;
+}
+
 /* `*into` is NULL until some path gets there. */
 static bool merge(const struct solver *solver, void **into, const void *from, bool goes_back)
 {
@@ -44,12 +54,7 @@ static bool merge(const struct solver *solver, void **into, const void *from, bo
     }
     if (solver->analysis->join)
         return solver->analysis->join(solver->context, *into, from, goes_back);
-    uint8_t *bytes = *into, gained = 0;
-    for (size_t i = 0; i < solver->analysis->state_size; i++) {
-        gained |= ((const uint8_t *)from)[i] & ~bytes[i];
-        bytes[i] |= ((const uint8_t *)from)[i];
-    }
-    return gained;
+    return unite_bits(*into, from, solver->analysis->state_size);
 }
 
 static void enqueue(struct solver *solver, uint32_t node, bool goes_back)
@@ -197,7 +202,7 @@ bool solve(struct inspection *inspection, struct routine *routine, const struct 
     while (solver.heap_size) {
         uint32_t node = dequeue(&solver);
         copy_state(analysis, state, states[node]);
-        if (routine_node(routine, node)->predecessors == 1)
+        if (routine_node(routine, node)->predecessors == 1 || node < routine->first_in_loop)
             release(analysis, g_steal_pointer(&states[node]));
         while (node != NO_BLOCK)
             node = visit(&solver, node, state);

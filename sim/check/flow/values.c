@@ -191,6 +191,8 @@ void scalar_values_forget(struct scalar_values *scalars)
 void scalar_values_step(struct scalar_values *scalars, const struct statement *statement)
 {
     const struct instruction *instruction = statement->instruction;
+    if (!instruction->writes_scalar)
+        return;
     bool gets_pc = instruction->opcode->action == ACTION_GET_PC;
     write_scalars(scalars, instruction,
                   gets_pc ? range_constant(statement->address + instruction->size)
