@@ -229,8 +229,7 @@ static bool reaches(struct gpu *gpu, struct request *request, enum space space, 
 void request_access(struct gpu *gpu, struct resident *wave, const struct decoded *decoded,
                     struct completion *completion)
 {
-    /* The shortcut reads at once, and would pass the LDS stores that a litmus run puts off. */
-    if (decoded->gather && !gpu->jitter.is_wild && gather_issue(gpu, wave, decoded->gather, completion))
+    if (decoded->gather && gather_issue(gpu, wave, decoded->gather, completion))
         return;
     struct request *request = request_new(gpu, wave, decoded);
     struct unknown address = access_describe(decoded->operation, &wave->wave, &request->access);
