@@ -189,6 +189,7 @@ static const struct control_form control_forms[] = {
     {"s_endpgm_saved", stop, {0}, OUTCOME_END},
     {"s_code_end", stop, {0}, OUTCOME_LOST},
     {"s_sendmsghalt", stop, {0}, OUTCOME_TRAP},
+    {"v_illegal", stop, {0}, OUTCOME_TRAP},
     {"s_trap", halt_unless, {U16}, TRAP_DEBUG},
     {"s_sethalt", halt_unless, {U16}, 0},
     {"s_setkill", halt_unless, {U16}, 0},
