@@ -1,59 +1,80 @@
+/* This uses POSIX threads, since ThreadSanitizer cannot see what GLib's locks and pools order. */
 #include "cli/parallel.h"
+
+#include <pthread.h>
 
 enum { PROGRESS_MICROSECONDS = 100000 };
 
 struct runner {
     const struct parallel_work *work;
+    pthread_mutex_t lock;
+    pthread_cond_t piece_done;
     bool *is_done;
-    GMutex lock;
-    GCond piece_done;
+    unsigned next; /* The first piece that nobody has taken. */
 };
 
-/* A piece is passed as its place in `is_done`. */
-static void perform(void *piece, void *context)
+static void *perform_pieces(void *context)
 {
     struct runner *runner = context;
-    bool *is_done = piece;
-    runner->work->perform(runner->work->context, is_done - runner->is_done);
-    g_mutex_lock(&runner->lock);
-    *is_done = true;
-    g_cond_signal(&runner->piece_done);
-    g_mutex_unlock(&runner->lock);
+    pthread_mutex_lock(&runner->lock);
+    while (runner->next < runner->work->count) {
+        unsigned index = runner->next++;
+        pthread_mutex_unlock(&runner->lock);
+        runner->work->perform(runner->work->context, index);
+        pthread_mutex_lock(&runner->lock);
+        runner->is_done[index] = true;
+        pthread_cond_signal(&runner->piece_done);
+    }
+    pthread_mutex_unlock(&runner->lock);
+    return NULL;
 }
 
 static void await(struct runner *runner, unsigned index, struct progress *progress)
 {
-    g_mutex_lock(&runner->lock);
+    pthread_mutex_lock(&runner->lock);
     while (!runner->is_done[index]) {
-        g_cond_wait_until(&runner->piece_done, &runner->lock, g_get_monotonic_time() + PROGRESS_MICROSECONDS);
+        gint64 until = g_get_real_time() + PROGRESS_MICROSECONDS;
+        pthread_cond_timedwait(&runner->piece_done, &runner->lock,
+                               &(struct timespec){until / G_USEC_PER_SEC, until % G_USEC_PER_SEC * 1000});
         runner->work->show_progress(runner->work->context, index, progress);
     }
-    g_mutex_unlock(&runner->lock);
+    pthread_mutex_unlock(&runner->lock);
     progress_hide(progress);
+}
+
+/* Lets each worker finish the piece that it has. */
+static void dismiss(struct runner *runner, const pthread_t *workers, unsigned count)
+{
+    pthread_mutex_lock(&runner->lock);
+    runner->next = runner->work->count;
+    pthread_mutex_unlock(&runner->lock);
+    for (unsigned i = 0; i < count; i++)
+        pthread_join(workers[i], NULL);
 }
 
 void parallel_run(const struct parallel_work *work)
 {
     g_autofree bool *is_done = g_new0(bool, work->count);
-    struct runner runner = {work, is_done};
-    g_mutex_init(&runner.lock);
-    g_cond_init(&runner.piece_done);
+    struct runner runner = {work, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, is_done};
     struct progress progress = progress_start();
-    int threads = (int)MAX(MIN(work->threads, work->count), 1);
+    unsigned wanted = MAX(MIN(work->threads, work->count), 1), started = 0;
     /* A lone worker needs a thread of its own only so that this one can show progress. */
-    GThreadPool *pool =
-        threads > 1 || progress.enabled ? g_thread_pool_new(perform, &runner, threads, TRUE, NULL) : NULL;
-    for (unsigned i = 0; pool && i < work->count; i++)
-        g_thread_pool_push(pool, &is_done[i], NULL);
+    if (wanted == 1 && !progress.enabled)
+        wanted = 0;
+    g_autofree pthread_t *workers = g_new(pthread_t, wanted);
+    while (started < wanted && pthread_create(&workers[started], NULL, perform_pieces, &runner) == 0)
+        started++;
     for (unsigned i = 0; i < work->count; i++) {
-        if (!pool)
-            perform(&is_done[i], &runner);
-        await(&runner, i, &progress);
+        if (started)
+            await(&runner, i, &progress);
+        else
+            work->perform(work->context, i);
+        if (i + 1 == work->count) {
+            dismiss(&runner, workers, started);
+            started = 0;
+        }
         if (!work->deliver(work->context, i))
             break;
     }
-    if (pool)
-        g_thread_pool_free(pool, TRUE, TRUE);
-    g_mutex_clear(&runner.lock);
-    g_cond_clear(&runner.piece_done);
+    dismiss(&runner, workers, started);
 }

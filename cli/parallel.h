@@ -12,5 +12,6 @@ struct parallel_work {
     void *context;
 };
 
-/* Once it returns, no piece is being performed. After a stop, some may have been and were not delivered. */
+/* No other thread is left when the last piece is delivered, or once this returns. After a stop, some pieces
+ * may have been performed and not delivered. */
 void parallel_run(const struct parallel_work *work);
