@@ -1,7 +1,20 @@
 #include "base/json.h"
 
+/* A tree can take forty times the memory of its text. */
+enum { MOST_MEBIBYTES = 32 };
+
+bool json_fits(size_t size, const char *path, struct problems *problems)
+{
+    bool fits = size <= (size_t)MOST_MEBIBYTES << 20;
+    if (!fits)
+        problems_add(problems, path, "a JSON file of this kind may have at most %d MiB", MOST_MEBIBYTES);
+    return fits;
+}
+
 cJSON *json_parse_file(const char *path, GBytes *bytes, struct problems *problems)
 {
+    if (!json_fits(g_bytes_get_size(bytes), path, problems))
+        return NULL;
     g_autoptr(GBytes) decoded = text_decode(bytes);
     if (!decoded) {
         problems_add(problems, path, "this is not JSON");

@@ -1,11 +1,24 @@
 #include "base/problem.h"
 
+/* A message may quote a word of any length, and has its own words at both ends. */
+enum { LONGEST_MESSAGE = 4000, KEPT_AT_EACH_END = 400 };
+
+static void shorten(char *message)
+{
+    static const char gap[] = "...";
+    size_t length = strlen(message);
+    if (length > LONGEST_MESSAGE)
+        memcpy(stpcpy(message + KEPT_AT_EACH_END, gap), message + length - KEPT_AT_EACH_END,
+               KEPT_AT_EACH_END + 1);
+}
+
 G_GNUC_PRINTF(3, 0)
 static struct problem *add(struct problems *problems, const char *file, const char *format, va_list arguments)
 {
     if (problems_full(problems))
         return NULL;
     g_autofree char *message = g_strdup_vprintf(format, arguments);
+    shorten(message);
     struct problem *problem = &problems->kept[problems->count++];
     *problem =
         (struct problem){.file = text_printable(span_of(file)), .message = text_printable(span_of(message))};

@@ -68,6 +68,20 @@ static bool read_type(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSE
     return true;
 }
 
+/* What can be said of a formula that is not understood. */
+static bool check_parentheses(struct cursor *cursor)
+{
+    int depth = 0;
+    for (const char *at = cursor->at; at < cursor->end && depth >= 0; at++) {
+        depth += (*at == '(') - (*at == ')');
+        if (depth > EXPRESSION_DEPTH_LIMIT)
+            return cursor_fail(cursor, (struct span){at, 1}, "expression is nested more than %d deep",
+                               EXPRESSION_DEPTH_LIMIT);
+    }
+    return depth == 0 || cursor_fail(cursor, span_trim(span_between(cursor->at, cursor->end)),
+                                     "the parentheses do not match");
+}
+
 bool assignment_read(struct reader *reader, struct span name, struct cursor *cursor)
 {
     /* Compilers set symbols to formulas such as max(a, b), for the descriptor only. So one that is not
@@ -77,6 +91,8 @@ bool assignment_read(struct reader *reader, struct span name, struct cursor *cur
     struct value value;
     bool understood = expression_parse(&ahead, reader_symbols(reader), &value) && !cursor_peek(&ahead);
     g_free(error.message);
+    if (!understood && !check_parentheses(cursor))
+        return false;
 
     struct symbol *symbol = symbols_get(reader_symbols(reader), name);
     if (symbol->kind == SYMBOL_CODE || symbol->kind == SYMBOL_DATA)

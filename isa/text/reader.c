@@ -28,6 +28,9 @@ static void add_code_label(struct reader *reader, struct symbol *symbol)
 
 static bool define_label(struct reader *reader, struct span name, struct cursor *cursor)
 {
+    /* Every finding repeats its kernel's name. */
+    if (name.length > UINT16_MAX)
+        return cursor_fail(cursor, name, "a label may have at most %d characters", UINT16_MAX);
     struct symbols *symbols = reader_symbols(reader);
     struct symbol *symbol =
         g_ascii_isdigit(*name.start) ? symbols_pass_numbered(symbols, name) : symbols_get(symbols, name);

@@ -148,7 +148,7 @@ bool fix_assembly(const struct fix_request *request, struct fix_result *result, 
     struct program *program = text ? fix_read(request, text, problems) : NULL;
     if (!text || (program && !program->is_editable))
         problems_add(problems, request->path,
-                     "fix changes assembly, and this is compiled code or a listing of it; fix its source");
+                     "fix changes only assembly text; if this is compiled code or a listing, fix its source");
     if (!program || problems->count) {
         program_free(program);
         return false;

@@ -76,7 +76,8 @@ static bool settle_geometry(struct launch *launch, const struct kernel_metadata 
     return problems->count == problems_before;
 }
 
-/* A launch makes progress when a wave ends or memory is touched for the first time. */
+/* A launch makes progress when a wave ends or memory is touched for the first time. Assumed memory does not
+ * count, since a loop can walk through it for ever. */
 struct pace {
     uint64_t landmarks, work;
     uint64_t next_report;
@@ -86,8 +87,9 @@ static void review(struct gpu *gpu, const struct dispatcher *dispatcher, struct 
 {
     const struct launch *launch = dispatcher->launch;
     uint64_t pages = pages_count(&gpu->hierarchy.memory->pages);
-    if (gpu->waves_ended + pages != pace->landmarks) {
-        pace->landmarks = gpu->waves_ended + pages;
+    uint64_t landmarks = gpu->waves_ended + (gpu->hierarchy.memory->is_boundless ? 0 : pages);
+    if (landmarks != pace->landmarks) {
+        pace->landmarks = landmarks;
         pace->work = gpu->work;
     }
     inquiry_tidy(gpu);
@@ -106,11 +108,12 @@ static void review(struct gpu *gpu, const struct dispatcher *dispatcher, struct 
                            launch->max_instructions);
     else if (!launch->max_instructions &&
              gpu->work - pace->work > MAX(MAX_IDLE_WORK, (uint64_t)MAX_IDLE_WORK_PER_WAVE * gpu->live_waves))
-        gpu_stop_undecided(gpu, gpu_some_wave(gpu),
-                           "after %" G_GUINT64_FORMAT
-                           " instructions it may be endless, as no wave has ended or touched new memory "
-                           "for long; --max-instructions sets a limit of your own",
-                           gpu->instructions);
+        gpu_stop_undecided(
+            gpu, gpu_some_wave(gpu),
+            "after %" G_GUINT64_FORMAT
+            " instructions it may be endless, as no wave has ended or touched more of a buffer "
+            "for long; --max-instructions sets a limit of your own",
+            gpu->instructions);
     else if (gpu->hierarchy.memory->is_boundless && pages > MAX_ASSUMED_BYTES / PAGE_BYTES)
         gpu_stop_undecided(gpu, gpu_some_wave(gpu),
                            "it has touched over %d MiB of assumed memory; give its buffers with --arg",

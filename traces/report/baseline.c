@@ -7,6 +7,7 @@ enum { FORMAT_VERSION = 1 };
 
 /* An entry's key is these fields, each on a line; no field of a finding has a line break. */
 static const char *const field_names[] = {"file", "target", "kernel", "rule", "instruction", NULL};
+enum { INSTRUCTION_FIELD = G_N_ELEMENTS(field_names) - 2 };
 
 struct baseline {
     char **folder;      /* Its components. */
@@ -53,9 +54,10 @@ static void append_relative_path(GString *key, const struct baseline *baseline, 
 static void append_instruction(GString *key, const char *text)
 {
     bool follows_word = false;
+    size_t start = key->len;
     for (const char *at = text; *at; at++) {
         bool separates = g_ascii_isspace(*at) || *at == ',';
-        if (!separates && !follows_word && at > text)
+        if (!separates && !follows_word && key->len > start)
             g_string_append_c(key, ' ');
         if (!separates)
             g_string_append_c(key, g_ascii_tolower(*at));
@@ -122,7 +124,12 @@ static bool read_entry(struct baseline *baseline, const cJSON *entry)
     const cJSON *count = cJSON_GetObjectItemCaseSensitive(entry, "count");
     if (!cJSON_IsNumber(count) || count->valueint < 0)
         return false;
-    add_count(baseline, g_strjoinv("\n", (char **)fields), count->valueint);
+    /* An entry may have been typed, with the instruction as the source spells it. */
+    GString *key = g_string_new(NULL);
+    for (unsigned i = 0; i < INSTRUCTION_FIELD; i++)
+        g_string_append_printf(key, "%s\n", fields[i]);
+    append_instruction(key, fields[INSTRUCTION_FIELD]);
+    add_count(baseline, g_string_free(key, FALSE), count->valueint);
     return true;
 }
 
