@@ -15,26 +15,72 @@ static bool fail(struct output_file *file, GError **error)
     return false;
 }
 
-bool output_file_open(struct output_file *file, const char *path, GError **error)
+/* As /dev/stdout is, when the shell has sent it to a file. Replacing that file would lose what it holds. */
+static int standard_stream_at(const struct stat *place)
 {
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    if (exists && !S_ISREG(old.st_mode)) {
-        *file = (struct output_file){.path = g_strdup(path), .stream = fopen(path, "wbe")};
-        return file->stream || fail(file, error);
-    }
-    char *resolved = exists ? realpath(path, NULL) : NULL;
-    *file = (struct output_file){.path = g_strdup(resolved ? resolved : path)};
-    free(resolved);
-    g_autofree char *temporary = g_strconcat(file->path, ".XXXXXX", NULL);
-    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, 0666);
+    struct stat stream;
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++)
+        if (fstat(descriptor, &stream) == 0 && stream.st_dev == place->st_dev &&
+            stream.st_ino == place->st_ino)
+            return descriptor;
+    return -1;
+}
+
+static void hold_signals(struct output_file *file)
+{
+    static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGXCPU, SIGXFSZ};
+    sigset_t held;
+    sigemptyset(&held);
+    for (size_t i = 0; i < G_N_ELEMENTS(fatal); i++)
+        sigaddset(&held, fatal[i]);
+    pthread_sigmask(SIG_BLOCK, &held, &file->earlier_mask);
+    file->holds_signals = true;
+}
+
+static void release_signals(const struct output_file *file)
+{
+    /* A write past the limit on file sizes has failed as well, and that is the clearer report. */
+    sigset_t too_large;
+    sigemptyset(&too_large);
+    sigaddset(&too_large, SIGXFSZ);
+    sigtimedwait(&too_large, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &file->earlier_mask, NULL);
+}
+
+static bool inherit(int descriptor, const struct stat *old)
+{
+    /* Only root may give a file away, and root in a container often works on a user's files. */
+    bool is_owned = fchown(descriptor, old->st_uid, old->st_gid) == 0;
+    return fchmod(descriptor, old->st_mode & (is_owned ? ALLPERMS : ACCESSPERMS)) == 0;
+}
+
+/* `old` is NULL if there is no file to replace. */
+static bool open_temporary(struct output_file *file, const struct stat *old)
+{
+    file->destination = old ? realpath(file->path, NULL) : strdup(file->path);
+    if (!file->destination || (old && access(file->destination, W_OK) != 0))
+        return false;
+    g_autofree char *folder = g_path_get_dirname(file->destination);
+    g_autofree char *temporary = g_build_filename(folder, ".wavesim-XXXXXX", NULL);
+    hold_signals(file);
+    int descriptor = g_mkstemp_full(temporary, O_WRONLY | O_CLOEXEC, DEFFILEMODE);
     if (descriptor < 0)
-        return fail(file, error);
+        return false;
     file->temporary = g_steal_pointer(&temporary);
     file->stream = fdopen(descriptor, "wb");
-    if (!file->stream || (exists && fchmod(descriptor, old.st_mode & 07777) != 0))
-        return fail(file, error);
-    return true;
+    return file->stream && (!old || inherit(descriptor, old));
+}
+
+bool output_file_open(struct output_file *file, const char *path, GError **error)
+{
+    *file = (struct output_file){.path = g_strdup(path)};
+    struct stat old;
+    bool exists = stat(path, &old) == 0;
+    int standard = exists ? standard_stream_at(&old) : -1;
+    if (standard < 0 && (!exists || S_ISREG(old.st_mode)))
+        return open_temporary(file, exists ? &old : NULL) || fail(file, error);
+    file->stream = standard < 0 ? fopen(path, "wbe") : fdopen(fcntl(standard, F_DUPFD_CLOEXEC, 0), "wb");
+    return file->stream || fail(file, error);
 }
 
 bool output_file_commit(struct output_file *file, GError **error)
@@ -42,10 +88,10 @@ bool output_file_commit(struct output_file *file, GError **error)
     bool written = !ferror(file->stream);
     if (fclose(g_steal_pointer(&file->stream)) != 0 || !written)
         return fail(file, error);
-    if (file->temporary && rename(file->temporary, file->path) != 0)
+    if (file->temporary && rename(file->temporary, file->destination) != 0)
         return fail(file, error);
     g_clear_pointer(&file->temporary, g_free);
-    g_clear_pointer(&file->path, g_free);
+    output_file_abandon(file);
     return true;
 }
 
@@ -55,7 +101,10 @@ void output_file_abandon(struct output_file *file)
         fclose(file->stream);
     if (file->temporary)
         unlink(file->temporary);
+    if (file->holds_signals)
+        release_signals(file);
     g_free(file->temporary);
+    free(file->destination);
     g_free(file->path);
     *file = (struct output_file){0};
 }

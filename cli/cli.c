@@ -89,6 +89,18 @@ int cli_choice(const char *option, const char *value, const char *const *choices
     return -1;
 }
 
+bool cli_may_write(const char *option, const char *path)
+{
+    static const char *const inputs[] = {".s", ".asm", ".litmus", ".o", ".co", ".hsaco", ".so", ".a"};
+    const char *suffix = path ? strrchr(path, '.') : NULL;
+    for (size_t i = 0; suffix && i < G_N_ELEMENTS(inputs); i++)
+        if (span_is(span_of(suffix), inputs[i]) && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
+            cli_fail("%s takes the name of a file to write, and would destroy %s", option, path);
+            return false;
+        }
+    return true;
+}
+
 bool cli_read_policy(struct policy *policy, char **allowed, char **severities)
 {
     g_autofree char *complaint =

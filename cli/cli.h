@@ -33,6 +33,10 @@ G_GNUC_PRINTF(1, 2) int cli_fail(const char *format, ...);
 /* The index of `value` among `choices`, which end with NULL; -1 after printing what `option` takes. */
 int cli_choice(const char *option, const char *value, const char *const *choices);
 
+/* False, after printing why, if `path` is a program that exists: the shell makes that of `--trace *.litmus`.
+ * It may be NULL. */
+bool cli_may_write(const char *option, const char *path);
+
 /* From the values of --allow and --severity, either of which may be NULL. False after printing what is wrong.
  */
 bool cli_read_policy(struct policy *policy, char **allowed, char **severities);

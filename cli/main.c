@@ -3,6 +3,8 @@
 
 #include <errno.h>
 #include <locale.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 static const struct command {
     const char *name;
@@ -54,12 +56,17 @@ static int dispatch(int argc, char **argv)
     return cli_fail("unknown command '%s'%s\nSee 'wavesim --help'.", argv[0], hint);
 }
 
+/* At exit, since GLib leaves by itself after --help. */
+static void check_output(void)
+{
+    if (fflush(stdout) != 0 || ferror(stdout))
+        _exit(cli_fail("cannot write the output: %s", g_strerror(errno)));
+}
+
 int main(int argc, char **argv)
 {
     /* GLib prints its help in the locale's character set. Numbers stay in the C locale. */
     setlocale(LC_CTYPE, "");
-    int status = dispatch(argc - 1, argv + 1);
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return cli_fail("cannot write the output: %s", g_strerror(errno));
-    return status;
+    atexit(check_output);
+    return dispatch(argc - 1, argv + 1);
 }

@@ -1,3 +1,4 @@
+#include "base/json.h"
 #include "base/output_file.h"
 #include "cli/check/batch.h"
 #include "cli/cli.h"
@@ -110,8 +111,10 @@ static bool prepare(struct session *session)
     if (format < 0 || !cli_read_policy(&session->policy, flags->allowed, flags->severities))
         return false;
     if (flags->jobs < 1 || flags->jobs > MOST_JOBS)
-        return cli_fail("-j takes a number from 1 to %d", MOST_JOBS), false;
+        return cli_fail("--jobs takes a number from 1 to %d", MOST_JOBS), false;
     if (flags->baseline && !(session->accepted = load_baseline(flags->baseline)))
+        return false;
+    if (!cli_may_write("--write-baseline", flags->new_baseline))
         return false;
     if (flags->new_baseline)
         session->recorded = baseline_new(flags->new_baseline);
@@ -129,11 +132,15 @@ static bool prepare(struct session *session)
 static void write_baseline(struct session *session)
 {
     g_autoptr(GError) error = NULL;
+    struct problems problems = {0};
     g_autoptr(GString) text = baseline_format(session->recorded);
     if (session->status == STATUS_BAD_INPUT)
         cli_fail("%s was not written, since not every input could be read", session->flags.new_baseline);
+    else if (!json_fits(text->len, session->flags.new_baseline, &problems))
+        session->status = STATUS_BAD_INPUT;
     else if (!output_file_write(session->flags.new_baseline, text->str, text->len, &error))
         session->status = cli_fail("%s", error->message);
+    cli_report_problems(&problems);
 }
 
 static void check_files(struct session *session, const struct input_options *input, char **paths, int count)

@@ -25,9 +25,9 @@ static enum exit_status write_files(const struct litmus_command *command, const 
     g_autoptr(GError) error = NULL;
     if (command->output_path && report->text->len &&
         !output_file_write(command->output_path, report->text->str, report->text->len, &error))
-        return cli_fail("cannot write %s: %s", command->output_path, error->message);
+        return cli_fail("%s", error->message);
     if (report->trace && !trace_save(report->trace, command->trace_path, &error))
-        return cli_fail("cannot write %s: %s", command->trace_path, error->message);
+        return cli_fail("%s", error->message);
     if (command->trace_path && !report->trace) {
         fflush(stdout);
         fprintf(stderr, "wavesim: note: %s was not written: there is no execution to show\n",
@@ -69,6 +69,8 @@ static int run_files(const struct litmus_command *command, int count, char **pat
 {
     if (count == 0)
         return cli_fail("name a litmus file or a folder of them\nSee 'wavesim litmus --help'.");
+    if (!cli_may_write("--trace", command->trace_path))
+        return STATUS_BAD_INPUT;
     g_autoptr(GArray) files = input_files_new();
     g_autoptr(GString) failed = g_string_new(NULL);
     struct totals totals = {command, .failed = failed};

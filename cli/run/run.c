@@ -24,6 +24,8 @@ static bool parse_dumps(struct run_options *options)
         g_autofree char *index = g_strndup(*dump, equals ? equals - *dump : 0);
         if (!equals || !equals[1] || !parse_count(index, UINT64_MAX, &launch->dumped[launch->dumped_count++]))
             return !cli_fail("--dump takes INDEX=FILE, not '%s'", *dump);
+        if (!cli_may_write("--dump", equals + 1))
+            return false;
     }
     return true;
 }

@@ -80,6 +80,8 @@ static bool parse_waves(const char *text, struct trace_selection *selection)
 bool trace_options_resolve(struct trace_options *options)
 {
     struct trace_selection *selection = &options->selection;
+    if (!cli_may_write("--trace", options->path))
+        return false;
     if (options->waves && !parse_waves(options->waves, selection)) {
         cli_fail("--trace-waves takes 'all', or up to %d numbers and ranges such as 0-7,64, not '%s'",
                  TRACE_MAX_WAVE_RANGES, options->waves);

@@ -40,12 +40,14 @@ static bool resolve(struct request *request, int file_count)
     struct picture_size *size = &request->size;
     request->settings = (struct view_settings){.is_linear = request->linear, .expand_all = request->expand};
     if ((request->size_text && !parse_size(request->size_text, size)) ||
-        !trace_options_resolve(&request->trace) ||
+        !cli_may_write("--png", request->png) || !trace_options_resolve(&request->trace) ||
         (request->range &&
          !parse_time_range("--range", request->range, &request->settings.start, &request->settings.end)))
         return false;
     if (file_count < 1 || file_count > MAX_PANES)
         cli_fail("view takes one file, or two to compare\nSee 'wavesim view --help'.");
+    else if (request->png && g_str_has_suffix(request->png, ".json"))
+        cli_fail("--png takes the name of the picture to write, and %s is that of a trace", request->png);
     else if (size->scale != 0 && !(size->scale >= LEAST_SCALE && size->scale <= GREATEST_SCALE))
         cli_fail("--scale takes a number from %g to %g", LEAST_SCALE, GREATEST_SCALE);
     else if ((double)size->width * (size->height ? size->height : TALLEST_EXPANDED_PNG) *

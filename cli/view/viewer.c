@@ -41,7 +41,7 @@ int viewer_start(const char *viewer, const GPtrArray *paths, const char *png, st
         g_ptr_array_add(words, g_strconcat(*path == '-' ? "./" : "", path, NULL));
     }
     g_ptr_array_add(words, NULL);
-    if (fflush(stdout) != 0)
+    if (fflush(stdout) != 0 || ferror(stdout))
         return STATUS_BAD_INPUT;
     execv(viewer, (char **)words->pdata);
     return cli_fail("cannot start %s: %s", viewer, g_strerror(errno));
