@@ -21,7 +21,8 @@ add_project_arguments(
   language: 'c',
 )
 if get_option('fuzzers')
-  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+  # Tracing comparisons would take a third of the time, in the tests that share this build too.
+  add_project_arguments('-fsanitize=fuzzer-no-link', '-fno-sanitize-coverage=trace-cmp', language: 'c')
 endif
 
 root = include_directories('.')
