@@ -10,6 +10,8 @@
 /* The demangler recurses on a name's structure. */
 enum { LONGEST_DEMANGLED_SYMBOL = 8192 };
 
+#define DEBIAN_PREFIX "/usr/lib/llvm-"
+#define USABLE_VERSIONS "[2-9][0-9]"
 #define DEMANGLER_SYMBOL "_ZN4llvm15itaniumDemangleESt17basic_string_viewIcSt11char_traitsIcEEb"
 
 static void on_fatal_error(const char *reason)
@@ -75,18 +77,37 @@ static int newest_first(const void *a, const void *b)
     return strverscmp(*(char *const *)b, *(char *const *)a);
 }
 
-/* `folders` is a shell pattern. */
-static struct llvm *open_in(const char *folders, GString *refusals)
+/* Tries the paths that match a shell pattern. */
+static struct llvm *open_newest(const char *pattern, struct llvm *(*open_path)(const char *, GString *),
+                                GString *refusals)
 {
-    g_autofree char *pattern = g_strconcat(folders, "/libLLVM{.so,-[0-9]*.so}*", NULL);
     glob_t found;
     struct llvm *llvm = NULL;
     if (glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &found) == 0) {
         qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, newest_first);
         for (size_t i = 0; i < found.gl_pathc && !llvm; i++)
-            llvm = open_library(found.gl_pathv[i], refusals);
+            llvm = open_path(found.gl_pathv[i], refusals);
     }
     globfree(&found);
+    return llvm;
+}
+
+/* `folders` is a shell pattern. */
+static struct llvm *open_in(const char *folders, GString *refusals)
+{
+    g_autofree char *pattern = g_strconcat(folders, "/libLLVM{.so,-[0-9]*.so}*", NULL);
+    return open_newest(pattern, open_library, refusals);
+}
+
+/* Debian and Ubuntu keep the library outside its prefix, which has links to it only with llvm-N-dev. */
+static struct llvm *open_multiarch(const char *versions, GString *refusals)
+{
+    g_autofree char *pattern = g_strdup_printf("/usr/lib/*-linux-*/libLLVM.so.%s.*", versions);
+    struct llvm *llvm = open_newest(pattern, open_library, refusals);
+    if (llvm) {
+        g_free(llvm->prefix);
+        llvm->prefix = g_strdup_printf(DEBIAN_PREFIX "%u", llvm->version);
+    }
     return llvm;
 }
 
@@ -94,6 +115,13 @@ static struct llvm *open_in(const char *folders, GString *refusals)
 static struct llvm *open_near(const char *folder, GString *refusals)
 {
     g_autofree char *absolute = g_canonicalize_filename(folder, NULL);
+    if (g_str_has_prefix(absolute, DEBIAN_PREFIX)) {
+        const char *digits = absolute + strlen(DEBIAN_PREFIX);
+        g_autofree char *version = g_strndup(digits, strspn(digits, "0123456789"));
+        struct llvm *llvm = open_multiarch(version, refusals);
+        if (llvm)
+            return llvm;
+    }
     g_autoptr(GString) pattern = g_string_new(NULL);
     for (const char *at = absolute; *at; at++)
         g_string_append_printf(pattern, "%s%c", strchr("\\*?[]{},", *at) ? "\\" : "", *at);
@@ -104,7 +132,8 @@ static struct llvm *open_near(const char *folder, GString *refusals)
 
 static struct llvm *open_installed(GString *refusals)
 {
-    struct llvm *llvm = open_in("{/usr/lib/llvm-[2-9][0-9]/lib,/usr/lib64/llvm[2-9][0-9]/lib64}", refusals);
+    struct llvm *llvm =
+        open_newest("{" DEBIAN_PREFIX ",/usr/lib64/llvm}" USABLE_VERSIONS, open_near, refusals);
     const char *rocm = g_getenv("ROCM_PATH");
     if (!llvm)
         llvm = open_near(rocm && *rocm ? rocm : "/opt/rocm", refusals);
@@ -113,7 +142,10 @@ static struct llvm *open_installed(GString *refusals)
         g_autofree char *folder = g_path_get_dirname(assembler);
         llvm = open_near(folder, refusals);
     }
-    return llvm ? llvm : open_in("/usr{,/local}/lib{,64}", refusals);
+    if (!llvm)
+        llvm = open_in("/usr{,/local}/lib{,64}", refusals);
+    /* Last, since a library that came with Mesa has no assembler. */
+    return llvm ? llvm : open_multiarch(USABLE_VERSIONS, refusals);
 }
 
 static struct llvm *open_place(const char *place, GString *refusals)

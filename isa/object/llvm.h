@@ -9,7 +9,7 @@ enum { LLVM_OLDEST_VERSION = 20 };
 
 struct llvm {
     unsigned version;
-    const char *prefix; /* The folder that holds lib/ and bin/. */
+    char *prefix; /* The folder that holds lib/ and bin/. */
 
     /* From llvm-c/Disassembler.h. */
     void *(*create_disassembler)(const char *triple, const char *cpu, const char *features, void *info,
