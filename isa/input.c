@@ -7,6 +7,8 @@
 #include "isa/object/objdump_listing.h"
 #include "isa/object/text_bundle.h"
 
+enum { LINE_LIMIT = 40 * 1000 * 1000 };
+
 struct delivery {
     program_visitor visit;
     void *context;
@@ -73,6 +75,18 @@ static void read_text_bundle(struct unpacking *unpacking, GBytes *text)
     }
 }
 
+static bool has_too_many_lines(struct span text)
+{
+    if (text.length <= LINE_LIMIT)
+        return false;
+    uint32_t feeds = 0, returns = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        feeds += text.start[i] == '\n';
+        returns += text.start[i] == '\r';
+    }
+    return MAX(feeds, returns) > LINE_LIMIT;
+}
+
 static void read_text(struct unpacking *unpacking, GBytes *bytes)
 {
     const struct reading *reading = &unpacking->reading;
@@ -81,6 +95,8 @@ static void read_text(struct unpacking *unpacking, GBytes *bytes)
         reading_fail(reading, "this is not assembly, a code object, or a file that holds one");
     else if (g_bytes_get_size(text) > INT32_MAX)
         reading_fail(reading, "a text file may have at most 2 GiB");
+    else if (has_too_many_lines(text_of(text)))
+        reading_fail(reading, "a text file may have at most %d million lines", LINE_LIMIT / 1000000);
     else if (text_bundle_recognises(text_of(text)))
         read_text_bundle(unpacking, text);
     else if (aco_listing_recognises(text_of(text)))

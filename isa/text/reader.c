@@ -175,6 +175,52 @@ const struct target *assembly_named_target(struct span text)
     return NULL;
 }
 
+static bool is_padding(const struct opcode *opcode)
+{
+    return g_str_equal(opcode->name, "s_nop") || g_str_equal(opcode->name, "s_code_end");
+}
+
+/* The function that the text breaks off in, or NULL. A snippet may simply stop, but declares no function.
+ * A compiled function that never returns may do so too, but is followed by its size. */
+static const struct symbol *unfinished_function(const struct reader *reader, struct span part)
+{
+    const struct program *program = reader->program;
+    if (program->statement_count == 0 || reader->section != SECTION_CODE)
+        return NULL;
+    const struct statement *last = &program->statements[program->statement_count - 1];
+    while (last > program->statements && is_padding(last->instruction->opcode))
+        last--;
+    enum action action = last->instruction->opcode->action;
+    const char *rest = program_source_line(program, last->line).text.start;
+    if ((action_transfers_control(action) && action != ACTION_BRANCH) ||
+        g_strstr_len(rest, span_end(part) - rest, ".size"))
+        return NULL;
+    for (unsigned i = reader->code_labels->len; i-- > 0;) {
+        const struct symbol *label = reader->code_labels->pdata[i];
+        if (label->is_function)
+            return label;
+    }
+    return NULL;
+}
+
+static void check_ending(struct reader *reader, struct span part)
+{
+    const char *closing = reader->in_comment ? "*/" : reader->block_end;
+    uint32_t line = closing ? reader->block_line : reader->line;
+    if (!closing && reader->descriptor)
+        closing = ".end_amdhsa_kernel";
+    const struct symbol *function = unfinished_function(reader, part);
+    struct parse_error error = {0};
+    if (closing)
+        error.message = g_strdup_printf("the file ends before the closing %s", closing);
+    else if (function)
+        error.message = g_strdup_printf("the file ends in the middle of %.*s: it is cut short, or lacks an "
+                                        "s_endpgm or a return",
+                                        SPAN_ARGS(function->name));
+    if (error.message)
+        reader_report(reader, line, &error);
+}
+
 static void read_lines(struct reader *reader, struct span part)
 {
     const struct source *source = &g_array_index(reader->program->sources, struct source, 0);
@@ -191,11 +237,8 @@ static void read_lines(struct reader *reader, struct span part)
         if (start < end)
             read_line(reader, span_between(start, end));
     }
-    if ((reader->in_comment || reader->block_end) && !reader->needs.what)
-        reader_report(
-            reader, reader->block_line,
-            &(struct parse_error){.message = g_strdup_printf("the file ends before the closing %s",
-                                                             reader->block_end ? reader->block_end : "*/")});
+    if (!reader->needs.what)
+        check_ending(reader, part);
 }
 
 static void data_run_clear(void *run)

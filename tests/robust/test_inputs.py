@@ -76,6 +76,31 @@ def test_absurd_assembly_is_refused(text, reason):
     assert reason in refusal("check", "-", stdin=text + "\ns_endpgm\n")
 
 
+@pytest.mark.parametrize(
+    "last, reason",
+    [("s_endpgm", "ends in the middle of saxpy"), (".amdhsa_next", "closing .end_amdhsa_kernel")],
+)
+@pytest.mark.parametrize("command", ["check", "fix", "run"])
+def test_assembly_cut_between_lines_is_refused(command, last, reason):
+    assert reason in refusal(command, "-", stdin=KERNEL.read_text().partition(last)[0])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "k:\ns_nop 0\n",
+        ".type k,@function\nk:\ns_trap 2\n.size k, .-k\n",
+        ".type k,@function\nk:\ns_endpgm\ns_nop 0\ns_code_end\n",
+    ],
+)
+def test_code_that_is_whole_need_not_end_with_s_endpgm(text):
+    wavesim("check", "-", stdin=text, status=0)
+
+
+def test_too_many_lines_are_refused():
+    assert "at most 40 million lines" in refusal("check", "-", stdin="\n" * 40_000_001)
+
+
 def test_a_typed_baseline_entry_may_spell_its_instruction_freely(tmp_path):
     (tmp_path / "k.s").write_text("k:\nglobal_load_b32 v1, v0, s[0:1]\nv_mov_b32 v2, v1\ns_endpgm\n")
     wavesim("check", "k.s", "--write-baseline", "known.json", cwd=tmp_path, status=0)
