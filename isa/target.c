@@ -53,6 +53,12 @@ const struct target targets[] = {
 
 const unsigned target_count = G_N_ELEMENTS(targets);
 
+/* Early names of a processor, which LLVM has dropped and older files still carry. */
+static const struct {
+    const char *name, *successor;
+    uint8_t elf_machine;
+} retired[] = {{"gfx940", "gfx942", 0x40}, {"gfx941", "gfx942", 0x4b}};
+
 /* What lies between the triple and the feature suffixes (":xnack-", or "+xnack" in old files). */
 static struct span processor_of(struct span name)
 {
@@ -69,6 +75,9 @@ static struct span processor_of(struct span name)
 const struct target *target_find(struct span name)
 {
     struct span processor = processor_of(name);
+    for (size_t i = 0; i < G_N_ELEMENTS(retired); i++)
+        if (span_is(processor, retired[i].name))
+            processor = span_of(retired[i].successor);
     for (unsigned i = 0; i < target_count; i++)
         if (span_is(processor, targets[i].name))
             return &targets[i];
@@ -77,6 +86,9 @@ const struct target *target_find(struct span name)
 
 const struct target *target_by_elf_machine(unsigned machine)
 {
+    for (size_t i = 0; i < G_N_ELEMENTS(retired); i++)
+        if (retired[i].elf_machine == machine)
+            return target_find(span_of(retired[i].successor));
     for (unsigned i = 0; i < target_count; i++)
         if (targets[i].elf_machine == machine)
             return &targets[i];

@@ -249,8 +249,11 @@ static void issue_in_expert_mode(struct step *step, const struct instruction *in
 static void set_mode(struct scoreboard *board, const struct target *target,
                      const struct instruction *instruction)
 {
-    if (target->family == FAMILY_GFX125X)
+    if (target->family == FAMILY_GFX125X) {
+        unsigned other = banks_after(instruction, board->vgpr_msbs ^ board->uncertain_msbs);
         board->vgpr_msbs = banks_after(instruction, board->vgpr_msbs);
+        board->uncertain_msbs = board->vgpr_msbs ^ other;
+    }
     if (!target_is_gfx12(target) || instruction->opcode->action != ACTION_SET_MODE)
         return;
     struct hwreg_field field = hwreg_decode(instruction->operands[0].integer);
@@ -345,7 +348,7 @@ void scoreboard_enter_function(struct scoreboard *board, const struct counter_ru
 void scoreboard_after_call(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement)
 {
     claims_drop_streams(board, ~STREAMS_KEPT_BY_CALLS);
-    board->vgpr_msbs = 0;
+    board->vgpr_msbs = board->uncertain_msbs = 0;
     /* The callee's spills. */
     if (rules->streams[STREAM_STORE].limit)
         mark_operation(board, statement, STREAM_STORE, OPERATION_SCRATCH_WRITE, NO_BARRIER);

@@ -1,4 +1,5 @@
 /* Takes a scoreboard along every path. */
+#include "isa/vgpr_banks.h"
 #include "sim/check/flow/guards.h"
 #include "sim/check/flow/search.h"
 #include "sim/check/flow/solver.h"
@@ -15,7 +16,7 @@ struct pass {
     struct order *order;
     struct slack *slack; /* Or NULL. */
     GHashTable *guards;  /* Or NULL. */
-    uint32_t last_statement;
+    
     struct scoreboard on_edge;
 };
 
@@ -56,6 +57,18 @@ static void note_unknown_index(struct pass *pass, const struct scoreboard *board
                              "%s may be pending from here", register_name(claim->reg, claim->count).text);
         return;
     }
+}
+
+static void doubt_banks(struct inspection *inspection, struct scoreboard *board, uint32_t statement)
+{
+    for (const struct instruction *half = instruction_at(inspection, statement); half; half = half->dual)
+        for (const struct operand *operand = half->operands; operand < half->operands + half->explicit_count; operand++)
+            if (banked_register(half, operand, board->uncertain_msbs) != operand->reg) {
+                inspection_report(inspection, &rule_undecided, statement, operand,
+                                  "undecided: which register %s means depends on the path, since s_set_vgpr_msb differs between them",
+                                  register_name(operand->reg, operand->count).text);
+                board->uncertain_msbs = 0;
+            }
 }
 
 static void step_with_care(struct pass *pass, struct scoreboard *board, uint32_t statement)
@@ -107,23 +120,20 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = statements[i].instruction;
         const struct opcode *opcode = instruction->opcode;
-        if (opcode->action >= ACTION_LOAD || (opcode->traits & OPCODE_INDEXED))
+        if (board->uncertain_msbs)
+ doubt_banks(inspection, board, i);
+ if (opcode->action >= ACTION_LOAD || (opcode->traits & OPCODE_INDEXED))
             step_with_care(pass, board, i);
         else if (board->expert_mode || (opcode->traits & (OPCODE_INTERPOLATES | OPCODE_ENDS_REPLAY)) ||
                  scoreboard_may_conflict(board, instruction))
             scoreboard_step(board, &inspection->rules, i, instruction, effects_for(inspection, instruction),
                             pass->hazards);
     }
-    pass->last_statement = end - 1;
+    
 }
 
-static bool join(void *context, void *into, const void *from, G_GNUC_UNUSED bool goes_back)
+static bool join(G_GNUC_UNUSED void *context, void *into, const void *from, G_GNUC_UNUSED bool goes_back)
 {
-    struct pass *pass = context;
-    if (((struct scoreboard *)into)->vgpr_msbs != ((const struct scoreboard *)from)->vgpr_msbs)
-        inspection_report(pass->inspection, &rule_undecided, pass->last_statement, NULL,
-                          "undecided: paths with different s_set_vgpr_msb settings join after this, so "
-                          "register names are ambiguous");
     return scoreboard_join(into, from);
 }
 
@@ -154,7 +164,7 @@ static bool passes_through(G_GNUC_UNUSED void *context, const void *state, const
     uint64_t shared = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(callee->touched); i++)
         shared |= callee->touched[i] & board->unwritable[i];
-    return callee->is_quiet && !shared && !board->expert_mode;
+    return callee->is_quiet && !shared && !board->expert_mode && !board->vgpr_msbs && !board->uncertain_msbs;
 }
 
 static const struct analysis counter_analysis = {
