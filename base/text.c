@@ -11,20 +11,6 @@ enum { SMALLEST_MAPPED = 1 << 16 };
 
 static const char UTF8_MARK[] = "\xef\xbb\xbf";
 
-bool span_is(struct span span, const char *word)
-{
-    return span.length == strlen(word) && span_starts_with(span, word);
-}
-
-bool span_starts_with(struct span span, const char *prefix)
-{
-    for (size_t i = 0; prefix[i]; i++)
-        if (i == span.length ||
-            (span.start[i] != prefix[i] && g_ascii_tolower(span.start[i]) != g_ascii_tolower(prefix[i])))
-            return false;
-    return true;
-}
-
 bool span_starts_with_any(struct span span, const char *const *prefixes)
 {
     while (*prefixes && !span_starts_with(span, *prefixes))

@@ -35,9 +35,30 @@ static inline bool span_equal(struct span a, struct span b)
     return a.length == b.length && memcmp(a.start, b.start, a.length) == 0;
 }
 
-/* These two ignore the case of ASCII letters. */
-bool span_is(struct span span, const char *word);
-bool span_starts_with(struct span span, const char *prefix);
+/* These ignore the case of ASCII letters. */
+static inline bool letters_match(char a, char b)
+{
+    return a == b || ((a ^ b) == ' ' && g_ascii_isalpha(a));
+}
+
+static inline size_t span_shared_length(struct span span, const char *word)
+{
+    size_t i = 0;
+    while (i < span.length && word[i] && letters_match(span.start[i], word[i]))
+        i++;
+    return i;
+}
+
+static inline bool span_starts_with(struct span span, const char *prefix)
+{
+    return !prefix[span_shared_length(span, prefix)];
+}
+
+static inline bool span_is(struct span span, const char *word)
+{
+    size_t shared = span_shared_length(span, word);
+    return shared == span.length && !word[shared];
+}
 
 /* `prefixes` ends with NULL. */
 bool span_starts_with_any(struct span span, const char *const *prefixes);

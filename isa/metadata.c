@@ -120,3 +120,56 @@ void kernel_metadata_free(struct kernel_metadata *metadata)
     g_array_unref(metadata->arguments);
     g_free(metadata);
 }
+
+static const char LIMIT_KEY[] = ".max_flat_workgroup_size", NAME_KEY[] = ".name";
+
+/* The lines of block-style YAML that give the list of kernels, their names and their limits. Arguments are
+ * nine tenths of the text, and parsing them would add a quarter to the time of a whole check. */
+static GString *outline_of(struct span yaml)
+{
+    GString *outline = g_string_new(NULL);
+    size_t item_indent = 0;
+    for (struct span line; span_next_line(&yaml, &line);) {
+        size_t indent = 0;
+        while (indent < line.length && line.start[indent] == ' ')
+            indent++;
+        struct span entry = span_between(line.start + indent, span_end(line));
+        bool is_item = span_starts_with(entry, "- ") && (!item_indent || indent + 2 == item_indent);
+        if (is_item) {
+            item_indent = indent + 2;
+            entry = span_between(entry.start + 2, span_end(entry));
+            g_string_append(outline, "- unused: 0\n");
+        }
+        if (span_starts_with(line, "amdhsa.kernels:"))
+            item_indent = 0;
+        if ((is_item || indent == item_indent) &&
+            (span_starts_with(entry, LIMIT_KEY) || span_starts_with(entry, NAME_KEY)))
+            g_string_append_printf(outline, "  %.*s\n", SPAN_ARGS(entry));
+    }
+    return outline;
+}
+
+GHashTable *workgroup_limits_read(const struct program *program)
+{
+    GHashTable *limits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    if (program->metadata_format == METADATA_NONE)
+        return limits;
+    g_autoptr(GString) outline =
+        program->metadata_format == METADATA_YAML ? outline_of(program->metadata) : NULL;
+    const char *complaint = NULL;
+    cJSON *tree =
+        metadata_tree(program->metadata_format,
+                      outline ? (struct span){outline->str, outline->len} : program->metadata, &complaint);
+    for (const cJSON *document = tree ? tree->child : NULL; document; document = document->next) {
+        const cJSON *entry, *kernels = outline ? document : member(document, "amdhsa.kernels");
+        cJSON_ArrayForEach(entry, kernels)
+        {
+            uint32_t limit = 0;
+            if (string_member(entry, NAME_KEY) && read_count(member(entry, LIMIT_KEY), &limit) && limit)
+                g_hash_table_insert(limits, g_strdup(string_member(entry, NAME_KEY)),
+                                    GUINT_TO_POINTER(limit));
+        }
+    }
+    cJSON_Delete(tree);
+    return limits;
+}

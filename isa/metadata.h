@@ -22,3 +22,7 @@ struct kernel_metadata {
 struct kernel_metadata *kernel_metadata_read(const struct program *program, const struct function *kernel,
                                              struct problems *problems);
 void kernel_metadata_free(struct kernel_metadata *metadata);
+
+/* The most work-items that each kernel may be launched with, by its name, for those that say. Far quicker
+ * than reading each kernel. The caller frees it. */
+GHashTable *workgroup_limits_read(const struct program *program);

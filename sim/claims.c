@@ -98,9 +98,9 @@ bool scoreboard_join(struct scoreboard *into, const struct scoreboard *from)
 {
     bool changed = (from->expert_mode && !into->expert_mode) || (into->guards & ~from->guards);
     uint8_t uncertain = into->uncertain_msbs | from->uncertain_msbs | (into->vgpr_msbs ^ from->vgpr_msbs);
- changed |= uncertain != into->uncertain_msbs;
- into->uncertain_msbs = uncertain;
- into->guards &= from->guards;
+    changed |= uncertain != into->uncertain_msbs;
+    into->uncertain_msbs = uncertain;
+    into->guards &= from->guards;
     into->expert_mode |= from->expert_mode;
     /* The two lists are mostly in the same order, so each search starts where the last one ended. */
     uint32_t known = into->count, at = 0;

@@ -189,6 +189,8 @@ static void note_weak_wait(const struct writer *writer, struct finding *finding,
             program_label_at(writer->program, i + 1))
             return;
         unsigned count = count_waited(writer, i, counter);
+        if (count <= hazard->age)
+            return;
         if (count != WAIT_NONE) {
             finding_add_note(finding, writer->program, i, "this wait is too weak: it lets %s stay at %u",
                              counter_of(writer, hazard), count);

@@ -17,7 +17,8 @@ const struct rule rule_missing_wait = {
     "\n"
     "The rule also covers sources that an operation goes on reading (exports; gfx1250 accesses,\n"
     "which may be replayed; memory instructions in expert scheduling mode), the SCC that a barrier\n"
-    "signal writes late, and the waits that LLVM's calling convention demands.\n",
+    "signal writes late, and the waits that LLVM's calling convention demands. On gfx1250 it assumes\n"
+    "multi-group replay, which compiled kernels turn on as they start.\n",
     "global_load_b32 v2, v0, s[0:1]\n"
     "global_load_b32 v3, v0, s[2:3]\n"
     "v_add_f32 v4, v2, v2\n",

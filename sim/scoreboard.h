@@ -47,10 +47,10 @@ struct scoreboard {
     /* At least the registers that are claimed as results, and as either results or sources. */
     uint64_t unreadable[REG_COUNT / 64 + 1], unwritable[REG_COUNT / 64 + 1];
     uint32_t guards; /* Outcomes of branches that are known to hold, a bit each. Only `check` has any. */
-    uint16_t index_offset; /* M0, where the engine knows it, before a step over v_movrel* and its like. */
-    uint8_t vgpr_msbs;     /* As s_set_vgpr_msb gave them. */
+    uint16_t index_offset;  /* M0, where the engine knows it, before a step over v_movrel* and its like. */
+    uint8_t vgpr_msbs;      /* As s_set_vgpr_msb gave them. */
     uint8_t uncertain_msbs; /* The bits of those on which the paths to here differ. */
- bool holds_registers;  /* The sets may not be empty. */
+    bool holds_registers;   /* The sets may not be empty. */
     bool expert_mode;
 };
 

@@ -63,8 +63,13 @@ bool objdump_listing_recognises(struct span text)
 {
     struct span rest = text;
     for (const char *at; (at = memchr(rest.start, '>', rest.length));) {
+        if (at + 1 == span_end(rest) || at[1] != ':' ||
+            (at + 2 < span_end(rest) && !g_ascii_isspace(at[2]))) {
+            rest = span_between(at + 1, span_end(rest));
+            continue;
+        }
         const char *start = at;
-        while (start > rest.start && start[-1] != '\n' && start[-1] != '\r')
+        while (start > text.start && start[-1] != '\n' && start[-1] != '\r')
             start--;
         struct span line;
         rest = span_between(start, span_end(rest));

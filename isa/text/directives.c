@@ -157,7 +157,7 @@ static uint32_t take_number(struct cursor *cursor)
     return number;
 }
 
-static bool read_loc(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+bool directive_read_location(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     struct origin origin = {g_hash_table_lookup(reader->file_names, GUINT_TO_POINTER(take_number(cursor)))};
     origin.line = take_number(cursor);
@@ -225,7 +225,7 @@ static const struct directive {
     bool (*read)(struct reader *reader, struct cursor *cursor, int argument);
     int argument;
 } directives[] = {
-    {".loc", read_loc},
+    {".loc", directive_read_location},
     {".set", read_set},
     {".cfi_*", ignore},
     {".long", data_read_integers, 4},
@@ -309,7 +309,7 @@ static const struct directive *find_directive(struct span name)
     for (size_t i = 0; name.length > 1 && i < G_N_ELEMENTS(directives); i++) {
         const char *pattern = directives[i].name;
         size_t same = 1;
-        while (same < name.length && pattern[same] && pattern[same] == g_ascii_tolower(name.start[same]))
+        while (same < name.length && pattern[same] && letters_match(pattern[same], name.start[same]))
             same++;
         if (pattern[same] == '*' || (same == name.length && !pattern[same]))
             return &directives[i];

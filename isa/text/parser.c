@@ -5,7 +5,7 @@
 #include "isa/text/modifier.h"
 #include "isa/text/named_values.h"
 
-enum { LONGEST_MNEMONIC = 63, MOST_REMEMBERED = 12000 };
+enum { LONGEST_MNEMONIC = 63, MOST_REMEMBERED = 49000 };
 
 static const struct opcode unknown_opcode = {"(unknown)", UNIT_NONE, ACTION_UNKNOWN};
 static const struct opcode fence_opcode = {"S_WAITCNT_FENCE_soft", UNIT_NONE, ACTION_SOFT_FENCE};
@@ -29,12 +29,19 @@ void parser_free(struct parser *parser)
 
 static struct instruction *keep(struct parser *parser, const struct instruction *model, struct span text)
 {
-    struct arena *arena = &parser->program->arena;
-    struct instruction *instruction = arena_copy(arena, model, sizeof *model);
-    instruction->operands =
-        arena_copy(arena, model->operands, model->operand_count * sizeof *model->operands);
-    instruction->modifiers =
-        arena_copy(arena, model->modifiers, model->modifier_count * sizeof *model->modifiers);
+    size_t operands_size = model->operand_count * sizeof *model->operands;
+    struct instruction *instruction =
+        arena_alloc(&parser->program->arena,
+                    sizeof *model + operands_size + model->modifier_count * sizeof *model->modifiers);
+    struct operand *operands = (struct operand *)(instruction + 1);
+    struct modifier *modifiers = (struct modifier *)(operands + model->operand_count);
+    *instruction = *model;
+    for (unsigned i = 0; i < model->operand_count; i++)
+        operands[i] = model->operands[i];
+    for (unsigned i = 0; i < model->modifier_count; i++)
+        modifiers[i] = model->modifiers[i];
+    instruction->operands = operands;
+    instruction->modifiers = modifiers;
     instruction->text = text.start;
     instruction->text_length = MIN(text.length, UINT16_MAX);
     instruction->id = parser->program->instruction_count++;
@@ -216,24 +223,17 @@ static bool parse_worded(struct parse *parse)
     return parse_operand(parse);
 }
 
-static bool take_plain_operand(struct parse *parse)
-{
-    struct draft *draft = &parse->draft;
-    if (draft->given_count == MAX_OPERANDS ||
-        !operand_take_plain(parse->cursor, &draft->given[draft->given_count]))
-        return false;
-    struct parsed_operand *parsed = &draft->given[draft->given_count++];
-    parsed->operand.column = parsed->spelling.start - parse->text;
-    return true;
-}
-
 /* Commas between operands are optional, as they are for the assembler. */
 static bool parse_operands(struct parse *parse)
 {
     struct cursor *cursor = parse->cursor;
-    for (char first; (first = cursor_peek(cursor)) && first != ':'; cursor_accept(cursor, ',')) {
-        if (take_plain_operand(parse))
-            continue;
+    struct draft *draft = &parse->draft;
+    for (; cursor_peek(cursor); cursor_accept(cursor, ',')) {
+        draft->given_count += operands_take_plain(cursor, parse->text, &draft->given[draft->given_count],
+                                                  MAX_OPERANDS - draft->given_count);
+        char first = cursor_peek(cursor);
+        if (!first || first == ':')
+            break;
         bool is_worded = g_ascii_isalpha(first) && cursor->end - cursor->at > 1 && cursor->at[1] != '[' &&
                          !((first == 'v' || first == 's') && g_ascii_isdigit(cursor->at[1]));
         if (!(cursor_accept(cursor, '[') ? parse_register_list(parse)
@@ -289,6 +289,32 @@ static bool defer_formulas(struct parse *parse, struct instruction *instruction)
     return true;
 }
 
+bool parser_sees_mnemonic(struct parser *parser, struct span text)
+{
+    const char *space = memchr(text.start, ' ', MIN(text.length, LONGEST_MNEMONIC));
+    parser->seen_name = space ? span_between(text.start, space) : text;
+    parser->seen_mnemonic = span_map_find(&parser->mnemonics, parser->seen_name);
+    return parser->seen_mnemonic;
+}
+
+static bool take_mnemonic(struct parser *parser, struct cursor *cursor, struct draft *draft)
+{
+    cursor_peek(cursor);
+    if (cursor->at != parser->seen_name.start || !parser->seen_mnemonic)
+        parser_sees_mnemonic(parser, span_between(cursor->at, cursor->end));
+    draft->mnemonic = g_steal_pointer(&parser->seen_mnemonic);
+    if (draft->mnemonic) {
+        draft->name = parser->seen_name;
+        cursor->at = span_end(draft->name);
+        return true;
+    }
+    draft->name = cursor_word(cursor);
+    if (draft->name.length == 0)
+        return cursor_fail_expecting(cursor, "an instruction");
+    draft->mnemonic = find_mnemonic(parser, cursor, draft->name);
+    return draft->mnemonic;
+}
+
 static struct instruction *parse_half(struct parser *parser, struct cursor *cursor, struct span text)
 {
     /* The draft is large, so only its counts are initialised. */
@@ -300,14 +326,11 @@ static struct instruction *parse_half(struct parser *parser, struct cursor *curs
     draft->given_count = draft->listed_count = 0;
     draft->instruction = (struct instruction){.operands = draft->operands, .modifiers = draft->modifiers};
     draft->operands[0] = (struct operand){.kind = OPERAND_OFF};
-    draft->name = cursor_word(cursor);
-    if (draft->name.length == 0)
-        return cursor_fail_expecting(cursor, "an instruction"), NULL;
-    draft->mnemonic = find_mnemonic(parser, cursor, draft->name);
-    if (!draft->mnemonic)
+    if (!take_mnemonic(parser, cursor, draft))
         return NULL;
     const struct opcode *opcode = &draft->mnemonic->opcode;
-    bool parsed = opcode->unit == UNIT_CONTROL || g_str_equal(opcode->name, "s_version")
+    bool parsed = opcode->unit == UNIT_CONTROL ||
+                          ((opcode->traits & OPCODE_NO_LITERAL) && g_str_equal(opcode->name, "s_version"))
                       ? parse_control_operands(&parse)
                       : parse_operands(&parse);
     if (!parsed || !draft_complete(draft, parser->program->target, cursor))

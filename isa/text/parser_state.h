@@ -16,14 +16,20 @@ struct parser {
     struct span_map instructions; /* By their text, so that each distinct line is parsed once. */
 
     struct span_map mnemonics; /* By every spelling met so far. */
-    GArray *unresolved;        /* struct unresolved, for the statement that was the program's next. */
-    bool links_later;          /* Otherwise a name that is not a number is an error. */
+    struct span seen_name;     /* What parser_sees_mnemonic found last. */
+    const struct mnemonic *seen_mnemonic;
+    GArray *unresolved; /* struct unresolved, for the statement that was the program's next. */
+    bool links_later;   /* Otherwise a name that is not a number is an error. */
 };
 
 /* The two halves of parser_instruction. The entry's value is the instruction if the text was seen lately; the
  * caller may set it, until the next recall. */
 struct span_entry *parser_recall(struct parser *parser, struct span text);
 const struct instruction *parser_parse(struct parser *parser, struct span text, struct parse_error *error);
+
+/* Whether the text starts with a mnemonic that has been met before, and so not with a label or an assignment.
+ */
+bool parser_sees_mnemonic(struct parser *parser, struct span text);
 
 /* The soft fence whose operands are `operands`, which lie within `text`. */
 const struct instruction *parser_fence(struct parser *parser, struct span text, struct span operands,

@@ -48,7 +48,7 @@ static bool define_label(struct reader *reader, struct span name, struct cursor 
     return true;
 }
 
-static void add_statement(struct reader *reader, const struct instruction *instruction)
+static inline void add_statement(struct reader *reader, const struct instruction *instruction)
 {
     /* The assembler takes instructions in any section, so a forgotten .text does no harm. */
     if (reader->section != SECTION_CODE) {
@@ -56,10 +56,14 @@ static void add_statement(struct reader *reader, const struct instruction *instr
         if (reader->last_data_label)
             add_code_label(reader, g_steal_pointer(&reader->last_data_label));
     }
-    *program_add_statements(reader->program, 1) =
+    struct program *program = reader->program;
+    *(program->statement_count < program->statement_capacity
+          ? &program->statements[program->statement_count++]
+          : program_add_statements(program, 1)) =
         (struct statement){instruction, reader->address, NO_STATEMENT, reader->line, reader->origin};
     reader->address += instruction->size;
-    allowances_bind(reader->program, reader->line);
+    if (program->allowances->len)
+        allowances_bind(program, reader->line);
 }
 
 static bool read_instruction(struct reader *reader, struct span text, struct parse_error *error)
@@ -81,7 +85,9 @@ static bool read_code(struct reader *reader, struct cursor *cursor)
 {
     while (cursor_peek(cursor)) {
         const char *start = cursor->at;
-
+        struct span rest = span_between(start, cursor->end);
+        if (*start != '.' && parser_sees_mnemonic(reader->parser, rest))
+            return read_instruction(reader, span_trim(rest), cursor->error);
         struct span name = cursor_name(cursor);
         char next = name.length ? cursor_peek(cursor) : '\0';
         if (next == ':') {
@@ -94,7 +100,7 @@ static bool read_code(struct reader *reader, struct cursor *cursor)
         } else if (*start == '.') {
             return directive_read(reader, name, cursor);
         } else {
-            return read_instruction(reader, span_trim(span_between(start, cursor->end)), cursor->error);
+            return read_instruction(reader, span_trim(rest), cursor->error);
         }
     }
     return true;
@@ -102,14 +108,12 @@ static bool read_code(struct reader *reader, struct cursor *cursor)
 
 static void skip_block_line(struct reader *reader, struct span line)
 {
-    struct span *metadata = &reader->program->metadata;
-    bool is_metadata = g_str_equal(reader->block_end, ".end_amdgpu_metadata");
-    if (is_metadata && !metadata->start)
-        metadata->start = line.start;
     if (!span_starts_with(span_trim(line), reader->block_end))
         return;
-    if (is_metadata)
-        metadata->length = line.start - metadata->start;
+    struct program *program = reader->program;
+    if (g_str_equal(reader->block_end, ".end_amdgpu_metadata"))
+        program->metadata =
+            span_between(span_end(program_source_line(program, reader->block_line).text), line.start);
     reader->block_end = NULL;
 }
 
@@ -129,6 +133,30 @@ static void read_new_line(struct reader *reader, struct span line)
         add_statement(reader, fence);
 }
 
+#define STARTS_WITH(line, literal) \
+    ((line).length >= strlen(literal) && memcmp((line).start, literal, strlen(literal)) == 0)
+
+/* A short cut for what -g adds, which is several lines for each instruction. False if the line is something
+ * else. */
+static bool read_debugging_line(struct reader *reader, struct span line)
+{
+    if (line.length > 2 && *line.start == ';') {
+        char first = line.start[line.start[1] == ' ' ? 2 : 1];
+        return first > '/' ? first != ';' && (first | ' ') != REMARK_PREFIX[0] : first == '%';
+    }
+    bool is_location = STARTS_WITH(line, ".loc\t");
+    bool is_skipped =
+        reader->section == SECTION_OTHER &&
+        (STARTS_WITH(line, ".byte\t") || STARTS_WITH(line, ".long\t") || STARTS_WITH(line, ".short\t") ||
+         STARTS_WITH(line, ".quad\t") || STARTS_WITH(line, ".uleb128 ") ||
+         (STARTS_WITH(line, ".L") && span_end(line)[-1] == ':'));
+    /* A comment may open on it. */
+    if (!(is_location || is_skipped) || memchr(line.start, '*', line.length))
+        return false;
+    return is_skipped || directive_read_location(
+                             reader, &(struct cursor){line.start + strlen(".loc\t"), span_end(line)}, 0);
+}
+
 /* Grows whenever a line does more than add its instruction, or might mean something else another time. */
 static unsigned side_effects(struct reader *reader)
 {
@@ -145,7 +173,8 @@ static void read_line(struct reader *reader, struct span line)
     while (line.length && (*line.start == '\t' || *line.start == ' '))
         line = (struct span){line.start + 1, line.length - 1};
     if (reader->in_comment || line.length == 0 || !g_ascii_isalpha(*line.start)) {
-        read_new_line(reader, line);
+        if (reader->in_comment || !read_debugging_line(reader, line))
+            read_new_line(reader, line);
         return;
     }
     struct span_entry *seen = parser_recall(reader->parser, line);

@@ -60,6 +60,7 @@ void reader_needs_assembler(struct reader *reader, uint32_t line, const char *wh
 
 /* directives.c. These fail through the cursor, which stands after the name. */
 bool directive_read(struct reader *reader, struct span name, struct cursor *cursor);
+bool directive_read_location(struct reader *reader, struct cursor *cursor, int unused);
 bool assignment_read(struct reader *reader, struct span name, struct cursor *cursor);
 
 /* data.c. `size` is the directive's unit in bytes, or for strings and alignment, whether it has a terminator

@@ -20,21 +20,32 @@ static void grow(struct span_map *map)
     map->capacity = capacity;
 }
 
+/* The key's entry, or the free one where it belongs. */
+static inline struct span_entry *probe(const struct span_map *map, struct span key, uint32_t hash)
+{
+    for (uint32_t slot = hash;; slot++) {
+        struct span_entry *entry = &map->entries[slot & (map->capacity - 1)];
+        if (!entry->key || (entry->hash == hash && span_equal((struct span){entry->key, entry->length}, key)))
+            return entry;
+    }
+}
+
 struct span_entry *span_map_entry(struct span_map *map, struct span key)
 {
     if (map->count >= map->capacity / 4 * 3)
         grow(map);
     uint32_t hash = XXH3_64bits(key.start, key.length);
-    for (uint32_t slot = hash;; slot++) {
-        struct span_entry *entry = &map->entries[slot & (map->capacity - 1)];
-        if (!entry->key) {
-            *entry = (struct span_entry){key.start, key.length, hash, NULL};
-            map->count++;
-            return entry;
-        }
-        if (entry->hash == hash && span_equal((struct span){entry->key, entry->length}, key))
-            return entry;
+    struct span_entry *entry = probe(map, key, hash);
+    if (!entry->key) {
+        *entry = (struct span_entry){key.start, key.length, hash, NULL};
+        map->count++;
     }
+    return entry;
+}
+
+void *span_map_find(const struct span_map *map, struct span key)
+{
+    return map->capacity ? probe(map, key, XXH3_64bits(key.start, key.length))->value : NULL;
 }
 
 void span_map_empty(struct span_map *map)

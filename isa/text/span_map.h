@@ -19,6 +19,8 @@ struct span_map {
 
 /* The key's entry, which is added with a NULL value if need be. Valid until the next call. */
 struct span_entry *span_map_entry(struct span_map *map, struct span key);
+/* The key's value, or NULL. */
+void *span_map_find(const struct span_map *map, struct span key);
 /* Forgets every key, and keeps the room. */
 void span_map_empty(struct span_map *map);
 void span_map_clear(struct span_map *map);

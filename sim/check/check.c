@@ -78,6 +78,7 @@ static void *work(void *argument)
     struct workspace workspace = {.marks = g_new0(uint32_t, job->blocks->count)};
     for (unsigned index; (index = g_atomic_int_add(&job->next, 1)) < job->reports->len;)
         check_function(job, &workspace, &g_array_index(job->reports, struct function_report, index));
+    g_clear_pointer(&workspace.workgroup_limits, g_hash_table_unref);
     g_free(workspace.marks);
     g_free(workspace.effects);
     arena_clear(&workspace.effects_arena);

@@ -16,7 +16,7 @@ struct pass {
     struct order *order;
     struct slack *slack; /* Or NULL. */
     GHashTable *guards;  /* Or NULL. */
-    
+
     struct scoreboard on_edge;
 };
 
@@ -62,10 +62,12 @@ static void note_unknown_index(struct pass *pass, const struct scoreboard *board
 static void doubt_banks(struct inspection *inspection, struct scoreboard *board, uint32_t statement)
 {
     for (const struct instruction *half = instruction_at(inspection, statement); half; half = half->dual)
-        for (const struct operand *operand = half->operands; operand < half->operands + half->explicit_count; operand++)
+        for (const struct operand *operand = half->operands; operand < half->operands + half->explicit_count;
+             operand++)
             if (banked_register(half, operand, board->uncertain_msbs) != operand->reg) {
                 inspection_report(inspection, &rule_undecided, statement, operand,
-                                  "undecided: which register %s means depends on the path, since s_set_vgpr_msb differs between them",
+                                  "undecided: which register %s means depends on the path, since "
+                                  "s_set_vgpr_msb differs between them",
                                   register_name(operand->reg, operand->count).text);
                 board->uncertain_msbs = 0;
             }
@@ -121,15 +123,14 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
         const struct instruction *instruction = statements[i].instruction;
         const struct opcode *opcode = instruction->opcode;
         if (board->uncertain_msbs)
- doubt_banks(inspection, board, i);
- if (opcode->action >= ACTION_LOAD || (opcode->traits & OPCODE_INDEXED))
+            doubt_banks(inspection, board, i);
+        if (opcode->action >= ACTION_LOAD || (opcode->traits & OPCODE_INDEXED))
             step_with_care(pass, board, i);
         else if (board->expert_mode || (opcode->traits & (OPCODE_INTERPOLATES | OPCODE_ENDS_REPLAY)) ||
                  scoreboard_may_conflict(board, instruction))
             scoreboard_step(board, &inspection->rules, i, instruction, effects_for(inspection, instruction),
                             pass->hazards);
     }
-    
 }
 
 static bool join(G_GNUC_UNUSED void *context, void *into, const void *from, G_GNUC_UNUSED bool goes_back)

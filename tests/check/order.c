@@ -31,6 +31,10 @@ RULE_CASES(
      IDS "ds_store_b32 v1, v0 offset:8192|" STORE_FAULT "ds_load_2addr_stride64_b32 v[4:5], v2 offset1:32"},
     {NULL, IDS "ds_store_b32 v1, v0|ds_store_b32 v1, v0 offset:4096|" SIGNAL
                " ; barrier-lds-store error s_wait_dscnt 1" PAST "ds_load_b32 v4, v2"},
+    {NULL, "k: " IDS "ds_store_b32 v1, v0 offset:1024|" BARRIER
+           "ds_load_b32 v4, v2|s_endpgm|.amdgpu_metadata|amdhsa.kernels:|"
+           "  - .args:|      - .name: other|    .max_flat_workgroup_size: 256|    .name: k|  - .name: other| "
+           "   .max_flat_workgroup_size: 512|.end_amdgpu_metadata"},
     {NULL, "v_lshlrev_b32 v1, 3, v0|ds_store_b32 v1, v0|" BARRIER "ds_load_b32 v4, v1 offset:4"},
     {NULL, "ds_store_b32 v7, v0|" STORE_FAULT "ds_load_b32 v4, v7 offset:4096"},
     {NULL, "s_load_b32 s4, s[0:1], 0|s_wait_kmcnt 0|v_lshl_add_u32 v1, v0, 2, s4|ds_store_b32 v1, v0|" BARRIER

@@ -70,8 +70,11 @@ RULE_CASES(
     one_cause_gives_one_finding,
     {NULL, LOAD("v1") "v_mov_b32 v2, v1 ; missing-wait error|v_mov_b32 v3, v1|v_mov_b32 v4, v1"},
     {NULL, LOAD("v1") LOAD("v2") "v_mov_b32 v3, v1 ; missing-wait error|v_mov_b32 v4, v2"},
-    {NULL, LOAD("v1") LOAD("v2") "// wavesim: allow missing-wait|v_mov_b32 v3, v1 ; missing-wait error|v_mov_b32 v4, v2 ; missing-wait error"},
-{NULL, LOAD("v1") "s_cbranch_scc1 other|v_mov_b32 v2, v1 ; missing-wait error|s_endpgm|other: v_mov_b32 v3, v1"},
+    {NULL, LOAD("v1") LOAD("v2") "// wavesim: allow missing-wait|v_mov_b32 v3, v1 ; missing-wait "
+                                 "error|v_mov_b32 v4, v2 ; missing-wait error"},
+    {NULL,
+     LOAD(
+         "v1") "s_cbranch_scc1 other|v_mov_b32 v2, v1 ; missing-wait error|s_endpgm|other: v_mov_b32 v3, v1"},
     {NULL,
      LOAD("v1") "v_mov_b32 v2, v1 ; missing-wait error|" LOAD("v3") "v_mov_b32 v4, v3 ; missing-wait error"})
 
@@ -89,7 +92,8 @@ RULE_CASES(
     {"gfx900", "ds_read_b32 v1, v0|s_load_dword s4, s[0:1], 0|ds_read_b32 v2, v0|s_waitcnt "
                "lgkmcnt(1)|v_mov_b32 v3, v1"},
     {"gfx940", OLD_LOAD("v1") "v_mov_b32 v3, v1 ; missing-wait error"},
-{"gfx90a", "global_load_dwordx4 a[0:3], v0, s[0:1]|v_mov_b32 v1, v2|v_accvgpr_read v1, a2 ; missing-wait error"},
+    {"gfx90a",
+     "global_load_dwordx4 a[0:3], v0, s[0:1]|v_mov_b32 v1, v2|v_accvgpr_read v1, a2 ; missing-wait error"},
     {"gfx90a", "k: flat_load_dword v2, v[0:1]|s_waitcnt vmcnt(0)|v_mov_b32 v3, v2|s_endpgm|.amdhsa_kernel "
                "k|.amdhsa_tg_split 1|.end_amdhsa_kernel"},
     {"gfx1100", LOAD("v4") SAMPLE("v5") "s_waitcnt vmcnt(1)|v_mov_b32 v6, v4"},
@@ -119,8 +123,9 @@ RULE_CASES(
                                                   "4|v_add_f32 v5, v6, v4 ; missing-wait error"},
     {"gfx1250",
      "s_set_vgpr_msb 0x80|ds_load_b32 v4, v0|s_set_vgpr_msb 0x8008|ds_store_b32 v0, v4 ; missing-wait error"},
-    {"gfx1250", "s_cbranch_scc1 join|s_set_vgpr_msb 1|join: v_mov_b32 v0, 0|v_mov_b32 v0, v1 ; undecided note|v_mov_b32 v0, v1"},
-{"gfx1250", "s_cbranch_scc1 join|s_set_vgpr_msb 1|join: s_set_vgpr_msb 0|v_mov_b32 v0, v1"})
+    {"gfx1250", "s_cbranch_scc1 join|s_set_vgpr_msb 1|join: v_mov_b32 v0, 0|v_mov_b32 v0, v1 ; undecided "
+                "note|v_mov_b32 v0, v1"},
+    {"gfx1250", "s_cbranch_scc1 join|s_set_vgpr_msb 1|join: s_set_vgpr_msb 0|v_mov_b32 v0, v1"})
 
 #define EXPERT "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 2|"
 

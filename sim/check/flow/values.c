@@ -184,8 +184,9 @@ static void write_scalars(struct scalar_values *scalars, const struct instructio
 
 void scalar_values_forget(struct scalar_values *scalars)
 {
+    struct value_range unknown = range_unknown();
     for (size_t i = 0; i < G_N_ELEMENTS(scalars->of); i++)
-        scalars->of[i] = range_unknown();
+        scalars->of[i] = unknown;
 }
 
 void scalar_values_step(struct scalar_values *scalars, const struct statement *statement)

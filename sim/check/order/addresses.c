@@ -111,16 +111,11 @@ static void after_call(G_GNUC_UNUSED void *context, void *state, G_GNUC_UNUSED u
 
 static unsigned workgroup_limit(const struct inspection *inspection)
 {
-    struct problems problems = {0};
-    struct kernel_metadata *metadata =
-        kernel_metadata_read(inspection->program, inspection->function, &problems);
-    problems_clear(&problems);
-    if (!metadata)
-        return LARGEST_WORKGROUP;
-    unsigned limit = metadata->max_workgroup_size ? MIN(metadata->max_workgroup_size, LARGEST_WORKGROUP)
-                                                  : LARGEST_WORKGROUP;
-    kernel_metadata_free(metadata);
-    return limit;
+    GHashTable **limits = &inspection->workspace->workgroup_limits;
+    if (!*limits)
+        *limits = workgroup_limits_read(inspection->program);
+    unsigned limit = GPOINTER_TO_UINT(g_hash_table_lookup(*limits, inspection->function->name));
+    return limit ? MIN(limit, LARGEST_WORKGROUP) : LARGEST_WORKGROUP;
 }
 
 GHashTable *lds_accesses_find(struct inspection *inspection)
