@@ -27,6 +27,23 @@ static unsigned edit_distance(struct span a, struct span b)
     return cost[a.length][b.length];
 }
 
+/* A bit for each character, in either case. Some share a bit. */
+static uint64_t characters_of(struct span word)
+{
+    enum { LOWER_CASE = 'a' - 'A', BITS = 41 /* Keeps most digits apart from the letters. */ };
+    uint64_t characters = 0;
+    for (size_t i = 0; i < word.length; i++)
+        characters |= UINT64_C(1) << ((unsigned char)word.start[i] | LOWER_CASE) % BITS;
+    return characters;
+}
+
+/* Each character that only one word has takes an edit. This rules out most of a long list cheaply. */
+static unsigned least_distance(struct span a, struct span b)
+{
+    uint64_t in_a = characters_of(a), in_b = characters_of(b);
+    return MAX(__builtin_popcountll(in_a & ~in_b), __builtin_popcountll(in_b & ~in_a));
+}
+
 struct suggestion suggestion_for(struct span typed)
 {
     unsigned too_far = CLAMP(typed.length / 3, 1, 3) + 1;
@@ -37,7 +54,8 @@ void suggestion_consider(struct suggestion *suggestion, struct span candidate)
 {
     size_t longer = MAX(candidate.length, suggestion->typed.length);
     size_t shorter = MIN(candidate.length, suggestion->typed.length);
-    if (longer > LONGEST_WORD || longer - shorter >= suggestion->distance)
+    if (longer > LONGEST_WORD || longer - shorter >= suggestion->distance ||
+        least_distance(suggestion->typed, candidate) >= suggestion->distance)
         return;
     unsigned distance = edit_distance(suggestion->typed, candidate);
     if (distance < suggestion->distance) {
