@@ -143,7 +143,8 @@ bool data_read_fill(struct reader *reader, struct cursor *cursor, int has_size)
         (has_size && !optional_argument(reader, cursor, 0, 8, &size)) ||
         !optional_argument(reader, cursor, INT64_MIN, INT64_MAX, &value))
         return false;
-    bool is_padding = reader->section == SECTION_CODE && size == 4 && (value == WORD_S_CODE_END || value == WORD_S_NOP);
+    bool is_padding =
+        reader->section == SECTION_CODE && size == 4 && (value == WORD_S_CODE_END || value == WORD_S_NOP);
     if (is_padding || !takes_data(reader, cursor))
         return true;
     if (!has_room(reader, cursor, count * size))

@@ -17,10 +17,14 @@ def speed(bench):
     }
     for name, path in inputs.items():
         ours = bench.measure(bench.wavesim, "check", "-j1", path, runs=9, statuses=(0, 1))
-        peer = bench.measure("llvm-mc-22", "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-filetype=null", path, runs=2)
+        peer = bench.measure(
+            "llvm-mc-22", "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-filetype=null", path, runs=2
+        )
         bench.compare(f"check: {name}", ours, "llvm-mc", peer, 20)
     small = bench.measure(bench.wavesim, "check", ROOT / "examples/kernels/saxpy.s", runs=200)
-    bench.report("check: saxpy.s, whole process", f"{small.seconds * 1e3:.2f} ms (goal 3)", small.seconds < 3e-3)
+    bench.report(
+        "check: saxpy.s, whole process", f"{small.seconds * 1e3:.2f} ms (goal 3)", small.seconds < 3e-3
+    )
 
 
 def growth(bench):
@@ -33,7 +37,9 @@ def growth(bench):
                 taken.append(bench.measure(bench.wavesim, command, path, runs=3, statuses=(0, 1)))
             time, memory = taken[1].cpu_seconds / taken[0].cpu_seconds, taken[1].peak_mib / taken[0].peak_mib
             text = f"{taken[1].cpu_seconds:.2f} s, {taken[1].peak_mib:.0f} MiB: {time:.1f} and {memory:.1f} times a tenth"
-            bench.report(f"{command}: 600,000 instructions of {shape}", text, max(time, memory) <= MOST_GROWTH)
+            bench.report(
+                f"{command}: 600,000 instructions of {shape}", text, max(time, memory) <= MOST_GROWTH
+            )
 
 
 def mutation(bench):
@@ -43,7 +49,9 @@ def mutation(bench):
         caught, early_caught = (sum(mutant.is_caught for mutant in some) for some in (made, early))
         text = f"{caught} of {len(made)} ({caught / len(made):.0%}); of those that surely read early, {early_caught} of {len(early)}"
         bench.report(f"mutants caught on {target}", text, early_caught == len(early))
-        for kind, count in Counter(mutants.kind_of_survivor(mutant) for mutant in made if not mutant.is_caught).most_common():
+        for kind, count in Counter(
+            mutants.kind_of_survivor(mutant) for mutant in made if not mutant.is_caught
+        ).most_common():
             bench.report("", f"{count} {kind}")
 
 

@@ -35,7 +35,9 @@ class Bench:
             peak = self._peak_mib(command)
         finally:
             os.sched_setaffinity(0, cores)
-        return Measurement(statistics.median(wall for wall, _ in samples), min(cpu for _, cpu in samples), peak)
+        return Measurement(
+            statistics.median(wall for wall, _ in samples), min(cpu for _, cpu in samples), peak
+        )
 
     @staticmethod
     def _once(command, statuses):
@@ -49,7 +51,11 @@ class Bench:
     def _peak_mib(self, command):
         # A child of this process would be charged with Python's own memory.
         report = self.scratch / "peak.txt"
-        subprocess.run(["time", "-qf", "%M", "-o", report, *command], stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+        subprocess.run(
+            ["time", "-qf", "%M", "-o", report, *command],
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
         return int(report.read_text()) / 1024
 
     def report(self, name, text, met=None):

@@ -24,7 +24,9 @@ def libclc(pattern, target, *options):
 
 def shaders(name, target, *options):
     source = SOURCES / f"{name}.ll"
-    return cached("llc", "-mtriple=amdgcn--amdpal", f"-mcpu={target}", *options, source, key=source.read_text())
+    return cached(
+        "llc", "-mtriple=amdgcn--amdpal", f"-mcpu={target}", *options, source, key=source.read_text()
+    )
 
 
 @functools.cache

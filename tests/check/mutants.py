@@ -30,11 +30,18 @@ def counts_of(line):
     """What a wait waits for, by counter."""
     name, _, operand = line.partition(" ")
     if name == "s_waitcnt":
-        return {OLD_NAMES.get(counter, counter): int(n) for counter, n in re.findall(r"(\w+)cnt\((\d+)\)", operand)}
+        return {
+            OLD_NAMES.get(counter, counter): int(n)
+            for counter, n in re.findall(r"(\w+)cnt\((\d+)\)", operand)
+        }
     if not WAIT.match(name) or "depctr" in name:
         return {}
-    counters, value = re.findall(r"([a-z]+)cnt", name[len("s_wait"):].replace("cnt_vs", "vs")), int(operand.split()[-1], 0)
-    return {OLD_NAMES.get(counter, counter): value >> 8 * i & 63 for i, counter in enumerate(reversed(counters))}
+    counters, value = re.findall(r"([a-z]+)cnt", name[len("s_wait") :].replace("cnt_vs", "vs")), int(
+        operand.split()[-1], 0
+    )
+    return {
+        OLD_NAMES.get(counter, counter): value >> 8 * i & 63 for i, counter in enumerate(reversed(counters))
+    }
 
 
 def changes_of(line):
@@ -110,13 +117,15 @@ def mutate(path, target):
         add(f"original{number}", lines)
         for index, line in enumerate(lines):
             for change in changes_of(line) if counts_of(line) else []:
-                add(f"mutant{len(mutants)}", [*lines[:index], change, *lines[index + 1:]])
+                add(f"mutant{len(mutants)}", [*lines[:index], change, *lines[index + 1 :]])
                 mutants.append((number, Mutant(lines, index, change)))
     report = wavesim_json("check", "--target", target, "-", stdin="".join(parts))
     assert not report["unreadable"], report["unreadable"]
     weight = Counter()
     for finding in report["findings"]:
-        weight[finding["kernel"]] += (finding["severity"] != "note") * len(finding.get("mend", "?").split("\n"))
+        weight[finding["kernel"]] += (finding["severity"] != "note") * len(
+            finding.get("mend", "?").split("\n")
+        )
     for index, (number, mutant) in enumerate(mutants):
         mutant.is_caught = weight[f"mutant{index}"] > weight[f"original{number}"]
     return [mutant for _, mutant in mutants]

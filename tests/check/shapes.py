@@ -4,7 +4,10 @@ LOAD = "global_load_b32 v{}, v0, s[0:1] offset:{}"
 
 
 def straight(size):
-    return [f"{LOAD.format(1 + i % 200, i % 4096)}\ns_wait_loadcnt 0\nv_add_f32 v201, v{1 + i % 200}, v201" for i in range(size // 3)]
+    return [
+        f"{LOAD.format(1 + i % 200, i % 4096)}\ns_wait_loadcnt 0\nv_add_f32 v201, v{1 + i % 200}, v201"
+        for i in range(size // 3)
+    ]
 
 
 def diamonds(size):
@@ -28,11 +31,16 @@ def barriers(size):
 
 
 def calls(size):
-    return [*["s_call_b64 s[20:21], .Lsub\nv_nop\nv_nop"] * (size // 3), "s_endpgm\n.Lsub: ds_store_b32 v1, v0\ns_setpc_b64 s[20:21]"]
+    return [
+        *["s_call_b64 s[20:21], .Lsub\nv_nop\nv_nop"] * (size // 3),
+        "s_endpgm\n.Lsub: ds_store_b32 v1, v0\ns_setpc_b64 s[20:21]",
+    ]
 
 
 SHAPES = {shape.__name__: shape for shape in (straight, diamonds, nested_loops, findings, barriers, calls)}
 
 
 def kernel(shape, size):
-    return "\n".join(['.amdgcn_target "amdgcn-amd-amdhsa--gfx1201"', "k:", *SHAPES[shape](size), "s_endpgm\n"])
+    return "\n".join(
+        ['.amdgcn_target "amdgcn-amd-amdhsa--gfx1201"', "k:", *SHAPES[shape](size), "s_endpgm\n"]
+    )

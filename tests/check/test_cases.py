@@ -37,7 +37,9 @@ skip: s_wait_loadcnt 2
 .loc 1 7 12
   v_fmac_f32 v4, s6, v2
 """
-    assert wavesim("check", "-", stdin=source, status=1).stdout == """\
+    assert (
+        wavesim("check", "-", stdin=source, status=1).stdout
+        == """\
 <stdin>: note: it names no target, so gfx1201 is assumed; --target chooses another
 <stdin>:8:3: error: v_fmac_f32 reads v2 while its load may still be in flight [missing-wait]
     8 |   v_fmac_f32 v4, s6, v2
@@ -49,3 +51,4 @@ skip: s_wait_loadcnt 2
 saxpy.cl:7:12: note: the instruction was compiled from here
 Checked 1 kernel, 6 instructions: 1 error.
 """
+    )

@@ -17,11 +17,17 @@ MEMORY = "vload|vstore_half|async_work|atom_"
 
 def is_llvms_own_fault(finding):
     """The manual describes each. They are told by their signs, so that nothing else gets through."""
-    if finding["rule"] == "sys-store" or re.search("va_vdst|vm_vsrc", finding.get("mend", "")) and finding["rule"] == "disputed-order":
+    if (
+        finding["rule"] == "sys-store"
+        or re.search("va_vdst|vm_vsrc", finding.get("mend", ""))
+        and finding["rule"] == "disputed-order"
+    ):
         return True
     if finding["rule"] == "release-write-back":
         return finding["notes"][0]["instruction"].startswith("buffer_wbl2")
-    return finding["rule"].startswith("barrier-") and any("next trip" in note["message"] for note in finding["notes"])
+    return finding["rule"].startswith("barrier-") and any(
+        "next trip" in note["message"] for note in finding["notes"]
+    )
 
 
 def check(paths, *options):
@@ -77,7 +83,9 @@ def test_every_mutant_that_reads_too_early_is_caught(target):
     made = mutants.mutate(corpus.kernels(5, 5, target, "-O2"), target)
     early = [mutant for mutant in made if mutants.reads_too_early(mutant, target)]
     assert len(early) > 50
-    assert [mutant.lines[max(mutant.index - 8, 0):mutant.index + 4] for mutant in early if not mutant.is_caught] == []
+    assert [
+        mutant.lines[max(mutant.index - 8, 0) : mutant.index + 4] for mutant in early if not mutant.is_caught
+    ] == []
 
 
 @pytest.mark.parametrize("target", corpus.FAMILIES)
@@ -91,7 +99,9 @@ def test_a_barrier_without_its_lds_wait_is_caught(target):
 
 def test_llvm_22_counts_a_load_to_lds_on_the_wrong_counter():
     findings = wavesim_json("check", corpus.shaders("load_to_lds", "gfx942"))["findings"]
-    assert [(finding["rule"], finding["mend"]) for finding in findings] == [("missing-wait", "s_waitcnt lgkmcnt(0)")]
+    assert [(finding["rule"], finding["mend"]) for finding in findings] == [
+        ("missing-wait", "s_waitcnt lgkmcnt(0)")
+    ]
 
 
 def test_llvm_22_does_not_wait_for_inline_assembly():
@@ -103,4 +113,6 @@ def test_llvm_22_does_not_wait_for_inline_assembly():
 def test_llvm_22_does_not_wait_for_its_own_write_back():
     source = """kernel void k(global int *f) { __scoped_atomic_store_n(f + __builtin_amdgcn_workitem_id_x(), f[99], 3, 1); }"""
     findings = wavesim_json("check", compile_for_gpu(source, "gfx942", "-O2", language="cl"))["findings"]
-    assert {(finding["rule"], finding["severity"]) for finding in findings} == {("release-write-back", "warning")}
+    assert {(finding["rule"], finding["severity"]) for finding in findings} == {
+        ("release-write-back", "warning")
+    }

@@ -8,7 +8,9 @@ ANY_WAIT = re.compile(r"^\s*s_wait(?!_alu|cnt_depctr)", re.M)
 
 def strip(text):
     """What was combined with a wait for stores leaves that part behind."""
-    stores_only = re.sub(r"s_wait_storecnt_dscnt (0x\w+)", lambda wait: f"s_wait_storecnt {int(wait[1], 0) >> 8}", text)
+    stores_only = re.sub(
+        r"s_wait_storecnt_dscnt (0x\w+)", lambda wait: f"s_wait_storecnt {int(wait[1], 0) >> 8}", text
+    )
     return STRIPPED.sub("", stores_only)
 
 

@@ -36,7 +36,10 @@ CASES = {
 
 def sides(case, line_break="\n"):
     lines = case.split("|")
-    return ["".join(line.lstrip(own) + line_break for line in lines if line[0] != other) for own, other in ("-+", "+-")]
+    return [
+        "".join(line.lstrip(own) + line_break for line in lines if line[0] != other)
+        for own, other in ("-+", "+-")
+    ]
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -105,5 +108,13 @@ def test_it_says_what_it_cannot_mend_inside_a_macro():
 
 @needs_llvm
 def test_compiled_code_is_refused(tmp_path):
-    llvm("llvm-mc", "-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-filetype=obj", "-o", tmp_path / "k.o", stdin=LOAD)
+    llvm(
+        "llvm-mc",
+        "-triple=amdgcn-amd-amdhsa",
+        "-mcpu=gfx1201",
+        "-filetype=obj",
+        "-o",
+        tmp_path / "k.o",
+        stdin=LOAD,
+    )
     assert "fix its source" in wavesim("fix", tmp_path / "k.o", status=2).stderr

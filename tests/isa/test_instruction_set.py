@@ -41,15 +41,21 @@ def sweep(target):
     kinds = {}
     for line in decoded:
         kinds.setdefault(re.sub(r"0x\w+|\b([vsa]\[?)?[\d:]+", r"\1", line), []).append(line)
-    return llvm_mc(target, stdin="\n".join(line for lines in kinds.values() for line in lines[::len(lines) // 4 + 1])).stdout
+    return llvm_mc(
+        target, stdin="\n".join(line for lines in kinds.values() for line in lines[:: len(lines) // 4 + 1])
+    ).stdout
 
 
 @pytest.fixture(scope="module", params=TARGETS)
 def instruction_set(request):
     """A target, and lines that LLVM both prints and takes back."""
-    path = cached_file(Path(__file__).read_text() + request.param, ".txt", lambda to: to.write_text(sweep(request.param)))
+    path = cached_file(
+        Path(__file__).read_text() + request.param, ".txt", lambda to: to.write_text(sweep(request.param))
+    )
     lines = instruction_lines(path.read_text())
-    return request.param, [line for line in lines if not re.search(r"^s_c?branch|^s_call|^s_subvector|Invalid", line)]
+    return request.param, [
+        line for line in lines if not re.search(r"^s_c?branch|^s_call|^s_subvector|Invalid", line)
+    ]
 
 
 def mnemonics_of(target):
@@ -67,7 +73,9 @@ def test_every_instruction_is_read(instruction_set):
 
 def test_the_sweep_reaches_nearly_every_mnemonic(instruction_set):
     target, lines = instruction_set
-    swept = {re.sub("_e32|_e64|_dpp|_sdwa", "", half.split()[0]) for line in lines for half in line.split("::")}
+    swept = {
+        re.sub("_e32|_e64|_dpp|_sdwa", "", half.split()[0]) for line in lines for half in line.split("::")
+    }
     own, _ = mnemonics_of(target)
     assert len(own & swept) >= (0.97 if target == "gfx1201" else 0.85) * len(own), sorted(own - swept)
 
