@@ -136,3 +136,9 @@ struct statement *program_add_statements(struct program *program, uint32_t count
 struct function *program_add_function(struct program *program, struct span name, uint32_t first);
 /* Last step: gives each function its end, and for those with no descriptor, its kind and wave size. */
 void program_finish(struct program *program);
+
+/* Where a search back from a statement stops: less than `reach` away, and not before `first`. */
+static inline uint32_t look_back_to(uint32_t statement, uint32_t reach, uint32_t first)
+{
+    return MAX(first, statement - MIN(statement, reach - 1));
+}

@@ -116,26 +116,26 @@ bool scoreboard_join(struct scoreboard *into, const struct scoreboard *from)
     return changed || into->count > known;
 }
 
-/* Dropping leaves the register sets too large, until a search that finds nothing refreshes them. */
-#define DROP_CLAIMS(board, claim, condition)                                          \
-    do {                                                                              \
-        uint32_t kept = 0;                                                            \
-        for (struct claim *claim = (board)->claims,                                   \
-                          *end = (board)->count ? (claim) + (board)->count : (claim); \
-             (claim) < end; (claim)++)                                                \
-            if (!(condition))                                                         \
-                (board)->claims[kept++] = *(claim);                                   \
-        (board)->count = kept;                                                        \
+/* Drops each `claim` that meets the condition. That leaves the register sets too large, until a search that
+ * finds nothing refreshes them. */
+#define DROP_CLAIMS(board, condition)                                                                       \
+    do {                                                                                                    \
+        uint32_t kept = 0;                                                                                  \
+        for (struct claim *claim = (board)->claims, *end = (board)->count ? claim + (board)->count : claim; \
+             claim < end; claim++)                                                                          \
+            if (!(condition))                                                                               \
+                (board)->claims[kept++] = *claim;                                                           \
+        (board)->count = kept;                                                                              \
     } while (0)
 
 void claims_drop_if(struct scoreboard *board, claim_test test, const void *context)
 {
-    DROP_CLAIMS(board, claim, test(claim, context));
+    DROP_CLAIMS(board, test(claim, context));
 }
 
 void claims_drop_streams(struct scoreboard *board, uint32_t streams)
 {
-    DROP_CLAIMS(board, claim, streams >> claim->stream & 1);
+    DROP_CLAIMS(board, streams >> claim->stream & 1);
 }
 
 void claims_age(struct scoreboard *board, const struct counter_rules *rules, enum stream stream)
@@ -152,9 +152,8 @@ void claims_age(struct scoreboard *board, const struct counter_rules *rules, enu
             any_complete |= ++claim->done_age >= limit;
     }
     if (any_complete)
-        DROP_CLAIMS(board, claim,
-                    (claim->stream == stream && claim->age >= limit) ||
-                        (claim->done_stream == stream && claim->done_age >= limit));
+        DROP_CLAIMS(board, (claim->stream == stream && claim->age >= limit) ||
+                               (claim->done_stream == stream && claim->done_age >= limit));
 }
 
 void claims_age_replays(struct scoreboard *board, enum stream stream)
@@ -194,16 +193,16 @@ static bool retires(const struct wait *wait, const struct counter_rules *rules, 
 void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules, const struct wait *wait)
 {
     uint32_t before = board->count;
-    DROP_CLAIMS(board, claim,
-                retires(wait, rules, claim->stream, claim->age) ||
-                    retires(wait, rules, claim->done_stream, claim->done_age) || is_overtaken(wait, claim));
+    DROP_CLAIMS(board, retires(wait, rules, claim->stream, claim->age) ||
+                           retires(wait, rules, claim->done_stream, claim->done_age) ||
+                           is_overtaken(wait, claim));
     if (board->count < before)
         claims_refresh(board);
 }
 
 void scoreboard_assume(struct scoreboard *board, uint32_t known, uint32_t excluded)
 {
-    DROP_CLAIMS(board, claim, claim->guards & excluded);
+    DROP_CLAIMS(board, claim->guards & excluded);
     board->guards = (board->guards & ~excluded) | known;
     for (uint32_t i = 0; i < board->count; i++)
         board->claims[i].guards |= known;

@@ -183,9 +183,8 @@ static unsigned count_waited(const struct writer *writer, uint32_t statement, en
 static void note_weak_wait(const struct writer *writer, struct finding *finding, const struct hazard *hazard)
 {
     enum counter counter = writer->rules->streams[hazard->stream].counter;
-    for (uint32_t i = hazard->statement;
-         i-- > 0 && i != hazard->cause && hazard->statement - i < WEAK_WAIT_SEARCH;) {
-        if (action_transfers_control(instruction_at(writer, i)->opcode->action) ||
+    for (uint32_t i = hazard->statement, stop = look_back_to(i, WEAK_WAIT_SEARCH, 0); i-- > stop;) {
+        if (i == hazard->cause || action_transfers_control(instruction_at(writer, i)->opcode->action) ||
             program_label_at(writer->program, i + 1))
             return;
         unsigned count = count_waited(writer, i, counter);

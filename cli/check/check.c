@@ -112,7 +112,8 @@ static bool prepare(struct session *session)
         return false;
     if (flags->jobs < 1 || flags->jobs > MOST_JOBS)
         return cli_fail("--jobs takes a number from 1 to %d", MOST_JOBS), false;
-    if (flags->baseline && !(session->accepted = load_baseline(flags->baseline)))
+    session->accepted = flags->baseline ? load_baseline(flags->baseline) : NULL;
+    if (flags->baseline && !session->accepted)
         return false;
     if (!cli_may_write("--write-baseline", flags->new_baseline))
         return false;

@@ -8,14 +8,15 @@ const bool name_letters[256] = {
 void cursor_skip_blanks(struct cursor *cursor)
 {
     while (cursor->at < cursor->end) {
-        const char *at = cursor->at, *close;
+        const char *at = cursor->at;
         bool has_pair = cursor->end - at >= 2;
+        const char *close =
+            has_pair && memcmp(at, "/*", 2) == 0 ? memmem(at + 2, cursor->end - at - 2, "*/", 2) : NULL;
         if (g_ascii_isspace(*at))
             cursor->at++;
         else if (has_pair && memcmp(at, "\xc2\xa0", 2) == 0)
             cursor->at += 2;
-        else if (has_pair && memcmp(at, "/*", 2) == 0 &&
-                 (close = memmem(at + 2, cursor->end - at - 2, "*/", 2)))
+        else if (close)
             cursor->at = close + 2;
         else
             return;

@@ -238,16 +238,13 @@ bool operand_parse(struct cursor *cursor, const struct operand_context *context,
     unsigned flags = cursor_peek(cursor) == '-' && take_negation(cursor, context) ? OPERAND_NEG : 0;
     char closers[3];
     unsigned depth = 0;
-    for (int flag; depth < sizeof closers; depth++) {
-        if (cursor_accept(cursor, '|')) {
-            flags |= OPERAND_ABS;
-            closers[depth] = '|';
-        } else if ((flag = take_wrapper(cursor)) >= 0) {
-            flags |= flag;
-            closers[depth] = ')';
-        } else {
+    for (; depth < sizeof closers; depth++) {
+        bool is_bar = cursor_accept(cursor, '|');
+        int flag = is_bar ? OPERAND_ABS : take_wrapper(cursor);
+        if (flag < 0)
             break;
-        }
+        flags |= flag;
+        closers[depth] = is_bar ? '|' : ')';
     }
     if (!parse_bare(cursor, context, depth && closers[depth - 1] == '|', parsed))
         return false;

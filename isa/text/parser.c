@@ -358,10 +358,12 @@ const struct instruction *parser_parse(struct parser *parser, struct span text, 
 
     struct instruction *instruction = parse_half(parser, &cursor, text);
     if (instruction && is_dual(instruction)) {
-        if (!(cursor_accept(&cursor, ':') && cursor_accept(&cursor, ':')))
-            return cursor_fail_expecting(&cursor, "'::' and a second v_dual instruction"), NULL;
+        for (int colons = 0; colons < 2; colons++)
+            if (!cursor_accept(&cursor, ':'))
+                return cursor_fail_expecting(&cursor, "'::' and a second v_dual instruction"), NULL;
         struct span second = cursor_upcoming(&cursor);
-        if (!(instruction->dual = parse_half(parser, &cursor, text)))
+        instruction->dual = parse_half(parser, &cursor, text);
+        if (!instruction->dual)
             return NULL;
         if (!is_dual(instruction->dual))
             return cursor_fail(&cursor, second, "only a v_dual instruction may follow '::'"), NULL;

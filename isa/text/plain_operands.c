@@ -28,9 +28,10 @@ static inline const char *take_register(const char *at, const char *end, struct 
     if (at < end && *at == '[') {
         at = take_small_number(at + 1, end, &first);
         at = at && at < end && *at == ':' ? take_small_number(at + 1, end, &last) : NULL;
-        if (!at || at == end || *at++ != ']' || last - first >= WIDEST_REGISTER ||
+        if (!at || at == end || *at != ']' || last - first >= WIDEST_REGISTER ||
             (!is_vector && first % scalar_alignment(last - first + 1)))
             return NULL;
+        at++;
     } else {
         at = take_small_number(at, end, &first);
         last = first;

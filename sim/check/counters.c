@@ -25,7 +25,7 @@ static int64_t constant_m0(const struct inspection *inspection, uint32_t stateme
 {
     enum { REACH = 32 };
     uint32_t first = inspection->blocks->all[block_of(inspection->blocks, statement)].first;
-    for (uint32_t i = statement; i-- > first && statement - i < REACH;) {
+    for (uint32_t i = statement, stop = look_back_to(statement, REACH, first); i-- > stop;) {
         const struct instruction *instruction = instruction_at(inspection, i);
         if (!instruction->has_result || instruction->operands[0].reg != REG_M0)
             continue;

@@ -13,6 +13,7 @@ const struct effects *inspection_learn_effects(struct inspection *inspection,
         effects.tag |= synchronising_tag(inspection->program->target, instruction);
     /* Most instructions are plain arithmetic, and can share one entry. */
     const struct effects **recent = &workspace->recent_effects[instruction->opcode->unit];
+    /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal padding costs only a second entry. */
     if (!*recent || memcmp(*recent, &effects, sizeof effects) != 0)
         *recent = arena_copy(&workspace->effects_arena, &effects, sizeof effects);
     return workspace->effects[instruction->id] = *recent;

@@ -36,7 +36,8 @@ def growth(bench):
                 path.write_text(shapes.kernel(shape, size))
                 taken.append(bench.measure(bench.wavesim, command, path, runs=3, statuses=(0, 1)))
             time, memory = taken[1].cpu_seconds / taken[0].cpu_seconds, taken[1].peak_mib / taken[0].peak_mib
-            text = f"{taken[1].cpu_seconds:.2f} s, {taken[1].peak_mib:.0f} MiB: {time:.1f} and {memory:.1f} times a tenth"
+            text = f"{taken[1].cpu_seconds:.2f} s, {taken[1].peak_mib:.0f} MiB: "
+            text += f"{time:.1f} and {memory:.1f} times a tenth"
             bench.report(
                 f"{command}: 600,000 instructions of {shape}", text, max(time, memory) <= MOST_GROWTH
             )
@@ -47,7 +48,8 @@ def mutation(bench):
         made = mutants.mutate(corpus.kernels(23, 20, target, "-O2"), target)
         early = [mutant for mutant in made if mutants.reads_too_early(mutant, target)]
         caught, early_caught = (sum(mutant.is_caught for mutant in some) for some in (made, early))
-        text = f"{caught} of {len(made)} ({caught / len(made):.0%}); of those that surely read early, {early_caught} of {len(early)}"
+        text = f"{caught} of {len(made)} ({caught / len(made):.0%}); "
+        text += f"of those that surely read early, {early_caught} of {len(early)}"
         bench.report(f"mutants caught on {target}", text, early_caught == len(early))
         for kind, count in Counter(
             mutants.kind_of_survivor(mutant) for mutant in made if not mutant.is_caught

@@ -1,4 +1,6 @@
-"""Times whole processes side by side. Each module in this folder has a `run(bench)`; scripts/bench calls them."""
+"""Times whole processes side by side.
+
+Each module in this folder has a `run(bench)`; scripts/bench calls them."""
 
 import os
 import statistics

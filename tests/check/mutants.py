@@ -36,9 +36,8 @@ def counts_of(line):
         }
     if not WAIT.match(name) or "depctr" in name:
         return {}
-    counters, value = re.findall(r"([a-z]+)cnt", name[len("s_wait") :].replace("cnt_vs", "vs")), int(
-        operand.split()[-1], 0
-    )
+    counters = re.findall(r"([a-z]+)cnt", name.removeprefix("s_wait").replace("cnt_vs", "vs"))
+    value = int(operand.split()[-1], 0)
     return {
         OLD_NAMES.get(counter, counter): value >> 8 * i & 63 for i, counter in enumerate(reversed(counters))
     }
@@ -68,7 +67,7 @@ def counters_of(line, is_gfx12):
 
 
 def reads_too_early(mutant, target):
-    """Whether, in the wait's own basic block, an instruction surely reads a register whose load no wait covers.
+    """Whether an instruction in the wait's basic block surely reads a register whose load no wait covers.
 
     Every operation that may be on a counter is taken to age the load, so this errs towards "no"."""
     start = mutant.index
@@ -117,7 +116,7 @@ def mutate(path, target):
         add(f"original{number}", lines)
         for index, line in enumerate(lines):
             for change in changes_of(line) if counts_of(line) else []:
-                add(f"mutant{len(mutants)}", [*lines[:index], change, *lines[index + 1 :]])
+                add(f"mutant{len(mutants)}", [change if i == index else old for i, old in enumerate(lines)])
                 mutants.append((number, Mutant(lines, index, change)))
     report = wavesim_json("check", "--target", target, "-", stdin="".join(parts))
     assert not report["unreadable"], report["unreadable"]

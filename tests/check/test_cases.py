@@ -1,4 +1,6 @@
-"""Small kernels after public bug reports: NAME.bad.s has one fault, on the line marked BUG; NAME.good.s has none."""
+"""Small kernels after public bug reports.
+
+NAME.bad.s has one fault, on the line marked BUG; NAME.good.s has none."""
 
 from pathlib import Path
 

@@ -17,12 +17,10 @@ MEMORY = "vload|vstore_half|async_work|atom_"
 
 def is_llvms_own_fault(finding):
     """The manual describes each. They are told by their signs, so that nothing else gets through."""
-    if (
-        finding["rule"] == "sys-store"
-        or re.search("va_vdst|vm_vsrc", finding.get("mend", ""))
-        and finding["rule"] == "disputed-order"
-    ):
+    if finding["rule"] == "sys-store":
         return True
+    if finding["rule"] == "disputed-order":
+        return bool(re.search("va_vdst|vm_vsrc", finding.get("mend", "")))
     if finding["rule"] == "release-write-back":
         return finding["notes"][0]["instruction"].startswith("buffer_wbl2")
     return finding["rule"].startswith("barrier-") and any(
@@ -83,9 +81,8 @@ def test_every_mutant_that_reads_too_early_is_caught(target):
     made = mutants.mutate(corpus.kernels(5, 5, target, "-O2"), target)
     early = [mutant for mutant in made if mutants.reads_too_early(mutant, target)]
     assert len(early) > 50
-    assert [
-        mutant.lines[max(mutant.index - 8, 0) : mutant.index + 4] for mutant in early if not mutant.is_caught
-    ] == []
+    missed = [mutant for mutant in early if not mutant.is_caught]
+    assert [mutant.lines[slice(max(mutant.index - 8, 0), mutant.index + 4)] for mutant in missed] == []
 
 
 @pytest.mark.parametrize("target", corpus.FAMILIES)
@@ -105,13 +102,19 @@ def test_llvm_22_counts_a_load_to_lds_on_the_wrong_counter():
 
 
 def test_llvm_22_does_not_wait_for_inline_assembly():
-    source = """kernel void k(global int *p) { int x; __asm__("global_load_b32 %0, %1, off" : "=v"(x) : "v"(p)); p[1] = x; }"""
+    source = """kernel void k(global int *p) {
+        int x;
+        __asm__("global_load_b32 %0, %1, off" : "=v"(x) : "v"(p));
+        p[1] = x;
+    }"""
     result = wavesim("check", compile_for_gpu(source, "gfx1201", "-O2", language="cl"), status=1)
     assert "[missing-wait]" in result.stdout
 
 
 def test_llvm_22_does_not_wait_for_its_own_write_back():
-    source = """kernel void k(global int *f) { __scoped_atomic_store_n(f + __builtin_amdgcn_workitem_id_x(), f[99], 3, 1); }"""
+    source = """kernel void k(global int *f) {
+        __scoped_atomic_store_n(f + __builtin_amdgcn_workitem_id_x(), f[99], 3, 1);
+    }"""
     findings = wavesim_json("check", compile_for_gpu(source, "gfx942", "-O2", language="cl"))["findings"]
     assert {(finding["rule"], finding["severity"]) for finding in findings} == {
         ("release-write-back", "warning")

@@ -17,14 +17,18 @@ CASES = {
     "nothing to do": f"{LOAD}|s_wait_loadcnt 0x0|s_wait_dscnt 0|{USE}",
     "tightened": f"{LOAD}|-\ts_wait_loadcnt 0x1 // why|+\ts_wait_loadcnt 0 // why|s_delay_alu 1|{USE}",
     "combined": f"{LOAD}|ds_load_b32 v2, v0|+s_wait_loadcnt_dscnt 0x0|v_add_f32 v3, v1, v2",
-    "joined to another": f"{LOAD}|ds_load_b32 v2, v0|-s_wait_dscnt 0|+s_wait_loadcnt_dscnt 0x0|v_add_f32 v3, v1, v2",
-    "old counters": f"{GFX942}|global_load_dword v1, v0, s[0:1]|-s_waitcnt lgkmcnt(2)|+s_waitcnt vmcnt(0) lgkmcnt(2)|{USE}",
+    "joined to another": f"{LOAD}|ds_load_b32 v2, v0|-s_wait_dscnt 0|"
+    "+s_wait_loadcnt_dscnt 0x0|v_add_f32 v3, v1, v2",
+    "old counters": f"{GFX942}|global_load_dword v1, v0, s[0:1]|-s_waitcnt lgkmcnt(2)|"
+    f"+s_waitcnt vmcnt(0) lgkmcnt(2)|{USE}",
     "after the label": f"{LOAD}|s_cbranch_scc1 on|s_wait_dscnt 1|-on: {USE}|+on: s_wait_loadcnt 0|+{USE}",
-    "one wait for a loop": f"{SECOND}|top:|+s_wait_loadcnt 0|{USE}|v_mov_b32 v4, v2|{LOAD}|s_cbranch_scc1 top",
+    "one wait for a loop": f"{SECOND}|top:|+s_wait_loadcnt 0|{USE}|v_mov_b32 v4, v2|"
+    f"{LOAD}|s_cbranch_scc1 top",
     "before the clause": f"{LOAD}|+s_wait_loadcnt 0|s_clause 1|{SECOND}|global_load_b32 v4, v1, s[0:1]",
-    "clause ended": f"-s_clause 2|+s_clause 0x1|{LOAD}|{SECOND}|+s_wait_loadcnt 1|global_load_b32 v4, v1, s[0:1]",
-    "barrier covers the register": "ds_load_b32 v1, v0|ds_store_b32 v0, v2|+s_wait_dscnt 0|s_barrier_signal -1|"
-    f"s_barrier_wait -1|{USE}|ds_load_b32 v4, v0",
+    "clause ended": f"-s_clause 2|+s_clause 0x1|{LOAD}|{SECOND}|+s_wait_loadcnt 1|"
+    "global_load_b32 v4, v1, s[0:1]",
+    "barrier covers the register": "ds_load_b32 v1, v0|ds_store_b32 v0, v2|+s_wait_dscnt 0|"
+    f"s_barrier_signal -1|s_barrier_wait -1|{USE}|ds_load_b32 v4, v0",
     "fence": "global_store_b32 v0, v1, s[0:1]|; wavesim: fence .acq_rel, .system, .global|"
     "+global_wb scope:SCOPE_SYS|+s_wait_storecnt 0|+global_inv scope:SCOPE_SYS|s_endpgm",
     "allowed": f"{LOAD}|{USE} ; wavesim: allow missing-wait on purpose",
@@ -87,7 +91,8 @@ def test_force_zero_waits_before_every_instruction():
 @needs_llvm
 def test_numeric_branch_offsets_follow_the_code():
     before, after = sides(
-        f"-s_cbranch_scc1 5|+s_cbranch_scc1 6|{LOAD}|+s_wait_loadcnt 0|{USE}|-s_cbranch_vccz -5|+s_cbranch_vccz -6|s_endpgm"
+        f"-s_cbranch_scc1 5|+s_cbranch_scc1 6|{LOAD}|+s_wait_loadcnt 0|{USE}|"
+        "-s_cbranch_vccz -5|+s_cbranch_vccz -6|s_endpgm"
     )
     assert wavesim("fix", "-", stdin=before, status=0).stdout == after
 

@@ -113,8 +113,11 @@ static void follow_getpc(struct builder *builder, uint32_t start)
                 settle(builder, i, target);
             is_consumed = action == ACTION_INDIRECT_JUMP && operand->reg == pointer.reg;
         }
-        if (action == ACTION_BRANCH && (i = follow_branch(builder, i, &values)) != NO_STATEMENT)
+        uint32_t next = action == ACTION_BRANCH ? follow_branch(builder, i, &values) : NO_STATEMENT;
+        if (next != NO_STATEMENT) {
+            i = next;
             continue;
+        }
         if (action_transfers_control(action) ||
             (action == ACTION_GET_PC && steps && instruction->operands[0].reg == pointer.reg))
             break;

@@ -17,7 +17,7 @@ void note_earlier_use(const struct inspection *inspection, struct finding *findi
     enum { REACH = 500 };
     uint32_t statement = finding->place.statement,
              first = program_function_at(inspection->program, statement)->first;
-    for (uint32_t i = statement; i-- > first && statement - i < REACH;) {
+    for (uint32_t i = statement, stop = look_back_to(statement, REACH, first); i-- > stop;) {
         const struct instruction *instruction = instruction_at(inspection, i);
         if ((units >> instruction->opcode->unit & 1) && operand_with(instruction, reg, flags)) {
             finding_add_note(finding, inspection->program, i, "%s %s", register_name(reg, 1).text, message);

@@ -85,7 +85,8 @@ static int partly_forwarded(const struct pass *pass, uint32_t statement)
     const struct instruction *reader = instruction_at(pass->inspection, statement);
     bool is_settled[VGPRS] = {0}, passed_exec = false;
     int valus = 0, second_write = -1;
-    for (uint32_t i = statement; i-- > pass->inspection->function->first && statement - i < REACH;) {
+    uint32_t first = pass->inspection->function->first;
+    for (uint32_t i = statement, stop = look_back_to(statement, REACH, first); i-- > stop;) {
         const struct instruction *instruction = instruction_at(pass->inspection, i);
         enum unit unit = instruction->opcode->unit;
         if (unit >= UNIT_DS || instruction->opcode->action > ACTION_BRANCH ||
