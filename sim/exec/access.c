@@ -11,7 +11,8 @@ static unsigned lanes_up_to_last(uint64_t lanes)
     return 64 - __builtin_clzll(lanes | 1);
 }
 
-static void describe_global(const struct access_plan *plan, const struct wave *wave, struct access *access)
+VECTORISED static void describe_global(const struct access_plan *plan, const struct wave *wave,
+                                       struct access *access)
 {
     struct access_part *part = &access->parts[0];
     uint64_t base = place_scalar(&plan->base, wave) + (uint64_t)(int64_t)plan->offset[0];
@@ -46,7 +47,8 @@ static inline void add_offsets(uint64_t *restrict addresses, const uint32_t *res
         addresses[lane] = base + (offsets[lane] << scale);
 }
 
-static void describe_local(const struct access_plan *plan, const struct wave *wave, struct access *access)
+VECTORISED static void describe_local(const struct access_plan *plan, const struct wave *wave,
+                                      struct access *access)
 {
     uint32_t buffer[MAX_LANES], base = (uint32_t)place_scalar(&plan->base, wave);
     const uint32_t *offsets = place_words(&plan->lane_offset, wave, buffer);

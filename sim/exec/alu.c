@@ -1,5 +1,6 @@
 /* Executes passes. */
 #include "sim/exec/alu.h"
+#include "sim/exec/formulas/wordwise.h"
 #include "sim/exec/mode.h"
 
 #include <fenv.h>
@@ -9,6 +10,8 @@ struct result {
     uint32_t low[MAX_LANES], high[MAX_LANES];
     uint64_t flags;
 };
+
+static const uint32_t zeros[MAX_LANES];
 
 static unsigned kept_denormals(const struct pass *pass, uint32_t mode, enum type type)
 {
@@ -31,7 +34,8 @@ static enum rounding rounding_of(const struct pass *pass, uint32_t mode)
     return mode_rounding(mode, pass->type == F64 ? F64 : type);
 }
 
-static void split_words(const uint64_t *restrict values, unsigned count, struct result *restrict result)
+VECTORISED static void split_words(const uint64_t *restrict values, unsigned count,
+                                   struct result *restrict result)
 {
     for (unsigned lane = 0; lane < count; lane++) {
         result->low[lane] = (uint32_t)values[lane];
@@ -57,19 +61,13 @@ static struct integers integers_of(const struct pass *pass)
 static void evaluate_integers(const struct pass *pass, const struct wave *wave, unsigned count,
                               struct result *result)
 {
-    uint64_t sources[MAX_SOURCES][MAX_LANES], values[MAX_LANES], flags = 0;
+    uint64_t sources[MAX_SOURCES][MAX_LANES], values[MAX_LANES];
     for (unsigned i = 0; i < MAX_SOURCES; i++)
         place_read(&pass->sources[i], wave, sources[i], count);
     struct integers in = integers_of(pass);
-    integer_formula *formula = pass->formula->integer;
-    for (unsigned lane = count; lane--;) {
-        in.a = sources[0][lane];
-        in.b = sources[1][lane];
-        in.c = sources[2][lane];
-        values[lane] = formula(&in);
-        flags = flags * 2 + in.flag;
-    }
-    result->flags = flags;
+    const struct formula *formula = pass->formula;
+    result->flags = formula->integers ? formula->integers(values, sources, &in, count)
+                                      : apply_to_integers(formula->integer, values, sources, in, count);
     finish_integers(pass, values, count, result);
 }
 
@@ -121,7 +119,9 @@ static void evaluate_reals(const struct pass *pass, const struct wave *wave, uns
     enum rounding rounding = rounding_of(pass, wave->mode);
     if (rounding != ROUND_NEAREST)
         fesetround(host_rounding[rounding]);
-    for (unsigned lane = count; lane--;) {
+    if (pass->formula->reals)
+        pass->formula->reals(values, sources, &in, count);
+    for (unsigned lane = pass->formula->reals ? 0 : count; lane--;) {
         in.a = sources[0][lane];
         in.b = sources[1][lane];
         in.c = sources[2][lane];
@@ -159,7 +159,7 @@ static void evaluate_dot(const struct pass *pass, const struct wave *wave, unsig
     finish_integers(pass, values, count, result);
 }
 
-static const uint32_t *flush_singles(const uint32_t *words, uint32_t *flushed, unsigned count)
+VECTORISED static const uint32_t *flush_singles(const uint32_t *words, uint32_t *flushed, unsigned count)
 {
     const uint32_t exponent = 0x7f800000, sign = 0x80000000;
     for (unsigned lane = 0; lane < count; lane++)
@@ -169,7 +169,6 @@ static const uint32_t *flush_singles(const uint32_t *words, uint32_t *flushed, u
 
 static inline void evaluate_shortcut(const struct pass *pass, const struct wave *wave, struct result *result)
 {
-    static const uint32_t zeros[MAX_LANES];
     uint32_t buffers[MAX_SOURCES][MAX_LANES];
     unsigned kept = pass->type == F32 ? mode_denormals(wave->mode, F32) : DENORM_KEEP_ALL;
     struct words in = {{zeros, zeros, zeros}, formats[pass->type].is_signed, pass->formula->parameter};
@@ -245,6 +244,55 @@ void alu_compute(const void *alu_plan, struct wave *wave, uint64_t lanes)
         else if (pass->flag.kind == PLACE_SCALAR)
             wave->scalar[REG_SCC] = results[i].flags & 1;
     }
+}
+
+/* Computes the 32 lanes from `base` on, and returns their flags. */
+static ALWAYS_INLINE uint32_t evaluate_half(const struct pass *pass, const struct wave *wave, unsigned base,
+                                            uint32_t *result)
+{
+    uint32_t buffers[MAX_SOURCES][32];
+    struct words in = {{zeros, zeros, zeros}, formats[pass->type].is_signed, pass->formula->parameter};
+#pragma GCC unroll 3
+    for (unsigned i = 0; i < MAX_SOURCES; i++) {
+        const struct place *place = &pass->sources[i];
+        if (place->kind == PLACE_VECTOR && place->plain) {
+            in.source[i] = wave_register(wave, place->reg) + base;
+        } else if (place->kind != PLACE_NONE) {
+            place_fill_half(place, wave, base, buffers[i]);
+            in.source[i] = buffers[i];
+        }
+    }
+    return pass->shortcut(result, &in);
+}
+
+static ALWAYS_INLINE void store_half(const struct pass *pass, struct wave *wave, unsigned base,
+                                     uint64_t lanes, const uint32_t *result)
+{
+    if (pass->result.kind == PLACE_VECTOR)
+        merge_half(wave_register(wave, pass->result.reg) + base, result, (uint32_t)(lanes >> base),
+                   UINT32_MAX, 0);
+}
+
+VECTORISED void alu_compute_words(const void *alu_plan, struct wave *wave, uint64_t lanes)
+{
+    const struct alu_plan *plan = alu_plan;
+    if (G_UNLIKELY(wave->unknown || ((wave->mode ^ MODE_HOST_SINGLES) & plan->mode_mask))) {
+        alu_compute(plan, wave, lanes);
+        return;
+    }
+    const struct pass *pass = plan->passes;
+    uint64_t flags = 0;
+    for (unsigned base = 0; base < wave->lanes; base += 32) {
+        uint32_t first[32], second[32];
+        flags |= (uint64_t)evaluate_half(pass, wave, base, first) << base;
+        if (plan->pass_count > 1)
+            evaluate_half(pass + 1, wave, base, second);
+        store_half(pass, wave, base, lanes, first);
+        if (plan->pass_count > 1)
+            store_half(pass + 1, wave, base, lanes, second);
+    }
+    if (pass->flag.kind == PLACE_MASK)
+        wave_set_mask(wave, pass->flag.reg, flags & lanes);
 }
 
 void alu_compute_scalar(const void *alu_plan, struct wave *wave, uint64_t lanes)

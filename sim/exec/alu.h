@@ -26,11 +26,14 @@ enum { MAX_PASSES = 2 };
 
 struct alu_plan {
     unsigned pass_count;
+    uint32_t mode_mask; /* The bits of MODE that its shortcuts depend on. */
     struct pass passes[MAX_PASSES];
 };
 
 /* These take an alu_plan. */
 computation alu_compute;
+/* For passes with shortcuts and whole VGPRs as results, of which only the first has a flag. Faster. */
+computation alu_compute_words;
 /* For scalar passes of integer formulas only, and faster. */
 computation alu_compute_scalar;
 

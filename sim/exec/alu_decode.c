@@ -1,6 +1,7 @@
 /* Turns an arithmetic instruction into passes: finds its formula, and binds operands and modifiers to it. */
 #include "sim/exec/alu.h"
 #include "sim/exec/lanes.h"
+#include "sim/exec/mode.h"
 
 /* An instruction, or one half of a VOPD pair, with its operands sorted by what they are for. */
 struct binding {
@@ -246,6 +247,19 @@ static unsigned bind(const struct instruction *instruction, struct arena *arena,
     return count;
 }
 
+static computation *choose_computation(struct alu_plan *plan)
+{
+    if (plan->passes[0].scalar && plan->passes[0].formula->integer)
+        return alu_compute_scalar;
+    for (unsigned i = 0; i < plan->pass_count; i++) {
+        const struct pass *pass = &plan->passes[i];
+        if (!pass->shortcut || pass->result.kind == PLACE_SCALAR || (i > 0 && pass->flag.kind != PLACE_NONE))
+            return alu_compute;
+        plan->mode_mask |= pass->type == F32 ? MODE_SINGLES_MASK : 0;
+    }
+    return alu_compute_words;
+}
+
 bool alu_decode(const struct decoding *in, struct decoded *out)
 {
     if (moves_decode(in, out))
@@ -261,6 +275,6 @@ bool alu_decode(const struct decoding *in, struct decoded *out)
     plan->pass_count = count;
     memcpy(plan->passes, passes, count * sizeof *passes);
     out->plan = plan;
-    out->compute = passes[0].scalar && passes[0].formula->integer ? alu_compute_scalar : alu_compute;
+    out->compute = choose_computation(plan);
     return true;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/exec/spelling.h"
+#include "sim/exec/wave.h"
 
 enum { MAX_SOURCES = 3 };
 
@@ -34,6 +35,13 @@ struct words {
 };
 
 typedef uint32_t shortcut(uint32_t *restrict result, const struct words *in);
+
+/* A formula applied to the first `count` lanes of any type, in a loop that it is inlined in. `model` has all
+ * but the sources. The first returns the flags. */
+typedef uint64_t integer_batch(uint64_t *restrict values, uint64_t (*restrict sources)[MAX_LANES],
+                               const struct integers *model, unsigned count);
+typedef void real_batch(double *restrict values, double (*restrict sources)[MAX_LANES],
+                        const struct reals *model, unsigned count);
 
 /* What an operand may be besides a fixed enum type. */
 enum role {
@@ -74,6 +82,8 @@ struct formula {
     integer_formula *integer; /* Sees the bits of a float. */
     real_formula *real;
     shortcut *shortcut;
+    integer_batch *integers;
+    real_batch *reals; /* Only for a formula that has no use for `flag`. */
 };
 
 /* Each ends with an empty row. */

@@ -14,6 +14,12 @@ enum {
 
 enum { DENORM_KEEP_INPUT = 1, DENORM_KEEP_OUTPUT = 2, DENORM_KEEP_ALL = 3 };
 
+/* The fields for f32, and the value with which they ask for what the host's arithmetic does. */
+enum {
+    MODE_SINGLES_MASK = 3 << MODE_ROUND_32 | DENORM_KEEP_ALL << MODE_DENORM_32,
+    MODE_HOST_SINGLES = ROUND_NEAREST << MODE_ROUND_32 | DENORM_KEEP_ALL << MODE_DENORM_32,
+};
+
 static inline enum rounding mode_rounding(uint32_t mode, enum type type)
 {
     return (enum rounding)(mode >> (type == F32 ? MODE_ROUND_32 : MODE_ROUND_16_64) & 3);

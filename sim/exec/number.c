@@ -1,5 +1,7 @@
 #include "sim/exec/number.h"
 
+#include "base/vectorised.h"
+
 #include <math.h>
 
 const struct format formats[TYPE_COUNT] = {
@@ -44,8 +46,8 @@ static double widen_finite(enum type type, uint64_t magnitude)
 }
 
 /* The first loop is kept free of branches so that it is vectorised. */
-static void decode_narrow(enum type type, const uint64_t *restrict bits, double *restrict values,
-                          unsigned count)
+static ALWAYS_INLINE void decode_narrow(enum type type, const uint64_t *restrict bits,
+                                        double *restrict values, unsigned count)
 {
     unsigned sign_bit = type_bits(type) - 1;
     uint64_t special = first_special(type), magnitudes = low_bits(sign_bit), any_special = 0;
@@ -59,7 +61,7 @@ static void decode_narrow(enum type type, const uint64_t *restrict bits, double 
             values[i] = double_from_bits(double_bits(values[i]) | double_bits(INFINITY));
 }
 
-void numbers_decode(enum type type, const uint64_t *bits, double *values, unsigned count)
+VECTORISED void numbers_decode(enum type type, const uint64_t *bits, double *values, unsigned count)
 {
     if (type == F64) {
         memcpy(values, bits, count * sizeof *values);
@@ -75,8 +77,8 @@ void numbers_decode(enum type type, const uint64_t *bits, double *values, unsign
 }
 
 /* The bits of the nearest magnitude, or first_special if that is not finite. */
-static void round_to_nearest(enum type type, const double *restrict values, uint64_t *restrict bits,
-                             unsigned count)
+static ALWAYS_INLINE void round_to_nearest(enum type type, const double *restrict values,
+                                           uint64_t *restrict bits, unsigned count)
 {
     unsigned dropped = DOUBLE_MANTISSA - type_mantissa_bits(type);
     double limit = widen_finite(type, first_special(type)), least_normal = power_of_two(1 - type_bias(type));
@@ -109,17 +111,21 @@ static uint64_t redirect(struct encoding encoding, double value, uint64_t magnit
     return magnitude - (encoding.saturate && magnitude == special);
 }
 
-static void encode_narrow(struct encoding encoding, const double *values, uint64_t *bits, unsigned count)
+static ALWAYS_INLINE void encode_narrow(struct encoding encoding, const double *values, uint64_t *bits,
+                                        unsigned count)
 {
     unsigned sign_bit = type_bits(encoding.type) - 1;
     uint64_t special = first_special(encoding.type);
     round_to_nearest(encoding.type, values, bits, count);
-    for (unsigned i = 0; i < count; i++) {
+    uint64_t is_irregular = encoding.rounding != ROUND_NEAREST;
+    for (unsigned i = 0; i < count; i++)
+        is_irregular |= bits[i] == special;
+    for (unsigned i = 0; is_irregular && i < count; i++)
         if (bits[i] == special || encoding.rounding != ROUND_NEAREST)
             bits[i] = isfinite(values[i]) ? redirect(encoding, values[i], bits[i])
                                           : encode_special(encoding.type, values[i]);
+    for (unsigned i = 0; i < count; i++)
         bits[i] |= double_bits(values[i]) >> 63 << sign_bit;
-    }
 }
 
 static void encode_integers(enum type type, const double *values, uint64_t *bits, unsigned count)
@@ -131,7 +137,7 @@ static void encode_integers(enum type type, const double *values, uint64_t *bits
     }
 }
 
-void numbers_encode(struct encoding encoding, const double *values, uint64_t *bits, unsigned count)
+VECTORISED void numbers_encode(struct encoding encoding, const double *values, uint64_t *bits, unsigned count)
 {
     if (encoding.type == F64) {
         memcpy(bits, values, count * sizeof *values);
@@ -145,7 +151,7 @@ void numbers_encode(struct encoding encoding, const double *values, uint64_t *bi
     }
 }
 
-void numbers_flush(enum type type, uint64_t *bits, unsigned count)
+VECTORISED void numbers_flush(enum type type, uint64_t *bits, unsigned count)
 {
     uint64_t mantissa = low_bits(type_mantissa_bits(type));
     uint64_t exponent = low_bits(type_bits(type) - 1) & ~mantissa;

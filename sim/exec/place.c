@@ -108,37 +108,16 @@ bool place_decode_mask(struct place *place, const struct operand *operand)
     return ones || operand->kind == OPERAND_NULL || (operand->kind == OPERAND_INTEGER && !operand->integer);
 }
 
-static void fill_half(const struct place *place, const struct wave *wave, unsigned base,
-                      uint32_t *restrict words)
-{
-    if (place->kind == PLACE_VECTOR) {
-        const uint32_t *raw = wave_register(wave, place->reg) + base;
-        uint32_t shift = place->shift, keep = place->keep, flip = place->flip ^ place->sign,
-                 sign = place->sign;
-        for (unsigned lane = 0; lane < 32; lane++)
-            words[lane] = ((raw[lane] >> shift & keep) ^ flip) - sign;
-    } else if (place->kind == PLACE_MASK) {
-        uint32_t mask = wave->scalar[place->reg + base / 32];
-        for (unsigned lane = 0; lane < 32; lane++)
-            words[lane] = (mask & lane_bits[lane]) != 0;
-    } else if (place->kind == PLACE_LANE) {
-        for (unsigned lane = 0; lane < 32; lane++)
-            words[lane] = base + lane;
-    } else {
-        uint32_t value = (uint32_t)place_scalar(place, wave);
-        for (unsigned lane = 0; lane < 32; lane++)
-            words[lane] = value;
-    }
-}
-
-const uint32_t *place_fill_words(const struct place *place, const struct wave *wave, uint32_t *buffer)
+VECTORISED const uint32_t *place_fill_words(const struct place *place, const struct wave *wave,
+                                            uint32_t *buffer)
 {
     for (unsigned base = 0; base < wave->lanes; base += 32)
-        fill_half(place, wave, base, buffer + base);
+        place_fill_half(place, wave, base, buffer + base);
     return buffer;
 }
 
-void place_read(const struct place *place, const struct wave *wave, uint64_t *restrict values, unsigned count)
+VECTORISED void place_read(const struct place *place, const struct wave *wave, uint64_t *restrict values,
+                           unsigned count)
 {
     if (place->kind <= PLACE_SCALAR) {
         uint64_t value = place_scalar(place, wave);
@@ -158,21 +137,8 @@ void place_read(const struct place *place, const struct wave *wave, uint64_t *re
     }
 }
 
-static inline void write_half(uint32_t *restrict target, const uint32_t *restrict words, uint32_t lanes,
-                              uint32_t field, unsigned shift)
-{
-    if ((lanes & field) == UINT32_MAX) {
-        memcpy(target, words, 32 * sizeof *words);
-    } else if (lanes == 1) {
-        target[0] ^= (target[0] ^ words[0] << shift) & field;
-    } else {
-        for (unsigned lane = 0; lane < 32; lane++)
-            target[lane] ^= (target[lane] ^ words[lane] << shift) & (lanes & lane_bits[lane] ? field : 0);
-    }
-}
-
-void place_write(const struct place *place, struct wave *wave, uint64_t lanes, const uint32_t *low,
-                 const uint32_t *high)
+VECTORISED void place_write(const struct place *place, struct wave *wave, uint64_t lanes, const uint32_t *low,
+                            const uint32_t *high)
 {
     bool wide = place->keep > UINT32_MAX;
     if (place->kind != PLACE_VECTOR) {
@@ -183,9 +149,9 @@ void place_write(const struct place *place, struct wave *wave, uint64_t lanes, c
     uint32_t *target = wave_register(wave, place->reg);
     uint32_t field = (uint32_t)(place->keep << place->shift);
     for (unsigned base = 0; base < wave->lanes; base += 32) {
-        write_half(target + base, low + base, (uint32_t)(lanes >> base), field, place->shift);
+        merge_half(target + base, low + base, (uint32_t)(lanes >> base), field, place->shift);
         if (wide)
-            write_half(target + wave->lanes + base, high + base, (uint32_t)(lanes >> base), field, 0);
+            merge_half(target + wave->lanes + base, high + base, (uint32_t)(lanes >> base), field, 0);
     }
 }
 

@@ -1,5 +1,6 @@
 #include "sim/exec/wave.h"
 
+#include "base/vectorised.h"
 #include "sim/exec/mode.h"
 
 #include <string.h>
@@ -19,15 +20,9 @@ void wave_init(struct wave *wave, bool wave64, const struct descriptor *descript
     };
 }
 
-/* REG_PERMUTED lies in front of v0. */
-static uint32_t *vector_storage(const struct wave *wave)
-{
-    return wave->vector ? wave->vector - wave->lanes : NULL;
-}
-
 void wave_clear(struct wave *wave)
 {
-    g_free(vector_storage(wave));
+    g_free(wave->storage);
     g_free(wave->unknown);
     *wave = (struct wave){0};
 }
@@ -37,11 +32,15 @@ void wave_grow(struct wave *wave, unsigned vgpr_count)
     if (vgpr_count <= wave->vgpr_count)
         return;
     size_t count = (vgpr_count + VGPR_GRANULE - 1) / VGPR_GRANULE * VGPR_GRANULE;
-    size_t words = (count + 1) * wave->lanes;
-    size_t kept = wave->vector ? (wave->vgpr_count + 1) * wave->lanes : 0;
-    uint32_t *storage = g_renew(uint32_t, vector_storage(wave), words);
-    memset(storage + kept, 0, (words - kept) * sizeof *storage);
-    wave->vector = storage + wave->lanes;
+    /* REG_PERMUTED lies in front of v0. */
+    size_t register_bytes = wave->lanes * sizeof *wave->vector;
+    char *storage = g_malloc0((count + 1) * register_bytes + HOST_LINE_BYTES);
+    char *aligned = storage + -(uintptr_t)storage % HOST_LINE_BYTES;
+    if (wave->vector)
+        memcpy(aligned, wave->vector - wave->lanes, (wave->vgpr_count + 1) * register_bytes);
+    g_free(wave->storage);
+    wave->storage = storage;
+    wave->vector = (uint32_t *)(aligned + register_bytes);
     wave->vgpr_count = count;
 }
 

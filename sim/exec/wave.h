@@ -34,6 +34,7 @@ struct wave {
     uint32_t mode;  /* The MODE register. */
     unsigned lanes; /* 32 or 64 */
     unsigned vgpr_count;
+    void *storage;           /* What `vector` lies in. */
     uint32_t *vector;        /* Use wave_vgpr. */
     struct unknown *unknown; /* By register number. NULL until the first unknown value appears. */
 

@@ -1,11 +1,13 @@
 #include "sim/run/code.h"
 
+#include "sim/exec/number.h"
 #include "sim/run/gather.h"
 
 enum { WORKGROUP_BARRIER = -1 };
 /* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
  */
 enum { LOCAL_LEAD = 128, GLOBAL_LEAD = 48 };
+enum { LOOK_AHEAD = 24 };
 enum { SCALAR_WORK = 1, VECTOR_WORK = 4, SLOW_VECTOR_WORK = 24, MEMORY_WORK = 12, MATRIX_WORK = 128 };
 
 void code_init(struct code *code, const struct program *program, const struct function *function,
@@ -16,6 +18,7 @@ void code_init(struct code *code, const struct program *program, const struct fu
         .machine = machine,
         .is_kernel = function->is_kernel,
         .by_statement = g_new0(const struct decoded *, program->statement_count),
+        .vgprs_ahead = g_new0(uint64_t, program->statement_count + 1),
         .by_id = g_new0(const struct decoded *, program->instruction_count),
     };
     counter_rules_init(&code->rules, program, function);
@@ -26,6 +29,7 @@ void code_clear(struct code *code)
 {
     g_free(code->by_statement);
     g_free(code->by_id);
+    g_free(code->vgprs_ahead);
     decoder_clear(&code->decoder);
     arena_clear(&code->arena);
 }
@@ -72,6 +76,18 @@ static unsigned work_of(const struct opcode *opcode)
     return opcode->action != ACTION_COMPUTE || strstr(opcode->name, "f16") ? SLOW_VECTOR_WORK : VECTOR_WORK;
 }
 
+static void list_joinings(const struct counter_rules *rules, struct decoded *decoded)
+{
+    for (unsigned i = 0; i < decoded->effects.event_count; i++) {
+        const struct counter_event *event = &decoded->effects.events[i];
+        unsigned stream = event->stream;
+        if (event->weight > 0)
+            decoded->joinings[decoded->joining_count++] = (struct joining){
+                rules->streams[stream].counter, event->weight, rules->streams[stream].limit - event->weight,
+                rules->streams[stream].ordered};
+    }
+}
+
 const struct decoded *code_decode(struct code *code, uint32_t statement)
 {
     const struct instruction *instruction = code->program->statements[statement].instruction;
@@ -80,6 +96,7 @@ const struct decoded *code_decode(struct code *code, uint32_t statement)
         struct decoded *decoded = ARENA_NEW(&code->arena, struct decoded, 1);
         decoded->operation = decoder_operation(&code->decoder, statement);
         decoded->effects = effects_of(&code->rules, instruction);
+        list_joinings(&code->rules, decoded);
         decoded->timing = issue_timing_of(code->machine, instruction, code->rules.wave64, &code->arena);
         decoded->gather = gather_new(decoded->operation, &code->arena);
         decoded->kind = kind_of(decoded);
@@ -91,4 +108,21 @@ const struct decoded *code_decode(struct code *code, uint32_t statement)
         code->by_id[instruction->id] = decoded;
     }
     return code->by_statement[statement] = code->by_id[instruction->id];
+}
+
+uint64_t code_look_ahead(struct code *code, uint32_t statement)
+{
+    uint64_t vgprs = 1;
+    for (uint32_t i = statement; i < MIN(statement + LOOK_AHEAD, code->program->statement_count); i++) {
+        const struct instruction *instruction = code->program->statements[i].instruction;
+        if (i > statement && instruction->opcode->action == ACTION_BARRIER_WAIT)
+            break;
+        for (const struct instruction *half = instruction; half; half = half->dual)
+            for (const struct operand *operand = half->operands;
+                 operand < half->operands + half->operand_count; operand++)
+                if (operand->kind == OPERAND_REGISTER && operand->reg >= REG_VGPR &&
+                    operand->reg < REG_VGPR + 64)
+                    vgprs |= low_bits(operand->count) << (operand->reg - REG_VGPR);
+    }
+    return code->vgprs_ahead[statement] = vgprs;
 }

@@ -17,10 +17,20 @@ enum issue_kind {
     ISSUE_UNSUPPORTED,
 };
 
+/* A counter that an instruction adds to. */
+struct joining {
+    uint8_t counter; /* enum counter */
+    uint8_t weight;
+    uint8_t room; /* What the counter must be down to first. */
+    bool is_ordered;
+};
+
 struct decoded {
     const struct operation *operation;
     struct effects effects;
     struct issue_timing timing;
+    struct joining joinings[MAX_COUNTER_EVENTS];
+    uint8_t joining_count;
     struct gather *gather; /* Or NULL. */
     uint8_t kind;          /* enum issue_kind */
     uint8_t max_lead;      /* How many cycles ahead of the rest of the GPU its wave may be. */
@@ -36,6 +46,7 @@ struct code {
     struct counter_rules rules;
     struct decoder decoder;
     const struct decoded **by_statement, **by_id;
+    uint64_t *vgprs_ahead; /* By statement: 0 until it is asked for. */
     struct arena arena;
 };
 
@@ -54,4 +65,13 @@ static inline const struct decoded *code_at(struct code *code, uint32_t statemen
 static inline const struct opcode *decoded_opcode(const struct decoded *decoded)
 {
     return decoded->operation->instruction->opcode;
+}
+
+uint64_t code_look_ahead(struct code *code, uint32_t statement);
+
+/* A guess at which of the first 64 VGPRs a wave at the statement will use before it next has to wait. */
+static inline uint64_t code_vgprs_ahead(struct code *code, uint32_t statement)
+{
+    uint64_t vgprs = code->vgprs_ahead[statement];
+    return vgprs ? vgprs : code_look_ahead(code, statement);
 }

@@ -9,7 +9,7 @@ enum { TIMED_COUNTERS = COUNTER_EXP + 1, TIMED_COUNTER_MASK = (1 << TIMED_COUNTE
 struct counted {
     uint64_t done;
     uint32_t tick, statement;
-    uint32_t weight;
+    uint32_t weight; /* At least 1. */
 };
 
 /* A ring, in order of `done`. A zeroed one is empty; release `items` with g_free. */
@@ -27,6 +27,10 @@ static inline struct counted *counter_item(const struct counter_queue *queue, ui
 /* The operation whose end brings the counter down to `threshold`; NULL if a wait already has. */
 static inline const struct counted *counter_gate(const struct counter_queue *queue, unsigned threshold)
 {
+    if (queue->total <= threshold)
+        return NULL;
+    if (queue->total == queue->count)
+        return counter_item(queue, queue->total - threshold - 1);
     const struct counted *gate = NULL;
     for (uint32_t i = 0, total = queue->total; total > threshold; total -= gate->weight)
         gate = counter_item(queue, i++);
@@ -57,7 +61,7 @@ static inline uint64_t counter_add(struct counter_queue *queue, struct counted o
     if (ordered)
         operation.done = MAX(operation.done, counter_drained(queue));
     uint32_t place = queue->count++;
-    for (; place > 0 && counter_item(queue, place - 1)->done > operation.done; place--)
+    for (; !ordered && place > 0 && counter_item(queue, place - 1)->done > operation.done; place--)
         *counter_item(queue, place) = *counter_item(queue, place - 1);
     *counter_item(queue, place) = operation;
     queue->total += operation.weight;

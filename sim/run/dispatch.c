@@ -57,6 +57,7 @@ bool dispatcher_init(struct dispatcher *dispatcher, const struct launch *launch,
         .code = code,
         .workgroups = launch->grid[0] * launch->grid[1] * launch->grid[2],
         .waves_per_workgroup = waves,
+        .vgprs = vgprs,
         .simds_per_home = SIMDS_PER_WGP / homes,
         .workgroups_per_home = waves > 1 ? divide_up(machine->barriers_per_wgp, homes) : UINT_MAX,
         .waves_per_simd =
@@ -192,6 +193,7 @@ static void start_workgroup(struct dispatcher *dispatcher, struct gpu *gpu, unsi
         *free_from += gpu->machine->dispatch_interval;
         gpu_start_wave(gpu, group, wave, &launch->kernel->descriptor);
 
+        wave_grow(&wave->wave, dispatcher->vgprs);
         set_registers(launch, wave);
         wave->wave.hardware_id = hardware_id(gpu->machine, wgp, wave->simd, occupancy->waves[wave->simd]++);
         struct trace_placement placement = {wave->number, group->number, wave->cu, wave->simd % SIMDS_PER_CU};

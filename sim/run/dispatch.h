@@ -14,6 +14,7 @@ struct dispatcher {
     struct code *code;
     struct recorder *recorder;
     uint32_t workgroups, started, ended;
+    unsigned vgprs;
     unsigned waves_per_workgroup, clock_depth;
 
     /* A workgroup lives in one home: a WGP, or in CU mode a CU. */

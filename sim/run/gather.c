@@ -1,20 +1,23 @@
 #include "sim/run/gather.h"
 
+#include "base/vectorised.h"
 #include "sim/run/inquiry.h"
 
-enum { QUAD = 4, LANE_GROUP = 32 };
+enum { LANE_GROUP = 32 };
 
-/* What holds for every four neighbouring lanes. */
-enum quads { QUADS_ANY, QUADS_SHARE_AN_ADDRESS, QUADS_ARE_CONSECUTIVE };
+/* What holds for every eight neighbouring lanes. */
+enum octets { OCTETS_ANY, OCTETS_SHARE_AN_ADDRESS, OCTETS_ARE_CONSECUTIVE };
 
 struct gather {
     struct lds_word_load load;
-    enum quads quads;
+    enum octets octets;
     unsigned passes; /* 0 until a pattern has been learnt. */
     uint32_t misalignment;
+    bool is_uniform;
     /* These are relative to lane 0's address register. */
     unsigned extent_count;
-    struct extent extents[MAX_QUIET_EXTENTS];
+    struct quiet_extent extents[MAX_QUIET_EXTENTS]; /* Modulo the size of LDS. */
+    int64_t lowest, end;
     int32_t offsets[MAX_LANES];
 };
 
@@ -25,10 +28,10 @@ struct gather *gather_new(const struct operation *operation, struct arena *arena
                                                             : NULL;
 }
 
-static bool quads_have_stride(const struct gather *gather, unsigned lanes, int32_t stride)
+static bool octets_have_stride(const struct gather *gather, unsigned lanes, int32_t stride)
 {
     for (unsigned lane = 0; lane < lanes; lane++)
-        if (gather->offsets[lane] != gather->offsets[lane / QUAD * QUAD] + (int32_t)(lane % QUAD) * stride)
+        if (gather->offsets[lane] != gather->offsets[lane / OCTET * OCTET] + (int32_t)(lane % OCTET) * stride)
             return false;
     return true;
 }
@@ -45,42 +48,48 @@ void gather_learn(struct gather *gather, struct wave *wave, const struct footpri
         return;
     for (unsigned lane = 0; lane < wave->lanes; lane++)
         gather->offsets[lane] = (int32_t)(addresses[lane] - addresses[0]);
-    gather->quads = quads_have_stride(gather, wave->lanes, 0)   ? QUADS_SHARE_AN_ADDRESS
-                    : quads_have_stride(gather, wave->lanes, 4) ? QUADS_ARE_CONSECUTIVE
-                                                                : QUADS_ANY;
+    gather->octets = octets_have_stride(gather, wave->lanes, 0)   ? OCTETS_SHARE_AN_ADDRESS
+                     : octets_have_stride(gather, wave->lanes, 4) ? OCTETS_ARE_CONSECUTIVE
+                                                                  : OCTETS_ANY;
     gather->passes = passes;
     gather->misalignment = addresses[0] % 4;
     gather->extent_count = footprint->count;
-    for (unsigned i = 0; i < footprint->count; i++)
-        gather->extents[i] = (struct extent){footprint->extents[i].start - addresses[0],
-                                             footprint->extents[i].end - addresses[0]};
+    gather->is_uniform = detector_is_uniform(footprint, gather->load.size);
+    gather->lowest = INT64_MAX;
+    gather->end = (int64_t)footprint_end(footprint) - addresses[0];
+    for (unsigned i = 0; i < footprint->count; i++) {
+        const struct extent *extent = &footprint->extents[i];
+        gather->lowest = MIN(gather->lowest, (int64_t)extent->start - addresses[0]);
+        gather->extents[i] =
+            (struct quiet_extent){extent->start - addresses[0], extent->end - 1 - addresses[0]};
+    }
 }
 
-static bool has_pattern(const struct gather *gather, const uint32_t *addresses, unsigned lanes)
+static ALWAYS_INLINE bool has_pattern(const struct gather *gather, const uint32_t *addresses, unsigned lanes)
 {
     uint32_t base = addresses[0], difference = base % 4 ^ gather->misalignment;
     for (const int32_t *offsets = gather->offsets; offsets < gather->offsets + lanes;
          offsets += LANE_GROUP, addresses += LANE_GROUP)
-#pragma GCC unroll 8
+#pragma GCC unroll 4
         for (unsigned lane = 0; lane < LANE_GROUP; lane++)
             difference |= (addresses[lane] - base) ^ (uint32_t)offsets[lane];
     return difference == 0;
 }
 
-static inline void load_group(uint32_t *restrict result, const uint8_t *restrict bytes,
-                              const int32_t *restrict offsets, enum quads quads)
+static ALWAYS_INLINE void load_group(uint32_t *restrict result, const uint8_t *restrict bytes,
+                                     const int32_t *restrict offsets, enum octets octets)
 {
-    typedef uint32_t quad __attribute__((vector_size(QUAD * sizeof(uint32_t))));
-    if (quads == QUADS_ARE_CONSECUTIVE) {
+    if (octets == OCTETS_ARE_CONSECUTIVE) {
 #pragma GCC unroll 8
-        for (unsigned lane = 0; lane < LANE_GROUP; lane += QUAD)
-            memcpy(result + lane, bytes + offsets[lane], sizeof(quad));
-    } else if (quads == QUADS_SHARE_AN_ADDRESS) {
+        for (unsigned lane = 0; lane < LANE_GROUP; lane += OCTET)
+            memcpy(result + lane, bytes + offsets[lane], OCTET_BYTES);
+    } else if (octets == OCTETS_SHARE_AN_ADDRESS) {
 #pragma GCC unroll 8
-        for (unsigned lane = 0; lane < LANE_GROUP; lane += QUAD) {
+        for (unsigned lane = 0; lane < LANE_GROUP; lane += OCTET) {
             uint32_t word;
             memcpy(&word, bytes + offsets[lane], sizeof word);
-            memcpy(result + lane, &(quad){word, word, word, word}, sizeof(quad));
+            for (unsigned i = 0; i < OCTET; i++)
+                (result + lane)[i] = word;
         }
     } else {
 #pragma GCC unroll 8
@@ -89,8 +98,17 @@ static inline void load_group(uint32_t *restrict result, const uint8_t *restrict
     }
 }
 
-bool gather_issue(struct gpu *gpu, struct resident *resident, const struct gather *gather,
-                  struct completion *completion)
+static ALWAYS_INLINE void load_words(uint32_t *restrict result, const uint8_t *bytes,
+                                     const struct gather *restrict gather, unsigned lanes, enum octets octets)
+{
+    for (size_t first = 0; first < lanes; first += LANE_GROUP)
+        for (size_t word = 0; word < gather->load.word_count; word++)
+            load_group(result + word * lanes + first, bytes + gather->load.offsets[word],
+                       gather->offsets + first, octets);
+}
+
+VECTORISED bool gather_issue(struct gpu *gpu, struct resident *resident, const struct gather *gather,
+                             struct completion *completion)
 {
     const struct lds_word_load *load = &gather->load;
     struct workgroup *group = resident->group;
@@ -100,25 +118,28 @@ bool gather_issue(struct gpu *gpu, struct resident *resident, const struct gathe
         MAX(load->address + 1, load->result + load->word_count) > REG_VGPR + wave->vgpr_count)
         return false;
     const uint32_t *addresses = wave_register(wave, load->address);
-    uint64_t base = addresses[0], limit = MIN(gpu->lds_limit, group->lds.size);
-    struct footprint footprint;
-    footprint.count = gather->extent_count;
-    for (unsigned i = 0; i < footprint.count; i++) {
-        footprint.extents[i] =
-            (struct extent){gather->extents[i].start + base, gather->extents[i].end + base};
-        if (footprint.extents[i].start >= limit || footprint.extents[i].end > limit)
-            return false;
-    }
-    if (!has_pattern(gather, addresses, wave->lanes) ||
-        !detector_quiet_load(&resident->order, group->quiet, resident->statement, &footprint, load->size))
+    int64_t base = addresses[0], limit = (int64_t)MIN(gpu->lds_limit, group->lds.size);
+    if (base + gather->lowest < 0 || base + gather->end > limit ||
+        !has_pattern(gather, addresses, wave->lanes))
         return false;
+    struct quiet_read *read =
+        detector_quiet_load(&resident->order, group->quiet, resident->statement, gather->is_uniform);
+    if (!read)
+        return false;
+    read->extent_count = gather->extent_count;
+    for (unsigned i = 0; i < MAX_QUIET_EXTENTS; i++)
+        read->extents[i] =
+            (struct quiet_extent){gather->extents[i].first + base, gather->extents[i].last + base};
 
-    inquiry_note_load(gpu->inquiry, resident, SPACE_LDS, footprint.extents[0].start);
+    inquiry_note_load(gpu->inquiry, resident, SPACE_LDS, (uint16_t)(gather->extents[0].first + base));
     lds_book(gpu, resident, ACCESS_LOAD, load->word_count, gather->passes, completion);
     uint32_t *result = wave_register(wave, load->result);
-    for (unsigned word = 0; word < load->word_count; word++)
-        for (unsigned first = 0; first < wave->lanes; first += LANE_GROUP, result += LANE_GROUP)
-            load_group(result, group->lds.bytes + base + load->offsets[word], gather->offsets + first,
-                       gather->quads);
+    const uint8_t *bytes = group->lds.bytes + base;
+    if (gather->octets == OCTETS_ARE_CONSECUTIVE)
+        load_words(result, bytes, gather, wave->lanes, OCTETS_ARE_CONSECUTIVE);
+    else if (gather->octets == OCTETS_SHARE_AN_ADDRESS)
+        load_words(result, bytes, gather, wave->lanes, OCTETS_SHARE_AN_ADDRESS);
+    else
+        load_words(result, bytes, gather, wave->lanes, OCTETS_ANY);
     return true;
 }

@@ -1,5 +1,9 @@
 #include "sim/run/gpu.h"
 
+#include "base/vectorised.h"
+
+enum { MANY_EVENTS = 64 };
+
 void gpu_init(struct gpu *gpu, const struct machine *machine, unsigned wgp_count, struct memory *memory,
               struct jitter jitter)
 {
@@ -61,6 +65,7 @@ void gpu_start_wave(struct gpu *gpu, struct workgroup *group, struct resident *w
 {
     wave->event.kind = EVENT_WAVE;
     wave->group = group;
+    wave->alus = &group->wgp->simds[wave->simd];
     wave->cu = (group->wgp - gpu->wgps) * CUS_PER_WGP + wave->simd / SIMDS_PER_CU;
     wave->last_load = NO_STATEMENT;
     wave_init(&wave->wave, wave->code->rules.wave64, descriptor);
@@ -79,11 +84,44 @@ static void end_wave(struct gpu *gpu, struct resident *wave)
     barrier_leave(gpu, wave);
 }
 
+static ALWAYS_INLINE void prefetch(const void *start, size_t size)
+{
+#pragma GCC unroll 16
+    for (size_t offset = 0; offset < size; offset += HOST_LINE_BYTES)
+        __builtin_prefetch((const char *)start + offset);
+}
+
+/* Thousands of waves take short turns and outgrow the host's caches, so the state of the next is fetched
+ * while one runs: first what says where the rest is, and a turn later the rest. */
+static ALWAYS_INLINE void prefetch_coming_waves(const struct event_queue *events)
+{
+    if (events->count < MANY_EVENTS)
+        return;
+    const struct timed_event *heap = events->heap;
+    const struct resident *later = (struct resident *)heap[1 + (heap[2].cycle < heap[1].cycle)].event;
+    __builtin_prefetch(later);
+    __builtin_prefetch(&later->wave.vector);
+    if (heap[0].event->kind != EVENT_WAVE)
+        return;
+    const struct resident *next = (struct resident *)heap[0].event;
+    prefetch(next, offsetof(struct resident, scratch));
+    prefetch(next->wave.scalar, HOST_LINE_BYTES);
+    prefetch(&next->pipeline, offsetof(struct pipeline, ready));
+    prefetch(&next->pipeline.ready[FIRST_VECTOR_SLOT], 4 * HOST_LINE_BYTES);
+    prefetch(next->alus, 1);
+    size_t lanes = next->wave.lanes;
+    FOR_EACH_BIT(index, code_vgprs_ahead(next->code, next->statement)) {
+        prefetch(next->wave.vector + index * lanes, 32 * sizeof(uint32_t));
+        prefetch(next->wave.vector + index * lanes + lanes - 32, 32 * sizeof(uint32_t));
+    }
+}
+
 struct resident *gpu_advance(struct gpu *gpu, uint64_t work)
 {
     while (gpu_is_busy(gpu) && gpu->work < work) {
         struct timed_event next = event_queue_pop(&gpu->events);
         gpu->now = next.cycle;
+        prefetch_coming_waves(&gpu->events);
         if (next.event->kind == EVENT_REQUEST) {
             request_arrive(gpu, next.event);
             continue;

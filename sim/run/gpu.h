@@ -41,6 +41,7 @@ struct resident {
     uint32_t signals, barrier_waits;
     struct code *code;
     struct workgroup *group;
+    struct simd *alus;
     struct track *track;
 
     const struct scoreboard *board; /* One of the inquiry's. */

@@ -1,4 +1,5 @@
 /* One wave's progress through its instructions. */
+#include "sim/run/gather.h"
 #include "sim/run/inquiry.h"
 
 /* With the lead of an instruction, it stays within a port's window. */
@@ -6,7 +7,12 @@ enum { MAX_IDLE_LEAD = PORT_WORDS * 64 * 3 / 4 };
 
 #define FOR_EACH_COUNTER(counter, mask) FOR_EACH_LANE(counter, (mask) & TIMED_COUNTER_MASK)
 
-static void hold_for_wait(struct gpu *gpu, struct resident *wave, const struct effects *effects)
+#define FOR_EACH_JOINING(joining, decoded)                    \
+    for (const struct joining *joining = (decoded)->joinings; \
+         (joining) < (decoded)->joinings + (decoded)->joining_count; (joining)++)
+
+G_GNUC_NO_INLINE static void hold_for_wait(struct gpu *gpu, struct resident *wave,
+                                           const struct effects *effects)
 {
     const struct counted *last = NULL;
     unsigned reason = __builtin_ctz(effects->waited);
@@ -28,32 +34,19 @@ static void hold_for_wait(struct gpu *gpu, struct resident *wave, const struct e
         resident_stall(gpu, wave, reason, last->done);
 }
 
-/* What a counter must be down to before an operation may join it. */
-static unsigned room_for(const struct resident *wave, const struct counter_event *event)
-{
-    return wave->code->rules.streams[event->stream].limit - event->weight;
-}
-
-static enum counter counter_of(const struct resident *wave, const struct counter_event *event)
-{
-    return wave->code->rules.streams[event->stream].counter;
-}
-
 /* Moves the wave's cycle on to when the counters let its statement issue. Returns whether it then relies on
  * requests that may not have been performed yet. */
-G_GNUC_NO_INLINE static bool hold_for_counters(struct gpu *gpu, struct resident *wave,
-                                               const struct effects *effects)
+static bool hold_for_counters(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
 {
-    unsigned awaited = effects->waited;
+    unsigned awaited = decoded->effects.waited;
     if (awaited & TIMED_COUNTER_MASK)
-        hold_for_wait(gpu, wave, effects);
-    for (const struct counter_event *event = effects->events; event < effects->events + effects->event_count;
-         event++) {
-        const struct counted *gate =
-            counter_gate(&wave->counters[counter_of(wave, event)], room_for(wave, event));
+        hold_for_wait(gpu, wave, &decoded->effects);
+    FOR_EACH_JOINING(joining, decoded)
+    {
+        const struct counted *gate = counter_gate(&wave->counters[joining->counter], joining->room);
         if (gate) {
-            resident_stall(gpu, wave, counter_of(wave, event), gate->done);
-            awaited |= 1 << counter_of(wave, event);
+            resident_stall(gpu, wave, joining->counter, gate->done);
+            awaited |= 1 << joining->counter;
         }
     }
     return wave->requests > 0 && (awaited & (1 << COUNTER_LOAD | 1 << COUNTER_STORE));
@@ -71,7 +64,7 @@ static bool hold(struct gpu *gpu, struct resident *wave, const struct decoded *d
             wave->cycle += jitter_delay(&gpu->jitter, wave->is_host ? gpu->machine->gl2_latency
                                                                     : gpu->machine->lds_load_latency);
         uint64_t before = wave->cycle;
-        if (hold_for_counters(gpu, wave, &decoded->effects) || gpu->jitter.is_wild)
+        if (hold_for_counters(gpu, wave, decoded) || gpu->jitter.is_wild)
             return wave->cycle <= gpu->now;
         *idle = MIN(*idle + wave->cycle - before, MAX_IDLE_LEAD);
         if (decoded->timing.is_memory)
@@ -126,25 +119,23 @@ G_GNUC_NO_INLINE static void check_registers(struct gpu *gpu, struct resident *w
     inquiry_hazards(gpu->inquiry, wave, first);
 }
 
-static void join_counters(struct gpu *gpu, struct resident *wave, const struct effects *effects,
-                          const struct completion *completion)
+static inline void join_counters(struct gpu *gpu, struct resident *wave, const struct decoded *decoded,
+                                 const struct completion *completion)
 {
-    for (const struct counter_event *event = effects->events; event < effects->events + effects->event_count;
-         event++) {
-        enum counter counter = counter_of(wave, event);
+    FOR_EACH_JOINING(joining, decoded)
+    {
+        enum counter counter = joining->counter;
         struct counter_queue *queue = &wave->counters[counter];
-        if (event->weight == 0)
-            continue;
-        if (queue->total > room_for(wave, event)) {
-            credit_wait(wave, counter, room_for(wave, event));
-            counter_retire(queue, room_for(wave, event));
+        if (G_UNLIKELY(queue->total > joining->room)) {
+            credit_wait(wave, counter, joining->room);
+            counter_retire(queue, joining->room);
         }
         struct counted operation = {counter == COUNTER_DS ? completion->lds : completion->other,
-                                    wave->order.own.ticks[ISSUED], wave->statement, event->weight};
-        uint64_t done = counter_add(queue, operation, wave->code->rules.streams[event->stream].ordered);
+                                    wave->order.own.ticks[ISSUED], wave->statement, joining->weight};
+        uint64_t done = counter_add(queue, operation, joining->is_ordered);
         gpu->last_done = MAX(gpu->last_done, done);
         if (completion->traced)
-            trace_operation_count(completion->traced, counter, event->weight, done);
+            trace_operation_count(completion->traced, counter, joining->weight, done);
     }
 }
 
@@ -193,7 +184,8 @@ G_GNUC_NO_INLINE static struct step issue_counted(struct gpu *gpu, struct reside
         order_tick(&wave->order);
 
     if (decoded->kind == ISSUE_ACCESS) {
-        request_access(gpu, wave, decoded, &completion);
+        if (!decoded->gather || !gather_issue(gpu, wave, decoded->gather, &completion))
+            request_access(gpu, wave, decoded, &completion);
     } else if (decoded->kind == ISSUE_CACHE_CONTROL) {
         request_cache_control(gpu, wave, decoded, &completion);
     } else if (decoded->kind == ISSUE_BARRIER_SIGNAL) {
@@ -205,7 +197,7 @@ G_GNUC_NO_INLINE static struct step issue_counted(struct gpu *gpu, struct reside
         if (decoded->operation->clobbers_memory)
             gpu->clobbered_by = wave->statement;
     }
-    join_counters(gpu, wave, &decoded->effects, &completion);
+    join_counters(gpu, wave, decoded, &completion);
     if (completion.traced && decoded->effects.event_count > 0)
         trace_completion(wave, &completion);
     return step;
@@ -242,8 +234,7 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
 {
     gpu->instructions++;
     gpu->work += decoded->work;
-    uint64_t cycle = pipeline_issue(&wave->pipeline, &wave->group->wgp->simds[wave->simd], gpu->machine,
-                                    &decoded->timing, wave->cycle);
+    uint64_t cycle = pipeline_issue(&wave->pipeline, wave->alus, gpu->machine, &decoded->timing, wave->cycle);
     resident_stall(gpu, wave, STALL_BUSY, cycle);
     if (decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);

@@ -137,14 +137,9 @@ struct issue_timing issue_timing_of(const struct machine *machine, const struct 
     return timing;
 }
 
-static void delay_until(uint64_t *ready, uint64_t cycle)
-{
-    *ready = MAX(*ready, cycle);
-}
-
 /* Once a VALU has read an SGPR pair, results written to it are no longer forwarded. */
-static void write_scalars(struct pipeline *pipeline, const struct machine *machine,
-                          const struct issue_timing *timing, uint64_t issue)
+void pipeline_write_scalars(struct pipeline *pipeline, const struct machine *machine,
+                            const struct issue_timing *timing, uint64_t issue)
 {
     bool by_salu = timing->alu == ALU_SCALAR;
     uint64_t forwarded = issue + (by_salu ? timing->latency : timing->issue);
@@ -161,23 +156,4 @@ static void write_scalars(struct pipeline *pipeline, const struct machine *machi
         delay_until(&pipeline->all_ready[reader], MAX(drained, guarded));
     if (by_salu)
         pipeline->interlocks[INTERLOCK_SALU] = drained;
-}
-
-uint64_t pipeline_issue_alu(struct pipeline *pipeline, struct simd *simd, const struct machine *machine,
-                            const struct issue_timing *timing, uint64_t cycle)
-{
-    if (timing->alu == ALU_TRANSCENDENTAL)
-        cycle = port_take(&simd->transcendental, cycle, timing->issue);
-    cycle = port_take(timing->alu == ALU_SCALAR ? &simd->scalar : &simd->vector, cycle, timing->occupancy);
-    pipeline->pairs_read_by_valu |= timing->pairs_read;
-    if (timing->vector_write_count) {
-        for (unsigned i = 0; i < timing->vector_write_count; i++)
-            pipeline->ready[timing->vector_writes[i]] = cycle + timing->latency;
-        /* Other units wait for the interlock, which is later still. */
-        delay_until(&pipeline->all_ready[READER_VALU], cycle + timing->latency);
-        delay_until(&pipeline->interlocks[INTERLOCK_VALU], cycle + timing->drain);
-    }
-    if (timing->scalar_write_count)
-        write_scalars(pipeline, machine, timing, cycle);
-    return cycle;
 }

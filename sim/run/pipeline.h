@@ -64,8 +64,33 @@ static inline uint64_t pipeline_ready(const struct pipeline *pipeline, const str
     return ready;
 }
 
-uint64_t pipeline_issue_alu(struct pipeline *pipeline, struct simd *simd, const struct machine *machine,
-                            const struct issue_timing *timing, uint64_t cycle);
+static inline void delay_until(uint64_t *ready, uint64_t cycle)
+{
+    *ready = MAX(*ready, cycle);
+}
+
+void pipeline_write_scalars(struct pipeline *pipeline, const struct machine *machine,
+                            const struct issue_timing *timing, uint64_t issue);
+
+static inline uint64_t pipeline_issue_alu(struct pipeline *pipeline, struct simd *simd,
+                                          const struct machine *machine, const struct issue_timing *timing,
+                                          uint64_t cycle)
+{
+    if (timing->alu == ALU_TRANSCENDENTAL)
+        cycle = port_take(&simd->transcendental, cycle, timing->issue);
+    cycle = port_take(timing->alu == ALU_SCALAR ? &simd->scalar : &simd->vector, cycle, timing->occupancy);
+    pipeline->pairs_read_by_valu |= timing->pairs_read;
+    if (timing->vector_write_count) {
+        for (unsigned i = 0; i < timing->vector_write_count; i++)
+            pipeline->ready[timing->vector_writes[i]] = cycle + timing->latency;
+        /* Other units wait for the interlock, which is later still. */
+        delay_until(&pipeline->all_ready[READER_VALU], cycle + timing->latency);
+        delay_until(&pipeline->interlocks[INTERLOCK_VALU], cycle + timing->drain);
+    }
+    if (timing->scalar_write_count)
+        pipeline_write_scalars(pipeline, machine, timing, cycle);
+    return cycle;
+}
 
 /* Books the ALU from `cycle` on, and returns when the instruction issues. The wave's next can issue
  * `occupancy` cycles after that. */

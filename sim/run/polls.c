@@ -105,10 +105,10 @@ static bool rehearse_space(struct rehearsal *rehearsal, const struct operation *
     if (operation->access.kind != ACCESS_LOAD || footprint.count > MAX_EXTENTS_POLLED)
         return false;
     if (space == SPACE_GLOBAL) {
-        transfer_global(operation, access, &rehearsal->gpu->hierarchy, NULL);
+        transfer_global(operation, access, &rehearsal->gpu->hierarchy, NULL, false);
     } else if (end <= MAX_WORKGROUP_LDS) {
         flat_store_reach(&rehearsal->original->group->lds, end);
-        transfer_lds(operation, access, &rehearsal->original->group->lds);
+        transfer_lds(operation, access, &rehearsal->original->group->lds, false);
     }
     return space == SPACE_GLOBAL || end <= MAX_WORKGROUP_LDS;
 }

@@ -19,6 +19,7 @@ struct request {
     unsigned spaces_left; /* A bit for each enum space that is still to be performed. */
     struct trip trip;
     struct shape *shape; /* Of the space being issued; may be NULL. */
+    bool is_dense;       /* As that says, if it covers the whole access. */
     struct handover handover;
     struct unknown loaded;
     struct access access;
@@ -64,7 +65,7 @@ static void perform_lds(struct gpu *gpu, struct request *request)
     const struct operation *operation = request->decoded->operation;
     unknown_words_access(&group->unknown_lds, &request->access, operation->access.kind, SPACE_LDS,
                          &request->loaded);
-    gpu->changes += transfer_lds(operation, &request->access, &group->lds);
+    gpu->changes += transfer_lds(operation, &request->access, &group->lds, request->is_dense);
 }
 
 static void perform_global(struct gpu *gpu, struct request *request, const struct footprint *footprint)
@@ -80,7 +81,7 @@ static void perform_global(struct gpu *gpu, struct request *request, const struc
     if (wave->is_host) {
         if (word)
             host_enter(gpu->host, word);
-        transfer_global(operation, &request->access, &gpu->hierarchy, NULL);
+        transfer_global(operation, &request->access, &gpu->hierarchy, NULL, false);
         if (word)
             host_leave(gpu->host, word);
         return;
@@ -89,7 +90,8 @@ static void perform_global(struct gpu *gpu, struct request *request, const struc
     enum scope scope = form->scalar ? SCOPE_CU : form->scope;
     if (word)
         host_before_device(gpu->host, word, scope);
-    gpu->changes += transfer_global(operation, &request->access, &gpu->hierarchy, &request->trip);
+    gpu->changes +=
+        transfer_global(operation, &request->access, &gpu->hierarchy, &request->trip, request->is_dense);
     if (form->kind != ACCESS_LOAD)
         hierarchy_wrote(&gpu->hierarchy, wave->cu, footprint);
     if (word)
@@ -222,6 +224,8 @@ static bool reaches(struct gpu *gpu, struct request *request, enum space space, 
     if (!access_lanes_in(&request->access, space))
         return false;
     request->shape = bounds_check(gpu, request->wave, &request->access, space, footprint);
+    request->is_dense = request->shape && request->shape->is_dense &&
+                        access_lanes_in(&request->access, space) == request->access.lanes;
     gpu->work += footprint->count * WORK_PER_EXTENT;
     return footprint->count > 0;
 }
@@ -229,8 +233,6 @@ static bool reaches(struct gpu *gpu, struct request *request, enum space space, 
 void request_access(struct gpu *gpu, struct resident *wave, const struct decoded *decoded,
                     struct completion *completion)
 {
-    if (decoded->gather && gather_issue(gpu, wave, decoded->gather, completion))
-        return;
     struct request *request = request_new(gpu, wave, decoded);
     struct unknown address = access_describe(decoded->operation, &wave->wave, &request->access);
     uint64_t perform = wave->cycle;

@@ -40,7 +40,7 @@ static uint32_t awkward_word(GRand *random)
     return g_rand_boolean(random) ? edge : g_rand_int(random);
 }
 
-static void run_on_noise(const struct alu_plan *plan, struct wave *wave, unsigned seed)
+static void run_on_noise(computation *compute, const struct alu_plan *plan, struct wave *wave, unsigned seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     struct descriptor descriptor = descriptor_default();
@@ -51,7 +51,7 @@ static void run_on_noise(const struct alu_plan *plan, struct wave *wave, unsigne
         for (unsigned lane = 0; lane < MAX_LANES; lane++)
             wave_vgpr(wave, index)[lane] = awkward_word(random);
     }
-    alu_compute(plan, wave, seed % 3 ? UINT64_MAX : wave_mask(wave, 6));
+    compute(plan, wave, seed % 3 ? UINT64_MAX : wave_mask(wave, 6));
 }
 
 LOOP_TEST(shortcuts_agree_with_formulas, G_N_ELEMENTS(instructions))
@@ -59,15 +59,20 @@ LOOP_TEST(shortcuts_agree_with_formulas, G_N_ELEMENTS(instructions))
     struct program *program = unit_program(NULL, instructions[_i]);
     struct decoder decoder;
     decoder_init(&decoder, program, true);
-    const struct alu_plan *quick = decoded_of(decoder_operation(&decoder, 0))->plan;
+    const struct decoded *decoded = decoded_of(decoder_operation(&decoder, 0));
+    const struct alu_plan *quick = decoded->plan;
     struct alu_plan plain = *quick;
     ck_assert(plain.passes[0].shortcut);
+    struct formula bare = *plain.passes[0].formula;
+    bare.integers = NULL;
+    bare.reals = NULL;
+    plain.passes[0].formula = &bare;
     plain.passes[0].shortcut = NULL;
 
     for (unsigned seed = 0; seed < 48; seed++) {
         struct wave one, other;
-        run_on_noise(quick, &one, seed);
-        run_on_noise(&plain, &other, seed);
+        run_on_noise(decoded->compute, quick, &one, seed);
+        run_on_noise(alu_compute, &plain, &other, seed);
         ck_assert_uint_eq(wave_mask(&one, REG_VCC), wave_mask(&other, REG_VCC));
         for (unsigned lane = 0; lane < MAX_LANES; lane++) {
             uint32_t a = wave_vgpr(&one, 3)[lane], b = wave_vgpr(&other, 3)[lane];

@@ -1,9 +1,9 @@
 /* Conversions, rounding to whole numbers, and taking floats apart. The types of a row do most of the work. */
-#include "sim/exec/formula.h"
+#include "sim/exec/formulas/wordwise.h"
 
 #include <math.h>
 
-static double same(struct reals *in)
+static inline double same(struct reals *in)
 {
     return in->a;
 }
@@ -90,13 +90,15 @@ static double add_noise(struct reals *in)
     return in->a + copysign(ldexp(in->b, -32) * last_place, in->a);
 }
 
+REAL_BATCH(same)
+
 const struct formula conversion_formulas[] = {
-    {"cvt", FIRST, {LAST}, .real = same},
-    {"cvt_hi", FIRST, {LAST}, AT_BYTE, 2, .real = same},
-    {"cvt_f32_ubyte0", F32, {U8}, AT_BYTE, 0, .real = same},
-    {"cvt_f32_ubyte1", F32, {U8}, AT_BYTE, 1, .real = same},
-    {"cvt_f32_ubyte2", F32, {U8}, AT_BYTE, 2, .real = same},
-    {"cvt_f32_ubyte3", F32, {U8}, AT_BYTE, 3, .real = same},
+    {"cvt", FIRST, {LAST}, BATCHED_REAL(same)},
+    {"cvt_hi", FIRST, {LAST}, AT_BYTE, 2, BATCHED_REAL(same)},
+    {"cvt_f32_ubyte0", F32, {U8}, AT_BYTE, 0, BATCHED_REAL(same)},
+    {"cvt_f32_ubyte1", F32, {U8}, AT_BYTE, 1, BATCHED_REAL(same)},
+    {"cvt_f32_ubyte2", F32, {U8}, AT_BYTE, 2, BATCHED_REAL(same)},
+    {"cvt_f32_ubyte3", F32, {U8}, AT_BYTE, 3, BATCHED_REAL(same)},
     {"cvt_floor", FIRST, {LAST}, .real = round_down},
     {"cvt_nearest", FIRST, {LAST}, .real = round_half_up},
     {"cvt_off", FIRST, {LAST}, .real = sixteenths},
@@ -106,15 +108,15 @@ const struct formula conversion_formulas[] = {
     {"v_cvt_sr_bf8_f32", FIRST, {LAST, U32}, TRUNCATES, BF8, .real = add_noise},
 
     {"v_cvt_pk_u8_f32", U32, {F32, U32, U32}, .integer = insert_as_byte},
-    {"v_cvt_pk_f32_fp8", FIRST, {LAST}, SPLITS, .real = same},
-    {"v_cvt_pk_f32_bf8", FIRST, {LAST}, SPLITS, .real = same},
-    {"cvt_pk", FIRST, {LAST}, JOINS, .real = same},
-    {"cvt_pk_rtz", FIRST, {LAST}, JOINS | TRUNCATES, .real = same},
+    {"v_cvt_pk_f32_fp8", FIRST, {LAST}, SPLITS, BATCHED_REAL(same)},
+    {"v_cvt_pk_f32_bf8", FIRST, {LAST}, SPLITS, BATCHED_REAL(same)},
+    {"cvt_pk", FIRST, {LAST}, JOINS, BATCHED_REAL(same)},
+    {"cvt_pk_rtz", FIRST, {LAST}, JOINS | TRUNCATES, BATCHED_REAL(same)},
     {"v_cvt_pk_norm_i16_f16", FIRST, {LAST}, JOINS, .real = signed_norm},
     {"v_cvt_pk_norm_i16_f32", FIRST, {LAST}, JOINS, .real = signed_norm},
     {"v_cvt_pk_norm_u16_f16", FIRST, {LAST}, JOINS, .real = unsigned_norm},
     {"v_cvt_pk_norm_u16_f32", FIRST, {LAST}, JOINS, .real = unsigned_norm},
-    {"pack", LAST, {LAST}, JOINS, .real = same},
+    {"pack", LAST, {LAST}, JOINS, BATCHED_REAL(same)},
 
     {"floor", FIRST, {LAST}, .real = round_down},
     {"ceil", FIRST, {LAST}, .real = round_up},

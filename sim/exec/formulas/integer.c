@@ -64,7 +64,7 @@ static inline uint64_t multiply_add(struct integers *in)
 }
 
 /* The flag is bit 64 of the sum. */
-static uint64_t multiply_add_wide(struct integers *in)
+static inline uint64_t multiply_add_wide(struct integers *in)
 {
     uint64_t product = in->a * in->b, sum = product + in->c;
     in->flag = (sum < product) ^ (in->is_signed && (product ^ in->c) >> 63);
@@ -192,6 +192,7 @@ WORDWISE(multiply_add)
 WORDWISE(minimum)
 WORDWISE(maximum)
 WORDWISE(compare)
+INTEGER_BATCH(multiply_add_wide)
 
 const struct formula integer_formulas[] = {
     {"mov", FIRST, {LAST}, FAST(copy)},
@@ -230,7 +231,7 @@ const struct formula integer_formulas[] = {
     {"mulk", FIRST, {OLD, I16}, .integer = multiply},
     {"mul_hi", FIRST, {LAST, LAST}, FAST(multiply_high)},
     {"mad", FIRST, {LAST, LAST, FIRST}, FAST(multiply_add)},
-    {"mad_co", FIRST, {LAST, LAST, FIRST}, SETS_FLAG, .integer = multiply_add_wide},
+    {"mad_co", FIRST, {LAST, LAST, FIRST}, SETS_FLAG, BATCHED(multiply_add_wide)},
     {"dot4", FIRST, {LAST, LAST, FIRST}, DOT},
     {"dot8", FIRST, {LAST, LAST, FIRST}, DOT},
 

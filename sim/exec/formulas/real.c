@@ -1,21 +1,21 @@
 /* Floating-point arithmetic and comparisons. */
-#include "sim/exec/formula.h"
 #include "sim/exec/formulas/single.h"
+#include "sim/exec/formulas/wordwise.h"
 
 #include <float.h>
 #include <math.h>
 
-static double add(struct reals *in)
+static inline double add(struct reals *in)
 {
     return in->a + in->b;
 }
 
-static double subtract(struct reals *in)
+static inline double subtract(struct reals *in)
 {
     return in->a - in->b;
 }
 
-static double multiply(struct reals *in)
+static inline double multiply(struct reals *in)
 {
     return in->a * in->b;
 }
@@ -26,7 +26,7 @@ static double fused_single(struct reals *in)
 }
 
 /* Rounding to a double first could move an f32 sum onto a tie. An f16 sum that is near one is exact. */
-static double fused(struct reals *in)
+static inline double fused(struct reals *in)
 {
     return in->type == F32 ? fused_single(in) : fma(in->a, in->b, in->c);
 }
@@ -51,20 +51,23 @@ static double multiply_for_lighting(struct reals *in)
  * wins over a number. */
 enum { LEAST = 0, MOST = 1, THEN_LEAST = 0, THEN_MOST = 2, NAN_WINS = 4 };
 
-static double extreme(double a, double b, bool maximum, bool nan_wins)
+/* Written as selections, so that it is vectorised. */
+static inline double extreme(double a, double b, bool maximum, bool nan_wins)
 {
-    if (isnan(a) || isnan(b))
-        return nan_wins || (isnan(a) && isnan(b)) ? a + b : isnan(a) ? b : a;
-    bool a_is_less = a < b || (a == b && signbit(a));
-    return a_is_less == maximum ? b : a;
+    uint64_t x = double_bits(a), y = double_bits(b);
+    /* Equal numbers differ at most in the sign of zero. */
+    double tie = double_from_bits(maximum ? x & y : x | y);
+    double ordered = a < b ? (maximum ? b : a) : a > b ? (maximum ? a : b) : a == b ? tie : a + b;
+    double number = isnan(a) ? (isnan(b) ? ordered : b) : isnan(b) ? a : ordered;
+    return nan_wins ? ordered : number;
 }
 
-static double extreme2(struct reals *in)
+static inline double extreme2(struct reals *in)
 {
     return extreme(in->a, in->b, in->parameter & MOST, in->parameter & NAN_WINS);
 }
 
-static double extreme3(struct reals *in)
+static inline double extreme3(struct reals *in)
 {
     return extreme(extreme2(in), in->c, in->parameter & THEN_MOST, in->parameter & NAN_WINS);
 }
@@ -99,7 +102,7 @@ static uint64_t test_class(struct integers *in)
     return 0;
 }
 
-static double reciprocal(struct reals *in)
+static inline double reciprocal(struct reals *in)
 {
     return 1 / in->a;
 }
@@ -152,15 +155,23 @@ static double cube(struct reals *in)
 #define COMPARISON(key, relations) \
     {key, NO_TYPE, {LAST, LAST}, SETS_FLAG, (relations), .real = compare, .shortcut = single_compare}
 
+REAL_BATCH(add)
+REAL_BATCH(subtract)
+REAL_BATCH(multiply)
+REAL_BATCH(fused)
+REAL_BATCH(extreme2)
+REAL_BATCH(extreme3)
+REAL_BATCH(reciprocal)
+
 const struct formula real_formulas[] = {
-    {"add", FIRST, {LAST, LAST}, .real = add, .shortcut = single_add},
-    {"sub", FIRST, {LAST, LAST}, .real = subtract, .shortcut = single_subtract},
-    {"subrev", FIRST, {LAST, LAST}, REVERSED, .real = subtract, .shortcut = single_subtract},
-    {"mul", FIRST, {LAST, LAST}, .real = multiply, .shortcut = single_multiply},
-    {"fma", FIRST, {LAST, LAST, LAST}, .real = fused, .shortcut = single_fused},
-    {"fmac", FIRST, {LAST, LAST, OLD}, .real = fused, .shortcut = single_fused},
-    {"fmaak", FIRST, {LAST, LAST, LAST}, .real = fused, .shortcut = single_fused},
-    {"fmamk", FIRST, {LAST, LAST, LAST}, .real = fused, .shortcut = single_fused},
+    {"add", FIRST, {LAST, LAST}, BATCHED_REAL(add), .shortcut = single_add},
+    {"sub", FIRST, {LAST, LAST}, BATCHED_REAL(subtract), .shortcut = single_subtract},
+    {"subrev", FIRST, {LAST, LAST}, REVERSED, BATCHED_REAL(subtract), .shortcut = single_subtract},
+    {"mul", FIRST, {LAST, LAST}, BATCHED_REAL(multiply), .shortcut = single_multiply},
+    {"fma", FIRST, {LAST, LAST, LAST}, BATCHED_REAL(fused), .shortcut = single_fused},
+    {"fmac", FIRST, {LAST, LAST, OLD}, BATCHED_REAL(fused), .shortcut = single_fused},
+    {"fmaak", FIRST, {LAST, LAST, LAST}, BATCHED_REAL(fused), .shortcut = single_fused},
+    {"fmamk", FIRST, {LAST, LAST, LAST}, BATCHED_REAL(fused), .shortcut = single_fused},
     {"fma_mix", F32, {F32, F32, F32}, MIXED, .real = fused_single},
     {"fma_mixlo", F16, {F32, F32, F32}, MIXED, 0, .real = fused_single},
     {"fma_mixhi", F16, {F32, F32, F32}, MIXED, 2, .real = fused_single},
@@ -171,18 +182,18 @@ const struct formula real_formulas[] = {
     {"dot2acc", FIRST, {LAST, LAST, OLD}, DOT},
     {"dot4", FIRST, {LAST, LAST, FIRST}, DOT},
 
-    {"min_num", FIRST, {LAST, LAST}, 0, LEAST, .real = extreme2},
-    {"max_num", FIRST, {LAST, LAST}, 0, MOST, .real = extreme2},
-    {"minimum", FIRST, {LAST, LAST}, 0, LEAST | NAN_WINS, .real = extreme2},
-    {"maximum", FIRST, {LAST, LAST}, 0, MOST | NAN_WINS, .real = extreme2},
-    {"min3_num", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_LEAST, .real = extreme3},
-    {"max3_num", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_MOST, .real = extreme3},
-    {"minmax_num", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_MOST, .real = extreme3},
-    {"maxmin_num", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_LEAST, .real = extreme3},
-    {"minimum3", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_LEAST | NAN_WINS, .real = extreme3},
-    {"maximum3", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_MOST | NAN_WINS, .real = extreme3},
-    {"minimummaximum", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_MOST | NAN_WINS, .real = extreme3},
-    {"maximumminimum", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_LEAST | NAN_WINS, .real = extreme3},
+    {"min_num", FIRST, {LAST, LAST}, 0, LEAST, BATCHED_REAL(extreme2)},
+    {"max_num", FIRST, {LAST, LAST}, 0, MOST, BATCHED_REAL(extreme2)},
+    {"minimum", FIRST, {LAST, LAST}, 0, LEAST | NAN_WINS, BATCHED_REAL(extreme2)},
+    {"maximum", FIRST, {LAST, LAST}, 0, MOST | NAN_WINS, BATCHED_REAL(extreme2)},
+    {"min3_num", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_LEAST, BATCHED_REAL(extreme3)},
+    {"max3_num", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_MOST, BATCHED_REAL(extreme3)},
+    {"minmax_num", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_MOST, BATCHED_REAL(extreme3)},
+    {"maxmin_num", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_LEAST, BATCHED_REAL(extreme3)},
+    {"minimum3", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_LEAST | NAN_WINS, BATCHED_REAL(extreme3)},
+    {"maximum3", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_MOST | NAN_WINS, BATCHED_REAL(extreme3)},
+    {"minimummaximum", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_MOST | NAN_WINS, BATCHED_REAL(extreme3)},
+    {"maximumminimum", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_LEAST | NAN_WINS, BATCHED_REAL(extreme3)},
     {"med3_num", FIRST, {LAST, LAST, LAST}, .real = median},
 
     COMPARISON("cmp_lt", LESS),
@@ -201,8 +212,8 @@ const struct formula real_formulas[] = {
     COMPARISON("cmp_ngt", UNORDERED | LESS | EQUAL),
     {"cmp_class", NO_TYPE, {LAST, AMOUNT}, SETS_FLAG, .integer = test_class},
 
-    {"rcp", FIRST, {LAST}, APPROXIMATE, .real = reciprocal},
-    {"rcp_iflag", FIRST, {LAST}, APPROXIMATE, .real = reciprocal},
+    {"rcp", FIRST, {LAST}, APPROXIMATE, BATCHED_REAL(reciprocal)},
+    {"rcp_iflag", FIRST, {LAST}, APPROXIMATE, BATCHED_REAL(reciprocal)},
     {"sqrt", FIRST, {LAST}, APPROXIMATE, .real = square_root},
     {"rsq", FIRST, {LAST}, APPROXIMATE, .real = reciprocal_root},
     {"exp", FIRST, {LAST}, APPROXIMATE, .real = exponential},

@@ -9,29 +9,30 @@ static inline float source(const struct words *in, unsigned index, unsigned lane
     return float_from_bits(in->source[index][lane]);
 }
 
-uint32_t single_add(uint32_t *restrict result, const struct words *in)
+VECTORISED uint32_t single_add(uint32_t *restrict result, const struct words *in)
 {
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(source(in, 0, lane) + source(in, 1, lane));
     return 0;
 }
 
-uint32_t single_subtract(uint32_t *restrict result, const struct words *in)
+VECTORISED uint32_t single_subtract(uint32_t *restrict result, const struct words *in)
 {
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(source(in, 0, lane) - source(in, 1, lane));
     return 0;
 }
 
-uint32_t single_multiply(uint32_t *restrict result, const struct words *in)
+VECTORISED uint32_t single_multiply(uint32_t *restrict result, const struct words *in)
 {
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(source(in, 0, lane) * source(in, 1, lane));
     return 0;
 }
 
-__attribute__((always_inline)) static inline void fuse(uint32_t *restrict result, const struct words *in)
+static ALWAYS_INLINE void fuse(uint32_t *restrict result, const struct words *in)
 {
+#pragma GCC unroll 4
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(fmaf(source(in, 0, lane), source(in, 1, lane), source(in, 2, lane)));
 }
@@ -56,7 +57,7 @@ uint32_t single_fused(uint32_t *restrict result, const struct words *in)
     return 0;
 }
 
-uint32_t single_compare(uint32_t *restrict result, const struct words *in)
+VECTORISED uint32_t single_compare(uint32_t *restrict result, const struct words *in)
 {
     uint32_t flags = 0, relations = in->parameter;
     for (unsigned lane = 0; lane < 32; lane++) {

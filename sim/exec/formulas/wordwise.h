@@ -1,11 +1,11 @@
-/* Makes the shortcut of an integer formula from the formula itself, so that the two cannot differ. */
+/* Makes shortcuts and batches from the formulas themselves, so that they cannot differ. */
 #pragma once
 
 #include "sim/exec/formula.h"
 #include "sim/exec/place.h"
 
-__attribute__((always_inline)) static inline uint32_t
-apply_wordwise(integer_formula *formula, uint32_t *restrict result, const struct words *words, bool is_signed)
+static ALWAYS_INLINE uint32_t apply_wordwise(integer_formula *formula, uint32_t *restrict result,
+                                             const struct words *words, bool is_signed)
 {
     const uint32_t *a = words->source[0], *b = words->source[1], *c = words->source[2];
     uint8_t parameter = words->parameter;
@@ -23,13 +23,54 @@ apply_wordwise(integer_formula *formula, uint32_t *restrict result, const struct
     return flags;
 }
 
-/* Defines FORMULA_words. */
-#define WORDWISE(formula)                                                              \
-    static uint32_t formula##_words(uint32_t *restrict result, const struct words *in) \
-    {                                                                                  \
-        return in->is_signed ? apply_wordwise(formula, result, in, true)               \
-                             : apply_wordwise(formula, result, in, false);             \
+static ALWAYS_INLINE uint64_t apply_to_integers(integer_formula *formula, uint64_t *restrict values,
+                                                uint64_t (*restrict sources)[MAX_LANES], struct integers in,
+                                                unsigned count)
+{
+    uint64_t flags = 0;
+    for (uint64_t lane = 0; lane < count; lane++) {
+        struct integers own = {sources[0][lane], sources[1][lane], sources[2][lane],
+                               in.bits,          in.is_signed,     in.parameter};
+        values[lane] = formula(&own);
+        flags |= (uint64_t)own.flag << lane;
+    }
+    return flags;
+}
+
+/* Defines FORMULA_integers. */
+#define INTEGER_BATCH(formula)                                                                            \
+    VECTORISED static uint64_t formula##_integers(uint64_t *restrict values,                              \
+                                                  uint64_t (*restrict sources)[MAX_LANES],                \
+                                                  const struct integers *in, unsigned count)              \
+    {                                                                                                     \
+        return in->is_signed                                                                              \
+                   ? apply_to_integers(formula, values, sources,                                          \
+                                       (struct integers){.bits = in->bits, true, in->parameter}, count)   \
+                   : apply_to_integers(formula, values, sources,                                          \
+                                       (struct integers){.bits = in->bits, false, in->parameter}, count); \
     }
 
-/* The fields of a row whose formula has a shortcut. */
-#define FAST(formula) .integer = (formula), .shortcut = formula##_words
+/* Defines that and FORMULA_words. */
+#define WORDWISE(formula)                                                                         \
+    INTEGER_BATCH(formula)                                                                        \
+    VECTORISED static uint32_t formula##_words(uint32_t *restrict result, const struct words *in) \
+    {                                                                                             \
+        return in->is_signed ? apply_wordwise(formula, result, in, true)                          \
+                             : apply_wordwise(formula, result, in, false);                        \
+    }
+
+/* Defines FORMULA_reals. */
+#define REAL_BATCH(formula)                                                                                \
+    VECTORISED static void formula##_reals(double *restrict values, double (*restrict sources)[MAX_LANES], \
+                                           const struct reals *model, unsigned count)                      \
+    {                                                                                                      \
+        struct reals in = *model;                                                                          \
+        for (unsigned lane = 0; lane < count; lane++)                                                      \
+            values[lane] = formula(&(struct reals){sources[0][lane], sources[1][lane], sources[2][lane],   \
+                                                   in.type, in.parameter});                                \
+    }
+
+/* The fields of a row whose formula has one of those three. */
+#define BATCHED(formula) .integer = (formula), .integers = formula##_integers
+#define FAST(formula) BATCHED(formula), .shortcut = formula##_words
+#define BATCHED_REAL(formula) .real = (formula), .reals = formula##_reals

@@ -1,5 +1,7 @@
 #include "sim/run/memory/shapes.h"
 
+#include "base/vectorised.h"
+
 /* Shapes are of whole groups of this many lanes, so that their loops have a fixed length. */
 enum { LANE_GROUP = 32 };
 
@@ -19,16 +21,16 @@ static unsigned full_lanes(const struct access *access, enum space space)
     return lanes == UINT32_MAX ? LANE_GROUP : lanes == UINT64_MAX ? MAX_LANES : 0;
 }
 
-static uint64_t differences(const uint64_t *addresses, const uint64_t *offsets, uint64_t base)
+static ALWAYS_INLINE uint64_t differences(const uint64_t *addresses, const uint64_t *offsets, uint64_t base)
 {
     uint64_t difference = 0;
-#pragma GCC unroll 16
+#pragma GCC unroll 8
     for (unsigned lane = 0; lane < LANE_GROUP; lane++)
         difference |= (addresses[lane] - base) ^ offsets[lane];
     return difference;
 }
 
-static bool fits(const struct shape *shape, const struct access *access, unsigned lanes)
+VECTORISED static bool fits(const struct shape *shape, const struct access *access, unsigned lanes)
 {
     uint64_t base = access->parts[0].address[0], difference = 0;
     if (shape->lanes != lanes || shape->part_count != access->part_count || shape->size != access->size ||
@@ -39,6 +41,15 @@ static bool fits(const struct shape *shape, const struct access *access, unsigne
             difference |=
                 differences(access->parts[part].address + first, shape->offsets[part] + first, base);
     return difference == 0;
+}
+
+static bool is_dense(const struct shape *shape)
+{
+    for (unsigned part = 0; part < shape->part_count; part++)
+        for (unsigned lane = 0; lane < shape->lanes; lane++)
+            if (shape->offsets[part][lane] != shape->offsets[part][lane / OCTET * OCTET] + lane % OCTET * 4)
+                return false;
+    return shape->size == 4;
 }
 
 static void learn(struct shape *shape, const struct access *access, unsigned lanes,
@@ -57,6 +68,7 @@ static void learn(struct shape *shape, const struct access *access, unsigned lan
     for (unsigned part = 0; part < access->part_count; part++)
         for (unsigned lane = 0; lane < lanes; lane++)
             shape->offsets[part][lane] = access->parts[part].address[lane] - base;
+    shape->is_dense = is_dense(shape);
 }
 
 struct shape *shapes_footprint(struct shapes *shapes, uint32_t statement, const struct access *access,

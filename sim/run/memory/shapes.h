@@ -4,12 +4,16 @@
 
 #include "sim/run/memory/footprint.h"
 
+/* Neighbouring lanes that are moved at once where their addresses allow. */
+enum { OCTET = 8, OCTET_BYTES = OCTET * sizeof(uint32_t) };
+
 enum { SHAPE_SLOTS = 512, MAX_SHAPE_PARTS = 2, MAX_SHAPE_EXTENTS = 32 };
 
 /* Addresses are relative to the first lane's. */
 struct shape {
     unsigned lanes, part_count, size, misalignment;
     unsigned lds_passes; /* For the caller to fill in; 0 until then. */
+    bool is_dense;       /* Every eight neighbouring lanes access eight consecutive words. */
     unsigned extent_count;
     struct extent extents[MAX_SHAPE_EXTENTS];
     uint64_t offsets[MAX_SHAPE_PARTS][MAX_LANES];

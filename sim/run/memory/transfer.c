@@ -1,11 +1,15 @@
 #include "sim/run/memory/transfer.h"
 
+#include "base/vectorised.h"
+#include "sim/run/memory/shapes.h"
+
+#define FIRST_OF_EACH_OCTET UINT64_C(0x0101010101010101)
+
 enum { MAX_LANE_BYTES = MAX_ACCESS_WORDS * 4, WAVE32_LANES = 32 };
 
 /* Performs one lane of one part on `bytes`. With a constant size, the copies become plain moves. */
-static inline __attribute__((always_inline)) bool transfer_lane(const struct operation *operation,
-                                                                struct access *access, unsigned part,
-                                                                unsigned lane, uint8_t *bytes, unsigned size)
+static ALWAYS_INLINE bool transfer_lane(const struct operation *operation, struct access *access,
+                                        unsigned part, unsigned lane, uint8_t *bytes, unsigned size)
 {
     uint32_t (*words)[MAX_LANES] = access->data.word + part * ((size + 3) / 4);
     uint32_t old[MAX_ACCESS_WORDS] = {0}, written[MAX_ACCESS_WORDS];
@@ -24,8 +28,8 @@ static inline __attribute__((always_inline)) bool transfer_lane(const struct ope
     return memcmp(old, written, size) != 0;
 }
 
-static inline __attribute__((always_inline)) void
-load_lane(struct access *access, unsigned part, unsigned lane, const uint8_t *bytes, unsigned size)
+static ALWAYS_INLINE void load_lane(struct access *access, unsigned part, unsigned lane, const uint8_t *bytes,
+                                    unsigned size)
 {
     uint32_t (*words)[MAX_LANES] = access->data.word + part * ((size + 3) / 4);
     for (unsigned i = 0; i * 4 < size; i++) {
@@ -44,9 +48,8 @@ load_lane(struct access *access, unsigned part, unsigned lane, const uint8_t *by
      : (size) == 2  ? function(__VA_ARGS__, 2)  \
                     : function(__VA_ARGS__, 1))
 
-static inline
-    __attribute__((always_inline)) bool lds_sized(const struct operation *operation, struct access *access,
-                                                  uint8_t *bytes, unsigned size)
+static ALWAYS_INLINE bool lds_sized(const struct operation *operation, struct access *access, uint8_t *bytes,
+                                    unsigned size)
 {
     bool changed = false;
     for (unsigned part = 0; part < access->part_count; part++) {
@@ -67,14 +70,28 @@ static inline
     return changed;
 }
 
-bool transfer_lds(const struct operation *operation, struct access *access, const struct flat_store *lds)
+static bool store_octets(const struct access *access, uint8_t *bytes)
 {
+    bool changed = false;
+    for (unsigned part = 0; part < access->part_count; part++)
+        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_LDS] & FIRST_OF_EACH_OCTET) {
+            uint8_t *target = bytes + access->parts[part].address[lane];
+            changed = changed || memcmp(target, &access->data.word[part][lane], OCTET_BYTES) != 0;
+            memcpy(target, &access->data.word[part][lane], OCTET_BYTES);
+        }
+    return changed;
+}
+
+bool transfer_lds(const struct operation *operation, struct access *access, const struct flat_store *lds,
+                  bool is_dense)
+{
+    if (is_dense && operation->access.kind == ACCESS_STORE)
+        return store_octets(access, lds->bytes);
     return WITH_CONSTANT_SIZE(access->size, lds_sized, operation, access, lds->bytes);
 }
 
-static inline __attribute__((always_inline)) bool scratch_sized(const struct operation *operation,
-                                                                struct access *access, uint8_t *bytes,
-                                                                unsigned lanes, unsigned size)
+static ALWAYS_INLINE bool scratch_sized(const struct operation *operation, struct access *access,
+                                        uint8_t *bytes, unsigned lanes, unsigned size)
 {
     bool changed = false;
     for (unsigned part = 0; part < access->part_count; part++)
@@ -119,8 +136,7 @@ static inline const uint8_t *read_line(struct line_reader *reader, uint64_t addr
     return reader->bytes + (address - reader->start);
 }
 
-static inline __attribute__((always_inline)) bool global_load_sized(struct access *access,
-                                                                    struct line_reader *reader, unsigned size)
+static ALWAYS_INLINE bool global_load_sized(struct access *access, struct line_reader *reader, unsigned size)
 {
     const uint8_t *line = NULL;
     uint64_t start = 0, room = 0; /* An access that starts within `room` of `start` lies wholly in `line`. */
@@ -146,9 +162,22 @@ static inline __attribute__((always_inline)) bool global_load_sized(struct acces
     return false;
 }
 
-static inline __attribute__((always_inline)) bool global_write_sized(const struct operation *operation,
-                                                                     struct access *access,
-                                                                     struct memory *memory, unsigned size)
+/* False, and perhaps half done, if eight lanes straddle two lines. */
+static bool load_octets(struct access *access, struct line_reader *reader)
+{
+    for (unsigned part = 0; part < access->part_count; part++)
+        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_GLOBAL] & FIRST_OF_EACH_OCTET) {
+            uint64_t address = access->parts[part].address[lane];
+            const uint8_t *bytes = read_line(reader, address);
+            if (address - reader->start + OCTET_BYTES > reader->line_bytes)
+                return false;
+            memcpy(&access->data.word[part][lane], bytes, OCTET_BYTES);
+        }
+    return true;
+}
+
+static ALWAYS_INLINE bool global_write_sized(const struct operation *operation, struct access *access,
+                                             struct memory *memory, unsigned size)
 {
     bool changed = false;
     for (unsigned part = 0; part < access->part_count; part++)
@@ -167,10 +196,12 @@ static inline __attribute__((always_inline)) bool global_write_sized(const struc
 }
 
 bool transfer_global(const struct operation *operation, struct access *access, struct hierarchy *hierarchy,
-                     const struct trip *trip)
+                     const struct trip *trip, bool is_dense)
 {
     if (operation->access.kind != ACCESS_LOAD)
         return WITH_CONSTANT_SIZE(access->size, global_write_sized, operation, access, hierarchy->memory);
     struct line_reader reader = {hierarchy, trip, hierarchy_line_bytes(hierarchy, &operation->access)};
+    if (is_dense && load_octets(access, &reader))
+        return false;
     return WITH_CONSTANT_SIZE(access->size, global_load_sized, access, &reader);
 }

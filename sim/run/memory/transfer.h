@@ -1,5 +1,6 @@
 /* Moves an access's data between its lanes and the bytes of one address space. A load or an atomic leaves
- * what it read in the access's data. Each function returns whether memory changed. */
+ * what it read in the access's data. Each function returns whether memory changed. `is_dense` is as in struct
+ * shape, and may always be false. */
 #pragma once
 
 #include "sim/exec/execute.h"
@@ -8,9 +9,10 @@
 
 /* Loads go through the trip's caches; writes go to memory alone. With no trip, loads read memory too. */
 bool transfer_global(const struct operation *operation, struct access *access, struct hierarchy *hierarchy,
-                     const struct trip *trip);
+                     const struct trip *trip, bool is_dense);
 /* Every address must have been reached. */
-bool transfer_lds(const struct operation *operation, struct access *access, const struct flat_store *lds);
+bool transfer_lds(const struct operation *operation, struct access *access, const struct flat_store *lds,
+                  bool is_dense);
 /* The store must have scratch_bytes for the highest address. */
 bool transfer_scratch(const struct operation *operation, struct access *access,
                       const struct flat_store *scratch, unsigned lanes);

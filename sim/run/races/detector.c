@@ -2,7 +2,7 @@
 
 #include "sim/scopes.h"
 
-enum { MAX_FLAG_BYTES = 8, MAX_FLAG_EXTENTS = 2 };
+enum { MAX_FLAG_EXTENTS = 2 };
 
 /* A word of global memory may have any number of readers. Those of a few workgroups stand for all. */
 enum { GLOBAL_WAVES_KEPT = 6, GLOBAL_WAVES_KEPT_PER_WORKGROUP = 3 };
@@ -55,36 +55,13 @@ static bool is_atomic_within(const struct touch *touch, enum scope scope)
     return touch->scope >= scope && (touch->kind == ACCESS_ATOMIC || touch->scope > SCOPE_CU);
 }
 
-static struct touch touch_by(const struct order *order, uint32_t statement, const struct footprint *footprint,
-                             unsigned size)
-{
-    return (struct touch){
-        .wave = order->wave,
-        .tick = order->own.ticks[ISSUED],
-        .statement = statement,
-        .flags = (order->is_in_window ? TOUCH_IN_WINDOW : 0) |
-                 (order->has_acquired ? TOUCH_AFTER_ACQUIRE : 0) |
-                 (order->barrier_tick ? TOUCH_AFTER_BARRIER : 0) |
-                 (size <= MAX_FLAG_BYTES && footprint_is_uniform(footprint, size) ? TOUCH_UNIFORM : 0),
-    };
-}
-
-bool detector_quiet_load(const struct order *order, struct quiet_reads *quiet, uint32_t statement,
-                         const struct footprint *footprint, unsigned size)
-{
-    struct touch touch = touch_by(order, statement, footprint, size);
-    touch.kind = ACCESS_LOAD;
-    touch.milestone = DONE_LDS;
-    return quiet_reads_add(quiet, &touch, footprint);
-}
-
 static struct touch touch_of(const struct observed_access *observed)
 {
     const struct access_form *form = observed->form;
     const struct access *access = observed->access;
-    struct touch touch = touch_by(observed->order, observed->statement, observed->footprint, access->size);
-    touch.kind = form->kind;
-    touch.scope = form->scope;
+    struct touch touch = {.kind = form->kind, .scope = form->scope};
+    touch_sign(&touch, observed->order, observed->statement,
+               detector_is_uniform(observed->footprint, access->size));
     touch.milestone = observed->space == SPACE_LDS ? DONE_LDS
                       : form->scalar               ? DONE_SCALAR
                       : form->returns              ? DONE_LOADS

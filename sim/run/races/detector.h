@@ -7,6 +7,8 @@
 #include "sim/run/races/quiet_reads.h"
 #include "sim/run/races/shadow.h"
 
+enum { MAX_FLAG_BYTES = 8 };
+
 struct detector {
     unsigned waves_per_workgroup;
     bool wgp_mode;
@@ -49,9 +51,37 @@ struct handover {
 
 /* Call it when the access issues. */
 struct handover detector_issue(struct detector *detector, const struct observed_access *access);
-/* The same for a load of `size` bytes a lane from LDS. False, with nothing done, unless it is a quiet one. */
-bool detector_quiet_load(const struct order *order, struct quiet_reads *quiet, uint32_t statement,
-                         const struct footprint *footprint, unsigned size);
 /* Releases what the handover holds. */
 void detector_perform(struct handover *handover, struct order *order, struct shadow *shadow,
                       const struct footprint *footprint);
+
+/* Whether an access of `size` bytes a lane has TOUCH_UNIFORM. */
+static inline bool detector_is_uniform(const struct footprint *footprint, unsigned size)
+{
+    return size <= MAX_FLAG_BYTES && footprint_is_uniform(footprint, size);
+}
+
+/* Says who makes the access and when. It is set in place, as a copy would stall on the narrow fields. */
+static inline void touch_sign(struct touch *touch, const struct order *order, uint32_t statement,
+                              bool is_uniform)
+{
+    touch->wave = order->wave;
+    touch->tick = order->own.ticks[ISSUED];
+    touch->statement = statement;
+    touch->flags = (order->is_in_window ? TOUCH_IN_WINDOW : 0) |
+                   (order->has_acquired ? TOUCH_AFTER_ACQUIRE : 0) |
+                   (order->barrier_tick ? TOUCH_AFTER_BARRIER : 0) | (is_uniform ? TOUCH_UNIFORM : 0);
+}
+
+/* detector_issue for a load from LDS, whose extents the caller then fills in. NULL, with nothing done, unless
+ * it is a quiet one. */
+static inline struct quiet_read *detector_quiet_load(const struct order *order, struct quiet_reads *quiet,
+                                                     uint32_t statement, bool is_uniform)
+{
+    struct quiet_read *read = quiet_reads_append(quiet, order);
+    if (read) {
+        read->touch = (struct touch){.kind = ACCESS_LOAD, .milestone = DONE_LDS};
+        touch_sign(&read->touch, order, statement, is_uniform);
+    }
+    return read;
+}

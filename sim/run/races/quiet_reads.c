@@ -57,9 +57,8 @@ static void forget_settled(const struct quiet_reads *quiet, struct lds_user *use
     memmove(user->reads, user->reads + count, user->count * sizeof user->reads[0]);
 }
 
-bool quiet_reads_add(struct quiet_reads *quiet, const struct touch *touch, const struct footprint *footprint)
+bool quiet_reads_prepare(struct quiet_reads *quiet, struct lds_user *user)
 {
-    struct lds_user *user = &quiet->users[touch->wave - quiet->first_wave];
     if (user->writes_seen != quiet->writes || user->acquires_seen != user->order->acquires) {
         user->is_quiet = knows_every_write(quiet, user);
         user->writes_seen = quiet->writes;
@@ -67,13 +66,21 @@ bool quiet_reads_add(struct quiet_reads *quiet, const struct touch *touch, const
         if (user->is_quiet && user->count > 0)
             forget_settled(quiet, user);
     }
-    if (!user->is_quiet || footprint->count > MAX_QUIET_EXTENTS || user->count == MAX_QUIET_READS)
+    if (!user->is_quiet || user->count == MAX_QUIET_READS)
         return false;
     if (user->count == user->capacity) {
         user->capacity = MAX(FIRST_CAPACITY, 2 * user->capacity);
         user->reads = g_renew(struct quiet_read, user->reads, user->capacity);
     }
-    struct quiet_read *read = &user->reads[user->count++];
+    return true;
+}
+
+bool quiet_reads_add(struct quiet_reads *quiet, const struct touch *touch, const struct footprint *footprint)
+{
+    const struct order *order = quiet->users[touch->wave - quiet->first_wave].order;
+    struct quiet_read *read = footprint->count <= MAX_QUIET_EXTENTS ? quiet_reads_append(quiet, order) : NULL;
+    if (!read)
+        return false;
     read->touch = *touch;
     read->extent_count = footprint->count;
     for (unsigned i = 0; i < footprint->count; i++) {

@@ -9,12 +9,14 @@
 
 enum { MAX_QUIET_EXTENTS = 4, MAX_QUIET_READS = 256, MAX_LDS_USERS = 32 };
 
+struct quiet_extent {
+    uint16_t first, last;
+};
+
 struct quiet_read {
     struct touch touch;
     uint32_t extent_count;
-    struct {
-        uint16_t first, last;
-    } extents[MAX_QUIET_EXTENTS];
+    struct quiet_extent extents[MAX_QUIET_EXTENTS];
 };
 
 struct lds_user {
@@ -41,6 +43,18 @@ struct quiet_reads {
 /* The caller then gives each user its `order`. */
 struct quiet_reads *quiet_reads_new(uint32_t first_wave, unsigned wave_count);
 void quiet_reads_free(struct quiet_reads *quiet);
+
+/* False if a write may conflict with the user's next read, or its list can grow no longer. */
+bool quiet_reads_prepare(struct quiet_reads *quiet, struct lds_user *user);
+
+/* A new entry in the wave's list, for the caller to fill in; NULL where quiet_reads_prepare is false. */
+static inline struct quiet_read *quiet_reads_append(struct quiet_reads *quiet, const struct order *order)
+{
+    struct lds_user *user = &quiet->users[order->wave - quiet->first_wave];
+    bool is_ready = user->writes_seen == quiet->writes && user->acquires_seen == order->acquires &&
+                    user->is_quiet && user->count < user->capacity;
+    return is_ready || quiet_reads_prepare(quiet, user) ? &user->reads[user->count++] : NULL;
+}
 
 /* Lists the read and returns true, if no write can conflict with it and there is room. */
 bool quiet_reads_add(struct quiet_reads *quiet, const struct touch *touch, const struct footprint *footprint);

@@ -1,11 +1,26 @@
 #include "sim/run/races/shadow.h"
 
-enum { PAGE_WORDS = 256 };
+#include "base/vectorised.h"
+
+enum { PAGE_WORDS = 256, CELLS_AT_ONCE = 8 };
+
+static ALWAYS_INLINE bool all_hold(void *const *cells, const void *value)
+{
+    uintptr_t difference = 0;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < CELLS_AT_ONCE; i++)
+        difference |= (uintptr_t)cells[i] ^ (uintptr_t)value;
+    return difference == 0;
+}
 
 /* How many cells from the first on, `most` at most, hold what it holds. */
-static unsigned run_length(void *const *cells, unsigned most)
+static ALWAYS_INLINE unsigned run_length(void *const *cells, unsigned most)
 {
-    unsigned count = 1;
+    if (most == 1 || cells[1] != cells[0])
+        return 1;
+    unsigned count = 0;
+    while (count + CELLS_AT_ONCE <= most && all_hold(cells + count, cells[0]))
+        count += CELLS_AT_ONCE;
     while (count < most && cells[count] == cells[0])
         count++;
     return count;
@@ -42,7 +57,7 @@ struct run {
 };
 
 /* Takes the first run off the extent. */
-static inline struct run take_run(struct pages *pages, struct extent *extent)
+static ALWAYS_INLINE struct run take_run(struct pages *pages, struct extent *extent)
 {
     uint64_t word = extent->start / 4, left = extent->end - word * 4;
     void **page = pages_get(pages, word / PAGE_WORDS, PAGE_WORDS * sizeof *page);
@@ -55,14 +70,14 @@ static inline struct run take_run(struct pages *pages, struct extent *extent)
     return run;
 }
 
-static void fill(struct run run, void *value)
+static ALWAYS_INLINE void fill(struct run run, void *value)
 {
     for (unsigned i = 0; i < run.count; i++)
         run.cells[i] = value;
 }
 
-void shadow_touch(struct shadow *shadow, const struct touch *touch, const struct footprint *footprint,
-                  history_judge judge, void *context)
+VECTORISED void shadow_touch(struct shadow *shadow, const struct touch *touch,
+                             const struct footprint *footprint, history_judge judge, void *context)
 {
     /* The last step from one history to the next, which the next run often repeats. It holds both. */
     struct history *from = NULL, *to = NULL;
@@ -104,8 +119,8 @@ void shadow_acquire(struct shadow *shadow, const struct footprint *footprint, st
         }
 }
 
-void shadow_publish(struct shadow *shadow, const struct footprint *footprint, struct release *release,
-                    bool extends)
+VECTORISED void shadow_publish(struct shadow *shadow, const struct footprint *footprint,
+                               struct release *release, bool extends)
 {
     /* The last join, which the next run often repeats. It holds `from` only if other words had that too. */
     struct release *from = NULL, *to = NULL;

@@ -1,0 +1,19 @@
+/* For a function whose loops over lanes dominate a run. It is compiled a second time for AVX2, and the
+ * loader picks the version that the processor has. Both give the same results. */
+#pragma once
+
+#include <stdint.h>
+
+/* ThreadSanitizer has not started yet when the loader chooses. Clang wants the attribute on every
+ * declaration. */
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define VECTORISED
+#endif
+
+/* For a part of such a function, and for one that is specialised by its constant arguments. */
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+
+/* Of the caches of the processor that wavesim runs on. */
+enum { HOST_LINE_BYTES = 64 };
