@@ -58,11 +58,8 @@ static void walk_folder(struct walk *walk, const char *path)
 
 static void walk_file(struct walk *walk, const char *path)
 {
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = file_read(path, &error);
-    if (!bytes)
-        problems_add(walk->problems, path, "cannot read it: %s", error->message);
-    else if (walk->is_wanted(path, bytes))
+    g_autoptr(GBytes) bytes = file_read_or_complain(path, walk->problems);
+    if (bytes && walk->is_wanted(path, bytes))
         append(walk->files, path, true);
 }
 

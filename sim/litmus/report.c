@@ -136,10 +136,7 @@ void litmus_report(const char *path, const struct litmus_request *request, struc
     /* Sampling needs the search only for the faults that it meets on the way, so a short one will do. */
     enum { STATES_BEFORE_SAMPLING = 20000 };
     *report = (struct litmus_report){g_string_sized_new(512), g_string_new(NULL)};
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = file_read(path, &error);
-    if (!bytes)
-        problems_add(&report->problems, path, "cannot read it: %s", error->message);
+    g_autoptr(GBytes) bytes = file_read_or_complain(path, &report->problems);
     struct litmus_test *test = bytes ? litmus_read(path, bytes, &report->problems) : NULL;
     if (!test)
         return;

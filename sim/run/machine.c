@@ -1,8 +1,8 @@
 #include "sim/run/machine.h"
 
+#include "base/json.h"
 #include "base/suggest.h"
 
-#include <cJSON.h>
 #include <stddef.h>
 
 enum { PRESET_COUNT = 2, MAX_MACHINE_FILE = MIB };
@@ -108,30 +108,17 @@ static void read_object(const char *path, const cJSON *root, struct machine *mac
             set_figure(path, item, machine, problems);
 }
 
-static void complain_of_syntax(const char *path, struct span text, const char *at, struct problems *problems)
-{
-    struct span line = {text.start, 0};
-    uint32_t number = 0;
-    while (span_next_line(&text, &line) && (number++, span_end(line) < at))
-        continue;
-    struct span culprit = {at, at >= line.start && at < span_end(line)};
-    problems_add_at(problems, path, MAX(number, 1), line, culprit, "this is not valid JSON");
-}
-
 bool machine_parse(const char *path, GBytes *bytes, struct machine *machine, struct problems *problems)
 {
-    g_autoptr(GBytes) decoded = g_bytes_get_size(bytes) <= MAX_MACHINE_FILE ? text_decode(bytes) : NULL;
-    if (!decoded || g_bytes_get_size(decoded) == 0) {
+    if (g_bytes_get_size(bytes) == 0 || g_bytes_get_size(bytes) > MAX_MACHINE_FILE) {
         problems_add(problems, path, "this is not a machine file; `wavesim run --print-machine` prints one");
         return false;
     }
-    unsigned problems_before = problems->count;
-    g_autofree char *text = g_strndup(text_of(decoded).start, text_of(decoded).length);
-    const char *end = text;
-    cJSON *root = cJSON_ParseWithOpts(text, &end, true);
+    cJSON *root = json_parse_file(path, bytes, problems);
     if (!root)
-        complain_of_syntax(path, span_of(text), end, problems);
-    else if (!cJSON_IsObject(root))
+        return false;
+    unsigned problems_before = problems->count;
+    if (!cJSON_IsObject(root))
         problems_add(problems, path, "a machine file holds one JSON object");
     else
         read_object(path, root, machine, problems);
