@@ -64,7 +64,6 @@ enum operation_kind {
     OPERATION_COPY_FROM_LDS,
     OPERATION_WRITE_BACK,
     OPERATION_INVALIDATE,
-    OPERATION_COUNT,
 };
 
 /* The low bits of a tag are an enum operation_kind. An analysis may use the rest to tell operations apart. */

@@ -69,7 +69,7 @@ class Form:
 
 def spell_register(name: str) -> str:
     """VGPR2_VGPR3 is v[2:3], and VGPR0_HI16 is v0.h."""
-    numbers = re.findall(r"GPR(\d+)", name)
+    numbers: list[str] = re.findall(r"GPR(\d+)", name)
     if not numbers:
         return name.lower()
     half = {"LO16": ".l", "HI16": ".h"}.get(name[-4:], "")

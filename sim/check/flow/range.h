@@ -42,11 +42,6 @@ static inline bool range_is_constant(struct value_range range)
     return range.base == BASE_NONE && range.least == range.most;
 }
 
-static inline bool range_is_unknown(struct value_range range)
-{
-    return range.least == 0 && range.most == UINT32_MAX;
-}
-
 /* Whether its base is the same in every lane. */
 static inline bool range_base_is_uniform(struct value_range range)
 {
