@@ -11,14 +11,14 @@ static const struct {
     unsigned spaces;
 } space_names[] = {
     {"none", 0},
-    {"flat", SPACES_FLAT},
-    {"atomic", SPACES_ATOMIC},
-    {"all", SPACES_ATOMIC | SPACE_OTHER},
-    {"global", SPACE_GLOBAL},
-    {"lds", SPACE_LDS},
-    {"scratch", SPACE_SCRATCH},
-    {"gds", SPACE_GDS},
-    {"other", SPACE_OTHER},
+    {"flat", ADDRESS_SPACES_FLAT},
+    {"atomic", ADDRESS_SPACES_ATOMIC},
+    {"all", ADDRESS_SPACES_ATOMIC | ADDRESS_SPACE_OTHER},
+    {"global", ADDRESS_SPACE_GLOBAL},
+    {"lds", ADDRESS_SPACE_LDS},
+    {"scratch", ADDRESS_SPACE_SCRATCH},
+    {"gds", ADDRESS_SPACE_GDS},
+    {"other", ADDRESS_SPACE_OTHER},
 };
 
 static struct span without_dot(struct span word)
@@ -59,7 +59,7 @@ int sync_scope_parse(struct span word)
 
 int address_spaces_parse(struct span words)
 {
-    int spaces = small_number(words, SPACE_OTHER * 2);
+    int spaces = small_number(words, ADDRESS_SPACE_OTHER * 2);
     if (spaces >= 0)
         return spaces;
     spaces = 0;

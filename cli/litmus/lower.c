@@ -127,15 +127,15 @@ static const char *lower(const struct query *query, const struct lowering *lower
             return "a fence is acquire, release, acq_rel or seq_cst";
         if (query->is_volatile || query->is_nontemporal)
             return "a fence cannot be volatile or nontemporal";
-        struct sequence sequence =
-            lower_fence(lowering, (struct fence){ordering, scope, or_else(query->spaces, SPACES_ATOMIC)});
+        struct sequence sequence = lower_fence(
+            lowering, (struct fence){ordering, scope, or_else(query->spaces, ADDRESS_SPACES_ATOMIC)});
         sequence_lines(lowering, &sequence, NULL, lines);
         return NULL;
     }
     struct source_access access = {query->operation,
                                    ordering,
                                    scope,
-                                   or_else(query->spaces, SPACE_GLOBAL),
+                                   or_else(query->spaces, ADDRESS_SPACE_GLOBAL),
                                    query->is_volatile,
                                    query->is_nontemporal,
                                    query->discards_result};

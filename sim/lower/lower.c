@@ -83,20 +83,21 @@ static void await_spaces(struct builder *builder, unsigned spaces, unsigned awai
      * release by the wave that acquires it could not cover them. */
     bool leaves_cu =
         builder->reach > REACH_CU || (generation >= GENERATION_GFX10 && ordering_releases(builder->ordering));
-    if ((spaces & (SPACE_GLOBAL | SPACE_SCRATCH)) && leaves_cu)
+    if ((spaces & (ADDRESS_SPACE_GLOBAL | ADDRESS_SPACE_SCRATCH)) && leaves_cu)
         add_wait(builder, vector_counters(generation, awaited));
     /* A split workgroup has no LDS, and is otherwise treated as an agent. */
     bool is_split = builder->lowering->spans_cus && generation < GENERATION_GFX10;
     bool has_gds = generation < GENERATION_GFX120X && (builder->reach >= REACH_AGENT || is_split);
-    if (((spaces & SPACE_LDS) && !is_split) || ((spaces & SPACE_GDS) && has_gds))
+    if (((spaces & ADDRESS_SPACE_LDS) && !is_split) || ((spaces & ADDRESS_SPACE_GDS) && has_gds))
         add_wait(builder, BIT(COUNTER_DS));
 }
 
 /* Only gfx1250 lets other lanes address scratch memory. */
 static bool is_cached(const struct builder *builder, unsigned spaces)
 {
-    return spaces & (builder->lowering->generation == GENERATION_GFX125X ? SPACE_GLOBAL | SPACE_SCRATCH
-                                                                         : SPACE_GLOBAL);
+    return spaces &
+           (builder->lowering->generation == GENERATION_GFX125X ? ADDRESS_SPACE_GLOBAL | ADDRESS_SPACE_SCRATCH
+                                                                : ADDRESS_SPACE_GLOBAL);
 }
 
 static void release(struct builder *builder, unsigned spaces)
@@ -106,7 +107,7 @@ static void release(struct builder *builder, unsigned spaces)
     await_spaces(builder, spaces, AWAIT_ALL);
     struct sequence *sequence = &builder->sequence;
     bool has_lds_copies = builder->lowering->generation <= GENERATION_GFX10;
-    if ((spaces & SPACE_LDS) && has_lds_copies && sequence->count)
+    if ((spaces & ADDRESS_SPACE_LDS) && has_lds_copies && sequence->count)
         sequence->steps[sequence->count - 1].awaits_lds_copies = true;
 }
 
@@ -132,7 +133,7 @@ static void add_access(struct builder *builder, const struct source_access *acce
                        const char *second)
 {
     struct sequence_step *step = add_step(builder, SEQUENCE_ACCESS);
-    if (access->spaces != SPACE_LDS)
+    if (access->spaces != ADDRESS_SPACE_LDS)
         g_snprintf(step->text, sizeof step->text, "%s%s", first ? first : "", second ? second : "");
 }
 
@@ -146,14 +147,14 @@ static void await_before_sys_store(struct builder *builder)
 /* A replay after a page fault must not repeat an access that others can observe. */
 static void await_replays(struct builder *builder, const struct source_access *access)
 {
-    if (builder->lowering->generation == GENERATION_GFX125X && access->spaces != SPACE_LDS)
+    if (builder->lowering->generation == GENERATION_GFX125X && access->spaces != ADDRESS_SPACE_LDS)
         add_wait(builder, BIT(COUNTER_X));
 }
 
 static void lower_plain(struct builder *builder, const struct source_access *access)
 {
     enum generation generation = builder->lowering->generation;
-    bool is_volatile = access->is_volatile && access->spaces != SPACE_LDS;
+    bool is_volatile = access->is_volatile && access->spaces != ADDRESS_SPACE_LDS;
     /* Before GFX12 the two attributes compete for the same bits, and volatile wins. */
     bool is_nontemporal = access->is_nontemporal && (!is_volatile || generation >= GENERATION_GFX120X);
     if (is_volatile && access->kind == LOWER_STORE)
@@ -174,9 +175,9 @@ static void lower_atomic(struct builder *builder, const struct source_access *ac
     bool returns = access->kind == LOWER_LOAD || (access->kind != LOWER_STORE && !access->discards_result);
 
     if (access->kind == LOWER_LOAD && access->ordering == ORDERING_SEQ_CST)
-        await_spaces(builder, SPACES_ATOMIC, AWAIT_ALL);
+        await_spaces(builder, ADDRESS_SPACES_ATOMIC, AWAIT_ALL);
     else if (ordering_releases(access->ordering))
-        release(builder, SPACES_ATOMIC);
+        release(builder, ADDRESS_SPACES_ATOMIC);
     if (access->kind == LOWER_STORE && marked == REACH_SYSTEM && builder->lowering->sys_store_waits)
         await_before_sys_store(builder);
     if (access->kind != LOWER_LOAD)
@@ -189,7 +190,7 @@ static void lower_atomic(struct builder *builder, const struct source_access *ac
 
     if (access->kind != LOWER_STORE && ordering_acquires(access->ordering)) {
         await_spaces(builder, access->spaces, returns ? AWAIT_LOADS : AWAIT_STORES);
-        invalidate(builder, SPACES_ATOMIC);
+        invalidate(builder, ADDRESS_SPACES_ATOMIC);
     }
 }
 
@@ -197,10 +198,10 @@ const char *access_objection(const struct lowering *lowering, const struct sourc
 {
     enum ordering ordering = access->ordering;
     bool modifies = access->kind >= LOWER_RMW;
-    if (access->spaces != SPACE_GLOBAL && access->spaces != SPACE_LDS && access->spaces != SPACE_SCRATCH &&
-        access->spaces != SPACES_FLAT)
+    if (access->spaces != ADDRESS_SPACE_GLOBAL && access->spaces != ADDRESS_SPACE_LDS &&
+        access->spaces != ADDRESS_SPACE_SCRATCH && access->spaces != ADDRESS_SPACES_FLAT)
         return "an access is to one of global, flat, lds and scratch";
-    if (access->spaces == SPACES_FLAT && lowering->generation == GENERATION_GFX6)
+    if (access->spaces == ADDRESS_SPACES_FLAT && lowering->generation == GENERATION_GFX6)
         return "gfx6 has no flat instructions";
     if (access->kind == LOWER_LOAD && (ordering == ORDERING_RELEASE || ordering == ORDERING_ACQ_REL))
         return "a load cannot release; use acquire or seq_cst";
@@ -208,7 +209,7 @@ const char *access_objection(const struct lowering *lowering, const struct sourc
         return "a store cannot acquire; use release or seq_cst";
     if (modifies && ordering < ORDERING_MONOTONIC)
         return "a read-modify-write is at least monotonic";
-    if (access->spaces == SPACE_SCRATCH && ordering != ORDERING_NOT_ATOMIC)
+    if (access->spaces == ADDRESS_SPACE_SCRATCH && ordering != ORDERING_NOT_ATOMIC)
         return lowering->generation == GENERATION_GFX125X
                    ? "on gfx1250 an atomic on scratch memory goes through a flat address; ask for flat"
                    : "scratch memory is private to a lane, so its atomics compile to plain loads and stores";
@@ -218,7 +219,8 @@ const char *access_objection(const struct lowering *lowering, const struct sourc
 struct sequence lower_access(const struct lowering *lowering, const struct source_access *access)
 {
     /* Nobody outside the workgroup can observe its LDS. */
-    enum sync_scope scope = access->spaces == SPACE_LDS ? MIN(access->scope, SYNC_WORKGROUP) : access->scope;
+    enum sync_scope scope =
+        access->spaces == ADDRESS_SPACE_LDS ? MIN(access->scope, SYNC_WORKGROUP) : access->scope;
     struct builder builder = builder_for(lowering, access->ordering, scope);
     if (access->ordering == ORDERING_NOT_ATOMIC)
         lower_plain(&builder, access);

@@ -45,7 +45,8 @@ struct source_access {
     enum source_kind kind;
     enum ordering ordering;
     enum sync_scope scope; /* Ignored unless the access is atomic. */
-    unsigned spaces;       /* SPACE_GLOBAL, SPACE_LDS, SPACE_SCRATCH or SPACES_FLAT. */
+    unsigned
+        spaces; /* ADDRESS_SPACE_GLOBAL, ADDRESS_SPACE_LDS, ADDRESS_SPACE_SCRATCH or ADDRESS_SPACES_FLAT. */
     bool is_volatile, is_nontemporal;
     bool discards_result; /* Of a read-modify-write. */
 };

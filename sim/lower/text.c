@@ -40,17 +40,17 @@ char *access_example(const struct lowering *lowering, const struct source_access
     enum generation generation = lowering->generation;
     bool renamed = generation >= GENERATION_GFX11;
     bool returns = access->kind == LOWER_LOAD || (access->kind != LOWER_STORE && !access->discards_result);
-    if (access->spaces == SPACE_LDS)
+    if (access->spaces == ADDRESS_SPACE_LDS)
         return lds_example(renamed, access, returns);
 
     const char *name = vector_names[renamed][access->kind];
     const char *data = access->kind == LOWER_COMPARE_SWAP ? "v[2:3]" : "v2";
-    bool is_scratch = access->spaces == SPACE_SCRATCH;
+    bool is_scratch = access->spaces == ADDRESS_SPACE_SCRATCH;
     if (is_scratch ? !renamed && generation != GENERATION_GFX942 : generation == GENERATION_GFX6)
         return g_strdup_printf("buffer_%s %s, %s", name, data,
                                is_scratch ? "v0, s[0:3], 0 offen" : "v[0:1], s[0:3], 0 addr64");
 
-    bool is_flat = access->spaces == SPACES_FLAT || generation == GENERATION_GFX7;
+    bool is_flat = access->spaces == ADDRESS_SPACES_FLAT || generation == GENERATION_GFX7;
     const char *unit = is_scratch ? "scratch" : is_flat ? "flat" : "global";
     bool has_data = access->kind != LOWER_LOAD;
     return g_strdup_printf("%s_%s %s%s%s%s%s", unit, name, returns ? "v4, " : "",

@@ -12,7 +12,7 @@ TEST(a_system_fence_writes_back_then_waits_then_invalidates)
 {
     struct lowering lowering = lowering_for(target_default(), NULL);
     struct sequence sequence =
-        lower_fence(&lowering, (struct fence){ORDERING_ACQ_REL, SYNC_SYSTEM, SPACE_GLOBAL});
+        lower_fence(&lowering, (struct fence){ORDERING_ACQ_REL, SYNC_SYSTEM, ADDRESS_SPACE_GLOBAL});
     ck_assert_uint_eq(sequence.count, 3);
     ck_assert_int_eq(sequence.steps[0].kind, SEQUENCE_WRITE_BACK);
     ck_assert_uint_eq(sequence.steps[1].counters,

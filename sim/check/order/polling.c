@@ -102,8 +102,9 @@ static void report(const struct acquire *acquire, uint32_t load)
     struct lowering lowering = lowering_for(inspection->program->target, inspection->function);
     bool is_system =
         reach_of(inspection->program->target, instruction_at(inspection, acquire->poll)) == SCOPE_SYS;
-    struct sequence sequence = lower_fence(
-        &lowering, (struct fence){ORDERING_ACQUIRE, is_system ? SYNC_SYSTEM : SYNC_AGENT, SPACE_GLOBAL});
+    struct sequence sequence =
+        lower_fence(&lowering, (struct fence){ORDERING_ACQUIRE, is_system ? SYNC_SYSTEM : SYNC_AGENT,
+                                              ADDRESS_SPACE_GLOBAL});
     g_autoptr(GString) code = g_string_new(NULL);
     for (unsigned i = 0; i < sequence.count; i++)
         if (sequence.steps[i].kind == SEQUENCE_INVALIDATE)

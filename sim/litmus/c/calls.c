@@ -81,7 +81,7 @@ static unsigned read_fence_flags(struct scanner *scanner)
                                         NULL};
     unsigned spaces = 0;
     do
-        spaces |= read_choice(scanner, "fence flag", names) == 0 ? SPACE_LDS : SPACE_GLOBAL;
+        spaces |= read_choice(scanner, "fence flag", names) == 0 ? ADDRESS_SPACE_LDS : ADDRESS_SPACE_GLOBAL;
     while (scanner_accept(scanner, "|"));
     return spaces;
 }
@@ -89,7 +89,7 @@ static unsigned read_fence_flags(struct scanner *scanner)
 static const struct expression *read_fence(struct c_thread *thread, unsigned function)
 {
     struct scanner *scanner = &thread->frame->scanner;
-    struct fence fence = {ORDERING_ACQ_REL, SYNC_WORKGROUP, SPACES_ATOMIC};
+    struct fence fence = {ORDERING_ACQ_REL, SYNC_WORKGROUP, ADDRESS_SPACES_ATOMIC};
     if (function != THREAD_FENCE)
         fence.spaces = read_fence_flags(scanner);
     if (function == WORK_ITEM_FENCE)

@@ -107,7 +107,8 @@ void emit_access(struct emitter *emitter, const struct source_access *access, co
 {
     await_result(emitter, result);
     struct sequence sequence = lower_access(&emitter->lowering, access);
-    emit_sequence(emitter, &sequence, text, result, access->spaces == SPACE_LDS ? COUNTER_DS : COUNTER_LOAD);
+    emit_sequence(emitter, &sequence, text, result,
+                  access->spaces == ADDRESS_SPACE_LDS ? COUNTER_DS : COUNTER_LOAD);
 }
 
 void emit_fence(struct emitter *emitter, struct fence fence)

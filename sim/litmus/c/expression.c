@@ -77,7 +77,8 @@ struct expression *dereference_read(struct c_thread *thread)
         scanner_fail(scanner, name, "'%.*s' is not one of this thread's parameters", SPAN_ARGS(name));
         pointer = thread->parameters;
     }
-    struct source_access load = {LOWER_LOAD, .spaces = pointer->vgpr ? SPACE_LDS : SPACE_GLOBAL,
+    struct source_access load = {LOWER_LOAD,
+                                 .spaces = pointer->vgpr ? ADDRESS_SPACE_LDS : ADDRESS_SPACE_GLOBAL,
                                  .is_volatile = pointer->is_volatile};
     return expression_new(thread, (struct expression){EXPRESSION_ACCESS, .access = load, .pointer = pointer});
 }
