@@ -6,7 +6,7 @@ KERNELS = $(patsubst %.cl,%.s,$(wildcard *.cl))
 
 all: $(KERNELS) saxpy-missing-wait.s
 
-saxpy.s: FLAGS += -gline-tables-only -fdebug-compilation-dir=.
+saxpy.s loop-barrier.s: FLAGS += -gline-tables-only -fdebug-compilation-dir=.
 
 %.s: %.cl gpu.h
 	{ sed -n '1s|/\* \(.*\) \*/|; \1|p' $<; $(CLANG) $(FLAGS) -S $< -o -; } > $@
