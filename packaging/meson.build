@@ -4,7 +4,7 @@ data = get_option('datadir')
 foreach folder : ['docs', 'examples']
   install_subdir('..' / folder, install_dir: data / 'wavesim')
 endforeach
-install_data('../CHANGELOG.md', '../LICENSE', install_dir: data / 'wavesim')
+install_data('../README.md', '../CHANGELOG.md', '../LICENSE', install_dir: data / 'wavesim')
 
 # These are written from the program's own --help, so it has to run here.
 if not meson.can_run_host_binaries()

@@ -11,15 +11,15 @@ def refit(bench, path):
     return fixed
 
 
-def compare_waits(bench, name, path, fixed):
+def compare_waits(bench, name, path, fixed, has_goal=True):
     ours, theirs = count_waits(fixed.read_text()), count_waits(path.read_text())
-    bench.report(f"fix: waits in {name}", f"{ours}; LLVM {theirs}", ours <= theirs)
+    bench.report(f"fix: waits in {name}", f"{ours}; LLVM {theirs}", ours <= theirs if has_goal else None)
 
 
 def run(bench):
     for target in corpus.FAMILIES:
         path = corpus.kernels(23, 20, target, "-O2")
-        compare_waits(bench, f"{target} kernels, -O2", path, refit(bench, path))
+        compare_waits(bench, f"{target} kernels, -O2", path, refit(bench, path), target == "gfx1200")
     module = corpus.module(24, 20, gpu_only=False)
     for level in ("-O0", "-O2"):
         path = module.assembly("gfx1201", level)

@@ -123,3 +123,11 @@ def test_compiled_code_is_refused(tmp_path):
         stdin=LOAD,
     )
     assert "fix its source" in wavesim("fix", tmp_path / "k.o", status=2).stderr
+
+
+def test_a_call_keeps_its_target_however_many_waits_come_between():
+    address = "s_getpc_b64 s[4:5]\ns_add_u32 s4, s4, f@rel32@lo+4\ns_addc_u32 s5, s5, f@rel32@hi+12\n"
+    work = "ds_load_b32 v1, v0\nv_mov_b32 v2, v1\n" * 25
+    call = "s_swappc_b64 s[30:31], s[4:5]\ns_endpgm\nf:\ns_setpc_b64 s[30:31]\n"
+    fixed = wavesim("fix", "--target", "gfx1100", "-", stdin=address + work + call, status=0).stdout
+    assert fixed.count("s_waitcnt lgkmcnt(0)") == 25

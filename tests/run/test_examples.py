@@ -124,6 +124,7 @@ def test_the_pointer_chase_climbs_the_cache_levels(tmp_path):
     assert [step - steps[0] + 70 for step in steps] == pytest.approx([70, 70, 180, 350, 600], abs=10)
 
 
-@pytest.mark.parametrize("name, options", re.findall(r"^\| `(\w+)\.s` .* `(--.*)` \|$", README, re.M))
+@pytest.mark.parametrize("name, options", re.findall(r"^\| `([\w-]+)\.s` .* `(--.*)` \|$", README, re.M))
 def test_the_options_that_the_readme_suggests(name, options):
-    assert run(source(name), *options.split(), status=0)["findings"] == []
+    rules = [rule for rule, _ in places(run(source(name), *options.split()))]
+    assert rules == (["lds-race"] if name == "loop-barrier" else [])

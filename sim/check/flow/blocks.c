@@ -103,9 +103,11 @@ static void follow_getpc(struct builder *builder, uint32_t start)
     struct code_pointer pointer = {start, program->statements[start].instruction->operands[0].reg};
     struct value_range address = range_unknown();
     bool is_consumed = false;
-    for (uint32_t i = start, steps = 0; i < program->statement_count && steps < POINTER_REACH; steps++) {
+    for (uint32_t i = start, steps = 0; i < program->statement_count && steps < POINTER_REACH;) {
         const struct instruction *instruction = program->statements[i].instruction;
         enum action action = instruction->opcode->action;
+        /* Adding waits must not put a target out of reach. */
+        steps += action != ACTION_WAIT;
         uint32_t target;
         if (action == ACTION_INDIRECT_JUMP || action == ACTION_INDIRECT_CALL) {
             const struct operand *operand = &instruction->operands[instruction->explicit_count - 1];
@@ -119,7 +121,7 @@ static void follow_getpc(struct builder *builder, uint32_t start)
             continue;
         }
         if (action_transfers_control(action) ||
-            (action == ACTION_GET_PC && steps && instruction->operands[0].reg == pointer.reg))
+            (action == ACTION_GET_PC && i != start && instruction->operands[0].reg == pointer.reg))
             break;
         scalar_values_step(&values, &program->statements[i]);
         /* Writes to the high word are part of the sum, until the pair is used for something else. */
