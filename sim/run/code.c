@@ -2,6 +2,7 @@
 
 #include "sim/exec/number.h"
 #include "sim/run/gather.h"
+#include "sim/scopes.h"
 
 enum { WORKGROUP_BARRIER = -1 };
 /* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
@@ -104,6 +105,9 @@ const struct decoded *code_decode(struct code *code, uint32_t statement)
             opcode->unit == UNIT_SMEM || unit_is_vmem(opcode->unit) ? GLOBAL_LEAD : LOCAL_LEAD;
         decoded->is_counted = decoded->effects.waited || decoded->effects.event_count > 0;
         decoded->is_branch = opcode->action == ACTION_BRANCH;
+        const struct access_form *form = &decoded->operation->access;
+        decoded->may_spin = decoded->kind == ISSUE_ACCESS && form->returns && !form->scalar &&
+                            form->scope >= scope_beyond(CACHE_GL1);
         decoded->work = work_of(opcode);
         code->by_id[instruction->id] = decoded;
     }

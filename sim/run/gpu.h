@@ -27,6 +27,18 @@ struct lap {
     bool repeats;
 };
 
+/* For spins.c: the wave as it last came to an access that may be a poll, and what that access then did. */
+struct spin {
+    uint32_t statement, outside_steps;
+    uint32_t trips; /* In a row, with no other outside step. */
+    uint64_t cycle, period;
+    uint64_t registers; /* A hash. */
+    bool has_polled;    /* It has read one word, and left that as it was: */
+    uint8_t size;
+    uint64_t address, value;
+    bool is_asleep;
+};
+
 /* A wave on the machine. */
 struct resident {
     struct event event;
@@ -39,6 +51,7 @@ struct resident {
     unsigned cu, simd; /* The CU is counted over the GPU, the SIMD within the WGP. */
     unsigned requests; /* Not yet performed. */
     uint32_t signals, barrier_waits;
+    uint32_t outside_steps; /* Accesses, signals and messages that it has issued. */
     struct code *code;
     struct workgroup *group;
     struct simd *alus;
@@ -58,6 +71,7 @@ struct resident {
         store_at_signal; /* Its latest at SCOPE_DEV or wider, and that as of its signal. */
     struct wave wave;
     struct pipeline pipeline;
+    struct spin spin;
 };
 
 /* A wave's Nth wait passes once every wave that has not ended has signalled N times. */

@@ -31,6 +31,7 @@ void inquiry_clear(struct inquiry *inquiry)
     detector_clear(&inquiry->detector);
     boards_clear(&inquiry->boards);
     polls_clear(&inquiry->polls);
+    spins_clear(&inquiry->spins);
     loop_watch_clear(&inquiry->loops);
     g_array_unref(inquiry->hazards);
     g_hash_table_unref(inquiry->hazards_seen);

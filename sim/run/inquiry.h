@@ -6,6 +6,7 @@
 #include "sim/run/gpu.h"
 #include "sim/run/loops.h"
 #include "sim/run/polls.h"
+#include "sim/run/spins.h"
 
 struct inquiry {
     struct code *code;
@@ -15,6 +16,7 @@ struct inquiry {
     struct detector detector;
     struct shadow shadow; /* Of global memory. */
     struct polls polls;
+    struct spins spins;
     struct loop_watch loops;
     uint32_t workgroups_unstarted; /* When the run ended. */
 

@@ -182,6 +182,7 @@ G_GNUC_NO_INLINE static struct step issue_counted(struct gpu *gpu, struct reside
         traced = (struct trace_operation){.statement = wave->statement, .start = wave->cycle};
     if (decoded->effects.event_count > 0)
         order_tick(&wave->order);
+    wave->outside_steps += decoded->kind != ISSUE_CACHE_CONTROL;
 
     if (decoded->kind == ISSUE_ACCESS) {
         if (!decoded->gather || !gather_issue(gpu, wave, decoded->gather, &completion))
@@ -285,7 +286,8 @@ void resident_run(struct gpu *gpu, struct resident *wave)
         const struct decoded *decoded = code_at(wave->code, wave->statement);
         if (!is_held && !hold(gpu, wave, decoded, &idle))
             break;
-        if (decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave)) {
+        if ((decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave)) ||
+            (G_UNLIKELY(decoded->may_spin) && gpu->inquiry && spins_sleep(gpu, wave))) {
             wave->is_held = true;
             return;
         }

@@ -90,8 +90,11 @@ static void perform_global(struct gpu *gpu, struct request *request, const struc
     enum scope scope = form->scalar ? SCOPE_CU : form->scope;
     if (word)
         host_before_device(gpu->host, word, scope);
-    gpu->changes +=
+    bool changed =
         transfer_global(operation, &request->access, &gpu->hierarchy, &request->trip, request->is_dense);
+    gpu->changes += changed;
+    if (gpu->inquiry && (changed || request->decoded->may_spin))
+        spins_note_access(gpu, wave, &request->access, changed, footprint);
     if (form->kind != ACCESS_LOAD)
         hierarchy_wrote(&gpu->hierarchy, wave->cu, footprint);
     if (word)

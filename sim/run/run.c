@@ -4,16 +4,8 @@
 #include "sim/run/arguments.h"
 #include "sim/run/dispatch.h"
 #include "sim/run/inquiry.h"
+#include "sim/run/pace.h"
 
-/* In the units of struct decoded's `work`. */
-enum {
-    REVIEW_INTERVAL = 2048,
-    PROGRESS_INTERVAL = 1 << 18,
-    MAX_IDLE_WORK = 80000000,
-    MAX_IDLE_WORK_PER_WAVE = 2000000
-};
-/* Of the memory that a kernel with no --arg may touch. */
-enum { MAX_ASSUMED_BYTES = 128 * MIB };
 enum { MAX_GRID_YZ = 0xffff, DEFAULT_WAVES = 2 };
 
 static bool has_barrier(const struct launch *launch)
@@ -76,60 +68,9 @@ static bool settle_geometry(struct launch *launch, const struct kernel_metadata 
     return problems->count == problems_before;
 }
 
-/* A launch makes progress when a wave ends or memory is touched for the first time. Assumed memory does not
- * count, since a loop can walk through it for ever. */
-struct pace {
-    uint64_t landmarks, work;
-    uint64_t next_report;
-};
-
-static void review(struct gpu *gpu, const struct dispatcher *dispatcher, struct pace *pace)
+static void run_to_end(struct gpu *gpu, struct dispatcher *dispatcher, const struct kernel_metadata *metadata)
 {
-    const struct launch *launch = dispatcher->launch;
-    uint64_t pages = pages_count(&gpu->hierarchy.memory->pages);
-    uint64_t landmarks = gpu->waves_ended + (gpu->hierarchy.memory->is_boundless ? 0 : pages);
-    if (landmarks != pace->landmarks) {
-        pace->landmarks = landmarks;
-        pace->work = gpu->work;
-    }
-    inquiry_tidy(gpu);
-    loop_watch_review(gpu, gpu->work - pace->work);
-    if (launch->on_progress && gpu->work >= pace->next_report) {
-        launch->on_progress(
-            &(struct run_progress){gpu->now, gpu->instructions, dispatcher->ended, dispatcher->workgroups},
-            launch->context);
-        pace->next_report = gpu->work + PROGRESS_INTERVAL;
-    }
-    if (!gpu_is_busy(gpu))
-        return;
-    if (launch->max_instructions && gpu->instructions > launch->max_instructions)
-        gpu_stop_undecided(gpu, gpu_some_wave(gpu),
-                           "it has reached its limit of %" G_GUINT64_FORMAT " instructions",
-                           launch->max_instructions);
-    else if (!launch->max_instructions &&
-             gpu->work - pace->work > MAX(MAX_IDLE_WORK, (uint64_t)MAX_IDLE_WORK_PER_WAVE * gpu->live_waves))
-        gpu_stop_undecided(
-            gpu, gpu_some_wave(gpu),
-            "after %" G_GUINT64_FORMAT
-            " instructions it may be endless, as no wave has ended or touched more of a buffer "
-            "for long; --max-instructions sets a limit of your own",
-            gpu->instructions);
-    else if (gpu->hierarchy.memory->is_boundless && pages > MAX_ASSUMED_BYTES / PAGE_BYTES)
-        gpu_stop_undecided(gpu, gpu_some_wave(gpu),
-                           "it has touched over %d MiB of assumed memory; give its buffers with --arg",
-                           MAX_ASSUMED_BYTES / MIB);
-}
-
-static void run_to_end(struct gpu *gpu, struct dispatcher *dispatcher)
-{
-    struct pace pace = {0};
-    while (gpu_is_busy(gpu)) {
-        uint64_t work = gpu->work + REVIEW_INTERVAL;
-        for (struct resident *ended; (ended = gpu_advance(gpu, work));)
-            dispatcher_retire(dispatcher, gpu, ended);
-        if (gpu->live_waves > 0)
-            review(gpu, dispatcher, &pace);
-    }
+    pace_run(gpu, dispatcher, metadata);
     gpu->inquiry->workgroups_unstarted = dispatcher->workgroups - dispatcher->started;
     /* So that a trace shows the waits that never ended. */
     for (const GList *link = gpu->workgroups.head; link; link = link->next)
@@ -197,8 +138,8 @@ static void gather_figures(const struct gpu *gpu, const struct launch *launch, s
     g_array_sort(result->waits, compare_costs);
 }
 
-static struct run_result *simulate(const struct launch *launch, const struct layout *layout,
-                                   struct dispatcher *dispatcher)
+static struct run_result *simulate(const struct launch *launch, const struct kernel_metadata *metadata,
+                                   const struct layout *layout, struct dispatcher *dispatcher)
 {
     struct run_result *result = g_new(struct run_result, 1);
     *result = (struct run_result){
@@ -224,7 +165,7 @@ static struct run_result *simulate(const struct launch *launch, const struct lay
     gpu.lds_limit = layout->lds_limit;
 
     dispatcher_start(dispatcher, &gpu, recorder);
-    run_to_end(&gpu, dispatcher);
+    run_to_end(&gpu, dispatcher, metadata);
     inquiry_conclude(&gpu);
     check_dumps(&gpu, launch);
     drop_allowed(launch, inquiry.findings);
@@ -253,7 +194,7 @@ static struct run_result *run_once(const struct launch *launch, const struct ker
     struct dispatcher dispatcher;
     struct run_result *result = NULL;
     if (dispatcher_init(&dispatcher, launch, &code, layout.lds_allocated, problems))
-        result = simulate(launch, &layout, &dispatcher);
+        result = simulate(launch, metadata, &layout, &dispatcher);
     else
         memory_free(layout.memory);
     dispatcher_clear(&dispatcher);

@@ -7,8 +7,8 @@ import textwrap
 
 import pytest
 
-from tests.run.snippets import BARRIER, PROLOGUE, arguments, line_of, places, run, without
-from tests.support.tools import wavesim
+from tests.run.snippets import BARRIER, EXAMPLES, PROLOGUE, arguments, line_of, places, run, without
+from tests.support.tools import wavesim, wavesim_json
 
 RULES = [
     "lds-race", "global-race", "stale-read", "narrow-scope", "barrier-deadlock", "endless-loop",
@@ -164,6 +164,34 @@ def test_a_long_wait_for_a_slow_wave_is_not_endless():
 def test_a_loop_that_is_not_proven_endless_is_undecided():
     code = ".Lloop:\ns_add_co_u32 s8, s8, 2\ns_cmp_lg_u32 s8, 1\ns_cbranch_scc1 .Lloop\ns_endpgm\n"
     assert [rule for rule, _ in places(run(code, "--max-instructions", 500000, status=3))] == ["undecided"]
+
+
+def costly_loop(step, bound):
+    """Scattered accesses count for much work, so the limit is soon met."""
+    code = "v_lshlrev_b32 v1, 3, v0\n.Lloop:\nds_load_b32 v2, v1\ns_wait_dscnt 0\n"
+    return code + f"s_add_co_u32 s8, s8, {step}\ns_cmp_lg_u32 s8, {bound}\ns_cbranch_scc1 .Lloop\ns_endpgm\n"
+
+
+def test_a_full_grid_of_endless_waves_stops_as_soon_as_one_wave():
+    report = run(costly_loop(2, 1), "--grid", 100000, status=3)
+    assert "may be endless" in report["findings"][0]["message"] and report["instructions"] < 1_000_000
+
+
+def test_a_full_grid_of_slow_waves_is_not_cut_short():
+    report = run(costly_loop(1, 100), "--grid", 2048, status=0)
+    assert report["finished"] and report["instructions"] > 1_000_000
+
+
+def test_waves_that_spin_for_long_cost_no_more():
+    short, long = (wavesim_json("run", EXAMPLES / "chain.s", "--grid", n, status=0) for n in (40, 400))
+    assert long["instructions"] < 12 * short["instructions"]
+    assert 9 < long["cycles"] / short["cycles"] < 11
+
+
+def test_a_spin_that_counts_its_trips_is_not_put_to_sleep():
+    code = f"{PROLOGUE}.Lpoll:\nglobal_load_b32 v3, v2, s[4:5] scope:SCOPE_DEV\ns_wait_loadcnt 0\n"
+    code += "s_add_co_u32 s8, s8, 1\ns_cmp_lg_u32 s8, 500\ns_cbranch_scc1 .Lpoll\ns_endpgm\n"
+    assert [wait["executions"] for wait in run(code, status=0)["waits"] if wait["line"] in (5, 6)] == [500]
 
 
 def test_waves_that_have_ended_hold_no_barrier():
