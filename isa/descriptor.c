@@ -2,9 +2,10 @@
 
 static const struct {
     const char *directive;
-    uint8_t initial, offset, shift, bits;
+    uint8_t length, initial, offset, shift, bits;
 } fields[] = {
-#define X(identifier, directive, initial, offset, shift, bits) {directive, initial, offset, shift, bits},
+#define X(identifier, directive, initial, offset, shift, bits) \
+    {directive, sizeof(directive) - 1, initial, offset, shift, bits},
     DESCRIPTOR_FIELD_LIST(X)
 #undef X
 };
@@ -50,7 +51,7 @@ bool descriptor_is_wave64(const struct target *target, const struct descriptor *
 int descriptor_field_named(struct span name)
 {
     for (int i = 0; i < DESCRIPTOR_FIELD_COUNT; i++)
-        if (span_is(name, fields[i].directive))
+        if (name.length == fields[i].length && span_is(name, fields[i].directive))
             return i;
     return -1;
 }

@@ -1,6 +1,11 @@
 #include "cli/check/batch.h"
 
+#include "base/large_pages.h"
 #include "cli/parallel.h"
+
+#include <sys/stat.h>
+
+enum { LARGE_FILE_SIZE = 4 << 20 };
 
 struct task {
     struct runner *runner;
@@ -57,6 +62,10 @@ void check_batch_run(const struct check_batch *batch)
     unsigned count = batch->files->len;
     g_autofree struct task *tasks = g_new(struct task, count);
     struct runner runner = {batch, batch->options, tasks};
+    struct stat first;
+    if (count && stat(g_array_index(batch->files, struct input_file, 0).path, &first) == 0 &&
+        first.st_size >= LARGE_FILE_SIZE)
+        large_pages_for_heap();
     /* Threads that no file needs go to the kernels within each. */
     runner.options.threads /= MAX(count, 1);
     parallel_run(

@@ -306,8 +306,11 @@ static const struct directive {
 
 static const struct directive *find_directive(struct span name)
 {
-    for (size_t i = 0; name.length > 1 && i < G_N_ELEMENTS(directives); i++) {
+    char initial = name.length > 1 ? g_ascii_tolower(name.start[1]) : '\0';
+    for (size_t i = 0; initial && i < G_N_ELEMENTS(directives); i++) {
         const char *pattern = directives[i].name;
+        if (pattern[1] != initial)
+            continue;
         size_t same = 1;
         while (same < name.length && pattern[same] && letters_match(pattern[same], name.start[same]))
             same++;

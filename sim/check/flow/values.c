@@ -52,42 +52,53 @@ static struct value_range at_least(struct value_range a, struct value_range b)
 
 /* The result is then(first(a, b), c) for sources a, b and c. Of a 64-bit result, this gives the low word. */
 static const struct formula {
-    const char *names; /* Without "s_", "v_" or "v_dual_", each between spaces. */
+    const char *names; /* Without "s_", "v_" or "v_dual_", separated by spaces. */
     binary_operation first, then;
     bool reversed;
 } formulas[] = {
-    {" mov_b32 mov_b64 readfirstlane_b32 ", first_of},
-    {" movk_i32 ", sign_extend_16},
-    {" add_u32 add_i32 add_co_u32 add_co_i32 add_nc_u32 add_nc_i32 add_nc_u64 ", range_add},
-    {" sub_u32 sub_i32 sub_co_u32 sub_co_i32 sub_nc_u32 sub_nc_i32 sub_nc_u64 ", range_subtract},
-    {" subrev_u32 subrev_co_u32 subrev_nc_u32 ", range_subtract, NULL, true},
-    {" lshl_b32 ", range_shift_left},
-    {" lshlrev_b32 ", range_shift_left, NULL, true},
-    {" lshr_b32 ", range_shift_right},
-    {" lshrrev_b32 ", range_shift_right, NULL, true},
-    {" ashr_i32 ", shift_right_signed},
-    {" ashrrev_i32 ", shift_right_signed, NULL, true},
-    {" and_b32 ", range_and},
-    {" or_b32 ", range_or},
-    {" xor_b32 ", range_xor},
-    {" mul_i32 mul_lo_u32 ", range_multiply},
-    {" mul_u32_u24 mul_i32_i24 ", multiply_24},
-    {" mad_u32_u24 mad_i32_i24 ", multiply_24, range_add},
-    {" mad_u32 mad_u64_u32 mad_co_u64_u32 ", range_multiply, range_add},
-    {" lshl_add_u32 ", range_shift_left, range_add},
-    {" add_lshl_u32 ", range_add, range_shift_left},
-    {" lshl_or_b32 ", range_shift_left, range_or},
-    {" and_or_b32 ", range_and, range_or},
-    {" or3_b32 ", range_or, range_or},
-    {" add3_u32 ", range_add, range_add},
-    {" xad_u32 ", range_xor, range_add},
-    {" cselect_b32 cndmask_b32 min_u32 max_u32 min_i32 max_i32 ", range_union},
-    {" mbcnt_lo_u32_b32 mbcnt_hi_u32_b32 ", count_lanes},
-    {" abs_i32 ", absolute},
-    {" cmp_ge_i32 ", at_least},
+    {"mov_b32 mov_b64 readfirstlane_b32", first_of},
+    {"movk_i32", sign_extend_16},
+    {"add_u32 add_i32 add_co_u32 add_co_i32 add_nc_u32 add_nc_i32 add_nc_u64", range_add},
+    {"sub_u32 sub_i32 sub_co_u32 sub_co_i32 sub_nc_u32 sub_nc_i32 sub_nc_u64", range_subtract},
+    {"subrev_u32 subrev_co_u32 subrev_nc_u32", range_subtract, NULL, true},
+    {"lshl_b32", range_shift_left},
+    {"lshlrev_b32", range_shift_left, NULL, true},
+    {"lshr_b32", range_shift_right},
+    {"lshrrev_b32", range_shift_right, NULL, true},
+    {"ashr_i32", shift_right_signed},
+    {"ashrrev_i32", shift_right_signed, NULL, true},
+    {"and_b32", range_and},
+    {"or_b32", range_or},
+    {"xor_b32", range_xor},
+    {"mul_i32 mul_lo_u32", range_multiply},
+    {"mul_u32_u24 mul_i32_i24", multiply_24},
+    {"mad_u32_u24 mad_i32_i24", multiply_24, range_add},
+    {"mad_u32 mad_u64_u32 mad_co_u64_u32", range_multiply, range_add},
+    {"lshl_add_u32", range_shift_left, range_add},
+    {"add_lshl_u32", range_add, range_shift_left},
+    {"lshl_or_b32", range_shift_left, range_or},
+    {"and_or_b32", range_and, range_or},
+    {"or3_b32", range_or, range_or},
+    {"add3_u32", range_add, range_add},
+    {"xad_u32", range_xor, range_add},
+    {"cselect_b32 cndmask_b32 min_u32 max_u32 min_i32 max_i32", range_union},
+    {"mbcnt_lo_u32_b32 mbcnt_hi_u32_b32", count_lanes},
+    {"abs_i32", absolute},
+    {"cmp_ge_i32", at_least},
 };
 
 static const struct formula vector_bit_field = {"", range_shift_right, keep_low_bits};
+
+static void *index_formulas(G_GNUC_UNUSED void *unused)
+{
+    GHashTable *by_name = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
+        g_autofree char **names = g_strsplit(formulas[i].names, " ", 0);
+        for (char **name = names; *name; name++)
+            g_hash_table_insert(by_name, *name, (void *)&formulas[i]);
+    }
+    return by_name;
+}
 
 static const struct formula *formula_of(const struct instruction *instruction)
 {
@@ -98,11 +109,8 @@ static const struct formula *formula_of(const struct instruction *instruction)
     if (g_str_equal(name, "v_bfe_u32"))
         return &vector_bit_field;
     name += strlen(instruction->opcode->traits & OPCODE_DUAL ? "v_dual_" : "v_");
-    for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++)
-        for (const char *found = formulas[i].names; (found = strstr(found + 1, name));)
-            if (found[-1] == ' ' && found[strlen(name)] == ' ')
-                return &formulas[i];
-    return NULL;
+    static GOnce once = G_ONCE_INIT;
+    return g_hash_table_lookup(g_once(&once, index_formulas, NULL), name);
 }
 
 struct value_range scalar_values_read(const struct scalar_values *scalars, const struct operand *operand)
