@@ -75,29 +75,40 @@ static void read_text_bundle(struct unpacking *unpacking, GBytes *text)
     }
 }
 
+static size_t count_letter(struct span text, char letter)
+{
+    /* Runs of a fixed length are counted with vector instructions. */
+    enum { RUN = 128 };
+    size_t count = 0, i = 0;
+    for (; i + RUN <= text.length; i += RUN) {
+        uint8_t in_run = 0;
+        for (size_t k = 0; k < RUN; k++)
+            in_run += text.start[i + k] == letter;
+        count += in_run;
+    }
+    for (; i < text.length; i++)
+        count += text.start[i] == letter;
+    return count;
+}
+
 static bool has_too_many_lines(struct span text)
 {
-    if (text.length <= LINE_LIMIT)
-        return false;
-    /* Runs of a fixed length are counted with vector instructions. The last bytes make no difference. */
-    enum { RUN = 128 };
-    uint32_t feeds = 0, returns = 0;
-    for (const char *run = text.start; span_end(text) - run >= RUN; run += RUN) {
-        uint8_t run_feeds = 0, run_returns = 0;
-        for (unsigned i = 0; i < RUN; i++) {
-            run_feeds += run[i] == '\n';
-            run_returns += run[i] == '\r';
-        }
-        feeds += run_feeds;
-        returns += run_returns;
-    }
-    return MAX(feeds, returns) > LINE_LIMIT;
+    return text.length > LINE_LIMIT && (count_letter(text, '\n') > LINE_LIMIT || count_letter(text, '\r') > LINE_LIMIT);
+}
+
+/* No listing does, so the bulk of a compiler's output need not be searched for the signs of one. */
+static bool starts_by_naming_target(struct span text)
+{
+    static const char directive[] = ".amdgcn_target";
+    enum { HEAD_SIZE = 256 };
+    return memmem(text.start, MIN(text.length, HEAD_SIZE), directive, strlen(directive));
 }
 
 static void read_text(struct unpacking *unpacking, GBytes *bytes)
 {
     const struct reading *reading = &unpacking->reading;
     g_autoptr(GBytes) text = text_decode(bytes);
+    bool may_be_listing = text && !starts_by_naming_target(text_of(text));
     if (!text)
         reading_fail(reading, "this is not assembly, a code object, or a file that holds one");
     else if (g_bytes_get_size(text) > INT32_MAX)
@@ -106,9 +117,9 @@ static void read_text(struct unpacking *unpacking, GBytes *bytes)
         reading_fail(reading, "a text file may have at most %d million lines", LINE_LIMIT / 1000000);
     else if (text_bundle_recognises(text_of(text)))
         read_text_bundle(unpacking, text);
-    else if (aco_listing_recognises(text_of(text)))
+    else if (may_be_listing && aco_listing_recognises(text_of(text)))
         deliver(reading, unpacking->context, aco_listing_read(reading, text));
-    else if (objdump_listing_recognises(text_of(text)))
+    else if (may_be_listing && objdump_listing_recognises(text_of(text)))
         deliver(reading, unpacking->context, objdump_listing_read(reading, text));
     else
         deliver(reading, unpacking->context,

@@ -116,21 +116,36 @@ struct source_line program_source_line(const struct program *program, uint32_t l
     return result;
 }
 
-static void index_lines(struct span text, GArray *starts)
+/* Returns the text after the lines that it took. With `feeds_only`, a carriage return ends no line. */
+static struct span take_lines(struct span text, struct span rest, bool feeds_only, GArray *starts)
 {
     enum { BATCH = 1024 };
-    bool has_returns = memchr(text.start, '\r', text.length);
-    for (struct span rest = text, line; rest.length;) {
-        uint32_t batch[BATCH], count = 0;
-        for (; count < BATCH && rest.length; count++) {
-            batch[count] = rest.start - text.start;
-            const char *line_feed = has_returns ? NULL : memchr(rest.start, '\n', rest.length);
-            if (line_feed)
-                rest = span_between(line_feed + 1, span_end(rest));
-            else
-                span_next_line(&rest, &line);
+    uint32_t batch[BATCH], count = 0;
+    for (struct span line; count < BATCH && rest.length; count++) {
+        batch[count] = rest.start - text.start;
+        const char *line_feed = feeds_only ? memchr(rest.start, '\n', rest.length) : NULL;
+        if (line_feed)
+            rest = span_between(line_feed + 1, span_end(rest));
+        else
+            span_next_line(&rest, &line);
+    }
+    g_array_append_vals(starts, batch, count);
+    return rest;
+}
+
+/* Carriage returns are looked for batch by batch, while the text is in the cache. */
+static void index_lines(struct span text, GArray *starts)
+{
+    bool has_returns = false;
+    for (struct span rest = text; rest.length;) {
+        unsigned before = starts->len;
+        struct span after = take_lines(text, rest, !has_returns, starts);
+        if (!has_returns && memchr(rest.start, '\r', after.start - rest.start)) {
+            has_returns = true;
+            g_array_set_size(starts, before);
+        } else {
+            rest = after;
         }
-        g_array_append_vals(starts, batch, count);
     }
 }
 

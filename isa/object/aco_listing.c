@@ -55,11 +55,7 @@ static bool is_excerpt(struct span text)
 
 bool aco_listing_recognises(struct span text)
 {
-    /* Mesa names no target, so the bulk of a compiler's output need not be searched. */
-    static const char directive[] = ".amdgcn_target";
-    enum { HEAD_SIZE = 256 };
-    return !memmem(text.start, MIN(text.length, HEAD_SIZE), directive, strlen(directive)) &&
-           (is_excerpt(text) || has_heading(text));
+    return is_excerpt(text) || has_heading(text);
 }
 
 static bool ends_code(struct span line)
