@@ -93,7 +93,8 @@ static size_t count_letter(struct span text, char letter)
 
 static bool has_too_many_lines(struct span text)
 {
-    return text.length > LINE_LIMIT && (count_letter(text, '\n') > LINE_LIMIT || count_letter(text, '\r') > LINE_LIMIT);
+    return text.length > LINE_LIMIT &&
+           (count_letter(text, '\n') > LINE_LIMIT || count_letter(text, '\r') > LINE_LIMIT);
 }
 
 /* No listing does, so the bulk of a compiler's output need not be searched for the signs of one. */

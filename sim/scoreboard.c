@@ -15,7 +15,8 @@ struct step {
     const struct effects *effects;
     GArray *hazards;
     struct wait mend;
-    bool found, overwrites_replayed;
+    struct claim disputed;
+    bool found, has_dispute, overwrites_replayed;
 };
 
 /* Registers that an operand names, after banking and indexing. */
@@ -96,13 +97,24 @@ static bool conflicts(const struct step *step, const struct claim *claim, const 
     return (flags & OPERAND_READ) || !step->effects->event_count || !lands_in_order(step, claim, detail);
 }
 
+static bool claim_is_disputed(const struct claim *claim)
+{
+    return stream_is_disputed(claim->stream) || (claim->detail & DETAIL_DISPUTED);
+}
+
+static bool is_disputed_with(const struct claim *claim, const void *reported)
+{
+    const struct claim *other = reported;
+    return claim_is_disputed(claim) && claim->stream == other->stream && claim->age >= other->age;
+}
+
 static void report(struct step *step, const struct claim *claim, struct hazard hazard)
 {
     hazard.statement = step->statement;
     hazard.cause = claim->statement;
     hazard.stream = claim->stream;
     hazard.age = claim->age;
-    hazard.is_disputed = stream_is_disputed(claim->stream) || (claim->detail & DETAIL_DISPUTED);
+    hazard.is_disputed = claim_is_disputed(claim);
     hazard.mend = wait_none();
     claim_mend(claim, step->rules, &hazard.mend);
     step->found = true;
@@ -131,7 +143,13 @@ static void search_claims(struct step *step, const struct use *use)
                                                                      : HAZARD_OVERWRITE;
         if (!step->found)
             step->mend = wait_none();
-        claim_mend(claim, step->rules, &step->mend);
+        /* To assume the wait that a mere warning asks for could hide an error further on. */
+        if (claim_is_disputed(claim)) {
+            step->has_dispute = true;
+            step->disputed = *claim;
+        } else {
+            claim_mend(claim, step->rules, &step->mend);
+        }
         report(step, claim,
                (struct hazard){kind, .operand = use->operand, .reg = first, .count = end - first});
     }
@@ -301,6 +319,8 @@ bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules
             check_operands(&step, instruction->dual);
         if (step.found && !program_allows(rules->program, statement, rule_missing_wait.name))
             scoreboard_wait(board, rules, &step.mend);
+        if (step.has_dispute)
+            claims_drop_if(board, is_disputed_with, &step.disputed);
         if (step.overwrites_replayed)
             claims_drop_streams(board, 1U << STREAM_REPLAY_VMEM);
     }

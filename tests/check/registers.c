@@ -62,6 +62,9 @@ RULE_CASES(exports_and_embedded_waits,
             "export pos0 v1, off, off, off|" EXPORT "s_wait_expcnt 1|v_mov_b32 v1, 0 ; missing-wait error"},
            {NULL, "export prim v1, off, off, off|" EXPORT
                   "s_wait_expcnt 1|v_mov_b32 v1, 0 ; disputed-order warning"},
+           {NULL, "s_load_b32 s8, s[0:1], 0|s_sendmsg_rtn_b32 s2, sendmsg(MSG_RTN_GET_DOORBELL)|"
+                  "s_sendmsg sendmsg(MSG_INTERRUPT)|s_wait_kmcnt 1|s_mov_b32 s3, s2 ; disputed-order warning|"
+                  "s_mov_b32 s5, s2|s_mov_b32 s4, s8 ; missing-wait error s_wait_kmcnt 0"},
            {NULL, "ds_param_load v2, attr0.x|ds_param_load v3, attr0.y|v_interp_p10_f32 v4, v2, v0, v2 "
                   "wait_exp:1|v_interp_p10_f32 v5, v3, v0, v3 wait_exp:7 ; missing-wait error"},
            {NULL, "ds_param_load v2, attr0.x|v_interp_p10_f32 v4, v2, v0, v2"})
