@@ -5,7 +5,7 @@
 #include <glib.h>
 #include <string.h>
 
-enum { FIRST_CHUNK_SIZE = 1 << 10, LARGEST_CHUNK_SIZE = 16 << 20 };
+enum { FIRST_CHUNK_SIZE = 1 << 10, LARGEST_CHUNK_SIZE = 16 << 20, SLICE_SIZE = 8 << 10 };
 
 struct arena_chunk {
     struct arena_chunk *previous;
@@ -13,15 +13,30 @@ struct arena_chunk {
     char bytes[];
 };
 
-static void grow(struct arena *arena, size_t needed)
+static void add_chunk(struct arena *arena, size_t needed)
 {
     size_t usual = arena->chunks ? MIN(arena->chunks->size * 2, LARGEST_CHUNK_SIZE) : FIRST_CHUNK_SIZE;
     size_t size = MAX(usual, needed);
-    struct arena_chunk *chunk = g_malloc0(sizeof *chunk + size);
+    struct arena_chunk *chunk = g_malloc(sizeof *chunk + size);
     large_pages_prefer(chunk, size);
-    chunk->previous = arena->chunks;
-    chunk->size = size;
-    *arena = (struct arena){chunk, chunk->bytes, chunk->bytes + size};
+    *chunk = (struct arena_chunk){arena->chunks, size};
+    *arena = (struct arena){chunk, chunk->bytes, chunk->bytes};
+}
+
+static size_t room_after(const struct arena *arena, const char *place)
+{
+    return arena->chunks ? arena->chunks->bytes + arena->chunks->size - place : 0;
+}
+
+/* A chunk is zeroed a slice at a time, so that its unused end is never touched and the rest is in the cache.
+ */
+static void grow(struct arena *arena, size_t needed)
+{
+    if (!arena->chunks || room_after(arena, arena->next) < needed)
+        add_chunk(arena, needed);
+    size_t slice = MIN(MAX(needed, SLICE_SIZE), room_after(arena, arena->end));
+    memset(arena->end, 0, slice);
+    arena->end += slice;
 }
 
 void *arena_alloc(struct arena *arena, size_t size)
