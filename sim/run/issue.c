@@ -7,8 +7,8 @@ enum { MAX_IDLE_LEAD = PORT_WORDS * 64 * 3 / 4 };
 
 #define FOR_EACH_COUNTER(counter, mask) FOR_EACH_LANE(counter, (mask) & TIMED_COUNTER_MASK)
 
-#define FOR_EACH_JOINING(joining, decoded)                    \
-    for (const struct joining *joining = (decoded)->joinings; \
+#define FOR_EACH_JOINING(joining, decoded)                      \
+    for (const struct joining *(joining) = (decoded)->joinings; \
          (joining) < (decoded)->joinings + (decoded)->joining_count; (joining)++)
 
 G_GNUC_NO_INLINE static void hold_for_wait(struct gpu *gpu, struct resident *wave,
