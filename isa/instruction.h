@@ -98,6 +98,11 @@ static inline int32_t instruction_modifier(const struct instruction *instruction
     return if_absent;
 }
 
+static inline bool instruction_has(const struct instruction *instruction, enum modifier_id id)
+{
+    return instruction_modifier(instruction, id, 0) != 0;
+}
+
 static inline enum scope instruction_scope(const struct instruction *instruction)
 {
     return (enum scope)instruction_modifier(instruction, MODIFIER_SCOPE, SCOPE_CU);

@@ -43,6 +43,12 @@ void scoreboard_clear(struct scoreboard *board)
     *board = (struct scoreboard){0};
 }
 
+void scoreboard_free(void *board)
+{
+    scoreboard_clear(board);
+    g_free(board);
+}
+
 void scoreboard_copy(struct scoreboard *to, const struct scoreboard *from)
 {
     reserve(to, from->count);

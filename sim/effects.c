@@ -68,11 +68,6 @@ static enum hold results_of(const struct instruction *instruction)
     return instruction->has_result ? HOLD_RESULTS : HOLD_NOTHING;
 }
 
-static bool has_modifier(const struct instruction *instruction, enum modifier_id id)
-{
-    return instruction_modifier(instruction, id, 0);
-}
-
 static enum operation_kind vmem_operation(const struct counter_rules *rules,
                                           const struct instruction *instruction)
 {
@@ -80,7 +75,7 @@ static enum operation_kind vmem_operation(const struct counter_rules *rules,
     bool is_flat = unit == UNIT_FLAT && !rules->flat_is_global;
     switch (instruction->opcode->action) {
     case ACTION_LOAD:
-        if (has_modifier(instruction, MODIFIER_LDS))
+        if (instruction_has(instruction, MODIFIER_LDS))
             return OPERATION_COPY_TO_LDS;
         return is_flat ? OPERATION_FLAT_READ : unit == UNIT_SCRATCH ? OPERATION_OTHER : OPERATION_GLOBAL_READ;
     case ACTION_SAMPLE:
@@ -166,7 +161,7 @@ static void add_ds(struct effects *effects, const struct instruction *instructio
     effects->expert_event = (struct counter_event){STREAM_SOURCES_DS, HOLD_SOURCES, 1};
     if (action == ACTION_ASYNC_ARRIVE) {
         add_event(effects, STREAM_ASYNC_LOAD, HOLD_NOTHING, 1);
-    } else if (has_modifier(instruction, MODIFIER_GDS)) {
+    } else if (instruction_has(instruction, MODIFIER_GDS)) {
         add_event(effects, STREAM_GDS, results_of(instruction), 1);
         add_event(effects, STREAM_GDS_SOURCES, HOLD_SOURCES, 1);
     } else {

@@ -55,6 +55,8 @@ struct scoreboard {
 };
 
 void scoreboard_clear(struct scoreboard *board);
+/* Clears and frees one from g_new, as a GDestroyNotify. */
+void scoreboard_free(void *board);
 void scoreboard_copy(struct scoreboard *to, const struct scoreboard *from);
 
 /* Takes the wave past one statement: its wait, then its operands, then what it issues. Each hazard is

@@ -129,11 +129,6 @@ static bool match_form(struct draft *draft, struct cursor *cursor)
                        nearest == 1 ? "" : "s", given);
 }
 
-static bool has(const struct draft *draft, enum modifier_id id)
-{
-    return instruction_modifier(&draft->instruction, id, 0) != 0;
-}
-
 static void read_m0(struct draft *draft)
 {
     for (unsigned i = draft->instruction.explicit_count; i < draft->instruction.operand_count; i++)
@@ -149,7 +144,8 @@ static bool settle_atomic(struct draft *draft, struct cursor *cursor)
     enum unit unit = draft->mnemonic->opcode.unit;
     struct operand *first = &draft->operands[0];
     bool returns = (instruction_modifier(&draft->instruction, MODIFIER_TH, 0) & 1) ||
-                   has(draft, MODIFIER_GLC) || has(draft, MODIFIER_SC0);
+                   instruction_has(&draft->instruction, MODIFIER_GLC) ||
+                   instruction_has(&draft->instruction, MODIFIER_SC0);
     if (returns && (unit == UNIT_BUFFER || unit == UNIT_IMAGE || unit == UNIT_SMEM)) {
         first->flags |= OPERAND_WRITTEN;
         draft->instruction.has_result = true;
@@ -175,7 +171,8 @@ static bool settle_image(struct draft *draft, struct cursor *cursor)
         return true;
     unsigned channels = __builtin_popcount(instruction_modifier(&draft->instruction, MODIFIER_DMASK, 0) & 15);
     channels = opcode->traits & OPCODE_FOUR_CHANNELS ? 4 : MAX(channels, 1);
-    unsigned needed = (has(draft, MODIFIER_D16) ? (channels + 1) / 2 : channels) + has(draft, MODIFIER_TFE);
+    unsigned needed = (instruction_has(&draft->instruction, MODIFIER_D16) ? (channels + 1) / 2 : channels) +
+                      instruction_has(&draft->instruction, MODIFIER_TFE);
     if (draft->given_count > 2 && (draft->operands[0].flags & OPERAND_WRITTEN) &&
         draft->operands[0].count < needed)
         return cursor_fail(cursor, draft->given[0].spelling,
@@ -187,8 +184,9 @@ static bool settle_memory(struct draft *draft, struct cursor *cursor)
 {
     const struct opcode *opcode = &draft->mnemonic->opcode;
     struct operand *first = &draft->operands[0];
-    bool goes_to_lds = has(draft, MODIFIER_LDS);
-    if (goes_to_lds || has(draft, MODIFIER_GDS) || has(draft, MODIFIER_ROW_EN))
+    bool goes_to_lds = instruction_has(&draft->instruction, MODIFIER_LDS);
+    if (goes_to_lds || instruction_has(&draft->instruction, MODIFIER_GDS) ||
+        instruction_has(&draft->instruction, MODIFIER_ROW_EN))
         read_m0(draft);
     if (opcode->action == ACTION_ATOMIC)
         return settle_atomic(draft, cursor);

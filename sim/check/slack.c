@@ -24,12 +24,6 @@ struct trial {
     GArray *hazards;
 };
 
-static void board_free(void *board)
-{
-    scoreboard_clear(board);
-    g_free(board);
-}
-
 /* Returns whether that changed the board that is kept under `key`. */
 static bool join_into(GHashTable *boards, uint32_t key, const struct scoreboard *board)
 {
@@ -44,7 +38,7 @@ static bool join_into(GHashTable *boards, uint32_t key, const struct scoreboard 
 struct slack *slack_new(struct inspection *inspection)
 {
     struct slack *slack = g_new(struct slack, 1);
-    *slack = (struct slack){inspection, g_hash_table_new_full(NULL, NULL, NULL, board_free)};
+    *slack = (struct slack){inspection, g_hash_table_new_full(NULL, NULL, NULL, scoreboard_free)};
     for (uint32_t i = inspection->function->first; i < inspection->function->end; i++)
         slack->writes_flags |= (effects_for(inspection, instruction_at(inspection, i))->tag & TAG_FLAG) != 0;
     return slack;
@@ -141,7 +135,7 @@ static void leave_block(struct trial *trial, struct scoreboard *board, uint32_t 
 static void haunt(struct trial *trial, struct scoreboard *board)
 {
     struct inspection *inspection = trial->slack->inspection;
-    g_autoptr(GHashTable) boards = g_hash_table_new_full(NULL, NULL, NULL, board_free);
+    g_autoptr(GHashTable) boards = g_hash_table_new_full(NULL, NULL, NULL, scoreboard_free);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_array_append_vals(queue, &(uint32_t){block_of(inspection->blocks, trial->wait)}, 1);
     for (unsigned head = 0; head < queue->len && inspection->budget > 0; head++) {

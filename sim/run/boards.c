@@ -16,16 +16,10 @@ static gboolean boards_equal(gconstpointer left, gconstpointer right)
            (a->count == 0 || memcmp(a->claims, b->claims, a->count * sizeof a->claims[0]) == 0);
 }
 
-static void free_board(void *board)
-{
-    scoreboard_clear(board);
-    g_free(board);
-}
-
 void boards_init(struct boards *boards, uint32_t statement_count)
 {
     *boards = (struct boards){
-        .known = g_hash_table_new_full(hash_board, boards_equal, free_board, NULL),
+        .known = g_hash_table_new_full(hash_board, boards_equal, scoreboard_free, NULL),
         .by_statement = g_new0(struct remembered_steps, statement_count),
     };
 }

@@ -2,11 +2,6 @@
 
 #include "sim/check/inspection.h"
 
-static bool has(const struct instruction *instruction, enum modifier_id id)
-{
-    return instruction_modifier(instruction, id, 0);
-}
-
 enum scope reach_of(const struct target *target, const struct instruction *instruction)
 {
     enum action action = instruction->opcode->action;
@@ -14,16 +9,17 @@ enum scope reach_of(const struct target *target, const struct instruction *instr
         return instruction_scope(instruction);
     /* Before GFX12, every atomic is performed in L2. */
     if (action == ACTION_ATOMIC)
-        return has(instruction, MODIFIER_SC1) ? SCOPE_SYS : SCOPE_DEV;
+        return instruction_has(instruction, MODIFIER_SC1) ? SCOPE_SYS : SCOPE_DEV;
     /* sc0 alone is a workgroup's scope. */
     if ((target->features & TARGET_GFX942) && instruction->opcode->unit != UNIT_SMEM)
-        return has(instruction, MODIFIER_SC1) * SCOPE_DEV + has(instruction, MODIFIER_SC0);
+        return instruction_has(instruction, MODIFIER_SC1) * SCOPE_DEV +
+               instruction_has(instruction, MODIFIER_SC0);
     if (action != ACTION_LOAD && action != ACTION_STORE)
         return SCOPE_SYS;
     /* Together with slc, these bits mark a nontemporal access instead. */
-    bool bypasses =
-        has(instruction, MODIFIER_GLC) || (action == ACTION_STORE && has(instruction, MODIFIER_DLC));
-    return bypasses && !has(instruction, MODIFIER_SLC) ? SCOPE_DEV : SCOPE_CU;
+    bool bypasses = instruction_has(instruction, MODIFIER_GLC) ||
+                    (action == ACTION_STORE && instruction_has(instruction, MODIFIER_DLC));
+    return bypasses && !instruction_has(instruction, MODIFIER_SLC) ? SCOPE_DEV : SCOPE_CU;
 }
 
 unsigned synchronising_tag(const struct target *target, const struct instruction *instruction)
