@@ -246,31 +246,52 @@ void alu_compute(const void *alu_plan, struct wave *wave, uint64_t lanes)
     }
 }
 
-/* Computes the 32 lanes from `base` on, and returns their flags. */
-static ALWAYS_INLINE uint32_t evaluate_half(const struct pass *pass, const struct wave *wave, unsigned base,
-                                            uint32_t *result)
+/* Returns the flags. */
+static ALWAYS_INLINE uint64_t evaluate_halves(const struct pass *pass, const struct wave *wave,
+                                              unsigned lane_count, uint32_t *result)
 {
-    uint32_t buffers[MAX_SOURCES][32];
-    struct words in = {{zeros, zeros, zeros}, formats[pass->type].is_signed, pass->formula->parameter};
+    uint32_t buffers[MAX_SOURCES][MAX_LANES];
+    const uint32_t *sources[MAX_SOURCES];
 #pragma GCC unroll 3
     for (unsigned i = 0; i < MAX_SOURCES; i++) {
         const struct place *place = &pass->sources[i];
-        if (place->kind == PLACE_VECTOR && place->plain) {
-            in.source[i] = wave_register(wave, place->reg) + base;
-        } else if (place->kind != PLACE_NONE) {
-            place_fill_half(place, wave, base, buffers[i]);
-            in.source[i] = buffers[i];
-        }
+        if (place->kind == PLACE_VECTOR && place->plain)
+            sources[i] = wave->vector + ((ptrdiff_t)place->reg - REG_VGPR) * lane_count;
+        else
+            sources[i] = place->kind == PLACE_NONE ? zeros : place_fill_words(place, wave, buffers[i]);
     }
-    return pass->shortcut(result, &in);
+    struct words in = {
+        {sources[0], sources[1], sources[2]}, formats[pass->type].is_signed, pass->formula->parameter};
+    uint64_t flags = pass->shortcut(result, &in);
+    if (lane_count == 32)
+        return flags;
+    struct words upper = {{sources[0] + 32, sources[1] + 32, sources[2] + 32}, in.is_signed, in.parameter};
+    return flags | (uint64_t)pass->shortcut(result + 32, &upper) << 32;
 }
 
-static ALWAYS_INLINE void store_half(const struct pass *pass, struct wave *wave, unsigned base,
-                                     uint64_t lanes, const uint32_t *result)
+static ALWAYS_INLINE void store_halves(const struct pass *pass, struct wave *wave, unsigned lane_count,
+                                       uint64_t lanes, const uint32_t *result)
 {
-    if (pass->result.kind == PLACE_VECTOR)
-        merge_half(wave_register(wave, pass->result.reg) + base, result, (uint32_t)(lanes >> base),
-                   UINT32_MAX, 0);
+    if (pass->result.kind != PLACE_VECTOR)
+        return;
+    uint32_t *target = wave_register(wave, pass->result.reg);
+    merge_half(target, result, (uint32_t)lanes, UINT32_MAX, 0);
+    if (lane_count == 64)
+        merge_half(target + 32, result + 32, (uint32_t)(lanes >> 32), UINT32_MAX, 0);
+}
+
+static ALWAYS_INLINE void compute_halves(const struct pass *pass, unsigned pass_count, struct wave *wave,
+                                         unsigned lane_count, uint64_t lanes)
+{
+    uint32_t results[MAX_PASSES][MAX_LANES];
+    uint64_t flags = evaluate_halves(pass, wave, lane_count, results[0]);
+    if (pass_count > 1)
+        evaluate_halves(pass + 1, wave, lane_count, results[1]);
+    store_halves(pass, wave, lane_count, lanes, results[0]);
+    if (pass_count > 1)
+        store_halves(pass + 1, wave, lane_count, lanes, results[1]);
+    if (pass->flag.kind == PLACE_MASK)
+        wave_set_mask(wave, pass->flag.reg, flags & lanes);
 }
 
 VECTORISED void alu_compute_words(const void *alu_plan, struct wave *wave, uint64_t lanes)
@@ -280,19 +301,12 @@ VECTORISED void alu_compute_words(const void *alu_plan, struct wave *wave, uint6
         alu_compute(plan, wave, lanes);
         return;
     }
-    const struct pass *pass = plan->passes;
-    uint64_t flags = 0;
-    for (unsigned base = 0; base < wave->lanes; base += 32) {
-        uint32_t first[32], second[32];
-        flags |= (uint64_t)evaluate_half(pass, wave, base, first) << base;
-        if (plan->pass_count > 1)
-            evaluate_half(pass + 1, wave, base, second);
-        store_half(pass, wave, base, lanes, first);
-        if (plan->pass_count > 1)
-            store_half(pass + 1, wave, base, lanes, second);
-    }
-    if (pass->flag.kind == PLACE_MASK)
-        wave_set_mask(wave, pass->flag.reg, flags & lanes);
+    if (wave->lanes == 64)
+        compute_halves(plan->passes, plan->pass_count, wave, 64, lanes);
+    else if (plan->pass_count == 1)
+        compute_halves(plan->passes, 1, wave, 32, lanes);
+    else
+        compute_halves(plan->passes, 2, wave, 32, lanes);
 }
 
 void alu_compute_scalar(const void *alu_plan, struct wave *wave, uint64_t lanes)

@@ -44,9 +44,31 @@ static inline uint64_t position(const struct buffer *buffer, uint64_t index, uin
     return (index / run * buffer->stride + offset / size * size) * run + index % run * size + offset % size;
 }
 
+/* The usual buffer: a raw one, which the whole access lies in. False if it is not. */
+VECTORISED static bool describe_raw(const struct access_plan *plan, const struct wave *wave,
+                                    const struct buffer *buffer, struct access *access)
+{
+    if (buffer->check != CHECK_RAW || buffer->element_size || buffer->adds_lane ||
+        plan->index.kind != PLACE_NONE)
+        return false;
+    uint32_t spare[MAX_LANES], highest = 0;
+    const uint32_t *offsets = place_words(&plan->lane_offset, wave, spare);
+    uint64_t start = place_scalar(&plan->base, wave) + (uint32_t)plan->offset[0], base = buffer->base + start;
+    struct access_part *part = &access->parts[0];
+    for (size_t lane = 0, count = wave->lanes; lane < count; lane++) {
+        highest = MAX(highest, offsets[lane]);
+        part->address[lane] = base + offsets[lane];
+    }
+    memset(part->lanes, 0, sizeof part->lanes);
+    part->lanes[SPACE_GLOBAL] = access->lanes;
+    return start + highest + MAX(plan->size, 4) <= buffer->records;
+}
+
 void buffer_describe(const struct access_plan *plan, const struct wave *wave, struct access *access)
 {
     struct buffer buffer = read_descriptor(plan, wave);
+    if (describe_raw(plan, wave, &buffer, access))
+        return;
     uint64_t scalar_offset = place_scalar(&plan->base, wave), indices[MAX_LANES], offsets[MAX_LANES];
     place_read(&plan->index, wave, indices, wave->lanes);
     place_read(&plan->lane_offset, wave, offsets, wave->lanes);

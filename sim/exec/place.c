@@ -108,11 +108,34 @@ bool place_decode_mask(struct place *place, const struct operand *operand)
     return ones || operand->kind == OPERAND_NULL || (operand->kind == OPERAND_INTEGER && !operand->integer);
 }
 
+static ALWAYS_INLINE void fill_half(const struct place *place, const struct wave *wave, unsigned base,
+                                    uint32_t *restrict words)
+{
+    if (place->kind == PLACE_VECTOR) {
+        const uint32_t *raw = wave_register(wave, place->reg) + base;
+        uint32_t shift = place->shift, keep = place->keep, flip = place->flip ^ place->sign,
+                 sign = place->sign;
+        for (unsigned lane = 0; lane < 32; lane++)
+            words[lane] = ((raw[lane] >> shift & keep) ^ flip) - sign;
+    } else if (place->kind == PLACE_MASK) {
+        uint32_t mask = wave->scalar[place->reg + base / 32];
+        for (unsigned lane = 0; lane < 32; lane++)
+            words[lane] = (mask & lane_bits[lane]) != 0;
+    } else if (place->kind == PLACE_LANE) {
+        for (unsigned lane = 0; lane < 32; lane++)
+            words[lane] = base + lane;
+    } else {
+        uint32_t value = (uint32_t)place_scalar(place, wave);
+        for (unsigned lane = 0; lane < 32; lane++)
+            words[lane] = value;
+    }
+}
+
 VECTORISED const uint32_t *place_fill_words(const struct place *place, const struct wave *wave,
                                             uint32_t *buffer)
 {
     for (unsigned base = 0; base < wave->lanes; base += 32)
-        place_fill_half(place, wave, base, buffer + base);
+        fill_half(place, wave, base, buffer + base);
     return buffer;
 }
 

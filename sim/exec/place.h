@@ -92,30 +92,6 @@ void place_set_unknown(const struct place *place, struct wave *wave, uint64_t la
 /* Lane loops test a mask against these, as a shift by the lane's number would not be vectorised. */
 extern const uint32_t lane_bits[32];
 
-/* The values of the 32 lanes from `base` on, for a type of at most 32 bits. */
-static ALWAYS_INLINE void place_fill_half(const struct place *place, const struct wave *wave, unsigned base,
-                                          uint32_t *restrict words)
-{
-    if (place->kind == PLACE_VECTOR) {
-        const uint32_t *raw = wave_register(wave, place->reg) + base;
-        uint32_t shift = place->shift, keep = place->keep, flip = place->flip ^ place->sign,
-                 sign = place->sign;
-        for (unsigned lane = 0; lane < 32; lane++)
-            words[lane] = ((raw[lane] >> shift & keep) ^ flip) - sign;
-    } else if (place->kind == PLACE_MASK) {
-        uint32_t mask = wave->scalar[place->reg + base / 32];
-        for (unsigned lane = 0; lane < 32; lane++)
-            words[lane] = (mask & lane_bits[lane]) != 0;
-    } else if (place->kind == PLACE_LANE) {
-        for (unsigned lane = 0; lane < 32; lane++)
-            words[lane] = base + lane;
-    } else {
-        uint32_t value = (uint32_t)place_scalar(place, wave);
-        for (unsigned lane = 0; lane < 32; lane++)
-            words[lane] = value;
-    }
-}
-
 /* Puts 32 words, shifted, into a field of the active lanes. */
 static ALWAYS_INLINE void merge_half(uint32_t *restrict target, const uint32_t *restrict words,
                                      uint32_t lanes, uint32_t field, unsigned shift)

@@ -8,7 +8,7 @@ enum { WORKGROUP_BARRIER = -1 };
 /* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
  */
 enum { LOCAL_LEAD = 128, GLOBAL_LEAD = 48 };
-enum { LOOK_AHEAD = 24 };
+enum { LOOK_AHEAD = 40 };
 enum { SCALAR_WORK = 1, VECTOR_WORK = 4, SLOW_VECTOR_WORK = 24, MEMORY_WORK = 12, MATRIX_WORK = 128 };
 
 void code_init(struct code *code, const struct program *program, const struct function *function,
@@ -108,6 +108,8 @@ const struct decoded *code_decode(struct code *code, uint32_t statement)
         const struct access_form *form = &decoded->operation->access;
         decoded->may_spin = decoded->kind == ISSUE_ACCESS && form->returns && !form->scalar &&
                             form->scope >= scope_beyond(CACHE_GL1);
+        decoded->is_simple = (decoded->kind == ISSUE_PLAIN || decoded->kind == ISSUE_INERT) &&
+                             !decoded->is_counted && !decoded->is_branch && !decoded->timing.is_memory;
         decoded->work = work_of(opcode);
         code->by_id[instruction->id] = decoded;
     }

@@ -36,8 +36,9 @@ struct decoded {
     uint8_t max_lead;      /* How many cycles ahead of the rest of the GPU its wave may be. */
     bool is_counted;       /* It waits for a counter or joins one. */
     bool is_branch;
-    bool may_spin; /* It reads global memory past every cache that could be stale. */
-    uint8_t work;  /* Roughly what it costs to simulate, where a scalar instruction is 1. */
+    bool is_simple; /* It is plain or inert, has no counter and no access, and is no branch. */
+    bool may_spin;  /* It reads global memory past every cache that could be stale. */
+    uint8_t work;   /* Roughly what it costs to simulate, where a scalar instruction is 1. */
 };
 
 struct code {

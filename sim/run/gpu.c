@@ -86,7 +86,7 @@ static void end_wave(struct gpu *gpu, struct resident *wave)
 
 static ALWAYS_INLINE void prefetch(const void *start, size_t size)
 {
-#pragma GCC unroll 16
+#pragma GCC unroll 8
     for (size_t offset = 0; offset < size; offset += HOST_LINE_BYTES)
         __builtin_prefetch((const char *)start + offset);
 }
@@ -107,7 +107,8 @@ static ALWAYS_INLINE void prefetch_coming_waves(const struct event_queue *events
     prefetch(next, offsetof(struct resident, scratch));
     prefetch(next->wave.scalar, HOST_LINE_BYTES);
     prefetch(&next->pipeline, offsetof(struct pipeline, ready));
-    prefetch(&next->pipeline.ready[FIRST_VECTOR_SLOT], 4 * HOST_LINE_BYTES);
+    prefetch(&next->pipeline.ready[FIRST_VECTOR_SLOT], MIN(next->wave.vgpr_count, 64) * sizeof(uint64_t));
+    prefetch(next->counters[COUNTER_DS].items, 1);
     prefetch(next->alus, 1);
     size_t lanes = next->wave.lanes;
     FOR_EACH_BIT(index, code_vgprs_ahead(next->code, next->statement)) {

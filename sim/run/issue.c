@@ -36,7 +36,8 @@ G_GNUC_NO_INLINE static void hold_for_wait(struct gpu *gpu, struct resident *wav
 
 /* Moves the wave's cycle on to when the counters let its statement issue. Returns whether it then relies on
  * requests that may not have been performed yet. */
-static bool hold_for_counters(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+static ALWAYS_INLINE bool hold_for_counters(struct gpu *gpu, struct resident *wave,
+                                            const struct decoded *decoded)
 {
     unsigned awaited = decoded->effects.waited;
     if (awaited & TIMED_COUNTER_MASK)
@@ -55,11 +56,12 @@ static bool hold_for_counters(struct gpu *gpu, struct resident *wave, const stru
 /* Moves the wave's cycle on to when its statement could issue. Returns whether it may do so now, ahead of the
  * rest of the GPU. `idle` adds up the cycles that the wave has spent waiting since it was woken. Those take
  * nothing from other waves, so they do not count against work on the wave's own registers. */
-static bool hold(struct gpu *gpu, struct resident *wave, const struct decoded *decoded, uint64_t *idle)
+static ALWAYS_INLINE bool hold(struct gpu *gpu, struct resident *wave, const struct decoded *decoded,
+                               uint64_t *idle, bool is_simple)
 {
     resident_stall(gpu, wave, STALL_DEPENDENCY,
                    pipeline_ready(&wave->pipeline, &decoded->timing, wave->cycle));
-    if (decoded->is_counted) {
+    if (!is_simple && decoded->is_counted) {
         if (G_UNLIKELY(gpu->jitter.is_wild) && decoded->timing.is_memory)
             wave->cycle += jitter_delay(&gpu->jitter, wave->is_host ? gpu->machine->gl2_latency
                                                                     : gpu->machine->lds_load_latency);
@@ -74,7 +76,7 @@ static bool hold(struct gpu *gpu, struct resident *wave, const struct decoded *d
 }
 
 /* Tells the detector what a wait for the threshold proves. */
-static void credit_wait(struct resident *wave, enum counter counter, unsigned threshold)
+static inline void credit_wait(struct resident *wave, enum counter counter, unsigned threshold)
 {
     const struct counted *gate = counter_gate(&wave->counters[counter], threshold);
     if (threshold == 0 && counter == COUNTER_KM)
@@ -231,15 +233,18 @@ static void occupy(struct resident *wave, uint64_t until)
     wave->cycle = until;
 }
 
-static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *decoded)
+/* `is_simple` is a constant. It says that the statement is simple, and that the wave belongs to a launch and
+ * is neither traced nor watched. */
+static ALWAYS_INLINE void issue(struct gpu *gpu, struct resident *wave, const struct decoded *decoded,
+                                bool is_simple)
 {
     gpu->instructions++;
     gpu->work += decoded->work;
     uint64_t cycle = pipeline_issue(&wave->pipeline, wave->alus, gpu->machine, &decoded->timing, wave->cycle);
     resident_stall(gpu, wave, STALL_BUSY, cycle);
-    if (decoded->effects.waited)
+    if (!is_simple && decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);
-    if (gpu->inquiry) {
+    if (is_simple || gpu->inquiry) {
         const struct scoreboard *board = boards_recall(&gpu->inquiry->boards, wave->board, wave->statement);
         if (G_LIKELY(board))
             wave->board = board;
@@ -251,9 +256,9 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
     struct step step = {OUTCOME_NEXT, wave->statement + 1};
     if (decoded->kind == ISSUE_PLAIN)
         step = execute(decoded->operation, &wave->wave, wave->statement);
-    else if (decoded->kind < ISSUE_INERT)
+    else if (!is_simple && decoded->kind < ISSUE_INERT)
         step = issue_counted(gpu, wave, decoded);
-    else if (decoded->kind == ISSUE_UNSUPPORTED)
+    else if (!is_simple && decoded->kind == ISSUE_UNSUPPORTED)
         step.outcome = OUTCOME_UNSUPPORTED;
 
     if (G_UNLIKELY(step.outcome > OUTCOME_TAKEN)) {
@@ -266,7 +271,7 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
         return;
     }
     occupy(wave, cycle + decoded->timing.occupancy);
-    if (gpu->inquiry && G_UNLIKELY(gpu->inquiry->loops.phase != WATCH_OFF))
+    if (!is_simple && gpu->inquiry && G_UNLIKELY(gpu->inquiry->loops.phase != WATCH_OFF))
         loop_watch_step(gpu, wave, step.statement);
     if (G_UNLIKELY(step.statement >= wave->end)) {
         begin_ending(gpu, wave);
@@ -275,26 +280,38 @@ static void issue(struct gpu *gpu, struct resident *wave, const struct decoded *
     wave->statement = step.statement;
     if (step.outcome == OUTCOME_TAKEN)
         resident_stall(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_taken);
-    else if (decoded->is_branch)
+    else if (!is_simple && decoded->is_branch)
         resident_stall(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_not_taken);
+}
+
+/* What a statement means for its wave's turn. A wave that is parked is scheduled by whatever it waits for. */
+enum turn { TURN_GOES_ON, TURN_ENDS, TURN_PARKS };
+
+static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct resident *wave,
+                                         const struct decoded *decoded, uint64_t *idle, bool is_simple)
+{
+    if (!wave->is_held && !hold(gpu, wave, decoded, idle, is_simple))
+        return TURN_ENDS;
+    wave->is_held = false;
+    if (!is_simple && decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave))
+        return TURN_PARKS;
+    if (!is_simple && decoded->may_spin && gpu->inquiry && spins_sleep(gpu, wave))
+        return TURN_PARKS;
+    issue(gpu, wave, decoded, is_simple);
+    return wave->state == WAVE_RUNNING && !gpu->is_stopped ? TURN_GOES_ON : TURN_ENDS;
 }
 
 void resident_run(struct gpu *gpu, struct resident *wave)
 {
     uint64_t idle = 0;
-    for (bool is_held = wave->is_held;; is_held = false) {
+    bool is_unobserved = !wave->track && gpu->inquiry && gpu->inquiry->loops.phase == WATCH_OFF;
+    enum turn turn;
+    do {
         const struct decoded *decoded = code_at(wave->code, wave->statement);
-        if (!is_held && !hold(gpu, wave, decoded, &idle))
-            break;
-        if ((decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave)) ||
-            (G_UNLIKELY(decoded->may_spin) && gpu->inquiry && spins_sleep(gpu, wave))) {
-            wave->is_held = true;
-            return;
-        }
-        issue(gpu, wave, decoded);
-        if (wave->state != WAVE_RUNNING || gpu->is_stopped)
-            break;
-    }
+        turn = decoded->is_simple && is_unobserved ? take_step(gpu, wave, decoded, &idle, true)
+                                                   : take_step(gpu, wave, decoded, &idle, false);
+    } while (turn == TURN_GOES_ON);
     wave->is_held = true;
-    gpu_schedule(gpu, wave);
+    if (turn == TURN_ENDS)
+        gpu_schedule(gpu, wave);
 }

@@ -17,6 +17,7 @@ core_sources += files(
   'pace.c',
   'pipeline.c',
   'polls.c',
+  'port.c',
   'publications.c',
   'report.c',
   'requests.c',

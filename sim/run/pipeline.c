@@ -131,6 +131,8 @@ struct issue_timing issue_timing_of(const struct machine *machine, const struct 
         for (unsigned i = 0; i < half->operand_count; i++)
             for (unsigned k = 0; k < operand_width(&half->operands[i], wave64); k++)
                 note_register(&timing, &lists, half->operands[i].reg + k, half->operands[i].flags);
+    for (unsigned i = 0; i < READS_AT_ONCE; i++)
+        timing.first_reads[i] = i < lists.reads.count ? lists.reads.items[i] : IDLE_SLOT;
     timing.reads = list_keep(&lists.reads, &timing.read_count, arena);
     timing.vector_writes = list_keep(&lists.vector_writes, &timing.vector_write_count, arena);
     timing.scalar_writes = list_keep(&lists.scalar_writes, &timing.scalar_write_count, arena);

@@ -4,6 +4,7 @@
  * nothing of their own. */
 #pragma once
 
+#include "base/vectorised.h"
 #include "isa/program.h"
 #include "sim/exec/wave.h"
 #include "sim/run/machine.h"
@@ -21,6 +22,9 @@ struct simd {
 /* What an instruction must wait for as a whole, whichever registers it names. */
 enum interlock { INTERLOCK_NONE, INTERLOCK_VALU, INTERLOCK_SALU, INTERLOCK_MEMORY, INTERLOCK_COUNT };
 
+/* So many reads are looked up with no branch for the host to mispredict. */
+enum { READS_AT_ONCE = 4 };
+
 struct issue_timing {
     uint8_t alu;       /* enum alu */
     uint8_t reader;    /* enum reader */
@@ -31,13 +35,14 @@ struct issue_timing {
     uint32_t occupancy;      /* Until its wave can go on. */
     uint32_t drain;          /* Until its result is in the register file, where other units can read it. */
     uint16_t read_count, vector_write_count, scalar_write_count;
+    uint16_t first_reads[READS_AT_ONCE];                   /* Padded with IDLE_SLOT. */
     const uint16_t *reads, *vector_writes, *scalar_writes; /* A read is an index into `ready`. */
     uint64_t pairs_read;                                   /* The SGPR pairs that a VALU instruction reads. */
     uint64_t sources,
         overwrites; /* The VGPR pairs that a memory instruction reads, and that the VALU writes. */
 };
 
-enum { SCALAR_SLOTS = REG_SCC + 1, FIRST_VECTOR_SLOT = READER_COUNT * SCALAR_SLOTS };
+enum { SCALAR_SLOTS = REG_SCC + 1, IDLE_SLOT = READER_COUNT * SCALAR_SLOTS, FIRST_VECTOR_SLOT };
 
 /* One wave's. A zeroed one is that of a new wave. */
 struct pipeline {
@@ -53,14 +58,18 @@ struct issue_timing issue_timing_of(const struct machine *machine, const struct 
                                     bool wave64, struct arena *arena);
 
 /* When the instruction's operands are there, or any earlier time if that is before `cycle`. */
-static inline uint64_t pipeline_ready(const struct pipeline *pipeline, const struct issue_timing *timing,
-                                      uint64_t cycle)
+static ALWAYS_INLINE uint64_t pipeline_ready(const struct pipeline *pipeline,
+                                             const struct issue_timing *timing, uint64_t cycle)
 {
     uint64_t ready = timing->overwrites & pipeline->sources ? pipeline->sources_read
                                                             : pipeline->interlocks[timing->interlock];
-    if (pipeline->all_ready[timing->reader] > MAX(ready, cycle))
-        for (unsigned i = 0; i < timing->read_count; i++)
-            ready = MAX(ready, pipeline->ready[timing->reads[i]]);
+    if (timing->read_count == 0 || pipeline->all_ready[timing->reader] <= cycle)
+        return ready;
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < READS_AT_ONCE; i++)
+        ready = MAX(ready, pipeline->ready[timing->first_reads[i]]);
+    for (unsigned i = READS_AT_ONCE; i < timing->read_count; i++)
+        ready = MAX(ready, pipeline->ready[timing->reads[i]]);
     return ready;
 }
 
@@ -72,9 +81,9 @@ static inline void delay_until(uint64_t *ready, uint64_t cycle)
 void pipeline_write_scalars(struct pipeline *pipeline, const struct machine *machine,
                             const struct issue_timing *timing, uint64_t issue);
 
-static inline uint64_t pipeline_issue_alu(struct pipeline *pipeline, struct simd *simd,
-                                          const struct machine *machine, const struct issue_timing *timing,
-                                          uint64_t cycle)
+static ALWAYS_INLINE uint64_t pipeline_issue_alu(struct pipeline *pipeline, struct simd *simd,
+                                                 const struct machine *machine,
+                                                 const struct issue_timing *timing, uint64_t cycle)
 {
     if (timing->alu == ALU_TRANSCENDENTAL)
         cycle = port_take(&simd->transcendental, cycle, timing->issue);
@@ -94,9 +103,9 @@ static inline uint64_t pipeline_issue_alu(struct pipeline *pipeline, struct simd
 
 /* Books the ALU from `cycle` on, and returns when the instruction issues. The wave's next can issue
  * `occupancy` cycles after that. */
-static inline uint64_t pipeline_issue(struct pipeline *pipeline, struct simd *simd,
-                                      const struct machine *machine, const struct issue_timing *timing,
-                                      uint64_t cycle)
+static ALWAYS_INLINE uint64_t pipeline_issue(struct pipeline *pipeline, struct simd *simd,
+                                             const struct machine *machine, const struct issue_timing *timing,
+                                             uint64_t cycle)
 {
     if (timing->is_memory) {
         pipeline->interlocks[INTERLOCK_MEMORY] = cycle + timing->control_delay;

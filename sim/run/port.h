@@ -2,6 +2,8 @@
  * other, so bookings come out of order, and a late one may take a gap that an earlier one left. */
 #pragma once
 
+#include "base/vectorised.h"
+
 #include <stdint.h>
 
 enum { PORT_WORDS = 32 };
@@ -13,33 +15,21 @@ struct port {
     uint64_t taken[PORT_WORDS]; /* A ring with a bit for each cycle. */
 };
 
-static inline void port_slide(struct port *port, uint64_t first_word)
-{
-    for (uint64_t old = port->first_word; old < first_word && old < port->first_word + PORT_WORDS; old++) {
-        port->taken[old % PORT_WORDS] = 0;
-        port->full_words >>= 1;
-    }
-    port->first_word = first_word;
-}
+/* port_take, in every case. */
+uint64_t port_search(struct port *port, uint64_t cycle, unsigned count);
 
 /* Takes the first `count` free cycles from `cycle` on, and returns when they would begin if they were
  * together and ended with the last. */
-static inline uint64_t port_take(struct port *port, uint64_t cycle, unsigned count)
+static ALWAYS_INLINE uint64_t port_take(struct port *port, uint64_t cycle, unsigned count)
 {
-    if (cycle < port->first_word * 64)
-        cycle = port->first_word * 64;
-    unsigned left = count;
-    for (uint64_t word = cycle / 64, wanted = UINT64_MAX << cycle % 64;; wanted = UINT64_MAX) {
-        if (word >= port->first_word + PORT_WORDS)
-            port_slide(port, word - PORT_WORDS + 1);
-        uint64_t *taken = &port->taken[word % PORT_WORDS];
-        for (uint64_t vacant = ~*taken & wanted; vacant; vacant &= vacant - 1) {
-            *taken |= vacant & -vacant;
-            if (--left == 0)
-                return word * 64 + __builtin_ctzll(vacant) + 1 - count;
+    /* Mostly they are together, and in the word of `cycle`. */
+    if (cycle / 64 - port->first_word < PORT_WORDS && count - 1 < 63) {
+        uint64_t *taken = &port->taken[cycle / 64 % PORT_WORDS], vacant = ~*taken & UINT64_MAX << cycle % 64;
+        uint64_t first = vacant & -vacant, past = first << count, run = past - first;
+        if (past && !(run & *taken)) {
+            *taken |= run;
+            return cycle / 64 * 64 + __builtin_ctzll(first);
         }
-        port->full_words |= (uint64_t)(*taken == UINT64_MAX) << (word - port->first_word);
-        word++;
-        word += __builtin_ctzll(~(port->full_words >> (word - port->first_word)));
     }
+    return port_search(port, cycle, count);
 }

@@ -59,3 +59,17 @@ TEST(unordered_operations_overtake)
     ck_assert_uint_eq(counter_gate(&queue, 0)->done, 600);
     g_free(queue.items);
 }
+
+TEST(a_port_gives_the_first_free_cycles)
+{
+    enum { CYCLES = PORT_WORDS * 64 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(2);
+    struct port port = {0};
+    bool taken[CYCLES] = {0};
+    for (unsigned i = 0; i < 300; i++) {
+        unsigned from = g_rand_int_range(random, 0, 500), count = g_rand_int_range(random, 1, 6), end = from;
+        for (unsigned left = count; left > 0; taken[end++] = true)
+            left -= !taken[end];
+        ck_assert_uint_eq(port_take(&port, from, count), end - count);
+    }
+}

@@ -71,3 +71,26 @@ struct history *history_after(struct history_keeper *keeper, struct history *his
         return push(keeper, trimmed(keeper, history, WHOLE_WORD), touch, bytes);
     return push(keeper, history_ref(history, 1), touch, bytes);
 }
+
+bool history_renew(struct history *history, uint32_t holders, const struct touch *touch, unsigned bytes)
+{
+    struct history *own = history;
+    for (;; own = own->next[WALK_ALL], holders = 1) {
+        if (!own || own->references != holders || own->touch.kind != ACCESS_ATOMIC ||
+            !(own->touch.flags & TOUCH_ATOMIC_TO_ALL))
+            return false;
+        if (supersedes(touch, bytes, own))
+            break;
+    }
+    /* Every walk takes all of these entries or none, so their links stay as they are. */
+    struct touch carried = *touch;
+    for (struct history *end = own->next[WALK_ALL]; history != end; history = history->next[WALK_ALL]) {
+        struct touch displaced = history->touch;
+        unsigned displaced_bytes = history->bytes;
+        history->touch = carried;
+        history->bytes = bytes;
+        carried = displaced;
+        bytes = displaced_bytes;
+    }
+    return true;
+}

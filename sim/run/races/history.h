@@ -1,5 +1,5 @@
-/* The accesses to a word that a later one may conflict with, newest first. Histories never change, so words
- * that were accessed together share one, and an access is judged once for all of them. */
+/* The accesses to a word that a later one may conflict with, newest first. Words that were accessed together
+ * share a history, which then never changes, and an access is judged once for all of them. */
 #pragma once
 
 #include "sim/exec/access.h"
@@ -71,6 +71,10 @@ static inline void history_unref(struct history_keeper *keeper, struct history *
  * that is older, since that has been judged against it. */
 struct history *history_after(struct history_keeper *keeper, struct history *history,
                               const struct touch *touch, unsigned bytes);
+
+/* The same in place, for an atomic with TOUCH_ATOMIC_TO_ALL that supersedes one among the latest such. False,
+ * with nothing done, if it does not, or if any but the `holders` share those entries. */
+bool history_renew(struct history *history, uint32_t holders, const struct touch *touch, unsigned bytes);
 
 static inline struct history *history_first(struct history *history, enum walk walk)
 {

@@ -2,13 +2,12 @@
 
 #include "base/vectorised.h"
 
-enum { PAGE_WORDS = 256, CELLS_AT_ONCE = 8 };
+enum { PAGE_WORDS = 256, CELLS_AT_ONCE = 8, DEPTH_PREFETCHED = 8 };
 
 static ALWAYS_INLINE bool all_hold(void *const *cells, const void *value)
 {
     uintptr_t difference = 0;
-#pragma GCC unroll 8
-    for (unsigned i = 0; i < CELLS_AT_ONCE; i++)
+    for (size_t i = 0; i < CELLS_AT_ONCE; i++)
         difference |= (uintptr_t)cells[i] ^ (uintptr_t)value;
     return difference == 0;
 }
@@ -76,12 +75,34 @@ static ALWAYS_INLINE void fill(struct run run, void *value)
         run.cells[i] = value;
 }
 
+/* A histogram's bins each have a history of their own. Walking them side by side lets the host fetch them all
+ * at once. */
+static void prefetch_histories(struct shadow *shadow, const struct footprint *footprint)
+{
+    const struct history *entries[MAX_EXTENTS];
+    for (unsigned i = 0; i < footprint->count; i++) {
+        uint64_t word = footprint->extents[i].start / 4;
+        void **page = pages_find(&shadow->histories, word / PAGE_WORDS);
+        entries[i] = page ? page[word % PAGE_WORDS] : NULL;
+        __builtin_prefetch(entries[i]);
+    }
+    for (unsigned depth = 0; depth < MIN(shadow->keeper->in_all, DEPTH_PREFETCHED); depth++)
+        for (unsigned i = 0; i < footprint->count; i++) {
+            entries[i] = entries[i] ? entries[i]->next[WALK_ALL] : NULL;
+            __builtin_prefetch(entries[i]);
+        }
+}
+
 VECTORISED void shadow_touch(struct shadow *shadow, const struct touch *touch,
                              const struct footprint *footprint, history_judge judge, void *context)
 {
     /* The last step from one history to the next, which the next run often repeats. It holds both. */
     struct history *from = NULL, *to = NULL;
     unsigned bytes = 0;
+    /* Such an access is judged only against entries that a renewal leaves alone. */
+    bool may_renew = judge && touch->kind == ACCESS_ATOMIC && (touch->flags & TOUCH_ATOMIC_TO_ALL);
+    if (may_renew && footprint->count > 1)
+        prefetch_histories(shadow, footprint);
     for (unsigned i = 0; i < footprint->count; i++)
         for (struct extent extent = footprint->extents[i]; extent.start < extent.end;) {
             uint64_t address = extent.start;
@@ -90,6 +111,10 @@ VECTORISED void shadow_touch(struct shadow *shadow, const struct touch *touch,
             if (history && history->touch.tick == touch->tick && history->touch.wave == touch->wave &&
                 !(run.bytes & ~history->bytes))
                 continue;
+            if (may_renew && history_renew(history, run.count, touch, run.bytes)) {
+                judge(context, history, run.bytes, address);
+                continue;
+            }
             if (history != from || run.bytes != bytes) {
                 if (judge && history)
                     judge(context, history, run.bytes, address);
