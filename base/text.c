@@ -18,25 +18,20 @@ bool span_starts_with_any(struct span span, const char *const *prefixes)
     return *prefixes;
 }
 
-static bool has_byte(uint64_t word, unsigned char byte)
-{
-    const uint64_t ones = UINT64_MAX / 255;
-    word ^= ones * byte;
-    return ((word - ones) & ~word & (ones << 7)) != 0;
-}
+enum { LINE_WINDOW = 256 };
 
 bool span_next_line(struct span *rest, struct span *line)
 {
     if (rest->length == 0)
         return false;
     const char *at = rest->start, *end = span_end(*rest);
-    for (uint64_t word; end - at >= 8; at += 8) {
-        memcpy(&word, at, 8);
-        if (has_byte(word, '\n') || has_byte(word, '\r'))
-            break;
+    /* Window by window, since a text may have no line feed at all. */
+    for (const char *stop = at; at == stop && at < end;) {
+        stop = at + MIN(end - at, LINE_WINDOW);
+        const char *feed = memchr(at, '\n', stop - at), *found = feed ? feed : stop;
+        const char *carriage_return = memchr(at, '\r', found - at);
+        at = carriage_return ? carriage_return : found;
     }
-    while (at < end && *at != '\n' && *at != '\r')
-        at++;
     *line = span_between(rest->start, at);
     if (at < end)
         at += at[0] == '\r' && at + 1 < end && at[1] == '\n' ? 2 : 1;

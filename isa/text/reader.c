@@ -190,18 +190,33 @@ static void read_line(struct reader *reader, struct span line)
         seen->value = (void *)reader->program->statements[statement].instruction;
 }
 
-/* The target has to be known before the first instruction, and some compilers name it last. */
+/* The first line that names a target, among those that hold the letter. */
+static bool find_target_line(struct span text, char letter, struct cursor *cursor)
+{
+    struct span rest = text, line;
+    for (const char *at; (at = memchr(rest.start, letter, rest.length));) {
+        rest = span_between(at + 1, span_end(text));
+        if (at == text.start || g_ascii_tolower(at[-1]) != 'd')
+            continue;
+        while (at > text.start && at[-1] != '\n' && at[-1] != '\r')
+            at--;
+        rest = span_between(at, span_end(text));
+        span_next_line(&rest, &line);
+        *cursor = (struct cursor){line.start, span_end(line), NULL};
+        struct span name = cursor_word(cursor);
+        if (span_is(name, ".amdgcn_target") || span_is(name, ".amd_amdgpu_isa"))
+            return true;
+    }
+    return false;
+}
+
+/* The target has to be known before the first instruction, and some compilers name it last or never. Both
+ * directives hold "dg", and few instructions have a g, so that is much quicker to look for than lines. */
 const struct target *assembly_named_target(struct span text)
 {
-    for (struct span line; span_next_line(&text, &line);) {
-        struct cursor cursor = {line.start, span_end(line), NULL};
-        if (cursor_peek(&cursor) != '.')
-            continue;
-        struct span name = cursor_word(&cursor);
-        if (span_is(name, ".amdgcn_target") || span_is(name, ".amd_amdgpu_isa"))
-            return target_find(cursor_name(&cursor));
-    }
-    return NULL;
+    struct cursor cursor;
+    bool is_named = find_target_line(text, 'g', &cursor) || find_target_line(text, 'G', &cursor);
+    return is_named ? target_find(cursor_name(&cursor)) : NULL;
 }
 
 static bool is_padding(const struct opcode *opcode)
