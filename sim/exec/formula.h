@@ -73,6 +73,10 @@ enum formula_trait {
 /* The parameter of a comparison: the relations for which it is true. */
 enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
 
+/* The parameter of the minima and maxima: what the first step takes, what the second, and whether a NaN
+ * wins over a number. */
+enum { LEAST = 0, MOST = 1, THEN_LEAST = 0, THEN_MOST = 2, NAN_WINS = 4 };
+
 struct formula {
     const char *key;              /* For spelling_matches. The first row that matches is taken. */
     uint8_t result;               /* enum type or enum role; NO_TYPE if there is only the flag. */

@@ -29,6 +29,10 @@ static const char *const instructions[] = {
     "v_subrev_f32 v3, v0, v1",
     "v_mul_f32 v3, v0, v1",
     "v_fma_f32 v3, v0, v1, -v2",
+    "v_min_num_f32 v3, v0, v1",
+    "v_max_num_f32 v3, v0, -v1",
+    "v_minimum_f32 v3, v0, v1",
+    "v_maximum_f32 v3, v0, v1",
     "v_cmp_nge_f32 vcc, v0, v1",
     "v_cmp_eq_f32 vcc, v0, v1",
 };

@@ -31,6 +31,12 @@ static inline double fused(struct reals *in)
     return in->type == F32 ? fused_single(in) : fma(in->a, in->b, in->c);
 }
 
+/* The product of two f16 is exact in a double. */
+static inline double fused_half(struct reals *in)
+{
+    return in->a * in->b + in->c;
+}
+
 /* Zero times anything is zero, even infinity or NaN. */
 static double multiply_dx9(struct reals *in)
 {
@@ -46,10 +52,6 @@ static double multiply_for_lighting(struct reals *in)
 {
     return in->b > -FLT_MAX && in->c > 0 ? multiply_dx9(in) : -FLT_MAX;
 }
-
-/* The parameter of the minima and maxima: what the first step takes, what the second, and whether a NaN
- * wins over a number. */
-enum { LEAST = 0, MOST = 1, THEN_LEAST = 0, THEN_MOST = 2, NAN_WINS = 4 };
 
 /* Written as selections, so that it is vectorised. */
 static inline double extreme(double a, double b, bool maximum, bool nan_wins)
@@ -159,6 +161,7 @@ REAL_BATCH(add)
 REAL_BATCH(subtract)
 REAL_BATCH(multiply)
 REAL_BATCH(fused)
+REAL_BATCH(fused_half)
 REAL_BATCH(extreme2)
 REAL_BATCH(extreme3)
 REAL_BATCH(reciprocal)
@@ -168,6 +171,8 @@ const struct formula real_formulas[] = {
     {"sub", FIRST, {LAST, LAST}, BATCHED_REAL(subtract), .shortcut = single_subtract},
     {"subrev", FIRST, {LAST, LAST}, REVERSED, BATCHED_REAL(subtract), .shortcut = single_subtract},
     {"mul", FIRST, {LAST, LAST}, BATCHED_REAL(multiply), .shortcut = single_multiply},
+    {"v_pk_fma_f16", FIRST, {LAST, LAST, LAST}, BATCHED_REAL(fused_half)},
+    {"v_pk_fmac_f16", FIRST, {LAST, LAST, OLD}, BATCHED_REAL(fused_half)},
     {"fma", FIRST, {LAST, LAST, LAST}, BATCHED_REAL(fused), .shortcut = single_fused},
     {"fmac", FIRST, {LAST, LAST, OLD}, BATCHED_REAL(fused), .shortcut = single_fused},
     {"fmaak", FIRST, {LAST, LAST, LAST}, BATCHED_REAL(fused), .shortcut = single_fused},
@@ -182,10 +187,10 @@ const struct formula real_formulas[] = {
     {"dot2acc", FIRST, {LAST, LAST, OLD}, DOT},
     {"dot4", FIRST, {LAST, LAST, FIRST}, DOT},
 
-    {"min_num", FIRST, {LAST, LAST}, 0, LEAST, BATCHED_REAL(extreme2)},
-    {"max_num", FIRST, {LAST, LAST}, 0, MOST, BATCHED_REAL(extreme2)},
-    {"minimum", FIRST, {LAST, LAST}, 0, LEAST | NAN_WINS, BATCHED_REAL(extreme2)},
-    {"maximum", FIRST, {LAST, LAST}, 0, MOST | NAN_WINS, BATCHED_REAL(extreme2)},
+    {"min_num", FIRST, {LAST, LAST}, 0, LEAST, BATCHED_REAL(extreme2), .shortcut = single_extreme},
+    {"max_num", FIRST, {LAST, LAST}, 0, MOST, BATCHED_REAL(extreme2), .shortcut = single_extreme},
+    {"minimum", FIRST, {LAST, LAST}, 0, LEAST | NAN_WINS, BATCHED_REAL(extreme2), .shortcut = single_extreme},
+    {"maximum", FIRST, {LAST, LAST}, 0, MOST | NAN_WINS, BATCHED_REAL(extreme2), .shortcut = single_extreme},
     {"min3_num", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_LEAST, BATCHED_REAL(extreme3)},
     {"max3_num", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_MOST, BATCHED_REAL(extreme3)},
     {"minmax_num", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_MOST, BATCHED_REAL(extreme3)},

@@ -68,3 +68,25 @@ VECTORISED uint32_t single_compare(uint32_t *restrict result, const struct words
     }
     return flags;
 }
+
+/* An integer that is in the order of the number, with -0 below +0. */
+static inline int32_t rank(uint32_t bits)
+{
+    return (int32_t)(bits ^ (bits >> 31 ? INT32_MAX : 0));
+}
+
+VECTORISED uint32_t single_extreme(uint32_t *restrict result, const struct words *in)
+{
+    const uint32_t *first = in->source[0], *second = in->source[1];
+    uint32_t most = in->parameter & MOST ? UINT32_MAX : 0,
+             nan_wins = in->parameter & NAN_WINS ? UINT32_MAX : 0;
+    for (unsigned lane = 0; lane < 32; lane++) {
+        uint32_t a = first[lane], b = second[lane];
+        float x = float_from_bits(a), y = float_from_bits(b);
+        uint32_t a_is_nan = -(uint32_t)(isnan(x) != 0), b_is_nan = -(uint32_t)(isnan(y) != 0);
+        uint32_t takes_b = ((-(uint32_t)(rank(b) < rank(a)) ^ most) | a_is_nan) & ~b_is_nan;
+        uint32_t is_nan = (a_is_nan & b_is_nan) | ((a_is_nan | b_is_nan) & nan_wins);
+        result[lane] = (float_bits(x + y) & is_nan) | (((a & ~takes_b) | (b & takes_b)) & ~is_nan);
+    }
+    return 0;
+}

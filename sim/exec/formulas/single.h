@@ -3,4 +3,4 @@
 
 #include "sim/exec/formula.h"
 
-shortcut single_add, single_subtract, single_multiply, single_fused, single_compare;
+shortcut single_add, single_subtract, single_multiply, single_fused, single_compare, single_extreme;
