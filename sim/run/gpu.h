@@ -37,6 +37,7 @@ struct spin {
     uint8_t size;
     uint64_t address, value;
     bool is_asleep;
+    bool is_scout; /* It was woken ahead of others, whom its poll wakes unless it takes the lock. */
 };
 
 /* A wave on the machine. */

@@ -66,11 +66,13 @@ bool spins_sleep(struct gpu *gpu, struct resident *wave)
     return true;
 }
 
-/* It goes on with the first trip whose poll would not have reached GL2 by now. */
+/* It goes on with the first trip whose poll would not have reached GL2 by now. A scout stands for the
+ * earliest of many, and goes at once. */
 static void wake(struct gpu *gpu, struct resident *wave)
 {
     struct spin *spin = &wave->spin;
-    uint64_t missed = gpu->now - MIN(gpu->now, wave->cycle + gpu->machine->gl2_latency / 2);
+    uint64_t missed =
+        spin->is_scout ? 0 : gpu->now - MIN(gpu->now, wave->cycle + gpu->machine->gl2_latency / 2);
     uint64_t until = MAX(gpu->now, wave->cycle + (missed + spin->period - 1) / spin->period * spin->period);
     inquiry_wait(gpu->inquiry, wave, until - wave->cycle, COUNTER_LOAD, NO_STATEMENT);
     resident_stall(gpu, wave, COUNTER_LOAD, until);
@@ -83,22 +85,32 @@ static void wake(struct gpu *gpu, struct resident *wave)
     gpu_schedule(gpu, wave);
 }
 
-/* Wakes those of a block's sleepers whose word has changed, or else all. */
-static void wake_block(struct gpu *gpu, uint64_t block, bool all)
+enum waking {
+    /* Of those that poll with an atomic, just one. If it takes a lock, the rest would only fail again. */
+    WAKE_FIRST,
+    WAKE_CHANGED, /* Those whose word has changed. */
+    WAKE_ALL,
+};
+
+static void wake_block(struct gpu *gpu, uint64_t block, enum waking waking)
 {
     GHashTable *sleepers = gpu->inquiry->spins.sleepers;
     GQueue *queue = g_hash_table_lookup(sleepers, GSIZE_TO_POINTER(block));
     if (!queue)
         return;
-    for (unsigned left = queue->length; left > 0; left--) {
-        GList *link = g_queue_pop_head_link(queue);
+    bool has_scout = false;
+    for (GList *link = queue->head, *next; link; link = next) {
+        next = link->next;
         struct resident *wave = link->data;
-        if (all || wave->spin.value != value_polled(gpu, &wave->spin)) {
-            wake(gpu, wave);
-            g_list_free_1(link);
-        } else {
-            g_queue_push_tail_link(queue, link);
-        }
+        bool may_scout = waking == WAKE_FIRST &&
+                         code_at(wave->code, wave->statement)->operation->access.kind == ACCESS_ATOMIC;
+        if ((may_scout && has_scout) ||
+            (waking != WAKE_ALL && wave->spin.value == value_polled(gpu, &wave->spin)))
+            continue;
+        wave->spin.is_scout = may_scout && next;
+        has_scout |= may_scout;
+        wake(gpu, wave);
+        g_queue_delete_link(queue, link);
     }
     if (g_queue_is_empty(queue))
         g_hash_table_remove(sleepers, GSIZE_TO_POINTER(block));
@@ -122,6 +134,9 @@ void spins_note_access(struct gpu *gpu, struct resident *wave, const struct acce
                        const struct footprint *footprint)
 {
     struct spin *spin = &wave->spin;
+    if (spin->is_scout)
+        wake_block(gpu, spin->address >> BLOCK_SHIFT, WAKE_CHANGED);
+    spin->is_scout = false;
     spin->has_polled = !changed && wave->outside_steps == spin->outside_steps + 1 && is_one_word(access);
     if (spin->has_polled) {
         spin->address = access->parts[0].address[__builtin_ctzll(access->lanes)];
@@ -130,7 +145,7 @@ void spins_note_access(struct gpu *gpu, struct resident *wave, const struct acce
     }
     for (unsigned i = 0; changed && gpu->inquiry->spins.count > 0 && i < footprint->count; i++)
         FOR_EACH_BLOCK(block, footprint->extents[i], BLOCK_SHIFT)
-            wake_block(gpu, block, false);
+            wake_block(gpu, block, WAKE_FIRST);
 }
 
 void spins_wake_all(struct gpu *gpu)
@@ -138,5 +153,5 @@ void spins_wake_all(struct gpu *gpu)
     for (const GList *link = gpu->workgroups.head; link && gpu->inquiry->spins.count > 0; link = link->next)
         FOR_EACH_WAVE(wave, (struct workgroup *)link->data)
             if (wave->spin.is_asleep)
-                wake_block(gpu, wave->spin.address >> BLOCK_SHIFT, true);
+                wake_block(gpu, wave->spin.address >> BLOCK_SHIFT, WAKE_ALL);
 }

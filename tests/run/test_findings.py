@@ -188,6 +188,18 @@ def test_waves_that_spin_for_long_cost_no_more():
     assert 9 < long["cycles"] / short["cycles"] < 11
 
 
+def test_a_lock_wakes_one_of_its_waiters(tmp_path):
+    code = f"{PROLOGUE}s_mov_b32 exec_lo, 1\nv_mov_b32 v4, 1\n.Lretry:\n"
+    code += "global_atomic_swap_b32 v3, v2, v4, s[4:5] th:TH_ATOMIC_RETURN scope:SCOPE_DEV\n"
+    code += "s_wait_loadcnt 0\nv_cmp_ne_u32 vcc_lo, 0, v3\ns_cbranch_vccnz .Lretry\n"
+    code += "global_inv scope:SCOPE_DEV\nglobal_load_b32 v3, v2, s[6:7]\ns_wait_loadcnt 0\n"
+    code += "v_add_nc_u32 v3, 1, v3\nglobal_store_b32 v2, v3, s[6:7]\ns_wait_storecnt 0\n"
+    code += "global_store_b32 v2, v2, s[4:5] scope:SCOPE_DEV\ns_endpgm\n"
+    options = [*arguments("buffer:4", "buffer:4"), "--dump", f"1={tmp_path / 'count'}"]
+    assert run(code, "--grid", 300, *options, status=0)["instructions"] < 300 * 200
+    assert (tmp_path / "count").read_bytes() == struct.pack("I", 300)
+
+
 def test_a_spin_that_counts_its_trips_is_not_put_to_sleep():
     code = f"{PROLOGUE}.Lpoll:\nglobal_load_b32 v3, v2, s[4:5] scope:SCOPE_DEV\ns_wait_loadcnt 0\n"
     code += "s_add_co_u32 s8, s8, 1\ns_cmp_lg_u32 s8, 500\ns_cbranch_scc1 .Lpoll\ns_endpgm\n"
