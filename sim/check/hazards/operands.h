@@ -26,7 +26,7 @@ static inline struct scalar_use scalar_use_of(const struct instruction *instruct
     for (; instruction; instruction = instruction->dual)
         for (unsigned i = 0; i < instruction->operand_count; i++) {
             const struct operand *operand = &instruction->operands[i];
-            if (operand->reg >= REG_FLAT_SCRATCH)
+            if (operand->reg >= REG_FLAT_SCRATCH || !operand->count)
                 continue;
             scalar_set set = scalars_from(operand->reg, operand_width(operand, wave64));
             use.read |= operand->flags & OPERAND_READ ? set : 0;
