@@ -195,8 +195,8 @@ static void keep_pc_relative(struct renderer *renderer, uint32_t statement)
     g_autofree char *digits = g_strndup(number.start, number.length);
     bool has_addend = number.length && number.start[-1] == '+';
     g_autofree char *text =
-        g_strdup_printf("%s%" G_GINT64_FORMAT, has_addend ? "" : "+",
-                        (has_addend ? g_ascii_strtoll(digits, NULL, 0) : 0) + renderer->added_since_getpc);
+        g_strdup_printf("%s%" G_GUINT64_FORMAT, has_addend ? "" : "+",
+                        (has_addend ? g_ascii_strtoull(digits, NULL, 0) : 0) + renderer->added_since_getpc);
     edits_replace(renderer->edits, line_of(plan, statement),
                   has_addend ? number : (struct span){span_end(code)}, text);
 }

@@ -32,6 +32,9 @@ CASES = {
     "fence": "global_store_b32 v0, v1, s[0:1]|; wavesim: fence .acq_rel, .system, .global|"
     "+global_wb scope:SCOPE_SYS|+s_wait_storecnt 0|+global_inv scope:SCOPE_SYS|s_endpgm",
     "allowed": f"{LOAD}|{USE} ; wavesim: allow missing-wait on purpose",
+    "huge addend": "v_mov_b32 v1, s4|s_getpc_b64 s[4:5]|+s_wait_alu depctr_sa_sdst(0)|"
+    "-s_add_co_u32 s4, s4, t@rel32@lo+9223372036854775807|"
+    "+s_add_co_u32 s4, s4, t@rel32@lo+9223372036854775811",
     "pc-relative": "v_mov_b32 v1, s4|s_getpc_b64 s[4:5]|+s_wait_alu depctr_sa_sdst(0)|"
     "-s_add_co_u32 s4, s4, t@rel32@lo+4|-s_add_co_ci_u32 s5, s5, t@rel32@hi+12|"
     "+s_add_co_u32 s4, s4, t@rel32@lo+8|+s_add_co_ci_u32 s5, s5, t@rel32@hi+16",
