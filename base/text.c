@@ -18,6 +18,20 @@ bool span_starts_with_any(struct span span, const char *const *prefixes)
     return *prefixes;
 }
 
+bool span_number(struct span span, uint64_t most, uint64_t *number)
+{
+    bool is_hex = span_starts_with(span, "0x");
+    size_t first = is_hex ? 2 : 0;
+    *number = 0;
+    for (size_t i = first; i < span.length; i++) {
+        int digit = is_hex ? g_ascii_xdigit_value(span.start[i]) : g_ascii_digit_value(span.start[i]);
+        if (digit < 0 || __builtin_mul_overflow(*number, is_hex ? 16 : 10, number) ||
+            __builtin_add_overflow(*number, digit, number))
+            return false;
+    }
+    return span.length > first && *number <= most;
+}
+
 enum { LINE_WINDOW = 256 };
 
 bool span_next_line(struct span *rest, struct span *line)

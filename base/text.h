@@ -73,6 +73,10 @@ static inline struct span span_trim(struct span span)
     return span_between(start, end);
 }
 
+/* Whether the span is a number of at most `most`, in decimal or after "0x" in hexadecimal. GLib's parser will
+ * not do: it fails on the `errno` that its own first-use lock leaves when threads meet there. */
+bool span_number(struct span span, uint64_t most, uint64_t *number);
+
 /* Takes the next line, without its LF, CRLF or CR, off the front of `rest`. False at the end. */
 bool span_next_line(struct span *rest, struct span *line);
 

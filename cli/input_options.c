@@ -3,6 +3,7 @@
 #include "cli/cli.h"
 
 #include <errno.h>
+#include <stdlib.h>
 
 void input_flags_init(struct input_flags *flags)
 {
@@ -30,7 +31,7 @@ static bool parse_definition(char *text, struct definition *definition)
         return false;
     char *end;
     errno = 0;
-    int64_t value = (int64_t)g_ascii_strtoull(equals + 1, &end, 0);
+    int64_t value = (int64_t)strtoull(equals + 1, &end, 0);
     if (errno || end == equals + 1 || *end)
         return false;
     *equals = '\0';

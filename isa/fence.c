@@ -29,13 +29,8 @@ static struct span without_dot(struct span word)
 /* -1 unless the word is a number below `limit`. */
 static int small_number(struct span word, unsigned limit)
 {
-    g_autofree char *digits = g_strndup(word.start, word.length);
-    bool is_hex = span_starts_with(word, "0x");
-    guint64 number;
-    return g_ascii_string_to_unsigned(digits + (is_hex ? 2 : 0), is_hex ? 16 : 10, 0, limit - 1, &number,
-                                      NULL)
-               ? (int)number
-               : -1;
+    uint64_t number;
+    return span_number(word, limit - 1, &number) ? (int)number : -1;
 }
 
 static int index_among(struct span word, const char *const *names, unsigned count)

@@ -5,12 +5,6 @@
 
 static const enum type number_types[] = {U8, U16, U32, U64, I8, I16, I32, I64, F16, BF16, F32, F64};
 
-bool parse_count(const char *text, uint64_t most, uint64_t *count)
-{
-    bool is_hex = span_starts_with(span_of(text), "0x");
-    return g_ascii_string_to_unsigned(text + (is_hex ? 2 : 0), is_hex ? 16 : 10, 0, most, count, NULL);
-}
-
 bool parse_bytes(const char *text, uint64_t most, uint64_t *bytes)
 {
     static const char units[] = "KMG";
@@ -18,7 +12,7 @@ bool parse_bytes(const char *text, uint64_t most, uint64_t *bytes)
     const char *unit = length > 0 ? strchr(units, g_ascii_toupper(text[length - 1])) : NULL;
     unsigned shift = unit ? 10 * (unit - units + 1) : 0;
     g_autofree char *digits = g_strndup(text, length - (unit != NULL));
-    if (!parse_count(digits, most >> shift, bytes))
+    if (!span_number(span_of(digits), most >> shift, bytes))
         return false;
     *bytes <<= shift;
     return true;
@@ -33,7 +27,7 @@ static bool parse_number(const char *text, enum type type, uint64_t *bits)
     }
     uint64_t most = low_bits(type_bits(type) - formats[type].is_signed);
     bool is_negative = formats[type].is_signed && *text == '-';
-    if (!parse_count(text + is_negative, most + is_negative, bits))
+    if (!span_number(span_of(text + is_negative), most + is_negative, bits))
         return false;
     *bits = is_negative ? -*bits : *bits;
     return true;

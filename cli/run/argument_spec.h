@@ -7,7 +7,5 @@
  * false on a bad one. */
 bool argument_parse(const char *text, struct argument *argument);
 
-/* A whole number in decimal, or in hexadecimal after "0x". */
-bool parse_count(const char *text, uint64_t most, uint64_t *count);
-/* The same, with an optional K, M or G for a power of 1,024. */
+/* A whole number, with an optional K, M or G for a power of 1,024. */
 bool parse_bytes(const char *text, uint64_t most, uint64_t *bytes);

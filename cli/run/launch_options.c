@@ -66,7 +66,7 @@ static bool parse_sides(const char *option, const char *text, uint32_t sides[3])
     bool is_good = parts[0] && g_strv_length(parts) <= 3;
     for (unsigned axis = 0; is_good && parts[axis]; axis++) {
         uint64_t side = 0;
-        is_good = parse_count(g_strstrip(parts[axis]), UINT32_MAX, &side) && side > 0;
+        is_good = span_number(span_of(g_strstrip(parts[axis])), UINT32_MAX, &side) && side > 0;
         sides[axis] = side;
     }
     return is_good || !cli_fail("%s takes X, X,Y or X,Y,Z, each at least 1, not '%s'", option, text);
@@ -78,10 +78,10 @@ static bool parse_numbers(const struct launch_options *options, struct launch *l
     if (options->lds && !parse_bytes(options->lds, MAX_WORKGROUP_LDS, &lds))
         return !cli_fail("--lds takes a number of bytes up to %d, not '%s'", MAX_WORKGROUP_LDS, options->lds);
     launch->dynamic_lds = lds;
-    if (options->seed && !parse_count(options->seed, UINT64_MAX, &launch->seed))
+    if (options->seed && !span_number(span_of(options->seed), UINT64_MAX, &launch->seed))
         return !cli_fail("--seed takes a whole number, not '%s'", options->seed);
     if (options->max_instructions &&
-        !(parse_count(options->max_instructions, UINT64_MAX, &launch->max_instructions) &&
+        !(span_number(span_of(options->max_instructions), UINT64_MAX, &launch->max_instructions) &&
           launch->max_instructions > 0))
         return !cli_fail("--max-instructions takes a number above 0, not '%s'", options->max_instructions);
     return parse_sides("--grid", options->grid, launch->grid) &&

@@ -22,7 +22,8 @@ static bool parse_dumps(struct run_options *options)
     for (char **dump = options->dumps; dump && *dump; dump++) {
         const char *equals = strchr(*dump, '=');
         g_autofree char *index = g_strndup(*dump, equals ? equals - *dump : 0);
-        if (!equals || !equals[1] || !parse_count(index, UINT64_MAX, &launch->dumped[launch->dumped_count++]))
+        if (!equals || !equals[1] ||
+            !span_number(span_of(index), UINT64_MAX, &launch->dumped[launch->dumped_count++]))
             return !cli_fail("--dump takes INDEX=FILE, not '%s'", *dump);
         if (!cli_may_write("--dump", equals + 1))
             return false;

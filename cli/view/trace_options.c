@@ -46,10 +46,9 @@ void trace_options_init(struct trace_options *options)
 static bool parse_range(const char *text, uint64_t limit, uint64_t *first, uint64_t *last)
 {
     g_auto(GStrv) ends = g_strsplit_set(text, "-:", 2);
-    guint64 numbers[] = {0, limit};
+    uint64_t numbers[] = {0, limit};
     for (unsigned i = 0; ends[i]; i++)
-        if ((*g_strstrip(ends[i]) || !ends[1]) &&
-            !g_ascii_string_to_unsigned(ends[i], 10, 0, limit, &numbers[i], NULL))
+        if ((*g_strstrip(ends[i]) || !ends[1]) && !span_number(span_of(ends[i]), limit, &numbers[i]))
             return false;
     *first = numbers[0];
     *last = ends[0] && ends[1] ? numbers[1] : numbers[0];
@@ -87,8 +86,8 @@ bool trace_options_resolve(struct trace_options *options)
                  TRACE_MAX_WAVE_RANGES, options->waves);
         return false;
     }
-    guint64 limit = 0;
-    if (options->limit && !g_ascii_string_to_unsigned(options->limit, 10, 1, MAX_EVENT_LIMIT, &limit, NULL)) {
+    uint64_t limit = 0;
+    if (options->limit && (!span_number(span_of(options->limit), MAX_EVENT_LIMIT, &limit) || limit == 0)) {
         cli_fail("--trace-limit takes a number from 1 to %d, not '%s'", MAX_EVENT_LIMIT, options->limit);
         return false;
     }

@@ -22,10 +22,9 @@ struct request {
 static bool parse_size(const char *text, struct picture_size *size)
 {
     g_auto(GStrv) sides = g_strsplit_set(text, "xX,", 2);
-    guint64 width, height = 0;
-    if (!sides[0] || !g_ascii_string_to_unsigned(sides[0], 10, VIEW_MIN_WIDTH, LONGEST_SIDE, &width, NULL) ||
-        (sides[1] &&
-         !g_ascii_string_to_unsigned(sides[1], 10, VIEW_MIN_HEIGHT, LONGEST_SIDE, &height, NULL))) {
+    uint64_t width, height = 0;
+    if (!sides[0] || !span_number(span_of(sides[0]), LONGEST_SIDE, &width) || width < VIEW_MIN_WIDTH ||
+        (sides[1] && (!span_number(span_of(sides[1]), LONGEST_SIDE, &height) || height < VIEW_MIN_HEIGHT))) {
         cli_fail("--size takes WIDTH or WIDTHxHEIGHT, from %dx%d to %d a side, not '%s'", VIEW_MIN_WIDTH,
                  VIEW_MIN_HEIGHT, LONGEST_SIDE, text);
         return false;

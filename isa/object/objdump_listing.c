@@ -191,9 +191,8 @@ static void read_origin(struct listing *listing, struct span comment)
 {
     g_autofree char *path = g_strndup(comment.start + 1, comment.length - 1);
     char *colon = strrchr(g_strstrip(path), ':');
-    guint64 line;
-    if (!colon || !strchr(path, '.') ||
-        !g_ascii_string_to_unsigned(colon + 1, 10, 0, UINT32_MAX, &line, NULL))
+    uint64_t line;
+    if (!colon || !strchr(path, '.') || !span_number(span_of(colon + 1), UINT32_MAX, &line))
         return;
     struct origin origin = {arena_string(&listing->program->arena, path, colon - path), line};
     g_array_append_val(listing->program->origins, origin);

@@ -170,8 +170,8 @@ static bool read_size(struct access_plan *plan, const char *rest)
 {
     if (rest[0] != '_' || !rest[1] || !strchr("biu", rest[1]))
         return false;
-    guint64 bits;
-    if (!g_ascii_string_to_unsigned(rest + 2, 10, 8, 8 * MAX_SCALAR_BYTES, &bits, NULL))
+    uint64_t bits;
+    if (!span_number(span_of(rest + 2), 8 * MAX_SCALAR_BYTES, &bits) || bits < 8)
         return false;
     plan->size = bits / 8;
     plan->element = bits == 8 ? (rest[1] == 'i' ? I8 : U8) : bits == 16 ? (rest[1] == 'i' ? I16 : U16) : U32;

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.tools import ROOT, wavesim
+from tests.support.tools import ROOT, SANITIZED, wavesim
 
 
 @pytest.mark.parametrize(
@@ -15,3 +15,21 @@ def test_output_is_the_same_for_any_number_of_jobs(command, folder):
         assert result.stdout
         outcomes.add((result.stdout, result.stderr))
     assert len(outcomes) == 1
+
+
+# Threads meet in a library's first-use lock only as a process starts, and no sanitizer sees what that does to
+# errno. So it takes many short processes.
+STARTS = 20 if SANITIZED else 200
+
+
+def test_litmus_survives_threads_that_start_together():
+    tests = sorted((ROOT / "examples/litmus/shapes").glob("MP*"))
+    for _ in range(STARTS):
+        assert wavesim("litmus", "-j", 8, *tests, status=0).stdout
+
+
+def test_check_survives_threads_that_start_together(tmp_path):
+    for number in range(8):
+        (tmp_path / f"{number}.s").write_text("S_WAITCNT_FENCE_soft 5, 4, 1\ns_endpgm\n")
+    for _ in range(STARTS):
+        assert wavesim("check", "-j", 8, "--target", "gfx1201", tmp_path, status=0).stderr == ""

@@ -155,13 +155,9 @@ int64_t scanner_number(struct scanner *scanner)
         return scanner_fail_expecting(scanner, "a number");
     struct span word = word_at(scanner);
     scanner->at = span_end(word);
-    char digits[32] = "";
     size_t length = word.length - (g_ascii_tolower(word.start[word.length - 1]) == 'u');
-    if (length < sizeof digits)
-        memcpy(digits, word.start, length);
-    bool is_hex = span_starts_with(word, "0x");
-    guint64 value = 0;
-    if (!g_ascii_string_to_unsigned(digits + (is_hex ? 2 : 0), is_hex ? 16 : 10, 0, UINT64_MAX, &value, NULL))
+    uint64_t value;
+    if (!span_number((struct span){word.start, length}, UINT64_MAX, &value))
         scanner_fail(scanner, word, "'%.*s' is not a number of at most 64 bits", SPAN_ARGS(word));
     return (int64_t)(is_negative ? -value : value);
 }
