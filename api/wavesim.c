@@ -1,7 +1,7 @@
 #include "api/wavesim.h"
 
 #include "isa/input.h"
-#include "sim/check/policy.h"
+#include "sim/check/verdicts.h"
 #include "traces/finding_text.h"
 #include "traces/report/report.h"
 #include "traces/status.h"
@@ -47,7 +47,7 @@ static char *adopt_options(struct session *session, const struct wavesim_options
 static bool judge(struct program *program, void *context)
 {
     struct session *session = context;
-    policy_judge(&session->policy, program, &session->options, session->verdicts, &session->problems);
+    check_verdicts(program, &session->options, &session->policy, session->verdicts, &session->problems);
     program_free(program);
     return true;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/problem.h"
-#include "sim/check/policy.h"
+#include "sim/findings/policy.h"
 #include "traces/status.h"
 
 #include <stdio.h>

@@ -1,6 +1,6 @@
 #include "cli/cli.h"
 
-#include "sim/rules.h"
+#include "sim/findings/rules.h"
 
 static const char *kind_of(const struct rule *rule)
 {

@@ -1,4 +1,4 @@
-core_sources += files('claims.c', 'effects.c', 'hazard_findings.c', 'rules.c', 'scopes.c', 'scoreboard.c')
-foreach part : ['check', 'fix', 'exec', 'lower', 'run', 'litmus']
+core_sources += files('claims.c', 'effects.c', 'scopes.c', 'scoreboard.c')
+foreach part : ['findings', 'check', 'fix', 'exec', 'lower', 'run', 'litmus']
   subdir(part)
 endforeach

@@ -2,7 +2,6 @@
 #include "sim/claims.h"
 
 #include "isa/vgpr_banks.h"
-#include "sim/rules.h"
 
 enum { EXPERT_MODE = 2, SCHED_MODE_BITS = 2 };
 
@@ -317,7 +316,7 @@ bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules
         check_operands(&step, instruction);
         if (instruction->dual)
             check_operands(&step, instruction->dual);
-        if (step.found && !program_allows(rules->program, statement, rule_missing_wait.name))
+        if (step.found && !program_allows(rules->program, statement, MISSING_WAIT_RULE))
             scoreboard_wait(board, rules, &step.mend);
         if (step.has_dispute)
             claims_drop_if(board, is_disputed_with, &step.disputed);

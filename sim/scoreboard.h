@@ -4,6 +4,9 @@
 
 #include "sim/effects.h"
 
+/* A comment that allows this rule on a line leaves the operation in flight for the lines after it. */
+#define MISSING_WAIT_RULE "missing-wait"
+
 enum hazard_kind {
     HAZARD_READ,      /* Of a pending result. */
     HAZARD_OVERWRITE, /* Of a pending result. */

@@ -24,8 +24,8 @@ static bool judge(struct program *program, void *context)
 {
     struct task *task = context;
     unsigned before = task->verdicts->len;
-    policy_judge(task->runner->batch->policy, program, &task->runner->options, task->verdicts,
-                 &task->problems);
+    check_verdicts(program, &task->runner->options, task->runner->batch->policy, task->verdicts,
+                   &task->problems);
     g_atomic_int_add(&task->runner->kernels_done, (int)(task->verdicts->len - before));
     program_free(program);
     return true;

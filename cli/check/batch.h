@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/input.h"
-#include "sim/check/policy.h"
+#include "sim/check/verdicts.h"
 
 struct check_batch {
     const GArray *files; /* struct input_file */

@@ -3,7 +3,7 @@
 #include "cli/check/batch.h"
 #include "cli/cli.h"
 #include "cli/input_options.h"
-#include "sim/rules.h"
+#include "sim/findings/rules.h"
 #include "traces/report/baseline.h"
 #include "traces/report/report.h"
 

@@ -7,8 +7,8 @@
 #include "sim/check/order/order.h"
 #include "sim/check/passes.h"
 #include "sim/check/slack.h"
-#include "sim/hazard_findings.h"
-#include "sim/rules.h"
+#include "sim/findings/hazard_findings.h"
+#include "sim/findings/rules.h"
 
 struct pass {
     struct inspection *inspection;

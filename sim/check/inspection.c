@@ -1,8 +1,8 @@
 #include "sim/check/inspection.h"
 
 #include "sim/check/order/scopes.h"
-#include "sim/hazard_findings.h"
-#include "sim/rules.h"
+#include "sim/findings/advice.h"
+#include "sim/findings/rules.h"
 
 const struct effects *inspection_learn_effects(struct inspection *inspection,
                                                const struct instruction *instruction)

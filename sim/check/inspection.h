@@ -4,11 +4,7 @@
 #include "sim/check/check.h"
 #include "sim/check/flow/blocks.h"
 #include "sim/effects.h"
-
-extern const struct rule rule_sgpr_hazard, rule_vmem_scalar_write, rule_pipeline_hazard,
-    rule_indexed_register, rule_barrier_lds_store, rule_barrier_lds_read, rule_barrier_global_store,
-    rule_lds_copy, rule_release_write_back, rule_acquire_invalidate, rule_acquire_early, rule_dealloc_scratch,
-    rule_soft_fence, rule_precise_memory, rule_slack;
+#include "sim/findings/rules.h"
 
 /* A tag's bits above its operation. */
 enum {

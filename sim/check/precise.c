@@ -1,7 +1,7 @@
 /* Precise memory: each access is waited for at once, so that a fault is reported at the right instruction. */
 #include "sim/check/flow/routine.h"
 #include "sim/check/passes.h"
-#include "sim/hazard_findings.h"
+#include "sim/findings/advice.h"
 
 static struct wait wait_needed(struct inspection *inspection, const struct instruction *instruction)
 {

@@ -2,8 +2,8 @@
 #include "sim/fix/fix.h"
 
 #include "sim/check/inspection.h"
+#include "sim/findings/rules.h"
 #include "sim/fix/attempt.h"
-#include "sim/rules.h"
 
 /* Each round mends everything that it sees, so few are needed. */
 enum { ROUND_LIMIT = 40 };
@@ -139,7 +139,7 @@ static void finish(struct fixer *fixer, struct fix_result *result)
                                   attempt->edits.rewritten};
     struct check_options options = {.precise_memory = fixer->request->precise_memory,
                                     .threads = g_get_num_processors()};
-    policy_judge(fixer->request->policy, attempt->program, &options, result->remaining, fixer->problems);
+    check_verdicts(attempt->program, &options, fixer->request->policy, result->remaining, fixer->problems);
 }
 
 bool fix_assembly(const struct fix_request *request, struct fix_result *result, struct problems *problems)

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "isa/input.h"
-#include "sim/check/policy.h"
+#include "sim/check/verdicts.h"
 
 struct fix_request {
     const char *path;

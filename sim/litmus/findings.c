@@ -1,8 +1,8 @@
 #include "sim/litmus/findings.h"
 
-#include "sim/hazard_findings.h"
+#include "sim/findings/hazard_findings.h"
+#include "sim/findings/rules.h"
 #include "sim/litmus/explain/words.h"
-#include "sim/rules.h"
 
 /* Takes a scoreboard along the branches that the search took, until the boards where paths meet are stable.
  */

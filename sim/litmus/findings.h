@@ -3,8 +3,6 @@
 
 #include "sim/litmus/search.h"
 
-extern const struct rule rule_possible_hang, rule_stray_access;
-
 /* Registers used too early, on the paths that threads have taken so far. The caller frees the list. */
 GPtrArray *model_hazards(const struct model *model);
 

@@ -1,5 +1,5 @@
 core_sources += files(
-  'findings.c', 'hang.c', 'log.c', 'proposition.c', 'report.c', 'rules.c', 'sample.c', 'search.c',
+  'findings.c', 'hang.c', 'log.c', 'proposition.c', 'report.c', 'sample.c', 'search.c',
   'test.c',
   'c/calls.c', 'c/code.c', 'c/emitter.c', 'c/expression.c', 'c/lowering.c', 'c/statement.c',
   'edit/edit.c', 'edit/minimize.c', 'edit/repair.c',

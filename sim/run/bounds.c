@@ -1,6 +1,6 @@
 /* Accesses outside the memory that a kernel was given. */
+#include "sim/findings/rules.h"
 #include "sim/run/inquiry.h"
-#include "sim/run/rules.h"
 
 static bool is_within(const struct gpu *gpu, enum space space, uint64_t address, uint64_t size)
 {

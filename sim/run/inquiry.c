@@ -1,8 +1,8 @@
 #include "sim/run/inquiry.h"
 
-#include "sim/hazard_findings.h"
+#include "sim/findings/hazard_findings.h"
+#include "sim/findings/rules.h"
 #include "sim/run/publications.h"
-#include "sim/run/rules.h"
 
 enum { MAX_SPARE_BOARDS = 1 << 15 };
 

@@ -1,7 +1,7 @@
 #include "sim/run/loops.h"
 
+#include "sim/findings/rules.h"
 #include "sim/run/inquiry.h"
-#include "sim/run/rules.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

@@ -21,7 +21,6 @@ core_sources += files(
   'publications.c',
   'report.c',
   'requests.c',
-  'rules.c',
   'run.c',
   'sampler.c',
   'spins.c',

@@ -1,7 +1,7 @@
 #include "sim/run/publications.h"
 
 #include "sim/check/inspection.h"
-#include "sim/hazard_findings.h"
+#include "sim/findings/advice.h"
 #include "sim/run/inquiry.h"
 
 static void check_flag(struct inquiry *inquiry, const struct resident *writer)

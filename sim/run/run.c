@@ -1,6 +1,6 @@
 #include "sim/run/run.h"
 
-#include "sim/rules.h"
+#include "sim/findings/rules.h"
 #include "sim/run/arguments.h"
 #include "sim/run/dispatch.h"
 #include "sim/run/inquiry.h"

@@ -1,7 +1,7 @@
 /* One timed execution of a kernel, with every ordering violation that it meets. */
 #pragma once
 
-#include "sim/check/policy.h"
+#include "sim/findings/policy.h"
 #include "sim/run/machine.h"
 #include "traces/timeline/recorder.h"
 

@@ -1,6 +1,6 @@
 /* Reads plain assembly, checks it with every option, writes each kind of report, and fixes it. */
+#include "sim/findings/rules.h"
 #include "sim/fix/fix.h"
-#include "sim/rules.h"
 #include "tests/support/fuzz.h"
 #include "traces/report/report.h"
 
@@ -27,8 +27,8 @@ static void check_and_fix(const struct program *program, GBytes *bytes, struct p
     bool precise_memory = choice % 3 == 0, force_zero = choice % 7 == 0;
     const struct policy policy = {0};
     g_autoptr(GArray) verdicts = verdicts_new();
-    policy_judge(&policy, program, &(struct check_options){precise_memory, .slack = true, .repairs = true},
-                 verdicts, problems);
+    check_verdicts(program, &(struct check_options){precise_memory, .slack = true, .repairs = true}, &policy,
+                   verdicts, problems);
     write_report(formats[choice % G_N_ELEMENTS(formats)], verdicts);
     if (problems->count || program->statement_count == 0)
         return;

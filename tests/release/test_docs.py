@@ -15,7 +15,7 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("example
 COMMANDS = re.findall(r"^  ([a-z]+) ", wavesim("--help").stdout, re.M)
 RULES = re.findall(r"^\S+", wavesim("explain").stdout, re.M)
 # tests/run/test_findings.py runs the examples of these.
-RUN_RULES = re.findall(r'\.name = "(.*?)"', (ROOT / "sim/run/rules.c").read_text())
+RUN_RULES = re.findall(r'= {\s+"(.*?)"', (ROOT / "sim/findings/rules/run.c").read_text())
 
 
 def name_of(page):

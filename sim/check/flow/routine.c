@@ -1,7 +1,7 @@
 #include "sim/check/flow/routine.h"
 
 #include "sim/check/flow/pointers.h"
-#include "sim/rules.h"
+#include "sim/findings/rules.h"
 
 enum { CALL_DEPTH_LIMIT = 64 };
 

@@ -1,7 +1,7 @@
 /* Two gfx1250 instructions need an s_wait_alu right beside them. */
 #include "sim/check/flow/routine.h"
 #include "sim/check/passes.h"
-#include "sim/hazard_findings.h"
+#include "sim/findings/advice.h"
 
 /* STATUS, STATE_PRIV, EXCP_FLAG_PRIV and EXCP_FLAG_USER, which instructions in flight may still change. */
 static const uint64_t UNSETTLED_REGISTERS = 1 << 2 | 1 << 4 | 1 << 17 | 1 << 18;

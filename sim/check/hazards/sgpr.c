@@ -4,7 +4,7 @@
 #include "sim/check/flow/solver.h"
 #include "sim/check/hazards/operands.h"
 #include "sim/check/passes.h"
-#include "sim/hazard_findings.h"
+#include "sim/findings/advice.h"
 
 /* By Mesa's account, a scalar write has landed this many scalar instructions later. */
 enum { SALU_WRITE_LIFE = 11, NOPS_TO_FORGET = 4 };

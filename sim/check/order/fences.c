@@ -2,7 +2,7 @@
 #include "sim/check/order/fences.h"
 
 #include "sim/check/order/scopes.h"
-#include "sim/hazard_findings.h"
+#include "sim/findings/advice.h"
 #include "sim/lower/lower.h"
 
 /* A run is looked at this far each way from a fence, so that the work stays in proportion. */

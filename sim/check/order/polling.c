@@ -2,7 +2,7 @@
 #include "sim/check/flow/search.h"
 #include "sim/check/order/scopes.h"
 #include "sim/check/passes.h"
-#include "sim/hazard_findings.h"
+#include "sim/findings/advice.h"
 #include "sim/lower/lower.h"
 
 /* A polling loop does little else. */

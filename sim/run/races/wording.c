@@ -1,7 +1,7 @@
 #include "sim/run/races/wording.h"
 
-#include "sim/hazard_findings.h"
-#include "sim/run/rules.h"
+#include "sim/findings/advice.h"
+#include "sim/findings/rules.h"
 #include "sim/scopes.h"
 
 struct telling {

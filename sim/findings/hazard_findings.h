@@ -13,10 +13,3 @@ typedef void (*path_describer)(struct finding *finding, const struct hazard *haz
  * may be NULL. */
 void hazard_findings(const struct program *program, const struct counter_rules *rules, GArray *hazards,
                      path_describer describe_path, void *context, GPtrArray *findings);
-
-/* Adds a note to insert `code`, one instruction a line, "before" or "after" the statement, and keeps it as
- * the finding's `mend`. */
-void finding_suggest(struct finding *finding, const struct program *program, uint32_t statement,
-                     const char *where, const char *code);
-void finding_suggest_wait(struct finding *finding, const struct program *program, uint32_t statement,
-                          const struct wait *wait);

@@ -1,9 +1,9 @@
-#include "sim/rules.h"
+#include "sim/findings/rules/counters.h"
 
-#include "base/suggest.h"
+#include "sim/scoreboard.h"
 
 const struct rule rule_missing_wait = {
-    "missing-wait",
+    MISSING_WAIT_RULE,
     SEVERITY_ERROR,
     "a register is used while an operation on it may still be in flight",
     "Nothing waits for a load unless the code says so. Each kind of operation raises a counter\n"
@@ -83,33 +83,5 @@ const struct rule rule_undecided = {
     "s_endpgm\n",
 };
 
-static const struct rule *const shared_rules[] = {&rule_missing_wait, &rule_disputed_order, &rule_sys_store,
-                                                  &rule_undecided, NULL};
-
-const struct rule *rule_at(unsigned index)
-{
-    const struct rule *const *lists[] = {shared_rules, check_rules, run_rules, litmus_rules};
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        for (const struct rule *const *rule = lists[i]; *rule; rule++)
-            if (index-- == 0)
-                return *rule;
-    return NULL;
-}
-
-const struct rule *rule_find(struct span name)
-{
-    unsigned index = 0;
-    while (rule_at(index) && !span_is(name, rule_at(index)->name))
-        index++;
-    return rule_at(index);
-}
-
-char *rule_complaint(struct span name)
-{
-    struct suggestion suggestion = suggestion_for(name);
-    for (unsigned i = 0; rule_at(i); i++)
-        suggestion_consider(&suggestion, span_of(rule_at(i)->name));
-    g_autofree char *hint = suggestion_phrase(&suggestion);
-    return g_strdup_printf("unknown rule '%.*s'%s", SPAN_ARGS(name),
-                           *hint ? hint : "; 'wavesim explain' lists them");
-}
+const struct rule *const counters_rules[] = {&rule_missing_wait, &rule_disputed_order, &rule_sys_store,
+                                             &rule_undecided, NULL};

@@ -1,6 +1,4 @@
-#include "sim/rules.h"
-
-#include "sim/litmus/findings.h"
+#include "sim/findings/rules/litmus.h"
 
 #define POLLING_TEST(scope)                                    \
     "GFX12 poll\n"                                             \

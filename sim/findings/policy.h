@@ -2,8 +2,7 @@
 #pragma once
 
 #include "base/problem.h"
-#include "sim/check/check.h"
-#include "traces/report/verdict.h"
+#include "traces/finding.h"
 
 /* A zeroed policy takes every rule as it is. Release it with policy_clear. */
 struct policy {
@@ -21,7 +20,7 @@ void policy_clear(struct policy *policy);
 bool policy_allows(const struct policy *policy, const struct program *program, const struct rule *rule,
                    uint32_t statement);
 
-/* Checks the program, and appends a struct verdict for each function. A comment that names no rule is a
- * problem. */
-void policy_judge(const struct policy *policy, const struct program *program,
-                  const struct check_options *options, GArray *verdicts, struct problems *problems);
+/* Drops the findings that are allowed, and sets the severity of the rest. Returns how many it dropped. */
+unsigned policy_apply(const struct policy *policy, const struct program *program, GPtrArray *findings);
+/* A comment that allows what is no rule is a problem. */
+void policy_check_comments(const struct program *program, struct problems *problems);

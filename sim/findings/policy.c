@@ -1,6 +1,6 @@
-#include "sim/check/policy.h"
+#include "sim/findings/policy.h"
 
-#include "sim/rules.h"
+#include "sim/findings/rules.h"
 
 static char *find_adjustable(struct span name, const struct rule **rule)
 {
@@ -67,7 +67,7 @@ bool policy_allows(const struct policy *policy, const struct program *program, c
            (rule != &rule_undecided && program_allows(program, statement, rule->name));
 }
 
-static void check_allowances(const struct program *program, struct problems *problems)
+void policy_check_comments(const struct program *program, struct problems *problems)
 {
     for (unsigned i = 0; i < program->allowances->len && !problems_full(problems); i++) {
         const struct allowance *allowance = &g_array_index(program->allowances, struct allowance, i);
@@ -81,42 +81,20 @@ static void check_allowances(const struct program *program, struct problems *pro
     }
 }
 
-static void apply(const struct policy *policy, const struct program *program, GPtrArray *findings,
-                  struct verdict *verdict)
+unsigned policy_apply(const struct policy *policy, const struct program *program, GPtrArray *findings)
 {
     gsize count;
     g_autofree struct finding **all = (struct finding **)g_ptr_array_steal(findings, &count);
     for (gsize i = 0; i < count; i++) {
         void *severity;
         if (policy_allows(policy, program, all[i]->rule, all[i]->place.statement)) {
-            verdict->allowed++;
             finding_free(all[i]);
             continue;
         }
         if (policy->severities &&
             g_hash_table_lookup_extended(policy->severities, all[i]->rule, NULL, &severity))
             all[i]->severity = GPOINTER_TO_INT(severity);
-        g_ptr_array_add(verdict->findings, all[i]);
+        g_ptr_array_add(findings, all[i]);
     }
-}
-
-void policy_judge(const struct policy *policy, const struct program *program,
-                  const struct check_options *options, GArray *verdicts, struct problems *problems)
-{
-    check_allowances(program, problems);
-    g_autoptr(GArray) reports = check_program(program, options);
-    for (unsigned i = 0; i < reports->len; i++) {
-        struct function_report *report = &g_array_index(reports, struct function_report, i);
-        struct verdict verdict = {
-            .file = text_printable(span_of(program->path)),
-            .kernel = text_printable(span_of(report->function->title)),
-            .member = program->member ? text_printable(span_of(program->member)) : NULL,
-            .target = program->target,
-            .target_assumed = program->target_assumed,
-            .instructions = report->instructions,
-            .findings = findings_new(),
-        };
-        apply(policy, program, report->findings, &verdict);
-        g_array_append_val(verdicts, verdict);
-    }
+    return count - findings->len;
 }

@@ -1,0 +1,12 @@
+/* What to insert to mend a finding. */
+#pragma once
+
+#include "isa/waits.h"
+#include "traces/finding.h"
+
+/* Adds a note to insert `code`, one instruction a line, "before" or "after" the statement, and keeps it as
+ * the finding's `mend`. */
+void finding_suggest(struct finding *finding, const struct program *program, uint32_t statement,
+                     const char *where, const char *code);
+void finding_suggest_wait(struct finding *finding, const struct program *program, uint32_t statement,
+                          const struct wait *wait);

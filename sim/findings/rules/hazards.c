@@ -1,0 +1,82 @@
+#include "sim/findings/rules/hazards.h"
+
+const struct rule rule_sgpr_hazard = {
+    "sgpr-hazard",
+    SEVERITY_WARNING,
+    "an SGPR that a VALU has read is rewritten and read with no s_wait_alu",
+    "On gfx1200 and gfx1201, once a vector instruction has read either register of an aligned SGPR\n"
+    "pair, later writes to the pair are not interlocked. A read needs s_wait_alu first: sa_sdst(0)\n"
+    "after a scalar write, va_sdst(0) or va_vcc(0) after a vector one. In gfx11's wave64 the same\n"
+    "holds for a scalar write to a pair that was just read as a lane mask.\n"
+    "\n"
+    "AMD's guide demands these waits, but shipped libraries omit thousands of them and a public\n"
+    "probe on hardware saw no wrong result. So this is a warning, given once per kernel with a count.\n",
+    "v_add_f32 v1, s4, v0\n"
+    "s_mov_b32 s4, 1.0\n"
+    "v_add_f32 v1, s4, v1\n",
+    "v_add_f32 v1, s4, v0\n"
+    "s_mov_b32 s4, 1.0\n"
+    "s_wait_alu depctr_sa_sdst(0)\n"
+    "v_add_f32 v1, s4, v1\n",
+};
+
+const struct rule rule_vmem_scalar_write = {
+    "vmem-scalar-write",
+    SEVERITY_ERROR,
+    "gfx10.1: a scalar write overtakes a memory instruction's read",
+    "On gfx1010 to gfx1013, a vector memory, flat or LDS instruction reads its SGPRs, M0 and EXEC\n"
+    "some time after it issues, and a scalar write does not wait for that (LLVM calls this\n"
+    "VMEMtoScalarWriteHazard). Any vector ALU instruction in between clears it, as does\n"
+    "`s_waitcnt_depctr 0xffe3`. So does a wait for 0 on the instruction's own counter: vmcnt for a\n"
+    "load, but vscnt for a store and lgkmcnt for LDS. s_nop does not.\n"
+    "\n"
+    "The hidden EXEC write of s_and_saveexec and its like is only noted: Mesa guards it, LLVM does not.\n",
+    ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1010\"\n"
+    "global_store_dword v0, v1, s[4:5]\n"
+    "s_waitcnt vmcnt(0)\n"
+    "s_mov_b32 s4, 0\n",
+    ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1010\"\n"
+    "global_store_dword v0, v1, s[4:5]\n"
+    "s_waitcnt_depctr 0xffe3\n"
+    "s_mov_b32 s4, 0\n",
+};
+
+const struct rule rule_pipeline_hazard = {
+    "pipeline-hazard",
+    SEVERITY_ERROR,
+    "a sequence that the target does not interlock lacks its wait",
+    "gfx9     A branch on VCC after a write to only half of it.\n"
+    "gfx10.1  A vector write to an SGPR that a scalar load reads; a vector write to EXEC after a read\n"
+    "         by another unit; a branch between an LDS and a vector memory instruction.\n"
+    "gfx11    A read just after a transcendental's write (gfx110x); in wave64, a read of VGPRs just\n"
+    "         written on both sides of a change of EXEC.\n"
+    "gfx11 and gfx120x\n"
+    "         A parameter load into a VGPR that an earlier instruction may still use.\n"
+    "gfx1250  ds_atomic_async_barrier_arrive_b64, or s_getreg of a status register, with no\n"
+    "         s_wait_alu beside it.\n",
+    ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1100\"\n"
+    "v_rcp_f32 v1, v0\n"
+    "v_mul_f32 v2, v1, v1\n",
+    ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1100\"\n"
+    "v_rcp_f32 v1, v0\n"
+    "s_waitcnt_depctr depctr_va_vdst(0)\n"
+    "v_mul_f32 v2, v1, v1\n",
+};
+
+const struct rule rule_indexed_register = {
+    "indexed-register",
+    SEVERITY_NOTE,
+    "registers are indexed at run time while one is pending",
+    "v_movrel* and their like add M0 to a register number, and nothing says how long the indexed\n"
+    "array is. Where M0 is a constant the exact register is checked. Otherwise the named one is,\n"
+    "and this note says that some other is pending. Compilers leave such loads pending on purpose.\n",
+    "global_load_b32 v9, v0, s[0:1]\n"
+    "s_mov_b32 m0, s2\n"
+    "v_movrels_b32 v1, v4\n",
+    "global_load_b32 v9, v0, s[0:1]\n"
+    "s_mov_b32 m0, 3\n"
+    "v_movrels_b32 v1, v4\n",
+};
+
+const struct rule *const hazards_rules[] = {&rule_sgpr_hazard, &rule_vmem_scalar_write, &rule_pipeline_hazard,
+                                            &rule_indexed_register, NULL};

@@ -1,0 +1,8 @@
+/* Rules about hazards inside the pipeline. */
+#pragma once
+
+#include "traces/finding.h"
+
+extern const struct rule rule_sgpr_hazard, rule_vmem_scalar_write, rule_pipeline_hazard,
+    rule_indexed_register;
+extern const struct rule *const hazards_rules[];
