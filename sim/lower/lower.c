@@ -1,7 +1,6 @@
 #include "sim/lower/lower.h"
 
 #include "sim/effects.h"
-#include "sim/lower/generations.h"
 
 #define BIT(counter) (1u << (counter))
 
@@ -13,27 +12,35 @@ enum awaited {
     AWAIT_ALL = AWAIT_LOADS | AWAIT_IMAGES | AWAIT_STORES,
 };
 
-struct builder {
+/* How far apart the waves that synchronise can be. */
+enum reach { REACH_WAVE, REACH_CU, REACH_WORKGROUP, REACH_AGENT, REACH_SYSTEM };
+
+struct sequence_builder {
     const struct lowering *lowering;
-    const struct generation_table *table;
+    const struct cache_spelling *table;
     enum ordering ordering;
     enum reach reach;
+    enum scope scope; /* Of the instructions that reach that far. */
     struct sequence sequence;
 };
 
-static struct builder builder_for(const struct lowering *lowering, enum ordering ordering,
-                                  enum sync_scope scope)
+static struct sequence_builder builder_for(const struct lowering *lowering, enum ordering ordering,
+                                           enum sync_scope scope)
 {
-    struct builder builder = {lowering, &generation_tables[lowering->generation], ordering, REACH_WAVE};
+    const struct memory_system *system = &memory_systems[lowering->generation];
+    struct sequence_builder builder = {lowering, &system->spelling, ordering, REACH_WAVE};
     bool spans_cus = lowering->spans_cus || lowering->generation == GENERATION_GFX125X;
-    if (scope == SYNC_WORKGROUP)
+    if (scope == SYNC_WORKGROUP) {
         builder.reach = spans_cus ? REACH_WORKGROUP : REACH_CU;
-    else if (scope > SYNC_WORKGROUP)
+        builder.scope = workgroup_scope(system, spans_cus);
+    } else if (scope > SYNC_WORKGROUP) {
         builder.reach = scope == SYNC_AGENT ? REACH_AGENT : REACH_SYSTEM;
+        builder.scope = scope == SYNC_AGENT ? SCOPE_DEV : SCOPE_SYS;
+    }
     return builder;
 }
 
-static struct sequence_step *add_step(struct builder *builder, enum sequence_step_kind kind)
+static struct sequence_step *add_step(struct sequence_builder *builder, enum sequence_step_kind kind)
 {
     struct sequence *sequence = &builder->sequence;
     if (kind == SEQUENCE_WAIT && sequence->count &&
@@ -44,13 +51,13 @@ static struct sequence_step *add_step(struct builder *builder, enum sequence_ste
     return &sequence->steps[sequence->count++];
 }
 
-static void add_wait(struct builder *builder, unsigned counters)
+static void add_wait(struct sequence_builder *builder, unsigned counters)
 {
     if (counters)
         add_step(builder, SEQUENCE_WAIT)->counters |= counters;
 }
 
-static void add_cache_operation(struct builder *builder, enum sequence_step_kind kind,
+static void add_cache_operation(struct sequence_builder *builder, enum sequence_step_kind kind,
                                 const struct cache_operation *operation)
 {
     if (!operation->mnemonic)
@@ -74,7 +81,7 @@ static unsigned vector_counters(enum generation generation, unsigned awaited)
 }
 
 /* Waits until the waves within reach can see the operations on `spaces`. */
-static void await_spaces(struct builder *builder, unsigned spaces, unsigned awaited)
+static void await_spaces(struct sequence_builder *builder, unsigned spaces, unsigned awaited)
 {
     enum generation generation = builder->lowering->generation;
     if (builder->reach == REACH_WAVE)
@@ -93,17 +100,17 @@ static void await_spaces(struct builder *builder, unsigned spaces, unsigned awai
 }
 
 /* Only gfx1250 lets other lanes address scratch memory. */
-static bool is_cached(const struct builder *builder, unsigned spaces)
+static bool is_cached(const struct sequence_builder *builder, unsigned spaces)
 {
     return spaces &
            (builder->lowering->generation == GENERATION_GFX125X ? ADDRESS_SPACE_GLOBAL | ADDRESS_SPACE_SCRATCH
                                                                 : ADDRESS_SPACE_GLOBAL);
 }
 
-static void release(struct builder *builder, unsigned spaces)
+static void release(struct sequence_builder *builder, unsigned spaces)
 {
     if (is_cached(builder, spaces))
-        add_cache_operation(builder, SEQUENCE_WRITE_BACK, &builder->table->write_back[builder->reach]);
+        add_cache_operation(builder, SEQUENCE_WRITE_BACK, &builder->table->write_back[builder->scope]);
     await_spaces(builder, spaces, AWAIT_ALL);
     struct sequence *sequence = &builder->sequence;
     bool has_lds_copies = builder->lowering->generation <= GENERATION_GFX10;
@@ -111,15 +118,15 @@ static void release(struct builder *builder, unsigned spaces)
         sequence->steps[sequence->count - 1].awaits_lds_copies = true;
 }
 
-static void invalidate(struct builder *builder, unsigned spaces)
+static void invalidate(struct sequence_builder *builder, unsigned spaces)
 {
     for (unsigned i = 0; i < MAX_INVALIDATES && is_cached(builder, spaces); i++)
-        add_cache_operation(builder, SEQUENCE_INVALIDATE, &builder->table->invalidate[builder->reach][i]);
+        add_cache_operation(builder, SEQUENCE_INVALIDATE, &builder->table->invalidate[builder->scope][i]);
 }
 
 struct sequence lower_fence(const struct lowering *lowering, struct fence fence)
 {
-    struct builder builder = builder_for(lowering, fence.ordering, fence.scope);
+    struct sequence_builder builder = builder_for(lowering, fence.ordering, fence.scope);
     if (ordering_releases(fence.ordering))
         release(&builder, fence.spaces);
     else if (ordering_acquires(fence.ordering))
@@ -129,8 +136,8 @@ struct sequence lower_fence(const struct lowering *lowering, struct fence fence)
     return builder.sequence;
 }
 
-static void add_access(struct builder *builder, const struct source_access *access, const char *first,
-                       const char *second)
+static void add_access(struct sequence_builder *builder, const struct source_access *access,
+                       const char *first, const char *second)
 {
     struct sequence_step *step = add_step(builder, SEQUENCE_ACCESS);
     if (access->spaces != ADDRESS_SPACE_LDS)
@@ -138,20 +145,20 @@ static void add_access(struct builder *builder, const struct source_access *acce
 }
 
 /* A SCOPE_SYS store keeps its order only against operations that have completed. */
-static void await_before_sys_store(struct builder *builder)
+static void await_before_sys_store(struct sequence_builder *builder)
 {
     if (builder->lowering->generation == GENERATION_GFX120X)
         add_wait(builder, SYS_STORE_COUNTERS);
 }
 
 /* A replay after a page fault must not repeat an access that others can observe. */
-static void await_replays(struct builder *builder, const struct source_access *access)
+static void await_replays(struct sequence_builder *builder, const struct source_access *access)
 {
     if (builder->lowering->generation == GENERATION_GFX125X && access->spaces != ADDRESS_SPACE_LDS)
         add_wait(builder, BIT(COUNTER_X));
 }
 
-static void lower_plain(struct builder *builder, const struct source_access *access)
+static void lower_plain(struct sequence_builder *builder, const struct source_access *access)
 {
     enum generation generation = builder->lowering->generation;
     bool is_volatile = access->is_volatile && access->spaces != ADDRESS_SPACE_LDS;
@@ -168,25 +175,27 @@ static void lower_plain(struct builder *builder, const struct source_access *acc
                                                                                  : AWAIT_STORES));
 }
 
-static void lower_atomic(struct builder *builder, const struct source_access *access)
+static void lower_atomic(struct sequence_builder *builder, const struct source_access *access)
 {
-    const struct generation_table *table = builder->table;
-    enum reach marked = access->ordering == ORDERING_UNORDERED ? REACH_WAVE : builder->reach;
+    const struct cache_spelling *table = builder->table;
+    const char *const *marks = access->kind == LOWER_LOAD    ? table->load
+                               : access->kind == LOWER_STORE ? table->store
+                                                             : table->rmw;
+    bool is_marked = access->ordering != ORDERING_UNORDERED && builder->reach != REACH_WAVE;
     bool returns = access->kind == LOWER_LOAD || (access->kind != LOWER_STORE && !access->discards_result);
 
     if (access->kind == LOWER_LOAD && access->ordering == ORDERING_SEQ_CST)
         await_spaces(builder, ADDRESS_SPACES_ATOMIC, AWAIT_ALL);
     else if (ordering_releases(access->ordering))
         release(builder, ADDRESS_SPACES_ATOMIC);
-    if (access->kind == LOWER_STORE && marked == REACH_SYSTEM && builder->lowering->sys_store_waits)
+    if (access->kind == LOWER_STORE && is_marked && builder->scope == SCOPE_SYS &&
+        builder->lowering->sys_store_waits)
         await_before_sys_store(builder);
     if (access->kind != LOWER_LOAD)
         await_replays(builder, access);
 
-    if (access->kind == LOWER_LOAD || access->kind == LOWER_STORE)
-        add_access(builder, access, NULL, (access->kind == LOWER_LOAD ? table->load : table->store)[marked]);
-    else
-        add_access(builder, access, returns ? table->returning : NULL, table->rmw[marked]);
+    add_access(builder, access, returns && access->kind != LOWER_LOAD ? table->returning : NULL,
+               is_marked ? marks[builder->scope] : NULL);
 
     if (access->kind != LOWER_STORE && ordering_acquires(access->ordering)) {
         await_spaces(builder, access->spaces, returns ? AWAIT_LOADS : AWAIT_STORES);
@@ -221,7 +230,7 @@ struct sequence lower_access(const struct lowering *lowering, const struct sourc
     /* Nobody outside the workgroup can observe its LDS. */
     enum sync_scope scope =
         access->spaces == ADDRESS_SPACE_LDS ? MIN(access->scope, SYNC_WORKGROUP) : access->scope;
-    struct builder builder = builder_for(lowering, access->ordering, scope);
+    struct sequence_builder builder = builder_for(lowering, access->ordering, scope);
     if (access->ordering == ORDERING_NOT_ATOMIC)
         lower_plain(&builder, access);
     else

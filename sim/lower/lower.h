@@ -3,22 +3,8 @@
 #pragma once
 
 #include "isa/fence.h"
-#include "isa/program.h"
 #include "isa/waits.h"
-
-/* Processors that share their sequences. The first two are older than any `struct target`. */
-enum generation {
-    GENERATION_GFX6,
-    GENERATION_GFX7, /* and gfx8 */
-    GENERATION_GFX9,
-    GENERATION_GFX90A,
-    GENERATION_GFX942,
-    GENERATION_GFX10,
-    GENERATION_GFX11,
-    GENERATION_GFX120X,
-    GENERATION_GFX125X,
-    GENERATION_COUNT,
-};
+#include "sim/memory_system.h"
 
 struct lowering {
     enum generation generation;
