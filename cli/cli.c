@@ -101,15 +101,6 @@ bool cli_may_write(const char *option, const char *path)
     return true;
 }
 
-bool cli_read_policy(struct policy *policy, char **allowed, char **severities)
-{
-    g_autofree char *complaint =
-        policy_read(policy, (const char *const *)allowed, (const char *const *)severities);
-    if (complaint)
-        cli_fail("%s", complaint);
-    return !complaint;
-}
-
 bool cli_wants_colour(FILE *stream)
 {
     const char *no_colour = g_getenv("NO_COLOR");
@@ -126,14 +117,4 @@ bool cli_report_problems(struct problems *problems)
     fputs(text->str, stderr);
     problems_clear(problems);
     return true;
-}
-
-void cli_print_findings(const GPtrArray *findings)
-{
-    bool colour = cli_wants_colour(stdout);
-    g_autoptr(GString) text = g_string_new(NULL);
-    for (unsigned i = 0; i < findings->len; i++) {
-        finding_write_text(findings->pdata[i], colour, g_string_truncate(text, 0));
-        fwrite(text->str, 1, text->len, stdout);
-    }
 }

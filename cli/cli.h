@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/problem.h"
-#include "sim/findings/policy.h"
 #include "traces/status.h"
 
 #include <stdio.h>
@@ -37,12 +36,6 @@ int cli_choice(const char *option, const char *value, const char *const *choices
  * It may be NULL. */
 bool cli_may_write(const char *option, const char *path);
 
-/* From the values of --allow and --severity, either of which may be NULL. False after printing what is wrong.
- */
-bool cli_read_policy(struct policy *policy, char **allowed, char **severities);
-
 bool cli_wants_colour(FILE *stream);
 /* To standard error. Empties the list, and returns whether it held any. */
 bool cli_report_problems(struct problems *problems);
-/* To standard output. */
-void cli_print_findings(const GPtrArray *findings);

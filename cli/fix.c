@@ -2,11 +2,12 @@
 #include "base/output_file.h"
 #include "cli/cli.h"
 #include "cli/input_options.h"
+#include "cli/policy_options.h"
 #include "traces/finding_text.h"
 
-struct flags {
+struct fix_flags {
     char *output;
-    char **allowed;
+    struct policy_flags policy;
     gboolean diff, in_place, precise_memory, force_zero;
 };
 
@@ -18,7 +19,7 @@ static enum exit_status report(const struct fix_result *result, const char *path
     unsigned left = 0;
     for (unsigned i = 0; i < result->remaining->len; i++) {
         const struct verdict *verdict = &g_array_index(result->remaining, struct verdict, i);
-        if (i == 0 && verdict->target_assumed)
+        if (verdict->notes_assumption)
             g_string_append_printf(text, "%s: note: it names no target, so %s is assumed\n", path,
                                    verdict->target->name);
         for (unsigned k = 0; k < verdict->findings->len; k++)
@@ -39,7 +40,7 @@ static enum exit_status report(const struct fix_result *result, const char *path
     return status;
 }
 
-static bool write_result(const struct flags *flags, const struct fix_result *result, const char *path)
+static bool write_result(const struct fix_flags *flags, const struct fix_result *result, const char *path)
 {
     struct span bytes =
         flags->diff ? (struct span){result->diff->str, result->diff->len} : text_of(result->bytes);
@@ -53,13 +54,13 @@ static bool write_result(const struct flags *flags, const struct fix_result *res
     return !error;
 }
 
-static enum exit_status fix_file(const struct flags *flags, const struct input_options *input,
-                                 const struct policy *policy, const char *path)
+static enum exit_status fix_file(const struct fix_flags *flags, const struct input_options *input,
+                                 const char *path)
 {
     struct problems problems = {0};
     g_autoptr(GBytes) bytes = file_read_or_complain(path, &problems);
-    struct fix_request request = {file_title(path), bytes, input, policy, flags->precise_memory,
-                                  flags->force_zero};
+    struct fix_request request = {
+        file_title(path), bytes, input, &flags->policy.policy, flags->precise_memory, flags->force_zero};
     struct fix_result result;
     enum exit_status status = STATUS_BAD_INPUT;
     if (bytes && fix_assembly(&request, &result, &problems)) {
@@ -71,38 +72,34 @@ static enum exit_status fix_file(const struct flags *flags, const struct input_o
     return status;
 }
 
-static enum exit_status fix_files(const struct flags *flags, const struct input_options *input, int count,
+static enum exit_status fix_files(const struct fix_flags *flags, const struct input_options *input, int count,
                                   char **paths)
 {
     if (count == 0 || (count > 1 && !flags->in_place && !(flags->diff && !flags->output)))
         return cli_fail("name one file to fix, or several with --in-place or --diff");
     if (flags->in_place && (flags->output || flags->diff || g_strv_contains((const char *const *)paths, "-")))
         return cli_fail("--in-place takes files, and neither -o nor --diff");
-    struct policy policy = {0};
-    bool is_ready = cli_read_policy(&policy, flags->allowed, NULL);
-    enum exit_status status = is_ready ? STATUS_CLEAN : STATUS_BAD_INPUT;
-    for (int i = 0; is_ready && i < count; i++)
-        status = status_combine(status, fix_file(flags, input, &policy, paths[i]));
-    policy_clear(&policy);
+    enum exit_status status = STATUS_CLEAN;
+    for (int i = 0; i < count; i++)
+        status = status_combine(status, fix_file(flags, input, paths[i]));
     return status;
 }
 
 int command_fix(int argc, char **argv)
 {
-    struct flags flags = {0};
+    struct fix_flags flags = {0};
     const GOptionEntry entries[] = {
         {"output", 'o', 0, G_OPTION_ARG_FILENAME, &flags.output, "Write here, and not to standard output",
          "OUT"},
         {"in-place", 'i', 0, G_OPTION_ARG_NONE, &flags.in_place, "Replace the file, atomically", NULL},
         {"diff", 0, 0, G_OPTION_ARG_NONE, &flags.diff, "Write a unified diff", NULL},
-        {"allow", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.allowed, "Leave a rule's findings as they are",
-         "RULE"},
         {"precise-memory", 0, 0, G_OPTION_ARG_NONE, &flags.precise_memory,
          "Also wait directly after each access", NULL},
         {"force-zero", 0, 0, G_OPTION_ARG_NONE, &flags.force_zero,
          "Wait for everything before every instruction", NULL},
         {0},
     };
+    policy_flags_init(&flags.policy);
     g_auto(input_flags) input;
     input_flags_init(&input);
     const struct usage usage = {
@@ -110,12 +107,13 @@ int command_fix(int argc, char **argv)
         "Insert or tighten the fewest and weakest waits that clear the findings of `wavesim check`.",
         "  wavesim fix --diff kernel.s\n  wavesim fix --in-place kernel.s\n  wavesim fix --precise-memory "
         "kernel.s -o debug.s\n",
-        (const GOptionEntry *const[]){entries, input.entries, NULL},
+        (const GOptionEntry *const[]){entries, flags.policy.entries, input.entries, NULL},
     };
-    bool is_ready = cli_parse(&usage, &argc, &argv) && input_flags_finish(&input);
+    bool is_ready =
+        cli_parse(&usage, &argc, &argv) && input_flags_finish(&input) && policy_flags_finish(&flags.policy);
     enum exit_status status =
         is_ready ? fix_files(&flags, &input.options, argc - 1, argv + 1) : STATUS_BAD_INPUT;
     g_free(flags.output);
-    g_strfreev(flags.allowed);
+    policy_flags_clear(&flags.policy);
     return (int)status;
 }

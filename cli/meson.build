@@ -1,4 +1,7 @@
-cli_sources = files('cli.c', 'input_options.c', 'main.c', 'parallel.c', 'progress.c', 'explain.c', 'fix.c')
+cli_sources = files(
+  'cli.c', 'explain.c', 'fix.c', 'input_options.c', 'main.c', 'parallel.c', 'policy_options.c', 'progress.c',
+  'reporter.c',
+)
 cli_dependencies = [core]
 foreach command : ['check', 'run', 'litmus', 'view']
   subdir(command)

@@ -159,6 +159,19 @@ void findings_sort(GPtrArray *findings)
     g_ptr_array_sort(findings, compare_statements);
 }
 
+unsigned findings_drop_if(GPtrArray *findings, bool (*drops)(struct finding *finding, void *context),
+                          void *context)
+{
+    gsize count;
+    g_autofree struct finding **all = (struct finding **)g_ptr_array_steal(findings, &count);
+    for (gsize i = 0; i < count; i++)
+        if (drops(all[i], context))
+            finding_free(all[i]);
+        else
+            g_ptr_array_add(findings, all[i]);
+    return count - findings->len;
+}
+
 unsigned findings_count(const GPtrArray *findings, enum severity severity)
 {
     unsigned count = 0;

@@ -60,6 +60,9 @@ void finding_free(struct finding *finding);
 GPtrArray *findings_new(void);
 /* By statement; findings at one statement keep their order. */
 void findings_sort(GPtrArray *findings);
+/* Frees those for which `drops`, which may change a finding, is true. Returns how many. */
+unsigned findings_drop_if(GPtrArray *findings, bool (*drops)(struct finding *finding, void *context),
+                          void *context);
 unsigned findings_count(const GPtrArray *findings, enum severity severity);
 
 /* "error", "warning" or "note". */

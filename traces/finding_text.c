@@ -3,7 +3,7 @@
 /* Of a longer line, only the part around the mark is shown. */
 enum { EXCERPT_LIMIT = 240 };
 
-struct writer {
+struct text_writer {
     GString *out;
     bool colour;
 };
@@ -17,13 +17,13 @@ static const char *const severity_colours[] = {
     [SEVERITY_ERROR] = "\033[1;31m",
 };
 
-static void set_style(struct writer writer, const char *style)
+static void set_style(struct text_writer writer, const char *style)
 {
     if (writer.colour)
         g_string_append(writer.out, style);
 }
 
-static void write_heading(struct writer writer, const struct place *place, enum severity severity,
+static void write_heading(struct text_writer writer, const struct place *place, enum severity severity,
                           const char *message)
 {
     set_style(writer, BOLD);
@@ -47,7 +47,7 @@ static bool continues_character(char byte)
     return (byte & 0xc0) == 0x80;
 }
 
-static void write_excerpt(struct writer writer, const struct place *place)
+static void write_excerpt(struct text_writer writer, const struct place *place)
 {
     size_t length = strlen(place->text), mark = MIN(place->mark, length);
     size_t start = length > EXCERPT_LIMIT && mark > EXCERPT_LIMIT / 2 ? mark - EXCERPT_LIMIT / 2 : 0;
@@ -85,7 +85,7 @@ const char *place_origin_words(const struct place *place)
                                   : "the instruction was compiled from here";
 }
 
-static void write_note(struct writer writer, const struct place *place, const char *message)
+static void write_note(struct text_writer writer, const struct place *place, const char *message)
 {
     write_heading(writer, place, SEVERITY_NOTE, message);
     g_string_append_c(writer.out, '\n');
@@ -93,7 +93,7 @@ static void write_note(struct writer writer, const struct place *place, const ch
 
 void finding_write_text(const struct finding *finding, bool colour, GString *out)
 {
-    struct writer writer = {out, colour};
+    struct text_writer writer = {out, colour};
     const struct place *place = &finding->place;
     write_heading(writer, place, finding->severity, finding->message);
     g_string_append_printf(out, " [%s]\n", finding->rule->name);
@@ -120,7 +120,7 @@ void finding_write_text(const struct finding *finding, bool colour, GString *out
 
 void problems_write_text(const struct problems *problems, bool colour, GString *out)
 {
-    struct writer writer = {out, colour};
+    struct text_writer writer = {out, colour};
     for (unsigned i = 0; i < problems->count; i++) {
         const struct problem *problem = &problems->kept[i];
         struct place place = {

@@ -6,13 +6,13 @@
  * doubling of that length. */
 enum { FOLD_FROM = 64, FOLD_BASE = 24, FOLD_GROWTH = 10 };
 
-struct stretch {
+struct axis_stretch {
     uint64_t start, end;
 };
 
 static void add_busy_stretches(const struct trace_wave *wave, GArray *busy)
 {
-    struct stretch *last = NULL;
+    struct axis_stretch *last = NULL;
     for (unsigned i = 0; i < wave->slices->len; i++) {
         const struct trace_slice *slice = TRACE_AT(wave->slices, slice, i);
         if (slice->activity != ACTIVITY_ISSUE)
@@ -23,8 +23,8 @@ static void add_busy_stretches(const struct trace_wave *wave, GArray *busy)
             last->end = end;
             continue;
         }
-        g_array_append_val(busy, ((struct stretch){slice->start, end}));
-        last = &g_array_index(busy, struct stretch, busy->len - 1);
+        g_array_append_val(busy, ((struct axis_stretch){slice->start, end}));
+        last = &g_array_index(busy, struct axis_stretch, busy->len - 1);
     }
 }
 
@@ -33,15 +33,15 @@ void axis_init(struct axis *axis, uint64_t start, uint64_t end, const GPtrArray 
     *axis = (struct axis){(double)start, (double)end, g_array_new(FALSE, FALSE, sizeof(struct fold))};
     if (waves->len == 0)
         return;
-    g_autoptr(GArray) busy = g_array_new(FALSE, FALSE, sizeof(struct stretch));
+    g_autoptr(GArray) busy = g_array_new(FALSE, FALSE, sizeof(struct axis_stretch));
     for (unsigned i = 0; i < waves->len; i++)
         add_busy_stretches(waves->pdata[i], busy);
-    g_array_append_val(busy, ((struct stretch){end, end}));
+    g_array_append_val(busy, ((struct axis_stretch){end, end}));
     g_array_sort(busy, trace_compare_times);
 
     uint64_t idle_from = start;
     for (unsigned i = 0; i < busy->len && idle_from < end; i++) {
-        struct stretch next = g_array_index(busy, struct stretch, i);
+        struct axis_stretch next = g_array_index(busy, struct axis_stretch, i);
         if (next.start >= idle_from + FOLD_FROM) {
             struct fold fold = {(double)idle_from, (double)next.start,
                                 axis_position(axis, (double)idle_from)};

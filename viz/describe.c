@@ -94,7 +94,7 @@ static void say_wave(const struct describer *to, const struct wave_summary *wave
     if (placement.cu != TRACE_HOST)
         say(to, "Wave number %u of the run, on CU %u, SIMD %u", placement.number, placement.cu,
             placement.simd);
-    struct tally tally = summary_tally(wave, (double)to->trace->start, (double)to->trace->end);
+    struct time_tally tally = summary_tally(wave, (double)to->trace->start, (double)to->trace->end);
     for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
         if (tally.time[activity] > 0)
             say(to, "    %s: %s", trace_activity_name(to->trace, activity),

@@ -38,7 +38,7 @@ static float first_pane_height(const struct view *view, float room)
 
 static void place_panes(struct view *view)
 {
-    const struct frame *frame = &view->frame;
+    const struct view_frame *frame = &view->frame;
     float top = box_bottom(frame->ruler), room = MAX(frame->legend.y - top, 0), title = title_height(view);
     for (unsigned i = 0; i < view->pane_count; i++) {
         struct pane *pane = &view->panes[i];
@@ -59,7 +59,7 @@ void view_resize(struct view *view, float width, float height)
 {
     view->width = width;
     view->height = height;
-    struct frame *frame = &view->frame;
+    struct view_frame *frame = &view->frame;
     float side = width < NARROWEST_WITH_SOURCE
                      ? 0
                      : floorf(MIN(source_natural_width(view), width * MOST_SOURCE_SHARE));

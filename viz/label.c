@@ -41,7 +41,8 @@ static float place(struct scene *scene, struct box room, struct pen pen, const c
     struct box box = {room.x + (room.width - width) * (float)pen.alignment / 2, box_middle(room) - height / 2,
                       width, height};
     if (*text && box.y >= scene->clip.y && box_bottom(box) <= box_bottom(scene->clip)) {
-        struct shape *shape = scene_add(scene, MAX(scene->layer, LAYER_LABELS), SHAPE_TEXT, box, pen.colour);
+        struct scene_shape *shape =
+            scene_add(scene, MAX(scene->layer, LAYER_LABELS), SHAPE_TEXT, box, pen.colour);
         shape->text = g_string_chunk_insert(scene->strings, text);
         shape->font = pen.font;
     }

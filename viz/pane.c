@@ -11,7 +11,7 @@ void pane_init(struct pane *pane, const struct trace *trace)
         .trace = trace,
         .summary = summary_new(trace),
         .waves = g_new0(struct wave_state, trace->waves->len),
-        .rows = g_array_new(FALSE, FALSE, sizeof(struct row)),
+        .rows = g_array_new(FALSE, FALSE, sizeof(struct pane_row)),
         .end = (double)trace->end,
         .selected_line = TRACE_NONE,
     };
@@ -28,7 +28,7 @@ void pane_clear(struct pane *pane)
 
 static void add_row(struct pane *pane, enum row_kind kind, uint32_t wave, uint32_t index, unsigned height)
 {
-    g_array_append_val(pane->rows, ((struct row){kind, wave, index, pane->height, (float)height}));
+    g_array_append_val(pane->rows, ((struct pane_row){kind, wave, index, pane->height, (float)height}));
     pane->height += height;
 }
 
@@ -145,7 +145,7 @@ void pane_build_rows(struct pane *pane)
             group = pane->rows->len;
             add_row(pane, ROW_GROUP, wave, 0, GROUP_HEIGHT);
         }
-        g_array_index(pane->rows, struct row, group).index++;
+        g_array_index(pane->rows, struct pane_row, group).index++;
         struct wave_state *state = &pane->waves[wave];
         state->row = group;
         state->above = state->below = TRACE_NONE;

@@ -16,7 +16,7 @@ enum {
 
 enum row_kind { ROW_GROUP, ROW_FLAGS, ROW_WAVE, ROW_OPERATIONS, ROW_COUNTER, ROW_NOTES };
 
-struct row {
+struct pane_row {
     enum row_kind kind;
     uint32_t wave;  /* For a group, its first. */
     uint32_t index; /* The counter; for a group, how many waves it has. */
@@ -35,7 +35,7 @@ struct pane {
     const struct trace *trace;
     struct summary *summary;
     struct wave_state *waves;
-    GArray *rows; /* struct row */
+    GArray *rows; /* struct pane_row */
     double height;
     /* The finding on show, or NULL. Its waves get flags, and come first so as to be seen together. */
     const struct trace_finding *finding;
@@ -58,9 +58,9 @@ void pane_build_rows(struct pane *pane);
 /* Collapses or opens the CU that a wave is on. */
 void pane_hide_group(struct pane *pane, uint32_t wave, bool hidden);
 
-static inline const struct row *pane_row(const struct pane *pane, uint32_t index)
+static inline const struct pane_row *pane_row(const struct pane *pane, uint32_t index)
 {
-    return &g_array_index(pane->rows, struct row, index);
+    return &g_array_index(pane->rows, struct pane_row, index);
 }
 
 static inline const struct trace_wave *pane_wave(const struct pane *pane, uint32_t index)

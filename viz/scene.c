@@ -33,15 +33,15 @@ void scene_clear(struct scene *scene)
     g_string_chunk_free(scene->strings);
 }
 
-struct shape *scene_add(struct scene *scene, enum layer layer, enum shape_kind kind, struct box box,
-                        uint32_t colour)
+struct scene_shape *scene_add(struct scene *scene, enum layer layer, enum shape_kind kind, struct box box,
+                              uint32_t colour)
 {
-    struct shapes *shapes = &scene->layers[layer];
+    struct scene_shapes *shapes = &scene->layers[layer];
     if (shapes->count == shapes->capacity) {
         shapes->capacity = MAX(256, 2 * shapes->capacity);
-        shapes->at = g_renew(struct shape, shapes->at, shapes->capacity);
+        shapes->at = g_renew(struct scene_shape, shapes->at, shapes->capacity);
     }
-    shapes->at[shapes->count] = (struct shape){.kind = kind, .colour = colour, .box = box};
+    shapes->at[shapes->count] = (struct scene_shape){.kind = kind, .colour = colour, .box = box};
     return &shapes->at[shapes->count++];
 }
 
@@ -90,20 +90,21 @@ static struct box bounds_of(const struct point *points, unsigned count)
 }
 
 /* A shape of `count` points, or NULL if none of it can be seen. */
-static struct shape *add_figure(struct scene *scene, enum shape_kind kind, const struct point *points,
-                                unsigned count, float margin, uint32_t colour)
+static struct scene_shape *add_figure(struct scene *scene, enum shape_kind kind, const struct point *points,
+                                      unsigned count, float margin, uint32_t colour)
 {
     struct box bounds = box_intersect(box_inset(bounds_of(points, count), -margin, -margin), scene->clip);
     if (box_is_empty(bounds))
         return NULL;
-    struct shape *shape = scene_add(scene, scene->layer, kind, bounds, colour);
+    struct scene_shape *shape = scene_add(scene, scene->layer, kind, bounds, colour);
     memcpy(shape->points, points, count * sizeof *points);
     return shape;
 }
 
 void scene_line(struct scene *scene, struct point from, struct point to, float thickness, uint32_t colour)
 {
-    struct shape *line = add_figure(scene, SHAPE_LINE, (struct point[]){from, to}, 2, thickness + 1, colour);
+    struct scene_shape *line =
+        add_figure(scene, SHAPE_LINE, (struct point[]){from, to}, 2, thickness + 1, colour);
     if (line)
         line->thickness = thickness;
 }

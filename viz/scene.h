@@ -57,7 +57,7 @@ struct metrics {
 
 enum shape_kind { SHAPE_BOX, SHAPE_LINE, SHAPE_TRIANGLE, SHAPE_TEXT };
 
-struct shape {
+struct scene_shape {
     enum shape_kind kind;
     uint32_t colour;
     struct box box; /* For a line or triangle, what it is clipped to. */
@@ -106,14 +106,14 @@ struct hit {
 };
 
 /* Shapes are added by the ten thousand, so they are not in a GArray. */
-struct shapes {
-    struct shape *at;
+struct scene_shapes {
+    struct scene_shape *at;
     size_t count, capacity;
 };
 
 struct scene {
     struct metrics metrics;
-    struct shapes layers[LAYER_COUNT];
+    struct scene_shapes layers[LAYER_COUNT];
     GArray *hits;
     GArray *obstacles; /* struct box: links that labels should keep clear of. */
     GStringChunk *strings;
@@ -144,5 +144,5 @@ void scene_add_hit(struct scene *scene, struct box box, struct item item);
 struct item scene_item_at(const struct scene *scene, struct point point);
 
 /* For label.c. */
-struct shape *scene_add(struct scene *scene, enum layer layer, enum shape_kind kind, struct box box,
-                        uint32_t colour);
+struct scene_shape *scene_add(struct scene *scene, enum layer layer, enum shape_kind kind, struct box box,
+                              uint32_t colour);

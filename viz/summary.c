@@ -3,7 +3,7 @@
 /* A running tally is kept before every so many slices. */
 enum { CHECKPOINT_SLICES = 32 };
 
-unsigned tally_main_stall(const struct tally *tally)
+unsigned tally_main_stall(const struct time_tally *tally)
 {
     unsigned longest = 0;
     for (unsigned activity = 1; activity < ACTIVITY_ISSUE; activity++)
@@ -38,9 +38,10 @@ static unsigned last_checkpoint(const GArray *slices, unsigned from, double time
     return from;
 }
 
-struct tally summary_tally_from(const struct wave_summary *wave, unsigned *next, double start, double end)
+struct time_tally summary_tally_from(const struct wave_summary *wave, unsigned *next, double start,
+                                     double end)
 {
-    struct tally tally = {0};
+    struct time_tally tally = {0};
     const GArray *slices = wave->wave->slices;
     unsigned i = *next;
     while (i < slices->len && (double)TRACE_AT(slices, slice, i)->start < end) {
@@ -64,7 +65,7 @@ struct tally summary_tally_from(const struct wave_summary *wave, unsigned *next,
     return tally;
 }
 
-struct tally summary_tally(const struct wave_summary *wave, double start, double end)
+struct time_tally summary_tally(const struct wave_summary *wave, double start, double end)
 {
     return summary_tally_from(wave, &(unsigned){wave_slice_after(wave->wave, start)}, start, end);
 }
@@ -175,8 +176,8 @@ static void summarise_slices(struct summary *summary, uint32_t index)
 {
     struct wave_summary *wave = &summary->waves[index];
     const GArray *slices = wave->wave->slices;
-    wave->checkpoints = g_new0(struct tally, slices->len / CHECKPOINT_SLICES + 1);
-    struct tally running = {0};
+    wave->checkpoints = g_new0(struct time_tally, slices->len / CHECKPOINT_SLICES + 1);
+    struct time_tally running = {0};
     for (unsigned i = 0; i < slices->len; i++) {
         const struct trace_slice *slice = TRACE_AT(slices, slice, i);
         running.time[slice->activity] += (double)(slice->end - slice->start);

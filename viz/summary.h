@@ -4,12 +4,12 @@
 #include "traces/timeline/trace.h"
 
 /* Time spent in each activity. */
-struct tally {
+struct time_tally {
     double time[ACTIVITY_COUNT];
 };
 
 /* The stall that took most of it; ACTIVITY_ISSUE if there was none. */
-unsigned tally_main_stall(const struct tally *tally);
+unsigned tally_main_stall(const struct time_tally *tally);
 
 struct lane_entry {
     uint64_t start, end;
@@ -19,7 +19,7 @@ struct lane_entry {
 
 struct wave_summary {
     const struct trace_wave *wave;
-    struct tally *checkpoints;
+    struct time_tally *checkpoints;
     GArray **lanes;     /* struct lane_entry, for each of the wave's lanes */
     uint64_t *meetings; /* By barrier: when the last recorded wave of the workgroup signalled. */
     uint32_t peaks[COUNTER_COUNT];
@@ -44,8 +44,8 @@ struct summary {
     GArray *costly_lines; /* uint32_t: those that stalled on a counter or barrier, the costliest first */
     GArray *steps;        /* struct trace_note: those of all waves, in order */
     uint64_t most_stalled;
-    size_t longest_statement;                /* In bytes. */
-    struct tally overview[OVERVIEW_COLUMNS]; /* Equal parts of the recorded time, over all waves. */
+    size_t longest_statement;                     /* In bytes. */
+    struct time_tally overview[OVERVIEW_COLUMNS]; /* Equal parts of the recorded time, over all waves. */
     /* For the legend: a bit for each that occurs. */
     uint32_t activities, levels;
     bool has_waits, has_barriers;
@@ -54,9 +54,10 @@ struct summary {
 struct summary *summary_new(const struct trace *trace);
 void summary_free(struct summary *summary);
 
-struct tally summary_tally(const struct wave_summary *wave, double start, double end);
+struct time_tally summary_tally(const struct wave_summary *wave, double start, double end);
 /* The same with no search: it counts from slice `*next`, and leaves that at the first to end after `end`. */
-struct tally summary_tally_from(const struct wave_summary *wave, unsigned *next, double start, double end);
+struct time_tally summary_tally_from(const struct wave_summary *wave, unsigned *next, double start,
+                                     double end);
 /* How many lanes it takes to show the operations between two times; at least 1 if the wave has any. */
 unsigned summary_lanes_between(const struct wave_summary *wave, double start, double end);
 uint32_t summary_line_of(const struct summary *summary, uint32_t statement);

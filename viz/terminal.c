@@ -108,7 +108,7 @@ static void mark_point(const struct printer *printer, const struct trace_wave *w
 static void write_slices(const struct printer *printer, const struct wave_summary *wave)
 {
     for (unsigned i = 0; i < printer->width; i++) {
-        struct tally tally = summary_tally(wave, column_time(printer, i), column_time(printer, i + 1));
+        struct time_tally tally = summary_tally(wave, column_time(printer, i), column_time(printer, i + 1));
         unsigned activity = tally_main_stall(&tally);
         /* A brief instruction still shows among the short stalls that follow it. */
         if (tally.time[ACTIVITY_ISSUE] * (activity > STALL_BARRIER ? 4 : 1) >= tally.time[activity])
@@ -159,7 +159,7 @@ static void write_counter(const struct printer *printer, const struct trace_wave
     end_row(printer, 3, printer->pane->trace->counter_names[counter]);
 }
 
-static void write_row(const struct printer *printer, const struct row *row)
+static void write_row(const struct printer *printer, const struct pane_row *row)
 {
     const struct wave_summary *wave = &printer->pane->summary->waves[row->wave];
     if (row->kind == ROW_GROUP)

@@ -23,7 +23,7 @@ struct picture_size {
 };
 
 /* Where the parts of the picture are. `plot` is the span of the axis; only its x and width count. */
-struct frame {
+struct view_frame {
     struct box header, card, overview, ruler, plot, side, legend;
 };
 
@@ -34,7 +34,7 @@ struct view {
     unsigned pane_count;
     struct metrics metrics;
     float width, height;
-    struct frame frame;
+    struct view_frame frame;
     bool is_interactive; /* A window, as opposed to a picture, which has no use for buttons and hints. */
 
     struct axis axis;

@@ -4,11 +4,11 @@
 
 enum { LONGEST_TEXT = 1000 };
 
-struct phrase numeral(uint64_t number)
+struct short_text numeral(uint64_t number)
 {
     char digits[24];
     int count = g_snprintf(digits, sizeof digits, "%" PRIu64, number);
-    struct phrase phrase = {0};
+    struct short_text phrase = {0};
     for (int i = 0, length = 0; i < count; i++) {
         if (i > 0 && (count - i) % 3 == 0)
             phrase.text[length++] = ',';
@@ -17,9 +17,9 @@ struct phrase numeral(uint64_t number)
     return phrase;
 }
 
-G_GNUC_PRINTF(1, 2) static struct phrase phrase_of(const char *format, ...)
+G_GNUC_PRINTF(1, 2) static struct short_text phrase_of(const char *format, ...)
 {
-    struct phrase phrase;
+    struct short_text phrase;
     va_list arguments;
     va_start(arguments, format);
     g_vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
@@ -27,22 +27,22 @@ G_GNUC_PRINTF(1, 2) static struct phrase phrase_of(const char *format, ...)
     return phrase;
 }
 
-struct phrase quantity(uint64_t number, const char *noun)
+struct short_text quantity(uint64_t number, const char *noun)
 {
     return phrase_of("%s %s%s", numeral(number).text, noun, number == 1 ? "" : "s");
 }
 
-struct phrase duration(const struct trace *trace, uint64_t length)
+struct short_text duration(const struct trace *trace, uint64_t length)
 {
     return quantity(length, trace_unit_names[trace->unit]);
 }
 
-struct phrase group_name(const struct trace_wave *wave)
+struct short_text group_name(const struct trace_wave *wave)
 {
     return wave->placement.cu == TRACE_HOST ? phrase_of("host") : phrase_of("CU %u", wave->placement.cu);
 }
 
-struct phrase stage_name(struct trace_stage stage)
+struct short_text stage_name(struct trace_stage stage)
 {
     /* These two hold everything, so a hit is no news. */
     if (stage.outcome == TRACE_PASS || stage.level == TRACE_LDS || stage.level == TRACE_MEMORY)
@@ -50,7 +50,7 @@ struct phrase stage_name(struct trace_stage stage)
     return phrase_of("%s %s", trace_level_names[stage.level], trace_outcome_names[stage.outcome]);
 }
 
-struct phrase mnemonic(const char *instruction)
+struct short_text mnemonic(const char *instruction)
 {
     int length = 0;
     while (g_ascii_isgraph(instruction[length]))

@@ -4,21 +4,21 @@
 #include "viz/summary.h"
 
 /* Short enough to return by value: use it within the expression, as in printf("%s", numeral(n).text). */
-struct phrase {
+struct short_text {
     char text[64];
 };
 
 /* "12,345" */
-struct phrase numeral(uint64_t number);
+struct short_text numeral(uint64_t number);
 /* "1 wave", "12,345 cycles" */
-struct phrase quantity(uint64_t number, const char *noun);
-struct phrase duration(const struct trace *trace, uint64_t length);
+struct short_text quantity(uint64_t number, const char *noun);
+struct short_text duration(const struct trace *trace, uint64_t length);
 /* "CU 3" or "host" */
-struct phrase group_name(const struct trace_wave *wave);
+struct short_text group_name(const struct trace_wave *wave);
 /* "GL2 hit" */
-struct phrase stage_name(struct trace_stage stage);
+struct short_text stage_name(struct trace_stage stage);
 /* An instruction's first word. */
-struct phrase mnemonic(const char *instruction);
+struct short_text mnemonic(const char *instruction);
 
 /* Printable, with each run of blanks as one space, and cut off if it is absurdly long. */
 char *words_tidy(struct span text);

@@ -1,6 +1,7 @@
-/* Checks files on several threads, and hands the results back in order. */
+/* Checks files on several threads, and reports on them in order. */
 #pragma once
 
+#include "cli/reporter.h"
 #include "isa/input.h"
 #include "sim/check/verdicts.h"
 
@@ -9,10 +10,7 @@ struct check_batch {
     const struct input_options *input;
     const struct policy *policy;
     struct check_options options; /* Its `threads` is for the batch as a whole. */
-
-    /* Called on the caller's thread, once for each file. */
-    void (*deliver)(void *context, GArray *verdicts, struct problems *problems);
-    void *context;
+    struct report_flags *reporter;
 };
 
 void check_batch_run(const struct check_batch *batch);

@@ -32,14 +32,13 @@ void launch_options_init(struct launch_options *options)
                  "rx9070xt, rx9060xt or a machine file (default: by the target)", "NAME|FILE.json"},
                 {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
                  "Vary latencies and placement (default: 0, no variation)", "N"},
-                {"allow", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->allowed, "Drop a rule's findings",
-                 "RULE"},
                 {"max-instructions", 0, 0, G_OPTION_ARG_FILENAME, &options->max_instructions,
                  "Stop after this many (default: stop only when the run has long made no progress)", "N"},
             },
         .arguments = g_array_new(FALSE, FALSE, sizeof(struct argument)),
     };
     input_flags_init(&options->input);
+    policy_flags_init(&options->policy);
 }
 
 void launch_options_clear(struct launch_options *options)
@@ -50,8 +49,7 @@ void launch_options_clear(struct launch_options *options)
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(options->argument_texts);
-    g_strfreev(options->allowed);
-    policy_clear(&options->policy);
+    policy_flags_clear(&options->policy);
     for (unsigned i = 0; i < options->arguments->len; i++)
         g_bytes_unref(g_array_index(options->arguments, struct argument, i).bytes);
     g_array_unref(options->arguments);
@@ -169,12 +167,14 @@ struct run_result *launch_options_run(struct launch_options *options, const char
                                       const struct trace_selection *trace)
 {
     struct progress progress = progress_start();
-    struct launch launch = {
-        .policy = &options->policy, .trace = trace, .on_progress = show_progress, .context = &progress};
+    struct launch launch = {.policy = &options->policy.policy,
+                            .trace = trace,
+                            .on_progress = show_progress,
+                            .context = &progress};
     bool has_run = options->program != NULL;
     g_clear_pointer(&options->program, program_free);
     if (!(has_run || input_flags_finish(&options->input)) || !parse_numbers(options, &launch) ||
-        !parse_arguments(options, &launch) || !cli_read_policy(&options->policy, options->allowed, NULL))
+        !parse_arguments(options, &launch) || !policy_flags_finish(&options->policy))
         return NULL;
     struct problems problems = {0};
     launch.program = options->program =

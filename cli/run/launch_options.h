@@ -2,19 +2,20 @@
 #pragma once
 
 #include "cli/input_options.h"
+#include "cli/policy_options.h"
 #include "sim/run/run.h"
 
-enum { LAUNCH_OPTION_COUNT = 9 };
+enum { LAUNCH_OPTION_COUNT = 8 };
 
-/* Call launch_options_init, list `entries` and `input.entries` in the usage, parse, and call
+/* Call launch_options_init, list its three `entries` in the usage, parse, and call
  * launch_options_run. Not to be copied. */
 struct launch_options {
     GOptionEntry entries[LAUNCH_OPTION_COUNT + 1];
     struct input_flags input;
+    struct policy_flags policy;
 
     char *kernel, *grid, *block, *lds, *machine, *seed, *max_instructions;
-    char **argument_texts, **allowed;
-    struct policy policy;
+    char **argument_texts;
     uint64_t *dumped; /* Indices of the arguments that the caller will write out. It owns them. */
     unsigned dumped_count;
 

@@ -1,17 +1,16 @@
 #include "base/output_file.h"
 #include "cli/cli.h"
+#include "cli/reporter.h"
 #include "cli/run/argument_spec.h"
 #include "cli/run/launch_options.h"
 #include "cli/view/trace_options.h"
 #include "sim/run/report.h"
 
-enum format { FORMAT_TEXT, FORMAT_JSON };
-
 struct run_options {
     struct launch_options launch;
     struct trace_options trace;
+    struct report_flags reporter;
     char **dumps;
-    char *format;
     gboolean all_waits, print_machine;
 };
 
@@ -46,20 +45,17 @@ static bool write_dumps(const struct run_options *options, const struct run_resu
     return true;
 }
 
-static void print_report(const struct run_options *options, enum format format,
-                         const struct run_result *result)
+static enum exit_status report(struct run_options *options, const struct run_result *result)
 {
-    if (format == FORMAT_JSON) {
-        cJSON *report = run_report_json(result);
-        g_autofree char *text = cJSON_Print(report);
-        cJSON_Delete(report);
-        puts(text);
-        return;
-    }
-    cli_print_findings(result->findings);
-    g_autoptr(GString) text = g_string_new(result->findings->len > 0 ? "\n" : "");
+    struct verdict verdict = verdict_new(result->program, result->kernel, result->findings);
+    reporter_add(&options->reporter, &verdict);
+    verdict_clear(&verdict);
+    g_autoptr(GString) text = g_string_new(NULL);
     run_report_text(result, options->all_waits, text);
-    fputs(text->str, stdout);
+    cJSON *json = run_report_json(result);
+    enum exit_status status = reporter_end(&options->reporter, &(struct report_figures){text->str, json});
+    cJSON_Delete(json);
+    return result->finished ? status : status_combine(status, STATUS_UNDECIDED);
 }
 
 static int print_machine(const char *name)
@@ -82,10 +78,8 @@ static int run(struct run_options *options, int argc, char **argv)
                          : cli_fail("--print-machine takes no file; choose a preset with --machine");
     if (argc != 2)
         return cli_fail("run takes one file\nSee 'wavesim run --help'.");
-    int format = options->format
-                     ? cli_choice("--format", options->format, (const char *[]){"text", "json", NULL})
-                     : FORMAT_TEXT;
-    if (format < 0 || !parse_dumps(options) || !trace_options_resolve(&options->trace))
+    if (!reporter_prepare(&options->reporter) || !parse_dumps(options) ||
+        !trace_options_resolve(&options->trace))
         return STATUS_BAD_INPUT;
     struct run_result *result =
         launch_options_run(&options->launch, argv[1], options->trace.path ? &options->trace.selection : NULL);
@@ -94,10 +88,7 @@ static int run(struct run_options *options, int argc, char **argv)
 
     bool is_saved = write_dumps(options, result) &&
                     (!result->trace || trace_options_save(&options->trace, result->trace));
-    print_report(options, format, result);
-    enum exit_status status = status_of_findings(result->findings, false);
-    if (!result->finished)
-        status = status_combine(status, STATUS_UNDECIDED);
+    enum exit_status status = report(options, result);
     run_result_free(result);
     return is_saved ? status : STATUS_BAD_INPUT;
 }
@@ -107,11 +98,10 @@ int command_run(int argc, char **argv)
     struct run_options options = {0};
     launch_options_init(&options.launch);
     trace_options_init(&options.trace);
+    reporter_init(&options.reporter);
     const GOptionEntry entries[] = {
         {"dump", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.dumps,
          "Write a buffer argument, counted from 0, after the run", "INDEX=FILE"},
-        {"format", 0, 0, G_OPTION_ARG_FILENAME, &options.format, "The report's format (default: text)",
-         "text|json"},
         {"all-waits", 0, 0, G_OPTION_ARG_NONE, &options.all_waits,
          "List what every wait cost, not only the costliest", NULL},
         {"print-machine", 0, 0, G_OPTION_ARG_NONE, &options.print_machine,
@@ -127,16 +117,16 @@ int command_run(int argc, char **argv)
                     "buffer:4096 --dump 2=y.bin\n"
                     "  wavesim run kernel.s --seed 7 --trace kernel.json\n"
                     "  wavesim run --machine rx9060xt --print-machine > mine.json\n",
-        .options =
-            (const GOptionEntry *const[]){options.launch.entries, entries, options.trace.output_entries,
-                                          options.trace.selection_entries, options.launch.input.entries,
-                                          NULL},
+        .options = (const GOptionEntry *const[]){options.launch.entries, entries, options.reporter.entries,
+                                                 options.launch.policy.entries, options.trace.output_entries,
+                                                 options.trace.selection_entries,
+                                                 options.launch.input.entries, NULL},
     };
     int status = cli_parse(&usage, &argc, &argv) ? run(&options, argc, argv) : STATUS_BAD_INPUT;
     g_free(options.launch.dumped);
     launch_options_clear(&options.launch);
     trace_options_clear(&options.trace);
     g_strfreev(options.dumps);
-    g_free(options.format);
+    reporter_clear(&options.reporter);
     return status;
 }

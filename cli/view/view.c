@@ -9,7 +9,7 @@
 enum { DEFAULT_COLUMNS = 100, MOST_COLUMNS = 2000, LONGEST_SIDE = 16384, MOST_PIXELS = 1 << 27 };
 static const double LEAST_SCALE = 0.5, GREATEST_SCALE = 4;
 
-struct request {
+struct view_request {
     char *png, *size_text, *range;
     gboolean text, linear, expand;
     int columns;
@@ -34,7 +34,7 @@ static bool parse_size(const char *text, struct picture_size *size)
     return true;
 }
 
-static bool resolve(struct request *request, int file_count)
+static bool resolve(struct view_request *request, int file_count)
 {
     struct picture_size *size = &request->size;
     request->settings = (struct view_settings){.is_linear = request->linear, .expand_all = request->expand};
@@ -67,7 +67,7 @@ static unsigned terminal_columns(void)
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : DEFAULT_COLUMNS;
 }
 
-static int print_timeline(const struct request *request, struct subject *subjects, unsigned count)
+static int print_timeline(const struct view_request *request, struct subject *subjects, unsigned count)
 {
     struct trace *traces[MAX_PANES];
     for (unsigned i = 0; i < count; i++) {
@@ -88,7 +88,8 @@ static int print_timeline(const struct request *request, struct subject *subject
     return error ? cli_fail("%s", error->message) : STATUS_CLEAN;
 }
 
-static int draw(const struct request *request, const char *viewer, struct subject *subjects, unsigned count)
+static int draw(const struct view_request *request, const char *viewer, struct subject *subjects,
+                unsigned count)
 {
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     for (unsigned i = 0; i < count; i++) {
@@ -99,7 +100,7 @@ static int draw(const struct request *request, const char *viewer, struct subjec
     return viewer_start(viewer, paths, request->png, request->size, &request->settings);
 }
 
-static int show(struct request *request, char **paths, unsigned count)
+static int show(struct view_request *request, char **paths, unsigned count)
 {
     bool draws = request->png || !request->text;
     if (draws && !request->png && !g_getenv("DISPLAY") && !g_getenv("WAYLAND_DISPLAY") &&
@@ -122,7 +123,7 @@ static int show(struct request *request, char **paths, unsigned count)
 
 int command_view(int argc, char **argv)
 {
-    struct request request = {0};
+    struct view_request request = {0};
     trace_options_init(&request.trace);
     launch_options_init(&request.launch);
     const GOptionEntry entries[] = {
@@ -153,7 +154,7 @@ int command_view(int argc, char **argv)
                     "  wavesim view before.json after.json\n",
         .options =
             (const GOptionEntry *const[]){entries, request.launch.entries, request.trace.selection_entries,
-                                          request.launch.input.entries, NULL},
+                                          request.launch.policy.entries, request.launch.input.entries, NULL},
     };
     int status = STATUS_BAD_INPUT;
     if (cli_parse(&usage, &argc, &argv) && resolve(&request, argc - 1))

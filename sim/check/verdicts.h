@@ -8,3 +8,6 @@
 /* Appends a struct verdict for each function. */
 void check_verdicts(const struct program *program, const struct check_options *options,
                     const struct policy *policy, GArray *verdicts, struct problems *problems);
+/* The same from what check_program has returned. */
+void verdicts_add(GArray *verdicts, const struct program *program, const GArray *reports,
+                  const struct policy *policy, struct problems *problems);

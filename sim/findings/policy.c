@@ -81,20 +81,22 @@ void policy_check_comments(const struct program *program, struct problems *probl
     }
 }
 
+struct policy_use {
+    const struct policy *policy;
+    const struct program *program;
+};
+
+static bool apply_to(struct finding *finding, void *context)
+{
+    const struct policy_use *use = context;
+    void *severity;
+    if (use->policy->severities &&
+        g_hash_table_lookup_extended(use->policy->severities, finding->rule, NULL, &severity))
+        finding->severity = GPOINTER_TO_INT(severity);
+    return policy_allows(use->policy, use->program, finding->rule, finding->place.statement);
+}
+
 unsigned policy_apply(const struct policy *policy, const struct program *program, GPtrArray *findings)
 {
-    gsize count;
-    g_autofree struct finding **all = (struct finding **)g_ptr_array_steal(findings, &count);
-    for (gsize i = 0; i < count; i++) {
-        void *severity;
-        if (policy_allows(policy, program, all[i]->rule, all[i]->place.statement)) {
-            finding_free(all[i]);
-            continue;
-        }
-        if (policy->severities &&
-            g_hash_table_lookup_extended(policy->severities, all[i]->rule, NULL, &severity))
-            all[i]->severity = GPOINTER_TO_INT(severity);
-        g_ptr_array_add(findings, all[i]);
-    }
-    return count - findings->len;
+    return findings_drop_if(findings, apply_to, &(struct policy_use){policy, program});
 }

@@ -4,7 +4,7 @@ enum { CONTEXT_LINES = 3 };
 
 enum change_kind { INSERT_BEFORE, REPLACE, INSERT_AFTER };
 
-struct change {
+struct line_change {
     uint32_t line;
     enum change_kind kind;
     struct span old;
@@ -13,12 +13,12 @@ struct change {
 
 static void change_clear(void *change)
 {
-    g_free(((struct change *)change)->text);
+    g_free(((struct line_change *)change)->text);
 }
 
 struct edits edits_new(const struct source *source)
 {
-    struct edits edits = {source, g_array_new(FALSE, FALSE, sizeof(struct change))};
+    struct edits edits = {source, g_array_new(FALSE, FALSE, sizeof(struct line_change))};
     g_array_set_clear_func(edits.changes, change_clear);
     return edits;
 }
@@ -28,7 +28,7 @@ void edits_clear(struct edits *edits)
     g_clear_pointer(&edits->changes, g_array_unref);
 }
 
-static void add(struct edits *edits, struct change change)
+static void add(struct edits *edits, struct line_change change)
 {
     g_array_append_val(edits->changes, change);
     if (change.kind == REPLACE)
@@ -39,22 +39,22 @@ static void add(struct edits *edits, struct change change)
 
 void edits_insert_before(struct edits *edits, uint32_t line, const char *at, const char *code)
 {
-    add(edits, (struct change){line, INSERT_BEFORE, {at, 0}, g_strdup(code)});
+    add(edits, (struct line_change){line, INSERT_BEFORE, {at, 0}, g_strdup(code)});
 }
 
 void edits_insert_after(struct edits *edits, uint32_t line, const char *code)
 {
-    add(edits, (struct change){line, INSERT_AFTER, {0}, g_strdup(code)});
+    add(edits, (struct line_change){line, INSERT_AFTER, {0}, g_strdup(code)});
 }
 
 void edits_replace(struct edits *edits, uint32_t line, struct span old, const char *text)
 {
-    add(edits, (struct change){line, REPLACE, old, g_strdup(text)});
+    add(edits, (struct line_change){line, REPLACE, old, g_strdup(text)});
 }
 
 static int compare_changes(const void *left, const void *right)
 {
-    const struct change *a = left, *b = right;
+    const struct line_change *a = left, *b = right;
     return a->line != b->line ? (a->line > b->line) - (a->line < b->line) : (int)a->kind - (int)b->kind;
 }
 
@@ -95,7 +95,7 @@ static struct line_style style_of(const struct source *source, uint32_t line)
     return style;
 }
 
-static void append_code(GString *out, GArray *is_inserted, const struct change *change,
+static void append_code(GString *out, GArray *is_inserted, const struct line_change *change,
                         struct line_style style)
 {
     struct span rest = span_of(change->text);
@@ -115,11 +115,11 @@ static void append_line(const struct edits *edits, uint32_t line, unsigned *next
                         GArray *is_inserted)
 {
     struct span whole = whole_line(edits->source, line);
-    const struct change *changes = (const struct change *)edits->changes->data;
+    const struct line_change *changes = (const struct line_change *)edits->changes->data;
     const char *done = whole.start;
     for (; *next < edits->changes->len && changes[*next].line == line && changes[*next].kind != INSERT_AFTER;
          ++*next) {
-        const struct change *change = &changes[*next];
+        const struct line_change *change = &changes[*next];
         append_span(out, span_between(done, MAX(done, change->old.start)));
         if (change->kind == REPLACE)
             g_string_append(out, change->text);
@@ -180,7 +180,7 @@ static void hunk_add_line(struct hunk *hunk, const struct edits *edits, uint32_t
 GString *edits_diff(struct edits *edits)
 {
     g_array_sort(edits->changes, compare_changes);
-    const struct change *changes = (const struct change *)edits->changes->data;
+    const struct line_change *changes = (const struct line_change *)edits->changes->data;
     GString *out = g_string_new(NULL);
     g_autofree char *path = text_printable(span_of(edits->source->path));
     if (edits->changes->len)

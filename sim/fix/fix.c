@@ -1,7 +1,6 @@
 /* Mends in rounds: check, add what the findings ask for to the plan, make the text again. */
 #include "sim/fix/fix.h"
 
-#include "sim/check/inspection.h"
 #include "sim/findings/rules.h"
 #include "sim/fix/attempt.h"
 
@@ -13,6 +12,7 @@ struct fixer {
     struct problems *problems;
     struct plan plan;
     struct attempt attempt;
+    GArray *reports; /* Of the attempt. */
 };
 
 /* A wait of an early stage often does the work of a later one, and seldom the other way round. */
@@ -39,8 +39,9 @@ static bool to_original(const struct fixer *fixer, struct repair *repair)
     return repair->statement < fixer->plan.program->statement_count;
 }
 
-static bool add_stage(struct fixer *fixer, const GArray *reports, enum stage stage)
+static bool add_stage(struct fixer *fixer, enum stage stage)
 {
+    const GArray *reports = fixer->reports;
     bool changed = false;
     for (unsigned i = 0; i < reports->len; i++) {
         const GArray *repairs = g_array_index(reports, struct function_report, i).repairs;
@@ -70,9 +71,10 @@ static bool mend(struct fixer *fixer)
     for (unsigned round = 0; round < ROUND_LIMIT; round++) {
         if (!attempt_make(&fixer->attempt, &fixer->plan, fixer->request, fixer->problems))
             return false;
-        g_autoptr(GArray) reports = check_attempt(fixer, false);
+        g_clear_pointer(&fixer->reports, g_array_unref);
+        fixer->reports = check_attempt(fixer, false);
         enum stage stage = 0;
-        while (stage < STAGE_COUNT && !add_stage(fixer, reports, stage))
+        while (stage < STAGE_COUNT && !add_stage(fixer, stage))
             stage++;
         if (stage == STAGE_COUNT)
             break;
@@ -137,9 +139,8 @@ static void finish(struct fixer *fixer, struct fix_result *result)
     *result = (struct fix_result){text_encode_like(attempt->text, fixer->request->bytes),
                                   edits_diff(&attempt->edits), verdicts_new(), attempt->edits.inserted,
                                   attempt->edits.rewritten};
-    struct check_options options = {.precise_memory = fixer->request->precise_memory,
-                                    .threads = g_get_num_processors()};
-    check_verdicts(attempt->program, &options, fixer->request->policy, result->remaining, fixer->problems);
+    verdicts_add(result->remaining, attempt->program, fixer->reports, fixer->request->policy,
+                 fixer->problems);
 }
 
 bool fix_assembly(const struct fix_request *request, struct fix_result *result, struct problems *problems)
@@ -161,6 +162,7 @@ bool fix_assembly(const struct fix_request *request, struct fix_result *result, 
                     (!fixer.attempt.edits.inserted || request->force_zero || !prune(&fixer) || mend(&fixer));
     if (is_fixed)
         finish(&fixer, result);
+    g_clear_pointer(&fixer.reports, g_array_unref);
     attempt_clear(&fixer.attempt);
     plan_clear(&fixer.plan);
     program_free(program);

@@ -1,10 +1,8 @@
 #include "sim/run/report.h"
 
-#include "traces/finding_json.h"
-
 #include <inttypes.h>
 
-enum { REPORT_FORMAT_VERSION = 1, COSTLIEST_WAITS = 5 };
+enum { COSTLIEST_WAITS = 5 };
 
 static const char *reason_name(const struct run_result *result, unsigned reason)
 {
@@ -189,7 +187,6 @@ cJSON *run_report_json(const struct run_result *result)
 {
     cJSON *root = cJSON_CreateObject();
     g_autofree char *title = text_printable(span_of(result->kernel->title));
-    cJSON_AddNumberToObject(root, "version", REPORT_FORMAT_VERSION);
     cJSON_AddStringToObject(root, "kernel", title);
     cJSON_AddStringToObject(root, "target", result->program->target->name);
     cJSON_AddBoolToObject(root, "target_assumed", result->program->target_assumed);
@@ -202,9 +199,6 @@ cJSON *run_report_json(const struct run_result *result)
     cJSON_AddNumberToObject(root, "cycles", result->cycles);
     cJSON_AddNumberToObject(root, "instructions", result->instructions);
 
-    cJSON *findings = cJSON_AddArrayToObject(root, "findings");
-    for (unsigned i = 0; i < result->findings->len; i++)
-        cJSON_AddItemToArray(findings, finding_to_json(result->findings->pdata[i]));
     cJSON *stalls = cJSON_AddObjectToObject(root, "stalls");
     for (unsigned reason = 0; reason < ACTIVITY_ISSUE; reason++)
         if (reason_name(result, reason))

@@ -7,5 +7,5 @@
 
 /* Lists only the costliest waits, unless `all_waits`; then it lists every one that ran, in program order. */
 void run_report_text(const struct run_result *result, bool all_waits, GString *out);
-/* With the findings, and every wait. The caller deletes it. */
+/* With every wait. The caller deletes it. */
 cJSON *run_report_json(const struct run_result *result);

@@ -101,16 +101,6 @@ static void check_dumps(const struct gpu *gpu, const struct launch *launch)
     }
 }
 
-static void drop_allowed(const struct launch *launch, GPtrArray *findings)
-{
-    const struct policy *policy = launch->policy ? launch->policy : &(const struct policy){0};
-    for (unsigned i = findings->len; i-- > 0;) {
-        const struct finding *finding = findings->pdata[i];
-        if (policy_allows(policy, launch->program, finding->rule, finding->place.statement))
-            g_ptr_array_remove_index(findings, i);
-    }
-}
-
 static int compare_costs(const void *left, const void *right)
 {
     const struct wait_cost *a = left, *b = right;
@@ -168,7 +158,8 @@ static struct run_result *simulate(const struct launch *launch, const struct ker
     run_to_end(&gpu, dispatcher, metadata);
     inquiry_conclude(&gpu);
     check_dumps(&gpu, launch);
-    drop_allowed(launch, inquiry.findings);
+    policy_apply(launch->policy ? launch->policy : &(const struct policy){0}, launch->program,
+                 inquiry.findings);
     findings_sort(inquiry.findings);
 
     result->finished = dispatcher->ended == dispatcher->workgroups;

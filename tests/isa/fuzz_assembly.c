@@ -6,16 +6,15 @@
 
 static void write_report(const struct report_format *format, const GArray *verdicts)
 {
-    g_autoptr(GString) out = g_string_new(NULL), listed = g_string_new(NULL), problems = g_string_new(NULL);
-    struct report report = {format, out, true, true, rule_at, .verdicts = listed, .problems = problems};
-    for (unsigned i = 0; i < verdicts->len; i++) {
-        const struct verdict *verdict = &g_array_index(verdicts, struct verdict, i);
-        for (unsigned k = 0; k < verdict->findings->len; k++)
-            format->finding(&report, verdict->findings->pdata[k]);
-        if (format->verdict)
-            format->verdict(&report, verdict);
-    }
-    g_assert(g_utf8_validate_len(out->str, out->len, NULL));
+    struct report report;
+    report_init(&report, format);
+    report.colour = report.lists_verdicts = true;
+    report.rule_at = rule_at;
+    for (unsigned i = 0; i < verdicts->len; i++)
+        report_add(&report, &g_array_index(verdicts, struct verdict, i));
+    report_end(&report, NULL);
+    g_assert(g_utf8_validate_len(report.out->str, report.out->len, NULL));
+    report_clear(&report);
 }
 
 /* The size of the input picks the options, so that every seed is an ordinary file. */

@@ -111,7 +111,7 @@ static void add_findings(struct recorder *recorder, const struct program *progra
                        (struct trace_point){wave, SAMPLE_LOAD_B, TRACE_FOREVER});
 }
 
-struct trace *sample_trace(struct sample sample)
+struct trace *sample_trace(struct sample_trace sample)
 {
     struct program *program = unit_program(NULL, PROGRAM);
     struct recorder *recorder = recorder_new(&sample.selection, TRACE_CYCLES);

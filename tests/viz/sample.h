@@ -24,7 +24,7 @@ enum {
 
 enum { SAMPLE_WORKGROUP_WAVES = 4 };
 
-struct sample {
+struct sample_trace {
     uint32_t seed;
     unsigned workgroups, iterations;
     /* A missing wait in the last wave's last iteration, and a race between its first two waves. */
@@ -32,7 +32,7 @@ struct sample {
     struct trace_selection selection;
 };
 
-struct trace *sample_trace(struct sample sample);
+struct trace *sample_trace(struct sample_trace sample);
 
 /* Every character is 0.6 of its font's size wide. */
 struct metrics sample_metrics(void);

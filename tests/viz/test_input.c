@@ -11,7 +11,7 @@ struct fixture {
     struct scene scene;
 };
 
-static void open_sample(struct fixture *fixture, struct sample sample)
+static void open_sample(struct fixture *fixture, struct sample_trace sample)
 {
     fixture->trace = sample_trace(sample);
     sample_view(&fixture->view, &fixture->trace, 1, 1500, 900);
@@ -30,7 +30,7 @@ static bool shows_label(struct fixture *fixture, const char *start)
     paint_view(&fixture->view, &fixture->scene);
     for (unsigned layer = LAYER_LABELS; layer < LAYER_COUNT; layer++)
         for (size_t i = 0; i < fixture->scene.layers[layer].count; i++) {
-            const struct shape *shape = &fixture->scene.layers[layer].at[i];
+            const struct scene_shape *shape = &fixture->scene.layers[layer].at[i];
             if (shape->kind == SHAPE_TEXT && g_str_has_prefix(shape->text, start))
                 return true;
         }
@@ -80,7 +80,7 @@ static void type(struct view *view, const char *keys)
 TEST(it_opens_on_the_first_violation_and_steps_to_the_next)
 {
     struct fixture fixture;
-    open_sample(&fixture, (struct sample){1, 8, 40, true});
+    open_sample(&fixture, (struct sample_trace){1, 8, 40, true});
     ck_assert(shows_label(&fixture, "v_add_f32 reads v2"));
     ck_assert(shows_label(&fixture, "use: line 8  v_add_f32"));
     ck_assert(shows_label(&fixture, "cause: line 5  global_load_b32"));
@@ -96,7 +96,7 @@ TEST(it_opens_on_the_first_violation_and_steps_to_the_next)
 TEST(zooming_keeps_the_time_under_the_pointer)
 {
     struct fixture fixture;
-    open_sample(&fixture, (struct sample){1, 1, 40});
+    open_sample(&fixture, (struct sample_trace){1, 1, 40});
     struct view *view = &fixture.view;
     double time = view_time(view, 600), width = view->right - view->left;
     input_move(view, (struct point){600, 400});
@@ -111,7 +111,7 @@ TEST(zooming_keeps_the_time_under_the_pointer)
 TEST(dragging_carries_the_time_along_and_measuring_does_not)
 {
     struct fixture fixture;
-    open_sample(&fixture, (struct sample){1, 1, 40});
+    open_sample(&fixture, (struct sample_trace){1, 1, 40});
     struct view *view = &fixture.view;
     double time = view_time(view, 700);
     input_move(view, (struct point){700, 400});
@@ -132,7 +132,7 @@ TEST(dragging_carries_the_time_along_and_measuring_does_not)
 TEST(selection_follows_both_ways)
 {
     struct fixture fixture;
-    open_sample(&fixture, (struct sample){1, 1, 40});
+    open_sample(&fixture, (struct sample_trace){1, 1, 40});
     click_on(&fixture, ITEM_OPERATION, SAMPLE_FIRST_LINE + SAMPLE_LOAD_B);
     ck_assert_uint_eq(fixture.view.panes[0].selected_line + 1, SAMPLE_FIRST_LINE + SAMPLE_LOAD_B);
     click_on(&fixture, ITEM_LINE, SAMPLE_FIRST_LINE + SAMPLE_STORE);
@@ -143,7 +143,7 @@ TEST(selection_follows_both_ways)
 TEST(a_tooltip_names_what_released_a_wait)
 {
     struct fixture fixture;
-    open_sample(&fixture, (struct sample){1, 1, 2});
+    open_sample(&fixture, (struct sample_trace){1, 1, 2});
     point_at(&fixture, ITEM_WAIT, SAMPLE_FIRST_LINE + SAMPLE_WAIT_A);
     ck_assert(shows_label(&fixture, "Needs LOADcnt ≤ 1, and finds it at 2"));
     ck_assert(shows_label(&fixture, "Released by line 4  global_load_b32 v1"));
@@ -153,7 +153,7 @@ TEST(a_tooltip_names_what_released_a_wait)
 TEST(search_ignores_case_and_steps_through_executions)
 {
     struct fixture fixture;
-    open_sample(&fixture, (struct sample){1, 1, 40});
+    open_sample(&fixture, (struct sample_trace){1, 1, 40});
     type(&fixture.view, "/TOO earlq");
     input_key(&fixture.view, KEY_BACKSPACE);
     input_key(&fixture.view, KEY_ENTER);
@@ -170,7 +170,7 @@ TEST(search_ignores_case_and_steps_through_executions)
 TEST(long_stalls_come_costliest_first)
 {
     struct fixture fixture;
-    open_sample(&fixture, (struct sample){1, 4, 40});
+    open_sample(&fixture, (struct sample_trace){1, 4, 40});
     const struct pane *pane = fixture.view.panes;
     uint64_t previous = UINT64_MAX;
     for (int i = 0; i < 5; i++) {
@@ -185,7 +185,7 @@ TEST(long_stalls_come_costliest_first)
 TEST(waves_and_cus_collapse)
 {
     struct fixture fixture;
-    open_sample(&fixture, (struct sample){1, 1, 2});
+    open_sample(&fixture, (struct sample_trace){1, 1, 2});
     ck_assert(shows_label(&fixture, "in flight"));
     click_on(&fixture, ITEM_WAVE, 0);
     ck_assert(!shows_label(&fixture, "in flight") && shows_label(&fixture, "wg 0 wave 2"));

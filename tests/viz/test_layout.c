@@ -10,9 +10,9 @@
 
 static void assert_labels_are_whole_and_apart(const struct view *view, const struct scene *scene)
 {
-    const struct shapes *labels = &scene->layers[LAYER_LABELS];
+    const struct scene_shapes *labels = &scene->layers[LAYER_LABELS];
     for (size_t i = 0; i < labels->count; i++) {
-        const struct shape *label = &labels->at[i];
+        const struct scene_shape *label = &labels->at[i];
         struct box box = box_inset(label->box, 0.1F, 0.1F);
         if (box.x < 0 || box.y < 0 || box_right(box) > view->width || box_bottom(box) > view->height)
             ck_abort_msg("'%s' leaves the picture", label->text);
@@ -70,10 +70,10 @@ static struct trace *long_witness(void)
 LOOP_TEST(no_label_is_cut_or_overlaps_whatever_the_user_does, 24)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
-    struct trace *traces[] = {_i % 6 == 5
-                                  ? long_witness()
-                                  : sample_trace((struct sample){_i, 1 + _i % 3, _i % 4 ? 4 : 150, _i % 2}),
-                              sample_trace((struct sample){_i + 1, 1, 3, true})};
+    struct trace *traces[] = {
+        _i % 6 == 5 ? long_witness()
+                    : sample_trace((struct sample_trace){_i, 1 + _i % 3, _i % 4 ? 4 : 150, _i % 2}),
+        sample_trace((struct sample_trace){_i + 1, 1, 3, true})};
     struct view view;
     sample_view(&view, traces, _i % 5 ? 1 : 2, (float)g_rand_int_range(random, VIEW_MIN_WIDTH, 2000),
                 (float)g_rand_int_range(random, VIEW_MIN_HEIGHT, 1200));
@@ -95,7 +95,7 @@ TEST(a_frame_has_no_more_shapes_for_a_longer_trace)
 {
     size_t counts[2];
     for (int i = 0; i < 2; i++) {
-        struct trace *trace = sample_trace((struct sample){1, 1, i ? 5000 : 500});
+        struct trace *trace = sample_trace((struct sample_trace){1, 1, i ? 5000 : 500});
         struct view view;
         sample_view(&view, &trace, 1, 1000, 800);
         input_key(&view, '0');
@@ -112,7 +112,7 @@ TEST(a_frame_has_no_more_shapes_for_a_longer_trace)
 
 LOOP_TEST(the_axis_folds_idle_time_and_can_be_inverted, 5)
 {
-    struct trace *trace = sample_trace((struct sample){_i, 1, 5});
+    struct trace *trace = sample_trace((struct sample_trace){_i, 1, 5});
     struct axis axis;
     axis_init(&axis, trace->start, trace->end, trace->waves);
     ck_assert_double_lt(axis_position(&axis, axis.end), 0.8 * (axis.end - axis.start));
@@ -146,12 +146,12 @@ TEST(ticks_are_even_and_round_where_nothing_is_folded)
 
 LOOP_TEST(a_tally_is_the_sum_of_the_slices, 20)
 {
-    struct trace *trace = sample_trace((struct sample){_i, 1, 30});
+    struct trace *trace = sample_trace((struct sample_trace){_i, 1, 30});
     struct summary *summary = summary_new(trace);
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     double start = g_rand_double_range(random, -50, 3000),
            end = start + g_rand_double_range(random, 0, 900 * _i + 1);
-    struct tally expected = {0}, tally = summary_tally(&summary->waves[0], start, end);
+    struct time_tally expected = {0}, tally = summary_tally(&summary->waves[0], start, end);
     const GArray *slices = summary->waves[0].wave->slices;
     for (unsigned i = 0; i < slices->len; i++) {
         const struct trace_slice *slice = TRACE_AT(slices, slice, i);
@@ -166,7 +166,7 @@ LOOP_TEST(a_tally_is_the_sum_of_the_slices, 20)
 
 TEST(waves_meet_at_the_last_signal_of_their_own_workgroup)
 {
-    struct trace *trace = sample_trace((struct sample){3, 2, 4});
+    struct trace *trace = sample_trace((struct sample_trace){3, 2, 4});
     struct summary *summary = summary_new(trace);
     for (unsigned wave = 0; wave < trace->waves->len; wave++) {
         uint64_t last = 0;
@@ -202,7 +202,7 @@ TEST(text_is_wrapped_at_spaces_and_shortened_with_an_ellipsis)
 
 LOOP_TEST(the_text_timeline_keeps_to_its_columns, 4)
 {
-    struct trace *trace = sample_trace((struct sample){_i, 2, 1 + 20 * _i, true});
+    struct trace *trace = sample_trace((struct sample_trace){_i, 2, 1 + 20 * _i, true});
     struct view view;
     view_init(&view, &trace, 1, &(struct view_settings){0});
     g_autoptr(GString) text = g_string_new(NULL);

@@ -33,7 +33,7 @@ static struct trace *restored(const char *text, size_t size, struct problems *pr
 LOOP_TEST(counters_agree_with_what_the_machine_saw_at_each_wait, 10)
 {
     struct trace_selection window = {.start = _i % 2 ? 700 : 0, .end = _i % 2 ? 3000 : 0};
-    struct trace *trace = sample_trace((struct sample){_i, 2, 10, .selection = window});
+    struct trace *trace = sample_trace((struct sample_trace){_i, 2, 10, .selection = window});
     for (unsigned i = 0; i < trace->waves->len; i++) {
         const struct trace_wave *wave = wave_at(trace, i);
         ck_assert_uint_gt(wave->waits->len, 3);
@@ -47,7 +47,7 @@ LOOP_TEST(counters_agree_with_what_the_machine_saw_at_each_wait, 10)
 
 LOOP_TEST(a_wait_is_released_by_the_operation_that_it_needs, 10)
 {
-    struct trace *trace = sample_trace((struct sample){_i, 1, 10});
+    struct trace *trace = sample_trace((struct sample_trace){_i, 1, 10});
     const struct trace_wave *wave = wave_at(trace, 0);
     for (unsigned i = 0; i < wave->waits->len; i++) {
         const struct trace_wait *wait = TRACE_AT(wave->waits, wait, i);
@@ -64,7 +64,7 @@ LOOP_TEST(a_wait_is_released_by_the_operation_that_it_needs, 10)
 
 TEST(operations_in_one_lane_do_not_overlap)
 {
-    struct trace *trace = sample_trace((struct sample){1, 1, 50});
+    struct trace *trace = sample_trace((struct sample_trace){1, 1, 50});
     const struct trace_wave *wave = wave_at(trace, 0);
     uint64_t ends[TRACE_MAX_LANES] = {0};
     for (unsigned i = 0; i < wave->operations->len; i++) {
@@ -78,7 +78,7 @@ TEST(operations_in_one_lane_do_not_overlap)
 
 TEST(the_default_is_the_first_waves)
 {
-    struct trace *trace = sample_trace((struct sample){1, 20, 1});
+    struct trace *trace = sample_trace((struct sample_trace){1, 20, 1});
     ck_assert_uint_eq(trace->waves->len, TRACE_DEFAULT_WAVES);
     ck_assert_uint_eq(trace->run_waves, 80);
     ck_assert_uint_eq(wave_at(trace, TRACE_DEFAULT_WAVES - 1)->placement.number, TRACE_DEFAULT_WAVES - 1);
@@ -88,7 +88,7 @@ TEST(the_default_is_the_first_waves)
 TEST(chosen_waves_and_cycles_are_recorded)
 {
     struct trace_selection selection = {{{1, 2}, {70, 70}}, 2, 1000, 2000};
-    struct trace *trace = sample_trace((struct sample){1, 20, 20, .selection = selection});
+    struct trace *trace = sample_trace((struct sample_trace){1, 20, 20, .selection = selection});
     ck_assert_uint_eq(trace->waves->len, 3);
     ck_assert_uint_eq(trace_find_wave(trace, 70), 2);
     ck_assert_uint_eq(trace->start, 1000);
@@ -103,7 +103,7 @@ TEST(chosen_waves_and_cycles_are_recorded)
 
 TEST(a_full_trace_stops_and_says_so)
 {
-    struct trace *trace = sample_trace((struct sample){1, 1, 1000, .selection.event_limit = 2000});
+    struct trace *trace = sample_trace((struct sample_trace){1, 1, 1000, .selection.event_limit = 2000});
     ck_assert(trace->is_cut_short);
     ck_assert_uint_lt(trace->end, trace->run_end / 20);
     g_autofree char *text = stored(trace);
@@ -114,7 +114,7 @@ TEST(a_full_trace_stops_and_says_so)
 
 TEST(findings_join_use_and_cause_with_errors_first)
 {
-    struct trace *trace = sample_trace((struct sample){1, 1, 3, true});
+    struct trace *trace = sample_trace((struct sample_trace){1, 1, 3, true});
     const struct trace_finding *early = TRACE_AT(trace->findings, finding, 0), *race = early + 1;
     ck_assert_str_eq(early->rule, "missing-wait");
     ck_assert_str_eq(early->notes->pdata[0], "line 5: v2 is loaded here");
@@ -131,8 +131,8 @@ TEST(findings_join_use_and_cause_with_errors_first)
 
 LOOP_TEST(a_second_recording_shows_a_violation_that_the_first_missed, 2)
 {
-    struct sample sample = _i ? (struct sample){1, 1, 400, true, .selection.event_limit = 10000}
-                              : (struct sample){1, 20, 2, true};
+    struct sample_trace sample = _i ? (struct sample_trace){1, 1, 400, true, .selection.event_limit = 10000}
+                                    : (struct sample_trace){1, 20, 2, true};
     struct trace *first = sample_trace(sample);
     ck_assert(!trace_has_point(first, TRACE_AT(first->findings, finding, 0)->use));
     ck_assert(trace_selection_refocus(&sample.selection, first));
@@ -147,7 +147,7 @@ LOOP_TEST(a_second_recording_shows_a_violation_that_the_first_missed, 2)
 LOOP_TEST(a_trace_that_is_read_is_written_the_same, 4)
 {
     struct trace *trace =
-        sample_trace((struct sample){_i, 1 + 4 * _i, 12, true, .selection.start = _i == 1 ? 500 : 0});
+        sample_trace((struct sample_trace){_i, 1 + 4 * _i, 12, true, .selection.start = _i == 1 ? 500 : 0});
     g_autofree char *text = stored(trace);
     struct problems problems = {0};
     struct trace *copy = restored(text, strlen(text), &problems);
@@ -162,7 +162,7 @@ LOOP_TEST(source_text_survives_whatever_it_holds, 20)
 {
     static const char *const pieces[] = {"\"",   "\\",       "\r\n",    "\n",  "\t",      "é",  "😀",
                                          "\xff", "\xe2\x82", "\033[2J", "]},", "\\u0000", "%s", ""};
-    struct trace *trace = sample_trace((struct sample){1, 1, 1});
+    struct trace *trace = sample_trace((struct sample_trace){1, 1, 1});
     GString *source = TRACE_AT(trace->sources, source, 0)->text;
     g_autoptr(GRand) random = g_rand_new_with_seed(_i);
     /* Early seeds leave out what is not UTF-8, so that pieces of text reach their greatest length. */
@@ -180,7 +180,7 @@ LOOP_TEST(source_text_survives_whatever_it_holds, 20)
 
 TEST(a_trace_cut_off_anywhere_is_called_truncated)
 {
-    struct trace *trace = sample_trace((struct sample){1, 1, 1, true});
+    struct trace *trace = sample_trace((struct sample_trace){1, 1, 1, true});
     g_autofree char *text = stored(trace);
     size_t length = strlen(text);
     for (size_t size = strlen("{\"traceEvents\""); size < length - 1;

@@ -1,7 +1,7 @@
 #include "traces/report/baseline.h"
 
 #include "base/json.h"
-#include "traces/report/report.h"
+#include "traces/finding_json.h"
 
 enum { FORMAT_VERSION = 1 };
 
@@ -108,7 +108,7 @@ GString *baseline_format(const struct baseline *baseline)
             cJSON_AddStringToObject(entry, field_names[i], fields[i]);
         cJSON_AddNumberToObject(entry, "count",
                                 GPOINTER_TO_INT(g_hash_table_lookup(baseline->counts, key->data)));
-        report_append_item(text, key == keys, entry);
+        json_append_item(text, key == keys, entry);
     }
     return g_string_append(text, "\n]}\n");
 }

@@ -2,14 +2,6 @@
 
 #include "traces/finding_json.h"
 
-void report_append_item(GString *list, bool is_first, cJSON *item)
-{
-    char *text = cJSON_PrintUnformatted(item);
-    g_string_append(g_string_append(list, is_first ? "\n" : ",\n"), text);
-    cJSON_free(text);
-    cJSON_Delete(item);
-}
-
 static void begin(struct report *report)
 {
     g_string_append(report->out, "{\"version\": 1, \"findings\": [");
@@ -17,8 +9,7 @@ static void begin(struct report *report)
 
 static void write_finding(struct report *report, const struct finding *finding)
 {
-    report_append_item(report->out, !report->has_finding, finding_to_json(finding));
-    report->has_finding = true;
+    json_append_item(report->out, report->listed == 0, finding_to_json(finding));
 }
 
 static void keep_verdict(struct report *report, const struct verdict *verdict)
@@ -32,7 +23,7 @@ static void keep_verdict(struct report *report, const struct verdict *verdict)
     cJSON_AddBoolToObject(object, "target_assumed", verdict->target_assumed);
     cJSON_AddNumberToObject(object, "instructions", verdict->instructions);
     cJSON_AddStringToObject(object, "verdict", verdict_word(verdict));
-    report_append_item(report->verdicts, report->verdicts->len == 0, object);
+    json_append_item(report->verdicts, report->verdicts->len == 0, object);
 }
 
 static void keep_problem(struct report *report, const struct problem *problem)
@@ -41,11 +32,12 @@ static void keep_problem(struct report *report, const struct problem *problem)
     cJSON_AddStringToObject(object, "file", problem->file);
     cJSON_AddNumberToObject(object, "line", problem->line);
     cJSON_AddStringToObject(object, "message", problem->message);
-    report_append_item(report->problems, report->problems->len == 0, object);
+    json_append_item(report->problems, report->problems->len == 0, object);
 }
 
-static void end(struct report *report, const struct check_totals *totals)
+static void end(struct report *report, const struct report_figures *figures)
 {
+    const struct report_totals *totals = &report->totals;
     const struct {
         const char *name;
         uint64_t value;
@@ -61,7 +53,11 @@ static void end(struct report *report, const struct check_totals *totals)
         cJSON_AddNumberToObject(summary, fields[i].name, (double)fields[i].value);
     g_string_append_printf(report->out, "],\n\"verdicts\": [%s],\n\"unreadable\": [%s],\n\"summary\":",
                            report->verdicts->str, report->problems->str);
-    report_append_item(report->out, true, summary);
+    json_append_item(report->out, true, summary);
+    for (const cJSON *member = figures ? figures->json->child : NULL; member; member = member->next) {
+        g_string_append_printf(report->out, ",\n\"%s\":", member->string);
+        json_append_item(report->out, true, cJSON_Duplicate(member, true));
+    }
     g_string_append(report->out, "}\n");
 }
 

@@ -1,1 +1,1 @@
-core_sources += files('baseline.c', 'json.c', 'sarif.c', 'text.c', 'verdict.c')
+core_sources += files('baseline.c', 'json.c', 'report.c', 'sarif.c', 'text.c', 'verdict.c')

@@ -1,6 +1,7 @@
 /* SARIF 2.1.0. */
 #include "traces/report/report.h"
 
+#include "traces/finding_json.h"
 #include "traces/finding_text.h"
 
 static void add_text(cJSON *object, const char *name, const char *text)
@@ -73,7 +74,7 @@ static void begin(struct report *report)
         "\"version\": \"2.1.0\", \"runs\": [{\"columnKind\": \"unicodeCodePoints\",\n"
         "\"tool\": {\"driver\": {\"name\": \"wavesim\", \"version\": \"" WAVESIM_VERSION "\", \"rules\": [");
     for (unsigned i = 0; report->rule_at(i); i++)
-        report_append_item(report->out, i == 0, describe_rule(report->rule_at(i)));
+        json_append_item(report->out, i == 0, describe_rule(report->rule_at(i)));
     g_string_append(report->out, "]}},\n\"results\": [");
 }
 
@@ -103,8 +104,7 @@ static void write_finding(struct report *report, const struct finding *finding)
         add_message(location, note ? note->message : place_origin_words(&finding->place));
     }
     cJSON_AddStringToObject(cJSON_AddObjectToObject(result, "properties"), "target", finding->target->name);
-    report_append_item(report->out, !report->has_finding, result);
-    report->has_finding = true;
+    json_append_item(report->out, report->listed == 0, result);
 }
 
 static void notify(GString *list, const char *level, const struct problem *problem)
@@ -114,7 +114,7 @@ static void notify(GString *list, const char *level, const struct problem *probl
     add_message(notification, problem->message);
     add_physical_location(append_object(cJSON_AddArrayToObject(notification, "locations")), problem->file,
                           problem->line, 0);
-    report_append_item(list, list->len == 0, notification);
+    json_append_item(list, list->len == 0, notification);
 }
 
 static void keep_assumption(struct report *report, const struct verdict *verdict)
@@ -128,8 +128,9 @@ static void keep_problem(struct report *report, const struct problem *problem)
     notify(report->problems, "error", problem);
 }
 
-static void end(struct report *report, const struct check_totals *totals)
+static void end(struct report *report, G_GNUC_UNUSED const struct report_figures *figures)
 {
+    const struct report_totals *totals = &report->totals;
     g_string_append_printf(
         report->out,
         "],\n\"invocations\": [{\"executionSuccessful\": %s, \"toolExecutionNotifications\": [%s], "

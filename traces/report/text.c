@@ -36,8 +36,9 @@ static void append_count(GString *out, const char *before, uint64_t count, const
                                count == 1 ? "" : "s", after);
 }
 
-static void write_totals(struct report *report, const struct check_totals *totals)
+static void write_totals(struct report *report, G_GNUC_UNUSED const struct report_figures *figures)
 {
+    const struct report_totals *totals = &report->totals;
     GString *out = report->out;
     if (totals->kernels == 0)
         return;
@@ -56,10 +57,16 @@ static void write_totals(struct report *report, const struct check_totals *total
     g_string_append(g_string_truncate(out, out->len - 1), ".\n");
 }
 
-const struct report_format report_as_text = {.assumed_target = write_assumption,
-                                             .finding = write_finding,
-                                             .verdict = write_verdict,
-                                             .end = write_totals};
+static void end_text(struct report *report, const struct report_figures *figures)
+{
+    if (figures)
+        g_string_append_printf(report->out, "%s%s", report->listed ? "\n" : "", figures->text);
+    else
+        write_totals(report, NULL);
+}
+
+const struct report_format report_as_text = {
+    .assumed_target = write_assumption, .finding = write_finding, .verdict = write_verdict, .end = end_text};
 
 /* So that a user's text can neither end the command nor start another. */
 static void append_escaped(GString *out, const char *text, const char *specials)

@@ -1,8 +1,21 @@
 #include "traces/report/verdict.h"
 
-static void verdict_clear(void *element)
+struct verdict verdict_new(const struct program *program, const struct function *function,
+                           GPtrArray *findings)
 {
-    struct verdict *verdict = element;
+    return (struct verdict){
+        .file = text_printable(span_of(program->path)),
+        .kernel = text_printable(span_of(function->title)),
+        .member = program->member ? text_printable(span_of(program->member)) : NULL,
+        .target = program->target,
+        .target_assumed = program->target_assumed,
+        .instructions = function->end - function->first,
+        .findings = g_ptr_array_ref(findings),
+    };
+}
+
+void verdict_clear(struct verdict *verdict)
+{
     g_free(verdict->file);
     g_free(verdict->kernel);
     g_free(verdict->member);
@@ -12,7 +25,7 @@ static void verdict_clear(void *element)
 GArray *verdicts_new(void)
 {
     GArray *verdicts = g_array_new(FALSE, FALSE, sizeof(struct verdict));
-    g_array_set_clear_func(verdicts, verdict_clear);
+    g_array_set_clear_func(verdicts, (GDestroyNotify)verdict_clear);
     return verdicts;
 }
 
@@ -25,7 +38,7 @@ const char *verdict_word(const struct verdict *verdict)
     return findings_count(verdict->findings, SEVERITY_WARNING) ? "warning" : "clean";
 }
 
-void check_totals_add(struct check_totals *totals, const struct verdict *verdict)
+void report_totals_add(struct report_totals *totals, const struct verdict *verdict)
 {
     totals->kernels++;
     totals->instructions += verdict->instructions;

@@ -1,4 +1,4 @@
-/* What `check` concluded about each kernel, and about a whole run. */
+/* What an engine concluded about each kernel, and about all of them. */
 #pragma once
 
 #include "traces/finding.h"
@@ -8,21 +8,26 @@ struct verdict {
     char *member; /* Which code object of a container; or NULL. */
     const struct target *target;
     bool target_assumed;
+    bool notes_assumption; /* It is the first of its file with an assumed target. */
     uint32_t instructions;
     GPtrArray *findings;
     unsigned allowed; /* Findings that an option or comment dropped. */
 };
 
+/* Shares `findings`. */
+struct verdict verdict_new(const struct program *program, const struct function *function,
+                           GPtrArray *findings);
+void verdict_clear(struct verdict *verdict);
 /* An empty list of struct verdict, which owns what they point to. */
 GArray *verdicts_new(void);
 
 /* "error", "undecided", "warning" or "clean". */
 const char *verdict_word(const struct verdict *verdict);
 
-struct check_totals {
+struct report_totals {
     uint64_t kernels, instructions, errors, warnings, notes;
     uint64_t undecided; /* Kernels. */
     uint64_t allowed, in_baseline, unlisted;
 };
 
-void check_totals_add(struct check_totals *totals, const struct verdict *verdict);
+void report_totals_add(struct report_totals *totals, const struct verdict *verdict);

@@ -172,30 +172,30 @@ static void read_finding(struct event_reader *reader, const cJSON *event, const 
 }
 
 /* An event that belongs to a wave. */
-struct timed_event {
+struct wave_event {
     const cJSON *whole, *args;
     struct trace_wave *wave;
     uint64_t time;
 };
 
-static uint64_t end_of(struct event_reader *reader, const struct timed_event *event)
+static uint64_t end_of(struct event_reader *reader, const struct wave_event *event)
 {
     return event->time + number_below(reader, event->whole, "dur", TRACE_FOREVER - event->time);
 }
 
-static void add_slice(struct event_reader *reader, const struct timed_event *event, unsigned activity)
+static void add_slice(struct event_reader *reader, const struct wave_event *event, unsigned activity)
 {
     struct trace_slice slice = {event->time, end_of(reader, event), statement_of(reader, event->args),
                                 activity};
     g_array_append_val(event->wave->slices, slice);
 }
 
-static void read_issue(struct event_reader *reader, const struct timed_event *event)
+static void read_issue(struct event_reader *reader, const struct wave_event *event)
 {
     add_slice(reader, event, ACTIVITY_ISSUE);
 }
 
-static void read_stall(struct event_reader *reader, const struct timed_event *event)
+static void read_stall(struct event_reader *reader, const struct wave_event *event)
 {
     const char *names[ACTIVITY_ISSUE];
     for (unsigned i = 0; i < ACTIVITY_ISSUE; i++)
@@ -203,7 +203,7 @@ static void read_stall(struct event_reader *reader, const struct timed_event *ev
     add_slice(reader, event, choice_of(reader, event->whole, "name", names, ACTIVITY_ISSUE));
 }
 
-static void read_operation(struct event_reader *reader, const struct timed_event *event)
+static void read_operation(struct event_reader *reader, const struct wave_event *event)
 {
     struct trace_operation operation = {
         .start = event->time, .end = end_of(reader, event), .statement = statement_of(reader, event->args)};
@@ -220,7 +220,7 @@ static void read_operation(struct event_reader *reader, const struct timed_event
     g_array_append_val(event->wave->operations, operation);
 }
 
-static void read_stage(struct event_reader *reader, const struct timed_event *event)
+static void read_stage(struct event_reader *reader, const struct wave_event *event)
 {
     GArray *operations = event->wave->operations;
     struct trace_operation *operation =
@@ -236,7 +236,7 @@ static void read_stage(struct event_reader *reader, const struct timed_event *ev
     trace_operation_stage(operation, level, outcome, event->time);
 }
 
-static void read_wait(struct event_reader *reader, const struct timed_event *event)
+static void read_wait(struct event_reader *reader, const struct wave_event *event)
 {
     struct trace_wait wait = {
         .start = event->time,
@@ -248,7 +248,7 @@ static void read_wait(struct event_reader *reader, const struct timed_event *eve
     g_array_append_val(event->wave->waits, wait);
 }
 
-static void read_barrier(struct event_reader *reader, const struct timed_event *event)
+static void read_barrier(struct event_reader *reader, const struct wave_event *event)
 {
     uint64_t leave = optional_number(reader, event->args, "leave", TRACE_FOREVER);
     struct trace_barrier barrier = {event->time, MAX(leave, event->time),
@@ -256,7 +256,7 @@ static void read_barrier(struct event_reader *reader, const struct timed_event *
     g_array_append_val(event->wave->barriers, barrier);
 }
 
-static void read_note(struct event_reader *reader, const struct timed_event *event)
+static void read_note(struct event_reader *reader, const struct wave_event *event)
 {
     struct trace_note note = {
         .time = event->time,
@@ -267,29 +267,29 @@ static void read_note(struct event_reader *reader, const struct timed_event *eve
     g_array_append_val(event->wave->notes, note);
 }
 
-static void read_sample(struct event_reader *reader, const struct timed_event *event)
+static void read_sample(struct event_reader *reader, const struct wave_event *event)
 {
     struct trace_sample sample = {event->time, number_below(reader, event->args, "value", TRACE_NONE)};
     trace_add_sample(event->wave, counter_of(reader, event->whole, "name"), sample);
 }
 
 static void read_timed(struct event_reader *reader, const cJSON *whole,
-                       void (*read)(struct event_reader *, const struct timed_event *))
+                       void (*read)(struct event_reader *, const struct wave_event *))
 {
     uint32_t process = number_below(reader, whole, "pid", reader->trace->waves->len + 1);
     if (process == 0) {
         complain(reader, "the trace is damaged: an event belongs to no wave");
         return;
     }
-    read(reader, &(struct timed_event){whole, member(whole, "args"), reader->trace->waves->pdata[process - 1],
-                                       time_of(reader, whole, "ts")});
+    read(reader, &(struct wave_event){whole, member(whole, "args"), reader->trace->waves->pdata[process - 1],
+                                      time_of(reader, whole, "ts")});
 }
 
 static void read_by_category(struct event_reader *reader, const cJSON *event, const char *category)
 {
     static const struct {
         const char *category;
-        void (*read)(struct event_reader *, const struct timed_event *);
+        void (*read)(struct event_reader *, const struct wave_event *);
     } readers[] = {
         {"issue", read_issue},         {"stall", read_stall}, {"stage", read_stage},
         {"operation", read_operation}, {"wait", read_wait},   {"barrier", read_barrier},

@@ -7,7 +7,7 @@
 /* Source text is stored in pieces, so that no event is large. */
 enum { SOURCE_PIECE_SIZE = 1 << 14 };
 
-struct writer {
+struct chrome_writer {
     const struct trace *trace;
     FILE *stream;
     const char *separator;
@@ -67,8 +67,8 @@ static cJSON *event_new(const char *phase, const char *category, const char *nam
 }
 
 /* An event on one of a wave's threads: 0 for its instructions, 1 + a lane for its operations. */
-static cJSON *event_at(const struct writer *writer, const char *phase, const char *category, const char *name,
-                       uint32_t wave, unsigned thread, uint64_t time)
+static cJSON *event_at(const struct chrome_writer *writer, const char *phase, const char *category,
+                       const char *name, uint32_t wave, unsigned thread, uint64_t time)
 {
     cJSON *event = event_new(phase, category, name, wave + 1);
     put_number(event, "tid", writer->first_threads[wave] + thread);
@@ -76,7 +76,7 @@ static cJSON *event_at(const struct writer *writer, const char *phase, const cha
     return event;
 }
 
-static void emit(struct writer *writer, cJSON *event)
+static void emit(struct chrome_writer *writer, cJSON *event)
 {
     char *text = cJSON_PrintUnformatted(event);
     fputs(writer->separator, writer->stream);
@@ -86,7 +86,7 @@ static void emit(struct writer *writer, cJSON *event)
     cJSON_Delete(event);
 }
 
-static void write_header(struct writer *writer)
+static void write_header(struct chrome_writer *writer)
 {
     const struct trace *trace = writer->trace;
     cJSON *event = event_new("M", NULL, "wavesim_trace", 0), *args = put_object(event, "args");
@@ -120,7 +120,7 @@ static struct span next_piece(struct span rest, bool *is_text)
     return span_between(rest.start, line_end ? line_end : rest.start + size);
 }
 
-static void write_source(struct writer *writer, unsigned index)
+static void write_source(struct chrome_writer *writer, unsigned index)
 {
     const struct trace_source *source = TRACE_AT(writer->trace->sources, source, index);
     struct span rest = {source->text->str, source->text->len};
@@ -138,7 +138,7 @@ static void write_source(struct writer *writer, unsigned index)
     } while (rest.length);
 }
 
-static void write_statement(struct writer *writer, const struct trace_statement *statement)
+static void write_statement(struct chrome_writer *writer, const struct trace_statement *statement)
 {
     cJSON *event = event_new("M", NULL, "wavesim_statement", 0), *args = put_object(event, "args");
     put_text(args, "text", statement->text);
@@ -150,7 +150,7 @@ static void write_statement(struct writer *writer, const struct trace_statement 
     emit(writer, event);
 }
 
-static void write_names(struct writer *writer, uint32_t index)
+static void write_names(struct chrome_writer *writer, uint32_t index)
 {
     const struct trace_wave *wave = writer->trace->waves->pdata[index];
     cJSON *event = event_new("M", NULL, "wavesim_wave", index + 1), *args = put_object(event, "args");
@@ -174,12 +174,12 @@ static void write_names(struct writer *writer, uint32_t index)
     }
 }
 
-static const struct trace_statement *statement_at(const struct writer *writer, uint32_t index)
+static const struct trace_statement *statement_at(const struct chrome_writer *writer, uint32_t index)
 {
     return TRACE_AT(writer->trace->statements, statement, index);
 }
 
-static void write_slice(struct writer *writer, uint32_t wave, const struct trace_slice *slice)
+static void write_slice(struct chrome_writer *writer, uint32_t wave, const struct trace_slice *slice)
 {
     bool is_stall = slice->activity != ACTIVITY_ISSUE;
     const char *name = is_stall ? trace_activity_name(writer->trace, slice->activity)
@@ -190,7 +190,8 @@ static void write_slice(struct writer *writer, uint32_t wave, const struct trace
     emit(writer, event);
 }
 
-static void write_operation(struct writer *writer, uint32_t wave, const struct trace_operation *operation)
+static void write_operation(struct chrome_writer *writer, uint32_t wave,
+                            const struct trace_operation *operation)
 {
     const struct trace_statement *statement = statement_at(writer, operation->statement);
     unsigned thread = 1 + operation->lane;
@@ -220,7 +221,7 @@ static void write_operation(struct writer *writer, uint32_t wave, const struct t
 }
 
 /* An arrow in Perfetto, between the slices that enclose the two events. */
-static void write_flow(struct writer *writer, cJSON *from, cJSON *to)
+static void write_flow(struct chrome_writer *writer, cJSON *from, cJSON *to)
 {
     put_number(from, "id", ++writer->flows);
     put_number(to, "id", writer->flows);
@@ -229,7 +230,7 @@ static void write_flow(struct writer *writer, cJSON *from, cJSON *to)
     emit(writer, to);
 }
 
-static void write_wait(struct writer *writer, uint32_t index, const struct trace_wait *wait)
+static void write_wait(struct chrome_writer *writer, uint32_t index, const struct trace_wait *wait)
 {
     const char *counter = writer->trace->counter_names[wait->counter];
     cJSON *event =
@@ -249,7 +250,7 @@ static void write_wait(struct writer *writer, uint32_t index, const struct trace
                event_at(writer, "f", "release", counter, index, 0, wait->end));
 }
 
-static void write_barrier(struct writer *writer, uint32_t wave, const struct trace_barrier *barrier)
+static void write_barrier(struct chrome_writer *writer, uint32_t wave, const struct trace_barrier *barrier)
 {
     cJSON *event = event_at(writer, "i", "barrier", "barrier signal", wave, 0, barrier->signal);
     cJSON *args = put_object(event, "args");
@@ -258,7 +259,7 @@ static void write_barrier(struct writer *writer, uint32_t wave, const struct tra
     emit(writer, event);
 }
 
-static void write_note(struct writer *writer, uint32_t wave, const struct trace_note *note)
+static void write_note(struct chrome_writer *writer, uint32_t wave, const struct trace_note *note)
 {
     cJSON *event = event_at(writer, "i", "note", note->text, wave, 0, note->time);
     cJSON *args = put_object(event, "args");
@@ -267,7 +268,8 @@ static void write_note(struct writer *writer, uint32_t wave, const struct trace_
     emit(writer, event);
 }
 
-static void write_samples(struct writer *writer, uint32_t wave, enum counter counter, const GArray *samples)
+static void write_samples(struct chrome_writer *writer, uint32_t wave, enum counter counter,
+                          const GArray *samples)
 {
     for (unsigned i = 0; samples && i < samples->len; i++) {
         const struct trace_sample *sample = TRACE_AT(samples, sample, i);
@@ -278,7 +280,7 @@ static void write_samples(struct writer *writer, uint32_t wave, enum counter cou
     }
 }
 
-static void write_wave(struct writer *writer, uint32_t index)
+static void write_wave(struct chrome_writer *writer, uint32_t index)
 {
     const struct trace_wave *wave = writer->trace->waves->pdata[index];
     write_names(writer, index);
@@ -306,13 +308,13 @@ static void put_point(cJSON *args, const char *key, struct trace_point point)
     put_time(object, "time", point.time);
 }
 
-static cJSON *event_at_point(const struct writer *writer, const char *phase, const char *category,
+static cJSON *event_at_point(const struct chrome_writer *writer, const char *phase, const char *category,
                              const char *name, struct trace_point point)
 {
     return event_at(writer, phase, category, name, trace_find_wave(writer->trace, point.wave), 0, point.time);
 }
 
-static void write_finding(struct writer *writer, const struct trace_finding *finding)
+static void write_finding(struct chrome_writer *writer, const struct trace_finding *finding)
 {
     bool is_placed = trace_has_point(writer->trace, finding->use);
     cJSON *event = is_placed ? event_at_point(writer, "i", "finding", finding->rule, finding->use)
@@ -343,7 +345,7 @@ void trace_write(const struct trace *trace, FILE *stream)
         first_threads[i] = next;
         next += 1 + ((const struct trace_wave *)trace->waves->pdata[i])->lane_count;
     }
-    struct writer writer = {trace, stream, "{\"traceEvents\":[\n", first_threads, 0};
+    struct chrome_writer writer = {trace, stream, "{\"traceEvents\":[\n", first_threads, 0};
     write_header(&writer);
     for (unsigned i = 0; i < trace->sources->len; i++)
         write_source(&writer, i);

@@ -14,7 +14,7 @@ static void sort_by_time(GArray *array)
 }
 
 /* An operation joining or leaving a counter. */
-struct change {
+struct counter_change {
     uint64_t time;
     uint32_t operation;
     int32_t amount;
@@ -22,12 +22,13 @@ struct change {
 
 static GArray *changes_of(const struct trace_wave *wave, enum counter counter)
 {
-    GArray *changes = g_array_new(FALSE, FALSE, sizeof(struct change));
+    GArray *changes = g_array_new(FALSE, FALSE, sizeof(struct counter_change));
     for (unsigned i = 0; i < wave->operations->len; i++) {
         const struct trace_operation *operation = TRACE_AT(wave->operations, operation, i);
         for (unsigned j = 0; j < operation->count_count; j++) {
             struct trace_count count = operation->counts[j];
-            struct change pair[] = {{operation->start, i, count.weight}, {count.end, i, -count.weight}};
+            struct counter_change pair[] = {{operation->start, i, count.weight},
+                                            {count.end, i, -count.weight}};
             if (count.counter == counter)
                 g_array_append_vals(changes, pair, 2);
         }
@@ -54,7 +55,7 @@ void trace_wave_sample(struct trace_wave *wave, uint64_t start, uint64_t end)
         if (!(used >> counter & 1))
             continue;
         g_autoptr(GArray) array = changes_of(wave, counter);
-        const struct change *changes = (const struct change *)array->data;
+        const struct counter_change *changes = (const struct counter_change *)array->data;
         uint32_t value = 0, sampled = 0;
         for (unsigned i = 0; i < array->len && changes[i].time <= end; i++) {
             uint64_t time = MAX(changes[i].time, start);
@@ -71,7 +72,7 @@ void trace_wave_sample(struct trace_wave *wave, uint64_t start, uint64_t end)
 static void release_waits(struct trace_wave *wave, enum counter counter, uint64_t end)
 {
     g_autoptr(GArray) array = changes_of(wave, counter);
-    const struct change *changes = (const struct change *)array->data;
+    const struct counter_change *changes = (const struct counter_change *)array->data;
     unsigned next = 0;
     int64_t value = 0;
     for (unsigned i = 0; i < wave->waits->len; i++) {

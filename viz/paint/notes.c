@@ -13,7 +13,7 @@ static void paint_note(const struct painter *painter, unsigned index, struct box
 {
     struct scene *scene = painter->scene;
     const struct trace_note *note = TRACE_AT(painter->wave->notes, note, index);
-    struct phrase number = numeral(summary_step_number(painter->pane->summary, note));
+    struct short_text number = numeral(summary_step_number(painter->pane->summary, note));
     float width = MAX(label_width(&scene->metrics, FONT_SMALL, number.text) + 8, BADGE_HEIGHT);
     struct box badge = {note_x(painter, index) - width / 2, box_middle(room) - BADGE_HEIGHT / 2.0F, width,
                         BADGE_HEIGHT};

@@ -16,7 +16,7 @@ struct painter {
     double start, end; /* The times in view. */
     struct box area;   /* The visible part of the pane's plot. */
 
-    const struct row *row;
+    const struct pane_row *row;
     struct box box; /* The row's part of the plot, visible or not. */
     const struct trace_wave *wave;
     const struct wave_summary *summary;

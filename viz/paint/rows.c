@@ -35,7 +35,7 @@ static void paint_group(const struct painter *painter)
 static void paint_name(const struct painter *painter)
 {
     struct scene *scene = painter->scene;
-    const struct row *row = painter->row;
+    const struct pane_row *row = painter->row;
     struct box gutter = {0, painter->box.y, painter->box.x, painter->box.height};
     float left = PADDING - 4 + INDENT + TOGGLE_WIDTH;
     struct box room = {left, gutter.y, gutter.width - left - 8, MIN(gutter.height, LANE_HEIGHT)};
@@ -95,7 +95,7 @@ static void paint_links(struct painter *painter, uint32_t first_row, uint32_t en
 {
     painter->scene->layer = LAYER_LINKS;
     for (uint32_t i = first_row, done = TRACE_NONE; i < end_row; i++) {
-        const struct row *row = pane_row(painter->pane, i);
+        const struct pane_row *row = pane_row(painter->pane, i);
         if (row->kind == ROW_GROUP || row->wave == done)
             continue;
         done = row->wave;

@@ -11,7 +11,7 @@ static float overview_x(const struct view *view, double time)
     return view->frame.plot.x + view->frame.plot.width * (float)CLAMP(fraction, 0, 1);
 }
 
-static double tally_total(const struct tally *tally)
+static double tally_total(const struct time_tally *tally)
 {
     double total = 0;
     for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
@@ -23,7 +23,7 @@ static double tally_total(const struct tally *tally)
 static void paint_strip(const struct view *view, struct scene *scene, const struct pane *pane,
                         struct box strip)
 {
-    const struct tally *columns = pane->summary->overview;
+    const struct time_tally *columns = pane->summary->overview;
     double tallest = 1;
     for (unsigned column = 0; column < OVERVIEW_COLUMNS; column++)
         tallest = MAX(tallest, tally_total(&columns[column]));
@@ -130,7 +130,7 @@ void paint_ruler(const struct view *view, struct scene *scene)
     double offset = is_witness ? 0.5 : 0;
     for (unsigned i = 0; i < ticks->len; i++) {
         uint64_t time = g_array_index(ticks, uint64_t, i);
-        struct phrase number = numeral(time);
+        struct short_text number = numeral(time);
         float x = view_x(view, (double)time + offset);
         numbers.width = label_width(&view->metrics, FONT_SMALL, number.text);
         numbers.x = x - numbers.width / 2;
@@ -158,7 +158,7 @@ void paint_measurement(const struct view *view, struct scene *scene)
 {
     uint64_t start = MIN(view->measured_from, view->measured_to),
              end = MAX(view->measured_from, view->measured_to);
-    const struct frame *frame = &view->frame;
+    const struct view_frame *frame = &view->frame;
     float left = view_x(view, (double)start), right = view_x(view, (double)end);
     scene->clip =
         (struct box){frame->plot.x, frame->ruler.y, frame->plot.width, frame->legend.y - frame->ruler.y};
@@ -170,7 +170,7 @@ void paint_measurement(const struct view *view, struct scene *scene)
     scene_box(scene, (struct box){left, band.y, 1, band.height}, COLOUR_ACCENT);
     scene_box(scene, (struct box){right - 1, band.y, 1, band.height}, COLOUR_ACCENT);
 
-    struct phrase length = duration(view->panes[0].trace, end - start);
+    struct short_text length = duration(view->panes[0].trace, end - start);
     struct box pill = {0, band.y, label_width(&view->metrics, FONT_BOLD, length.text) + 16,
                        frame->ruler.height - FOLD_BAND};
     pill.x =

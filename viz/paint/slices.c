@@ -55,7 +55,7 @@ static void paint_whole(const struct painter *painter, unsigned index, struct bo
 }
 
 /* In the colour of the main stall, with a bar as tall as the share of the time that went to issuing. */
-static void paint_column(const struct painter *painter, struct box box, const struct tally *tally,
+static void paint_column(const struct painter *painter, struct box box, const struct time_tally *tally,
                          double length)
 {
     float issuing = (float)(tally->time[ACTIVITY_ISSUE] / length);
@@ -76,7 +76,7 @@ static float paint_columns(const struct painter *painter, unsigned *next, struct
     for (double start = view_time(painter->view, box.x);;) {
         double end = view_time(painter->view, box_right(box)), length = end - start;
         offer_slice(painter, *next, box);
-        struct tally tally = summary_tally_from(painter->summary, next, start, end);
+        struct time_tally tally = summary_tally_from(painter->summary, next, start, end);
         paint_column(painter, box, &tally, length);
         box.x += COLUMN_WIDTH;
         start = end;

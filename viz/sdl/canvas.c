@@ -60,7 +60,7 @@ static void fill(const struct canvas *canvas, struct pixel_box box, uint32_t col
     }
 }
 
-static void draw_box(const struct canvas *canvas, const struct shape *shape)
+static void draw_box(const struct canvas *canvas, const struct scene_shape *shape)
 {
     struct pixel_box box = pixels_of(canvas, shape->box);
     int radius =
@@ -80,7 +80,7 @@ static void draw_box(const struct canvas *canvas, const struct shape *shape)
     }
 }
 
-static float depth_in_line(const struct shape *line, struct point at)
+static float depth_in_line(const struct scene_shape *line, struct point at)
 {
     struct point from = line->points[0], along = {line->points[1].x - from.x, line->points[1].y - from.y};
     float t = ((at.x - from.x) * along.x + (at.y - from.y) * along.y) /
@@ -95,7 +95,7 @@ static float cross(struct point origin, struct point a, struct point b)
     return (a.x - origin.x) * (b.y - origin.y) - (a.y - origin.y) * (b.x - origin.x);
 }
 
-static float depth_in_triangle(const struct shape *triangle, struct point at)
+static float depth_in_triangle(const struct scene_shape *triangle, struct point at)
 {
     const struct point *corners = triangle->points;
     float winding = copysignf(1, cross(corners[0], corners[1], corners[2])), depth = G_MAXFLOAT;
@@ -108,7 +108,7 @@ static float depth_in_triangle(const struct shape *triangle, struct point at)
     return depth;
 }
 
-static void draw_figure(const struct canvas *canvas, const struct shape *shape)
+static void draw_figure(const struct canvas *canvas, const struct scene_shape *shape)
 {
     struct pixel_box box = pixels_of(canvas, shape->box);
     for (int y = box.top; y < box.bottom; y++)
@@ -137,7 +137,7 @@ static void draw_glyph(const struct canvas *canvas, const struct glyph *glyph, i
     }
 }
 
-static void draw_text(const struct canvas *canvas, const struct shape *shape)
+static void draw_text(const struct canvas *canvas, const struct scene_shape *shape)
 {
     int baseline =
         (int)lroundf((box_middle(shape->box) + BASELINE * font_styles[shape->font].size) * canvas->scale);
@@ -154,7 +154,7 @@ void canvas_draw(const struct canvas *canvas, const struct scene *scene)
 {
     for (unsigned layer = 0; layer < LAYER_COUNT; layer++)
         for (size_t i = 0; i < scene->layers[layer].count; i++) {
-            const struct shape *shape = &scene->layers[layer].at[i];
+            const struct scene_shape *shape = &scene->layers[layer].at[i];
             if (shape->kind == SHAPE_BOX)
                 draw_box(canvas, shape);
             else if (shape->kind == SHAPE_TEXT)

@@ -10,13 +10,13 @@
 
 enum { STATUS_FAILED = 2 };
 
-struct request {
+struct viewer_request {
     char *png;
     struct picture_size size;
     struct view_settings settings;
 };
 
-static bool parse_request(int *argc, char ***argv, struct request *request)
+static bool parse_request(int *argc, char ***argv, struct viewer_request *request)
 {
     gboolean is_linear = FALSE, expand_all = FALSE;
     const GOptionEntry entries[] = {
@@ -51,7 +51,7 @@ static void fit_height(struct view *view, bool is_expanded)
                     view->height - pane->rows_box.height + (float)pane_row(pane, cut)->top);
 }
 
-static bool draw_png(struct view *view, const struct request *request, GError **error)
+static bool draw_png(struct view *view, const struct viewer_request *request, GError **error)
 {
     struct canvas canvas = {.scale = request->size.scale ? (float)request->size.scale : 1};
     canvas.glyphs = glyphs_new(canvas.scale, error);
@@ -80,7 +80,7 @@ static bool draw_png(struct view *view, const struct request *request, GError **
     return is_saved;
 }
 
-static bool show(struct trace *const *traces, unsigned count, const struct request *request)
+static bool show(struct trace *const *traces, unsigned count, const struct viewer_request *request)
 {
     struct view view;
     g_autoptr(GError) error = NULL;
@@ -96,7 +96,7 @@ static bool show(struct trace *const *traces, unsigned count, const struct reque
 
 int main(int argc, char **argv)
 {
-    struct request request = {0};
+    struct viewer_request request = {0};
     if (!parse_request(&argc, &argv, &request)) {
         fputs("This is a part of wavesim. See 'wavesim view --help'.\n", stderr);
         g_free(request.png);

@@ -1,0 +1,22 @@
+/* The options that shape a report of findings, and its way to standard output. */
+#pragma once
+
+#include "traces/report/report.h"
+
+/* Call reporter_init, list `entries` in the usage, parse, and call reporter_prepare. Not to be copied. */
+struct report_flags {
+    GOptionEntry entries[6];
+    struct report report;
+    char *format, *baseline, *new_baseline;
+};
+
+void reporter_init(struct report_flags *reporter);
+/* On a bad value it prints why and returns false. */
+bool reporter_prepare(struct report_flags *reporter);
+void reporter_clear(struct report_flags *reporter);
+
+void reporter_add(struct report_flags *reporter, struct verdict *verdict);
+/* Empties the list. */
+void reporter_add_problems(struct report_flags *reporter, struct problems *problems);
+/* Ends the report, and writes any new baseline. `figures` may be NULL. */
+enum exit_status reporter_end(struct report_flags *reporter, const struct report_figures *figures);
