@@ -1,5 +1,7 @@
 #include "isa/opcode.h"
 
+#include "isa/mnemonic_words.h"
+
 #include <string.h>
 
 /* A pattern is alternatives joined by '|', each of which must match the start of the name. In them '*' is any
@@ -103,6 +105,18 @@ static const struct row traits[] = {
     {"v_cvt_f64|v_cmp|v_fmac_f64|v_fmamk_f64|v_fmaak_f64|v_add_f64|v_mul_f64|v_dual", OPCODE_MAIN_PIPELINE},
     {"s_trap|s_getreg|s_setreg|s_sendmsg|s_barrier_signal|s_barrier_wait", OPCODE_ENDS_REPLAY},
     {"image_gather|image_msaa_load", OPCODE_FOUR_CHANNELS},
+    {"*d16_hi", OPCODE_D16_HIGH},
+    {"s_buffer", OPCODE_SCALAR_BUFFER},
+    {"v_s_", OPCODE_SCALAR_RESULT},
+};
+
+static const struct row valu_rates[] = {
+    {"v_wmma*16$|v_swmmac*16$|v_mfma*16$|v_mfma*16_1k|v_smfmac*16$", RATE_MATRIX_16_BIT},
+    {"v_wmma|v_swmmac|v_mfma|v_smfmac", RATE_MATRIX_OTHER},
+    {"*_f64", RATE_DOUBLE},
+    {"v_lshlrev_b64|v_lshrrev_b64|v_ashrrev_i64", RATE_HALF},
+    {"v_mul_lo_u32|v_mul_hi_u32$|v_mul_hi_i32$|v_mad*_u64_u32|v_mad*_i64_i32|v_qsad|v_mqsad", RATE_QUARTER},
+    {"", RATE_FULL},
 };
 
 static bool matches_alternative(const char *pattern, const char *name)
@@ -164,5 +178,18 @@ struct opcode opcode_classify(const char *name)
     for (size_t i = 0; i < sizeof traits / sizeof *traits; i++)
         if (matches(traits[i].pattern, name))
             opcode.traits |= traits[i].value;
+    if (opcode.unit == UNIT_VALU)
+        opcode.rate = look_up(valu_rates, name);
+    if (opcode.action == ACTION_TRANSCENDENTAL && opcode.rate == RATE_FULL)
+        opcode.rate = RATE_TRANSCENDENTAL;
+    mnemonic_read_words(&opcode);
     return opcode;
+}
+
+bool opcode_matches(const struct opcode *opcode, const char *key)
+{
+    if (key[0] == opcode->spelling[0] && !strcmp(key, opcode->spelling))
+        return true;
+    return key[0] == opcode->name[0] && !strncmp(key, opcode->name, opcode->prefix_length) &&
+           (!strcmp(key + opcode->prefix_length, opcode->spelling) || !strcmp(key, opcode->name));
 }

@@ -1,8 +1,8 @@
 /* What a mnemonic is: where it executes, and what kind of thing it does there. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "isa/stems.h"
+#include "isa/types.h"
 
 enum unit {
     UNIT_NONE,    /* A soft fence or an undecodable word. */
@@ -78,8 +78,44 @@ enum opcode_trait {
     OPCODE_DUAL = 1 << 8,          /* Half of a VOPD pair. */
     OPCODE_ENDS_REPLAY = 1 << 9,   /* On gfx1250 it waits for XCNT by itself, as transfers of control do. */
     OPCODE_MAIN_PIPELINE =
-        1 << 10, /* LLVM 22 orders it with ordinary VALU instructions, double-precision or not. */
+        1 << 10,             /* LLVM 22 orders it with ordinary VALU instructions, double-precision or not. */
+    OPCODE_PACKED = 1 << 11, /* v_pk_* and the pk_ atomics, which work on a pair of values. */
+    OPCODE_ADDS_LANE = 1 << 12,     /* An addtid form: the lane's number takes the place of an address. */
+    OPCODE_TRANSPOSES = 1 << 13,    /* A load that exchanges its data between lanes. */
+    OPCODE_D16 = 1 << 14,           /* Loads or stores half a register. */
+    OPCODE_D16_HIGH = 1 << 15,      /* And that is the high half. */
+    OPCODE_FORMATTED = 1 << 16,     /* A buffer access that converts its data, whose size is not known. */
+    OPCODE_SOURCE_IN_LDS = 1 << 17, /* A ds_*_src2 form, which reads a second address. */
+    OPCODE_SCALAR_BUFFER = 1 << 18, /* A scalar access through a buffer descriptor. */
+    OPCODE_SCALAR_RESULT = 1 << 19, /* v_s_*: the VALU works on scalar registers. */
 };
+
+/* A compare is true for the outcomes whose bits it has: "le" is LESS | EQUAL. */
+enum relation { RELATION_LESS = 1, RELATION_EQUAL = 2, RELATION_GREATER = 4, RELATION_UNORDERED = 8 };
+
+/* The classes of VALU instruction that take the same time. */
+enum issue_rate {
+    RATE_FULL,
+    RATE_HALF,
+    RATE_QUARTER,
+    RATE_TRANSCENDENTAL,
+    RATE_DOUBLE,
+    RATE_MATRIX_16_BIT,
+    RATE_MATRIX_OTHER,
+};
+
+struct access_shape {
+    uint16_t size;   /* Bytes for each lane and address; 0 if the mnemonic does not say. */
+    uint16_t count;  /* Addresses for each lane: 2 in the LDS forms with offset0 and offset1. */
+    uint16_t stride; /* In those forms, the bytes that a unit of either offset stands for. */
+};
+
+/* An m by k matrix times a k by n one. */
+struct matrix_shape {
+    uint8_t m, n, k;
+};
+
+enum { MAX_OPCODE_TYPES = 3 };
 
 /* The encodings that compilers pad code with. */
 #define WORD_S_NOP UINT32_C(0xbf800000)
@@ -91,6 +127,18 @@ struct opcode {
     enum unit unit;
     enum action action;
     unsigned traits;
+    enum stem stem;
+    char spelling[32];     /* The words that `stem` or `operation` is found by: "add_co", "cvt_pk". */
+    uint8_t prefix_length; /* Where they start in `name`. */
+    enum stem operation; /* What a STEM_ATOMIC, STEM_SAVEEXEC or STEM_WREXEC computes: STEM_ADD, STEM_AND. */
+    /* In the order spelt, the result's first. b32 and wider untyped data are U32, except that b64 is U64. */
+    enum type types[MAX_OPCODE_TYPES];
+    enum type type, source_type; /* The first and the last of those; NO_TYPE if there are none. */
+    uint8_t type_count;
+    uint8_t relation; /* enum relation */
+    enum issue_rate rate;
+    struct access_shape access;
+    struct matrix_shape matrix;
 };
 
 static inline bool unit_is_vmem(enum unit unit)
@@ -116,3 +164,7 @@ static inline bool action_has_target(enum action action)
 
 /* Fills in everything from the name. */
 struct opcode opcode_classify(const char *name);
+
+/* For tables of semantics: whether `key` is the whole name, the prefix and spelling ("v_pk_min"), or the
+ * spelling alone ("min"). */
+bool opcode_matches(const struct opcode *opcode, const char *key);

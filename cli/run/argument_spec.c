@@ -25,8 +25,8 @@ static bool parse_number(const char *text, enum type type, uint64_t *bits)
         *bits = number_encode(type, g_ascii_strtod(text, &end));
         return end != text && *end == '\0';
     }
-    uint64_t most = low_bits(type_bits(type) - formats[type].is_signed);
-    bool is_negative = formats[type].is_signed && *text == '-';
+    uint64_t most = low_bits(type_bits(type) - type_formats[type].is_signed);
+    bool is_negative = type_formats[type].is_signed && *text == '-';
     if (!span_number(span_of(text + is_negative), most + is_negative, bits))
         return false;
     *bits = is_negative ? -*bits : *bits;
@@ -64,11 +64,12 @@ bool argument_parse(const char *text, struct argument *argument)
         }
     for (size_t i = 0; colon && i < G_N_ELEMENTS(number_types); i++) {
         enum type type = number_types[i];
-        if (!span_is(name, formats[type].name))
+        if (!span_is(name, type_formats[type].name))
             continue;
         uint64_t bits = 0;
         if (!parse_number(colon + 1, type, &bits))
-            return !cli_fail("--arg %s: '%s' is not a value of type %s", text, colon + 1, formats[type].name);
+            return !cli_fail("--arg %s: '%s' is not a value of type %s", text, colon + 1,
+                             type_formats[type].name);
         argument->size = type_bits(type) / 8;
         argument->bytes = g_bytes_new(&bits, argument->size);
         return true;

@@ -229,7 +229,7 @@ uint64_t atomic_apply(const struct operation *operation, uint64_t old, struct at
             .b = type_extend(type, operands.value),
             .c = type_extend(type, operands.second),
             .bits = bits,
-            .is_signed = formats[type].is_signed,
+            .is_signed = type_formats[type].is_signed,
         };
         return formula->integer(&in) & low_bits(bits);
     }

@@ -53,7 +53,7 @@ static void finish_integers(const struct pass *pass, uint64_t *values, unsigned 
 
 static struct integers integers_of(const struct pass *pass)
 {
-    const struct format *format = &formats[pass->type];
+    const struct type_format *format = &type_formats[pass->type];
     return (struct integers){
         .bits = format->bits, .is_signed = format->is_signed, .parameter = pass->formula->parameter};
 }
@@ -171,7 +171,7 @@ static inline void evaluate_shortcut(const struct pass *pass, const struct wave 
 {
     uint32_t buffers[MAX_SOURCES][MAX_LANES];
     unsigned kept = pass->type == F32 ? mode_denormals(wave->mode, F32) : DENORM_KEEP_ALL;
-    struct words in = {{zeros, zeros, zeros}, formats[pass->type].is_signed, pass->formula->parameter};
+    struct words in = {{zeros, zeros, zeros}, type_formats[pass->type].is_signed, pass->formula->parameter};
     for (unsigned i = 0; i < pass->source_count; i++) {
         in.source[i] = place_words(&pass->sources[i], wave, buffers[i]);
         if (!(kept & DENORM_KEEP_INPUT))
@@ -261,7 +261,7 @@ static ALWAYS_INLINE uint64_t evaluate_halves(const struct pass *pass, const str
             sources[i] = place->kind == PLACE_NONE ? zeros : place_fill_words(place, wave, buffers[i]);
     }
     struct words in = {
-        {sources[0], sources[1], sources[2]}, formats[pass->type].is_signed, pass->formula->parameter};
+        {sources[0], sources[1], sources[2]}, type_formats[pass->type].is_signed, pass->formula->parameter};
     uint64_t flags = pass->shortcut(result, &in);
     if (lane_count == 32)
         return flags;

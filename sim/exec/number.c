@@ -4,33 +4,12 @@
 
 #include <math.h>
 
-const struct format formats[TYPE_COUNT] = {
-    [U4] = {"u4", 4},
-    [I4] = {"i4", 4, true},
-    [U8] = {"u8", 8},
-    [I8] = {"i8", 8, true},
-    [U16] = {"u16", 16},
-    [I16] = {"i16", 16, true},
-    [U24] = {"u24", 24},
-    [I24] = {"i24", 24, true},
-    [U32] = {"u32", 32},
-    [I32] = {"i32", 32, true},
-    [U64] = {"u64", 64},
-    [I64] = {"i64", 64, true},
-    [FP8] = {"fp8", 8, false, 4},
-    [BF8] = {"bf8", 8, false, 5},
-    [F16] = {"f16", 16, false, 5},
-    [BF16] = {"bf16", 16, false, 8},
-    [F32] = {"f32", 32, false, 8},
-    [F64] = {"f64", 64, false, 11},
-};
-
 enum { DOUBLE_MANTISSA = 52, DOUBLE_BIAS = 1023 };
 
 /* The first magnitude that is not finite: infinity, or NaN in FP8, which has no infinity. */
 static uint64_t first_special(enum type type)
 {
-    return type == FP8 ? low_bits(7) : low_bits(formats[type].exponent_bits) << type_mantissa_bits(type);
+    return type == FP8 ? low_bits(7) : low_bits(type_formats[type].exponent_bits) << type_mantissa_bits(type);
 }
 
 static double power_of_two(int exponent)

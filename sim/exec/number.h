@@ -1,32 +1,9 @@
-/* The number formats of the instruction set, and conversions between their bits and doubles. */
+/* Conversions between the bits of the number formats and doubles. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "isa/types.h"
+
 #include <string.h>
-
-/* FP8 and BF8 are the OCP formats E4M3 and E5M2. */
-enum type { NO_TYPE, U4, I4, U8, I8, U16, I16, U24, I24, U32, I32, U64, I64, FP8, BF8, F16, BF16, F32, F64 };
-enum { TYPE_COUNT = F64 + 1 };
-
-struct format {
-    char name[5];
-    uint8_t bits;
-    bool is_signed;        /* Of an integer. */
-    uint8_t exponent_bits; /* 0 for an integer. */
-};
-
-extern const struct format formats[TYPE_COUNT];
-
-static inline bool type_is_float(enum type type)
-{
-    return type >= FP8;
-}
-
-static inline unsigned type_bits(enum type type)
-{
-    return formats[type].bits;
-}
 
 static inline unsigned type_words(enum type type)
 {
@@ -35,12 +12,12 @@ static inline unsigned type_words(enum type type)
 
 static inline unsigned type_mantissa_bits(enum type type)
 {
-    return formats[type].bits - 1 - formats[type].exponent_bits;
+    return type_formats[type].bits - 1 - type_formats[type].exponent_bits;
 }
 
 static inline int type_bias(enum type type)
 {
-    return (1 << (formats[type].exponent_bits - 1)) - 1;
+    return (1 << (type_formats[type].exponent_bits - 1)) - 1;
 }
 
 static inline uint64_t low_bits(unsigned count)
@@ -57,14 +34,15 @@ static inline uint64_t sign_extend(uint64_t value, unsigned bits)
 /* The low bits of `value`, extended as the type asks. */
 static inline uint64_t type_extend(enum type type, uint64_t value)
 {
-    return formats[type].is_signed ? sign_extend(value, type_bits(type)) : value & low_bits(type_bits(type));
+    return type_formats[type].is_signed ? sign_extend(value, type_bits(type))
+                                        : value & low_bits(type_bits(type));
 }
 
 /* The nearest value of an integer type narrower than 64 bits. */
 static inline int64_t type_saturate(enum type type, int64_t value)
 {
-    int64_t most = (int64_t)low_bits(type_bits(type) - formats[type].is_signed);
-    int64_t least = formats[type].is_signed ? -most - 1 : 0;
+    int64_t most = (int64_t)low_bits(type_bits(type) - type_formats[type].is_signed);
+    int64_t least = type_formats[type].is_signed ? -most - 1 : 0;
     return value < least ? least : value > most ? most : value;
 }
 

@@ -45,7 +45,7 @@ static struct place place_of_kind(enum place_kind kind, unsigned reg, enum type 
         .plain = bits >= 32,
         .reg = reg,
         .keep = low_bits(bits),
-        .sign = formats[type].is_signed ? UINT64_C(1) << (bits - 1) : 0,
+        .sign = type_formats[type].is_signed ? UINT64_C(1) << (bits - 1) : 0,
     };
 }
 

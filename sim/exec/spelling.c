@@ -13,7 +13,7 @@ static enum type type_named(const char *word)
     if (word[0] == 'i' && word[1] == 'u')
         word++;
     for (enum type type = U4; type <= F64; type++) {
-        const char *name = formats[type].name;
+        const char *name = type_formats[type].name;
         if (name[0] == (untyped ? 'u' : word[0]) && !strcmp(name + 1, word + 1))
             return type;
     }

@@ -40,7 +40,7 @@ LOOP_TEST(every_gap_rounds_as_its_mode_says, G_N_ELEMENTS(narrow))
 {
     for (uint64_t bits = 0; bits < narrow[_i].largest_bits; bits++)
         if (!rounds_between(narrow[_i].type, bits))
-            ck_abort_msg("%s %#x", formats[narrow[_i].type].name, (unsigned)bits);
+            ck_abort_msg("%s %#x", type_formats[narrow[_i].type].name, (unsigned)bits);
 }
 
 LOOP_TEST(formats_end_where_they_should, G_N_ELEMENTS(narrow))

@@ -1,0 +1,220 @@
+#include "isa/mnemonic_words.h"
+
+#include "base/text.h"
+
+#include <stdlib.h>
+
+enum { BLOCK_BYTES = 128, STRIDE_64 = 64 };
+
+struct reading {
+    struct opcode *opcode;
+    size_t stem_length;
+    enum stem exec_update;
+    unsigned widest_bits, stride;
+    bool is_doubled; /* An atomic's _x2, before gfx11. */
+};
+
+/* Where `word` stands among `words`, which spaces separate; -1 if it does not. */
+static int position_in(const char *words, struct span word)
+{
+    for (int position = 0; *words; position++) {
+        size_t length = 0;
+        while (words[length] > ' ')
+            length++;
+        if (length == word.length && words[0] == word.start[0] && !memcmp(words, word.start, length))
+            return position;
+        words += length + (words[length] == ' ');
+    }
+    return -1;
+}
+
+static enum stem stem_spelt(struct span spelling)
+{
+#define X(name, spellings) [STEM_##name] = (spellings),
+    static const char *const table[STEM_COUNT] = {STEMS(X)};
+#undef X
+    for (enum stem stem = STEM_OTHER + 1; stem < STEM_COUNT; stem++)
+        if (position_in(table[stem], spelling) >= 0)
+            return stem;
+    return STEM_OTHER;
+}
+
+static void add_type(struct reading *reading, enum type type, unsigned bits)
+{
+    struct opcode *opcode = reading->opcode;
+    if (opcode->type_count < MAX_OPCODE_TYPES)
+        opcode->types[opcode->type_count++] = type;
+    reading->widest_bits = MAX(reading->widest_bits, bits);
+}
+
+/* The longest type that `word` starts with. Returns the length of its name, or 0. */
+static size_t type_at(struct span word, enum type *type, unsigned *bits)
+{
+    static const struct {
+        char name[9];
+        uint8_t type;
+        uint16_t bits;
+    } others[] = {
+        {"b4", U4, 4},          {"b6", U8, 6},
+        {"b8", U8, 8},          {"b16", U16, 16},
+        {"b32", U32, 32},       {"b64", U64, 64},
+        {"b96", U32, 96},       {"b128", U32, 128},
+        {"b256", U32, 256},     {"b512", U32, 512},
+        {"iu4", U4, 4},         {"iu8", U8, 8},
+        {"f4", FP4, 4},         {"byte", U8, 8},
+        {"ubyte", U8, 8},       {"sbyte", I8, 8},
+        {"short", U16, 16},     {"ushort", U16, 16},
+        {"sshort", I16, 16},    {"dword", U32, 32},
+        {"dwordx2", U64, 64},   {"dwordx3", U32, 96},
+        {"dwordx4", U32, 128},  {"dwordx8", U32, 256},
+        {"dwordx16", U32, 512}, {"block", U32, 8 * BLOCK_BYTES},
+    };
+    size_t longest = 0;
+    for (size_t i = U4; i < TYPE_COUNT + G_N_ELEMENTS(others); i++) {
+        const char *name = i < TYPE_COUNT ? type_formats[i].name : others[i - TYPE_COUNT].name;
+        if (name[0] != word.start[0] || !span_starts_with(word, name) || strlen(name) <= longest)
+            continue;
+        longest = strlen(name);
+        *type = i < TYPE_COUNT ? i : others[i - TYPE_COUNT].type;
+        *bits = i < TYPE_COUNT ? type_formats[i].bits : others[i - TYPE_COUNT].bits;
+    }
+    return longest;
+}
+
+static bool take_type(struct reading *reading, struct span word)
+{
+    enum type type = NO_TYPE;
+    unsigned bits = 0;
+    size_t length = word.length ? type_at(word, &type, &bits) : 0;
+    /* v_wmma_bf16f32 names its result and then its addend. */
+    if (!length || (length != word.length && !span_is(word, "bf16f32")))
+        return false;
+    add_type(reading, type, bits);
+    return true;
+}
+
+/* "16x16x4", which before gfx942 runs on into a type; and "4b", the number of blocks. */
+static bool take_shape(struct reading *reading, struct span word)
+{
+    struct matrix_shape *shape = &reading->opcode->matrix;
+    if (reading->opcode->action != ACTION_MATRIX || !g_ascii_isdigit(word.start[0]))
+        return false;
+    char *at;
+    unsigned first = strtoul(word.start, &at, 10);
+    if (*at == 'x') {
+        shape->m = first;
+        shape->n = strtoul(at + 1, &at, 10);
+        shape->k = strtoul(at + 1, &at, 10);
+        take_type(reading, span_between(at, span_end(word)));
+    }
+    return true;
+}
+
+static bool take_relation(struct reading *reading, struct span word)
+{
+    /* In the order of their values. */
+    int relation = position_in("f lt eq le gt lg ge o u nge nlg ngt nle neq nlt tru", word);
+    if (span_is(word, "ne") || span_is(word, "t"))
+        relation = RELATION_LESS | RELATION_GREATER | (word.length == 1 ? RELATION_EQUAL : 0);
+    if (relation < 0 || position_in("cmp cmpk cmpx", span_of(reading->opcode->spelling)) < 0)
+        return false;
+    reading->opcode->relation = relation;
+    return true;
+}
+
+static bool take_variant(struct reading *reading, struct span word)
+{
+    static const struct {
+        const char *words;
+        unsigned trait;
+    } variants[] = {
+        {"addtid", OPCODE_ADDS_LANE},
+        {"tr tr4 tr6 tr8 tr16", OPCODE_TRANSPOSES},
+        {"d16", OPCODE_D16},
+        {"format", OPCODE_FORMATTED},
+        {"src2", OPCODE_SOURCE_IN_LDS},
+        {"atomic rtn dual buffer", 0},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
+        if (position_in(variants[i].words, word) >= 0) {
+            reading->opcode->traits |= variants[i].trait;
+            return true;
+        }
+    }
+    if (span_is(word, "pk") && !reading->stem_length) {
+        reading->opcode->traits |= OPCODE_PACKED;
+        return true;
+    }
+    if (span_is(word, "x2"))
+        return reading->is_doubled = true;
+    int update = position_in("saveexec wrexec", word);
+    if (update >= 0)
+        reading->exec_update = update ? STEM_WREXEC : STEM_SAVEEXEC;
+    return update >= 0;
+}
+
+/* Notes what older spellings pack into the stem's own word, and returns the rest of that. */
+static struct span take_affixes(struct reading *reading, struct span word)
+{
+    if (position_in("2addr read2 write2 wrxchg2", word) >= 0)
+        reading->stride = 1;
+    else if (position_in("stride64 read2st64 write2st64 wrxchg2st64", word) >= 0)
+        reading->stride = STRIDE_64;
+    if (reading->stride)
+        return (struct span){word.start, span_starts_with(word, "stride") ? 0 : strcspn(word.start, "2")};
+    if (position_in("smin smax umin umax fmin fmax fcmpswap", word) < 0)
+        return word;
+    add_type(reading, word.start[0] == 's' ? I32 : word.start[0] == 'f' ? F32 : U32, 32);
+    return span_between(word.start + 1, span_end(word));
+}
+
+static void take_word(struct reading *reading, struct span word)
+{
+    if (take_type(reading, word) || take_shape(reading, word) || take_relation(reading, word) ||
+        take_variant(reading, word))
+        return;
+    if (reading->opcode->unit >= UNIT_SMEM)
+        word = take_affixes(reading, word);
+    g_assert(reading->stem_length + 1 + word.length < sizeof reading->opcode->spelling);
+    if (!reading->stem_length)
+        reading->opcode->prefix_length = word.start - reading->opcode->name;
+    else if (word.length)
+        reading->opcode->spelling[reading->stem_length++] = '_';
+    memcpy(reading->opcode->spelling + reading->stem_length, word.start, word.length);
+    reading->stem_length += word.length;
+}
+
+static void settle_access(struct reading *reading)
+{
+    struct opcode *opcode = reading->opcode;
+    if (opcode->action == ACTION_ATOMIC && !opcode->type_count)
+        add_type(reading, U32, 32);
+    if (opcode->action == ACTION_ATOMIC && reading->is_doubled) {
+        opcode->types[0] = opcode->types[0] == I32 ? I64 : opcode->types[0] == F32 ? F64 : U64;
+        reading->widest_bits = 64;
+    }
+    if (opcode->action < ACTION_LOAD || opcode->action > ACTION_ASYNC_ARRIVE || opcode->unit == UNIT_IMAGE)
+        return;
+    opcode->access.size = opcode->traits & OPCODE_PACKED ? 4 : reading->widest_bits / 8;
+    opcode->access.count = reading->stride ? 2 : 1;
+    opcode->access.stride = reading->stride * opcode->access.size;
+}
+
+void mnemonic_read_words(struct opcode *opcode)
+{
+    struct reading reading = {.opcode = opcode};
+    const char *at = opcode->name + (g_str_has_prefix(opcode->name, "v_s_") ? strlen("v_") : 0);
+    for (at = strchr(at, '_'); at; at = strchr(at + 1, '_'))
+        take_word(&reading, (struct span){at + 1, strcspn(at + 1, "_")});
+    settle_access(&reading);
+    opcode->type = opcode->types[0];
+    opcode->source_type = opcode->types[MAX(opcode->type_count, 1) - 1];
+
+    enum stem stem = stem_spelt(span_of(opcode->spelling));
+    if (opcode->action == ACTION_ATOMIC || reading.exec_update) {
+        opcode->stem = reading.exec_update ? reading.exec_update : STEM_ATOMIC;
+        opcode->operation = stem;
+    } else {
+        opcode->stem = stem == STEM_MOV && (opcode->traits & OPCODE_PACKED) ? STEM_PACKED_MOV : stem;
+    }
+}

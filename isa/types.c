@@ -1,0 +1,27 @@
+#include "isa/types.h"
+
+const struct type_format type_formats[TYPE_COUNT] = {
+    [U4] = {"u4", 4},
+    [I4] = {"i4", 4, true},
+    [U8] = {"u8", 8},
+    [I8] = {"i8", 8, true},
+    [U16] = {"u16", 16},
+    [I16] = {"i16", 16, true},
+    [U24] = {"u24", 24},
+    [I24] = {"i24", 24, true},
+    [U32] = {"u32", 32},
+    [I32] = {"i32", 32, true},
+    [U64] = {"u64", 64},
+    [I64] = {"i64", 64, true},
+    [FP8] = {"fp8", 8, false, 4},
+    [BF8] = {"bf8", 8, false, 5},
+    [F16] = {"f16", 16, false, 5},
+    [BF16] = {"bf16", 16, false, 8},
+    [F32] = {"f32", 32, false, 8},
+    [F64] = {"f64", 64, false, 11},
+    [XF32] = {"xf32", 32, false, 8},
+    [FP4] = {"fp4", 4, false, 2},
+    [FP6] = {"fp6", 6, false, 2},
+    [BF6] = {"bf6", 6, false, 3},
+    [F8F6F4] = {"f8f6f4", 8, false, 4},
+};
