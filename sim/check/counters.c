@@ -13,7 +13,7 @@
 struct pass {
     struct inspection *inspection;
     GArray *hazards; /* NULL on the second run, which only tells LDS operations apart. */
-    struct order *order;
+    struct order_check *order;
     struct slack *slack; /* Or NULL. */
     GHashTable *guards;  /* Or NULL. */
 

@@ -1,8 +1,19 @@
 #include "sim/check/inspection.h"
 
-#include "sim/check/order/scopes.h"
 #include "sim/findings/advice.h"
 #include "sim/findings/rules.h"
+#include "sim/memory_system.h"
+
+static unsigned synchronising_tag(const struct target *target, const struct instruction *instruction)
+{
+    const struct opcode *opcode = instruction->opcode;
+    bool is_global =
+        opcode->unit == UNIT_SMEM || (unit_is_vmem(opcode->unit) && opcode->unit != UNIT_SCRATCH);
+    if (!is_global || opcode->action < ACTION_LOAD || opcode->action > ACTION_ATOMIC ||
+        cache_effect_of(memory_system_of(target), instruction, MEMORY_FINE).scope < SCOPE_DEV)
+        return 0;
+    return instruction->has_result ? TAG_POLL : opcode->action == ACTION_LOAD ? 0 : TAG_FLAG;
+}
 
 const struct effects *inspection_learn_effects(struct inspection *inspection,
                                                const struct instruction *instruction)

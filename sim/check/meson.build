@@ -4,6 +4,5 @@ core_sources += files(
   'flow/values.c',
   'hazards/gfx10.c', 'hazards/gfx125x.c', 'hazards/gfx9.c', 'hazards/operands.c', 'hazards/sgpr.c',
   'hazards/vgpr.c',
-  'order/addresses.c', 'order/barriers.c', 'order/copies.c', 'order/fences.c', 'order/meetings.c',
-  'order/order.c', 'order/polling.c', 'order/scopes.c',
 )
+subdir('order')

@@ -7,7 +7,7 @@
 /* A state is kept wherever paths join, and takes about 8 KiB. */
 enum { LARGEST_WORKGROUP = 1024, MOST_BLOCKS = 30000, STRIDE_64 = 64 };
 
-struct pass {
+struct address_pass {
     struct inspection *inspection;
     GHashTable *accesses;
 };
@@ -35,7 +35,7 @@ static struct value_range offset_by(struct value_range address, uint32_t offset)
 }
 
 /* M0, and then each lane's own slot. */
-static struct lds_access lane_slots(const struct pass *pass, const struct values *values,
+static struct lds_access lane_slots(const struct address_pass *pass, const struct values *values,
                                     const struct instruction *instruction)
 {
     unsigned size = MAX(access_size(instruction->opcode->name), 4), slot = size == 12 ? 16 : size;
@@ -46,7 +46,7 @@ static struct lds_access lane_slots(const struct pass *pass, const struct values
     return (struct lds_access){{address, address}, size};
 }
 
-static struct lds_access access_of(const struct pass *pass, const struct values *values,
+static struct lds_access access_of(const struct address_pass *pass, const struct values *values,
                                    const struct instruction *instruction, enum operation_kind operation)
 {
     const char *name = instruction->opcode->name;
@@ -75,7 +75,7 @@ static struct lds_access access_of(const struct pass *pass, const struct values 
 }
 
 /* A subroutine is walked once for each call, so an entry covers them all. */
-static void record(struct pass *pass, uint32_t statement, struct lds_access access)
+static void record(struct address_pass *pass, uint32_t statement, struct lds_access access)
 {
     struct lds_access *known = g_hash_table_lookup(pass->accesses, GUINT_TO_POINTER(statement));
     for (unsigned i = 0; known && i < G_N_ELEMENTS(access.addresses); i++)
@@ -88,7 +88,7 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
 {
     static const unsigned addressed = OPERATION_BIT(LDS_READ) | OPERATION_BIT(LDS_WRITE) |
                                       OPERATION_BIT(COPY_TO_LDS) | OPERATION_BIT(COPY_FROM_LDS);
-    struct pass *pass = context;
+    struct address_pass *pass = context;
     for (uint32_t i = first; i < end; i++) {
         const struct statement *statement = &pass->inspection->program->statements[i];
         enum operation_kind operation =
@@ -122,7 +122,7 @@ GHashTable *lds_accesses_find(struct inspection *inspection)
 {
     static const struct analysis analysis = {sizeof(struct values), .walk = walk, .join = join,
                                              .after_call = after_call};
-    struct pass pass = {inspection, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    struct address_pass pass = {inspection, g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     if (inspection->body->nodes->len > MOST_BLOCKS)
         return pass.accesses;
     struct values values;

@@ -7,42 +7,42 @@
 
 enum fault { FAULT_LDS_STORE, FAULT_LDS_READ, FAULT_GLOBAL_STORE, FAULT_COUNT };
 
-struct conflict {
+struct barrier_conflict {
     const struct claim *operation; /* NULL if there is none. */
     uint32_t access;
     enum severity severity;
     struct wait mend;
 };
 
-struct judgement {
-    struct order *order;
+struct barrier_judgement {
+    struct order_check *order;
     bool spans_cus;
     const struct exposure *exposures;
     unsigned count;
-    struct conflict conflicts[FAULT_COUNT];
+    struct barrier_conflict conflicts[FAULT_COUNT];
 };
 
-static bool is_global_store(const struct judgement *judgement, const struct claim *operation)
+static bool is_global_store(const struct barrier_judgement *judgement, const struct claim *operation)
 {
     return claim_marks(operation, OPERATION_BIT(GLOBAL_WRITE) | OPERATION_BIT(FLAT_WRITE)) &&
            judgement->order->inspection->rules.streams[operation->stream].counter != COUNTER_DS;
 }
 
-static void add_conflict(struct judgement *judgement, enum fault fault, const struct claim *operation,
+static void add_conflict(struct barrier_judgement *judgement, enum fault fault, const struct claim *operation,
                          uint32_t access, enum severity severity)
 {
-    struct conflict *conflict = &judgement->conflicts[fault];
+    struct barrier_conflict *conflict = &judgement->conflicts[fault];
     if (!conflict->operation)
         conflict->mend = wait_none();
     claim_mend(operation, &judgement->order->inspection->rules, &conflict->mend);
     if (!conflict->operation || severity > conflict->severity)
-        *conflict = (struct conflict){operation, access, severity, conflict->mend};
+        *conflict = (struct barrier_conflict){operation, access, severity, conflict->mend};
 }
 
-static void hold_against_lds(struct judgement *judgement, const struct claim *operation, uint32_t access,
-                             enum operation_kind later)
+static void hold_against_lds(struct barrier_judgement *judgement, const struct claim *operation,
+                             uint32_t access, enum operation_kind later)
 {
-    const struct order *order = judgement->order;
+    const struct order_check *order = judgement->order;
     enum operation_kind earlier = tag_operation(operation->reg);
     enum overlap overlap = lds_overlap(order_access_of(order, operation), order_access_at(order, access));
     bool is_flat = later == OPERATION_FLAT_READ || later == OPERATION_FLAT_WRITE;
@@ -65,7 +65,7 @@ static enum search_step visit_after_barrier(void *context, uint32_t statement)
     static const unsigned may_use_lds = OPERATION_BIT(LDS_READ) | OPERATION_BIT(LDS_WRITE) |
                                         OPERATION_BIT(FLAT_READ) | OPERATION_BIT(FLAT_WRITE) |
                                         OPERATION_BIT(COPY_TO_LDS) | OPERATION_BIT(COPY_FROM_LDS);
-    struct judgement *judgement = context;
+    struct barrier_judgement *judgement = context;
     struct inspection *inspection = judgement->order->inspection;
     const struct instruction *instruction = instruction_at(inspection, statement);
     if (instruction->opcode->action < ACTION_LOAD)
@@ -86,19 +86,19 @@ static enum search_step visit_after_barrier(void *context, uint32_t statement)
     return waits_at_barrier(instruction) ? SEARCH_END_PATH : SEARCH_ON;
 }
 
-static bool has_conflict(const struct judgement *judgement, enum fault fault)
+static bool has_conflict(const struct barrier_judgement *judgement, enum fault fault)
 {
     return judgement->conflicts[fault].operation != NULL;
 }
 
-static void look_past(struct judgement *judgement, const GArray *waits)
+static void look_past(struct barrier_judgement *judgement, const GArray *waits)
 {
     for (unsigned i = 0; i < waits->len; i++)
         search_after(judgement->order->inspection, g_array_index(waits, uint32_t, i), visit_after_barrier,
                      judgement);
 }
 
-static void find_conflicts(struct judgement *judgement, struct meetings *meetings)
+static void find_conflicts(struct barrier_judgement *judgement, struct meetings *meetings)
 {
     bool has_lds_store = false, matters = false;
     for (unsigned i = 0; i < judgement->count; i++) {
@@ -119,7 +119,7 @@ static void find_conflicts(struct judgement *judgement, struct meetings *meeting
     }
 }
 
-static void report(struct judgement *judgement, enum fault fault)
+static void report(struct barrier_judgement *judgement, enum fault fault)
 {
     static const struct {
         const struct rule *rule;
@@ -132,8 +132,8 @@ static void report(struct judgement *judgement, enum fault fault)
         [FAULT_GLOBAL_STORE] = {&rule_barrier_global_store, "a global store",
                                 "may write this flag before the store has landed"},
     };
-    struct order *order = judgement->order;
-    const struct conflict *conflict = &judgement->conflicts[fault];
+    struct order_check *order = judgement->order;
+    const struct barrier_conflict *conflict = &judgement->conflicts[fault];
     uint32_t barrier = judgement->exposures->statement;
     struct finding *finding = inspection_report(
         order->inspection, words[fault].rule, barrier, NULL, "%s is reached while %s may still be in flight",
@@ -145,7 +145,7 @@ static void report(struct judgement *judgement, enum fault fault)
 }
 
 /* A wait that mends one fault may mend another on the same counter, which then needs no finding. */
-static void report_conflicts(struct judgement *judgement)
+static void report_conflicts(struct barrier_judgement *judgement)
 {
     struct wait mended = wait_none();
     for (enum fault fault = 0; fault < FAULT_COUNT; fault++) {
@@ -159,7 +159,7 @@ static void report_conflicts(struct judgement *judgement)
 }
 
 /* With `reports` false, stops at the first conflict over LDS and returns true. */
-static bool judge_each(struct order *order, bool reports)
+static bool judge_each(struct order_check *order, bool reports)
 {
     struct inspection *inspection = order->inspection;
     if (order->at_barriers->len == 0)
@@ -170,9 +170,9 @@ static bool judge_each(struct order *order, bool reports)
          found = false;
     struct meetings meetings = {inspection};
     for (unsigned i = 0; i < order->at_barriers->len && !found;) {
-        struct judgement judgement = {order, spans_cus,
-                                      &g_array_index(order->at_barriers, struct exposure, i),
-                                      exposures_at_one_statement(order->at_barriers, i)};
+        struct barrier_judgement judgement = {order, spans_cus,
+                                              &g_array_index(order->at_barriers, struct exposure, i),
+                                              exposures_at_one_statement(order->at_barriers, i)};
         i += judgement.count;
         find_conflicts(&judgement, &meetings);
         if (reports)
@@ -184,12 +184,12 @@ static bool judge_each(struct order *order, bool reports)
     return found;
 }
 
-bool barriers_need_addresses(struct order *order)
+bool barriers_need_addresses(struct order_check *order)
 {
     return judge_each(order, false);
 }
 
-void judge_barriers(struct order *order)
+void judge_barriers(struct order_check *order)
 {
     judge_each(order, true);
 }

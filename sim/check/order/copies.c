@@ -1,7 +1,7 @@
 /* LDS that is used while a copy to or from it is in flight. */
 #include "sim/check/order/exposures.h"
 
-static void judge_access(struct order *order, const struct exposure *exposures, unsigned count,
+static void judge_access(struct order_check *order, const struct exposure *exposures, unsigned count,
                          enum overlap wanted)
 {
     struct inspection *inspection = order->inspection;
@@ -33,7 +33,7 @@ static void judge_access(struct order *order, const struct exposure *exposures, 
     order_blame(order, exposures, count, &mend);
 }
 
-void judge_copies(struct order *order)
+void judge_copies(struct order_check *order)
 {
     exposures_sort(order->at_accesses);
     for (enum overlap wanted = OVERLAP_SURELY; wanted != OVERLAP_NEVER; wanted--)

@@ -1,14 +1,14 @@
 /* The code "at" a fence is the unbroken run of waits and cache operations that it stands in. */
 #include "sim/check/order/fences.h"
 
-#include "sim/check/order/scopes.h"
 #include "sim/findings/advice.h"
 #include "sim/lower/lower.h"
+#include "sim/memory_system.h"
 
 /* A run is looked at this far each way from a fence, so that the work stays in proportion. */
 enum { REACH = 24 };
 
-struct run {
+struct fence_run {
     uint32_t first, end;
 };
 
@@ -49,14 +49,21 @@ static struct wait outstanding(const struct inspection *inspection, const struct
 static bool performs(const struct inspection *inspection, const struct instruction *instruction,
                      const struct sequence_step *step)
 {
-    bool is_both = instruction->opcode->action == ACTION_WRITE_BACK_INVALIDATE;
-    return step->kind != SEQUENCE_WAIT &&
-           (is_both || g_str_has_prefix(step->mnemonic, instruction->opcode->name)) &&
-           reach_of(inspection->program->target, instruction) >= step->scope;
+    if (step->kind == SEQUENCE_WAIT)
+        return false;
+    const struct memory_system *system = memory_system_of(inspection->program->target);
+    struct opcode opcode = opcode_classify(step->mnemonic);
+    /* With no modifiers, this has the levels that the mnemonic alone names. */
+    struct cache_effect wanted = cache_effect_of(system, &(struct instruction){&opcode}, MEMORY_FINE);
+    struct cache_effect done = cache_effect_of(system, instruction, MEMORY_FINE);
+    enum action action = instruction->opcode->action;
+    return (action == opcode.action || action == ACTION_WRITE_BACK_INVALIDATE) &&
+           instruction->opcode->unit == opcode.unit && done.scope >= step->scope &&
+           !(wanted.invalidates & ~done.invalidates);
 }
 
 /* Takes the board through the run, and returns how many of the steps that achieved. */
-static unsigned steps_achieved(struct inspection *inspection, struct scoreboard *board, struct run run,
+static unsigned steps_achieved(struct inspection *inspection, struct scoreboard *board, struct fence_run run,
                                const struct sequence *sequence)
 {
     unsigned done = 0;
@@ -104,7 +111,7 @@ static char *missing_code(const struct inspection *inspection, struct scoreboard
 }
 
 /* Returns whether it falls short. */
-static bool judge_fence(struct inspection *inspection, const struct scoreboard *before, struct run run,
+static bool judge_fence(struct inspection *inspection, const struct scoreboard *before, struct fence_run run,
                         uint32_t statement)
 {
     struct lowering lowering = lowering_for(inspection->program->target, inspection->function);
@@ -135,9 +142,9 @@ static bool judge_fence(struct inspection *inspection, const struct scoreboard *
     return true;
 }
 
-static struct run run_around(const struct inspection *inspection, uint32_t fence, uint32_t block_first)
+static struct fence_run run_around(const struct inspection *inspection, uint32_t fence, uint32_t block_first)
 {
-    struct run run = {fence, fence + 1};
+    struct fence_run run = {fence, fence + 1};
     while (run.first > block_first && fence - run.first < REACH && belongs_to_run(inspection, run.first - 1))
         run.first--;
     while (run.end < inspection->program->statement_count && run.end - fence < REACH &&
@@ -155,7 +162,7 @@ void fences_observe(struct inspection *inspection, const struct scoreboard *boar
          i++) {
         if (instruction_at(inspection, i)->opcode->action != ACTION_SOFT_FENCE)
             continue;
-        struct run run = run_around(inspection, i, block->first);
+        struct fence_run run = run_around(inspection, i, block->first);
         if (run.first == statement && judge_fence(inspection, board, run, i))
             return;
     }

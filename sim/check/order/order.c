@@ -1,6 +1,6 @@
-#include "sim/check/order/exposures.h"
+#include "sim/check/order/order.h"
 
-#include "sim/check/flow/search.h"
+#include "sim/check/order/exposures.h"
 
 static guint hash_access(const void *pointer)
 {
@@ -13,26 +13,15 @@ static gboolean equal_accesses(const void *a, const void *b)
     return memcmp(a, b, sizeof(struct lds_access)) == 0;
 }
 
-struct order *order_new(struct inspection *inspection)
+struct order_check *order_new(struct inspection *inspection)
 {
-    struct order *order = g_new(struct order, 1);
-    *order = (struct order){inspection, g_array_new(FALSE, FALSE, sizeof(struct exposure)),
-                            g_array_new(FALSE, FALSE, sizeof(struct exposure))};
+    struct order_check *order = g_new(struct order_check, 1);
+    *order = (struct order_check){inspection, g_array_new(FALSE, FALSE, sizeof(struct exposure)),
+                                  g_array_new(FALSE, FALSE, sizeof(struct exposure))};
     return order;
 }
 
-const struct lds_access *order_access_at(const struct order *order, uint32_t statement)
-{
-    return order->accesses ? g_hash_table_lookup(order->accesses, GUINT_TO_POINTER(statement)) : NULL;
-}
-
-/* An operation with no class stands for others too, which may be anywhere. */
-const struct lds_access *order_access_of(const struct order *order, const struct claim *operation)
-{
-    return operation->reg >> TAG_ADDRESS_SHIFT ? order_access_at(order, operation->statement) : NULL;
-}
-
-static unsigned class_of(struct order *order, uint32_t statement)
+static unsigned class_of(struct order_check *order, uint32_t statement)
 {
     const struct lds_access *access = order_access_at(order, statement);
     if (!access)
@@ -52,35 +41,6 @@ static void expose(GArray *exposures, const struct scoreboard *board, uint32_t s
             g_array_append_vals(exposures, &(struct exposure){statement, board->claims[i]}, 1);
 }
 
-void order_explain(struct order *order, struct finding *finding, const struct claim *operation,
-                   const struct wait *mend)
-{
-    struct inspection *inspection = order->inspection;
-    const struct opcode *opcode = instruction_at(inspection, operation->statement)->opcode;
-    finding_add_note(
-        finding, inspection->program, operation->statement, "%s%s may still be on %s",
-        action_transfers_control(opcode->action) ? "a store made in this " : "this ", opcode->name,
-        counter_name(inspection->program->target, inspection->rules.streams[operation->stream].counter));
-    note_path(inspection, finding, operation->statement, operation->stream, finding->place.statement);
-    inspection_mend(inspection, finding, mend);
-}
-
-void order_blame(struct order *order, const struct exposure *exposures, unsigned count,
-                 const struct wait *mend)
-{
-    if (!order->blamed)
-        order->blamed = g_hash_table_new(NULL, NULL);
-    for (const struct exposure *exposure = exposures; exposure < exposures + count; exposure++)
-        if (exposure->operation.age >=
-            mend->count[order->inspection->rules.streams[exposure->operation.stream].counter])
-            g_hash_table_add(order->blamed, GUINT_TO_POINTER(exposure->operation.statement));
-}
-
-bool order_has_blamed(const struct order *order, uint32_t operation)
-{
-    return order->blamed && g_hash_table_contains(order->blamed, GUINT_TO_POINTER(operation));
-}
-
 /* An instruction that must not be issued while operations of some kind are in flight. */
 struct exclusion {
     const struct rule *rule;
@@ -88,7 +48,7 @@ struct exclusion {
     const char *complaint;
 };
 
-static void exclude(struct order *order, const struct scoreboard *board, uint32_t statement,
+static void exclude(struct order_check *order, const struct scoreboard *board, uint32_t statement,
                     const struct exclusion *exclusion)
 {
     const struct claim *found = NULL;
@@ -123,7 +83,7 @@ static bool deallocates_vgprs(const struct target *target, const struct instruct
            !instruction->has_result && (instruction->operands[0].integer & 0xff) == MESSAGE_DEALLOC_VGPRS;
 }
 
-static void observe_exclusions(struct order *order, const struct scoreboard *board, uint32_t statement,
+static void observe_exclusions(struct order_check *order, const struct scoreboard *board, uint32_t statement,
                                unsigned tag)
 {
     static const struct exclusion release = {
@@ -147,7 +107,8 @@ static void observe_exclusions(struct order *order, const struct scoreboard *boa
         exclude(order, board, statement, &dealloc);
 }
 
-unsigned order_observe(struct order *order, const struct scoreboard *board, uint32_t statement, unsigned tag)
+unsigned order_observe(struct order_check *order, const struct scoreboard *board, uint32_t statement,
+                       unsigned tag)
 {
     enum action action = instruction_at(order->inspection, statement)->opcode->action;
     enum operation_kind operation = tag_operation(tag);
@@ -167,7 +128,7 @@ unsigned order_observe(struct order *order, const struct scoreboard *board, uint
     return tag;
 }
 
-bool order_learn_addresses(struct order *order)
+bool order_learn_addresses(struct order_check *order)
 {
     if (order->at_accesses->len == 0 && !barriers_need_addresses(order))
         return false;
@@ -178,30 +139,7 @@ bool order_learn_addresses(struct order *order)
     return true;
 }
 
-/* By statement, and then the youngest first. */
-static int compare_exposures(const void *left, const void *right)
-{
-    const struct exposure *a = left, *b = right;
-    if (a->statement != b->statement)
-        return a->statement < b->statement ? -1 : 1;
-    return a->operation.age - b->operation.age;
-}
-
-void exposures_sort(GArray *exposures)
-{
-    g_array_sort(exposures, compare_exposures);
-}
-
-unsigned exposures_at_one_statement(const GArray *exposures, unsigned first)
-{
-    const struct exposure *all = (const struct exposure *)exposures->data;
-    unsigned end = first;
-    while (end < exposures->len && all[end].statement == all[first].statement)
-        end++;
-    return end - first;
-}
-
-void order_finish(struct order *order)
+void order_finish(struct order_check *order)
 {
     judge_copies(order);
     judge_barriers(order);

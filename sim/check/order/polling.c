@@ -1,14 +1,14 @@
 /* A loop that polls a flag, followed by a load that the cache may answer with data from before the flag. */
 #include "sim/check/flow/search.h"
-#include "sim/check/order/scopes.h"
 #include "sim/check/passes.h"
 #include "sim/findings/advice.h"
 #include "sim/lower/lower.h"
+#include "sim/memory_system.h"
 
 /* A polling loop does little else. */
 enum { LONGEST_POLLING_LOOP = 160 };
 
-struct loop {
+struct polling_loop {
     uint32_t first, end;
 };
 
@@ -49,7 +49,7 @@ static void propagate(const struct instruction *instruction, struct register_set
 
 /* Unlike a compare-and-swap that retries an update, or a walk over an array, a poll repeats the same access.
  */
-static bool repeats_itself(const struct inspection *inspection, struct loop loop, uint32_t poll)
+static bool repeats_itself(const struct inspection *inspection, struct polling_loop loop, uint32_t poll)
 {
     struct register_set varying = {0};
     for (uint32_t i = loop.first; i < loop.end; i++)
@@ -66,7 +66,7 @@ static bool repeats_itself(const struct inspection *inspection, struct loop loop
     return !reads_any(instruction_at(inspection, poll), &varying);
 }
 
-static bool decides_exit(const struct inspection *inspection, struct loop loop, uint32_t poll)
+static bool decides_exit(const struct inspection *inspection, struct polling_loop loop, uint32_t poll)
 {
     struct register_set derived = {0};
     set_results(instruction_at(inspection, poll), &derived, true);
@@ -85,9 +85,15 @@ static bool decides_exit(const struct inspection *inspection, struct loop loop, 
 
 struct acquire {
     struct inspection *inspection;
-    GHashTable *polls; /* The struct loop of each, by statement. */
+    GHashTable *polls; /* The struct polling_loop of each, by statement. */
     uint32_t poll;
 };
+
+static enum scope reach_of(const struct inspection *inspection, uint32_t statement)
+{
+    const struct memory_system *system = memory_system_of(inspection->program->target);
+    return cache_effect_of(system, instruction_at(inspection, statement), MEMORY_FINE).scope;
+}
 
 static void report(const struct acquire *acquire, uint32_t load)
 {
@@ -100,8 +106,7 @@ static void report(const struct acquire *acquire, uint32_t load)
         return;
     finding_add_note(finding, inspection->program, acquire->poll, "the flag is polled here");
     struct lowering lowering = lowering_for(inspection->program->target, inspection->function);
-    bool is_system =
-        reach_of(inspection->program->target, instruction_at(inspection, acquire->poll)) == SCOPE_SYS;
+    bool is_system = reach_of(inspection, acquire->poll) == SCOPE_SYS;
     struct sequence sequence =
         lower_fence(&lowering, (struct fence){ORDERING_ACQUIRE, is_system ? SYNC_SYSTEM : SYNC_AGENT,
                                               ADDRESS_SPACE_GLOBAL});
@@ -119,12 +124,11 @@ static enum search_step visit_after_poll(void *context, uint32_t statement)
     const struct instruction *instruction = instruction_at(acquire->inspection, statement);
     enum action action = instruction->opcode->action;
     enum operation_kind operation = tag_operation(effects_for(acquire->inspection, instruction)->tag);
-    bool is_wide = operation != OPERATION_OTHER &&
-                   reach_of(acquire->inspection->program->target, instruction) >= SCOPE_DEV;
+    bool is_wide = operation != OPERATION_OTHER && reach_of(acquire->inspection, statement) >= SCOPE_DEV;
     if (((operation == OPERATION_INVALIDATE || action == ACTION_WRITE_BACK_INVALIDATE) && is_wide) ||
         action == ACTION_INDIRECT_CALL || g_hash_table_contains(acquire->polls, GUINT_TO_POINTER(statement)))
         return SEARCH_END_PATH;
-    const struct loop *loop = g_hash_table_lookup(acquire->polls, GUINT_TO_POINTER(acquire->poll));
+    const struct polling_loop *loop = g_hash_table_lookup(acquire->polls, GUINT_TO_POINTER(acquire->poll));
     if (action != ACTION_LOAD || is_wide ||
         (operation != OPERATION_GLOBAL_READ && operation != OPERATION_FLAT_READ) ||
         (statement >= loop->first && statement < loop->end))
@@ -134,7 +138,7 @@ static enum search_step visit_after_poll(void *context, uint32_t statement)
 }
 
 /* A loop that stores is doing work of its own, whatever it reads. */
-static bool only_waits(const struct inspection *inspection, struct loop loop)
+static bool only_waits(const struct inspection *inspection, struct polling_loop loop)
 {
     for (uint32_t i = loop.first; i < loop.end; i++) {
         const struct opcode *opcode = instruction_at(inspection, i)->opcode;
@@ -145,7 +149,7 @@ static bool only_waits(const struct inspection *inspection, struct loop loop)
 }
 
 struct circuit {
-    struct loop loop;
+    struct polling_loop loop;
     uint32_t poll;
     bool closes;
 };
@@ -160,14 +164,14 @@ static enum search_step visit_in_loop(void *context, uint32_t statement)
 }
 
 /* A branch may go back without making a loop, when a block was moved out of line. */
-static bool comes_round(struct inspection *inspection, struct loop loop, uint32_t poll)
+static bool comes_round(struct inspection *inspection, struct polling_loop loop, uint32_t poll)
 {
     struct circuit circuit = {loop, poll};
     search_after(inspection, poll, visit_in_loop, &circuit);
     return circuit.closes;
 }
 
-static void find_polls(struct acquire *acquire, struct loop loop, GArray *found)
+static void find_polls(struct acquire *acquire, struct polling_loop loop, GArray *found)
 {
     struct inspection *inspection = acquire->inspection;
     for (uint32_t i = loop.first; i < loop.end; i++) {
@@ -200,7 +204,7 @@ static void find_polls_in(struct acquire *acquire, const struct routine *routine
         void *last;
         if (!g_hash_table_lookup_extended(last_blocks, GUINT_TO_POINTER(start), NULL, &last))
             continue;
-        struct loop loop = {blocks[start].first, blocks[GPOINTER_TO_UINT(last)].end};
+        struct polling_loop loop = {blocks[start].first, blocks[GPOINTER_TO_UINT(last)].end};
         if (loop.end - loop.first <= LONGEST_POLLING_LOOP && only_waits(acquire->inspection, loop))
             find_polls(acquire, loop, found);
     }
