@@ -1,18 +1,19 @@
 /* The hazards of gfx1010 to gfx1013. */
 #include "sim/check/flow/solver.h"
-#include "sim/check/hazards/operands.h"
+#include "sim/check/hazards/scalar_set.h"
+#include "sim/check/hazards/wording.h"
 #include "sim/check/passes.h"
 
 enum memory_kind_bit { KIND_LDS = 1, KIND_VMEM = 2 };
 
-struct state {
+struct gfx10_state {
     scalar_set read_late[LATE_READ_COUNTERS]; /* By the counter that shows the read to be over. */
     scalar_set read_by_smem;
     bool exec_read_outside_valu;
     uint8_t last_memory, memory_before_branch; /* enum memory_kind_bit */
 };
 
-struct pass {
+struct gfx10_pass {
     struct inspection *inspection;
     bool has_noted_hidden_write;
 };
@@ -24,7 +25,8 @@ static void mend_with_zero(struct inspection *inspection, struct finding *findin
         inspection_mend(inspection, finding, &wait);
 }
 
-static void check_scalar_write(struct pass *pass, struct state *state, uint32_t statement, scalar_set written)
+static void check_scalar_write(struct gfx10_pass *pass, struct gfx10_state *state, uint32_t statement,
+                               scalar_set written)
 {
     scalar_set at_risk = 0;
     for (unsigned counter = 0; counter < LATE_READ_COUNTERS; counter++)
@@ -56,18 +58,17 @@ static void check_scalar_write(struct pass *pass, struct state *state, uint32_t 
         mend_with_zero(pass->inspection, finding, COUNTER_VM_VSRC);
 }
 
-static void step_valu(struct inspection *inspection, struct state *state, uint32_t statement,
+static void step_valu(struct inspection *inspection, struct gfx10_state *state, uint32_t statement,
                       scalar_set written)
 {
     const struct instruction *instruction = instruction_at(inspection, statement);
-    const char *name = instruction->opcode->name;
     memset(state->read_late, 0, sizeof state->read_late);
     if (written & state->read_by_smem) {
         unsigned reg = lowest_scalar(written & state->read_by_smem);
         struct finding *finding = inspection_report(
             inspection, &rule_pipeline_hazard, statement, operand_with(instruction, reg, OPERAND_WRITTEN),
-            "%s writes %s while an earlier scalar memory instruction may still read it", name,
-            register_name(reg, 1).text);
+            "%s writes %s while an earlier scalar memory instruction may still read it",
+            instruction->opcode->name, register_name(reg, 1).text);
         if (finding) {
             note_earlier_use(inspection, finding, 1 << UNIT_SMEM, reg, OPERAND_READ, "is read here");
             inspection_mend_with(inspection, finding, "s_mov_b32 null, 0");
@@ -78,12 +79,12 @@ static void step_valu(struct inspection *inspection, struct state *state, uint32
         mend_with_zero(inspection,
                        inspection_report(inspection, &rule_pipeline_hazard, statement, NULL,
                                          "%s writes EXEC while an earlier instruction may still read it",
-                                         name),
+                                         instruction->opcode->name),
                        COUNTER_SA_SDST);
     state->exec_read_outside_valu &= !written;
 }
 
-static void step_memory(struct inspection *inspection, struct state *state, uint32_t statement,
+static void step_memory(struct inspection *inspection, struct gfx10_state *state, uint32_t statement,
                         scalar_set read)
 {
     const struct instruction *instruction = instruction_at(inspection, statement);
@@ -110,7 +111,7 @@ static void step_memory(struct inspection *inspection, struct state *state, uint
     state->memory_before_branch = 0;
 }
 
-static void step_wait(struct state *state, const struct wait *wait)
+static void step_wait(struct gfx10_state *state, const struct wait *wait)
 {
     for (unsigned counter = 0; counter < LATE_READ_COUNTERS; counter++)
         if (wait->count[counter] == 0 || wait->count[COUNTER_VM_VSRC] == 0)
@@ -124,9 +125,9 @@ static void step_wait(struct state *state, const struct wait *wait)
 
 static void walk(void *context, void *state_pointer, uint32_t first, uint32_t end)
 {
-    struct pass *pass = context;
+    struct gfx10_pass *pass = context;
     struct inspection *inspection = pass->inspection;
-    struct state *state = state_pointer;
+    struct gfx10_state *state = state_pointer;
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = instruction_at(inspection, i);
         const struct opcode *opcode = instruction->opcode;
@@ -141,7 +142,7 @@ static void walk(void *context, void *state_pointer, uint32_t first, uint32_t en
             check_scalar_write(pass, state, i, use.written);
             if (opcode->unit == UNIT_SMEM)
                 state->read_by_smem |= use.read;
-            else if (!g_str_equal(opcode->name, "s_version"))
+            else if (opcode->stem != STEM_VERSION)
                 state->read_by_smem = 0;
         }
         if (opcode->unit != UNIT_VALU)
@@ -153,7 +154,8 @@ static void walk(void *context, void *state_pointer, uint32_t first, uint32_t en
 
 void check_gfx10_hazards(struct inspection *inspection)
 {
-    static const struct analysis analysis = {sizeof(struct state), .walk = walk};
+    static const struct analysis analysis = {sizeof(struct gfx10_state), .walk = walk};
     if (inspection->program->target->family == FAMILY_GFX10_1)
-        solve(inspection, inspection->body, &analysis, &(struct pass){inspection}, &(struct state){0});
+        solve(inspection, inspection->body, &analysis, &(struct gfx10_pass){inspection},
+              &(struct gfx10_state){0});
 }

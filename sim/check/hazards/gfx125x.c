@@ -44,8 +44,7 @@ static void judge(struct inspection *inspection, uint32_t statement)
     if (instruction->opcode->action == ACTION_ASYNC_ARRIVE) {
         demand(inspection, statement, false, wait_on(COUNTER_VM_VSRC, 0));
         demand(inspection, statement, true, wait_on(COUNTER_VM_VSRC, 0));
-    } else if ((instruction->opcode->traits & OPCODE_ENDS_REPLAY) &&
-               g_str_equal(instruction->opcode->name, "s_getreg_b32") &&
+    } else if (instruction->opcode->stem == STEM_GETREG &&
                (UNSETTLED_REGISTERS >> hwreg_decode(instruction->operands[1].integer).id & 1)) {
         struct wait everything = wait_none();
         memset(&everything.count[COUNTER_VA_VDST], 0, COUNTER_COUNT - COUNTER_VA_VDST);

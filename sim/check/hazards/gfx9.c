@@ -8,7 +8,8 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
     bool *is_stale = state;
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = instruction_at(inspection, i);
-        if (*is_stale && g_str_has_prefix(instruction->opcode->name, "s_cbranch_vcc")) {
+        enum stem stem = instruction->opcode->stem;
+        if (*is_stale && (stem == STEM_CBRANCH_VCCZ || stem == STEM_CBRANCH_VCCNZ)) {
             struct finding *finding = inspection_report(
                 inspection, &rule_pipeline_hazard, i, NULL,
                 "%s tests VCCZ, which is stale after a write to only half of VCC", instruction->opcode->name);

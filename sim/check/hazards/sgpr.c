@@ -2,7 +2,8 @@
  * read as a lane mask in gfx11's wave64. LLVM and Mesa know of different things that clear it; either is
  * accepted. */
 #include "sim/check/flow/solver.h"
-#include "sim/check/hazards/operands.h"
+#include "sim/check/hazards/scalar_set.h"
+#include "sim/check/hazards/wording.h"
 #include "sim/check/passes.h"
 #include "sim/findings/advice.h"
 
@@ -12,40 +13,40 @@ enum { SALU_WRITE_LIFE = 11, NOPS_TO_FORGET = 4 };
 #define GUARDED scalars_from(0, REG_M0 - 1)
 #define VCC scalars_from(REG_VCC, 2)
 
-struct state {
+struct sgpr_state {
     scalar_set tracked, valu_written;
     /* What the SALU wrote, by how many scalar instructions ago. */
     scalar_set salu_written[SALU_WRITE_LIFE];
 };
 
-struct site {
+struct sgpr_site {
     uint32_t statement;
     uint8_t reg;
     bool sa_sdst, va_sdst, va_vcc;
 };
 
-struct pass {
+struct sgpr_pass {
     struct inspection *inspection;
     bool masks_only;
     GArray *sites;
 };
 
 /* The state inside a block, where `salu_written` is a ring, and `any_salu` at least its union. */
-struct walker {
-    struct pass *pass;
-    struct state *state;
+struct sgpr_walker {
+    struct sgpr_pass *pass;
+    struct sgpr_state *state;
     unsigned newest, nops;
     scalar_set any_salu;
 };
 
-static void clear_salu(struct walker *walker)
+static void clear_salu(struct sgpr_walker *walker)
 {
     if (walker->any_salu)
         memset(walker->state->salu_written, 0, sizeof walker->state->salu_written);
     walker->any_salu = 0;
 }
 
-static scalar_set salu_pending(const struct walker *walker, unsigned life)
+static scalar_set salu_pending(const struct sgpr_walker *walker, unsigned life)
 {
     scalar_set pending = 0;
     for (unsigned age = 0; age < life; age++)
@@ -53,16 +54,16 @@ static scalar_set salu_pending(const struct walker *walker, unsigned life)
     return pending;
 }
 
-static void check_reads(struct walker *walker, uint32_t statement, scalar_set read, bool is_valu)
+static void check_reads(struct sgpr_walker *walker, uint32_t statement, scalar_set read, bool is_valu)
 {
-    struct state *state = walker->state;
+    struct sgpr_state *state = walker->state;
     scalar_set by_salu =
         read & walker->any_salu ? read & salu_pending(walker, SALU_WRITE_LIFE - !is_valu) : 0;
     scalar_set by_valu = is_valu ? read & state->valu_written : 0;
     if (!by_salu && !by_valu)
         return;
-    struct site site = {statement, lowest_scalar(by_salu | by_valu), by_salu != 0, (by_valu & ~VCC) != 0,
-                        (by_valu & VCC) != 0};
+    struct sgpr_site site = {statement, lowest_scalar(by_salu | by_valu), by_salu != 0, (by_valu & ~VCC) != 0,
+                             (by_valu & VCC) != 0};
     g_array_append_val(walker->pass->sites, site);
     if (site.sa_sdst)
         clear_salu(walker);
@@ -70,7 +71,7 @@ static void check_reads(struct walker *walker, uint32_t statement, scalar_set re
 }
 
 /* A new write to VCC takes the place of the last. */
-static void replace_vcc(struct walker *walker, scalar_set written)
+static void replace_vcc(struct sgpr_walker *walker, scalar_set written)
 {
     if (!(written & VCC))
         return;
@@ -81,10 +82,11 @@ static void replace_vcc(struct walker *walker, scalar_set written)
 
 static scalar_set lane_mask_read(const struct instruction *instruction)
 {
-    const char *name = instruction->opcode->name;
-    if (g_str_has_prefix(name, "v_div_fmas"))
+    enum stem stem = instruction->opcode->stem;
+    if (stem == STEM_DIV_FMAS)
         return VCC;
-    if (!g_str_has_prefix(name, "v_cndmask") && !strstr(name, "_co_ci_"))
+    if (stem != STEM_CNDMASK && stem != STEM_ADD_CARRY && stem != STEM_SUB_BORROW &&
+        stem != STEM_SUBREV_BORROW)
         return 0;
     const struct operand *mask = &instruction->operands[instruction->explicit_count - 1];
     return mask->reg < REG_FLAT_SCRATCH ? scalars_from(mask->reg, operand_width(mask, true)) & GUARDED : 0;
@@ -99,10 +101,10 @@ static bool reads_scalar_or_literal(const struct instruction *instruction)
     return found;
 }
 
-static void step_valu(struct walker *walker, uint32_t statement, const struct instruction *instruction)
+static void step_valu(struct sgpr_walker *walker, uint32_t statement, const struct instruction *instruction)
 {
     static const scalar_set EVEN = ~(scalar_set)0 / 3;
-    struct state *state = walker->state;
+    struct sgpr_state *state = walker->state;
     if (!instruction->reads_scalar && !instruction->writes_scalar && !walker->pass->masks_only)
         return;
     struct scalar_use use = scalar_use_of(instruction, walker->pass->inspection->rules.wave64);
@@ -123,9 +125,9 @@ static void step_valu(struct walker *walker, uint32_t statement, const struct in
         state->valu_written |= written & state->tracked;
 }
 
-static void step_salu(struct walker *walker, uint32_t statement, const struct instruction *instruction)
+static void step_salu(struct sgpr_walker *walker, uint32_t statement, const struct instruction *instruction)
 {
-    struct state *state = walker->state;
+    struct sgpr_state *state = walker->state;
     struct scalar_use use = scalar_use_of(instruction, walker->pass->inspection->rules.wave64);
     scalar_set used = (use.read | use.written) & GUARDED;
     state->valu_written &= (used & ~VCC ? 0 : ~VCC) | (used & VCC ? 0 : VCC);
@@ -143,7 +145,7 @@ static void step_salu(struct walker *walker, uint32_t statement, const struct in
         state->tracked &= ~use.written;
 }
 
-static void step_wait(struct walker *walker, const struct wait *wait)
+static void step_wait(struct sgpr_walker *walker, const struct wait *wait)
 {
     if (wait->count[COUNTER_SA_SDST] == 0) {
         clear_salu(walker);
@@ -156,16 +158,13 @@ static void step_wait(struct walker *walker, const struct wait *wait)
 
 static void walk(void *context, void *state, uint32_t first, uint32_t end)
 {
-    struct walker walker = {context, state};
+    struct sgpr_walker walker = {context, state};
     struct inspection *inspection = walker.pass->inspection;
     walker.any_salu = salu_pending(&walker, SALU_WRITE_LIFE);
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = instruction_at(inspection, i);
         enum unit unit = instruction->opcode->unit;
-        walker.nops = unit == UNIT_DS && !instruction->explicit_count &&
-                              g_str_equal(instruction->opcode->name, "ds_nop")
-                          ? walker.nops + 1
-                          : 0;
+        walker.nops = unit == UNIT_DS && instruction->opcode->stem == STEM_NOP ? walker.nops + 1 : 0;
         if (unit == UNIT_VALU) {
             step_valu(&walker, i, instruction);
         } else if (instruction->opcode->action == ACTION_WAIT) {
@@ -184,7 +183,7 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
     }
     if (!walker.any_salu)
         return;
-    struct state ring = *walker.state;
+    struct sgpr_state ring = *walker.state;
     for (unsigned age = 0; age < SALU_WRITE_LIFE; age++)
         walker.state->salu_written[age] = ring.salu_written[(walker.newest + age) % SALU_WRITE_LIFE];
 }
@@ -192,17 +191,17 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
 /* Nothing is known of the code on the other side of a call or return, so nothing may be pending. */
 static void cross_boundary(void *context, void *state_pointer, uint32_t statement)
 {
-    struct pass *pass = context;
-    struct state *state = state_pointer;
+    struct sgpr_pass *pass = context;
+    struct sgpr_state *state = state_pointer;
     /* The newest write is the transfer's own. */
     state->salu_written[0] = 0;
-    struct walker walker = {pass, state, .any_salu = GUARDED};
+    struct sgpr_walker walker = {pass, state, .any_salu = GUARDED};
     if (!pass->masks_only)
         check_reads(&walker, statement, GUARDED, true);
-    *state = (struct state){.tracked = pass->masks_only ? 0 : GUARDED};
+    *state = (struct sgpr_state){.tracked = pass->masks_only ? 0 : GUARDED};
 }
 
-static struct wait wait_at(const struct site *site)
+static struct wait wait_at(const struct sgpr_site *site)
 {
     struct wait wait = wait_none();
     wait.count[COUNTER_SA_SDST] = site->sa_sdst ? 0 : WAIT_NONE;
@@ -211,12 +210,12 @@ static struct wait wait_at(const struct site *site)
     return wait;
 }
 
-static void report(struct pass *pass)
+static void report(struct sgpr_pass *pass)
 {
     struct inspection *inspection = pass->inspection;
-    const struct site *sites = (const struct site *)pass->sites->data, *first = sites;
+    const struct sgpr_site *sites = (const struct sgpr_site *)pass->sites->data, *first = sites;
     uint32_t most = 0, count = 0;
-    for (const struct site *site = sites; site < sites + pass->sites->len; site++) {
+    for (const struct sgpr_site *site = sites; site < sites + pass->sites->len; site++) {
         first = site->statement < first->statement ? site : first;
         most = MAX(most, site->statement);
         if (inspection->options->repairs)
@@ -224,7 +223,7 @@ static void report(struct pass *pass)
                                   (struct repair){&rule_sgpr_hazard, site->statement, .wait = wait_at(site)});
     }
     g_autofree bool *is_counted = g_new0(bool, most - first->statement + 1);
-    for (const struct site *site = sites; site < sites + pass->sites->len; site++) {
+    for (const struct sgpr_site *site = sites; site < sites + pass->sites->len; site++) {
         count += !is_counted[site->statement - first->statement];
         is_counted[site->statement - first->statement] = true;
     }
@@ -245,15 +244,15 @@ static void report(struct pass *pass)
 
 void check_sgpr_hazards(struct inspection *inspection)
 {
-    static const struct analysis analysis = {sizeof(struct state), .walk = walk, .after_call = cross_boundary,
-                                             .at_return = cross_boundary};
+    static const struct analysis analysis = {sizeof(struct sgpr_state), .walk = walk,
+                                             .after_call = cross_boundary, .at_return = cross_boundary};
     enum family family = inspection->program->target->family;
     bool masks_only = family == FAMILY_GFX11 && inspection->rules.wave64;
     if (family != FAMILY_GFX120X && !masks_only)
         return;
-    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(struct site));
-    struct pass pass = {inspection, masks_only, sites};
-    struct state state = {.tracked = inspection->function->is_kernel || masks_only ? 0 : GUARDED};
+    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(struct sgpr_site));
+    struct sgpr_pass pass = {inspection, masks_only, sites};
+    struct sgpr_state state = {.tracked = inspection->function->is_kernel || masks_only ? 0 : GUARDED};
     solve(inspection, inspection->body, &analysis, &pass, &state);
     if (sites->len)
         report(&pass);

@@ -1,20 +1,21 @@
 /* VGPR accesses that gfx11 and gfx120x do not interlock: parameter loads, transcendental results, and
  * forwarding across a change of EXEC. */
+#include "isa/register_uses.h"
 #include "sim/check/flow/solver.h"
-#include "sim/check/hazards/operands.h"
+#include "sim/check/hazards/wording.h"
 #include "sim/check/passes.h"
 
 enum { VGPRS = 256, VALU_DEPTH = 15, TRANS_VALU_WINDOW = 6, TRANS_TRANS_WINDOW = 2, FORWARDING_WINDOW = 8 };
 
 /* The windows count down, by register, so joining takes the larger. */
-struct state {
+struct vgpr_state {
     uint8_t valu_use[VGPRS], follows_trans[VGPRS],
         read_late[VGPRS]; /* The last has a bit for each counter. */
     uint8_t trans_valus[VGPRS], trans_others[VGPRS];
     uint8_t trans_active, exec_window;
 };
 
-struct pass {
+struct vgpr_pass {
     struct inspection *inspection;
     bool loads_parameters, has_trans_hazard, has_forwarding_hazard;
 };
@@ -27,13 +28,9 @@ struct vgpr_list {
 static void list_vgprs(const struct instruction *instruction, unsigned flags, struct vgpr_list *list)
 {
     list->count = 0;
-    for (; instruction; instruction = instruction->dual)
-        for (const struct operand *operand = instruction->operands;
-             operand < instruction->operands + instruction->explicit_count; operand++)
-            for (unsigned i = 0; i < operand->count && (operand->flags & flags) &&
-                                 register_is_vector(operand->reg) && list->count < VGPRS;
-                 i++)
-                list->numbers[list->count++] = operand->reg + i - REG_VGPR;
+    FOR_EACH_USE(use, instruction, true, flags)
+        for (unsigned i = 0; i < use.count && register_is_vector(use.first) && list->count < VGPRS; i++)
+            list->numbers[list->count++] = use.first + i - REG_VGPR;
 }
 
 static void count_down(uint8_t *windows)
@@ -42,7 +39,7 @@ static void count_down(uint8_t *windows)
         windows[i] -= windows[i] > 0;
 }
 
-static void wait_for_valus(const struct pass *pass, struct state *state, unsigned count)
+static void wait_for_valus(const struct vgpr_pass *pass, struct vgpr_state *state, unsigned count)
 {
     for (unsigned i = 0; i < VGPRS && pass->loads_parameters; i++)
         if (count == 0 || (VALU_DEPTH - state->valu_use[i] >= (int)count && !state->follows_trans[i]))
@@ -53,7 +50,7 @@ static void wait_for_valus(const struct pass *pass, struct state *state, unsigne
     }
 }
 
-static void report(struct pass *pass, uint32_t statement, unsigned vgpr, struct wait wait,
+static void report(struct vgpr_pass *pass, uint32_t statement, unsigned vgpr, struct wait wait,
                    const char *complaint)
 {
     const struct instruction *instruction = instruction_at(pass->inspection, statement);
@@ -73,13 +70,13 @@ static void report(struct pass *pass, uint32_t statement, unsigned vgpr, struct 
 static bool writes_exec_by_salu(const struct instruction *instruction)
 {
     return instruction->opcode->unit == UNIT_SALU &&
-           (scalar_use_of(instruction, true).written & scalars_from(REG_EXEC, 2));
+           instruction_uses(instruction, true, OPERAND_WRITTEN, REG_EXEC, 2);
 }
 
 /* Va is written; EXEC is; Vb is; and both are read. At most 2 VALUs lie between the writes, and 4 after them.
  * The pattern is a few instructions long, and is looked for along the fall-through path. Returns Va, or -1.
  */
-static int partly_forwarded(const struct pass *pass, uint32_t statement)
+static int partly_forwarded(const struct vgpr_pass *pass, uint32_t statement)
 {
     enum { REACH = 64, BETWEEN_WRITES = 2, AFTER_WRITES = 4 };
     const struct instruction *reader = instruction_at(pass->inspection, statement);
@@ -110,7 +107,7 @@ static int partly_forwarded(const struct pass *pass, uint32_t statement)
     return -1;
 }
 
-static void track_transcendentals(struct pass *pass, struct state *state, uint32_t statement)
+static void track_transcendentals(struct vgpr_pass *pass, struct vgpr_state *state, uint32_t statement)
 {
     const struct instruction *instruction = instruction_at(pass->inspection, statement);
     struct vgpr_list list;
@@ -136,7 +133,7 @@ static void track_transcendentals(struct pass *pass, struct state *state, uint32
     }
 }
 
-static void track_uses(struct state *state, const struct instruction *instruction)
+static void track_uses(struct vgpr_state *state, const struct instruction *instruction)
 {
     count_down(state->valu_use);
     memset(state->read_late, 0, VGPRS);
@@ -153,7 +150,7 @@ static void track_uses(struct state *state, const struct instruction *instructio
             (state->follows_trans[i] || instruction->opcode->action == ACTION_TRANSCENDENTAL);
 }
 
-static void step_valu(struct pass *pass, struct state *state, uint32_t statement)
+static void step_valu(struct vgpr_pass *pass, struct vgpr_state *state, uint32_t statement)
 {
     int vgpr = state->exec_window ? partly_forwarded(pass, statement) : -1;
     if (vgpr >= 0) {
@@ -168,7 +165,7 @@ static void step_valu(struct pass *pass, struct state *state, uint32_t statement
         track_uses(state, instruction_at(pass->inspection, statement));
 }
 
-static void step_parameter_load(struct pass *pass, struct state *state, uint32_t statement)
+static void step_parameter_load(struct vgpr_pass *pass, struct vgpr_state *state, uint32_t statement)
 {
     unsigned vgpr = instruction_at(pass->inspection, statement)->operands[0].reg - REG_VGPR;
     struct wait wait = wait_none();
@@ -181,7 +178,7 @@ static void step_parameter_load(struct pass *pass, struct state *state, uint32_t
         report(pass, statement, vgpr, wait, "while an earlier instruction may still use it");
 }
 
-static void step_wait(const struct pass *pass, struct state *state, const struct wait *wait)
+static void step_wait(const struct vgpr_pass *pass, struct vgpr_state *state, const struct wait *wait)
 {
     if (wait->count[COUNTER_VA_VDST] != WAIT_NONE)
         wait_for_valus(pass, state, wait->count[COUNTER_VA_VDST]);
@@ -192,7 +189,8 @@ static void step_wait(const struct pass *pass, struct state *state, const struct
         state->read_late[i] &= kept;
 }
 
-static void step_memory(struct pass *pass, struct state *state, const struct instruction *instruction)
+static void step_memory(struct vgpr_pass *pass, struct vgpr_state *state,
+                        const struct instruction *instruction)
 {
     wait_for_valus(pass, state, 0);
     if (!pass->loads_parameters)
@@ -211,8 +209,8 @@ static void step_memory(struct pass *pass, struct state *state, const struct ins
 
 static void walk(void *context, void *state_pointer, uint32_t first, uint32_t end)
 {
-    struct pass *pass = context;
-    struct state *state = state_pointer;
+    struct vgpr_pass *pass = context;
+    struct vgpr_state *state = state_pointer;
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = instruction_at(pass->inspection, i);
         enum unit unit = instruction->opcode->unit;
@@ -232,19 +230,19 @@ static void walk(void *context, void *state_pointer, uint32_t first, uint32_t en
 static bool join(G_GNUC_UNUSED void *context, void *into_state, const void *from_state,
                  G_GNUC_UNUSED bool goes_back)
 {
-    struct state before = *(struct state *)into_state, *into = into_state;
+    struct vgpr_state before = *(struct vgpr_state *)into_state, *into = into_state;
     for (size_t i = 0; i < sizeof before; i++)
         ((uint8_t *)into)[i] = MAX(((uint8_t *)into)[i], ((const uint8_t *)from_state)[i]);
     for (unsigned i = 0; i < VGPRS; i++)
-        into->read_late[i] = before.read_late[i] | ((const struct state *)from_state)->read_late[i];
+        into->read_late[i] = before.read_late[i] | ((const struct vgpr_state *)from_state)->read_late[i];
     return memcmp(&before, into, sizeof before) != 0;
 }
 
 void check_vgpr_hazards(struct inspection *inspection)
 {
-    static const struct analysis analysis = {sizeof(struct state), .walk = walk, .join = join};
+    static const struct analysis analysis = {sizeof(struct vgpr_state), .walk = walk, .join = join};
     const struct target *target = inspection->program->target;
-    struct pass pass = {
+    struct vgpr_pass pass = {
         .inspection = inspection,
         .loads_parameters = inspection->units >> UNIT_LDS_DIRECT & 1,
         .has_trans_hazard =
@@ -252,5 +250,5 @@ void check_vgpr_hazards(struct inspection *inspection)
         .has_forwarding_hazard = target->family == FAMILY_GFX11 && inspection->rules.wave64,
     };
     if (pass.loads_parameters || pass.has_trans_hazard || pass.has_forwarding_hazard)
-        solve(inspection, inspection->body, &analysis, &pass, &(struct state){0});
+        solve(inspection, inspection->body, &analysis, &pass, &(struct vgpr_state){0});
 }

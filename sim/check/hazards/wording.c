@@ -1,13 +1,12 @@
-#include "sim/check/hazards/operands.h"
+#include "sim/check/hazards/wording.h"
+
+#include "isa/register_uses.h"
 
 const struct operand *operand_with(const struct instruction *instruction, unsigned reg, unsigned flags)
 {
-    for (; instruction; instruction = instruction->dual)
-        for (unsigned i = 0; i < instruction->operand_count; i++) {
-            const struct operand *operand = &instruction->operands[i];
-            if ((operand->flags & flags) && reg - operand->reg < operand_width(operand, true))
-                return operand;
-        }
+    FOR_EACH_USE(use, instruction, true, flags)
+        if (use_covers(&use, reg))
+            return use.operand;
     return NULL;
 }
 

@@ -1,0 +1,1 @@
+core_sources += files('gfx10.c', 'gfx125x.c', 'gfx9.c', 'sgpr.c', 'vgpr.c', 'wording.c')
