@@ -139,6 +139,7 @@ void finding_free(struct finding *finding)
     g_free(finding->kernel);
     g_free(finding->message);
     g_free(finding->mend);
+    g_free(finding->subjects);
     g_free(finding);
 }
 

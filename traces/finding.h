@@ -43,8 +43,13 @@ struct finding {
     char *kernel;
     char *message;
     struct place place;
-    char *mend;    /* The instructions to insert, one a line; NULL if no insertion mends it. */
-    GArray *notes; /* struct note */
+    char *mend;        /* The instructions to insert, one a line; NULL if no insertion mends it. */
+    GArray *notes;     /* struct note. The first is at the cause, if the finding has one. */
+    uint32_t distance; /* Instructions from the cause to the place, the place included; 0 if not known. */
+    uint32_t repeats;  /* Further places that it stands for, as a rule that speaks once a kernel has. */
+    /* What is wrong here, as words that no rewording changes, such as "LOADcnt:v2 DScnt:v5". A baseline
+     * accepts each word apart. It may be NULL. */
+    char *subjects;
 };
 
 /* The operand, which may be NULL, is the one to underline. */

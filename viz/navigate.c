@@ -5,6 +5,8 @@
 /* What is gone to takes up a part of the plot, which shows at least so many units of the axis. */
 enum { NARROWEST_CONTEXT = 120 };
 static const double CONTEXT_FACTOR = 1.6;
+/* Points to a unit at which a trace opens, unless the whole of it fits at the second. */
+static const double OPENING_ZOOM = 2, LEAST_OPENING_ZOOM = 1.3;
 
 uint32_t navigate_statement_of(const struct view *view, struct item item)
 {
@@ -28,12 +30,6 @@ static void show_in_context(struct view *view, uint64_t start, uint64_t end)
     double left = axis_position(&view->axis, (double)start), right = axis_position(&view->axis, (double)end);
     double width = MAX((right - left) * CONTEXT_FACTOR, NARROWEST_CONTEXT);
     view_show_positions(view, (left + right - width) / 2, (left + right + width) / 2);
-}
-
-static void expand_wave(struct pane *pane, uint32_t wave)
-{
-    pane_hide_group(pane, wave, false);
-    pane->waves[wave].is_expanded = true;
 }
 
 static void select_only(struct view *view, struct item item)
@@ -113,15 +109,6 @@ void navigate_select(struct view *view, struct item item)
         go_to_slice(view, execution);
 }
 
-void navigate_expand_finding(struct pane *pane, const struct trace_finding *finding)
-{
-    pane->finding = finding;
-    if (trace_has_point(pane->trace, finding->use))
-        expand_wave(pane, trace_find_wave(pane->trace, finding->use.wave));
-    if (trace_has_point(pane->trace, finding->cause))
-        expand_wave(pane, trace_find_wave(pane->trace, finding->cause.wave));
-}
-
 /* Both ends, and the whole of the operation that was in flight. */
 static void show_finding(struct view *view, const struct pane *pane, const struct trace_finding *finding)
 {
@@ -161,7 +148,7 @@ void navigate_to_finding(struct view *view, int index)
     const struct pane *found;
     const struct trace_finding *finding = view_finding(view, &found);
     struct pane *pane = &view->panes[found - view->panes];
-    navigate_expand_finding(pane, finding);
+    pane_expand_finding(pane, finding);
     view_rebuild(view);
     select_only(view, (struct item){ITEM_NONE});
     pane->scroll = 0;
@@ -205,7 +192,7 @@ void navigate_step_stall(struct view *view, int direction)
     uint32_t line = g_array_index(pane->summary->costly_lines, uint32_t, index);
     struct item item = {ITEM_SLICE, pane - view->panes, pane->summary->lines[line].longest_wave,
                         pane->summary->lines[line].longest_slice};
-    expand_wave(pane, item.wave);
+    pane_expand_wave(pane, item.wave);
     view_rebuild(view);
     const struct trace_wave *wave = pane_wave(pane, item.wave);
     const struct trace_slice *stall = summary_longest_stall(pane->summary, line);
@@ -249,4 +236,38 @@ void navigate_step_match(struct view *view, int direction)
             return;
         }
     }
+}
+
+/* From the first line that ran, or around the costliest if that would be off the page. */
+static void open_source(struct pane *pane)
+{
+    const struct summary *summary = pane->summary;
+    uint32_t first = 0;
+    while (first < summary->line_count && !summary->lines[first].issues)
+        first++;
+    pane->top_line = 0;
+    pane_scroll_source(pane, (int64_t)first - 2);
+    if (summary->costly_lines->len)
+        pane_reveal_line(pane, g_array_index(summary->costly_lines, uint32_t, 0));
+}
+
+void navigate_open(struct view *view, const struct view_settings *settings)
+{
+    for (unsigned i = 0; i < view->pane_count; i++) {
+        view->panes[i].scroll = 0;
+        open_source(&view->panes[i]);
+    }
+    double length = axis_position(&view->axis, view->axis.end);
+    if (length * LEAST_OPENING_ZOOM > view->frame.plot.width)
+        view_show_positions(view, -view->frame.plot.width / OPENING_ZOOM, 0);
+    struct item weak = view_weak_step(view);
+    if (view_finding_count(view)) {
+        navigate_to_finding(view, 0);
+    } else if (weak.kind != ITEM_NONE) {
+        navigate_select(view, weak);
+        pane_reveal_wave(&view->panes[weak.pane], weak.wave);
+    }
+    if (settings->start || settings->end)
+        view_show_times(view, (double)settings->start,
+                        (double)(settings->end ? settings->end : TRACE_FOREVER));
 }

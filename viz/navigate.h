@@ -3,13 +3,14 @@
 
 #include "viz/view.h"
 
+/* Goes to what is most worth seeing, or to the range in the settings. */
+void navigate_open(struct view *view, const struct view_settings *settings);
+
 /* Selects an item of the timeline and shows its line, or selects a line and shows an execution of it. */
 void navigate_select(struct view *view, struct item item);
 /* The statement that an item of the timeline belongs to, or TRACE_NONE. */
 uint32_t navigate_statement_of(const struct view *view, struct item item);
 
-/* Opens the waves that the finding is on. Their rows must then be built again. */
-void navigate_expand_finding(struct pane *pane, const struct trace_finding *finding);
 /* `index` counts on through the panes. */
 void navigate_to_finding(struct view *view, int index);
 void navigate_step_finding(struct view *view, int direction);

@@ -223,3 +223,18 @@ void pane_reveal_line(struct pane *pane, uint32_t line)
     if (line < pane->top_line || line - pane->top_line >= pane_source_capacity(pane))
         pane_centre_lines(pane, line, line);
 }
+
+void pane_expand_wave(struct pane *pane, uint32_t wave)
+{
+    pane_hide_group(pane, wave, false);
+    pane->waves[wave].is_expanded = true;
+}
+
+void pane_expand_finding(struct pane *pane, const struct trace_finding *finding)
+{
+    pane->finding = finding;
+    if (trace_has_point(pane->trace, finding->use))
+        pane_expand_wave(pane, trace_find_wave(pane->trace, finding->use.wave));
+    if (trace_has_point(pane->trace, finding->cause))
+        pane_expand_wave(pane, trace_find_wave(pane->trace, finding->cause.wave));
+}

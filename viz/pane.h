@@ -83,3 +83,6 @@ void pane_reveal_line(struct pane *pane, uint32_t line);
 /* Both lines if they fit, and `line` in any case. */
 void pane_centre_lines(struct pane *pane, uint32_t line, uint32_t other);
 uint32_t pane_source_capacity(const struct pane *pane);
+void pane_expand_wave(struct pane *pane, uint32_t wave);
+/* Opens the waves that the finding is on. Their rows must then be built again. */
+void pane_expand_finding(struct pane *pane, const struct trace_finding *finding);

@@ -1,12 +1,9 @@
 #include "viz/view.h"
 
-#include "viz/navigate.h"
 #include "viz/words.h"
 
 /* The fewest units of the axis that are shown. */
 enum { NARROWEST = 4 };
-/* Points to a unit at which a trace opens, unless the whole of it fits at the second. */
-static const double OPENING_ZOOM = 2, LEAST_OPENING_ZOOM = 1.3;
 /* With no more waves than this, each is expanded at first. */
 enum { FEW_WAVES = 2 };
 /* Of the plot's width: how far a point outside is taken to be at most, and the margin around a whole trace.
@@ -40,7 +37,7 @@ static void expand_at_first(struct pane *pane, bool all)
     for (unsigned wave = 0; wave < trace->waves->len; wave++)
         pane->waves[wave].is_expanded = all;
     if (trace->findings->len && trace_has_point(trace, TRACE_AT(trace->findings, finding, 0)->use)) {
-        navigate_expand_finding(pane, TRACE_AT(trace->findings, finding, 0));
+        pane_expand_finding(pane, TRACE_AT(trace->findings, finding, 0));
     } else if (trace->waves->len) {
         pane_build_rows(pane);
         pane->waves[pane_row(pane, 0)->wave].is_expanded = true;
@@ -84,40 +81,6 @@ bool view_check_range(const struct view *view, const struct view_settings *setti
                 "--range lies outside the trace, which runs from %s to %s", numeral(start).text,
                 numeral(end).text);
     return false;
-}
-
-/* From the first line that ran, or around the costliest if that would be off the page. */
-static void open_source(struct pane *pane)
-{
-    const struct summary *summary = pane->summary;
-    uint32_t first = 0;
-    while (first < summary->line_count && !summary->lines[first].issues)
-        first++;
-    pane->top_line = 0;
-    pane_scroll_source(pane, (int64_t)first - 2);
-    if (summary->costly_lines->len)
-        pane_reveal_line(pane, g_array_index(summary->costly_lines, uint32_t, 0));
-}
-
-void view_open(struct view *view, const struct view_settings *settings)
-{
-    for (unsigned i = 0; i < view->pane_count; i++) {
-        view->panes[i].scroll = 0;
-        open_source(&view->panes[i]);
-    }
-    double length = axis_position(&view->axis, view->axis.end);
-    if (length * LEAST_OPENING_ZOOM > view->frame.plot.width)
-        view_show_positions(view, -view->frame.plot.width / OPENING_ZOOM, 0);
-    struct item weak = view_weak_step(view);
-    if (view_finding_count(view)) {
-        navigate_to_finding(view, 0);
-    } else if (weak.kind != ITEM_NONE) {
-        navigate_select(view, weak);
-        pane_reveal_wave(&view->panes[weak.pane], weak.wave);
-    }
-    if (settings->start || settings->end)
-        view_show_times(view, (double)settings->start,
-                        (double)(settings->end ? settings->end : TRACE_FOREVER));
 }
 
 void view_freeze(struct view *view)

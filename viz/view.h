@@ -53,14 +53,13 @@ struct view {
     struct point drag_origin;
 };
 
-/* The traces must outlive the view. Follow with view_resize and view_open, unless only the axis is wanted. */
+/* The traces must outlive the view. Follow with view_resize and navigate_open, unless only the axis is
+ * wanted. */
 void view_init(struct view *view, struct trace *const *traces, unsigned count,
                const struct view_settings *settings);
 void view_clear(struct view *view);
 /* False, with an error, if the range in the settings misses the traces. */
 bool view_check_range(const struct view *view, const struct view_settings *settings, GError **error);
-/* Goes to what is most worth seeing, or to the range in the settings. */
-void view_open(struct view *view, const struct view_settings *settings);
 
 /* For a view that will not move: keeps only the rows that have something in it. */
 void view_freeze(struct view *view);

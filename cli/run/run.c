@@ -3,7 +3,7 @@
 #include "cli/reporter.h"
 #include "cli/run/argument_spec.h"
 #include "cli/run/launch_options.h"
-#include "cli/view/trace_options.h"
+#include "cli/trace_options.h"
 #include "sim/run/report.h"
 
 struct run_options {

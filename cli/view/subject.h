@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/run/launch_options.h"
-#include "cli/view/trace_options.h"
+#include "cli/trace_options.h"
 
 /* A zeroed subject is an empty one. */
 struct subject {

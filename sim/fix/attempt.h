@@ -2,8 +2,8 @@
 #pragma once
 
 #include "sim/fix/edits.h"
-#include "sim/fix/fix.h"
 #include "sim/fix/plan.h"
+#include "sim/fix/request.h"
 
 struct attempt {
     struct edits edits;

@@ -127,8 +127,8 @@ static void plan_full_waits(struct plan *plan)
         repair.statement = i;
         /* As if it waited for the instruction just before, so that it is not moved out of a clause. */
         repair.cause = i - 1;
-        if (opcode->action != ACTION_WAIT && opcode->unit != UNIT_NONE &&
-            !g_str_equal(opcode->name, "s_code_end") && !g_str_equal(opcode->name, "s_delay_alu"))
+        if (opcode->action != ACTION_WAIT && opcode->unit != UNIT_NONE && opcode->stem != STEM_CODE_END &&
+            opcode->stem != STEM_DELAY_ALU)
             plan_add(plan, &repair, true);
     }
 }

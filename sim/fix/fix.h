@@ -1,17 +1,8 @@
 /* Inserts the waits that assembly lacks, and leaves every other byte alone. */
 #pragma once
 
-#include "isa/input.h"
 #include "sim/check/verdicts.h"
-
-struct fix_request {
-    const char *path;
-    GBytes *bytes; /* The file as it is stored. */
-    const struct input_options *input;
-    const struct policy *policy; /* What it allows is not mended. */
-    bool precise_memory;
-    bool force_zero; /* A full wait before every instruction. */
-};
+#include "sim/fix/request.h"
 
 struct fix_result {
     GBytes *bytes;                /* In the input's own encoding. */

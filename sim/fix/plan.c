@@ -12,7 +12,7 @@ static void find_clauses(struct plan *plan)
         const struct instruction *instruction = program->statements[i].instruction;
         plan->clause_of[i] = left ? clause : NO_STATEMENT;
         left -= left && instruction->size;
-        if (instruction->opcode->unit == UNIT_CONTROL && g_str_equal(instruction->opcode->name, "s_clause")) {
+        if (instruction->opcode->stem == STEM_CLAUSE) {
             clause = i;
             left = (instruction->operands[0].integer & CLAUSE_LENGTH_MASK) + 1;
         }

@@ -44,14 +44,20 @@ static struct span code_of(const struct plan *plan, uint32_t statement)
     return span_trim(span_between(start, end));
 }
 
+static bool start_with_one_word(struct span a, struct span b)
+{
+    size_t length = cursor_name(&(struct cursor){a.start, span_end(a), NULL}).length;
+    return length == cursor_name(&(struct cursor){b.start, span_end(b), NULL}).length &&
+           g_ascii_strncasecmp(a.start, b.start, length) == 0;
+}
+
 /* Whether the line spells this one instruction out itself. */
 static bool is_rewritable(const struct plan *plan, uint32_t statement)
 {
     if (!plan->is_editable_before[statement] || !plan->is_editable_after[statement])
         return false;
-    struct span code = code_of(plan, statement);
-    return plan->program->expanded ? span_starts_with(code, instruction_at(plan, statement)->opcode->name)
-                                   : span_equal(code, instruction_text(instruction_at(plan, statement)));
+    struct span code = code_of(plan, statement), text = instruction_text(instruction_at(plan, statement));
+    return plan->program->expanded ? start_with_one_word(code, text) : span_equal(code, text);
 }
 
 /* The digits, with any sign and radix, that end the statement's code. */
@@ -100,7 +106,7 @@ static unsigned neighbouring_waits(const struct plan *plan, uint32_t statement, 
         const struct opcode *opcode = instruction_at(plan, next)->opcode;
         if (opcode->action == ACTION_WAIT)
             waits[count++] = next;
-        else if (after || !g_str_equal(opcode->name, "s_delay_alu"))
+        else if (after || opcode->stem != STEM_DELAY_ALU)
             break;
         i = next;
     }

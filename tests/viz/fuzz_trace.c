@@ -2,6 +2,7 @@
 #include "tests/support/fuzz.h"
 #include "traces/timeline/chrome.h"
 #include "viz/input.h"
+#include "viz/navigate.h"
 #include "viz/paint/paint.h"
 #include "viz/terminal.h"
 
@@ -19,7 +20,7 @@ static void show(struct trace *trace)
     terminal_write(&view, TERMINAL_MIN_COLUMNS, true, text);
     view.metrics = (struct metrics){advance_of, NULL};
     view_resize(&view, 800, 600);
-    view_open(&view, &settings);
+    navigate_open(&view, &settings);
     struct scene scene;
     scene_init(&scene, view.metrics);
     for (const char *key = "nle0"; *key; key++) {

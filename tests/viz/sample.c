@@ -1,6 +1,7 @@
 #include "tests/viz/sample.h"
 
 #include "tests/support/unit.h"
+#include "viz/navigate.h"
 
 static const char PROGRAM[] = "sample:\n"
                               "  s_load_b128 s[4:7], s[0:1], 0x0\n"
@@ -158,5 +159,5 @@ void sample_view(struct view *view, struct trace *const *traces, unsigned count,
     view->metrics = sample_metrics();
     view->is_interactive = true;
     view_resize(view, width, height);
-    view_open(view, &settings);
+    navigate_open(view, &settings);
 }

@@ -1,3 +1,5 @@
+#include "traces/timeline/recorder.h"
+
 #include "traces/timeline/recorder_private.h"
 #include "traces/timeline/settle.h"
 

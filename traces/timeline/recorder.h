@@ -14,20 +14,8 @@
  * scopes and barriers from the instructions, and the source text, or a listing where there is none. */
 #pragma once
 
+#include "traces/timeline/selection.h"
 #include "traces/timeline/trace.h"
-
-enum { TRACE_DEFAULT_WAVES = 32, TRACE_DEFAULT_EVENTS = 1000000, TRACE_MAX_WAVE_RANGES = 32 };
-
-/* What to record. A zeroed selection is the default one: the first TRACE_DEFAULT_WAVES waves, from the start
- * until there are TRACE_DEFAULT_EVENTS events. */
-struct trace_selection {
-    struct {
-        uint32_t first, last;
-    } waves[TRACE_MAX_WAVE_RANGES];
-    unsigned range_count;
-    uint64_t start, end; /* An `end` of 0 is the end of the run. */
-    uint64_t event_limit;
-};
 
 struct recorder;
 struct track;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "traces/timeline/code.h"
-#include "traces/timeline/recorder.h"
+#include "traces/timeline/selection.h"
 
 struct track {
     struct recorder *recorder;

@@ -1,4 +1,5 @@
 /* Joins an engine's findings to the moments at which they were met. */
+#include "traces/timeline/recorder.h"
 #include "traces/timeline/recorder_private.h"
 
 /* A second recording holds the aligned block of waves around each end of a violation, from this long before.

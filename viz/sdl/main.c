@@ -2,6 +2,7 @@
  */
 #include "traces/finding_text.h"
 #include "traces/timeline/chrome.h"
+#include "viz/navigate.h"
 #include "viz/paint/paint.h"
 #include "viz/sdl/canvas.h"
 #include "viz/sdl/window.h"
@@ -60,12 +61,12 @@ static bool draw_png(struct view *view, const struct viewer_request *request, GE
     view->metrics = glyphs_metrics(canvas.glyphs);
     view_resize(view, (float)(request->size.width ? request->size.width : DEFAULT_WIDTH),
                 (float)(request->size.height ? request->size.height : TALLEST_PNG));
-    view_open(view, &request->settings);
+    navigate_open(view, &request->settings);
     view_freeze(view);
     if (!request->size.height)
         fit_height(view, request->settings.expand_all || view->panes[0].trace->unit == TRACE_STEPS);
     /* Again, as what is in sight depends on the height. */
-    view_open(view, &request->settings);
+    navigate_open(view, &request->settings);
     struct scene scene;
     scene_init(&scene, view->metrics);
     paint_view(view, &scene);

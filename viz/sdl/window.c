@@ -2,6 +2,7 @@
 
 #include "viz/describe.h"
 #include "viz/input.h"
+#include "viz/navigate.h"
 #include "viz/paint/paint.h"
 #include "viz/sdl/canvas.h"
 
@@ -190,7 +191,7 @@ bool window_run(struct view *view, const struct view_settings *settings, struct 
     scene_init(&window.scene, (struct metrics){0});
     bool is_well = open_window(&window, size, error) && fit_window(&window, error);
     if (is_well) {
-        view_open(view, settings);
+        navigate_open(view, settings);
         is_well = run_events(&window, error);
     }
     scene_clear(&window.scene);

@@ -1,4 +1,4 @@
-#include "cli/view/trace_options.h"
+#include "cli/trace_options.h"
 
 #include "cli/cli.h"
 #include "traces/timeline/chrome.h"
