@@ -5,29 +5,12 @@
 #include "sim/check/flow/values.h"
 
 /* A state is kept wherever paths join, and takes about 8 KiB. */
-enum { LARGEST_WORKGROUP = 1024, MOST_BLOCKS = 30000, STRIDE_64 = 64 };
+enum { LARGEST_WORKGROUP = 1024, MOST_BLOCKS = 30000 };
 
 struct address_pass {
     struct inspection *inspection;
     GHashTable *accesses;
 };
-
-/* Bytes for each lane and address, from the type in the name. */
-static unsigned access_size(const char *name)
-{
-    static const struct {
-        const char *type;
-        unsigned size;
-    } other_types[] = {{"dwordx4", 16}, {"dwordx3", 12}, {"dword", 4}, {"_pk_", 4}};
-    for (size_t i = 0; i < G_N_ELEMENTS(other_types); i++)
-        if (strstr(name, other_types[i].type))
-            return other_types[i].size;
-    unsigned bits = 0;
-    for (const char *at = name; (at = strchr(at + 1, '_'));)
-        if (at[1] && strchr("buif", at[1]) && g_ascii_isdigit(at[2]))
-            bits = MAX(bits, g_ascii_strtoull(at + 2, NULL, 10));
-    return bits ? bits / 8 : 4;
-}
 
 static struct value_range offset_by(struct value_range address, uint32_t offset)
 {
@@ -38,7 +21,7 @@ static struct value_range offset_by(struct value_range address, uint32_t offset)
 static struct lds_access lane_slots(const struct address_pass *pass, const struct values *values,
                                     const struct instruction *instruction)
 {
-    unsigned size = MAX(access_size(instruction->opcode->name), 4), slot = size == 12 ? 16 : size;
+    unsigned size = MAX(instruction->opcode->access.size, 4), slot = size == 12 ? 16 : size;
     struct value_range lanes =
         range_multiply(range_of_ids(pass->inspection->rules.wave64 ? 63 : 31), range_constant(slot));
     struct value_range address = offset_by(range_add(values->scalars.of[REG_M0], lanes),
@@ -49,20 +32,20 @@ static struct lds_access lane_slots(const struct address_pass *pass, const struc
 static struct lds_access access_of(const struct address_pass *pass, const struct values *values,
                                    const struct instruction *instruction, enum operation_kind operation)
 {
-    const char *name = instruction->opcode->name;
-    enum action action = instruction->opcode->action;
+    const struct opcode *opcode = instruction->opcode;
+    enum action action = opcode->action;
     bool is_async = action == ACTION_ASYNC_TO_LDS || action == ACTION_ASYNC_FROM_LDS;
-    if (strstr(name, "_addtid") || (operation == OPERATION_COPY_TO_LDS && !is_async))
+    if ((opcode->traits & OPCODE_ADDS_LANE) || (operation == OPERATION_COPY_TO_LDS && !is_async))
         return lane_slots(pass, values, instruction);
     unsigned index = action == ACTION_ASYNC_FROM_LDS || instruction->has_result;
-    if (instruction->opcode->unit == UNIT_TENSOR || index >= instruction->explicit_count ||
-        strstr(name, "_bvh") || strstr(name, "_src2"))
+    if (opcode->unit == UNIT_TENSOR || index >= instruction->explicit_count || !opcode->access.size ||
+        opcode->operation == STEM_BVH_STACK || (opcode->traits & OPCODE_SOURCE_IN_LDS))
         return (struct lds_access){{range_unknown(), range_unknown()}};
 
     struct value_range base = values_read(values, instruction, &instruction->operands[index]);
-    struct lds_access access = {.size = access_size(name)};
-    if (strstr(name, "2addr") || strstr(name, "read2") || strstr(name, "write2") || strstr(name, "xchg2")) {
-        unsigned stride = access.size * (strstr(name, "stride64") || strstr(name, "st64") ? STRIDE_64 : 1);
+    struct lds_access access = {.size = opcode->access.size};
+    if (opcode->access.count == 2) {
+        unsigned stride = opcode->access.stride;
         access.addresses[0] =
             offset_by(base, stride * instruction_modifier(instruction, MODIFIER_OFFSET0, 0));
         access.addresses[1] =
