@@ -18,11 +18,11 @@ struct descriptor descriptor_default(void)
     return descriptor;
 }
 
-static unsigned vgpr_granule(const struct target *target, bool wave32)
+unsigned descriptor_vgpr_granule(const struct target *target, bool wave32)
 {
     if (target->family == FAMILY_GFX125X)
         return 16;
-    return (target->features & TARGET_GFX90A) || wave32 ? 8 : 4;
+    return (target->features & TARGET_GFX90A) || (wave32 && target->family != FAMILY_GFX9) ? 8 : 4;
 }
 
 struct descriptor descriptor_decode(const struct target *target, const uint8_t bytes[DESCRIPTOR_SIZE])
@@ -34,12 +34,16 @@ struct descriptor descriptor_decode(const struct target *target, const uint8_t b
         descriptor.field[i] =
             (GUINT32_FROM_LE(word) >> fields[i].shift) & ((UINT64_C(1) << fields[i].bits) - 1);
     }
+    descriptor.field[DESCRIPTOR_ACCUM_OFFSET] = (descriptor.field[DESCRIPTOR_ACCUM_OFFSET] + 1) * 4;
+    descriptor.field[DESCRIPTOR_SGPRS] = (descriptor.field[DESCRIPTOR_SGPRS] + 1) * 8 - GFX9_EXTRA_SGPRS;
     if (!(target->features & TARGET_GFX90A))
-        descriptor.field[DESCRIPTOR_TG_SPLIT] = 0;
+        descriptor.field[DESCRIPTOR_TG_SPLIT] = descriptor.field[DESCRIPTOR_ACCUM_OFFSET] = 0;
+    if (target->family == FAMILY_GFX9 || target_is_gfx12(target))
+        descriptor.field[DESCRIPTOR_SHARED_VGPRS] = 0;
     if (target->family == FAMILY_GFX125X)
         descriptor.field[DESCRIPTOR_WAVE32] = 1;
-    descriptor.field[DESCRIPTOR_VGPRS] =
-        (descriptor.field[DESCRIPTOR_VGPRS] + 1) * vgpr_granule(target, descriptor.field[DESCRIPTOR_WAVE32]);
+    descriptor.field[DESCRIPTOR_VGPRS] = (descriptor.field[DESCRIPTOR_VGPRS] + 1) *
+                                         descriptor_vgpr_granule(target, descriptor.field[DESCRIPTOR_WAVE32]);
     return descriptor;
 }
 

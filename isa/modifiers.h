@@ -49,8 +49,8 @@
     X(ABID, "abid", NUMBER)                                                                   \
     X(BLGP, "blgp", NUMBER)                                                                   \
     X(NEG, "neg", BITS)                                                                       \
-    X(MATRIX_A_FMT, "matrix_a_fmt", IGNORED)                                                  \
-    X(MATRIX_B_FMT, "matrix_b_fmt", IGNORED)                                                  \
+    X(MATRIX_A_FMT, "matrix_a_fmt", NAME) /* enum matrix_format */                            \
+    X(MATRIX_B_FMT, "matrix_b_fmt", NAME)                                                     \
     X(MATRIX_A_SCALE, "matrix_a_scale", IGNORED)                                              \
     X(MATRIX_B_SCALE, "matrix_b_scale", IGNORED)                                              \
     X(MATRIX_A_SCALE_FMT, "matrix_a_scale_fmt", IGNORED)                                      \
@@ -77,7 +77,7 @@
     X(BANK_MASK, "bank_mask", NUMBER)                                                         \
     X(BOUND_CTRL, "bound_ctrl", NUMBER) /* Both :0 and :1 set the bit. */                     \
     X(FI, "fi", NUMBER)                                                                       \
-    X(DST_SEL, "dst_sel", IGNORED)                                                            \
+    X(DST_SEL, "dst_sel", NAME)       /* Bytes 0 to 3, two words, and SELECT_DWORD. */        \
     X(DST_UNUSED, "dst_unused", NAME) /* 2 is UNUSED_PRESERVE. */                             \
     X(SRC0_SEL, "src0_sel", IGNORED)                                                          \
     X(SRC1_SEL, "src1_sel", IGNORED)                                                          \
@@ -96,6 +96,10 @@ enum modifier_id {
 #undef X
         MODIFIER_COUNT
 };
+
+enum { SELECT_DWORD = 6 };
+/* What an f8f6f4 matrix holds. An MFMA gives it in cbsz for A, and in blgp for B. */
+enum matrix_format { MATRIX_FP8, MATRIX_BF8, MATRIX_FP6, MATRIX_BF6, MATRIX_FP4 };
 
 enum scope { SCOPE_CU, SCOPE_SE, SCOPE_DEV, SCOPE_SYS };
 

@@ -73,6 +73,7 @@ struct program {
     const char *path;   /* The file as the user named it. */
     const char *member; /* Which of a container's code objects this is; NULL outside a container. */
     const struct target *target;
+    enum xnack xnack;
     bool target_assumed; /* Neither the file nor the user named it. */
     bool is_editable;    /* Its first source is assembly, as opposed to a listing. */
     bool expanded;       /* It came through LLVM's assembler, so one line may hold many statements. */

@@ -19,7 +19,7 @@ const struct target targets[] = {
     {"gfx90a", FAMILY_GFX9, CDNA2, 0x3f},
     {"gfx90c", FAMILY_GFX9, 0, 0x32},
     {"gfx942", FAMILY_GFX9, CDNA3, 0x4c},
-    {"gfx950", FAMILY_GFX9, CDNA3, 0x4f},
+    {"gfx950", FAMILY_GFX9, CDNA3 | TARGET_GFX950, 0x4f},
     {"gfx9-generic", FAMILY_GFX9, 0, 0x51},
     {"gfx9-4-generic", FAMILY_GFX9, CDNA3, 0x5f},
     {"gfx1010", FAMILY_GFX10_1, 0, 0x33},
@@ -48,7 +48,7 @@ const struct target targets[] = {
     {"gfx1201", FAMILY_GFX120X, 0, 0x4e},
     {"gfx12-generic", FAMILY_GFX120X, 0, 0x59},
     {"gfx1250", FAMILY_GFX125X, TARGET_SRAM_ECC, 0x49},
-    {"gfx1251", FAMILY_GFX125X, TARGET_SRAM_ECC, 0x5a},
+    {"gfx1251", FAMILY_GFX125X, TARGET_SRAM_ECC | TARGET_SLOW_WMMA, 0x5a},
 };
 
 const unsigned target_count = G_N_ELEMENTS(targets);
@@ -82,6 +82,13 @@ const struct target *target_find(struct span name)
         if (span_is(processor, targets[i].name))
             return &targets[i];
     return NULL;
+}
+
+enum xnack target_xnack(struct span name)
+{
+    if (g_strstr_len(name.start, (gssize)name.length, "xnack-"))
+        return XNACK_OFF;
+    return g_strstr_len(name.start, (gssize)name.length, "xnack") ? XNACK_ON : XNACK_ANY;
 }
 
 const struct target *target_by_elf_machine(unsigned machine)

@@ -23,6 +23,8 @@ enum target_feature {
     TARGET_SRAM_ECC = 1 << 3,         /* May run with SRAM ECC, where a d16 load writes both halves. */
     TARGET_POINT_SAMPLE = 1 << 4,     /* A point sample may overtake other samples. */
     TARGET_TRANS_USE_HAZARD = 1 << 5, /* A transcendental's result is not interlocked. */
+    TARGET_GFX950 = 1 << 6,           /* Faster MFMAs, with longer waits after them. */
+    TARGET_SLOW_WMMA = 1 << 7,        /* gfx1251's WMMAs take two to four times as long as gfx1250's. */
 };
 
 struct target {
@@ -39,6 +41,10 @@ extern const unsigned target_count;
 const struct target *target_find(struct span name);
 const struct target *target_by_elf_machine(unsigned machine);
 const struct target *target_default(void);
+/* Whether code is built to have its memory instructions replayed after a page fault. */
+enum xnack { XNACK_UNSTATED, XNACK_ANY, XNACK_OFF, XNACK_ON };
+/* What a name such as "gfx90a:xnack+" says of that. */
+enum xnack target_xnack(struct span name);
 /* Why `name` was not found, with a suggestion. The caller frees it. */
 char *target_complaint(struct span name);
 

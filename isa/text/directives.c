@@ -124,6 +124,7 @@ static bool read_target(struct reader *reader, struct cursor *cursor, G_GNUC_UNU
     }
     if (target != reader->program->target)
         return cursor_fail(cursor, name, "this file is already for %s", reader->program->target->name);
+    reader->program->xnack = target_xnack(name);
     return ignore(reader, cursor, 0);
 }
 

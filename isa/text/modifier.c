@@ -34,6 +34,16 @@ static const struct named_number hints[] = {
 
 static const struct named_number unused_bits[] = {{"PAD", 0}, {"SEXT", 1}, {"PRESERVE", 2}, {0}};
 
+static const struct named_number selections[] = {
+    {"BYTE_0", 0}, {"BYTE_1", 1}, {"BYTE_2", 2},           {"BYTE_3", 3},
+    {"WORD_0", 4}, {"WORD_1", 5}, {"DWORD", SELECT_DWORD}, {0},
+};
+
+static const struct named_number matrix_formats[] = {
+    {"FP8", MATRIX_FP8}, {"BF8", MATRIX_BF8}, {"FP6", MATRIX_FP6},
+    {"BF6", MATRIX_BF6}, {"FP4", MATRIX_FP4}, {0},
+};
+
 const char *scope_name(enum scope scope)
 {
     return scopes[scope].name;
@@ -94,9 +104,13 @@ static bool parse_value(struct cursor *cursor, struct symbols *symbols, enum mod
         return named_number_parse(cursor, hints, "TH_", "a temporal hint", value);
     if (id == MODIFIER_DST_UNUSED)
         return named_number_parse(cursor, unused_bits, "UNUSED_", "a value of dst_unused", value);
+    if (id == MODIFIER_DST_SEL)
+        return named_number_parse(cursor, selections, "", "a value of dst_sel", value);
+    if ((id == MODIFIER_MATRIX_A_FMT || id == MODIFIER_MATRIX_B_FMT) && g_ascii_isalpha(cursor_peek(cursor)))
+        return named_number_parse(cursor, matrix_formats, "MATRIX_FMT_", "a matrix format", value);
     if (modifiers[id].syntax == IGNORED)
         return skip_value(cursor);
-    if (modifiers[id].syntax != NUMBER)
+    if (modifiers[id].syntax <= TRIPLES)
         return parse_list(cursor, symbols, modifiers[id].syntax, value);
     if (id == MODIFIER_OFFSET && (cursor_peek(cursor) | ' ') == 's' &&
         span_is(cursor_upcoming(cursor), "swizzle"))

@@ -11,11 +11,11 @@ static const struct {
     {"private_base", SOURCE_PRIVATE_BASE},
     {"private_limit", SOURCE_PRIVATE_LIMIT},
     {"pops_exiting_wave_id", SOURCE_OTHER},
-    {"flat_scratch_base_lo", SOURCE_OTHER},
-    {"flat_scratch_base_hi", SOURCE_OTHER},
-    {"lds_direct", SOURCE_OTHER},
-    {"vccz", SOURCE_OTHER},
-    {"execz", SOURCE_OTHER},
+    {"flat_scratch_base_lo", SOURCE_SCRATCH_BASE_LO},
+    {"flat_scratch_base_hi", SOURCE_SCRATCH_BASE_HI},
+    {"lds_direct", SOURCE_LDS_DIRECT},
+    {"vccz", SOURCE_VCCZ},
+    {"execz", SOURCE_EXECZ},
 };
 
 static unsigned registers_in(const struct target *target, const struct register_file *file)

@@ -33,7 +33,7 @@ static bool aperture_bits(enum special_source source, uint64_t *bits)
     bool shared = source == SOURCE_SHARED_BASE || source == SOURCE_SHARED_LIMIT;
     bool limit = source == SOURCE_SHARED_LIMIT || source == SOURCE_PRIVATE_LIMIT;
     *bits = (uint64_t)(shared ? SHARED_APERTURE : PRIVATE_APERTURE) << 32 | (limit ? UINT32_MAX : 0);
-    return source != SOURCE_OTHER;
+    return source <= SOURCE_PRIVATE_LIMIT;
 }
 
 static struct place place_of_kind(enum place_kind kind, unsigned reg, enum type type)
