@@ -53,6 +53,15 @@ bool span_next_line(struct span *rest, struct span *line)
     return true;
 }
 
+struct span span_line_around(struct span text, const char *at)
+{
+    while (at > text.start && at[-1] != '\n' && at[-1] != '\r')
+        at--;
+    struct span rest = span_between(at, span_end(text)), line = {at, 0};
+    span_next_line(&rest, &line);
+    return line;
+}
+
 static GBytes *fail_with(GError **error, int code)
 {
     g_set_error_literal(error, G_FILE_ERROR, g_file_error_from_errno(code), g_strerror(code));

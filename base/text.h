@@ -80,6 +80,15 @@ bool span_number(struct span span, uint64_t most, uint64_t *number);
 /* Takes the next line, without its LF, CRLF or CR, off the front of `rest`. False at the end. */
 bool span_next_line(struct span *rest, struct span *line);
 
+/* The line of `text` that `at` points into, without its ending. */
+struct span span_line_around(struct span text, const char *at);
+
+/* Where `word` first occurs, in exactly that case; or NULL. */
+static inline const char *span_find(struct span text, const char *word)
+{
+    return memmem(text.start, text.length, word, strlen(word));
+}
+
 /* The bytes of a file, or of standard input for "-". NULL with `error` set if it cannot be read. */
 GBytes *file_read(const char *path, GError **error);
 

@@ -2,22 +2,9 @@
  * Different files may be read on different threads. */
 #pragma once
 
-#include "base/problem.h"
-#include "isa/object/disassembly_cache.h"
-#include "isa/program.h"
+#include "isa/llvm/disassembly_cache.h"
+#include "isa/reading.h"
 #include "isa/text/reader.h"
-
-/* Zeroed options are the defaults. */
-struct input_options {
-    /* For input that names none; NULL means the default. It also selects among a container's code objects. */
-    const struct target *target;
-    const char *const *include_folders; /* Ends with NULL; may be NULL. */
-    const struct definition *definitions;
-    unsigned definition_count;
-    const char *llvm;                /* LLVM's folder or library; NULL to search for one. */
-    bool wave64;                     /* For code that has no descriptor to say. */
-    struct disassembly_cache *cache; /* To share between inputs; may be NULL. */
-};
 
 /* Takes ownership of the program. Returns false to stop the reading. */
 typedef bool (*program_visitor)(struct program *program, void *context);

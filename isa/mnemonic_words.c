@@ -6,7 +6,7 @@
 
 enum { BLOCK_BYTES = 128, STRIDE_64 = 64 };
 
-struct reading {
+struct word_reader {
     struct opcode *opcode;
     size_t stem_length;
     enum stem exec_update;
@@ -39,12 +39,12 @@ static enum stem stem_spelt(struct span spelling)
     return STEM_OTHER;
 }
 
-static void add_type(struct reading *reading, enum type type, unsigned bits)
+static void add_type(struct word_reader *reader, enum type type, unsigned bits)
 {
-    struct opcode *opcode = reading->opcode;
+    struct opcode *opcode = reader->opcode;
     if (opcode->type_count < MAX_OPCODE_TYPES)
         opcode->types[opcode->type_count++] = type;
-    reading->widest_bits = MAX(reading->widest_bits, bits);
+    reader->widest_bits = MAX(reader->widest_bits, bits);
 }
 
 /* The longest type that `word` starts with. Returns the length of its name, or 0. */
@@ -81,7 +81,7 @@ static size_t type_at(struct span word, enum type *type, unsigned *bits)
     return longest;
 }
 
-static bool take_type(struct reading *reading, struct span word)
+static bool take_type(struct word_reader *reader, struct span word)
 {
     enum type type = NO_TYPE;
     unsigned bits = 0;
@@ -89,15 +89,15 @@ static bool take_type(struct reading *reading, struct span word)
     /* v_wmma_bf16f32 names its result and then its addend. */
     if (!length || (length != word.length && !span_is(word, "bf16f32")))
         return false;
-    add_type(reading, type, bits);
+    add_type(reader, type, bits);
     return true;
 }
 
 /* "16x16x4", which before gfx942 runs on into a type; and "4b", the number of blocks. */
-static bool take_shape(struct reading *reading, struct span word)
+static bool take_shape(struct word_reader *reader, struct span word)
 {
-    struct matrix_shape *shape = &reading->opcode->matrix;
-    if (reading->opcode->action != ACTION_MATRIX || !g_ascii_isdigit(word.start[0]))
+    struct matrix_shape *shape = &reader->opcode->matrix;
+    if (reader->opcode->action != ACTION_MATRIX || !g_ascii_isdigit(word.start[0]))
         return false;
     char *at;
     unsigned first = strtoul(word.start, &at, 10);
@@ -105,24 +105,24 @@ static bool take_shape(struct reading *reading, struct span word)
         shape->m = first;
         shape->n = strtoul(at + 1, &at, 10);
         shape->k = strtoul(at + 1, &at, 10);
-        take_type(reading, span_between(at, span_end(word)));
+        take_type(reader, span_between(at, span_end(word)));
     }
     return true;
 }
 
-static bool take_relation(struct reading *reading, struct span word)
+static bool take_relation(struct word_reader *reader, struct span word)
 {
     /* In the order of their values. */
     int relation = position_in("f lt eq le gt lg ge o u nge nlg ngt nle neq nlt tru", word);
     if (span_is(word, "ne") || span_is(word, "t"))
         relation = RELATION_LESS | RELATION_GREATER | (word.length == 1 ? RELATION_EQUAL : 0);
-    if (relation < 0 || position_in("cmp cmpk cmpx", span_of(reading->opcode->spelling)) < 0)
+    if (relation < 0 || position_in("cmp cmpk cmpx", span_of(reader->opcode->spelling)) < 0)
         return false;
-    reading->opcode->relation = relation;
+    reader->opcode->relation = relation;
     return true;
 }
 
-static bool take_variant(struct reading *reading, struct span word)
+static bool take_variant(struct word_reader *reader, struct span word)
 {
     static const struct {
         const char *words;
@@ -137,82 +137,82 @@ static bool take_variant(struct reading *reading, struct span word)
     };
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
         if (position_in(variants[i].words, word) >= 0) {
-            reading->opcode->traits |= variants[i].trait;
+            reader->opcode->traits |= variants[i].trait;
             return true;
         }
     }
-    if (span_is(word, "pk") && !reading->stem_length) {
-        reading->opcode->traits |= OPCODE_PACKED;
+    if (span_is(word, "pk") && !reader->stem_length) {
+        reader->opcode->traits |= OPCODE_PACKED;
         return true;
     }
     if (span_is(word, "x2"))
-        return reading->is_doubled = true;
+        return reader->is_doubled = true;
     int update = position_in("saveexec wrexec", word);
     if (update >= 0)
-        reading->exec_update = update ? STEM_WREXEC : STEM_SAVEEXEC;
+        reader->exec_update = update ? STEM_WREXEC : STEM_SAVEEXEC;
     return update >= 0;
 }
 
 /* Notes what older spellings pack into the stem's own word, and returns the rest of that. */
-static struct span take_affixes(struct reading *reading, struct span word)
+static struct span take_affixes(struct word_reader *reader, struct span word)
 {
     if (position_in("2addr read2 write2 wrxchg2", word) >= 0)
-        reading->stride = 1;
+        reader->stride = 1;
     else if (position_in("stride64 read2st64 write2st64 wrxchg2st64", word) >= 0)
-        reading->stride = STRIDE_64;
-    if (reading->stride)
+        reader->stride = STRIDE_64;
+    if (reader->stride)
         return (struct span){word.start, span_starts_with(word, "stride") ? 0 : strcspn(word.start, "2")};
     if (position_in("smin smax umin umax fmin fmax fcmpswap", word) < 0)
         return word;
-    add_type(reading, word.start[0] == 's' ? I32 : word.start[0] == 'f' ? F32 : U32, 32);
+    add_type(reader, word.start[0] == 's' ? I32 : word.start[0] == 'f' ? F32 : U32, 32);
     return span_between(word.start + 1, span_end(word));
 }
 
-static void take_word(struct reading *reading, struct span word)
+static void take_word(struct word_reader *reader, struct span word)
 {
-    if (take_type(reading, word) || take_shape(reading, word) || take_relation(reading, word) ||
-        take_variant(reading, word))
+    if (take_type(reader, word) || take_shape(reader, word) || take_relation(reader, word) ||
+        take_variant(reader, word))
         return;
-    if (reading->opcode->unit >= UNIT_SMEM)
-        word = take_affixes(reading, word);
-    g_assert(reading->stem_length + 1 + word.length < sizeof reading->opcode->spelling);
-    if (!reading->stem_length)
-        reading->opcode->prefix_length = word.start - reading->opcode->name;
+    if (reader->opcode->unit >= UNIT_SMEM)
+        word = take_affixes(reader, word);
+    g_assert(reader->stem_length + 1 + word.length < sizeof reader->opcode->spelling);
+    if (!reader->stem_length)
+        reader->opcode->prefix_length = word.start - reader->opcode->name;
     else if (word.length)
-        reading->opcode->spelling[reading->stem_length++] = '_';
-    memcpy(reading->opcode->spelling + reading->stem_length, word.start, word.length);
-    reading->stem_length += word.length;
+        reader->opcode->spelling[reader->stem_length++] = '_';
+    memcpy(reader->opcode->spelling + reader->stem_length, word.start, word.length);
+    reader->stem_length += word.length;
 }
 
-static void settle_access(struct reading *reading)
+static void settle_access(struct word_reader *reader)
 {
-    struct opcode *opcode = reading->opcode;
+    struct opcode *opcode = reader->opcode;
     if (opcode->action == ACTION_ATOMIC && !opcode->type_count)
-        add_type(reading, U32, 32);
-    if (opcode->action == ACTION_ATOMIC && reading->is_doubled) {
+        add_type(reader, U32, 32);
+    if (opcode->action == ACTION_ATOMIC && reader->is_doubled) {
         opcode->types[0] = opcode->types[0] == I32 ? I64 : opcode->types[0] == F32 ? F64 : U64;
-        reading->widest_bits = 64;
+        reader->widest_bits = 64;
     }
     if (opcode->action < ACTION_LOAD || opcode->action > ACTION_ASYNC_ARRIVE || opcode->unit == UNIT_IMAGE)
         return;
-    opcode->access.size = opcode->traits & OPCODE_PACKED ? 4 : reading->widest_bits / 8;
-    opcode->access.count = reading->stride ? 2 : 1;
-    opcode->access.stride = reading->stride * opcode->access.size;
+    opcode->access.size = opcode->traits & OPCODE_PACKED ? 4 : reader->widest_bits / 8;
+    opcode->access.count = reader->stride ? 2 : 1;
+    opcode->access.stride = reader->stride * opcode->access.size;
 }
 
 void mnemonic_read_words(struct opcode *opcode)
 {
-    struct reading reading = {.opcode = opcode};
+    struct word_reader reader = {.opcode = opcode};
     const char *at = opcode->name + (g_str_has_prefix(opcode->name, "v_s_") ? strlen("v_") : 0);
     for (at = strchr(at, '_'); at; at = strchr(at + 1, '_'))
-        take_word(&reading, (struct span){at + 1, strcspn(at + 1, "_")});
-    settle_access(&reading);
+        take_word(&reader, (struct span){at + 1, strcspn(at + 1, "_")});
+    settle_access(&reader);
     opcode->type = opcode->types[0];
     opcode->source_type = opcode->types[MAX(opcode->type_count, 1) - 1];
 
     enum stem stem = stem_spelt(span_of(opcode->spelling));
-    if (opcode->action == ACTION_ATOMIC || reading.exec_update) {
-        opcode->stem = reading.exec_update ? reading.exec_update : STEM_ATOMIC;
+    if (opcode->action == ACTION_ATOMIC || reader.exec_update) {
+        opcode->stem = reader.exec_update ? reader.exec_update : STEM_ATOMIC;
         opcode->operation = stem;
     } else {
         opcode->stem = stem == STEM_MOV && (opcode->traits & OPCODE_PACKED) ? STEM_PACKED_MOV : stem;

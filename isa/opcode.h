@@ -162,8 +162,10 @@ static inline bool action_has_target(enum action action)
     return action >= ACTION_BRANCH && action <= ACTION_CALL;
 }
 
-/* Fills in everything from the name. */
-struct opcode opcode_classify(const char *name);
+static inline bool opcode_is_s_nop(const struct opcode *opcode)
+{
+    return opcode->stem == STEM_NOP && opcode->unit == UNIT_CONTROL;
+}
 
 /* For tables of semantics: whether `key` is the whole name, the prefix and spelling ("v_pk_min"), or the
  * spelling alone ("min"). */

@@ -116,41 +116,28 @@ struct source_line program_source_line(const struct program *program, uint32_t l
     return result;
 }
 
-/* Returns the text after the lines that it took. With `feeds_only`, a carriage return ends no line. */
-static struct span take_lines(struct span text, struct span rest, bool feeds_only, GArray *starts)
-{
-    enum { BATCH = 1024 };
-    uint32_t batch[BATCH], count = 0;
-    for (struct span line; count < BATCH && rest.length; count++) {
-        batch[count] = rest.start - text.start;
-        const char *line_feed = feeds_only ? memchr(rest.start, '\n', rest.length) : NULL;
-        if (line_feed)
-            rest = span_between(line_feed + 1, span_end(rest));
-        else
-            span_next_line(&rest, &line);
-    }
-    g_array_append_vals(starts, batch, count);
-    return rest;
-}
-
-/* Carriage returns are looked for batch by batch, while the text is in the cache. */
+/* Looking for one kind of line ending, not two, saves a twentieth of a whole check. */
 static void index_lines(struct span text, GArray *starts)
 {
-    bool has_returns = false;
-    for (struct span rest = text; rest.length;) {
-        unsigned before = starts->len;
-        struct span after = take_lines(text, rest, !has_returns, starts);
-        if (!has_returns && memchr(rest.start, '\r', after.start - rest.start)) {
-            has_returns = true;
-            g_array_set_size(starts, before);
-        } else {
-            rest = after;
+    enum { BATCH = 1024 };
+    bool has_returns = memchr(text.start, '\r', text.length);
+    for (struct span rest = text, line; rest.length;) {
+        uint32_t batch[BATCH], count = 0;
+        while (count < BATCH && rest.length) {
+            batch[count++] = rest.start - text.start;
+            const char *feed = has_returns ? NULL : memchr(rest.start, '\n', rest.length);
+            if (feed)
+                rest = span_between(feed + 1, span_end(rest));
+            else
+                span_next_line(&rest, &line);
         }
+        g_array_append_vals(starts, batch, count);
     }
 }
 
 uint32_t program_add_source(struct program *program, const char *path, GBytes *text)
 {
+    g_assert(g_bytes_get_size(text) <= SOURCE_SIZE_LIMIT);
     struct source source = {
         .path = arena_string(&program->arena, path, strlen(path)),
         .text = g_bytes_ref(text),
@@ -203,7 +190,7 @@ static void infer_from_code(const struct program *program, struct function *func
     for (uint32_t i = function->first; i < function->end; i++) {
         const struct instruction *instruction = program->statements[i].instruction;
         enum action action = instruction->opcode->action;
-        ends |= action == ACTION_END && !g_str_equal(instruction->opcode->name, "s_code_end");
+        ends |= action == ACTION_END && instruction->opcode->stem != STEM_CODE_END;
         jumps_away |= action == ACTION_INDIRECT_JUMP;
         returns |= action == ACTION_INDIRECT_JUMP && instruction->operands[0].reg == REG_RETURN_ADDRESS;
         mask_width = MAX(mask_width, instruction->mask_width);

@@ -37,6 +37,9 @@ struct label {
     uint32_t statement; /* May be one past the last. */
 };
 
+/* In bytes: line starts and made-up addresses are 32 bits wide. */
+#define SOURCE_SIZE_LIMIT INT32_MAX
+
 /* An assembly file that statements come from. */
 struct source {
     const char *path;

@@ -15,7 +15,7 @@ static enum bank_field field_of(const struct instruction *instruction, unsigned 
         return BANK_DST;
     bool has_carry_out = index > 1 && (instruction->operands[1].flags & OPERAND_WRITTEN) &&
                          !register_is_vector(instruction->operands[1].reg);
-    bool lacks_address = strstr(opcode->name, "_addtid");
+    bool lacks_address = opcode->traits & OPCODE_ADDS_LANE;
     unsigned source = index - has_dst - has_carry_out + lacks_address;
     return source <= BANK_SRC2 ? (enum bank_field)source : BANK_NONE;
 }

@@ -1,7 +1,12 @@
 /* A position in one line of assembly, and the first error met there. */
 #pragma once
 
-#include "isa/text/parser.h"
+#include "base/text.h"
+
+struct parse_error {
+    struct span culprit; /* Within the text that was parsed. */
+    char *message;       /* The caller frees it. */
+};
 
 struct cursor {
     const char *at, *end;

@@ -35,7 +35,7 @@ void data_patch(struct data_area *data, uint32_t offset, uint32_t size, uint64_t
 }
 
 /* Whether the directive's bytes belong in the data area. Among instructions they may be instructions. */
-static bool takes_data(struct reader *reader, struct cursor *cursor)
+static bool takes_data(struct text_reader *reader, struct cursor *cursor)
 {
     reader->last_data_label = NULL;
     if (reader->section == SECTION_CODE)
@@ -45,24 +45,24 @@ static bool takes_data(struct reader *reader, struct cursor *cursor)
     return reader->section == SECTION_DATA;
 }
 
-static bool has_room(struct reader *reader, struct cursor *cursor, int64_t size)
+static bool has_room(struct text_reader *reader, struct cursor *cursor, int64_t size)
 {
     return size <= (int64_t)DATA_LIMIT - reader->data.size ||
            cursor_fail(cursor, (struct span){0}, "a file may define at most 1 GiB of data");
 }
 
-static void append_integer(struct reader *reader, uint64_t value, unsigned size)
+static void append_integer(struct text_reader *reader, uint64_t value, unsigned size)
 {
     value = GUINT64_TO_LE(value);
     data_append(&reader->data, &value, size);
 }
 
-bool data_read_integers(struct reader *reader, struct cursor *cursor, int size)
+bool data_read_integers(struct text_reader *reader, struct cursor *cursor, int size)
 {
     if (!takes_data(reader, cursor))
         return true;
     do {
-        struct value value;
+        struct expression_value value;
         if (!expression_parse(cursor, reader_symbols(reader), &value) || !has_room(reader, cursor, size))
             return false;
         struct data_fixup fixup = {reader->data.size, size, reader->line, value.formula};
@@ -73,7 +73,7 @@ bool data_read_integers(struct reader *reader, struct cursor *cursor, int size)
     return true;
 }
 
-bool data_read_floats(struct reader *reader, struct cursor *cursor, int size)
+bool data_read_floats(struct text_reader *reader, struct cursor *cursor, int size)
 {
     if (!takes_data(reader, cursor))
         return true;
@@ -114,7 +114,7 @@ static uint8_t take_string_byte(struct span *text)
     return byte;
 }
 
-bool data_read_strings(struct reader *reader, struct cursor *cursor, int terminated)
+bool data_read_strings(struct text_reader *reader, struct cursor *cursor, int terminated)
 {
     if (!takes_data(reader, cursor))
         return true;
@@ -129,14 +129,14 @@ bool data_read_strings(struct reader *reader, struct cursor *cursor, int termina
     return true;
 }
 
-static bool optional_argument(struct reader *reader, struct cursor *cursor, int64_t least, int64_t most,
+static bool optional_argument(struct text_reader *reader, struct cursor *cursor, int64_t least, int64_t most,
                               int64_t *value)
 {
     return !cursor_accept(cursor, ',') ||
            expression_constant(cursor, reader_symbols(reader), least, most, value);
 }
 
-bool data_read_fill(struct reader *reader, struct cursor *cursor, int has_size)
+bool data_read_fill(struct text_reader *reader, struct cursor *cursor, int has_size)
 {
     int64_t count, size = 1, value = 0;
     if (!expression_constant(cursor, reader_symbols(reader), 0, DATA_LIMIT, &count) ||
@@ -161,12 +161,12 @@ bool data_read_fill(struct reader *reader, struct cursor *cursor, int has_size)
     return true;
 }
 
-static void align_data(struct reader *reader, int64_t alignment)
+static void align_data(struct text_reader *reader, int64_t alignment)
 {
     reader->data.size += (alignment - reader->data.size % alignment) % alignment;
 }
 
-bool data_read_alignment(struct reader *reader, struct cursor *cursor, int is_exponent)
+bool data_read_alignment(struct text_reader *reader, struct cursor *cursor, int is_exponent)
 {
     int64_t amount;
     if (!expression_constant(cursor, reader_symbols(reader), 0, is_exponent ? 24 : 1 << 24, &amount))
@@ -177,7 +177,7 @@ bool data_read_alignment(struct reader *reader, struct cursor *cursor, int is_ex
     return has_room(reader, cursor, 0);
 }
 
-bool data_read_common(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+bool data_read_common(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     struct symbol *symbol = symbols_get(reader_symbols(reader), cursor_name(cursor));
     int64_t size = 0, alignment = 16;

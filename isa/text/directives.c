@@ -3,19 +3,19 @@
 
 #include "base/suggest.h"
 
-static bool ignore(G_GNUC_UNUSED struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+static bool ignore(G_GNUC_UNUSED struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     cursor->at = cursor->end;
     return true;
 }
 
-static bool ask_for_assembler(struct reader *reader, struct cursor *cursor, int unused)
+static bool ask_for_assembler(struct text_reader *reader, struct cursor *cursor, int unused)
 {
     reader_needs_assembler(reader, reader->line, "macros, conditions or includes");
     return ignore(reader, cursor, unused);
 }
 
-static bool enter_section(struct reader *reader, struct cursor *cursor, int section)
+static bool enter_section(struct text_reader *reader, struct cursor *cursor, int section)
 {
     reader->previous_section = reader->section;
     reader->section = section;
@@ -23,7 +23,7 @@ static bool enter_section(struct reader *reader, struct cursor *cursor, int sect
     return ignore(reader, cursor, 0);
 }
 
-static bool read_section(struct reader *reader, struct cursor *cursor, int pushes)
+static bool read_section(struct text_reader *reader, struct cursor *cursor, int pushes)
 {
     if (pushes && reader->section_depth == SECTION_STACK_LIMIT)
         return cursor_fail(cursor, cursor_upcoming(cursor), "sections are nested more than %d deep",
@@ -40,7 +40,7 @@ static bool read_section(struct reader *reader, struct cursor *cursor, int pushe
     return enter_section(reader, cursor, is_loaded ? SECTION_DATA : SECTION_OTHER);
 }
 
-static bool leave_section(struct reader *reader, struct cursor *cursor, int pops)
+static bool leave_section(struct text_reader *reader, struct cursor *cursor, int pops)
 {
     if (pops && reader->section_depth == 0)
         return cursor_fail(cursor, (struct span){0}, ".popsection without .pushsection");
@@ -49,7 +49,7 @@ static bool leave_section(struct reader *reader, struct cursor *cursor, int pops
         (int)(pops ? reader->section_stack[--reader->section_depth] : reader->previous_section));
 }
 
-static bool read_global(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+static bool read_global(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     do
         symbols_get(reader_symbols(reader), cursor_name(cursor))->is_global = true;
@@ -57,7 +57,7 @@ static bool read_global(struct reader *reader, struct cursor *cursor, G_GNUC_UNU
     return ignore(reader, cursor, 0);
 }
 
-static bool read_type(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+static bool read_type(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     struct symbol *symbol = symbols_get(reader_symbols(reader), cursor_name(cursor));
     cursor_accept(cursor, ',');
@@ -82,13 +82,13 @@ static bool check_parentheses(struct cursor *cursor)
                                      "the parentheses do not match");
 }
 
-bool assignment_read(struct reader *reader, struct span name, struct cursor *cursor)
+bool assignment_read(struct text_reader *reader, struct span name, struct cursor *cursor)
 {
     /* Compilers set symbols to formulas such as max(a, b), for the descriptor only. So one that is not
      * understood is an error only where an instruction uses it. */
     struct parse_error error;
     struct cursor ahead = cursor_over(span_between(cursor->at, cursor->end), &error);
-    struct value value;
+    struct expression_value value;
     bool understood = expression_parse(&ahead, reader_symbols(reader), &value) && !cursor_peek(&ahead);
     g_free(error.message);
     if (!understood && !check_parentheses(cursor))
@@ -103,7 +103,7 @@ bool assignment_read(struct reader *reader, struct span name, struct cursor *cur
     return ignore(reader, cursor, 0);
 }
 
-static bool read_set(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+static bool read_set(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     struct span name = cursor_name(cursor);
     if (name.length == 0)
@@ -111,7 +111,7 @@ static bool read_set(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED
     return cursor_expect(cursor, ',') && assignment_read(reader, name, cursor);
 }
 
-static bool read_target(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+static bool read_target(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     cursor_peek(cursor);
     struct span name = span_trim(span_between(cursor->at, cursor->end));
@@ -128,7 +128,7 @@ static bool read_target(struct reader *reader, struct cursor *cursor, G_GNUC_UNU
     return ignore(reader, cursor, 0);
 }
 
-static bool read_file(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+static bool read_file(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     int64_t number;
     if (!g_ascii_isdigit(cursor_peek(cursor)))
@@ -158,7 +158,7 @@ static uint32_t take_number(struct cursor *cursor)
     return number;
 }
 
-bool directive_read_location(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+bool directive_read_location(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     struct origin origin = {g_hash_table_lookup(reader->file_names, GUINT_TO_POINTER(take_number(cursor)))};
     origin.line = take_number(cursor);
@@ -171,7 +171,7 @@ bool directive_read_location(struct reader *reader, struct cursor *cursor, G_GNU
     return ignore(reader, cursor, 0);
 }
 
-static bool begin_descriptor(struct reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+static bool begin_descriptor(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     struct descriptor defaults = descriptor_default();
     reader->descriptor = arena_copy(&reader_symbols(reader)->arena, &defaults, sizeof defaults);
@@ -179,7 +179,7 @@ static bool begin_descriptor(struct reader *reader, struct cursor *cursor, G_GNU
     return true;
 }
 
-static bool end_descriptor(struct reader *reader, G_GNUC_UNUSED struct cursor *cursor,
+static bool end_descriptor(struct text_reader *reader, G_GNUC_UNUSED struct cursor *cursor,
                            G_GNUC_UNUSED int unused)
 {
     reader->descriptor = NULL;
@@ -187,13 +187,13 @@ static bool end_descriptor(struct reader *reader, G_GNUC_UNUSED struct cursor *c
 }
 
 /* A field given by a formula keeps its default. For scratch, that makes the size one that is not known. */
-static bool read_descriptor_field(struct reader *reader, struct span name, struct cursor *cursor)
+static bool read_descriptor_field(struct text_reader *reader, struct span name, struct cursor *cursor)
 {
     int field = descriptor_field_named(name);
     if (field >= 0 && reader->descriptor) {
         struct parse_error error;
         struct cursor ahead = cursor_over(span_between(cursor->at, cursor->end), &error);
-        struct value value;
+        struct expression_value value;
         bool known = expression_parse(&ahead, reader_symbols(reader), &value) && !cursor_peek(&ahead) &&
                      !value.formula;
         g_free(error.message);
@@ -207,7 +207,7 @@ static bool read_descriptor_field(struct reader *reader, struct span name, struc
     return ignore(reader, cursor, 0);
 }
 
-static bool skip_block(struct reader *reader, struct cursor *cursor, int which)
+static bool skip_block(struct text_reader *reader, struct cursor *cursor, int which)
 {
     static const char *const ends[] = {".end_amdgpu_metadata", ".end_amdgpu_pal_metadata",
                                        ".end_amd_kernel_code_t", ".end_amd_amdgpu_hsa_metadata"};
@@ -223,7 +223,7 @@ static bool skip_block(struct reader *reader, struct cursor *cursor, int which)
 /* The commonest come first. A name that ends in '*' stands for all that start so. */
 static const struct directive {
     const char *name;
-    bool (*read)(struct reader *reader, struct cursor *cursor, int argument);
+    bool (*read)(struct text_reader *reader, struct cursor *cursor, int argument);
     int argument;
 } directives[] = {
     {".loc", directive_read_location},
@@ -321,7 +321,7 @@ static const struct directive *find_directive(struct span name)
     return NULL;
 }
 
-bool directive_read(struct reader *reader, struct span name, struct cursor *cursor)
+bool directive_read(struct text_reader *reader, struct span name, struct cursor *cursor)
 {
     static const char field_prefix[] = ".amdhsa_";
     if (span_starts_with(name, field_prefix) && !span_is(name, ".amdhsa_kernel"))

@@ -92,34 +92,35 @@ bool operator_apply(int operation, int64_t left, int64_t right, int64_t *result)
     return true;
 }
 
-struct parse {
+struct expression_parser {
     struct cursor *cursor;
     struct symbols *symbols;
     unsigned depth;
 };
 
-static const struct expression *new_node(struct parse *parse, struct expression node)
+static const struct link_formula *new_node(struct expression_parser *parse, struct link_formula node)
 {
     return arena_copy(&parse->symbols->arena, &node, sizeof node);
 }
 
-static const struct expression *as_node(struct parse *parse, struct value value)
+static const struct link_formula *as_node(struct expression_parser *parse, struct expression_value value)
 {
-    return value.formula ? value.formula : new_node(parse, (struct expression){.constant = value.constant});
+    return value.formula ? value.formula : new_node(parse, (struct link_formula){.constant = value.constant});
 }
 
-static bool too_deep(struct parse *parse)
+static bool too_deep(struct expression_parser *parse)
 {
     return cursor_fail(parse->cursor, cursor_upcoming(parse->cursor),
                        "expression is nested more than %d deep", EXPRESSION_DEPTH_LIMIT);
 }
 
-static bool combine(struct parse *parse, int operation, struct value *left, struct value right)
+static bool combine(struct expression_parser *parse, int operation, struct expression_value *left,
+                    struct expression_value right)
 {
     if (!left->formula && !right.formula)
         return operator_apply(operation, left->constant, right.constant, &left->constant) ||
                cursor_fail(parse->cursor, (struct span){parse->cursor->at - 1, 1}, "division by zero");
-    struct expression node = {
+    struct link_formula node = {
         .operation = operation, .left = as_node(parse, *left), .right = as_node(parse, right)};
     node.depth = MAX(node.left->depth, node.right->depth) + 1;
     left->formula = new_node(parse, node);
@@ -140,20 +141,21 @@ static bool parse_relocation(struct cursor *cursor, unsigned *relocation)
     return true;
 }
 
-static bool use_symbol(struct parse *parse, struct symbol *symbol, struct span spelling, struct value *value)
+static bool use_symbol(struct expression_parser *parse, struct symbol *symbol, struct span spelling,
+                       struct expression_value *value)
 {
     parse->symbols->uses++;
-    struct expression leaf = {.symbol = symbol, .spelling = spelling};
+    struct link_formula leaf = {.symbol = symbol, .spelling = spelling};
     if (!parse_relocation(parse->cursor, &leaf.relocation))
         return false;
     if (symbol->kind == SYMBOL_CONSTANT && !leaf.relocation)
-        *value = (struct value){.constant = symbol->value};
+        *value = (struct expression_value){.constant = symbol->value};
     else
-        *value = (struct value){.formula = new_node(parse, leaf)};
+        *value = (struct expression_value){.formula = new_node(parse, leaf)};
     return true;
 }
 
-static bool parse_number(struct parse *parse, struct span word, struct value *value)
+static bool parse_number(struct expression_parser *parse, struct span word, struct expression_value *value)
 {
     const char *at = word.start, *end = span_end(word);
     unsigned base = word.length > 1 && *at == '0' ? 8 : 10;
@@ -174,13 +176,13 @@ static bool parse_number(struct parse *parse, struct span word, struct value *va
         return use_symbol(parse, symbols_numbered(parse->symbols, span_between(word.start, at), forward),
                           word, value);
     }
-    *value = (struct value){.constant = (int64_t)number};
+    *value = (struct expression_value){.constant = (int64_t)number};
     return at == end || cursor_fail(parse->cursor, word, "'%.*s' is not an integer", SPAN_ARGS(word));
 }
 
-static bool parse_binary(struct parse *parse, int weakest, struct value *value);
+static bool parse_binary(struct expression_parser *parse, int weakest, struct expression_value *value);
 
-static bool parse_term(struct parse *parse, struct value *value)
+static bool parse_term(struct expression_parser *parse, struct expression_value *value)
 {
     struct cursor *cursor = parse->cursor;
     char first = cursor_peek(cursor);
@@ -199,14 +201,14 @@ static bool parse_term(struct parse *parse, struct value *value)
                        : parse_term(parse, value)))
         return false;
     parse->depth--;
-    struct value minus_one = {.constant = -1};
+    struct expression_value minus_one = {.constant = -1};
     if (first == '!')
-        return combine(parse, PAIR('=', '='), value, (struct value){0}) &&
+        return combine(parse, PAIR('=', '='), value, (struct expression_value){0}) &&
                combine(parse, '*', value, minus_one);
     return first == '(' || first == '+' || combine(parse, first == '-' ? '*' : '^', value, minus_one);
 }
 
-static bool parse_binary(struct parse *parse, int weakest, struct value *value)
+static bool parse_binary(struct expression_parser *parse, int weakest, struct expression_value *value)
 {
     struct cursor *cursor = parse->cursor;
     if (!parse_term(parse, value))
@@ -221,7 +223,7 @@ static bool parse_binary(struct parse *parse, int weakest, struct value *value)
         if (i == G_N_ELEMENTS(operators) || operators[i].precedence < weakest)
             break;
         cursor->at += operators[i].operation == pair ? 2 : 1;
-        struct value right;
+        struct expression_value right;
         if (!parse_binary(parse, operators[i].precedence + 1, &right) ||
             !combine(parse, operators[i].operation, value, right))
             return false;
@@ -229,21 +231,21 @@ static bool parse_binary(struct parse *parse, int weakest, struct value *value)
     return true;
 }
 
-bool expression_parse(struct cursor *cursor, struct symbols *symbols, struct value *value)
+bool expression_parse(struct cursor *cursor, struct symbols *symbols, struct expression_value *value)
 {
-    return parse_binary(&(struct parse){cursor, symbols, 0}, 1, value);
+    return parse_binary(&(struct expression_parser){cursor, symbols, 0}, 1, value);
 }
 
-bool expression_parse_term(struct cursor *cursor, struct symbols *symbols, struct value *value)
+bool expression_parse_term(struct cursor *cursor, struct symbols *symbols, struct expression_value *value)
 {
-    return parse_term(&(struct parse){cursor, symbols, 0}, value);
+    return parse_term(&(struct expression_parser){cursor, symbols, 0}, value);
 }
 
-static const struct expression *first_symbol(const struct expression *expression)
+static const struct link_formula *first_symbol(const struct link_formula *expression)
 {
     if (!expression->operation)
         return expression->symbol ? expression : NULL;
-    const struct expression *left = first_symbol(expression->left);
+    const struct link_formula *left = first_symbol(expression->left);
     return left ? left : first_symbol(expression->right);
 }
 
@@ -252,7 +254,7 @@ bool expression_constant(struct cursor *cursor, struct symbols *symbols, int64_t
 {
     cursor_peek(cursor);
     const char *start = cursor->at;
-    struct value value;
+    struct expression_value value;
     if (!expression_parse(cursor, symbols, &value))
         return false;
     if (value.formula) {

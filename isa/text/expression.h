@@ -1,6 +1,7 @@
 /* Integer expressions, with the GNU assembler's operators and precedence. */
 #pragma once
 
+#include "isa/program.h"
 #include "isa/text/cursor.h"
 #include "isa/text/symbols.h"
 
@@ -16,24 +17,24 @@ enum relocation {
 };
 
 /* What is left of an expression once its constants are folded. */
-struct expression {
+struct link_formula {
     int operation;         /* 0 for a leaf. */
     struct symbol *symbol; /* NULL for a constant. */
     struct span spelling;  /* Of the symbol. */
     unsigned relocation;
     unsigned depth;
     int64_t constant;
-    const struct expression *left, *right;
+    const struct link_formula *left, *right;
 };
 
-struct value {
+struct expression_value {
     int64_t constant;
-    const struct expression *formula; /* NULL if the value is the constant. */
+    const struct link_formula *formula; /* NULL if the value is the constant. */
 };
 
-bool expression_parse(struct cursor *cursor, struct symbols *symbols, struct value *value);
+bool expression_parse(struct cursor *cursor, struct symbols *symbols, struct expression_value *value);
 /* Stops before any binary operator, as is needed between the bars of |x|. */
-bool expression_parse_term(struct cursor *cursor, struct symbols *symbols, struct value *value);
+bool expression_parse_term(struct cursor *cursor, struct symbols *symbols, struct expression_value *value);
 /* One that must be known now, and lie within the bounds. */
 bool expression_constant(struct cursor *cursor, struct symbols *symbols, int64_t least, int64_t most,
                          int64_t *result);

@@ -1,6 +1,7 @@
 #include "isa/text/forms.h"
 
 #include "base/suggest.h"
+#include "isa/classify.h"
 
 #include <stdlib.h>
 

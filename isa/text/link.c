@@ -5,7 +5,7 @@
 enum { EVALUATION_STEP_LIMIT = 2000, LITERAL_OFFSET = 4, TABLE_ENTRY_SIZE = 8, EXTERNAL_SPACING = 256 };
 
 struct linker {
-    struct reader *reader;
+    struct text_reader *reader;
     uint32_t next_external;
     /* Of the formula in hand. */
     uint32_t line;
@@ -27,13 +27,13 @@ static bool complain(struct linker *linker, const char *fault, const struct symb
     return false;
 }
 
-static uint32_t statement_address(const struct reader *reader, uint32_t statement)
+static uint32_t statement_address(const struct text_reader *reader, uint32_t statement)
 {
     const struct program *program = reader->program;
     return statement < program->statement_count ? program->statements[statement].address : reader->address;
 }
 
-static bool link_undefined(struct linker *linker, const struct expression *leaf, struct linked *result)
+static bool link_undefined(struct linker *linker, const struct link_formula *leaf, struct linked *result)
 {
     struct symbol *symbol = leaf->symbol;
     if (span_is(symbol->name, ".")) {
@@ -52,9 +52,9 @@ static bool link_undefined(struct linker *linker, const struct expression *leaf,
     return true;
 }
 
-static bool evaluate(struct linker *linker, const struct expression *expression, struct linked *result);
+static bool evaluate(struct linker *linker, const struct link_formula *expression, struct linked *result);
 
-static bool link_symbol(struct linker *linker, const struct expression *leaf, struct linked *result)
+static bool link_symbol(struct linker *linker, const struct link_formula *leaf, struct linked *result)
 {
     struct symbol *symbol = leaf->symbol;
     symbol->is_used = true;
@@ -91,7 +91,7 @@ static uint32_t table_slot(struct linker *linker, struct symbol *symbol, uint64_
     return symbol->table_address;
 }
 
-static bool evaluate(struct linker *linker, const struct expression *expression, struct linked *result)
+static bool evaluate(struct linker *linker, const struct link_formula *expression, struct linked *result)
 {
     linker->steps++;
     *result = (struct linked){expression->constant, 0};
@@ -116,13 +116,13 @@ static bool evaluate(struct linker *linker, const struct expression *expression,
     return true;
 }
 
-static unsigned relocation_of(const struct expression *expression)
+static unsigned relocation_of(const struct link_formula *expression)
 {
     return expression->operation ? relocation_of(expression->left) | relocation_of(expression->right)
                                  : expression->relocation;
 }
 
-static bool evaluate_whole(struct linker *linker, uint32_t line, const struct expression *formula,
+static bool evaluate_whole(struct linker *linker, uint32_t line, const struct link_formula *formula,
                            struct linked *result)
 {
     linker->line = line;
@@ -133,7 +133,7 @@ static bool evaluate_whole(struct linker *linker, uint32_t line, const struct ex
 
 static void link_branch(struct linker *linker, const struct unresolved *unresolved)
 {
-    struct reader *reader = linker->reader;
+    struct text_reader *reader = linker->reader;
     struct statement *statement = &reader->program->statements[unresolved->statement];
     struct symbol *label = unresolved->formula->symbol;
     linker->line = statement->line;
@@ -221,7 +221,7 @@ static void add_function(struct program *program, const struct symbol *symbol, u
 }
 
 /* With no declaration, a new function starts where the code before has ended and nothing leads there. */
-static void find_functions(struct reader *reader)
+static void find_functions(struct text_reader *reader)
 {
     struct program *program = reader->program;
     struct symbol **label = (struct symbol **)reader->code_labels->pdata,
@@ -244,8 +244,8 @@ static void find_functions(struct reader *reader)
             best = !best || naming_rank(*label) > naming_rank(best) ? *label : best;
         }
         bool is_named = best && naming_rank(best);
-        bool is_padding = has_ended && !is_named && i &&
-                          (opcode->action == ACTION_END || g_str_equal(opcode->name, "s_nop"));
+        bool is_padding =
+            has_ended && !is_named && i && (opcode->action == ACTION_END || opcode_is_s_nop(opcode));
         if ((best && is_declared(best)) ||
             (has_ended && !is_reached && !is_padding && (is_named || !in_declared))) {
             add_function(program, best, i);
@@ -258,7 +258,7 @@ static void find_functions(struct reader *reader)
     }
 }
 
-static void add_labels(struct reader *reader)
+static void add_labels(struct text_reader *reader)
 {
     struct program *program = reader->program;
     for (unsigned i = 0; i < reader->code_labels->len; i++) {
@@ -271,7 +271,7 @@ static void add_labels(struct reader *reader)
     }
 }
 
-void reader_link(struct reader *reader)
+void reader_link(struct text_reader *reader)
 {
     struct linker linker = {.reader = reader, .next_external = EXTERNAL_ADDRESS};
     const GArray *operands = reader->parser->unresolved;

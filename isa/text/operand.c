@@ -168,7 +168,7 @@ static bool parse_constant(struct cursor *cursor, const struct operand_context *
 {
     if (cursor_peek(cursor) && take_float(cursor, &parsed->operand))
         return true;
-    struct value value = {0};
+    struct expression_value value = {0};
     bool understood = (in_bars ? expression_parse_term : expression_parse)(cursor, context->symbols, &value);
     parsed->operand =
         (struct operand){.kind = OPERAND_INTEGER, .integer = value.formula ? 0 : value.constant};

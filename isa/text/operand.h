@@ -13,7 +13,7 @@ static inline unsigned scalar_alignment(unsigned count)
 struct parsed_operand {
     struct operand operand;
     struct span spelling;
-    const struct expression *formula; /* Of an integer that only the linker can work out. */
+    const struct link_formula *formula; /* Of an integer that only the linker can work out. */
 };
 
 /* What an operand's meaning depends on. */

@@ -1,9 +1,10 @@
-#include "isa/text/parser_state.h"
+#include "isa/text/parser.h"
 
 #include "isa/fence.h"
 #include "isa/text/draft.h"
 #include "isa/text/modifier.h"
 #include "isa/text/named_values.h"
+#include "isa/text/parser_state.h"
 
 enum { LONGEST_MNEMONIC = 63, MOST_REMEMBERED = 49000 };
 
@@ -251,13 +252,12 @@ static bool parse_control_operands(struct parse *parse)
     const struct opcode *opcode = &parse->draft.mnemonic->opcode;
     const struct wait_field *fields =
         opcode->action == ACTION_WAIT ? wait_fields(parse->parser->program->target, opcode->name) : NULL;
-    if (g_str_equal(opcode->name,
-                    "s_version")) { /* It says nothing of memory order, however it is put together. */
+    if (opcode->stem == STEM_VERSION) { /* It says nothing of memory order, however it is put together. */
         add_integer(parse, span_between(cursor->at, cursor->end), 0);
         cursor->at = cursor->end;
         return true;
     }
-    bool is_delay = g_str_equal(opcode->name, "s_delay_alu");
+    bool is_delay = opcode->stem == STEM_DELAY_ALU;
     if (!cursor_peek(cursor) || !(fields || is_delay))
         return parse_operands(parse);
     struct span spelling = span_between(cursor->at, cursor->end);
@@ -329,8 +329,7 @@ static struct instruction *parse_half(struct parser *parser, struct cursor *curs
     if (!take_mnemonic(parser, cursor, draft))
         return NULL;
     const struct opcode *opcode = &draft->mnemonic->opcode;
-    bool parsed = opcode->unit == UNIT_CONTROL ||
-                          ((opcode->traits & OPCODE_NO_LITERAL) && g_str_equal(opcode->name, "s_version"))
+    bool parsed = opcode->unit == UNIT_CONTROL || opcode->stem == STEM_VERSION
                       ? parse_control_operands(&parse)
                       : parse_operands(&parse);
     if (!parsed || !draft_complete(draft, parser->program->target, cursor))
@@ -403,7 +402,7 @@ const struct instruction *parser_labelled_instruction(struct parser *parser, str
     *label = span_of("");
     if (parser->unresolved->len == 0)
         return instruction;
-    const struct expression *formula = g_array_index(parser->unresolved, struct unresolved, 0).formula;
+    const struct link_formula *formula = g_array_index(parser->unresolved, struct unresolved, 0).formula;
     g_array_set_size(parser->unresolved, 0);
     if (!instruction)
         return NULL;

@@ -2,13 +2,9 @@
 #pragma once
 
 #include "isa/program.h"
+#include "isa/text/cursor.h"
 
 struct parser;
-
-struct parse_error {
-    struct span culprit; /* Within the text that was parsed. */
-    char *message;       /* The caller frees it. */
-};
 
 /* Instructions are made in the program's arena, for its target. A parser serves one thread. */
 struct parser *parser_new(struct program *program);

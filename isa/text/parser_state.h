@@ -6,7 +6,7 @@
 /* An integer operand whose value the linker fills in. */
 struct unresolved {
     struct operand *operand;
-    const struct expression *formula;
+    const struct link_formula *formula;
     uint32_t statement;
 };
 

@@ -1,32 +1,30 @@
 /* Takes a file apart into labels, directives, instructions and comments. */
-#include "isa/text/reader_state.h"
+#include "isa/text/reader.h"
 
 #include "isa/text/comments.h"
+#include "isa/text/reader_state.h"
 
-/* Line starts and made-up addresses are 32 bits wide. */
-#define TEXT_LIMIT ((size_t)1 << 31)
-
-void reader_report(struct reader *reader, uint32_t line, struct parse_error *error)
+void reader_report(struct text_reader *reader, uint32_t line, struct parse_error *error)
 {
     problems_add_at(reader->problems, reader->program->path, line,
                     program_source_line(reader->program, line).text, error->culprit, "%s", error->message);
     g_clear_pointer(&error->message, g_free);
 }
 
-void reader_needs_assembler(struct reader *reader, uint32_t line, const char *what)
+void reader_needs_assembler(struct text_reader *reader, uint32_t line, const char *what)
 {
     if (!reader->needs.what)
         reader->needs = (struct needs_assembler){line, what};
 }
 
-static void add_code_label(struct reader *reader, struct symbol *symbol)
+static void add_code_label(struct text_reader *reader, struct symbol *symbol)
 {
     symbol->kind = SYMBOL_CODE;
     symbol->value = reader->program->statement_count;
     g_ptr_array_add(reader->code_labels, symbol);
 }
 
-static bool define_label(struct reader *reader, struct span name, struct cursor *cursor)
+static bool define_label(struct text_reader *reader, struct span name, struct cursor *cursor)
 {
     /* Every finding repeats its kernel's name. */
     if (name.length > UINT16_MAX)
@@ -48,7 +46,7 @@ static bool define_label(struct reader *reader, struct span name, struct cursor 
     return true;
 }
 
-static inline void add_statement(struct reader *reader, const struct instruction *instruction)
+static inline void add_statement(struct text_reader *reader, const struct instruction *instruction)
 {
     /* The assembler takes instructions in any section, so a forgotten .text does no harm. */
     if (reader->section != SECTION_CODE) {
@@ -66,7 +64,7 @@ static inline void add_statement(struct reader *reader, const struct instruction
         allowances_bind(program, reader->line);
 }
 
-static bool read_instruction(struct reader *reader, struct span text, struct parse_error *error)
+static bool read_instruction(struct text_reader *reader, struct span text, struct parse_error *error)
 {
     GArray *unresolved = reader->parser->unresolved;
     unsigned unresolved_before = unresolved->len;
@@ -81,7 +79,7 @@ static bool read_instruction(struct reader *reader, struct span text, struct par
     return true;
 }
 
-static bool read_code(struct reader *reader, struct cursor *cursor)
+static bool read_code(struct text_reader *reader, struct cursor *cursor)
 {
     while (cursor_peek(cursor)) {
         const char *start = cursor->at;
@@ -106,7 +104,7 @@ static bool read_code(struct reader *reader, struct cursor *cursor)
     return true;
 }
 
-static void skip_block_line(struct reader *reader, struct span line)
+static void skip_block_line(struct text_reader *reader, struct span line)
 {
     if (!span_starts_with(span_trim(line), reader->block_end))
         return;
@@ -117,7 +115,7 @@ static void skip_block_line(struct reader *reader, struct span line)
     reader->block_end = NULL;
 }
 
-static void read_new_line(struct reader *reader, struct span line)
+static void read_new_line(struct text_reader *reader, struct span line)
 {
     struct split_line split = line_split(line, &reader->in_comment);
     if (reader->in_comment && split.comment.length)
@@ -138,7 +136,7 @@ static void read_new_line(struct reader *reader, struct span line)
 
 /* A short cut for what -g adds, which is several lines for each instruction. False if the line is something
  * else. */
-static bool read_debugging_line(struct reader *reader, struct span line)
+static bool read_debugging_line(struct text_reader *reader, struct span line)
 {
     if (line.length > 2 && *line.start == ';') {
         char first = line.start[line.start[1] == ' ' ? 2 : 1];
@@ -158,13 +156,13 @@ static bool read_debugging_line(struct reader *reader, struct span line)
 }
 
 /* Grows whenever a line does more than add its instruction, or might mean something else another time. */
-static unsigned side_effects(struct reader *reader)
+static unsigned side_effects(struct text_reader *reader)
 {
     return reader_symbols(reader)->uses + reader->code_labels->len + reader->program->allowances->len +
            reader->in_comment;
 }
 
-static void read_line(struct reader *reader, struct span line)
+static void read_line(struct text_reader *reader, struct span line)
 {
     if (reader->block_end) {
         skip_block_line(reader, line);
@@ -193,15 +191,13 @@ static void read_line(struct reader *reader, struct span line)
 /* The first line that names a target, among those that hold the letter. */
 static bool find_target_line(struct span text, char letter, struct cursor *cursor)
 {
-    struct span rest = text, line;
+    struct span rest = text;
     for (const char *at; (at = memchr(rest.start, letter, rest.length));) {
         rest = span_between(at + 1, span_end(text));
         if (at == text.start || g_ascii_tolower(at[-1]) != 'd')
             continue;
-        while (at > text.start && at[-1] != '\n' && at[-1] != '\r')
-            at--;
-        rest = span_between(at, span_end(text));
-        span_next_line(&rest, &line);
+        struct span line = span_line_around(text, at);
+        rest = span_between(span_end(line), span_end(text));
         *cursor = (struct cursor){line.start, span_end(line), NULL};
         struct span name = cursor_word(cursor);
         if (span_is(name, ".amdgcn_target") || span_is(name, ".amd_amdgpu_isa"))
@@ -219,20 +215,16 @@ const struct target *assembly_named_target(struct span text)
     return is_named ? target_find(cursor_name(&cursor)) : NULL;
 }
 
-static bool is_padding(const struct opcode *opcode)
-{
-    return g_str_equal(opcode->name, "s_nop") || g_str_equal(opcode->name, "s_code_end");
-}
-
 /* The function that the text breaks off in, or NULL. A snippet may simply stop, but declares no function.
  * A compiled function that never returns may do so too, but is followed by its size. */
-static const struct symbol *unfinished_function(const struct reader *reader, struct span part)
+static const struct symbol *unfinished_function(const struct text_reader *reader, struct span part)
 {
     const struct program *program = reader->program;
     if (program->statement_count == 0 || reader->section != SECTION_CODE)
         return NULL;
     const struct statement *last = &program->statements[program->statement_count - 1];
-    while (last > program->statements && is_padding(last->instruction->opcode))
+    while (last > program->statements &&
+           (last->instruction->opcode->stem == STEM_CODE_END || opcode_is_s_nop(last->instruction->opcode)))
         last--;
     enum action action = last->instruction->opcode->action;
     const char *rest = program_source_line(program, last->line).text.start;
@@ -247,7 +239,7 @@ static const struct symbol *unfinished_function(const struct reader *reader, str
     return NULL;
 }
 
-static void check_ending(struct reader *reader, struct span part)
+static void check_ending(struct text_reader *reader, struct span part)
 {
     const char *closing = reader->in_comment ? "*/" : reader->block_end;
     uint32_t line = closing ? reader->block_line : reader->line;
@@ -265,7 +257,7 @@ static void check_ending(struct reader *reader, struct span part)
         reader_report(reader, line, &error);
 }
 
-static void read_lines(struct reader *reader, struct span part)
+static void read_lines(struct text_reader *reader, struct span part)
 {
     const struct source *source = &g_array_index(reader->program->sources, struct source, 0);
     struct span text = text_of(source->text);
@@ -290,10 +282,10 @@ static void data_run_clear(void *run)
     g_clear_pointer(&((struct data_run *)run)->bytes, g_byte_array_unref);
 }
 
-static struct reader reader_new(struct program *program, const struct assembly *assembly,
-                                struct problems *problems)
+static struct text_reader reader_new(struct program *program, const struct assembly *assembly,
+                                     struct problems *problems)
 {
-    struct reader reader = {
+    struct text_reader reader = {
         .program = program,
         .parser = parser_new(program),
         .problems = problems,
@@ -313,7 +305,7 @@ static struct reader reader_new(struct program *program, const struct assembly *
     return reader;
 }
 
-static void reader_clear(struct reader *reader)
+static void reader_clear(struct text_reader *reader)
 {
     parser_free(reader->parser);
     g_ptr_array_unref(reader->code_labels);
@@ -328,10 +320,6 @@ struct program *assembly_read(const struct assembly *assembly, struct needs_asse
     struct span part = assembly->part.start ? assembly->part : text_of(assembly->text);
     if (needs)
         *needs = (struct needs_assembler){0};
-    if (g_bytes_get_size(assembly->text) >= TEXT_LIMIT) {
-        problems_add(problems, assembly->path, "an assembly file may have at most 2 GiB");
-        return NULL;
-    }
     const struct target *named = assembly_named_target(part), *target = named ? named : assembly->target;
     struct program *program = program_new(assembly->path, target ? target : target_default());
     program->target_assumed = !target;
@@ -339,7 +327,7 @@ struct program *assembly_read(const struct assembly *assembly, struct needs_asse
     program_add_source(program, assembly->path, assembly->text);
 
     unsigned problems_before = problems->count;
-    struct reader reader = reader_new(program, assembly, problems);
+    struct text_reader reader = reader_new(program, assembly, problems);
     read_lines(&reader, part);
     if (!reader.needs.what && problems->count == problems_before)
         reader_link(&reader);

@@ -1,8 +1,10 @@
 /* What the parts of the assembly reader share: lines (reader.c), directives, data and the linker. */
 #pragma once
 
+#include "base/problem.h"
+#include "isa/text/assembly.h"
+#include "isa/text/parser.h"
 #include "isa/text/parser_state.h"
-#include "isa/text/reader.h"
 
 enum section { SECTION_CODE, SECTION_DATA, SECTION_OTHER };
 
@@ -11,7 +13,7 @@ enum { CODE_ADDRESS = 0x1000, DATA_ADDRESS = 0x40000000, DATA_LIMIT = 0x40000000
 /* A word of data whose value the linker fills in. */
 struct data_fixup {
     uint32_t offset, size, line;
-    const struct expression *formula;
+    const struct link_formula *formula;
 };
 
 /* Every data section goes into one area, in the order of the text. Long runs of zeros take no memory. */
@@ -26,7 +28,7 @@ struct data_run {
     GByteArray *bytes;
 };
 
-struct reader {
+struct text_reader {
     struct program *program;
     struct parser *parser;
     struct problems *problems;
@@ -49,30 +51,30 @@ struct reader {
     uint32_t origin;
 };
 
-static inline struct symbols *reader_symbols(struct reader *reader)
+static inline struct symbols *reader_symbols(struct text_reader *reader)
 {
     return &reader->parser->symbols;
 }
 
 /* Turns a parse error on a line into a problem, and frees its message. */
-void reader_report(struct reader *reader, uint32_t line, struct parse_error *error);
-void reader_needs_assembler(struct reader *reader, uint32_t line, const char *what);
+void reader_report(struct text_reader *reader, uint32_t line, struct parse_error *error);
+void reader_needs_assembler(struct text_reader *reader, uint32_t line, const char *what);
 
 /* directives.c. These fail through the cursor, which stands after the name. */
-bool directive_read(struct reader *reader, struct span name, struct cursor *cursor);
-bool directive_read_location(struct reader *reader, struct cursor *cursor, int unused);
-bool assignment_read(struct reader *reader, struct span name, struct cursor *cursor);
+bool directive_read(struct text_reader *reader, struct span name, struct cursor *cursor);
+bool directive_read_location(struct text_reader *reader, struct cursor *cursor, int unused);
+bool assignment_read(struct text_reader *reader, struct span name, struct cursor *cursor);
 
 /* data.c. `size` is the directive's unit in bytes, or for strings and alignment, whether it has a terminator
  * or a power of two. */
-bool data_read_integers(struct reader *reader, struct cursor *cursor, int size);
-bool data_read_floats(struct reader *reader, struct cursor *cursor, int size);
-bool data_read_strings(struct reader *reader, struct cursor *cursor, int terminated);
-bool data_read_fill(struct reader *reader, struct cursor *cursor, int has_size);
-bool data_read_alignment(struct reader *reader, struct cursor *cursor, int is_exponent);
-bool data_read_common(struct reader *reader, struct cursor *cursor, int unused);
+bool data_read_integers(struct text_reader *reader, struct cursor *cursor, int size);
+bool data_read_floats(struct text_reader *reader, struct cursor *cursor, int size);
+bool data_read_strings(struct text_reader *reader, struct cursor *cursor, int terminated);
+bool data_read_fill(struct text_reader *reader, struct cursor *cursor, int has_size);
+bool data_read_alignment(struct text_reader *reader, struct cursor *cursor, int is_exponent);
+bool data_read_common(struct text_reader *reader, struct cursor *cursor, int unused);
 void data_append(struct data_area *data, const void *bytes, uint32_t size);
 void data_patch(struct data_area *data, uint32_t offset, uint32_t size, uint64_t value);
 
 /* link.c: resolves names, and makes the program's labels, functions and segments. */
-void reader_link(struct reader *reader);
+void reader_link(struct text_reader *reader);

@@ -17,7 +17,7 @@ struct symbol {
     struct span name;
     enum symbol_kind kind;
     int64_t value;
-    const struct expression *formula; /* NULL if it was not understood, which matters only if it is used. */
+    const struct link_formula *formula; /* NULL if it was not understood, which matters only if it is used. */
     const struct descriptor *descriptor;
     uint32_t external_address, table_address; /* Given out by the linker on first use. */
     bool is_function, is_global;

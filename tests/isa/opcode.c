@@ -1,4 +1,4 @@
-#include "isa/opcode.h"
+#include "isa/classify.h"
 #include "isa/register_uses.h"
 #include "tests/support/unit.h"
 

@@ -1,4 +1,4 @@
-#include "isa/object/container.h"
+#include "isa/binary/container.h"
 #include "tests/object/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

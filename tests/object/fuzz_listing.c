@@ -1,6 +1,6 @@
-#include "isa/object/aco_listing.h"
-#include "isa/object/content.h"
-#include "isa/object/objdump_listing.h"
+#include "isa/input/content.h"
+#include "isa/listing/aco_listing.h"
+#include "isa/listing/objdump_listing.h"
 #include "tests/object/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -1,5 +1,5 @@
 /* What is done to macro assembly before LLVM's assembler gets it. */
-#include "isa/object/marked_text.h"
+#include "isa/macros/marked_text.h"
 #include "tests/object/fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

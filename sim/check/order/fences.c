@@ -1,6 +1,7 @@
 /* The code "at" a fence is the unbroken run of waits and cache operations that it stands in. */
 #include "sim/check/order/fences.h"
 
+#include "isa/classify.h"
 #include "sim/findings/advice.h"
 #include "sim/lower/lower.h"
 #include "sim/memory_system.h"

@@ -1,0 +1,319 @@
+#include "isa/binary/code_object.h"
+
+#include "base/bytes.h"
+#include "isa/binary/code_symbols.h"
+#include "isa/binary/dwarf_lines.h"
+#include "isa/binary/relocation.h"
+#include "isa/llvm/decoder.h"
+#include "isa/llvm/llvm.h"
+
+struct sweep {
+    const struct image *image;
+    struct program *program;
+    struct word_decoder *decoder;
+    struct code_layout layout;
+    const struct code_symbol *symbols, *next_symbol, *symbols_end;
+    bool usual_wave64; /* For code with no descriptor. */
+
+    const struct section *section;
+    uint32_t address;
+    bool in_function;
+    uint32_t function_end; /* 0 if the function in hand gives no size. */
+    bool wave64;
+};
+
+static const uint8_t *bytes_at(const struct sweep *sweep, uint32_t address)
+{
+    return sweep->section->bytes + (address - sweep->section->address);
+}
+
+static uint32_t word_at(const struct sweep *sweep, uint32_t address)
+{
+    return little_endian(bytes_at(sweep, address), WORD_SIZE);
+}
+
+static void add_branch(struct sweep *sweep, uint32_t statement, uint32_t address)
+{
+    void *far;
+    bool is_far =
+        g_hash_table_lookup_extended(sweep->image->far_branches, GUINT_TO_POINTER(address), NULL, &far);
+    layout_add_branch(&sweep->layout, statement,
+                      is_far ? GPOINTER_TO_UINT(far) : branch_destination(address, word_at(sweep, address)));
+}
+
+/* Decodes what starts before `stop` and ends by `limit`. False at a word that is not understood. */
+static bool decode_run(struct sweep *sweep, uint32_t stop, uint32_t limit)
+{
+    struct program *program = sweep->program;
+    uint32_t address = sweep->address, count = program->statement_count;
+    bool understood = true;
+    for (; address < stop && understood && count < program->statement_capacity; count++) {
+        struct decoded_words decoded =
+            decoder_decode(sweep->decoder, bytes_at(sweep, address), limit - address, sweep->wave64);
+        program->statements[count] = (struct statement){decoded.instruction, address, NO_STATEMENT};
+        if (decoded.has_target)
+            add_branch(sweep, count, address);
+        address += decoded.size;
+        understood = decoded.size != 0;
+    }
+    program->statement_count = count;
+    sweep->address = address;
+    return understood && address >= stop;
+}
+
+static bool is_flowing(const struct sweep *sweep)
+{
+    const struct program *program = sweep->program;
+    return program->statement_count == 0 ||
+           instruction_falls_through(program->statements[program->statement_count - 1].instruction);
+}
+
+static bool is_at_padding(const struct sweep *sweep, uint32_t stop)
+{
+    return sweep->address + WORD_SIZE <= stop && word_is_padding(word_at(sweep, sweep->address));
+}
+
+static void skip_padding(struct sweep *sweep, uint32_t stop)
+{
+    uint32_t start = sweep->address;
+    while (is_at_padding(sweep, stop))
+        sweep->address += WORD_SIZE;
+    layout_add_gap(&sweep->layout, start, sweep->address);
+}
+
+/* Outside any function's extent, padding may follow every instruction that does not fall through. */
+static void decode_with_padding(struct sweep *sweep, uint32_t stop, uint32_t limit)
+{
+    while (sweep->address < stop) {
+        bool is_past_end = is_at_padding(sweep, stop) && word_at(sweep, sweep->address) == WORD_S_CODE_END;
+        if (!is_past_end && !decode_run(sweep, sweep->address + 1, limit))
+            return;
+        if (is_past_end || !is_flowing(sweep))
+            skip_padding(sweep, stop);
+    }
+}
+
+/* Takes the code up to `stop`, where there is a symbol or a function's end. */
+static void sweep_stretch(struct sweep *sweep, uint32_t stop, uint32_t limit)
+{
+    uint32_t content_end = sweep->in_function ? stop : sweep->address;
+    /* A function that gives no size runs on to the next, and so takes in the padding before that. */
+    bool may_pad = !sweep->function_end && (stop == limit || stop % KERNEL_ALIGNMENT == 0);
+    while (may_pad && content_end >= sweep->address + WORD_SIZE &&
+           word_is_padding(word_at(sweep, content_end - WORD_SIZE)))
+        content_end -= WORD_SIZE;
+    bool has_content = content_end > sweep->address;
+    if (decode_run(sweep, content_end, limit)) {
+        if (has_content && !is_flowing(sweep))
+            skip_padding(sweep, stop);
+        decode_with_padding(sweep, stop, limit);
+    }
+    /* After a word that was not understood, nothing says where an instruction starts until the next symbol.
+     */
+    layout_add_untrusted(&sweep->layout, sweep->address, stop);
+    sweep->address = MAX(sweep->address, stop);
+}
+
+static void pass_symbols(struct sweep *sweep)
+{
+    uint32_t here = sweep->address;
+    bool in_new_function = false;
+    for (; sweep->next_symbol < sweep->symbols_end && sweep->next_symbol->address <= here;
+         sweep->next_symbol++) {
+        const struct code_symbol *symbol = sweep->next_symbol;
+        if (symbol->address < here) /* It points into an instruction, or at no code. */
+            continue;
+        layout_add_landmark(&sweep->layout, symbol->landmark);
+        if (symbol->landmark.kind == LANDMARK_FUNCTION && !in_new_function) {
+            in_new_function = sweep->in_function = true;
+            sweep->function_end = 0;
+            sweep->wave64 = sweep->usual_wave64;
+        }
+        if (symbol->landmark.descriptor)
+            sweep->wave64 = descriptor_is_wave64(sweep->program->target, symbol->landmark.descriptor);
+        uint64_t section_end = sweep->section->address + sweep->section->size;
+        if (symbol->size)
+            sweep->function_end = MIN((uint64_t)here + symbol->size, section_end);
+        sweep->address = MAX(sweep->address, MIN((uint64_t)here + symbol->skipped, section_end));
+    }
+}
+
+static void leave_function(struct sweep *sweep)
+{
+    sweep->in_function = false;
+    sweep->function_end = 0;
+    layout_add_landmark(&sweep->layout, (struct landmark){LANDMARK_FUNCTION_END});
+}
+
+static void sweep_section(struct sweep *sweep, const struct section *section)
+{
+    uint32_t end = section->address + section->size;
+    sweep->section = section;
+    sweep->address = section->address;
+    leave_function(sweep);
+    while (sweep->address < end) {
+        uint32_t before = sweep->address;
+        pass_symbols(sweep);
+        const struct code_symbol *next = sweep->next_symbol < sweep->symbols_end ? sweep->next_symbol : NULL;
+        uint32_t stop = next ? MIN(next->address, end) : end;
+        /* An instruction may run over a label, which can point at its literal, but not into a function. */
+        uint32_t limit = next && next->landmark.kind == LANDMARK_FUNCTION ? stop : end;
+        if (sweep->address > before && !sweep->in_function) /* Data may be padded too. */
+            skip_padding(sweep, stop);
+        sweep_stretch(sweep, sweep->function_end ? MIN(stop, sweep->function_end) : stop, limit);
+        if (sweep->function_end && sweep->address >= sweep->function_end) {
+            leave_function(sweep);
+            skip_padding(sweep, stop);
+        }
+    }
+    layout_add_gap(&sweep->layout, end, end + 1); /* A label may stand at the very end. */
+}
+
+static int compare_sections(const void *a, const void *b)
+{
+    const struct section *first = *(const struct section *const *)a,
+                         *second = *(const struct section *const *)b;
+    return (first->address > second->address) - (first->address < second->address);
+}
+
+/* By address. NULL if they overlap. */
+static GPtrArray *code_sections(const struct image *image)
+{
+    g_autoptr(GPtrArray) sections = g_ptr_array_new();
+    for (size_t i = 0; i < image->section_count; i++)
+        if (image->sections[i].is_code && image->sections[i].size)
+            g_ptr_array_add(sections, &image->sections[i]);
+    g_ptr_array_sort(sections, compare_sections);
+    for (unsigned i = 1; i < sections->len; i++) {
+        const struct section *before = sections->pdata[i - 1], *after = sections->pdata[i];
+        if (before->address + before->size > after->address)
+            return NULL;
+    }
+    return g_steal_pointer(&sections);
+}
+
+static void sweep_sections(struct sweep *sweep, const GPtrArray *sections)
+{
+    struct program *program = sweep->program;
+    program->statement_count = 0;
+    g_array_set_size(program->labels, 0);
+    g_array_set_size(program->functions, 0);
+    sweep->layout = layout_new(program);
+    sweep->next_symbol = sweep->symbols;
+    sweep->wave64 = sweep->usual_wave64;
+    for (unsigned i = 0; i < sections->len; i++)
+        sweep_section(sweep, sections->pdata[i]);
+    layout_finish(&sweep->layout);
+    layout_clear(&sweep->layout);
+}
+
+/* Room for the most statements that the code could hold. Pages that stay unused cost nothing. */
+static void reserve_statements(struct program *program, const GPtrArray *sections, unsigned symbol_count)
+{
+    uint64_t most = symbol_count * 2;
+    for (unsigned i = 0; i < sections->len; i++)
+        most += ((const struct section *)sections->pdata[i])->size / WORD_SIZE + 1;
+    program_expect_statements(program, MIN(most, STATEMENT_LIMIT));
+}
+
+/* Functions are compiled with the kernels that call them. */
+static enum lanes lanes_of_kernels(const struct sweep *sweep)
+{
+    unsigned seen = 0;
+    for (const struct code_symbol *symbol = sweep->symbols; symbol < sweep->symbols_end; symbol++)
+        if (symbol->landmark.descriptor)
+            seen |= descriptor_is_wave64(sweep->program->target, symbol->landmark.descriptor) ? LANES_64
+                                                                                              : LANES_32;
+    return seen == (LANES_32 | LANES_64) ? LANES_UNKNOWN : seen;
+}
+
+static bool uses_both_halves_of_exec(const struct instruction *instruction)
+{
+    if (instruction->opcode->unit != UNIT_SALU)
+        return false;
+    for (unsigned i = 0; i < instruction->explicit_count; i++)
+        if (instruction->operands[i].reg == REG_EXEC && instruction->operands[i].count == 2)
+            return true;
+    return instruction->opcode->operation && instruction->opcode->type == U64;
+}
+
+/* A lane mask is encoded the same in either wave size, so only the scalar code around it can tell. */
+static bool shows_wave64(const struct program *program)
+{
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        const struct function *function = program_function(program, i);
+        for (uint32_t at = function->first; at < function->end && !function->has_descriptor; at++)
+            if (uses_both_halves_of_exec(program->statements[at].instruction))
+                return true;
+    }
+    return false;
+}
+
+static void describe_functions(const struct llvm *llvm, struct program *program, bool usual_wave64)
+{
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        struct function *function = &g_array_index(program->functions, struct function, i);
+        g_autofree char *title = llvm_demangle(llvm, function->name);
+        if (!title && !*function->name && !program->expanded)
+            title = g_strdup_printf("<code at 0x%x>", program->statements[function->first].address);
+        if (title)
+            function->title = arena_string(&program->arena, title, strlen(title));
+        if (!function->has_descriptor)
+            function->wave64 = usual_wave64;
+    }
+}
+
+static void decode_sections(struct sweep *sweep, const GPtrArray *sections, enum lanes lanes,
+                            bool assumes_wave64)
+{
+    struct arena descriptors = {0};
+    g_autoptr(GArray) symbols = code_symbols_read(sweep->image, &descriptors);
+    if (symbols->len) {
+        sweep->symbols = (const struct code_symbol *)symbols->data;
+        sweep->symbols_end = sweep->symbols + symbols->len;
+    }
+    lanes = lanes ? lanes : lanes_of_kernels(sweep);
+    sweep->usual_wave64 = lanes ? lanes == LANES_64 : assumes_wave64;
+    reserve_statements(sweep->program, sections, symbols->len);
+    sweep_sections(sweep, sections);
+    if (!lanes && !sweep->usual_wave64 && sweep->program->target->family != FAMILY_GFX125X &&
+        shows_wave64(sweep->program)) {
+        sweep->usual_wave64 = true;
+        sweep_sections(sweep, sections);
+    }
+    arena_clear(&descriptors);
+}
+
+bool code_object_decode(const struct reading *reading, struct image *image, enum lanes lanes,
+                        struct program *program)
+{
+    if (!relocations_apply(image, reading))
+        return false;
+    g_autoptr(GPtrArray) sections = code_sections(image);
+    if (!sections)
+        return reading_fail(reading, "the code object's sections overlap");
+    if (sections->len == 0)
+        return true;
+    struct sweep sweep = {.image = image, .program = program, .decoder = decoder_new(reading, program)};
+    if (!sweep.decoder)
+        return false;
+    decode_sections(&sweep, sections, lanes, reading_assumes_wave64(reading, program->target));
+    decoder_free(sweep.decoder);
+    if (program->statement_count >= STATEMENT_LIMIT)
+        return reading_fail(reading, "a code object may have at most %d instructions", STATEMENT_LIMIT);
+    describe_functions(llvm_load(reading), program, sweep.usual_wave64);
+    image_copy_data(image, program);
+    dwarf_lines_attach(image, program);
+    return true;
+}
+
+struct program *code_object_read(const struct reading *reading, struct span bytes)
+{
+    struct image image;
+    struct program *program =
+        image_load(&image, reading, bytes) ? reading_new_program(reading, image.target) : NULL;
+    if (program && !code_object_decode(reading, &image, LANES_UNKNOWN, program))
+        g_clear_pointer(&program, program_free);
+    image_clear(&image);
+    return program;
+}

@@ -1,0 +1,4 @@
+core_sources += files(
+  'bundle.c', 'code_object.c', 'code_symbols.c', 'container.c', 'dwarf_lines.c', 'elf_file.c', 'image.c',
+  'inflater.c', 'relocation.c', 'unpacking.c',
+)

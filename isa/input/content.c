@@ -1,0 +1,125 @@
+#include "isa/input/content.h"
+
+#include "isa/binary/bundle.h"
+#include "isa/binary/container.h"
+#include "isa/input/text_bundle.h"
+#include "isa/listing/aco_listing.h"
+#include "isa/listing/listing.h"
+#include "isa/listing/objdump_listing.h"
+#include "isa/macros/source_lines.h"
+#include "isa/text/comments.h"
+
+static bool stop_at_first(G_GNUC_UNUSED const struct reading *reading, G_GNUC_UNUSED struct span code_object,
+                          G_GNUC_UNUSED void *context)
+{
+    return false;
+}
+
+static bool binary_has_gpu_code(const char *path, struct span bytes)
+{
+    struct problems problems = {0};
+    g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
+    struct unpacking unpacking = {{path, NULL, &(struct input_options){0}, &problems},
+                                  stop_at_first,
+                                  .only_headers = true,
+                                  .passed_over = passed_over};
+    container_unpack(&unpacking, NULL, bytes);
+    bool is_damaged = problems.count > 0;
+    problems_clear(&problems);
+    return unpacking.stopped || (is_damaged && (bundle_recognises(bytes) || span_find(bytes, "amdgcn") ||
+                                                span_find(bytes, "CCOB")));
+}
+
+enum line_sign { SIGN_NONE, SIGN_GPU, SIGN_FOREIGN };
+
+static enum line_sign sign_of(struct span code)
+{
+    static const char *const directives[] = {".amdgcn", ".amdhsa_", ".amdgpu_", ".amd_", ".hsa_", NULL};
+    struct cursor cursor = {code.start, span_end(code), NULL};
+    struct span word = cursor_word(&cursor);
+    while (word.length && cursor_accept(&cursor, ':'))
+        word = cursor_word(&cursor);
+    char next = cursor_peek(&cursor);
+    if (span_starts_with_any(word, directives))
+        return SIGN_GPU;
+
+    if (span_starts_with(word, ".") || (word.length == 0 && !next))
+        return SIGN_NONE;
+    bool has_operands = !next || (cursor.at > span_end(word) && next != '=' && next != '(');
+    if (has_operands && looks_like_instruction(word))
+        return SIGN_GPU;
+    return next == '=' && word.length ? SIGN_NONE : SIGN_FOREIGN;
+}
+
+static bool has_suffix(const char *path, const char *suffix)
+{
+    size_t length = strlen(path);
+    return length >= strlen(suffix) && span_is(span_of(path + length - strlen(suffix)), suffix);
+}
+
+/* A kernel's own file may have nothing but includes and calls of macros. */
+static bool includes_gpu_code(const char *path, struct span text)
+{
+    if (!span_find(text, ".include"))
+        return false;
+    struct problems problems = {0};
+    struct reading reading = {path, NULL, &(struct input_options){0}, &problems};
+    g_autoptr(GBytes) bytes = g_bytes_new_static(text.start, text.length);
+    struct program *program = reading_new_program(&reading, NULL);
+    struct parser *parser = parser_new(program);
+    struct source_lines source;
+    source_lines_read(&source, &reading, &(struct assembly){path, bytes}, program, parser);
+    bool found = source.targets->len > 0;
+    for (unsigned i = 0; i < source.lines->len && !found; i++)
+        found = sign_of(g_array_index(source.lines, struct macro_line, i).text) == SIGN_GPU;
+    source_lines_clear(&source);
+    parser_free(parser);
+    program_free(program);
+    problems_clear(&problems);
+    return found;
+}
+
+/* Source code, scripts and litmus tests quote GPU assembly too, so a file that is not named as assembly has
+ * to open as that does. */
+static bool is_gpu_assembly(const char *path, struct span text)
+{
+    bool is_named = has_suffix(path, ".s") || has_suffix(path, ".asm"), in_comment = false;
+    for (struct span rest = text, line; span_next_line(&rest, &line);) {
+        enum line_sign sign = sign_of(line_split(line, &in_comment).code);
+        if (sign == SIGN_GPU || (sign == SIGN_FOREIGN && !is_named))
+            return sign == SIGN_GPU;
+    }
+    return is_named && includes_gpu_code(path, text);
+}
+
+static bool listing_is_ours(struct span text)
+{
+    for (struct span line; span_next_line(&text, &line);)
+        if (sign_of(line) == SIGN_GPU)
+            return true;
+    return false;
+}
+
+static bool text_has_gpu_code(const char *path, struct span text)
+{
+    /* What is meant to be included is checked where it is, and may make no sense alone. Notes quote listings.
+     */
+    if (has_suffix(path, ".inc") || has_suffix(path, ".md"))
+        return false;
+    if (text_bundle_recognises(text)) {
+        struct span part;
+        g_autofree char *target_id = text_bundle_next(&text, &part);
+        return target_id != NULL;
+    }
+    if (objdump_listing_recognises(text) || aco_listing_recognises(text))
+        return listing_is_ours(text);
+    return is_gpu_assembly(path, text);
+}
+
+bool content_has_gpu_code(const char *path, GBytes *bytes)
+{
+    if (container_recognises(text_of(bytes)))
+        return binary_has_gpu_code(path, text_of(bytes));
+    g_autoptr(GBytes) text = text_decode(bytes);
+    return text && text_has_gpu_code(path, text_of(text));
+}

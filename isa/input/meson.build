@@ -1,0 +1,3 @@
+core_sources += files(
+  'choice.c', 'content.c', 'folder.c', 'read.c', 'text_bundle.c',
+)

@@ -1,0 +1,3 @@
+core_sources += files(
+  'aco_listing.c', 'listing.c', 'objdump_listing.c',
+)

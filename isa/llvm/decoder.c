@@ -1,0 +1,102 @@
+#include "isa/llvm/decoder.h"
+
+#include "isa/llvm/disassembler.h"
+
+/* A large object repays its own decoding, and would only be slowed by sharing all of it. */
+enum { SHARED_EDGE_LIMIT = 8192 };
+
+struct word_decoder {
+    struct program *program;
+    struct parser *parser;
+    struct encoding_map instructions; /* Flagged if they have a target. */
+    struct disassembly_cache *cache;  /* May be NULL. */
+    struct disassembler *disassembler;
+    unsigned llvm_version;
+};
+
+struct word_decoder *decoder_new(const struct reading *reading, struct program *program)
+{
+    const struct llvm *llvm = llvm_load(reading);
+    if (!llvm)
+        return NULL;
+    const struct target *target = program->target;
+    struct disassembler *disassembler =
+        disassembler_new(llvm, target, reading_assumes_wave64(reading, target));
+    if (!disassembler) {
+        reading_fail(reading, "LLVM %u does not know %s; name a newer one with --llvm", llvm->version,
+                     target->name);
+        return NULL;
+    }
+    struct word_decoder decoder = {
+        program,      parser_new(program), encoding_map_new(), reading->options->cache,
+        disassembler, llvm->version};
+    return g_memdup2(&decoder, sizeof decoder);
+}
+
+struct parser *decoder_parser(const struct word_decoder *decoder)
+{
+    return decoder->parser;
+}
+
+void decoder_free(struct word_decoder *decoder)
+{
+    if (!decoder)
+        return;
+    disassembler_free(decoder->disassembler);
+    parser_free(decoder->parser);
+    encoding_map_clear(&decoder->instructions);
+    g_free(decoder);
+}
+
+G_GNUC_PRINTF(2, 3) static struct decoded_words unknown(struct word_decoder *decoder, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *description = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    return (struct decoded_words){parser_unknown(decoder->parser, description)};
+}
+
+/* The same words print differently in each wave size. */
+static uint32_t root_of(bool wave64)
+{
+    return 1 + wave64;
+}
+
+__attribute__((noinline)) static struct decoded_words
+decode_anew(struct word_decoder *decoder, const uint8_t *bytes, size_t size, bool wave64)
+{
+    if (size < WORD_SIZE)
+        return unknown(decoder, "the code ends in the middle of a word");
+    uint32_t word = little_endian(bytes, WORD_SIZE);
+    struct machine_code code = {decoder->program->target, wave64, bytes, size};
+    bool crashed = false;
+    const char *cached = decoder->cache ? disassembly_cache_find(decoder->cache, &code) : NULL;
+    const char *text = cached ? cached : disassembler_run(decoder->disassembler, &code, &crashed);
+    if (!text)
+        return unknown(decoder, "LLVM %u %s the word 0x%08x", decoder->llvm_version,
+                       crashed ? "crashes on" : "cannot decode", word);
+
+    struct span kept = span_of(text);
+    kept.start = arena_string(&decoder->program->arena, text, kept.length);
+    struct parse_error error;
+    const struct instruction *instruction = parser_instruction(decoder->parser, kept, &error);
+    if (!instruction) {
+        g_autofree char *message = error.message;
+        return unknown(decoder, "the word 0x%08x decodes as `%s`: %s", word, text, message);
+    }
+    bool has_target = action_has_target(instruction->opcode->action);
+    encoding_map_add(&decoder->instructions, root_of(wave64), bytes, code.size, instruction, has_target);
+    if (decoder->cache && !cached && decoder->instructions.edge_count < SHARED_EDGE_LIMIT)
+        disassembly_cache_add(decoder->cache, &code, text);
+    return (struct decoded_words){instruction, code.size, has_target};
+}
+
+struct decoded_words decoder_decode(struct word_decoder *decoder, const uint8_t *bytes, size_t size,
+                                    bool wave64)
+{
+    uint32_t root = root_of(wave64);
+    const struct encoding_edge *edge = encoding_map_find(&decoder->instructions, root, bytes, size);
+    return edge ? (struct decoded_words){edge->value, edge->size * WORD_SIZE, edge->flag}
+                : decode_anew(decoder, bytes, size, wave64);
+}

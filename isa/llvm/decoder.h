@@ -1,0 +1,24 @@
+/* Turns machine words into instructions, through LLVM's disassembler and the text parser. */
+#pragma once
+
+#include "isa/llvm/encoding_map.h"
+#include "isa/reading.h"
+#include "isa/text/parser.h"
+
+struct decoded_words {
+    const struct instruction *instruction; /* ACTION_UNKNOWN if the words were not understood. */
+    uint8_t size;                          /* In bytes; 0 for ACTION_UNKNOWN. */
+    bool has_target;                       /* action_has_target, without a look at the instruction. */
+};
+
+struct word_decoder;
+
+/* Loads LLVM. NULL after adding a problem. */
+struct word_decoder *decoder_new(const struct reading *reading, struct program *program);
+/* For text that belongs with the words: instructions of one program must come from one parser. */
+struct parser *decoder_parser(const struct word_decoder *decoder);
+void decoder_free(struct word_decoder *decoder);
+
+/* The instruction that `bytes` start with. Each distinct encoding is decoded once, and then shared. */
+struct decoded_words decoder_decode(struct word_decoder *decoder, const uint8_t *bytes, size_t size,
+                                    bool wave64);

@@ -1,0 +1,83 @@
+#include "isa/llvm/disassembler.h"
+
+#include "isa/llvm/crash_guard.h"
+#include "isa/llvm/encoding_map.h"
+
+enum { LONGEST_TEXT = 512 };
+
+struct disassembler {
+    const struct llvm *llvm;
+    void *contexts[2]; /* By wave64; made on first use. */
+
+    struct machine_code job; /* Its size is what LLVM is offered, and then what it took. */
+    char text[LONGEST_TEXT];
+};
+
+static void create_context(void *argument)
+{
+    struct disassembler *disassembler = argument;
+    const struct machine_code *job = &disassembler->job;
+    /* Without real-true16, LLVM cannot decode the high halves of registers in VOP1 and VOP2. */
+    char features[64];
+    g_snprintf(features, sizeof features, "+wavefrontsize%d%s", job->wave64 ? 64 : 32,
+               job->target->family >= FAMILY_GFX11 ? ",+real-true16" : "");
+    disassembler->contexts[job->wave64] = disassembler->llvm->create_disassembler(
+        LLVM_TRIPLE, job->target->name, features, NULL, 0, NULL, NULL);
+}
+
+struct disassembler *disassembler_new(const struct llvm *llvm, const struct target *target, bool wave64)
+{
+    struct disassembler *disassembler = g_new(struct disassembler, 1);
+    *disassembler = (struct disassembler){llvm, .job = {target, wave64}};
+    if (!crash_guard_run(create_context, disassembler) || !disassembler->contexts[wave64])
+        g_clear_pointer(&disassembler, g_free);
+    return disassembler;
+}
+
+void disassembler_free(struct disassembler *disassembler)
+{
+    for (unsigned i = 0; i < G_N_ELEMENTS(disassembler->contexts); i++)
+        if (disassembler->contexts[i])
+            disassembler->llvm->dispose_disassembler(disassembler->contexts[i]);
+    g_free(disassembler);
+}
+
+static void call_llvm(void *argument)
+{
+    struct disassembler *disassembler = argument;
+    struct machine_code *job = &disassembler->job;
+    if (!disassembler->contexts[job->wave64])
+        create_context(disassembler);
+    job->size = disassembler->llvm->disassemble(disassembler->contexts[job->wave64], job->bytes, job->size, 0,
+                                                disassembler->text, sizeof disassembler->text);
+}
+
+/* LLVM searches its tables from the longest encodings down, and leaves out those for which it has too few
+ * bytes. Before gfx1250, the formats of one word have at most one more, and VOP3 has a third only if a source
+ * stands for it. */
+static size_t longest_size_of(const struct machine_code *code)
+{
+    enum { LONG_FORMATS = 0x3, VOP3 = 0x35, SOURCE_BITS = 9, FIRST_ESCAPE = 0xe9, LAST_ESCAPE = 0xff };
+    const size_t pair = (size_t)2 * WORD_SIZE;
+    if (code->size < pair || code->target->family == FAMILY_GFX125X)
+        return LONGEST_ENCODING;
+    uint32_t word = little_endian(code->bytes, WORD_SIZE),
+             sources = little_endian(code->bytes + WORD_SIZE, WORD_SIZE);
+    bool is_pair = word >> 26 == VOP3;
+    for (int i = 0; i < 3; i++, sources >>= SOURCE_BITS)
+        is_pair &= sources % (1 << SOURCE_BITS) - FIRST_ESCAPE > LAST_ESCAPE - FIRST_ESCAPE;
+    return is_pair || word >> 30 != LONG_FORMATS ? pair : LONGEST_ENCODING;
+}
+
+const char *disassembler_run(struct disassembler *disassembler, struct machine_code *code, bool *crashed)
+{
+    disassembler->job = *code;
+    disassembler->job.size = MIN(code->size, longest_size_of(code));
+    *crashed = !crash_guard_run(call_llvm, disassembler);
+    if (*crashed)
+        g_clear_pointer(&disassembler->contexts[code->wave64], disassembler->llvm->dispose_disassembler);
+    if (*crashed || disassembler->job.size == 0 || disassembler->job.size > code->size)
+        return NULL;
+    code->size = disassembler->job.size;
+    return disassembler->text + strspn(disassembler->text, " \t");
+}

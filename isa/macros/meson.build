@@ -1,0 +1,3 @@
+core_sources += files(
+  'attribution.c', 'expansion.c', 'marked_text.c', 'source_lines.c',
+)
