@@ -1,3 +1,5 @@
+#include "sim/exec/access.h"
+
 #include "sim/exec/access_plan.h"
 
 static void set_lanes(struct access_part *part, enum space space, uint64_t lanes)
@@ -109,7 +111,7 @@ static struct unknown unknown_address(const struct access_plan *plan, const stru
 
 struct unknown access_describe(const struct operation *operation, struct wave *wave, struct access *access)
 {
-    const struct decoded *decoded = decoded_of(operation);
+    const struct decoded_operation *decoded = decoded_of(operation);
     const struct access_plan *plan = decoded->plan;
     if (G_UNLIKELY(decoded->vgpr_end > wave->vgpr_count))
         wave_grow(wave, decoded->vgpr_end);
@@ -180,7 +182,7 @@ static const uint32_t *result_word(const struct access_plan *plan, const struct 
 bool access_complete(const struct operation *operation, struct wave *wave, uint64_t lanes,
                      const struct access_data *data)
 {
-    const struct decoded *decoded = decoded_of(operation);
+    const struct decoded_operation *decoded = decoded_of(operation);
     const struct access_plan *plan = decoded->plan;
     if (operation->access.scalar)
         return complete_scalar(plan, wave, data);
@@ -190,7 +192,7 @@ bool access_complete(const struct operation *operation, struct wave *wave, uint6
     struct unknown unknown = data->unknown;
     if (plan->special != SPECIAL_NONE && unknown.lanes)
         unknown.lanes = UINT64_MAX;
-    struct place place = plan->result;
+    struct operand_place place = plan->result;
     for (unsigned i = 0; i < plan->result_words; i++, place.reg++) {
         uint32_t buffer[MAX_LANES];
         place_write(&place, wave, lanes, result_word(plan, data, i, lanes, buffer), NULL);

@@ -1,59 +1,7 @@
 /* Memory instructions: what one asks of memory, and what it does with the answer. */
 #pragma once
 
-#include "sim/exec/wave.h"
-
-struct operation;
-
-enum access_kind { ACCESS_LOAD, ACCESS_STORE, ACCESS_ATOMIC };
-
-/* What is known of an access before it runs. */
-struct access_form {
-    enum access_kind kind;
-    enum scope scope;
-    uint8_t hint; /* The encoded th: */
-    bool scalar;  /* Through the scalar cache. Each dword is presented as a lane of its own, from lane 0. */
-    bool returns; /* A load or a returning atomic, which needs access_complete. */
-};
-
-enum space {
-    SPACE_GLOBAL,
-    SPACE_LDS,     /* Addresses are offsets into the workgroup's allocation. */
-    SPACE_SCRATCH, /* Addresses are offsets into the lane's own private memory, with no swizzle. */
-    SPACE_COUNT,
-};
-
-enum { MAX_ACCESS_PARTS = 4, MAX_ACCESS_WORDS = 4 };
-
-/* Data on its way to or from memory, laid out like registers. A value of 1 or 2 bytes is in the low bits of
- * its word, and the other bits do not matter. */
-struct access_data {
-    uint32_t word[MAX_ACCESS_WORDS][MAX_LANES];
-    struct unknown unknown;
-};
-
-/* One address for each lane. */
-struct access_part {
-    uint64_t lanes[SPACE_COUNT]; /* Disjoint. Only a flat instruction has lanes in several spaces. */
-    uint64_t address[MAX_LANES]; /* Meaningful in those lanes only. */
-};
-
-struct access {
-    /* Usually 1. A two-address DS instruction has 2, and a buffer access that is swizzled or partly out of
-     * range has one for each dword. */
-    unsigned part_count;
-    unsigned size;  /* Bytes at each address: 1, 2, 4, 8, 12 or 16. */
-    uint64_t lanes; /* The active ones. Those in no part failed a buffer's range check. */
-    struct access_part parts[MAX_ACCESS_PARTS];
-    /* What a store writes, or an atomic's operands. The engine puts what it read here, over them. */
-    struct access_data data;
-};
-
-/* Where a part's data starts in `word`. */
-static inline unsigned access_first_word(const struct access *access, unsigned part)
-{
-    return part * ((access->size + 3) / 4);
-}
+#include "sim/exec/operation.h"
 
 /* Fills in `access` from the wave's registers, which it leaves as they are. The data of lanes that failed a
  * range check is zeroed, and a load's `data.unknown` is cleared. Returns the unknown lanes of the addresses:

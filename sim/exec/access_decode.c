@@ -1,16 +1,14 @@
-/* Reads what a memory instruction does from its mnemonic, and binds its operands. */
+/* Binds the operands of a memory instruction. */
 #include "sim/exec/access_plan.h"
 
-enum { MAX_SCALAR_BYTES = 64, SCALAR_OFFSET_BITS = 24 };
+enum { SCALAR_OFFSET_BITS = 24 };
 
 /* Operands are bound from left to right. */
-struct reader {
+struct access_reader {
     const struct decoding *in;
     struct access_plan *plan;
     struct access_form *form;
     unsigned next;
-    unsigned half;     /* 1 + the half of a register that a d16 form uses; 0 in other forms. */
-    bool by_lane;      /* An addtid form. */
     unsigned operands; /* How many values each lane supplies. */
 };
 
@@ -19,14 +17,19 @@ static unsigned words_in(unsigned bytes)
     return (bytes + 3) / 4;
 }
 
-static const struct operand *peek(const struct reader *reader)
+static bool has_trait(const struct access_reader *reader, enum opcode_trait trait)
+{
+    return reader->in->opcode->traits & trait;
+}
+
+static const struct operand *peek(const struct access_reader *reader)
 {
     static const struct operand missing = {.kind = OPERAND_SOURCE, .integer = SOURCE_OTHER};
     const struct instruction *instruction = reader->in->instruction;
     return reader->next < instruction->explicit_count ? &instruction->operands[reader->next] : &missing;
 }
 
-static bool take_value(struct reader *reader, struct place *place, enum type type, bool vector)
+static bool take_value(struct access_reader *reader, struct operand_place *place, enum type type, bool vector)
 {
     const struct operand *operand = peek(reader);
     reader->next++;
@@ -34,7 +37,7 @@ static bool take_value(struct reader *reader, struct place *place, enum type typ
            (operand->kind == OPERAND_OFF || (place->kind == PLACE_VECTOR) == vector);
 }
 
-static bool take_result(struct reader *reader)
+static bool take_result(struct access_reader *reader)
 {
     struct access_plan *plan = reader->plan;
     plan->result_words = plan->part_count * words_in(plan->size);
@@ -42,30 +45,30 @@ static bool take_result(struct reader *reader)
     const struct operand *operand =
         decoding_registers(reader->in, reader->next++, !reader->form->scalar, plan->result_words);
     if (operand) {
-        plan->result = place_register(operand->reg, reader->half ? U16 : U32);
-        plan->result.shift = reader->half == 2 ? 16 : 0;
+        plan->result = place_register(operand->reg, has_trait(reader, OPCODE_D16) ? U16 : U32);
+        plan->result.shift = has_trait(reader, OPCODE_D16_HIGH) ? 16 : 0;
     }
     return operand || discarded;
 }
 
 /* One operand that holds `values` values. */
-static bool take_data(struct reader *reader, unsigned values)
+static bool take_data(struct access_reader *reader, unsigned values)
 {
     struct access_plan *plan = reader->plan;
     unsigned words = values * words_in(plan->size);
     const struct operand *operand = decoding_registers(reader->in, reader->next++, true, words);
     if (!operand || plan->data_words + words > MAX_ACCESS_WORDS)
         return false;
-    bool high = reader->half == 2 || (operand->flags & OPERAND_HIGH);
+    bool high = has_trait(reader, OPCODE_D16_HIGH) || (operand->flags & OPERAND_HIGH);
     for (unsigned i = 0; i < words; i++) {
-        struct place *place = &plan->data[plan->data_words++];
+        struct operand_place *place = &plan->data[plan->data_words++];
         *place = place_register(operand->reg + i, high ? U16 : U32);
         place->shift = high ? 16 : 0;
     }
     return true;
 }
 
-static bool take_descriptor(struct reader *reader)
+static bool take_descriptor(struct access_reader *reader)
 {
     const struct operand *operand =
         decoding_registers(reader->in, reader->next++, false, BUFFER_DESCRIPTOR_WORDS);
@@ -74,17 +77,17 @@ static bool take_descriptor(struct reader *reader)
     return operand;
 }
 
-static bool take_lane_offset(struct reader *reader, enum type type)
+static bool take_lane_offset(struct access_reader *reader, enum type type)
 {
-    if (!reader->by_lane)
+    if (!has_trait(reader, OPCODE_ADDS_LANE))
         return take_value(reader, &reader->plan->lane_offset, type, true);
-    reader->plan->lane_offset = (struct place){.kind = PLACE_LANE, .type = U32};
+    reader->plan->lane_offset = (struct operand_place){.kind = PLACE_LANE, .type = U32};
     reader->plan->lane_scale = 2;
     return true;
 }
 
 /* [result,] address, [data,] [scalar base] */
-static bool bind_flat(struct reader *reader, enum addressing addressing)
+static bool bind_flat(struct access_reader *reader, enum addressing addressing)
 {
     struct access_plan *plan = reader->plan;
     plan->addressing = addressing;
@@ -99,18 +102,16 @@ static bool bind_flat(struct reader *reader, enum addressing addressing)
 }
 
 /* [result,] [address,] [data, [data]] */
-static bool bind_lds(struct reader *reader, unsigned stride)
+static bool bind_lds(struct access_reader *reader)
 {
     struct access_plan *plan = reader->plan;
     plan->addressing = ADDRESS_LDS;
     if (plan->part_count == 2) {
-        uint32_t unit = stride * plan->size;
-        plan->offset[0] =
-            (int32_t)(unit * instruction_modifier(reader->in->instruction, MODIFIER_OFFSET0, 0));
-        plan->offset[1] =
-            (int32_t)(unit * instruction_modifier(reader->in->instruction, MODIFIER_OFFSET1, 0));
+        int32_t unit = reader->in->opcode->access.stride;
+        plan->offset[0] = unit * (uint8_t)instruction_modifier(reader->in->instruction, MODIFIER_OFFSET0, 0);
+        plan->offset[1] = unit * (uint8_t)instruction_modifier(reader->in->instruction, MODIFIER_OFFSET1, 0);
     }
-    if (reader->by_lane || plan->special == SPECIAL_COUNTER)
+    if (has_trait(reader, OPCODE_ADDS_LANE) || plan->special == SPECIAL_COUNTER)
         plan->base = place_register(REG_M0, U16);
     if (reader->form->returns && !take_result(reader))
         return false;
@@ -125,7 +126,7 @@ static bool bind_lds(struct reader *reader, unsigned stride)
 }
 
 /* data or result, index and offset, descriptor, scalar offset */
-static bool bind_buffer(struct reader *reader)
+static bool bind_buffer(struct access_reader *reader)
 {
     struct access_plan *plan = reader->plan;
     plan->addressing = ADDRESS_BUFFER;
@@ -148,7 +149,7 @@ static bool bind_buffer(struct reader *reader)
 }
 
 /* result, base or descriptor, [offset] */
-static bool bind_scalar(struct reader *reader, bool buffer)
+static bool bind_scalar(struct access_reader *reader, bool buffer)
 {
     struct access_plan *plan = reader->plan;
     plan->addressing = buffer ? ADDRESS_SCALAR_BUFFER : ADDRESS_SCALAR;
@@ -165,49 +166,29 @@ static bool bind_scalar(struct reader *reader, bool buffer)
     return true;
 }
 
-/* `rest` follows "load" or "store", and has lost all but its type: "_u8", "_b96". */
-static bool read_size(struct access_plan *plan, const char *rest)
+static bool read_transfer(struct access_reader *reader)
 {
-    if (rest[0] != '_' || !rest[1] || !strchr("biu", rest[1]))
-        return false;
-    uint64_t bits;
-    if (!span_number(span_of(rest + 2), 8 * MAX_SCALAR_BYTES, &bits) || bits < 8)
-        return false;
-    plan->size = bits / 8;
-    plan->element = bits == 8 ? (rest[1] == 'i' ? I8 : U8) : bits == 16 ? (rest[1] == 'i' ? I16 : U16) : U32;
-    return true;
-}
-
-static bool read_transfer(struct reader *reader, struct spelling *words, bool store)
-{
+    const struct opcode *opcode = reader->in->opcode;
+    bool store = opcode->action == ACTION_STORE;
     reader->form->kind = store ? ACCESS_STORE : ACCESS_LOAD;
     reader->form->returns = !store;
     reader->operands = store;
-    reader->half = spelling_take(words, "_d16_hi") ? 2 : spelling_take(words, "_d16");
-    reader->by_lane = spelling_take(words, "_addtid");
-    if (!reader->in->wave64 && !strcmp(words->name, "global_load_tr_b128") && spelling_take(words, "_tr"))
+    if (opcode->traits & OPCODE_TRANSPOSES)
         reader->plan->special = SPECIAL_TRANSPOSED;
-    const char *rest = spelling_stem(words) + strlen(store ? "store" : "load");
-    return read_size(reader->plan, rest) &&
-           (reader->form->scalar || reader->plan->size <= 4 * MAX_ACCESS_WORDS);
+    if (reader->plan->special && (reader->in->wave64 || opcode->access.size != 16))
+        return false;
+    return (store || opcode->action == ACTION_LOAD) && !(opcode->traits & OPCODE_FORMATTED) &&
+           (reader->form->scalar || opcode->access.size <= 4 * MAX_ACCESS_WORDS);
 }
 
-static bool read_atomic(struct reader *reader, struct spelling *words)
+static bool read_atomic(struct access_reader *reader)
 {
+    const struct opcode *opcode = reader->in->opcode;
     struct access_plan *plan = reader->plan;
-    spelling_take(words, "atomic_");
-    spelling_take(words, "_rtn");
-    bool packed = spelling_take(words, "pk_");
-    const char *name = words->prefixed;
-    if (!strcmp(name, "ds_append") || !strcmp(name, "ds_consume")) {
+    if (opcode->operation == STEM_APPEND || opcode->operation == STEM_CONSUME)
         plan->special = SPECIAL_COUNTER;
-        name = !strcmp(name, "ds_append") ? "ds_add_u32" : "ds_sub_u32";
-    }
-    struct spelling operation = spelling_parse(name);
-    plan->atomic = formula_find(&operation);
-    plan->element = operation.last;
-    plan->size = packed ? 4 : type_bits(operation.last) / 8;
-    if (!plan->atomic || plan->size < 4)
+    plan->atomic = formula_find(opcode);
+    if (!plan->atomic)
         return false;
     reader->form->kind = ACCESS_ATOMIC;
     reader->form->returns = reader->in->instruction->has_result;
@@ -215,24 +196,17 @@ static bool read_atomic(struct reader *reader, struct spelling *words)
     return true;
 }
 
-static bool bind(struct reader *reader)
+static bool bind(struct access_reader *reader)
 {
-    /* Types stand anywhere in these names, so the words are taken from the whole of it. */
-    struct spelling words = reader->in->mnemonic;
-    g_strlcpy(words.prefixed, words.name, sizeof words.prefixed);
-    bool scalar_buffer = spelling_take(&words, "buffer_");
-    unsigned stride = spelling_take(&words, "_stride64") ? 64 : 1;
-    reader->plan->part_count = spelling_take(&words, "_2addr") ? 2 : 1;
-    bool store = g_str_has_prefix(spelling_stem(&words), "store_");
-    if (store || g_str_has_prefix(spelling_stem(&words), "load_") ? !read_transfer(reader, &words, store)
-                                                                  : !read_atomic(reader, &words))
+    const struct opcode *opcode = reader->in->opcode;
+    if (!opcode->access.size ||
+        !(opcode->action == ACTION_ATOMIC ? read_atomic(reader) : read_transfer(reader)))
         return false;
-
-    switch (reader->in->instruction->opcode->unit) {
+    switch (opcode->unit) {
     case UNIT_SMEM:
-        return bind_scalar(reader, scalar_buffer);
+        return bind_scalar(reader, has_trait(reader, OPCODE_SCALAR_BUFFER));
     case UNIT_DS:
-        return bind_lds(reader, stride);
+        return bind_lds(reader);
     case UNIT_BUFFER:
         return bind_buffer(reader);
     case UNIT_GLOBAL:
@@ -246,21 +220,26 @@ static bool bind(struct reader *reader)
     }
 }
 
-bool access_decode(const struct decoding *in, struct decoded *out)
+bool access_decode(const struct decoding *in, struct decoded_operation *out)
 {
     const struct instruction *instruction = in->instruction;
-    struct access_plan plan = {.offset = {instruction_modifier(instruction, MODIFIER_OFFSET, 0)}};
+    struct access_plan plan = {
+        .offset = {instruction_modifier(instruction, MODIFIER_OFFSET, 0)},
+        .part_count = in->opcode->access.count,
+        .size = in->opcode->access.size,
+        .element = in->opcode->type,
+    };
     struct access_form form = {
         .scope = instruction_scope(instruction),
         .hint = instruction_modifier(instruction, MODIFIER_TH, 0),
-        .scalar = instruction->opcode->unit == UNIT_SMEM,
+        .scalar = in->opcode->unit == UNIT_SMEM,
     };
-    struct reader reader = {.in = in, .plan = &plan, .form = &form};
+    struct access_reader reader = {.in = in, .plan = &plan, .form = &form};
     if (!bind(&reader) || reader.next != instruction->explicit_count)
         return false;
+    g_assert(plan.part_count <= MAX_ACCESS_PARTS && (form.scalar || plan.result_words <= MAX_ACCESS_WORDS));
     out->operation.accesses_memory = true;
     out->operation.access = form;
     out->plan = arena_copy(in->arena, &plan, sizeof plan);
-    out->control = execute_unknown;
     return true;
 }

@@ -26,7 +26,7 @@ enum access_special {
 struct access_plan {
     enum addressing addressing;
     enum access_special special;
-    struct place base, lane_offset, index;
+    struct operand_place base, lane_offset, index;
     unsigned lane_scale; /* The logarithm of the unit of lane_offset. */
     uint16_t descriptor; /* The first of its four registers. */
     int32_t offset[2];
@@ -34,9 +34,9 @@ struct access_plan {
     unsigned size; /* Of a part; of all dwords together in a scalar load. */
 
     /* The registers that give each word of the data, and the fields that take each word of the result. */
-    struct place data[MAX_ACCESS_WORDS];
+    struct operand_place data[MAX_ACCESS_WORDS];
     unsigned data_words;
-    struct place result; /* The first of `result_words`. */
+    struct operand_place result; /* The first of `result_words`. */
     unsigned result_words;
     enum type element; /* What a load narrower than a word is extended from; an atomic's type. */
 

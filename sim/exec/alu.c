@@ -13,7 +13,7 @@ struct result {
 
 static const uint32_t zeros[MAX_LANES];
 
-static unsigned kept_denormals(const struct pass *pass, uint32_t mode, enum type type)
+static unsigned kept_denormals(const struct alu_pass *pass, uint32_t mode, enum type type)
 {
     unsigned traits = pass->formula->traits;
     if ((traits & APPROXIMATE) && type == F32)
@@ -23,7 +23,7 @@ static unsigned kept_denormals(const struct pass *pass, uint32_t mode, enum type
     return mode_denormals(mode, type) | (traits & KEEPS_DENORMALS ? DENORM_KEEP_INPUT : 0);
 }
 
-static enum rounding rounding_of(const struct pass *pass, uint32_t mode)
+static enum rounding rounding_of(const struct alu_pass *pass, uint32_t mode)
 {
     enum type type = pass->result.type;
     if (pass->formula->traits & TRUNCATES)
@@ -43,7 +43,8 @@ VECTORISED static void split_words(const uint64_t *restrict values, unsigned cou
     }
 }
 
-static void finish_integers(const struct pass *pass, uint64_t *values, unsigned count, struct result *result)
+static void finish_integers(const struct alu_pass *pass, uint64_t *values, unsigned count,
+                            struct result *result)
 {
     if (pass->clamp)
         for (unsigned lane = 0; lane < count; lane++)
@@ -51,14 +52,14 @@ static void finish_integers(const struct pass *pass, uint64_t *values, unsigned 
     split_words(values, count, result);
 }
 
-static struct integers integers_of(const struct pass *pass)
+static struct integers integers_of(const struct alu_pass *pass)
 {
     const struct type_format *format = &type_formats[pass->type];
     return (struct integers){
-        .bits = format->bits, .is_signed = format->is_signed, .parameter = pass->formula->parameter};
+        .bits = format->bits, .is_signed = format->is_signed, .parameter = pass->parameter};
 }
 
-static void evaluate_integers(const struct pass *pass, const struct wave *wave, unsigned count,
+static void evaluate_integers(const struct alu_pass *pass, const struct wave *wave, unsigned count,
                               struct result *result)
 {
     uint64_t sources[MAX_SOURCES][MAX_LANES], values[MAX_LANES];
@@ -71,8 +72,8 @@ static void evaluate_integers(const struct pass *pass, const struct wave *wave, 
     finish_integers(pass, values, count, result);
 }
 
-static void read_reals(const struct pass *pass, const struct place *place, const struct wave *wave,
-                       double *values, unsigned count)
+static void read_reals(const struct alu_pass *pass, const struct operand_place *place,
+                       const struct wave *wave, double *values, unsigned count)
 {
     if (place->kind == PLACE_NONE) {
         memset(values, 0, count * sizeof *values);
@@ -85,7 +86,7 @@ static void read_reals(const struct pass *pass, const struct place *place, const
     numbers_decode(place->type, bits, values, count);
 }
 
-static void finish_reals(const struct pass *pass, uint32_t mode, double *values, unsigned count,
+static void finish_reals(const struct alu_pass *pass, uint32_t mode, double *values, unsigned count,
                          struct result *result)
 {
     enum type type = pass->result.type;
@@ -98,13 +99,13 @@ static void finish_reals(const struct pass *pass, uint32_t mode, double *values,
 
     uint64_t bits[MAX_LANES];
     bool saturate = (mode >> MODE_FP16_OVERFLOW & 1) && (type == F16 || type_bits(type) == 8);
-    numbers_encode((struct encoding){type, rounding_of(pass, mode), saturate}, values, bits, count);
+    numbers_encode((struct number_encoding){type, rounding_of(pass, mode), saturate}, values, bits, count);
     if (type_is_float(type) && (pass->scale || !(kept_denormals(pass, mode, type) & DENORM_KEEP_OUTPUT)))
         numbers_flush(type, bits, count);
     split_words(bits, count, result);
 }
 
-static void evaluate_reals(const struct pass *pass, const struct wave *wave, unsigned count,
+static void evaluate_reals(const struct alu_pass *pass, const struct wave *wave, unsigned count,
                            struct result *result)
 {
     static const int host_rounding[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
@@ -112,7 +113,7 @@ static void evaluate_reals(const struct pass *pass, const struct wave *wave, uns
     for (unsigned i = 0; i < MAX_SOURCES; i++)
         read_reals(pass, &pass->sources[i], wave, sources[i], count);
     uint64_t conditions = pass->formula->traits & READS_VCC ? wave_mask(wave, REG_VCC) : 0, flags = 0;
-    struct reals in = {.type = pass->type, .parameter = pass->formula->parameter};
+    struct reals in = {.type = pass->type, .parameter = pass->parameter};
     real_formula *formula = pass->formula->real;
 
     /* Rounding twice in one direction gives what rounding once does. */
@@ -138,7 +139,7 @@ static void evaluate_reals(const struct pass *pass, const struct wave *wave, uns
 }
 
 /* Doubles hold the integer sums exactly too. */
-static void evaluate_dot(const struct pass *pass, const struct wave *wave, unsigned count,
+static void evaluate_dot(const struct alu_pass *pass, const struct wave *wave, unsigned count,
                          struct result *result)
 {
     double sums[MAX_LANES], a[MAX_LANES], b[MAX_LANES];
@@ -167,11 +168,12 @@ VECTORISED static const uint32_t *flush_singles(const uint32_t *words, uint32_t 
     return flushed;
 }
 
-static inline void evaluate_shortcut(const struct pass *pass, const struct wave *wave, struct result *result)
+static inline void evaluate_shortcut(const struct alu_pass *pass, const struct wave *wave,
+                                     struct result *result)
 {
     uint32_t buffers[MAX_SOURCES][MAX_LANES];
     unsigned kept = pass->type == F32 ? mode_denormals(wave->mode, F32) : DENORM_KEEP_ALL;
-    struct words in = {{zeros, zeros, zeros}, type_formats[pass->type].is_signed, pass->formula->parameter};
+    struct word_sources in = {{zeros, zeros, zeros}, type_formats[pass->type].is_signed, pass->parameter};
     for (unsigned i = 0; i < pass->source_count; i++) {
         in.source[i] = place_words(&pass->sources[i], wave, buffers[i]);
         if (!(kept & DENORM_KEEP_INPUT))
@@ -187,7 +189,7 @@ static inline void evaluate_shortcut(const struct pass *pass, const struct wave 
         flush_singles(result->low, result->low, wave->lanes);
 }
 
-static inline void evaluate(const struct pass *pass, const struct wave *wave, uint64_t lanes,
+static inline void evaluate(const struct alu_pass *pass, const struct wave *wave, uint64_t lanes,
                             struct result *result)
 {
     if (pass->shortcut && (pass->type != F32 || mode_rounding(wave->mode, F32) == ROUND_NEAREST)) {
@@ -204,7 +206,7 @@ static inline void evaluate(const struct pass *pass, const struct wave *wave, ui
         evaluate_reals(pass, wave, count, result);
 }
 
-static struct unknown unknown_sources(const struct pass *pass, const struct wave *wave)
+static struct unknown unknown_sources(const struct alu_pass *pass, const struct wave *wave)
 {
     struct unknown unknown = {0};
     for (unsigned i = 0; i < pass->source_count; i++)
@@ -218,11 +220,11 @@ static void propagate_unknown(const struct alu_plan *plan, struct wave *wave, ui
 {
     struct unknown unknown[MAX_PASSES];
     for (unsigned i = 0; i < plan->pass_count; i++) {
-        const struct pass *pass = &plan->passes[i];
+        const struct alu_pass *pass = &plan->passes[i];
         unknown[i] = unknown_within(unknown_sources(pass, wave), pass->scalar ? UINT64_MAX : lanes);
     }
     for (unsigned i = 0; i < plan->pass_count; i++) {
-        const struct pass *pass = &plan->passes[i];
+        const struct alu_pass *pass = &plan->passes[i];
         place_set_unknown(&pass->result, wave, lanes, unknown[i], pass->starts_word);
         place_set_unknown(&pass->flag, wave, lanes, unknown[i], true);
     }
@@ -237,7 +239,7 @@ void alu_compute(const void *alu_plan, struct wave *wave, uint64_t lanes)
     for (unsigned i = 0; i < plan->pass_count; i++)
         evaluate(&plan->passes[i], wave, lanes, &results[i]);
     for (unsigned i = 0; i < plan->pass_count; i++) {
-        const struct pass *pass = &plan->passes[i];
+        const struct alu_pass *pass = &plan->passes[i];
         place_write(&pass->result, wave, lanes, results[i].low, results[i].high);
         if (pass->flag.kind == PLACE_MASK)
             wave_set_mask(wave, pass->flag.reg, results[i].flags & lanes);
@@ -247,29 +249,30 @@ void alu_compute(const void *alu_plan, struct wave *wave, uint64_t lanes)
 }
 
 /* Returns the flags. */
-static ALWAYS_INLINE uint64_t evaluate_halves(const struct pass *pass, const struct wave *wave,
+static ALWAYS_INLINE uint64_t evaluate_halves(const struct alu_pass *pass, const struct wave *wave,
                                               unsigned lane_count, uint32_t *result)
 {
     uint32_t buffers[MAX_SOURCES][MAX_LANES];
     const uint32_t *sources[MAX_SOURCES];
 #pragma GCC unroll 3
     for (unsigned i = 0; i < MAX_SOURCES; i++) {
-        const struct place *place = &pass->sources[i];
+        const struct operand_place *place = &pass->sources[i];
         if (place->kind == PLACE_VECTOR && place->plain)
             sources[i] = wave->vector + ((ptrdiff_t)place->reg - REG_VGPR) * lane_count;
         else
             sources[i] = place->kind == PLACE_NONE ? zeros : place_fill_words(place, wave, buffers[i]);
     }
-    struct words in = {
-        {sources[0], sources[1], sources[2]}, type_formats[pass->type].is_signed, pass->formula->parameter};
+    struct word_sources in = {
+        {sources[0], sources[1], sources[2]}, type_formats[pass->type].is_signed, pass->parameter};
     uint64_t flags = pass->shortcut(result, &in);
     if (lane_count == 32)
         return flags;
-    struct words upper = {{sources[0] + 32, sources[1] + 32, sources[2] + 32}, in.is_signed, in.parameter};
+    struct word_sources upper = {
+        {sources[0] + 32, sources[1] + 32, sources[2] + 32}, in.is_signed, in.parameter};
     return flags | (uint64_t)pass->shortcut(result + 32, &upper) << 32;
 }
 
-static ALWAYS_INLINE void store_halves(const struct pass *pass, struct wave *wave, unsigned lane_count,
+static ALWAYS_INLINE void store_halves(const struct alu_pass *pass, struct wave *wave, unsigned lane_count,
                                        uint64_t lanes, const uint32_t *result)
 {
     if (pass->result.kind != PLACE_VECTOR)
@@ -280,7 +283,7 @@ static ALWAYS_INLINE void store_halves(const struct pass *pass, struct wave *wav
         merge_half(target + 32, result + 32, (uint32_t)(lanes >> 32), UINT32_MAX, 0);
 }
 
-static ALWAYS_INLINE void compute_halves(const struct pass *pass, unsigned pass_count, struct wave *wave,
+static ALWAYS_INLINE void compute_halves(const struct alu_pass *pass, unsigned pass_count, struct wave *wave,
                                          unsigned lane_count, uint64_t lanes)
 {
     uint32_t results[MAX_PASSES][MAX_LANES];
@@ -316,7 +319,7 @@ void alu_compute_scalar(const void *alu_plan, struct wave *wave, uint64_t lanes)
         propagate_unknown(plan, wave, lanes);
     uint64_t values[MAX_PASSES];
     for (unsigned i = 0; i < plan->pass_count; i++) {
-        const struct pass *pass = &plan->passes[i];
+        const struct alu_pass *pass = &plan->passes[i];
         struct integers in = integers_of(pass);
         in.a = place_scalar(&pass->sources[0], wave);
         in.b = place_scalar(&pass->sources[1], wave);

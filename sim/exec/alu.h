@@ -5,17 +5,18 @@
 #include "sim/exec/formula.h"
 #include "sim/exec/place.h"
 
-struct pass {
+struct alu_pass {
     const struct formula *formula;
     shortcut *shortcut; /* The formula's, if this use of it allows. */
-    struct place sources[MAX_SOURCES];
-    struct place result, flag;
+    struct operand_place sources[MAX_SOURCES];
+    struct operand_place result, flag;
     /* In a dot product, the pairs to multiply. They take the place of the first two sources. */
-    const struct place (*factors)[2];
+    const struct operand_place (*factors)[2];
     uint8_t factor_count;
     uint8_t source_count;
-    uint8_t type; /* The mnemonic's last. */
-    int8_t scale; /* The output modifier, as a power of two. */
+    uint8_t type;      /* The mnemonic's last. */
+    uint8_t parameter; /* The formula's, or the relation of a comparison. */
+    int8_t scale;      /* The output modifier, as a power of two. */
     bool clamp;
     bool scalar;      /* It runs once, whatever EXEC is. */
     bool starts_word; /* It writes part of a register, and the next pass writes the rest. */
@@ -27,7 +28,7 @@ enum { MAX_PASSES = 2 };
 struct alu_plan {
     unsigned pass_count;
     uint32_t mode_mask; /* The bits of MODE that its shortcuts depend on. */
-    struct pass passes[MAX_PASSES];
+    struct alu_pass passes[MAX_PASSES];
 };
 
 /* These take an alu_plan. */
@@ -38,7 +39,7 @@ computation alu_compute_words;
 computation alu_compute_scalar;
 
 /* A pass that copies. */
-struct pass alu_move(struct place target, struct place source);
+struct alu_pass alu_move(struct operand_place target, struct operand_place source);
 
 /* Moves whose registers are swapped, or offset by M0. */
-bool moves_decode(const struct decoding *in, struct decoded *out);
+bool moves_decode(const struct decoding *in, struct decoded_operation *out);

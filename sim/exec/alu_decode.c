@@ -6,12 +6,12 @@
 /* An instruction, or one half of a VOPD pair, with its operands sorted by what they are for. */
 struct binding {
     const struct instruction *instruction;
-    struct spelling mnemonic;
+    const struct opcode *opcode;
     struct arena *arena;
     const struct formula *formula;
     bool scalar, packed;
     const struct operand *result; /* NULL if the formula has none. */
-    struct place flag;
+    struct operand_place flag;
     const struct operand *sources;
     unsigned source_count;
     const struct operand *exec; /* The second source of a saveexec, else NULL. */
@@ -22,11 +22,11 @@ static enum type resolve(const struct binding *binding, unsigned role)
     switch (role) {
     case FIRST:
     case OLD:
-        return binding->mnemonic.first;
+        return binding->opcode->type;
     case LAST:
-        return binding->mnemonic.last;
+        return binding->opcode->source_type;
     case AMOUNT:
-        return type_bits(binding->mnemonic.last) == 16 ? I16 : I32;
+        return type_bits(binding->opcode->source_type) == 16 ? I16 : I32;
     default:
         return (enum type)role;
     }
@@ -54,8 +54,8 @@ static struct selection packed_selection(const struct binding *binding, unsigned
     };
 }
 
-static bool bind_value(const struct binding *binding, struct place *place, const struct operand *operand,
-                       unsigned index, enum type type, unsigned half)
+static bool bind_value(const struct binding *binding, struct operand_place *place,
+                       const struct operand *operand, unsigned index, enum type type, unsigned half)
 {
     const struct formula *formula = binding->formula;
     struct selection selection = {selected_shift(binding, index, type)};
@@ -73,18 +73,18 @@ static bool bind_value(const struct binding *binding, struct place *place, const
     return place_decode(place, operand, type, selection) && !(binding->scalar && place->kind == PLACE_VECTOR);
 }
 
-static bool bind_sources(const struct binding *binding, struct pass *pass, unsigned half)
+static bool bind_sources(const struct binding *binding, struct alu_pass *pass, unsigned half)
 {
     const struct formula *formula = binding->formula;
     unsigned next = formula->traits & JOINS ? half : 0;
     for (unsigned i = 0; i < MAX_SOURCES && formula->sources[i]; i++) {
         unsigned role = formula->sources[i];
-        struct place *place = &pass->sources[pass->source_count++];
+        struct operand_place *place = &pass->sources[pass->source_count++];
         bool bound = true, written = next < binding->source_count;
         if (role == OLD) {
             *place = pass->result;
         } else if (role == LANE) {
-            *place = (struct place){.kind = PLACE_LANE, .type = U32};
+            *place = (struct operand_place){.kind = PLACE_LANE, .type = U32};
         } else if (role == CONDITION && written) {
             bound = !binding->scalar && place_decode_mask(place, &binding->sources[next++]);
         } else if (role == CONDITION) {
@@ -97,14 +97,14 @@ static bool bind_sources(const struct binding *binding, struct pass *pass, unsig
             return false;
     }
     if (formula->traits & REVERSED) {
-        struct place first = pass->sources[0];
+        struct operand_place first = pass->sources[0];
         pass->sources[0] = pass->sources[1];
         pass->sources[1] = first;
     }
     return formula->traits & JOINS ? binding->source_count == 2 : next >= binding->source_count;
 }
 
-static bool bind_result(const struct binding *binding, struct pass *pass, unsigned half)
+static bool bind_result(const struct binding *binding, struct alu_pass *pass, unsigned half)
 {
     const struct formula *formula = binding->formula;
     if (!binding->result)
@@ -130,20 +130,20 @@ static bool bind_result(const struct binding *binding, struct pass *pass, unsign
 }
 
 /* In the integer forms with `iu` in their name, neg_lo says that a source is signed. */
-static bool bind_factors(const struct binding *binding, struct pass *pass)
+static bool bind_factors(const struct binding *binding, struct alu_pass *pass)
 {
-    const struct spelling *mnemonic = &binding->mnemonic;
-    unsigned bits = type_bits(mnemonic->last);
+    const struct opcode *opcode = binding->opcode;
+    unsigned bits = type_bits(opcode->source_type);
     pass->factor_count = 32 / bits;
-    struct place(*factors)[2] = arena_alloc(binding->arena, pass->factor_count * sizeof *factors);
-    pass->factors = (const struct place(*)[2])factors;
+    struct operand_place(*factors)[2] = arena_alloc(binding->arena, pass->factor_count * sizeof *factors);
+    pass->factors = (const struct operand_place(*)[2])factors;
     for (unsigned side = 0; side < 2; side++) {
-        enum type type = side ? mnemonic->last : mnemonic->types[1];
-        if (mnemonic->first == I32 && modifier_bit(binding, MODIFIER_NEG_LO, side, false))
+        enum type type = side ? opcode->source_type : opcode->types[1];
+        if (opcode->type == I32 && modifier_bit(binding, MODIFIER_NEG_LO, side, false))
             type = bits == 4 ? I4 : I8;
         for (unsigned i = 0; i < pass->factor_count; i++) {
             struct selection selection = {i * bits};
-            if (bits == 16 && mnemonic->first == F32)
+            if (bits == 16 && opcode->type == F32)
                 selection = packed_selection(binding, side, i);
             if (!place_decode(&factors[i][side], &binding->sources[side], type, selection))
                 return false;
@@ -152,22 +152,23 @@ static bool bind_factors(const struct binding *binding, struct pass *pass)
     return true;
 }
 
-static bool allows_shortcut(const struct pass *pass)
+static bool allows_shortcut(const struct alu_pass *pass)
 {
     unsigned bits = type_bits(pass->type);
     return !pass->scalar && !pass->clamp && !pass->scale && (bits == 32 || bits == 24) &&
            (pass->result.type == NO_TYPE || type_bits(pass->result.type) == 32);
 }
 
-static bool bind_pass(const struct binding *binding, struct pass *pass, unsigned half)
+static bool bind_pass(const struct binding *binding, struct alu_pass *pass, unsigned half)
 {
     const struct instruction *instruction = binding->instruction;
     const struct formula *formula = binding->formula;
     int32_t times = instruction_modifier(instruction, MODIFIER_MUL, 1);
-    *pass = (struct pass){
+    *pass = (struct alu_pass){
         .formula = formula,
         .flag = binding->flag,
-        .type = binding->mnemonic.last,
+        .type = binding->opcode->source_type,
+        .parameter = binding->opcode->relation | formula->parameter,
         .scale = (int8_t)((times == 2) + 2 * (times == 4) -
                           (instruction_modifier(instruction, MODIFIER_DIV, 1) == 2)),
         .clamp = binding->result &&
@@ -184,14 +185,14 @@ static bool bind_pass(const struct binding *binding, struct pass *pass, unsigned
 }
 
 /* Sorts the operands into result, flag and sources. */
-static bool bind_operands(struct binding *binding, bool writes_exec)
+static bool bind_operands(struct binding *binding)
 {
     const struct formula *formula = binding->formula;
     const struct operand *next = binding->instruction->operands,
                          *end = next + binding->instruction->explicit_count;
     if (formula->result && next < end)
         binding->result = next++;
-    if (writes_exec) {
+    if (binding->opcode->stem == STEM_CMPX || binding->opcode->stem == STEM_CMPX_CLASS) {
         binding->flag = place_mask(REG_EXEC);
     } else if (binding->scalar) {
         if (formula->traits & (SETS_FLAG | SCC_IF_NONZERO))
@@ -206,40 +207,35 @@ static bool bind_operands(struct binding *binding, bool writes_exec)
 }
 
 /* s_*_saveexec keeps the old EXEC in its destination, and s_*_wrexec the new one. */
-static unsigned bind_exec_update(const struct binding *binding, bool saves, struct pass *passes)
+static unsigned bind_exec_update(const struct binding *binding, struct alu_pass *passes)
 {
     if (!bind_pass(binding, &passes[1], 0))
         return 0;
-    struct place exec = place_register(REG_EXEC, binding->mnemonic.last);
-    passes[0] = saves ? alu_move(passes[1].result, exec) : passes[1];
+    struct operand_place exec = place_register(REG_EXEC, binding->opcode->source_type);
+    passes[0] = binding->opcode->stem == STEM_SAVEEXEC ? alu_move(passes[1].result, exec) : passes[1];
     passes[0].flag.kind = PLACE_NONE;
     passes[1].result = exec;
     return 2;
 }
 
 /* Returns how many passes it made; 0 if the instruction is not understood. */
-static unsigned bind(const struct instruction *instruction, struct arena *arena, struct pass *passes)
+static unsigned bind(const struct instruction *instruction, struct arena *arena, struct alu_pass *passes)
 {
-    const char *name = instruction->opcode->name;
+    const struct opcode *opcode = instruction->opcode;
+    struct operand exec = {.kind = OPERAND_REGISTER, .reg = REG_EXEC, .count = type_words(opcode->type)};
     struct binding binding = {
         .instruction = instruction,
-        .mnemonic = spelling_parse(name),
+        .opcode = opcode,
         .arena = arena,
-        .scalar = name[0] == 's' || g_str_has_prefix(name, "v_s_"),
-        .packed = g_str_has_prefix(name, "v_pk_"),
+        .formula = formula_find(opcode),
+        .scalar = opcode->unit == UNIT_SALU || (opcode->traits & OPCODE_SCALAR_RESULT),
+        .packed = opcode->traits & OPCODE_PACKED,
+        .exec = opcode->stem == STEM_SAVEEXEC || opcode->stem == STEM_WREXEC ? &exec : NULL,
     };
-    bool compares_to_exec = g_str_has_prefix(name, "v_cmpx") && spelling_take(&binding.mnemonic, "x");
-    bool saves_exec = spelling_take(&binding.mnemonic, "_saveexec");
-    struct operand exec = {
-        .kind = OPERAND_REGISTER, .reg = REG_EXEC, .count = type_words(binding.mnemonic.last)};
-    if (saves_exec || spelling_take(&binding.mnemonic, "_wrexec"))
-        binding.exec = &exec;
-
-    binding.formula = formula_find(&binding.mnemonic);
-    if (!binding.formula || !bind_operands(&binding, compares_to_exec))
+    if (!binding.formula || !bind_operands(&binding))
         return 0;
     if (binding.exec)
-        return bind_exec_update(&binding, saves_exec, passes);
+        return bind_exec_update(&binding, passes);
     unsigned count = binding.packed || (binding.formula->traits & (JOINS | SPLITS)) ? 2 : 1;
     for (unsigned half = 0; half < count; half++)
         if (!bind_pass(&binding, &passes[half], half))
@@ -252,7 +248,7 @@ static computation *choose_computation(struct alu_plan *plan)
     if (plan->passes[0].scalar && plan->passes[0].formula->integer)
         return alu_compute_scalar;
     for (unsigned i = 0; i < plan->pass_count; i++) {
-        const struct pass *pass = &plan->passes[i];
+        const struct alu_pass *pass = &plan->passes[i];
         if (!pass->shortcut || pass->result.kind == PLACE_SCALAR || (i > 0 && pass->flag.kind != PLACE_NONE))
             return alu_compute;
         plan->mode_mask |= pass->type == F32 ? MODE_SINGLES_MASK : 0;
@@ -260,12 +256,12 @@ static computation *choose_computation(struct alu_plan *plan)
     return alu_compute_words;
 }
 
-bool alu_decode(const struct decoding *in, struct decoded *out)
+bool alu_decode(const struct decoding *in, struct decoded_operation *out)
 {
     if (moves_decode(in, out))
         return true;
     const struct instruction *instruction = dpp_decode(in, &out->dpp);
-    struct pass passes[2 * MAX_PASSES];
+    struct alu_pass passes[2 * MAX_PASSES];
     unsigned count = instruction ? bind(instruction, in->arena, passes) : 0;
     if (count && instruction->dual)
         count = count == 1 && bind(instruction->dual, in->arena, passes + 1) == 1 ? 2 : 0;

@@ -10,7 +10,7 @@ enum { MESSAGE_GET_REALTIME = 131, TRAP_DEBUG = 3 };
 enum { CYCLES_PER_REALTIME_TICK = 25 };
 
 struct control_form {
-    const char *name;
+    const char *key;
     control *control;
     uint8_t operands[2]; /* enum type */
     unsigned parameter;
@@ -18,24 +18,25 @@ struct control_form {
 
 struct control_plan {
     unsigned parameter;
-    struct place operands[2];
+    struct operand_place operands[2];
 };
 
-static struct step next(G_GNUC_UNUSED const struct decoded *decoded, G_GNUC_UNUSED struct wave *wave,
-                        uint32_t statement)
+static struct step next(G_GNUC_UNUSED const struct decoded_operation *decoded,
+                        G_GNUC_UNUSED struct wave *wave, uint32_t statement)
 {
     return (struct step){OUTCOME_NEXT, statement + 1};
 }
 
 /* The parameter is the outcome. */
-static struct step stop(const struct decoded *decoded, G_GNUC_UNUSED struct wave *wave, uint32_t statement)
+static struct step stop(const struct decoded_operation *decoded, G_GNUC_UNUSED struct wave *wave,
+                        uint32_t statement)
 {
     const struct control_plan *plan = decoded->plan;
     return (struct step){(enum outcome)plan->parameter, statement};
 }
 
 /* The parameter is the operand with which the wave goes on: there is no debugger to stop for. */
-static struct step halt_unless(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step halt_unless(const struct decoded_operation *decoded, struct wave *wave, uint32_t statement)
 {
     const struct control_plan *plan = decoded->plan;
     if (plan->operands[0].constant == plan->parameter)
@@ -49,14 +50,15 @@ static struct step go_to(uint32_t target, uint32_t statement)
                                   : (struct step){OUTCOME_TAKEN, target};
 }
 
-static struct step jump(const struct decoded *decoded, G_GNUC_UNUSED struct wave *wave, uint32_t statement)
+static struct step jump(const struct decoded_operation *decoded, G_GNUC_UNUSED struct wave *wave,
+                        uint32_t statement)
 {
     return go_to(decoded->program->statements[statement].target, statement);
 }
 
 /* The parameter is the register to test. */
-static inline struct step branch(const struct decoded *decoded, struct wave *wave, uint32_t statement,
-                                 bool if_zero)
+static inline struct step branch(const struct decoded_operation *decoded, struct wave *wave,
+                                 uint32_t statement, bool if_zero)
 {
     unsigned reg = ((const struct control_plan *)decoded->plan)->parameter;
     struct unknown unknown = wave_unknown_range(wave, reg, reg == REG_SCC ? 1 : wave->lanes / 32);
@@ -66,17 +68,20 @@ static inline struct step branch(const struct decoded *decoded, struct wave *wav
     return zero == if_zero ? jump(decoded, wave, statement) : next(decoded, wave, statement);
 }
 
-static struct step branch_if_zero(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step branch_if_zero(const struct decoded_operation *decoded, struct wave *wave,
+                                  uint32_t statement)
 {
     return branch(decoded, wave, statement, true);
 }
 
-static struct step branch_if_nonzero(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step branch_if_nonzero(const struct decoded_operation *decoded, struct wave *wave,
+                                     uint32_t statement)
 {
     return branch(decoded, wave, statement, false);
 }
 
-static struct step give(const struct decoded *decoded, struct wave *wave, uint32_t statement, uint64_t value)
+static struct step give(const struct decoded_operation *decoded, struct wave *wave, uint32_t statement,
+                        uint64_t value)
 {
     const struct control_plan *plan = decoded->plan;
     place_set_scalar(&plan->operands[0], wave, value);
@@ -84,30 +89,32 @@ static struct step give(const struct decoded *decoded, struct wave *wave, uint32
     return next(decoded, wave, statement);
 }
 
-static struct step get_pc(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step get_pc(const struct decoded_operation *decoded, struct wave *wave, uint32_t statement)
 {
     uint64_t address = decoded->program->statements[statement].address;
     return give(decoded, wave, statement, address + decoded->operation.instruction->size);
 }
 
-static struct step call(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step call(const struct decoded_operation *decoded, struct wave *wave, uint32_t statement)
 {
     get_pc(decoded, wave, statement);
     return jump(decoded, wave, statement);
 }
 
 /* The parameter is the operand that holds the address. */
-static struct step jump_indirect(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step jump_indirect(const struct decoded_operation *decoded, struct wave *wave,
+                                 uint32_t statement)
 {
     const struct control_plan *plan = decoded->plan;
-    const struct place *address = &plan->operands[plan->parameter];
+    const struct operand_place *address = &plan->operands[plan->parameter];
     struct unknown unknown = place_unknown(address, wave);
     if (unknown.lanes)
         return (struct step){OUTCOME_UNKNOWN, unknown.origin};
     return go_to(program_statement_at(decoded->program, place_scalar(address, wave)), statement);
 }
 
-static struct step call_indirect(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step call_indirect(const struct decoded_operation *decoded, struct wave *wave,
+                                 uint32_t statement)
 {
     struct step step = jump_indirect(decoded, wave, statement);
     get_pc(decoded, wave, statement);
@@ -120,7 +127,8 @@ static void set_mode_field(struct wave *wave, unsigned offset, unsigned width, u
 }
 
 /* The parameter is the first of the two fields that the operand sets. */
-static struct step set_float_mode(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step set_float_mode(const struct decoded_operation *decoded, struct wave *wave,
+                                  uint32_t statement)
 {
     const struct control_plan *plan = decoded->plan;
     set_mode_field(wave, plan->parameter, 4, plan->operands[0].constant);
@@ -128,7 +136,8 @@ static struct step set_float_mode(const struct decoded *decoded, struct wave *wa
 }
 
 /* No register but MODE affects a result, and none that can be written is read back. */
-static struct step set_register(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step set_register(const struct decoded_operation *decoded, struct wave *wave,
+                                uint32_t statement)
 {
     const struct control_plan *plan = decoded->plan;
     struct hwreg_field field = hwreg_decode((int64_t)plan->operands[0].constant);
@@ -141,7 +150,8 @@ static struct step set_register(const struct decoded *decoded, struct wave *wave
     return next(decoded, wave, statement);
 }
 
-static struct step get_register(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step get_register(const struct decoded_operation *decoded, struct wave *wave,
+                                uint32_t statement)
 {
     const struct control_plan *plan = decoded->plan;
     struct hwreg_field field = hwreg_decode((int64_t)plan->operands[1].constant);
@@ -165,7 +175,7 @@ static struct step get_register(const struct decoded *decoded, struct wave *wave
     return give(decoded, wave, statement, value >> field.offset & low_bits(field.width));
 }
 
-static struct step ask(const struct decoded *decoded, struct wave *wave, uint32_t statement)
+static struct step ask(const struct decoded_operation *decoded, struct wave *wave, uint32_t statement)
 {
     const struct control_plan *plan = decoded->plan;
     if (plan->operands[1].constant != MESSAGE_GET_REALTIME)
@@ -229,14 +239,14 @@ static bool leaves_registers_alone(const struct opcode *opcode)
     }
 }
 
-bool control_decode(const struct decoding *in, struct decoded *out)
+bool control_decode(const struct decoding *in, struct decoded_operation *out)
 {
     const struct instruction *instruction = in->instruction;
     const struct control_form *form = control_forms;
-    while (strcmp(form->name, instruction->opcode->name)) {
+    while (!opcode_matches(in->opcode, form->key)) {
         if (++form == control_forms + G_N_ELEMENTS(control_forms)) {
             out->control = next;
-            return leaves_registers_alone(instruction->opcode);
+            return leaves_registers_alone(in->opcode);
         }
     }
 

@@ -4,7 +4,7 @@
 enum { ROW = 16, BANK = 4, OUT_OF_ROW = -1 };
 
 struct dpp {
-    struct gather gather;
+    struct lane_gather gather;
     unsigned source;
     uint64_t enabled;    /* By row_mask and bank_mask. */
     bool reads_inactive; /* fi */
@@ -87,7 +87,7 @@ const struct instruction *dpp_decode(const struct decoding *in, const struct dpp
 
 uint64_t dpp_apply(const struct dpp *dpp, struct wave *wave, uint64_t lanes)
 {
-    struct gather gather = dpp->gather;
+    struct lane_gather gather = dpp->gather;
     if (!dpp->reads_inactive && lanes != wave_all_lanes(wave))
         gather_from_active(&gather, lanes, wave->lanes);
     gather_apply(&gather, wave, REG_PERMUTED, dpp->source, wave_all_lanes(wave));

@@ -9,17 +9,6 @@
 
 #include "sim/exec/access.h"
 
-struct operation {
-    const struct instruction *instruction;
-    bool accesses_memory;
-    /* False for images, ray tracing and whatever else has no semantics here. Executing such an operation
-     * makes its results unknown. */
-    bool understood;
-    /* It is not understood and may write memory, so that no buffer can be trusted afterwards. */
-    bool clobbers_memory;
-    struct access_form access; /* If `accesses_memory`. */
-};
-
 /* Decodes each instruction of a program once, when first asked. One thread at a time may use it. */
 struct decoder {
     const struct program *program;
@@ -39,22 +28,6 @@ static inline const struct operation *decoder_operation(struct decoder *decoder,
     const struct operation *operation = decoder->by_id[instruction->id];
     return operation ? operation : decoder_prepare(decoder, instruction);
 }
-
-enum outcome {
-    OUTCOME_NEXT,  /* `statement` is the one that follows, which may be past the program's last. */
-    OUTCOME_TAKEN, /* A branch, jump, call or return went to `statement`. */
-    OUTCOME_END,
-    OUTCOME_TRAP, /* s_trap, s_sethalt and the like: the program gave up. */
-    /* The wave cannot go on after these, and the run is undecided. */
-    OUTCOME_LOST,        /* Control went where the program has no instruction. */
-    OUTCOME_UNKNOWN,     /* A value from `statement` that is not known decides a branch, EXEC or MODE. */
-    OUTCOME_UNSUPPORTED, /* An undecodable word, or a transfer of control that is not modelled. */
-};
-
-struct step {
-    enum outcome outcome;
-    uint32_t statement;
-};
 
 /* Code addresses, as s_getpc_b64 and calls yield them, are the statements' own: an engine maps the
  * program's segments at their addresses too. */

@@ -2,7 +2,7 @@
  * rounding: they see integers extended to 64 bits, or doubles, and their result is narrowed afterwards. */
 #pragma once
 
-#include "sim/exec/spelling.h"
+#include "sim/exec/number.h"
 #include "sim/exec/wave.h"
 
 enum { MAX_SOURCES = 3 };
@@ -28,13 +28,13 @@ typedef double real_formula(struct reals *in);
 
 /* A formula applied to 32 lanes of 32 bits in a loop that the compiler vectorises. Returns the flags. Only
  * the commonest instructions have one. */
-struct words {
+struct word_sources {
     const uint32_t *source[MAX_SOURCES];
     bool is_signed;
     uint8_t parameter;
 };
 
-typedef uint32_t shortcut(uint32_t *restrict result, const struct words *in);
+typedef uint32_t shortcut(uint32_t *restrict result, const struct word_sources *in);
 
 /* A formula applied to the first `count` lanes of any type, in a loop that it is inlined in. `model` has all
  * but the sources. The first returns the flags. */
@@ -70,19 +70,16 @@ enum formula_trait {
     DOT = 1 << 12, /* The sum of `c` and the products of all fields of `a` and `b`. There is no function. */
 };
 
-/* The parameter of a comparison: the relations for which it is true. */
-enum { LESS = 1, EQUAL = 2, GREATER = 4, UNORDERED = 8 };
-
 /* The parameter of the minima and maxima: what the first step takes, what the second, and whether a NaN
  * wins over a number. */
 enum { LEAST = 0, MOST = 1, THEN_LEAST = 0, THEN_MOST = 2, NAN_WINS = 4 };
 
 struct formula {
-    const char *key;              /* For spelling_matches. The first row that matches is taken. */
+    const char *key;              /* For opcode_matches. The first row that matches is taken. */
     uint8_t result;               /* enum type or enum role; NO_TYPE if there is only the flag. */
     uint8_t sources[MAX_SOURCES]; /* The same. */
     uint16_t traits;
-    uint8_t parameter;
+    uint8_t parameter;        /* A comparison takes its opcode's relation instead. */
     integer_formula *integer; /* Sees the bits of a float. */
     real_formula *real;
     shortcut *shortcut;
@@ -94,5 +91,7 @@ struct formula {
 extern const struct formula integer_formulas[], bit_formulas[], atomic_formulas[];
 extern const struct formula real_formulas[], conversion_formulas[], division_formulas[];
 
+extern const struct formula *const move_formula;
+
 /* NULL if there is none. */
-const struct formula *formula_find(const struct spelling *mnemonic);
+const struct formula *formula_find(const struct opcode *opcode);

@@ -6,26 +6,26 @@
 enum { ROW = 16, MAX_LANE_OPERANDS = 4 };
 
 struct lanes_plan {
-    struct place operands[MAX_LANE_OPERANDS];
+    struct operand_place operands[MAX_LANE_OPERANDS];
     unsigned parameter;
     uint32_t offset;
     uint32_t op_sel;
 };
 
-void gather_from_active(struct gather *gather, uint64_t active, unsigned lane_count)
+void gather_from_active(struct lane_gather *gather, uint64_t active, unsigned lane_count)
 {
     for (unsigned lane = 0; lane < lane_count; lane++)
         gather->valid &= ~((~active >> gather->from[lane] & 1) << lane);
 }
 
-void gather_apply(const struct gather *gather, struct wave *wave, unsigned target, unsigned source,
+void gather_apply(const struct lane_gather *gather, struct wave *wave, unsigned target, unsigned source,
                   uint64_t lanes)
 {
     const uint32_t *from = wave_register(wave, source);
     uint32_t words[MAX_LANES];
     for (unsigned lane = 0; lane < wave->lanes; lane++)
         words[lane] = gather->valid >> lane & 1 ? from[gather->from[lane]] : 0;
-    struct place place = place_register(target, U32);
+    struct operand_place place = place_register(target, U32);
     place_write(&place, wave, lanes, words, NULL);
 
     if (wave->unknown) {
@@ -46,7 +46,7 @@ static void spoil(const struct lanes_plan *plan, struct wave *wave, uint64_t lan
 static void copy_lane(const struct lanes_plan *plan, struct wave *wave, unsigned lane,
                       struct unknown selector)
 {
-    const struct place *source = &plan->operands[1];
+    const struct operand_place *source = &plan->operands[1];
     struct unknown unknown = unknown_within(place_unknown(source, wave), UINT64_C(1) << lane);
     place_set_scalar(&plan->operands[0], wave, wave_register(wave, source->reg)[lane]);
     if (wave->unknown)
@@ -61,15 +61,15 @@ static void read_first_lane(const void *plan, struct wave *wave, uint64_t lanes)
 static void read_lane(const void *lanes_plan, struct wave *wave, G_GNUC_UNUSED uint64_t lanes)
 {
     const struct lanes_plan *plan = lanes_plan;
-    const struct place *selector = &plan->operands[2];
+    const struct operand_place *selector = &plan->operands[2];
     copy_lane(plan, wave, place_scalar(selector, wave) & (wave->lanes - 1), place_unknown(selector, wave));
 }
 
 static void write_lane(const void *lanes_plan, struct wave *wave, G_GNUC_UNUSED uint64_t lanes)
 {
     const struct lanes_plan *plan = lanes_plan;
-    const struct place *target = &plan->operands[0], *value = &plan->operands[1],
-                       *selector = &plan->operands[2];
+    const struct operand_place *target = &plan->operands[0], *value = &plan->operands[1],
+                               *selector = &plan->operands[2];
     unsigned lane = place_scalar(selector, wave) & (wave->lanes - 1);
     wave_register(wave, target->reg)[lane] = (uint32_t)place_scalar(value, wave);
     if (wave->unknown) {
@@ -84,10 +84,10 @@ static void permute_rows(const void *lanes_plan, struct wave *wave, uint64_t lan
 {
     enum { READS_INACTIVE = 1, ZERO_FILLS = 2 };
     const struct lanes_plan *plan = lanes_plan;
-    const struct place *low = &plan->operands[2], *high = &plan->operands[3];
+    const struct operand_place *low = &plan->operands[2], *high = &plan->operands[3];
     struct unknown selectors = unknown_either(place_unknown(low, wave), place_unknown(high, wave));
     uint64_t nibbles = place_scalar(low, wave) | place_scalar(high, wave) << 32;
-    struct gather gather = {.valid = UINT64_MAX};
+    struct lane_gather gather = {.valid = UINT64_MAX};
     for (unsigned lane = 0; lane < wave->lanes; lane++) {
         uint64_t position =
             low->kind == PLACE_VECTOR ? wave_register(wave, low->reg)[lane] : nibbles >> lane % ROW * 4;
@@ -105,7 +105,7 @@ static void swap_halves(const void *lanes_plan, struct wave *wave, uint64_t lane
     const struct lanes_plan *plan = lanes_plan;
     if (wave->lanes == 32)
         return;
-    struct gather gather = {.valid = UINT64_MAX};
+    struct lane_gather gather = {.valid = UINT64_MAX};
     for (unsigned lane = 0; lane < MAX_LANES; lane++)
         gather.from[lane] = lane ^ 32;
     gather_apply(&gather, wave, plan->operands[0].reg, plan->operands[1].reg, lanes);
@@ -122,7 +122,7 @@ static void pull(const void *lanes_plan, struct wave *wave, uint64_t lanes)
 {
     const struct lanes_plan *plan = lanes_plan;
     struct unknown addresses = place_unknown(&plan->operands[1], wave);
-    struct gather gather = {.valid = UINT64_MAX};
+    struct lane_gather gather = {.valid = UINT64_MAX};
     for (unsigned lane = 0; lane < wave->lanes; lane++)
         gather.from[lane] = addressed_lane(plan, wave, lane);
     if (!plan->parameter)
@@ -136,7 +136,7 @@ static void push(const void *lanes_plan, struct wave *wave, uint64_t lanes)
 {
     const struct lanes_plan *plan = lanes_plan;
     struct unknown addresses = unknown_within(place_unknown(&plan->operands[1], wave), lanes);
-    struct gather gather = {0};
+    struct lane_gather gather = {0};
     FOR_EACH_LANE(lane, lanes) {
         unsigned target = addressed_lane(plan, wave, lane);
         gather.from[target] = lane;
@@ -167,7 +167,7 @@ static unsigned swizzled(uint32_t pattern, unsigned at)
 static void swizzle(const void *lanes_plan, struct wave *wave, uint64_t lanes)
 {
     const struct lanes_plan *plan = lanes_plan;
-    struct gather gather = {.valid = UINT64_MAX};
+    struct lane_gather gather = {.valid = UINT64_MAX};
     for (unsigned lane = 0; lane < wave->lanes; lane++)
         gather.from[lane] = (lane & 32) | swizzled(plan->offset, lane & 31);
     gather_from_active(&gather, lanes, wave->lanes);
@@ -175,7 +175,7 @@ static void swizzle(const void *lanes_plan, struct wave *wave, uint64_t lanes)
 }
 
 static const struct lanes_form {
-    const char *name;
+    const char *key;
     const char *operands; /* A letter each: v for a vector register, s for anything else. */
     computation *compute;
     unsigned parameter;
@@ -194,11 +194,11 @@ static const struct lanes_form {
     {"ds_swizzle_b32", "vv", swizzle},
 };
 
-bool lanes_decode(const struct decoding *in, struct decoded *out)
+bool lanes_decode(const struct decoding *in, struct decoded_operation *out)
 {
     const struct instruction *instruction = in->instruction;
     const struct lanes_form *form = lanes_forms;
-    while (strcmp(form->name, instruction->opcode->name))
+    while (!opcode_matches(in->opcode, form->key))
         if (++form == lanes_forms + G_N_ELEMENTS(lanes_forms))
             return false;
     if (instruction->explicit_count != strlen(form->operands))

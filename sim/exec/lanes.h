@@ -4,15 +4,15 @@
 #include "sim/exec/decoded.h"
 
 /* Which lane each lane takes its value from. */
-struct gather {
+struct lane_gather {
     uint8_t from[MAX_LANES];
     uint64_t valid; /* The others take zero. */
 };
 
 /* Drops the lanes whose source is not among `active`. */
-void gather_from_active(struct gather *gather, uint64_t active, unsigned lane_count);
+void gather_from_active(struct lane_gather *gather, uint64_t active, unsigned lane_count);
 /* Writes `lanes` of one vector register from another, which may be the same. */
-void gather_apply(const struct gather *gather, struct wave *wave, unsigned target, unsigned source,
+void gather_apply(const struct lane_gather *gather, struct wave *wave, unsigned target, unsigned source,
                   uint64_t lanes);
 
 /* An instruction with DPP modifiers is given back with REG_PERMUTED as its first source, and `dpp` set to

@@ -8,7 +8,7 @@
 enum { SIDE = 16, MAX_DEPTH = 64 };
 
 /* Where element k of a row or column is: in which group of 16 lanes, and which field of that lane. */
-struct location {
+struct element_location {
     uint8_t group, field;
 };
 
@@ -17,8 +17,8 @@ struct matrix {
     enum type type;
     unsigned depth;  /* Elements in a row of A, or in a column of the others. */
     unsigned negate; /* Bit 0 for even fields, bit 1 for odd ones. */
-    struct location locations[MAX_DEPTH];
-    struct place *fields;
+    struct element_location locations[MAX_DEPTH];
+    struct operand_place *fields;
 };
 
 struct matrix_plan {
@@ -33,7 +33,7 @@ static void lay_out(struct matrix *matrix, unsigned run, bool spread)
 {
     unsigned held = matrix->depth / 2;
     for (unsigned k = 0; k < matrix->depth; k++) {
-        struct location *location = &matrix->locations[k];
+        struct element_location *location = &matrix->locations[k];
         location->group = k / run % 2;
         location->field = k / (2 * run) * run + k % run;
         if (spread && location->field >= held / 2) {
@@ -58,7 +58,7 @@ static void read_matrix(const struct matrix *matrix, const struct wave *wave, do
         numbers_decode(matrix->type, bits, fields[field], wave->lanes);
     }
     for (unsigned k = 0; k < matrix->depth; k++) {
-        struct location location = matrix->locations[k];
+        struct element_location location = matrix->locations[k];
         memcpy(elements[k], &fields[location.field][location.group * SIDE], sizeof elements[k]);
     }
 }
@@ -70,11 +70,11 @@ static void write_result(const struct matrix_plan *plan, struct wave *wave, doub
     for (unsigned row = 0; row < SIDE; row++) {
         uint64_t bits[SIDE];
         if (type_is_float(d->type) || plan->clamp)
-            numbers_encode((struct encoding){d->type}, rows[row], bits, SIDE);
+            numbers_encode((struct number_encoding){d->type}, rows[row], bits, SIDE);
         else
             for (unsigned column = 0; column < SIDE; column++)
                 bits[column] = (uint64_t)(int64_t)rows[row][column];
-        struct location location = d->locations[row];
+        struct element_location location = d->locations[row];
         for (unsigned column = 0; column < SIDE; column++)
             fields[location.field][location.group * SIDE + column] = (uint32_t)bits[column];
     }
@@ -168,7 +168,7 @@ static void apply_signs(struct matrix_plan *plan, const struct instruction *inst
 
 static void place_fields(struct matrix *matrix, struct arena *arena)
 {
-    matrix->fields = ARENA_NEW(arena, struct place, field_count(matrix));
+    matrix->fields = ARENA_NEW(arena, struct operand_place, field_count(matrix));
     for (unsigned field = 0; field < field_count(matrix); field++) {
         unsigned bit = field * type_bits(matrix->type);
         struct operand word = matrix->operand;
@@ -181,26 +181,21 @@ static void place_fields(struct matrix *matrix, struct arena *arena)
     }
 }
 
-bool matrix_decode(const struct decoding *in, struct decoded *out)
+bool matrix_decode(const struct decoding *in, struct decoded_operation *out)
 {
-    /* The shape divides the types: v_wmma_f32_16x16x16_fp8_bf8. */
     const struct instruction *instruction = in->instruction;
-    const char *shape = strstr(in->mnemonic.prefixed, "_16x16x");
-    if (!shape || !in->mnemonic.type_count || instruction->explicit_count != 4)
-        return false;
-    g_autofree char *head = g_strndup(in->mnemonic.prefixed, shape - in->mnemonic.prefixed);
-    enum type result = spelling_parse(head).last;
-    unsigned depth = g_ascii_strtoull(shape + strlen("_16x16x"), NULL, 10);
-    if (result == NO_TYPE || depth < SIDE || depth > MAX_DEPTH)
+    const struct opcode *opcode = in->opcode;
+    unsigned depth = opcode->matrix.k;
+    if (opcode->matrix.m != SIDE || depth < SIDE || depth > MAX_DEPTH || instruction->explicit_count != 4)
         return false;
 
     struct matrix_plan plan = {
-        .sparse = g_str_has_prefix(head, "v_swmmac"),
+        .sparse = opcode->stem == STEM_SWMMAC,
         .clamp = instruction_modifier(instruction, MODIFIER_CLAMP, 0),
-        .b = {.type = in->mnemonic.last, .depth = depth},
-        .d = {.type = result, .depth = SIDE},
+        .b = {.type = opcode->source_type, .depth = depth},
+        .d = {.type = opcode->type, .depth = SIDE},
     };
-    plan.a = (struct matrix){.type = in->mnemonic.first, .depth = plan.sparse ? depth / 2 : depth};
+    plan.a = (struct matrix){.type = opcode->types[1], .depth = plan.sparse ? depth / 2 : depth};
     lay_out_factors(&plan, in);
     lay_out(&plan.d, SIDE / 2, in->wave64);
     if (!bind(&plan.d, in, 0) || !bind(&plan.a, in, 1) || !bind(&plan.b, in, 2))

@@ -5,6 +5,7 @@ core_sources += files(
   'alu_decode.c',
   'buffer.c',
   'control.c',
+  'decoded.c',
   'dpp.c',
   'execute.c',
   'formula.c',
@@ -20,6 +21,5 @@ core_sources += files(
   'moves.c',
   'number.c',
   'place.c',
-  'spelling.c',
   'wave.c',
 )

@@ -4,7 +4,7 @@
 enum indexing { FIXED, BY_M0, BY_M0_LOW, BY_M0_HIGH };
 
 struct move_form {
-    const char *stem;
+    const char *key;
     enum indexing target, source;
     bool swaps;
 };
@@ -17,14 +17,13 @@ static const struct move_form move_forms[] = {
 
 struct move_plan {
     const struct move_form *form;
-    struct pass pass;
+    struct alu_pass pass;
 };
 
-struct pass alu_move(struct place target, struct place source)
+struct alu_pass alu_move(struct operand_place target, struct operand_place source)
 {
-    struct spelling move = spelling_parse("v_mov_b32");
-    return (struct pass){
-        .formula = formula_find(&move),
+    return (struct alu_pass){
+        .formula = move_formula,
         .sources = {source},
         .source_count = 1,
         .result = target,
@@ -34,7 +33,7 @@ struct pass alu_move(struct place target, struct place source)
 }
 
 /* False if that leaves the register file. */
-static bool add_index(struct place *place, enum indexing indexing, struct wave *wave)
+static bool add_index(struct operand_place *place, enum indexing indexing, struct wave *wave)
 {
     if (indexing == FIXED)
         return true;
@@ -50,7 +49,8 @@ static bool add_index(struct place *place, enum indexing indexing, struct wave *
 }
 
 /* With M0 unknown, any register from the base on may have been written. */
-static void spoil_from(const struct place *base, struct wave *wave, uint64_t lanes, struct unknown index)
+static void spoil_from(const struct operand_place *base, struct wave *wave, uint64_t lanes,
+                       struct unknown index)
 {
     unsigned end = base->kind == PLACE_VECTOR ? REG_VGPR + MAX_VGPRS : REG_TTMP;
     for (unsigned reg = base->reg; reg < end; reg++)
@@ -64,13 +64,13 @@ static void move(const void *move_plan, struct wave *wave, uint64_t lanes)
     const struct move_form *form = plan->form;
     struct unknown index = wave_unknown(wave, REG_M0);
     struct alu_plan moves = {.pass_count = form->swaps ? 2 : 1, .passes = {plan->pass, plan->pass}};
-    struct pass *forth = &moves.passes[0], *back = &moves.passes[1];
+    struct alu_pass *forth = &moves.passes[0], *back = &moves.passes[1];
     bool source_inside = add_index(&forth->sources[0], form->source, wave);
     bool target_inside = add_index(&forth->result, form->target, wave);
-    back->result = source_inside ? forth->sources[0] : (struct place){0};
+    back->result = source_inside ? forth->sources[0] : (struct operand_place){0};
     back->sources[0] = forth->result;
     if (!target_inside)
-        forth->result = (struct place){0};
+        forth->result = (struct operand_place){0};
     alu_compute(&moves, wave, lanes);
 
     if (!index.lanes)
@@ -83,17 +83,17 @@ static void move(const void *move_plan, struct wave *wave, uint64_t lanes)
         spoil_from(&plan->pass.sources[0], wave, lanes, index);
 }
 
-bool moves_decode(const struct decoding *in, struct decoded *out)
+bool moves_decode(const struct decoding *in, struct decoded_operation *out)
 {
     const struct move_form *form = move_forms;
-    while (!spelling_matches(&in->mnemonic, form->stem))
+    while (!opcode_matches(in->opcode, form->key))
         if (++form == move_forms + G_N_ELEMENTS(move_forms))
             return false;
 
     const struct operand *operands = in->instruction->operands;
-    enum type type = in->mnemonic.last;
-    bool vector = in->instruction->opcode->unit == UNIT_VALU;
-    struct place target, source;
+    enum type type = in->opcode->type;
+    bool vector = in->opcode->unit == UNIT_VALU;
+    struct operand_place target, source;
     if (in->instruction->explicit_count != 2 || in->instruction->modifier_count ||
         !decoding_registers(in, 0, vector, type_words(type)) ||
         ((form->source != FIXED || form->swaps) && !decoding_registers(in, 1, vector, type_words(type))) ||

@@ -79,7 +79,7 @@ static uint64_t encode_special(enum type type, double value)
 }
 
 /* Moves the nearest magnitude to its neighbour, where the rounding direction or saturation wants that. */
-static uint64_t redirect(struct encoding encoding, double value, uint64_t magnitude)
+static uint64_t redirect(struct number_encoding encoding, double value, uint64_t magnitude)
 {
     uint64_t special = first_special(encoding.type);
     double nearest = widen_finite(encoding.type, magnitude);
@@ -90,7 +90,7 @@ static uint64_t redirect(struct encoding encoding, double value, uint64_t magnit
     return magnitude - (encoding.saturate && magnitude == special);
 }
 
-static ALWAYS_INLINE void encode_narrow(struct encoding encoding, const double *values, uint64_t *bits,
+static ALWAYS_INLINE void encode_narrow(struct number_encoding encoding, const double *values, uint64_t *bits,
                                         unsigned count)
 {
     unsigned sign_bit = type_bits(encoding.type) - 1;
@@ -116,7 +116,8 @@ static void encode_integers(enum type type, const double *values, uint64_t *bits
     }
 }
 
-VECTORISED void numbers_encode(struct encoding encoding, const double *values, uint64_t *bits, unsigned count)
+VECTORISED void numbers_encode(struct number_encoding encoding, const double *values, uint64_t *bits,
+                               unsigned count)
 {
     if (encoding.type == F64) {
         memcpy(bits, values, count * sizeof *values);

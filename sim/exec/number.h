@@ -77,7 +77,7 @@ static inline uint64_t double_bits(double value)
 /* As MODE encodes them. */
 enum rounding { ROUND_NEAREST, ROUND_UP, ROUND_DOWN, ROUND_TO_ZERO };
 
-struct encoding {
+struct number_encoding {
     enum type type;
     enum rounding rounding;
     bool saturate; /* A finite value that is too large becomes the largest finite one. */
@@ -86,7 +86,7 @@ struct encoding {
 /* Exact, but that a signalling NaN may become quiet. Integers come extended, and have at most 32 bits. */
 void numbers_decode(enum type type, const uint64_t *bits, double *values, unsigned count);
 /* An integer type truncates and saturates, and takes NaN as 0. */
-void numbers_encode(struct encoding encoding, const double *values, uint64_t *bits, unsigned count);
+void numbers_encode(struct number_encoding encoding, const double *values, uint64_t *bits, unsigned count);
 /* Turns denormals into zeros of the same sign. */
 void numbers_flush(enum type type, uint64_t *bits, unsigned count);
 
@@ -100,6 +100,6 @@ static inline double number_decode(enum type type, uint64_t bits)
 static inline uint64_t number_encode(enum type type, double value)
 {
     uint64_t bits;
-    numbers_encode((struct encoding){type}, &value, &bits, 1);
+    numbers_encode((struct number_encoding){type}, &value, &bits, 1);
     return bits;
 }

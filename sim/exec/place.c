@@ -36,10 +36,10 @@ static bool aperture_bits(enum special_source source, uint64_t *bits)
     return source <= SOURCE_PRIVATE_LIMIT;
 }
 
-static struct place place_of_kind(enum place_kind kind, unsigned reg, enum type type)
+static struct operand_place place_of_kind(enum place_kind kind, unsigned reg, enum type type)
 {
     unsigned bits = type_bits(type);
-    return (struct place){
+    return (struct operand_place){
         .kind = kind,
         .type = type,
         .plain = bits >= 32,
@@ -49,17 +49,17 @@ static struct place place_of_kind(enum place_kind kind, unsigned reg, enum type 
     };
 }
 
-struct place place_register(unsigned reg, enum type type)
+struct operand_place place_register(unsigned reg, enum type type)
 {
     return place_of_kind(reg >= REG_PERMUTED ? PLACE_VECTOR : PLACE_SCALAR, reg, type);
 }
 
-struct place place_mask(unsigned reg)
+struct operand_place place_mask(unsigned reg)
 {
     return place_of_kind(PLACE_MASK, reg, U32);
 }
 
-static void select_bits(struct place *place, unsigned flags, struct selection selection)
+static void select_bits(struct operand_place *place, unsigned flags, struct selection selection)
 {
     unsigned bits = type_bits(place->type);
     uint64_t sign = UINT64_C(1) << (bits - 1);
@@ -72,7 +72,7 @@ static void select_bits(struct place *place, unsigned flags, struct selection se
     place->plain = place->plain && !place->flip && !(flags & OPERAND_ABS);
 }
 
-bool place_decode(struct place *place, const struct operand *operand, enum type type,
+bool place_decode(struct operand_place *place, const struct operand *operand, enum type type,
                   struct selection selection)
 {
     if (type == NO_TYPE)
@@ -96,7 +96,7 @@ bool place_decode(struct place *place, const struct operand *operand, enum type 
     return true;
 }
 
-bool place_decode_mask(struct place *place, const struct operand *operand)
+bool place_decode_mask(struct operand_place *place, const struct operand *operand)
 {
     if (operand->kind == OPERAND_REGISTER) {
         *place = place_mask(operand->reg);
@@ -108,7 +108,7 @@ bool place_decode_mask(struct place *place, const struct operand *operand)
     return ones || operand->kind == OPERAND_NULL || (operand->kind == OPERAND_INTEGER && !operand->integer);
 }
 
-static ALWAYS_INLINE void fill_half(const struct place *place, const struct wave *wave, unsigned base,
+static ALWAYS_INLINE void fill_half(const struct operand_place *place, const struct wave *wave, unsigned base,
                                     uint32_t *restrict words)
 {
     if (place->kind == PLACE_VECTOR) {
@@ -131,7 +131,7 @@ static ALWAYS_INLINE void fill_half(const struct place *place, const struct wave
     }
 }
 
-VECTORISED const uint32_t *place_fill_words(const struct place *place, const struct wave *wave,
+VECTORISED const uint32_t *place_fill_words(const struct operand_place *place, const struct wave *wave,
                                             uint32_t *buffer)
 {
     for (unsigned base = 0; base < wave->lanes; base += 32)
@@ -139,8 +139,8 @@ VECTORISED const uint32_t *place_fill_words(const struct place *place, const str
     return buffer;
 }
 
-VECTORISED void place_read(const struct place *place, const struct wave *wave, uint64_t *restrict values,
-                           unsigned count)
+VECTORISED void place_read(const struct operand_place *place, const struct wave *wave,
+                           uint64_t *restrict values, unsigned count)
 {
     if (place->kind <= PLACE_SCALAR) {
         uint64_t value = place_scalar(place, wave);
@@ -160,8 +160,8 @@ VECTORISED void place_read(const struct place *place, const struct wave *wave, u
     }
 }
 
-VECTORISED void place_write(const struct place *place, struct wave *wave, uint64_t lanes, const uint32_t *low,
-                            const uint32_t *high)
+VECTORISED void place_write(const struct operand_place *place, struct wave *wave, uint64_t lanes,
+                            const uint32_t *low, const uint32_t *high)
 {
     bool wide = place->keep > UINT32_MAX;
     if (place->kind != PLACE_VECTOR) {
@@ -178,20 +178,20 @@ VECTORISED void place_write(const struct place *place, struct wave *wave, uint64
     }
 }
 
-static unsigned register_count(const struct place *place, const struct wave *wave)
+static unsigned register_count(const struct operand_place *place, const struct wave *wave)
 {
     if (place->kind == PLACE_MASK)
         return wave->lanes / 32;
     return place->kind == PLACE_SCALAR || place->kind == PLACE_VECTOR ? type_words(place->type) : 0;
 }
 
-struct unknown place_unknown(const struct place *place, const struct wave *wave)
+struct unknown place_unknown(const struct operand_place *place, const struct wave *wave)
 {
     return wave_unknown_range(wave, place->reg, register_count(place, wave));
 }
 
-void place_set_unknown(const struct place *place, struct wave *wave, uint64_t lanes, struct unknown unknown,
-                       bool whole)
+void place_set_unknown(const struct operand_place *place, struct wave *wave, uint64_t lanes,
+                       struct unknown unknown, bool whole)
 {
     bool merges = type_bits(place->type) < 32 && (place->kind == PLACE_VECTOR || place->shift);
     if (merges && !whole)

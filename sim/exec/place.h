@@ -14,7 +14,7 @@ enum place_kind {
     PLACE_LANE, /* Each lane's number. */
 };
 
-struct place {
+struct operand_place {
     uint8_t kind;  /* enum place_kind */
     uint8_t type;  /* enum type */
     uint8_t shift; /* The first bit of a value that is narrower than a register. */
@@ -32,20 +32,20 @@ struct selection {
 };
 
 /* False if the operand cannot be a value of that type. */
-bool place_decode(struct place *place, const struct operand *operand, enum type type,
+bool place_decode(struct operand_place *place, const struct operand *operand, enum type type,
                   struct selection selection);
 /* The same for a lane mask. */
-bool place_decode_mask(struct place *place, const struct operand *operand);
-struct place place_register(unsigned reg, enum type type);
-struct place place_mask(unsigned reg);
+bool place_decode_mask(struct operand_place *place, const struct operand *operand);
+struct operand_place place_register(unsigned reg, enum type type);
+struct operand_place place_mask(unsigned reg);
 
-static inline uint64_t place_extract(const struct place *place, uint64_t raw)
+static inline uint64_t place_extract(const struct operand_place *place, uint64_t raw)
 {
     return (((raw >> place->shift) & place->keep) ^ place->flip ^ place->sign) - place->sign;
 }
 
 /* The value, extended to 64 bits, of a place that does not vary by lane. */
-static inline uint64_t place_scalar(const struct place *place, const struct wave *wave)
+static inline uint64_t place_scalar(const struct operand_place *place, const struct wave *wave)
 {
     if (place->kind != PLACE_SCALAR)
         return place->constant;
@@ -56,7 +56,7 @@ static inline uint64_t place_scalar(const struct place *place, const struct wave
 }
 
 /* A scalar register that takes a narrower value has the rest cleared. */
-static inline void place_set_scalar(const struct place *place, struct wave *wave, uint64_t value)
+static inline void place_set_scalar(const struct operand_place *place, struct wave *wave, uint64_t value)
 {
     if (place->kind != PLACE_SCALAR)
         return;
@@ -66,10 +66,11 @@ static inline void place_set_scalar(const struct place *place, struct wave *wave
         wave->scalar[place->reg + 1] = (uint32_t)(value >> 32);
 }
 
-const uint32_t *place_fill_words(const struct place *place, const struct wave *wave, uint32_t *buffer);
+const uint32_t *place_fill_words(const struct operand_place *place, const struct wave *wave,
+                                 uint32_t *buffer);
 
 /* Every lane's value, for a type of at most 32 bits: the register itself where possible, else `buffer`. */
-static inline const uint32_t *place_words(const struct place *place, const struct wave *wave,
+static inline const uint32_t *place_words(const struct operand_place *place, const struct wave *wave,
                                           uint32_t *buffer)
 {
     if (place->kind == PLACE_VECTOR && place->plain)
@@ -78,16 +79,16 @@ static inline const uint32_t *place_words(const struct place *place, const struc
 }
 
 /* The values of the first `count` lanes, extended to 64 bits. */
-void place_read(const struct place *place, const struct wave *wave, uint64_t *values, unsigned count);
+void place_read(const struct operand_place *place, const struct wave *wave, uint64_t *values, unsigned count);
 
 /* `high` is used for a 64-bit type only. A scalar place takes lane 0. */
-void place_write(const struct place *place, struct wave *wave, uint64_t lanes, const uint32_t *low,
+void place_write(const struct operand_place *place, struct wave *wave, uint64_t lanes, const uint32_t *low,
                  const uint32_t *high);
 
-struct unknown place_unknown(const struct place *place, const struct wave *wave);
+struct unknown place_unknown(const struct operand_place *place, const struct wave *wave);
 /* With `whole` false, a value narrower than its register leaves the register unknown if it was. */
-void place_set_unknown(const struct place *place, struct wave *wave, uint64_t lanes, struct unknown unknown,
-                       bool whole);
+void place_set_unknown(const struct operand_place *place, struct wave *wave, uint64_t lanes,
+                       struct unknown unknown, bool whole);
 
 /* Lane loops test a mask against these, as a shift by the lane's number would not be vectorised. */
 extern const uint32_t lane_bits[32];

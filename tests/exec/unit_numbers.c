@@ -15,7 +15,7 @@ static const struct {
     {BF8, 0x7b, 57344, 0x1p-16},
 };
 
-static uint64_t encode(struct encoding encoding, double value)
+static uint64_t encode(struct number_encoding encoding, double value)
 {
     uint64_t bits;
     numbers_encode(encoding, &value, &bits, 1);
@@ -29,11 +29,11 @@ static bool rounds_between(enum type type, uint64_t below)
     return number_encode(type, low) == below && number_encode(type, middle) == (below % 2 ? above : below) &&
            number_encode(type, nextafter(middle, 0)) == below &&
            number_encode(type, -nextafter(middle, INFINITY)) == (sign | above) &&
-           encode((struct encoding){type, ROUND_UP}, low) == below &&
-           encode((struct encoding){type, ROUND_UP}, middle) == above &&
-           encode((struct encoding){type, ROUND_UP}, -middle) == (sign | below) &&
-           encode((struct encoding){type, ROUND_DOWN}, -middle) == (sign | above) &&
-           encode((struct encoding){type, ROUND_TO_ZERO}, middle) == below;
+           encode((struct number_encoding){type, ROUND_UP}, low) == below &&
+           encode((struct number_encoding){type, ROUND_UP}, middle) == above &&
+           encode((struct number_encoding){type, ROUND_UP}, -middle) == (sign | below) &&
+           encode((struct number_encoding){type, ROUND_DOWN}, -middle) == (sign | above) &&
+           encode((struct number_encoding){type, ROUND_TO_ZERO}, middle) == below;
 }
 
 LOOP_TEST(every_gap_rounds_as_its_mode_says, G_N_ELEMENTS(narrow))
@@ -53,7 +53,7 @@ LOOP_TEST(formats_end_where_they_should, G_N_ELEMENTS(narrow))
     ck_assert(isnan(number_decode(type, number_encode(type, NAN))));
     ck_assert_uint_eq(number_encode(type, 1e300), largest + 1);
     ck_assert_uint_eq(number_encode(type, 1e-300), 0);
-    ck_assert_uint_eq(encode((struct encoding){type, ROUND_UP}, 1e-300), 1);
-    ck_assert_uint_eq(encode((struct encoding){type, ROUND_TO_ZERO}, 1e300), largest);
-    ck_assert_uint_eq(encode((struct encoding){type, .saturate = true}, 1e300), largest);
+    ck_assert_uint_eq(encode((struct number_encoding){type, ROUND_UP}, 1e-300), 1);
+    ck_assert_uint_eq(encode((struct number_encoding){type, ROUND_TO_ZERO}, 1e300), largest);
+    ck_assert_uint_eq(encode((struct number_encoding){type, .saturate = true}, 1e300), largest);
 }

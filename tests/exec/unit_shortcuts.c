@@ -1,5 +1,6 @@
 /* A shortcut gives what its formula gives. */
 #include "sim/exec/alu.h"
+#include "sim/exec/execute.h"
 #include "sim/exec/mode.h"
 #include "tests/support/unit.h"
 
@@ -63,7 +64,7 @@ LOOP_TEST(shortcuts_agree_with_formulas, G_N_ELEMENTS(instructions))
     struct program *program = unit_program(NULL, instructions[_i]);
     struct decoder decoder;
     decoder_init(&decoder, program, true);
-    const struct decoded *decoded = decoded_of(decoder_operation(&decoder, 0));
+    const struct decoded_operation *decoded = decoded_of(decoder_operation(&decoder, 0));
     const struct alu_plan *quick = decoded->plan;
     struct alu_plan plain = *quick;
     ck_assert(plain.passes[0].shortcut);

@@ -134,7 +134,9 @@ static uint64_t absolute_difference(struct integers *in)
 
 static inline uint64_t compare(struct integers *in)
 {
-    unsigned relation = is_less(in, in->a, in->b) ? LESS : is_less(in, in->b, in->a) ? GREATER : EQUAL;
+    unsigned relation = is_less(in, in->a, in->b)   ? RELATION_LESS
+                        : is_less(in, in->b, in->a) ? RELATION_GREATER
+                                                    : RELATION_EQUAL;
     in->flag = relation & in->parameter;
     return 0;
 }
@@ -207,12 +209,14 @@ const struct formula integer_formulas[] = {
     {"sat_pk", FIRST, {LAST}, SPLITS | SATURATES, .integer = copy},
 
     {"add", FIRST, {LAST, LAST}, FAST(add)},
+    {"append", FIRST, {LAST, LAST}, .integer = add},
     {"add_nc", FIRST, {LAST, LAST}, FAST(add)},
     {"add3", FIRST, {LAST, LAST, LAST}, FAST(add3)},
     {"add_co", FIRST, {LAST, LAST}, SETS_FLAG, FAST(add_carry)},
     {"add_co_ci", FIRST, {LAST, LAST, CONDITION}, SETS_FLAG, FAST(add_carry)},
     {"addk_co", FIRST, {OLD, I16}, SETS_FLAG, .integer = add_carry},
     {"sub", FIRST, {LAST, LAST}, FAST(subtract)},
+    {"consume", FIRST, {LAST, LAST}, .integer = subtract},
     {"sub_nc", FIRST, {LAST, LAST}, FAST(subtract)},
     {"subrev_nc", FIRST, {LAST, LAST}, REVERSED, FAST(subtract)},
     {"sub_co", FIRST, {LAST, LAST}, SETS_FLAG, FAST(subtract_borrow)},
@@ -243,13 +247,8 @@ const struct formula integer_formulas[] = {
     {"minmax", FIRST, {LAST, LAST, LAST}, .integer = min_then_max},
     {"maxmin", FIRST, {LAST, LAST, LAST}, .integer = max_then_min},
 
-    {"cmp_lt", NO_TYPE, {LAST, LAST}, SETS_FLAG, LESS, FAST(compare)},
-    {"cmp_le", NO_TYPE, {LAST, LAST}, SETS_FLAG, LESS | EQUAL, FAST(compare)},
-    {"cmp_eq", NO_TYPE, {LAST, LAST}, SETS_FLAG, EQUAL, FAST(compare)},
-    {"cmp_ne", NO_TYPE, {LAST, LAST}, SETS_FLAG, LESS | GREATER, FAST(compare)},
-    {"cmp_lg", NO_TYPE, {LAST, LAST}, SETS_FLAG, LESS | GREATER, FAST(compare)},
-    {"cmp_ge", NO_TYPE, {LAST, LAST}, SETS_FLAG, GREATER | EQUAL, FAST(compare)},
-    {"cmp_gt", NO_TYPE, {LAST, LAST}, SETS_FLAG, GREATER, FAST(compare)},
+    {"cmp", NO_TYPE, {LAST, LAST}, SETS_FLAG, FAST(compare)},
+    {"cmpx", NO_TYPE, {LAST, LAST}, SETS_FLAG, FAST(compare)},
 
     {"sad", U32, {U32, U32, U32}, .integer = sad},
     {"msad", U32, {U32, U32, U32}, 0, true, .integer = sad},
@@ -259,3 +258,5 @@ const struct formula integer_formulas[] = {
     {"lerp", U32, {U32, U32, U32}, .integer = average_bytes},
     {0},
 };
+
+const struct formula *const move_formula = &integer_formulas[0];

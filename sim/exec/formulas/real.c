@@ -84,7 +84,10 @@ static double median(struct reals *in)
 
 static double compare(struct reals *in)
 {
-    unsigned relation = in->a < in->b ? LESS : in->a > in->b ? GREATER : in->a == in->b ? EQUAL : UNORDERED;
+    unsigned relation = in->a < in->b    ? RELATION_LESS
+                        : in->a > in->b  ? RELATION_GREATER
+                        : in->a == in->b ? RELATION_EQUAL
+                                         : RELATION_UNORDERED;
     in->flag = relation & in->parameter;
     return 0;
 }
@@ -154,9 +157,6 @@ static double cube(struct reals *in)
     return (const double[]){x < 0, x < 0 ? z : -z, -y, 2 * x}[in->parameter];
 }
 
-#define COMPARISON(key, relations) \
-    {key, NO_TYPE, {LAST, LAST}, SETS_FLAG, (relations), .real = compare, .shortcut = single_compare}
-
 REAL_BATCH(add)
 REAL_BATCH(subtract)
 REAL_BATCH(multiply)
@@ -201,21 +201,10 @@ const struct formula real_formulas[] = {
     {"maximumminimum", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_LEAST | NAN_WINS, BATCHED_REAL(extreme3)},
     {"med3_num", FIRST, {LAST, LAST, LAST}, .real = median},
 
-    COMPARISON("cmp_lt", LESS),
-    COMPARISON("cmp_le", LESS | EQUAL),
-    COMPARISON("cmp_eq", EQUAL),
-    COMPARISON("cmp_lg", LESS | GREATER),
-    COMPARISON("cmp_ge", GREATER | EQUAL),
-    COMPARISON("cmp_gt", GREATER),
-    COMPARISON("cmp_o", LESS | EQUAL | GREATER),
-    COMPARISON("cmp_u", UNORDERED),
-    COMPARISON("cmp_nlt", UNORDERED | GREATER | EQUAL),
-    COMPARISON("cmp_nle", UNORDERED | GREATER),
-    COMPARISON("cmp_neq", UNORDERED | LESS | GREATER),
-    COMPARISON("cmp_nlg", UNORDERED | EQUAL),
-    COMPARISON("cmp_nge", UNORDERED | LESS),
-    COMPARISON("cmp_ngt", UNORDERED | LESS | EQUAL),
+    {"cmp", NO_TYPE, {LAST, LAST}, SETS_FLAG, .real = compare, .shortcut = single_compare},
+    {"cmpx", NO_TYPE, {LAST, LAST}, SETS_FLAG, .real = compare, .shortcut = single_compare},
     {"cmp_class", NO_TYPE, {LAST, AMOUNT}, SETS_FLAG, .integer = test_class},
+    {"cmpx_class", NO_TYPE, {LAST, AMOUNT}, SETS_FLAG, .integer = test_class},
 
     {"rcp", FIRST, {LAST}, APPROXIMATE, BATCHED_REAL(reciprocal)},
     {"rcp_iflag", FIRST, {LAST}, APPROXIMATE, BATCHED_REAL(reciprocal)},

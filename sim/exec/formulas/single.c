@@ -4,33 +4,33 @@
 
 #include <math.h>
 
-static inline float source(const struct words *in, unsigned index, unsigned lane)
+static inline float source(const struct word_sources *in, unsigned index, unsigned lane)
 {
     return float_from_bits(in->source[index][lane]);
 }
 
-VECTORISED uint32_t single_add(uint32_t *restrict result, const struct words *in)
+VECTORISED uint32_t single_add(uint32_t *restrict result, const struct word_sources *in)
 {
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(source(in, 0, lane) + source(in, 1, lane));
     return 0;
 }
 
-VECTORISED uint32_t single_subtract(uint32_t *restrict result, const struct words *in)
+VECTORISED uint32_t single_subtract(uint32_t *restrict result, const struct word_sources *in)
 {
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(source(in, 0, lane) - source(in, 1, lane));
     return 0;
 }
 
-VECTORISED uint32_t single_multiply(uint32_t *restrict result, const struct words *in)
+VECTORISED uint32_t single_multiply(uint32_t *restrict result, const struct word_sources *in)
 {
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(source(in, 0, lane) * source(in, 1, lane));
     return 0;
 }
 
-static ALWAYS_INLINE void fuse(uint32_t *restrict result, const struct words *in)
+static ALWAYS_INLINE void fuse(uint32_t *restrict result, const struct word_sources *in)
 {
 #pragma GCC unroll 4
     for (unsigned lane = 0; lane < 32; lane++)
@@ -39,13 +39,14 @@ static ALWAYS_INLINE void fuse(uint32_t *restrict result, const struct words *in
 
 /* Baseline x86-64 has no fused multiply-add, and a library call for each lane would dominate a run. */
 #ifdef __x86_64__
-__attribute__((target("fma"))) static void fuse_natively(uint32_t *restrict result, const struct words *in)
+__attribute__((target("fma"))) static void fuse_natively(uint32_t *restrict result,
+                                                         const struct word_sources *in)
 {
     fuse(result, in);
 }
 #endif
 
-uint32_t single_fused(uint32_t *restrict result, const struct words *in)
+uint32_t single_fused(uint32_t *restrict result, const struct word_sources *in)
 {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("fma")) {
@@ -57,13 +58,13 @@ uint32_t single_fused(uint32_t *restrict result, const struct words *in)
     return 0;
 }
 
-VECTORISED uint32_t single_compare(uint32_t *restrict result, const struct words *in)
+VECTORISED uint32_t single_compare(uint32_t *restrict result, const struct word_sources *in)
 {
     uint32_t flags = 0, relations = in->parameter;
     for (unsigned lane = 0; lane < 32; lane++) {
         float a = source(in, 0, lane), b = source(in, 1, lane);
-        uint32_t relation = (a < b) * LESS | (a == b) * EQUAL | (a > b) * GREATER;
-        result[lane] = (relation ? relation : UNORDERED) & relations;
+        uint32_t relation = (a < b) * RELATION_LESS | (a == b) * RELATION_EQUAL | (a > b) * RELATION_GREATER;
+        result[lane] = (relation ? relation : RELATION_UNORDERED) & relations;
         flags |= lane_bits[lane] & -(uint32_t)(result[lane] != 0);
     }
     return flags;
@@ -75,7 +76,7 @@ static inline int32_t rank(uint32_t bits)
     return (int32_t)(bits ^ (bits >> 31 ? INT32_MAX : 0));
 }
 
-VECTORISED uint32_t single_extreme(uint32_t *restrict result, const struct words *in)
+VECTORISED uint32_t single_extreme(uint32_t *restrict result, const struct word_sources *in)
 {
     const uint32_t *first = in->source[0], *second = in->source[1];
     uint32_t most = in->parameter & MOST ? UINT32_MAX : 0,

@@ -5,7 +5,7 @@
 #include "sim/exec/place.h"
 
 static ALWAYS_INLINE uint32_t apply_wordwise(integer_formula *formula, uint32_t *restrict result,
-                                             const struct words *words, bool is_signed)
+                                             const struct word_sources *words, bool is_signed)
 {
     const uint32_t *a = words->source[0], *b = words->source[1], *c = words->source[2];
     uint8_t parameter = words->parameter;
@@ -51,12 +51,12 @@ static ALWAYS_INLINE uint64_t apply_to_integers(integer_formula *formula, uint64
     }
 
 /* Defines that and FORMULA_words. */
-#define WORDWISE(formula)                                                                         \
-    INTEGER_BATCH(formula)                                                                        \
-    VECTORISED static uint32_t formula##_words(uint32_t *restrict result, const struct words *in) \
-    {                                                                                             \
-        return in->is_signed ? apply_wordwise(formula, result, in, true)                          \
-                             : apply_wordwise(formula, result, in, false);                        \
+#define WORDWISE(formula)                                                                                \
+    INTEGER_BATCH(formula)                                                                               \
+    VECTORISED static uint32_t formula##_words(uint32_t *restrict result, const struct word_sources *in) \
+    {                                                                                                    \
+        return in->is_signed ? apply_wordwise(formula, result, in, true)                                 \
+                             : apply_wordwise(formula, result, in, false);                               \
     }
 
 /* Defines FORMULA_reals. */
