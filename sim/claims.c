@@ -1,7 +1,4 @@
-/* How claims are kept, aged, retired and joined. */
 #include "sim/claims.h"
-
-G_STATIC_ASSERT(STREAM_COUNT < 32);
 
 static void mark(uint64_t *set, unsigned first, unsigned count)
 {
@@ -90,6 +87,7 @@ static bool make_as_young(struct claim *kept, const struct claim *other)
 
 void claims_add(struct scoreboard *board, const struct claim *claim)
 {
+    g_assert(claim->count == 0 || claim->reg + claim->count <= REG_COUNT);
     if (claim->count == 0 || claim->count >= 64 ||
         registers_meet(board->unwritable, claim->reg, claim->count))
         for (uint32_t i = board->count; i-- > 0;)
@@ -139,7 +137,7 @@ void claims_drop_if(struct scoreboard *board, claim_test test, const void *conte
     DROP_CLAIMS(board, test(claim, context));
 }
 
-void claims_drop_streams(struct scoreboard *board, uint32_t streams)
+void claims_drop_streams(struct scoreboard *board, uint64_t streams)
 {
     DROP_CLAIMS(board, streams >> claim->stream & 1);
 }

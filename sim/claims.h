@@ -1,7 +1,67 @@
-/* The list of claims inside a scoreboard. Engines that only step need none of this. */
+/* A scoreboard as a list of claims: how they are added, aged, retired and joined. */
 #pragma once
 
-#include "sim/scoreboard.h"
+#include "sim/effects.h"
+
+/* One stream's claim on some registers; or with `count` 0, its youngest operation whose tag is `reg`. */
+struct claim {
+    uint32_t statement;
+    uint16_t reg, count;
+    uint8_t stream;
+    uint8_t hold;
+    uint8_t detail;      /* Private to the scoreboard. */
+    uint8_t done_stream; /* Sources are also free once the operation is complete. STREAM_COUNT for results. */
+    uint8_t age, done_age; /* Younger operations in those two streams. */
+    /* Of a replay's claim: younger accesses in the other of STREAM_LOAD and STREAM_STORE. Addresses are
+     * translated in order, so it cannot be replayed once one of them is complete. */
+    uint8_t other_age;
+    int8_t barrier;  /* The one whose signal will write SCC. */
+    uint32_t guards; /* The board's guards that hold wherever this is pending. */
+};
+
+/* A zeroed scoreboard is that of a kernel at its start. Release it with scoreboard_clear. */
+struct scoreboard {
+    struct claim *claims;
+    uint32_t count, capacity;
+    /* At least the registers that are claimed as results, and as either results or sources. */
+    uint64_t unreadable[REG_COUNT / 64 + 1], unwritable[REG_COUNT / 64 + 1];
+    uint32_t guards; /* Outcomes of branches that are known to hold, a bit each. Only `check` has any. */
+    uint16_t index_offset;  /* M0, where the engine knows it, before a step over v_movrel* and its like. */
+    uint8_t vgpr_msbs;      /* As s_set_vgpr_msb gave them. */
+    uint8_t uncertain_msbs; /* The bits of those on which the paths to here differ. */
+    bool holds_registers;   /* The sets may not be empty. */
+    bool expert_mode;
+};
+
+void scoreboard_clear(struct scoreboard *board);
+/* Clears and frees one from g_new, as a GDestroyNotify. */
+void scoreboard_free(void *board);
+void scoreboard_copy(struct scoreboard *to, const struct scoreboard *from);
+
+/* Whether any of fewer than 64 registers is in the set. */
+static inline bool registers_meet(const uint64_t *set, unsigned first, unsigned count)
+{
+    unsigned shift = first % 64;
+    uint64_t window = set[first / 64] >> shift | set[first / 64 + 1] << 1 << (63 - shift);
+    return window & ((UINT64_C(1) << count) - 1);
+}
+
+void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules, const struct wait *wait);
+
+/* Makes `into` cover the paths of both. Returns whether it changed. */
+bool scoreboard_join(struct scoreboard *into, const struct scoreboard *from);
+
+/* Goes along an edge that cannot be taken under the guards `excluded`, and that establishes those `known`. */
+void scoreboard_assume(struct scoreboard *board, uint32_t known, uint32_t excluded);
+void scoreboard_forget_guards(struct scoreboard *board, uint32_t guards);
+
+static inline bool claim_marks(const struct claim *claim, unsigned operations)
+{
+    return claim->count == 0 && (operations >> tag_operation(claim->reg) & 1);
+}
+
+/* Tightens `wait` to the weakest that retires the claim. */
+void claim_mend(const struct claim *claim, const struct counter_rules *rules, struct wait *wait);
 
 enum claim_detail {
     DETAIL_LOW = 1 << 0, /* Only that half is written. */
@@ -17,8 +77,9 @@ enum claim_detail {
 };
 
 /* What a function does not wait for, by LLVM's calling convention. */
-#define STREAMS_KEPT_BY_CALLS \
-    (1U << STREAM_STORE | 1U << STREAM_ASYNC_LOAD | 1U << STREAM_ASYNC_STORE | 1U << STREAM_TENSOR)
+#define STREAMS_KEPT_BY_CALLS                                                                    \
+    (STREAM_BIT(STREAM_STORE) | STREAM_BIT(STREAM_ASYNC_LOAD) | STREAM_BIT(STREAM_ASYNC_STORE) | \
+     STREAM_BIT(STREAM_TENSOR))
 
 enum { NO_BARRIER = INT8_MAX };
 
@@ -41,5 +102,4 @@ void claims_dispute_sources(struct scoreboard *board, const struct counter_rules
 
 typedef bool (*claim_test)(const struct claim *claim, const void *context);
 void claims_drop_if(struct scoreboard *board, claim_test test, const void *context);
-/* `streams` has a bit for each. */
-void claims_drop_streams(struct scoreboard *board, uint32_t streams);
+void claims_drop_streams(struct scoreboard *board, uint64_t streams);

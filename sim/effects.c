@@ -60,6 +60,7 @@ void counter_rules_init(struct counter_rules *rules, const struct program *progr
 
 static void add_event(struct effects *effects, enum stream stream, enum hold hold, unsigned weight)
 {
+    g_assert(effects->event_count < MAX_COUNTER_EVENTS);
     effects->events[effects->event_count++] = (struct counter_event){stream, hold, weight};
 }
 
@@ -200,14 +201,6 @@ static void add_export(struct effects *effects, const struct instruction *instru
     }
 }
 
-static bool writes_scc(const struct instruction *instruction)
-{
-    for (unsigned i = instruction->explicit_count; i < instruction->operand_count; i++)
-        if (instruction->operands[i].reg == REG_SCC && (instruction->operands[i].flags & OPERAND_WRITTEN))
-            return true;
-    return false;
-}
-
 static void add_scalar(struct effects *effects, const struct counter_rules *rules,
                        const struct instruction *instruction)
 {
@@ -218,8 +211,7 @@ static void add_scalar(struct effects *effects, const struct counter_rules *rule
         add_event(effects, STREAM_MESSAGE, results_of(instruction), instruction->has_result ? 2 : 1);
         if (instruction->has_result)
             add_event(effects, STREAM_DISPUTED_REPLY, HOLD_RESULTS, 0);
-    } else if (action == ACTION_BARRIER_STATE ||
-               (action == ACTION_BARRIER_SIGNAL && writes_scc(instruction))) {
+    } else if (action == ACTION_BARRIER_STATE || opcode->stem == STEM_BARRIER_SIGNAL_ISFIRST) {
         add_event(effects, STREAM_SCALAR, HOLD_RESULTS, 1);
     }
     if (action == ACTION_SET_MODE || action == ACTION_SET_VGPR_MSB)

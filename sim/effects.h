@@ -45,6 +45,10 @@ enum stream {
     STREAM_COUNT,
 };
 
+/* A set of streams is a uint64_t, with room for the bit of STREAM_COUNT, which stands for none. */
+#define STREAM_BIT(stream) (UINT64_C(1) << (stream))
+G_STATIC_ASSERT(STREAM_COUNT < 64);
+
 static inline bool stream_is_disputed(enum stream stream)
 {
     return stream >= STREAM_DISPUTED_REPLY && stream <= STREAM_DISPUTED_DUAL_SOURCE;

@@ -1,13 +1,13 @@
 /* Which operands conflict with which claims, and what an instruction claims. */
-#include "sim/claims.h"
+#include "sim/scoreboard.h"
 
 #include "isa/vgpr_banks.h"
 
 enum { EXPERT_MODE = 2, SCHED_MODE_BITS = 2 };
 
-static const uint32_t EXPERT_STREAMS = (1U << STREAM_COUNT) - (1U << STREAM_VALU);
+static const uint64_t EXPERT_STREAMS = STREAM_BIT(STREAM_COUNT) - STREAM_BIT(STREAM_VALU);
 
-struct step {
+struct board_step {
     struct scoreboard *board;
     const struct counter_rules *rules;
     uint32_t statement;
@@ -27,13 +27,12 @@ struct use {
 
 static bool is_indexed(const struct instruction *instruction, const struct operand *operand)
 {
-    const char *name = instruction->opcode->name;
     if (!(instruction->opcode->traits & OPCODE_INDEXED) || (operand->flags & OPERAND_HIDDEN))
         return false;
-    return operand == instruction->operands ? !strstr(name, "movrels_") : !strstr(name, "movreld_");
+    return instruction->opcode->stem != (operand == instruction->operands ? STEM_MOVRELS : STEM_MOVRELD);
 }
 
-static struct use use_of(const struct step *step, const struct instruction *instruction,
+static struct use use_of(const struct board_step *step, const struct instruction *instruction,
                          const struct operand *operand)
 {
     struct use use = {instruction, operand, operand->reg, operand_width(operand, step->rules->wave64)};
@@ -60,7 +59,7 @@ static unsigned detail_of(const struct instruction *instruction, const struct op
 }
 
 /* Whether a memory instruction's write to a pending register is sure to land after the pending one. */
-static bool lands_in_order(const struct step *step, const struct claim *claim, unsigned detail)
+static bool lands_in_order(const struct board_step *step, const struct claim *claim, unsigned detail)
 {
     const struct target *target = step->rules->target;
     enum stream stream = step->effects->events[0].stream;
@@ -77,7 +76,7 @@ static bool lands_in_order(const struct step *step, const struct claim *claim, u
     return (newer & DETAIL_KINDS) && (older & (DETAIL_FLAT | (newer & DETAIL_KINDS)));
 }
 
-static bool conflicts(const struct step *step, const struct claim *claim, const struct use *use)
+static bool conflicts(const struct board_step *step, const struct claim *claim, const struct use *use)
 {
     enum unit unit = use->instruction->opcode->unit;
     unsigned flags = use->operand->flags;
@@ -107,7 +106,7 @@ static bool is_disputed_with(const struct claim *claim, const void *reported)
     return claim_is_disputed(claim) && claim->stream == other->stream && claim->age >= other->age;
 }
 
-static void report(struct step *step, const struct claim *claim, struct hazard hazard)
+static void report(struct board_step *step, const struct claim *claim, struct hazard hazard)
 {
     hazard.statement = step->statement;
     hazard.cause = claim->statement;
@@ -121,7 +120,7 @@ static void report(struct step *step, const struct claim *claim, struct hazard h
         g_array_append_val(step->hazards, hazard);
 }
 
-static void search_claims(struct step *step, const struct use *use)
+static void search_claims(struct board_step *step, const struct use *use)
 {
     struct scoreboard *board = step->board;
     bool any_overlap = false;
@@ -156,7 +155,7 @@ static void search_claims(struct step *step, const struct use *use)
         claims_refresh(board);
 }
 
-static inline void check_operands(struct step *step, const struct instruction *instruction)
+static inline void check_operands(struct board_step *step, const struct instruction *instruction)
 {
     const struct scoreboard *board = step->board;
     for (const struct operand *operand = instruction->operands, *end = operand + instruction->operand_count;
@@ -169,7 +168,7 @@ static inline void check_operands(struct step *step, const struct instruction *i
 }
 
 /* Left unmended, so that allowing this rule cannot hide a register hazard further on. */
-static void check_sys_store(struct step *step)
+static void check_sys_store(struct board_step *step)
 {
     for (uint32_t i = 0; i < step->board->count; i++) {
         const struct claim *claim = &step->board->claims[i];
@@ -184,7 +183,7 @@ static int8_t barrier_named(const struct instruction *instruction)
     return is_immediate ? (int8_t)instruction->operands[0].integer : NO_BARRIER;
 }
 
-static void claim_operands(struct step *step, const struct instruction *instruction,
+static void claim_operands(struct board_step *step, const struct instruction *instruction,
                            struct counter_event event, unsigned detail)
 {
     bool is_expert = event.stream >= STREAM_VALU;
@@ -226,7 +225,7 @@ static void mark_operation(struct scoreboard *board, uint32_t statement, enum st
                                       .guards = board->guards});
 }
 
-static void issue(struct step *step, const struct instruction *instruction)
+static void issue(struct board_step *step, const struct instruction *instruction)
 {
     const struct effects *effects = step->effects;
     for (unsigned i = 0; i < effects->event_count; i++)
@@ -237,7 +236,8 @@ static void issue(struct step *step, const struct instruction *instruction)
             claims_age_replays(step->board, effects->events[0].stream);
         /* Switching between scalar and vector memory waits for the other kind's translations. */
         if (event.stream == STREAM_REPLAY_VMEM || event.stream == STREAM_REPLAY_SMEM)
-            claims_drop_streams(step->board, 1U << (STREAM_REPLAY_VMEM + STREAM_REPLAY_SMEM - event.stream));
+            claims_drop_streams(step->board,
+                                STREAM_BIT(STREAM_REPLAY_VMEM + STREAM_REPLAY_SMEM - event.stream));
         else if (event.weight)
             mark_operation(step->board, step->statement, event.stream, effects->tag,
                            instruction->opcode->action == ACTION_BARRIER_SIGNAL ? barrier_named(instruction)
@@ -247,7 +247,7 @@ static void issue(struct step *step, const struct instruction *instruction)
     }
 }
 
-static void issue_in_expert_mode(struct step *step, const struct instruction *instruction)
+static void issue_in_expert_mode(struct board_step *step, const struct instruction *instruction)
 {
     struct counter_event event = step->effects->expert_event;
     claims_age(step->board, step->rules, event.stream);
@@ -290,7 +290,7 @@ static bool is_for_barrier(const struct claim *claim, const void *barrier)
     return claim->barrier != NO_BARRIER && claim->barrier == *(const int8_t *)barrier;
 }
 
-static void finish_specials(struct step *step, const struct instruction *instruction)
+static void finish_specials(struct board_step *step, const struct instruction *instruction)
 {
     unsigned flags = step->effects->flags;
     if (flags & EFFECT_SYS_STORE)
@@ -304,14 +304,14 @@ static void finish_specials(struct step *step, const struct instruction *instruc
 bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
                      const struct instruction *instruction, const struct effects *effects, GArray *hazards)
 {
-    struct step step = {
+    struct board_step step = {
         .board = board, .rules = rules, .statement = statement, .effects = effects, .hazards = hazards};
     if (effects->waited && board->expert_mode)
         claims_dispute_sources(board, rules, &effects->wait);
     if (effects->waited)
         scoreboard_wait(board, rules, &effects->wait);
     if (effects->flags & EFFECT_ENDS_REPLAY)
-        claims_drop_streams(board, 1U << STREAM_REPLAY_VMEM | 1U << STREAM_REPLAY_SMEM);
+        claims_drop_streams(board, STREAM_BIT(STREAM_REPLAY_VMEM) | STREAM_BIT(STREAM_REPLAY_SMEM));
     if (board->holds_registers) {
         check_operands(&step, instruction);
         if (instruction->dual)
@@ -321,7 +321,7 @@ bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules
         if (step.has_dispute)
             claims_drop_if(board, is_disputed_with, &step.disputed);
         if (step.overwrites_replayed)
-            claims_drop_streams(board, 1U << STREAM_REPLAY_VMEM);
+            claims_drop_streams(board, STREAM_BIT(STREAM_REPLAY_VMEM));
     }
     if (effects->flags)
         finish_specials(&step, instruction);
@@ -376,7 +376,7 @@ void scoreboard_after_call(struct scoreboard *board, const struct counter_rules 
 void scoreboard_return(const struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
                        GArray *hazards)
 {
-    struct step step = {.rules = rules, .statement = statement, .hazards = hazards};
+    struct board_step step = {.rules = rules, .statement = statement, .hazards = hazards};
     for (uint32_t i = 0; i < board->count; i++) {
         const struct claim *claim = &board->claims[i];
         if (claim->count && rules->streams[claim->stream].counter <= COUNTER_EXP)

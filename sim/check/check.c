@@ -16,7 +16,7 @@ static void (*const passes[])(struct inspection *inspection) = {
     check_gfx9_hazards, check_gfx10_hazards,  check_vgpr_hazards,  check_gfx125x_hazards,
 };
 
-struct job {
+struct check_job {
     const struct blocks *blocks;
     const struct check_options *options;
     GArray *reports;
@@ -36,7 +36,7 @@ static void prepare_workspace(struct workspace *workspace, const struct program 
     workspace->effects_variant = variant;
 }
 
-static void check_function(struct job *job, struct workspace *workspace, struct function_report *report)
+static void check_function(struct check_job *job, struct workspace *workspace, struct function_report *report)
 {
     const struct function *function = report->function;
     int64_t size = function->end - function->first;
@@ -74,7 +74,7 @@ static void check_function(struct job *job, struct workspace *workspace, struct 
 
 static void *work(void *argument)
 {
-    struct job *job = argument;
+    struct check_job *job = argument;
     struct workspace workspace = {.marks = g_new0(uint32_t, job->blocks->count)};
     for (unsigned index; (index = g_atomic_int_add(&job->next, 1)) < job->reports->len;)
         check_function(job, &workspace, &g_array_index(job->reports, struct function_report, index));
@@ -125,9 +125,9 @@ static GArray *reports_for(const struct blocks *blocks, const char *const *patte
     return reports;
 }
 
-static struct job run_job(const struct blocks *blocks, const struct check_options *options)
+static struct check_job run_job(const struct blocks *blocks, const struct check_options *options)
 {
-    struct job job = {blocks, options, reports_for(blocks, options->kernels)};
+    struct check_job job = {blocks, options, reports_for(blocks, options->kernels)};
     unsigned threads = MIN(MIN(options->threads, job.reports->len),
                            blocks->program->statement_count / STATEMENTS_PER_THREAD);
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();
@@ -142,7 +142,7 @@ static struct job run_job(const struct blocks *blocks, const struct check_option
 GArray *check_program(const struct program *program, const struct check_options *options)
 {
     struct blocks *blocks = blocks_new(program);
-    struct job job = run_job(blocks, options);
+    struct check_job job = run_job(blocks, options);
     /* A call that was not followed may reach any declared function, which must then keep to the convention.
      */
     if (job.calls_unknown && blocks_hold_declared_to_convention(blocks)) {

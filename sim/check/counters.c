@@ -10,7 +10,7 @@
 #include "sim/findings/hazard_findings.h"
 #include "sim/findings/rules.h"
 
-struct pass {
+struct counter_pass {
     struct inspection *inspection;
     GArray *hazards; /* NULL on the second run, which only tells LDS operations apart. */
     struct order_check *order;
@@ -29,8 +29,7 @@ static int64_t constant_m0(const struct inspection *inspection, uint32_t stateme
         const struct instruction *instruction = instruction_at(inspection, i);
         if (!instruction->has_result || instruction->operands[0].reg != REG_M0)
             continue;
-        bool is_move = g_str_has_prefix(instruction->opcode->name, "s_mov_") ||
-                       g_str_has_prefix(instruction->opcode->name, "s_movk");
+        bool is_move = instruction->opcode->stem == STEM_MOV || instruction->opcode->stem == STEM_MOVK;
         int64_t value = instruction->operands[1].integer;
         return is_move && instruction->operands[1].kind == OPERAND_INTEGER && value < REG_COUNT ? value : -1;
     }
@@ -38,7 +37,7 @@ static int64_t constant_m0(const struct inspection *inspection, uint32_t stateme
 }
 
 /* Compilers wait for the indexed array alone, and nothing says how far that extends. */
-static void note_unknown_index(struct pass *pass, const struct scoreboard *board, uint32_t statement)
+static void note_unknown_index(struct counter_pass *pass, const struct scoreboard *board, uint32_t statement)
 {
     const struct instruction *instruction = instruction_at(pass->inspection, statement);
     bool is_scalar = instruction->opcode->unit == UNIT_SALU &&
@@ -73,7 +72,7 @@ static void doubt_banks(struct inspection *inspection, struct scoreboard *board,
             }
 }
 
-static void step_with_care(struct pass *pass, struct scoreboard *board, uint32_t statement)
+static void step_with_care(struct counter_pass *pass, struct scoreboard *board, uint32_t statement)
 {
     struct inspection *inspection = pass->inspection;
     const struct instruction *instruction = instruction_at(inspection, statement);
@@ -92,14 +91,14 @@ static void step_with_care(struct pass *pass, struct scoreboard *board, uint32_t
     scoreboard_step(board, &inspection->rules, statement, instruction, &effects, pass->hazards);
 }
 
-static const struct block_guards *guards_at(const struct pass *pass, uint32_t block)
+static const struct block_guards *guards_at(const struct counter_pass *pass, uint32_t block)
 {
     return pass->guards ? g_hash_table_lookup(pass->guards, GUINT_TO_POINTER(block)) : NULL;
 }
 
 static const void *along_edge(void *context, const void *state, uint32_t from, uint32_t to)
 {
-    struct pass *pass = context;
+    struct counter_pass *pass = context;
     const struct block_guards *guards = guards_at(pass, from);
     uint32_t target = pass->inspection->blocks->all[from].target;
     if (!guards || target == from + 1)
@@ -112,7 +111,7 @@ static const void *along_edge(void *context, const void *state, uint32_t from, u
 
 static void walk(void *context, void *state, uint32_t first, uint32_t end)
 {
-    struct pass *pass = context;
+    struct counter_pass *pass = context;
     struct inspection *inspection = pass->inspection;
     struct scoreboard *board = state;
     const struct statement *statements = inspection->program->statements;
@@ -150,12 +149,12 @@ static void clear(void *state)
 
 static void after_call(void *context, void *state, uint32_t statement)
 {
-    scoreboard_after_call(state, &((struct pass *)context)->inspection->rules, statement);
+    scoreboard_after_call(state, &((struct counter_pass *)context)->inspection->rules, statement);
 }
 
 static void at_return(void *context, void *state, uint32_t statement)
 {
-    struct pass *pass = context;
+    struct counter_pass *pass = context;
     scoreboard_return(state, &pass->inspection->rules, statement, pass->hazards);
 }
 
@@ -172,7 +171,7 @@ static const struct analysis counter_analysis = {
     sizeof(struct scoreboard), walk, join, copy, clear, after_call, at_return, passes_through, along_edge,
 };
 
-static void run(struct pass *pass)
+static void run(struct counter_pass *pass)
 {
     struct inspection *inspection = pass->inspection;
     struct scoreboard board = {0};
@@ -193,8 +192,8 @@ void check_counters(struct inspection *inspection)
     g_autoptr(GArray) hazards = g_array_new(FALSE, FALSE, sizeof(struct hazard));
 
     g_autoptr(GHashTable) guards = guards_find(inspection);
-    struct pass pass = {inspection, hazards, order_new(inspection),
-                        inspection->options->slack ? slack_new(inspection) : NULL, guards};
+    struct counter_pass pass = {inspection, hazards, order_new(inspection),
+                                inspection->options->slack ? slack_new(inspection) : NULL, guards};
     run(&pass);
     hazard_findings(inspection->program, &inspection->rules, hazards, describe_path, inspection,
                     inspection->report->findings);
@@ -206,6 +205,6 @@ void check_counters(struct inspection *inspection)
     if (pass.slack)
         slack_finish(pass.slack);
     if (order_learn_addresses(pass.order))
-        run(&(struct pass){inspection, NULL, pass.order, NULL, guards});
+        run(&(struct counter_pass){inspection, NULL, pass.order, NULL, guards});
     order_finish(pass.order);
 }

@@ -1,8 +1,8 @@
 /* The check of one function: what all the analyses share, and where they leave their findings. */
 #pragma once
 
-#include "sim/check/check.h"
 #include "sim/check/flow/blocks.h"
+#include "sim/check/function_report.h"
 #include "sim/effects.h"
 #include "sim/findings/rules.h"
 

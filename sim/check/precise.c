@@ -1,5 +1,5 @@
 /* Precise memory: each access is waited for at once, so that a fault is reported at the right instruction. */
-#include "sim/check/flow/routine.h"
+#include "sim/check/flow/graph.h"
 #include "sim/check/passes.h"
 #include "sim/findings/advice.h"
 

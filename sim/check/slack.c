@@ -3,7 +3,6 @@
 #include "sim/check/slack.h"
 
 #include "sim/check/flow/search.h"
-#include "sim/claims.h"
 
 /* A ghost's `statement` is this plus the age that it had at the wait. */
 #define GHOST (NO_STATEMENT - 256)
@@ -15,7 +14,7 @@ struct slack {
 };
 
 /* One counter of one wait. */
-struct trial {
+struct slack_trial {
     struct slack *slack;
     uint32_t wait;
     enum counter counter;
@@ -60,7 +59,7 @@ static bool is_not_ghost(const struct claim *claim, G_GNUC_UNUSED const void *co
 }
 
 /* The operations that some rule may need complete at this instruction. It errs on the side of "needed". */
-static unsigned operations_needed_at(const struct trial *trial, const struct instruction *instruction,
+static unsigned operations_needed_at(const struct slack_trial *trial, const struct instruction *instruction,
                                      unsigned tag)
 {
     enum action action = instruction->opcode->action;
@@ -76,7 +75,7 @@ static unsigned operations_needed_at(const struct trial *trial, const struct ins
     return tag & TAG_FLAG ? OPERATION_BIT(WRITE_BACK) : 0;
 }
 
-static void observe_order(struct trial *trial, const struct scoreboard *board,
+static void observe_order(struct slack_trial *trial, const struct scoreboard *board,
                           const struct instruction *instruction, unsigned tag)
 {
     enum action action = instruction->opcode->action;
@@ -104,7 +103,7 @@ static void observe_order(struct trial *trial, const struct scoreboard *board,
     }
 }
 
-static void walk(struct trial *trial, struct scoreboard *board, uint32_t first, uint32_t end)
+static void walk(struct slack_trial *trial, struct scoreboard *board, uint32_t first, uint32_t end)
 {
     struct inspection *inspection = trial->slack->inspection;
     for (uint32_t i = first; i < end && board->count && inspection_spend(inspection, 1); i++) {
@@ -119,7 +118,8 @@ static void walk(struct trial *trial, struct scoreboard *board, uint32_t first, 
 }
 
 /* A call by LLVM's convention waits for itself; a return leaves that to the function. */
-static void leave_block(struct trial *trial, struct scoreboard *board, uint32_t index, const GArray *next)
+static void leave_block(struct slack_trial *trial, struct scoreboard *board, uint32_t index,
+                        const GArray *next)
 {
     struct inspection *inspection = trial->slack->inspection;
     enum action action = block_exit(inspection->blocks, index)->opcode->action;
@@ -132,7 +132,7 @@ static void leave_block(struct trial *trial, struct scoreboard *board, uint32_t 
         claims_drop_streams(board, ~STREAMS_KEPT_BY_CALLS);
 }
 
-static void haunt(struct trial *trial, struct scoreboard *board)
+static void haunt(struct slack_trial *trial, struct scoreboard *board)
 {
     struct inspection *inspection = trial->slack->inspection;
     g_autoptr(GHashTable) boards = g_hash_table_new_full(NULL, NULL, NULL, scoreboard_free);
@@ -156,7 +156,7 @@ static void haunt(struct trial *trial, struct scoreboard *board)
     }
 }
 
-static void run_trial(struct trial *trial, const struct scoreboard *before, unsigned count)
+static void run_trial(struct slack_trial *trial, const struct scoreboard *before, unsigned count)
 {
     const struct counter_rules *rules = &trial->slack->inspection->rules;
     struct scoreboard board = {0};
@@ -186,7 +186,8 @@ static void judge_wait(struct slack *slack, uint32_t statement, const struct sco
     for (enum counter counter = 0; counter < COUNTER_VA_VDST; counter++) {
         if (given.count[counter] == WAIT_NONE)
             continue;
-        struct trial trial = {slack, statement, counter, WAIT_NONE, false, g_array_set_size(hazards, 0)};
+        struct slack_trial trial = {slack,     statement, counter,
+                                    WAIT_NONE, false,     g_array_set_size(hazards, 0)};
         run_trial(&trial, before, given.count[counter]);
         enough.count[counter] = trial.needed;
         may_order_memory |= trial.may_order_memory && trial.needed != given.count[counter];

@@ -6,7 +6,7 @@
 enum { LISTED_USES = 4, WEAK_WAIT_SEARCH = 200 };
 
 /* The hazards of one statement and rule. */
-struct site {
+struct hazard_site {
     const struct hazard *hazards;
     unsigned count;
     struct wait mend;
@@ -19,7 +19,7 @@ struct cause {
     unsigned sites;
 };
 
-struct writer {
+struct hazard_writer {
     const struct program *program;
     const struct counter_rules *rules;
     GHashTable *by_operation;                /* struct cause, by the statement in flight. */
@@ -49,18 +49,18 @@ static int compare_hazards(const void *left, const void *right)
     return order ? order : COMPARE(b->cause, a->cause);
 }
 
-static const struct instruction *instruction_at(const struct writer *writer, uint32_t statement)
+static const struct instruction *instruction_at(const struct hazard_writer *writer, uint32_t statement)
 {
     return writer->program->statements[statement].instruction;
 }
 
-static const char *counter_of(const struct writer *writer, const struct hazard *hazard)
+static const char *counter_of(const struct hazard_writer *writer, const struct hazard *hazard)
 {
     return counter_name(writer->rules->target, writer->rules->streams[hazard->stream].counter);
 }
 
 /* What to call the operation in flight. */
-static const char *noun_for(const struct writer *writer, const struct hazard *hazard)
+static const char *noun_for(const struct hazard_writer *writer, const struct hazard *hazard)
 {
     const struct opcode *opcode = instruction_at(writer, hazard->cause)->opcode;
     switch (opcode->action) {
@@ -81,7 +81,7 @@ static const char *noun_for(const struct writer *writer, const struct hazard *ha
 }
 
 /* Of the instruction, or the VOPD half, that has the operand. */
-static const char *mnemonic_at(const struct writer *writer, const struct hazard *hazard)
+static const char *mnemonic_at(const struct hazard_writer *writer, const struct hazard *hazard)
 {
     const struct instruction *instruction = instruction_at(writer, hazard->statement),
                              *dual = instruction->dual;
@@ -103,7 +103,7 @@ static char *counters_listed(const struct target *target, const struct wait *wai
     return g_string_free(text, FALSE);
 }
 
-static char *describe(const struct writer *writer, const struct site *site)
+static char *describe(const struct hazard_writer *writer, const struct hazard_site *site)
 {
     const struct hazard *hazard = site->hazards;
     const char *name = mnemonic_at(writer, hazard),
@@ -133,7 +133,7 @@ static char *describe(const struct writer *writer, const struct site *site)
     return g_strdup_printf("%s %s %s while its %s may still be in flight", name, verb, reg.text, noun);
 }
 
-static char *describe_order(const struct writer *writer, const struct hazard *hazard)
+static char *describe_order(const struct hazard_writer *writer, const struct hazard *hazard)
 {
     const char *counter = counter_of(writer, hazard);
     if (hazard->is_disputed)
@@ -147,7 +147,8 @@ static char *describe_order(const struct writer *writer, const struct hazard *ha
                            counter);
 }
 
-static void note_cause(const struct writer *writer, struct finding *finding, const struct hazard *hazard)
+static void note_cause(const struct hazard_writer *writer, struct finding *finding,
+                       const struct hazard *hazard)
 {
     const struct program *program = writer->program;
     if (hazard->cause == NO_STATEMENT) {
@@ -176,12 +177,13 @@ static void note_cause(const struct writer *writer, struct finding *finding, con
                          counter_name(program->target, COUNTER_DS));
 }
 
-static unsigned count_waited(const struct writer *writer, uint32_t statement, enum counter counter)
+static unsigned count_waited(const struct hazard_writer *writer, uint32_t statement, enum counter counter)
 {
     return wait_decode(writer->rules->target, instruction_at(writer, statement)).count[counter];
 }
 
-static void note_weak_wait(const struct writer *writer, struct finding *finding, const struct hazard *hazard)
+static void note_weak_wait(const struct hazard_writer *writer, struct finding *finding,
+                           const struct hazard *hazard)
 {
     enum counter counter = writer->rules->streams[hazard->stream].counter;
     for (uint32_t i = hazard->statement, stop = look_back_to(i, WEAK_WAIT_SEARCH, 0); i-- > stop;) {
@@ -206,7 +208,8 @@ static char *quote_wait(const struct target *target, const struct wait *wait)
 }
 
 /* Whether a single wait at the cause's first statement would have covered this hazard too. */
-static bool follows_from(const struct writer *writer, const struct cause *cause, const struct hazard *hazard)
+static bool follows_from(const struct hazard_writer *writer, const struct cause *cause,
+                         const struct hazard *hazard)
 {
     if (hazard->cause >= cause->first && hazard->cause <= hazard->statement)
         return false;
@@ -217,7 +220,7 @@ static bool follows_from(const struct writer *writer, const struct cause *cause,
     return true;
 }
 
-static struct cause *earlier_cause(struct writer *writer, const struct site *site)
+static struct cause *earlier_cause(struct hazard_writer *writer, const struct hazard_site *site)
 {
     struct cause *found = NULL;
     for (const struct hazard *hazard = site->hazards; hazard < site->hazards + site->count; hazard++) {
@@ -232,7 +235,7 @@ static struct cause *earlier_cause(struct writer *writer, const struct site *sit
     return found;
 }
 
-static void remember(struct writer *writer, struct cause *cause, const struct site *site)
+static void remember(struct hazard_writer *writer, struct cause *cause, const struct hazard_site *site)
 {
     cause->last = site->hazards->statement;
     for (const struct hazard *hazard = site->hazards; hazard < site->hazards + site->count; hazard++) {
@@ -241,7 +244,8 @@ static void remember(struct writer *writer, struct cause *cause, const struct si
     }
 }
 
-static void note_further_use(const struct writer *writer, struct cause *cause, const struct site *site)
+static void note_further_use(const struct hazard_writer *writer, struct cause *cause,
+                             const struct hazard_site *site)
 {
     const struct hazard *hazard = site->hazards;
     g_autofree char *quoted = quote_wait(writer->rules->target, &site->mend);
@@ -253,9 +257,9 @@ static void note_further_use(const struct writer *writer, struct cause *cause, c
                          "so do this and perhaps later instructions; `wavesim fix` mends them all");
 }
 
-static struct site site_at(const struct hazard *first, const struct hazard *end)
+static struct hazard_site site_at(const struct hazard *first, const struct hazard *end)
 {
-    struct site site = {first, 0, wait_none()};
+    struct hazard_site site = {first, 0, wait_none()};
     for (const struct hazard *hazard = first;
          hazard < end && hazard->statement == first->statement &&
          (hazard->kind == HAZARD_SYS_STORE) == (first->kind == HAZARD_SYS_STORE);
@@ -272,9 +276,9 @@ void hazard_findings(const struct program *program, const struct counter_rules *
     g_array_sort(hazards, compare_hazards);
     g_autoptr(GHashTable) by_operation = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) causes = g_ptr_array_new_with_free_func(g_free);
-    struct writer writer = {program, rules, by_operation};
+    struct hazard_writer writer = {program, rules, by_operation};
     const struct hazard *hazard = (const struct hazard *)hazards->data, *end = hazard + hazards->len;
-    for (struct site site; hazard < end; hazard += site.count) {
+    for (struct hazard_site site; hazard < end; hazard += site.count) {
         site = site_at(hazard, end);
         const struct rule *rule = hazard_rule(hazard);
         /* A finding that a comment allows stands alone, or it would take other lines with it. */

@@ -13,7 +13,7 @@ struct settled {
         target; /* A statement, or NO_STATEMENT for another file. For a branch, the only way that it goes. */
 };
 
-struct builder {
+struct block_builder {
     struct blocks *blocks;
     const struct program *program;
     uint8_t *entries; /* By statement: how many direct transfers lead there, up to 2. */
@@ -21,13 +21,13 @@ struct builder {
     GArray *settled;  /* struct settled */
 };
 
-static void add_leader(struct builder *builder, uint32_t statement)
+static void add_leader(struct block_builder *builder, uint32_t statement)
 {
     if (statement < builder->program->statement_count)
         builder->blocks->leaders[statement / 64] |= UINT64_C(1) << statement % 64;
 }
 
-static void survey(struct builder *builder, unsigned index)
+static void survey(struct block_builder *builder, unsigned index)
 {
     const struct program *program = builder->program;
     const struct function *function = program_function(program, index);
@@ -64,14 +64,14 @@ static bool code_at(const struct program *program, struct value_range address, u
     return *target != NO_STATEMENT || address.least >= EXTERNAL_ADDRESS;
 }
 
-static void settle(struct builder *builder, uint32_t statement, uint32_t target)
+static void settle(struct block_builder *builder, uint32_t statement, uint32_t target)
 {
     struct settled settled = {statement, target};
     g_array_append_val(builder->settled, settled);
     add_leader(builder, target);
 }
 
-static bool is_entered_only_by_branch(const struct builder *builder, uint32_t statement)
+static bool is_entered_only_by_branch(const struct block_builder *builder, uint32_t statement)
 {
     if (statement == 0 || statement >= builder->program->statement_count)
         return false;
@@ -81,13 +81,14 @@ static bool is_entered_only_by_branch(const struct builder *builder, uint32_t st
 
 /* Generators that do not know a long branch's direction test the sign of its distance. Gives where to go on.
  */
-static uint32_t follow_branch(struct builder *builder, uint32_t index, const struct scalar_values *values)
+static uint32_t follow_branch(struct block_builder *builder, uint32_t index,
+                              const struct scalar_values *values)
 {
     const struct statement *statement = &builder->program->statements[index];
-    const char *name = statement->instruction->opcode->name;
-    if (!g_str_has_prefix(name, "s_cbranch_scc") || !range_is_constant(values->of[REG_SCC]))
+    enum stem stem = statement->instruction->opcode->stem;
+    if ((stem != STEM_CBRANCH_SCC0 && stem != STEM_CBRANCH_SCC1) || !range_is_constant(values->of[REG_SCC]))
         return NO_STATEMENT;
-    bool taken = values->of[REG_SCC].least == (g_str_has_suffix(name, "1") ? 1U : 0U);
+    bool taken = values->of[REG_SCC].least == (stem == STEM_CBRANCH_SCC1);
     if (taken ? statement->target <= index || !is_entered_only_by_branch(builder, statement->target)
               : builder->entries[index + 1])
         return NO_STATEMENT;
@@ -95,7 +96,7 @@ static uint32_t follow_branch(struct builder *builder, uint32_t index, const str
     return taken ? statement->target : index + 1;
 }
 
-static void follow_getpc(struct builder *builder, uint32_t start)
+static void follow_getpc(struct block_builder *builder, uint32_t start)
 {
     const struct program *program = builder->program;
     struct scalar_values values;
@@ -140,7 +141,7 @@ static void follow_getpc(struct builder *builder, uint32_t start)
     }
 }
 
-static void settle_relative_jumps(struct builder *builder, const struct function *function)
+static void settle_relative_jumps(struct block_builder *builder, const struct function *function)
 {
     for (uint32_t i = function->first; i < function->end; i++) {
         const struct statement *statement = &builder->program->statements[i];
@@ -176,7 +177,7 @@ static void make_block(struct blocks *blocks, struct block *block, const struct 
         aim(blocks, block, last->target);
 }
 
-static void make_blocks(struct builder *builder)
+static void make_blocks(struct block_builder *builder)
 {
     struct blocks *blocks = builder->blocks;
     const struct program *program = builder->program;
@@ -268,7 +269,7 @@ struct blocks *blocks_new(const struct program *program)
     g_autofree uint8_t *entries = g_new0(uint8_t, program->statement_count + 1);
     g_autoptr(GArray) getpcs = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) settled = g_array_new(FALSE, FALSE, sizeof(struct settled));
-    struct builder builder = {blocks, program, entries, getpcs, settled};
+    struct block_builder builder = {blocks, program, entries, getpcs, settled};
     for (unsigned i = 0; i < functions; i++) {
         survey(&builder, i);
         if (blocks->actions[i] >> ACTION_RELATIVE_JUMP & 1)

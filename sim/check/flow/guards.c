@@ -5,7 +5,7 @@
 enum { GUARD_LIMIT = 32, MOST_TESTS_OF_A_VALUE = 64, SCALARS = REG_VCC };
 
 /* A value is named by 1 + the statement that last produced it, or that first tested it; 0 is any value. */
-struct state {
+struct tested_values {
     uint32_t values[SCALARS];
     uint32_t scc;
 };
@@ -22,7 +22,7 @@ struct test {
     uint32_t block;
 };
 
-struct pass {
+struct guard_pass {
     struct inspection *inspection;
     GHashTable *compares; /* struct test, by the name of the SCC that it gives. */
     GHashTable *branches; /* The name of the SCC that ends a block, by block. */
@@ -46,34 +46,29 @@ static bool are_disjoint(struct interval a, struct interval b)
 /* For s_cmp_XX_u32 and its like. False for another instruction, or a test that always comes out the same. */
 static bool interval_of(const struct instruction *instruction, struct interval *interval)
 {
-    const char *name = instruction->opcode->name;
-    bool is_short = g_str_has_prefix(name, "s_cmpk_");
-    if (!(is_short || g_str_has_prefix(name, "s_cmp_")) || instruction->operands[1].kind != OPERAND_INTEGER ||
-        instruction->operands[0].count != 1 || instruction->operands[0].reg >= SCALARS)
-        return false;
-    const char *relation = name + strlen(is_short ? "s_cmpk_" : "s_cmp_");
-    bool is_signed = g_str_equal(relation + 2, "_i32");
-    if (!is_signed && !g_str_equal(relation + 2, "_u32"))
+    const struct opcode *opcode = instruction->opcode;
+    bool is_short = opcode->stem == STEM_CMPK, is_signed = opcode->type == I32;
+    if (!(is_short || opcode->stem == STEM_CMP) || !(is_signed || opcode->type == U32) ||
+        instruction->operands[1].kind != OPERAND_INTEGER || instruction->operands[0].count != 1 ||
+        instruction->operands[0].reg >= SCALARS)
         return false;
     int64_t written = instruction->operands[1].integer;
     uint32_t constant = !is_short   ? (uint32_t)written
                         : is_signed ? (uint32_t)(int16_t)written
                                     : (uint16_t)written;
     uint32_t least = is_signed ? UINT32_C(1) << 31 : 0;
-    bool is_equality = relation[0] == 'e' || relation[1] == 'g';
-    bool is_negated = is_equality ? relation[1] == 'g' : relation[1] == 't';
-    /* lt is not ge, and gt is not le. */
-    bool is_upward = (relation[0] == 'g') != is_negated;
-    *interval = is_equality ? (struct interval){constant, constant}
-                : is_upward ? (struct interval){constant, least - 1}
-                            : (struct interval){least, constant};
+    /* Each other relation is the opposite of one of these three. */
+    bool is_negated = !(opcode->relation & RELATION_EQUAL);
+    unsigned relation = is_negated ? ~opcode->relation : opcode->relation;
+    *interval = (struct interval){relation & RELATION_LESS ? least : constant,
+                                  relation & RELATION_GREATER ? least - 1 : constant};
     if (interval->last + 1 == interval->first)
         return false;
     *interval = is_negated ? opposite(*interval) : *interval;
     return true;
 }
 
-static void note_compare(struct pass *pass, struct state *state, uint32_t statement)
+static void note_compare(struct guard_pass *pass, struct tested_values *state, uint32_t statement)
 {
     const struct instruction *instruction = instruction_at(pass->inspection, statement);
     struct test test = {0};
@@ -84,13 +79,13 @@ static void note_compare(struct pass *pass, struct state *state, uint32_t statem
     g_hash_table_insert(pass->compares, GUINT_TO_POINTER(statement + 1), g_memdup2(&test, sizeof test));
 }
 
-static void step(struct pass *pass, struct state *state, uint32_t statement,
+static void step(struct guard_pass *pass, struct tested_values *state, uint32_t statement,
                  const struct instruction *instruction)
 {
     const struct operand *operands = instruction->operands;
     bool is_scalar = instruction->opcode->unit <= UNIT_SALU;
     bool is_copy = is_scalar && instruction->operand_count == 2 && operands[1].count == 1 &&
-                   operands[1].reg < SCALARS && g_str_equal(instruction->opcode->name, "s_mov_b32");
+                   operands[1].reg < SCALARS && instruction->opcode->stem == STEM_MOV;
     uint32_t result =
         is_copy && state->values[operands[1].reg] ? state->values[operands[1].reg] : statement + 1;
     if (is_scalar && !instruction->has_result && instruction->explicit_count == 2)
@@ -107,7 +102,7 @@ static void step(struct pass *pass, struct state *state, uint32_t statement,
     enum action action = instruction->opcode->action;
     if (action == ACTION_CALL || action == ACTION_INDIRECT_CALL ||
         (is_scalar && (instruction->opcode->traits & OPCODE_INDEXED)))
-        *state = (struct state){0};
+        *state = (struct tested_values){0};
 }
 
 static bool branches_on_scc(const struct instruction *instruction)
@@ -118,7 +113,7 @@ static bool branches_on_scc(const struct instruction *instruction)
 
 static void walk(void *context, void *state, uint32_t first, uint32_t end)
 {
-    struct pass *pass = context;
+    struct guard_pass *pass = context;
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = instruction_at(pass->inspection, i);
         if (instruction->writes_scalar)
@@ -126,7 +121,7 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
     }
     if (branches_on_scc(instruction_at(pass->inspection, end - 1)))
         g_hash_table_insert(pass->branches, GUINT_TO_POINTER(block_of(pass->inspection->blocks, first)),
-                            GUINT_TO_POINTER(((struct state *)state)->scc));
+                            GUINT_TO_POINTER(((struct tested_values *)state)->scc));
 }
 
 static bool join(G_GNUC_UNUSED void *context, void *into_state, const void *from_state,
@@ -134,7 +129,7 @@ static bool join(G_GNUC_UNUSED void *context, void *into_state, const void *from
 {
     uint32_t *into = into_state, lost = 0;
     const uint32_t *from = from_state;
-    for (size_t i = 0; i < sizeof(struct state) / sizeof *into; i++) {
+    for (size_t i = 0; i < sizeof(struct tested_values) / sizeof *into; i++) {
         lost |= into[i] == from[i] ? 0 : into[i];
         into[i] = into[i] == from[i] ? into[i] : 0;
     }
@@ -150,7 +145,7 @@ static int compare_tests(const void *left, const void *right)
 }
 
 /* One for each branch, with the interval in which it is taken; sorted by value. */
-static GArray *tests_of(const struct pass *pass)
+static GArray *tests_of(const struct guard_pass *pass)
 {
     GArray *tests = g_array_new(FALSE, FALSE, sizeof(struct test));
     GHashTableIter branches;
@@ -160,7 +155,7 @@ static GArray *tests_of(const struct pass *pass)
         if (!compare)
             continue;
         struct test test = {compare->value, compare->interval, GPOINTER_TO_UINT(block)};
-        if (g_str_has_suffix(block_exit(pass->inspection->blocks, test.block)->opcode->name, "0"))
+        if (block_exit(pass->inspection->blocks, test.block)->opcode->stem == STEM_CBRANCH_SCC0)
             test.interval = opposite(test.interval);
         g_array_append_val(tests, test);
     }
@@ -223,14 +218,14 @@ static bool has_two_tests(const struct inspection *inspection)
 
 GHashTable *guards_find(struct inspection *inspection)
 {
-    static const struct analysis analysis = {sizeof(struct state), .walk = walk, .join = join,
+    static const struct analysis analysis = {sizeof(struct tested_values), .walk = walk, .join = join,
                                              .steps_over_calls = true};
     if (!has_two_tests(inspection))
         return NULL;
     g_autoptr(GHashTable) compares = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     g_autoptr(GHashTable) branches = g_hash_table_new(NULL, NULL);
-    struct pass pass = {inspection, compares, branches};
-    solve(inspection, inspection->body, &analysis, &pass, &(struct state){0});
+    struct guard_pass pass = {inspection, compares, branches};
+    solve(inspection, inspection->body, &analysis, &pass, &(struct tested_values){0});
 
     g_autoptr(GArray) tests = tests_of(&pass);
     g_autoptr(GHashTable) table = g_hash_table_new_full(NULL, NULL, NULL, g_free);

@@ -7,7 +7,7 @@ enum { PAIRS = REG_M0 / 2 + 1, LARGEST_SET = 1024 };
 /* Sets are interned, so a state holds their numbers. */
 enum { SET_UNKNOWN, SET_RETURN };
 
-struct state {
+struct pointer_state {
     uint32_t set_of_pair[PAIRS];
 };
 
@@ -70,8 +70,8 @@ static struct pointer_set *unite(const struct pointer_set *a, const struct point
 
 static bool join(void *context, void *into_state, const void *from_state, G_GNUC_UNUSED bool goes_back)
 {
-    struct state *into = into_state;
-    const struct state *from = from_state;
+    struct pointer_state *into = into_state;
+    const struct pointer_state *from = from_state;
     bool changed = false;
     for (unsigned pair = 0; pair < PAIRS; pair++) {
         uint32_t before = into->set_of_pair[pair];
@@ -84,7 +84,7 @@ static bool join(void *context, void *into_state, const void *from_state, G_GNUC
     return changed;
 }
 
-static uint32_t set_in(const struct state *state, const struct operand *operand)
+static uint32_t set_in(const struct pointer_state *state, const struct operand *operand)
 {
     return operand->count == 2 && operand->reg / 2 < PAIRS ? state->set_of_pair[operand->reg / 2]
                                                            : SET_UNKNOWN;
@@ -101,10 +101,9 @@ static void record_transfer(struct resolver *resolver, uint32_t statement, uint3
     g_hash_table_insert(resolver->routine->jumps, block, both);
 }
 
-static void overwrite(struct state *state, const struct instruction *instruction)
+static void overwrite(struct pointer_state *state, const struct instruction *instruction)
 {
-    bool copies =
-        instruction->opcode->unit == UNIT_SALU && g_str_equal(instruction->opcode->name, "s_mov_b64");
+    bool copies = instruction->opcode->unit == UNIT_SALU && instruction->opcode->stem == STEM_MOV;
     uint32_t value = copies ? set_in(state, &instruction->operands[1]) : SET_UNKNOWN;
     for (unsigned i = 0; i < MIN(instruction->explicit_count, 2); i++) {
         const struct operand *operand = &instruction->operands[i];
@@ -132,7 +131,7 @@ static const struct code_pointer *first_pointer_from(const GArray *pointers, uin
 static void walk(void *context, void *state_pointer, uint32_t first, uint32_t end)
 {
     struct resolver *resolver = context;
-    struct state *state = state_pointer;
+    struct pointer_state *state = state_pointer;
     const GArray *pointers = resolver->inspection->blocks->pointers;
     const struct code_pointer *pointer = first_pointer_from(pointers, first);
     for (uint32_t i = first; i < end; i++) {
@@ -151,7 +150,7 @@ static void walk(void *context, void *state_pointer, uint32_t first, uint32_t en
     }
 }
 
-static const struct analysis pointer_analysis = {sizeof(struct state), .walk = walk, .join = join,
+static const struct analysis pointer_analysis = {sizeof(struct pointer_state), .walk = walk, .join = join,
                                                  .steps_over_calls = true};
 
 bool pointers_resolve(struct inspection *inspection, struct routine *routine)
@@ -165,7 +164,7 @@ bool pointers_resolve(struct inspection *inspection, struct routine *routine)
         set->returns = number == SET_RETURN;
         intern(&resolver, set);
     }
-    struct state state = {0};
+    struct pointer_state state = {0};
     if (routine->link / 2 < PAIRS)
         state.set_of_pair[routine->link / 2] = SET_RETURN;
     solve(inspection, routine, &pointer_analysis, &resolver, &state);

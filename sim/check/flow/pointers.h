@@ -1,7 +1,7 @@
 /* Follows code addresses through the scalar registers, to find where indirect jumps and calls go. */
 #pragma once
 
-#include "sim/check/flow/routine.h"
+#include "sim/check/flow/graph.h"
 
 struct pointer_set {
     bool unknown;  /* It may be anything else too. */

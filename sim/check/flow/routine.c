@@ -1,17 +1,18 @@
 #include "sim/check/flow/routine.h"
 
+#include "isa/register_uses.h"
 #include "sim/check/flow/pointers.h"
 #include "sim/findings/rules.h"
 
 enum { CALL_DEPTH_LIMIT = 64 };
 
-struct builder {
+struct routine_builder {
     struct inspection *inspection;
     struct routine *routine;
     bool needs_pointers;
 };
 
-static void give_up(const struct builder *builder, uint32_t block, const char *why)
+static void give_up(const struct routine_builder *builder, uint32_t block, const char *why)
 {
     struct inspection *inspection = builder->inspection;
     const struct instruction *instruction = block_exit(inspection->blocks, block);
@@ -19,13 +20,13 @@ static void give_up(const struct builder *builder, uint32_t block, const char *w
                       "undecided: %s %s", instruction->opcode->name, why);
 }
 
-static const struct pointer_set *targets_of(const struct builder *builder, uint32_t block)
+static const struct pointer_set *targets_of(const struct routine_builder *builder, uint32_t block)
 {
     return g_hash_table_lookup(builder->routine->jumps, GUINT_TO_POINTER(block));
 }
 
 /* While the graph is being discovered, `links` holds blocks. */
-static void add_jump(struct builder *builder, struct node *node, uint32_t block)
+static void add_jump(struct routine_builder *builder, struct node *node, uint32_t block)
 {
     if (block != builder->routine->entry && block_starts_convention(builder->inspection->blocks, block))
         node->jumps_by_convention = true;
@@ -33,7 +34,7 @@ static void add_jump(struct builder *builder, struct node *node, uint32_t block)
         g_array_append_val(builder->routine->links, block);
 }
 
-static void add_indirect_jump(struct builder *builder, struct node *node)
+static void add_indirect_jump(struct routine_builder *builder, struct node *node)
 {
     const struct blocks *blocks = builder->inspection->blocks;
     const struct pointer_set *set = targets_of(builder, node->block);
@@ -48,7 +49,7 @@ static void add_indirect_jump(struct builder *builder, struct node *node)
         add_jump(builder, node, block_of(blocks, set->targets[i]));
 }
 
-static struct node describe_node(struct builder *builder, uint32_t index)
+static struct node describe_node(struct routine_builder *builder, uint32_t index)
 {
     const struct block *block = &builder->inspection->blocks->all[index];
     enum action action = block_exit(builder->inspection->blocks, index)->opcode->action;
@@ -69,24 +70,24 @@ static struct node describe_node(struct builder *builder, uint32_t index)
     return node;
 }
 
-struct frame {
+struct visited_node {
     struct node node;
     uint32_t visited;
 };
 
 /* Depth first, leaving the nodes in postorder. */
-static void discover(struct builder *builder)
+static void discover(struct routine_builder *builder)
 {
     struct routine *routine = builder->routine;
     uint32_t *marks = builder->inspection->workspace->marks,
              seen = inspection_fresh_marks(builder->inspection, 1);
-    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(struct frame));
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(struct visited_node));
     g_array_set_size(routine->nodes, 0);
     g_array_set_size(routine->links, 0);
     marks[routine->entry] = seen;
-    g_array_append_vals(stack, &(struct frame){describe_node(builder, routine->entry)}, 1);
+    g_array_append_vals(stack, &(struct visited_node){describe_node(builder, routine->entry)}, 1);
     while (stack->len) {
-        struct frame *top = &g_array_index(stack, struct frame, stack->len - 1);
+        struct visited_node *top = &g_array_index(stack, struct visited_node, stack->len - 1);
         if (top->visited == top->node.successor_count) {
             g_array_append_val(routine->nodes, top->node);
             stack->len--;
@@ -95,12 +96,12 @@ static void discover(struct builder *builder)
         uint32_t next = g_array_index(routine->links, uint32_t, top->node.successors + top->visited++);
         if (marks[next] != seen) {
             marks[next] = seen;
-            g_array_append_vals(stack, &(struct frame){describe_node(builder, next)}, 1);
+            g_array_append_vals(stack, &(struct visited_node){describe_node(builder, next)}, 1);
         }
     }
 }
 
-static void number_nodes(struct builder *builder)
+static void number_nodes(struct routine_builder *builder)
 {
     struct routine *routine = builder->routine;
     uint32_t count = routine->nodes->len, *marks = builder->inspection->workspace->marks;
@@ -129,7 +130,7 @@ static void number_nodes(struct builder *builder)
 static struct routine *routine_for(struct inspection *inspection, uint32_t entry, unsigned link,
                                    unsigned depth);
 
-static void add_callee(struct builder *builder, struct node *node, uint32_t entry, unsigned depth)
+static void add_callee(struct routine_builder *builder, struct node *node, uint32_t entry, unsigned depth)
 {
     struct inspection *inspection = builder->inspection;
     unsigned link = block_exit(inspection->blocks, node->block)->operands[0].reg;
@@ -149,7 +150,7 @@ static void add_callee(struct builder *builder, struct node *node, uint32_t entr
     node->callee_count++;
 }
 
-static void link_call(struct builder *builder, struct node *node, unsigned depth)
+static void link_call(struct routine_builder *builder, struct node *node, unsigned depth)
 {
     const struct blocks *blocks = builder->inspection->blocks;
     const struct block *block = &blocks->all[node->block];
@@ -169,7 +170,7 @@ static void link_call(struct builder *builder, struct node *node, unsigned depth
                 "calls an address that is not known, and not by LLVM's calling convention");
 }
 
-static void judge_exit(struct builder *builder, struct node *node)
+static void judge_exit(struct routine_builder *builder, struct node *node)
 {
     struct inspection *inspection = builder->inspection;
     const struct block *block = &inspection->blocks->all[node->block];
@@ -199,20 +200,18 @@ static void summarise_block(struct inspection *inspection, struct routine *routi
         const struct effects *effects = effects_for(inspection, instruction_at(inspection, i));
         routine->is_quiet &=
             !effects->event_count && !effects->flags && !(effects->waited % (1 << COUNTER_VA_VDST));
-        for (const struct instruction *half = instruction_at(inspection, i); half; half = half->dual) {
-            routine->is_quiet &= half->opcode->unit >= UNIT_CONTROL && half->opcode->unit <= UNIT_VALU &&
-                                 !(half->opcode->traits & OPCODE_INDEXED) &&
-                                 half->opcode->action != ACTION_BARRIER &&
-                                 half->opcode->action != ACTION_BARRIER_SIGNAL;
-            for (const struct operand *operand = half->operands;
-                 operand < half->operands + half->operand_count; operand++)
-                for (unsigned reg = operand->reg; reg < operand->reg + operand_width(operand, true); reg++)
-                    routine->touched[reg / 64] |= UINT64_C(1) << reg % 64;
-        }
+        const struct instruction *instruction = instruction_at(inspection, i);
+        const struct opcode *opcode = instruction->opcode;
+        routine->is_quiet &= opcode->unit >= UNIT_CONTROL && opcode->unit <= UNIT_VALU &&
+                             !(opcode->traits & OPCODE_INDEXED) && opcode->action != ACTION_BARRIER &&
+                             opcode->action != ACTION_BARRIER_SIGNAL;
+        FOR_EACH_USE(use, instruction, true, OPERAND_READ | OPERAND_WRITTEN)
+            for (unsigned reg = use.first; reg < use.first + use.count; reg++)
+                routine->touched[reg / 64] |= UINT64_C(1) << reg % 64;
     }
 }
 
-static void finish_routine(struct builder *builder, unsigned depth)
+static void finish_routine(struct routine_builder *builder, unsigned depth)
 {
     struct inspection *inspection = builder->inspection;
     struct routine *routine = builder->routine;
@@ -257,7 +256,7 @@ static struct routine *routine_for(struct inspection *inspection, uint32_t entry
     if (depth == 0)
         inspection->body = routine;
 
-    struct builder builder = {inspection, routine};
+    struct routine_builder builder = {inspection, routine};
     discover(&builder);
     number_nodes(&builder);
     for (bool again = builder.needs_pointers; again;) {
@@ -295,17 +294,4 @@ void routines_free(struct inspection *inspection)
     g_ptr_array_unref(inspection->routines);
     g_hash_table_unref(inspection->routine_by_entry);
     g_clear_pointer(&inspection->edges, g_hash_table_unref);
-}
-
-void routines_for_each_statement(struct inspection *inspection,
-                                 void (*visit)(struct inspection *inspection, uint32_t statement))
-{
-    for (unsigned i = 0; i < inspection->routines->len; i++) {
-        const struct routine *routine = inspection->routines->pdata[i];
-        for (uint32_t k = 0; k < routine->nodes->len; k++) {
-            const struct block *block = &inspection->blocks->all[routine_node(routine, k)->block];
-            for (uint32_t statement = block->first; statement < block->end; statement++)
-                visit(inspection, statement);
-        }
-    }
 }

@@ -1,7 +1,7 @@
 /* Looks ahead from a statement. Unlike the solver, a search does not match a return to its call. */
 #pragma once
 
-#include "sim/check/flow/routine.h"
+#include "sim/check/flow/graph.h"
 
 /* The blocks that may come next, subroutines' entries and return sites included. NULL for none. */
 const GArray *blocks_after(struct inspection *inspection, uint32_t block);

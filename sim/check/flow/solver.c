@@ -62,6 +62,7 @@ static void enqueue(struct solver *solver, uint32_t node, bool goes_back)
     if (solver->is_queued[node])
         return;
     solver->is_queued[node] = true;
+    g_assert(solver->states[node] && solver->heap_size < solver->routine->nodes->len);
     uint64_t key = (uint64_t)(solver->sweep + goes_back) << 32 | node;
     uint32_t at = solver->heap_size++;
     for (; at > 0 && solver->heap[(at - 1) / 2] > key; at = (at - 1) / 2)

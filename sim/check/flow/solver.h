@@ -1,7 +1,7 @@
 /* Runs a forward analysis over every path of a routine, until nothing changes. */
 #pragma once
 
-#include "sim/check/flow/routine.h"
+#include "sim/check/flow/graph.h"
 
 /* Each function is given the `context` that solve was. */
 struct analysis {

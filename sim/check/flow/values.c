@@ -51,66 +51,60 @@ static struct value_range at_least(struct value_range a, struct value_range b)
 }
 
 /* The result is then(first(a, b), c) for sources a, b and c. Of a 64-bit result, this gives the low word. */
-static const struct formula {
-    const char *names; /* Without "s_", "v_" or "v_dual_", separated by spaces. */
+static const struct range_formula {
     binary_operation first, then;
     bool reversed;
-} formulas[] = {
-    {"mov_b32 mov_b64 readfirstlane_b32", first_of},
-    {"movk_i32", sign_extend_16},
-    {"add_u32 add_i32 add_co_u32 add_co_i32 add_nc_u32 add_nc_i32 add_nc_u64", range_add},
-    {"sub_u32 sub_i32 sub_co_u32 sub_co_i32 sub_nc_u32 sub_nc_i32 sub_nc_u64", range_subtract},
-    {"subrev_u32 subrev_co_u32 subrev_nc_u32", range_subtract, NULL, true},
-    {"lshl_b32", range_shift_left},
-    {"lshlrev_b32", range_shift_left, NULL, true},
-    {"lshr_b32", range_shift_right},
-    {"lshrrev_b32", range_shift_right, NULL, true},
-    {"ashr_i32", shift_right_signed},
-    {"ashrrev_i32", shift_right_signed, NULL, true},
-    {"and_b32", range_and},
-    {"or_b32", range_or},
-    {"xor_b32", range_xor},
-    {"mul_i32 mul_lo_u32", range_multiply},
-    {"mul_u32_u24 mul_i32_i24", multiply_24},
-    {"mad_u32_u24 mad_i32_i24", multiply_24, range_add},
-    {"mad_u32 mad_u64_u32 mad_co_u64_u32", range_multiply, range_add},
-    {"lshl_add_u32", range_shift_left, range_add},
-    {"add_lshl_u32", range_add, range_shift_left},
-    {"lshl_or_b32", range_shift_left, range_or},
-    {"and_or_b32", range_and, range_or},
-    {"or3_b32", range_or, range_or},
-    {"add3_u32", range_add, range_add},
-    {"xad_u32", range_xor, range_add},
-    {"cselect_b32 cndmask_b32 min_u32 max_u32 min_i32 max_i32", range_union},
-    {"mbcnt_lo_u32_b32 mbcnt_hi_u32_b32", count_lanes},
-    {"abs_i32", absolute},
-    {"cmp_ge_i32", at_least},
+} formulas[STEM_COUNT] = {
+    [STEM_MOV] = {first_of},
+    [STEM_READFIRSTLANE] = {first_of},
+    [STEM_MOVK] = {sign_extend_16},
+    [STEM_ADD] = {range_add},
+    [STEM_SUB] = {range_subtract},
+    [STEM_SUBREV] = {range_subtract, NULL, true},
+    [STEM_LSHL] = {range_shift_left},
+    [STEM_LSHLREV] = {range_shift_left, NULL, true},
+    [STEM_LSHR] = {range_shift_right},
+    [STEM_LSHRREV] = {range_shift_right, NULL, true},
+    [STEM_ASHR] = {shift_right_signed},
+    [STEM_ASHRREV] = {shift_right_signed, NULL, true},
+    [STEM_AND] = {range_and},
+    [STEM_OR] = {range_or},
+    [STEM_XOR] = {range_xor},
+    [STEM_MUL] = {range_multiply},
+    [STEM_MAD] = {range_multiply, range_add},
+    [STEM_LSHL_ADD] = {range_shift_left, range_add},
+    [STEM_ADD_LSHL] = {range_add, range_shift_left},
+    [STEM_LSHL_OR] = {range_shift_left, range_or},
+    [STEM_AND_OR] = {range_and, range_or},
+    [STEM_OR3] = {range_or, range_or},
+    [STEM_ADD3] = {range_add, range_add},
+    [STEM_XOR_ADD] = {range_xor, range_add},
+    [STEM_BFE] = {range_shift_right, keep_low_bits},
+    [STEM_CSELECT] = {range_union},
+    [STEM_CNDMASK] = {range_union},
+    [STEM_MIN] = {range_union},
+    [STEM_MAX] = {range_union},
+    [STEM_MBCNT_LO] = {count_lanes},
+    [STEM_MBCNT_HI] = {count_lanes},
+    [STEM_ABS] = {absolute},
+    [STEM_CMP] = {at_least},
 };
 
-static const struct formula vector_bit_field = {"", range_shift_right, keep_low_bits};
-
-static void *index_formulas(G_GNUC_UNUSED void *unused)
+static struct range_formula formula_of(const struct instruction *instruction)
 {
-    GHashTable *by_name = g_hash_table_new(g_str_hash, g_str_equal);
-    for (size_t i = 0; i < G_N_ELEMENTS(formulas); i++) {
-        g_autofree char **names = g_strsplit(formulas[i].names, " ", 0);
-        for (char **name = names; *name; name++)
-            g_hash_table_insert(by_name, *name, (void *)&formulas[i]);
-    }
-    return by_name;
-}
-
-static const struct formula *formula_of(const struct instruction *instruction)
-{
-    const char *name = instruction->opcode->name;
-    enum unit unit = instruction->opcode->unit;
-    if ((unit != UNIT_SALU && unit != UNIT_VALU) || instruction->modifier_count)
-        return NULL;
-    if (g_str_equal(name, "v_bfe_u32"))
-        return &vector_bit_field;
-    name += strlen(instruction->opcode->traits & OPCODE_DUAL ? "v_dual_" : "v_");
-    static GOnce once = G_ONCE_INIT;
-    return g_hash_table_lookup(g_once(&once, index_formulas, NULL), name);
+    const struct opcode *opcode = instruction->opcode;
+    struct range_formula formula = formulas[opcode->stem];
+    bool is_scalar = opcode->unit == UNIT_SALU,
+         applies = opcode->source_type == U32 || opcode->source_type == I32;
+    if (opcode->source_type == U24 || opcode->source_type == I24)
+        return (struct range_formula){formula.first ? multiply_24 : NULL, formula.then};
+    if (opcode->type == U64 && opcode->source_type == U64)
+        applies = opcode->stem == STEM_MOV || opcode->stem == STEM_ADD || opcode->stem == STEM_SUB;
+    if (opcode->stem == STEM_BFE)
+        applies = !is_scalar && opcode->type == U32;
+    if (opcode->stem == STEM_CMP)
+        applies = is_scalar && opcode->type == I32 && opcode->relation == (RELATION_GREATER | RELATION_EQUAL);
+    return applies && opcode->type != I64 ? formula : (struct range_formula){0};
 }
 
 struct value_range scalar_values_read(const struct scalar_values *scalars, const struct operand *operand)
@@ -139,8 +133,8 @@ struct value_range values_read(const struct values *values, const struct instruc
 static struct value_range result_of(const struct scalar_values *scalars, const struct values *values,
                                     const struct instruction *instruction)
 {
-    const struct formula *formula = formula_of(instruction);
-    if (!formula)
+    struct range_formula formula = formula_of(instruction);
+    if (!formula.first || instruction->modifier_count)
         return range_unknown();
     struct value_range sources[3] = {0};
     unsigned count = 0;
@@ -150,8 +144,8 @@ static struct value_range result_of(const struct scalar_values *scalars, const s
             sources[count++] =
                 values ? values_read(values, instruction, operand) : scalar_values_read(scalars, operand);
     }
-    struct value_range result = formula->first(sources[formula->reversed], sources[!formula->reversed]);
-    return formula->then ? formula->then(result, sources[2]) : result;
+    struct value_range result = formula.first(sources[formula.reversed], sources[!formula.reversed]);
+    return formula.then ? formula.then(result, sources[2]) : result;
 }
 
 /* A kernel's arguments are the same for all its waves, so each word of them is a base. */
@@ -162,7 +156,7 @@ static void load_arguments(struct scalar_values *scalars, const struct instructi
     uint64_t offset = (uint64_t)pointer.least + operands[2].integer;
     if (pointer.base != BASE_KERNARG_POINTER || pointer.least != pointer.most ||
         operands[2].kind != OPERAND_INTEGER || offset > LARGEST_KERNARG || instruction->modifier_count ||
-        strstr(instruction->opcode->name, "_u") || strstr(instruction->opcode->name, "_i"))
+        instruction->opcode->access.size < 4)
         return;
     for (unsigned i = 0; i < operands[0].count; i++) {
         scalars->of[operands[0].reg + i] = range_constant(0);
@@ -253,14 +247,15 @@ void values_launch(struct values *values, const struct target *target, const str
 static void write_vectors(struct values *values, const struct instruction *instruction,
                           struct value_range result)
 {
-    const char *name = instruction->opcode->name;
+    const struct opcode *opcode = instruction->opcode;
     for (unsigned i = 0; i < instruction->operand_count; i++) {
         const struct operand *operand = &instruction->operands[i];
         if (!(operand->flags & OPERAND_WRITTEN))
             continue;
         if (operand->reg == REG_EXEC || operand->reg == REG_EXEC + 1) {
             values->exec_narrowed = true;
-            if (!g_str_has_prefix(name, "v_cmpx") && !g_str_has_prefix(name, "s_and_saveexec"))
+            if (opcode->unit != UNIT_VALU &&
+                !(opcode->stem == STEM_SAVEEXEC && opcode->operation == STEM_AND))
                 forget_vectors(values, true);
         }
         unsigned first = banked_register(instruction, operand, values->vgpr_msbs) - REG_VGPR;
