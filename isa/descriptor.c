@@ -42,6 +42,8 @@ struct descriptor descriptor_decode(const struct target *target, const uint8_t b
         descriptor.field[DESCRIPTOR_SHARED_VGPRS] = 0;
     if (target->family == FAMILY_GFX125X)
         descriptor.field[DESCRIPTOR_WAVE32] = 1;
+    else /* The count has a bit less. */
+        descriptor.field[DESCRIPTOR_USER_SGPR_COUNT] &= 31;
     descriptor.field[DESCRIPTOR_VGPRS] = (descriptor.field[DESCRIPTOR_VGPRS] + 1) *
                                          descriptor_vgpr_granule(target, descriptor.field[DESCRIPTOR_WAVE32]);
     return descriptor;
@@ -50,6 +52,29 @@ struct descriptor descriptor_decode(const struct target *target, const uint8_t b
 bool descriptor_is_wave64(const struct target *target, const struct descriptor *descriptor)
 {
     return target->family == FAMILY_GFX9 || !descriptor->field[DESCRIPTOR_WAVE32];
+}
+
+unsigned descriptor_pointer_sgprs(const struct descriptor *descriptor)
+{
+    const uint32_t *field = descriptor->field;
+    unsigned pairs = 0;
+    for (unsigned i = DESCRIPTOR_DISPATCH_PTR; i <= DESCRIPTOR_FLAT_SCRATCH_INIT; i++)
+        pairs += field[i] != 0;
+    return 4 * (field[DESCRIPTOR_PRIVATE_SEGMENT_BUFFER] != 0) + 2 * pairs +
+           (field[DESCRIPTOR_PRIVATE_SEGMENT_SIZE] != 0);
+}
+
+unsigned descriptor_user_sgprs(const struct descriptor *descriptor)
+{
+    return MAX(descriptor->field[DESCRIPTOR_USER_SGPR_COUNT],
+               descriptor_pointer_sgprs(descriptor) + descriptor->field[DESCRIPTOR_PRELOAD_LENGTH]);
+}
+
+unsigned descriptor_entry_offset(const struct target *target, const struct descriptor *descriptor)
+{
+    enum { PRELOAD_PROLOGUE_SIZE = 256 };
+    bool has_prologue = (target->features & TARGET_GFX90A) && descriptor->field[DESCRIPTOR_PRELOAD_LENGTH];
+    return has_prologue ? PRELOAD_PROLOGUE_SIZE : 0;
 }
 
 int descriptor_field_named(struct span name)

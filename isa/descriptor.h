@@ -3,7 +3,7 @@
 
 #include "isa/target.h"
 
-enum { DESCRIPTOR_SIZE = 64 };
+enum { DESCRIPTOR_SIZE = 64, KERNEL_ALIGNMENT = 256 };
 /* On gfx9, VCC, XNACK_MASK and FLAT_SCRATCH may take this many SGPRs above those that a kernel names. */
 enum { GFX9_EXTRA_SGPRS = 6 };
 
@@ -25,7 +25,7 @@ enum { GFX9_EXTRA_SGPRS = 6 };
     X(WGP_MODE, "workgroup_processor_mode", 1, 48, 29, 1)                                              \
     X(MEMORY_ORDERED, "memory_ordered", 1, 48, 30, 1)                                                  \
     X(SCRATCH_OFFSET, "system_sgpr_private_segment_wavefront_offset", 0, 52, 0, 1)                     \
-    X(USER_SGPR_COUNT, "user_sgpr_count", 0, 52, 1, 5)                                                 \
+    X(USER_SGPR_COUNT, "user_sgpr_count", 0, 52, 1, 6)                                                 \
     X(WORKGROUP_ID_X, "system_sgpr_workgroup_id_x", 1, 52, 7, 1)                                       \
     X(WORKGROUP_ID_Y, "system_sgpr_workgroup_id_y", 0, 52, 8, 1)                                       \
     X(WORKGROUP_ID_Z, "system_sgpr_workgroup_id_z", 0, 52, 9, 1)                                       \
@@ -39,6 +39,8 @@ enum { GFX9_EXTRA_SGPRS = 6 };
     X(FLAT_SCRATCH_INIT, "user_sgpr_flat_scratch_init", 0, 56, 5, 1)                                   \
     X(PRIVATE_SEGMENT_SIZE, "user_sgpr_private_segment_size", 0, 56, 6, 1)                             \
     X(WAVE32, "wavefront_size32", 1, 56, 10, 1)                                                        \
+    X(PRELOAD_LENGTH, "user_sgpr_kernarg_preload_length", 0, 56, 16, 7) /* In words. */                \
+    X(PRELOAD_OFFSET, "user_sgpr_kernarg_preload_offset", 0, 56, 23, 9)                                \
     X(DYNAMIC_STACK, "uses_dynamic_stack", 0, 56, 11, 1)
 
 enum descriptor_field {
@@ -57,5 +59,11 @@ struct descriptor descriptor_decode(const struct target *target, const uint8_t b
 /* The registers that a unit of the encoded VGPR count stands for. */
 unsigned descriptor_vgpr_granule(const struct target *target, bool wave32);
 bool descriptor_is_wave64(const struct target *target, const struct descriptor *descriptor);
+/* The SGPRs that the enabled pointers take. Preloaded arguments follow them. */
+unsigned descriptor_pointer_sgprs(const struct descriptor *descriptor);
+/* All the user SGPRs, whose count text may leave to be implied. System SGPRs follow them. */
+unsigned descriptor_user_sgprs(const struct descriptor *descriptor);
+/* The bytes that a launch skips, which hold code that loads the arguments for firmware that cannot. */
+unsigned descriptor_entry_offset(const struct target *target, const struct descriptor *descriptor);
 /* The field that ".amdhsa_NAME" sets, or -1 for one that wavesim has no use for. */
 int descriptor_field_named(struct span name);

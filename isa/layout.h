@@ -19,8 +19,6 @@ struct landmark {
     uint32_t statement;                  /* Set by layout_add_landmark. */
 };
 
-enum { KERNEL_ALIGNMENT = 256 };
-
 struct code_layout {
     struct program *program;
     GArray *landmarks, *branches, *gaps;

@@ -153,6 +153,12 @@ uint32_t program_add_source(struct program *program, const char *path, GBytes *t
     return source.lines_before;
 }
 
+uint32_t program_add_origin(struct program *program, struct origin origin)
+{
+    g_array_append_val(program->origins, origin);
+    return program->origins->len;
+}
+
 void program_expect_statements(struct program *program, uint32_t most)
 {
     program->statement_capacity = program->statement_count + most;
@@ -218,8 +224,12 @@ void program_finish(struct program *program)
             function.wave64 = descriptor_is_wave64(program->target, &function.descriptor);
             usually_wave64 = function.wave64;
         }
-        if (function.first < function.end)
-            g_array_index(functions, struct function, kept++) = function;
+        if (function.first == function.end)
+            continue;
+        uint32_t offset = descriptor_entry_offset(program->target, &function.descriptor);
+        uint64_t start = program->statements[function.first].address;
+        function.entry = offset ? program_statement_at(program, start + offset) : function.first;
+        g_array_index(functions, struct function, kept++) = function;
     }
     g_array_set_size(functions, kept);
     for (unsigned i = 0; i < functions->len; i++)

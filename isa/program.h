@@ -24,6 +24,9 @@ struct function {
     const char *name;  /* The symbol; "" for a bare snippet. */
     const char *title; /* The name to show: demangled where a reader can do that. */
     uint32_t first, end;
+    /* Where a launch starts: `first`, or 256 bytes on if the kernel preloads arguments, which
+     * may be past `end`. Older firmware still starts at `first`. NO_STATEMENT if no instruction is there. */
+    uint32_t entry;
     bool is_kernel;      /* Launched, as opposed to called. */
     bool is_declared;    /* By a function symbol or a descriptor, as opposed to a mere label. */
     bool is_global;      /* Other files may call it. */
@@ -53,6 +56,7 @@ struct origin {
     const char *file;
     uint32_t line, column;
     bool is_macro;
+    uint32_t inlined_at; /* The call that it was inlined by, numbered as a statement's `origin` is. */
 };
 
 /* Initialised data that the code can reach: constant tables, global variables, the offset table. */
@@ -132,6 +136,8 @@ bool program_allows(const struct program *program, uint32_t statement, const cha
 struct program *program_new(const char *path, const struct target *target);
 /* Indexes the file's lines and keeps a reference to `text`. Returns the source's `lines_before`. */
 uint32_t program_add_source(struct program *program, const char *path, GBytes *text);
+/* Returns what a statement's `origin` should be. */
+uint32_t program_add_origin(struct program *program, struct origin origin);
 /* A hint. Room that is not used costs no memory. */
 void program_expect_statements(struct program *program, uint32_t most);
 /* Room for `count` more statements, which the reader fills in. Earlier pointers to statements go stale. */

@@ -7,6 +7,7 @@ enum {
     LARGEST_ALIGNMENT = 0x10000,
     EXTERNAL_SYMBOL_SPACING = 16,
     NOTE_AMDGPU_METADATA = 32,
+    ELFOSABI_AMDGPU_HSA = 64,
 };
 
 unsigned image_machine(struct span bytes)
@@ -193,8 +194,21 @@ static void append_metadata(const struct section *section, GByteArray *metadata)
             g_byte_array_append(metadata, (uint8_t *)data->d_buf + description, note.n_descsz);
 }
 
+/* Before version 4 of the format, the flags have only a bit for "on". */
+static enum xnack xnack_of(const struct image *image)
+{
+    enum { XNACK_SHIFT = 8, ABI_OF_VERSION_4 = 2 };
+    GElf_Ehdr copy, *header = gelf_getehdr(image->elf, &copy);
+    unsigned bits = header->e_flags >> XNACK_SHIFT & 3;
+    if (header->e_ident[EI_OSABI] == ELFOSABI_AMDGPU_HSA &&
+        header->e_ident[EI_ABIVERSION] >= ABI_OF_VERSION_4)
+        return bits;
+    return bits & 1 ? XNACK_ON : XNACK_OFF;
+}
+
 void image_copy_data(const struct image *image, struct program *program)
 {
+    program->xnack = program->expanded ? program->xnack : xnack_of(image);
     g_autoptr(GByteArray) metadata = g_byte_array_new();
     for (size_t i = 0; i < image->section_count; i++) {
         const struct section *section = &image->sections[i];

@@ -64,7 +64,7 @@ struct elf_symbols image_symbol_table(const struct image *image, size_t section)
 bool image_symbol(const struct image *image, const struct elf_symbols *table, size_t index,
                   struct elf_symbol *symbol);
 
-/* Gives the program the image's data and metadata. */
+/* Gives the program the image's data, metadata and XNACK setting. */
 void image_copy_data(const struct image *image, struct program *program);
 
 /* The EF_AMDGPU_MACH field of an AMDGPU ELF file. */

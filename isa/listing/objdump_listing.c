@@ -187,8 +187,7 @@ static void read_origin(struct listing *listing, struct span comment)
     if (!colon || !strchr(path, '.') || !span_number(span_of(colon + 1), UINT32_MAX, &line))
         return;
     struct origin origin = {arena_string(&listing->program->arena, path, colon - path), line};
-    g_array_append_val(listing->program->origins, origin);
-    listing->origin = line ? listing->program->origins->len : 0;
+    listing->origin = line ? program_add_origin(listing->program, origin) : 0;
 }
 
 /* "text // ADDRESS: WORDS", or a line that somebody added. */

@@ -28,9 +28,9 @@ static uint32_t origin_in_macro(struct attribution *attribution)
     struct program *program = attribution->program;
     struct source_line line = program_source_line(program, attribution->macro_line);
     uint32_t column = span_trim(line.text).start - line.text.start + 1;
-    g_array_append_val(program->origins, ((struct origin){line.source->path, line.number, column, true}));
-    g_hash_table_insert(attribution->origins, key, GUINT_TO_POINTER(program->origins->len));
-    return program->origins->len;
+    origin = program_add_origin(program, (struct origin){line.source->path, line.number, column, true});
+    g_hash_table_insert(attribution->origins, key, GUINT_TO_POINTER(origin));
+    return origin;
 }
 
 static void append(struct attribution *attribution, struct statement statement)
@@ -74,6 +74,8 @@ static void renumber(struct program *program, const uint32_t *landings)
     }
     for (unsigned i = 0; i < program->functions->len; i++) {
         struct function *function = &g_array_index(program->functions, struct function, i);
+        if (function->entry != NO_STATEMENT)
+            function->entry = function->entry ? landings[function->entry] : 0;
         function->first = i ? landings[function->first] : 0;
         function->end = i + 1 < program->functions->len ? landings[function->end] : program->statement_count;
     }

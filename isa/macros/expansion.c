@@ -22,8 +22,10 @@ static bool choose_target(struct expansion *expansion, const struct target *give
     const struct target *chosen = NULL;
     for (unsigned i = 0; i < named->len; i++) {
         const struct target *target = target_find(span_of(named->pdata[i]));
-        if (target && (!chosen || target == given))
+        if (target && (!chosen || target == given)) {
             chosen = target;
+            expansion->program->xnack = target_xnack(span_of(named->pdata[i]));
+        }
     }
     if (chosen) {
         expansion->program->target = chosen;

@@ -145,6 +145,7 @@ bool data_read_fill(struct text_reader *reader, struct cursor *cursor, int has_s
         return false;
     bool is_padding =
         reader->section == SECTION_CODE && size == 4 && (value == WORD_S_CODE_END || value == WORD_S_NOP);
+    reader->address += is_padding && count < KERNEL_ALIGNMENT ? count * size : 0;
     if (is_padding || !takes_data(reader, cursor))
         return true;
     if (!has_room(reader, cursor, count * size))
@@ -172,8 +173,11 @@ bool data_read_alignment(struct text_reader *reader, struct cursor *cursor, int 
     if (!expression_constant(cursor, reader_symbols(reader), 0, is_exponent ? 24 : 1 << 24, &amount))
         return false;
     cursor->at = cursor->end;
+    amount = is_exponent ? 1 << amount : MAX(amount, 1);
     if (reader->section == SECTION_DATA)
-        align_data(reader, is_exponent ? 1 << amount : MAX(amount, 1));
+        align_data(reader, amount);
+    else if (reader->section == SECTION_CODE && amount >= KERNEL_ALIGNMENT)
+        reader->address += -reader->address % KERNEL_ALIGNMENT;
     return has_room(reader, cursor, 0);
 }
 

@@ -1,4 +1,4 @@
-/* The table of directives, and those that concern sections, symbols, descriptors and source lines. */
+/* The table of directives, and those that concern sections, symbols and descriptors. */
 #include "isa/text/reader_state.h"
 
 #include "base/suggest.h"
@@ -128,49 +128,6 @@ static bool read_target(struct text_reader *reader, struct cursor *cursor, G_GNU
     return ignore(reader, cursor, 0);
 }
 
-static bool read_file(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
-{
-    int64_t number;
-    if (!g_ascii_isdigit(cursor_peek(cursor)))
-        return ignore(reader, cursor, 0);
-    if (!expression_constant(cursor, reader_symbols(reader), 0, INT32_MAX, &number))
-        return false;
-    struct span folder = span_of(""), name = cursor_name(cursor);
-    if (cursor_peek(cursor) == '"') {
-        folder = name;
-        name = cursor_name(cursor);
-    }
-    bool stands_alone = folder.length == 0 || span_is(folder, ".") || span_starts_with(name, "/");
-    g_autofree char *escaped = stands_alone
-                                   ? g_strndup(name.start, name.length)
-                                   : g_strdup_printf("%.*s/%.*s", SPAN_ARGS(folder), SPAN_ARGS(name));
-    g_autofree char *path = g_strcompress(escaped);
-    g_hash_table_insert(reader->file_names, GINT_TO_POINTER(number),
-                        arena_string(&reader->program->arena, path, strlen(path)));
-    return ignore(reader, cursor, 0);
-}
-
-static uint32_t take_number(struct cursor *cursor)
-{
-    uint32_t number = 0;
-    for (cursor_peek(cursor); cursor->at < cursor->end && g_ascii_isdigit(*cursor->at); cursor->at++)
-        number = number * 10 + (*cursor->at - '0');
-    return number;
-}
-
-bool directive_read_location(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
-{
-    struct origin origin = {g_hash_table_lookup(reader->file_names, GUINT_TO_POINTER(take_number(cursor)))};
-    origin.line = take_number(cursor);
-    origin.column = take_number(cursor);
-    reader->origin = 0;
-    if (origin.file && origin.line) {
-        g_array_append_val(reader->program->origins, origin);
-        reader->origin = reader->program->origins->len;
-    }
-    return ignore(reader, cursor, 0);
-}
-
 static bool begin_descriptor(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
 {
     struct descriptor defaults = descriptor_default();
@@ -273,7 +230,7 @@ static const struct directive {
     {".extern", read_global},
     {".equ", read_set},
     {".equiv", read_set},
-    {".file", read_file},
+    {".file", directive_read_file},
     {".amdgcn_target", read_target},
     {".amd_amdgpu_isa", read_target},
     {".amdgpu_metadata", skip_block, 0},

@@ -270,6 +270,7 @@ static void read_lines(struct text_reader *reader, struct span part)
         while (end > start && (end[-1] == '\n' || end[-1] == '\r'))
             end--;
         reader->line = i + 1;
+        reader->line_end = end;
         if (start < end)
             read_line(reader, span_between(start, end));
     }
@@ -293,7 +294,7 @@ static struct text_reader reader_new(struct program *program, const struct assem
         .code_labels = g_ptr_array_new(),
         .data.runs = g_array_new(FALSE, FALSE, sizeof(struct data_run)),
         .data.fixups = g_array_new(FALSE, FALSE, sizeof(struct data_fixup)),
-        .file_names = g_hash_table_new(NULL, NULL),
+        .locations.files = g_hash_table_new(NULL, NULL),
     };
     g_array_set_clear_func(reader.data.runs, data_run_clear);
     reader.parser->links_later = true;
@@ -311,7 +312,9 @@ static void reader_clear(struct text_reader *reader)
     g_ptr_array_unref(reader->code_labels);
     g_array_unref(reader->data.runs);
     g_array_unref(reader->data.fixups);
-    g_hash_table_unref(reader->file_names);
+    g_hash_table_unref(reader->locations.files);
+    span_map_clear(&reader->locations.paths);
+    span_map_clear(&reader->locations.chains);
 }
 
 struct program *assembly_read(const struct assembly *assembly, struct needs_assembler *needs,

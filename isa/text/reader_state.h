@@ -28,6 +28,12 @@ struct data_run {
     GByteArray *bytes;
 };
 
+struct locations {
+    GHashTable *files;      /* Paths, by their .file numbers. */
+    struct span_map paths;  /* The same, by the names that comments give them. */
+    struct span_map chains; /* From the text of a chain of inlined calls to its first one's origin. */
+};
+
 struct text_reader {
     struct program *program;
     struct parser *parser;
@@ -35,6 +41,7 @@ struct text_reader {
     struct needs_assembler needs;
 
     uint32_t line;
+    const char *line_end;
     bool in_comment;
     const char *block_end; /* The directive that ends the block being skipped, or NULL. */
     uint32_t block_line;
@@ -47,7 +54,7 @@ struct text_reader {
     struct data_area data;
 
     struct descriptor *descriptor; /* Between .amdhsa_kernel and its end. */
-    GHashTable *file_names;        /* By their .file numbers. */
+    struct locations locations;
     uint32_t origin;
 };
 
@@ -62,8 +69,12 @@ void reader_needs_assembler(struct text_reader *reader, uint32_t line, const cha
 
 /* directives.c. These fail through the cursor, which stands after the name. */
 bool directive_read(struct text_reader *reader, struct span name, struct cursor *cursor);
-bool directive_read_location(struct text_reader *reader, struct cursor *cursor, int unused);
 bool assignment_read(struct text_reader *reader, struct span name, struct cursor *cursor);
+
+/* locations.c. A call may be in a file that is declared later, so linking gives calls their paths. */
+bool directive_read_file(struct text_reader *reader, struct cursor *cursor, int unused);
+bool directive_read_location(struct text_reader *reader, struct cursor *cursor, int unused);
+void locations_link(struct text_reader *reader);
 
 /* data.c. `size` is the directive's unit in bytes, or for strings and alignment, whether it has a terminator
  * or a power of two. */

@@ -162,6 +162,42 @@ LOOP_TEST(fences_are_printed_canonically, G_N_ELEMENTS(fences))
     program_free(program);
 }
 
+TEST(a_location_has_the_calls_that_it_was_inlined_by)
+{
+    struct program *program = unit_program(
+        NULL, ".file 0 \"/src\" \"k.cl\"\n.file 1 \"/usr\" \"a.h\"\n"
+              ".loc 1 7 2 ; a.h:7:2 @[ b c.h:3 @[ k.cl:4:5 ] ]\ns_nop 0\n.loc 0 9 1 ; k.cl:9:1\ns_endpgm\n"
+              ".file 2 \"/opt\" \"b c.h\"\n");
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (uint32_t i = 0; i < program->statement_count; i++) {
+        for (uint32_t at = program->statements[i].origin; at;) {
+            const struct origin *origin = &g_array_index(program->origins, struct origin, at - 1);
+            g_string_append_printf(text, "%s:%u:%u ", origin->file, origin->line, origin->column);
+            at = origin->inlined_at;
+        }
+    }
+    ck_assert_str_eq(text->str, "/usr/a.h:7:2 /opt/b c.h:3:0 /src/k.cl:4:5 /src/k.cl:9:1 ");
+    program_free(program);
+}
+
+TEST(a_kernel_that_preloads_arguments_is_entered_past_its_prologue)
+{
+    static const char *const prologues[] = {"s_load_dword s2, s[0:1], 0\ns_branch .Lbody\n.p2align 8",
+                                            "s_trap 2\ns_nop 0\n.fill 62, 4, 0xbf800000"};
+    for (size_t i = 0; i < G_N_ELEMENTS(prologues); i++) {
+        g_autofree char *text =
+            g_strconcat(".amdgcn_target \"gfx942\"\nk:\n", prologues[i],
+                        "\n.Lbody: s_endpgm\n.amdhsa_kernel k\n"
+                        ".amdhsa_user_sgpr_kernarg_segment_ptr 1\n"
+                        ".amdhsa_user_sgpr_kernarg_preload_length 1\n.end_amdhsa_kernel\n",
+                        NULL);
+        struct program *program = unit_program(NULL, text);
+        ck_assert_uint_eq(program_function(program, 0)->entry, 2);
+        ck_assert_uint_eq(descriptor_user_sgprs(&program_function(program, 0)->descriptor), 3);
+        program_free(program);
+    }
+}
+
 TEST(descriptors_data_and_source_lines_are_kept)
 {
     struct program *program =
