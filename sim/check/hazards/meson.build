@@ -1,1 +1,1 @@
-core_sources += files('gfx10.c', 'gfx125x.c', 'gfx9.c', 'sgpr.c', 'vgpr.c', 'wording.c')
+core_sources += files('gfx10.c', 'gfx125x.c', 'gfx9.c', 'hazards.c', 'sgpr.c', 'vgpr.c', 'wording.c')
