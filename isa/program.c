@@ -246,6 +246,8 @@ static int compare_lines(const void *a, const void *b)
 
 bool program_allows(const struct program *program, uint32_t statement, const char *rule)
 {
+    if (program->tolerated && program->tolerated[statement])
+        return true;
     struct allowance wanted = {program->statements[statement].line};
     unsigned index;
     if (!wanted.line || !g_array_binary_search(program->allowances, &wanted, compare_lines, &index))

@@ -89,12 +89,13 @@ struct program {
     uint32_t statement_count, statement_capacity;
     uint32_t instruction_count; /* Every instruction's `id` is below this. */
 
-    GArray *functions;  /* struct function */
-    GArray *labels;     /* struct label, by statement */
-    GArray *sources;    /* struct source */
-    GArray *origins;    /* struct origin */
-    GArray *segments;   /* struct segment */
-    GArray *allowances; /* struct allowance, by line */
+    GArray *functions;     /* struct function */
+    GArray *labels;        /* struct label, by statement */
+    GArray *sources;       /* struct source */
+    GArray *origins;       /* struct origin */
+    GArray *segments;      /* struct segment */
+    GArray *allowances;    /* struct allowance, by line */
+    const bool *tolerated; /* By statement, or NULL: as if a comment there allowed every rule. */
 
     enum metadata_format metadata_format;
     struct span metadata; /* For isa/metadata.h. */

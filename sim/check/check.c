@@ -106,13 +106,14 @@ static void report_clear(void *element)
     g_array_unref(report->repairs);
 }
 
-static GArray *reports_for(const struct blocks *blocks, const char *const *patterns)
+static GArray *reports_for(const struct blocks *blocks, const struct check_options *options)
 {
     GArray *reports = g_array_new(FALSE, FALSE, sizeof(struct function_report));
     g_array_set_clear_func(reports, report_clear);
     for (unsigned i = 0; i < blocks->program->functions->len; i++) {
         const struct function *function = program_function(blocks->program, i);
-        if (blocks->is_subroutine[i] || !function_matches(function, patterns))
+        if (blocks->is_subroutine[i] || !function_matches(function, options->kernels) ||
+            (options->only && !g_hash_table_contains(options->only, function)))
             continue;
         struct function_report report = {function, 0, findings_new(),
                                          g_array_new(FALSE, FALSE, sizeof(struct repair))};
@@ -127,7 +128,7 @@ static GArray *reports_for(const struct blocks *blocks, const char *const *patte
 
 static struct check_job run_job(const struct blocks *blocks, const struct check_options *options)
 {
-    struct check_job job = {blocks, options, reports_for(blocks, options->kernels)};
+    struct check_job job = {blocks, options, reports_for(blocks, options)};
     unsigned threads = MIN(MIN(options->threads, job.reports->len),
                            blocks->program->statement_count / STATEMENTS_PER_THREAD);
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();

@@ -257,6 +257,20 @@ static void note_further_use(const struct hazard_writer *writer, struct cause *c
                          "so do this and perhaps later instructions; `wavesim fix` mends them all");
 }
 
+static char *subjects_at(const struct hazard_writer *writer, const struct hazard_site *site)
+{
+    g_autoptr(GString) words = g_string_new(" ");
+    for (const struct hazard *hazard = site->hazards; hazard < site->hazards + site->count; hazard++)
+        for (unsigned i = 0; i < MAX(hazard->count, 1); i++) {
+            g_autofree char *word =
+                g_strdup_printf(" %s%s%s ", counter_of(writer, hazard), hazard->count ? ":" : "",
+                                hazard->count ? register_name(hazard->reg + i, 1).text : "");
+            if (!strstr(words->str, word))
+                g_string_append(words, word + 1);
+        }
+    return g_strndup(words->str + 1, words->len - 2);
+}
+
 static struct hazard_site site_at(const struct hazard *first, const struct hazard *end)
 {
     struct hazard_site site = {first, 0, wait_none()};
@@ -292,6 +306,7 @@ void hazard_findings(const struct program *program, const struct counter_rules *
             struct finding *finding =
                 finding_new(rule, program, hazard->statement, hazard->operand, "%s", message);
             g_ptr_array_add(findings, finding);
+            finding->subjects = subjects_at(&writer, &site);
             note_cause(&writer, finding, hazard);
             if (describe_path && hazard->cause != NO_STATEMENT)
                 describe_path(finding, hazard, context);
