@@ -127,15 +127,6 @@ const struct memory_system memory_systems[GENERATION_COUNT] = {
      GFX12_SPELLING(GFX12_WRITE_BACK(SCOPE_DEV), GFX12_WRITE_BACK(SCOPE_SYS))},
 };
 
-/* Cache operations that have no scope, and act on one level. */
-static const struct {
-    const char *mnemonic;
-    enum cache_level level;
-} single_level_operations[] = {
-    {"buffer_wbinvl1", CACHE_GL0}, {"buffer_wbinvl1_vol", CACHE_GL0}, {"buffer_gl0_inv", CACHE_GL0},
-    {"buffer_gl1_inv", CACHE_GL1}, {"buffer_invl2", CACHE_GL2},       {"buffer_wbl2", CACHE_GL2},
-};
-
 const struct memory_system *memory_system_of(const struct target *target)
 {
     static const enum generation by_family[FAMILY_COUNT] = {
@@ -170,14 +161,16 @@ static enum scope scope_of(const struct memory_system *system, const struct inst
     return reading->scope;
 }
 
+/* The older cache operations have no scope, and name one level. */
 static unsigned levels_maintained(const struct opcode *opcode, unsigned passed)
 {
     if (opcode->unit == UNIT_SMEM)
         return CACHE_BIT(CACHE_SCALAR);
-    for (unsigned i = 0; i < G_N_ELEMENTS(single_level_operations); i++)
-        if (g_str_equal(opcode->name, single_level_operations[i].mnemonic))
-            return CACHE_BIT(single_level_operations[i].level);
-    return passed;
+    if (opcode->stem == STEM_WBINVL1 || opcode->stem == STEM_GL0_INV)
+        return CACHE_BIT(CACHE_GL0);
+    if (opcode->stem == STEM_INVL2 || opcode->stem == STEM_WBL2)
+        return CACHE_BIT(CACHE_GL2);
+    return opcode->stem == STEM_GL1_INV ? CACHE_BIT(CACHE_GL1) : passed;
 }
 
 struct cache_effect cache_effect_of(const struct memory_system *system, const struct instruction *instruction,

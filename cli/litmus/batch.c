@@ -3,7 +3,7 @@
 #include "cli/parallel.h"
 #include "isa/input.h"
 
-struct job {
+struct litmus_job {
     struct litmus_report report;
     uint32_t states, runs; /* So far. */
     bool has_report;
@@ -12,7 +12,7 @@ struct job {
 struct batch {
     const GArray *files;
     const struct litmus_request *request;
-    struct job *jobs;
+    struct litmus_job *jobs;
     report_visitor visit;
     void *context;
 };
@@ -25,7 +25,7 @@ static const char *path_of(const struct batch *batch, unsigned index)
 static void perform(void *context, unsigned index)
 {
     struct batch *batch = context;
-    struct job *job = &batch->jobs[index];
+    struct litmus_job *job = &batch->jobs[index];
     struct litmus_request request = *batch->request;
     request.options.progress = &job->states;
     request.sampling.progress = &job->runs;
@@ -36,7 +36,7 @@ static void perform(void *context, unsigned index)
 static void show_progress(void *context, unsigned index, struct progress *progress)
 {
     struct batch *batch = context;
-    struct job *job = &batch->jobs[index];
+    struct litmus_job *job = &batch->jobs[index];
     uint32_t runs = g_atomic_int_get(&job->runs);
     progress_update(progress, "[%u/%u] %u %s: %s", index + 1, batch->files->len,
                     runs ? runs : g_atomic_int_get(&job->states), runs ? "runs" : "states",
@@ -46,7 +46,7 @@ static void show_progress(void *context, unsigned index, struct progress *progre
 static bool deliver(void *context, unsigned index)
 {
     struct batch *batch = context;
-    struct job *job = &batch->jobs[index];
+    struct litmus_job *job = &batch->jobs[index];
     bool goes_on = batch->visit(path_of(batch, index), &job->report, batch->context);
     litmus_report_clear(&job->report);
     job->has_report = false;
@@ -56,7 +56,7 @@ static bool deliver(void *context, unsigned index)
 void batch_run(const GArray *files, unsigned jobs, const struct litmus_request *request, report_visitor visit,
                void *context)
 {
-    g_autofree struct job *all = g_new0(struct job, files->len);
+    g_autofree struct litmus_job *all = g_new0(struct litmus_job, files->len);
     struct batch batch = {files, request, all, visit, context};
     parallel_run(&(struct parallel_work){files->len, jobs, perform, show_progress, deliver, &batch});
     for (unsigned i = 0; i < files->len; i++)

@@ -80,17 +80,18 @@ static char *hang_cause(const struct litmus_test *test, const struct hang *hang)
     if (hang->kind == HANG_UNDRAINED)
         return g_strdup_printf("here: nothing makes GL2 write its dirty line of %s back to memory", location);
     return g_strdup_printf("here: its read of %s can go on hitting a stale line in %s", location,
-                           cache_words(&test->threads[hang->thread], hang->level).text);
+                           cache_words(test, &test->threads[hang->thread], hang->level).text);
 }
 
 /* The scope at which a poll meets every thread that may write its location. */
 static enum scope scope_to_writers(const struct model *model, const struct hang *hang)
 {
-    enum scope scope = scope_beyond(CACHE_GL0);
+    enum scope scope = scope_passing(model->test->system, CACHE_GL0);
     for (unsigned t = 0; t < model->test->thread_count; t++) {
-        bool writes = model->outlooks[t][0].footprint.writes & LOCATION_BIT(hang->location);
+        bool writes = model->futures[t][0].footprint.writes & LOCATION_BIT(hang->location);
         if (writes && !(model->peers[hang->thread] >> t & 1))
-            scope = MAX(scope, scope_beyond(model->test->threads[t].is_host ? CACHE_GL2 : CACHE_GL1));
+            scope = MAX(scope, scope_passing(model->test->system,
+                                             model->test->threads[t].is_host ? CACHE_GL2 : CACHE_GL1));
     }
     return scope;
 }
@@ -116,7 +117,7 @@ static struct finding *hang_finding(const struct exploration *exploration)
 }
 
 /* Where a workgroup other than the first to do so writes its copy of a location in LDS. */
-static struct setback second_lds_writer(const struct model *model, unsigned location)
+static struct obstacle second_lds_writer(const struct model *model, unsigned location)
 {
     uint32_t writers = model_lds_writers(model, location), others = writers & (writers - 1);
     for (unsigned t = 0; t < model->test->thread_count; t++) {
@@ -125,22 +126,22 @@ static struct setback second_lds_writer(const struct model *model, unsigned loca
              others >> control->thread->workgroup & 1 && i < control->thread->program->statement_count; i++)
             if (request_writes(&control->sites[i].request) &&
                 (control->sites[i].locations & LOCATION_BIT(location)))
-                return (struct setback){SETBACK_UNDECIDED, t, i,
-                                        "writes a location in LDS whose final value is asked for, but more "
-                                        "than one workgroup writes a copy of its own"};
+                return (struct obstacle){OBSTACLE_UNDECIDED, t, i,
+                                         "writes a location in LDS whose final value is asked for, but more "
+                                         "than one workgroup writes a copy of its own"};
     }
-    return (struct setback){0};
+    return (struct obstacle){0};
 }
 
 static void check_observed_lds(struct exploration *exploration)
 {
     const struct litmus_test *test = exploration->test;
-    for (unsigned i = 0; i < test->observables->len && !exploration->setback.kind; i++) {
+    for (unsigned i = 0; i < test->observables->len && !exploration->obstacle.kind; i++) {
         const struct observable *observable = litmus_observable(test, i);
         if (observable->thread != NO_THREAD || !test->locations[observable->location].in_lds)
             continue;
-        exploration->setback = second_lds_writer(exploration->model, observable->location);
-        if (exploration->setback.kind) {
+        exploration->obstacle = second_lds_writer(exploration->model, observable->location);
+        if (exploration->obstacle.kind) {
             intern_clear(&exploration->finals);
             exploration->sought_count = 0;
         }
@@ -166,12 +167,12 @@ void exploration_add_findings(struct exploration *exploration)
         return;
 
     check_observed_lds(exploration);
-    const struct setback *setback = &exploration->setback;
-    exploration->is_faulty = setback->kind == SETBACK_STRAY;
-    if (setback->kind && setback->thread != NO_THREAD)
+    const struct obstacle *obstacle = &exploration->obstacle;
+    exploration->is_faulty = obstacle->kind == OBSTACLE_STRAY;
+    if (obstacle->kind && obstacle->thread != NO_THREAD)
         g_ptr_array_add(findings, finding_new(exploration->is_faulty ? &rule_stray_access : &rule_undecided,
-                                              test->threads[setback->thread].program, setback->statement,
-                                              NULL, "P%u %s", setback->thread, setback->why));
+                                              test->threads[obstacle->thread].program, obstacle->statement,
+                                              NULL, "P%u %s", obstacle->thread, obstacle->why));
     if (exploration->hang.kind && !exploration->is_faulty)
         g_ptr_array_add(findings, hang_finding(exploration));
 }

@@ -1,7 +1,7 @@
 /* What a search found wrong with a test, apart from its final states. */
 #pragma once
 
-#include "sim/litmus/search.h"
+#include "sim/litmus/exploration.h"
 
 /* Registers used too early, on the paths that threads have taken so far. The caller frees the list. */
 GPtrArray *model_hazards(const struct model *model);

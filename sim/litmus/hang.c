@@ -2,43 +2,6 @@
 
 #include "sim/litmus/explain/weakness.h"
 
-struct edge {
-    uint32_t to;
-    struct move move;
-};
-
-void state_graph_add_state(struct state_graph *graph)
-{
-    if (!graph->edges) {
-        graph->first_edges = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-        graph->edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
-    }
-    g_array_append_val(graph->first_edges, graph->edges->len);
-}
-
-void state_graph_add_edge(struct state_graph *graph, uint32_t to, struct move move)
-{
-    struct edge edge = {to, move};
-    g_array_append_val(graph->edges, edge);
-}
-
-void state_graph_drop_edges(struct state_graph *graph)
-{
-    g_array_set_size(graph->edges, g_array_index(graph->first_edges, uint32_t, graph->first_edges->len - 1));
-}
-
-size_t state_graph_bytes(const struct state_graph *graph)
-{
-    return graph->edges ? graph->edges->len * sizeof(struct edge) + graph->first_edges->len * sizeof(uint32_t)
-                        : 0;
-}
-
-void state_graph_clear(struct state_graph *graph)
-{
-    g_clear_pointer(&graph->first_edges, g_array_unref);
-    g_clear_pointer(&graph->edges, g_array_unref);
-}
-
 void hang_note_deadlock(struct hang *hang, const struct model *model)
 {
     for (unsigned t = 0; !hang->kind; t++)
@@ -155,7 +118,7 @@ static void visit_all(struct components *search)
 
 struct hang hang_find(struct model *model, const struct intern_table *states, const struct state_graph *graph)
 {
-    if (!graph->edges)
+    if (!graph->edges->len)
         return (struct hang){0};
     struct components search = {model, states, graph, g_new0(struct visit, states->count),
                                 g_array_new(FALSE, FALSE, sizeof(uint32_t))};

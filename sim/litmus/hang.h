@@ -19,18 +19,16 @@ struct hang {
     enum cache_level level;
 };
 
-/* The moves that the search followed, for states numbered from 0. A zeroed graph is an empty one. */
+struct edge {
+    uint32_t to;
+    struct move move;
+};
+
+/* The moves that the search followed, for states numbered from 0. */
 struct state_graph {
     GArray *first_edges; /* uint32_t, by state */
     GArray *edges;
 };
-
-void state_graph_add_state(struct state_graph *graph);
-/* These concern the state that was added last. */
-void state_graph_add_edge(struct state_graph *graph, uint32_t to, struct move move);
-void state_graph_drop_edges(struct state_graph *graph);
-size_t state_graph_bytes(const struct state_graph *graph);
-void state_graph_clear(struct state_graph *graph);
 
 /* The current state is not final, and has no move. */
 void hang_note_deadlock(struct hang *hang, const struct model *model);

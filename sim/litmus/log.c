@@ -57,7 +57,7 @@ void log_write_state(const struct litmus_test *test, const uint64_t *state, GStr
     g_string_free(columns.labels, TRUE);
 }
 
-struct row {
+struct log_row {
     const uint64_t *state;
     uint32_t runs;
 };
@@ -67,8 +67,8 @@ static int compare_rows(const void *a, const void *b, void *context)
     const struct columns *columns = context;
     for (unsigned i = 0; i < columns->count; i++) {
         unsigned index = columns->observables[i];
-        uint64_t first = ((const struct row *)a)->state[index],
-                 second = ((const struct row *)b)->state[index];
+        uint64_t first = ((const struct log_row *)a)->state[index],
+                 second = ((const struct log_row *)b)->state[index];
         bool is_wide = litmus_observable(columns->test, index)->is_wide || MAX(first, second) > UINT32_MAX;
         if (first != second)
             return (is_wide ? (int64_t)first < (int64_t)second : (int32_t)first < (int32_t)second) ? -1 : 1;
@@ -76,22 +76,22 @@ static int compare_rows(const void *a, const void *b, void *context)
     return 0;
 }
 
-struct tally {
+struct log_tally {
     uint64_t satisfying, others; /* By the proposition, whatever its quantifier. */
 };
 
 /* `runs` is NULL for a list of states, each of which counts once. */
-static struct tally write_rows(const struct litmus_test *test, const struct intern_table *states,
-                               const uint32_t *runs, GString *out)
+static struct log_tally write_rows(const struct litmus_test *test, const struct intern_table *states,
+                                   const uint32_t *runs, GString *out)
 {
     struct columns columns;
     columns_init(&columns, test);
-    g_autofree struct row *rows = g_new(struct row, states->count + 1);
+    g_autofree struct log_row *rows = g_new(struct log_row, states->count + 1);
     for (uint32_t i = 0; i < states->count; i++)
-        rows[i] = (struct row){states->entries[i], runs ? runs[i] : 1};
+        rows[i] = (struct log_row){states->entries[i], runs ? runs[i] : 1};
     qsort_r(rows, states->count, sizeof *rows, compare_rows, &columns);
-    struct tally tally = {0};
-    for (const struct row *row = rows; row < rows + states->count; row++) {
+    struct log_tally tally = {0};
+    for (const struct log_row *row = rows; row < rows + states->count; row++) {
         *(proposition_holds(test->condition, row->state) ? &tally.satisfying : &tally.others) += row->runs;
         if (runs)
             g_string_append_printf(out, "%-6u%c>", row->runs, litmus_is_sought(test, row->state) ? '*' : ':');
@@ -100,6 +100,32 @@ static struct tally write_rows(const struct litmus_test *test, const struct inte
     }
     g_string_free(columns.labels, TRUE);
     return tally;
+}
+
+/* As herd prints it. */
+static void write_proposition(const struct litmus_test *test, const struct proposition *proposition,
+                              bool bracketed, GString *out)
+{
+    bool is_and = proposition->kind == PROPOSITION_AND;
+    g_string_append(out, bracketed ? "(" : "");
+    if (proposition->kind == PROPOSITION_EQUAL) {
+        litmus_write_observable(test, proposition->observable, out);
+        g_string_append_c(out, '=');
+        litmus_write_value(test, proposition->value,
+                           litmus_observable(test, proposition->observable)->is_wide, out);
+    } else if (proposition->kind == PROPOSITION_NOT) {
+        g_string_append(out, "not ");
+        write_proposition(test, proposition->first_part, true, out);
+    } else if (!proposition->first_part) {
+        g_string_append(out, is_and ? "true" : "false");
+    } else {
+        for (const struct proposition *part = proposition->first_part; part; part = part->next) {
+            write_proposition(test, part, is_and && part->kind == PROPOSITION_OR, out);
+            if (part->next)
+                g_string_append(out, is_and ? " /\\ " : " \\/ ");
+        }
+    }
+    g_string_append(out, bracketed ? ")" : "");
 }
 
 static void write_title(const struct litmus_test *test, GString *out)
@@ -111,7 +137,8 @@ static void write_title(const struct litmus_test *test, GString *out)
 }
 
 /* A search that was cut short can show that something happens, but never that it does not. */
-static void write_verdict(const struct litmus_test *test, struct tally tally, bool is_complete, GString *out)
+static void write_verdict(const struct litmus_test *test, struct log_tally tally, bool is_complete,
+                          GString *out)
 {
     static const char *const quantifiers[] = {
         [QUANTIFIER_EXISTS] = "exists", [QUANTIFIER_NOT_EXISTS] = "~exists", [QUANTIFIER_FORALL] = "forall"};
@@ -124,7 +151,7 @@ static void write_verdict(const struct litmus_test *test, struct tally tally, bo
                            "%s%s\nWitnesses\nPositive: %" PRIu64 " Negative: %" PRIu64 "\nCondition %s (",
                            is_complete ? "" : "Loop ", verdict, is_swapped ? tally.others : tally.satisfying,
                            is_swapped ? tally.satisfying : tally.others, quantifiers[test->quantifier]);
-    proposition_write(test, test->condition, out);
+    write_proposition(test, test->condition, false, out);
     const char *observation = tally.satisfying && tally.others ? "Sometimes"
                               : !is_complete                   ? "Undecided"
                               : tally.satisfying               ? "Always"
@@ -137,7 +164,7 @@ void log_write(const struct exploration *exploration, GString *out)
 {
     write_title(exploration->test, out);
     g_string_append_printf(out, "States %u\n", exploration->finals.count);
-    struct tally tally = write_rows(exploration->test, &exploration->finals, NULL, out);
+    struct log_tally tally = write_rows(exploration->test, &exploration->finals, NULL, out);
     write_verdict(exploration->test, tally, exploration_is_complete(exploration), out);
 }
 
@@ -145,6 +172,7 @@ void log_write_histogram(const struct litmus_test *test, const struct histogram 
 {
     write_title(test, out);
     g_string_append_printf(out, "Histogram (%u states)\n", histogram->states.count);
-    struct tally tally = write_rows(test, &histogram->states, (const uint32_t *)histogram->runs->data, out);
+    struct log_tally tally =
+        write_rows(test, &histogram->states, (const uint32_t *)histogram->runs->data, out);
     write_verdict(test, tally, histogram->undecided == 0, out);
 }

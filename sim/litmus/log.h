@@ -2,8 +2,8 @@
  */
 #pragma once
 
+#include "sim/litmus/exploration.h"
 #include "sim/litmus/sample.h"
-#include "sim/litmus/search.h"
 
 /* "1:v10=1; [x]=0;" */
 void log_write_state(const struct litmus_test *test, const uint64_t *state, GString *out);

@@ -5,6 +5,6 @@ core_sources += files(
   'edit/edit.c', 'edit/minimize.c', 'edit/repair.c',
   'explain/timeline.c', 'explain/weakness.c', 'explain/witness.c', 'explain/words.c',
   'model/control.c', 'model/evaluator.c', 'model/intern.c', 'model/issue.c', 'model/line.c',
-  'model/model.c', 'model/moves.c', 'model/outlook.c', 'model/step.c', 'model/stubborn.c',
-  'read/frame.c', 'read/initial.c', 'read/question.c', 'read/reader.c', 'read/scanner.c',
+  'model/model.c', 'model/moves.c', 'model/future.c', 'model/step.c', 'model/stubborn.c',
+  'frame/frame.c', 'frame/initial.c', 'frame/question.c', 'read/reader.c', 'frame/scanner.c',
 )

@@ -1,11 +1,8 @@
 /* A statement about a final state: the condition or the filter of a litmus test. */
 #pragma once
 
-#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
-
-struct litmus_test;
 
 /* An AND of nothing is `true`, and an OR of nothing `false`. */
 enum proposition_kind { PROPOSITION_EQUAL, PROPOSITION_NOT, PROPOSITION_AND, PROPOSITION_OR };
@@ -18,5 +15,3 @@ struct proposition {
 };
 
 bool proposition_holds(const struct proposition *proposition, const uint64_t *state);
-/* As herd prints it. */
-void proposition_write(const struct litmus_test *test, const struct proposition *proposition, GString *out);

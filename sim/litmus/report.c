@@ -6,16 +6,17 @@
 #include "sim/litmus/explain/words.h"
 #include "sim/litmus/log.h"
 #include "sim/litmus/read/reader.h"
+#include "sim/litmus/search.h"
 #include "traces/finding_text.h"
 
-struct reporter {
+struct test_reporter {
     const struct litmus_request *request;
     const struct exploration *exploration;
     struct litmus_report *report;
     GString *out; /* For explanations. */
 };
 
-static void report_findings(const struct reporter *reporter)
+static void report_findings(const struct test_reporter *reporter)
 {
     const struct exploration *exploration = reporter->exploration;
     struct litmus_report *report = reporter->report;
@@ -27,13 +28,13 @@ static void report_findings(const struct reporter *reporter)
     if (exploration->is_faulty || reporter->request->sampling.runs)
         return;
     report->is_undecided |= !exploration_is_complete(exploration);
-    if (!exploration_is_complete(exploration) && exploration->setback.thread == NO_THREAD)
+    if (!exploration_is_complete(exploration) && exploration->obstacle.thread == NO_THREAD)
         g_string_append_printf(reporter->out, "%s: note: %s [undecided]\n", exploration->test->path,
-                               exploration->setback.why);
+                               exploration->obstacle.why);
 }
 
 /* Most likely a typing error, and one that would make an outcome look impossible. */
-static void report_unset_registers(const struct reporter *reporter)
+static void report_unset_registers(const struct test_reporter *reporter)
 {
     const struct litmus_test *test = reporter->exploration->test;
     for (unsigned i = 0; i < test->observables->len; i++) {
@@ -46,7 +47,7 @@ static void report_unset_registers(const struct reporter *reporter)
     }
 }
 
-static void report_samples(const struct reporter *reporter)
+static void report_samples(const struct test_reporter *reporter)
 {
     const struct litmus_test *test = reporter->exploration->test;
     struct histogram histogram = litmus_sample(reporter->exploration->model, &reporter->request->sampling);
@@ -65,7 +66,7 @@ static void report_samples(const struct reporter *reporter)
     histogram_clear(&histogram);
 }
 
-static void report_witness(const struct reporter *reporter)
+static void report_witness(const struct test_reporter *reporter)
 {
     const struct litmus_request *request = reporter->request;
     const struct exploration *exploration = reporter->exploration;
@@ -91,7 +92,7 @@ static void emit(struct litmus_report *report, GBytes *text)
     g_string_append_len(report->text, text_of(text).start, (gssize)text_of(text).length);
 }
 
-static void report_edits(const struct reporter *reporter)
+static void report_edits(const struct test_reporter *reporter)
 {
     const struct litmus_request *request = reporter->request;
     struct litmus_report *report = reporter->report;
@@ -109,7 +110,7 @@ static void report_edits(const struct reporter *reporter)
         emit(report, repaired ? repaired : minimized);
 }
 
-static void report_exploration(const struct reporter *reporter)
+static void report_exploration(const struct test_reporter *reporter)
 {
     const struct litmus_request *request = reporter->request;
     const struct exploration *exploration = reporter->exploration;
@@ -147,8 +148,8 @@ void litmus_report(const char *path, const struct litmus_request *request, struc
         if (request->sampling.runs)
             options.max_states = MIN(litmus_max_states(&options), STATES_BEFORE_SAMPLING);
         struct exploration *exploration = litmus_explore(test, &options);
-        report_exploration(&(struct reporter){request, exploration, report,
-                                              request->emits ? report->remarks : report->text});
+        report_exploration(&(struct test_reporter){request, exploration, report,
+                                                   request->emits ? report->remarks : report->text});
         exploration_free(exploration);
     }
     litmus_test_free(test);
@@ -172,7 +173,7 @@ struct trace *litmus_trace(const char *path, GBytes *bytes, const struct litmus_
     struct litmus_report report = {0};
     struct litmus_request request = {*options, .witness = WITNESS_NEVER, .traces = true};
     if (!exploration->is_faulty)
-        report_witness(&(struct reporter){&request, exploration, &report});
+        report_witness(&(struct test_reporter){&request, exploration, &report});
     if (!report.trace)
         problems_add(problems, path, "the test has no execution to show; 'wavesim litmus' says why");
     exploration_free(exploration);

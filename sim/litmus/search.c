@@ -8,7 +8,7 @@
  * is allowed. A test with loops gets less, as its search may have no end. */
 enum { EFFORT_PER_STATE = 200, EFFORT_PER_STATE_WITH_LOOPS = 25, EFFORT_BETWEEN_CHECKS = 1 << 16 };
 
-struct search {
+struct state_search {
     struct exploration *result;
     const struct litmus_options *options;
     struct model *model;
@@ -22,26 +22,26 @@ struct search {
     bool is_over;
 };
 
-static void take_setback(struct search *search)
+static void take_obstacle(struct state_search *search)
 {
-    const struct setback *setback = &search->model->setback;
-    bool is_fatal = setback->kind != SETBACK_UNDECIDED;
-    if (is_fatal || search->result->setback.kind == SETBACK_NONE)
-        search->result->setback = *setback;
+    const struct obstacle *obstacle = &search->model->obstacle;
+    bool is_fatal = obstacle->kind != OBSTACLE_UNDECIDED;
+    if (is_fatal || search->result->obstacle.kind == OBSTACLE_NONE)
+        search->result->obstacle = *obstacle;
     search->is_over |= is_fatal;
 }
 
-static void stop_at_limit(struct search *search, uint32_t limit, const char *unit)
+static void stop_at_limit(struct state_search *search, uint32_t limit, const char *unit)
 {
     struct exploration *result = search->result;
     g_snprintf(result->limit_text, sizeof result->limit_text, "the search stopped at its limit of %u %s",
                limit, unit);
-    if (!result->setback.kind)
-        result->setback = (struct setback){SETBACK_UNDECIDED, NO_THREAD, NO_STATEMENT, result->limit_text};
+    if (!result->obstacle.kind)
+        result->obstacle = (struct obstacle){OBSTACLE_UNDECIDED, NO_THREAD, NO_STATEMENT, result->limit_text};
     search->is_over = true;
 }
 
-static void check_limits(struct search *search)
+static void check_limits(struct state_search *search)
 {
     const struct litmus_options *options = search->options;
     uint64_t effort = search->result->effort;
@@ -60,7 +60,7 @@ static void check_limits(struct search *search)
         g_atomic_int_set(options->progress, search->states.count);
     uint32_t max_mebibytes = options->max_mebibytes ? options->max_mebibytes : LITMUS_DEFAULT_MAX_MEBIBYTES;
     size_t bytes = search->states.bytes + search->result->finals.bytes + model_bytes(search->model) +
-                   state_graph_bytes(&search->graph);
+                   search->graph.edges->len * sizeof(struct edge);
     if (bytes >> 20 >= max_mebibytes)
         stop_at_limit(search, max_mebibytes, "MiB (--max-memory)");
     else if (effort / (search->model->has_loop ? EFFORT_PER_STATE_WITH_LOOPS : EFFORT_PER_STATE) > max_states)
@@ -68,7 +68,7 @@ static void check_limits(struct search *search)
 }
 
 /* Makes the move's successor the current state, if it has one. */
-static bool take_move(struct search *search, const uint32_t *state, struct move move)
+static bool take_move(struct state_search *search, const uint32_t *state, struct move move)
 {
     check_limits(search);
     search->result->effort += search->agenda.agent_count;
@@ -76,11 +76,11 @@ static bool take_move(struct search *search, const uint32_t *state, struct move 
         return false;
     if (model_step(search->model, state, move))
         return true;
-    take_setback(search);
+    take_obstacle(search);
     return false;
 }
 
-static void record_final(struct search *search)
+static void record_final(struct state_search *search)
 {
     struct exploration *result = search->result;
     uint64_t values[LITMUS_MAX_OBSERVED];
@@ -96,7 +96,7 @@ static void record_final(struct search *search)
 }
 
 /* Numbers the current state, and schedules it if it is new. */
-static uint32_t reach(struct search *search)
+static uint32_t reach(struct state_search *search)
 {
     struct model *model = search->model;
     uint32_t count = search->states.count;
@@ -107,7 +107,7 @@ static uint32_t reach(struct search *search)
 }
 
 /* Gives the agenda the moves to try in the current state. There are none if it is final or a deadlock. */
-static void choose_moves(struct search *search)
+static void choose_moves(struct state_search *search)
 {
     struct model *model = search->model;
     search->agenda.move_count = 0;
@@ -126,7 +126,7 @@ static void choose_moves(struct search *search)
 }
 
 /* Returns whether any move led back to a state that is no younger than this one. */
-static bool follow_moves(struct search *search, const uint32_t *state, uint32_t number)
+static bool follow_moves(struct state_search *search, const uint32_t *state, uint32_t number)
 {
     struct model *model = search->model;
     bool may_close_cycle = false;
@@ -137,12 +137,12 @@ static bool follow_moves(struct search *search, const uint32_t *state, uint32_t 
         uint32_t successor = reach(search);
         may_close_cycle |= successor <= number;
         if (model->has_loop)
-            state_graph_add_edge(&search->graph, successor, move);
+            g_array_append_val(search->graph.edges, ((struct edge){successor, move}));
     }
     return may_close_cycle;
 }
 
-static void expand_without_loops(struct search *search, uint32_t number)
+static void expand_without_loops(struct state_search *search, uint32_t number)
 {
     struct model *model = search->model;
     uint32_t state[MAX_STATE_WORDS];
@@ -159,31 +159,34 @@ static void expand_without_loops(struct search *search, uint32_t number)
     follow_moves(search, state, number);
 }
 
-static void expand_with_loops(struct search *search, uint32_t number)
+static void expand_with_loops(struct state_search *search, uint32_t number)
 {
     struct model *model = search->model;
     const uint32_t *state = search->states.entries[number];
-    state_graph_add_state(&search->graph);
+    uint32_t first_edge = search->graph.edges->len;
+    g_array_append_val(search->graph.first_edges, first_edge);
     model_load(model, state);
     choose_moves(search);
     /* Every cycle has a state where all moves are tried, or a spinning thread could starve the others. */
     if (follow_moves(search, state, number) && (model->reductions & REDUCTION_ORDER)) {
         model_load(model, state);
         agenda_take_all(&search->agenda, model);
-        state_graph_drop_edges(&search->graph);
+        g_array_set_size(search->graph.edges, first_edge);
         follow_moves(search, state, number);
     }
 }
 
 static void search_once(struct exploration *result, const struct litmus_options *options)
 {
-    struct search search = {result, options, result->model,
-                            .stack = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-                            .next_check = EFFORT_BETWEEN_CHECKS};
+    g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) first_edges = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) edges = g_array_new(FALSE, FALSE, sizeof(struct edge));
+    struct state_search search = {
+        result, options, result->model, .graph = {first_edges, edges}, stack, EFFORT_BETWEEN_CHECKS};
     if (model_start(search.model))
         reach(&search);
     else
-        take_setback(&search);
+        take_obstacle(&search);
     for (uint32_t expanded = 0; expanded < search.states.count && !search.is_over; expanded++) {
         if (search.model->has_loop) {
             expand_with_loops(&search, expanded);
@@ -193,11 +196,9 @@ static void search_once(struct exploration *result, const struct litmus_options 
             expand_without_loops(&search, number);
         }
     }
-    if (search.model->has_loop && result->setback.kind != SETBACK_NEW_SITE && !result->hang.kind)
+    if (search.model->has_loop && result->obstacle.kind != OBSTACLE_NEW_SITE && !result->hang.kind)
         result->hang = hang_find(search.model, &search.states, &search.graph);
     result->state_count = search.states.count;
-    state_graph_clear(&search.graph);
-    g_array_unref(search.stack);
     intern_clear(&search.states);
     agenda_clear(&search.agenda);
 }
@@ -210,7 +211,7 @@ struct exploration *litmus_explore(const struct litmus_test *test, const struct 
         intern_clear(&result->finals);
         *result = (struct exploration){test, model, .effort = result->effort};
         search_once(result, options);
-    } while (result->setback.kind == SETBACK_NEW_SITE);
+    } while (result->obstacle.kind == OBSTACLE_NEW_SITE);
     exploration_add_findings(result);
     return result;
 }

@@ -6,6 +6,8 @@ struct litmus_test *litmus_test_new(const char *path, GBytes *text)
 {
     struct litmus_test *test = g_new0(struct litmus_test, 1);
     test->path = arena_string(&test->arena, path, strlen(path));
+    test->target = target_default();
+    test->system = memory_system_of(test->target);
     test->text = g_bytes_ref(text);
     test->observables = g_array_new(FALSE, FALSE, sizeof(struct observable));
     return test;

@@ -4,7 +4,7 @@
 #include "base/bits.h"
 #include "isa/program.h"
 #include "sim/litmus/proposition.h"
-#include "sim/scopes.h"
+#include "sim/memory_system.h"
 
 enum {
     LITMUS_MAX_THREADS = 32,
@@ -44,7 +44,7 @@ struct litmus_thread {
     uint32_t written_count;
     bool is_host;
     unsigned workgroup; /* Counted from 0 in order of appearance. Each has a WGP and an SE to itself. */
-    unsigned cu;        /* Counted over the whole GPU. */
+    unsigned cu;        /* Counted over the whole GPU, with MAX_CUS_PER_WGP to a WGP. */
     GArray *registers;  /* struct register_value: those that do not start at 0 */
     GArray *aliases;    /* struct register_alias */
 };
@@ -67,6 +67,8 @@ struct litmus_test {
     const char *path; /* Of `text`: for a C or OpenCL file, its name with " (lowered)" added. */
     GBytes *text;     /* The test in the GFX12 dialect, which the programs' lines refer to. */
     const char *name;
+    const struct target *target;
+    const struct memory_system *system;
     bool cu_mode;
     bool is_lowered; /* From C or OpenCL. */
 

@@ -86,7 +86,7 @@ static unsigned read_fence_flags(struct scanner *scanner)
     return spaces;
 }
 
-static const struct expression *read_fence(struct c_thread *thread, unsigned function)
+static const struct c_expression *read_fence(struct c_thread *thread, unsigned function)
 {
     struct scanner *scanner = &thread->frame->scanner;
     struct fence fence = {ORDERING_ACQ_REL, SYNC_WORKGROUP, ADDRESS_SPACES_ATOMIC};
@@ -100,7 +100,7 @@ static const struct expression *read_fence(struct c_thread *thread, unsigned fun
     }
     fence.scope = read_scope(scanner, fence.scope);
     enum expression_kind kind = function < BARRIER ? EXPRESSION_FENCE : EXPRESSION_BARRIER;
-    return expression_new(thread, (struct expression){kind, .fence = fence});
+    return expression_new(thread, (struct c_expression){kind, .fence = fence});
 }
 
 /* One instruction serves both outcomes of a compare-and-swap, so it has the stronger of their orderings. */
@@ -111,20 +111,20 @@ static enum ordering merged(enum ordering success, enum ordering failure)
     return failure == ORDERING_ACQUIRE || failure == ORDERING_SEQ_CST ? MAX(success, failure) : success;
 }
 
-static const struct expression *read_expected(struct c_thread *thread)
+static const struct c_expression *read_expected(struct c_thread *thread)
 {
     struct scanner *scanner = &thread->frame->scanner;
     if (!scanner_accept(scanner, "&"))
         return dereference_read(thread);
     unsigned vgpr = variable_need(thread, scanner_name(scanner, "a variable"));
-    return expression_new(thread, (struct expression){EXPRESSION_VALUE, {vgpr}});
+    return expression_new(thread, (struct c_expression){EXPRESSION_VALUE, {vgpr}});
 }
 
-static const struct expression *read_atomic(struct c_thread *thread, const struct atomic_function *function,
-                                            struct span name, bool is_explicit)
+static const struct c_expression *read_atomic(struct c_thread *thread, const struct atomic_function *function,
+                                              struct span name, bool is_explicit)
 {
     struct scanner *scanner = &thread->frame->scanner;
-    struct expression *call = dereference_read(thread);
+    struct c_expression *call = dereference_read(thread);
     struct source_access *access = &call->access;
     *access = (struct source_access){function->kind, ORDERING_SEQ_CST, .spaces = access->spaces};
     call->names = &function->names;
@@ -143,7 +143,7 @@ static const struct expression *read_atomic(struct c_thread *thread, const struc
     return call;
 }
 
-const struct expression *call_read(struct c_thread *thread, struct span name)
+const struct c_expression *call_read(struct c_thread *thread, struct span name)
 {
     static const char suffix[] = "_explicit";
     struct span stem = {name.start, name.length - MIN(name.length, strlen(suffix))};
@@ -159,5 +159,5 @@ const struct expression *call_read(struct c_thread *thread, struct span name)
         if (span_is(name, other_functions[i]))
             return read_fence(thread, i);
     scanner_fail_unknown(&thread->frame->scanner, is_explicit ? stem : name, "function", known);
-    return expression_new(thread, (struct expression){EXPRESSION_VALUE});
+    return expression_new(thread, (struct c_expression){EXPRESSION_VALUE});
 }

@@ -1,31 +1,31 @@
 /* Generates the code of expressions. */
 #include "sim/litmus/c/expression.h"
 
-static struct value evaluate(struct c_thread *thread, const struct expression *expression)
+static struct c_value evaluate(struct c_thread *thread, const struct c_expression *expression)
 {
     if (expression->kind == EXPRESSION_VALUE)
         return expression->value;
     unsigned vgpr = emitter_temporary(&thread->emitter);
     expression_emit_into(thread, expression, vgpr);
-    return (struct value){vgpr};
+    return (struct c_value){vgpr};
 }
 
 /* `result` is 0 for a comparison, which sets VCC. */
-static void emit_binary(struct c_thread *thread, const struct expression *expression, unsigned result)
+static void emit_binary(struct c_thread *thread, const struct c_expression *expression, unsigned result)
 {
     struct emitter *emitter = &thread->emitter;
-    struct value left = evaluate(thread, expression->left), right = evaluate(thread, expression->right);
+    struct c_value left = evaluate(thread, expression->left), right = evaluate(thread, expression->right);
     /* An instruction has room for only one literal. */
     if (!left.vgpr && !right.vgpr)
-        right = (struct value){emit_in_vgpr(emitter, right)};
+        right = (struct c_value){emit_in_vgpr(emitter, right)};
     struct value_text first = emit_use(emitter, expression->binary->is_reversed ? right : left);
     struct value_text second = emit_use(emitter, expression->binary->is_reversed ? left : right);
     struct value_text destination =
-        result ? emit_use(emitter, (struct value){result}) : (struct value_text){"vcc_lo"};
+        result ? emit_use(emitter, (struct c_value){result}) : (struct value_text){"vcc_lo"};
     emit(emitter, "%s %s, %s, %s", expression->binary->mnemonic, destination.text, first.text, second.text);
 }
 
-static const char *mnemonic_stem(const struct expression *expression, unsigned result)
+static const char *mnemonic_stem(const struct c_expression *expression, unsigned result)
 {
     if (expression->access.kind <= LOWER_STORE)
         return expression->access.kind == LOWER_LOAD ? "load_b32" : "store_b32";
@@ -35,7 +35,7 @@ static const char *mnemonic_stem(const struct expression *expression, unsigned r
 }
 
 /* `data` is the text of the operands that follow the address, each after a comma. */
-static void emit_instruction(struct c_thread *thread, const struct expression *expression, unsigned result,
+static void emit_instruction(struct c_thread *thread, const struct c_expression *expression, unsigned result,
                              const char *data)
 {
     const struct parameter *pointer = expression->pointer;
@@ -55,7 +55,7 @@ static void emit_instruction(struct c_thread *thread, const struct expression *e
     emit_access(&thread->emitter, &access, text, result);
 }
 
-static void emit_write(struct c_thread *thread, const struct expression *expression, struct value value,
+static void emit_write(struct c_thread *thread, const struct c_expression *expression, struct c_value value,
                        unsigned result)
 {
     char data[16];
@@ -64,7 +64,7 @@ static void emit_write(struct c_thread *thread, const struct expression *express
 }
 
 /* Sets VCC if it succeeds. Otherwise what it read replaces what was expected. */
-static void emit_compare_swap(struct c_thread *thread, const struct expression *expression)
+static void emit_compare_swap(struct c_thread *thread, const struct c_expression *expression)
 {
     struct emitter *emitter = &thread->emitter;
     if (!thread->swap_pair) {
@@ -76,35 +76,35 @@ static void emit_compare_swap(struct c_thread *thread, const struct expression *
         return;
     emit_move(emitter, desired, evaluate(thread, expression->right));
     expression_emit_into(thread, expression->left, expected);
-    emit_in_vgpr(emitter, (struct value){expected});
+    emit_in_vgpr(emitter, (struct c_value){expected});
     char data[32];
     g_snprintf(data, sizeof data, expression->pointer->vgpr ? ", v%u, v%u" : ", v[%u:%u]", desired, expected);
     emit_instruction(thread, expression, old, data);
-    emit(emitter, "v_cmp_eq_u32 vcc_lo, v%u, v%u", emit_in_vgpr(emitter, (struct value){old}), expected);
+    emit(emitter, "v_cmp_eq_u32 vcc_lo, v%u, v%u", emit_in_vgpr(emitter, (struct c_value){old}), expected);
 
     if (expression->left->kind == EXPRESSION_VALUE) {
-        emit_move(emitter, expression->left->value.vgpr, (struct value){old});
+        emit_move(emitter, expression->left->value.vgpr, (struct c_value){old});
         return;
     }
-    struct expression store = *expression->left;
+    struct c_expression store = *expression->left;
     store.access.kind = LOWER_STORE;
     struct forward_label succeeded = emit_forward_branch(emitter, "s_cbranch_vccnz");
-    emit_write(thread, &store, (struct value){old}, 0);
+    emit_write(thread, &store, (struct c_value){old}, 0);
     emit_forward_label(emitter, &succeeded);
 }
 
-static bool is_compare_swap(const struct expression *expression)
+static bool is_compare_swap(const struct c_expression *expression)
 {
     return expression->kind == EXPRESSION_ACCESS && expression->access.kind == LOWER_COMPARE_SWAP;
 }
 
-static bool is_truth_value(const struct expression *expression)
+static bool is_truth_value(const struct c_expression *expression)
 {
     return expression->kind == EXPRESSION_COMPARISON || expression->kind == EXPRESSION_AND ||
            expression->kind == EXPRESSION_OR || is_compare_swap(expression);
 }
 
-void expression_emit_test(struct c_thread *thread, const struct expression *expression)
+void expression_emit_test(struct c_thread *thread, const struct c_expression *expression)
 {
     struct emitter *emitter = &thread->emitter;
     if (expression->kind == EXPRESSION_COMPARISON) {
@@ -122,13 +122,13 @@ void expression_emit_test(struct c_thread *thread, const struct expression *expr
     }
 }
 
-void expression_emit_into(struct c_thread *thread, const struct expression *expression, unsigned vgpr)
+void expression_emit_into(struct c_thread *thread, const struct c_expression *expression, unsigned vgpr)
 {
     struct emitter *emitter = &thread->emitter;
     bool is_access = expression->kind == EXPRESSION_ACCESS;
     if (is_truth_value(expression)) {
         expression_emit_test(thread, expression);
-        emit(emitter, "v_cndmask_b32 %s, 0, 1, vcc_lo", emit_use(emitter, (struct value){vgpr}).text);
+        emit(emitter, "v_cndmask_b32 %s, 0, 1, vcc_lo", emit_use(emitter, (struct c_value){vgpr}).text);
     } else if (expression->kind == EXPRESSION_VALUE) {
         emit_move(emitter, vgpr, expression->value);
     } else if (expression->kind == EXPRESSION_ARITHMETIC) {
@@ -151,7 +151,7 @@ static void emit_barrier(struct emitter *emitter, struct fence fence)
     emit_fence(emitter, (struct fence){ORDERING_ACQUIRE, fence.scope, fence.spaces});
 }
 
-static bool can_discard_result(const struct expression *expression)
+static bool can_discard_result(const struct c_expression *expression)
 {
     if (expression->kind != EXPRESSION_ACCESS)
         return false;
@@ -160,7 +160,7 @@ static bool can_discard_result(const struct expression *expression)
            (expression->access.kind == LOWER_RMW && mnemonic_stem(expression, 0));
 }
 
-void expression_emit_statement(struct c_thread *thread, const struct expression *expression)
+void expression_emit_statement(struct c_thread *thread, const struct c_expression *expression)
 {
     if (expression->kind == EXPRESSION_FENCE)
         emit_fence(&thread->emitter, expression->fence);

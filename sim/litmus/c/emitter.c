@@ -49,7 +49,7 @@ static void await_result(struct emitter *emitter, unsigned vgpr)
     note_wait(emitter, counter, wait.count[counter]);
 }
 
-struct value_text emit_use(struct emitter *emitter, struct value value)
+struct value_text emit_use(struct emitter *emitter, struct c_value value)
 {
     struct value_text spelling;
     await_result(emitter, value.vgpr);
@@ -58,7 +58,7 @@ struct value_text emit_use(struct emitter *emitter, struct value value)
     return spelling;
 }
 
-void emit_move(struct emitter *emitter, unsigned vgpr, struct value value)
+void emit_move(struct emitter *emitter, unsigned vgpr, struct c_value value)
 {
     if (value.vgpr == vgpr)
         return;
@@ -66,7 +66,7 @@ void emit_move(struct emitter *emitter, unsigned vgpr, struct value value)
     emit(emitter, "v_mov_b32 v%u, %s", vgpr, emit_use(emitter, value).text);
 }
 
-unsigned emit_in_vgpr(struct emitter *emitter, struct value value)
+unsigned emit_in_vgpr(struct emitter *emitter, struct c_value value)
 {
     unsigned vgpr = value.vgpr ? value.vgpr : emitter_temporary(emitter);
     emit_move(emitter, vgpr, value);

@@ -2,7 +2,7 @@
  * as a compiler would. */
 #pragma once
 
-#include "sim/litmus/read/scanner.h"
+#include "sim/litmus/frame/scanner.h"
 #include "sim/lower/lower.h"
 
 /* v0 stays zero, for addresses. */
@@ -28,7 +28,7 @@ struct emitter {
 };
 
 /* A register, or a constant. */
-struct value {
+struct c_value {
     unsigned vgpr; /* 0 for a constant. */
     int32_t constant;
 };
@@ -44,10 +44,10 @@ unsigned emitter_temporary(struct emitter *emitter);
 
 G_GNUC_PRINTF(2, 3) void emit(struct emitter *emitter, const char *format, ...);
 /* The operand's spelling, after any wait that reading or writing it needs. */
-struct value_text emit_use(struct emitter *emitter, struct value value);
-void emit_move(struct emitter *emitter, unsigned vgpr, struct value value);
+struct value_text emit_use(struct emitter *emitter, struct c_value value);
+void emit_move(struct emitter *emitter, unsigned vgpr, struct c_value value);
 /* The register that holds `value`, which for a constant is a temporary. */
-unsigned emit_in_vgpr(struct emitter *emitter, struct value value);
+unsigned emit_in_vgpr(struct emitter *emitter, struct c_value value);
 
 /* `text` is the access with its operands, and `result` its destination, or 0. */
 void emit_access(struct emitter *emitter, const struct source_access *access, const char *text,

@@ -21,23 +21,24 @@ static const struct binary_operator operators[] = {
     {"*", 10, EXPRESSION_ARITHMETIC, "v_mul_lo_u32"},
 };
 
-struct expression *expression_new(struct c_thread *thread, struct expression expression)
+struct c_expression *expression_new(struct c_thread *thread, struct c_expression expression)
 {
     return arena_copy(&thread->frame->test->arena, &expression, sizeof expression);
 }
 
-static const struct expression *constant(struct c_thread *thread, int32_t number)
+static const struct c_expression *constant(struct c_thread *thread, int32_t number)
 {
-    return expression_new(thread, (struct expression){EXPRESSION_VALUE, {.constant = number}});
+    return expression_new(thread, (struct c_expression){EXPRESSION_VALUE, {.constant = number}});
 }
 
-const struct expression *expression_binary(struct c_thread *thread, const char *spelling,
-                                           const struct expression *left, const struct expression *right)
+const struct c_expression *expression_binary(struct c_thread *thread, const char *spelling,
+                                             const struct c_expression *left,
+                                             const struct c_expression *right)
 {
     const struct binary_operator *binary = operators;
     while (!g_str_equal(binary->spelling, spelling))
         binary++;
-    return expression_new(thread, (struct expression){binary->kind, .binary = binary, left, right});
+    return expression_new(thread, (struct c_expression){binary->kind, .binary = binary, left, right});
 }
 
 unsigned variable_find(const struct c_thread *thread, struct span name)
@@ -68,7 +69,7 @@ unsigned variable_need(struct c_thread *thread, struct span name)
     return vgpr;
 }
 
-struct expression *dereference_read(struct c_thread *thread)
+struct c_expression *dereference_read(struct c_thread *thread)
 {
     struct scanner *scanner = &thread->frame->scanner;
     struct span name = scanner_name(scanner, "one of the thread's parameters");
@@ -80,10 +81,11 @@ struct expression *dereference_read(struct c_thread *thread)
     struct source_access load = {LOWER_LOAD,
                                  .spaces = pointer->vgpr ? ADDRESS_SPACE_LDS : ADDRESS_SPACE_GLOBAL,
                                  .is_volatile = pointer->is_volatile};
-    return expression_new(thread, (struct expression){EXPRESSION_ACCESS, .access = load, .pointer = pointer});
+    return expression_new(thread,
+                          (struct c_expression){EXPRESSION_ACCESS, .access = load, .pointer = pointer});
 }
 
-static const struct expression *read_constant(struct c_thread *thread, bool is_negative)
+static const struct c_expression *read_constant(struct c_thread *thread, bool is_negative)
 {
     struct scanner *scanner = &thread->frame->scanner;
     const char *start = scanner->at;
@@ -92,7 +94,7 @@ static const struct expression *read_constant(struct c_thread *thread, bool is_n
     return constant(thread, frame_fit_number(thread->frame, span_between(start, scanner->at), number, false));
 }
 
-static const struct expression *read_named(struct c_thread *thread)
+static const struct c_expression *read_named(struct c_thread *thread)
 {
     struct scanner *scanner = &thread->frame->scanner;
     struct span name = scanner_name(scanner, "an expression");
@@ -100,13 +102,13 @@ static const struct expression *read_named(struct c_thread *thread)
         return call_read(thread, name);
     if (span_is(name, "true") || span_is(name, "false"))
         return constant(thread, span_is(name, "true"));
-    return expression_new(thread, (struct expression){EXPRESSION_VALUE, {variable_need(thread, name)}});
+    return expression_new(thread, (struct c_expression){EXPRESSION_VALUE, {variable_need(thread, name)}});
 }
 
-static const struct expression *read_unary(struct c_thread *thread)
+static const struct c_expression *read_unary(struct c_thread *thread)
 {
     struct scanner *scanner = &thread->frame->scanner;
-    const struct expression *result;
+    const struct c_expression *result;
     if (!scanner_enter(scanner)) {
         result = constant(thread, 0);
     } else if (scanner_accept(scanner, "(")) {
@@ -141,10 +143,10 @@ static const struct binary_operator *peek_operator(struct scanner *scanner)
     return NULL;
 }
 
-static const struct expression *read_above(struct c_thread *thread, unsigned precedence)
+static const struct c_expression *read_above(struct c_thread *thread, unsigned precedence)
 {
     struct scanner *scanner = &thread->frame->scanner;
-    const struct expression *left = read_unary(thread);
+    const struct c_expression *left = read_unary(thread);
     /* A chain of operators makes a tree as deep as it is long. */
     unsigned nesting = scanner->nesting;
     for (const struct binary_operator *binary;
@@ -156,7 +158,7 @@ static const struct expression *read_above(struct c_thread *thread, unsigned pre
     return left;
 }
 
-const struct expression *expression_read(struct c_thread *thread)
+const struct c_expression *expression_read(struct c_thread *thread)
 {
     return read_above(thread, 0);
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/litmus/c/emitter.h"
-#include "sim/litmus/read/frame.h"
+#include "sim/litmus/frame/frame.h"
 
 struct parameter {
     struct span name;
@@ -15,7 +15,7 @@ enum { MAX_PARAMETERS = 48 };
 
 /* The thread that is being compiled. Its variables are its aliases. */
 struct c_thread {
-    struct frame *frame;
+    struct test_frame *frame;
     struct litmus_thread *thread;
     struct parameter parameters[MAX_PARAMETERS];
     unsigned parameter_count;
@@ -48,13 +48,13 @@ struct atomic_names {
     const char *global, *lds, *lds_returning;
 };
 
-struct expression {
+struct c_expression {
     enum expression_kind kind;
-    struct value value;
+    struct c_value value;
     const struct binary_operator *binary;
     /* An access's `right` is the value to write. A compare-and-swap's `left` is what it expects: a variable,
      * or a plain load. */
-    const struct expression *left, *right;
+    const struct c_expression *left, *right;
     struct source_access access;
     const struct parameter *pointer;
     const struct atomic_names *names;
@@ -62,14 +62,15 @@ struct expression {
 };
 
 /* These return an expression even when the scanner fails. It lives in the test's arena. */
-struct expression *expression_new(struct c_thread *thread, struct expression expression);
-const struct expression *expression_read(struct c_thread *thread);
-const struct expression *expression_binary(struct c_thread *thread, const char *spelling,
-                                           const struct expression *left, const struct expression *right);
+struct c_expression *expression_new(struct c_thread *thread, struct c_expression expression);
+const struct c_expression *expression_read(struct c_thread *thread);
+const struct c_expression *expression_binary(struct c_thread *thread, const char *spelling,
+                                             const struct c_expression *left,
+                                             const struct c_expression *right);
 /* The rest of a call, after its name. */
-const struct expression *call_read(struct c_thread *thread, struct span name);
+const struct c_expression *call_read(struct c_thread *thread, struct span name);
 /* A plain load of the parameter that comes next. */
-struct expression *dereference_read(struct c_thread *thread);
+struct c_expression *dereference_read(struct c_thread *thread);
 
 /* The register of a variable, or 0. */
 unsigned variable_find(const struct c_thread *thread, struct span name);
@@ -77,8 +78,8 @@ unsigned variable_find(const struct c_thread *thread, struct span name);
 unsigned variable_need(struct c_thread *thread, struct span name);
 
 /* Computes it in `vgpr`. */
-void expression_emit_into(struct c_thread *thread, const struct expression *expression, unsigned vgpr);
+void expression_emit_into(struct c_thread *thread, const struct c_expression *expression, unsigned vgpr);
 /* For its effects alone. */
-void expression_emit_statement(struct c_thread *thread, const struct expression *expression);
+void expression_emit_statement(struct c_thread *thread, const struct c_expression *expression);
 /* Sets VCC if it is not zero. */
-void expression_emit_test(struct c_thread *thread, const struct expression *expression);
+void expression_emit_test(struct c_thread *thread, const struct c_expression *expression);

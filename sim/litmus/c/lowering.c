@@ -5,7 +5,7 @@
 #include <inttypes.h>
 
 struct c_test {
-    struct frame *frame;
+    struct test_frame *frame;
     uint64_t used;                /* The locations that are some thread's parameters. */
     GString *registers, *threads; /* The GFX12 test's initial registers, and its code blocks. */
 };
@@ -71,7 +71,8 @@ static void lower_thread(struct c_test *c, struct litmus_thread *placed)
     struct scanner *scanner = &c->frame->scanner;
     unsigned number = c->frame->test->thread_count - 1;
     struct c_thread thread = {c->frame, placed, .quoted_to = scanner->at};
-    thread.emitter = (struct emitter){scanner, lowering_for(target_default(), NULL), c->threads, FIRST_VGPR};
+    thread.emitter =
+        (struct emitter){scanner, lowering_for(c->frame->test->target, NULL), c->threads, FIRST_VGPR};
     thread.emitter.lowering.spans_cus = !c->frame->test->cu_mode;
 
     g_string_append(c->registers, "\n ");
@@ -86,7 +87,7 @@ static void lower_thread(struct c_test *c, struct litmus_thread *placed)
         g_string_append_printf(c->threads, "P%u@host {\n", number);
     else
         g_string_append_printf(c->threads, "P%u@wg %u, cu %u {\n", number, placed->workgroup,
-                               placed->cu % CUS_PER_WGP);
+                               placed->cu % MAX_CUS_PER_WGP);
     body_compile(&thread);
     g_string_append(c->threads, "}\n\n");
     for (unsigned i = 0; i < placed->aliases->len; i++) {
@@ -96,7 +97,7 @@ static void lower_thread(struct c_test *c, struct litmus_thread *placed)
     }
 }
 
-static void write_head(const struct frame *frame, GString *text)
+static void write_head(const struct test_frame *frame, GString *text)
 {
     const struct litmus_test *test = frame->test;
     g_string_append_printf(text, "GFX12 %s\n", test->name);
@@ -110,7 +111,7 @@ static void write_head(const struct frame *frame, GString *text)
     }
 }
 
-GString *lower_c_test(struct frame *frame)
+GString *lower_c_test(struct test_frame *frame)
 {
     g_autoptr(GString) registers = g_string_new(NULL);
     g_autoptr(GString) threads = g_string_sized_new(1024);

@@ -1,16 +1,16 @@
 #include "sim/litmus/c/statement.h"
 
-struct loop {
+struct c_loop {
     unsigned next, end; /* The labels for `continue` and `break`. */
 };
 
 /* A statement that may stand in the head of a `for`. */
 struct simple_statement {
     unsigned variable; /* That it assigns to, or 0. */
-    const struct expression *expression;
+    const struct c_expression *expression;
 };
 
-static void compile_statement(struct c_thread *thread, const struct loop *loop);
+static void compile_statement(struct c_thread *thread, const struct c_loop *loop);
 
 bool is_type_word(struct span word)
 {
@@ -33,7 +33,7 @@ static void emit_simple(struct c_thread *thread, struct simple_statement stateme
         expression_emit_statement(thread, statement.expression);
 }
 
-static void emit_test(struct c_thread *thread, const struct expression *condition)
+static void emit_test(struct c_thread *thread, const struct c_expression *condition)
 {
     thread->emitter.temporaries_in_use = 0;
     if (!thread->frame->scanner.failed)
@@ -69,13 +69,13 @@ static void compile_declaration(struct c_thread *thread)
 }
 
 /* What follows `target` in an assignment, as the new value. NULL if it is no assignment. */
-static const struct expression *read_new_value(struct c_thread *thread, const struct expression *target)
+static const struct c_expression *read_new_value(struct c_thread *thread, const struct c_expression *target)
 {
     static const char *const compounds[] = {"+=", "-=", "*=", "&=", "|=", "^="};
     struct scanner *scanner = &thread->frame->scanner;
     bool increments = scanner_accept(scanner, "++");
     if (increments || scanner_accept(scanner, "--")) {
-        struct expression step = {EXPRESSION_VALUE, {.constant = increments ? 1 : -1}};
+        struct c_expression step = {EXPRESSION_VALUE, {.constant = increments ? 1 : -1}};
         return expression_binary(thread, "+", target, expression_new(thread, step));
     }
     for (size_t i = 0; i < G_N_ELEMENTS(compounds); i++)
@@ -87,11 +87,11 @@ static const struct expression *read_new_value(struct c_thread *thread, const st
 static struct simple_statement read_store(struct c_thread *thread)
 {
     struct scanner *scanner = &thread->frame->scanner;
-    const struct expression *load = dereference_read(thread);
+    const struct c_expression *load = dereference_read(thread);
     if (scanner_accept(scanner, "++") || scanner_accept(scanner, "--"))
         scanner_fail(scanner, (struct span){scanner->at - 2, 2},
                      "this moves the pointer, which is not supported");
-    struct expression *store = expression_new(thread, *load);
+    struct c_expression *store = expression_new(thread, *load);
     store->access.kind = LOWER_STORE;
     store->right = read_new_value(thread, load);
     return (struct simple_statement){0, store->right ? store : NULL};
@@ -108,8 +108,8 @@ static struct simple_statement read_simple(struct c_thread *thread)
         statement = read_store(thread);
     } else if (is_prefixed || variable_find(thread, scanner_peek_word(scanner))) {
         statement.variable = variable_need(thread, scanner_name(scanner, "a variable"));
-        struct expression old = {EXPRESSION_VALUE, {statement.variable}};
-        struct expression step = {EXPRESSION_VALUE, {.constant = increments ? 1 : -1}};
+        struct c_expression old = {EXPRESSION_VALUE, {statement.variable}};
+        struct c_expression step = {EXPRESSION_VALUE, {.constant = increments ? 1 : -1}};
         statement.expression = is_prefixed ? expression_binary(thread, "+", expression_new(thread, old),
                                                                expression_new(thread, step))
                                            : read_new_value(thread, expression_new(thread, old));
@@ -130,15 +130,15 @@ static void compile_simple(struct c_thread *thread)
     scanner_expect(scanner, ";");
 }
 
-static const struct expression *read_condition(struct c_thread *thread)
+static const struct c_expression *read_condition(struct c_thread *thread)
 {
     scanner_expect(&thread->frame->scanner, "(");
-    const struct expression *condition = expression_read(thread);
+    const struct c_expression *condition = expression_read(thread);
     scanner_expect(&thread->frame->scanner, ")");
     return condition;
 }
 
-static void compile_if(struct c_thread *thread, const struct loop *loop)
+static void compile_if(struct c_thread *thread, const struct c_loop *loop)
 {
     struct emitter *emitter = &thread->emitter;
     emit_test(thread, read_condition(thread));
@@ -154,21 +154,21 @@ static void compile_if(struct c_thread *thread, const struct loop *loop)
     emit_forward_label(emitter, &end);
 }
 
-static struct loop new_loop(struct emitter *emitter, unsigned *top)
+static struct c_loop new_loop(struct emitter *emitter, unsigned *top)
 {
     *top = emitter->label_count;
     emitter->label_count += 3;
     emit_loop_label(emitter, *top);
-    return (struct loop){*top + 1, *top + 2};
+    return (struct c_loop){*top + 1, *top + 2};
 }
 
 /* The condition may be NULL, and the step empty. */
-static void compile_loop(struct c_thread *thread, const struct expression *condition,
+static void compile_loop(struct c_thread *thread, const struct c_expression *condition,
                          struct simple_statement step)
 {
     struct emitter *emitter = &thread->emitter;
     unsigned top;
-    struct loop loop = new_loop(emitter, &top);
+    struct c_loop loop = new_loop(emitter, &top);
     if (condition) {
         emit_test(thread, condition);
         emit_loop_branch(emitter, "s_cbranch_vccz", loop.end);
@@ -185,7 +185,7 @@ static void compile_for(struct c_thread *thread)
     struct scanner *scanner = &thread->frame->scanner;
     scanner_expect(scanner, "(");
     compile_simple(thread);
-    const struct expression *condition = scanner_peek(scanner) == ';' ? NULL : expression_read(thread);
+    const struct c_expression *condition = scanner_peek(scanner) == ';' ? NULL : expression_read(thread);
     scanner_expect(scanner, ";");
     struct simple_statement step =
         scanner_peek(scanner) == ')' ? (struct simple_statement){0} : read_simple(thread);
@@ -197,7 +197,7 @@ static void compile_do(struct c_thread *thread)
 {
     struct scanner *scanner = &thread->frame->scanner;
     unsigned top;
-    struct loop loop = new_loop(&thread->emitter, &top);
+    struct c_loop loop = new_loop(&thread->emitter, &top);
     compile_statement(thread, &loop);
     emit_loop_label(&thread->emitter, loop.next);
     if (!scanner_accept_word(scanner, "while"))
@@ -208,7 +208,7 @@ static void compile_do(struct c_thread *thread)
     emit_loop_label(&thread->emitter, loop.end);
 }
 
-static void compile_jump(struct c_thread *thread, const struct loop *loop)
+static void compile_jump(struct c_thread *thread, const struct c_loop *loop)
 {
     struct scanner *scanner = &thread->frame->scanner;
     struct span word = scanner_word(scanner);
@@ -251,14 +251,14 @@ static void quote_line(struct c_thread *thread)
     g_string_append_c(g_string_append(g_string_append(thread->emitter.code, "  ; > "), printable), '\n');
 }
 
-static void compile_block(struct c_thread *thread, const struct loop *loop)
+static void compile_block(struct c_thread *thread, const struct c_loop *loop)
 {
     struct scanner *scanner = &thread->frame->scanner;
     while (skip_remarks(scanner), !scanner->failed && !scanner_accept(scanner, "}"))
         compile_statement(thread, loop);
 }
 
-static void compile_statement(struct c_thread *thread, const struct loop *loop)
+static void compile_statement(struct c_thread *thread, const struct c_loop *loop)
 {
     struct scanner *scanner = &thread->frame->scanner;
     struct span word = scanner_peek_word(scanner);

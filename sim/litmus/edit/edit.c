@@ -95,16 +95,16 @@ uint64_t trials_effort(const struct litmus_options *options)
     return (uint64_t)EFFORT_PER_STATE * litmus_max_states(options);
 }
 
-struct trial trial_run(const struct litmus_test *test, const GArray *edits,
-                       const struct litmus_options *options, uint64_t *effort_left)
+struct edit_trial trial_run(const struct litmus_test *test, const GArray *edits,
+                            const struct litmus_options *options, uint64_t *effort_left)
 {
     /* Reading a byte takes about as long as this many units of a search's effort. */
     enum { EFFORT_PER_BYTE = 8 };
     if (*effort_left == 0)
-        return (struct trial){0};
+        return (struct edit_trial){0};
     g_autoptr(GBytes) text = edits_apply(test, edits);
     struct problems problems = {0};
-    struct trial trial = {litmus_read(test->path, text, &problems)};
+    struct edit_trial trial = {litmus_read(test->path, text, &problems)};
     problems_clear(&problems);
     if (trial.test)
         trial.exploration = litmus_explore(trial.test, options);
@@ -113,7 +113,7 @@ struct trial trial_run(const struct litmus_test *test, const GArray *edits,
     return trial;
 }
 
-void trial_clear(struct trial *trial)
+void trial_clear(struct edit_trial *trial)
 {
     exploration_free(trial->exploration);
     litmus_test_free(trial->test);

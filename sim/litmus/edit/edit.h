@@ -11,7 +11,7 @@ struct edit {
     const struct statement *statement; /* One of the thread's `written`. An insertion goes before it. */
     const char *instruction;           /* To insert, without its scope. */
     enum scope scope;                  /* Of the inserted or rescoped instruction. */
-    bool is_applied;
+    bool is_applied, inserts_wait;
 };
 
 static inline struct edit *edit_at(const GArray *edits, unsigned index)
@@ -23,7 +23,7 @@ static inline struct edit *edit_at(const GArray *edits, unsigned index)
 GBytes *edits_apply(const struct litmus_test *test, const GArray *edits);
 
 /* An edited test, explored. */
-struct trial {
+struct edit_trial {
     struct litmus_test *test;
     struct exploration *exploration; /* NULL if the edits left no valid test, or no effort was left. */
 };
@@ -31,9 +31,9 @@ struct trial {
 /* The effort that all the trials of one repair or minimization may take together. */
 uint64_t trials_effort(const struct litmus_options *options);
 /* Takes its effort off `effort_left`. */
-struct trial trial_run(const struct litmus_test *test, const GArray *edits,
-                       const struct litmus_options *options, uint64_t *effort_left);
-void trial_clear(struct trial *trial);
+struct edit_trial trial_run(const struct litmus_test *test, const GArray *edits,
+                            const struct litmus_options *options, uint64_t *effort_left);
+void trial_clear(struct edit_trial *trial);
 
 /* Whether the instruction has a scope that an edit can change. */
 bool statement_has_scope(const struct statement *statement);

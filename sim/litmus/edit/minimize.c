@@ -65,7 +65,7 @@ static void write_new_state(const struct minimizer *minimizer, const struct expl
 static bool does_harm(struct minimizer *minimizer, GString *out)
 {
     const struct exploration *original = minimizer->original;
-    struct trial trial =
+    struct edit_trial trial =
         trial_run(original->test, minimizer->edits, minimizer->options, &minimizer->effort_left);
     const struct exploration *edited = trial.exploration;
     const uint64_t *state = edited && !edited->is_faulty ? new_state(original, edited) : NULL;

@@ -8,7 +8,7 @@
 /* Meeting the demands is a hitting-set problem, so it needs a limit of its own. */
 enum { MAX_COVER_STEPS = 5000000 };
 
-struct repair {
+struct repair_search {
     const struct litmus_test *test;
     struct litmus_options options;
     GArray *edits;
@@ -32,7 +32,7 @@ static const struct insertion {
     const char *instruction;
     unsigned needs; /* enum use */
     bool is_scoped;
-    bool suits_a_wait; /* It may be worth putting before an existing wait, which then covers it. */
+    bool is_cache_operation; /* It may be worth putting before an existing wait, which then covers it. */
 } insertions[] = {
     {"global_wb", USES_VECTOR, true, true},
     {"s_wait_storecnt 0", USES_VECTOR},
@@ -45,7 +45,7 @@ static const struct insertion {
     {"s_wait_kmcnt 0", USES_SCALAR},
 };
 
-static void list_thread_edits(struct repair *repair, unsigned t, enum scope widest)
+static void list_thread_edits(struct repair_search *repair, unsigned t, enum scope widest)
 {
     const struct litmus_thread *thread = &repair->test->threads[t];
     unsigned uses = 0;
@@ -57,8 +57,13 @@ static void list_thread_edits(struct repair *repair, unsigned t, enum scope wide
         bool starts_waits = action == ACTION_WAIT &&
                             (at == thread->written || at[-1].instruction->opcode->action != ACTION_WAIT);
         for (const struct insertion *new = insertions; new < insertions + G_N_ELEMENTS(insertions); new++)
-            if ((uses & new->needs) && (is_ordered || (starts_waits && new->suits_a_wait))) {
-                struct edit edit = {EDIT_INSERT, t, at, new->instruction, new->is_scoped ? widest : SCOPE_CU};
+            if ((uses & new->needs) && (is_ordered || (starts_waits && new->is_cache_operation))) {
+                struct edit edit = {EDIT_INSERT,
+                                    t,
+                                    at,
+                                    new->instruction,
+                                    new->is_scoped ? widest : SCOPE_CU,
+                                    .inserts_wait = !new->is_cache_operation};
                 g_array_append_val(repair->edits, edit);
             }
         if (statement_has_scope(at) && instruction_scope(at->instruction) < widest) {
@@ -68,7 +73,7 @@ static void list_thread_edits(struct repair *repair, unsigned t, enum scope wide
     }
 }
 
-static void list_edits(struct repair *repair)
+static void list_edits(struct repair_search *repair)
 {
     const struct litmus_test *test = repair->test;
     enum scope widest = SCOPE_DEV;
@@ -80,11 +85,11 @@ static void list_edits(struct repair *repair)
 }
 
 /* Whether the applied edits forbid the outcome. Once the repair is undecided, the answer means nothing. */
-static bool succeeds(struct repair *repair)
+static bool succeeds(struct repair_search *repair)
 {
     if (repair->is_undecided)
         return true;
-    struct trial trial = trial_run(repair->test, repair->edits, &repair->options, &repair->effort_left);
+    struct edit_trial trial = trial_run(repair->test, repair->edits, &repair->options, &repair->effort_left);
     const struct exploration *result = trial.exploration;
     bool is_found = result && result->sought_count;
     repair->is_undecided = !result || result->is_faulty || (!is_found && !exploration_is_complete(result));
@@ -92,14 +97,14 @@ static bool succeeds(struct repair *repair)
     return !is_found;
 }
 
-static void apply_all(struct repair *repair, const unsigned *indices, unsigned count, bool is_applied)
+static void apply_all(struct repair_search *repair, const unsigned *indices, unsigned count, bool is_applied)
 {
     for (unsigned i = 0; i < count; i++)
         edit_at(repair->edits, indices[i])->is_applied = is_applied;
 }
 
 /* Applies as many of these edits as it can without succeeding, and adds the rest to `demand`. */
-static void grow(struct repair *repair, const unsigned *indices, unsigned count, GArray *demand)
+static void grow(struct repair_search *repair, const unsigned *indices, unsigned count, GArray *demand)
 {
     apply_all(repair, indices, count, true);
     if (!succeeds(repair))
@@ -120,12 +125,12 @@ static int compare_preference(const void *a, const void *b, void *edits)
     int ranks[2];
     for (unsigned i = 0; i < 2; i++) {
         const struct edit *edit = edit_at(edits, indices[i]);
-        ranks[i] = edit->kind == EDIT_RESCOPE ? 2 : !g_str_has_prefix(edit->instruction, "s_wait");
+        ranks[i] = edit->kind == EDIT_RESCOPE ? 2 : !edit->inserts_wait;
     }
     return ranks[0] != ranks[1] ? ranks[0] - ranks[1] : (int)indices[1] - (int)indices[0];
 }
 
-static void add_demand(struct repair *repair)
+static void add_demand(struct repair_search *repair)
 {
     g_autoptr(GArray) others = g_array_new(FALSE, FALSE, sizeof(unsigned));
     for (unsigned i = 0; i < repair->edits->len; i++)
@@ -139,7 +144,7 @@ static void add_demand(struct repair *repair)
         edit_at(repair->edits, i)->is_applied = false;
 }
 
-static bool is_met(const struct repair *repair, const GArray *demand)
+static bool is_met(const struct repair_search *repair, const GArray *demand)
 {
     for (unsigned i = 0; i < demand->len; i++)
         if (edit_at(repair->edits, g_array_index(demand, unsigned, i))->is_applied)
@@ -148,7 +153,7 @@ static bool is_met(const struct repair *repair, const GArray *demand)
 }
 
 /* The shortest demand that is not met, or NULL. `apart` gets a number of such demands that share no edit. */
-static const GArray *hardest_demand(const struct repair *repair, unsigned *apart)
+static const GArray *hardest_demand(const struct repair_search *repair, unsigned *apart)
 {
     g_autofree bool *is_claimed = g_new0(bool, repair->edits->len);
     const GArray *hardest = NULL;
@@ -170,7 +175,7 @@ static const GArray *hardest_demand(const struct repair *repair, unsigned *apart
 }
 
 /* Tries to meet every demand by applying at most `allowance` more edits. */
-static bool meet_demands(struct repair *repair, unsigned allowance)
+static bool meet_demands(struct repair_search *repair, unsigned allowance)
 {
     unsigned apart;
     const GArray *demand = hardest_demand(repair, &apart);
@@ -187,7 +192,7 @@ static bool meet_demands(struct repair *repair, unsigned allowance)
     return false;
 }
 
-static void narrow_scopes(struct repair *repair)
+static void narrow_scopes(struct repair_search *repair)
 {
     for (unsigned i = 0; i < repair->edits->len; i++) {
         struct edit *edit = edit_at(repair->edits, i);
@@ -203,7 +208,7 @@ static void narrow_scopes(struct repair *repair)
     }
 }
 
-static enum repair_verdict find_repair(struct repair *repair)
+static enum repair_verdict find_repair(struct repair_search *repair)
 {
     list_edits(repair);
     if (repair->edits->len == 0)
@@ -221,7 +226,7 @@ static enum repair_verdict find_repair(struct repair *repair)
     return repair->is_undecided ? REPAIR_UNDECIDED : REPAIR_FOUND;
 }
 
-static void write_repair(const struct repair *repair, GString *out)
+static void write_repair(const struct repair_search *repair, GString *out)
 {
     unsigned count = 0;
     for (unsigned i = 0; i < repair->edits->len; i++)
@@ -248,8 +253,8 @@ enum repair_verdict litmus_repair(const struct exploration *exploration, const s
 {
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
     g_autoptr(GPtrArray) demands = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    struct repair repair = {exploration->test, *options,        edits,
-                            demands,           MAX_COVER_STEPS, trials_effort(options)};
+    struct repair_search repair = {exploration->test, *options,        edits,
+                                   demands,           MAX_COVER_STEPS, trials_effort(options)};
     repair.options.stops_when_found = true;
     enum repair_verdict verdict = exploration->sought_count              ? find_repair(&repair)
                                   : exploration_is_complete(exploration) ? REPAIR_NOT_NEEDED

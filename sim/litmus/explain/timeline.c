@@ -11,7 +11,7 @@ struct timed_request {
 
 /* A wait or barrier that a thread passed. */
 struct timed_wait {
-    const struct event *event;
+    const struct thread_event *event;
     uint64_t reached;
 };
 
@@ -37,7 +37,7 @@ static struct trace_operation *outstanding(struct timed_thread *thread, unsigned
     return &g_array_index(thread->requests, struct timed_request, index).operation;
 }
 
-static void issue(struct timed_thread *thread, const struct event *event, uint64_t time)
+static void issue(struct timed_thread *thread, const struct thread_event *event, uint64_t time)
 {
     struct timed_request request = {{.statement = event->statement, .start = time}, event->request.counter};
     trace_operation_stage(&request.operation, TRACE_QUEUED, TRACE_PASS, time);
@@ -45,7 +45,7 @@ static void issue(struct timed_thread *thread, const struct event *event, uint64
     g_array_append_val(thread->requests, request);
 }
 
-static unsigned stall_reason(const struct event *event)
+static unsigned stall_reason(const struct thread_event *event)
 {
     for (unsigned counter = 0; event->kind == EVENT_WAIT && counter < MODEL_COUNTERS; counter++)
         if (event->wait[counter] != WAIT_NONE)
@@ -66,7 +66,7 @@ static void take_happenings(struct timeline *timeline, unsigned end)
             g_array_remove_index(thread->outstanding, happening->request);
             continue;
         }
-        const struct event *event = happening->event;
+        const struct thread_event *event = happening->event;
         uint64_t time = MAX(event->kind == EVENT_BARRIER_WAIT ? timeline->now : start, thread->free_at);
         if (event->kind == EVENT_WAIT || event->kind == EVENT_BARRIER_WAIT)
             track_stall(thread->track, event->statement, stall_reason(event), thread->free_at, time);

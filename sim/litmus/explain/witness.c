@@ -115,18 +115,17 @@ static bool find_goal(struct witness_search *search)
 static GArray *find_moves(struct model *model, const uint64_t *wanted, bool is_reduced, uint32_t max_states)
 {
     g_autoptr(GArray) arrivals = g_array_new(FALSE, FALSE, sizeof(struct arrival));
-    struct witness_search search = {model, wanted, is_reduced, max_states, .arrivals = arrivals};
-    GArray **lists[] = {&search.by_weak_step, &search.by_other_step, &search.later}, *moves = NULL;
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        *lists[i] = g_array_new(FALSE, FALSE, sizeof(struct arrival));
+    g_autoptr(GArray) by_weak_step = g_array_copy(arrivals), by_other_step = g_array_copy(arrivals),
+                      later = g_array_copy(arrivals);
+    struct witness_search search = {model,        wanted,        is_reduced, max_states, .arrivals = arrivals,
+                                    by_weak_step, by_other_step, later};
+    GArray *moves = NULL;
     if (find_goal(&search)) {
         const struct arrival *all = (const struct arrival *)arrivals->data, *last = &all[arrivals->len - 1];
         moves = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(struct move)), last->length);
         for (; last->from != NO_STATE; last = &all[last->from])
             g_array_index(moves, struct move, last->length - 1) = last->move;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        g_array_unref(*lists[i]);
     intern_clear(&search.states);
     agenda_clear(&search.agenda);
     return moves;

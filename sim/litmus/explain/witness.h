@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/litmus/explain/weakness.h"
-#include "sim/litmus/search.h"
+#include "sim/litmus/exploration.h"
 
 struct witness_step {
     struct move move;

@@ -2,20 +2,23 @@
 
 #include "sim/litmus/log.h"
 
-struct cache_words cache_words(const struct litmus_thread *thread, enum cache_level level)
+struct cache_words cache_words(const struct litmus_test *test, const struct litmus_thread *thread,
+                               enum cache_level level)
 {
-    static const char *const owners[] = {[CACHE_SCALAR] = "WGP", [CACHE_GL0] = "CU", [CACHE_GL1] = "SE"};
+    static const char *const owners[] = {
+        [SHARED_BY_CU] = "CU", [SHARED_BY_WGP] = "WGP", [SHARED_BY_ENGINE] = "SE"};
+    const struct cache_description *cache = &test->system->caches[level];
     struct cache_words words;
-    if (level == CACHE_GL2)
-        g_strlcpy(words.text, cache_level_name(level), sizeof words.text);
+    if (cache->sharers == SHARED_BY_DEVICE)
+        g_strlcpy(words.text, cache->name, sizeof words.text);
     else
-        g_snprintf(words.text, sizeof words.text, "%s %u's %s", owners[level],
-                   level == CACHE_GL0 ? thread->cu : thread->workgroup, cache_level_name(level));
+        g_snprintf(words.text, sizeof words.text, "%s %u's %s", owners[cache->sharers],
+                   cache->sharers == SHARED_BY_CU ? thread->cu : thread->workgroup, cache->name);
     return words;
 }
 
 /* One step, being told. */
-struct telling {
+struct narration {
     const struct litmus_test *test;
     const struct witness_step *step;
     const struct litmus_thread *thread;
@@ -23,19 +26,19 @@ struct telling {
     GString *out;
 };
 
-static void say(const struct telling *telling, const char *words)
+static void say(const struct narration *telling, const char *words)
 {
     g_string_append(telling->out, words);
 }
 
-static void say_value(const struct telling *telling, const char *before, uint64_t value)
+static void say_value(const struct narration *telling, const char *before, uint64_t value)
 {
     say(telling, before);
     litmus_write_value(telling->test, value, telling->location->is_wide, telling->out);
 }
 
 /* "load of x" */
-static void say_request(const struct telling *telling, unsigned thread, const struct request *request)
+static void say_request(const struct narration *telling, unsigned thread, const struct request *request)
 {
     static const char *const nouns[] = {
         [REQUEST_LOAD] = "load of", [REQUEST_STORE] = "store to", [REQUEST_ATOMIC] = "atomic on"};
@@ -53,10 +56,10 @@ static const char *place_of_access(const struct witness_step *step)
     if (request->path == PATH_LDS)
         return "LDS";
     bool is_in_memory = request->path == PATH_VECTOR && step->is_far && request_reads(request);
-    return request->path == PATH_HOST || is_in_memory ? "memory" : cache_level_name(CACHE_GL2);
+    return request->path == PATH_HOST || is_in_memory ? "memory" : "GL2";
 }
 
-static void say_ordinary_access(const struct telling *telling)
+static void say_ordinary_access(const struct narration *telling)
 {
     const struct witness_step *step = telling->step;
     const struct request *request = &step->request;
@@ -71,17 +74,17 @@ static void say_ordinary_access(const struct telling *telling)
         say_value(telling, " to ", step->value_written);
         say(telling, " in ");
     }
-    say(telling,
-        step->move.kind == MOVE_HIT ? cache_words(telling->thread, CACHE_GL0).text : place_of_access(step));
+    say(telling, step->move.kind == MOVE_HIT ? cache_words(telling->test, telling->thread, CACHE_GL0).text
+                                             : place_of_access(step));
 }
 
-static void say_access(const struct telling *telling)
+static void say_access(const struct narration *telling)
 {
     const struct witness_step *step = telling->step;
     const struct weakness *read = &step->read;
     if (read->kind == WEAK_STALE) {
         g_string_append_printf(telling->out, " hit a stale line in %s",
-                               cache_words(telling->thread, read->level).text);
+                               cache_words(telling->test, telling->thread, read->level).text);
         say_value(telling, ": it read ", step->value_read);
         say_value(telling, read->level == CACHE_GL2 ? ", though memory held " : ", though GL2 held ",
                   read->fresh_value);
@@ -101,28 +104,24 @@ static void say_access(const struct telling *telling)
     }
 }
 
-static void say_cache_operation(const struct telling *telling)
+static void say_cache_operation(const struct narration *telling)
 {
     const struct request *request = &telling->step->request;
-    enum cache_level widest = CACHE_SCALAR;
-    for (enum cache_level level = CACHE_GL0; request->path == PATH_VECTOR && level < CACHE_LEVEL_COUNT;
-         level++)
-        if (cache_is_maintained(level, MEMORY_FINE, request->scope))
-            widest = level;
+    enum cache_level widest = g_bit_storage(request->caches) - 1;
     if (telling->step->move.kind == MOVE_FLUSH)
         say(telling, telling->step->value_read ? " began to write GL2's dirty lines back"
                                                : " found no dirty line in GL2");
-    else if (request->path == PATH_VECTOR && widest == CACHE_SCALAR)
+    else if (!request->caches)
         say(telling, " did nothing, at CU scope");
     else
         g_string_append_printf(telling->out, " dropped the stale lines in %s%s",
-                               cache_words(telling->thread, MIN(widest, CACHE_GL0)).text,
+                               cache_words(telling->test, telling->thread, MIN(widest, CACHE_GL0)).text,
                                widest == CACHE_GL2   ? ", GL1 and GL2"
                                : widest == CACHE_GL1 ? " and GL1"
                                                      : "");
 }
 
-static void say_order(const struct telling *telling)
+static void say_order(const struct narration *telling)
 {
     const struct weakness *order = &telling->step->order;
     if (order->kind == WEAK_PAST_BARRIER)
@@ -142,8 +141,8 @@ bool step_is_told(const struct witness_step *step)
 
 void step_write(const struct litmus_test *test, const struct witness_step *step, GString *out)
 {
-    struct telling telling = {test, step, &test->threads[step->move.thread],
-                              &test->locations[step->request.location], out};
+    struct narration telling = {test, step, &test->threads[step->move.thread],
+                                &test->locations[step->request.location], out};
     if (step->move.kind >= MOVE_DRAIN) {
         bool drains = step->move.kind == MOVE_DRAIN;
         g_string_append_printf(out, "GL2 %s %s", drains ? "wrote" : "fetched", telling.location->name);

@@ -8,7 +8,8 @@ struct cache_words {
 };
 
 /* "CU 2's GL0" */
-struct cache_words cache_words(const struct litmus_thread *thread, enum cache_level level);
+struct cache_words cache_words(const struct litmus_test *test, const struct litmus_thread *thread,
+                               enum cache_level level);
 
 /* Joining a queue is a step of the machine, but not worth a sentence. */
 bool step_is_told(const struct witness_step *step);

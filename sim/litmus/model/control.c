@@ -1,39 +1,31 @@
+#include "sim/litmus/model/control.h"
+
+#include "isa/register_uses.h"
 #include "sim/litmus/model/evaluator.h"
 
 /* A thread that computes for longer than this is taken to be stuck. */
 enum { INSTRUCTION_BUDGET = 2000000 };
 
-static bool describe_cache_operation(const struct instruction *instruction, struct request *request)
-{
-    enum action action = instruction->opcode->action;
-    enum unit unit = instruction->opcode->unit;
-    if (action < ACTION_INVALIDATE || action > ACTION_WRITE_BACK_INVALIDATE ||
-        !(unit == UNIT_SMEM || unit_is_vmem(unit)))
-        return false;
-    request->kind = action == ACTION_INVALIDATE   ? REQUEST_INVALIDATE
-                    : action == ACTION_WRITE_BACK ? REQUEST_WRITE_BACK
-                                                  : REQUEST_WRITE_BACK_INVALIDATE;
-    request->scope = instruction_scope(instruction);
-    return true;
-}
-
-static struct site describe_site(struct control *control, uint32_t statement)
+static struct access_site describe_site(struct control *control, uint32_t statement)
 {
     static const uint8_t kinds[] = {
         [ACCESS_LOAD] = REQUEST_LOAD, [ACCESS_STORE] = REQUEST_STORE, [ACCESS_ATOMIC] = REQUEST_ATOMIC};
     const struct operation *operation = decoder_operation(&control->evaluator->decoder, statement);
     enum unit unit = operation->instruction->opcode->unit;
-    struct site site = {.request = {.statement = statement, .counter = UNCOUNTED}};
+    enum action action = operation->instruction->opcode->action;
+    struct access_site site = {.request = {.statement = statement, .counter = UNCOUNTED}};
     struct request *request = &site.request;
     request->path = unit == UNIT_SMEM ? PATH_SCALAR : unit == UNIT_DS ? PATH_LDS : PATH_VECTOR;
+    struct cache_effect effect = cache_effect_of(control->test->system, operation->instruction, MEMORY_FINE);
+    request->scope = effect.scope;
+    request->caches = effect.answered_by | effect.invalidates | effect.writes_back;
     if (operation->accesses_memory) {
         site.is_request = true;
         request->kind = kinds[operation->access.kind];
-        request->scope = operation->access.scope;
         request->returns = operation->access.returns;
-    } else {
-        site.is_request =
-            !control->thread->is_host && describe_cache_operation(operation->instruction, request);
+    } else if (action >= ACTION_INVALIDATE && action <= ACTION_WRITE_BACK_INVALIDATE) {
+        site.is_request = !control->thread->is_host && (unit == UNIT_SMEM || unit_is_vmem(unit));
+        request->kind = REQUEST_INVALIDATE + action - ACTION_INVALIDATE;
     }
     if (control->thread->is_host)
         request->path = PATH_HOST;
@@ -74,42 +66,27 @@ static void describe_statements(struct control *control)
 
 enum { USABLE_REGISTERS = REG_VGPR + MAX_VGPRS };
 
-struct register_use {
-    uint32_t needed_before[USABLE_REGISTERS];
-    bool is_written[USABLE_REGISTERS];
-};
-
-static void note_operands(const struct instruction *instruction, uint32_t statement, bool wave64,
-                          struct register_use *use)
-{
-    for (unsigned i = 0; i < instruction->operand_count; i++) {
-        const struct operand *operand = &instruction->operands[i];
-        unsigned end = MIN(operand->reg + operand_width(operand, wave64), USABLE_REGISTERS);
-        for (unsigned reg = operand->reg; operand->kind == OPERAND_REGISTER && reg < end; reg++) {
-            use->is_written[reg] |= (operand->flags & OPERAND_WRITTEN) != 0;
-            if (operand->flags & OPERAND_READ)
-                use->needed_before[reg] = statement + 1;
-        }
-    }
-    if (instruction->dual)
-        note_operands(instruction->dual, statement, wave64, use);
-}
-
 static void choose_kept_registers(struct control *control, unsigned thread, bool forget_dead)
 {
     const struct program *program = control->thread->program;
-    struct register_use use = {0};
+    uint32_t needed_before[USABLE_REGISTERS] = {[REG_EXEC] = UINT32_MAX, UINT32_MAX};
+    bool is_written[USABLE_REGISTERS] = {0};
     for (uint32_t i = 0; i < program->statement_count; i++)
-        note_operands(program->statements[i].instruction, i, control->rules.wave64, &use);
+        FOR_EACH_USE(use, program->statements[i].instruction, control->rules.wave64,
+                     OPERAND_READ | OPERAND_WRITTEN)
+            for (unsigned reg = use.first; reg < MIN(use.first + use.count, USABLE_REGISTERS); reg++) {
+                is_written[reg] |= (use.operand->flags & OPERAND_WRITTEN) != 0;
+                if (use.operand->flags & OPERAND_READ)
+                    needed_before[reg] = MAX(needed_before[reg], i + 1);
+            }
     for (unsigned i = 0; i < control->test->observables->len; i++) {
         const struct observable *observable = litmus_observable(control->test, i);
         for (unsigned k = 0; observable->thread == thread && k < observable->range.count; k++)
-            use.needed_before[observable->range.first + k] = UINT32_MAX;
+            needed_before[observable->range.first + k] = UINT32_MAX;
     }
-    use.needed_before[REG_EXEC] = use.needed_before[REG_EXEC + 1] = UINT32_MAX;
     for (unsigned reg = 0; reg < USABLE_REGISTERS; reg++)
-        if (use.is_written[reg]) {
-            struct kept_register kept = {reg, forget_dead ? use.needed_before[reg] : UINT32_MAX};
+        if (is_written[reg]) {
+            struct kept_register kept = {reg, forget_dead ? needed_before[reg] : UINT32_MAX};
             g_array_append_val(control->evaluator->kept, kept);
         }
 }
@@ -141,7 +118,7 @@ void control_init(struct control *control, const struct litmus_test *test, unsig
         .test = test,
         .thread = &test->threads[thread],
         .effects = ARENA_NEW(arena, struct effects, count),
-        .sites = ARENA_NEW(arena, struct site, count),
+        .sites = ARENA_NEW(arena, struct access_site, count),
         .earliest = ARENA_NEW(arena, uint32_t, count),
         .exits = ARENA_NEW(arena, uint8_t, count),
         .evaluator = evaluator,
@@ -176,11 +153,11 @@ void control_clear(struct control *control)
     g_free(evaluator);
 }
 
-const struct event *control_event(struct control *control, uint32_t node)
+const struct thread_event *control_event(struct control *control, uint32_t node)
 {
     struct evaluator *evaluator = control->evaluator;
     if (!evaluator->events->pdata[node]) {
-        struct event event = evaluator_run(control, evaluator_load(evaluator, node));
+        struct thread_event event = evaluator_run(control, evaluator_load(evaluator, node));
         evaluator->events->pdata[node] = arena_copy(&evaluator->arena, &event, sizeof event);
     }
     return evaluator->events->pdata[node];
@@ -248,5 +225,5 @@ size_t control_bytes(const struct control *control)
 {
     const struct evaluator *evaluator = control->evaluator;
     return evaluator->nodes.bytes + evaluator->deliveries.bytes +
-           evaluator->nodes.count * sizeof(struct event);
+           evaluator->nodes.count * sizeof(struct thread_event);
 }

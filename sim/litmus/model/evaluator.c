@@ -38,15 +38,16 @@ uint32_t evaluator_load(struct evaluator *evaluator, uint32_t node)
 }
 
 G_GNUC_PRINTF(4, 5)
-static struct event stop(struct control *control, enum event_kind kind, uint32_t statement,
-                         const char *format, ...)
+static struct thread_event stop(struct control *control, enum event_kind kind, uint32_t statement,
+                                const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *why = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     control->evaluator->loaded = NO_NODE;
-    return (struct event){kind, statement, .why = arena_string(&control->evaluator->arena, why, strlen(why))};
+    return (struct thread_event){kind, statement,
+                                 .why = arena_string(&control->evaluator->arena, why, strlen(why))};
 }
 
 static unsigned counters_of(const struct control *control, uint32_t statement)
@@ -64,15 +65,15 @@ static uint64_t stored_value(const struct access *access)
 }
 
 /* The event of a load, store or atomic, without its `next`. */
-static struct event describe_access(struct control *control, const struct operation *operation,
-                                    uint32_t statement)
+static struct thread_event describe_access(struct control *control, const struct operation *operation,
+                                           uint32_t statement)
 {
     struct access access;
     access_describe(operation, &control->evaluator->wave, &access);
     const struct access_part *part = &access.parts[0];
-    struct event event = {EVENT_REQUEST, statement, .request = control->sites[statement].request};
+    struct thread_event event = {EVENT_REQUEST, statement, .request = control->sites[statement].request};
     if (!access.lanes)
-        return (struct event){EVENT_COMPUTE, statement};
+        return (struct thread_event){EVENT_COMPUTE, statement};
 
     unsigned size = access.size * __builtin_popcountll(access.lanes);
     bool in_lds = part->lanes[SPACE_LDS];
@@ -115,8 +116,8 @@ static struct event describe_access(struct control *control, const struct operat
     return event;
 }
 
-static struct event describe_barrier(struct control *control, const struct instruction *instruction,
-                                     uint32_t statement)
+static struct thread_event describe_barrier(struct control *control, const struct instruction *instruction,
+                                            uint32_t statement)
 {
     if (control->thread->is_host)
         return stop(control, EVENT_UNDECIDED, statement, "is a host thread, and has no barrier");
@@ -126,7 +127,7 @@ static struct event describe_barrier(struct control *control, const struct instr
         return stop(control, EVENT_UNDECIDED, statement,
                     "uses a barrier other than by s_barrier_signal -1 and s_barrier_wait -1");
     bool signals = instruction->opcode->action == ACTION_BARRIER_SIGNAL;
-    return (struct event){signals ? EVENT_SIGNAL : EVENT_BARRIER_WAIT, statement};
+    return (struct thread_event){signals ? EVENT_SIGNAL : EVENT_BARRIER_WAIT, statement};
 }
 
 static bool is_machine_event(const struct control *control, uint32_t statement)
@@ -145,7 +146,7 @@ static bool is_modelled(const struct operation *operation)
     const struct opcode *opcode = operation->instruction->opcode;
     bool leaves_by_address = opcode->action >= ACTION_CALL && opcode->action != ACTION_END;
     return operation->understood && !leaves_by_address && !(opcode->traits & OPCODE_INDEXED) &&
-           !g_str_has_prefix(opcode->name, "v_writelane");
+           opcode->stem != STEM_WRITELANE;
 }
 
 static bool has_one_lane(const struct evaluator *evaluator)
@@ -154,11 +155,11 @@ static bool has_one_lane(const struct evaluator *evaluator)
 }
 
 /* Executes up to the next statement that concerns the machine, or past one that only counts. */
-static struct event compute(struct control *control, uint32_t statement)
+static struct thread_event compute(struct control *control, uint32_t statement)
 {
     struct evaluator *evaluator = control->evaluator;
     uint32_t end = control->thread->program->statement_count;
-    struct event event = {EVENT_COMPUTE, statement};
+    struct thread_event event = {EVENT_COMPUTE, statement};
     while (!event.counted && !is_machine_event(control, statement)) {
         const struct operation *operation = decoder_operation(&evaluator->decoder, statement);
         const struct opcode *opcode = operation->instruction->opcode;
@@ -182,19 +183,19 @@ static struct event compute(struct control *control, uint32_t statement)
     return event;
 }
 
-struct event evaluator_run(struct control *control, uint32_t statement)
+struct thread_event evaluator_run(struct control *control, uint32_t statement)
 {
     if (statement >= control->thread->program->statement_count)
-        return (struct event){EVENT_END, statement};
+        return (struct thread_event){EVENT_END, statement};
     if (!is_machine_event(control, statement))
         return compute(control, statement);
 
     const struct operation *operation = decoder_operation(&control->evaluator->decoder, statement);
-    struct event event = {EVENT_WAIT, statement};
+    struct thread_event event = {EVENT_WAIT, statement};
     if (operation->accesses_memory)
         event = describe_access(control, operation, statement);
     else if (control->sites[statement].is_request)
-        event = (struct event){EVENT_REQUEST, statement, .request = control->sites[statement].request};
+        event = (struct thread_event){EVENT_REQUEST, statement, .request = control->sites[statement].request};
     else if (operation->instruction->opcode->action == ACTION_WAIT)
         memcpy(event.wait, control->effects[statement].wait.count, sizeof event.wait);
     else

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/exec/execute.h"
-#include "sim/litmus/model/control.h"
+#include "sim/litmus/model/automaton.h"
 #include "sim/litmus/model/intern.h"
 
 /* The words of a node. Registers that the thread never writes are not among them. */
@@ -42,6 +42,6 @@ uint32_t evaluator_save(struct control *control, uint32_t statement);
 uint32_t evaluator_load(struct evaluator *evaluator, uint32_t node);
 
 /* Runs the wave from `statement` to its next event. */
-struct event evaluator_run(struct control *control, uint32_t statement);
+struct thread_event evaluator_run(struct control *control, uint32_t statement);
 /* Gives the sites the locations that one pass over the statements finds, ignoring branches. */
 void evaluator_guess_sites(struct control *control);

@@ -12,6 +12,7 @@ static void record(struct model *model, struct happening happening)
 void model_retire(struct model *model, unsigned thread, unsigned request)
 {
     struct thread_state *state = model_edit_thread(model, thread);
+    g_assert(request < state->count);
     state->count--;
     memmove(&state->requests[request], &state->requests[request + 1],
             (state->count - request) * sizeof *state->requests);
@@ -32,7 +33,7 @@ static int oldest_beyond(const struct thread_state *state, unsigned counter, uns
 }
 
 static int request_holding(const struct control *control, const struct thread_state *state,
-                           const struct event *event)
+                           const struct thread_event *event)
 {
     if (event->kind == EVENT_REQUEST) {
         /* Issue stalls at a counter's limit, which also keeps a loop that never waits finite. */
@@ -76,9 +77,9 @@ int thread_holding_barrier(const struct model *model, unsigned thread)
     return -1;
 }
 
-static void give_up(struct model *model, unsigned thread, const struct event *event, const char *why)
+static void give_up(struct model *model, unsigned thread, const struct thread_event *event, const char *why)
 {
-    model_set_back(model, (struct setback){SETBACK_UNDECIDED, thread, event->statement, why});
+    model_obstruct(model, (struct obstacle){OBSTACLE_UNDECIDED, thread, event->statement, why});
 }
 
 static bool is_signalled(const struct model *model, unsigned thread)
@@ -121,11 +122,11 @@ static void count_event(const struct control *control, struct thread_state *stat
 
 /* Returns whether the thread got past the event. */
 static bool take_event(struct model *model, unsigned thread, struct thread_state *state,
-                       const struct event *event)
+                       const struct thread_event *event)
 {
     if (event->kind > EVENT_END) {
-        enum setback_kind kind = event->kind == EVENT_STRAY ? SETBACK_STRAY : SETBACK_UNDECIDED;
-        model_set_back(model, (struct setback){kind, thread, event->statement, event->why});
+        enum obstacle_kind kind = event->kind == EVENT_STRAY ? OBSTACLE_STRAY : OBSTACLE_UNDECIDED;
+        model_obstruct(model, (struct obstacle){kind, thread, event->statement, event->why});
         return false;
     }
     if (event->kind == EVENT_END || (event->kind == EVENT_BARRIER_WAIT && !state->releases) ||
@@ -153,12 +154,12 @@ void model_settle(struct model *model, unsigned thread)
     struct thread_state *state = model_edit_thread(model, thread);
     finish_write_backs(model, thread, state);
     while (!model_is_held(model, thread)) {
-        const struct event *event = control_event(control, state->node);
+        const struct thread_event *event = control_event(control, state->node);
         if (control->found_site)
-            model_set_back(model, (struct setback){SETBACK_NEW_SITE});
+            model_obstruct(model, (struct obstacle){OBSTACLE_NEW_SITE});
         if (++model->eager_events > MAX_EAGER_EVENTS)
             give_up(model, thread, event, "loops here without waiting for memory, and may never stop");
-        if (model->setback.kind || !take_event(model, thread, state, event))
+        if (model->obstacle.kind || !take_event(model, thread, state, event))
             break;
     }
     model->unsettled_threads &= ~(1u << thread);

@@ -20,5 +20,5 @@ int thread_holding_barrier(const struct model *model, unsigned thread);
 /* Whether a write-back has to get GL2's dirty lines to memory. */
 static inline bool write_back_flushes(const struct model *model, const struct request *request)
 {
-    return model->fine && cache_is_maintained(CACHE_GL2, MEMORY_FINE, request->scope);
+    return model->fine && request_uses(request, CACHE_GL2);
 }

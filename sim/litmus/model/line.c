@@ -1,6 +1,6 @@
 #include "sim/litmus/model/line.h"
 
-struct queue_range line_queue(const struct line *line, const struct litmus_test *test, unsigned cu)
+struct queue_range line_queue(const struct line_state *line, const struct litmus_test *test, unsigned cu)
 {
     struct queue_range range = {0};
     while (range.first < line->head.queue_length && test->threads[line->queue[range.first].thread].cu < cu)
@@ -11,40 +11,43 @@ struct queue_range line_queue(const struct line *line, const struct litmus_test 
     return range;
 }
 
-void line_insert(struct line *line, unsigned position, struct queue_entry entry)
+void line_insert(struct line_state *line, unsigned position, struct queue_entry entry)
 {
+    g_assert(position <= line->head.queue_length && line->head.queue_length < MAX_QUEUED);
     memmove(&line->queue[position + 1], &line->queue[position], line->head.queue_length++ - position);
     line->queue[position] = entry;
 }
 
-void line_remove(struct line *line, unsigned position)
+void line_remove(struct line_state *line, unsigned position)
 {
     memmove(&line->queue[position], &line->queue[position + 1], --line->head.queue_length - position);
 }
 
-void line_overwrite(struct line *line, unsigned slot_count, uint64_t value)
+void line_overwrite(struct line_state *line, unsigned slot_count, uint64_t value)
 {
     /* A stale copy of the same value cannot be told from a fresh one, and a spin lock would pile them up. */
     if (value == line->head.gl2)
         return;
+    g_assert(line->head.value_count < MAX_LINE_VALUES);
     line->values[line->head.value_count++] = line->head.gl2;
     line->head.gl2 = value;
     for (unsigned slot = 0; slot < slot_count; slot++)
         line->stale[slot]++;
 }
 
-void line_trim(struct line *line, unsigned slot_count)
+void line_trim(struct line_state *line, unsigned slot_count)
 {
     unsigned needed = 0;
     for (unsigned slot = 0; slot < slot_count; slot++)
         needed = MAX(needed, line->stale[slot]);
+    g_assert(needed <= line->head.value_count);
     memmove(line->values, line->values + line->head.value_count - needed, needed * sizeof *line->values);
     line->head.value_count = needed;
 }
 
 /* Stored, a line is its head, the used part of `queue` and, if it has values, those and `stale`. */
 
-uint32_t line_store(const struct line *line, unsigned slot_count, struct intern_table *table)
+uint32_t line_store(const struct line_state *line, unsigned slot_count, struct intern_table *table)
 {
     char bytes[sizeof *line];
     char *end = mempcpy(bytes, &line->head, sizeof line->head);
@@ -56,7 +59,8 @@ uint32_t line_store(const struct line *line, unsigned slot_count, struct intern_
     return intern(table, bytes, end - bytes);
 }
 
-void line_fetch(struct line *line, unsigned slot_count, const struct intern_table *table, uint32_t number)
+void line_fetch(struct line_state *line, unsigned slot_count, const struct intern_table *table,
+                uint32_t number)
 {
     const struct line_head *head = table->entries[number];
     const char *rest = (const char *)(head + 1);

@@ -5,7 +5,7 @@
 #include "sim/litmus/test.h"
 
 /* A workgroup's caches that may hold stale lines, in the order of a line's `stale`. */
-enum { SLOT_GL0, SLOT_GL1 = SLOT_GL0 + CUS_PER_WGP, SLOT_SCALAR, SLOTS_PER_WORKGROUP };
+enum { SLOT_GL0, SLOT_GL1 = SLOT_GL0 + MAX_CUS_PER_WGP, SLOT_SCALAR, SLOTS_PER_WORKGROUP };
 
 enum { MAX_LINE_VALUES = 64, MAX_QUEUED = 255 };
 
@@ -31,7 +31,7 @@ struct line_head {
     uint32_t is_dirty;
 };
 
-struct line {
+struct line_state {
     struct line_head head;
     /* The earlier values of GL2, oldest first. For a location in LDS, each workgroup's copy. */
     uint64_t values[MAX_LINE_VALUES];
@@ -43,14 +43,14 @@ struct line {
 
 static inline unsigned cache_slot(const struct litmus_thread *thread, enum cache_level level)
 {
-    unsigned slot = level == CACHE_GL0   ? SLOT_GL0 + thread->cu % CUS_PER_WGP
+    unsigned slot = level == CACHE_GL0   ? SLOT_GL0 + thread->cu % MAX_CUS_PER_WGP
                     : level == CACHE_GL1 ? SLOT_GL1
                                          : SLOT_SCALAR;
     return thread->workgroup * SLOTS_PER_WORKGROUP + slot;
 }
 
 /* The value of `age` overwrites ago; 0 is GL2's own. */
-static inline uint64_t line_value(const struct line *line, unsigned age)
+static inline uint64_t line_value(const struct line_state *line, unsigned age)
 {
     return age ? line->values[line->head.value_count - age] : line->head.gl2;
 }
@@ -65,14 +65,15 @@ struct queue_range {
     unsigned first, end;
 };
 
-struct queue_range line_queue(const struct line *line, const struct litmus_test *test, unsigned cu);
-void line_insert(struct line *line, unsigned position, struct queue_entry entry);
-void line_remove(struct line *line, unsigned position);
+struct queue_range line_queue(const struct line_state *line, const struct litmus_test *test, unsigned cu);
+void line_insert(struct line_state *line, unsigned position, struct queue_entry entry);
+void line_remove(struct line_state *line, unsigned position);
 
 /* Gives GL2 a new value. Every cache may go on returning the old one. */
-void line_overwrite(struct line *line, unsigned slot_count, uint64_t value);
+void line_overwrite(struct line_state *line, unsigned slot_count, uint64_t value);
 /* Drops the values that no cache can return. */
-void line_trim(struct line *line, unsigned slot_count);
+void line_trim(struct line_state *line, unsigned slot_count);
 
-uint32_t line_store(const struct line *line, unsigned slot_count, struct intern_table *table);
-void line_fetch(struct line *line, unsigned slot_count, const struct intern_table *table, uint32_t number);
+uint32_t line_store(const struct line_state *line, unsigned slot_count, struct intern_table *table);
+void line_fetch(struct line_state *line, unsigned slot_count, const struct intern_table *table,
+                uint32_t number);

@@ -1,14 +1,6 @@
 #include "sim/litmus/model/model.h"
 
-#include "sim/litmus/model/issue.h"
-#include "sim/litmus/model/outlook.h"
-
 #define NO_LINE UINT32_MAX
-
-static size_t thread_state_size(unsigned requests)
-{
-    return sizeof(struct thread_state) + requests * sizeof(struct request);
-}
 
 struct model *model_new(const struct litmus_test *test, const struct litmus_options *options)
 {
@@ -19,13 +11,13 @@ struct model *model_new(const struct litmus_test *test, const struct litmus_opti
     model->state_words = test->thread_count + test->location_count;
     model->slot_count = test->workgroup_count * SLOTS_PER_WORKGROUP;
     model->controls = g_new(struct control, test->thread_count);
-    model->line_drafts = g_new(struct line, test->location_count);
+    model->line_drafts = g_new(struct line_state, test->location_count);
     for (unsigned t = 0; t < test->thread_count; t++) {
         const struct litmus_thread *thread = &test->threads[t];
         control_init(&model->controls[t], test, t, model->reductions & REDUCTION_REGISTERS);
         model->has_loop |= model->controls[t].has_loop;
         model->thread_drafts[t] = g_malloc(thread_state_size(MAX_REQUESTS));
-        model->outlooks[t] = g_new(struct outlook, thread->program->statement_count + 1);
+        model->futures[t] = g_new(struct future, thread->program->statement_count + 1);
         for (unsigned peer = 0; peer < test->thread_count && !thread->is_host; peer++)
             if (!test->threads[peer].is_host && test->threads[peer].workgroup == thread->workgroup)
                 model->peers[t] |= 1u << peer;
@@ -38,7 +30,7 @@ void model_free(struct model *model)
     for (unsigned t = 0; t < model->test->thread_count; t++) {
         control_clear(&model->controls[t]);
         g_free(model->thread_drafts[t]);
-        g_free(model->outlooks[t]);
+        g_free(model->futures[t]);
     }
     intern_clear(&model->thread_states);
     intern_clear(&model->lines);
@@ -55,32 +47,10 @@ size_t model_bytes(const struct model *model)
     return bytes;
 }
 
-bool model_start(struct model *model)
-{
-    const struct litmus_test *test = model->test;
-    model_plan(model);
-    model->setback = (struct setback){0};
-    for (unsigned t = 0; t < test->thread_count; t++) {
-        *model->thread_drafts[t] = (struct thread_state){.node = model->controls[t].start};
-        model->edited_threads |= 1u << t;
-    }
-    model->unsettled_threads = model->edited_threads;
-    for (unsigned i = 0; i < test->location_count; i++) {
-        const struct location *location = &test->locations[i];
-        struct line *line = &model->line_drafts[i];
-        line->head = (struct line_head){location->initial, location->initial};
-        memset(line->stale, 0, sizeof line->stale);
-        while (location->in_lds && line->head.value_count < test->workgroup_count)
-            line->values[line->head.value_count++] = location->initial;
-        model->edited_lines |= LOCATION_BIT(i);
-    }
-    return model_commit(model);
-}
-
 void model_load(struct model *model, const uint32_t *state)
 {
     memcpy(model->state, state, model->state_words * sizeof *state);
-    model->setback.kind = SETBACK_NONE;
+    model->obstacle.kind = OBSTACLE_NONE;
     model->edited_threads = model->unsettled_threads = 0;
     model->edited_lines = 0;
 }
@@ -96,7 +66,7 @@ struct thread_state *model_edit_thread(struct model *model, unsigned thread)
     return model->thread_drafts[thread];
 }
 
-const struct line *model_line(struct model *model, unsigned location)
+const struct line_state *model_line(struct model *model, unsigned location)
 {
     uint32_t number = model->state[model->test->thread_count + location];
     if (!(model->edited_lines & LOCATION_BIT(location)) && model->drafted[location] != number) {
@@ -106,7 +76,7 @@ const struct line *model_line(struct model *model, unsigned location)
     return &model->line_drafts[location];
 }
 
-struct line *model_edit_line(struct model *model, unsigned location)
+struct line_state *model_edit_line(struct model *model, unsigned location)
 {
     model_line(model, location);
     model->edited_lines |= LOCATION_BIT(location);
@@ -114,40 +84,10 @@ struct line *model_edit_line(struct model *model, unsigned location)
     return &model->line_drafts[location];
 }
 
-void model_set_back(struct model *model, struct setback setback)
+void model_obstruct(struct model *model, struct obstacle obstacle)
 {
-    if (model->setback.kind == SETBACK_NONE)
-        model->setback = setback;
-}
-
-static void commit_line(struct model *model, unsigned location)
-{
-    struct line *line = &model->line_drafts[location];
-    if (line->head.value_count && !model->test->locations[location].in_lds) {
-        if (model->reductions & REDUCTION_STALE)
-            model_forget_unread(model, location, line);
-        line_trim(line, model->slot_count);
-    }
-    model->drafted[location] = line_store(line, model->slot_count, &model->lines);
-    model->state[model->test->thread_count + location] = model->drafted[location];
-}
-
-bool model_commit(struct model *model)
-{
-    model->eager_events = 0;
-    while (model->unsettled_threads && !model->setback.kind)
-        model_settle(model, __builtin_ctz(model->unsettled_threads));
-    if (model->setback.kind)
-        return false;
-    FOR_EACH_BIT(t, model->edited_threads) {
-        const struct thread_state *draft = model->thread_drafts[t];
-        model->state[t] = intern(&model->thread_states, draft, thread_state_size(draft->count));
-    }
-    model->edited_threads = 0;
-    FOR_EACH_BIT(location, model->edited_lines)
-        commit_line(model, location);
-    model->edited_lines = 0;
-    return true;
+    if (model->obstacle.kind == OBSTACLE_NONE)
+        model->obstacle = obstacle;
 }
 
 bool model_is_final(const struct model *model)
@@ -162,14 +102,14 @@ uint32_t model_lds_writers(const struct model *model, unsigned location)
 {
     uint32_t workgroups = 0;
     for (unsigned t = 0; t < model->test->thread_count; t++)
-        if (model->outlooks[t][0].footprint.writes & LOCATION_BIT(location))
+        if (model->futures[t][0].footprint.writes & LOCATION_BIT(location))
             workgroups |= 1u << model->test->threads[t].workgroup;
     return workgroups;
 }
 
 static uint64_t final_value(struct model *model, unsigned location)
 {
-    const struct line *line = model_line(model, location);
+    const struct line_state *line = model_line(model, location);
     if (model->test->locations[location].in_lds) {
         uint32_t writers = model_lds_writers(model, location);
         return writers ? line->values[__builtin_ctz(writers)] : model->test->locations[location].initial;

@@ -1,7 +1,7 @@
 #include "sim/litmus/model/moves.h"
 
+#include "sim/litmus/model/future.h"
 #include "sim/litmus/model/issue.h"
-#include "sim/litmus/model/outlook.h"
 
 /* Where each thread's agents and each line's agent stand: the requests in order, and then the thread itself.
  */
@@ -36,7 +36,7 @@ const struct request *youngest_write(const struct model *model, unsigned thread,
 static int head_of_queue(const struct roster *roster, unsigned thread, unsigned location)
 {
     const struct litmus_test *test = roster->model->test;
-    const struct line *line = model_line(roster->model, location);
+    const struct line_state *line = model_line(roster->model, location);
     unsigned owner = line->queue[line_queue(line, test, test->threads[thread].cu).first].thread;
     const struct request *requests = model_thread(roster->model, owner)->requests;
     int i = 0;
@@ -126,7 +126,7 @@ void agenda_fill(struct agenda *agenda, struct model *model)
     /* A line that can do neither is left out: whatever could change that writes it, and conflicts already. */
     FOR_EACH_BIT(location, model->incoherent) {
         const struct line_head *head = &model_line(model, location)->head;
-        struct footprint footprint = {.writes = LOCATION_BIT(location)};
+        struct location_use footprint = {.writes = LOCATION_BIT(location)};
         roster.line[location] = (int)count;
         if (head->is_dirty || head->gl2 != head->memory)
             agenda->agents[count++] =
@@ -144,7 +144,7 @@ void agenda_fill(struct agenda *agenda, struct model *model)
                 footprints.all};
         }
         agents[state->count] = (struct agent){AGENT_THREAD, t, .blocker = blocker_of_thread(&roster, t),
-                                              .all = model_outlook(model, t)->footprint};
+                                              .all = model_future(model, t)->footprint};
     }
     agenda->agent_count = count;
     agenda->move_count = 0;
@@ -175,7 +175,7 @@ static void add_reads(struct agenda *agenda, struct model *model, const struct a
 static void add_hits(struct agenda *agenda, struct model *model, const struct agent *agent,
                      const struct request *request)
 {
-    const struct line *line = model_line(model, agent->location);
+    const struct line_state *line = model_line(model, agent->location);
     struct queue_range range = line_queue(line, model->test, model->test->threads[agent->thread].cu);
     while (range.end > range.first && (line->queue[range.end - 1].kind == ENTRY_WIDE_LOAD ||
                                        line->queue[range.end - 1].kind == ENTRY_MARKER))

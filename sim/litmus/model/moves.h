@@ -36,7 +36,7 @@ struct agent {
     uint8_t kind; /* enum agent_kind */
     uint8_t thread, request, location;
     int blocker; /* An agent that must take a step before this one can, or one of the values above. */
-    struct footprint next, all;
+    struct location_use next, all;
 };
 
 /* What can happen in one state. A zeroed agenda is ready for use. */
@@ -60,8 +60,7 @@ void agenda_clear(struct agenda *agenda);
 /* Whether the request bypasses GL2 for memory. */
 static inline bool request_is_far(const struct model *model, const struct request *request)
 {
-    return (model->fine & LOCATION_BIT(request->location)) &&
-           !cache_serves(CACHE_GL2, MEMORY_FINE, request->scope);
+    return (model->fine & LOCATION_BIT(request->location)) && !request_uses(request, CACHE_GL2);
 }
 
 /* Where a queued request stands in its line's `queue`. */

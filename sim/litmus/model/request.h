@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/waits.h"
+#include "sim/memory_system.h"
 
 /* The counters that the abstract machine has: LOADcnt, STOREcnt, DScnt and KMcnt. */
 enum { MODEL_COUNTERS = COUNTER_KM + 1, UNCOUNTED = MODEL_COUNTERS };
@@ -12,7 +13,7 @@ enum request_kind {
     REQUEST_LOAD,
     REQUEST_STORE,
     REQUEST_ATOMIC,
-    /* These have no location. */
+    /* These have no location. They are in the order of enum action. */
     REQUEST_INVALIDATE,
     REQUEST_WRITE_BACK,
     REQUEST_WRITE_BACK_INVALIDATE,
@@ -41,7 +42,8 @@ struct request {
     uint8_t size;    /* In bytes. */
     uint8_t counter; /* UNCOUNTED once it has been acknowledged early. */
     uint8_t age;     /* Younger operations on the counter, as far as any wait of the thread can tell. */
-    uint32_t returns;
+    uint16_t returns;
+    uint16_t caches; /* The levels that may answer an access to fine memory, or that an operation acts on. */
 };
 
 G_STATIC_ASSERT(sizeof(struct request) == 32);
@@ -49,6 +51,11 @@ G_STATIC_ASSERT(sizeof(struct request) == 32);
 static inline bool request_is_access(const struct request *request)
 {
     return request->kind <= REQUEST_ATOMIC;
+}
+
+static inline bool request_uses(const struct request *request, enum cache_level level)
+{
+    return request->caches & CACHE_BIT(level);
 }
 
 static inline bool request_reads(const struct request *request)

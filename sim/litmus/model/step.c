@@ -1,5 +1,6 @@
 #include "sim/litmus/model/step.h"
 
+#include "sim/litmus/model/future.h"
 #include "sim/litmus/model/issue.h"
 
 /* The request that a move belongs to. */
@@ -11,13 +12,13 @@ struct mover {
     struct request *request;
 };
 
-static uint8_t *stale_count(const struct mover *mover, struct line *line, enum cache_level level)
+static uint8_t *stale_count(const struct mover *mover, struct line_state *line, enum cache_level level)
 {
     return &line->stale[cache_slot(mover->placement, level)];
 }
 
 /* How many stale values the CU's GL0 can get from GL1. */
-static uint8_t refill(const struct mover *mover, struct line *line)
+static uint8_t refill(const struct mover *mover, struct line_state *line)
 {
     return mover->model->switches & SWITCH_GL1_BUFFER ? 0 : *stale_count(mover, line, CACHE_GL1);
 }
@@ -29,10 +30,10 @@ static void retire(const struct mover *mover)
 
 static void give_up(struct model *model, const char *why)
 {
-    model_set_back(model, (struct setback){SETBACK_UNDECIDED, NO_THREAD, NO_STATEMENT, why});
+    model_obstruct(model, (struct obstacle){OBSTACLE_UNDECIDED, NO_THREAD, NO_STATEMENT, why});
 }
 
-static void overwrite(struct model *model, struct line *line, uint64_t value)
+static void overwrite(struct model *model, struct line_state *line, uint64_t value)
 {
     if (line->head.value_count == MAX_LINE_VALUES)
         give_up(model, "a location has more than 64 stale values; is there a loop that keeps writing it?");
@@ -59,7 +60,7 @@ static uint64_t access_value(const struct mover *mover, uint64_t old)
 
 static void enqueue(const struct mover *mover, unsigned location, enum entry_kind kind)
 {
-    struct line *line = model_edit_line(mover->model, location);
+    struct line_state *line = model_edit_line(mover->model, location);
     if (line->head.queue_length == MAX_QUEUED)
         give_up(mover->model, "more than 255 requests are queued for one location");
     else
@@ -70,7 +71,7 @@ static void enqueue(const struct mover *mover, unsigned location, enum entry_kin
 static void enqueue_access(const struct mover *mover, enum phase phase)
 {
     struct request *request = mover->request;
-    bool stays_in_gl0 = cache_serves(CACHE_GL0, MEMORY_FINE, request->scope);
+    bool stays_in_gl0 = request_uses(request, CACHE_GL0);
     enum entry_kind kind = request->kind == REQUEST_STORE || phase == PHASE_WRITING ? ENTRY_STORE
                            : request->kind == REQUEST_ATOMIC                        ? ENTRY_ATOMIC
                            : stays_in_gl0                                           ? ENTRY_CACHED_LOAD
@@ -93,22 +94,21 @@ static void refresh(struct model *model, unsigned location)
 static void invalidate(const struct mover *mover)
 {
     struct model *model = mover->model;
-    enum scope scope = mover->request->scope;
-    bool is_scalar = mover->request->path == PATH_SCALAR;
-    if (!is_scalar && !cache_is_maintained(CACHE_GL0, MEMORY_FINE, scope))
+    const struct request *request = mover->request;
+    if (!request->caches)
         return;
-    if (!is_scalar && cache_is_maintained(CACHE_GL2, MEMORY_FINE, scope))
+    if (request_uses(request, CACHE_GL2))
         FOR_EACH_BIT(location, model->fine)
             refresh(model, location);
     FOR_EACH_BIT(location, model->cached_by[mover->placement->workgroup]) {
         if (model_line(model, location)->head.value_count == 0)
             continue;
-        struct line *line = model_edit_line(model, location);
-        if (is_scalar) {
+        struct line_state *line = model_edit_line(model, location);
+        if (request_uses(request, CACHE_SCALAR)) {
             *stale_count(mover, line, CACHE_SCALAR) = 0;
             continue;
         }
-        if (cache_is_maintained(CACHE_GL1, MEMORY_FINE, scope))
+        if (request_uses(request, CACHE_GL1))
             *stale_count(mover, line, CACHE_GL1) = 0;
         *stale_count(mover, line, CACHE_GL0) = refill(mover, line);
     }
@@ -140,7 +140,7 @@ static void enter(const struct mover *mover)
     }
     if (request_invalidates(request))
         invalidate(mover);
-    if (request_writes_back(request) && cache_is_maintained(CACHE_GL0, MEMORY_FINE, request->scope))
+    if (request_writes_back(request) && request_uses(request, CACHE_GL0))
         start_write_back(mover);
     else
         retire(mover);
@@ -160,7 +160,7 @@ static void answer_in_gl0(const struct mover *mover, uint64_t old)
 
 static void hit(const struct mover *mover, unsigned age)
 {
-    struct line *line = model_edit_line(mover->model, mover->request->location);
+    struct line_state *line = model_edit_line(mover->model, mover->request->location);
     *stale_count(mover, line, CACHE_GL0) = age;
     uint8_t *in_gl1 = stale_count(mover, line, CACHE_GL1);
     *in_gl1 = MIN(*in_gl1, age);
@@ -168,7 +168,7 @@ static void hit(const struct mover *mover, unsigned age)
 }
 
 /* Takes out the markers that no write precedes any more, and tells their write-backs. */
-static void release_markers(const struct mover *mover, struct line *line, unsigned location)
+static void release_markers(const struct mover *mover, struct line_state *line, unsigned location)
 {
     struct queue_range range = line_queue(line, mover->model->test, mover->placement->cu);
     while (range.first < range.end && !entry_writes(line->queue[range.first])) {
@@ -186,14 +186,14 @@ static void release_markers(const struct mover *mover, struct line *line, unsign
     }
 }
 
-static void perform_load(const struct mover *mover, struct line *line, unsigned age)
+static void perform_load(const struct mover *mover, struct line_state *line, unsigned age)
 {
-    enum scope scope = mover->request->scope;
+    const struct request *request = mover->request;
     access_value(mover,
                  request_is_far(mover->model, mover->request) ? line->head.memory : line_value(line, age));
-    if (cache_serves(CACHE_GL1, MEMORY_FINE, scope))
+    if (request_uses(request, CACHE_GL1))
         *stale_count(mover, line, CACHE_GL1) = age;
-    if (cache_serves(CACHE_GL0, MEMORY_FINE, scope))
+    if (request_uses(request, CACHE_GL0))
         *stale_count(mover, line, CACHE_GL0) = age;
 }
 
@@ -202,7 +202,7 @@ static void perform(const struct mover *mover, unsigned age)
     struct model *model = mover->model;
     struct request *request = mover->request;
     unsigned location = request->location;
-    struct line *line = model_edit_line(model, location);
+    struct line_state *line = model_edit_line(model, location);
     line_remove(line, request_position(model, mover->thread, mover->index));
     if (request->kind == REQUEST_LOAD) {
         perform_load(mover, line, age);
@@ -230,13 +230,13 @@ static void execute_access(const struct mover *mover, unsigned age)
 {
     struct model *model = mover->model;
     const struct request *request = mover->request;
-    struct line *line = model_edit_line(model, request->location);
+    struct line_state *line = model_edit_line(model, request->location);
     if (request->path == PATH_LDS) {
         uint64_t *copy = &line->values[mover->placement->workgroup];
         *copy = access_value(mover, *copy);
     } else if (request->path == PATH_SCALAR) {
         access_value(mover, line_value(line, age));
-        if (cache_serves(CACHE_SCALAR, MEMORY_FINE, request->scope))
+        if (request_uses(request, CACHE_SCALAR))
             *stale_count(mover, line, CACHE_SCALAR) = age;
     } else if (model->incoherent & LOCATION_BIT(request->location)) {
         line->head.memory = access_value(mover, line->head.memory);
@@ -304,6 +304,58 @@ static void move_request(struct model *model, struct move move)
             invalidate(&mover);
         retire(&mover);
     }
+}
+
+static void commit_line(struct model *model, unsigned location)
+{
+    struct line_state *line = &model->line_drafts[location];
+    if (line->head.value_count && !model->test->locations[location].in_lds) {
+        if (model->reductions & REDUCTION_STALE)
+            model_forget_unread(model, location, line);
+        line_trim(line, model->slot_count);
+    }
+    model->drafted[location] = line_store(line, model->slot_count, &model->lines);
+    model->state[model->test->thread_count + location] = model->drafted[location];
+}
+
+static bool model_commit(struct model *model)
+{
+    model->eager_events = 0;
+    while (model->unsettled_threads && !model->obstacle.kind)
+        model_settle(model, __builtin_ctz(model->unsettled_threads));
+    if (model->obstacle.kind)
+        return false;
+    FOR_EACH_BIT(t, model->edited_threads) {
+        const struct thread_state *draft = model->thread_drafts[t];
+        model->state[t] = intern(&model->thread_states, draft, thread_state_size(draft->count));
+    }
+    model->edited_threads = 0;
+    FOR_EACH_BIT(location, model->edited_lines)
+        commit_line(model, location);
+    model->edited_lines = 0;
+    return true;
+}
+
+bool model_start(struct model *model)
+{
+    const struct litmus_test *test = model->test;
+    model_plan(model);
+    model->obstacle = (struct obstacle){0};
+    for (unsigned t = 0; t < test->thread_count; t++) {
+        *model->thread_drafts[t] = (struct thread_state){.node = model->controls[t].start};
+        model->edited_threads |= 1u << t;
+    }
+    model->unsettled_threads = model->edited_threads;
+    for (unsigned i = 0; i < test->location_count; i++) {
+        const struct location *location = &test->locations[i];
+        struct line_state *line = &model->line_drafts[i];
+        line->head = (struct line_head){location->initial, location->initial};
+        memset(line->stale, 0, sizeof line->stale);
+        while (location->in_lds && line->head.value_count < test->workgroup_count)
+            line->values[line->head.value_count++] = location->initial;
+        model->edited_lines |= LOCATION_BIT(i);
+    }
+    return model_commit(model);
 }
 
 bool model_step(struct model *model, const uint32_t *state, struct move move)

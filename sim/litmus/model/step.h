@@ -3,5 +3,7 @@
 
 #include "sim/litmus/model/moves.h"
 
-/* Makes the successor of `state` under one of its moves current. False after a setback. */
+/* Makes the initial state current. False after an obstacle. */
+bool model_start(struct model *model);
+/* Makes the successor of `state` under one of its moves current. False after an obstacle. */
 bool model_step(struct model *model, const uint32_t *state, struct move move);

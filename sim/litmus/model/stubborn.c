@@ -2,7 +2,7 @@
 
 static bool conflicts(const struct litmus_test *test, const struct agent *stepping, const struct agent *other)
 {
-    const struct footprint *a = &stepping->next, *b = &other->all;
+    const struct location_use *a = &stepping->next, *b = &other->all;
     if ((a->writes & (b->reads | b->writes)) | (a->reads & b->writes))
         return true;
     const struct litmus_thread *mine = &test->threads[stepping->thread],
@@ -57,7 +57,7 @@ static bool is_best_taken_first(const struct model *model, const struct agent *a
     if (requests[agent->request].kind != REQUEST_INVALIDATE || requests[agent->request].path != PATH_VECTOR)
         return false;
     for (unsigned i = 0; i < agent->request; i++)
-        if (requests[i].kind == REQUEST_LOAD && cache_serves(CACHE_GL1, MEMORY_FINE, requests[i].scope))
+        if (requests[i].kind == REQUEST_LOAD && request_uses(&requests[i], CACHE_GL1))
             return false;
     return true;
 }

@@ -97,7 +97,7 @@ static void end_at_returns(struct program *program)
     }
 }
 
-static void read_code(struct frame *frame, struct litmus_thread *thread, struct span block)
+static void read_code(struct test_frame *frame, struct litmus_thread *thread, struct span block)
 {
     struct litmus_test *test = frame->test;
     struct definition addresses[LITMUS_MAX_LOCATIONS];
@@ -129,7 +129,7 @@ static void read_code(struct frame *frame, struct litmus_thread *thread, struct 
     end_at_returns(program);
 }
 
-static void read_gfx12_threads(struct frame *frame)
+static void read_gfx12_threads(struct test_frame *frame)
 {
     for (struct litmus_thread *thread; (thread = frame_read_thread_head(frame));) {
         struct span block = read_block(&frame->scanner);
@@ -144,7 +144,7 @@ static struct litmus_test *read_text(const char *path, struct span text, struct 
 {
     /* It is terminated, for strcspn. */
     g_autoptr(GBytes) copy = g_bytes_new_take(g_strndup(text.start, text.length), text.length);
-    struct frame frame = {scanner_over(path, copy, problems), litmus_test_new(path, copy)};
+    struct test_frame frame = {scanner_over(path, copy, problems), litmus_test_new(path, copy)};
     frame.dialect = frame_read_dialect(&frame.scanner);
     if (frame.dialect == DIALECT_NONE)
         scanner_fail_expecting(&frame.scanner, "GFX12, C or OPENCL, with which a litmus test starts");

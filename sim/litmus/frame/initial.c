@@ -1,5 +1,5 @@
 /* The initial state: `{ x=0; lds y=1; *:s[0:1]=x; 0:v1=7; alias 1:r0=v2; }`. */
-#include "sim/litmus/read/frame.h"
+#include "sim/litmus/frame/frame.h"
 
 /* Each global location has a page to itself, low enough for one register to hold its address. */
 enum { FIRST_GLOBAL_ADDRESS = 0x10000000, GLOBAL_SPACING = 0x1000 };
@@ -24,7 +24,7 @@ struct assignment {
     const struct location *pointee; /* If the value is an address. */
 };
 
-static void read_value(struct frame *frame, struct assignment *assignment)
+static void read_value(struct test_frame *frame, struct assignment *assignment)
 {
     struct scanner *scanner = &frame->scanner;
     scanner_accept(scanner, "&");
@@ -37,7 +37,7 @@ static void read_value(struct frame *frame, struct assignment *assignment)
         assignment->number = scanner_number(scanner);
 }
 
-static void apply_qualifier(struct frame *frame, struct span word, struct location *location)
+static void apply_qualifier(struct test_frame *frame, struct span word, struct location *location)
 {
     static const char *const known[] = {"lds",      "local",   "int64_t",  "uint64_t", "fine",     "coherent",
                                         "coarse",   "global",  "int",      "uint",     "unsigned", "signed",
@@ -54,7 +54,7 @@ static void apply_qualifier(struct frame *frame, struct span word, struct locati
         scanner_fail_unknown(&frame->scanner, word, "kind of location", known);
 }
 
-static struct location *read_declaration(struct frame *frame)
+static struct location *read_declaration(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     struct location declared = {0};
@@ -88,7 +88,7 @@ static bool accept_alias(struct scanner *scanner)
     return false;
 }
 
-static void read_assignment(struct frame *frame)
+static void read_assignment(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     struct assignment assignment = {.text.start = scanner->at};
@@ -138,13 +138,13 @@ static void lay_out(struct litmus_test *test)
     }
 }
 
-static uint64_t value_of(struct frame *frame, const struct assignment *assignment, bool is_wide)
+static uint64_t value_of(struct test_frame *frame, const struct assignment *assignment, bool is_wide)
 {
     return assignment->pointee ? location_pointer(assignment->pointee, is_wide)
                                : frame_fit_number(frame, assignment->text, assignment->number, is_wide);
 }
 
-void frame_read_initial_state(struct frame *frame)
+void frame_read_initial_state(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     frame->assignments = g_array_new(FALSE, FALSE, sizeof(struct assignment));
@@ -165,7 +165,8 @@ void frame_read_initial_state(struct frame *frame)
     }
 }
 
-static void assign(struct frame *frame, const struct assignment *assignment, struct litmus_thread *thread)
+static void assign(struct test_frame *frame, const struct assignment *assignment,
+                   struct litmus_thread *thread)
 {
     struct register_range range = assignment->range;
     if (range.count == BUFFER_DESCRIPTOR_REGISTERS && assignment->pointee) {
@@ -186,7 +187,7 @@ static void assign(struct frame *frame, const struct assignment *assignment, str
     }
 }
 
-void frame_assign_registers(struct frame *frame)
+void frame_assign_registers(struct test_frame *frame)
 {
     struct litmus_test *test = frame->test;
     /* What is said of one thread overrides what is said of all. */

@@ -1,7 +1,7 @@
 /* The end of a litmus file: `locations [...]`, `filter (...)` and the condition. */
-#include "sim/litmus/read/frame.h"
+#include "sim/litmus/frame/frame.h"
 
-static int read_known_location(struct frame *frame)
+static int read_known_location(struct test_frame *frame)
 {
     const struct litmus_test *test = frame->test;
     struct span name = scanner_name(&frame->scanner, "a location, or a thread's number and a register");
@@ -15,7 +15,7 @@ static int read_known_location(struct frame *frame)
     return location;
 }
 
-static void read_observed_register(struct frame *frame, struct observable *observable)
+static void read_observed_register(struct test_frame *frame, struct observable *observable)
 {
     struct scanner *scanner = &frame->scanner;
     const GArray *aliases = frame->test->threads[observable->thread].aliases;
@@ -41,7 +41,7 @@ static void read_observed_register(struct frame *frame, struct observable *obser
 }
 
 /* Returns its index among the test's observables, unless the scanner fails. */
-static unsigned read_observable(struct frame *frame, bool is_shown)
+static unsigned read_observable(struct test_frame *frame, bool is_shown)
 {
     struct scanner *scanner = &frame->scanner;
     struct litmus_test *test = frame->test;
@@ -78,7 +78,7 @@ static unsigned read_observable(struct frame *frame, bool is_shown)
     return index;
 }
 
-static struct proposition *new_proposition(struct frame *frame, enum proposition_kind kind,
+static struct proposition *new_proposition(struct test_frame *frame, enum proposition_kind kind,
                                            struct proposition *first_part)
 {
     struct proposition *proposition = ARENA_NEW(&frame->test->arena, struct proposition, 1);
@@ -86,7 +86,7 @@ static struct proposition *new_proposition(struct frame *frame, enum proposition
     return proposition;
 }
 
-static struct proposition *read_comparison(struct frame *frame, bool is_shown)
+static struct proposition *read_comparison(struct test_frame *frame, bool is_shown)
 {
     struct scanner *scanner = &frame->scanner;
     struct proposition *equal = new_proposition(frame, PROPOSITION_EQUAL, NULL);
@@ -111,9 +111,9 @@ static struct proposition *read_comparison(struct frame *frame, bool is_shown)
     return differs ? new_proposition(frame, PROPOSITION_NOT, equal) : equal;
 }
 
-static struct proposition *read_chain(struct frame *frame, enum proposition_kind kind, bool is_shown);
+static struct proposition *read_chain(struct test_frame *frame, enum proposition_kind kind, bool is_shown);
 
-static struct proposition *read_term(struct frame *frame, bool is_shown)
+static struct proposition *read_term(struct test_frame *frame, bool is_shown)
 {
     struct scanner *scanner = &frame->scanner;
     struct proposition *term;
@@ -134,7 +134,7 @@ static struct proposition *read_term(struct frame *frame, bool is_shown)
 }
 
 /* An OR of ANDs of terms. */
-static struct proposition *read_chain(struct frame *frame, enum proposition_kind kind, bool is_shown)
+static struct proposition *read_chain(struct test_frame *frame, enum proposition_kind kind, bool is_shown)
 {
     struct proposition *first = NULL, **link = &first;
     do {
@@ -145,7 +145,7 @@ static struct proposition *read_chain(struct frame *frame, enum proposition_kind
     return first->next ? new_proposition(frame, kind, first) : first;
 }
 
-static void read_locations(struct frame *frame)
+static void read_locations(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     scanner_expect(scanner, "[");
@@ -154,7 +154,7 @@ static void read_locations(struct frame *frame)
             read_observable(frame, true);
 }
 
-static void read_condition(struct frame *frame)
+static void read_condition(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     struct litmus_test *test = frame->test;
@@ -180,7 +180,7 @@ static void read_condition(struct frame *frame)
         scanner_fail_expecting(scanner, "'/\\', '\\/' or the end of the file");
 }
 
-void frame_read_question(struct frame *frame)
+void frame_read_question(struct test_frame *frame)
 {
     for (;;)
         if (scanner_accept_word(&frame->scanner, "locations"))

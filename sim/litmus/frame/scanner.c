@@ -1,4 +1,4 @@
-#include "sim/litmus/read/scanner.h"
+#include "sim/litmus/frame/scanner.h"
 
 #include "base/suggest.h"
 

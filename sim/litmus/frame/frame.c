@@ -1,4 +1,4 @@
-#include "sim/litmus/read/frame.h"
+#include "sim/litmus/frame/frame.h"
 
 #include "sim/exec/wave.h"
 
@@ -14,7 +14,7 @@ enum dialect frame_read_dialect(struct scanner *scanner)
     return dialect;
 }
 
-static void read_name(struct frame *frame)
+static void read_name(struct test_frame *frame)
 {
     struct span line = scanner_rest_of_line(&frame->scanner), name = {line.start, 0};
     while (name.length < line.length && !g_ascii_isspace(line.start[name.length]))
@@ -33,7 +33,7 @@ static void read_name(struct frame *frame)
     frame->test->name = arena_string(&frame->test->arena, printable, strlen(printable) - suffix);
 }
 
-static void read_description(struct frame *frame)
+static void read_description(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     const char *close = memchr(scanner->at + 1, '"', span_end(scanner->text) - scanner->at - 1);
@@ -46,7 +46,7 @@ static void read_description(struct frame *frame)
 }
 
 /* Keys other than Mode are for other tools. */
-static bool read_key(struct frame *frame)
+static bool read_key(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     struct span key = scanner_word(scanner);
@@ -63,7 +63,7 @@ static bool read_key(struct frame *frame)
     return true;
 }
 
-void frame_read_header(struct frame *frame)
+void frame_read_header(struct test_frame *frame)
 {
     read_name(frame);
     for (;;)
@@ -76,16 +76,11 @@ void frame_read_header(struct frame *frame)
 /* The number in a word like "P12" or "v3"; -1 if the word is not the letter and a small number. */
 static int number_after(struct span word, char letter)
 {
-    enum { MOST_DIGITS = 4 };
-    if (word.length < 2 || word.length > 1 + MOST_DIGITS || g_ascii_tolower(*word.start) != letter)
-        return -1;
-    int number = 0;
-    for (size_t i = 1; i < word.length; i++) {
-        if (!g_ascii_isdigit(word.start[i]))
-            return -1;
-        number = number * 10 + g_ascii_digit_value(word.start[i]);
-    }
-    return number;
+    uint64_t number;
+    bool is_numbered = word.length > 1 && g_ascii_tolower(*word.start) == letter &&
+                       strspn(word.start + 1, "0123456789") == word.length - 1 &&
+                       span_number((struct span){word.start + 1, word.length - 1}, 9999, &number);
+    return is_numbered ? (int)number : -1;
 }
 
 struct placement {
@@ -106,7 +101,7 @@ static struct placement read_placement(struct scanner *scanner)
         struct span whole = span_between(key.start, scanner->at);
         if (span_is(key, "dev") && number != 0)
             scanner_fail(scanner, whole, "this thread is on a second device, and wavesim models one GPU");
-        else if (number < 0 || (span_is(key, "cu") && number >= CUS_PER_WGP))
+        else if (number < 0 || (span_is(key, "cu") && number >= MAX_CUS_PER_WGP))
             scanner_fail(scanner, whole, "a workgroup has a number from 0 up, and its CUs are 0 and 1");
         else if (span_is(key, "wg"))
             placement.workgroup = number;
@@ -117,7 +112,7 @@ static struct placement read_placement(struct scanner *scanner)
     return placement;
 }
 
-static void place_wave(struct frame *frame, struct litmus_thread *thread, struct placement placement)
+static void place_wave(struct test_frame *frame, struct litmus_thread *thread, struct placement placement)
 {
     struct litmus_test *test = frame->test;
     while (thread->workgroup < test->workgroup_count &&
@@ -130,15 +125,15 @@ static void place_wave(struct frame *frame, struct litmus_thread *thread, struct
     for (const struct litmus_thread *other = test->threads; other < thread; other++)
         if (!other->is_host && other->workgroup == thread->workgroup) {
             earlier++;
-            their_cu = other->cu % CUS_PER_WGP;
+            their_cu = other->cu % MAX_CUS_PER_WGP;
         }
-    unsigned usual = test->cu_mode ? their_cu : earlier % CUS_PER_WGP;
+    unsigned usual = test->cu_mode ? their_cu : earlier % test->system->cus_per_wgp;
     if (test->cu_mode && earlier && placement.cu >= 0 && placement.cu != usual)
         scanner_fail(&frame->scanner, placement.text, "with Mode=cu, a workgroup's waves are all on one CU");
-    thread->cu = thread->workgroup * CUS_PER_WGP + (placement.cu < 0 ? usual : placement.cu);
+    thread->cu = thread->workgroup * MAX_CUS_PER_WGP + (placement.cu < 0 ? usual : placement.cu);
 }
 
-struct litmus_thread *frame_read_thread_head(struct frame *frame)
+struct litmus_thread *frame_read_thread_head(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     struct litmus_test *test = frame->test;
@@ -164,7 +159,7 @@ struct litmus_thread *frame_read_thread_head(struct frame *frame)
     return thread;
 }
 
-struct location *frame_location(struct frame *frame, struct span name)
+struct location *frame_location(struct test_frame *frame, struct span name)
 {
     struct litmus_test *test = frame->test;
     int index = litmus_location_named(test, name);
@@ -178,7 +173,7 @@ struct location *frame_location(struct frame *frame, struct span name)
     return &test->locations[test->location_count++];
 }
 
-static struct register_range special_register(struct frame *frame, struct span word)
+static struct register_range special_register(struct test_frame *frame, struct span word)
 {
     for (unsigned reg = REG_VCC; reg < REG_EXEC; reg++)
         if (span_is(word, register_name(reg, 1).text))
@@ -190,7 +185,7 @@ static struct register_range special_register(struct frame *frame, struct span w
     return (struct register_range){0, 1};
 }
 
-struct register_range frame_read_register(struct frame *frame)
+struct register_range frame_read_register(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     struct span word = scanner_name(scanner, "a register");
@@ -213,7 +208,7 @@ struct register_range frame_read_register(struct frame *frame)
     return (struct register_range){(is_vector ? REG_VGPR : REG_SGPR) + first, last - first + 1};
 }
 
-uint32_t frame_read_thread_prefix(struct frame *frame)
+uint32_t frame_read_thread_prefix(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     if (g_ascii_isdigit(scanner_peek(scanner))) {
@@ -229,7 +224,7 @@ uint32_t frame_read_thread_prefix(struct frame *frame)
     return NO_THREAD;
 }
 
-uint64_t frame_fit_number(struct frame *frame, struct span written, int64_t number, bool is_wide)
+uint64_t frame_fit_number(struct test_frame *frame, struct span written, int64_t number, bool is_wide)
 {
     if (!is_wide && (number < INT32_MIN || number > UINT32_MAX))
         scanner_fail(&frame->scanner, written, "this does not fit in 32 bits");
