@@ -1,6 +1,6 @@
 #include "sim/litmus/sample.h"
 
-#include "sim/run/sampler.h"
+#include "sim/run/sampling/sampler.h"
 
 /* The sampler's locations are words, so each of the test's becomes two. A narrow one in LDS has no upper
  * half. */

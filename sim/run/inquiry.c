@@ -2,7 +2,7 @@
 
 #include "sim/findings/hazard_findings.h"
 #include "sim/findings/rules.h"
-#include "sim/run/publications.h"
+#include "sim/run/races/publications.h"
 
 enum { MAX_SPARE_BOARDS = 1 << 15 };
 
@@ -65,7 +65,7 @@ void inquiry_tidy(struct gpu *gpu)
     *boards = fewer;
 }
 
-void inquiry_hazards(struct inquiry *inquiry, const struct resident *wave, unsigned first)
+void inquiry_hazards(struct inquiry *inquiry, const struct gpu_wave *wave, unsigned first)
 {
     for (unsigned i = first; i < inquiry->hazards->len;) {
         const struct hazard *hazard = &g_array_index(inquiry->hazards, struct hazard, i);
@@ -84,7 +84,7 @@ void inquiry_hazards(struct inquiry *inquiry, const struct resident *wave, unsig
     }
 }
 
-void inquiry_add(struct inquiry *inquiry, const struct resident *wave, struct finding *finding)
+void inquiry_add(struct inquiry *inquiry, const struct gpu_wave *wave, struct finding *finding)
 {
     g_ptr_array_add(inquiry->findings, finding);
     recorder_violation(inquiry->recorder,
@@ -93,17 +93,17 @@ void inquiry_add(struct inquiry *inquiry, const struct resident *wave, struct fi
 }
 
 /* A wave that has run off the end of the program is at no statement. */
-static uint32_t statement_of(const struct resident *wave)
+static uint32_t statement_of(const struct gpu_wave *wave)
 {
     return MIN(wave->statement, wave->code->program->statement_count - 1);
 }
 
-static const char *mnemonic_at(const struct resident *wave, uint32_t statement)
+static const char *mnemonic_at(const struct gpu_wave *wave, uint32_t statement)
 {
     return wave->code->program->statements[statement].instruction->opcode->name;
 }
 
-void gpu_stop_undecided(struct gpu *gpu, const struct resident *wave, const char *format, ...)
+void gpu_stop_undecided(struct gpu *gpu, const struct gpu_wave *wave, const char *format, ...)
 {
     gpu->is_stopped = true;
     if (!gpu->inquiry)
@@ -117,7 +117,7 @@ void gpu_stop_undecided(struct gpu *gpu, const struct resident *wave, const char
                             "the run stops here: %s", message));
 }
 
-void gpu_stop_at_unknown(struct gpu *gpu, const struct resident *wave, const char *what, uint32_t origin)
+void gpu_stop_at_unknown(struct gpu *gpu, const struct gpu_wave *wave, const char *what, uint32_t origin)
 {
     gpu_stop_undecided(gpu, wave, "%s depends on a value that is not known", what);
     if (gpu->inquiry) {
@@ -128,7 +128,7 @@ void gpu_stop_at_unknown(struct gpu *gpu, const struct resident *wave, const cha
     }
 }
 
-void gpu_stop_at_outcome(struct gpu *gpu, const struct resident *wave, struct step step)
+void gpu_stop_at_outcome(struct gpu *gpu, const struct gpu_wave *wave, struct step step)
 {
     const char *mnemonic = mnemonic_at(wave, wave->statement);
     if (step.outcome == OUTCOME_UNKNOWN)
@@ -147,9 +147,9 @@ void gpu_stop_at_outcome(struct gpu *gpu, const struct resident *wave, struct st
     gpu->is_stopped = true;
 }
 
-const struct resident *gpu_some_wave(const struct gpu *gpu)
+const struct gpu_wave *gpu_some_wave(const struct gpu *gpu)
 {
-    const struct resident *found = NULL;
+    const struct gpu_wave *found = NULL;
     for (const GList *link = gpu->workgroups.head; link; link = link->next)
         FOR_EACH_WAVE(wave, (struct workgroup *)link->data) {
             if (wave->state == WAVE_RUNNING)
@@ -163,7 +163,7 @@ const struct resident *gpu_some_wave(const struct gpu *gpu)
 /* Every wave of the group waits, so at least one of them has not given the signal that the others need. */
 static void report_deadlock(struct inquiry *inquiry, struct workgroup *group)
 {
-    const struct resident *silent = NULL, *other = NULL;
+    const struct gpu_wave *silent = NULL, *other = NULL;
     FOR_EACH_WAVE(wave, group) {
         if (wave->state == WAVE_AT_BARRIER && !silent && wave->signals <= group->barrier.completed)
             silent = wave;

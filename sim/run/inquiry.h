@@ -2,11 +2,11 @@
  * the functions that take the machine then only stop it where they would have. Private to sim/run. */
 #pragma once
 
-#include "sim/run/boards.h"
-#include "sim/run/gpu.h"
-#include "sim/run/loops.h"
-#include "sim/run/polls.h"
-#include "sim/run/spins.h"
+#include "sim/run/liveness/loops.h"
+#include "sim/run/liveness/spins.h"
+#include "sim/run/machine/gpu.h"
+#include "sim/run/observers/boards.h"
+#include "sim/run/races/polls.h"
 
 struct inquiry {
     struct code *code;
@@ -43,10 +43,10 @@ void inquiry_tidy(struct gpu *gpu);
 void inquiry_conclude(struct gpu *gpu);
 
 /* The hazards from `first` on are new, and met by this wave. Drops those that are known. */
-void inquiry_hazards(struct inquiry *inquiry, const struct resident *wave, unsigned first);
+void inquiry_hazards(struct inquiry *inquiry, const struct gpu_wave *wave, unsigned first);
 
 /* The wave's statement has waited for `cycles`. `held_by` may be NO_STATEMENT. */
-static inline void inquiry_wait(struct inquiry *inquiry, const struct resident *wave, uint64_t cycles,
+static inline void inquiry_wait(struct inquiry *inquiry, const struct gpu_wave *wave, uint64_t cycles,
                                 unsigned reason, uint32_t held_by)
 {
     struct wait_tally *tally = &inquiry->waits[wave->statement];
@@ -59,7 +59,7 @@ static inline void inquiry_wait(struct inquiry *inquiry, const struct resident *
 }
 
 /* The wave's statement reads from LDS or global memory, and this is the first of its addresses. */
-static inline void inquiry_note_load(struct inquiry *inquiry, struct resident *wave, enum space space,
+static inline void inquiry_note_load(struct inquiry *inquiry, struct gpu_wave *wave, enum space space,
                                      uint64_t address)
 {
     if (wave->last_address == address && wave->last_space == space && wave->last_load != NO_STATEMENT &&
@@ -71,14 +71,14 @@ static inline void inquiry_note_load(struct inquiry *inquiry, struct resident *w
 }
 
 /* Adds a finding that the wave has met just now. */
-void inquiry_add(struct inquiry *inquiry, const struct resident *wave, struct finding *finding);
+void inquiry_add(struct inquiry *inquiry, const struct gpu_wave *wave, struct finding *finding);
 
 /* Each of these stops the machine at the wave's statement. */
-void gpu_stop_at_outcome(struct gpu *gpu, const struct resident *wave, struct step step);
+void gpu_stop_at_outcome(struct gpu *gpu, const struct gpu_wave *wave, struct step step);
 /* `what` is "the address", say. */
-void gpu_stop_at_unknown(struct gpu *gpu, const struct resident *wave, const char *what, uint32_t origin);
+void gpu_stop_at_unknown(struct gpu *gpu, const struct gpu_wave *wave, const char *what, uint32_t origin);
 G_GNUC_PRINTF(3, 4)
-void gpu_stop_undecided(struct gpu *gpu, const struct resident *wave, const char *format, ...);
+void gpu_stop_undecided(struct gpu *gpu, const struct gpu_wave *wave, const char *format, ...);
 
 /* Any wave that has not ended, a running one if there is one. */
-const struct resident *gpu_some_wave(const struct gpu *gpu);
+const struct gpu_wave *gpu_some_wave(const struct gpu *gpu);

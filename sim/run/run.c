@@ -1,10 +1,10 @@
 #include "sim/run/run.h"
 
 #include "sim/findings/rules.h"
-#include "sim/run/arguments.h"
-#include "sim/run/dispatch.h"
 #include "sim/run/inquiry.h"
-#include "sim/run/pace.h"
+#include "sim/run/launch/arguments.h"
+#include "sim/run/liveness/pace.h"
+#include "sim/run/machine/dispatch.h"
 
 enum { MAX_GRID_YZ = 0xffff, DEFAULT_WAVES = 2 };
 
@@ -80,7 +80,7 @@ static void run_to_end(struct gpu *gpu, struct dispatcher *dispatcher, const str
     for (const GList *link = gpu->workgroups.head; link; link = link->next)
         FOR_EACH_WAVE(wave, (struct workgroup *)link->data)
             if (wave->state == WAVE_AT_BARRIER)
-                resident_stall(gpu, wave, STALL_BARRIER, gpu->now);
+                gpu_stall(gpu, wave, STALL_BARRIER, gpu->now);
 }
 
 static void check_dumps(const struct gpu *gpu, const struct launch *launch)
@@ -129,7 +129,7 @@ static void gather_figures(const struct gpu *gpu, const struct launch *launch, s
 }
 
 static struct run_result *simulate(const struct launch *launch, const struct kernel_metadata *metadata,
-                                   const struct layout *layout, struct dispatcher *dispatcher)
+                                   const struct launch_layout *layout, struct dispatcher *dispatcher)
 {
     struct run_result *result = g_new(struct run_result, 1);
     *result = (struct run_result){
@@ -177,7 +177,7 @@ static struct run_result *simulate(const struct launch *launch, const struct ker
 static struct run_result *run_once(const struct launch *launch, const struct kernel_metadata *metadata,
                                    struct problems *problems)
 {
-    struct layout layout;
+    struct launch_layout layout;
     if (!arguments_lay_out(launch, metadata, &layout, problems))
         return NULL;
     struct code code;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/findings/policy.h"
-#include "sim/run/machine.h"
+#include "sim/run/machine/figures.h"
 #include "traces/timeline/recorder.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "sim/run/machine.h"
+#include "sim/run/machine/figures.h"
 #include "tests/support/unit.h"
 
 static bool parse(const char *text, struct machine *machine, struct problems *problems)

@@ -26,9 +26,10 @@ TEST(shared_clocks_act_as_separate_arrays)
         clock_unref(clocks[i]);
 }
 
-static void add(struct history_keeper *keeper, struct history **history, struct touch touch, unsigned bytes)
+static void add(struct history_keeper *keeper, struct history **history, struct access_record record,
+                unsigned bytes)
 {
-    struct history *next = history_after(keeper, *history, &touch, bytes);
+    struct history *next = history_after(keeper, *history, &record, bytes);
     history_unref(keeper, *history, 1);
     *history = next;
 }
@@ -37,15 +38,15 @@ TEST(a_long_history_keeps_its_store_and_a_read_by_every_wave)
 {
     struct history_keeper keeper = {32, 32, 32};
     struct history *history = NULL;
-    add(&keeper, &history, (struct touch){.tick = 1, .kind = ACCESS_STORE}, WHOLE_WORD);
+    add(&keeper, &history, (struct access_record){.tick = 1, .kind = ACCESS_STORE}, WHOLE_WORD);
     for (unsigned i = 0; i < 1000; i++)
-        add(&keeper, &history, (struct touch){.wave = i < 32 ? i : i % 2, .tick = i + 2}, WHOLE_WORD);
+        add(&keeper, &history, (struct access_record){.wave = i < 32 ? i : i % 2, .tick = i + 2}, WHOLE_WORD);
     uint32_t readers = 0;
     for (const struct history *entry = history; entry; entry = entry->next[WALK_ALL])
-        readers |= (uint32_t)(entry->touch.kind == ACCESS_LOAD) << entry->touch.wave;
+        readers |= (uint32_t)(entry->record.kind == ACCESS_LOAD) << entry->record.wave;
     ck_assert_uint_eq(readers, UINT32_MAX);
     ck_assert_uint_lt(history->length, 128);
-    ck_assert_uint_eq(history_first(history, WALK_WRITES)->touch.tick, 1);
+    ck_assert_uint_eq(history_first(history, WALK_WRITES)->record.tick, 1);
     arena_clear(&keeper.arena);
 }
 
@@ -53,8 +54,8 @@ TEST(a_store_of_one_byte_leaves_the_history_of_the_others)
 {
     struct history_keeper keeper = {32, 32, 32};
     struct history *history = NULL;
-    add(&keeper, &history, (struct touch){.wave = 0, .kind = ACCESS_STORE}, WHOLE_WORD);
-    add(&keeper, &history, (struct touch){.wave = 1, .kind = ACCESS_STORE}, 0x2);
+    add(&keeper, &history, (struct access_record){.wave = 0, .kind = ACCESS_STORE}, WHOLE_WORD);
+    add(&keeper, &history, (struct access_record){.wave = 1, .kind = ACCESS_STORE}, 0x2);
     ck_assert_uint_eq(history->bytes, 0x2);
     ck_assert_uint_eq(history->next[WALK_WRITES]->bytes, 0xd);
     arena_clear(&keeper.arena);

@@ -1,4 +1,4 @@
-#include "sim/run/sampler.h"
+#include "sim/run/sampling/sampler.h"
 #include "tests/support/unit.h"
 
 enum { DATA = 0x1000, FLAG = 0x2000, SEEDS = 600 };

@@ -1,6 +1,6 @@
-#include "sim/run/counters.h"
-#include "sim/run/events.h"
-#include "sim/run/port.h"
+#include "sim/run/machine/counters.h"
+#include "sim/run/machine/events.h"
+#include "sim/run/machine/port.h"
 #include "tests/support/unit.h"
 
 TEST(events_come_out_in_order_of_time)

@@ -3,7 +3,7 @@
 /* Lanes often repeat a short pattern, as when two rows of a tile read the same column. */
 enum { EXTENTS_SEARCHED = 4 };
 
-static void add_extent(struct footprint *footprint, struct extent extent)
+static void add_extent(struct access_footprint *footprint, struct extent extent)
 {
     for (unsigned back = 1; back <= MIN(footprint->count, EXTENTS_SEARCHED); back++) {
         struct extent *known = &footprint->extents[footprint->count - back];
@@ -15,7 +15,7 @@ static void add_extent(struct footprint *footprint, struct extent extent)
     footprint->extents[footprint->count++] = extent;
 }
 
-void footprint_of(struct footprint *footprint, const struct access *access, enum space space)
+void footprint_of(struct access_footprint *footprint, const struct access *access, enum space space)
 {
     footprint->count = 0;
     uint64_t size = access->size;

@@ -10,15 +10,15 @@ struct extent {
 };
 
 /* Extents are in no order, and may overlap. */
-struct footprint {
+struct access_footprint {
     unsigned count;
     struct extent extents[MAX_EXTENTS];
 };
 
-void footprint_of(struct footprint *footprint, const struct access *access, enum space space);
+void footprint_of(struct access_footprint *footprint, const struct access *access, enum space space);
 
 /* Past the highest byte. */
-static inline uint64_t footprint_end(const struct footprint *footprint)
+static inline uint64_t footprint_end(const struct access_footprint *footprint)
 {
     uint64_t end = 0;
     for (unsigned i = 0; i < footprint->count; i++)
@@ -27,7 +27,7 @@ static inline uint64_t footprint_end(const struct footprint *footprint)
 }
 
 /* Whether every lane's `size` bytes are the same ones. */
-static inline bool footprint_is_uniform(const struct footprint *footprint, unsigned size)
+static inline bool footprint_is_uniform(const struct access_footprint *footprint, unsigned size)
 {
     return footprint->count == 1 && footprint->extents[0].end - footprint->extents[0].start == size;
 }

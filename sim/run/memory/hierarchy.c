@@ -95,7 +95,7 @@ static struct extent clip(struct extent extent, const struct cache *cache, uint6
 }
 
 bool hierarchy_is_stale(struct hierarchy *hierarchy, const struct trip *trip,
-                        const struct footprint *footprint)
+                        const struct access_footprint *footprint)
 {
     const struct cache *cache = hierarchy_first_cache(hierarchy, trip);
     for (unsigned i = 0; i < footprint->count && trip_may_hit_first(trip); i++)
@@ -110,7 +110,8 @@ bool hierarchy_is_stale(struct hierarchy *hierarchy, const struct trip *trip,
     return false;
 }
 
-static void update_copies(const struct cache *cache, struct memory *memory, const struct footprint *footprint)
+static void update_copies(const struct cache *cache, struct memory *memory,
+                          const struct access_footprint *footprint)
 {
     for (unsigned i = 0; i < footprint->count && cache->count > 0; i++)
         FOR_EACH_BLOCK(number, footprint->extents[i], cache->line_shift) {
@@ -122,7 +123,7 @@ static void update_copies(const struct cache *cache, struct memory *memory, cons
         }
 }
 
-void hierarchy_wrote(struct hierarchy *hierarchy, unsigned cu, const struct footprint *footprint)
+void hierarchy_wrote(struct hierarchy *hierarchy, unsigned cu, const struct access_footprint *footprint)
 {
     update_copies(&hierarchy->cus[cu].gl0, hierarchy->memory, footprint);
     update_copies(&hierarchy_array(hierarchy, cu)->gl1, hierarchy->memory, footprint);

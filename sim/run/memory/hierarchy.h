@@ -5,7 +5,7 @@
  * every wave sees the same there: the bytes are in `memory`. */
 #pragma once
 
-#include "sim/run/jitter.h"
+#include "sim/run/machine/jitter.h"
 #include "sim/run/memory/cache.h"
 #include "sim/run/memory/footprint.h"
 #include "sim/run/memory/memory.h"
@@ -66,7 +66,7 @@ void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, 
 void hierarchy_clear(struct hierarchy *hierarchy);
 
 struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *trip,
-                             const struct footprint *footprint);
+                             const struct access_footprint *footprint);
 /* Adds the levels that a route passes. */
 void hierarchy_trace(const struct hierarchy *hierarchy, const struct trip *trip, const struct route *route,
                      bool is_stale, struct trace_operation *operation);
@@ -77,9 +77,9 @@ const uint8_t *hierarchy_load(struct hierarchy *hierarchy, const struct trip *tr
 unsigned hierarchy_line_bytes(const struct hierarchy *hierarchy, const struct access_form *form);
 /* Whether the first cache would answer any of the footprint with other than memory's bytes. */
 bool hierarchy_is_stale(struct hierarchy *hierarchy, const struct trip *trip,
-                        const struct footprint *footprint);
+                        const struct access_footprint *footprint);
 /* A CU has written these bytes of memory: the copies on its own path follow. */
-void hierarchy_wrote(struct hierarchy *hierarchy, unsigned cu, const struct footprint *footprint);
+void hierarchy_wrote(struct hierarchy *hierarchy, unsigned cu, const struct access_footprint *footprint);
 
 void hierarchy_invalidate(struct hierarchy *hierarchy, unsigned cu, enum scope scope);
 void hierarchy_invalidate_scalar(struct hierarchy *hierarchy, unsigned cu);

@@ -5,7 +5,7 @@
                             *end = (word) + (host)->words->len;               \
          (word) < end; (word)++)
 
-struct host_word *host_word_at(const struct host *host, const struct footprint *footprint)
+struct host_word *host_word_at(const struct host *host, const struct access_footprint *footprint)
 {
     if (host && footprint->count > 0)
         FOR_EACH_WORD(word, host)

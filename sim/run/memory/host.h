@@ -20,7 +20,7 @@ struct host {
 };
 
 /* The word that an access starts at, or NULL if that is coherent or there is no host. */
-struct host_word *host_word_at(const struct host *host, const struct footprint *footprint);
+struct host_word *host_word_at(const struct host *host, const struct access_footprint *footprint);
 
 /* Call these around a wave's access to the word. */
 void host_before_device(struct host *host, struct host_word *word, enum scope scope);

@@ -139,7 +139,7 @@ struct lines {
     uint64_t numbers[2 * MAX_EXTENTS];
 };
 
-static void coalesce(const struct footprint *footprint, unsigned shift, struct lines *lines)
+static void coalesce(const struct access_footprint *footprint, unsigned shift, struct lines *lines)
 {
     uint64_t highest = 0;
     lines->count = 0;
@@ -189,7 +189,7 @@ static bool answers_at_once(const struct hierarchy *hierarchy, const struct trip
 }
 
 struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *trip,
-                             const struct footprint *footprint)
+                             const struct access_footprint *footprint)
 {
     unsigned shift = hierarchy_first_cache(hierarchy, trip)->line_shift;
     struct lines lines;

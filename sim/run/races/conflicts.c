@@ -6,18 +6,18 @@
 enum { MAX_SORTS = 100000 };
 enum { MAX_PEELED_POLLS = 8 };
 /* The flags that bear on a verdict. */
-enum { TELLING_FLAGS = TOUCH_UNIFORM | TOUCH_AFTER_ACQUIRE | TOUCH_AFTER_BARRIER };
+enum { TELLING_FLAGS = RECORD_UNIFORM | RECORD_AFTER_ACQUIRE | RECORD_AFTER_BARRIER };
 
 static guint hash_sort(gconstpointer key)
 {
-    const struct conflict *conflict = key;
+    const struct access_conflict *conflict = key;
     return hash_of_number(
         GSIZE_TO_POINTER((uint64_t)conflict->earlier.statement << 32 | conflict->later.statement));
 }
 
 static gboolean is_same_sort(gconstpointer left, gconstpointer right)
 {
-    const struct conflict *a = left, *b = right;
+    const struct access_conflict *a = left, *b = right;
     return a->earlier.statement == b->earlier.statement && a->later.statement == b->later.statement &&
            a->kind == b->kind && a->space == b->space && a->needed == b->needed &&
            !a->earlier.value == !b->earlier.value && !a->later.value == !b->later.value &&
@@ -44,28 +44,28 @@ void conflicts_clear(struct conflicts *conflicts)
     g_ptr_array_unref(conflicts->list);
 }
 
-void conflicts_add(struct conflicts *conflicts, const struct conflict *conflict)
+void conflicts_add(struct conflicts *conflicts, const struct access_conflict *conflict)
 {
     if (conflicts->list->len == MAX_SORTS || g_hash_table_contains(conflicts->sorts, conflict))
         return;
-    struct conflict *copy = g_memdup2(conflict, sizeof *conflict);
+    struct access_conflict *copy = g_memdup2(conflict, sizeof *conflict);
     g_ptr_array_add(conflicts->list, copy);
     g_hash_table_add(conflicts->sorts, copy);
 }
 
 /* A load of one word with nothing but waits between it and an invalidate is how compilers spell an acquire.
  */
-static bool is_acquire_load(const struct program *program, const struct touch *load)
+static bool is_acquire_load(const struct program *program, const struct access_record *load)
 {
     uint32_t next = load->statement + 1;
     while (next < program->statement_count &&
            program->statements[next].instruction->opcode->action == ACTION_WAIT)
         next++;
-    return (load->flags & TOUCH_UNIFORM) && next > load->statement + 1 && next < program->statement_count &&
+    return (load->flags & RECORD_UNIFORM) && next > load->statement + 1 && next < program->statement_count &&
            program->statements[next].instruction->opcode->action == ACTION_INVALIDATE;
 }
 
-bool touch_swaps(const struct program *program, const struct touch *atomic)
+bool record_swaps(const struct program *program, const struct access_record *atomic)
 {
     const char *name = program->statements[atomic->statement].instruction->opcode->name;
     return strstr(name, "swap") || strstr(name, "cmpstore") || strstr(name, "xchg");
@@ -83,46 +83,46 @@ static bool is_poll(const struct conflicts *conflicts, uint32_t statement)
 }
 
 /* Whether it reads a flag or takes a lock. */
-static bool reads_flag(const struct conflicts *conflicts, const struct touch *touch)
+static bool reads_flag(const struct conflicts *conflicts, const struct access_record *record)
 {
-    if (is_poll(conflicts, touch->statement))
+    if (is_poll(conflicts, record->statement))
         return true;
-    return touch->kind == ACCESS_ATOMIC
-               ? touch_swaps(conflicts->program, touch)
-               : touch->kind == ACCESS_LOAD && is_acquire_load(conflicts->program, touch);
+    return record->kind == ACCESS_ATOMIC
+               ? record_swaps(conflicts->program, record)
+               : record->kind == ACCESS_LOAD && is_acquire_load(conflicts->program, record);
 }
 
 /* Whether an access that conflicts with `other` is meant to be atomic. In LDS, and at CU scope, atomic loads
  * and stores are the same instructions as plain ones, so only their use tells. */
-static bool is_meant_atomic(const struct conflicts *conflicts, const struct touch *touch,
-                            const struct touch *other)
+static bool is_meant_atomic(const struct conflicts *conflicts, const struct access_record *record,
+                            const struct access_record *other)
 {
-    if (touch->kind == ACCESS_ATOMIC || touch->scope > SCOPE_CU)
+    if (record->kind == ACCESS_ATOMIC || record->scope > SCOPE_CU)
         return true;
-    if (touch->kind == ACCESS_LOAD)
-        return reads_flag(conflicts, touch);
+    if (record->kind == ACCESS_LOAD)
+        return reads_flag(conflicts, record);
     if (!reads_flag(conflicts, other))
         return false;
     /* What remains is to tell a store that sets a flag or gives up a lock from one that initialises it. */
-    if (touch->flags & TOUCH_AFTER_ACQUIRE)
+    if (record->flags & RECORD_AFTER_ACQUIRE)
         return true;
     if (other->kind == ACCESS_LOAD)
-        return touch->value != 0 || (touch->flags & TOUCH_AFTER_BARRIER);
-    return touch->value != 0 && is_poll(conflicts, other->statement);
+        return record->value != 0 || (record->flags & RECORD_AFTER_BARRIER);
+    return record->value != 0 && is_poll(conflicts, other->statement);
 }
 
 /* A wrong first guess only makes the atomic that follows try again. */
-static bool is_harmless_guess(const struct conflicts *conflicts, const struct touch *load,
-                              const struct touch *write)
+static bool is_harmless_guess(const struct conflicts *conflicts, const struct access_record *load,
+                              const struct access_record *write)
 {
     unsigned roles = conflicts->roles[load->statement];
     return load->kind == ACCESS_LOAD && (roles & ROLE_GUESS) &&
            (write->kind == ACCESS_ATOMIC || write->scope > SCOPE_CU);
 }
 
-static enum verdict verdict_on(const struct conflicts *conflicts, const struct conflict *conflict)
+static enum verdict verdict_on(const struct conflicts *conflicts, const struct access_conflict *conflict)
 {
-    const struct touch *earlier = &conflict->earlier, *later = &conflict->later;
+    const struct access_record *earlier = &conflict->earlier, *later = &conflict->later;
     if (is_harmless_guess(conflicts, earlier, later) || is_harmless_guess(conflicts, later, earlier))
         return VERDICT_HARMLESS;
     bool both_atomic =
@@ -139,14 +139,14 @@ static enum verdict verdict_on(const struct conflicts *conflicts, const struct c
             earlier->kind == ACCESS_STORE && later->kind == ACCESS_STORE && earlier->value == later->value;
         return agree && conflict_may_be_artefact(conflicts, conflict) ? VERDICT_HARMLESS : VERDICT_RACE;
     }
-    const struct touch *narrow = conflict_narrow_side(conflict);
-    const struct touch *other = narrow == earlier ? later : earlier;
+    const struct access_record *narrow = conflict_narrow_side(conflict);
+    const struct access_record *other = narrow == earlier ? later : earlier;
     return narrow->kind == ACCESS_STORE && other->scope >= conflict->needed ? VERDICT_NARROW_STORE
                                                                             : VERDICT_NARROW;
 }
 
 struct judged {
-    const struct conflict *conflict;
+    const struct access_conflict *conflict;
     enum verdict verdict;
 };
 
@@ -156,7 +156,7 @@ static int compare_judged(const void *left, const void *right)
     const struct judged *sides[] = {left, right};
     uint32_t keys[2][4];
     for (unsigned i = 0; i < 2; i++) {
-        const struct conflict *conflict = sides[i]->conflict;
+        const struct access_conflict *conflict = sides[i]->conflict;
         keys[i][0] = sides[i]->verdict;
         keys[i][1] = conflict->earlier.kind != ACCESS_LOAD && conflict->later.kind == ACCESS_LOAD ? 0 : 1;
         keys[i][2] = MIN(conflict->earlier.statement, conflict->later.statement);
@@ -191,7 +191,7 @@ static bool is_blamed(const uint8_t *blames, uint32_t statement, unsigned blame)
 /* Whether the conflict has a cause that no finding names yet. */
 static bool has_new_cause(const struct judged *judged, uint8_t *blames)
 {
-    const struct conflict *conflict = judged->conflict;
+    const struct access_conflict *conflict = judged->conflict;
     uint32_t earlier = conflict->earlier.statement, later = conflict->later.statement;
     if (judged->verdict <= VERDICT_RACE) {
         enum blame blame = judged->verdict == VERDICT_RACE ? BLAMED_AS_RACING : BLAMED_AS_NARROW;
@@ -207,11 +207,12 @@ static bool has_new_cause(const struct judged *judged, uint8_t *blames)
         return false;
     if (judged->verdict == VERDICT_UNWAITED)
         return blame_once(blames, conflict->release, BLAMED_AS_RELEASE);
-    bool follows_acquire = conflict->acquire != NO_STATEMENT && !(conflict->later.flags & TOUCH_SCALAR);
+    bool follows_acquire = conflict->acquire != NO_STATEMENT && !(conflict->later.flags & RECORD_SCALAR);
     return blame_once(blames, follows_acquire ? conflict->acquire : later, BLAMED_AS_ACQUIRE);
 }
 
-static void place_in_trace(struct recorder *recorder, const struct conflict *conflict, uint32_t statement)
+static void place_in_trace(struct recorder *recorder, const struct access_conflict *conflict,
+                           uint32_t statement)
 {
     struct trace_point earlier = {conflict->earlier.wave, conflict->earlier.statement, TRACE_FOREVER};
     struct trace_point later = {conflict->later.wave, conflict->later.statement, conflict->cycle};

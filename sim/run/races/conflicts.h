@@ -12,10 +12,10 @@ enum conflict_kind {
     CONFLICT_STALE,    /* The write is complete, but a cache may hide it from the read. */
 };
 
-struct conflict {
+struct access_conflict {
     enum conflict_kind kind;
     enum space space;
-    struct touch earlier, later;
+    struct access_record earlier, later;
     enum scope needed; /* The narrowest scope that takes in both waves. */
     uint64_t address, cycle;
     uint32_t release; /* Where the earlier wave let the later one go on. */
@@ -44,13 +44,13 @@ struct conflicts {
 
 void conflicts_init(struct conflicts *conflicts, const struct program *program, unsigned waves_per_workgroup);
 void conflicts_clear(struct conflicts *conflicts);
-void conflicts_add(struct conflicts *conflicts, const struct conflict *conflict);
+void conflicts_add(struct conflicts *conflicts, const struct access_conflict *conflict);
 
 /* Whether an atomic is an exchange or a compare-and-swap, of which locks are made. */
-bool touch_swaps(const struct program *program, const struct touch *atomic);
+bool record_swaps(const struct program *program, const struct access_record *atomic);
 
 static inline bool conflict_may_be_artefact(const struct conflicts *conflicts,
-                                            const struct conflict *conflict)
+                                            const struct access_conflict *conflict)
 {
     return conflicts->values_assumed && conflict->space == SPACE_GLOBAL;
 }

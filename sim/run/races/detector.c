@@ -41,67 +41,67 @@ void detector_clear(struct detector *detector)
 }
 
 /* An access while it is being judged. */
-struct judgement {
+struct access_judgement {
     struct detector *detector;
     const struct observed_access *access;
-    struct touch touch;
+    struct access_record record;
     struct handover handover;
     uint64_t address;
 };
 
 /* Only an atomic or a scope shows in machine code that an access is meant to be atomic. */
-static bool is_atomic_within(const struct touch *touch, enum scope scope)
+static bool is_atomic_within(const struct access_record *record, enum scope scope)
 {
-    return touch->scope >= scope && (touch->kind == ACCESS_ATOMIC || touch->scope > SCOPE_CU);
+    return record->scope >= scope && (record->kind == ACCESS_ATOMIC || record->scope > SCOPE_CU);
 }
 
-static struct touch touch_of(const struct observed_access *observed)
+static struct access_record record_of(const struct observed_access *observed)
 {
     const struct access_form *form = observed->form;
     const struct access *access = observed->access;
-    struct touch touch = {.kind = form->kind, .scope = form->scope};
-    touch_sign(&touch, observed->order, observed->statement,
-               detector_is_uniform(observed->footprint, access->size));
-    touch.milestone = observed->space == SPACE_LDS ? DONE_LDS
-                      : form->scalar               ? DONE_SCALAR
-                      : form->returns              ? DONE_LOADS
-                                                   : DONE_STORES;
-    touch.flags |= form->scalar ? TOUCH_SCALAR : 0;
-    if (is_atomic_within(&touch, observed->space == SPACE_LDS ? SCOPE_CU : scope_beyond(CACHE_GL1)))
-        touch.flags |= TOUCH_ATOMIC_TO_ALL;
+    struct access_record record = {.kind = form->kind, .scope = form->scope};
+    record_sign(&record, observed->order, observed->statement,
+                detector_is_uniform(observed->footprint, access->size));
+    record.milestone = observed->space == SPACE_LDS ? DONE_LDS
+                       : form->scalar               ? DONE_SCALAR
+                       : form->returns              ? DONE_LOADS
+                                                    : DONE_STORES;
+    record.flags |= form->scalar ? RECORD_SCALAR : 0;
+    if (is_atomic_within(&record, observed->space == SPACE_LDS ? SCOPE_CU : scope_beyond(CACHE_GL1)))
+        record.flags |= RECORD_ATOMIC_TO_ALL;
     if (form->kind != ACCESS_LOAD) {
         uint32_t word = access->data.word[0][__builtin_ctzll(access_lanes_in(access, observed->space))];
-        touch.value = access->size < 4 ? word & ((1U << 8 * access->size) - 1) : word;
+        record.value = access->size < 4 ? word & ((1U << 8 * access->size) - 1) : word;
     }
-    return touch;
+    return record;
 }
 
-static enum scope scope_between(const struct judgement *judgement, const struct touch *earlier)
+static enum scope scope_between(const struct access_judgement *judgement, const struct access_record *earlier)
 {
     const struct detector *detector = judgement->detector;
     if (judgement->access->space == SPACE_LDS)
         return SCOPE_CU;
     if (earlier->wave / detector->waves_per_workgroup != judgement->access->order->workgroup)
         return scope_beyond(CACHE_GL1);
-    bool through_scalar_cache = (earlier->flags | judgement->touch.flags) & TOUCH_SCALAR;
+    bool through_scalar_cache = (earlier->flags | judgement->record.flags) & RECORD_SCALAR;
     return detector->wgp_mode || through_scalar_cache ? scope_beyond(CACHE_GL0) : SCOPE_CU;
 }
 
-static bool shows_complete(const struct mark *mark, const struct touch *touch)
+static bool shows_complete(const struct mark *mark, const struct access_record *record)
 {
-    return mark && (touch->tick <= mark->ticks[touch->milestone] || touch->tick == mark->ticks[OBSERVED]);
+    return mark && (record->tick <= mark->ticks[record->milestone] || record->tick == mark->ticks[OBSERVED]);
 }
 
-static void note_conflict(struct judgement *judgement, const struct touch *earlier, enum conflict_kind kind,
-                          const struct mark *mark)
+static void note_conflict(struct access_judgement *judgement, const struct access_record *earlier,
+                          enum conflict_kind kind, const struct mark *mark)
 {
-    const struct order *order = judgement->access->order;
+    const struct wave_order *order = judgement->access->order;
     bool awaits_flag = order->expected && order->expected->len > 0;
-    struct conflict conflict = {
+    struct access_conflict conflict = {
         .kind = kind,
         .space = judgement->access->space,
         .earlier = *earlier,
-        .later = judgement->touch,
+        .later = judgement->record,
         .needed = scope_between(judgement, earlier),
         .address = judgement->address,
         .cycle = judgement->access->cycle,
@@ -117,13 +117,14 @@ static void note_conflict(struct judgement *judgement, const struct touch *earli
 }
 
 /* Whether a read is sure to see a write that is complete. */
-static bool is_visible(const struct judgement *judgement, const struct touch *write, enum scope needed)
+static bool is_visible(const struct access_judgement *judgement, const struct access_record *write,
+                       enum scope needed)
 {
-    const struct order *order = judgement->access->order;
-    const struct touch *read = &judgement->touch;
+    const struct wave_order *order = judgement->access->order;
+    const struct access_record *read = &judgement->record;
     bool may_hit_first = read->scope < scope_beyond(CACHE_GL0);
     const struct clock *fresh = order->fresh[SHARED_GL1];
-    if (read->flags & TOUCH_SCALAR) {
+    if (read->flags & RECORD_SCALAR) {
         if (!may_hit_first)
             return true;
         fresh = order->fresh[SHARED_SCALAR];
@@ -138,32 +139,34 @@ static bool is_visible(const struct judgement *judgement, const struct touch *wr
 }
 
 /* A wave's own accesses stay in order, except that a scalar load does not follow its vector writes. */
-static void judge_own(struct judgement *judgement, const struct touch *earlier, bool is_newest_write)
+static void judge_own(struct access_judgement *judgement, const struct access_record *earlier,
+                      bool is_newest_write)
 {
-    const struct order *order = judgement->access->order;
-    if (judgement->touch.kind == ACCESS_ATOMIC && earlier->kind == ACCESS_LOAD &&
+    const struct wave_order *order = judgement->access->order;
+    if (judgement->record.kind == ACCESS_ATOMIC && earlier->kind == ACCESS_LOAD &&
         earlier->tick > order->barrier_tick)
         judgement->detector->conflicts.roles[earlier->statement] |= ROLE_GUESS;
     if (earlier->kind == ACCESS_STORE && earlier->tick > order->barrier_tick &&
-        (earlier->value != judgement->touch.value || (earlier->flags & TOUCH_REWRITES)))
-        judgement->touch.flags |= TOUCH_REWRITES;
-    if ((judgement->touch.flags & TOUCH_SCALAR) && is_newest_write &&
+        (earlier->value != judgement->record.value || (earlier->flags & RECORD_REWRITES)))
+        judgement->record.flags |= RECORD_REWRITES;
+    if ((judgement->record.flags & RECORD_SCALAR) && is_newest_write &&
         !(shows_complete(&order->own, earlier) && is_visible(judgement, earlier, SCOPE_CU)))
         note_conflict(judgement, earlier, CONFLICT_STALE, NULL);
 }
 
 /* Waves that all set a flag to one value agree on the outcome, in whatever order they do it. */
-static bool set_the_same_flag(const struct touch *a, const struct touch *b)
+static bool set_the_same_flag(const struct access_record *a, const struct access_record *b)
 {
-    return a->kind == ACCESS_STORE && b->kind == ACCESS_STORE && (a->flags & b->flags & TOUCH_UNIFORM) &&
-           !((a->flags | b->flags) & TOUCH_REWRITES) && a->value == b->value;
+    return a->kind == ACCESS_STORE && b->kind == ACCESS_STORE && (a->flags & b->flags & RECORD_UNIFORM) &&
+           !((a->flags | b->flags) & RECORD_REWRITES) && a->value == b->value;
 }
 
-static void judge_pair(struct judgement *judgement, const struct touch *earlier, bool is_newest_write)
+static void judge_pair(struct access_judgement *judgement, const struct access_record *earlier,
+                       bool is_newest_write)
 {
-    const struct touch *touch = &judgement->touch;
+    const struct access_record *record = &judgement->record;
     enum scope needed = scope_between(judgement, earlier);
-    if (is_atomic_within(earlier, needed) && is_atomic_within(touch, needed))
+    if (is_atomic_within(earlier, needed) && is_atomic_within(record, needed))
         return;
 
     const struct mark *mark = clock_mark(judgement->access->order->known, earlier->wave);
@@ -172,7 +175,7 @@ static void judge_pair(struct judgement *judgement, const struct touch *earlier,
     bool queues_behind = needed == SCOPE_CU && judgement->access->space == SPACE_GLOBAL && mark &&
                          earlier->tick <= mark->ticks[ENTERED];
     if (queues_behind || shows_complete(mark, earlier)) {
-        if (is_newest_write && touch->kind != ACCESS_STORE && !is_visible(judgement, earlier, needed))
+        if (is_newest_write && record->kind != ACCESS_STORE && !is_visible(judgement, earlier, needed))
             note_conflict(judgement, earlier, CONFLICT_STALE, mark);
         return;
     }
@@ -183,28 +186,28 @@ static void judge_pair(struct judgement *judgement, const struct touch *earlier,
     }
     if (mark && earlier->tick <= mark->ticks[ISSUED])
         note_conflict(judgement, earlier, CONFLICT_UNWAITED, mark);
-    else if (!set_the_same_flag(earlier, touch))
+    else if (!set_the_same_flag(earlier, record))
         note_conflict(judgement, earlier, CONFLICT_UNORDERED, NULL);
 }
 
 static void judge(void *context, struct history *history, unsigned bytes, uint64_t address)
 {
-    struct judgement *judgement = context;
+    struct access_judgement *judgement = context;
     judgement->address = address;
-    const struct touch *touch = &judgement->touch;
-    enum walk walk = touch->kind == ACCESS_LOAD ? WALK_WRITES : WALK_ALL;
-    if (touch->flags & TOUCH_ATOMIC_TO_ALL)
+    const struct access_record *record = &judgement->record;
+    enum walk walk = record->kind == ACCESS_LOAD ? WALK_WRITES : WALK_ALL;
+    if (record->flags & RECORD_ATOMIC_TO_ALL)
         walk = WALK_NOT_ATOMIC_TO_ALL;
     unsigned unwritten = bytes;
     for (history = history_first(history, walk); history; history = history->next[walk]) {
-        const struct touch *earlier = &history->touch;
+        const struct access_record *earlier = &history->record;
         bool writes = earlier->kind != ACCESS_LOAD;
-        if (!(history->bytes & bytes) || (!writes && touch->kind == ACCESS_LOAD))
+        if (!(history->bytes & bytes) || (!writes && record->kind == ACCESS_LOAD))
             continue;
         bool is_newest_write = writes && (history->bytes & unwritten);
         if (writes)
             unwritten &= ~history->bytes;
-        if (earlier->wave == touch->wave)
+        if (earlier->wave == record->wave)
             judge_own(judgement, earlier, is_newest_write);
         else
             judge_pair(judgement, earlier, is_newest_write);
@@ -213,69 +216,69 @@ static void judge(void *context, struct history *history, unsigned bytes, uint64
 
 static void record_quiet_reads(struct shadow *shadow, struct lds_user *user)
 {
-    struct footprint footprint;
+    struct access_footprint footprint;
     for (const struct quiet_read *read = user->reads; read < user->reads + user->count; read++) {
         footprint.count = read->extent_count;
         for (unsigned i = 0; i < footprint.count; i++)
             footprint.extents[i] = (struct extent){read->extents[i].first, read->extents[i].last + 1};
-        shadow_touch(shadow, &read->touch, &footprint, NULL, NULL);
+        shadow_record(shadow, &read->record, &footprint, NULL, NULL);
     }
     user->count = 0;
 }
 
 /* Following every access as a possible flag would cost more than the rest of the run. Wide accesses and
  * histograms are left out. */
-static bool may_be_flag(const struct judgement *judgement)
+static bool may_be_flag(const struct access_judgement *judgement)
 {
-    const struct touch *touch = &judgement->touch;
+    const struct access_record *record = &judgement->record;
     if (judgement->access->access->size > MAX_FLAG_BYTES)
-        return touch->flags & TOUCH_ATOMIC_TO_ALL;
-    if (touch->flags & TOUCH_UNIFORM)
+        return record->flags & RECORD_ATOMIC_TO_ALL;
+    if (record->flags & RECORD_UNIFORM)
         return true;
     if (judgement->access->space == SPACE_LDS) {
         bool is_scattered = judgement->access->footprint->count > MAX_FLAG_EXTENTS;
         const struct program *program = judgement->detector->conflicts.program;
         return !is_scattered || judgement->access->form->returns ||
-               !g_str_has_prefix(program->statements[touch->statement].instruction->opcode->name, "ds_add_");
+               !g_str_has_prefix(program->statements[record->statement].instruction->opcode->name, "ds_add_");
     }
-    if (touch->flags & TOUCH_ATOMIC_TO_ALL)
-        return judgement->detector->reads_across_workgroups || touch->kind == ACCESS_STORE ||
-               touch_swaps(judgement->detector->conflicts.program, touch);
-    return is_atomic_within(touch, SCOPE_CU) || !judgement->detector->wgp_mode;
+    if (record->flags & RECORD_ATOMIC_TO_ALL)
+        return judgement->detector->reads_across_workgroups || record->kind == ACCESS_STORE ||
+               record_swaps(judgement->detector->conflicts.program, record);
+    return is_atomic_within(record, SCOPE_CU) || !judgement->detector->wgp_mode;
 }
 
 struct handover detector_issue(struct detector *detector, const struct observed_access *access)
 {
-    struct touch first = touch_of(access);
+    struct access_record first = record_of(access);
     if (access->quiet) {
         if (first.kind == ACCESS_LOAD && quiet_reads_add(access->quiet, &first, access->footprint))
             return (struct handover){0};
         FOR_EACH_LANE(user, quiet_reads_disturb(access->quiet, &first))
             record_quiet_reads(access->shadow, &access->quiet->users[user]);
     }
-    struct judgement judgement = {detector, access, first};
-    shadow_touch(access->shadow, &judgement.touch, access->footprint, judge, &judgement);
+    struct access_judgement judgement = {detector, access, first};
+    shadow_record(access->shadow, &judgement.record, access->footprint, judge, &judgement);
 
-    const struct touch *touch = &judgement.touch;
+    const struct access_record *record = &judgement.record;
     struct handover handover = judgement.handover;
     if (may_be_flag(&judgement)) {
-        handover.acquires |= access->form->returns && is_atomic_within(touch, SCOPE_CU);
-        handover.extends = touch->kind == ACCESS_ATOMIC;
-        if (touch->kind != ACCESS_LOAD)
+        handover.acquires |= access->form->returns && is_atomic_within(record, SCOPE_CU);
+        handover.extends = record->kind == ACCESS_ATOMIC;
+        if (record->kind != ACCESS_LOAD)
             handover.release = order_release(
                 access->order, access->space == SPACE_LDS ? THROUGH_LDS : THROUGH_GLOBAL, access->statement);
     }
     access->order->has_acquired |= handover.acquires;
     /* Scattered atomics meet thousands of waves, and are seldom locks unless an invalidate follows. */
-    bool is_dormant = access->space == SPACE_GLOBAL && touch->kind == ACCESS_ATOMIC &&
-                      (touch->flags & (TOUCH_ATOMIC_TO_ALL | TOUCH_UNIFORM)) == TOUCH_ATOMIC_TO_ALL;
+    bool is_dormant = access->space == SPACE_GLOBAL && record->kind == ACCESS_ATOMIC &&
+                      (record->flags & (RECORD_ATOMIC_TO_ALL | RECORD_UNIFORM)) == RECORD_ATOMIC_TO_ALL;
     handover.expectation =
-        (struct expectation){NULL, touch->milestone, touch->tick, touch->statement, is_dormant};
+        (struct expectation){NULL, record->milestone, record->tick, record->statement, is_dormant};
     return handover;
 }
 
-void detector_perform(struct handover *handover, struct order *order, struct shadow *shadow,
-                      const struct footprint *footprint)
+void detector_perform(struct handover *handover, struct wave_order *order, struct shadow *shadow,
+                      const struct access_footprint *footprint)
 {
     if (handover->acquires)
         shadow_acquire(shadow, footprint, order, handover->expectation);

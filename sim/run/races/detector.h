@@ -26,7 +26,7 @@ void detector_clear(struct detector *detector);
 
 /* One access's part in one address space. */
 struct observed_access {
-    struct order *order; /* Its latest tick is the access's. */
+    struct wave_order *order; /* Its latest tick is the access's. */
     struct shadow *shadow;
     struct quiet_reads *quiet; /* For LDS. */
     enum space space;
@@ -34,7 +34,7 @@ struct observed_access {
     uint64_t cycle;
     const struct access_form *form;
     const struct access *access;
-    const struct footprint *footprint;
+    const struct access_footprint *footprint;
 };
 
 /* What is left to do when the access is performed, since only then is it clear which write a read sees. */
@@ -52,36 +52,37 @@ struct handover {
 /* Call it when the access issues. */
 struct handover detector_issue(struct detector *detector, const struct observed_access *access);
 /* Releases what the handover holds. */
-void detector_perform(struct handover *handover, struct order *order, struct shadow *shadow,
-                      const struct footprint *footprint);
+void detector_perform(struct handover *handover, struct wave_order *order, struct shadow *shadow,
+                      const struct access_footprint *footprint);
 
-/* Whether an access of `size` bytes a lane has TOUCH_UNIFORM. */
-static inline bool detector_is_uniform(const struct footprint *footprint, unsigned size)
+/* Whether an access of `size` bytes a lane has RECORD_UNIFORM. */
+static inline bool detector_is_uniform(const struct access_footprint *footprint, unsigned size)
 {
     return size <= MAX_FLAG_BYTES && footprint_is_uniform(footprint, size);
 }
 
 /* Says who makes the access and when. It is set in place, as a copy would stall on the narrow fields. */
-static inline void touch_sign(struct touch *touch, const struct order *order, uint32_t statement,
-                              bool is_uniform)
+static inline void record_sign(struct access_record *record, const struct wave_order *order,
+                               uint32_t statement, bool is_uniform)
 {
-    touch->wave = order->wave;
-    touch->tick = order->own.ticks[ISSUED];
-    touch->statement = statement;
-    touch->flags = (order->is_in_window ? TOUCH_IN_WINDOW : 0) |
-                   (order->has_acquired ? TOUCH_AFTER_ACQUIRE : 0) |
-                   (order->barrier_tick ? TOUCH_AFTER_BARRIER : 0) | (is_uniform ? TOUCH_UNIFORM : 0);
+    record->wave = order->wave;
+    record->tick = order->own.ticks[ISSUED];
+    record->statement = statement;
+    record->flags = (order->is_in_window ? RECORD_IN_WINDOW : 0) |
+                    (order->has_acquired ? RECORD_AFTER_ACQUIRE : 0) |
+                    (order->barrier_tick ? RECORD_AFTER_BARRIER : 0) | (is_uniform ? RECORD_UNIFORM : 0);
 }
 
 /* detector_issue for a load from LDS, whose extents the caller then fills in. NULL, with nothing done, unless
  * it is a quiet one. */
-static inline struct quiet_read *detector_quiet_load(const struct order *order, struct quiet_reads *quiet,
-                                                     uint32_t statement, bool is_uniform)
+static inline struct quiet_read *detector_quiet_load(const struct wave_order *order,
+                                                     struct quiet_reads *quiet, uint32_t statement,
+                                                     bool is_uniform)
 {
     struct quiet_read *read = quiet_reads_append(quiet, order);
     if (read) {
-        read->touch = (struct touch){.kind = ACCESS_LOAD, .milestone = DONE_LDS};
-        touch_sign(&read->touch, order, statement, is_uniform);
+        read->record = (struct access_record){.kind = ACCESS_LOAD, .milestone = DONE_LDS};
+        record_sign(&read->record, order, statement, is_uniform);
     }
     return read;
 }

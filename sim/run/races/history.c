@@ -2,28 +2,28 @@
 
 enum { MAX_HISTORY = UINT8_MAX, SLACK = 4 };
 
-static bool is_plain_store(const struct touch *touch)
+static bool is_plain_store(const struct access_record *record)
 {
-    return touch->kind == ACCESS_STORE && touch->scope == SCOPE_CU;
+    return record->kind == ACCESS_STORE && record->scope == SCOPE_CU;
 }
 
 /* Takes over a reference to `older`. */
-static struct history *push(struct history_keeper *keeper, struct history *older, const struct touch *touch,
-                            unsigned bytes)
+static struct history *push(struct history_keeper *keeper, struct history *older,
+                            const struct access_record *record, unsigned bytes)
 {
     struct history *history = keeper->spare ? keeper->spare : ARENA_NEW(&keeper->arena, struct history, 1);
     keeper->spare = history->next[WALK_ALL];
-    *history = (struct history){*touch, 1, bytes, older ? older->length + 1 : 1};
+    *history = (struct history){*record, 1, bytes, older ? older->length + 1 : 1};
     for (unsigned walk = 0; walk < WALK_COUNT; walk++)
         history->next[walk] = history_first(older, walk);
     return history;
 }
 
 /* Whatever conflicts with the older of two such accesses conflicts with the newer as well. */
-static bool supersedes(const struct touch *newer, unsigned bytes, const struct history *older)
+static bool supersedes(const struct access_record *newer, unsigned bytes, const struct history *older)
 {
-    return newer->wave == older->touch.wave && newer->kind == older->touch.kind &&
-           newer->milestone == older->touch.milestone && newer->scope <= older->touch.scope &&
+    return newer->wave == older->record.wave && newer->kind == older->record.kind &&
+           newer->milestone == older->record.milestone && newer->scope <= older->record.scope &&
            (older->bytes & ~bytes) == 0;
 }
 
@@ -31,16 +31,16 @@ static bool supersedes(const struct touch *newer, unsigned bytes, const struct h
 static bool is_worth_keeping(const struct history *entry, const struct history *const *kept, unsigned count,
                              const struct history_keeper *keeper)
 {
-    if (is_plain_store(&entry->touch))
+    if (is_plain_store(&entry->record))
         return true;
-    uint32_t group_start = entry->touch.wave - entry->touch.wave % keeper->waves_per_workgroup;
+    uint32_t group_start = entry->record.wave - entry->record.wave % keeper->waves_per_workgroup;
     unsigned alike = 0, neighbours = 0;
     for (unsigned i = 0; i < count; i++) {
-        if (supersedes(&kept[i]->touch, kept[i]->bytes, entry))
+        if (supersedes(&kept[i]->record, kept[i]->bytes, entry))
             return false;
-        if ((kept[i]->touch.kind == ACCESS_LOAD) == (entry->touch.kind == ACCESS_LOAD)) {
+        if ((kept[i]->record.kind == ACCESS_LOAD) == (entry->record.kind == ACCESS_LOAD)) {
             alike++;
-            neighbours += kept[i]->touch.wave - group_start < keeper->waves_per_workgroup;
+            neighbours += kept[i]->record.wave - group_start < keeper->waves_per_workgroup;
         }
     }
     return alike < keeper->in_all && neighbours < keeper->per_workgroup;
@@ -56,38 +56,39 @@ static struct history *trimmed(struct history_keeper *keeper, const struct histo
             kept[count++] = history;
     struct history *copy = NULL;
     while (count-- > 0)
-        copy = push(keeper, copy, &kept[count]->touch, kept[count]->bytes & bytes);
+        copy = push(keeper, copy, &kept[count]->record, kept[count]->bytes & bytes);
     return copy;
 }
 
 struct history *history_after(struct history_keeper *keeper, struct history *history,
-                              const struct touch *touch, unsigned bytes)
+                              const struct access_record *record, unsigned bytes)
 {
-    if (is_plain_store(touch))
-        return push(keeper, bytes == WHOLE_WORD ? NULL : trimmed(keeper, history, ~bytes), touch, bytes);
-    if (history && supersedes(touch, bytes, history))
+    if (is_plain_store(record))
+        return push(keeper, bytes == WHOLE_WORD ? NULL : trimmed(keeper, history, ~bytes), record, bytes);
+    if (history && supersedes(record, bytes, history))
         history = history->next[WALK_ALL];
     if (history && history->length > 3 * keeper->in_all + SLACK)
-        return push(keeper, trimmed(keeper, history, WHOLE_WORD), touch, bytes);
-    return push(keeper, history_ref(history, 1), touch, bytes);
+        return push(keeper, trimmed(keeper, history, WHOLE_WORD), record, bytes);
+    return push(keeper, history_ref(history, 1), record, bytes);
 }
 
-bool history_renew(struct history *history, uint32_t holders, const struct touch *touch, unsigned bytes)
+bool history_renew(struct history *history, uint32_t holders, const struct access_record *record,
+                   unsigned bytes)
 {
     struct history *own = history;
     for (;; own = own->next[WALK_ALL], holders = 1) {
-        if (!own || own->references != holders || own->touch.kind != ACCESS_ATOMIC ||
-            !(own->touch.flags & TOUCH_ATOMIC_TO_ALL))
+        if (!own || own->references != holders || own->record.kind != ACCESS_ATOMIC ||
+            !(own->record.flags & RECORD_ATOMIC_TO_ALL))
             return false;
-        if (supersedes(touch, bytes, own))
+        if (supersedes(record, bytes, own))
             break;
     }
     /* Every walk takes all of these entries or none, so their links stay as they are. */
-    struct touch carried = *touch;
+    struct access_record carried = *record;
     for (struct history *end = own->next[WALK_ALL]; history != end; history = history->next[WALK_ALL]) {
-        struct touch displaced = history->touch;
+        struct access_record displaced = history->record;
         unsigned displaced_bytes = history->bytes;
-        history->touch = carried;
+        history->record = carried;
         history->bytes = bytes;
         carried = displaced;
         bytes = displaced_bytes;

@@ -5,25 +5,25 @@
 #include "sim/exec/access.h"
 #include "sim/run/races/clock.h"
 
-enum touch_flag {
-    TOUCH_SCALAR = 1 << 0,
-    TOUCH_UNIFORM = 1 << 1,       /* All its lanes had one address. */
-    TOUCH_IN_WINDOW = 1 << 2,     /* Its wave was between a barrier's signal and wait. */
-    TOUCH_AFTER_ACQUIRE = 1 << 3, /* Its wave had read a flag or a lock before. */
+enum record_flag {
+    RECORD_SCALAR = 1 << 0,
+    RECORD_UNIFORM = 1 << 1,       /* All its lanes had one address. */
+    RECORD_IN_WINDOW = 1 << 2,     /* Its wave was between a barrier's signal and wait. */
+    RECORD_AFTER_ACQUIRE = 1 << 3, /* Its wave had read a flag or a lock before. */
     /* It is atomic towards every wave that can reach the word, so that two such never conflict. */
-    TOUCH_ATOMIC_TO_ALL = 1 << 4,
-    TOUCH_AFTER_BARRIER = 1 << 5,
-    TOUCH_REWRITES = 1 << 6, /* Its wave has stored another value there since its last barrier. */
+    RECORD_ATOMIC_TO_ALL = 1 << 4,
+    RECORD_AFTER_BARRIER = 1 << 5,
+    RECORD_REWRITES = 1 << 6, /* Its wave has stored another value there since its last barrier. */
 };
 
 /* One execution of a memory instruction. */
-struct touch {
+struct access_record {
     uint32_t wave, tick, statement;
     uint32_t value;    /* What its first lane wrote. */
     uint8_t kind;      /* enum access_kind */
     uint8_t scope;     /* enum scope */
     uint8_t milestone; /* The enum milestone that says when it is complete. */
-    uint8_t flags;     /* enum touch_flag */
+    uint8_t flags;     /* enum record_flag */
 };
 
 /* Ways through a history that leave out what cannot matter. */
@@ -33,7 +33,7 @@ enum { WHOLE_WORD = 0xf };
 
 /* NULL is the empty history. */
 struct history {
-    struct touch touch;
+    struct access_record record;
     uint32_t references;
     uint8_t bytes; /* A bit for each of the word's. */
     uint8_t length;
@@ -70,17 +70,18 @@ static inline void history_unref(struct history_keeper *keeper, struct history *
 /* The history after one more access, with a reference for the caller. A plain store takes the place of all
  * that is older, since that has been judged against it. */
 struct history *history_after(struct history_keeper *keeper, struct history *history,
-                              const struct touch *touch, unsigned bytes);
+                              const struct access_record *record, unsigned bytes);
 
-/* The same in place, for an atomic with TOUCH_ATOMIC_TO_ALL that supersedes one among the latest such. False,
- * with nothing done, if it does not, or if any but the `holders` share those entries. */
-bool history_renew(struct history *history, uint32_t holders, const struct touch *touch, unsigned bytes);
+/* The same in place, for an atomic with RECORD_ATOMIC_TO_ALL that supersedes one among the latest such.
+ * False, with nothing done, if it does not, or if any but the `holders` share those entries. */
+bool history_renew(struct history *history, uint32_t holders, const struct access_record *record,
+                   unsigned bytes);
 
 static inline struct history *history_first(struct history *history, enum walk walk)
 {
     if (!history || walk == WALK_ALL)
         return history;
-    bool belongs = walk == WALK_WRITES ? history->touch.kind != ACCESS_LOAD
-                                       : !(history->touch.flags & TOUCH_ATOMIC_TO_ALL);
+    bool belongs = walk == WALK_WRITES ? history->record.kind != ACCESS_LOAD
+                                       : !(history->record.flags & RECORD_ATOMIC_TO_ALL);
     return belongs ? history : history->next[walk];
 }

@@ -99,9 +99,9 @@ static void keep_expectation(GArray **list, struct expectation expectation)
     g_array_append_val(*list, expectation);
 }
 
-void order_init(struct order *order, uint32_t wave, uint32_t workgroup, unsigned depth)
+void order_init(struct wave_order *order, uint32_t wave, uint32_t workgroup, unsigned depth)
 {
-    *order = (struct order){
+    *order = (struct wave_order){
         .wave = wave,
         .workgroup = workgroup,
         .depth = depth,
@@ -111,7 +111,7 @@ void order_init(struct order *order, uint32_t wave, uint32_t workgroup, unsigned
     };
 }
 
-void order_clear(struct order *order)
+void order_clear(struct wave_order *order)
 {
     clock_unref(order->known);
     for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
@@ -124,7 +124,7 @@ void order_clear(struct order *order)
     g_clear_pointer(&order->expected, g_array_unref);
 }
 
-void order_acquire(struct order *order, struct release *release, uint32_t statement)
+void order_acquire(struct wave_order *order, struct release *release, uint32_t statement)
 {
     learn(&order->known, NULL, release);
     order->last_acquire = statement;
@@ -136,7 +136,7 @@ void order_acquire(struct order *order, struct release *release, uint32_t statem
     clock_join(&order->fresh_gl1_entered, release->fresh[SHARED_GL1]);
 }
 
-bool order_wake(struct order *order)
+bool order_wake(struct wave_order *order)
 {
     if (!order->dormant || order->dormant->len == 0)
         return false;
@@ -148,13 +148,13 @@ bool order_wake(struct order *order)
     return true;
 }
 
-void order_expect(struct order *order, struct expectation expectation)
+void order_expect(struct wave_order *order, struct expectation expectation)
 {
     keep_expectation(&order->expected, expectation);
     order->last_expected = expectation.statement;
 }
 
-static void acquire_expected(struct order *order)
+static void acquire_expected(struct wave_order *order)
 {
     struct expectation *all = (struct expectation *)order->expected->data;
     unsigned kept = 0;
@@ -174,12 +174,12 @@ static void acquire_expected(struct order *order)
         g_array_remove_range(order->dormant, 0, order->dormant->len - MAX_DORMANT / 2);
 }
 
-static void reach(struct order *order, enum milestone milestone, uint32_t tick)
+static void reach(struct wave_order *order, enum milestone milestone, uint32_t tick)
 {
     order->own.ticks[milestone] = MAX(order->own.ticks[milestone], tick);
 }
 
-void order_waited(struct order *order, enum counter counter, uint32_t tick)
+void order_waited(struct wave_order *order, enum counter counter, uint32_t tick)
 {
     if (counter == COUNTER_LOAD || counter == COUNTER_STORE || counter == COUNTER_VM_VSRC) {
         reach(order, ENTERED, tick);
@@ -201,7 +201,7 @@ void order_waited(struct order *order, enum counter counter, uint32_t tick)
         acquire_expected(order);
 }
 
-void order_invalidate(struct order *order, enum scope scope, uint32_t statement)
+void order_invalidate(struct wave_order *order, enum scope scope, uint32_t statement)
 {
     if (cache_is_maintained(CACHE_GL1, MEMORY_FINE, scope)) {
         order_wake(order);
@@ -215,14 +215,14 @@ void order_invalidate(struct order *order, enum scope scope, uint32_t statement)
     order->last_invalidate = statement;
 }
 
-void order_invalidate_scalar(struct order *order, uint32_t statement)
+void order_invalidate_scalar(struct wave_order *order, uint32_t statement)
 {
     clock_assign(&order->fresh_scalar_to_be, order->known);
     clock_add(&order->fresh_scalar_to_be, order->depth, order->wave, &order->own);
     order->last_invalidate = statement;
 }
 
-struct release *order_release(const struct order *order, enum channel channel, uint32_t statement)
+struct release *order_release(const struct wave_order *order, enum channel channel, uint32_t statement)
 {
     struct release release = {
         .wave = order->wave,

@@ -33,7 +33,7 @@ struct expectation {
 
 enum channel { THROUGH_BARRIER, THROUGH_LDS, THROUGH_GLOBAL, THROUGH_END };
 
-struct order {
+struct wave_order {
     uint32_t wave, workgroup;
     unsigned depth;
     struct mark own;
@@ -59,26 +59,26 @@ struct order {
     bool has_acquired; /* It has read a flag or a lock, and so may be the one to hand it on. */
 };
 
-void order_init(struct order *order, uint32_t wave, uint32_t workgroup, unsigned depth);
-void order_clear(struct order *order);
+void order_init(struct wave_order *order, uint32_t wave, uint32_t workgroup, unsigned depth);
+void order_clear(struct wave_order *order);
 
 /* Numbers the wave's next memory operation. */
-static inline uint32_t order_tick(struct order *order)
+static inline uint32_t order_tick(struct wave_order *order)
 {
     return ++order->own.ticks[ISSUED];
 }
 
 /* The counter's operations up to `tick` have been waited for. */
-void order_waited(struct order *order, enum counter counter, uint32_t tick);
-void order_invalidate(struct order *order, enum scope scope, uint32_t statement);
-void order_invalidate_scalar(struct order *order, uint32_t statement);
+void order_waited(struct wave_order *order, enum counter counter, uint32_t tick);
+void order_invalidate(struct wave_order *order, enum scope scope, uint32_t statement);
+void order_invalidate_scalar(struct wave_order *order, uint32_t statement);
 
 /* What the wave publishes by its latest operation, or by a barrier signal or its end. */
-struct release *order_release(const struct order *order, enum channel channel, uint32_t statement);
-void order_acquire(struct order *order, struct release *release, uint32_t statement);
+struct release *order_release(const struct wave_order *order, enum channel channel, uint32_t statement);
+void order_acquire(struct wave_order *order, struct release *release, uint32_t statement);
 /* Acquires what is dormant, and returns whether anything was. */
-bool order_wake(struct order *order);
-void order_expect(struct order *order, struct expectation expectation);
+bool order_wake(struct wave_order *order);
+void order_expect(struct wave_order *order, struct expectation expectation);
 
 struct release *release_ref(struct release *release);
 void release_drop(struct release *release, uint32_t count);

@@ -51,7 +51,7 @@ static void forget_settled(const struct quiet_reads *quiet, struct lds_user *use
             const struct mark *mark = clock_mark(asked, user->order->wave);
             settled = MIN(settled, mark ? mark->ticks[DONE_LDS] : 0);
         }
-    while (count < user->count && user->reads[count].touch.tick <= settled)
+    while (count < user->count && user->reads[count].record.tick <= settled)
         count++;
     user->count -= count;
     memmove(user->reads, user->reads + count, user->count * sizeof user->reads[0]);
@@ -75,13 +75,14 @@ bool quiet_reads_prepare(struct quiet_reads *quiet, struct lds_user *user)
     return true;
 }
 
-bool quiet_reads_add(struct quiet_reads *quiet, const struct touch *touch, const struct footprint *footprint)
+bool quiet_reads_add(struct quiet_reads *quiet, const struct access_record *record,
+                     const struct access_footprint *footprint)
 {
-    const struct order *order = quiet->users[touch->wave - quiet->first_wave].order;
+    const struct wave_order *order = quiet->users[record->wave - quiet->first_wave].order;
     struct quiet_read *read = footprint->count <= MAX_QUIET_EXTENTS ? quiet_reads_append(quiet, order) : NULL;
     if (!read)
         return false;
-    read->touch = *touch;
+    read->record = *record;
     read->extent_count = footprint->count;
     for (unsigned i = 0; i < footprint->count; i++) {
         read->extents[i].first = footprint->extents[i].start;
@@ -90,21 +91,21 @@ bool quiet_reads_add(struct quiet_reads *quiet, const struct touch *touch, const
     return true;
 }
 
-uint32_t quiet_reads_disturb(struct quiet_reads *quiet, const struct touch *touch)
+uint32_t quiet_reads_disturb(struct quiet_reads *quiet, const struct access_record *record)
 {
-    unsigned own = touch->wave - quiet->first_wave;
+    unsigned own = record->wave - quiet->first_wave;
     struct lds_user *user = &quiet->users[own];
     /* A wave's reads must reach a history in order, and an atomic looks there for the load that it follows.
      */
-    uint32_t disturbed = touch->kind != ACCESS_STORE && user->count > 0 ? 1U << own : 0;
-    if (touch->kind == ACCESS_LOAD)
+    uint32_t disturbed = record->kind != ACCESS_STORE && user->count > 0 ? 1U << own : 0;
+    if (record->kind == ACCESS_LOAD)
         return disturbed;
-    user->last_write = touch->tick;
+    user->last_write = record->tick;
     quiet->writes++;
     const uint32_t *done = known_done(quiet, user);
     for (unsigned i = 0; i < quiet->wave_count; i++) {
         const struct lds_user *other = &quiet->users[i];
-        if (i != own && other->count > 0 && other->reads[other->count - 1].touch.tick > done[i])
+        if (i != own && other->count > 0 && other->reads[other->count - 1].record.tick > done[i])
             disturbed |= 1U << i;
     }
     return disturbed;

@@ -14,14 +14,14 @@ struct quiet_extent {
 };
 
 struct quiet_read {
-    struct touch touch;
+    struct access_record record;
     uint32_t extent_count;
     struct quiet_extent extents[MAX_QUIET_EXTENTS];
 };
 
 struct lds_user {
-    const struct order *order; /* NULL once the wave has ended. */
-    uint32_t last_write;       /* A tick. */
+    const struct wave_order *order; /* NULL once the wave has ended. */
+    uint32_t last_write;            /* A tick. */
     /* Whether it knows every write to be complete, as of these counts of writes and of its own acquires. */
     bool is_quiet;
     uint64_t writes_seen, acquires_seen;
@@ -48,7 +48,7 @@ void quiet_reads_free(struct quiet_reads *quiet);
 bool quiet_reads_prepare(struct quiet_reads *quiet, struct lds_user *user);
 
 /* A new entry in the wave's list, for the caller to fill in; NULL where quiet_reads_prepare is false. */
-static inline struct quiet_read *quiet_reads_append(struct quiet_reads *quiet, const struct order *order)
+static inline struct quiet_read *quiet_reads_append(struct quiet_reads *quiet, const struct wave_order *order)
 {
     struct lds_user *user = &quiet->users[order->wave - quiet->first_wave];
     bool is_ready = user->writes_seen == quiet->writes && user->acquires_seen == order->acquires &&
@@ -57,8 +57,9 @@ static inline struct quiet_read *quiet_reads_append(struct quiet_reads *quiet, c
 }
 
 /* Lists the read and returns true, if no write can conflict with it and there is room. */
-bool quiet_reads_add(struct quiet_reads *quiet, const struct touch *touch, const struct footprint *footprint);
+bool quiet_reads_add(struct quiet_reads *quiet, const struct access_record *record,
+                     const struct access_footprint *footprint);
 
 /* For an access that was not listed. Returns a bit for each user whose list must go into the histories first.
  */
-uint32_t quiet_reads_disturb(struct quiet_reads *quiet, const struct touch *touch);
+uint32_t quiet_reads_disturb(struct quiet_reads *quiet, const struct access_record *record);

@@ -50,17 +50,17 @@ void shadow_clear(struct shadow *shadow, bool keeper_lives_on)
 }
 
 /* Neighbouring words that hold the same, and of which an access touches the same bytes. */
-struct run {
+struct word_run {
     void **cells;
     unsigned count, bytes;
 };
 
 /* Takes the first run off the extent. */
-static ALWAYS_INLINE struct run take_run(struct pages *pages, struct extent *extent)
+static ALWAYS_INLINE struct word_run take_run(struct pages *pages, struct extent *extent)
 {
     uint64_t word = extent->start / 4, left = extent->end - word * 4;
     void **page = pages_get(pages, word / PAGE_WORDS, PAGE_WORDS * sizeof *page);
-    struct run run = {page + word % PAGE_WORDS, 1, WHOLE_WORD << extent->start % 4 & WHOLE_WORD};
+    struct word_run run = {page + word % PAGE_WORDS, 1, WHOLE_WORD << extent->start % 4 & WHOLE_WORD};
     if (left < 4)
         run.bytes &= (1U << left) - 1;
     if (run.bytes == WHOLE_WORD)
@@ -69,7 +69,7 @@ static ALWAYS_INLINE struct run take_run(struct pages *pages, struct extent *ext
     return run;
 }
 
-static ALWAYS_INLINE void fill(struct run run, void *value)
+static ALWAYS_INLINE void fill(struct word_run run, void *value)
 {
     for (unsigned i = 0; i < run.count; i++)
         run.cells[i] = value;
@@ -77,7 +77,7 @@ static ALWAYS_INLINE void fill(struct run run, void *value)
 
 /* A histogram's bins each have a history of their own. Walking them side by side lets the host fetch them all
  * at once. */
-static void prefetch_histories(struct shadow *shadow, const struct footprint *footprint)
+static void prefetch_histories(struct shadow *shadow, const struct access_footprint *footprint)
 {
     const struct history *entries[MAX_EXTENTS];
     for (unsigned i = 0; i < footprint->count; i++) {
@@ -93,25 +93,25 @@ static void prefetch_histories(struct shadow *shadow, const struct footprint *fo
         }
 }
 
-VECTORISED void shadow_touch(struct shadow *shadow, const struct touch *touch,
-                             const struct footprint *footprint, history_judge judge, void *context)
+VECTORISED void shadow_record(struct shadow *shadow, const struct access_record *record,
+                              const struct access_footprint *footprint, history_judge judge, void *context)
 {
     /* The last step from one history to the next, which the next run often repeats. It holds both. */
     struct history *from = NULL, *to = NULL;
     unsigned bytes = 0;
     /* Such an access is judged only against entries that a renewal leaves alone. */
-    bool may_renew = judge && touch->kind == ACCESS_ATOMIC && (touch->flags & TOUCH_ATOMIC_TO_ALL);
+    bool may_renew = judge && record->kind == ACCESS_ATOMIC && (record->flags & RECORD_ATOMIC_TO_ALL);
     if (may_renew && footprint->count > 1)
         prefetch_histories(shadow, footprint);
     for (unsigned i = 0; i < footprint->count; i++)
         for (struct extent extent = footprint->extents[i]; extent.start < extent.end;) {
             uint64_t address = extent.start;
-            struct run run = take_run(&shadow->histories, &extent);
+            struct word_run run = take_run(&shadow->histories, &extent);
             struct history *history = run.cells[0];
-            if (history && history->touch.tick == touch->tick && history->touch.wave == touch->wave &&
+            if (history && history->record.tick == record->tick && history->record.wave == record->wave &&
                 !(run.bytes & ~history->bytes))
                 continue;
-            if (may_renew && history_renew(history, run.count, touch, run.bytes)) {
+            if (may_renew && history_renew(history, run.count, record, run.bytes)) {
                 judge(context, history, run.bytes, address);
                 continue;
             }
@@ -121,7 +121,7 @@ VECTORISED void shadow_touch(struct shadow *shadow, const struct touch *touch,
                 history_unref(shadow->keeper, from, 1);
                 history_unref(shadow->keeper, to, 1);
                 from = history_ref(history, 1);
-                to = history_after(shadow->keeper, history, touch, run.bytes);
+                to = history_after(shadow->keeper, history, record, run.bytes);
                 bytes = run.bytes;
             }
             fill(run, history_ref(to, run.count));
@@ -131,7 +131,7 @@ VECTORISED void shadow_touch(struct shadow *shadow, const struct touch *touch,
     history_unref(shadow->keeper, to, 1);
 }
 
-void shadow_acquire(struct shadow *shadow, const struct footprint *footprint, struct order *order,
+void shadow_acquire(struct shadow *shadow, const struct access_footprint *footprint, struct wave_order *order,
                     struct expectation expectation)
 {
     for (unsigned i = 0; i < footprint->count; i++)
@@ -144,14 +144,14 @@ void shadow_acquire(struct shadow *shadow, const struct footprint *footprint, st
         }
 }
 
-VECTORISED void shadow_publish(struct shadow *shadow, const struct footprint *footprint,
+VECTORISED void shadow_publish(struct shadow *shadow, const struct access_footprint *footprint,
                                struct release *release, bool extends)
 {
     /* The last join, which the next run often repeats. It holds `from` only if other words had that too. */
     struct release *from = NULL, *to = NULL;
     for (unsigned i = 0; i < footprint->count; i++)
         for (struct extent extent = footprint->extents[i]; extent.start < extent.end;) {
-            struct run run = take_run(&shadow->releases, &extent);
+            struct word_run run = take_run(&shadow->releases, &extent);
             struct release *old = run.cells[0];
             /* Flags of a byte each may share a word, so a part of one adds to what is there, as an atomic
              * does. */

@@ -22,12 +22,12 @@ typedef void (*history_judge)(void *context, struct history *history, unsigned b
 
 /* Adds the access to the histories of its words. Words that share a history are judged together. `judge` may
  * be NULL. */
-void shadow_touch(struct shadow *shadow, const struct touch *touch, const struct footprint *footprint,
-                  history_judge judge, void *context);
+void shadow_record(struct shadow *shadow, const struct access_record *record,
+                   const struct access_footprint *footprint, history_judge judge, void *context);
 
 /* The operation has read these words, so its wave is to expect what they publish. */
-void shadow_acquire(struct shadow *shadow, const struct footprint *footprint, struct order *order,
+void shadow_acquire(struct shadow *shadow, const struct access_footprint *footprint, struct wave_order *order,
                     struct expectation expectation);
 /* With `extends`, the words go on publishing what they did before, too. */
-void shadow_publish(struct shadow *shadow, const struct footprint *footprint, struct release *release,
+void shadow_publish(struct shadow *shadow, const struct access_footprint *footprint, struct release *release,
                     bool extends);

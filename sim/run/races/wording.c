@@ -4,87 +4,90 @@
 #include "sim/findings/rules.h"
 #include "sim/scopes.h"
 
-struct telling {
+struct conflict_telling {
     const struct program *program;
-    const struct conflict *conflict;
+    const struct access_conflict *conflict;
     unsigned waves_per_workgroup;
     const char *location;
 };
 
-struct phrase {
+struct wave_phrase {
     char text[64];
 };
 
-static const struct opcode *opcode_at(const struct telling *telling, uint32_t statement)
+static const struct opcode *opcode_at(const struct conflict_telling *telling, uint32_t statement)
 {
     return telling->program->statements[statement].instruction->opcode;
 }
 
-static const char *mnemonic(const struct telling *telling, const struct touch *touch)
+static const char *mnemonic(const struct conflict_telling *telling, const struct access_record *record)
 {
-    return opcode_at(telling, touch->statement)->name;
+    return opcode_at(telling, record->statement)->name;
 }
 
-static const char *verb(const struct touch *touch)
+static const char *verb(const struct access_record *record)
 {
     static const char *const verbs[] = {
         [ACCESS_LOAD] = "reads", [ACCESS_STORE] = "writes", [ACCESS_ATOMIC] = "updates"};
-    return verbs[touch->kind];
+    return verbs[record->kind];
 }
 
-static struct phrase wave_of(const struct telling *telling, const struct touch *touch)
+static struct wave_phrase wave_of(const struct conflict_telling *telling, const struct access_record *record)
 {
-    struct phrase phrase;
+    struct wave_phrase phrase;
     g_snprintf(phrase.text, sizeof phrase.text, "wave %u of workgroup %u",
-               touch->wave % telling->waves_per_workgroup, touch->wave / telling->waves_per_workgroup);
+               record->wave % telling->waves_per_workgroup, record->wave / telling->waves_per_workgroup);
     return phrase;
 }
 
-static bool crosses_workgroups(const struct telling *telling)
+static bool crosses_workgroups(const struct conflict_telling *telling)
 {
     return telling->conflict->earlier.wave / telling->waves_per_workgroup !=
            telling->conflict->later.wave / telling->waves_per_workgroup;
 }
 
-static const char *others(const struct telling *telling)
+static const char *others(const struct conflict_telling *telling)
 {
     return crosses_workgroups(telling) ? "another workgroup" : "another wave";
 }
 
-static const struct touch *other_side(const struct conflict *conflict, const struct touch *touch)
+static const struct access_record *other_side(const struct access_conflict *conflict,
+                                              const struct access_record *record)
 {
-    return touch == &conflict->earlier ? &conflict->later : &conflict->earlier;
+    return record == &conflict->earlier ? &conflict->later : &conflict->earlier;
 }
 
-static void note_access(const struct telling *telling, struct finding *finding, const struct touch *touch)
+static void note_access(const struct conflict_telling *telling, struct finding *finding,
+                        const struct access_record *record)
 {
-    finding_add_note(finding, telling->program, touch->statement, "%s %s it here, with %s",
-                     wave_of(telling, touch).text, verb(touch), mnemonic(telling, touch));
+    finding_add_note(finding, telling->program, record->statement, "%s %s it here, with %s",
+                     wave_of(telling, record).text, verb(record), mnemonic(telling, record));
 }
 
-static struct wait wait_for(const struct touch *touch)
+static struct wait wait_for(const struct access_record *record)
 {
     static const enum counter counters[] = {[DONE_LOADS] = COUNTER_LOAD,
                                             [DONE_STORES] = COUNTER_STORE,
                                             [DONE_LDS] = COUNTER_DS,
                                             [DONE_SCALAR] = COUNTER_KM};
     struct wait wait = wait_none();
-    wait_tighten(&wait, counters[touch->milestone], 0);
+    wait_tighten(&wait, counters[record->milestone], 0);
     return wait;
 }
 
-const struct touch *conflict_narrow_side(const struct conflict *conflict)
+const struct access_record *conflict_narrow_side(const struct access_conflict *conflict)
 {
-    const struct touch *earlier = &conflict->earlier, *later = &conflict->later;
+    const struct access_record *earlier = &conflict->earlier, *later = &conflict->later;
     if (earlier->scope >= conflict->needed || later->scope >= conflict->needed)
         return earlier->scope < conflict->needed ? earlier : later;
     return later->kind == ACCESS_STORE || earlier->kind == ACCESS_LOAD ? earlier : later;
 }
 
-static struct finding *tell_narrow(const struct telling *telling, enum verdict verdict)
+static struct finding *tell_narrow(const struct conflict_telling *telling, enum verdict verdict)
 {
-    const struct conflict *conflict = telling->conflict;
-    const struct touch *narrow = conflict_narrow_side(conflict), *other = other_side(conflict, narrow);
+    const struct access_conflict *conflict = telling->conflict;
+    const struct access_record *narrow = conflict_narrow_side(conflict),
+                               *other = other_side(conflict, narrow);
     static const char *const dangers[] = {
         [ACCESS_LOAD] = "it may read a stale value for ever",
         [ACCESS_STORE] = "only this GPU's write-through caches carry it there",
@@ -103,13 +106,13 @@ static struct finding *tell_narrow(const struct telling *telling, enum verdict v
     return finding;
 }
 
-static void advise_on_race(const struct telling *telling, struct finding *finding,
-                           const struct touch *subject)
+static void advise_on_race(const struct conflict_telling *telling, struct finding *finding,
+                           const struct access_record *subject)
 {
-    const struct conflict *conflict = telling->conflict;
-    const struct touch *in_window = conflict->later.flags & TOUCH_IN_WINDOW     ? &conflict->later
-                                    : conflict->earlier.flags & TOUCH_IN_WINDOW ? &conflict->earlier
-                                                                                : NULL;
+    const struct access_conflict *conflict = telling->conflict;
+    const struct access_record *in_window = conflict->later.flags & RECORD_IN_WINDOW     ? &conflict->later
+                                            : conflict->earlier.flags & RECORD_IN_WINDOW ? &conflict->earlier
+                                                                                         : NULL;
     if (in_window && !crosses_workgroups(telling))
         finding_add_note(
             finding, telling->program, in_window->statement,
@@ -127,15 +130,15 @@ static void advise_on_race(const struct telling *telling, struct finding *findin
                          "put a barrier between them, with a wait for the first before its signal");
 }
 
-static struct finding *tell_race(const struct telling *telling, bool may_be_artefact)
+static struct finding *tell_race(const struct conflict_telling *telling, bool may_be_artefact)
 {
-    const struct conflict *conflict = telling->conflict;
+    const struct access_conflict *conflict = telling->conflict;
     /* Which came first is luck, so the finding stands at the read, or else at the later line. */
-    const struct touch *subject =
+    const struct access_record *subject =
         conflict->earlier.statement > conflict->later.statement ? &conflict->earlier : &conflict->later;
     if (other_side(conflict, subject)->kind == ACCESS_LOAD)
         subject = other_side(conflict, subject);
-    const struct touch *other = other_side(conflict, subject);
+    const struct access_record *other = other_side(conflict, subject);
     struct finding *finding =
         finding_new(conflict->space == SPACE_LDS ? &rule_lds_race : &rule_global_race, telling->program,
                     subject->statement, NULL, "%s in %s %s %s, which %s %s with nothing to order the two",
@@ -151,10 +154,10 @@ static struct finding *tell_race(const struct telling *telling, bool may_be_arte
     return finding;
 }
 
-static struct finding *tell_unwaited(const struct telling *telling)
+static struct finding *tell_unwaited(const struct conflict_telling *telling)
 {
-    const struct conflict *conflict = telling->conflict;
-    const struct touch *earlier = &conflict->earlier, *later = &conflict->later;
+    const struct access_conflict *conflict = telling->conflict;
+    const struct access_record *earlier = &conflict->earlier, *later = &conflict->later;
     const struct rule *rule = &rule_global_race;
     if (conflict->space == SPACE_LDS)
         rule = &rule_lds_race;
@@ -173,9 +176,9 @@ static struct finding *tell_unwaited(const struct telling *telling)
     return finding;
 }
 
-static void advise_on_stale_scalar(const struct telling *telling, struct finding *finding)
+static void advise_on_stale_scalar(const struct conflict_telling *telling, struct finding *finding)
 {
-    const struct conflict *conflict = telling->conflict;
+    const struct access_conflict *conflict = telling->conflict;
     struct wait wait = wait_for(&conflict->earlier);
     if (conflict->earlier.wave == conflict->later.wave)
         finding_suggest_wait(finding, telling->program, conflict->later.statement, &wait);
@@ -184,9 +187,9 @@ static void advise_on_stale_scalar(const struct telling *telling, struct finding
         "insert `s_dcache_inv` and `s_wait_kmcnt 0` directly before this line, or use a vector load");
 }
 
-static void advise_on_stale_vector(const struct telling *telling, struct finding *finding)
+static void advise_on_stale_vector(const struct conflict_telling *telling, struct finding *finding)
 {
-    const struct conflict *conflict = telling->conflict;
+    const struct access_conflict *conflict = telling->conflict;
     enum scope needed = conflict->gl1_is_fresh ? scope_beyond(CACHE_GL0) : conflict->needed;
     if (conflict->invalidate != NO_STATEMENT) {
         enum scope scope = instruction_scope(telling->program->statements[conflict->invalidate].instruction);
@@ -203,12 +206,12 @@ static void advise_on_stale_vector(const struct telling *telling, struct finding
                      scope_name(needed), after_barrier ? "this barrier" : "the wait for this load");
 }
 
-static struct finding *tell_stale(const struct telling *telling)
+static struct finding *tell_stale(const struct conflict_telling *telling)
 {
-    const struct conflict *conflict = telling->conflict;
-    const struct touch *write = &conflict->earlier, *read = &conflict->later;
+    const struct access_conflict *conflict = telling->conflict;
+    const struct access_record *write = &conflict->earlier, *read = &conflict->later;
     enum cache_level level =
-        read->flags & TOUCH_SCALAR ? CACHE_SCALAR
+        read->flags & RECORD_SCALAR ? CACHE_SCALAR
         : read->scope < scope_beyond(CACHE_GL0) && (conflict->gl1_is_fresh || !conflict->gl0_is_fresh)
             ? CACHE_GL0
             : CACHE_GL1;
@@ -227,10 +230,11 @@ static struct finding *tell_stale(const struct telling *telling)
 }
 
 struct finding *conflict_finding(const struct conflicts *conflicts, const struct memory *memory,
-                                 const struct conflict *conflict, enum verdict verdict)
+                                 const struct access_conflict *conflict, enum verdict verdict)
 {
     g_autofree char *location = space_describe(memory, conflict->space, conflict->address);
-    struct telling telling = {conflicts->program, conflict, conflicts->waves_per_workgroup, location};
+    struct conflict_telling telling = {conflicts->program, conflict, conflicts->waves_per_workgroup,
+                                       location};
     switch (verdict) {
     case VERDICT_RACE:
         return tell_race(&telling, conflict_may_be_artefact(conflicts, conflict));

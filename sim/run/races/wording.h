@@ -14,7 +14,7 @@ enum verdict {
 };
 
 /* The access whose scope is too narrow; the one that reads, if both are. */
-const struct touch *conflict_narrow_side(const struct conflict *conflict);
+const struct access_record *conflict_narrow_side(const struct access_conflict *conflict);
 
 struct finding *conflict_finding(const struct conflicts *conflicts, const struct memory *memory,
-                                 const struct conflict *conflict, enum verdict verdict);
+                                 const struct access_conflict *conflict, enum verdict verdict);

@@ -1,0 +1,134 @@
+#include "sim/run/machine/code.h"
+
+#include "sim/exec/number.h"
+#include "sim/run/machine/gather.h"
+#include "sim/scopes.h"
+
+enum { WORKGROUP_BARRIER = -1 };
+/* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
+ */
+enum { LOCAL_LEAD = 128, GLOBAL_LEAD = 48 };
+enum { LOOK_AHEAD = 40 };
+enum { SCALAR_WORK = 1, VECTOR_WORK = 4, SLOW_VECTOR_WORK = 24, MEMORY_WORK = 12, MATRIX_WORK = 128 };
+
+void code_init(struct code *code, const struct program *program, const struct function *function,
+               const struct machine *machine)
+{
+    *code = (struct code){
+        .program = program,
+        .machine = machine,
+        .is_kernel = function->is_kernel,
+        .by_statement = g_new0(const struct timed_instruction *, program->statement_count),
+        .vgprs_ahead = g_new0(uint64_t, program->statement_count + 1),
+        .by_id = g_new0(const struct timed_instruction *, program->instruction_count),
+    };
+    counter_rules_init(&code->rules, program, function);
+    decoder_init(&code->decoder, program, function->wave64);
+}
+
+void code_clear(struct code *code)
+{
+    g_free(code->by_statement);
+    g_free(code->by_id);
+    g_free(code->vgprs_ahead);
+    decoder_clear(&code->decoder);
+    arena_clear(&code->arena);
+}
+
+/* The other barriers belong to the trap handler and to later GPUs. */
+static bool names_workgroup_barrier(const struct instruction *instruction)
+{
+    return instruction->explicit_count > 0 && instruction->operands[0].kind == OPERAND_INTEGER &&
+           (int16_t)instruction->operands[0].integer == WORKGROUP_BARRIER;
+}
+
+static enum issue_kind kind_of(const struct timed_instruction *decoded)
+{
+    const struct instruction *instruction = decoded->operation->instruction;
+    switch (instruction->opcode->action) {
+    case ACTION_INVALIDATE:
+    case ACTION_WRITE_BACK:
+    case ACTION_WRITE_BACK_INVALIDATE:
+        return ISSUE_CACHE_CONTROL;
+    case ACTION_BARRIER_SIGNAL:
+        return names_workgroup_barrier(instruction) ? ISSUE_BARRIER_SIGNAL : ISSUE_UNSUPPORTED;
+    case ACTION_BARRIER_WAIT:
+        return names_workgroup_barrier(instruction) ? ISSUE_BARRIER_WAIT : ISSUE_UNSUPPORTED;
+    case ACTION_BARRIER:
+    case ACTION_SOFT_FENCE:
+        return ISSUE_UNSUPPORTED;
+    default:
+        if (instruction->opcode->action == ACTION_WAIT || decoded->timing.issue == 0)
+            return ISSUE_INERT;
+        if (decoded->operation->accesses_memory)
+            return ISSUE_ACCESS;
+        return decoded->effects.event_count > 0 ? ISSUE_COUNTED : ISSUE_PLAIN;
+    }
+}
+
+static unsigned work_of(const struct opcode *opcode)
+{
+    if (opcode->action == ACTION_MATRIX)
+        return MATRIX_WORK;
+    if (opcode->unit >= UNIT_SMEM || opcode->action == ACTION_BARRIER_SIGNAL)
+        return MEMORY_WORK;
+    if (opcode->unit != UNIT_VALU)
+        return SCALAR_WORK;
+    return opcode->action != ACTION_COMPUTE || strstr(opcode->name, "f16") ? SLOW_VECTOR_WORK : VECTOR_WORK;
+}
+
+static void list_joinings(const struct counter_rules *rules, struct timed_instruction *decoded)
+{
+    for (unsigned i = 0; i < decoded->effects.event_count; i++) {
+        const struct counter_event *event = &decoded->effects.events[i];
+        unsigned stream = event->stream;
+        if (event->weight > 0)
+            decoded->joinings[decoded->joining_count++] = (struct joining){
+                rules->streams[stream].counter, event->weight, rules->streams[stream].limit - event->weight,
+                rules->streams[stream].ordered};
+    }
+}
+
+const struct timed_instruction *code_decode(struct code *code, uint32_t statement)
+{
+    const struct instruction *instruction = code->program->statements[statement].instruction;
+    if (!code->by_id[instruction->id]) {
+        const struct opcode *opcode = instruction->opcode;
+        struct timed_instruction *decoded = ARENA_NEW(&code->arena, struct timed_instruction, 1);
+        decoded->operation = decoder_operation(&code->decoder, statement);
+        decoded->effects = effects_of(&code->rules, instruction);
+        list_joinings(&code->rules, decoded);
+        decoded->timing = issue_timing_of(code->machine, instruction, code->rules.wave64, &code->arena);
+        decoded->gather = gather_new(decoded->operation, &code->arena);
+        decoded->kind = kind_of(decoded);
+        decoded->max_lead =
+            opcode->unit == UNIT_SMEM || unit_is_vmem(opcode->unit) ? GLOBAL_LEAD : LOCAL_LEAD;
+        decoded->is_counted = decoded->effects.waited || decoded->effects.event_count > 0;
+        decoded->is_branch = opcode->action == ACTION_BRANCH;
+        const struct access_form *form = &decoded->operation->access;
+        decoded->may_spin = decoded->kind == ISSUE_ACCESS && form->returns && !form->scalar &&
+                            form->scope >= scope_beyond(CACHE_GL1);
+        decoded->is_simple = (decoded->kind == ISSUE_PLAIN || decoded->kind == ISSUE_INERT) &&
+                             !decoded->is_counted && !decoded->is_branch && !decoded->timing.is_memory;
+        decoded->work = work_of(opcode);
+        code->by_id[instruction->id] = decoded;
+    }
+    return code->by_statement[statement] = code->by_id[instruction->id];
+}
+
+uint64_t code_look_ahead(struct code *code, uint32_t statement)
+{
+    uint64_t vgprs = 1;
+    for (uint32_t i = statement; i < MIN(statement + LOOK_AHEAD, code->program->statement_count); i++) {
+        const struct instruction *instruction = code->program->statements[i].instruction;
+        if (i > statement && instruction->opcode->action == ACTION_BARRIER_WAIT)
+            break;
+        for (const struct instruction *half = instruction; half; half = half->dual)
+            for (const struct operand *operand = half->operands;
+                 operand < half->operands + half->operand_count; operand++)
+                if (operand->kind == OPERAND_REGISTER && operand->reg >= REG_VGPR &&
+                    operand->reg < REG_VGPR + 64)
+                    vgprs |= low_bits(operand->count) << (operand->reg - REG_VGPR);
+    }
+    return code->vgprs_ahead[statement] = vgprs;
+}

@@ -1,0 +1,79 @@
+/* A program as the machine runs it: everything about an instruction, worked out once when it is first met. */
+#pragma once
+
+#include "sim/effects.h"
+#include "sim/exec/execute.h"
+#include "sim/run/machine/pipeline.h"
+
+enum issue_kind {
+    ISSUE_PLAIN,   /* It changes only the wave's registers, and joins no counter. */
+    ISSUE_COUNTED, /* The same, but with a result that is counted: a permute, a message, an image load. */
+    ISSUE_ACCESS,
+    ISSUE_CACHE_CONTROL,
+    ISSUE_BARRIER_SIGNAL,
+    /* Nothing is executed from here on. */
+    ISSUE_INERT, /* A wait or s_delay_alu. */
+    ISSUE_BARRIER_WAIT,
+    ISSUE_UNSUPPORTED,
+};
+
+/* A counter that an instruction adds to. */
+struct joining {
+    uint8_t counter; /* enum counter */
+    uint8_t weight;
+    uint8_t room; /* What the counter must be down to first. */
+    bool is_ordered;
+};
+
+struct timed_instruction {
+    const struct operation *operation;
+    struct effects effects;
+    struct issue_timing timing;
+    struct joining joinings[MAX_COUNTER_EVENTS];
+    uint8_t joining_count;
+    struct lds_gather *gather; /* Or NULL. */
+    uint8_t kind;              /* enum issue_kind */
+    uint8_t max_lead;          /* How many cycles ahead of the rest of the GPU its wave may be. */
+    bool is_counted;           /* It waits for a counter or joins one. */
+    bool is_branch;
+    bool is_simple; /* It is plain or inert, has no counter and no access, and is no branch. */
+    bool may_spin;  /* It reads global memory past every cache that could be stale. */
+    uint8_t work;   /* Roughly what it costs to simulate, where a scalar instruction is 1. */
+};
+
+struct code {
+    const struct program *program;
+    const struct machine *machine;
+    bool is_kernel; /* As opposed to a snippet. */
+    struct counter_rules rules;
+    struct decoder decoder;
+    const struct timed_instruction **by_statement, **by_id;
+    uint64_t *vgprs_ahead; /* By statement: 0 until it is asked for. */
+    struct arena arena;
+};
+
+/* Everything is run in the function's wave size. */
+void code_init(struct code *code, const struct program *program, const struct function *function,
+               const struct machine *machine);
+void code_clear(struct code *code);
+const struct timed_instruction *code_decode(struct code *code, uint32_t statement);
+
+static inline const struct timed_instruction *code_at(struct code *code, uint32_t statement)
+{
+    const struct timed_instruction *decoded = code->by_statement[statement];
+    return decoded ? decoded : code_decode(code, statement);
+}
+
+static inline const struct opcode *decoded_opcode(const struct timed_instruction *decoded)
+{
+    return decoded->operation->instruction->opcode;
+}
+
+uint64_t code_look_ahead(struct code *code, uint32_t statement);
+
+/* A guess at which of the first 64 VGPRs a wave at the statement will use before it next has to wait. */
+static inline uint64_t code_vgprs_ahead(struct code *code, uint32_t statement)
+{
+    uint64_t vgprs = code->vgprs_ahead[statement];
+    return vgprs ? vgprs : code_look_ahead(code, statement);
+}

@@ -1,0 +1,317 @@
+/* One wave's progress through its instructions. */
+#include "sim/run/inquiry.h"
+#include "sim/run/machine/gather.h"
+
+/* With the lead of an instruction, it stays within a port's window. */
+enum { MAX_IDLE_LEAD = PORT_WORDS * 64 * 3 / 4 };
+
+#define FOR_EACH_COUNTER(counter, mask) FOR_EACH_LANE(counter, (mask) & TIMED_COUNTER_MASK)
+
+#define FOR_EACH_JOINING(joining, decoded)                      \
+    for (const struct joining *(joining) = (decoded)->joinings; \
+         (joining) < (decoded)->joinings + (decoded)->joining_count; (joining)++)
+
+G_GNUC_NO_INLINE static void hold_for_wait(struct gpu *gpu, struct gpu_wave *wave,
+                                           const struct effects *effects)
+{
+    const struct counted *last = NULL;
+    unsigned reason = __builtin_ctz(effects->waited);
+    FOR_EACH_COUNTER(counter, effects->waited) {
+        const struct counter_queue *queue = &wave->counters[counter];
+        const struct counted *gate = counter_gate(queue, effects->wait.count[counter]);
+        if (gate && gate->done > (last ? last->done : wave->cycle)) {
+            last = gate;
+            reason = counter;
+        }
+        if (G_UNLIKELY(wave->track))
+            track_wait(wave->track, wave->statement, counter, effects->wait.count[counter],
+                       counter_value(queue, wave->cycle), wave->cycle);
+    }
+    if (gpu->inquiry)
+        inquiry_wait(gpu->inquiry, wave, last ? last->done - wave->cycle : 0, reason,
+                     last ? last->statement : NO_STATEMENT);
+    if (last)
+        gpu_stall(gpu, wave, reason, last->done);
+}
+
+/* Moves the wave's cycle on to when the counters let its statement issue. Returns whether it then relies on
+ * requests that may not have been performed yet. */
+static ALWAYS_INLINE bool hold_for_counters(struct gpu *gpu, struct gpu_wave *wave,
+                                            const struct timed_instruction *decoded)
+{
+    unsigned awaited = decoded->effects.waited;
+    if (awaited & TIMED_COUNTER_MASK)
+        hold_for_wait(gpu, wave, &decoded->effects);
+    FOR_EACH_JOINING(joining, decoded)
+    {
+        const struct counted *gate = counter_gate(&wave->counters[joining->counter], joining->room);
+        if (gate) {
+            gpu_stall(gpu, wave, joining->counter, gate->done);
+            awaited |= 1 << joining->counter;
+        }
+    }
+    return wave->requests > 0 && (awaited & (1 << COUNTER_LOAD | 1 << COUNTER_STORE));
+}
+
+/* Moves the wave's cycle on to when its statement could issue. Returns whether it may do so now, ahead of the
+ * rest of the GPU. `idle` adds up the cycles that the wave has spent waiting since it was woken. Those take
+ * nothing from other waves, so they do not count against work on the wave's own registers. */
+static ALWAYS_INLINE bool hold(struct gpu *gpu, struct gpu_wave *wave,
+                               const struct timed_instruction *decoded, uint64_t *idle, bool is_simple)
+{
+    gpu_stall(gpu, wave, STALL_DEPENDENCY, pipeline_ready(&wave->pipeline, &decoded->timing, wave->cycle));
+    if (!is_simple && decoded->is_counted) {
+        if (G_UNLIKELY(gpu->jitter.is_wild) && decoded->timing.is_memory)
+            wave->cycle += jitter_delay(&gpu->jitter, wave->is_host ? gpu->machine->gl2_latency
+                                                                    : gpu->machine->lds_load_latency);
+        uint64_t before = wave->cycle;
+        if (hold_for_counters(gpu, wave, decoded) || gpu->jitter.is_wild)
+            return wave->cycle <= gpu->now;
+        *idle = MIN(*idle + wave->cycle - before, MAX_IDLE_LEAD);
+        if (decoded->timing.is_memory)
+            return wave->cycle <= gpu->now + decoded->max_lead;
+    }
+    return wave->cycle <= gpu->now + decoded->max_lead + *idle;
+}
+
+/* Tells the detector what a wait for the threshold proves. */
+static inline void credit_wait(struct gpu_wave *wave, enum counter counter, unsigned threshold)
+{
+    const struct counted *gate = counter_gate(&wave->counters[counter], threshold);
+    if (threshold == 0 && counter == COUNTER_KM)
+        order_waited(&wave->order, counter, wave->order.own.ticks[ISSUED]);
+    else if (gate && counter != COUNTER_KM)
+        order_waited(&wave->order, counter, gate->tick);
+}
+
+G_GNUC_NO_INLINE static void pass_wait(struct gpu *gpu, struct gpu_wave *wave, const struct effects *effects)
+{
+    FOR_EACH_COUNTER(counter, effects->waited) {
+        credit_wait(wave, counter, effects->wait.count[counter]);
+        counter_retire(&wave->counters[counter], effects->wait.count[counter]);
+    }
+    /* Operations that have read their registers are in the CU's queues, ahead of other waves' later ones. */
+    if (effects->wait.count[COUNTER_VM_VSRC] == 0 && gpu->inquiry) {
+        order_waited(&wave->order, COUNTER_VM_VSRC, wave->order.own.ticks[ISSUED]);
+        if (!gpu->inquiry->detector.wgp_mode)
+            order_waited(&wave->order, COUNTER_DS, wave->order.own.ticks[ISSUED]);
+    }
+}
+
+/* After a hazard the wave gets its values as if the wait had been there, though no later, so that one missing
+ * wait is one finding and the rest of the run is still judged. */
+G_GNUC_NO_INLINE static void check_registers(struct gpu *gpu, struct gpu_wave *wave)
+{
+    GArray *hazards = gpu->inquiry->hazards;
+    unsigned first = hazards->len;
+    wave->board = boards_step(&gpu->inquiry->boards, wave->board, wave->code, wave->statement,
+                              wave->registers.scalar[REG_M0], hazards);
+    if (hazards->len == first)
+        return;
+    for (unsigned i = first; i < hazards->len; i++) {
+        const struct hazard *hazard = &g_array_index(hazards, struct hazard, i);
+        /* That rule is often allowed, and must not then hide a missing release. */
+        if (hazard->kind == HAZARD_SYS_STORE)
+            continue;
+        requests_hurry(gpu, wave);
+        FOR_EACH_COUNTER(counter, wait_counters(&hazard->mend))
+            credit_wait(wave, counter, hazard->mend.count[counter]);
+    }
+    inquiry_hazards(gpu->inquiry, wave, first);
+}
+
+static inline void join_counters(struct gpu *gpu, struct gpu_wave *wave,
+                                 const struct timed_instruction *decoded, const struct completion *completion)
+{
+    FOR_EACH_JOINING(joining, decoded)
+    {
+        enum counter counter = joining->counter;
+        struct counter_queue *queue = &wave->counters[counter];
+        if (G_UNLIKELY(queue->total > joining->room)) {
+            credit_wait(wave, counter, joining->room);
+            counter_retire(queue, joining->room);
+        }
+        struct counted operation = {counter == COUNTER_DS ? completion->lds : completion->other,
+                                    wave->order.own.ticks[ISSUED], wave->statement, joining->weight};
+        uint64_t done = counter_add(queue, operation, joining->is_ordered);
+        gpu->last_done = MAX(gpu->last_done, done);
+        if (completion->traced)
+            trace_operation_count(completion->traced, counter, joining->weight, done);
+    }
+}
+
+/* For what is counted but has no address here. */
+static void time_without_access(const struct gpu *gpu, const struct gpu_wave *wave,
+                                const struct timed_instruction *decoded, struct completion *completion)
+{
+    const struct machine *machine = gpu->machine;
+    enum unit unit = decoded_opcode(decoded)->unit;
+    completion->lds = wave->cycle + machine->lds_load_latency;
+    completion->other =
+        wave->cycle + (unit_is_vmem(unit) ? machine->gl2_latency : machine->scalar_cache_latency);
+    if (completion->traced && (unit == UNIT_DS || unit_is_vmem(unit)))
+        trace_operation_stage(completion->traced, unit == UNIT_DS ? TRACE_LDS : TRACE_GL2, TRACE_PASS,
+                              wave->cycle);
+}
+
+static void trace_completion(const struct gpu_wave *wave, const struct completion *completion)
+{
+    struct trace_operation *traced = completion->traced;
+    uint64_t served = MAX(completion->lds, completion->other);
+    if (traced->stage_count > 0 && served < traced->end)
+        trace_operation_stage(traced, TRACE_QUEUED, TRACE_PASS, served);
+    track_operation(wave->track, traced);
+}
+
+static void signal_barrier(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded)
+{
+    bool is_first = barrier_signal(gpu, wave, wave->cycle);
+    if (decoded->effects.event_count > 0) {
+        wave->registers.scalar[REG_SCC] = is_first;
+        wave_set_unknown(&wave->registers, REG_SCC, UINT64_MAX, (struct unknown){0});
+    }
+}
+
+/* Everything but plain instructions and barrier waits. */
+G_GNUC_NO_INLINE static struct step issue_counted(struct gpu *gpu, struct gpu_wave *wave,
+                                                  const struct timed_instruction *decoded)
+{
+    struct step step = {OUTCOME_NEXT, wave->statement + 1};
+    struct trace_operation traced;
+    struct completion completion = {wave->cycle + 1, wave->cycle + 1, wave->track ? &traced : NULL};
+    if (completion.traced)
+        traced = (struct trace_operation){.statement = wave->statement, .start = wave->cycle};
+    if (decoded->effects.event_count > 0)
+        order_tick(&wave->order);
+    wave->outside_steps += decoded->kind != ISSUE_CACHE_CONTROL;
+
+    if (decoded->kind == ISSUE_ACCESS) {
+        if (!decoded->gather || !gather_issue(gpu, wave, decoded->gather, &completion))
+            request_access(gpu, wave, decoded, &completion);
+    } else if (decoded->kind == ISSUE_CACHE_CONTROL) {
+        request_cache_control(gpu, wave, decoded, &completion);
+    } else if (decoded->kind == ISSUE_BARRIER_SIGNAL) {
+        signal_barrier(gpu, wave, decoded);
+        completion.other = wave->cycle + gpu->machine->barrier_latency;
+    } else {
+        step = execute(decoded->operation, &wave->registers, wave->statement);
+        time_without_access(gpu, wave, decoded, &completion);
+        if (decoded->operation->clobbers_memory)
+            gpu->clobbered_by = wave->statement;
+    }
+    join_counters(gpu, wave, decoded, &completion);
+    if (completion.traced && decoded->effects.event_count > 0)
+        trace_completion(wave, &completion);
+    return step;
+}
+
+/* A wave keeps its slot until all that it has issued is done. */
+static void begin_ending(struct gpu *gpu, struct gpu_wave *wave)
+{
+    unsigned last = 0;
+    for (unsigned counter = 1; counter < TIMED_COUNTERS; counter++)
+        if (counter_drained(&wave->counters[counter]) > counter_drained(&wave->counters[last]))
+            last = counter;
+    gpu_stall(gpu, wave, last, counter_drained(&wave->counters[last]));
+    wave->state = WAVE_ENDING;
+}
+
+/* A snippet may be the body of a function, which nothing has called. */
+static bool returns_from_snippet(const struct gpu_wave *wave, const struct timed_instruction *decoded)
+{
+    const uint32_t *address = &wave->registers.scalar[REG_RETURN_ADDRESS];
+    return !wave->code->is_kernel && decoded_opcode(decoded)->action == ACTION_INDIRECT_JUMP &&
+           decoded->operation->instruction->operands[0].reg == REG_RETURN_ADDRESS && !address[0] &&
+           !address[1];
+}
+
+static void occupy(struct gpu_wave *wave, uint64_t until)
+{
+    if (G_UNLIKELY(wave->track))
+        track_instruction(wave->track, wave->statement, wave->cycle, until);
+    wave->cycle = until;
+}
+
+/* `is_simple` is a constant. It says that the statement is simple, and that the wave belongs to a launch and
+ * is neither traced nor watched. */
+static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
+                                const struct timed_instruction *decoded, bool is_simple)
+{
+    gpu->instructions++;
+    gpu->work += decoded->work;
+    uint64_t cycle = pipeline_issue(&wave->pipeline, wave->alus, gpu->machine, &decoded->timing, wave->cycle);
+    gpu_stall(gpu, wave, STALL_BUSY, cycle);
+    if (!is_simple && decoded->effects.waited)
+        pass_wait(gpu, wave, &decoded->effects);
+    if (is_simple || gpu->inquiry) {
+        const struct scoreboard *board = boards_recall(&gpu->inquiry->boards, wave->board, wave->statement);
+        if (G_LIKELY(board))
+            wave->board = board;
+        else
+            check_registers(gpu, wave);
+    }
+
+    wave->registers.clock = cycle;
+    struct step step = {OUTCOME_NEXT, wave->statement + 1};
+    if (decoded->kind == ISSUE_PLAIN)
+        step = execute(decoded->operation, &wave->registers, wave->statement);
+    else if (!is_simple && decoded->kind < ISSUE_INERT)
+        step = issue_counted(gpu, wave, decoded);
+    else if (!is_simple && decoded->kind == ISSUE_UNSUPPORTED)
+        step.outcome = OUTCOME_UNSUPPORTED;
+
+    if (G_UNLIKELY(step.outcome > OUTCOME_TAKEN)) {
+        if (step.outcome == OUTCOME_END ||
+            (step.outcome == OUTCOME_LOST && returns_from_snippet(wave, decoded)))
+            begin_ending(gpu, wave);
+        else
+            gpu_stop_at_outcome(gpu, wave, step);
+        occupy(wave, wave->cycle + 1);
+        return;
+    }
+    occupy(wave, cycle + decoded->timing.occupancy);
+    if (!is_simple && gpu->inquiry && G_UNLIKELY(gpu->inquiry->loops.phase != WATCH_OFF))
+        loop_watch_step(gpu, wave, step.statement);
+    if (G_UNLIKELY(step.statement >= wave->end)) {
+        begin_ending(gpu, wave);
+        return;
+    }
+    wave->statement = step.statement;
+    if (step.outcome == OUTCOME_TAKEN)
+        gpu_stall(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_taken);
+    else if (!is_simple && decoded->is_branch)
+        gpu_stall(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_not_taken);
+}
+
+/* What a statement means for its wave's turn. A wave that is parked is scheduled by whatever it waits for. */
+enum turn { TURN_GOES_ON, TURN_ENDS, TURN_PARKS };
+
+static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct gpu_wave *wave,
+                                         const struct timed_instruction *decoded, uint64_t *idle,
+                                         bool is_simple)
+{
+    if (!wave->is_held && !hold(gpu, wave, decoded, idle, is_simple))
+        return TURN_ENDS;
+    wave->is_held = false;
+    if (!is_simple && decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave))
+        return TURN_PARKS;
+    if (!is_simple && decoded->may_spin && gpu->inquiry && spins_sleep(gpu, wave))
+        return TURN_PARKS;
+    issue(gpu, wave, decoded, is_simple);
+    return wave->state == WAVE_RUNNING && !gpu->is_stopped ? TURN_GOES_ON : TURN_ENDS;
+}
+
+void gpu_run_wave(struct gpu *gpu, struct gpu_wave *wave)
+{
+    uint64_t idle = 0;
+    bool is_unobserved = !wave->track && gpu->inquiry && gpu->inquiry->loops.phase == WATCH_OFF;
+    enum turn turn;
+    do {
+        const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
+        turn = decoded->is_simple && is_unobserved ? take_step(gpu, wave, decoded, &idle, true)
+                                                   : take_step(gpu, wave, decoded, &idle, false);
+    } while (turn == TURN_GOES_ON);
+    wave->is_held = true;
+    if (turn == TURN_ENDS)
+        gpu_schedule(gpu, wave);
+}

@@ -1,0 +1,161 @@
+#include "sim/run/machine/pipeline.h"
+
+enum { SLEEP_UNIT = 64, SLEEP_MASK = 127, NOP_MASK = 15 };
+/* No instruction names more, even with every operand at its widest. */
+enum { MAX_REGISTERS_NAMED = 512 };
+
+static const char *const half_rate[] = {"v_lshlrev_b64", "v_lshrrev_b64", "v_ashrrev_i64", NULL};
+static const char *const quarter_rate[] = {"v_mul_lo_u32",     "v_mul_hi_u32",      "v_mul_hi_i32",
+                                           "v_mad_co_u64_u32", "v_mad_co_i64_i32",  "v_qsad_pk_u16_u8",
+                                           "v_mqsad_u32_u8",   "v_mqsad_pk_u16_u8", NULL};
+
+struct rate {
+    uint32_t issue, latency;
+};
+
+static struct rate vector_rate(const struct machine *machine, const struct opcode *opcode)
+{
+    if (opcode->action == ACTION_MATRIX)
+        return (struct rate){g_str_has_suffix(opcode->name, "16") ? machine->matrix_issue
+                                                                  : machine->matrix_8bit_issue,
+                             machine->matrix_latency};
+    if (strstr(opcode->name, "_f64"))
+        return (struct rate){machine->double_issue, machine->double_latency};
+    if (opcode->action == ACTION_TRANSCENDENTAL)
+        return (struct rate){machine->transcendental_issue, machine->transcendental_latency};
+    if (g_strv_contains(half_rate, opcode->name))
+        return (struct rate){machine->half_rate_issue, machine->half_rate_latency};
+    if (g_strv_contains(quarter_rate, opcode->name))
+        return (struct rate){machine->quarter_rate_issue, machine->quarter_rate_latency};
+    return (struct rate){1, machine->valu_latency};
+}
+
+static uint32_t control_cycles(const struct instruction *instruction)
+{
+    const char *name = instruction->opcode->name;
+    uint32_t operand = instruction->explicit_count > 0 ? instruction->operands[0].integer : 0;
+    if (g_str_equal(name, "s_delay_alu"))
+        return 0;
+    if (g_str_equal(name, "s_sleep"))
+        return (operand & SLEEP_MASK) * SLEEP_UNIT + 1;
+    return g_str_equal(name, "s_nop") ? (operand & NOP_MASK) + 1 : 1;
+}
+
+static struct issue_timing classify(const struct machine *machine, const struct instruction *instruction,
+                                    bool wave64)
+{
+    const struct opcode *opcode = instruction->opcode;
+    struct issue_timing timing = {.reader = READER_OTHER, .issue = 1, .is_memory = opcode->unit >= UNIT_SMEM};
+    if (opcode->unit == UNIT_VALU) {
+        struct rate rate = vector_rate(machine, opcode);
+        /* A wave64 takes two passes, except through the matrix unit, whose work is the same. */
+        uint32_t second_pass = wave64 && opcode->action != ACTION_MATRIX ? rate.issue : 0;
+        timing.alu = opcode->action == ACTION_TRANSCENDENTAL ? ALU_TRANSCENDENTAL : ALU_VECTOR;
+        timing.reader = READER_VALU;
+        timing.issue = rate.issue + second_pass;
+        timing.latency = rate.latency + second_pass;
+        timing.drain =
+            machine->valu_drain_latency + timing.latency - MIN(timing.latency, machine->valu_latency);
+    } else if (opcode->unit == UNIT_SALU) {
+        bool is_float = strstr(opcode->name, "_f32") || strstr(opcode->name, "_f16");
+        timing.alu = ALU_SCALAR;
+        timing.reader = action_transfers_control(opcode->action) ? READER_OTHER : READER_SALU;
+        timing.latency = is_float ? machine->salu_float_latency : machine->salu_latency;
+        timing.drain = timing.latency - 1 + machine->salu_drain_latency;
+    } else if (opcode->unit == UNIT_CONTROL) {
+        timing.issue = control_cycles(instruction);
+        timing.interlock = timing.issue > 0 ? INTERLOCK_MEMORY : INTERLOCK_NONE;
+    } else if (opcode->action != ACTION_INVALIDATE && opcode->action != ACTION_WRITE_BACK) {
+        timing.interlock = opcode->unit == UNIT_SMEM ? INTERLOCK_SALU : INTERLOCK_VALU;
+    }
+    bool stores = unit_is_vmem(opcode->unit) && opcode->action == ACTION_STORE;
+    timing.control_delay = stores ? machine->control_after_store : machine->control_after_memory;
+    /* A transcendental takes one slot of the VALU, which other instructions then use while it runs. */
+    timing.occupancy = timing.alu == ALU_TRANSCENDENTAL ? 1 : timing.issue;
+    return timing;
+}
+
+struct register_list {
+    uint16_t count, items[MAX_REGISTERS_NAMED];
+};
+
+static void list_add(struct register_list *list, unsigned item)
+{
+    if (list->count < MAX_REGISTERS_NAMED)
+        list->items[list->count++] = item;
+}
+
+static const uint16_t *list_keep(const struct register_list *list, uint16_t *count, struct arena *arena)
+{
+    *count = list->count;
+    return list->count ? arena_copy(arena, list->items, list->count * sizeof list->items[0]) : NULL;
+}
+
+static uint64_t pair_bit(unsigned reg)
+{
+    return reg < REG_TTMP ? UINT64_C(1) << reg / 2 : 0;
+}
+
+struct register_lists {
+    struct register_list reads, vector_writes, scalar_writes;
+};
+
+static void note_register(struct issue_timing *timing, struct register_lists *lists, unsigned reg,
+                          unsigned flags)
+{
+    bool is_read = flags & OPERAND_READ, is_written = (flags & OPERAND_WRITTEN) && timing->alu != ALU_NONE;
+    if (register_is_vector(reg) && reg < REG_VGPR + MAX_VGPRS) {
+        /* Pairs that are 64 apart share a bit. */
+        uint64_t pair = UINT64_C(1) << reg / 2 % 64;
+        timing->sources |= is_read && timing->is_memory ? pair : 0;
+        timing->overwrites |= is_written ? pair : 0;
+        if (is_read)
+            list_add(&lists->reads, FIRST_VECTOR_SLOT + reg - REG_VGPR);
+        if (is_written)
+            list_add(&lists->vector_writes, FIRST_VECTOR_SLOT + reg - REG_VGPR);
+    } else if (reg < SCALAR_SLOTS) {
+        timing->pairs_read |= is_read && timing->reader == READER_VALU ? pair_bit(reg) : 0;
+        if (is_read)
+            list_add(&lists->reads, timing->reader * SCALAR_SLOTS + reg);
+        if (is_written)
+            list_add(&lists->scalar_writes, reg);
+    }
+}
+
+struct issue_timing issue_timing_of(const struct machine *machine, const struct instruction *instruction,
+                                    bool wave64, struct arena *arena)
+{
+    struct issue_timing timing = classify(machine, instruction, wave64);
+    struct register_lists lists = {0};
+    for (const struct instruction *half = instruction; half; half = half->dual)
+        for (unsigned i = 0; i < half->operand_count; i++)
+            for (unsigned k = 0; k < operand_width(&half->operands[i], wave64); k++)
+                note_register(&timing, &lists, half->operands[i].reg + k, half->operands[i].flags);
+    for (unsigned i = 0; i < READS_AT_ONCE; i++)
+        timing.first_reads[i] = i < lists.reads.count ? lists.reads.items[i] : IDLE_SLOT;
+    timing.reads = list_keep(&lists.reads, &timing.read_count, arena);
+    timing.vector_writes = list_keep(&lists.vector_writes, &timing.vector_write_count, arena);
+    timing.scalar_writes = list_keep(&lists.scalar_writes, &timing.scalar_write_count, arena);
+    return timing;
+}
+
+/* Once a VALU has read an SGPR pair, results written to it are no longer forwarded. */
+void pipeline_write_scalars(struct pipeline *pipeline, const struct machine *machine,
+                            const struct issue_timing *timing, uint64_t issue)
+{
+    bool by_salu = timing->alu == ALU_SCALAR;
+    uint64_t forwarded = issue + (by_salu ? timing->latency : timing->issue);
+    uint64_t drained = issue + timing->drain;
+    uint64_t guarded = by_salu ? forwarded - 1 + machine->salu_hazard_latency : drained;
+    for (unsigned i = 0; i < timing->scalar_write_count; i++) {
+        unsigned reg = timing->scalar_writes[i];
+        uint64_t ready = pipeline->pairs_read_by_valu & pair_bit(reg) ? guarded : forwarded;
+        pipeline->ready[READER_SALU * SCALAR_SLOTS + reg] = by_salu ? ready : drained;
+        pipeline->ready[READER_VALU * SCALAR_SLOTS + reg] = ready;
+        pipeline->ready[READER_OTHER * SCALAR_SLOTS + reg] = drained;
+    }
+    for (unsigned reader = 0; reader < READER_COUNT; reader++)
+        delay_until(&pipeline->all_ready[reader], MAX(drained, guarded));
+    if (by_salu)
+        pipeline->interlocks[INTERLOCK_SALU] = drained;
+}
