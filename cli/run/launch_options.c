@@ -34,9 +34,12 @@ void launch_options_init(struct launch_options *options)
                  "Vary latencies and placement (default: 0, no variation)", "N"},
                 {"max-instructions", 0, 0, G_OPTION_ARG_FILENAME, &options->max_instructions,
                  "Stop after this many (default: stop only when the run has long made no progress)", "N"},
+                {"no-shortcuts", 0, 0, G_OPTION_ARG_NONE, &options->no_shortcuts,
+                 "Take none of the shortcuts for speed, to check them", NULL},
             },
         .arguments = g_array_new(FALSE, FALSE, sizeof(struct argument)),
     };
+    memcpy(options->kernel_entries, options->entries, KERNEL_OPTION_COUNT * sizeof options->entries[0]);
     input_flags_init(&options->input);
     policy_flags_init(&options->policy);
 }
@@ -70,18 +73,24 @@ static bool parse_sides(const char *option, const char *text, uint32_t sides[3])
     return is_good || !cli_fail("%s takes X, X,Y or X,Y,Z, each at least 1, not '%s'", option, text);
 }
 
-static bool parse_numbers(const struct launch_options *options, struct launch *launch)
+static bool parse_numbers(const struct launch_options *options, struct run_plan *plan)
+{
+
+    if (options->seed && !span_number(span_of(options->seed), UINT64_MAX, &plan->seed))
+        return !cli_fail("--seed takes a whole number, not '%s'", options->seed);
+    if (options->max_instructions &&
+        !(span_number(span_of(options->max_instructions), UINT64_MAX, &plan->limits.max_instructions) &&
+          plan->limits.max_instructions > 0))
+        return !cli_fail("--max-instructions takes a number above 0, not '%s'", options->max_instructions);
+    return true;
+}
+
+static bool parse_sizes(const struct launch_options *options, struct launch *launch)
 {
     uint64_t lds = 0;
     if (options->lds && !parse_bytes(options->lds, MAX_WORKGROUP_LDS, &lds))
         return !cli_fail("--lds takes a number of bytes up to %d, not '%s'", MAX_WORKGROUP_LDS, options->lds);
     launch->dynamic_lds = lds;
-    if (options->seed && !span_number(span_of(options->seed), UINT64_MAX, &launch->seed))
-        return !cli_fail("--seed takes a whole number, not '%s'", options->seed);
-    if (options->max_instructions &&
-        !(span_number(span_of(options->max_instructions), UINT64_MAX, &launch->max_instructions) &&
-          launch->max_instructions > 0))
-        return !cli_fail("--max-instructions takes a number above 0, not '%s'", options->max_instructions);
     return parse_sides("--grid", options->grid, launch->grid) &&
            parse_sides("--block", options->block, launch->block);
 }
@@ -163,34 +172,43 @@ static void show_progress(const struct run_progress *progress, void *context)
                     progress->instructions);
 }
 
+bool launch_options_read(struct launch_options *options, const char *path, struct launch *launch)
+{
+    bool has_run = options->program != NULL;
+    g_clear_pointer(&options->program, program_free);
+    if (!(has_run || input_flags_finish(&options->input)) || !parse_sizes(options, launch) ||
+        !parse_arguments(options, launch) || !policy_flags_finish(&options->policy))
+        return false;
+    struct problems problems = {0};
+    launch->program = options->program =
+        input_read_one(path, options->kernel, &options->input.options, &problems);
+    if (cli_report_problems(&problems))
+        return false;
+    program_expand_fences(options->program);
+    launch->kernel = choose_kernel(launch->program, options->kernel);
+    return launch->kernel != NULL;
+}
+
 struct run_result *launch_options_run(struct launch_options *options, const char *path,
                                       const struct trace_selection *trace)
 {
     struct progress progress = progress_start();
-    struct launch launch = {.policy = &options->policy.policy,
-                            .trace = trace,
-                            .on_progress = show_progress,
-                            .context = &progress};
-    bool has_run = options->program != NULL;
-    g_clear_pointer(&options->program, program_free);
-    if (!(has_run || input_flags_finish(&options->input)) || !parse_numbers(options, &launch) ||
-        !parse_arguments(options, &launch) || !policy_flags_finish(&options->policy))
+    struct run_plan plan = {.takes_long_way = options->no_shortcuts,
+                            .limits = {.on_progress = show_progress, .context = &progress},
+                            .policy = &options->policy.policy,
+                            .trace = trace};
+    struct launch *launch = &plan.launch;
+    if (!parse_numbers(options, &plan) || !launch_options_read(options, path, launch))
         return NULL;
-    struct problems problems = {0};
-    launch.program = options->program =
-        input_read_one(path, options->kernel, &options->input.options, &problems);
-    if (cli_report_problems(&problems))
-        return NULL;
-    program_expand_fences(options->program);
-    launch.kernel = choose_kernel(launch.program, options->kernel);
-    launch.machine = machine_for_target(launch.program->target);
+    plan.machine = machine_for_target(launch->program->target);
 
     /* The state of thousands of waves outgrows what the host's TLB covers in small pages. */
-    if ((double)launch.grid[0] * MAX(launch.grid[1], 1) * MAX(launch.grid[2], 1) >= LARGE_GRID)
+    if ((double)launch->grid[0] * MAX(launch->grid[1], 1) * MAX(launch->grid[2], 1) >= LARGE_GRID)
         large_pages_for_heap();
+    struct problems problems = {0};
     struct run_result *result = NULL;
-    if (launch.kernel && (!options->machine || machine_load(options->machine, &launch.machine, &problems)))
-        result = run_launch(&launch, &problems);
+    if (!options->machine || machine_load(options->machine, &plan.machine, &problems))
+        result = run_launch(&plan, &problems);
     progress_hide(&progress);
     cli_report_problems(&problems);
     return result;

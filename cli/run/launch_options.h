@@ -5,17 +5,20 @@
 #include "cli/policy_options.h"
 #include "sim/run/run.h"
 
-enum { LAUNCH_OPTION_COUNT = 8 };
+enum { LAUNCH_OPTION_COUNT = 9, KERNEL_OPTION_COUNT = 5 };
 
 /* Call launch_options_init, list its three `entries` in the usage, parse, and call
  * launch_options_run. Not to be copied. */
 struct launch_options {
     GOptionEntry entries[LAUNCH_OPTION_COUNT + 1];
+    GOptionEntry
+        kernel_entries[KERNEL_OPTION_COUNT + 1]; /* Those of them that are not about the timed machine. */
     struct input_flags input;
     struct policy_flags policy;
 
     char *kernel, *grid, *block, *lds, *machine, *seed, *max_instructions;
     char **argument_texts;
+    gboolean no_shortcuts;
     uint64_t *dumped; /* Indices of the arguments that the caller will write out. It owns them. */
     unsigned dumped_count;
 
@@ -27,6 +30,9 @@ struct launch_options {
 void launch_options_init(struct launch_options *options);
 /* Free the result first. */
 void launch_options_clear(struct launch_options *options);
+
+/* Reads the file, and fills in a zeroed launch. If that cannot be done it prints why and returns false. */
+bool launch_options_read(struct launch_options *options, const char *path, struct launch *launch);
 
 /* Reads the file and runs its kernel, with progress on a terminal. Free an earlier result first. A NULL
  * `trace` records none. If that cannot be done it prints why and returns NULL, which is STATUS_BAD_INPUT. */

@@ -28,7 +28,7 @@ static void translate_thread(struct translation *translation, const struct litmu
         .end = thread->program->statement_count,
         .is_host = thread->is_host,
         .workgroup = thread->workgroup,
-        .cu = thread->cu % CUS_PER_WGP,
+        .cu = thread->cu % MAX_CUS_PER_WGP,
         .registers = registers,
         .register_count = count,
     };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/litmus/model/model.h"
-#include "sim/run/machine/figures.h"
+#include "sim/run/figures.h"
 
 struct histogram {
     struct intern_table states; /* The final ones that pass the filter. */

@@ -1,5 +1,5 @@
 /* A machine file is refused with a reason, or prints as a file that reads back. */
-#include "sim/run/machine/figures.h"
+#include "sim/run/figures.h"
 #include "tests/support/fuzz.h"
 
 #include <stdlib.h>

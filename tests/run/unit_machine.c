@@ -1,4 +1,4 @@
-#include "sim/run/machine/figures.h"
+#include "sim/run/figures.h"
 #include "tests/support/unit.h"
 
 static bool parse(const char *text, struct machine *machine, struct problems *problems)
@@ -12,8 +12,8 @@ TEST(the_presets_have_64_and_32_cus)
 {
     struct machine large = machine_for_target(target_find(span_of("gfx1201")));
     struct machine small = machine_for_target(target_find(span_of("gfx1200")));
-    ck_assert_uint_eq(machine_wgps(&large) * CUS_PER_WGP, 64);
-    ck_assert_uint_eq(machine_wgps(&small) * CUS_PER_WGP, 32);
+    ck_assert_uint_eq(machine_wgps(&large) * machine_cus_per_wgp(&large), 64);
+    ck_assert_uint_eq(machine_wgps(&small) * machine_cus_per_wgp(&large), 32);
 }
 
 TEST(a_file_changes_only_what_it_names)

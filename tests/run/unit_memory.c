@@ -42,7 +42,7 @@ static void make_access(GRand *random, struct access *access)
 TEST(a_footprint_covers_the_bytes_of_its_lanes_and_no_others)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    struct access_shapes shapes = {0};
+    struct lane_shapes shapes = {0};
     for (unsigned trial = 0; trial < 2000; trial++) {
         struct access access;
         struct access_footprint footprint;

@@ -1,6 +1,6 @@
 #include "sim/run/launch/arguments.h"
 
-#include "sim/exec/wave.h"
+#include "sim/run/figures.h"
 
 /* 4 GiB apart at least, so that a 32-bit count read from the low half of an assumed pointer is zero. */
 #define FIRST_BUFFER_ADDRESS (8 * REGION_REACH)
@@ -121,14 +121,14 @@ static void put_buffer(struct argument_builder *builder, uint32_t offset, unsign
 {
     g_autofree char *printable = name ? text_printable(span_of(name)) : NULL;
     struct region region = {
-        .address = FIRST_BUFFER_ADDRESS + index * 2 * REGION_REACH,
+        .address = FIRST_BUFFER_ADDRESS + (builder->launch->memory->places_given + index) * 2 * REGION_REACH,
         .size = argument->size,
         .initial = argument->bytes ? g_bytes_ref(argument->bytes) : NULL,
         .name = name ? g_strdup_printf("argument %u (%s)", index, printable)
                      : g_strdup_printf("argument %u", index),
         .argument = (int)index,
     };
-    memory_map(builder->layout->memory, region);
+    memory_map(builder->launch->memory, region);
     put_number(builder, offset, region.address, POINTER_BYTES);
 }
 
@@ -279,7 +279,7 @@ static void map_the_rest(struct argument_builder *builder)
 {
     const struct launch *launch = builder->launch;
     const uint32_t *field = launch->kernel->descriptor.field;
-    struct memory *memory = builder->layout->memory;
+    struct memory *memory = builder->launch->memory;
     uint32_t size = MAX(builder->kernarg->len,
                         builder->metadata ? builder->metadata->kernarg_size : field[DESCRIPTOR_KERNARG_SIZE]);
     put(builder, MIN(size, MAX_KERNARG_BYTES), NULL, KERNARG_PADDING);
@@ -301,9 +301,10 @@ static void map_the_rest(struct argument_builder *builder)
 
     for (unsigned i = 0; i < launch->program->segments->len; i++) {
         const struct segment *segment = &g_array_index(launch->program->segments, struct segment, i);
-        memory_map(memory, (struct region){segment->address, segment->size,
-                                           segment->bytes ? g_bytes_ref(segment->bytes) : NULL,
-                                           g_strdup("the program's data"), NO_ARGUMENT});
+        if (!region_holds(memory_nearest(memory, segment->address), segment->address, segment->size))
+            memory_map(memory, (struct region){segment->address, segment->size,
+                                               segment->bytes ? g_bytes_ref(segment->bytes) : NULL,
+                                               g_strdup("the program's data"), NO_ARGUMENT});
     }
 }
 
@@ -341,6 +342,7 @@ static bool build(struct argument_builder *builder, struct problems *problems)
     for (unsigned i = 0; builder->metadata && i < builder->metadata->arguments->len; i++)
         put_hidden(builder, declared_at(builder->metadata, i));
     map_the_rest(builder);
+    launch->memory->places_given += launch->argument_count > 0 ? launch->argument_count : MAX_ARGUMENTS;
 
     bool is_sized = launch->dynamic_lds > 0 ||
                     (launch->argument_count > 0 && (builder->lds_is_sized || !takes_dynamic_lds(builder)));
@@ -353,11 +355,8 @@ bool arguments_lay_out(const struct launch *launch, const struct kernel_metadata
                        struct launch_layout *layout, struct problems *problems)
 {
     g_autoptr(GByteArray) kernarg = g_byte_array_new();
-    *layout = (struct launch_layout){memory_new(launch->argument_count == 0)};
+    *layout = (struct launch_layout){0};
     struct argument_builder builder = {launch, metadata, layout, kernarg,
                                        launch->kernel->descriptor.field[DESCRIPTOR_LDS_SIZE]};
-    if (build(&builder, problems))
-        return true;
-    g_clear_pointer(&layout->memory, memory_free);
-    return false;
+    return build(&builder, problems);
 }

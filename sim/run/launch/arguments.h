@@ -4,20 +4,45 @@
 
 #include "isa/metadata.h"
 #include "sim/run/memory/memory.h"
-#include "sim/run/run.h"
 
 #define KERNARG_ADDRESS (2 * REGION_REACH)
 #define PACKET_ADDRESS (4 * REGION_REACH)
 #define QUEUE_ADDRESS (6 * REGION_REACH)
 
-struct launch_layout {
+#define MAX_BUFFER_BYTES (UINT64_C(16) << 30)
+
+enum argument_kind { ARGUMENT_VALUE, ARGUMENT_BUFFER, ARGUMENT_LDS };
+
+struct argument {
+    enum argument_kind kind;
+    uint64_t size;
+    GBytes *bytes;    /* A value, or a buffer's contents; NULL for zeros. */
+    const char *text; /* As the user gave it, for messages. */
+    bool is_dumped;   /* An unknown value in the buffer makes the run undecided. */
+};
+
+/* Everything is borrowed. Any field after `kernel` may be left zero. */
+struct launch {
+    const struct program *program; /* With its soft fences expanded. */
+    const struct function *kernel;
+
+    uint32_t grid[3];  /* In workgroups. */
+    uint32_t block[3]; /* In work-items. */
+    /* With none, every value is zero and every pointer leads to zeroed memory of any size. */
+    const struct argument *arguments;
+    unsigned argument_count;
+    uint32_t dynamic_lds; /* Bytes beyond the kernel's own. */
+    /* What earlier launches of the program have left, which a value argument may point into. */
     struct memory *memory;
+};
+
+struct launch_layout {
     uint32_t lds_allocated; /* What a workgroup takes of its WGP's. */
     uint32_t lds_limit;     /* What it may address. */
     bool values_assumed;    /* The kernel takes numbers, and none were given. */
 };
 
-/* The launch's grid and block must be complete. `metadata` may be NULL. False, with a problem, if the
+/* The launch's grid, block and memory must be complete. `metadata` may be NULL. False, with a problem, if the
  * arguments are not those that the kernel takes. */
 bool arguments_lay_out(const struct launch *launch, const struct kernel_metadata *metadata,
                        struct launch_layout *layout, struct problems *problems);

@@ -1,7 +1,6 @@
 #include "sim/run/liveness/loops.h"
 
-#include "sim/findings/rules.h"
-#include "sim/run/inquiry.h"
+#include "isa/register_uses.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -9,12 +8,13 @@
 /* In units of work. The watch slows a run down, so it is on for only a part of the time. */
 enum { PATIENCE = 20000, PATIENCE_PER_WAVE = 1600, PHASE_FRACTION = 8 };
 
-void loop_watch_clear(struct loop_watch *watch)
-{
-    g_free(watch->is_running);
-    g_clear_pointer(&watch->running, g_array_unref);
-    g_clear_pointer(&watch->steering, g_array_unref);
-}
+/* A wave's note: its state at a backward jump, kept to see whether it comes round again. */
+struct lap {
+    uint32_t round; /* The rest is valid only in this round of the watch. */
+    uint32_t jumps, statement;
+    uint64_t hash;
+    bool repeats;
+};
 
 /* Whether the instruction names a steering register with the flag. With `mark`, all such become steering
  * registers, and the result says whether any was new. */
@@ -22,14 +22,10 @@ static bool visit_operands(struct loop_watch *watch, const struct instruction *i
                            enum operand_flag flag, bool mark)
 {
     bool found = false;
-    for (const struct instruction *half = instruction; half; half = half->dual)
-        for (const struct operand *operand = half->operands; operand < half->operands + half->operand_count;
-             operand++) {
-            unsigned end = MIN(operand->reg + operand_width(operand, wave64), G_N_ELEMENTS(watch->steers));
-            for (unsigned reg = operand->reg; (operand->flags & flag) && reg < end; reg++) {
-                found |= watch->steers[reg] != mark;
-                watch->steers[reg] |= mark;
-            }
+    FOR_EACH_USE(use, instruction, wave64, flag)
+        for (unsigned reg = use.first; reg < MIN(use.first + use.count, G_N_ELEMENTS(watch->steers)); reg++) {
+            found |= watch->steers[reg] != mark;
+            watch->steers[reg] |= mark;
         }
     return found;
 }
@@ -39,7 +35,7 @@ static bool is_unpredictable(const struct timed_instruction *decoded)
 {
     const struct opcode *opcode = decoded_opcode(decoded);
     return !decoded->operation->understood || decoded->kind == ISSUE_BARRIER_SIGNAL ||
-           g_str_has_prefix(opcode->name, "s_getreg") || opcode->action == ACTION_MESSAGE;
+           opcode->stem == STEM_GETREG || opcode->action == ACTION_MESSAGE;
 }
 
 enum slicing { SLICE_SAME, SLICE_GREW, SLICE_HOPELESS };
@@ -124,20 +120,26 @@ static uint64_t hash_steering(const struct loop_watch *watch, struct gpu_wave *w
     return watch->scratch_steers ? XXH3_64bits_withSeed(wave->scratch.bytes, wave->scratch.size, hash) : hash;
 }
 
-void loop_watch_step(struct gpu *gpu, struct gpu_wave *wave, uint32_t next)
+static void issued(struct observer *observer, struct gpu_wave *wave, G_GNUC_UNUSED uint64_t until,
+                   uint32_t next)
 {
-    struct loop_watch *watch = &gpu->inquiry->loops;
+    struct loop_watch *watch = (struct loop_watch *)observer;
+    if (watch->phase == WATCH_OFF || next == NO_STATEMENT)
+        return;
     if (watch->phase == WATCH_SURVEY) {
         if (!watch->is_running[wave->statement])
             g_array_append_val(watch->running, wave->statement);
         watch->is_running[wave->statement] = true;
         return;
     }
-    if (!watch->is_running[wave->statement] || (watch->shared_steers && gpu->changes != watch->changes)) {
+    if (!watch->is_running[wave->statement] ||
+        (watch->shared_steers && observer->gpu->changes != watch->changes)) {
         give_up(watch);
         return;
     }
-    struct lap *lap = &wave->lap;
+    if (!wave->notes[observer->slot])
+        wave->notes[observer->slot] = g_new0(struct lap, 1);
+    struct lap *lap = wave->notes[observer->slot];
     if (lap->round != watch->round)
         *lap = (struct lap){.round = watch->round};
     if (next > wave->statement || lap->repeats)
@@ -150,27 +152,34 @@ void loop_watch_step(struct gpu *gpu, struct gpu_wave *wave, uint32_t next)
         lap->hash = hash;
 }
 
+/* NULL if the wave has taken no step in this round. */
+static const struct lap *lap_of(const struct loop_watch *watch, const struct gpu_wave *wave)
+{
+    const struct lap *lap = wave->notes[watch->observer.slot];
+    return lap && lap->round == watch->round ? lap : NULL;
+}
+
 static bool has_come_round(const struct loop_watch *watch, const struct gpu_wave *wave)
 {
-    return wave->state != WAVE_ENDED && wave->lap.round == watch->round && wave->lap.repeats;
+    return wave->state != WAVE_ENDED && lap_of(watch, wave) && lap_of(watch, wave)->repeats;
 }
 
 /* A wave that waits at a barrier stays there, unless a wave in a loop signals it. Then it takes a step in
  * this round sooner or later, and has to come round itself. */
 static bool all_come_round(const struct gpu *gpu, const struct loop_watch *watch)
 {
-    for (const GList *link = gpu->workgroups.head; link; link = link->next)
-        FOR_EACH_WAVE(wave, (struct workgroup *)link->data) {
-            bool is_parked = wave->state == WAVE_AT_BARRIER && wave->lap.round != watch->round;
-            if (wave->state != WAVE_ENDED && !is_parked && !has_come_round(watch, wave))
-                return false;
-        }
+    FOR_EACH_RESIDENT_WAVE(wave, gpu) {
+        bool is_parked = wave->state == WAVE_AT_BARRIER && !lap_of(watch, wave);
+        if (wave->state != WAVE_ENDED && !is_parked && !has_come_round(watch, wave))
+            return false;
+    }
     return true;
 }
 
-void loop_watch_review(struct gpu *gpu, uint64_t idle_work)
+void loop_watch_review(struct loop_watch *watch, uint64_t idle_work)
 {
-    struct loop_watch *watch = &gpu->inquiry->loops;
+    struct gpu *gpu = watch->observer.gpu;
+    struct code *code = ((struct workgroup *)gpu->workgroups.head->data)->waves[0].code;
     if (idle_work == 0) {
         watch->phase = WATCH_OFF;
         watch->failures = 0;
@@ -179,9 +188,9 @@ void loop_watch_review(struct gpu *gpu, uint64_t idle_work)
     enum watch_phase before = watch->phase;
     if (before == WATCH_OFF) {
         if (idle_work > patience)
-            begin_survey(watch, gpu->inquiry->code->program);
+            begin_survey(watch, code->program);
     } else if (before == WATCH_SURVEY) {
-        if (gpu->work >= watch->phase_end && slice(watch, gpu->inquiry->code))
+        if (gpu->work >= watch->phase_end && slice(watch, code))
             watch->phase = WATCH_TEST;
         watch->changes = gpu->changes;
     } else if (before == WATCH_SETTLE) {
@@ -197,57 +206,53 @@ void loop_watch_review(struct gpu *gpu, uint64_t idle_work)
     } else if (before != WATCH_OFF && before != WATCH_SETTLE && gpu->work >= watch->phase_end) {
         give_up(watch);
     }
+    if (!watch->observer.hooks.issued != (watch->phase == WATCH_OFF)) {
+        watch->observer.hooks.issued = watch->phase == WATCH_OFF ? NULL : issued;
+        gpu_list_listeners(gpu);
+    }
 }
 
-/* The load that the wave's loop waits on, or NO_STATEMENT. */
-static uint32_t poll_of(const struct loop_watch *watch, const struct gpu_wave *wave)
+uint32_t loop_watch_poll_of(const struct loop_watch *watch, const struct gpu_wave *wave)
 {
-    bool polls =
-        watch->shared_steers && wave->last_load != NO_STATEMENT && watch->is_running[wave->last_load];
+    bool polls = watch->phase == WATCH_PROVEN && has_come_round(watch, wave) && watch->shared_steers &&
+                 wave->last_load != NO_STATEMENT && watch->is_running[wave->last_load];
     return polls ? wave->last_load : NO_STATEMENT;
 }
 
-void loop_watch_mark_polls(struct gpu *gpu)
-{
-    const struct loop_watch *watch = &gpu->inquiry->loops;
-    for (const GList *link = gpu->workgroups.head; link && watch->phase == WATCH_PROVEN; link = link->next)
-        FOR_EACH_WAVE(wave, (struct workgroup *)link->data)
-            if (has_come_round(watch, wave) && poll_of(watch, wave) != NO_STATEMENT)
-                gpu->inquiry->detector.conflicts.roles[poll_of(watch, wave)] |= ROLE_POLL;
-}
-
-static struct finding *endless_loop(const struct gpu *gpu, const struct gpu_wave *wave, uint32_t poll)
+static struct finding *endless_loop(const struct loop_watch *watch, const struct gpu_wave *wave,
+                                    uint32_t poll)
 {
     const struct program *program = wave->code->program;
     unsigned index = wave - wave->group->waves;
     if (poll == NO_STATEMENT)
         return finding_new(
-            &rule_endless_loop, program, wave->lap.statement, NULL,
+            &rule_endless_loop, program, lap_of(watch, wave)->statement, NULL,
             "wave %u of workgroup %u can never leave this loop: nothing that steers it changes", index,
             wave->group->number);
-    g_autofree char *location = space_describe(gpu->hierarchy.memory, wave->last_space, wave->last_address);
+    g_autofree char *location =
+        space_describe(watch->observer.gpu->hierarchy.memory, wave->last_space, wave->last_address);
     struct finding *finding =
         finding_new(&rule_endless_loop, program, poll, NULL,
                     "wave %u of workgroup %u polls %s for ever: no wave that can run changes what it reads",
                     index, wave->group->number, location);
-    finding_add_note(finding, program, wave->lap.statement, "the loop goes back here");
+    finding_add_note(finding, program, lap_of(watch, wave)->statement, "the loop goes back here");
     return finding;
 }
 
-static void note_who_is_held_up(const struct gpu *gpu, const struct gpu_wave *looping,
-                                struct finding *finding)
+static void note_who_is_held_up(const struct loop_watch *watch, uint32_t workgroups_unstarted,
+                                const struct gpu_wave *looping, struct finding *finding)
 {
     const struct program *program = looping->code->program;
     FOR_EACH_WAVE(wave, looping->group)
-        if (wave->state == WAVE_AT_BARRIER && !has_come_round(&gpu->inquiry->loops, wave)) {
+        if (wave->state == WAVE_AT_BARRIER && !has_come_round(watch, wave)) {
             finding_add_note(finding, program, wave->statement, "wave %u waits for it at this barrier",
-                             (unsigned)(wave - wave->group->waves));
+                             wave_index(wave));
             break;
         }
-    if (gpu->inquiry->workgroups_unstarted > 0)
+    if (workgroups_unstarted > 0)
         finding_add_note(finding, program, finding->place.statement,
                          "%u more workgroups cannot start until some of the %u resident ones end",
-                         gpu->inquiry->workgroups_unstarted, gpu->workgroups.length);
+                         workgroups_unstarted, watch->observer.gpu->workgroups.length);
 }
 
 static struct finding *error_at(const GPtrArray *findings, uint32_t statement)
@@ -262,24 +267,43 @@ static struct finding *error_at(const GPtrArray *findings, uint32_t statement)
 }
 
 /* Other waves may well be waiting for the first, so its loop is the one finding. */
-void loop_watch_report(struct gpu *gpu)
+void loop_watch_report(const struct loop_watch *watch, struct run_log *log, uint32_t workgroups_unstarted)
 {
-    const struct loop_watch *watch = &gpu->inquiry->loops;
     const struct gpu_wave *first = NULL;
-    for (const GList *link = gpu->workgroups.head; link && watch->phase == WATCH_PROVEN; link = link->next)
-        FOR_EACH_WAVE(wave, (struct workgroup *)link->data)
-            if (!first && has_come_round(watch, wave))
-                first = wave;
+    FOR_EACH_RESIDENT_WAVE(wave, watch->observer.gpu)
+        if (!first && watch->phase == WATCH_PROVEN && has_come_round(watch, wave))
+            first = wave;
     if (!first)
         return;
-    uint32_t poll = poll_of(watch, first);
-    struct finding *finding = error_at(gpu->inquiry->findings, poll);
+    uint32_t poll = loop_watch_poll_of(watch, first);
+    struct finding *finding = error_at(log->findings, poll);
     if (finding) {
         finding_add_note(finding, first->code->program, poll,
                          "in this run it does, and the launch never ends");
         return;
     }
-    finding = endless_loop(gpu, first, poll);
-    note_who_is_held_up(gpu, first, finding);
-    inquiry_add(gpu->inquiry, first, finding);
+    finding = endless_loop(watch, first, poll);
+    note_who_is_held_up(watch, workgroups_unstarted, first, finding);
+    run_log_add(log, first, finding);
+}
+
+static void workgroup_removed(struct observer *observer, struct workgroup *group)
+{
+    FOR_EACH_WAVE(wave, group)
+        g_free(wave->notes[observer->slot]);
+}
+
+static void cleared(struct observer *observer)
+{
+    struct loop_watch *watch = (struct loop_watch *)observer;
+    g_free(watch->is_running);
+    g_clear_pointer(&watch->running, g_array_unref);
+    g_clear_pointer(&watch->steering, g_array_unref);
+}
+
+struct loop_watch *observe_loops(struct gpu *gpu)
+{
+    return gpu_add_observer(
+        gpu, sizeof(struct loop_watch),
+        &(struct observer_hooks){.workgroup_removed = workgroup_removed, .cleared = cleared});
 }

@@ -3,7 +3,7 @@
  * a state of those that it was in before, while the memories stay as they are, nothing will ever change. */
 #pragma once
 
-#include "sim/run/machine/gpu.h"
+#include "sim/run/observers/log.h"
 
 enum watch_phase {
     WATCH_OFF,
@@ -14,8 +14,8 @@ enum watch_phase {
     WATCH_PROVEN,
 };
 
-/* A zeroed one is off. */
 struct loop_watch {
+    struct observer observer;
     enum watch_phase phase;
     unsigned failures; /* Since the last progress. Each doubles the watch's patience. */
     uint64_t phase_end, settled, changes;
@@ -28,14 +28,13 @@ struct loop_watch {
     bool shared_steers, scratch_steers;
 };
 
-void loop_watch_clear(struct loop_watch *watch);
+struct loop_watch *observe_loops(struct gpu *gpu);
 
 /* Call it every so often, with the work done since the launch last made progress. Stops the machine on a
  * proof. */
-void loop_watch_review(struct gpu *gpu, uint64_t idle_work);
-/* While the watch is on: the wave has executed its statement, and goes on to `next`. */
-void loop_watch_step(struct gpu *gpu, struct gpu_wave *wave, uint32_t next);
+void loop_watch_review(struct loop_watch *watch, uint64_t idle_work);
 
-/* These do nothing without a proof. Conflicts are reported between the two, as one may explain the loop. */
-void loop_watch_mark_polls(struct gpu *gpu);
-void loop_watch_report(struct gpu *gpu);
+/* The load on which the wave is proven to wait for ever, or NO_STATEMENT. */
+uint32_t loop_watch_poll_of(const struct loop_watch *watch, const struct gpu_wave *wave);
+/* Does nothing without a proof. Report conflicts first, as one may explain the loop. */
+void loop_watch_report(const struct loop_watch *watch, struct run_log *log, uint32_t workgroups_unstarted);

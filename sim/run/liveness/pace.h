@@ -6,8 +6,29 @@
  * the time that it took. */
 #pragma once
 
-#include "isa/metadata.h"
+#include "sim/run/liveness/limits.h"
+#include "sim/run/liveness/spins.h"
 #include "sim/run/machine/dispatch.h"
 
-/* The dispatcher has been started. `metadata` may be NULL. */
-void pace_run(struct gpu *gpu, struct dispatcher *dispatcher, const struct kernel_metadata *metadata);
+struct pace {
+    struct gpu *gpu;
+    struct dispatcher *dispatcher;
+    struct run_log *log;
+    struct run_limits limits;
+    struct loop_watch *watch;
+    struct spins *spins;
+    uint64_t limit; /* Of the work without progress. */
+    uint64_t next_report;
+
+    uint64_t landmarks, work; /* As of the last progress. */
+    /* Since then. */
+    bool has_piloted;
+    uint64_t pilot_work; /* If the pilot did not end, */
+    uint64_t allowance;  /* and if it did. */
+};
+
+/* Attaches the observers that it needs. */
+struct pace pace_new(struct gpu *gpu, struct dispatcher *dispatcher, struct run_log *log,
+                     struct run_limits limits);
+/* Starts the dispatcher too. */
+void pace_run(struct pace *pace);

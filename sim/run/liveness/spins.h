@@ -3,20 +3,8 @@
  * nothing. */
 #pragma once
 
-#include "sim/run/machine/gpu.h"
+#include "sim/run/liveness/loops.h"
 
-/* A zeroed one is empty. */
-struct spins {
-    GHashTable *sleepers; /* By block of memory: a GQueue of the waves that poll a word there. */
-    unsigned count;
-};
-
-void spins_clear(struct spins *spins);
-
-/* The wave is about to issue a statement that `may_spin`. True if it sleeps instead. */
-bool spins_sleep(struct gpu *gpu, struct gpu_wave *wave);
-/* The wave's access to global memory has been performed. `footprint` is needed only if it `changed` memory.
- */
-void spins_note_access(struct gpu *gpu, struct gpu_wave *wave, const struct access *access, bool changed,
-                       const struct access_footprint *footprint);
-void spins_wake_all(struct gpu *gpu);
+/* No wave sleeps while the watch is on, since it must see each go round. */
+struct spins *observe_spins(struct gpu *gpu, const struct loop_watch *watch);
+void spins_wake_all(struct spins *spins);

@@ -1,8 +1,8 @@
 #include "sim/run/machine/code.h"
 
+#include "isa/register_uses.h"
 #include "sim/exec/number.h"
-#include "sim/run/machine/gather.h"
-#include "sim/scopes.h"
+#include "sim/run/memory/gather.h"
 
 enum { WORKGROUP_BARRIER = -1 };
 /* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
@@ -74,7 +74,9 @@ static unsigned work_of(const struct opcode *opcode)
         return MEMORY_WORK;
     if (opcode->unit != UNIT_VALU)
         return SCALAR_WORK;
-    return opcode->action != ACTION_COMPUTE || strstr(opcode->name, "f16") ? SLOW_VECTOR_WORK : VECTOR_WORK;
+    bool has_halves = opcode->type == F16 || opcode->source_type == F16 || opcode->type == BF16 ||
+                      opcode->source_type == BF16;
+    return opcode->action != ACTION_COMPUTE || has_halves ? SLOW_VECTOR_WORK : VECTOR_WORK;
 }
 
 static void list_joinings(const struct counter_rules *rules, struct timed_instruction *decoded)
@@ -98,6 +100,7 @@ const struct timed_instruction *code_decode(struct code *code, uint32_t statemen
         decoded->operation = decoder_operation(&code->decoder, statement);
         decoded->effects = effects_of(&code->rules, instruction);
         list_joinings(&code->rules, decoded);
+        decoded->caches = cache_effect_of(code->machine->system, instruction, MEMORY_FINE);
         decoded->timing = issue_timing_of(code->machine, instruction, code->rules.wave64, &code->arena);
         decoded->gather = gather_new(decoded->operation, &code->arena);
         decoded->kind = kind_of(decoded);
@@ -107,7 +110,7 @@ const struct timed_instruction *code_decode(struct code *code, uint32_t statemen
         decoded->is_branch = opcode->action == ACTION_BRANCH;
         const struct access_form *form = &decoded->operation->access;
         decoded->may_spin = decoded->kind == ISSUE_ACCESS && form->returns && !form->scalar &&
-                            form->scope >= scope_beyond(CACHE_GL1);
+                            form->scope >= scope_passing(code->machine->system, CACHE_GL1);
         decoded->is_simple = (decoded->kind == ISSUE_PLAIN || decoded->kind == ISSUE_INERT) &&
                              !decoded->is_counted && !decoded->is_branch && !decoded->timing.is_memory;
         decoded->work = work_of(opcode);
@@ -123,12 +126,9 @@ uint64_t code_look_ahead(struct code *code, uint32_t statement)
         const struct instruction *instruction = code->program->statements[i].instruction;
         if (i > statement && instruction->opcode->action == ACTION_BARRIER_WAIT)
             break;
-        for (const struct instruction *half = instruction; half; half = half->dual)
-            for (const struct operand *operand = half->operands;
-                 operand < half->operands + half->operand_count; operand++)
-                if (operand->kind == OPERAND_REGISTER && operand->reg >= REG_VGPR &&
-                    operand->reg < REG_VGPR + 64)
-                    vgprs |= low_bits(operand->count) << (operand->reg - REG_VGPR);
+        FOR_EACH_USE(use, instruction, false, OPERAND_READ | OPERAND_WRITTEN)
+            if (use.first - REG_VGPR < 64)
+                vgprs |= low_bits(use.count) << (use.first - REG_VGPR);
     }
     return code->vgprs_ahead[statement] = vgprs;
 }

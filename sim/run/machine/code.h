@@ -28,6 +28,7 @@ struct joining {
 struct timed_instruction {
     const struct operation *operation;
     struct effects effects;
+    struct cache_effect caches;
     struct issue_timing timing;
     struct joining joinings[MAX_COUNTER_EVENTS];
     uint8_t joining_count;

@@ -3,11 +3,11 @@
 
 #include <stdint.h>
 
-enum event_kind { EVENT_WAVE, EVENT_REQUEST };
+enum gpu_event_kind { EVENT_WAVE, EVENT_REQUEST };
 
 /* The first member of whatever is queued. */
 struct gpu_event {
-    enum event_kind kind;
+    enum gpu_event_kind kind;
 };
 
 struct scheduled_event {

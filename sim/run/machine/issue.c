@@ -1,6 +1,9 @@
-/* One wave's progress through its instructions. */
-#include "sim/run/inquiry.h"
-#include "sim/run/machine/gather.h"
+/* The life of an instruction, which `take_step` and `issue` tell in order: it is held until its operands are
+ * there and its counters allow it, takes an ALU, takes effect, joins its counters, and moves its wave on. */
+#include "sim/run/machine/issue.h"
+
+#include "sim/run/machine/barrier.h"
+#include "sim/run/machine/requests.h"
 
 /* With the lead of an instruction, it stays within a port's window. */
 enum { MAX_IDLE_LEAD = PORT_WORDS * 64 * 3 / 4 };
@@ -17,19 +20,14 @@ G_GNUC_NO_INLINE static void hold_for_wait(struct gpu *gpu, struct gpu_wave *wav
     const struct counted *last = NULL;
     unsigned reason = __builtin_ctz(effects->waited);
     FOR_EACH_COUNTER(counter, effects->waited) {
-        const struct counter_queue *queue = &wave->counters[counter];
-        const struct counted *gate = counter_gate(queue, effects->wait.count[counter]);
+        const struct counted *gate = counter_gate(&wave->counters[counter], effects->wait.count[counter]);
         if (gate && gate->done > (last ? last->done : wave->cycle)) {
             last = gate;
             reason = counter;
         }
-        if (G_UNLIKELY(wave->track))
-            track_wait(wave->track, wave->statement, counter, effects->wait.count[counter],
-                       counter_value(queue, wave->cycle), wave->cycle);
     }
-    if (gpu->inquiry)
-        inquiry_wait(gpu->inquiry, wave, last ? last->done - wave->cycle : 0, reason,
-                     last ? last->statement : NO_STATEMENT);
+    NOTIFY(gpu, waiting, wave, last ? last->done - wave->cycle : 0, reason,
+           last ? last->statement : NO_STATEMENT);
     if (last)
         gpu_stall(gpu, wave, reason, last->done);
 }
@@ -74,50 +72,30 @@ static ALWAYS_INLINE bool hold(struct gpu *gpu, struct gpu_wave *wave,
     return wave->cycle <= gpu->now + decoded->max_lead + *idle;
 }
 
-/* Tells the detector what a wait for the threshold proves. */
-static inline void credit_wait(struct gpu_wave *wave, enum counter counter, unsigned threshold)
+/* Announces what a wait for the threshold proves. Scalar loads return in any order. */
+static inline void credit_wait(struct gpu *gpu, struct gpu_wave *wave, enum counter counter,
+                               unsigned threshold)
 {
     const struct counted *gate = counter_gate(&wave->counters[counter], threshold);
-    if (threshold == 0 && counter == COUNTER_KM)
-        order_waited(&wave->order, counter, wave->order.own.ticks[ISSUED]);
-    else if (gate && counter != COUNTER_KM)
-        order_waited(&wave->order, counter, gate->tick);
+    if (counter == COUNTER_KM ? threshold == 0 : gate != NULL)
+        NOTIFY(gpu, waited, wave, counter, counter == COUNTER_KM ? wave->tick : gate->tick);
 }
 
 G_GNUC_NO_INLINE static void pass_wait(struct gpu *gpu, struct gpu_wave *wave, const struct effects *effects)
 {
     FOR_EACH_COUNTER(counter, effects->waited) {
-        credit_wait(wave, counter, effects->wait.count[counter]);
+        credit_wait(gpu, wave, counter, effects->wait.count[counter]);
         counter_retire(&wave->counters[counter], effects->wait.count[counter]);
     }
-    /* Operations that have read their registers are in the CU's queues, ahead of other waves' later ones. */
-    if (effects->wait.count[COUNTER_VM_VSRC] == 0 && gpu->inquiry) {
-        order_waited(&wave->order, COUNTER_VM_VSRC, wave->order.own.ticks[ISSUED]);
-        if (!gpu->inquiry->detector.wgp_mode)
-            order_waited(&wave->order, COUNTER_DS, wave->order.own.ticks[ISSUED]);
-    }
+    if (effects->wait.count[COUNTER_VM_VSRC] == 0)
+        NOTIFY(gpu, waited, wave, COUNTER_VM_VSRC, wave->tick);
 }
 
-/* After a hazard the wave gets its values as if the wait had been there, though no later, so that one missing
- * wait is one finding and the rest of the run is still judged. */
-G_GNUC_NO_INLINE static void check_registers(struct gpu *gpu, struct gpu_wave *wave)
+void gpu_assume_wait(struct gpu *gpu, struct gpu_wave *wave, const struct wait *wait)
 {
-    GArray *hazards = gpu->inquiry->hazards;
-    unsigned first = hazards->len;
-    wave->board = boards_step(&gpu->inquiry->boards, wave->board, wave->code, wave->statement,
-                              wave->registers.scalar[REG_M0], hazards);
-    if (hazards->len == first)
-        return;
-    for (unsigned i = first; i < hazards->len; i++) {
-        const struct hazard *hazard = &g_array_index(hazards, struct hazard, i);
-        /* That rule is often allowed, and must not then hide a missing release. */
-        if (hazard->kind == HAZARD_SYS_STORE)
-            continue;
-        requests_hurry(gpu, wave);
-        FOR_EACH_COUNTER(counter, wait_counters(&hazard->mend))
-            credit_wait(wave, counter, hazard->mend.count[counter]);
-    }
-    inquiry_hazards(gpu->inquiry, wave, first);
+    requests_hurry(gpu, wave);
+    FOR_EACH_COUNTER(counter, wait_counters(wait))
+        credit_wait(gpu, wave, counter, wait->count[counter]);
 }
 
 static inline void join_counters(struct gpu *gpu, struct gpu_wave *wave,
@@ -128,15 +106,15 @@ static inline void join_counters(struct gpu *gpu, struct gpu_wave *wave,
         enum counter counter = joining->counter;
         struct counter_queue *queue = &wave->counters[counter];
         if (G_UNLIKELY(queue->total > joining->room)) {
-            credit_wait(wave, counter, joining->room);
+            credit_wait(gpu, wave, counter, joining->room);
             counter_retire(queue, joining->room);
         }
-        struct counted operation = {counter == COUNTER_DS ? completion->lds : completion->other,
-                                    wave->order.own.ticks[ISSUED], wave->statement, joining->weight};
+        struct counted operation = {counter == COUNTER_DS ? completion->lds : completion->other, wave->tick,
+                                    wave->statement, joining->weight};
         uint64_t done = counter_add(queue, operation, joining->is_ordered);
         gpu->last_done = MAX(gpu->last_done, done);
-        if (completion->traced)
-            trace_operation_count(completion->traced, counter, joining->weight, done);
+        if (completion->stages)
+            trace_operation_count(completion->stages, counter, joining->weight, done);
     }
 }
 
@@ -149,23 +127,23 @@ static void time_without_access(const struct gpu *gpu, const struct gpu_wave *wa
     completion->lds = wave->cycle + machine->lds_load_latency;
     completion->other =
         wave->cycle + (unit_is_vmem(unit) ? machine->gl2_latency : machine->scalar_cache_latency);
-    if (completion->traced && (unit == UNIT_DS || unit_is_vmem(unit)))
-        trace_operation_stage(completion->traced, unit == UNIT_DS ? TRACE_LDS : TRACE_GL2, TRACE_PASS,
+    if (completion->stages && (unit == UNIT_DS || unit_is_vmem(unit)))
+        trace_operation_stage(completion->stages, unit == UNIT_DS ? TRACE_LDS : TRACE_GL2, TRACE_PASS,
                               wave->cycle);
 }
 
-static void trace_completion(const struct gpu_wave *wave, const struct completion *completion)
+static void announce_stages(struct gpu *gpu, struct gpu_wave *wave, const struct completion *completion)
 {
-    struct trace_operation *traced = completion->traced;
+    struct trace_operation *stages = completion->stages;
     uint64_t served = MAX(completion->lds, completion->other);
-    if (traced->stage_count > 0 && served < traced->end)
-        trace_operation_stage(traced, TRACE_QUEUED, TRACE_PASS, served);
-    track_operation(wave->track, traced);
+    if (stages->stage_count > 0 && served < stages->end)
+        trace_operation_stage(stages, TRACE_QUEUED, TRACE_PASS, served);
+    NOTIFY(gpu, staged, wave, stages);
 }
 
 static void signal_barrier(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded)
 {
-    bool is_first = barrier_signal(gpu, wave, wave->cycle);
+    bool is_first = barrier_signal(gpu, wave);
     if (decoded->effects.event_count > 0) {
         wave->registers.scalar[REG_SCC] = is_first;
         wave_set_unknown(&wave->registers, REG_SCC, UINT64_MAX, (struct unknown){0});
@@ -177,17 +155,16 @@ G_GNUC_NO_INLINE static struct step issue_counted(struct gpu *gpu, struct gpu_wa
                                                   const struct timed_instruction *decoded)
 {
     struct step step = {OUTCOME_NEXT, wave->statement + 1};
-    struct trace_operation traced;
-    struct completion completion = {wave->cycle + 1, wave->cycle + 1, wave->track ? &traced : NULL};
-    if (completion.traced)
-        traced = (struct trace_operation){.statement = wave->statement, .start = wave->cycle};
-    if (decoded->effects.event_count > 0)
-        order_tick(&wave->order);
+    struct trace_operation stages;
+    struct completion completion = {wave->cycle + 1, wave->cycle + 1, wave->has_stages ? &stages : NULL};
+    if (completion.stages)
+        stages = (struct trace_operation){.statement = wave->statement, .start = wave->cycle};
+    wave->tick += decoded->effects.event_count > 0;
     wave->outside_steps += decoded->kind != ISSUE_CACHE_CONTROL;
 
     if (decoded->kind == ISSUE_ACCESS) {
-        if (!decoded->gather || !gather_issue(gpu, wave, decoded->gather, &completion))
-            request_access(gpu, wave, decoded, &completion);
+
+        request_access(gpu, wave, decoded, &completion);
     } else if (decoded->kind == ISSUE_CACHE_CONTROL) {
         request_cache_control(gpu, wave, decoded, &completion);
     } else if (decoded->kind == ISSUE_BARRIER_SIGNAL) {
@@ -197,11 +174,11 @@ G_GNUC_NO_INLINE static struct step issue_counted(struct gpu *gpu, struct gpu_wa
         step = execute(decoded->operation, &wave->registers, wave->statement);
         time_without_access(gpu, wave, decoded, &completion);
         if (decoded->operation->clobbers_memory)
-            gpu->clobbered_by = wave->statement;
+            gpu->hierarchy.memory->clobbered_by = wave->statement;
     }
     join_counters(gpu, wave, decoded, &completion);
-    if (completion.traced && decoded->effects.event_count > 0)
-        trace_completion(wave, &completion);
+    if (completion.stages && decoded->effects.event_count > 0)
+        announce_stages(gpu, wave, &completion);
     return step;
 }
 
@@ -225,15 +202,22 @@ static bool returns_from_snippet(const struct gpu_wave *wave, const struct timed
            !address[1];
 }
 
-static void occupy(struct gpu_wave *wave, uint64_t until)
+G_GNUC_NO_INLINE static void go_no_further(struct gpu *gpu, struct gpu_wave *wave,
+                                           const struct timed_instruction *decoded, struct step step)
 {
-    if (G_UNLIKELY(wave->track))
-        track_instruction(wave->track, wave->statement, wave->cycle, until);
-    wave->cycle = until;
+    static const enum fault_kind faults[] = {[OUTCOME_TRAP] = FAULT_TRAP,
+                                             [OUTCOME_LOST] = FAULT_LOST,
+                                             [OUTCOME_UNKNOWN] = FAULT_UNKNOWN_VALUE,
+                                             [OUTCOME_UNSUPPORTED] = FAULT_UNSUPPORTED};
+    if (step.outcome == OUTCOME_END || (step.outcome == OUTCOME_LOST && returns_from_snippet(wave, decoded)))
+        begin_ending(gpu, wave);
+    else
+        gpu_fault(gpu, wave, (struct wave_fault){faults[step.outcome], "what happens next", step.statement});
+    NOTIFY(gpu, issued, wave, wave->cycle + 1, NO_STATEMENT);
+    wave->cycle++;
 }
 
-/* `is_simple` is a constant. It says that the statement is simple, and that the wave belongs to a launch and
- * is neither traced nor watched. */
+/* `is_simple` is the statement's own, as a constant. */
 static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
                                 const struct timed_instruction *decoded, bool is_simple)
 {
@@ -243,13 +227,7 @@ static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
     gpu_stall(gpu, wave, STALL_BUSY, cycle);
     if (!is_simple && decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);
-    if (is_simple || gpu->inquiry) {
-        const struct scoreboard *board = boards_recall(&gpu->inquiry->boards, wave->board, wave->statement);
-        if (G_LIKELY(board))
-            wave->board = board;
-        else
-            check_registers(gpu, wave);
-    }
+    NOTIFY(gpu, issuing, wave, decoded);
 
     wave->registers.clock = cycle;
     struct step step = {OUTCOME_NEXT, wave->statement + 1};
@@ -261,17 +239,11 @@ static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
         step.outcome = OUTCOME_UNSUPPORTED;
 
     if (G_UNLIKELY(step.outcome > OUTCOME_TAKEN)) {
-        if (step.outcome == OUTCOME_END ||
-            (step.outcome == OUTCOME_LOST && returns_from_snippet(wave, decoded)))
-            begin_ending(gpu, wave);
-        else
-            gpu_stop_at_outcome(gpu, wave, step);
-        occupy(wave, wave->cycle + 1);
+        go_no_further(gpu, wave, decoded, step);
         return;
     }
-    occupy(wave, cycle + decoded->timing.occupancy);
-    if (!is_simple && gpu->inquiry && G_UNLIKELY(gpu->inquiry->loops.phase != WATCH_OFF))
-        loop_watch_step(gpu, wave, step.statement);
+    NOTIFY(gpu, issued, wave, cycle + decoded->timing.occupancy, step.statement);
+    wave->cycle = cycle + decoded->timing.occupancy;
     if (G_UNLIKELY(step.statement >= wave->end)) {
         begin_ending(gpu, wave);
         return;
@@ -295,8 +267,11 @@ static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct gpu_wave *wave,
     wave->is_held = false;
     if (!is_simple && decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave))
         return TURN_PARKS;
-    if (!is_simple && decoded->may_spin && gpu->inquiry && spins_sleep(gpu, wave))
-        return TURN_PARKS;
+    if (!is_simple && decoded->may_spin) {
+        NOTIFY(gpu, polling, wave);
+        if (wave->state == WAVE_ASLEEP)
+            return TURN_PARKS;
+    }
     issue(gpu, wave, decoded, is_simple);
     return wave->state == WAVE_RUNNING && !gpu->is_stopped ? TURN_GOES_ON : TURN_ENDS;
 }
@@ -304,12 +279,12 @@ static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct gpu_wave *wave,
 void gpu_run_wave(struct gpu *gpu, struct gpu_wave *wave)
 {
     uint64_t idle = 0;
-    bool is_unobserved = !wave->track && gpu->inquiry && gpu->inquiry->loops.phase == WATCH_OFF;
+    g_assert(wave->state == WAVE_RUNNING);
     enum turn turn;
     do {
         const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
-        turn = decoded->is_simple && is_unobserved ? take_step(gpu, wave, decoded, &idle, true)
-                                                   : take_step(gpu, wave, decoded, &idle, false);
+        turn = decoded->is_simple ? take_step(gpu, wave, decoded, &idle, true)
+                                  : take_step(gpu, wave, decoded, &idle, false);
     } while (turn == TURN_GOES_ON);
     wave->is_held = true;
     if (turn == TURN_ENDS)

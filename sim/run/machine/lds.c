@@ -1,5 +1,4 @@
-/* How long LDS takes. Each bank serves one word a cycle, and lanes that read one word share it. */
-#include "sim/run/machine/gpu.h"
+#include "sim/run/machine/lds.h"
 
 enum { WORD_SHIFT = 2, LDS_WORDS = MAX_WORKGROUP_LDS / 4, LANES_PER_PASS = 32 };
 
@@ -44,7 +43,7 @@ static unsigned plain_passes(const struct access_footprint *footprint, unsigned 
 }
 
 unsigned lds_passes(const struct machine *machine, const struct access *access, enum access_kind kind,
-                    const struct access_footprint *footprint, struct access_shape *shape)
+                    const struct access_footprint *footprint, struct lane_shape *shape)
 {
     if (kind == ACCESS_ATOMIC)
         return atomic_passes(access, machine->lds_banks);
@@ -68,6 +67,6 @@ void lds_book(struct gpu *gpu, struct gpu_wave *wave, enum access_kind kind, uns
     completion->lds = port_take(&wave->group->wgp->lds, wave->cycle, passes) + passes - 1 +
                       (words - 1) * machine->lds_extra_word_latency + latency +
                       jitter_delay(&gpu->jitter, latency);
-    if (completion->traced)
-        trace_operation_stage(completion->traced, TRACE_LDS, TRACE_HIT, wave->cycle);
+    if (completion->stages)
+        trace_operation_stage(completion->stages, TRACE_LDS, TRACE_HIT, wave->cycle);
 }

@@ -1,13 +1,10 @@
 #include "sim/run/machine/pipeline.h"
 
+#include "isa/register_uses.h"
+
 enum { SLEEP_UNIT = 64, SLEEP_MASK = 127, NOP_MASK = 15 };
 /* No instruction names more, even with every operand at its widest. */
 enum { MAX_REGISTERS_NAMED = 512 };
-
-static const char *const half_rate[] = {"v_lshlrev_b64", "v_lshrrev_b64", "v_ashrrev_i64", NULL};
-static const char *const quarter_rate[] = {"v_mul_lo_u32",     "v_mul_hi_u32",      "v_mul_hi_i32",
-                                           "v_mad_co_u64_u32", "v_mad_co_i64_i32",  "v_qsad_pk_u16_u8",
-                                           "v_mqsad_u32_u8",   "v_mqsad_pk_u16_u8", NULL};
 
 struct rate {
     uint32_t issue, latency;
@@ -15,30 +12,27 @@ struct rate {
 
 static struct rate vector_rate(const struct machine *machine, const struct opcode *opcode)
 {
-    if (opcode->action == ACTION_MATRIX)
-        return (struct rate){g_str_has_suffix(opcode->name, "16") ? machine->matrix_issue
-                                                                  : machine->matrix_8bit_issue,
-                             machine->matrix_latency};
-    if (strstr(opcode->name, "_f64"))
-        return (struct rate){machine->double_issue, machine->double_latency};
-    if (opcode->action == ACTION_TRANSCENDENTAL)
-        return (struct rate){machine->transcendental_issue, machine->transcendental_latency};
-    if (g_strv_contains(half_rate, opcode->name))
-        return (struct rate){machine->half_rate_issue, machine->half_rate_latency};
-    if (g_strv_contains(quarter_rate, opcode->name))
-        return (struct rate){machine->quarter_rate_issue, machine->quarter_rate_latency};
-    return (struct rate){1, machine->valu_latency};
+    const struct rate rates[] = {
+        [RATE_FULL] = {1, machine->valu_latency},
+        [RATE_HALF] = {machine->half_rate_issue, machine->half_rate_latency},
+        [RATE_QUARTER] = {machine->quarter_rate_issue, machine->quarter_rate_latency},
+        [RATE_TRANSCENDENTAL] = {machine->transcendental_issue, machine->transcendental_latency},
+        [RATE_DOUBLE] = {machine->double_issue, machine->double_latency},
+        [RATE_MATRIX_16_BIT] = {machine->matrix_issue, machine->matrix_latency},
+        [RATE_MATRIX_OTHER] = {machine->matrix_8bit_issue, machine->matrix_latency},
+    };
+    return rates[opcode->rate];
 }
 
 static uint32_t control_cycles(const struct instruction *instruction)
 {
-    const char *name = instruction->opcode->name;
+    enum stem stem = instruction->opcode->stem;
     uint32_t operand = instruction->explicit_count > 0 ? instruction->operands[0].integer : 0;
-    if (g_str_equal(name, "s_delay_alu"))
+    if (stem == STEM_DELAY_ALU)
         return 0;
-    if (g_str_equal(name, "s_sleep"))
+    if (stem == STEM_SLEEP)
         return (operand & SLEEP_MASK) * SLEEP_UNIT + 1;
-    return g_str_equal(name, "s_nop") ? (operand & NOP_MASK) + 1 : 1;
+    return stem == STEM_NOP ? (operand & NOP_MASK) + 1 : 1;
 }
 
 static struct issue_timing classify(const struct machine *machine, const struct instruction *instruction,
@@ -57,7 +51,7 @@ static struct issue_timing classify(const struct machine *machine, const struct 
         timing.drain =
             machine->valu_drain_latency + timing.latency - MIN(timing.latency, machine->valu_latency);
     } else if (opcode->unit == UNIT_SALU) {
-        bool is_float = strstr(opcode->name, "_f32") || strstr(opcode->name, "_f16");
+        bool is_float = type_is_float(opcode->type) || type_is_float(opcode->source_type);
         timing.alu = ALU_SCALAR;
         timing.reader = action_transfers_control(opcode->action) ? READER_OTHER : READER_SALU;
         timing.latency = is_float ? machine->salu_float_latency : machine->salu_latency;
@@ -127,10 +121,9 @@ struct issue_timing issue_timing_of(const struct machine *machine, const struct 
 {
     struct issue_timing timing = classify(machine, instruction, wave64);
     struct register_lists lists = {0};
-    for (const struct instruction *half = instruction; half; half = half->dual)
-        for (unsigned i = 0; i < half->operand_count; i++)
-            for (unsigned k = 0; k < operand_width(&half->operands[i], wave64); k++)
-                note_register(&timing, &lists, half->operands[i].reg + k, half->operands[i].flags);
+    FOR_EACH_USE(use, instruction, wave64, OPERAND_READ | OPERAND_WRITTEN)
+        for (unsigned k = 0; k < use.count; k++)
+            note_register(&timing, &lists, use.first + k, use.operand->flags);
     for (unsigned i = 0; i < READS_AT_ONCE; i++)
         timing.first_reads[i] = i < lists.reads.count ? lists.reads.items[i] : IDLE_SLOT;
     timing.reads = list_keep(&lists.reads, &timing.read_count, arena);

@@ -7,7 +7,7 @@
 #include "base/vectorised.h"
 #include "isa/program.h"
 #include "sim/exec/wave.h"
-#include "sim/run/machine/figures.h"
+#include "sim/run/figures.h"
 #include "sim/run/machine/port.h"
 
 /* A scalar register's value reaches these at different times. */

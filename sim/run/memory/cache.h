@@ -28,6 +28,11 @@ struct cache {
     struct arena arena;
 };
 
+/* In lines asked for. */
+struct cache_use {
+    uint64_t hits, misses;
+};
+
 struct cache cache_new(uint32_t bytes, uint32_t line_bytes, bool holds_data);
 void cache_clear(struct cache *cache);
 /* Drops every line. */

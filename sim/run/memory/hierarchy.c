@@ -8,50 +8,71 @@ static struct link link_new(uint64_t line_bytes, uint64_t bytes, uint64_t cycles
     return (struct link){.time_per_line = line_bytes * cycles * LINK_TIME_UNITS / bytes};
 }
 
+/* Which of the caches that have these sharers the CU uses. Within a shader engine each array has its own, and
+ * consecutive WGPs are in different arrays. */
+static unsigned cache_index(const struct machine *machine, enum cache_sharers sharers, unsigned cu)
+{
+    unsigned wgp = cu / machine_cus_per_wgp(machine);
+    const unsigned indices[] = {[SHARED_BY_CU] = cu,
+                                [SHARED_BY_WGP] = wgp,
+                                [SHARED_BY_ENGINE] = wgp % machine_arrays(machine),
+                                [SHARED_BY_DEVICE] = 0};
+    return indices[sharers];
+}
+
+static void add_level(struct hierarchy *hierarchy, unsigned cu_count, enum cache_level level,
+                      struct cache model)
+{
+    enum cache_sharers sharers = hierarchy->machine->system->caches[level].sharers;
+    hierarchy->caches[level] = g_new(struct cache, cu_count);
+    for (unsigned cu = 0; cu < cu_count; cu++) {
+        unsigned index = cache_index(hierarchy->machine, sharers, cu);
+        hierarchy->caches[level][index] = model;
+        hierarchy->cus[cu].caches[level] = &hierarchy->caches[level][index];
+        hierarchy->cache_counts[level] = MAX(hierarchy->cache_counts[level], index + 1);
+    }
+}
+
 void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, unsigned wgp_count,
                     struct memory *memory, const struct jitter *jitter)
 {
     uint32_t near_line = machine->gl0_line_bytes, far_line = machine->gl2_line_bytes;
+    unsigned cu_count = wgp_count * machine_cus_per_wgp(machine);
     *hierarchy = (struct hierarchy){
         .machine = machine,
         .jitter = jitter,
         .memory = memory,
-        .wgp_count = wgp_count,
-        .cus = g_new0(struct cu_path, (size_t)wgp_count * CUS_PER_WGP),
-        .scalar_caches = g_new(struct cache, wgp_count),
-        .arrays = g_new(struct array_path, machine_arrays(machine)),
-        .gl2 = cache_new(machine->gl2_bytes, far_line, false),
+        .cus = g_new0(struct cu_path, cu_count),
         .mall = cache_new(machine->mall_bytes, far_line, false),
+        .array_links = g_new(struct link, machine_arrays(machine)),
         .gl2_link = link_new(near_line, machine->gl2_bytes_per_cycle, 1),
         .mall_link = link_new(far_line, machine->mall_bytes_per_cycle, 1),
         .memory_link = link_new(far_line, (uint64_t)machine->memory_gigabytes_per_second * MEGA_PER_GIGA,
                                 machine->clock_mhz),
     };
-    for (unsigned i = 0; i < wgp_count * CUS_PER_WGP; i++) {
-        hierarchy->cus[i].gl0 = cache_new(machine->gl0_bytes, near_line, true);
-        hierarchy->cus[i].link = link_new(near_line, machine->gl0_bytes_per_cycle, 1);
+    add_level(hierarchy, cu_count, CACHE_SCALAR,
+              cache_new(machine->scalar_cache_bytes, machine->scalar_cache_line_bytes, true));
+    add_level(hierarchy, cu_count, CACHE_GL0, cache_new(machine->gl0_bytes, near_line, true));
+    add_level(hierarchy, cu_count, CACHE_GL1, cache_new(machine->gl1_bytes, near_line, true));
+    add_level(hierarchy, cu_count, CACHE_GL2, cache_new(machine->gl2_bytes, far_line, false));
+    for (unsigned cu = 0; cu < cu_count; cu++) {
+        struct cu_path *path = &hierarchy->cus[cu];
+        path->link = link_new(near_line, machine->gl0_bytes_per_cycle, 1);
+        path->array_link = &hierarchy->array_links[cache_index(machine, SHARED_BY_ENGINE, cu)];
+        *path->array_link = link_new(near_line, machine->gl1_bytes_per_cycle, 1);
     }
-    for (unsigned i = 0; i < wgp_count; i++)
-        hierarchy->scalar_caches[i] =
-            cache_new(machine->scalar_cache_bytes, machine->scalar_cache_line_bytes, true);
-    for (unsigned i = 0; i < machine_arrays(machine); i++)
-        hierarchy->arrays[i] = (struct array_path){cache_new(machine->gl1_bytes, near_line, true),
-                                                   link_new(near_line, machine->gl1_bytes_per_cycle, 1)};
 }
 
 void hierarchy_clear(struct hierarchy *hierarchy)
 {
-    for (unsigned i = 0; i < hierarchy->wgp_count * CUS_PER_WGP; i++)
-        cache_clear(&hierarchy->cus[i].gl0);
-    for (unsigned i = 0; i < hierarchy->wgp_count; i++)
-        cache_clear(&hierarchy->scalar_caches[i]);
-    for (unsigned i = 0; i < machine_arrays(hierarchy->machine); i++)
-        cache_clear(&hierarchy->arrays[i].gl1);
-    cache_clear(&hierarchy->gl2);
+    for (unsigned level = 0; level < CACHE_LEVEL_COUNT; level++) {
+        for (unsigned i = 0; i < hierarchy->cache_counts[level]; i++)
+            cache_clear(&hierarchy->caches[level][i]);
+        g_free(hierarchy->caches[level]);
+    }
     cache_clear(&hierarchy->mall);
     g_free(hierarchy->cus);
-    g_free(hierarchy->scalar_caches);
-    g_free(hierarchy->arrays);
+    g_free(hierarchy->array_links);
 }
 
 unsigned hierarchy_line_bytes(const struct hierarchy *hierarchy, const struct access_form *form)
@@ -73,15 +94,16 @@ static const uint8_t *fill(const struct cache *cache, struct cache_line *line, c
 
 const uint8_t *hierarchy_load(struct hierarchy *hierarchy, const struct trip *trip, uint64_t address)
 {
-    const struct cache *first = hierarchy_first_cache(hierarchy, trip);
+    const struct cache *first = trip_cache(hierarchy, trip, trip_first_level(trip));
     uint64_t number = address >> first->line_shift, offset = address & (first->data_bytes - 1);
-    struct cache_line *line = trip_may_hit_first(trip) ? cache_find(first, number) : NULL;
+    struct cache_line *line =
+        trip_may_hit(hierarchy, trip, trip_first_level(trip)) ? cache_find(first, number) : NULL;
     if (line && line->has_data)
         return line->data + offset;
 
     const uint8_t *source = memory_at(hierarchy->memory, address - offset);
-    if (!trip->form->scalar && trip_may_hit(trip, CACHE_GL1)) {
-        const struct cache *gl1 = &hierarchy_array(hierarchy, trip->cu)->gl1;
+    if (!trip->form->scalar && trip_may_hit(hierarchy, trip, CACHE_GL1)) {
+        const struct cache *gl1 = trip_cache(hierarchy, trip, CACHE_GL1);
         source = fill(gl1, cache_find(gl1, number), source);
     }
     return fill(first, line, source) + offset;
@@ -97,8 +119,8 @@ static struct extent clip(struct extent extent, const struct cache *cache, uint6
 bool hierarchy_is_stale(struct hierarchy *hierarchy, const struct trip *trip,
                         const struct access_footprint *footprint)
 {
-    const struct cache *cache = hierarchy_first_cache(hierarchy, trip);
-    for (unsigned i = 0; i < footprint->count && trip_may_hit_first(trip); i++)
+    const struct cache *cache = trip_cache(hierarchy, trip, trip_first_level(trip));
+    for (unsigned i = 0; i < footprint->count && trip_may_hit(hierarchy, trip, trip_first_level(trip)); i++)
         FOR_EACH_BLOCK(number, footprint->extents[i], cache->line_shift) {
             const struct cache_line *line = cache_find(cache, number);
             struct extent piece = clip(footprint->extents[i], cache, number);
@@ -125,32 +147,19 @@ static void update_copies(const struct cache *cache, struct memory *memory,
 
 void hierarchy_wrote(struct hierarchy *hierarchy, unsigned cu, const struct access_footprint *footprint)
 {
-    update_copies(&hierarchy->cus[cu].gl0, hierarchy->memory, footprint);
-    update_copies(&hierarchy_array(hierarchy, cu)->gl1, hierarchy->memory, footprint);
+    for (unsigned level = CACHE_GL0; level < CACHE_GL2; level++)
+        update_copies(hierarchy->cus[cu].caches[level], hierarchy->memory, footprint);
 }
 
-void hierarchy_invalidate(struct hierarchy *hierarchy, unsigned cu, enum scope scope)
+void hierarchy_invalidate(struct hierarchy *hierarchy, unsigned cu, unsigned levels)
 {
-    if (cache_is_maintained(CACHE_GL0, MEMORY_FINE, scope))
-        cache_invalidate(&hierarchy->cus[cu].gl0);
-    if (cache_is_maintained(CACHE_GL1, MEMORY_FINE, scope))
-        cache_invalidate(&hierarchy_array(hierarchy, cu)->gl1);
-}
-
-void hierarchy_invalidate_scalar(struct hierarchy *hierarchy, unsigned cu)
-{
-    cache_invalidate(&hierarchy->scalar_caches[cu / CUS_PER_WGP]);
+    FOR_EACH_BIT(level, levels & ~CACHE_BIT(CACHE_GL2))
+        cache_invalidate(hierarchy->cus[cu].caches[level]);
 }
 
 void hierarchy_warm(struct hierarchy *hierarchy, unsigned cu, enum cache_level level, uint64_t address)
 {
-    struct cache *const caches[CACHE_LEVEL_COUNT] = {
-        [CACHE_SCALAR] = &hierarchy->scalar_caches[cu / CUS_PER_WGP],
-        [CACHE_GL0] = &hierarchy->cus[cu].gl0,
-        [CACHE_GL1] = &hierarchy_array(hierarchy, cu)->gl1,
-        [CACHE_GL2] = &hierarchy->gl2,
-    };
-    struct cache *cache = caches[level];
+    struct cache *cache = hierarchy->cus[cu].caches[level];
     uint64_t number = address >> cache->line_shift;
     if (cache->capacity > 0 && !cache_find(cache, number))
         fill(cache, cache_add(cache, number, true),

@@ -5,12 +5,12 @@
  * every wave sees the same there: the bytes are in `memory`. */
 #pragma once
 
-#include "sim/run/machine/jitter.h"
+#include "sim/run/figures.h"
 #include "sim/run/memory/cache.h"
 #include "sim/run/memory/footprint.h"
+#include "sim/run/memory/jitter.h"
 #include "sim/run/memory/memory.h"
-#include "sim/run/run.h"
-#include "sim/scopes.h"
+#include "traces/timeline/trace.h"
 
 enum { CHANNEL_COUNT = 64, LINK_TIME_UNITS = 256 };
 
@@ -20,28 +20,23 @@ struct link {
 };
 
 struct cu_path {
-    struct cache gl0;
-    struct link link;
+    struct cache *caches[CACHE_LEVEL_COUNT]; /* Those that it uses. */
+    struct link link, *array_link;
     /* When each channel's last request is performed. A line has one channel, so its requests stay in order.
      */
     uint64_t channels[CHANNEL_COUNT];
     uint64_t last_write;
 };
 
-struct array_path {
-    struct cache gl1;
-    struct link link;
-};
-
 struct hierarchy {
     const struct machine *machine;
     const struct jitter *jitter;
     struct memory *memory;
-    unsigned wgp_count;
     struct cu_path *cus;
-    struct cache *scalar_caches; /* By WGP. */
-    struct array_path *arrays;
-    struct cache gl2, mall;
+    struct cache *caches[CACHE_LEVEL_COUNT]; /* Each level has one for each set of CUs that share it. */
+    unsigned cache_counts[CACHE_LEVEL_COUNT];
+    struct cache mall;
+    struct link *array_links;
     struct link gl2_link, mall_link, memory_link;
     struct cache_use uses[TRACE_LEVEL_COUNT];
 };
@@ -81,30 +76,31 @@ bool hierarchy_is_stale(struct hierarchy *hierarchy, const struct trip *trip,
 /* A CU has written these bytes of memory: the copies on its own path follow. */
 void hierarchy_wrote(struct hierarchy *hierarchy, unsigned cu, const struct access_footprint *footprint);
 
-void hierarchy_invalidate(struct hierarchy *hierarchy, unsigned cu, enum scope scope);
-void hierarchy_invalidate_scalar(struct hierarchy *hierarchy, unsigned cu);
+/* `levels` has a CACHE_BIT for each. */
+void hierarchy_invalidate(struct hierarchy *hierarchy, unsigned cu, unsigned levels);
 /* Puts the address's line in the cache of that level that the CU uses, as an earlier access might have. */
 void hierarchy_warm(struct hierarchy *hierarchy, unsigned cu, enum cache_level level, uint64_t address);
 
-/* Consecutive WGPs are in different arrays. */
-static inline struct array_path *hierarchy_array(const struct hierarchy *hierarchy, unsigned cu)
+static inline enum cache_level trip_first_level(const struct trip *trip)
 {
-    return &hierarchy->arrays[cu / CUS_PER_WGP % machine_arrays(hierarchy->machine)];
+    return trip->form->scalar ? CACHE_SCALAR : CACHE_GL0;
 }
 
-static inline struct cache *hierarchy_first_cache(const struct hierarchy *hierarchy, const struct trip *trip)
+static inline struct cache *trip_cache(const struct hierarchy *hierarchy, const struct trip *trip,
+                                       enum cache_level level)
 {
-    return trip->form->scalar ? &hierarchy->scalar_caches[trip->cu / CUS_PER_WGP]
-                              : &hierarchy->cus[trip->cu].gl0;
+    return hierarchy->cus[trip->cu].caches[level];
+}
+
+static inline bool trip_ends_by(const struct hierarchy *hierarchy, const struct trip *trip,
+                                enum cache_level level)
+{
+    return cache_answers(hierarchy->machine->system, level, trip->kind, trip->form->scope);
 }
 
 /* Writes always go through to GL2. */
-static inline bool trip_may_hit(const struct trip *trip, enum cache_level level)
+static inline bool trip_may_hit(const struct hierarchy *hierarchy, const struct trip *trip,
+                                enum cache_level level)
 {
-    return trip->form->kind == ACCESS_LOAD && cache_serves(level, trip->kind, trip->form->scope);
-}
-
-static inline bool trip_may_hit_first(const struct trip *trip)
-{
-    return trip_may_hit(trip, trip->form->scalar ? CACHE_SCALAR : CACHE_GL0);
+    return trip->form->kind == ACCESS_LOAD && trip_ends_by(hierarchy, trip, level);
 }

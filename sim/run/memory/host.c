@@ -27,23 +27,7 @@ static void refresh(struct host *host, const struct host_word *word)
         memory_write(host->device, word->address, &word->value, sizeof word->value);
 }
 
-void host_before_device(struct host *host, struct host_word *word, enum scope scope)
-{
-    bool is_far = !cache_serves(CACHE_GL2, word->kind, scope);
-    if (is_far)
-        drain(host, word);
-    if (is_far || g_rand_boolean(host->random))
-        refresh(host, word);
-}
-
-void host_after_device(struct host *host, struct host_word *word, enum scope scope, bool wrote)
-{
-    word->is_dirty |= wrote;
-    if (!cache_serves(CACHE_GL2, word->kind, scope))
-        drain(host, word);
-}
-
-void host_leave(struct host *host, struct host_word *word)
+static void exchange(struct host *host, struct host_word *word)
 {
     uint32_t other;
     memory_read(host->device, word->address, &other, sizeof other);
@@ -51,24 +35,43 @@ void host_leave(struct host *host, struct host_word *word)
     word->value = other;
 }
 
-void host_enter(struct host *host, struct host_word *word)
+/* A scalar load goes no further than GL2. */
+static bool reaches_host(const struct host *host, const struct host_word *word,
+                         const struct access_form *form)
 {
-    if (g_rand_boolean(host->random))
+    return !form->scalar && !cache_answers(host->system, CACHE_GL2, word->kind, form->scope);
+}
+
+void host_before_access(struct host *host, struct host_word *word, const struct access_form *form)
+{
+    if (form ? reaches_host(host, word, form) : g_rand_boolean(host->random))
         drain(host, word);
-    host_leave(host, word);
+    if (!form)
+        exchange(host, word);
+    else if (reaches_host(host, word, form) || g_rand_boolean(host->random))
+        refresh(host, word);
+}
+
+void host_after_access(struct host *host, struct host_word *word, const struct access_form *form)
+{
+    word->is_dirty |= form && form->kind != ACCESS_LOAD;
+    if (!form)
+        exchange(host, word);
+    else if (reaches_host(host, word, form))
+        drain(host, word);
 }
 
 void host_invalidate(struct host *host, enum scope scope)
 {
     FOR_EACH_WORD(word, host)
-        if (cache_is_maintained(CACHE_GL2, word->kind, scope))
+        if (!cache_answers(host->system, CACHE_GL2, word->kind, scope))
             refresh(host, word);
 }
 
 void host_write_back(struct host *host, enum scope scope)
 {
     FOR_EACH_WORD(word, host)
-        if (cache_is_maintained(CACHE_GL2, word->kind, scope))
+        if (!cache_answers(host->system, CACHE_GL2, word->kind, scope))
             drain(host, word);
 }
 

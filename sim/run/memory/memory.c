@@ -16,6 +16,7 @@ struct memory *memory_new(bool is_boundless)
     memory->regions = g_array_new(FALSE, FALSE, sizeof(struct region));
     g_array_set_clear_func(memory->regions, region_clear);
     memory->is_boundless = is_boundless;
+    memory->clobbered_by = NO_STATEMENT;
     return memory;
 }
 
@@ -23,6 +24,7 @@ void memory_free(struct memory *memory)
 {
     g_array_unref(memory->regions);
     pages_clear(&memory->pages, NULL, NULL);
+    unknown_words_clear(&memory->unknown);
     g_free(memory);
 }
 
@@ -44,9 +46,32 @@ static unsigned regions_up_to(const struct memory *memory, uint64_t address)
     return low;
 }
 
+static void fill_page(const struct memory *memory, uint64_t start, uint8_t *page)
+{
+    for (unsigned i = regions_up_to(memory, start + PAGE_BYTES - 1); i-- > 0;) {
+        const struct region *region = region_at(memory, i);
+        size_t size = 0;
+        const uint8_t *initial = region->initial ? g_bytes_get_data(region->initial, &size) : NULL;
+        uint64_t from = MAX(start, region->address), to = MIN(start + PAGE_BYTES, region->address + size);
+        if (from < to)
+            memcpy(page + (from - start), initial + (from - region->address), to - from);
+        if (region->address <= start)
+            break;
+    }
+}
+
 void memory_map(struct memory *memory, struct region region)
 {
-    g_array_insert_val(memory->regions, regions_up_to(memory, region.address), region);
+    unsigned index = regions_up_to(memory, region.address);
+    bool replaces = index > 0 && region_at(memory, index - 1)->address == region.address;
+    if (replaces)
+        g_array_remove_index(memory->regions, --index);
+    g_array_insert_val(memory->regions, index, region);
+    for (uint64_t done = 0; replaces && done < region.size; done += PAGE_BYTES) {
+        uint8_t *page = pages_find(&memory->pages, (region.address + done) / PAGE_BYTES);
+        if (page)
+            fill_page(memory, region.address + done, memset(page, 0, PAGE_BYTES));
+    }
 }
 
 const struct region *memory_nearest(const struct memory *memory, uint64_t address)
@@ -61,7 +86,7 @@ const struct region *memory_nearest(const struct memory *memory, uint64_t addres
 
 const struct region *memory_of_argument(const struct memory *memory, unsigned argument)
 {
-    for (unsigned i = 0; i < memory->regions->len; i++)
+    for (unsigned i = memory->regions->len; i-- > 0;)
         if (region_at(memory, i)->argument == (int)argument)
             return region_at(memory, i);
     return NULL;
@@ -76,20 +101,6 @@ char *space_describe(const struct memory *memory, enum space space, uint64_t add
     if (region_is_near(region, address))
         return g_strdup_printf("byte %" PRId64 " of %s", (int64_t)(address - region->address), region->name);
     return g_strdup_printf("address 0x%" PRIx64, address);
-}
-
-static void fill_page(const struct memory *memory, uint64_t start, uint8_t *page)
-{
-    for (unsigned i = regions_up_to(memory, start + PAGE_BYTES - 1); i-- > 0;) {
-        const struct region *region = region_at(memory, i);
-        size_t size = 0;
-        const uint8_t *initial = region->initial ? g_bytes_get_data(region->initial, &size) : NULL;
-        uint64_t from = MAX(start, region->address), to = MIN(start + PAGE_BYTES, region->address + size);
-        if (from < to)
-            memcpy(page + (from - start), initial + (from - region->address), to - from);
-        if (region->address <= start)
-            break;
-    }
 }
 
 uint8_t *memory_add_page(struct memory *memory, uint64_t number)

@@ -1,8 +1,9 @@
 /* Global memory as the device sees it at GL2: what is mapped, and the bytes that have been touched. */
 #pragma once
 
-#include "sim/exec/access.h"
+#include "sim/memory_system.h"
 #include "sim/run/memory/pages.h"
+#include "sim/run/memory/unknown_words.h"
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -23,16 +24,21 @@ struct region {
 struct memory {
     GArray *regions;   /* struct region, by address */
     bool is_boundless; /* Addresses outside every region are zeroed memory, not faults. */
+    enum memory_kind kind;
     struct pages pages;
+    struct unknown_words unknown;
+    uint32_t clobbered_by; /* An instruction that may have written anywhere, or NO_STATEMENT. */
+    unsigned places_given; /* To the arguments of launches, whose buffers stay there. */
 };
 
 struct memory *memory_new(bool is_boundless);
 void memory_free(struct memory *memory);
 
-/* Takes over `initial` and `name`. Call it before any access. */
+/* Takes over `initial` and `name`. A region that starts on a page may replace another that starts there. */
 void memory_map(struct memory *memory, struct region region);
 /* The region that holds the address or is nearest to it; NULL if there are none. */
 const struct region *memory_nearest(const struct memory *memory, uint64_t address);
+/* The buffer of the latest launch that gave one as this argument. */
 const struct region *memory_of_argument(const struct memory *memory, unsigned argument);
 /* "byte 16 of argument 1 (y)", "LDS offset 16", or failing those the address. The caller frees it. */
 char *space_describe(const struct memory *memory, enum space space, uint64_t address);

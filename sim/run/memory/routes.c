@@ -98,8 +98,9 @@ static uint64_t from_gl2(struct journey *journey)
     struct hierarchy *hierarchy = journey->hierarchy;
     const struct trip *trip = journey->trip;
     cross(journey, &hierarchy->gl2_link);
-    bool is_far = !cache_serves(CACHE_GL2, trip->kind, trip->form->scope);
-    uint64_t done = is_far ? from_mall(journey) : look_in(journey, &hierarchy->gl2, TRACE_GL2, from_mall);
+    bool is_far = !trip_ends_by(hierarchy, trip, CACHE_GL2);
+    uint64_t done = is_far ? from_mall(journey)
+                           : look_in(journey, trip_cache(hierarchy, trip, CACHE_GL2), TRACE_GL2, from_mall);
     if (trip->form->kind == ACCESS_STORE) {
         /* It is acknowledged where its scope ends. Only the bandwidth of its write-back is spent beyond. */
         uint64_t acknowledged = serve_at(journey, is_far ? TRACE_MALL : TRACE_GL2);
@@ -111,11 +112,11 @@ static uint64_t from_gl2(struct journey *journey)
 
 static uint64_t from_gl1(struct journey *journey)
 {
-    struct array_path *array = hierarchy_array(journey->hierarchy, journey->trip->cu);
-    cross(journey, &array->link);
-    if (journey->trip->form->scalar || !trip_may_hit(journey->trip, CACHE_GL1))
+    struct cu_path *path = &journey->hierarchy->cus[journey->trip->cu];
+    cross(journey, path->array_link);
+    if (journey->trip->form->scalar || !trip_may_hit(journey->hierarchy, journey->trip, CACHE_GL1))
         return from_gl2(journey);
-    return look_in(journey, &array->gl1, TRACE_GL1, from_gl2);
+    return look_in(journey, path->caches[CACHE_GL1], TRACE_GL1, from_gl2);
 }
 
 static enum trace_level first_level(const struct trip *trip)
@@ -128,9 +129,10 @@ static uint64_t from_first_cache(struct journey *journey)
     const struct trip *trip = journey->trip;
     if (!trip->form->scalar)
         cross(journey, &journey->hierarchy->cus[trip->cu].link);
-    if (!trip_may_hit_first(trip))
+    if (!trip_may_hit(journey->hierarchy, trip, trip_first_level(trip)))
         return from_gl1(journey);
-    return look_in(journey, hierarchy_first_cache(journey->hierarchy, trip), first_level(trip), from_gl1);
+    return look_in(journey, trip_cache(journey->hierarchy, trip, trip_first_level(trip)), first_level(trip),
+                   from_gl1);
 }
 
 /* No access is wider than the narrowest line, so a lane reaches into two lines at most. */
@@ -166,8 +168,9 @@ static uint64_t join_channels(struct hierarchy *hierarchy, const struct trip *tr
     bool writes = trip->form->kind != ACCESS_LOAD;
     for (unsigned i = 0; i < lines->count; i++) {
         path->channels[number_hash(lines->numbers[i]) % CHANNEL_COUNT] = perform;
-        struct cache_line *line =
-            writes || trip_may_hit_first(trip) ? cache_find(&path->gl0, lines->numbers[i]) : NULL;
+        struct cache_line *line = writes || trip_may_hit(hierarchy, trip, trip_first_level(trip))
+                                      ? cache_find(path->caches[CACHE_GL0], lines->numbers[i])
+                                      : NULL;
         if (line)
             line->settled = perform;
     }
@@ -181,7 +184,7 @@ static bool answers_at_once(const struct hierarchy *hierarchy, const struct trip
                             const struct lines *lines)
 {
     for (unsigned i = 0; i < lines->count; i++) {
-        const struct cache_line *line = cache_find(&hierarchy->cus[trip->cu].gl0, lines->numbers[i]);
+        const struct cache_line *line = cache_find(trip_cache(hierarchy, trip, CACHE_GL0), lines->numbers[i]);
         if (!line || !line->has_data || line->settled >= trip->now)
             return false;
     }
@@ -191,7 +194,7 @@ static bool answers_at_once(const struct hierarchy *hierarchy, const struct trip
 struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *trip,
                              const struct access_footprint *footprint)
 {
-    unsigned shift = hierarchy_first_cache(hierarchy, trip)->line_shift;
+    unsigned shift = trip_cache(hierarchy, trip, trip_first_level(trip))->line_shift;
     struct lines lines;
     coalesce(footprint, shift, &lines);
 
@@ -202,7 +205,8 @@ struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *tri
         if (done > route.done)
             route = (struct route){trip->issue, done, journey.level};
     }
-    if (trip->form->scalar || (trip_may_hit_first(trip) && answers_at_once(hierarchy, trip, &lines)))
+    if (trip->form->scalar ||
+        (trip_may_hit(hierarchy, trip, trip_first_level(trip)) && answers_at_once(hierarchy, trip, &lines)))
         return route;
 
     uint32_t way_out = latency_at(hierarchy->machine, MIN(route.level, TRACE_GL2)) / 2 + 1;
@@ -217,11 +221,12 @@ static enum trace_outcome outcome_at(const struct hierarchy *hierarchy, const st
 {
     bool may_hit = true;
     if (level == first_level(trip))
-        may_hit = trip_may_hit_first(trip);
+        may_hit = trip_may_hit(hierarchy, trip, trip_first_level(trip));
     else if (level == TRACE_GL1)
-        may_hit = hierarchy->machine->gl1_bytes > 0 && !trip->form->scalar && trip_may_hit(trip, CACHE_GL1);
+        may_hit = hierarchy->machine->gl1_bytes > 0 && !trip->form->scalar &&
+                  trip_may_hit(hierarchy, trip, CACHE_GL1);
     else if (level == TRACE_GL2)
-        may_hit = cache_serves(CACHE_GL2, trip->kind, trip->form->scope);
+        may_hit = trip_ends_by(hierarchy, trip, CACHE_GL2);
     return may_hit ? TRACE_MISS : TRACE_PASS;
 }
 

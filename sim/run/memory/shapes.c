@@ -5,7 +5,7 @@
 /* Shapes are of whole groups of this many lanes, so that their loops have a fixed length. */
 enum { LANE_GROUP = 32 };
 
-void shapes_clear(struct access_shapes *shapes)
+void shapes_clear(struct lane_shapes *shapes)
 {
     for (unsigned i = 0; shapes->slots && i < SHAPE_SLOTS; i++)
         g_free(shapes->slots[i]);
@@ -30,7 +30,7 @@ static ALWAYS_INLINE uint64_t differences(const uint64_t *addresses, const uint6
     return difference;
 }
 
-VECTORISED static bool fits(const struct access_shape *shape, const struct access *access, unsigned lanes)
+VECTORISED static bool fits(const struct lane_shape *shape, const struct access *access, unsigned lanes)
 {
     uint64_t base = access->parts[0].address[0], difference = 0;
     if (shape->lanes != lanes || shape->part_count != access->part_count || shape->size != access->size ||
@@ -43,7 +43,7 @@ VECTORISED static bool fits(const struct access_shape *shape, const struct acces
     return difference == 0;
 }
 
-static bool is_dense(const struct access_shape *shape)
+static bool is_dense(const struct lane_shape *shape)
 {
     for (unsigned part = 0; part < shape->part_count; part++)
         for (unsigned lane = 0; lane < shape->lanes; lane++)
@@ -52,7 +52,7 @@ static bool is_dense(const struct access_shape *shape)
     return shape->size == 4;
 }
 
-static void learn(struct access_shape *shape, const struct access *access, unsigned lanes,
+static void learn(struct lane_shape *shape, const struct access *access, unsigned lanes,
                   const struct access_footprint *footprint)
 {
     uint64_t base = access->parts[0].address[0];
@@ -71,9 +71,9 @@ static void learn(struct access_shape *shape, const struct access *access, unsig
     shape->is_dense = is_dense(shape);
 }
 
-struct access_shape *shapes_footprint(struct access_shapes *shapes, uint32_t statement,
-                                      const struct access *access, enum space space,
-                                      struct access_footprint *footprint)
+struct lane_shape *shapes_footprint(struct lane_shapes *shapes, uint32_t statement,
+                                    const struct access *access, enum space space,
+                                    struct access_footprint *footprint)
 {
     unsigned lanes = full_lanes(access, space);
     if (lanes == 0) {
@@ -81,8 +81,8 @@ struct access_shape *shapes_footprint(struct access_shapes *shapes, uint32_t sta
         return NULL;
     }
     if (!shapes->slots)
-        shapes->slots = g_new0(struct access_shape *, SHAPE_SLOTS);
-    struct access_shape **slot = &shapes->slots[statement % SHAPE_SLOTS];
+        shapes->slots = g_new0(struct lane_shape *, SHAPE_SLOTS);
+    struct lane_shape **slot = &shapes->slots[statement % SHAPE_SLOTS];
     if (*slot && fits(*slot, access, lanes)) {
         uint64_t base = access->parts[0].address[0];
         footprint->count = (*slot)->extent_count;
@@ -95,7 +95,7 @@ struct access_shape *shapes_footprint(struct access_shapes *shapes, uint32_t sta
     if (footprint->count > MAX_SHAPE_EXTENTS)
         return NULL;
     if (!*slot)
-        *slot = g_new(struct access_shape, 1);
+        *slot = g_new(struct lane_shape, 1);
     learn(*slot, access, lanes, footprint);
     return *slot;
 }

@@ -10,7 +10,7 @@ enum { OCTET = 8, OCTET_BYTES = OCTET * sizeof(uint32_t) };
 enum { SHAPE_SLOTS = 512, MAX_SHAPE_PARTS = 2, MAX_SHAPE_EXTENTS = 32 };
 
 /* Addresses are relative to the first lane's. */
-struct access_shape {
+struct lane_shape {
     unsigned lanes, part_count, size, misalignment;
     unsigned lds_passes; /* For the caller to fill in; 0 until then. */
     bool is_dense;       /* Every eight neighbouring lanes access eight consecutive words. */
@@ -20,14 +20,14 @@ struct access_shape {
 };
 
 /* A zeroed one is empty. */
-struct access_shapes {
-    struct access_shape **slots;
+struct lane_shapes {
+    struct lane_shape **slots;
 };
 
-void shapes_clear(struct access_shapes *shapes);
+void shapes_clear(struct lane_shapes *shapes);
 
 /* footprint_of, for an access that has lanes in the space. Returns its shape, which is good until the next
  * call, or NULL if it is not worth keeping. */
-struct access_shape *shapes_footprint(struct access_shapes *shapes, uint32_t statement,
-                                      const struct access *access, enum space space,
-                                      struct access_footprint *footprint);
+struct lane_shape *shapes_footprint(struct lane_shapes *shapes, uint32_t statement,
+                                    const struct access *access, enum space space,
+                                    struct access_footprint *footprint);

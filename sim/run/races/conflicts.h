@@ -4,7 +4,6 @@
 
 #include "sim/run/memory/memory.h"
 #include "sim/run/races/history.h"
-#include "traces/timeline/recorder.h"
 
 enum conflict_kind {
     CONFLICT_UNORDERED,
@@ -54,7 +53,3 @@ static inline bool conflict_may_be_artefact(const struct conflicts *conflicts,
 {
     return conflicts->values_assumed && conflict->space == SPACE_GLOBAL;
 }
-
-/* Appends one finding for each cause. The recorder may be NULL. */
-void conflicts_report(const struct conflicts *conflicts, const struct memory *memory,
-                      struct recorder *recorder, GPtrArray *findings);

@@ -1,7 +1,5 @@
 #include "sim/run/races/detector.h"
 
-#include "sim/scopes.h"
-
 enum { MAX_FLAG_EXTENTS = 2 };
 
 /* A word of global memory may have any number of readers. Those of a few workgroups stand for all. */
@@ -14,7 +12,7 @@ static bool reads_across_workgroups(const struct program *program)
         enum action action = instruction->opcode->action;
         if ((action == ACTION_LOAD || action == ACTION_INVALIDATE ||
              action == ACTION_WRITE_BACK_INVALIDATE) &&
-            instruction_scope(instruction) >= scope_beyond(CACHE_GL1))
+            instruction_scope(instruction) >= scope_passing(memory_system_of(program->target), CACHE_GL1))
             return true;
     }
     return false;
@@ -25,6 +23,7 @@ void detector_init(struct detector *detector, const struct program *program, uns
 {
     *detector = (struct detector){
         .waves_per_workgroup = waves_per_workgroup,
+        .system = memory_system_of(program->target),
         .wgp_mode = wgp_mode,
         .reads_across_workgroups = reads_across_workgroups(program),
         .lds_histories = {waves_per_workgroup, waves_per_workgroup, waves_per_workgroup},
@@ -55,19 +54,25 @@ static bool is_atomic_within(const struct access_record *record, enum scope scop
     return record->scope >= scope && (record->kind == ACCESS_ATOMIC || record->scope > SCOPE_CU);
 }
 
-static struct access_record record_of(const struct observed_access *observed)
+static struct access_record record_of(const struct detector *detector, const struct observed_access *observed)
 {
     const struct access_form *form = observed->form;
     const struct access *access = observed->access;
-    struct access_record record = {.kind = form->kind, .scope = form->scope};
-    record_sign(&record, observed->order, observed->statement,
-                detector_is_uniform(observed->footprint, access->size));
+    const struct wave_order *order = observed->order;
+    struct access_record record = {order->wave, order->own.ticks[ISSUED], observed->statement,
+                                   .kind = form->kind, .scope = form->scope};
+    bool is_uniform =
+        observed->size <= MAX_FLAG_BYTES && footprint_is_uniform(observed->footprint, observed->size);
+    record.flags = (order->is_in_window ? RECORD_IN_WINDOW : 0) |
+                   (order->has_acquired ? RECORD_AFTER_ACQUIRE : 0) |
+                   (order->barrier_tick ? RECORD_AFTER_BARRIER : 0) | (is_uniform ? RECORD_UNIFORM : 0);
     record.milestone = observed->space == SPACE_LDS ? DONE_LDS
                        : form->scalar               ? DONE_SCALAR
                        : form->returns              ? DONE_LOADS
                                                     : DONE_STORES;
     record.flags |= form->scalar ? RECORD_SCALAR : 0;
-    if (is_atomic_within(&record, observed->space == SPACE_LDS ? SCOPE_CU : scope_beyond(CACHE_GL1)))
+    if (is_atomic_within(&record, observed->space == SPACE_LDS ? SCOPE_CU
+                                                               : scope_passing(detector->system, CACHE_GL1)))
         record.flags |= RECORD_ATOMIC_TO_ALL;
     if (form->kind != ACCESS_LOAD) {
         uint32_t word = access->data.word[0][__builtin_ctzll(access_lanes_in(access, observed->space))];
@@ -82,9 +87,10 @@ static enum scope scope_between(const struct access_judgement *judgement, const 
     if (judgement->access->space == SPACE_LDS)
         return SCOPE_CU;
     if (earlier->wave / detector->waves_per_workgroup != judgement->access->order->workgroup)
-        return scope_beyond(CACHE_GL1);
+        return scope_passing(judgement->detector->system, CACHE_GL1);
     bool through_scalar_cache = (earlier->flags | judgement->record.flags) & RECORD_SCALAR;
-    return detector->wgp_mode || through_scalar_cache ? scope_beyond(CACHE_GL0) : SCOPE_CU;
+    return detector->wgp_mode || through_scalar_cache ? scope_passing(judgement->detector->system, CACHE_GL0)
+                                                      : SCOPE_CU;
 }
 
 static bool shows_complete(const struct mark *mark, const struct access_record *record)
@@ -122,7 +128,7 @@ static bool is_visible(const struct access_judgement *judgement, const struct ac
 {
     const struct wave_order *order = judgement->access->order;
     const struct access_record *read = &judgement->record;
-    bool may_hit_first = read->scope < scope_beyond(CACHE_GL0);
+    bool may_hit_first = read->scope < scope_passing(judgement->detector->system, CACHE_GL0);
     const struct clock *fresh = order->fresh[SHARED_GL1];
     if (read->flags & RECORD_SCALAR) {
         if (!may_hit_first)
@@ -130,7 +136,7 @@ static bool is_visible(const struct access_judgement *judgement, const struct ac
         fresh = order->fresh[SHARED_SCALAR];
     } else if (read->scope >= needed || (read->kind == ACCESS_ATOMIC && !may_hit_first)) {
         return true;
-    } else if (needed == scope_beyond(CACHE_GL0)) {
+    } else if (needed == scope_passing(judgement->detector->system, CACHE_GL0)) {
         fresh = order->fresh_gl0;
     } else if (may_hit_first && judgement->detector->wgp_mode) {
         fresh = order->fresh_gl0_and_gl1;
@@ -231,15 +237,16 @@ static void record_quiet_reads(struct shadow *shadow, struct lds_user *user)
 static bool may_be_flag(const struct access_judgement *judgement)
 {
     const struct access_record *record = &judgement->record;
-    if (judgement->access->access->size > MAX_FLAG_BYTES)
+    if (judgement->access->size > MAX_FLAG_BYTES)
         return record->flags & RECORD_ATOMIC_TO_ALL;
     if (record->flags & RECORD_UNIFORM)
         return true;
     if (judgement->access->space == SPACE_LDS) {
         bool is_scattered = judgement->access->footprint->count > MAX_FLAG_EXTENTS;
-        const struct program *program = judgement->detector->conflicts.program;
-        return !is_scattered || judgement->access->form->returns ||
-               !g_str_has_prefix(program->statements[record->statement].instruction->opcode->name, "ds_add_");
+        const struct opcode *opcode =
+            judgement->detector->conflicts.program->statements[record->statement].instruction->opcode;
+        return !is_scattered || judgement->access->form->returns || opcode->unit != UNIT_DS ||
+               opcode->operation != STEM_ADD;
     }
     if (record->flags & RECORD_ATOMIC_TO_ALL)
         return judgement->detector->reads_across_workgroups || record->kind == ACCESS_STORE ||
@@ -249,7 +256,7 @@ static bool may_be_flag(const struct access_judgement *judgement)
 
 struct handover detector_issue(struct detector *detector, const struct observed_access *access)
 {
-    struct access_record first = record_of(access);
+    struct access_record first = record_of(detector, access);
     if (access->quiet) {
         if (first.kind == ACCESS_LOAD && quiet_reads_add(access->quiet, &first, access->footprint))
             return (struct handover){0};

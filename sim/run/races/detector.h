@@ -10,6 +10,7 @@
 enum { MAX_FLAG_BYTES = 8 };
 
 struct detector {
+    const struct memory_system *system;
     unsigned waves_per_workgroup;
     bool wgp_mode;
     /* Whether the program has a device-scope load or invalidate, without which no workgroup can take data
@@ -33,7 +34,8 @@ struct observed_access {
     uint32_t statement;
     uint64_t cycle;
     const struct access_form *form;
-    const struct access *access;
+    const struct access *access; /* May be NULL for a load. */
+    unsigned size;
     const struct access_footprint *footprint;
 };
 
@@ -54,35 +56,3 @@ struct handover detector_issue(struct detector *detector, const struct observed_
 /* Releases what the handover holds. */
 void detector_perform(struct handover *handover, struct wave_order *order, struct shadow *shadow,
                       const struct access_footprint *footprint);
-
-/* Whether an access of `size` bytes a lane has RECORD_UNIFORM. */
-static inline bool detector_is_uniform(const struct access_footprint *footprint, unsigned size)
-{
-    return size <= MAX_FLAG_BYTES && footprint_is_uniform(footprint, size);
-}
-
-/* Says who makes the access and when. It is set in place, as a copy would stall on the narrow fields. */
-static inline void record_sign(struct access_record *record, const struct wave_order *order,
-                               uint32_t statement, bool is_uniform)
-{
-    record->wave = order->wave;
-    record->tick = order->own.ticks[ISSUED];
-    record->statement = statement;
-    record->flags = (order->is_in_window ? RECORD_IN_WINDOW : 0) |
-                    (order->has_acquired ? RECORD_AFTER_ACQUIRE : 0) |
-                    (order->barrier_tick ? RECORD_AFTER_BARRIER : 0) | (is_uniform ? RECORD_UNIFORM : 0);
-}
-
-/* detector_issue for a load from LDS, whose extents the caller then fills in. NULL, with nothing done, unless
- * it is a quiet one. */
-static inline struct quiet_read *detector_quiet_load(const struct wave_order *order,
-                                                     struct quiet_reads *quiet, uint32_t statement,
-                                                     bool is_uniform)
-{
-    struct quiet_read *read = quiet_reads_append(quiet, order);
-    if (read) {
-        read->record = (struct access_record){.kind = ACCESS_LOAD, .milestone = DONE_LDS};
-        record_sign(&read->record, order, statement, is_uniform);
-    }
-    return read;
-}

@@ -1,7 +1,7 @@
 #include "sim/run/races/order.h"
 
 #include "isa/program.h"
-#include "sim/scopes.h"
+#include "sim/memory_system.h"
 
 enum { MAX_DORMANT = 256 };
 
@@ -201,24 +201,21 @@ void order_waited(struct wave_order *order, enum counter counter, uint32_t tick)
         acquire_expected(order);
 }
 
-void order_invalidate(struct wave_order *order, enum scope scope, uint32_t statement)
+void order_invalidate(struct wave_order *order, unsigned levels, uint32_t statement)
 {
-    if (cache_is_maintained(CACHE_GL1, MEMORY_FINE, scope)) {
+    if (levels & CACHE_BIT(CACHE_GL1)) {
         order_wake(order);
         clock_assign(&order->fresh[SHARED_GL1], order->known);
         order->invalidate_tick = order->own.ticks[ISSUED];
     }
-    if (cache_is_maintained(CACHE_GL0, MEMORY_FINE, scope)) {
+    if (levels & CACHE_BIT(CACHE_GL0)) {
         clock_assign(&order->fresh_gl0, order->known);
         clock_assign(&order->fresh_gl0_and_gl1, order->fresh[SHARED_GL1]);
     }
-    order->last_invalidate = statement;
-}
-
-void order_invalidate_scalar(struct wave_order *order, uint32_t statement)
-{
-    clock_assign(&order->fresh_scalar_to_be, order->known);
-    clock_add(&order->fresh_scalar_to_be, order->depth, order->wave, &order->own);
+    if (levels & CACHE_BIT(CACHE_SCALAR)) {
+        clock_assign(&order->fresh_scalar_to_be, order->known);
+        clock_add(&order->fresh_scalar_to_be, order->depth, order->wave, &order->own);
+    }
     order->last_invalidate = statement;
 }
 

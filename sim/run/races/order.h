@@ -62,16 +62,9 @@ struct wave_order {
 void order_init(struct wave_order *order, uint32_t wave, uint32_t workgroup, unsigned depth);
 void order_clear(struct wave_order *order);
 
-/* Numbers the wave's next memory operation. */
-static inline uint32_t order_tick(struct wave_order *order)
-{
-    return ++order->own.ticks[ISSUED];
-}
-
 /* The counter's operations up to `tick` have been waited for. */
 void order_waited(struct wave_order *order, enum counter counter, uint32_t tick);
-void order_invalidate(struct wave_order *order, enum scope scope, uint32_t statement);
-void order_invalidate_scalar(struct wave_order *order, uint32_t statement);
+void order_invalidate(struct wave_order *order, unsigned levels, uint32_t statement);
 
 /* What the wave publishes by its latest operation, or by a barrier signal or its end. */
 struct release *order_release(const struct wave_order *order, enum channel channel, uint32_t statement);

@@ -1,6 +1,5 @@
 #include "sim/run/races/polls.h"
 
-#include "sim/run/inquiry.h"
 #include "sim/run/memory/transfer.h"
 
 #define XXH_INLINE_ALL
@@ -22,6 +21,7 @@ struct trials {
 
 /* A copy of a wave, which writes nothing but its own registers and scratch. */
 struct rehearsal {
+    uint64_t *work;
     struct gpu *gpu;
     const struct gpu_wave *original;
     struct wave wave;
@@ -50,10 +50,12 @@ static size_t vector_bytes(const struct wave *wave)
     return (size_t)wave->vgpr_count * wave->lanes * sizeof wave->vector[0];
 }
 
-static struct rehearsal rehearsal_new(struct gpu *gpu, const struct gpu_wave *original, uint32_t value)
+static struct rehearsal rehearsal_new(struct polls *polls, struct gpu *gpu, const struct gpu_wave *original,
+                                      uint32_t value)
 {
     const struct wave *wave = &original->registers;
-    struct rehearsal rehearsal = {gpu, original, .statement = original->statement, .value = value};
+    struct rehearsal rehearsal = {&polls->work, gpu, original, .statement = original->statement,
+                                  .value = value};
     struct descriptor descriptor = descriptor_default();
     wave_init(&rehearsal.wave, wave->lanes == MAX_LANES, &descriptor);
     memcpy(rehearsal.wave.scalar, wave->scalar, sizeof wave->scalar);
@@ -117,7 +119,7 @@ static bool rehearse_space(struct rehearsal *rehearsal, const struct operation *
 static uint32_t rehearse_statement(struct rehearsal *rehearsal, uint32_t statement)
 {
     const struct timed_instruction *decoded = code_at(rehearsal->original->code, statement);
-    rehearsal->gpu->inquiry->polls.work += decoded->work;
+    *rehearsal->work += decoded->work;
     if (decoded->kind == ISSUE_CACHE_CONTROL || decoded->kind == ISSUE_INERT)
         return statement + 1;
     if (decoded->kind == ISSUE_PLAIN || decoded->kind == ISSUE_COUNTED) {
@@ -156,9 +158,9 @@ static uint64_t hash_state(const struct rehearsal *rehearsal)
     return XXH3_64bits_withSeed(rehearsal->scratch.bytes, rehearsal->scratch.size, hash);
 }
 
-static enum ending rehearse(struct gpu *gpu, const struct gpu_wave *wave, uint32_t value)
+static enum ending rehearse(struct polls *polls, struct gpu *gpu, const struct gpu_wave *wave, uint32_t value)
 {
-    struct rehearsal rehearsal = rehearsal_new(gpu, wave, value);
+    struct rehearsal rehearsal = rehearsal_new(polls, gpu, wave, value);
     enum ending ending = RETRIES;
     uint64_t addresses = 0, state = 0;
     for (unsigned lap = 0; lap < LAPS_WANTED && ending == RETRIES; lap++) {
@@ -174,14 +176,15 @@ static enum ending rehearse(struct gpu *gpu, const struct gpu_wave *wave, uint32
     return ending;
 }
 
-static uint32_t value_present(struct gpu *gpu, const struct gpu_wave *wave)
+static uint32_t value_present(struct gpu *gpu, const struct access_event *read)
 {
     uint32_t value = 0;
-    const struct flat_store *lds = &wave->group->lds;
-    if (wave->last_space == SPACE_GLOBAL)
-        memory_read(gpu->hierarchy.memory, wave->last_address, &value, sizeof value);
-    else
-        memcpy(&value, lds->bytes + wave->last_address, MIN(sizeof value, lds->size - wave->last_address));
+    uint64_t address = read->footprint->extents[0].start;
+    const struct flat_store *lds = &read->wave->group->lds;
+    if (read->space == SPACE_GLOBAL)
+        memory_read(gpu->hierarchy.memory, address, &value, sizeof value);
+    else if (address < lds->size)
+        memcpy(&value, lds->bytes + address, MIN(sizeof value, lds->size - address));
     return value;
 }
 
@@ -202,18 +205,15 @@ static bool is_worth_trying(struct polls *polls, uint32_t statement, uint32_t wr
     return polls->work < MAX_WORK;
 }
 
-void polls_examine(struct gpu *gpu, const struct gpu_wave *wave, uint32_t written)
+bool polls_examine(struct polls *polls, struct gpu *gpu, const struct access_event *read, uint32_t written)
 {
-    uint8_t *roles = &gpu->inquiry->detector.conflicts.roles[wave->statement];
-    if (*roles & ROLE_POLL)
-        return;
-    uint32_t present = value_present(gpu, wave);
-    if (!is_worth_trying(&gpu->inquiry->polls, wave->statement, written, present))
-        return;
+    const struct gpu_wave *wave = read->wave;
+    uint32_t present = value_present(gpu, read);
+    if (!is_worth_trying(polls, wave->statement, written, present))
+        return false;
     const uint32_t values[] = {0, written, present, written - 1, present + 1, INT32_MAX};
     unsigned endings = 0;
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-        endings |= 1 << rehearse(gpu, wave, values[i]);
-    if (endings != 1 << LEAVES && endings != 1 << RETRIES)
-        *roles |= ROLE_POLL;
+        endings |= 1 << rehearse(polls, gpu, wave, values[i]);
+    return endings != 1 << LEAVES && endings != 1 << RETRIES;
 }

@@ -14,5 +14,5 @@ struct polls {
 void polls_clear(struct polls *polls);
 
 /* The wave is about to perform its statement, which reads what another wave set to `written` with nothing to
- * order the two. Gives the statement ROLE_POLL if it proves to be one. */
-void polls_examine(struct gpu *gpu, const struct gpu_wave *wave, uint32_t written);
+ * order the two. Returns whether it proves to be a poll. */
+bool polls_examine(struct polls *polls, struct gpu *gpu, const struct access_event *read, uint32_t written);

@@ -2,10 +2,10 @@
 
 #include "sim/findings/advice.h"
 #include "sim/findings/rules.h"
-#include "sim/scopes.h"
 
 struct conflict_telling {
     const struct program *program;
+    const struct memory_system *system;
     const struct access_conflict *conflict;
     unsigned waves_per_workgroup;
     const char *location;
@@ -190,13 +190,16 @@ static void advise_on_stale_scalar(const struct conflict_telling *telling, struc
 static void advise_on_stale_vector(const struct conflict_telling *telling, struct finding *finding)
 {
     const struct access_conflict *conflict = telling->conflict;
-    enum scope needed = conflict->gl1_is_fresh ? scope_beyond(CACHE_GL0) : conflict->needed;
+    enum scope needed = conflict->gl1_is_fresh ? scope_passing(telling->system, CACHE_GL0) : conflict->needed;
     if (conflict->invalidate != NO_STATEMENT) {
         enum scope scope = instruction_scope(telling->program->statements[conflict->invalidate].instruction);
         if (scope < needed)
-            finding_add_note(finding, telling->program, conflict->invalidate,
-                             "this invalidate's %s is too narrow: it leaves %s as it is", scope_name(scope),
-                             cache_level_name(scope < scope_beyond(CACHE_GL0) ? CACHE_GL0 : CACHE_GL1));
+            finding_add_note(
+                finding, telling->program, conflict->invalidate,
+                "this invalidate's %s is too narrow: it leaves %s as it is", scope_name(scope),
+                telling->system
+                    ->caches[scope < scope_passing(telling->system, CACHE_GL0) ? CACHE_GL0 : CACHE_GL1]
+                    .name);
         else
             finding_add_note(finding, telling->program, conflict->invalidate,
                              "this invalidate is too early: the write was not yet known to be complete");
@@ -210,16 +213,16 @@ static struct finding *tell_stale(const struct conflict_telling *telling)
 {
     const struct access_conflict *conflict = telling->conflict;
     const struct access_record *write = &conflict->earlier, *read = &conflict->later;
-    enum cache_level level =
-        read->flags & RECORD_SCALAR ? CACHE_SCALAR
-        : read->scope < scope_beyond(CACHE_GL0) && (conflict->gl1_is_fresh || !conflict->gl0_is_fresh)
-            ? CACHE_GL0
-            : CACHE_GL1;
+    enum cache_level level = read->flags & RECORD_SCALAR ? CACHE_SCALAR
+                             : read->scope < scope_passing(telling->system, CACHE_GL0) &&
+                                     (conflict->gl1_is_fresh || !conflict->gl0_is_fresh)
+                                 ? CACHE_GL0
+                                 : CACHE_GL1;
     struct finding *finding = finding_new(
         &rule_stale_read, telling->program, read->statement, NULL,
         "%s in %s may read a stale copy of %s from %s%s, which was not invalidated after %s wrote it",
         mnemonic(telling, read), wave_of(telling, read).text, telling->location,
-        level == CACHE_SCALAR ? "the " : "", cache_level_name(level),
+        level == CACHE_SCALAR ? "the " : "", telling->system->caches[level].name,
         write->wave == read->wave ? "the wave itself" : others(telling));
     note_access(telling, finding, write);
     if (level == CACHE_SCALAR)
@@ -233,8 +236,8 @@ struct finding *conflict_finding(const struct conflicts *conflicts, const struct
                                  const struct access_conflict *conflict, enum verdict verdict)
 {
     g_autofree char *location = space_describe(memory, conflict->space, conflict->address);
-    struct conflict_telling telling = {conflicts->program, conflict, conflicts->waves_per_workgroup,
-                                       location};
+    struct conflict_telling telling = {conflicts->program, memory_system_of(conflicts->program->target),
+                                       conflict, conflicts->waves_per_workgroup, location};
     switch (verdict) {
     case VERDICT_RACE:
         return tell_race(&telling, conflict_may_be_artefact(conflicts, conflict));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/run/races/conflicts.h"
+#include "traces/finding.h"
 
 /* In the order in which they are reported, since an earlier one can be the cause of a later one. */
 enum verdict {

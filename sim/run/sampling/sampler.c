@@ -1,6 +1,6 @@
 #include "sim/run/sampling/sampler.h"
 
-#include "sim/run/machine/gpu.h"
+#include "sim/run/machine/advance.h"
 
 /* In the units of struct timed_instruction's `work`: thousands of trips round a spin loop. */
 enum { MAX_WORK = 200000 };
@@ -53,6 +53,7 @@ struct sampler *sampler_new(const struct sampled_test *test)
         .members = g_new0(struct member, test->thread_count),
         .groups = g_array_new(FALSE, FALSE, sizeof(struct group)),
         .random = g_rand_new_with_seed(0),
+        .host.system = test->machine->system,
         .host.words = g_array_new(FALSE, FALSE, sizeof(struct host_word)),
     };
     for (unsigned i = 0; i < test->thread_count; i++) {
@@ -127,7 +128,8 @@ static void start_thread(struct sampler *sampler, unsigned index, unsigned sprea
     struct workgroup *group = group_at(sampler, member->group)->running;
     struct gpu_wave *wave = member->wave = &group->waves[member->index];
     wave->number = index;
-    wave->simd = thread->cu % CUS_PER_WGP * SIMDS_PER_CU + member->index % SIMDS_PER_CU;
+    unsigned simds = machine_simds_per_cu(sampler->test.machine);
+    wave->simd = thread->cu * simds % SIMDS_PER_WGP + member->index % simds;
     wave->code = &member->code;
     wave->statement = thread->first;
     wave->end = thread->end;
@@ -135,7 +137,8 @@ static void start_thread(struct sampler *sampler, unsigned index, unsigned sprea
     wave->is_host = thread->is_host;
     wave->cycle = 1 + g_rand_int(sampler->random) % spread;
     struct descriptor descriptor = descriptor_default();
-    gpu_start_wave(&sampler->gpu, group, wave, &descriptor);
+    wave_init(&wave->registers, member->code.rules.wave64, &descriptor);
+    gpu_start_wave(&sampler->gpu, group, wave);
 
     wave_set_mask(&wave->registers, REG_EXEC, 1);
     for (const struct sampled_register *set = thread->registers;
@@ -151,6 +154,7 @@ enum sample_end sampler_run(struct sampler *sampler, uint32_t seed)
     forget_run(sampler);
     g_rand_set_seed(sampler->random, seed);
     sampler->memory = memory_new(true);
+    sampler->memory->kind = MEMORY_COHERENT;
     gpu_init(gpu, test->machine, sampler->groups->len, sampler->memory,
              (struct jitter){sampler->random, true});
     sampler->host.device = sampler->memory;

@@ -4,8 +4,7 @@
 #pragma once
 
 #include "isa/program.h"
-#include "sim/run/machine/figures.h"
-#include "sim/scopes.h"
+#include "sim/run/figures.h"
 
 struct sampled_register {
     unsigned reg; /* Numbered as in isa/registers.h. */

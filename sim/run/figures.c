@@ -1,4 +1,4 @@
-#include "sim/run/machine/figures.h"
+#include "sim/run/figures.h"
 
 #include "base/json.h"
 #include "base/suggest.h"
@@ -9,7 +9,9 @@ enum { PRESET_COUNT = 2, MAX_MACHINE_FILE = MIB };
 
 static const struct {
     const char *name, *target;
-} presets[PRESET_COUNT] = {{"rx9070xt", "gfx1201"}, {"rx9060xt", "gfx1200"}};
+    enum generation generation;
+} presets[PRESET_COUNT] = {{"rx9070xt", "gfx1201", GENERATION_GFX120X},
+                           {"rx9060xt", "gfx1200", GENERATION_GFX120X}};
 
 static const struct figure {
     const char *name;
@@ -29,7 +31,7 @@ static uint32_t *figure_in(struct machine *machine, const struct figure *figure)
 
 static struct machine preset(unsigned index)
 {
-    struct machine machine = {0};
+    struct machine machine = {.system = &memory_systems[presets[index].generation]};
     g_strlcpy(machine.name, presets[index].name, sizeof machine.name);
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
         *figure_in(&machine, &figures[i]) = figures[i].preset[index];

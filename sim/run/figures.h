@@ -4,10 +4,11 @@
 
 #include "base/problem.h"
 #include "isa/target.h"
-#include "sim/scopes.h"
+#include "sim/memory_system.h"
 
-enum { SIMDS_PER_CU = 2, SIMDS_PER_WGP = CUS_PER_WGP * SIMDS_PER_CU };
+enum { SIMDS_PER_WGP = 4 };
 enum { KIB = 1 << 10, MIB = 1 << 20, GIB = 1 << 30 };
+enum { MAX_WORKGROUP_SIZE = 1024, MAX_WORKGROUP_LDS = 64 * KIB };
 enum { MACHINE_FORMAT_VERSION = 1, MAX_LATENCY = 100000, MAX_ISSUE = 256, MAX_LDS_BANKS = 64 };
 
 /* X(name, least, most, RX 9070 XT, RX 9060 XT). Times are in cycles; a cache's latency runs from a load's
@@ -74,6 +75,7 @@ enum { MACHINE_FORMAT_VERSION = 1, MAX_LATENCY = 100000, MAX_ISSUE = 256, MAX_LD
 
 struct machine {
     char name[64];
+    const struct memory_system *system;
 #define X(figure, least, most, large, small) uint32_t figure;
     MACHINE_FIGURE_LIST(X)
 #undef X
@@ -87,6 +89,16 @@ bool machine_load(const char *name, struct machine *machine, struct problems *pr
 bool machine_parse(const char *path, GBytes *bytes, struct machine *machine, struct problems *problems);
 /* A machine file with every figure. The caller frees it. */
 char *machine_to_json(const struct machine *machine);
+
+static inline unsigned machine_cus_per_wgp(const struct machine *machine)
+{
+    return machine->system->cus_per_wgp;
+}
+
+static inline unsigned machine_simds_per_cu(const struct machine *machine)
+{
+    return SIMDS_PER_WGP / machine_cus_per_wgp(machine);
+}
 
 static inline unsigned machine_arrays(const struct machine *machine)
 {

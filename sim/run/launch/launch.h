@@ -1,0 +1,25 @@
+/* What a kernel is launched with, and the state in which it then starts. Every engine that executes a kernel
+ * sets it up with this. */
+#pragma once
+
+#include "isa/metadata.h"
+#include "sim/run/launch/arguments.h"
+
+enum { MAX_LAUNCH_WAVES = 1 << 24 };
+
+/* A launch that is known to suit its kernel. */
+struct prepared_launch {
+    struct launch launch; /* With its grid, block and memory filled in. */
+    struct launch_layout layout;
+    uint32_t workgroups;
+    unsigned waves_per_workgroup, vgprs;
+    bool wgp_mode;
+};
+
+/* Maps the arguments, their buffers and the program's data. If the launch brings no memory, the caller is to
+ * free the one that this makes. False, with a problem, if the launch does not suit the kernel. */
+bool launch_prepare(struct prepared_launch *prepared, const struct launch *launch, struct problems *problems);
+
+/* Initialises the wave with the registers that the hardware gives it. Workgroups count along X first. */
+void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgroup, unsigned index,
+                       struct wave *wave);

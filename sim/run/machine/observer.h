@@ -1,0 +1,97 @@
+/* How detection, tracing and reports watch the machine. An observer fills in the hooks that it wants, and the
+ * machine calls them in the order in which the observers were attached. */
+#pragma once
+
+#include "sim/run/machine/code.h"
+#include "sim/run/memory/footprint.h"
+#include "traces/timeline/trace.h"
+
+struct gpu_wave;
+struct workgroup;
+struct observer;
+
+enum { MAX_OBSERVERS = 10 };
+
+/* One access's part in one address space. Scalar loads of constants are not announced. */
+struct access_event {
+    struct gpu_wave *wave;
+    uint32_t statement, tick;
+    const struct operation *operation;
+    enum space space;
+    unsigned size; /* Of each lane's piece. */
+    const struct access_footprint *footprint;
+    const struct access
+        *access;  /* NULL for a load that memory/gather.h serves; access_describe then gives it. */
+    bool changed; /* Once performed: whether memory is other than before. */
+};
+
+enum fault_kind {
+    FAULT_OUT_OF_BOUNDS, /* The lane's access is dropped. Every other kind stops the machine. */
+    FAULT_UNKNOWN_VALUE,
+    FAULT_TRAP,
+    FAULT_LOST,
+    FAULT_UNSUPPORTED,
+    FAULT_TOO_MUCH_SCRATCH,
+};
+
+struct wave_fault {
+    enum fault_kind kind;
+    const char *what; /* What is unknown, such as "the address", */
+    uint32_t origin;  /* and the statement that is to blame. */
+    enum space space;
+    unsigned lane, size;
+    uint64_t address;
+};
+
+/* Unless it says otherwise, a hook concerns the wave's `statement`, at its `cycle`. */
+struct observer_hooks {
+    /* Its waves have their first registers. */
+    void (*workgroup_started)(struct observer *self, struct workgroup *group);
+    void (*workgroup_removed)(struct observer *self, struct workgroup *group);
+    void (*wave_ended)(struct observer *self, struct gpu_wave *wave);
+
+    /* It has come to a wait, which will hold it for `cycles`. `held_by` may be NO_STATEMENT. */
+    void (*waiting)(struct observer *self, struct gpu_wave *wave, uint64_t cycles, unsigned reason,
+                    uint32_t held_by);
+    void (*stalled)(struct observer *self, struct gpu_wave *wave, unsigned reason, uint64_t until);
+    /* Its operations on the counter are complete, up to that tick. */
+    void (*waited)(struct observer *self, struct gpu_wave *wave, enum counter counter, uint32_t tick);
+    /* It is about to issue a statement that `may_spin`. The observer may put it to sleep instead. */
+    void (*polling)(struct observer *self, struct gpu_wave *wave);
+    /* Before the instruction takes effect, and after. `next` is NO_STATEMENT if the wave goes no further. */
+    void (*issuing)(struct observer *self, struct gpu_wave *wave, const struct timed_instruction *decoded);
+    void (*issued)(struct observer *self, struct gpu_wave *wave, uint64_t until, uint32_t next);
+    /* The stages and counts of an operation, for a wave that `has_stages`. */
+    void (*staged)(struct observer *self, struct gpu_wave *wave, const struct trace_operation *operation);
+
+    void (*access_issued)(struct observer *self, const struct access_event *event);
+    /* The wave may be at another statement by now. A load's registers have yet to be written. */
+    void (*access_performed)(struct observer *self, const struct access_event *event);
+    void (*invalidated)(struct observer *self, struct gpu_wave *wave, const struct cache_effect *effect);
+
+    /* The signal has yet to be counted. */
+    void (*barrier_signalled)(struct observer *self, struct gpu_wave *wave);
+    void (*barrier_opened)(struct observer *self, struct workgroup *group);
+    void (*barrier_passed)(struct observer *self, struct gpu_wave *wave);
+
+    void (*faulted)(struct observer *self, struct gpu_wave *wave, const struct wave_fault *fault);
+    /* The run is over: whatever was held back is to be reported. Workgroups may still be resident. */
+    void (*concluded)(struct observer *self);
+    /* Frees what the observer holds, but not itself. Every workgroup has been removed. */
+    void (*cleared)(struct observer *self);
+};
+
+/* The first member of each observer's state. */
+struct observer {
+    struct observer_hooks hooks;
+    struct gpu *gpu;
+    unsigned slot; /* Its place in the `notes` of each wave and workgroup. */
+};
+
+#define HOOK_INDEX(hook) (offsetof(struct observer_hooks, hook) / sizeof(void (*)(void)))
+
+enum { HOOK_COUNT = sizeof(struct observer_hooks) / sizeof(void (*)(void)) };
+
+#define NOTIFY(gpu, hook, ...)                                                             \
+    for (struct observer *const *each = (gpu)->listeners[HOOK_INDEX(hook)]; *each; each++) \
+    (*each)->hooks.hook(*each, ##__VA_ARGS__)

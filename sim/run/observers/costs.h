@@ -1,0 +1,19 @@
+/* What each wait costs. */
+#pragma once
+
+#include "isa/program.h"
+
+struct gpu;
+
+struct wait_cost {
+    uint32_t statement;
+    uint64_t executions, cycles; /* Over all waves. */
+    /* Of its longest stall: an enum counter or STALL_BARRIER, and the operation that ended it, if any. */
+    unsigned reason;
+    uint32_t held_by;
+    uint64_t longest;
+};
+
+/* When the run concludes, `waits`, an array that clears what it adds, has a struct wait_cost for each wait
+ * that ran, the costliest first. */
+void observe_costs(struct gpu *gpu, const struct program *program, GArray *waits);

@@ -1,0 +1,94 @@
+#include "sim/run/observers/faults.h"
+
+struct fault_observer {
+    struct observer observer;
+    struct run_log *log;
+    GHashTable *overrun; /* The memories that have been. */
+};
+
+/* The caller frees it. Sets `overrun` to something that stands for the memory concerned. */
+static char *describe_overrun(const struct gpu *gpu, enum space space, uint64_t address, const void **overrun)
+{
+    g_autofree char *place = space_describe(gpu->hierarchy.memory, space, address);
+    *overrun = GUINT_TO_POINTER(space);
+    if (space == SPACE_LDS)
+        return g_strdup_printf("%s, but the workgroup has %u bytes of LDS", place, gpu->lds_limit);
+    if (space == SPACE_SCRATCH)
+        return g_strdup_printf("%s, but a lane has at most %u bytes of scratch", place, MAX_SCRATCH_PER_LANE);
+    const struct region *region = memory_nearest(gpu->hierarchy.memory, address);
+    if (!region_is_near(region, address))
+        return g_strdup_printf("%s, which is in no buffer", place);
+    *overrun = region;
+    return g_strdup_printf("%s, which has %" G_GUINT64_FORMAT " bytes", place, region->size);
+}
+
+/* A buffer that is too small is one cause, however many instructions overrun it. */
+static void report_overrun(struct fault_observer *self, const struct gpu_wave *wave,
+                           const struct wave_fault *fault)
+{
+    const void *overrun;
+    g_autofree char *where = describe_overrun(self->observer.gpu, fault->space, fault->address, &overrun);
+    if (!g_hash_table_add(self->overrun, (void *)overrun))
+        return;
+    const struct program *program = self->log->program;
+    const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
+    struct finding *finding =
+        finding_new(&rule_out_of_bounds, program, wave->statement, NULL, "%s accesses %u byte%s at %s",
+                    decoded_opcode(decoded)->name, fault->size, fault->size == 1 ? "" : "s", where);
+    bool is_scalar = decoded->operation->access.scalar;
+    finding_add_note(finding, program, wave->statement, "first met in %s %u of workgroup %u",
+                     is_scalar ? "wave" : "work-item",
+                     is_scalar ? wave_index(wave) : wave_index(wave) * wave->registers.lanes + fault->lane,
+                     wave->group->number);
+    run_log_add(self->log, wave, finding);
+}
+
+static void faulted(struct observer *observer, struct gpu_wave *wave, const struct wave_fault *fault)
+{
+    struct fault_observer *self = (struct fault_observer *)observer;
+    struct run_log *log = self->log;
+    struct gpu *gpu = observer->gpu;
+    const struct statement *statements = log->program->statements;
+    const struct instruction *instruction = statements[wave->statement].instruction;
+    switch (fault->kind) {
+    case FAULT_OUT_OF_BOUNDS:
+        report_overrun(self, wave, fault);
+        break;
+    case FAULT_UNKNOWN_VALUE:
+        finding_add_note(run_log_stop(log, gpu, wave, "%s depends on a value that is not known", fault->what),
+                         log->program, fault->origin,
+                         "it comes from %s, whose result wavesim does not compute",
+                         statements[fault->origin].instruction->opcode->name);
+        break;
+    case FAULT_TRAP:
+        run_log_add(log, wave,
+                    finding_new(&rule_trap, log->program, wave->statement, NULL,
+                                "wave %u of workgroup %u reaches %s, which ends the launch", wave_index(wave),
+                                wave->group->number, instruction->opcode->name));
+        break;
+    case FAULT_LOST:
+        run_log_stop(log, gpu, wave, "%s goes to code that is not in this file", instruction->opcode->name);
+        break;
+    case FAULT_UNSUPPORTED:
+        run_log_stop(log, gpu, wave, "wavesim cannot execute `%.*s`",
+                     SPAN_ARGS(instruction_text(instruction)));
+        break;
+    case FAULT_TOO_MUCH_SCRATCH:
+        run_log_stop(log, gpu, wave, "the resident waves use over %d MiB of scratch memory",
+                     MAX_SCRATCH_BYTES / MIB);
+        break;
+    }
+}
+
+static void cleared(struct observer *observer)
+{
+    g_hash_table_unref(((struct fault_observer *)observer)->overrun);
+}
+
+void observe_faults(struct gpu *gpu, struct run_log *log)
+{
+    struct fault_observer *self =
+        gpu_add_observer(gpu, sizeof *self, &(struct observer_hooks){.faulted = faulted, .cleared = cleared});
+    self->log = log;
+    self->overrun = g_hash_table_new(NULL, NULL);
+}
