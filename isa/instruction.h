@@ -41,6 +41,7 @@ enum operand_flag {
     OPERAND_HIDDEN = 1 << 7,    /* Not in the text. */
     OPERAND_WAVE_WIDE = 1 << 8, /* A hidden lane mask, which takes a second register in wave64. */
     OPERAND_LISTED = 1 << 9,    /* An item of an image's address list other than the first. */
+    OPERAND_LITERAL = 1 << 10,  /* lit(): encoded in full, even if an inline constant has the value. */
 };
 
 struct operand {

@@ -204,8 +204,11 @@ static int take_wrapper(struct cursor *cursor)
     static const struct {
         const char *opening;
         int flag;
-    } wrappers[] = {
-        {"abs(", OPERAND_ABS}, {"neg(", OPERAND_NEG}, {"sext(", OPERAND_SEXT}, {"lit(", 0}, {"lit64(", 0}};
+    } wrappers[] = {{"abs(", OPERAND_ABS},
+                    {"neg(", OPERAND_NEG},
+                    {"sext(", OPERAND_SEXT},
+                    {"lit(", OPERAND_LITERAL},
+                    {"lit64(", OPERAND_LITERAL}};
     struct span rest = span_between(cursor->at, cursor->end);
     if (rest.length < 5 || !g_ascii_isalpha(rest.start[1]))
         return -1;
