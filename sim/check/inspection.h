@@ -20,7 +20,8 @@ struct workspace {
     const struct effects *recent_effects[UNIT_FLAT + 1];
     struct arena effects_arena;
     unsigned effects_variant;
-    GHashTable *workgroup_limits; /* NULL until needed. */
+    GHashTable *workgroup_limits;      /* NULL until needed. */
+    struct hazard_cache *hazard_cache; /* In that arena; NULL until needed. */
     uint32_t *marks,
         last_mark; /* By block: scratch for one search at a time, valid above its starting mark. */
 };

@@ -5,3 +5,4 @@ core_sources += files(
 )
 subdir('order')
 subdir('hazards')
+subdir('values')
