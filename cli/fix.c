@@ -29,12 +29,15 @@ static enum exit_status report(const struct fix_result *result, const char *path
     }
     g_string_append_printf(text, "%s: %u instruction%s inserted, %u rewritten.\n", path, result->inserted,
                            result->inserted == 1 ? "" : "s", result->rewritten);
+    if (!result->is_assembled)
+        g_string_append(text, "LLVM is not at hand or does not take the original, so the result was not "
+                              "assembled; its distances were checked by bounds.\n");
     if (left)
-        g_string_append_printf(
-            text,
-            "Could not mend the %u finding%s above, whose lines are those of the result. Only waits and soft "
-            "fences' code are inserted, and not inside a macro or an included file.\n",
-            left, left == 1 ? "" : "s");
+        g_string_append_printf(text,
+                               "Could not mend the %u finding%s above, whose lines are those of the result. "
+                               "Instructions are never "
+                               "moved, and none is inserted inside a macro or an included file.\n",
+                               left, left == 1 ? "" : "s");
     fflush(stdout);
     fputs(text->str, stderr);
     return status;

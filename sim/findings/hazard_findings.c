@@ -1,6 +1,7 @@
 #include "sim/findings/hazard_findings.h"
 
 #include "sim/findings/advice.h"
+#include "sim/findings/misplaced.h"
 #include "sim/findings/rules.h"
 
 enum { LISTED_USES = 4, WEAK_WAIT_SEARCH = 200 };
@@ -282,6 +283,16 @@ static struct hazard_site site_at(const struct hazard *first, const struct hazar
     return site;
 }
 
+/* The site's hazard whose load may be misplaced, or NULL. */
+static const struct hazard *misplaced_at(struct load_tracer *tracer, const struct hazard_site *site)
+{
+    for (const struct hazard *hazard = site->hazards; hazard < site->hazards + site->count; hazard++)
+        if (hazard_rule(hazard) == &rule_missing_wait &&
+            load_overwritten_unread(tracer, hazard->cause, hazard->statement) != NO_STATEMENT)
+            return hazard;
+    return NULL;
+}
+
 void hazard_findings(const struct program *program, const struct counter_rules *rules, GArray *hazards,
                      path_describer describe_path, void *context, GPtrArray *findings)
 {
@@ -291,13 +302,15 @@ void hazard_findings(const struct program *program, const struct counter_rules *
     g_autoptr(GHashTable) by_operation = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) causes = g_ptr_array_new_with_free_func(g_free);
     struct hazard_writer writer = {program, rules, by_operation};
+    struct load_tracer tracer = {program};
     const struct hazard *hazard = (const struct hazard *)hazards->data, *end = hazard + hazards->len;
     for (struct hazard_site site; hazard < end; hazard += site.count) {
         site = site_at(hazard, end);
         const struct rule *rule = hazard_rule(hazard);
+        const struct hazard *misplaced = misplaced_at(&tracer, &site);
         /* A finding that a comment allows stands alone, or it would take other lines with it. */
-        bool may_share =
-            rule == &rule_missing_wait && !program_allows(program, hazard->statement, rule->name);
+        bool may_share = rule == &rule_missing_wait && !misplaced &&
+                         !program_allows(program, hazard->statement, rule->name);
         struct cause *cause = may_share ? earlier_cause(&writer, &site) : NULL;
         if (cause) {
             note_further_use(&writer, cause, &site);
@@ -310,12 +323,17 @@ void hazard_findings(const struct program *program, const struct counter_rules *
             note_cause(&writer, finding, hazard);
             if (describe_path && hazard->cause != NO_STATEMENT)
                 describe_path(finding, hazard, context);
-            note_weak_wait(&writer, finding, hazard);
-            finding_suggest_wait(finding, program, hazard->statement, &site.mend);
+            if (misplaced) {
+                finding_note_misplaced(finding, &tracer, misplaced->cause);
+            } else {
+                note_weak_wait(&writer, finding, hazard);
+                finding_suggest_wait(finding, program, hazard->statement, &site.mend);
+            }
             cause = g_memdup2(&(struct cause){finding, hazard->statement, .sites = 1}, sizeof *cause);
             g_ptr_array_add(causes, cause);
         }
         if (may_share)
             remember(&writer, cause, &site);
     }
+    load_tracer_clear(&tracer);
 }

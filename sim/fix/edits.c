@@ -149,11 +149,15 @@ GBytes *edits_text(struct edits *edits, GArray *is_inserted)
 struct hunk {
     GString *body;
     uint32_t old_count, new_count;
+    const char *mark; /* Starts its first line. */
 };
 
 static void hunk_add(struct hunk *hunk, char sign, struct span whole)
 {
-    append_span(g_string_append_c(hunk->body, sign), whole);
+    g_string_append_c(hunk->body, sign);
+    append_span(
+        g_string_append(hunk->body, (sign == '+' ? hunk->new_count : hunk->old_count) ? "" : hunk->mark),
+        whole);
     if (whole.length == 0 || span_end(whole)[-1] != '\n')
         g_string_append(hunk->body, "\n\\ No newline at end of file\n");
     hunk->old_count += sign != '+';
@@ -171,18 +175,31 @@ static void hunk_add_line(struct hunk *hunk, const struct edits *edits, uint32_t
         span_next_line(&rest, &content);
         struct span whole = span_between(start, rest.start);
         bool is_original = !g_array_index(is_inserted, bool, i);
-        if (is_original && !span_equal(whole, old))
+        bool is_same = span_equal(whole, old) && !(line == 1 && i > 0 && *hunk->mark);
+        if (is_original && !is_same)
             hunk_add(hunk, '-', old);
-        hunk_add(hunk, is_original && span_equal(whole, old) ? ' ' : '+', whole);
+        hunk_add(hunk, is_original && is_same ? ' ' : '+', whole);
     }
 }
 
-GString *edits_diff(struct edits *edits)
+/* As patch and git read it: a tab ends a name with spaces, and anything odder is quoted. */
+static char *name_in_diff(const char *path)
+{
+    g_autofree char *printable = text_printable(span_of(path)), *escaped = g_strescape(path, NULL);
+    if (!g_str_equal(printable, path) || strpbrk(path, "\t\"\\") || *path == ' ' ||
+        g_str_has_suffix(path, " "))
+        return g_strdup_printf("\"%s\"", escaped);
+    return g_strconcat(path, strchr(path, ' ') ? "\t" : "", NULL);
+}
+
+GString *edits_diff(struct edits *edits, GBytes *stored)
 {
     g_array_sort(edits->changes, compare_changes);
     const struct line_change *changes = (const struct line_change *)edits->changes->data;
     GString *out = g_string_new(NULL);
-    g_autofree char *path = text_printable(span_of(edits->source->path));
+    g_autofree char *path = name_in_diff(edits->source->path);
+    static const char UTF8_MARK[] = "\xef\xbb\xbf";
+    const char *mark = span_starts_with(text_of(stored), UTF8_MARK) ? UTF8_MARK : "";
     if (edits->changes->len)
         g_string_printf(out, "--- %s\n+++ %s\n", path, path);
     for (unsigned next = 0, growth = 0; next < edits->changes->len;) {
@@ -192,7 +209,7 @@ GString *edits_diff(struct edits *edits)
             last++;
         uint32_t first = MAX(changes[next].line, CONTEXT_LINES + 1) - CONTEXT_LINES;
         g_autoptr(GString) body = g_string_new(NULL);
-        struct hunk hunk = {body};
+        struct hunk hunk = {body, .mark = first == 1 ? mark : ""};
         for (uint32_t line = first;
              line <= MIN(changes[last].line + CONTEXT_LINES, edits->source->line_starts->len); line++)
             hunk_add_line(&hunk, edits, line, &next);

@@ -5,7 +5,7 @@
 
 struct edits {
     const struct source *source;
-    GArray *changes; /* Private. */
+    GArray *changes; /* Its elements are private. */
     unsigned inserted, rewritten;
 };
 
@@ -19,4 +19,5 @@ void edits_replace(struct edits *edits, uint32_t line, struct span old, const ch
 
 /* The new text. `is_inserted` gets a bool for each of its lines, from index 1. */
 GBytes *edits_text(struct edits *edits, GArray *is_inserted);
-GString *edits_diff(struct edits *edits);
+/* `stored` is the file as it is, which may start with a byte-order mark. */
+GString *edits_diff(struct edits *edits, GBytes *stored);

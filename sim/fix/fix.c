@@ -1,8 +1,9 @@
 /* Mends in rounds: check, add what the findings ask for to the plan, make the text again. */
 #include "sim/fix/fix.h"
 
+#include "sim/findings/misplaced.h"
 #include "sim/findings/rules.h"
-#include "sim/fix/attempt.h"
+#include "sim/fix/proof.h"
 
 /* Each round mends everything that it sees, so few are needed. */
 enum { ROUND_LIMIT = 40 };
@@ -12,72 +13,118 @@ struct fixer {
     struct problems *problems;
     struct plan plan;
     struct attempt attempt;
-    GArray *reports; /* Of the attempt. */
+    GArray *reports; /* Of the attempt; NULL once the plan has moved on. */
+    GArray *repairs; /* Of those reports, in terms of the original. */
+    struct load_tracer tracer;
 };
 
-/* A wait of an early stage often does the work of a later one, and seldom the other way round. */
-enum stage { STAGE_DEMANDED, STAGE_REGISTERS, STAGE_ORDER, STAGE_PIPELINE, STAGE_COUNT };
+/* A wait of an early stage often does the work of a later one, and seldom the other way round. Any
+ * instruction is a slot, so no-ops come last. */
+enum stage { STAGE_DEMANDED, STAGE_REGISTERS, STAGE_ORDER, STAGE_PIPELINE, STAGE_SLOTS, STAGE_COUNT };
 
-static enum stage stage_of(const struct rule *rule)
+static enum stage stage_of(const struct repair *repair)
 {
+    const struct rule *rule = repair->rule;
     if (rule == &rule_precise_memory || rule == &rule_soft_fence)
         return STAGE_DEMANDED;
     if (rule == &rule_missing_wait || rule == &rule_disputed_order)
         return STAGE_REGISTERS;
-    bool is_pipeline =
-        rule == &rule_sgpr_hazard || rule == &rule_vmem_scalar_write || rule == &rule_pipeline_hazard;
-    return is_pipeline ? STAGE_PIPELINE : STAGE_ORDER;
+    for (const struct rule *const *other = hazards_rules; *other; other++)
+        if (rule == *other)
+            return repair->code ? STAGE_SLOTS : STAGE_PIPELINE;
+    return STAGE_ORDER;
 }
 
 /* The repair in terms of the original program. What concerns inserted code goes beside its original. */
 static bool to_original(const struct fixer *fixer, struct repair *repair)
 {
-    const struct attempt *attempt = &fixer->attempt;
-    bool follows_original = attempt->is_inserted[repair->statement] && repair->after;
-    repair->cause = repair->cause < attempt->program->statement_count ? attempt->originals[repair->cause] : 0;
-    repair->statement = attempt->originals[repair->statement] - follows_original;
+    const struct revision *revision = &fixer->attempt.revision;
+    bool follows_original = revision->is_inserted[repair->statement] && repair->after;
+    repair->cause = repair->cause < revision->after->statement_count ? revision->originals[repair->cause] : 0;
+    repair->statement = revision->originals[repair->statement] - follows_original;
     return repair->statement < fixer->plan.program->statement_count;
+}
+
+/* Takes the repairs of the latest check that the user wants. */
+static void gather_repairs(struct fixer *fixer)
+{
+    g_array_set_size(fixer->repairs, 0);
+    for (unsigned i = 0; i < fixer->reports->len; i++) {
+        const GArray *repairs = g_array_index(fixer->reports, struct function_report, i).repairs;
+        for (unsigned k = 0; k < repairs->len; k++) {
+            struct repair repair = g_array_index(repairs, struct repair, k);
+            if (!policy_allows(fixer->request->policy, fixer->attempt.program, repair.rule,
+                               repair.statement) &&
+                to_original(fixer, &repair))
+                g_array_append_val(fixer->repairs, repair);
+        }
+    }
+}
+
+/* Returns whether there is a use of a misplaced load that was not known. */
+static bool spare_misplaced_loads(struct fixer *fixer)
+{
+    bool found = false;
+    for (unsigned i = 0; i < fixer->repairs->len && !fixer->request->force_zero; i++) {
+        const struct repair *repair = &g_array_index(fixer->repairs, struct repair, i);
+        if (repair->rule == &rule_missing_wait &&
+            load_overwritten_unread(&fixer->tracer, repair->cause, repair->statement) != NO_STATEMENT)
+            found |= plan_spare(&fixer->plan, repair);
+    }
+    return found;
 }
 
 static bool add_stage(struct fixer *fixer, enum stage stage)
 {
-    const GArray *reports = fixer->reports;
     bool changed = false;
-    for (unsigned i = 0; i < reports->len; i++) {
-        const GArray *repairs = g_array_index(reports, struct function_report, i).repairs;
-        for (unsigned k = 0; k < repairs->len; k++) {
-            struct repair repair = g_array_index(repairs, struct repair, k);
-            if (stage_of(repair.rule) == stage &&
-                !policy_allows(fixer->request->policy, fixer->attempt.program, repair.rule,
-                               repair.statement) &&
-                to_original(fixer, &repair))
-                changed |= plan_add(&fixer->plan, &repair, stage != STAGE_REGISTERS);
-        }
+    /* A subroutine is checked for each caller, and each may ask for the same slots. */
+    g_autoptr(GHashTable) slotted = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < fixer->repairs->len; i++) {
+        const struct repair *repair = &g_array_index(fixer->repairs, struct repair, i);
+        if (stage_of(repair) != stage || (stage != STAGE_DEMANDED && plan_must_spare(&fixer->plan, repair)))
+            continue;
+        if (stage != STAGE_SLOTS)
+            changed |= plan_add(&fixer->plan, repair, stage != STAGE_REGISTERS);
+        else if (g_hash_table_add(slotted, GUINT_TO_POINTER(repair->statement)))
+            changed |= plan_add_slots(&fixer->plan, repair);
     }
     return changed;
 }
 
+/* A use that is left as it is must not be taken as mended, or it would hide the later ones. */
 static GArray *check_attempt(const struct fixer *fixer, bool slack)
 {
+    const struct revision *revision = &fixer->attempt.revision;
+    struct program view = *revision->after;
+    g_autofree bool *tolerated = g_new0(bool, view.statement_count + 1);
+    for (uint32_t i = 0; i < revision->before->statement_count; i++)
+        tolerated[revision->own[i]] |= fixer->plan.is_left[i];
+    view.tolerated = tolerated;
     struct check_options options = {.precise_memory = fixer->request->precise_memory,
                                     .slack = slack,
                                     .repairs = true,
                                     .threads = g_get_num_processors()};
-    return check_program(fixer->attempt.program, &options);
+    return check_program(&view, &options);
 }
 
-static bool mend(struct fixer *fixer)
+/* With the stages before `end`. */
+static bool mend(struct fixer *fixer, enum stage end)
 {
     for (unsigned round = 0; round < ROUND_LIMIT; round++) {
-        if (!attempt_make(&fixer->attempt, &fixer->plan, fixer->request, fixer->problems))
-            return false;
-        g_clear_pointer(&fixer->reports, g_array_unref);
-        fixer->reports = check_attempt(fixer, false);
-        enum stage stage = 0;
-        while (stage < STAGE_COUNT && !add_stage(fixer, stage))
-            stage++;
-        if (stage == STAGE_COUNT)
+        if (!fixer->reports) {
+            if (!attempt_make(&fixer->attempt, &fixer->plan, fixer->request, fixer->problems))
+                return false;
+            fixer->reports = check_attempt(fixer, false);
+            gather_repairs(fixer);
+        }
+        if (round + 1 == ROUND_LIMIT)
             break;
+        bool changed = spare_misplaced_loads(fixer);
+        for (enum stage stage = 0; stage < end && !changed; stage++)
+            changed = add_stage(fixer, stage);
+        if (!changed)
+            break;
+        g_clear_pointer(&fixer->reports, g_array_unref);
     }
     return true;
 }
@@ -85,8 +132,8 @@ static bool mend(struct fixer *fixer)
 static bool loosen(struct fixer *fixer, const struct repair *slack)
 {
     const struct attempt *attempt = &fixer->attempt;
-    uint32_t original = attempt->originals[slack->statement];
-    if (slack->rule != &rule_slack || !attempt->is_inserted[slack->statement] ||
+    uint32_t original = attempt->revision.originals[slack->statement];
+    if (slack->rule != &rule_slack || !attempt->revision.is_inserted[slack->statement] ||
         original == fixer->plan.program->statement_count || !fixer->plan.entries[original])
         return false;
     struct addition *addition = &fixer->plan.entries[original]->before;
@@ -103,7 +150,7 @@ static bool loosen(struct fixer *fixer, const struct repair *slack)
 }
 
 /* A wait that was added later, or further up a loop, may have made one of ours needless. */
-static bool prune(struct fixer *fixer)
+static void prune(struct fixer *fixer)
 {
     g_autoptr(GArray) reports = check_attempt(fixer, true);
     bool changed = false;
@@ -112,7 +159,8 @@ static bool prune(struct fixer *fixer)
         for (unsigned k = 0; k < repairs->len; k++)
             changed |= loosen(fixer, &g_array_index(repairs, struct repair, k));
     }
-    return changed;
+    if (changed)
+        g_clear_pointer(&fixer->reports, g_array_unref);
 }
 
 static void plan_full_waits(struct plan *plan)
@@ -133,14 +181,31 @@ static void plan_full_waits(struct plan *plan)
     }
 }
 
-static void finish(struct fixer *fixer, struct fix_result *result)
+static bool finish(struct fixer *fixer, struct fix_result *result)
 {
     struct attempt *attempt = &fixer->attempt;
+    bool is_assembled = true;
+    if (attempt->edits.changes->len &&
+        !attempt_prove(attempt, fixer->request, &is_assembled, fixer->problems))
+        return false;
     *result = (struct fix_result){text_encode_like(attempt->text, fixer->request->bytes),
-                                  edits_diff(&attempt->edits), verdicts_new(), attempt->edits.inserted,
-                                  attempt->edits.rewritten};
+                                  edits_diff(&attempt->edits, fixer->request->bytes),
+                                  verdicts_new(),
+                                  attempt->edits.inserted,
+                                  attempt->edits.rewritten,
+                                  is_assembled};
     verdicts_add(result->remaining, attempt->program, fixer->reports, fixer->request->policy,
                  fixer->problems);
+    return true;
+}
+
+static bool mend_all(struct fixer *fixer)
+{
+    if (!mend(fixer, STAGE_SLOTS))
+        return false;
+    if (fixer->attempt.edits.inserted && !fixer->request->force_zero)
+        prune(fixer);
+    return mend(fixer, STAGE_COUNT);
 }
 
 bool fix_assembly(const struct fix_request *request, struct fix_result *result, struct problems *problems)
@@ -154,14 +219,13 @@ bool fix_assembly(const struct fix_request *request, struct fix_result *result, 
         program_free(program);
         return false;
     }
-    struct fixer fixer = {request, problems};
+    g_autoptr(GArray) repairs = g_array_new(FALSE, FALSE, sizeof(struct repair));
+    struct fixer fixer = {request, problems, .repairs = repairs, .tracer = {program}};
     plan_init(&fixer.plan, program);
     if (request->force_zero)
         plan_full_waits(&fixer.plan);
-    bool is_fixed = mend(&fixer) &&
-                    (!fixer.attempt.edits.inserted || request->force_zero || !prune(&fixer) || mend(&fixer));
-    if (is_fixed)
-        finish(&fixer, result);
+    bool is_fixed = mend_all(&fixer) && finish(&fixer, result);
+    load_tracer_clear(&fixer.tracer);
     g_clear_pointer(&fixer.reports, g_array_unref);
     attempt_clear(&fixer.attempt);
     plan_clear(&fixer.plan);

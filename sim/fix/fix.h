@@ -9,6 +9,7 @@ struct fix_result {
     GString *diff;                /* Unified; empty if nothing changed. */
     GArray *remaining;            /* The struct verdict of each function in the result. */
     unsigned inserted, rewritten; /* Instructions. */
+    bool is_assembled;            /* LLVM has assembled the result, or it needed no change. */
 };
 
 /* False, with a problem, if the input cannot be read or cannot be changed safely. */

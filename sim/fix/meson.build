@@ -1,1 +1,3 @@
-core_sources += files('attempt.c', 'edits.c', 'fix.c', 'plan.c', 'render.c')
+core_sources += files(
+  'attempt.c', 'edits.c', 'fix.c', 'pc_values.c', 'plan.c', 'proof.c', 'render.c', 'revision.c',
+)

@@ -47,7 +47,9 @@ void plan_init(struct plan *plan, const struct program *program)
                           g_new0(struct plan_entry *, count),
                           g_new(uint32_t, count),
                           g_new(bool, count),
-                          g_new(bool, count)};
+                          g_new(bool, count),
+                          g_new0(bool, count),
+                          g_new0(uint16_t, count)};
     find_clauses(plan);
     find_editable(plan);
 }
@@ -57,6 +59,7 @@ void plan_clear(struct plan *plan)
     for (uint32_t i = 0; i < plan->program->statement_count; i++)
         if (plan->entries[i]) {
             g_free(plan->entries[i]->before.code);
+            g_free(plan->entries[i]->before.slots);
             g_free(plan->entries[i]->after.code);
             g_free(plan->entries[i]);
         }
@@ -65,6 +68,8 @@ void plan_clear(struct plan *plan)
     g_free(plan->clause_of);
     g_free(plan->is_editable_before);
     g_free(plan->is_editable_after);
+    g_free(plan->is_left);
+    g_free(plan->spared);
 }
 
 struct plan_entry *plan_entry_at(struct plan *plan, uint32_t statement)
@@ -94,6 +99,12 @@ static struct repair hoisted_out_of_clause(const struct plan *plan, struct repai
     return repair;
 }
 
+static void append_lines(char **code, const char *more)
+{
+    g_autofree char *earlier = *code;
+    *code = earlier ? g_strconcat(earlier, "\n", more, NULL) : g_strdup(more);
+}
+
 bool plan_add(struct plan *plan, const struct repair *wanted, bool locks)
 {
     const struct repair hoisted = hoisted_out_of_clause(plan, *wanted), *repair = &hoisted;
@@ -105,9 +116,35 @@ bool plan_add(struct plan *plan, const struct repair *wanted, bool locks)
     wait_combine(&addition->wait, &repair->wait);
     addition->locked |= locks ? wait_counters(&repair->wait) : 0;
     bool is_new_code = repair->code && !(addition->code && g_str_has_suffix(addition->code, repair->code));
-    if (is_new_code) {
-        g_autofree char *earlier = addition->code;
-        addition->code = g_strconcat(earlier ? earlier : "", earlier ? "\n" : "", repair->code, NULL);
-    }
+    if (is_new_code)
+        append_lines(&addition->code, repair->code);
     return is_new_code || memcmp(&before, &addition->wait, sizeof before) != 0;
+}
+
+bool plan_add_slots(struct plan *plan, const struct repair *repair)
+{
+    /* Slots before a clause leave it whole, but do not part one member from another. */
+    uint32_t clause = plan->clause_of[repair->statement];
+    uint32_t statement =
+        clause != NO_STATEMENT && clause + 1 == repair->statement ? clause : repair->statement;
+    if (!plan->is_editable_before[statement])
+        return false;
+    append_lines(&plan_entry_at(plan, statement)->before.slots, repair->code);
+    return true;
+}
+
+bool plan_spare(struct plan *plan, const struct repair *repair)
+{
+    uint32_t first = repair->cause < repair->statement ? repair->cause + 1 : repair->statement;
+    for (uint32_t i = first; i <= repair->statement; i++)
+        plan->spared[i] |= wait_counters(&repair->wait);
+    bool is_news = !plan->is_left[repair->statement];
+    plan->is_left[repair->statement] = true;
+    return is_news;
+}
+
+bool plan_must_spare(const struct plan *plan, const struct repair *repair)
+{
+    return plan->spared[MIN(repair->statement + repair->after, plan->program->statement_count - 1)] &
+           wait_counters(&repair->wait);
 }

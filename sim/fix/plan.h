@@ -8,6 +8,7 @@
 struct addition {
     struct wait wait;
     char *code;      /* After the wait, one instruction a line; or NULL. */
+    char *slots;     /* No-ops, after all that; or NULL. */
     uint16_t locked; /* A bit for each counter that is not there for a register, and so is never loosened. */
 };
 
@@ -24,6 +25,9 @@ struct plan {
     struct plan_entry **entries; /* By statement; NULL where there is nothing to do. */
     uint32_t *clause_of;         /* By statement: the s_clause that covers it, or NO_STATEMENT. */
     bool *is_editable_before, *is_editable_after;
+    bool *is_left; /* By statement: it uses a misplaced load, and gets no wait for it. */
+    uint16_t
+        *spared; /* By statement: a bit for each counter on which a wait before it would cover such a load. */
 };
 
 void plan_init(struct plan *plan, const struct program *program);
@@ -32,3 +36,9 @@ struct plan_entry *plan_entry_at(struct plan *plan, uint32_t statement);
 
 /* Returns whether the plan changed. It does not for a place inside a macro or an included file. */
 bool plan_add(struct plan *plan, const struct repair *wanted, bool locks);
+/* The same for a repair whose code is no-ops, which add up. */
+bool plan_add_slots(struct plan *plan, const struct repair *repair);
+
+/* Notes that the repair is for a misplaced load, and must not be made. Returns whether that is news. */
+bool plan_spare(struct plan *plan, const struct repair *repair);
+bool plan_must_spare(const struct plan *plan, const struct repair *repair);

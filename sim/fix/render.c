@@ -84,6 +84,20 @@ struct span numeric_offset_of(const struct plan *plan, uint32_t statement)
     return stands_alone && !is_label ? number : (struct span){0};
 }
 
+/* A count that is written with a symbol may be lower where the file is assembled with other definitions. */
+static bool has_plain_counts(struct span code)
+{
+    struct cursor cursor = {code.start, span_end(code), NULL};
+    for (cursor_name(&cursor); cursor.at < cursor.end;) {
+        bool is_number = g_ascii_isdigit(cursor_peek(&cursor));
+        struct span word = cursor_name(&cursor);
+        if (word.length && !is_number && !span_is(word, "null") && cursor_peek(&cursor) != '(')
+            return false;
+        cursor.at += !word.length && cursor.at < cursor.end;
+    }
+    return true;
+}
+
 /* Whether one instruction can do the wait, keeping all that the old one did. */
 static bool fits_one_instruction(const struct target *target, const struct instruction *old,
                                  const struct wait *wait)
@@ -131,7 +145,7 @@ static void absorb(struct renderer *renderer, uint32_t statement, bool after, st
             struct wait both = given;
             wait_tighten(&both, counter, needed->count[counter]);
             if (both.count[counter] != given.count[counter]) {
-                if (!is_rewritable(plan, index) ||
+                if (!is_rewritable(plan, index) || !has_plain_counts(code_of(plan, index)) ||
                     !fits_one_instruction(target, instruction_at(plan, index), &both))
                     continue;
                 given = both;
@@ -166,11 +180,16 @@ static void render_addition(struct renderer *renderer, uint32_t statement, bool 
 {
     const struct plan *plan = renderer->plan;
     struct wait needed = addition->wait;
-    if (!wait_counters(&needed) && !addition->code)
+    if (!wait_counters(&needed) && !addition->code && !addition->slots)
         return;
     absorb(renderer, statement, after, &needed);
     g_autofree char *waits = wait_code(plan->program->target, &needed);
-    g_autofree char *code = g_strconcat(waits, *waits && addition->code ? "\n" : "", addition->code, NULL);
+    g_autoptr(GString) lines = g_string_new(waits);
+    const char *more[] = {addition->code, addition->slots};
+    for (size_t i = 0; i < G_N_ELEMENTS(more); i++)
+        if (more[i])
+            g_string_append_printf(lines, "%s%s", lines->len ? "\n" : "", more[i]);
+    const char *code = lines->str;
     if (!*code)
         return;
     unsigned before = renderer->edits->inserted;

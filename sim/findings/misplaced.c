@@ -1,0 +1,187 @@
+#include "sim/findings/misplaced.h"
+
+#include "isa/layout.h"
+#include "isa/register_uses.h"
+
+/* A search that runs longer takes the load to be where it belongs, as most are. */
+enum { SEARCH_LIMIT = 50000 };
+
+struct branch_edge {
+    uint32_t target, source;
+};
+
+/* What a search makes of one statement. */
+enum load_step { LOAD_STEP_ON, LOAD_STEP_FOUND, LOAD_STEP_READ, LOAD_STEP_OTHER };
+
+struct load_search {
+    struct load_tracer *tracer;
+    unsigned first, count; /* The registers that it is about. */
+    uint32_t found;        /* The first statement that was LOAD_STEP_FOUND. */
+    unsigned outcomes;     /* A bit for each enum load_step that ended a path. */
+};
+
+void load_tracer_clear(struct load_tracer *tracer)
+{
+    g_clear_pointer(&tracer->branches, g_array_unref);
+}
+
+static const struct instruction *instruction_at(const struct load_tracer *tracer, uint32_t statement)
+{
+    return tracer->program->statements[statement].instruction;
+}
+
+static int compare_targets(const void *left, const void *right)
+{
+    const struct branch_edge *a = left, *b = right;
+    return (a->target > b->target) - (a->target < b->target);
+}
+
+static void push_predecessors(struct load_tracer *tracer, uint32_t statement, GArray *pending)
+{
+    if (!tracer->branches) {
+        tracer->branches = g_array_new(FALSE, FALSE, sizeof(struct branch_edge));
+        for (uint32_t i = 0; i < tracer->program->statement_count; i++)
+            if (tracer->program->statements[i].target != NO_STATEMENT)
+                g_array_append_val(tracer->branches,
+                                   ((struct branch_edge){tracer->program->statements[i].target, i}));
+        g_array_sort(tracer->branches, compare_targets);
+    }
+    const struct branch_edge *edges = (const struct branch_edge *)tracer->branches->data;
+    unsigned index = 0;
+    if (g_array_binary_search(tracer->branches, &(struct branch_edge){statement}, compare_targets, &index)) {
+        while (index > 0 && edges[index - 1].target == statement)
+            index--;
+        for (; index < tracer->branches->len && edges[index].target == statement; index++)
+            g_array_append_val(pending, edges[index].source);
+    }
+    if (statement > 0 && instruction_falls_through(instruction_at(tracer, statement - 1)))
+        g_array_append_vals(pending, &(uint32_t){statement - 1}, 1);
+}
+
+static void push_successors(struct load_tracer *tracer, uint32_t statement, GArray *pending)
+{
+    uint32_t next[] = {tracer->program->statements[statement].target,
+                       instruction_falls_through(instruction_at(tracer, statement)) ? statement + 1
+                                                                                    : NO_STATEMENT};
+    for (size_t i = 0; i < G_N_ELEMENTS(next); i++)
+        if (next[i] < tracer->program->statement_count)
+            g_array_append_val(pending, next[i]);
+}
+
+static bool is_whole_load(const struct instruction *instruction)
+{
+    return instruction->opcode->action == ACTION_LOAD && instruction->has_result &&
+           !(instruction->opcode->traits & OPCODE_D16);
+}
+
+/* It may read any register, or change which lanes or which registers are meant. */
+static bool obscures(const struct instruction *instruction, unsigned reg)
+{
+    enum action action = instruction->opcode->action;
+    return action >= ACTION_CALL
+               ? action != ACTION_END
+               : action == ACTION_SET_VGPR_MSB || (instruction->opcode->traits & OPCODE_INDEXED) ||
+                     (register_is_vector(reg) &&
+                      instruction_uses(instruction, true, OPERAND_WRITTEN, REG_EXEC, 2));
+}
+
+static enum load_step step_at(const struct load_search *search, const struct instruction *instruction,
+                              bool forwards)
+{
+    bool wave64 = true,
+         reads = instruction_uses(instruction, wave64, OPERAND_READ, search->first, search->count);
+    bool writes = instruction_uses(instruction, wave64, OPERAND_WRITTEN, search->first, search->count);
+    if (obscures(instruction, search->first) || (reads && (forwards || !writes)))
+        return LOAD_STEP_READ;
+    return !writes ? LOAD_STEP_ON : is_whole_load(instruction) ? LOAD_STEP_FOUND : LOAD_STEP_OTHER;
+}
+
+/* Follows every path from `start` to the first statement that touches the registers. */
+static struct load_search search_from(struct load_tracer *tracer, uint32_t start, unsigned first,
+                                      unsigned count, bool forwards)
+{
+    struct load_search search = {tracer, first, count, NO_STATEMENT};
+    g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
+    (forwards ? push_successors : push_predecessors)(tracer, start, pending);
+    for (unsigned next = 0; next < pending->len; next++) {
+        uint32_t statement = g_array_index(pending, uint32_t, next), before = pending->len;
+        if (!g_hash_table_add(visited, GUINT_TO_POINTER(statement)))
+            continue;
+        enum load_step step = next < SEARCH_LIMIT
+                                  ? step_at(&search, instruction_at(tracer, statement), forwards)
+                                  : LOAD_STEP_READ;
+        if (step == LOAD_STEP_ON)
+            (forwards ? push_successors : push_predecessors)(tracer, statement, pending);
+        if (step == LOAD_STEP_FOUND && search.found == NO_STATEMENT && statement != start)
+            search.found = statement;
+        if (step != LOAD_STEP_ON || pending->len == before)
+            search.outcomes |= 1U << step;
+    }
+    return search;
+}
+
+static bool is_never_read(struct load_tracer *tracer, uint32_t load)
+{
+    const struct operand *result = instruction_at(tracer, load)->operands;
+    for (unsigned i = 0; i < result->count; i++)
+        if (search_from(tracer, load, result->reg + i, 1, true).outcomes & 1U << LOAD_STEP_READ)
+            return false;
+    return true;
+}
+
+/* Whether every path to `load` comes from a load of these registers, and reads none of them. */
+static bool is_unread_on_the_way(struct load_tracer *tracer, uint32_t load, uint32_t earlier)
+{
+    const struct operand *result = instruction_at(tracer, earlier)->operands;
+    for (unsigned i = 0; i < result->count; i++)
+        if (search_from(tracer, load, result->reg + i, 1, false).outcomes != 1U << LOAD_STEP_FOUND)
+            return false;
+    return true;
+}
+
+/* The same load again gives the same value, or is a poll. One that passes a cache may be there for its own
+ * sake. */
+static bool is_harmless_to_lose(const struct instruction *earlier, const struct instruction *load)
+{
+    return span_equal(instruction_text(earlier), instruction_text(load)) ||
+           instruction_scope(earlier) != SCOPE_CU || instruction_has(earlier, MODIFIER_GLC) ||
+           instruction_has(earlier, MODIFIER_SC0) || instruction_has(earlier, MODIFIER_SC1);
+}
+
+uint32_t load_overwritten_unread(struct load_tracer *tracer, uint32_t load, uint32_t use)
+{
+    const struct instruction *loading =
+        load < tracer->program->statement_count ? instruction_at(tracer, load) : NULL;
+    if (!loading || !is_whole_load(loading))
+        return NO_STATEMENT;
+    for (unsigned reg = loading->operands->reg; reg < loading->operands->reg + loading->operands->count;
+         reg++) {
+        if (!instruction_uses(instruction_at(tracer, use), true, OPERAND_READ, reg, 1) ||
+            instruction_uses(loading, true, OPERAND_READ, reg, 1))
+            continue;
+        uint32_t earlier = search_from(tracer, load, reg, 1, false).found;
+        if (earlier == NO_STATEMENT || is_harmless_to_lose(instruction_at(tracer, earlier), loading))
+            continue;
+        /* Compilers load arguments early that only some paths need, so a scalar one must be needed by none.
+         */
+        bool is_alike =
+            register_is_vector(reg) && instruction_at(tracer, earlier)->opcode->unit == loading->opcode->unit;
+        if ((is_alike && is_unread_on_the_way(tracer, load, earlier)) || is_never_read(tracer, earlier))
+            return earlier;
+    }
+    return NO_STATEMENT;
+}
+
+void finding_note_misplaced(struct finding *finding, struct load_tracer *tracer, uint32_t load)
+{
+    uint32_t earlier = load_overwritten_unread(tracer, load, finding->place.statement);
+    g_assert(earlier != NO_STATEMENT);
+    const struct operand *lost = instruction_at(tracer, earlier)->operands;
+    finding_add_note(finding, tracer->program, earlier,
+                     "%s was loaded here before, and nothing has read that value yet",
+                     register_name(lost->reg, lost->count).text);
+    finding_add_note(finding, tracer->program, load,
+                     "so this load may be misplaced: if the old value is meant, move it after the use, since "
+                     "a wait would make the kernel always use the new one");
+}

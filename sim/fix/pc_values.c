@@ -1,0 +1,345 @@
+#include "sim/fix/pc_values.h"
+
+#include "isa/layout.h"
+#include "isa/register_uses.h"
+
+enum { WORD = 4, SCALARS = REG_FLAT_SCRATCH, SETUP_REACH = 32, TABLE_WINDOW = 4096 };
+
+enum value_kind { VALUE_UNKNOWN, VALUE_NUMBER, VALUE_PC, VALUE_LINK, VALUE_ADDRESS };
+
+/* The low word of a scalar register. A PC or a call's link becomes an address once a number is added to it.
+ */
+struct twin_value {
+    uint32_t before, after;
+    uint8_t kind;
+    bool is_by_label; /* The assembler works it out, so it is right even where sizes are only estimated. */
+};
+
+struct pc_path {
+    uint32_t statement;
+    struct twin_value registers[SCALARS];
+};
+
+struct pc_walk {
+    const struct revision *revision;
+    GArray *paths;     /* struct pc_path, still to be followed. */
+    uint32_t *visited; /* By statement: the `start` that last reached it. */
+    uint32_t start;
+};
+
+static bool is_pointer(struct twin_value value)
+{
+    return value.kind >= VALUE_PC;
+}
+
+static const struct segment *segment_at(const struct program *program, uint32_t address)
+{
+    for (unsigned i = 0; i < program->segments->len; i++) {
+        const struct segment *segment = &g_array_index(program->segments, struct segment, i);
+        if (address - segment->address < segment->size)
+            return segment;
+    }
+    return NULL;
+}
+
+static bool holds_code(const struct program *program, const struct segment *segment)
+{
+    uint32_t first = program->statements[0].address,
+             end = address_of_statement(program, program->statement_count);
+    return segment->address < end && first < segment->address + segment->size;
+}
+
+/* The data among the code from `address` up to the next instruction, without the padding at its end. */
+static struct span table_at(const struct program *program, uint32_t address)
+{
+    const struct segment *segment = segment_at(program, address);
+    struct span bytes = segment && segment->bytes ? text_of(segment->bytes) : span_of("");
+    size_t start = segment ? MIN(address - segment->address, bytes.length) : 0, end = start;
+    while (end < MIN(bytes.length, start + TABLE_WINDOW) &&
+           program_statement_at(program, segment->address + end) == NO_STATEMENT)
+        end++;
+    for (uint32_t word; end >= start + WORD && memcpy(&word, bytes.start + end - WORD, WORD) && word &&
+                        word_is_padding(word);)
+        end -= WORD;
+    return (struct span){bytes.start + start, end - start};
+}
+
+static bool has_moved_up_to(const struct revision *revision, uint32_t statement)
+{
+    return revision->own[statement] != statement;
+}
+
+/* An address that is no instruction's. */
+static bool leads_to_same_data(const struct revision *revision, struct twin_value value)
+{
+    const struct program *before = revision->before, *after = revision->after;
+    const struct segment *old = segment_at(before, value.before), *now = segment_at(after, value.after);
+    if (old && now && !holds_code(before, old))
+        return old - (const struct segment *)before->segments->data ==
+                   now - (const struct segment *)after->segments->data &&
+               value.before - old->address == value.after - now->address;
+    if (old) {
+        struct span table = table_at(before, value.before);
+        return table.length && span_equal(table, table_at(after, value.after));
+    }
+    return value.before == value.after && (value.is_by_label || value.before >= EXTERNAL_ADDRESS);
+}
+
+static bool leads_to_same(const struct revision *revision, struct twin_value value, bool is_jump)
+{
+    if (!revision->before->expanded && value.kind == VALUE_ADDRESS && !value.is_by_label)
+        return false;
+    uint32_t old = program_statement_at(revision->before, value.before),
+             now = program_statement_at(revision->after, value.after);
+    if (old == NO_STATEMENT)
+        return leads_to_same_data(revision, value);
+    return now != NO_STATEMENT && (is_jump || value.is_by_label ? revision_lands_right(revision, old, now)
+                                                                : now == revision->own[old]);
+}
+
+/* With an unknown amount added, an address in the code may lead anywhere in its function. */
+static bool survives_any_offset(const struct revision *revision, struct twin_value value)
+{
+    uint32_t statement = program_statement_at(revision->before, value.before);
+    if (statement == NO_STATEMENT)
+        return leads_to_same(revision, value, false);
+    const struct function *function = program_function_at(revision->before, statement);
+    return revision->own[function->end] - revision->entry[function->first] ==
+               function->end - function->first &&
+           (value.kind == VALUE_ADDRESS ? leads_to_same(revision, value, false)
+                                        : !has_moved_up_to(revision, revision->before->statement_count));
+}
+
+static bool names_label(const struct instruction *instruction, const struct operand *operand)
+{
+    struct span text =
+        span_between(instruction->text + operand->column, span_end(instruction_text(instruction)));
+    const char *end = memchr(text.start, ',', text.length);
+    text = end ? span_between(text.start, end) : text;
+    /* A name alone may be a constant. */
+    return memchr(text.start, '@', text.length) ||
+           (text.length > 1 && !g_ascii_isdigit(*text.start) && memchr(text.start + 1, '-', text.length - 1));
+}
+
+/* One instruction as it was and as it is. */
+struct twin_instruction {
+    const struct instruction *before, *after;
+};
+
+static struct twin_value value_of(const struct pc_path *path, struct twin_instruction twin, unsigned index)
+{
+    const struct operand *operand = &twin.before->operands[index];
+    if (operand->kind == OPERAND_INTEGER) {
+        uint32_t before = operand->integer, after = twin.after->operands[index].integer;
+        return (struct twin_value){before, after, VALUE_NUMBER,
+                                   before != after || names_label(twin.before, operand)};
+    }
+    bool is_scalar = operand->kind == OPERAND_REGISTER && operand->reg < SCALARS;
+    return is_scalar
+               ? path->registers[operand->reg]
+               : (struct twin_value){.kind = operand->kind == OPERAND_NULL ? VALUE_NUMBER : VALUE_UNKNOWN};
+}
+
+static struct twin_value sum_of(struct twin_value a, struct twin_value b, bool subtracts)
+{
+    if (a.kind == VALUE_UNKNOWN || b.kind == VALUE_UNKNOWN || (is_pointer(b) && (subtracts || is_pointer(a))))
+        return (struct twin_value){0};
+    uint32_t sign = subtracts ? UINT32_MAX : 1;
+    return (struct twin_value){a.before + sign * b.before, a.after + sign * b.after,
+                               is_pointer(a) || is_pointer(b) ? VALUE_ADDRESS : VALUE_NUMBER,
+                               a.is_by_label || b.is_by_label};
+}
+
+/* What a scalar instruction leaves in its first operand, where that is plain. */
+static struct twin_value result_of(const struct pc_path *path, struct twin_instruction twin)
+{
+    const struct opcode *opcode = twin.before->opcode;
+    struct twin_value unknown = {0},
+                      source = twin.before->explicit_count > 1 ? value_of(path, twin, 1) : unknown;
+    if (opcode->unit != UNIT_SALU)
+        return unknown;
+    switch (opcode->stem) {
+    case STEM_MOV:
+        return source;
+    case STEM_MOVK:
+    case STEM_ADDK:
+        source.before = (uint32_t)(int16_t)source.before;
+        source.after = (uint32_t)(int16_t)source.after;
+        return opcode->stem == STEM_MOVK ? source : sum_of(value_of(path, twin, 0), source, false);
+    case STEM_ADD:
+    case STEM_SUB:
+        return sum_of(source, value_of(path, twin, 2), opcode->stem == STEM_SUB);
+    case STEM_ABS:
+        return source.kind == VALUE_NUMBER
+                   ? sum_of((struct twin_value){.kind = VALUE_NUMBER}, source, (int32_t)source.before < 0)
+                   : unknown;
+    default:
+        return unknown;
+    }
+}
+
+/* A memory instruction adds its offsets, and any register that is not the address itself is one. */
+static bool access_holds(const struct revision *revision, const struct pc_path *path,
+                         struct twin_instruction twin, unsigned base)
+{
+    struct twin_value address = value_of(path, twin, base);
+    struct twin_value offset = {instruction_modifier(twin.before, MODIFIER_OFFSET, 0),
+                                instruction_modifier(twin.after, MODIFIER_OFFSET, 0), VALUE_NUMBER};
+    bool is_exact = twin.before->opcode->unit == UNIT_SMEM;
+    if (is_exact && base + 1 < twin.before->explicit_count) {
+        struct twin_value more = value_of(path, twin, base + 1);
+        is_exact = more.kind == VALUE_NUMBER;
+        offset = is_exact ? sum_of(offset, more, false) : offset;
+    }
+    address = offset.before || offset.after ? sum_of(address, offset, false) : address;
+    return is_exact ? leads_to_same(revision, address, false) : survives_any_offset(revision, address);
+}
+
+static bool use_holds(const struct revision *revision, const struct pc_path *path,
+                      struct twin_instruction twin, unsigned index)
+{
+    const struct opcode *opcode = twin.before->opcode;
+    struct twin_value value = value_of(path, twin, index);
+    if (action_transfers_control(opcode->action))
+        return leads_to_same(revision, value, true);
+    if (opcode->action == ACTION_PREFETCH || opcode->stem == STEM_CMP)
+        return true;
+    if (action_accesses_memory(opcode->action) && twin.before->operands[index].count == 2)
+        return access_holds(revision, path, twin, index);
+    /* A function's address may be kept or passed on, and so may the way back from a call. */
+    bool only_copies = opcode->stem == STEM_MOV || opcode->stem == STEM_WRITELANE ||
+                       opcode->stem == STEM_CSELECT || opcode->stem == STEM_CMOV ||
+                       opcode->stem == STEM_CNDMASK;
+    return only_copies && value.kind != VALUE_PC ? leads_to_same(revision, value, true)
+                                                 : survives_any_offset(revision, value);
+}
+
+/* False if the statement uses an address that does not hold. */
+static bool step(const struct revision *revision, struct pc_path *path)
+{
+    uint32_t now = revision->own[path->statement];
+    if (now == revision->after->statement_count || revision->originals[now] != path->statement)
+        return true;
+    struct twin_instruction twin = {revision->before->statements[path->statement].instruction,
+                                    revision->after->statements[now].instruction};
+    if (twin.before->opcode->unit == UNIT_CONTROL)
+        return true;
+    struct twin_value result = result_of(path, twin);
+    for (unsigned i = 0; i < twin.before->explicit_count && !is_pointer(result); i++)
+        if ((twin.before->operands[i].flags & OPERAND_READ) && is_pointer(value_of(path, twin, i)) &&
+            !use_holds(revision, path, twin, i))
+            return false;
+    FOR_EACH_USE(use, twin.before, false, OPERAND_WRITTEN)
+        for (unsigned reg = use.first; reg < MIN(use.first + use.count, SCALARS); reg++)
+            path->registers[reg] =
+                use.operand == twin.before->operands && reg == use.first ? result : (struct twin_value){0};
+    return true;
+}
+
+static bool has_pointer(const struct pc_path *path)
+{
+    for (unsigned reg = 0; reg < SCALARS; reg++)
+        if (is_pointer(path->registers[reg]))
+            return true;
+    return false;
+}
+
+/* A long branch of unknown direction takes the size of its distance only where that is negative. */
+static bool is_ruled_out(const struct pc_path *path, const struct instruction *instruction)
+{
+    if (instruction->opcode->stem != STEM_ABS || instruction->opcode->unit != UNIT_SALU)
+        return false;
+    struct twin_value distance = value_of(path, (struct twin_instruction){instruction, instruction}, 1);
+    return distance.kind == VALUE_NUMBER && (int32_t)distance.before >= 0;
+}
+
+/* Each statement is visited once, with the values of the first path to reach it. */
+static uint32_t follow(struct pc_walk *walk, struct pc_path path)
+{
+    const struct program *program = walk->revision->before;
+    while (path.statement < program->statement_count && walk->visited[path.statement] != walk->start + 1) {
+        const struct statement *statement = &program->statements[path.statement];
+        walk->visited[path.statement] = walk->start + 1;
+        if (is_ruled_out(&path, statement->instruction))
+            break;
+        if (!step(walk->revision, &path))
+            return path.statement;
+        if (statement->instruction->has_result && !has_pointer(&path))
+            break;
+        uint32_t next = path.statement + 1;
+        path.statement = statement->target;
+        if (action_has_target(statement->instruction->opcode->action))
+            g_array_append_val(walk->paths, path);
+        path.statement = instruction_falls_through(statement->instruction) ? next : NO_STATEMENT;
+    }
+    return NO_STATEMENT;
+}
+
+/* With the numbers that the straight code before the statement has set. */
+static struct pc_path path_up_to(const struct revision *revision, uint32_t statement)
+{
+    const struct program *program = revision->before;
+    struct pc_path path = {statement};
+    while (path.statement > look_back_to(statement, SETUP_REACH, 0) &&
+           !program_label_at(program, path.statement) &&
+           !action_transfers_control(program->statements[path.statement - 1].instruction->opcode->action))
+        path.statement--;
+    for (; path.statement < statement; path.statement++)
+        step(revision, &path);
+    return path;
+}
+
+static struct twin_value pc_after(const struct revision *revision, uint32_t statement, enum value_kind kind)
+{
+    const struct statement *old = &revision->before->statements[statement],
+                           *now = &revision->after->statements[revision->own[statement]];
+    return (struct twin_value){old->address + old->instruction->size, now->address + now->instruction->size,
+                               kind};
+}
+
+static uint32_t follow_from(struct pc_walk *walk, uint32_t start)
+{
+    const struct revision *revision = walk->revision;
+    const struct statement *statement = &revision->before->statements[start];
+    enum action action = statement->instruction->opcode->action;
+    struct pc_path path = path_up_to(revision, start);
+    if (action == ACTION_RELATIVE_JUMP) {
+        struct twin_instruction twin = {statement->instruction,
+                                        revision->after->statements[revision->own[start]].instruction};
+        struct twin_value pc = pc_after(revision, start, VALUE_PC),
+                          target = sum_of(pc, value_of(&path, twin, 0), false);
+        return (is_pointer(target) ? leads_to_same(revision, target, true)
+                                   : survives_any_offset(revision, pc))
+                   ? NO_STATEMENT
+                   : start;
+    }
+    const struct operand *pair = statement->instruction->operands;
+    if (!pair->count || pair->reg >= SCALARS)
+        return NO_STATEMENT;
+    path.registers[pair->reg] = pc_after(revision, start, action == ACTION_CALL ? VALUE_LINK : VALUE_PC);
+    path.statement = action == ACTION_CALL ? statement->target : start + 1;
+    walk->start = start;
+    g_array_append_val(g_array_set_size(walk->paths, 0), path);
+    uint32_t stray = NO_STATEMENT;
+    while (walk->paths->len && stray == NO_STATEMENT) {
+        path = g_array_index(walk->paths, struct pc_path, walk->paths->len - 1);
+        g_array_set_size(walk->paths, walk->paths->len - 1);
+        stray = follow(walk, path);
+    }
+    return stray;
+}
+
+uint32_t first_stray_pc_value(const struct revision *revision)
+{
+    const struct program *program = revision->before;
+    g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(struct pc_path));
+    g_autofree uint32_t *visited = g_new0(uint32_t, program->statement_count);
+    struct pc_walk walk = {revision, paths, visited};
+    uint32_t stray = NO_STATEMENT;
+    for (uint32_t i = 0; i < program->statement_count && stray == NO_STATEMENT; i++) {
+        enum action action = program->statements[i].instruction->opcode->action;
+        if (action == ACTION_GET_PC || action == ACTION_CALL || action == ACTION_RELATIVE_JUMP)
+            stray = follow_from(&walk, i);
+    }
+    return stray;
+}
