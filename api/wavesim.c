@@ -9,7 +9,7 @@ struct owned_result {
     struct wavesim_result shown; /* First, so that the caller's pointer is ours. */
     GArray *verdicts;            /* They own the strings of `findings`. */
     GArray *findings;            /* struct wavesim_finding */
-    struct report report;
+    GString *text;
 };
 
 struct buffer_check {
@@ -81,29 +81,36 @@ static struct wavesim_finding show_finding(const struct finding *finding)
     };
 }
 
+static void append(struct span piece, void *text)
+{
+    g_string_append_len(text, piece.start, (gssize)piece.length);
+}
+
 static void show_verdicts(struct owned_result *result, const struct problems *problems, bool strict)
 {
-    struct report *report = &result->report;
-    report->strict = strict;
+    struct report report;
+    report_init(&report, &report_as_text, append, result->text);
+    report.strict = strict;
     for (unsigned i = 0; i < result->verdicts->len; i++) {
         struct verdict *verdict = &g_array_index(result->verdicts, struct verdict, i);
-        report_add(report, verdict);
+        report_add(&report, verdict);
         for (unsigned k = 0; k < verdict->findings->len; k++) {
             struct wavesim_finding shown = show_finding(verdict->findings->pdata[k]);
             g_array_append_val(result->findings, shown);
         }
     }
-    report_add_problems(report, problems);
-    problems_write_text(problems, false, report->out);
-    report_end(report, NULL);
+    report_add_problems(&report, problems);
+    report_end(&report, NULL);
+    problems_write_text(problems, false, result->text);
     result->shown = (struct wavesim_result){
-        .status = (enum wavesim_status)report->status,
-        .text = report->out->str,
-        .kernel_count = report->totals.kernels,
-        .instruction_count = report->totals.instructions,
+        .status = (enum wavesim_status)report.status,
+        .text = result->text->str,
+        .kernel_count = report.totals.kernels,
+        .instruction_count = report.totals.instructions,
         .finding_count = result->findings->len,
         .findings = (const struct wavesim_finding *)result->findings->data,
     };
+    report_clear(&report);
 }
 
 struct wavesim_result *wavesim_check(const void *code, size_t size, const char *name,
@@ -115,8 +122,8 @@ struct wavesim_result *wavesim_check(const void *code, size_t size, const char *
 
     struct owned_result *result = g_new(struct owned_result, 1);
     *result = (struct owned_result){.verdicts = verdicts_new(),
-                                    .findings = g_array_new(FALSE, FALSE, sizeof(struct wavesim_finding))};
-    report_init(&result->report, &report_as_text);
+                                    .findings = g_array_new(FALSE, FALSE, sizeof(struct wavesim_finding)),
+                                    .text = g_string_new(NULL)};
     g_autoptr(GArray) definitions = g_array_new(FALSE, FALSE, sizeof(struct definition));
     struct buffer_check check = {.definitions = definitions, .verdicts = result->verdicts};
     g_autofree char *complaint = adopt_options(&check, options);
@@ -137,7 +144,7 @@ void wavesim_result_free(struct wavesim_result *result)
     struct owned_result *owner = (struct owned_result *)result;
     g_array_unref(owner->verdicts);
     g_array_unref(owner->findings);
-    report_clear(&owner->report);
+    g_string_free(owner->text, TRUE);
     g_free(owner);
 }
 

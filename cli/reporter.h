@@ -1,13 +1,15 @@
 /* The options that shape a report of findings, and its way to standard output. */
 #pragma once
 
+#include "cli/progress.h"
 #include "traces/report/report.h"
 
 /* Call reporter_init, list `entries` in the usage, parse, and call reporter_prepare. Not to be copied. */
 struct report_flags {
-    GOptionEntry entries[6];
+    GOptionEntry entries[5];
     struct report report;
-    char *format, *baseline, *new_baseline;
+    struct progress progress; /* It makes way for the report. */
+    char *format;
 };
 
 void reporter_init(struct report_flags *reporter);
@@ -15,8 +17,8 @@ void reporter_init(struct report_flags *reporter);
 bool reporter_prepare(struct report_flags *reporter);
 void reporter_clear(struct report_flags *reporter);
 
-void reporter_add(struct report_flags *reporter, struct verdict *verdict);
+void reporter_add(struct report_flags *reporter, const struct verdict *verdict);
 /* Empties the list. */
 void reporter_add_problems(struct report_flags *reporter, struct problems *problems);
-/* Ends the report, and writes any new baseline. `figures` may be NULL. */
+/* `figures` may be NULL. */
 enum exit_status reporter_end(struct report_flags *reporter, const struct report_figures *figures);

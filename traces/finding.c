@@ -1,5 +1,7 @@
 #include "traces/finding.h"
 
+#include "traces/user_source.h"
+
 enum { WINDOW_BEFORE = 3, WINDOW_AFTER = 1 };
 
 /* An operand ends at the first separator outside brackets. */
@@ -29,15 +31,23 @@ static char *window_around(const struct program *program, const struct function 
     return g_string_free(window, FALSE);
 }
 
-static void place_in_binary(struct place *place, const struct program *program, bool with_window)
+/* Names can be long, so a note shares those of its finding. `known` may be NULL. */
+static char *name_of(const char *name, char *known)
+{
+    g_autofree char *printable = text_printable(span_of(name));
+    return g_strcmp0(printable, known) == 0 ? g_ref_string_acquire(known) : g_ref_string_new(printable);
+}
+
+static void place_in_binary(struct place *place, const struct program *program, const struct place *main)
 {
     const struct statement *statement = &program->statements[place->statement];
     const struct function *function = program_function_at(program, place->statement);
-    place->file = text_printable(span_of(program->path));
+    place->file = name_of(program->path, main ? main->file : NULL);
     place->text = text_printable(instruction_text(statement->instruction));
-    place->function = text_printable(span_of(function->title));
+    place->function = name_of(function->title, main ? main->function : NULL);
+    place->address = statement->address;
     place->offset = statement->address - program->statements[function->first].address;
-    if (with_window)
+    if (!main)
         place->window = window_around(program, function, place->statement);
 }
 
@@ -46,7 +56,7 @@ static void place_in_text(struct place *place, const struct program *program, co
     const struct statement *statement = &program->statements[place->statement];
     struct span written = instruction_text(statement->instruction);
     struct source_line line = program_source_line(program, statement->line);
-    place->file = text_printable(span_of(line.source->path));
+    place->file = name_of(line.source->path, NULL);
     place->line = line.number;
     place->text = text_printable(line.text);
 
@@ -62,18 +72,21 @@ static void place_in_text(struct place *place, const struct program *program, co
     place->mark_width = operand_text_width(written, is_spelt ? operand : &(struct operand){0});
 }
 
+/* `main` is the place of the finding if this is a note's, and otherwise NULL. */
 static struct place place_of(const struct program *program, uint32_t index, const struct operand *operand,
-                             bool with_window)
+                             const struct place *main)
 {
     const struct statement *statement = &program->statements[index];
+    const struct opcode *opcode = statement->instruction->opcode;
     struct place place = {.instruction = text_printable(instruction_text(statement->instruction)),
-                          .statement = index};
+                          .statement = index,
+                          .kind = opcode->stem << 16 | opcode->action << 8 | opcode->unit};
     if (statement->line)
         place_in_text(&place, program, operand);
     else
-        place_in_binary(&place, program, with_window);
-    if (statement->origin) {
-        const struct origin *origin = &g_array_index(program->origins, struct origin, statement->origin - 1);
+        place_in_binary(&place, program, main);
+    const struct origin *origin = user_origin(program, index);
+    if (origin) {
         place.origin_file = text_printable(span_of(origin->file));
         place.origin_is_macro = origin->is_macro;
         place.origin_line = origin->line;
@@ -84,10 +97,10 @@ static struct place place_of(const struct program *program, uint32_t index, cons
 
 static void place_clear(struct place *place)
 {
-    g_free(place->file);
+    g_ref_string_release(place->file);
     g_free(place->text);
     g_free(place->instruction);
-    g_free(place->function);
+    g_clear_pointer(&place->function, g_ref_string_release);
     g_free(place->window);
     g_free(place->origin_file);
 }
@@ -101,7 +114,7 @@ G_GNUC_PRINTF(1, 0) static char *format_message(const char *format, va_list argu
 struct finding *finding_new(const struct rule *rule, const struct program *program, uint32_t statement,
                             const struct operand *operand, const char *format, ...)
 {
-    struct finding *finding = g_new(struct finding, 1);
+    struct finding *finding = g_atomic_rc_box_new(struct finding);
     va_list arguments;
     va_start(arguments, format);
     *finding = (struct finding){
@@ -110,7 +123,7 @@ struct finding *finding_new(const struct rule *rule, const struct program *progr
         .target = program->target,
         .kernel = text_printable(span_of(program_function_at(program, statement)->title)),
         .message = format_message(format, arguments),
-        .place = place_of(program, statement, operand, true),
+        .place = place_of(program, statement, operand, NULL),
         .notes = g_array_new(FALSE, FALSE, sizeof(struct note)),
     };
     va_end(arguments);
@@ -122,13 +135,15 @@ void finding_add_note(struct finding *finding, const struct program *program, ui
 {
     va_list arguments;
     va_start(arguments, format);
-    struct note note = {place_of(program, statement, NULL, false), format_message(format, arguments)};
+    struct note note = {place_of(program, statement, NULL, &finding->place),
+                        format_message(format, arguments)};
     va_end(arguments);
     g_array_append_val(finding->notes, note);
 }
 
-void finding_free(struct finding *finding)
+static void finding_clear(void *memory)
 {
+    struct finding *finding = memory;
     for (unsigned i = 0; i < finding->notes->len; i++) {
         struct note *note = &g_array_index(finding->notes, struct note, i);
         place_clear(&note->place);
@@ -140,7 +155,23 @@ void finding_free(struct finding *finding)
     g_free(finding->message);
     g_free(finding->mend);
     g_free(finding->subjects);
-    g_free(finding);
+}
+
+struct finding *finding_ref(struct finding *finding)
+{
+    return g_atomic_rc_box_acquire(finding);
+}
+
+void finding_free(struct finding *finding)
+{
+    g_atomic_rc_box_release_full(finding, finding_clear);
+}
+
+const struct place *finding_cause(const struct finding *finding)
+{
+    const struct place *first =
+        finding->notes->len ? &g_array_index(finding->notes, struct note, 0).place : NULL;
+    return first && first->statement != finding->place.statement ? first : NULL;
 }
 
 GPtrArray *findings_new(void)

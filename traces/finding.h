@@ -23,12 +23,13 @@ struct place {
     char *instruction;         /* Alone. */
     bool is_expansion;         /* A macro on the line produced it. */
     char *function;            /* In a code object: the function, the offset in it, and the code around. */
-    uint32_t offset;
+    uint32_t offset, address;
     char *window;
-    char *origin_file; /* The high-level source, or NULL. */
+    char *origin_file; /* The user's own high-level source, or NULL. */
     uint32_t origin_line, origin_column;
     bool origin_is_macro; /* It is the line of a macro's body instead. */
     uint32_t statement;
+    uint32_t kind; /* The same for instructions that differ only in type, size or generation. */
 };
 
 struct note {
@@ -39,6 +40,7 @@ struct note {
 struct finding {
     const struct rule *rule;
     enum severity severity;
+    bool is_mild; /* The engine made it milder than its rule, whatever the user's policy has made of it. */
     const struct target *target;
     char *kernel;
     char *message;
@@ -59,7 +61,16 @@ struct finding *finding_new(const struct rule *rule, const struct program *progr
 G_GNUC_PRINTF(4, 5)
 void finding_add_note(struct finding *finding, const struct program *program, uint32_t statement,
                       const char *format, ...);
+/* A finding is freed with its last reference. */
+struct finding *finding_ref(struct finding *finding);
 void finding_free(struct finding *finding);
+/* The place of its first note, if that is another; else NULL. */
+const struct place *finding_cause(const struct finding *finding);
+
+static inline bool place_has_source(const struct place *place)
+{
+    return place->origin_file && !place->origin_is_macro;
+}
 
 /* An empty list that owns its findings. */
 GPtrArray *findings_new(void);

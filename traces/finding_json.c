@@ -25,6 +25,10 @@ cJSON *finding_to_json(const struct finding *finding)
     cJSON_AddStringToObject(object, "kernel", finding->kernel);
     cJSON_AddStringToObject(object, "target", finding->target->name);
     cJSON_AddStringToObject(object, "message", finding->message);
+    if (finding->distance)
+        cJSON_AddNumberToObject(object, "distance", finding->distance);
+    if (finding->repeats)
+        cJSON_AddNumberToObject(object, "repeats", finding->repeats);
     if (finding->mend)
         cJSON_AddStringToObject(object, "mend", finding->mend);
     cJSON *notes = cJSON_AddArrayToObject(object, "notes");

@@ -1,5 +1,8 @@
 #include "traces/finding_text.h"
 
+#include "traces/kernel_names.h"
+#include "traces/user_source.h"
+
 /* Of a longer line, only the part around the mark is shown. */
 enum { EXCERPT_LIMIT = 240 };
 
@@ -23,13 +26,15 @@ static void set_style(struct text_writer writer, const char *style)
         g_string_append(writer.out, style);
 }
 
+/* A place in a binary that has no `file` is one in the function that was last named. */
 static void write_heading(struct text_writer writer, const struct place *place, enum severity severity,
                           const char *message)
 {
     set_style(writer, BOLD);
-    g_string_append(writer.out, place->file);
+    g_autofree char *name = place->function && place->file ? kernel_name_shortened(place->function) : NULL;
+    g_string_append(writer.out, place->file ? place->file : "    ");
     if (place->function)
-        g_string_append_printf(writer.out, ":%s+0x%x", place->function, place->offset);
+        g_string_append_printf(writer.out, "%s%s+0x%x", name ? ":" : "", name ? name : "", place->offset);
     else if (place->column)
         g_string_append_printf(writer.out, ":%u:%u", place->line, place->column);
     else if (place->line)
@@ -91,31 +96,106 @@ static void write_note(struct text_writer writer, const struct place *place, con
     g_string_append_c(writer.out, '\n');
 }
 
-void finding_write_text(const struct finding *finding, bool colour, GString *out)
+/* A heading at the line that the place was compiled from, and that line if it can be read. */
+static void write_at_source(struct text_writer writer, const struct place *place, enum severity severity,
+                            const char *message)
 {
-    struct text_writer writer = {out, colour};
-    const struct place *place = &finding->place;
-    write_heading(writer, place, finding->severity, finding->message);
-    g_string_append_printf(out, " [%s]\n", finding->rule->name);
-    if (place->window)
-        g_string_append(out, place->window);
-    else
-        write_excerpt(writer, place);
-    if (place->is_expansion)
-        g_string_append_printf(out, "      = %s\n", place->instruction);
+    g_autofree char *path = source_path_for_user(place->origin_file),
+                    *text = source_quote(place->origin_file, place->origin_line);
+    struct place source = {
+        .file = path, .line = place->origin_line, .column = place->origin_column, .text = text};
+    write_heading(writer, &source, severity, message);
+    g_string_append_c(writer.out, '\n');
+    if (!text)
+        return;
+    source.mark = MAX(source.column, 1) - 1;
+    source.mark_width = source.column && source.mark < strlen(text);
+    write_excerpt(writer, &source);
+}
 
+void finding_write_message(const struct finding *finding, GString *out)
+{
+    g_string_append(out, finding->message);
+    /* A binary may hold the same kernel for many targets. */
+    if (finding->place.function)
+        g_string_append_printf(out, " (%s)", finding->target->name);
+    g_string_append_printf(out, " [%s]", finding->rule->name);
+}
+
+static bool share_source_line(const struct place *a, const struct place *b)
+{
+    return a->origin_line == b->origin_line && g_strcmp0(a->origin_file, b->origin_file) == 0;
+}
+
+/* With no file to open, the reader needs to be shown what each note is about. */
+static void write_binary_note(struct text_writer writer, const struct finding *finding,
+                              const struct note *note)
+{
+    struct place place = note->place;
+    bool is_elsewhere = place.statement != finding->place.statement;
+    if (&note->place == finding_cause(finding) && place_has_source(&place) &&
+        !share_source_line(&place, &finding->place)) {
+        write_at_source(writer, &place, SEVERITY_NOTE, note->message);
+        g_autofree char *offset = g_strdup_printf("+0x%x", place.offset);
+        g_string_append_printf(writer.out, "%10s | %s\n", offset, place.text);
+        return;
+    }
+    if (place.function == finding->place.function)
+        place.file = NULL;
+    write_note(writer, &place, note->message);
+    if (is_elsewhere)
+        g_string_append_printf(writer.out, "           | %s\n", place.text);
+}
+
+static void write_binary_finding(struct text_writer writer, const struct finding *finding,
+                                 const char *message)
+{
+    const struct place *place = &finding->place;
+    if (place_has_source(place)) {
+        write_at_source(writer, place, finding->severity, message);
+        write_note(writer, place, "this is the instruction");
+    } else {
+        write_heading(writer, place, finding->severity, message);
+        g_string_append_c(writer.out, '\n');
+    }
+    g_string_append(writer.out, place->window);
+    for (unsigned i = 0; i < finding->notes->len; i++)
+        write_binary_note(writer, finding, &g_array_index(finding->notes, struct note, i));
+}
+
+static void write_assembly_finding(struct text_writer writer, const struct finding *finding,
+                                   const char *message)
+{
+    const struct place *place = &finding->place, *cause = finding_cause(finding);
+    write_heading(writer, place, finding->severity, message);
+    g_string_append_c(writer.out, '\n');
+    write_excerpt(writer, place);
+    if (place->is_expansion)
+        g_string_append_printf(writer.out, "      = %s\n", place->instruction);
     for (unsigned i = 0; i < finding->notes->len; i++) {
         const struct note *note = &g_array_index(finding->notes, struct note, i);
         write_note(writer, &note->place, note->message);
-        /* With no file to open, the reader needs to be shown what the note is about. */
-        if (note->place.function && note->place.statement != place->statement)
-            g_string_append_printf(out, "           | %s\n", note->place.text);
     }
-    if (place->origin_file) {
-        struct place origin = {
-            .file = place->origin_file, .line = place->origin_line, .column = place->origin_column};
-        write_note(writer, &origin, place_origin_words(place));
+    if (place->origin_file)
+        write_at_source(writer, place, SEVERITY_NOTE, place_origin_words(place));
+    if (cause && place_has_source(place) && place_has_source(cause) && !share_source_line(place, cause)) {
+        g_autofree char *words = g_strdup_printf("and that of line %u from here", cause->line);
+        write_at_source(writer, cause, SEVERITY_NOTE, words);
     }
+}
+
+void finding_write_text(const struct finding *finding, bool colour, GString *out)
+{
+    g_autoptr(GString) message = g_string_new(NULL);
+    finding_write_message(finding, message);
+    (finding->place.function ? write_binary_finding : write_assembly_finding)(
+        (struct text_writer){out, colour}, finding, message->str);
+}
+
+void finding_write_mention(const struct finding *finding, bool colour, GString *out)
+{
+    g_autofree char *message = g_strdup_printf("likewise %s", finding->place.instruction);
+    write_note((struct text_writer){out, colour}, &finding->place, message);
 }
 
 void problems_write_text(const struct problems *problems, bool colour, GString *out)

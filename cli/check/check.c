@@ -1,3 +1,4 @@
+#include "cli/check/baseline_options.h"
 #include "cli/check/batch.h"
 #include "cli/cli.h"
 #include "cli/input_options.h"
@@ -9,6 +10,7 @@ enum { MOST_JOBS = 1024 };
 struct check_flags {
     struct input_flags input;
     struct policy_flags policy;
+    struct baseline_flags baseline;
     struct report_flags reporter;
     char **kernels;
     int jobs;
@@ -21,7 +23,8 @@ static int check_files(struct check_flags *flags, char **paths, int count)
         return cli_fail("name a file or folder to check, or - for standard input");
     if (flags->jobs < 1 || flags->jobs > MOST_JOBS)
         return cli_fail("--jobs takes a number from 1 to %d", MOST_JOBS);
-    if (!policy_flags_finish(&flags->policy) || !reporter_prepare(&flags->reporter))
+    if (!policy_flags_finish(&flags->policy) || !reporter_prepare(&flags->reporter) ||
+        !baseline_flags_finish(&flags->baseline))
         return STATUS_BAD_INPUT;
     g_autoptr(GArray) files = input_files_new();
     for (int i = 0; i < count; i++) {
@@ -33,13 +36,14 @@ static int check_files(struct check_flags *flags, char **paths, int count)
                                     .slack = flags->slack,
                                     .threads = flags->jobs,
                                     .kernels = (const char *const *)flags->kernels};
-    check_batch_run(&(struct check_batch){files, &flags->input.options, &flags->policy.policy, options,
-                                          &flags->reporter});
+    check_batch_run(&(struct check_batch){files, &flags->input.options, &flags->policy.policy,
+                                          flags->baseline.acceptance, options, &flags->reporter});
+    progress_hide(&flags->reporter.progress);
     struct report *report = &flags->reporter.report;
     if (report->totals.kernels == 0 && report->status != STATUS_BAD_INPUT)
         report->status =
             cli_fail("nothing was checked: no kernel matches %s", flags->kernels ? "--kernel" : "--target");
-    return (int)reporter_end(&flags->reporter, NULL);
+    return (int)baseline_flags_save(&flags->baseline, reporter_end(&flags->reporter, NULL));
 }
 
 int command_check(int argc, char **argv)
@@ -47,6 +51,7 @@ int command_check(int argc, char **argv)
     struct check_flags flags = {.jobs = (int)MIN(g_get_num_processors(), MOST_JOBS)};
     input_flags_init(&flags.input);
     policy_flags_init(&flags.policy);
+    baseline_flags_init(&flags.baseline);
     reporter_init(&flags.reporter);
     const GOptionEntry entries[] = {
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags.jobs, "Threads to use; one for each core by default", "N"},
@@ -66,12 +71,13 @@ int command_check(int argc, char **argv)
         "  wavesim check --format sarif --baseline wavesim.json build/ > wavesim.sarif\n"
         "  wavesim check --target gfx942 --kernel 'gemm_*' libkernels.so\n",
         (const GOptionEntry *const[]){entries, flags.reporter.entries, flags.policy.entries,
-                                      flags.input.entries, NULL},
+                                      flags.baseline.entries, flags.input.entries, NULL},
     };
     bool is_ready = cli_parse(&usage, &argc, &argv) && input_flags_finish(&flags.input);
     int status = is_ready ? check_files(&flags, argv + 1, argc - 1) : STATUS_BAD_INPUT;
     input_flags_clear(&flags.input);
     policy_flags_clear(&flags.policy);
+    baseline_flags_clear(&flags.baseline);
     reporter_clear(&flags.reporter);
     g_strfreev(flags.kernels);
     return status;

@@ -1,5 +1,5 @@
 core_sources += files(
-  'check.c', 'counters.c', 'inspection.c', 'precise.c', 'slack.c', 'verdicts.c',
+  'acceptance.c', 'check.c', 'counters.c', 'inspection.c', 'precise.c', 'slack.c', 'verdicts.c',
   'flow/blocks.c', 'flow/graph.c', 'flow/guards.c', 'flow/pointers.c', 'flow/range.c', 'flow/routine.c', 'flow/search.c', 'flow/solver.c',
   'flow/values.c',
 )

@@ -90,6 +90,7 @@ static bool apply_to(struct finding *finding, void *context)
 {
     const struct policy_use *use = context;
     void *severity;
+    finding->is_mild = finding->severity < finding->rule->severity;
     if (use->policy->severities &&
         g_hash_table_lookup_extended(use->policy->severities, finding->rule, NULL, &severity))
         finding->severity = GPOINTER_TO_INT(severity);

@@ -4,16 +4,20 @@
 #include "tests/support/fuzz.h"
 #include "traces/report/report.h"
 
+static void validate(struct span text, G_GNUC_UNUSED void *context)
+{
+    g_assert(g_utf8_validate_len(text.start, text.length, NULL));
+}
+
 static void write_report(const struct report_format *format, const GArray *verdicts)
 {
     struct report report;
-    report_init(&report, format);
+    report_init(&report, format, validate, NULL);
     report.colour = report.lists_verdicts = true;
     report.rule_at = rule_at;
     for (unsigned i = 0; i < verdicts->len; i++)
         report_add(&report, &g_array_index(verdicts, struct verdict, i));
     report_end(&report, NULL);
-    g_assert(g_utf8_validate_len(report.out->str, report.out->len, NULL));
     report_clear(&report);
 }
 
@@ -32,7 +36,8 @@ static void check_and_fix(const struct program *program, GBytes *bytes, struct p
     if (problems->count || program->statement_count == 0)
         return;
 
-    struct fix_request request = {"fuzz.s", bytes,          &(struct input_options){0},
+    /* With no LLVM there, no process is started. */
+    struct fix_request request = {"fuzz.s", bytes,          &(struct input_options){.llvm = "/dev/null"},
                                   &policy,  precise_memory, force_zero};
     struct fix_result result;
     if (fix_assembly(&request, &result, problems))

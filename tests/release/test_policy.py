@@ -1,10 +1,8 @@
 """What decides whether `check` fails a build: severities, allowances, filters and baselines."""
 
-import json
-
 import pytest
 
-from tests.release.snippets import BROKEN, CLEAN, TARGET, UNDECIDED, WARNED, kernel, write
+from tests.release.snippets import BROKEN, CLEAN, TARGET, UNDECIDED, WARNED, kernel
 from tests.support.tools import wavesim, wavesim_json
 
 LOAD, USE = BROKEN.splitlines()
@@ -85,67 +83,3 @@ def test_totals_stay_exact_when_the_listing_is_cut():
 def test_a_comment_allows_one_rule_on_one_line(body, status):
     summary = wavesim_json("check", "-", stdin=TARGET + kernel("k", body), status=status)["summary"]
     assert status or summary["allowed"] == 1
-
-
-@pytest.fixture
-def baseline(tmp_path):
-    """It accepts the one finding of src/k.s."""
-    write(tmp_path / "src/k.s", kernel("k", BROKEN))
-    wavesim("check", "--write-baseline", "baseline.json", "src", cwd=tmp_path, status=0)
-    return tmp_path / "baseline.json"
-
-
-@pytest.mark.parametrize(
-    "code, new",
-    [
-        (kernel("other", CLEAN) + kernel("k", "; moved\n" + CLEAN * 9 + BROKEN), 0),
-        (kernel("k", f"{LOAD}\n\tV_MOV_B32   v0,s4 ; respelt\n"), 0),
-        (kernel("k", f"{BROKEN}s_wait_kmcnt 0\n{LOAD}\ns_mov_b32 s5, s4\n"), 1),
-        (kernel("k", f"{BROKEN}s_wait_kmcnt 0\n{BROKEN}"), 1),
-        (kernel("k", BROKEN) + kernel("other", BROKEN), 1),
-    ],
-    ids=["moved", "respelt", "another", "twice", "in another kernel"],
-)
-def test_a_baseline_hides_only_what_it_recorded(baseline, code, new):
-    path = write(baseline.parent / "src/k.s", code)
-    summary = wavesim_json("check", "--baseline", baseline, path, status=new)["summary"]
-    assert (summary["errors"], summary["in_baseline"]) == (new, 1)
-
-
-def test_a_baseline_moves_with_its_project(baseline, tmp_path_factory):
-    moved = baseline.parent.rename(tmp_path_factory.mktemp("elsewhere") / "project")
-    wavesim("check", "--baseline", "../baseline.json", "./k.s", cwd=moved / "src", status=0)
-
-
-def test_a_baseline_of_version_1_opens_as_an_editor_saves_it(baseline):
-    entry = {"file": "src/k.s", "target": "gfx1201", "kernel": "k", "rule": "missing-wait"}
-    stored = {"wavesim_baseline": 1, "findings": [entry | {"instruction": "v_mov_b32 v0 s4", "count": 1}]}
-    assert json.loads(baseline.read_text()) == stored
-    baseline.write_text(json.dumps(stored, indent=4), encoding="utf-8-sig", newline="\r\n")
-    wavesim("check", "--baseline", baseline, baseline.parent / "src", status=0)
-
-
-@pytest.mark.parametrize(
-    "text, complaint",
-    [
-        ("", "not valid JSON"),
-        ("[]", "not a baseline"),
-        ('{"wavesim_baseline": 2, "findings": []}', "has format 2"),
-        ('{"wavesim_baseline": 1, "findings": [{"file": 1}]}', "finding 1 needs"),
-    ],
-)
-def test_a_bad_baseline_is_refused(baseline, text, complaint):
-    baseline.write_text(text)
-    assert complaint in wavesim("check", "--baseline", baseline, baseline.parent / "src", status=2).stderr
-
-
-def test_a_run_that_missed_an_input_leaves_the_baseline_alone(baseline):
-    before = baseline.read_text()
-    wavesim("check", "--write-baseline", baseline, baseline.parent / "absent.s", status=2)
-    assert baseline.read_text() == before
-
-
-def test_a_baseline_does_not_accept_what_is_undecided(baseline):
-    path = write(baseline.parent / "jump.s", kernel("jump", UNDECIDED))
-    wavesim("check", "--write-baseline", baseline, path, status=3)
-    wavesim("check", "--baseline", baseline, path, status=3)

@@ -100,10 +100,13 @@ def test_a_code_object_is_located_by_offset_and_by_its_source_line(tmp_path):
     source = write(tmp_path / "k.s", kernel(f'"{AWKWARD_KERNEL}"', body))
     options = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-filetype=obj"]
     llvm("llvm-mc", *options, source, "-o", tmp_path / "k.o")
-    (result,) = sarif_run("k.o", cwd=tmp_path)["results"]
+    run = sarif_run("k.o", cwd=tmp_path)
+    (result,) = run["results"]
     place = result["locations"][0]["physicalLocation"]
-    assert place["address"] == {"name": AWKWARD_KERNEL, "relativeAddress": 8} and "region" not in place
-    assert result["relatedLocations"][-1]["physicalLocation"]["region"]["startLine"] == 7
+    assert place["artifactLocation"]["uri"] == "src/k%20k.cl" and place["region"]["startLine"] == 7
+    address = result["relatedLocations"][0]["physicalLocation"]["address"]
+    assert run["addresses"][address["parentIndex"]]["name"] == AWKWARD_KERNEL
+    assert address["relativeAddress"] == 8
     (annotation,) = annotations(wavesim("check", "--format", "github", "k.o", cwd=tmp_path).stdout)
     assert annotation["file"].endswith("src/k k.cl") and annotation["line"] == "7"
     assert f"k.cl:7: {AWKWARD_KERNEL}+0x8: " in annotation["error"]

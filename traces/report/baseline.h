@@ -1,5 +1,5 @@
 /* Findings that a project has accepted for now. They are known by what they say and not by their line, so a
- * baseline survives edits elsewhere. */
+ * baseline survives edits elsewhere. Kernels may be recorded or matched on several threads at once. */
 #pragma once
 
 #include "base/problem.h"
@@ -13,9 +13,13 @@ struct baseline *baseline_new(const char *path);
 struct baseline *baseline_parse(const char *path, GBytes *bytes, struct problems *problems);
 void baseline_free(struct baseline *baseline);
 
-void baseline_add(struct baseline *baseline, const struct finding *finding);
-/* Uses up one entry like the finding, if there is one left. */
-bool baseline_take(struct baseline *baseline, const struct finding *finding);
+/* Format 1 has only the first of the places that one missing wait shows at. */
+bool baseline_has_every_place(const struct baseline *baseline);
+
+/* `findings` are those of one kernel. Notes are left out. */
+void baseline_record(struct baseline *baseline, const GPtrArray *findings);
+/* Those that it accepts, in a list that does not own them. */
+GPtrArray *baseline_match(const struct baseline *baseline, const GPtrArray *findings);
 
 /* The file's text. The caller frees it. */
 GString *baseline_format(const struct baseline *baseline);

@@ -7,9 +7,9 @@ static void begin(struct report *report)
     g_string_append(report->out, "{\"version\": 1, \"findings\": [");
 }
 
-static void write_finding(struct report *report, const struct finding *finding)
+static void write_finding(struct report *report, const struct finding_group *group)
 {
-    json_append_item(report->out, report->listed == 0, finding_to_json(finding));
+    json_append_item(report->out, report->written == 0, finding_to_json(group->first));
 }
 
 static void keep_verdict(struct report *report, const struct verdict *verdict)
@@ -35,6 +35,25 @@ static void keep_problem(struct report *report, const struct problem *problem)
     json_append_item(report->problems, report->problems->len == 0, object);
 }
 
+static void write_omissions(struct report *report)
+{
+    static const char *const kinds[] = {[OMISSION_UNKNOWN_TARGET] = "unknown-target",
+                                        [OMISSION_OTHER_TARGET] = "other-target",
+                                        [OMISSION_EXCLUDED] = "excluded",
+                                        [OMISSION_NO_CODE] = "no-code"};
+    for (unsigned i = 0; i < report->omissions->len; i++) {
+        const struct omission *omission = &g_array_index(report->omissions, struct omission, i);
+        cJSON *object = cJSON_CreateObject();
+        cJSON_AddStringToObject(object, "file", omission->file);
+        cJSON_AddStringToObject(object, "kind", kinds[omission->kind]);
+        cJSON_AddStringToObject(object, "target", omission->target);
+        cJSON_AddStringToObject(object, "message", omission->reason);
+        cJSON_AddNumberToObject(object, "members", omission->members);
+        cJSON_AddNumberToObject(object, "kernels", omission->kernels);
+        json_append_item(report->out, i == 0, object);
+    }
+}
+
 static void end(struct report *report, const struct report_figures *figures)
 {
     const struct report_totals *totals = &report->totals;
@@ -46,13 +65,17 @@ static void end(struct report *report, const struct report_figures *figures)
         {"errors", totals->errors},       {"warnings", totals->warnings},
         {"undecided", totals->undecided}, {"notes", totals->notes},
         {"allowed", totals->allowed},     {"in_baseline", totals->in_baseline},
-        {"unlisted", totals->unlisted},
+        {"unlisted", totals->unlisted},   {"undecided_in_baseline", totals->undecided_in_baseline},
+        {"not_read", totals->not_read},
     };
     cJSON *summary = cJSON_CreateObject();
     for (size_t i = 0; i < G_N_ELEMENTS(fields); i++)
         cJSON_AddNumberToObject(summary, fields[i].name, (double)fields[i].value);
-    g_string_append_printf(report->out, "],\n\"verdicts\": [%s],\n\"unreadable\": [%s],\n\"summary\":",
-                           report->verdicts->str, report->problems->str);
+    g_string_append(report->out, "],\n\"verdicts\": [");
+    report_write_list(report, report->verdicts);
+    g_string_append_printf(report->out, "],\n\"unreadable\": [%s],\n\"not_read\": [", report->problems->str);
+    write_omissions(report);
+    g_string_append(report->out, "],\n\"summary\":");
     json_append_item(report->out, true, summary);
     for (const cJSON *member = figures ? figures->json->child : NULL; member; member = member->next) {
         g_string_append_printf(report->out, ",\n\"%s\":", member->string);
@@ -62,4 +85,4 @@ static void end(struct report *report, const struct report_figures *figures)
 }
 
 const struct report_format report_as_json = {
-    .begin = begin, .finding = write_finding, .verdict = keep_verdict, .problem = keep_problem, .end = end};
+    .begin = begin, .group = write_finding, .verdict = keep_verdict, .problem = keep_problem, .end = end};

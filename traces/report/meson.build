@@ -1,1 +1,3 @@
-core_sources += files('baseline.c', 'json.c', 'report.c', 'sarif.c', 'text.c', 'verdict.c')
+core_sources += files(
+  'baseline.c', 'github.c', 'groups.c', 'identity.c', 'json.c', 'omissions.c', 'report.c', 'sarif.c', 'text.c', 'verdict.c',
+)

@@ -35,7 +35,9 @@ const char *verdict_word(const struct verdict *verdict)
         return "error";
     if (findings_count(verdict->findings, SEVERITY_UNDECIDED))
         return "undecided";
-    return findings_count(verdict->findings, SEVERITY_WARNING) ? "warning" : "clean";
+    if (findings_count(verdict->findings, SEVERITY_WARNING))
+        return "warning";
+    return verdict->is_undecided_in_baseline ? "accepted" : "clean";
 }
 
 void report_totals_add(struct report_totals *totals, const struct verdict *verdict)
@@ -47,4 +49,6 @@ void report_totals_add(struct report_totals *totals, const struct verdict *verdi
     totals->notes += findings_count(verdict->findings, SEVERITY_NOTE);
     totals->undecided += findings_count(verdict->findings, SEVERITY_UNDECIDED) > 0;
     totals->allowed += verdict->allowed;
+    totals->in_baseline += verdict->in_baseline;
+    totals->undecided_in_baseline += verdict->is_undecided_in_baseline;
 }

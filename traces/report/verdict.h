@@ -11,7 +11,9 @@ struct verdict {
     bool notes_assumption; /* It is the first of its file with an assumed target. */
     uint32_t instructions;
     GPtrArray *findings;
-    unsigned allowed; /* Findings that an option or comment dropped. */
+    unsigned allowed;     /* Findings that an option or comment dropped. */
+    unsigned in_baseline; /* Errors and warnings. */
+    bool is_undecided_in_baseline;
 };
 
 /* Shares `findings`. */
@@ -21,12 +23,13 @@ void verdict_clear(struct verdict *verdict);
 /* An empty list of struct verdict, which owns what they point to. */
 GArray *verdicts_new(void);
 
-/* "error", "undecided", "warning" or "clean". */
+/* "error", "undecided", "warning", "accepted" for an undecided kernel in a baseline, or "clean". */
 const char *verdict_word(const struct verdict *verdict);
 
 struct report_totals {
     uint64_t kernels, instructions, errors, warnings, notes;
-    uint64_t undecided; /* Kernels. */
+    uint64_t undecided, undecided_in_baseline; /* Kernels. */
+    uint64_t not_read;                         /* Those of the undecided that are not among `kernels`. */
     uint64_t allowed, in_baseline, unlisted;
 };
 

@@ -1,0 +1,126 @@
+#include "traces/report/groups.h"
+
+#include "traces/kernel_names.h"
+
+/* More examples than this are kept only of further families of kernels. */
+enum { PLAIN_EXAMPLES = 3 };
+
+struct grouping grouping_new(enum folding folding)
+{
+    return (struct grouping){folding, .counts = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL)};
+}
+
+void grouping_clear(struct grouping *grouping)
+{
+    g_clear_pointer(&grouping->counts, g_hash_table_unref);
+}
+
+void grouping_next_kernel(struct grouping *grouping)
+{
+    grouping->kernel++;
+    g_hash_table_remove_all(grouping->counts);
+}
+
+/* The plain words of a message, which leaves out mnemonics, registers, counters and numbers. */
+static void append_wording(GString *key, const char *message)
+{
+    for (const char *word = message; *word; word += strspn(word, " ,;:")) {
+        size_t length = strcspn(word, " ,;:");
+        if (strspn(word, "abcdefghijklmnopqrstuvwxyz") == length && !memmem(word, length, "cnt", 3))
+            g_string_append_len(key, word, (gssize)length);
+        word += length;
+    }
+}
+
+static void append_kinds(GString *key, const struct finding *finding, const struct place *cause)
+{
+    append_wording(key, finding->message);
+    if (finding->severity != SEVERITY_UNDECIDED)
+        g_string_append_printf(key, "\n%x\n%x", finding->place.kind, cause ? cause->kind : 0);
+}
+
+char *grouping_key(struct grouping *grouping, const struct finding *finding)
+{
+    const struct place *place = &finding->place, *cause = finding_cause(finding);
+    enum folding needed = place_has_source(place) ? FOLD_SOURCE_LINES
+                          : place->function       ? FOLD_BINARIES
+                                                  : FOLD_ASSEMBLY;
+    if (grouping->folding < needed)
+        return NULL;
+    GString *key = g_string_new(NULL);
+    g_string_printf(key, "%s\n%d\n%d\n", finding->rule->name, finding->severity, needed);
+    if (place->origin_file)
+        g_string_append_printf(key, "%s:%u\n", place->origin_file, place->origin_line);
+    if (place->origin_file && cause && cause->origin_file)
+        g_string_append_printf(key, "%s:%u", cause->origin_file, cause->origin_line);
+    else
+        append_kinds(key, finding, cause);
+    /* Compiled assembly is read line by line too, so only the Nth of each kernel go together. */
+    if (!place->function && !place->origin_is_macro && grouping->folding == FOLD_ASSEMBLY) {
+        unsigned earlier = GPOINTER_TO_UINT(g_hash_table_lookup(grouping->counts, key->str));
+        g_hash_table_insert(grouping->counts, g_strdup(key->str), GUINT_TO_POINTER(earlier + 1));
+        g_string_append_printf(key, "\n%u", earlier);
+    }
+    return g_string_free(key, FALSE);
+}
+
+struct finding_group group_new(const struct grouping *grouping, struct finding *first)
+{
+    struct finding_group group = {finding_ref(first),
+                                  .count = 1,
+                                  .kernels = 1,
+                                  .targets = g_ptr_array_new(),
+                                  .examples = findings_new(),
+                                  .last_kernel = grouping->kernel};
+    g_ptr_array_add(group.targets, (void *)first->target);
+    return group;
+}
+
+static bool are_related(const struct finding *a, const struct finding *b)
+{
+    return span_equal(kernel_name_family(a->kernel), kernel_name_family(b->kernel));
+}
+
+static bool is_worth_showing(const struct finding_group *group, const struct finding *finding)
+{
+    bool is_new_family = group->examples->len < GROUP_EXAMPLES && !are_related(group->first, finding);
+    for (unsigned i = 0; i < group->examples->len && is_new_family; i++)
+        is_new_family = !are_related(group->examples->pdata[i], finding);
+    /* A place in a library takes a long line, and cannot be opened in an editor. */
+    return is_new_family || group->examples->len < (finding->place.function ? 1 : PLAIN_EXAMPLES);
+}
+
+void group_add(struct finding_group *group, const struct grouping *grouping, struct finding *finding)
+{
+    bool is_new_kernel = group->last_kernel != grouping->kernel;
+    group->last_kernel = grouping->kernel;
+    group->count++;
+    group->kernels += is_new_kernel;
+    if (!g_ptr_array_find(group->targets, finding->target, NULL))
+        g_ptr_array_add(group->targets, (void *)finding->target);
+    if (is_new_kernel && is_worth_showing(group, finding))
+        g_ptr_array_add(group->examples, finding_ref(finding));
+    if (group->kernels == 1 && group->offset_count < GROUP_OFFSETS && finding->place.function &&
+        g_strcmp0(finding->place.function, group->first->place.function) == 0)
+        group->offsets[group->offset_count++] = finding->place.offset;
+}
+
+void group_clear(struct finding_group *group)
+{
+    finding_free(group->first);
+    g_ptr_array_unref(group->targets);
+    g_ptr_array_unref(group->examples);
+}
+
+void group_describe(const struct finding_group *group, GString *out)
+{
+    g_string_append_printf(out,
+                           "%" G_GUINT64_FORMAT " findings like this, in %" G_GUINT64_FORMAT " kernel%s for ",
+                           group->count, group->kernels, group->kernels == 1 ? "" : "s");
+    for (unsigned i = 0; i < group->targets->len; i++)
+        g_string_append_printf(out, "%s%s",
+                               i == 0                        ? ""
+                               : i + 1 < group->targets->len ? ", "
+                                                             : " and ",
+                               ((const struct target *)group->targets->pdata[i])->name);
+}

@@ -1,0 +1,8 @@
+/* The parts of the text report that a CI log has too. */
+#pragma once
+
+#include "traces/report/report.h"
+
+void verdict_write_text(const struct verdict *verdict, GString *out);
+/* The table by rule, and the totals. It holds no text of the user's. */
+void report_write_summary(struct report *report);

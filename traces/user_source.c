@@ -1,0 +1,66 @@
+#include "traces/user_source.h"
+
+#include <sys/stat.h>
+
+enum { LARGEST_SOURCE = 8 << 20 };
+
+enum ownership { OWNED_BY_USER, OWNED_BY_LIBRARY, OWNED_BY_TOOLCHAIN };
+
+static enum ownership ownership_of(const char *path)
+{
+    static const char *const toolchain_parts[] = {"/hip/amd_detail/", "/include/hip/", "/lib/clang/",
+                                                  "/include/c++/",    "/device-libs/", "/ockl/",
+                                                  "/ocml/",           "/opencl-c",     "/triton/language/"};
+    for (size_t i = 0; i < G_N_ELEMENTS(toolchain_parts); i++)
+        if (strstr(path, toolchain_parts[i]))
+            return OWNED_BY_TOOLCHAIN;
+    bool is_installed =
+        strstr(path, "/usr/include/") || strstr(path, "/usr/local/include/") ||
+        ((strstr(path, "/opt/rocm") || strstr(path, "/site-packages/")) && strstr(path, "/include/"));
+    return is_installed ? OWNED_BY_LIBRARY : OWNED_BY_USER;
+}
+
+const struct origin *user_origin(const struct program *program, uint32_t statement)
+{
+    const struct origin *best = NULL;
+    for (uint32_t next = program->statements[statement].origin; next;) {
+        const struct origin *origin = &g_array_index(program->origins, struct origin, next - 1);
+        if (origin->line && (!best || ownership_of(origin->file) < ownership_of(best->file)))
+            best = origin;
+        next = origin->inlined_at;
+    }
+    return best;
+}
+
+char *source_path_for_user(const char *path)
+{
+    if (!g_path_is_absolute(path))
+        return g_strdup(path);
+    g_autofree char *folder = g_get_current_dir(), *plain = g_canonicalize_filename(path, NULL);
+    bool is_below = g_str_has_prefix(plain, folder) && plain[strlen(folder)] == '/';
+    return g_strdup(is_below ? plain + strlen(folder) + 1 : path);
+}
+
+/* A binary may name any file at all, and a report may be published. */
+static bool may_quote(const char *path)
+{
+    static const char *const suffixes[] = {".hip", ".cu",  ".cuh", ".cl",  ".c",  ".cc", ".cpp", ".cxx", ".h",
+                                           ".hh",  ".hpp", ".inl", ".inc", ".py", ".s",  ".asm", ".f90"};
+    const char *suffix = strrchr(path, '.');
+    struct stat status;
+    for (size_t i = 0; suffix && i < G_N_ELEMENTS(suffixes); i++)
+        if (span_is(span_of(suffix), suffixes[i]))
+            return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= LARGEST_SOURCE;
+    return false;
+}
+
+char *source_quote(const char *path, uint32_t line)
+{
+    g_autoptr(GBytes) bytes = may_quote(path) ? file_read(path, NULL) : NULL;
+    g_autoptr(GBytes) text = bytes ? text_decode(bytes) : NULL;
+    struct span rest = text ? text_of(text) : span_of(""), found;
+    for (uint32_t number = 1; span_next_line(&rest, &found); number++)
+        if (number == line)
+            return text_printable(found);
+    return NULL;
+}

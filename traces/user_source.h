@@ -1,0 +1,14 @@
+/* The high-level source that code was compiled from. */
+#pragma once
+
+#include "isa/program.h"
+
+/* Of the lines that were inlined to give the statement, the innermost that is the user's own and not an
+ * installed header's. NULL if the statement has no origin. */
+const struct origin *user_origin(const struct program *program, uint32_t statement);
+
+/* Line tables hold absolute paths. This gives one below the working folder relative to it. The caller frees
+ * the result. */
+char *source_path_for_user(const char *path);
+/* The line, made printable, for the caller to free. NULL unless the file is source code that can be read. */
+char *source_quote(const char *path, uint32_t line);
