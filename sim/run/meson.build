@@ -4,6 +4,7 @@ core_sources += files(
   'run.c',
   'launch/arguments.c',
   'launch/launch.c',
+  'launch/service_areas.c',
   'liveness/deadlock.c',
   'liveness/loops.c',
   'liveness/pace.c',
@@ -48,4 +49,6 @@ core_sources += files(
   'races/verdicts.c',
   'races/wording.c',
   'sampling/sampler.c',
+  'services/formatting.c',
+  'services/host_calls.c',
 )

@@ -130,12 +130,24 @@ static void append_caches(const struct run_result *result, GString *out)
                                result->lds_accesses, result->lds_conflict_cycles);
 }
 
+static void append_printed(const char *heading, const GString *printed, GString *out)
+{
+    if (printed->len)
+        g_string_append_printf(out, "\n%s\n", heading);
+    for (struct span rest = {printed->str, printed->len}, line; span_next_line(&rest, &line);) {
+        g_autofree char *text = text_printable(line);
+        g_string_append_printf(out, "  | %s\n", text);
+    }
+}
+
 void run_report_text(const struct run_result *result, bool all_waits, GString *out)
 {
     append_launch(result, out);
     g_string_append_printf(out, "%s%" PRIu64 " cycles (%.2f us), %" PRIu64 " instructions\n",
                            result->finished ? "" : "Stopped after ", result->cycles,
                            (double)result->cycles / result->machine.clock_mhz, result->instructions);
+    append_printed("Printed", result->output.standard, out);
+    append_printed("Printed as an error", result->output.error, out);
     append_stalls(result, out);
     append_waits(result, all_waits, out);
     append_caches(result, out);
@@ -183,6 +195,13 @@ static void add_sides(cJSON *root, const char *name, const uint32_t sides[3])
     cJSON_AddItemToObject(root, name, cJSON_CreateDoubleArray((double[]){sides[0], sides[1], sides[2]}, 3));
 }
 
+static void add_printed(cJSON *root, const char *name, const GString *printed)
+{
+    g_autofree char *text = g_utf8_make_valid(printed->str, printed->len);
+    if (printed->len)
+        cJSON_AddStringToObject(root, name, text);
+}
+
 cJSON *run_report_json(const struct run_result *result)
 {
     cJSON *root = cJSON_CreateObject();
@@ -198,6 +217,8 @@ cJSON *run_report_json(const struct run_result *result)
     cJSON_AddBoolToObject(root, "finished", result->finished);
     cJSON_AddNumberToObject(root, "cycles", result->cycles);
     cJSON_AddNumberToObject(root, "instructions", result->instructions);
+    add_printed(root, "stdout", result->output.standard);
+    add_printed(root, "stderr", result->output.error);
 
     cJSON *stalls = cJSON_AddObjectToObject(root, "stalls");
     for (unsigned reason = 0; reason < ACTIVITY_ISSUE; reason++)

@@ -45,6 +45,8 @@ static void run_observed(struct gpu *gpu, struct dispatcher *dispatcher, const s
     struct race_observer *races = observe_races(gpu, dispatcher->launch, log);
     if (log->recorder)
         observe_for_trace(gpu, log->recorder);
+    if (plan->observe)
+        plan->observe(gpu, log, plan->context);
     pace_run(&pace);
 
     stall_to_the_end(gpu);
@@ -84,10 +86,11 @@ static struct run_result *simulate(const struct run_plan *plan, struct dispatche
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
         .block = {launch->block[0], launch->block[1], launch->block[2]},
         .seed = plan->seed,
-        .arguments_assumed = launch->argument_count == 0,
+        .arguments_assumed = launch_assumes_arguments(launch),
         .waves = dispatcher->workgroups * dispatcher->launch->waves_per_workgroup,
         .waits = g_array_new(FALSE, TRUE, sizeof(struct wait_cost)),
         .findings = findings_new(),
+        .output = {g_string_new(NULL), g_string_new(NULL)},
         .memory = launch->memory,
         .owns_memory = !plan->launch.memory,
     };
@@ -98,6 +101,7 @@ static struct run_result *simulate(const struct run_plan *plan, struct dispatche
     gpu_init(&gpu, &plan->machine, machine_wgps(&plan->machine), launch->memory, (struct jitter){random});
     gpu.takes_long_way = plan->takes_long_way;
     observe_costs(&gpu, launch->program, result->waits);
+    serve_host_calls(&gpu, &log, &result->output);
     run_observed(&gpu, dispatcher, plan, &log);
     gather_figures(&gpu, dispatcher, result);
     if (log.recorder)
@@ -114,15 +118,17 @@ static struct run_result *run_once(const struct run_plan *plan, struct problems 
     if (!launch_prepare(&prepared, &plan->launch, problems))
         return NULL;
     struct code code;
-    code_init(&code, plan->launch.program, plan->launch.kernel, &plan->machine);
+    if (!plan->code)
+        code_init(&code, plan->launch.program, plan->launch.kernel, &plan->machine);
     struct dispatcher dispatcher;
     struct run_result *result = NULL;
-    if (dispatcher_init(&dispatcher, &prepared, &code, problems))
+    if (dispatcher_init(&dispatcher, &prepared, plan->code ? plan->code : &code, problems))
         result = simulate(plan, &dispatcher);
     else if (!plan->launch.memory)
         memory_free(prepared.launch.memory);
     dispatcher_clear(&dispatcher);
-    code_clear(&code);
+    if (!plan->code)
+        code_clear(&code);
     return result;
 }
 
@@ -152,6 +158,8 @@ void run_result_free(struct run_result *result)
 {
     g_array_unref(result->waits);
     g_ptr_array_unref(result->findings);
+    g_string_free(result->output.standard, TRUE);
+    g_string_free(result->output.error, TRUE);
     g_clear_pointer(&result->trace, trace_free);
     if (result->owns_memory)
         memory_free(result->memory);

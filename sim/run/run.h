@@ -7,6 +7,7 @@
 #include "sim/run/liveness/limits.h"
 #include "sim/run/memory/cache.h"
 #include "sim/run/observers/costs.h"
+#include "sim/run/services/host_calls.h"
 #include "traces/timeline/recorder.h"
 
 #include <stdio.h>
@@ -20,6 +21,10 @@ struct run_plan {
     struct run_limits limits;
     const struct policy *policy;         /* Findings that it allows are dropped. */
     const struct trace_selection *trace; /* NULL records none. */
+    struct code *code;                   /* The kernel as earlier launches on this machine have decoded it. */
+    /* Attaches the caller's own observers. */
+    void (*observe)(struct gpu *gpu, struct run_log *log, void *context);
+    void *context;
 };
 
 struct run_result {
@@ -40,6 +45,7 @@ struct run_result {
     uint64_t lds_accesses, lds_conflict_cycles;
 
     GPtrArray *findings;
+    struct device_output output;
     struct trace *trace; /* If one was asked for. Set it to NULL to keep it. */
     struct memory *memory;
     bool owns_memory; /* The launch brought none. */

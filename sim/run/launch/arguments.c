@@ -1,9 +1,10 @@
 #include "sim/run/launch/arguments.h"
 
 #include "sim/run/figures.h"
+#include "sim/run/launch/service_areas.h"
 
 /* 4 GiB apart at least, so that a 32-bit count read from the low half of an assumed pointer is zero. */
-#define FIRST_BUFFER_ADDRESS (8 * REGION_REACH)
+#define FIRST_BUFFER_ADDRESS LAUNCH_AREAS_END
 
 enum {
     POINTER_BYTES = 8,
@@ -177,7 +178,7 @@ static bool put_declared(struct argument_builder *builder, struct problems *prob
     const struct launch *launch = builder->launch;
     const struct kernel_metadata *metadata = builder->metadata;
     unsigned count = count_declared(metadata, false);
-    if (launch->argument_count > 0 && launch->argument_count != count)
+    if (!launch_assumes_arguments(launch) && launch->argument_count != count)
         return complain(builder, problems, "%s has %u argument%s, but --arg gives %u", launch->kernel->title,
                         count, count == 1 ? "" : "s", launch->argument_count);
     uint64_t lds_left = MAX_WORKGROUP_LDS - MIN(MAX_WORKGROUP_LDS, round_up(builder->lds_used, KIB));
@@ -205,7 +206,8 @@ static bool put_declared(struct argument_builder *builder, struct problems *prob
 static void put_undeclared(struct argument_builder *builder)
 {
     const struct launch *launch = builder->launch;
-    for (unsigned i = 0; i < (launch->argument_count > 0 ? launch->argument_count : ASSUMED_POINTERS); i++) {
+    for (unsigned i = 0; i < (launch_assumes_arguments(launch) ? ASSUMED_POINTERS : launch->argument_count);
+         i++) {
         const struct argument assumed = {ARGUMENT_BUFFER, MAX_BUFFER_BYTES};
         const struct argument *argument = launch->argument_count > 0 ? &launch->arguments[i] : &assumed;
         static const char *const value_kinds[] = {[ARGUMENT_VALUE] = "by_value",
@@ -232,8 +234,18 @@ static unsigned dimensions_of(const struct launch *launch)
     return dimensions;
 }
 
-/* Offsets and remainders are zero, and so are the pointers to what only a real runtime has, such as printf's.
- */
+static uint64_t service_area(const struct launch *launch, const char *kind)
+{
+    if (g_str_equal(kind, "hidden_hostcall_buffer"))
+        return service_map_mailbox(launch->memory);
+    if (g_str_equal(kind, "hidden_heap_v1"))
+        return service_map_heap(launch->memory);
+    if (g_str_equal(kind, "hidden_multigrid_sync_arg") && !launch->has_no_grid_sync)
+        return service_map_grid_barrier(launch->memory, launch->grid[0] * launch->grid[1] * launch->grid[2]);
+    return 0;
+}
+
+/* Offsets and remainders are zero. */
 static void put_hidden(struct argument_builder *builder, const struct kernel_argument *declared)
 {
     const struct launch *launch = builder->launch;
@@ -257,6 +269,9 @@ static void put_hidden(struct argument_builder *builder, const struct kernel_arg
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
         if (g_str_equal(values[i].kind, declared->value_kind))
             put_number(builder, declared->offset, values[i].value, declared->size);
+    uint64_t area = service_area(launch, declared->value_kind);
+    if (area)
+        put_number(builder, declared->offset, area, declared->size);
 }
 
 /* A kernel that declares no LDS, or says that it takes more at launch, cannot be held to what it declares. */
@@ -299,7 +314,8 @@ static void map_the_rest(struct argument_builder *builder)
     map_constant(memory, PACKET_ADDRESS, "the dispatch packet", &packet, sizeof packet, true);
     map_constant(memory, QUEUE_ADDRESS, "the queue", NULL, QUEUE_BYTES, true);
 
-    for (unsigned i = 0; i < launch->program->segments->len; i++) {
+    /* In a process, whoever loaded the program has mapped its data. */
+    for (unsigned i = 0; i < launch->program->segments->len && !memory->is_in_process; i++) {
         const struct segment *segment = &g_array_index(launch->program->segments, struct segment, i);
         if (!region_holds(memory_nearest(memory, segment->address), segment->address, segment->size))
             memory_map(memory, (struct region){segment->address, segment->size,
@@ -342,9 +358,9 @@ static bool build(struct argument_builder *builder, struct problems *problems)
     for (unsigned i = 0; builder->metadata && i < builder->metadata->arguments->len; i++)
         put_hidden(builder, declared_at(builder->metadata, i));
     map_the_rest(builder);
-    launch->memory->places_given += launch->argument_count > 0 ? launch->argument_count : MAX_ARGUMENTS;
+    launch->memory->places_given += launch_assumes_arguments(launch) ? MAX_ARGUMENTS : launch->argument_count;
 
-    bool is_sized = launch->dynamic_lds > 0 ||
+    bool is_sized = launch->is_exact || launch->dynamic_lds > 0 ||
                     (launch->argument_count > 0 && (builder->lds_is_sized || !takes_dynamic_lds(builder)));
     builder->layout->lds_allocated = builder->lds_used;
     builder->layout->lds_limit = is_sized ? builder->lds_used : MAX_WORKGROUP_LDS;

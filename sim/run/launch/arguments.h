@@ -34,7 +34,15 @@ struct launch {
     uint32_t dynamic_lds; /* Bytes beyond the kernel's own. */
     /* What earlier launches of the program have left, which a value argument may point into. */
     struct memory *memory;
+    const struct kernel_metadata *metadata; /* If the caller has read it already. */
+    bool is_exact;         /* A runtime gave it, so no argument and no size of LDS is assumed. */
+    bool has_no_grid_sync; /* It is known not to be a cooperative launch. */
 };
+
+static inline bool launch_assumes_arguments(const struct launch *launch)
+{
+    return launch->argument_count == 0 && !launch->is_exact;
+}
 
 struct launch_layout {
     uint32_t lds_allocated; /* What a workgroup takes of its WGP's. */

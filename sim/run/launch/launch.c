@@ -91,12 +91,14 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
     *prepared = (struct prepared_launch){*launch};
     struct launch *settled = &prepared->launch;
     if (!launch->memory)
-        settled->memory = memory_new(launch->argument_count == 0);
+        settled->memory = memory_new(launch_assumes_arguments(launch));
     unsigned problems_before = problems->count;
-    struct kernel_metadata *metadata = kernel_metadata_read(launch->program, launch->kernel, problems);
+    struct kernel_metadata *read =
+        launch->metadata ? NULL : kernel_metadata_read(launch->program, launch->kernel, problems);
+    const struct kernel_metadata *metadata = launch->metadata ? launch->metadata : read;
     bool suits = problems->count == problems_before && settle_geometry(settled, metadata, problems) &&
                  arguments_lay_out(settled, metadata, &prepared->layout, problems);
-    g_clear_pointer(&metadata, kernel_metadata_free);
+    kernel_metadata_free(read);
     if (!suits && !launch->memory)
         g_clear_pointer(&settled->memory, memory_free);
 

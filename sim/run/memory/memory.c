@@ -74,6 +74,19 @@ void memory_map(struct memory *memory, struct region region)
     }
 }
 
+void memory_unmap(struct memory *memory, uint64_t address)
+{
+    unsigned index = regions_up_to(memory, address);
+    g_assert(index > 0 && region_at(memory, index - 1)->address == address);
+    g_array_remove_index(memory->regions, index - 1);
+}
+
+const struct region *memory_holding(const struct memory *memory, uint64_t address)
+{
+    const struct region *region = memory_nearest(memory, address);
+    return region_holds(region, address, 1) ? region : NULL;
+}
+
 const struct region *memory_nearest(const struct memory *memory, uint64_t address)
 {
     unsigned index = regions_up_to(memory, address);

@@ -11,6 +11,9 @@
 /* Regions are at least twice this far apart, so that a stray access is still told from the right one. */
 #define REGION_REACH (UINT64_C(1) << 35)
 
+/* Arguments and the runtime's areas lie from REGION_REACH up to this, where no process has memory. */
+#define LAUNCH_AREAS_END (8 * REGION_REACH)
+
 enum { PAGE_BYTES = 4096, NO_ARGUMENT = -1 };
 
 struct region {
@@ -19,16 +22,20 @@ struct region {
     char *name;      /* "argument 1 (y)" */
     int argument;    /* Its index, or NO_ARGUMENT. */
     bool is_constant;
+    bool is_freed; /* It has no size, and is kept to explain a later access. */
 };
 
 struct memory {
     GArray *regions;   /* struct region, by address */
     bool is_boundless; /* Addresses outside every region are zeroed memory, not faults. */
+    /* Addresses are this process's own, as a HIP program's are, but for those of `launch/`'s areas. */
+    bool is_in_process;
     enum memory_kind kind;
     struct pages pages;
     struct unknown_words unknown;
     uint32_t clobbered_by; /* An instruction that may have written anywhere, or NO_STATEMENT. */
     unsigned places_given; /* To the arguments of launches, whose buffers stay there. */
+    uint64_t heap_used;    /* By the device's malloc. */
 };
 
 struct memory *memory_new(bool is_boundless);
@@ -36,6 +43,9 @@ void memory_free(struct memory *memory);
 
 /* Takes over `initial` and `name`. A region that starts on a page may replace another that starts there. */
 void memory_map(struct memory *memory, struct region region);
+void memory_unmap(struct memory *memory, uint64_t address);
+/* NULL if no region holds the address. */
+const struct region *memory_holding(const struct memory *memory, uint64_t address);
 /* The region that holds the address or is nearest to it; NULL if there are none. */
 const struct region *memory_nearest(const struct memory *memory, uint64_t address);
 /* The buffer of the latest launch that gave one as this argument. */
@@ -58,6 +68,8 @@ uint8_t *memory_add_page(struct memory *memory, uint64_t number);
 /* The bytes from `address` to the end of its page. */
 static inline uint8_t *memory_at(struct memory *memory, uint64_t address)
 {
+    if (memory->is_in_process && (address < REGION_REACH || address >= LAUNCH_AREAS_END))
+        return GSIZE_TO_POINTER(address);
     uint8_t *page = pages_find(&memory->pages, address / PAGE_BYTES);
     return (page ? page : memory_add_page(memory, address / PAGE_BYTES)) + address % PAGE_BYTES;
 }

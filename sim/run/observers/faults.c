@@ -18,7 +18,9 @@ static char *describe_overrun(const struct gpu *gpu, enum space space, uint64_t 
     const struct region *region = memory_nearest(gpu->hierarchy.memory, address);
     if (!region_is_near(region, address))
         return g_strdup_printf("%s, which is in no buffer", place);
-    *overrun = region;
+    *overrun = GSIZE_TO_POINTER(region->address);
+    if (region->is_freed)
+        return g_strdup_printf("%s, after it was freed", place);
     return g_strdup_printf("%s, which has %" G_GUINT64_FORMAT " bytes", place, region->size);
 }
 
