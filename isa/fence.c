@@ -2,8 +2,8 @@
 
 static const char *const orderings[] = {"not_atomic", "unordered", "monotonic", NULL,
                                         "acquire",    "release",   "acq_rel",   "seq_cst"};
-static const char *const sync_scopes[] = {"none",      "singlethread", "wavefront",
-                                          "workgroup", "agent",        "system"};
+static const char *const sync_scopes[] = {"none",  "singlethread", "wavefront", "workgroup",
+                                          "agent", "system",       "cluster"};
 
 /* The names of several spaces come first, so that printing prefers them. */
 static const struct {

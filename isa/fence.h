@@ -13,7 +13,15 @@ enum ordering {
     ORDERING_SEQ_CST = 7,
 };
 
-enum sync_scope { SYNC_NONE, SYNC_SINGLETHREAD, SYNC_WAVEFRONT, SYNC_WORKGROUP, SYNC_AGENT, SYNC_SYSTEM };
+enum sync_scope {
+    SYNC_NONE,
+    SYNC_SINGLETHREAD,
+    SYNC_WAVEFRONT,
+    SYNC_WORKGROUP,
+    SYNC_AGENT,
+    SYNC_SYSTEM,
+    SYNC_CLUSTER, /* Out of order: it lies between a workgroup and an agent. */
+};
 
 enum address_space {
     ADDRESS_SPACE_GLOBAL = 1,
@@ -31,6 +39,7 @@ struct fence {
     enum ordering ordering;
     enum sync_scope scope;
     unsigned spaces;
+    bool is_one_as; /* It orders each address space with itself only. */
 };
 
 /* Each takes a name, with or without its leading dot, or a number; -1 if it is neither. */

@@ -1,18 +1,15 @@
-#include "base/suggest.h"
 #include "cli/cli.h"
+#include "sim/lower/query.h"
 #include "sim/lower/text.h"
-
-enum { OPERATION_FENCE = LOWER_COMPARE_SWAP + 1, NOT_GIVEN = -1 };
-
-/* In the order of enum source_kind. */
-static const char *const operations[] = {"load", "store", "rmw", "cmpxchg", "fence", NULL};
 
 static const char summary[] =
     "Prints the code that LLVM 22 emits for an access or fence. The words may come in any order.\n"
     "\n"
     "  OPERATION  load, store, rmw, cmpxchg, fence\n"
-    "  ORDERING   not_atomic, unordered, monotonic (or relaxed), acquire, release, acq_rel, seq_cst\n"
-    "  SCOPE      singlethread, wavefront, workgroup, agent (or device), system\n"
+    "  ORDERING   not_atomic, unordered, monotonic (or relaxed), acquire, release, acq_rel, seq_cst;\n"
+    "             a cmpxchg may have a second, for failure\n"
+    "  SCOPE      singlethread, wavefront, workgroup, cluster, agent (or device), system;\n"
+    "             agent-one-as and the like order one address space only, as OpenCL does\n"
     "  SPACE      global, flat, lds (or local), scratch; a fence takes several, as in global.lds\n"
     "\n"
     "By default a load or store is not atomic and the rest are seq_cst; the scope is system; an access is\n"
@@ -23,112 +20,62 @@ static const char examples[] = "  wavesim lower store release agent\n"
                                "  wavesim lower load --volatile --nontemporal --target gfx90a\n"
                                "  wavesim lower store monotonic system --sys-store-waits\n";
 
-struct query {
-    int operation, ordering, scope, spaces; /* Or NOT_GIVEN. */
+enum { FAILURE_WORD = 3 };
+
+struct lower_options {
     gboolean is_volatile, is_nontemporal, discards_result, sys_store_waits, is_split;
-    char *target, *mode, *words[3];
+    char *target, *mode, *words[4];
 };
 
-/* The names that C, HIP and OpenCL use. */
-static struct span usual_name(const char *word)
+static bool take_word(struct sequence_query *query, const char *word)
 {
-    static const char *const others[][2] = {
-        {"relaxed", "monotonic"}, {"plain", "not_atomic"}, {"device", "agent"},  {"local", "lds"},
-        {"private", "scratch"},   {"generic", "flat"},     {"atomicrmw", "rmw"}, {"cas", "cmpxchg"},
-    };
-    for (size_t i = 0; i < G_N_ELEMENTS(others); i++)
-        if (span_is(span_of(word), others[i][0]))
-            return span_of(others[i][1]);
-    return span_of(word);
+    g_autofree char *complaint = word ? sequence_query_take(query, span_of(word)) : NULL;
+    return !complaint || !cli_fail("%s\nSee 'wavesim lower --help'.", complaint);
 }
 
-static bool refuse_word(const char *word)
+static bool choose_lowering(const struct lower_options *options, int mode, struct lowering *lowering)
 {
-    static const char *const known[] = {"global",  "flat",     "lds",        "scratch",
-                                        "relaxed", "volatile", "nontemporal"};
-    struct suggestion suggestion = suggestion_for(span_of(word));
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
-        suggestion_consider(&suggestion, span_of(known[i]));
-    for (const char *const *name = operations; *name; name++)
-        suggestion_consider(&suggestion, span_of(*name));
-    for (enum ordering ordering = 0; ordering <= ORDERING_SEQ_CST; ordering++)
-        if (ordering_name(ordering))
-            suggestion_consider(&suggestion, span_of(ordering_name(ordering)));
-    for (enum sync_scope scope = 0; scope <= SYNC_SYSTEM; scope++)
-        suggestion_consider(&suggestion, span_of(sync_scope_name(scope)));
-    g_autofree char *hint = suggestion_phrase(&suggestion);
-    return !cli_fail(
-        "'%s' is not an operation, ordering, scope or address space%s\nSee 'wavesim lower --help'.", word,
-        hint);
-}
-
-static bool take_word(struct query *query, const char *typed)
-{
-    struct span word = usual_name(typed);
-    gboolean *flag = span_is(word, "volatile")      ? &query->is_volatile
-                     : span_is(word, "nontemporal") ? &query->is_nontemporal
-                                                    : NULL;
-    if (flag) {
-        *flag = true;
-        return true;
-    }
-    int operation = 0;
-    while (operations[operation] && !span_is(word, operations[operation]))
-        operation++;
-    int *fields[] = {&query->operation, &query->ordering, &query->scope, &query->spaces};
-    int values[] = {operations[operation] ? operation : NOT_GIVEN, ordering_parse(word),
-                    sync_scope_parse(word), address_spaces_parse(word)};
-    /* A number could be any of them. */
-    for (size_t i = 0; i < G_N_ELEMENTS(fields) && !g_ascii_isdigit(*typed); i++) {
-        if (values[i] == NOT_GIVEN)
-            continue;
-        if (*fields[i] != NOT_GIVEN && *fields[i] != values[i])
-            return !cli_fail("'%s' contradicts an earlier word", typed);
-        *fields[i] = values[i];
-        return true;
-    }
-    return refuse_word(typed);
-}
-
-static bool choose_lowering(const struct query *query, struct lowering *lowering)
-{
-    const char *name = query->target ? query->target : target_default()->name;
+    const char *name = options->target ? options->target : target_default()->name;
     if (!lowering_named(span_of(name), lowering)) {
         g_autofree char *complaint = target_complaint(span_of(name));
         return !cli_fail("%s\n'wavesim lower' also takes gfx600 to gfx810.", complaint);
     }
-    lowering->sys_store_waits = query->sys_store_waits;
-    int mode =
-        query->mode ? cli_choice("--mode", query->mode, (const char *[]){"cu", "wgp", NULL}) : NOT_GIVEN;
-    bool has_wgps = lowering->generation >= GENERATION_GFX10;
-    if (query->mode && mode < 0)
+    lowering->sys_store_waits = options->sys_store_waits;
+    if (options->mode &&
+        (mode = cli_choice("--mode", options->mode, (const char *[]){"cu", "wgp", NULL})) < 0)
         return false;
+    bool has_wgps = lowering->generation >= GENERATION_GFX10;
     if (mode > 0 && !has_wgps)
         return !cli_fail("%s has no WGP mode", name);
-    if (query->is_split && (has_wgps || lowering->generation < GENERATION_GFX90A))
+    if (options->is_split && (has_wgps || lowering->generation < GENERATION_GFX90A))
         return !cli_fail("%s has no TG_SPLIT mode", name);
-    lowering->spans_cus = has_wgps ? mode != 0 : query->is_split;
+    lowering->spans_cus = has_wgps ? mode != 0 : options->is_split;
     return true;
 }
 
 static int or_else(int value, int if_absent)
 {
-    return value == NOT_GIVEN ? if_absent : value;
+    return value == NOT_NAMED ? if_absent : value;
 }
 
 /* Returns why there is no such sequence, or NULL. */
-static const char *lower(const struct query *query, const struct lowering *lowering, GPtrArray *lines)
+static const char *lower(const struct sequence_query *query, bool discards_result,
+                         const struct lowering *lowering, GPtrArray *lines)
 {
-    bool is_plain = query->operation <= LOWER_STORE && query->scope == NOT_GIVEN;
+    bool is_plain = query->operation <= LOWER_STORE && query->scope == NOT_NAMED && !query->is_one_as;
     enum ordering ordering = or_else(query->ordering, is_plain ? ORDERING_NOT_ATOMIC : ORDERING_SEQ_CST);
     enum sync_scope scope = or_else(query->scope, SYNC_SYSTEM);
+    bool is_repeated = query->operation != LOWER_COMPARE_SWAP && query->failure_ordering == query->ordering;
+    enum ordering failure =
+        is_repeated ? ORDERING_NOT_ATOMIC : or_else(query->failure_ordering, ORDERING_NOT_ATOMIC);
     if (query->operation == OPERATION_FENCE) {
-        if (ordering < ORDERING_ACQUIRE)
+        if (ordering < ORDERING_ACQUIRE || failure)
             return "a fence is acquire, release, acq_rel or seq_cst";
         if (query->is_volatile || query->is_nontemporal)
             return "a fence cannot be volatile or nontemporal";
         struct sequence sequence = lower_fence(
-            lowering, (struct fence){ordering, scope, or_else(query->spaces, ADDRESS_SPACES_ATOMIC)});
+            lowering,
+            (struct fence){ordering, scope, or_else(query->spaces, ADDRESS_SPACES_ATOMIC), query->is_one_as});
         sequence_lines(lowering, &sequence, NULL, lines);
         return NULL;
     }
@@ -136,9 +83,11 @@ static const char *lower(const struct query *query, const struct lowering *lower
                                    ordering,
                                    scope,
                                    or_else(query->spaces, ADDRESS_SPACE_GLOBAL),
-                                   query->is_volatile,
+                                   .is_volatile = query->is_volatile,
                                    query->is_nontemporal,
-                                   query->discards_result};
+                                   discards_result,
+                                   query->is_one_as,
+                                   failure};
     const char *objection = access_objection(lowering, &access);
     if (objection)
         return objection;
@@ -148,21 +97,27 @@ static const char *lower(const struct query *query, const struct lowering *lower
     return NULL;
 }
 
-static int answer(struct query *query, char **words)
+static int answer(const struct lower_options *options, char **words)
 {
+    struct sequence_query query = sequence_query_any();
+    query.is_volatile = options->is_volatile;
+    query.is_nontemporal = options->is_nontemporal;
     for (; *words; words++)
-        if (!take_word(query, *words))
+        if (!take_word(&query, *words))
             return STATUS_BAD_INPUT;
-    for (size_t i = 0; i < G_N_ELEMENTS(query->words); i++)
-        if (query->words[i] && !take_word(query, query->words[i]))
+    for (size_t i = 0; i < G_N_ELEMENTS(options->words); i++) {
+        if (options->words[i] && i == FAILURE_WORD)
+            query.ordering = or_else(query.ordering, ORDERING_SEQ_CST);
+        if (!take_word(&query, options->words[i]))
             return STATUS_BAD_INPUT;
-    if (query->operation == NOT_GIVEN)
+    }
+    if (query.operation == NOT_NAMED)
         return cli_fail("name an operation: load, store, rmw, cmpxchg or fence\nSee 'wavesim lower --help'.");
     struct lowering lowering;
-    if (!choose_lowering(query, &lowering))
+    if (!choose_lowering(options, query.spans_cus, &lowering))
         return STATUS_BAD_INPUT;
     g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-    const char *objection = lower(query, &lowering, lines);
+    const char *objection = lower(&query, options->discards_result, &lowering, lines);
     if (objection)
         return cli_fail("%s", objection);
     for (unsigned i = 0; i < lines->len; i++)
@@ -174,30 +129,32 @@ static int answer(struct query *query, char **words)
 
 int command_lower(int argc, char **argv)
 {
-    struct query query = {NOT_GIVEN, NOT_GIVEN, NOT_GIVEN, NOT_GIVEN};
+    struct lower_options options = {0};
     const GOptionEntry entries[] = {
-        {"target", 't', 0, G_OPTION_ARG_FILENAME, &query.target, "From gfx600 to gfx1251 (default: gfx1201)",
-         "T"},
-        {"ordering", 0, 0, G_OPTION_ARG_FILENAME, &query.words[0], "The same as the bare word", "ORDERING"},
-        {"scope", 0, 0, G_OPTION_ARG_FILENAME, &query.words[1], "Likewise", "SCOPE"},
-        {"space", 0, 0, G_OPTION_ARG_FILENAME, &query.words[2], "Likewise", "SPACE"},
-        {"mode", 0, 0, G_OPTION_ARG_FILENAME, &query.mode, "From gfx10 on (default: wgp)", "cu|wgp"},
-        {"tgsplit", 0, 0, G_OPTION_ARG_NONE, &query.is_split,
+        {"target", 't', 0, G_OPTION_ARG_FILENAME, &options.target,
+         "From gfx600 to gfx1251 (default: gfx1201)", "T"},
+        {"ordering", 0, 0, G_OPTION_ARG_FILENAME, &options.words[0], "The same as the bare word", "ORDERING"},
+        {"scope", 0, 0, G_OPTION_ARG_FILENAME, &options.words[1], "Likewise", "SCOPE"},
+        {"space", 0, 0, G_OPTION_ARG_FILENAME, &options.words[2], "Likewise", "SPACE"},
+        {"failure-ordering", 0, 0, G_OPTION_ARG_FILENAME, &options.words[FAILURE_WORD],
+         "Of a cmpxchg that fails (default: monotonic)", "ORDERING"},
+        {"mode", 0, 0, G_OPTION_ARG_FILENAME, &options.mode, "From gfx10 on (default: wgp)", "cu|wgp"},
+        {"tgsplit", 0, 0, G_OPTION_ARG_NONE, &options.is_split,
          "On gfx90a and gfx942: a workgroup may span CUs"},
-        {"volatile", 0, 0, G_OPTION_ARG_NONE, &query.is_volatile, "A volatile load or store"},
-        {"nontemporal", 0, 0, G_OPTION_ARG_NONE, &query.is_nontemporal, "A nontemporal load or store"},
-        {"no-return", 0, 0, G_OPTION_ARG_NONE, &query.discards_result,
+        {"volatile", 0, 0, G_OPTION_ARG_NONE, &options.is_volatile, "A volatile load or store"},
+        {"nontemporal", 0, 0, G_OPTION_ARG_NONE, &options.is_nontemporal, "A nontemporal load or store"},
+        {"no-return", 0, 0, G_OPTION_ARG_NONE, &options.discards_result,
          "The read-modify-write's result is unused"},
-        {"sys-store-waits", 0, 0, G_OPTION_ARG_NONE, &query.sys_store_waits,
+        {"sys-store-waits", 0, 0, G_OPTION_ARG_NONE, &options.sys_store_waits,
          "Add the documented waits before an atomic SCOPE_SYS store, which llc leaves out"},
         {0},
     };
     struct usage usage = {"OPERATION [ORDERING] [SCOPE] [SPACE]", summary, examples,
                           (const GOptionEntry *[]){entries, NULL}};
-    int status = cli_parse(&usage, &argc, &argv) ? answer(&query, argv + 1) : STATUS_BAD_INPUT;
-    g_free(query.target);
-    g_free(query.mode);
-    for (size_t i = 0; i < G_N_ELEMENTS(query.words); i++)
-        g_free(query.words[i]);
+    int status = cli_parse(&usage, &argc, &argv) ? answer(&options, argv + 1) : STATUS_BAD_INPUT;
+    g_free(options.target);
+    g_free(options.mode);
+    for (size_t i = 0; i < G_N_ELEMENTS(options.words); i++)
+        g_free(options.words[i]);
     return status;
 }

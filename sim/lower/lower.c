@@ -13,29 +13,32 @@ enum awaited {
 };
 
 /* How far apart the waves that synchronise can be. */
-enum reach { REACH_WAVE, REACH_CU, REACH_WORKGROUP, REACH_AGENT, REACH_SYSTEM };
+enum reach { REACH_WAVE, REACH_CU, REACH_WORKGROUP, REACH_DEVICE };
 
 struct sequence_builder {
     const struct lowering *lowering;
     const struct cache_spelling *table;
     enum ordering ordering;
+    bool is_one_as;
     enum reach reach;
     enum scope scope; /* Of the instructions that reach that far. */
     struct sequence sequence;
 };
 
 static struct sequence_builder builder_for(const struct lowering *lowering, enum ordering ordering,
-                                           enum sync_scope scope)
+                                           enum sync_scope scope, bool is_one_as)
 {
     const struct memory_system *system = &memory_systems[lowering->generation];
-    struct sequence_builder builder = {lowering, &system->spelling, ordering, REACH_WAVE};
+    struct sequence_builder builder = {lowering, &system->spelling, ordering, is_one_as, REACH_WAVE};
     bool spans_cus = lowering->spans_cus || lowering->generation == GENERATION_GFX125X;
     if (scope == SYNC_WORKGROUP) {
         builder.reach = spans_cus ? REACH_WORKGROUP : REACH_CU;
         builder.scope = workgroup_scope(system, spans_cus);
     } else if (scope > SYNC_WORKGROUP) {
-        builder.reach = scope == SYNC_AGENT ? REACH_AGENT : REACH_SYSTEM;
-        builder.scope = scope == SYNC_AGENT ? SCOPE_DEV : SCOPE_SYS;
+        /* A cluster lies in one shader engine. A processor that has no clusters takes it for the agent. */
+        bool is_cluster = scope == SYNC_CLUSTER && lowering->generation == GENERATION_GFX125X;
+        builder.reach = REACH_DEVICE;
+        builder.scope = is_cluster ? SCOPE_SE : scope == SYNC_SYSTEM ? SCOPE_SYS : SCOPE_DEV;
     }
     return builder;
 }
@@ -92,9 +95,12 @@ static void await_spaces(struct sequence_builder *builder, unsigned spaces, unsi
         builder->reach > REACH_CU || (generation >= GENERATION_GFX10 && ordering_releases(builder->ordering));
     if ((spaces & (ADDRESS_SPACE_GLOBAL | ADDRESS_SPACE_SCRATCH)) && leaves_cu)
         add_wait(builder, vector_counters(generation, awaited));
+    /* LDS and GDS each keep one order, so only another address space can need a wait for them. */
+    if (builder->is_one_as)
+        return;
     /* A split workgroup has no LDS, and is otherwise treated as an agent. */
     bool is_split = builder->lowering->spans_cus && generation < GENERATION_GFX10;
-    bool has_gds = generation < GENERATION_GFX120X && (builder->reach >= REACH_AGENT || is_split);
+    bool has_gds = generation < GENERATION_GFX120X && (builder->reach == REACH_DEVICE || is_split);
     if (((spaces & ADDRESS_SPACE_LDS) && !is_split) || ((spaces & ADDRESS_SPACE_GDS) && has_gds))
         add_wait(builder, BIT(COUNTER_DS));
 }
@@ -126,7 +132,7 @@ static void invalidate(struct sequence_builder *builder, unsigned spaces)
 
 struct sequence lower_fence(const struct lowering *lowering, struct fence fence)
 {
-    struct sequence_builder builder = builder_for(lowering, fence.ordering, fence.scope);
+    struct sequence_builder builder = builder_for(lowering, fence.ordering, fence.scope, fence.is_one_as);
     if (ordering_releases(fence.ordering))
         release(&builder, fence.spaces);
     else if (ordering_acquires(fence.ordering))
@@ -183,11 +189,12 @@ static void lower_atomic(struct sequence_builder *builder, const struct source_a
                                                              : table->rmw;
     bool is_marked = access->ordering != ORDERING_UNORDERED && builder->reach != REACH_WAVE;
     bool returns = access->kind == LOWER_LOAD || (access->kind != LOWER_STORE && !access->discards_result);
+    unsigned ordered = access->is_one_as ? access->spaces : ADDRESS_SPACES_ATOMIC;
 
-    if (access->kind == LOWER_LOAD && access->ordering == ORDERING_SEQ_CST)
-        await_spaces(builder, ADDRESS_SPACES_ATOMIC, AWAIT_ALL);
-    else if (ordering_releases(access->ordering))
-        release(builder, ADDRESS_SPACES_ATOMIC);
+    if (access->kind == LOWER_LOAD && builder->ordering == ORDERING_SEQ_CST)
+        await_spaces(builder, ordered, AWAIT_ALL);
+    else if (ordering_releases(builder->ordering))
+        release(builder, ordered);
     if (access->kind == LOWER_STORE && is_marked && builder->scope == SCOPE_SYS &&
         builder->lowering->sys_store_waits)
         await_before_sys_store(builder);
@@ -197,10 +204,17 @@ static void lower_atomic(struct sequence_builder *builder, const struct source_a
     add_access(builder, access, returns && access->kind != LOWER_LOAD ? table->returning : NULL,
                is_marked ? marks[builder->scope] : NULL);
 
-    if (access->kind != LOWER_STORE && ordering_acquires(access->ordering)) {
+    if (access->kind != LOWER_STORE && ordering_acquires(builder->ordering)) {
         await_spaces(builder, access->spaces, returns ? AWAIT_LOADS : AWAIT_STORES);
-        invalidate(builder, ADDRESS_SPACES_ATOMIC);
+        invalidate(builder, ordered);
     }
+}
+
+enum ordering access_ordering(const struct source_access *access)
+{
+    if (access->ordering == ORDERING_RELEASE && access->failure_ordering == ORDERING_ACQUIRE)
+        return ORDERING_ACQ_REL;
+    return MAX(access->ordering, access->failure_ordering);
 }
 
 const char *access_objection(const struct lowering *lowering, const struct source_access *access)
@@ -218,6 +232,11 @@ const char *access_objection(const struct lowering *lowering, const struct sourc
         return "a store cannot acquire; use release or seq_cst";
     if (modifies && ordering < ORDERING_MONOTONIC)
         return "a read-modify-write is at least monotonic";
+    if (access->failure_ordering && access->kind != LOWER_COMPARE_SWAP)
+        return "only a cmpxchg has a second ordering, for failure";
+    if (access->failure_ordering == ORDERING_UNORDERED || access->failure_ordering == ORDERING_RELEASE ||
+        access->failure_ordering == ORDERING_ACQ_REL)
+        return "a cmpxchg that fails only reads, so its second ordering is monotonic, acquire or seq_cst";
     if (access->spaces == ADDRESS_SPACE_SCRATCH && ordering != ORDERING_NOT_ATOMIC)
         return lowering->generation == GENERATION_GFX125X
                    ? "on gfx1250 an atomic on scratch memory goes through a flat address; ask for flat"
@@ -230,7 +249,8 @@ struct sequence lower_access(const struct lowering *lowering, const struct sourc
     /* Nobody outside the workgroup can observe its LDS. */
     enum sync_scope scope =
         access->spaces == ADDRESS_SPACE_LDS ? MIN(access->scope, SYNC_WORKGROUP) : access->scope;
-    struct sequence_builder builder = builder_for(lowering, access->ordering, scope);
+    struct sequence_builder builder =
+        builder_for(lowering, access_ordering(access), scope, access->is_one_as);
     if (access->ordering == ORDERING_NOT_ATOMIC)
         lower_plain(&builder, access);
     else

@@ -34,7 +34,9 @@ struct source_access {
     unsigned
         spaces; /* ADDRESS_SPACE_GLOBAL, ADDRESS_SPACE_LDS, ADDRESS_SPACE_SCRATCH or ADDRESS_SPACES_FLAT. */
     bool is_volatile, is_nontemporal;
-    bool discards_result; /* Of a read-modify-write. */
+    bool discards_result;           /* Of a read-modify-write. */
+    bool is_one_as;                 /* It orders only its own address space, as OpenCL's atomics do. */
+    enum ordering failure_ordering; /* Of a compare-and-swap. ORDERING_NOT_ATOMIC stands for monotonic. */
 };
 
 enum sequence_step_kind { SEQUENCE_WAIT, SEQUENCE_WRITE_BACK, SEQUENCE_INVALIDATE, SEQUENCE_ACCESS };
@@ -67,6 +69,9 @@ struct sequence lower_fence(const struct lowering *lowering, struct fence fence)
 /* Why there is no such access, or NULL if there is. */
 const char *access_objection(const struct lowering *lowering, const struct source_access *access);
 struct sequence lower_access(const struct lowering *lowering, const struct source_access *access);
+
+/* One instruction serves both outcomes of a compare-and-swap, so it has the stronger of their orderings. */
+enum ordering access_ordering(const struct source_access *access);
 
 /* A wait step's counters, each with the count 0. */
 struct wait sequence_step_wait(const struct sequence_step *step);

@@ -1,1 +1,1 @@
-core_sources += files('expand.c', 'lowering.c', 'lower.c', 'text.c')
+core_sources += files('expand.c', 'lowering.c', 'query.c', 'replacements.c', 'lower.c', 'text.c')

@@ -35,7 +35,7 @@ TARGETS = ["gfx600", "gfx700", "gfx803", "gfx900", "gfx1250"] + [
 def cell_ir(cell):
     """The IR of a cell, which is the words that `wavesim lower` takes."""
     operation, ordering, scope, space, *flags = cell.split()
-    synchronised = f'syncscope("{"" if scope == "system" else scope}") {ordering}'
+    synchronised = f'syncscope("{re.sub("^system-?", "", scope)}") {ordering}'
     if operation == "fence":
         return f"fence {synchronised}{FENCE_SPACES[space]}{END}"
     pointer = f"ptr addrspace({ADDRESS_SPACES[space]}) %{space}"
@@ -50,7 +50,8 @@ def cell_ir(cell):
     use = END if "--no-return" in flags else RESULT_USE
     if operation == "rmw":
         return f"%r = atomicrmw {volatile}add {pointer}, i32 %v {synchronised}{tail}{use}"
-    swap = f"%s = cmpxchg {volatile}{pointer}, i32 %v, i32 %v {synchronised} monotonic{tail}"
+    failure = next((flag for flag in flags if flag in ("acquire", "seq_cst")), "monotonic")
+    swap = f"%s = cmpxchg {volatile}{pointer}, i32 %v, i32 %v {synchronised} {failure}{tail}"
     return swap + ("" if use == END else "\n%r = extractvalue {i32, i1} %s, 0") + use
 
 
@@ -103,7 +104,7 @@ def table(target):
     text = subprocess.run(
         [BUILD / "tests" / "litmus" / "lower-table", target], capture_output=True, text=True
     ).stdout
-    return dict(entry.split("\n", 1) for entry in text.split("# ")[1:])
+    return dict(re.split(" ?\n", entry, maxsplit=1) for entry in text.split("# ")[1:])
 
 
 @needs_llvm
@@ -163,6 +164,9 @@ def test_words_and_options_select_the_same_cell():
     cell = table("gfx1201+cumode")["rmw acq_rel workgroup flat --no-return"].splitlines()
     assert lower("FLAT workgroup rmw acq_rel --mode cu --no-return") == cell
     assert lower("rmw --ordering acq_rel --scope workgroup --space flat --mode cu --no-return") == cell
+    cell = table("gfx1201")["cmpxchg release agent-one-as global acquire"].splitlines()
+    assert lower("cmpxchg release acquire agent-one-as") == cell
+    assert lower("cas one-as device --failure-ordering acquire --ordering release") == cell
     assert lower("fence acquire wavefront") == ["; no instruction is needed"]
 
 
@@ -172,6 +176,8 @@ def test_words_and_options_select_the_same_cell():
         ("", "name an operation"),
         ("load aquire", "did you mean 'acquire'"),
         ("load release", "a load cannot release"),
+        ("load acquire relaxed", "only a cmpxchg"),
+        ("cmpxchg release release", "that fails only reads"),
         ("load store", "contradicts"),
         ("fence monotonic", "a fence is acquire"),
         ("rmw scratch", "private to a lane"),
