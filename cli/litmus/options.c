@@ -3,8 +3,6 @@
 #include "cli/cli.h"
 
 /* In the order of the bits of enum model_switch and enum reduction. */
-static const char *const switch_names[] = {"ack-at-l0",    "early-l0",   "wb-early", "lds-early",
-                                           "sys-overtake", "gl1-buffer", NULL};
 static const char *const reduction_names[] = {"order", "stale", "registers", "memory", "all", NULL};
 
 static const char summary[] =
@@ -83,7 +81,7 @@ static bool interpret(struct litmus_command *command, const struct typed_options
     };
     request->colour = cli_wants_colour(request->emits ? stderr : stdout);
     command->is_strict = typed->strict;
-    if (!parse_names("--model", typed->switches, switch_names, &request->options.switches) ||
+    if (!parse_names("--model", typed->switches, model_switch_names, &request->options.switches) ||
         !parse_names("--no-reduce", typed->unreduced, reduction_names, &request->options.unreduced) ||
         !take_number("--jobs", typed->jobs, 0, &command->jobs) ||
         !take_number("--runs", typed->runs, 1, &request->sampling.runs) ||

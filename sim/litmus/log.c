@@ -44,7 +44,7 @@ static void write_row(const struct columns *columns, const uint64_t *state, GStr
             g_string_append_c(out, ' ');
         g_string_append(out, label);
         litmus_write_value(columns->test, state[index], litmus_observable(columns->test, index)->is_wide,
-                           out);
+                           litmus_observable(columns->test, index)->is_unsigned, out);
         g_string_append_c(out, ';');
     }
 }
@@ -70,6 +70,8 @@ static int compare_rows(const void *a, const void *b, void *context)
         uint64_t first = ((const struct log_row *)a)->state[index],
                  second = ((const struct log_row *)b)->state[index];
         bool is_wide = litmus_observable(columns->test, index)->is_wide || MAX(first, second) > UINT32_MAX;
+        if (first != second && litmus_observable(columns->test, index)->is_unsigned)
+            return first < second ? -1 : 1;
         if (first != second)
             return (is_wide ? (int64_t)first < (int64_t)second : (int32_t)first < (int32_t)second) ? -1 : 1;
     }
@@ -112,7 +114,8 @@ static void write_proposition(const struct litmus_test *test, const struct propo
         litmus_write_observable(test, proposition->observable, out);
         g_string_append_c(out, '=');
         litmus_write_value(test, proposition->value,
-                           litmus_observable(test, proposition->observable)->is_wide, out);
+                           litmus_observable(test, proposition->observable)->is_wide,
+                           litmus_observable(test, proposition->observable)->is_unsigned, out);
     } else if (proposition->kind == PROPOSITION_NOT) {
         g_string_append(out, "not ");
         write_proposition(test, proposition->first_part, true, out);

@@ -1,6 +1,7 @@
 core_sources += files(
   'findings.c', 'hang.c', 'log.c', 'proposition.c', 'report.c', 'sample.c', 'search.c',
   'test.c',
+  'options.c', 'c/arithmetic.c', 'c/tree.c', 'c/types.c',
   'c/calls.c', 'c/code.c', 'c/emitter.c', 'c/expression.c', 'c/lowering.c', 'c/statement.c',
   'edit/edit.c', 'edit/minimize.c', 'edit/repair.c',
   'explain/timeline.c', 'explain/weakness.c', 'explain/witness.c', 'explain/words.c',

@@ -1,8 +1,7 @@
 /* Which abstract machine to explore, and how. docs/memory-model.md describes the switches. */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "isa/target.h"
 
 /* Each selects a weaker reading of the documents, apart from the last, which is a stronger one. */
 enum model_switch {
@@ -13,6 +12,9 @@ enum model_switch {
     SWITCH_SYS_OVERTAKE = 1 << 4,
     SWITCH_GL1_BUFFER = 1 << 5,
 };
+
+/* In the order of their bits, and then NULL. */
+extern const char *const model_switch_names[];
 
 /* None of them changes the final states. */
 enum reduction {
@@ -27,8 +29,10 @@ enum { LITMUS_DEFAULT_MAX_STATES = 5000000, LITMUS_DEFAULT_MAX_MEBIBYTES = 1024 
 
 /* Zeroed options are the defaults. */
 struct litmus_options {
-    unsigned switches;  /* enum model_switch */
-    unsigned unreduced; /* Each enum reduction that is not to be used. */
+    const struct target *target; /* For a test that names none. */
+    const GArray *replacements;  /* struct replacement: for C and OpenCL tests. */
+    unsigned switches;           /* enum model_switch, besides those that the test names. */
+    unsigned unreduced;          /* Each enum reduction that is not to be used. */
     uint32_t max_states, max_mebibytes;
     bool stops_when_found; /* At the first final state that the test seeks. */
     uint32_t *progress;    /* If not NULL, the count of states is stored here now and then, atomically. */
@@ -38,3 +42,6 @@ static inline uint32_t litmus_max_states(const struct litmus_options *options)
 {
     return options->max_states ? options->max_states : LITMUS_DEFAULT_MAX_STATES;
 }
+
+/* Why there is no abstract machine for the target, which the caller frees; or NULL. */
+char *litmus_target_objection(const struct target *target);

@@ -138,7 +138,7 @@ void litmus_report(const char *path, const struct litmus_request *request, struc
     enum { STATES_BEFORE_SAMPLING = 20000 };
     *report = (struct litmus_report){g_string_sized_new(512), g_string_new(NULL)};
     g_autoptr(GBytes) bytes = file_read_or_complain(path, &report->problems);
-    struct litmus_test *test = bytes ? litmus_read(path, bytes, &report->problems) : NULL;
+    struct litmus_test *test = bytes ? litmus_read(path, bytes, &request->options, &report->problems) : NULL;
     if (!test)
         return;
     if (request->emits && !request->repairs && !request->minimizes) {
@@ -166,7 +166,7 @@ void litmus_report_clear(struct litmus_report *report)
 struct trace *litmus_trace(const char *path, GBytes *bytes, const struct litmus_options *options,
                            struct problems *problems)
 {
-    struct litmus_test *test = litmus_read(path, bytes, problems);
+    struct litmus_test *test = litmus_read(path, bytes, options, problems);
     if (!test)
         return NULL;
     struct exploration *exploration = litmus_explore(test, options);

@@ -21,7 +21,10 @@ void litmus_test_free(struct litmus_test *test)
         program_free(test->threads[i].program);
         g_array_unref(test->threads[i].registers);
         g_array_unref(test->threads[i].aliases);
+        g_clear_pointer(&test->threads[i].marks, g_array_unref);
     }
+    litmus_test_free(test->source);
+    g_clear_pointer(&test->source_text, g_bytes_unref);
     g_array_unref(test->observables);
     g_bytes_unref(test->text);
     arena_clear(&test->arena);
@@ -31,7 +34,7 @@ void litmus_test_free(struct litmus_test *test)
 int litmus_location_named(const struct litmus_test *test, struct span name)
 {
     for (unsigned i = 0; i < test->location_count; i++)
-        if (span_equal(name, span_of(test->locations[i].name)))
+        if (span_equal(name, (struct span){test->locations[i].name, strcspn(test->locations[i].name, "[")}))
             return (int)i;
     return -1;
 }
@@ -59,7 +62,8 @@ bool litmus_is_sought(const struct litmus_test *test, const uint64_t *state)
     return proposition_holds(test->condition, state) != (test->quantifier == QUANTIFIER_FORALL);
 }
 
-void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_wide, GString *out)
+void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_wide, bool is_unsigned,
+                        GString *out)
 {
     /* Nearly every value is one digit, and a log has many. */
     if (value < 10) {
@@ -69,6 +73,8 @@ void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_
     int location = litmus_location_at(test, false, value);
     if (location >= 0)
         g_string_append(out, test->locations[location].name);
+    else if (is_unsigned)
+        g_string_append_printf(out, "%" PRIu64, value);
     else
         g_string_append_printf(out, "%" PRId64,
                                value <= UINT32_MAX && !is_wide ? (int32_t)value : (int64_t)value);
@@ -78,7 +84,8 @@ void litmus_write_observable(const struct litmus_test *test, unsigned index, GSt
 {
     const struct observable *observable = litmus_observable(test, index);
     if (observable->thread == NO_THREAD)
-        g_string_append_printf(out, "[%s]", observable->name);
+        g_string_append_printf(out, test->locations[observable->location].array_length ? "%s" : "[%s]",
+                               observable->name);
     else
         g_string_append_printf(out, "%u:%s", observable->thread, observable->name);
 }

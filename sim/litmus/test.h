@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/bits.h"
+#include "isa/fence.h"
 #include "isa/program.h"
 #include "sim/litmus/proposition.h"
 #include "sim/memory_system.h"
@@ -18,7 +19,10 @@ struct location {
     const char *name;
     enum memory_kind kind;
     bool in_lds;  /* Every workgroup has a copy of its own. */
-    bool is_wide; /* 8 bytes. Only in LDS, where locations are neighbours, does that limit an access. */
+    bool is_wide; /* 8 bytes. A global one that is in no array may be accessed as 8 bytes anyway. */
+    bool is_unsigned;
+    /* An array's elements are consecutive locations, named "x[0]" and so on. Others have no length. */
+    uint8_t element, array_length;
     uint64_t initial, address;
 };
 
@@ -36,6 +40,14 @@ struct register_value {
 struct register_alias {
     const char *name;
     struct register_range range;
+    bool is_unsigned;
+};
+
+/* What an access, a fence or half of a barrier is in the C or OpenCL source. */
+struct source_mark {
+    struct fence order; /* An access's has the one address space that it is to. */
+    enum ordering failure_ordering;
+    uint32_t offset; /* Of its statement, in the source. */
 };
 
 struct litmus_thread {
@@ -43,10 +55,12 @@ struct litmus_thread {
     struct statement *written; /* Its statements before that. */
     uint32_t written_count;
     bool is_host;
+    bool is_pinned;     /* The test names its CU. Otherwise `cu` is only where it is tried first. */
     unsigned workgroup; /* Counted from 0 in order of appearance. Each has a WGP and an SE to itself. */
     unsigned cu;        /* Counted over the whole GPU, with MAX_CUS_PER_WGP to a WGP. */
     GArray *registers;  /* struct register_value: those that do not start at 0 */
     GArray *aliases;    /* struct register_alias */
+    GArray *marks;      /* In a test's `source`: a struct source_mark for each instruction that has one. */
 };
 
 #define NO_THREAD UINT32_MAX
@@ -57,7 +71,7 @@ struct observable {
     uint32_t thread;  /* NO_THREAD for a location. */
     unsigned location;
     struct register_range range;
-    bool is_wide;
+    bool is_wide, is_unsigned;
     bool is_shown; /* Otherwise only the filter names it. */
 };
 
@@ -70,7 +84,13 @@ struct litmus_test {
     const struct target *target;
     const struct memory_system *system;
     bool cu_mode;
-    bool is_lowered; /* From C or OpenCL. */
+    unsigned switches; /* The enum model_switch that its header asks for. */
+    bool is_lowered;   /* From C or OpenCL. */
+    uint64_t replaced; /* A bit for each replacement sequence that its code has. */
+    /* For such a test, if it may have a data race: its accesses and fences with no sequences around them. */
+    struct litmus_test *source;
+    const char *source_path;
+    GBytes *source_text;
 
     struct location locations[LITMUS_MAX_LOCATIONS];
     struct litmus_thread threads[LITMUS_MAX_THREADS];
@@ -91,9 +111,14 @@ static inline const struct observable *litmus_observable(const struct litmus_tes
     return &g_array_index(test->observables, struct observable, index);
 }
 
-/* An index into `locations`, or -1. */
+/* An index into `locations`, or -1. An array's name gives its first element. */
 int litmus_location_named(const struct litmus_test *test, struct span name);
 int litmus_location_at(const struct litmus_test *test, bool in_lds, uint64_t address);
+
+static inline unsigned location_size(const struct location *location)
+{
+    return location->is_wide ? sizeof(uint64_t) : sizeof(uint32_t);
+}
 
 static inline size_t final_state_size(const struct litmus_test *test)
 {
@@ -107,8 +132,9 @@ bool litmus_filter(const struct litmus_test *test, uint64_t *state);
  * `forall`. */
 bool litmus_is_sought(const struct litmus_test *test, const uint64_t *state);
 
-/* A signed number, or the name of the location that it points to. */
-void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_wide, GString *out);
+/* A number, or the name of the location that it points to. */
+void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_wide, bool is_unsigned,
+                        GString *out);
 /* "1:v10" or "[x]" */
 void litmus_write_observable(const struct litmus_test *test, unsigned index, GString *out);
 

@@ -25,14 +25,14 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     g_autoptr(GBytes) bytes = g_bytes_new(data, size);
     struct problems problems = {0};
+    struct litmus_options options = {.max_states = 200};
     litmus_recognise(bytes);
-    struct litmus_test *test = litmus_read("fuzz", bytes, &problems);
+    struct litmus_test *test = litmus_read("fuzz", bytes, &options, &problems);
     g_assert(!test == (problems.count > 0));
     problems_clear(&problems);
     if (!test)
         return 0;
 
-    struct litmus_options options = {.max_states = 200};
     struct exploration *exploration = litmus_explore(test, &options);
     g_autoptr(GString) text = g_string_new(NULL);
     log_write(exploration, text);

@@ -1,12 +1,15 @@
 """Reading herd's and litmus7's logs, and running wavesim on tests that are given as text."""
 
+import os
 import re
 from collections import namedtuple
 
-from tests.support.tools import ROOT, wavesim
+from tests.support.tools import ROOT, SANITIZED, wavesim
 
 EXAMPLES = ROOT / "examples" / "litmus"
 SAMPLES = ROOT / "tests" / "litmus"
+FIRST, COUNT = map(int, os.environ.get("WAVESIM_SEEDS", "0:60" if SANITIZED else "0:200").split(":"))
+SEEDS = range(FIRST, FIRST + COUNT)
 
 Block = namedtuple("Block", "states verdict rest")
 BLOCK = re.compile(r"(\S+).*\n(?:States|Histogram).*\n((?:.*\n)*?)((?:Loop )?(?:Ok|No|Undef))\n((?s:.*))")

@@ -1,9 +1,12 @@
 """C11 and OpenCL tests."""
 
+import subprocess
+
 import pytest
 
-from tests.litmus.logs import EXAMPLES, SAMPLES, block_of, litmus
-from tests.support.tools import llvm, needs_llvm
+from tests.litmus.c_programs import as_host_program, as_litmus
+from tests.litmus.logs import EXAMPLES, SAMPLES, SEEDS, block_of, blocks, litmus
+from tests.support.tools import llvm, needs_llvm, wavesim
 
 COMPUTATIONS = [
     ("r = 2 + 3 * 4 - (1 << 2);", 10),
@@ -21,6 +24,10 @@ COMPUTATIONS = [
     ("atomic_exchange(x, 9); r = atomic_exchange(x, 1);", 9),
     ("r = 5; r = atomic_compare_exchange_weak(x, &r, 8) + atomic_load(x);", 9),
     ("r = atomic_compare_exchange_strong(x, y, 8) + *y;", 5),
+    ("r = 1; { int r = 2; r++; } (*x)++; r += *x;", 7),
+    ("unsigned t = 0; t--; r = (t > 5) + t % 7 + (r ? 9 : -8 / 3);", 2),
+    ("r = atomic_inc(x); atom_add(x, 4); r += atomic_cmpxchg(x, 10, 2); r += atomic_xchg(x, 0);", 17),
+    ("atomic_flag_clear(x); r = atomic_flag_test_and_set(x); r += 2 * atomic_flag_test_and_set(x);", 2),
     ("if (0 && atomic_fetch_add(x, 1)) r = 1; r += atomic_load(x);", 5),
 ]
 
@@ -46,7 +53,7 @@ def test_emitted_code_assembles(space):
         "llvm-mc",
         "-triple=amdgcn",
         "-mcpu=gfx1201",
-        stdin=emitted.split("cu 0 {")[1].rsplit("}", 1)[0],
+        stdin=emitted.split("wg 0 {")[1].rsplit("}", 1)[0],
     )
 
 
@@ -86,12 +93,21 @@ def test_a_result_is_awaited_only_as_far_as_its_use_needs():
             "local in one thread and global in another",
         ),
         ("C t\n{}\nP0 (int** p) {}", "hold pointers"),
-        ("C t\n{}\nP0 (float* x) {}", "unknown 32-bit integer type 'float'"),
+        ("C t\n{}\nP0 (float* x) {}", "unknown integer type 'float'"),
         ("C t\n{}\nP0 () {}\nexists (0:r=1)", "-:4:11: error: P0 has no variable 'r'"),
         (one_thread("q = 1;"), "-:5:3: error: 'q' is not declared"),
         (one_thread("r = x;"), "is a pointer"),
         (one_thread("*z = 1;"), "not one of this thread's parameters"),
-        (one_thread("r = 4 / 2;"), "'/' is not supported"),
+        (one_thread("r + 1 = 2;"), "can be changed"),
+        (one_thread("*x++;"), "moves the pointer"),
+        (one_thread("atomic_load(&r);"), "pointer to shared memory"),
+        (one_thread("long e; atomic_compare_exchange_weak(x, &e, 1);"), "of the same size"),
+        (one_thread("r = 089;"), "not a number"),
+        (one_thread("switch (r) {}"), "'switch' is not supported"),
+        ("C t\n{ int x[2]; x[2]=1; }\nP0 () {}", "no such element"),
+        ("C t\n{}\nP0 (long* x) {}\nP1 (int* x) {}", "64 bits in one place"),
+        ("C t\nTarget=gfx942\n{}\nP0 () {}", "-:2:8: error: litmus models gfx1200 and gfx1201, and not gfx942"),
+        ("C t\nModel=ack-at-10\n{}\nP0 () {}", "did you mean 'ack-at-l0'"),
         (one_thread("r = atomic_store(x, 1);"), "has no value"),
         (one_thread("atomic_laod(x);"), "did you mean 'atomic_load'"),
         (one_thread("atomic_load_explicit(x, memory_order_release);"), "a load cannot release"),
@@ -120,3 +136,52 @@ def test_compiled_functions_can_be_pasted_in():
         text += f"P{number} {{\n{code}}}\n"
     for options in [[], ["--runs", 20]]:
         assert block_of(text + "forall (1:v0=1)", *options, status=0).states == {"1:v0=1;"}
+
+
+def test_random_threads_compute_what_the_host_compiler_does(tmp_path):
+    program = tmp_path / "host"
+    compiler = ["cc", "-xc", "-w", "-fwrapv", "-o", program, "-"]
+    subprocess.run(compiler, input=as_host_program(SEEDS), text=True, check=True)
+    sums = subprocess.check_output([program], text=True).split()
+    for seed in SEEDS:
+        (tmp_path / f"{seed}.litmus").write_text(as_litmus(seed, ["global", "local"][seed % 2]))
+    found = blocks(wavesim("litmus", "-j1", tmp_path, status=0).stdout)
+    assert len(set(sums)) > len(SEEDS) * 0.9
+    assert not [seed for seed, total in zip(SEEDS, sums) if found[f"c{seed}"].states != {f"0:sum={total};"}]
+
+
+@needs_llvm
+def test_random_threads_assemble():
+    texts = [litmus(as_litmus(seed, ["global", "local"][seed % 2]), "--emit").stdout for seed in range(12)]
+    code = [text.split("wg 0 {")[1].rsplit("}", 1)[0].replace(".L", f".L{n}_") for n, text in enumerate(texts)]
+    llvm("llvm-mc", "-triple=amdgcn", "-mcpu=gfx1201", stdin="".join(code))
+
+
+def test_unsigned_values_compare_and_print_as_such():
+    thread = "P0 (atomic_uint* top) { unsigned t = 0; t = t - 1; atomic_fetch_max(top, t); }"
+    block = block_of(f"C t\n{{ top=3; }}\n{thread}\nlocations [top; 0:t]", status=0)
+    assert block.states == {"0:t=4294967295; [top]=4294967295;"}
+
+
+def test_the_question_names_an_element_of_an_array():
+    thread = "P0 (long* x) { x[x[0]] -= 1L << 40; }"
+    block = block_of(f"C t\n{{ long x[2] = {{1, -1}}; }}\n{thread}\nforall (x[1]=-1099511627777)", status=0)
+    assert block.states == {"x[1]=-1099511627777;"}
+
+
+@pytest.mark.parametrize("order, observation", [("release", "Sometimes"), ("seq_cst", "Never")])
+def test_only_seq_cst_orders_two_address_spaces_in_opencl(order, observation):
+    parameters = "@wg 0 (global int* x, local atomic_int* f)"
+    scope, acquire = "memory_scope_work_group", order.replace("release", "acquire")
+    text = (
+        f"OPENCL t\n{{}}\nP0{parameters} {{ *x = 7; atomic_store_explicit(f, 1, memory_order_{order}, {scope}); }}\n"
+        f"P1{parameters} {{ int r = 7; if (atomic_load_explicit(f, memory_order_{acquire}, {scope})) r = *x; }}\n"
+    )
+    assert f"Observation t {observation}" in block_of(text + "exists (1:r=0)").rest
+
+
+def test_the_header_selects_the_model():
+    text = (EXAMPLES / "c11" / "MP+release+acquire.litmus").read_text()
+    opencl = "OPENCL t\nTarget=gfx1200\nModel=wb-early, ack-at-l0\n" + text.split("\n", 1)[1]
+    assert " Sometimes " in block_of(opencl).rest
+    assert " Always " in block_of(opencl.replace(", ack-at-l0", "")).rest

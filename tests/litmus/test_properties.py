@@ -1,15 +1,10 @@
 """Seeded random programs. WAVESIM_SEEDS=FIRST:COUNT tries others, or more."""
 
-import os
-
 import pytest
 
-from tests.litmus.logs import blocks
+from tests.litmus.logs import COUNT, SEEDS, blocks
 from tests.litmus.programs import gfx12_test, seq_cst_test
-from tests.support.tools import SANITIZED, wavesim
-
-FIRST, COUNT = map(int, os.environ.get("WAVESIM_SEEDS", "0:60" if SANITIZED else "0:200").split(":"))
-SEEDS = range(FIRST, FIRST + COUNT)
+from tests.support.tools import wavesim
 
 
 @pytest.fixture(scope="module")

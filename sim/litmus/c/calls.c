@@ -1,29 +1,72 @@
-/* Reads calls of the atomic functions, fences and barriers of C11 and OpenCL. */
-#include "sim/litmus/c/expression.h"
+#include "sim/litmus/c/calls.h"
+
+enum call_form {
+    FORM_C11,   /* It has an `_explicit` twin. */
+    FORM_PLAIN, /* It is not atomic. */
+    FORM_OLD,   /* OpenCL 1.2's: relaxed, and also spelt "atom_". */
+};
+
+enum { GIVEN = -1 };
+
+static const struct atomic_names swap = {"swap", "storexchg", 'b'}, add = {"add", "add", 'u'},
+                                 subtract = {"sub", "sub", 'u'}, bit_and = {"and", "and", 'b'},
+                                 bit_or = {"or", "or", 'b'}, bit_xor = {"xor", "xor", 'b'},
+                                 least = {"min", "min"}, most = {"max", "max"},
+                                 compare_swap = {"cmpswap", "cmpstore", 'b'};
 
 static const struct atomic_function {
     const char *name;
+    enum call_form form;
     enum source_kind kind;
-    struct atomic_names names;
+    int operand; /* Or GIVEN as an argument. */
+    const struct atomic_names *names;
 } atomic_functions[] = {
-    {"atomic_load", LOWER_LOAD},
-    {"atomic_store", LOWER_STORE},
-    {"atomic_exchange", LOWER_RMW, {"swap_b32", NULL, "storexchg_rtn_b32"}},
-    {"atomic_fetch_add", LOWER_RMW, {"add_u32", "add_u32", "add_rtn_u32"}},
-    {"atomic_fetch_sub", LOWER_RMW, {"sub_u32", "sub_u32", "sub_rtn_u32"}},
-    {"atomic_fetch_and", LOWER_RMW, {"and_b32", "and_b32", "and_rtn_b32"}},
-    {"atomic_fetch_or", LOWER_RMW, {"or_b32", "or_b32", "or_rtn_b32"}},
-    {"atomic_fetch_xor", LOWER_RMW, {"xor_b32", "xor_b32", "xor_rtn_b32"}},
-    {"atomic_fetch_min", LOWER_RMW, {"min_i32", "min_i32", "min_rtn_i32"}},
-    {"atomic_fetch_max", LOWER_RMW, {"max_i32", "max_i32", "max_rtn_i32"}},
+    {"atomic_load", FORM_C11, LOWER_LOAD},
+    {"atomic_store", FORM_C11, LOWER_STORE, GIVEN},
+    {"atomic_exchange", FORM_C11, LOWER_RMW, GIVEN, &swap},
+    {"atomic_fetch_add", FORM_C11, LOWER_RMW, GIVEN, &add},
+    {"atomic_fetch_sub", FORM_C11, LOWER_RMW, GIVEN, &subtract},
+    {"atomic_fetch_and", FORM_C11, LOWER_RMW, GIVEN, &bit_and},
+    {"atomic_fetch_or", FORM_C11, LOWER_RMW, GIVEN, &bit_or},
+    {"atomic_fetch_xor", FORM_C11, LOWER_RMW, GIVEN, &bit_xor},
+    {"atomic_fetch_min", FORM_C11, LOWER_RMW, GIVEN, &least},
+    {"atomic_fetch_max", FORM_C11, LOWER_RMW, GIVEN, &most},
     /* The hardware's compare-and-swap never fails spuriously. */
-    {"atomic_compare_exchange_strong", LOWER_COMPARE_SWAP, {"cmpswap_b32", NULL, "cmpstore_rtn_b32"}},
-    {"atomic_compare_exchange_weak", LOWER_COMPARE_SWAP, {"cmpswap_b32", NULL, "cmpstore_rtn_b32"}},
+    {"atomic_compare_exchange_strong", FORM_C11, LOWER_COMPARE_SWAP, GIVEN, &compare_swap},
+    {"atomic_compare_exchange_weak", FORM_C11, LOWER_COMPARE_SWAP, GIVEN, &compare_swap},
+    {"atomic_flag_test_and_set", FORM_C11, LOWER_RMW, 1, &swap},
+    {"atomic_flag_clear", FORM_C11, LOWER_STORE, 0},
+    {"atomic_init", FORM_PLAIN, LOWER_STORE, GIVEN},
+    {"atomic_xchg", FORM_OLD, LOWER_RMW, GIVEN, &swap},
+    {"atomic_add", FORM_OLD, LOWER_RMW, GIVEN, &add},
+    {"atomic_sub", FORM_OLD, LOWER_RMW, GIVEN, &subtract},
+    {"atomic_inc", FORM_OLD, LOWER_RMW, 1, &add},
+    {"atomic_dec", FORM_OLD, LOWER_RMW, 1, &subtract},
+    {"atomic_and", FORM_OLD, LOWER_RMW, GIVEN, &bit_and},
+    {"atomic_or", FORM_OLD, LOWER_RMW, GIVEN, &bit_or},
+    {"atomic_xor", FORM_OLD, LOWER_RMW, GIVEN, &bit_xor},
+    {"atomic_min", FORM_OLD, LOWER_RMW, GIVEN, &least},
+    {"atomic_max", FORM_OLD, LOWER_RMW, GIVEN, &most},
+    {"atomic_cmpxchg", FORM_OLD, LOWER_COMPARE_SWAP, GIVEN, &compare_swap},
 };
 
-enum { THREAD_FENCE, WORK_ITEM_FENCE, BARRIER, WORK_GROUP_BARRIER, OTHER_FUNCTION_COUNT };
-static const char *const other_functions[] = {"atomic_thread_fence", "atomic_work_item_fence", "barrier",
-                                              "work_group_barrier"};
+/* As ROCm's device library has them. Where there is no ordering or scope, the call gives it. */
+static const struct fence_function {
+    const char *name;
+    enum expression_kind kind;
+    bool takes_flags;
+    enum ordering ordering;
+    enum sync_scope scope;
+} fence_functions[] = {
+    {"atomic_thread_fence", EXPRESSION_FENCE},
+    {"atomic_signal_fence", EXPRESSION_FENCE, false, .scope = SYNC_SINGLETHREAD},
+    {"atomic_work_item_fence", EXPRESSION_FENCE, true},
+    {"mem_fence", EXPRESSION_FENCE, true, ORDERING_ACQ_REL, SYNC_WORKGROUP},
+    {"read_mem_fence", EXPRESSION_FENCE, true, ORDERING_ACQUIRE, SYNC_WORKGROUP},
+    {"write_mem_fence", EXPRESSION_FENCE, true, ORDERING_RELEASE, SYNC_WORKGROUP},
+    {"barrier", EXPRESSION_BARRIER, true, ORDERING_ACQ_REL, SYNC_WORKGROUP},
+    {"work_group_barrier", EXPRESSION_BARRIER, true, ORDERING_ACQ_REL, SYNC_WORKGROUP},
+};
 
 /* Each list of names ends with NULL. */
 static unsigned read_choice(struct scanner *scanner, const char *what, const char *const *names)
@@ -70,94 +113,121 @@ static enum sync_scope read_scope(struct scanner *scanner, enum sync_scope if_ab
     return scope;
 }
 
-static enum sync_scope default_scope(const struct c_thread *thread)
-{
-    return thread->frame->dialect == DIALECT_OPENCL ? SYNC_AGENT : SYNC_SYSTEM;
-}
-
 static unsigned read_fence_flags(struct scanner *scanner)
 {
     static const char *const names[] = {"CLK_LOCAL_MEM_FENCE", "CLK_GLOBAL_MEM_FENCE", "CLK_IMAGE_MEM_FENCE",
                                         NULL};
     unsigned spaces = 0;
+    if (scanner_accept(scanner, "0"))
+        return spaces;
     do
         spaces |= read_choice(scanner, "fence flag", names) == 0 ? ADDRESS_SPACE_LDS : ADDRESS_SPACE_GLOBAL;
     while (scanner_accept(scanner, "|"));
     return spaces;
 }
 
-static const struct c_expression *read_fence(struct c_thread *thread, unsigned function)
+static const struct c_expression *read_fence(struct c_thread *thread, const struct fence_function *function)
 {
     struct scanner *scanner = &thread->frame->scanner;
-    struct fence fence = {ORDERING_ACQ_REL, SYNC_WORKGROUP, ADDRESS_SPACES_ATOMIC};
-    if (function != THREAD_FENCE)
+    struct fence fence = {function->ordering, function->scope, ADDRESS_SPACES_ATOMIC};
+    if (function->takes_flags)
         fence.spaces = read_fence_flags(scanner);
-    if (function == WORK_ITEM_FENCE)
-        scanner_expect(scanner, ",");
-    if (function < BARRIER) {
+    if (fence.spaces == (ADDRESS_SPACE_GLOBAL | ADDRESS_SPACE_LDS))
+        fence.spaces = ADDRESS_SPACES_ATOMIC;
+    if (!fence.ordering && (!function->takes_flags || scanner_expect(scanner, ",")))
         fence.ordering = read_ordering(scanner);
-        fence.scope = default_scope(thread);
-    }
-    fence.scope = read_scope(scanner, fence.scope);
-    enum expression_kind kind = function < BARRIER ? EXPRESSION_FENCE : EXPRESSION_BARRIER;
-    return expression_new(thread, (struct c_expression){kind, .fence = fence});
+    fence.scope = read_scope(scanner, fence.scope ? fence.scope : default_scope(thread));
+    return expression_new(thread, (struct c_expression){function->kind, C_VOID, .fence = fence});
 }
 
-/* One instruction serves both outcomes of a compare-and-swap, so it has the stronger of their orderings. */
-static enum ordering merged(enum ordering success, enum ordering failure)
-{
-    if (success == ORDERING_RELEASE && failure == ORDERING_ACQUIRE)
-        return ORDERING_ACQ_REL;
-    return failure == ORDERING_ACQUIRE || failure == ORDERING_SEQ_CST ? MAX(success, failure) : success;
-}
-
-static const struct c_expression *read_expected(struct c_thread *thread)
+static void read_operands(struct c_thread *thread, const struct atomic_function *function,
+                          const struct argument_readers *read, struct c_expression *call)
 {
     struct scanner *scanner = &thread->frame->scanner;
-    if (!scanner_accept(scanner, "&"))
-        return dereference_read(thread);
-    unsigned vgpr = variable_need(thread, scanner_name(scanner, "a variable"));
-    return expression_new(thread, (struct c_expression){EXPRESSION_VALUE, {vgpr}});
+    struct c_type type = call->pointer->type;
+    if (function->kind == LOWER_COMPARE_SWAP && scanner_expect(scanner, ",")) {
+        call->gives_old_value = function->form == FORM_OLD;
+        struct span start = scanner_peek_word(scanner);
+        call->left = call->gives_old_value ? expression_converted(thread, read->value(thread), type)
+                                           : read->pointer(thread);
+        if (!call->gives_old_value &&
+            (!call->left->is_assignable || c_type_is_wide(call->left->type) != c_type_is_wide(type)))
+            scanner_fail(scanner, span_between(start.start, scanner->at),
+                         "this must point to an integer of the same size as the atomic one");
+    }
+    if (function->operand == GIVEN && scanner_expect(scanner, ","))
+        call->right = expression_converted(thread, read->value(thread), type);
+    else
+        call->right = expression_converted(thread, expression_int(thread, function->operand), type);
 }
 
 static const struct c_expression *read_atomic(struct c_thread *thread, const struct atomic_function *function,
-                                              struct span name, bool is_explicit)
+                                              struct span name, bool is_explicit,
+                                              const struct argument_readers *read)
 {
     struct scanner *scanner = &thread->frame->scanner;
-    struct c_expression *call = dereference_read(thread);
+    struct c_expression *call = expression_new(thread, *read->pointer(thread));
+    if (call->kind != EXPRESSION_ACCESS || !call->is_assignable) {
+        scanner_fail(scanner, name,
+                     "this takes a pointer to shared memory, such as one of the thread's parameters");
+        return call;
+    }
+    static const enum ordering orderings[] = {[FORM_C11] = ORDERING_SEQ_CST, [FORM_OLD] = ORDERING_MONOTONIC};
     struct source_access *access = &call->access;
-    *access = (struct source_access){function->kind, ORDERING_SEQ_CST, .spaces = access->spaces};
-    call->names = &function->names;
-    if (access->kind == LOWER_COMPARE_SWAP && scanner_expect(scanner, ","))
-        call->left = read_expected(thread);
-    if (access->kind != LOWER_LOAD && scanner_expect(scanner, ","))
-        call->right = expression_read(thread);
+    *access = (struct source_access){function->kind, orderings[function->form], .spaces = access->spaces};
+    call->names = function->names;
+    call->is_assignable = false;
+    read_operands(thread, function, read, call);
     if (is_explicit && scanner_expect(scanner, ","))
         access->ordering = read_ordering(scanner);
-    if (is_explicit && access->kind == LOWER_COMPARE_SWAP && scanner_expect(scanner, ","))
-        access->ordering = merged(access->ordering, read_ordering(scanner));
-    access->scope = read_scope(scanner, default_scope(thread));
+    if (access->kind == LOWER_COMPARE_SWAP)
+        access->failure_ordering =
+            is_explicit && scanner_expect(scanner, ",") ? read_ordering(scanner) : access->ordering;
+    /* clang takes a failure ordering that would release for relaxed. */
+    if (access->failure_ordering == ORDERING_RELEASE || access->failure_ordering == ORDERING_ACQ_REL)
+        access->failure_ordering = ORDERING_MONOTONIC;
+    access->scope = read_scope(scanner, function->form == FORM_OLD ? SYNC_AGENT : default_scope(thread));
+    access->is_one_as = thread->frame->dialect == DIALECT_OPENCL && access->ordering != ORDERING_SEQ_CST;
     const char *objection = access_objection(&thread->emitter.lowering, access);
     if (objection)
         scanner_fail(scanner, name, "%s", objection);
+    if (access->kind == LOWER_STORE || (access->kind == LOWER_COMPARE_SWAP && !call->gives_old_value))
+        call->type = access->kind == LOWER_STORE ? C_VOID : C_BOOL;
     return call;
 }
 
-const struct c_expression *call_read(struct c_thread *thread, struct span name)
+static bool is_called(const struct atomic_function *function, struct span name)
+{
+    if (function->form == FORM_OLD && span_starts_with(name, "atom_"))
+        return span_is(span_between(name.start + strlen("atom"), span_end(name)),
+                       function->name + strlen("atomic"));
+    return span_is(name, function->name);
+}
+
+const struct c_expression *call_read(struct c_thread *thread, struct span name,
+                                     const struct argument_readers *read)
 {
     static const char suffix[] = "_explicit";
+    if (span_is(name, "assert")) {
+        const struct c_expression *claim = expression_converted(thread, read->value(thread), C_BOOL);
+        scanner_expect(&thread->frame->scanner, ")");
+        return expression_new(thread, (struct c_expression){EXPRESSION_ASSERTION, C_VOID, claim});
+    }
     struct span stem = {name.start, name.length - MIN(name.length, strlen(suffix))};
     bool is_explicit = span_is(span_between(span_end(stem), span_end(name)), suffix);
-    const char *known[G_N_ELEMENTS(atomic_functions) + OTHER_FUNCTION_COUNT + 1] = {0};
-    memcpy(known, other_functions, sizeof other_functions);
-    for (size_t i = 0; i < G_N_ELEMENTS(atomic_functions); i++) {
-        if (span_is(is_explicit ? stem : name, atomic_functions[i].name))
-            return read_atomic(thread, &atomic_functions[i], name, is_explicit);
-        known[OTHER_FUNCTION_COUNT + i] = atomic_functions[i].name;
+    const char *known[G_N_ELEMENTS(atomic_functions) + G_N_ELEMENTS(fence_functions) + 2] = {"assert"};
+    unsigned count = 1;
+    for (const struct atomic_function *at = atomic_functions;
+         at < atomic_functions + G_N_ELEMENTS(atomic_functions); at++) {
+        if (is_called(at, is_explicit && at->form == FORM_C11 ? stem : name))
+            return read_atomic(thread, at, name, is_explicit, read);
+        known[count++] = at->name;
     }
-    for (unsigned i = 0; i < OTHER_FUNCTION_COUNT; i++)
-        if (span_is(name, other_functions[i]))
-            return read_fence(thread, i);
+    for (size_t i = 0; i < G_N_ELEMENTS(fence_functions); i++) {
+        if (span_is(name, fence_functions[i].name))
+            return read_fence(thread, &fence_functions[i]);
+        known[count++] = fence_functions[i].name;
+    }
     scanner_fail_unknown(&thread->frame->scanner, is_explicit ? stem : name, "function", known);
-    return expression_new(thread, (struct c_expression){EXPRESSION_VALUE});
+    return expression_int(thread, 0);
 }

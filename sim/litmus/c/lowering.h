@@ -3,6 +3,11 @@
 
 #include "sim/litmus/frame/frame.h"
 
-/* Reads the rest of a file whose initial state has been read, and returns the text of the GFX12 test. It is
- * of no use if the scanner has failed. */
-GString *lower_c_test(struct test_frame *frame);
+struct lowered_test {
+    GString *text; /* The GFX12 test. It is of no use if the scanner has failed. */
+    bool may_race; /* Two threads have accesses that would race if nothing ordered them. */
+};
+
+/* Reads the rest of a file whose initial state has been read. If it is `for_language`, the code has no
+ * sequences, and the frame's threads get their marks. */
+struct lowered_test lower_c_test(struct test_frame *frame, bool for_language);

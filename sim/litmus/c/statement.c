@@ -1,132 +1,114 @@
 #include "sim/litmus/c/statement.h"
 
+#include "sim/litmus/c/code.h"
+#include "sim/litmus/c/expression.h"
+#include "sim/litmus/c/types.h"
+
 struct c_loop {
     unsigned next, end; /* The labels for `continue` and `break`. */
 };
 
-/* A statement that may stand in the head of a `for`. */
-struct simple_statement {
-    unsigned variable; /* That it assigns to, or 0. */
-    const struct c_expression *expression;
-};
-
 static void compile_statement(struct c_thread *thread, const struct c_loop *loop);
 
-bool is_type_word(struct span word)
+/* The expression may be NULL. */
+static void emit_statement(struct c_thread *thread, const struct c_expression *expression)
 {
-    static const char *const words[] = {"int",   "unsigned", "signed",  "uint",     "bool",
-                                        "const", "volatile", "int32_t", "uint32_t", "private"};
-    for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-        if (span_equal(word, span_of(words[i])))
-            return true;
-    return false;
-}
-
-static void emit_simple(struct c_thread *thread, struct simple_statement statement)
-{
-    if (thread->frame->scanner.failed || !statement.expression)
-        return;
-    thread->emitter.temporaries_in_use = 0;
-    if (statement.variable)
-        expression_emit_into(thread, statement.expression, statement.variable);
-    else
-        expression_emit_statement(thread, statement.expression);
+    emitter_release(&thread->emitter);
+    if (expression && !thread->frame->scanner.failed)
+        expression_emit_effects(thread, expression);
 }
 
 static void emit_test(struct c_thread *thread, const struct c_expression *condition)
 {
-    thread->emitter.temporaries_in_use = 0;
+    emitter_release(&thread->emitter);
+    condition = expression_converted(thread, condition, C_BOOL);
     if (!thread->frame->scanner.failed)
         expression_emit_test(thread, condition);
 }
 
-/* A name means one register throughout its thread, so that the condition can ask for its last value. */
-static unsigned declare(struct c_thread *thread, struct span name)
+static void close_block(struct c_thread *thread)
 {
-    unsigned vgpr = variable_find(thread, name);
-    if (vgpr || thread->frame->scanner.failed)
-        return vgpr;
-    vgpr = emitter_new_vgpr(&thread->emitter);
-    struct register_alias alias = {arena_string(&thread->frame->test->arena, name.start, name.length),
-                                   {REG_VGPR + vgpr, 1}};
-    g_array_append_val(thread->thread->aliases, alias);
-    return vgpr;
+    for (unsigned i = 0; i < thread->variable_count; i++)
+        thread->variables[i].is_in_scope &= thread->variables[i].depth < thread->depth;
+    thread->depth--;
+}
+
+/* Variables of one name that cannot be in scope together share their registers, so that the question can ask
+ * for one that both branches of an `if` declare. It means the outermost. */
+static const struct c_variable *declare(struct c_thread *thread, struct c_variable wanted)
+{
+    struct c_variable *shared = NULL;
+    for (struct c_variable *at = thread->variables; at < thread->variables + thread->variable_count; at++) {
+        if (!span_equal(at->name, wanted.name))
+            continue;
+        bool is_hidden = at->is_in_scope && at->depth < wanted.depth;
+        wanted.is_observable &= !is_hidden;
+        if (!is_hidden && !shared && at->length == wanted.length &&
+            !memcmp(&at->type, &wanted.type, sizeof at->type))
+            shared = at;
+    }
+    wanted.vgpr =
+        shared ? shared->vgpr
+               : emitter_new_vgprs(&thread->emitter, MAX(wanted.length, 1) * c_type_registers(wanted.type));
+    if (thread->frame->scanner.failed)
+        return NULL;
+    for (struct c_variable *at = thread->variables; at < thread->variables + thread->variable_count; at++)
+        if (span_equal(at->name, wanted.name)) {
+            at->is_observable &= !wanted.is_observable;
+            at->is_in_scope &= at->depth < wanted.depth;
+        }
+    shared = shared ? shared : &thread->variables[thread->variable_count++];
+    *shared = wanted;
+    return shared;
+}
+
+static void initialise(struct c_thread *thread, const struct c_variable *variable)
+{
+    struct scanner *scanner = &thread->frame->scanner;
+    bool has_more = !variable->length || scanner_expect(scanner, "{");
+    for (unsigned i = 0; i < MAX(variable->length, 1); i++) {
+        has_more &= scanner_peek(scanner) != '}';
+        const struct c_expression *value = has_more ? argument_read(thread) : expression_int(thread, 0);
+        const struct c_expression *index = variable->length ? expression_int(thread, (int32_t)i) : NULL;
+        emit_statement(thread, expression_assignment(thread, variable_expression(thread, variable, index),
+                                                     OPERATOR_NONE, value));
+        has_more = has_more && variable->length && scanner_accept(scanner, ",");
+    }
+    if (variable->length)
+        scanner_expect(scanner, "}");
 }
 
 static void compile_declaration(struct c_thread *thread)
 {
     struct scanner *scanner = &thread->frame->scanner;
-    while (is_type_word(scanner_peek_word(scanner)))
-        scanner_word(scanner);
+    struct c_type type = type_read(scanner).type;
     do {
         if (scanner_peek(scanner) == '*')
             scanner_fail(scanner, (struct span){scanner->at, 1},
                          "variables that hold pointers are not supported");
-        unsigned variable = declare(thread, scanner_name(scanner, "a variable's name"));
-        if (scanner_accept(scanner, "="))
-            emit_simple(thread, (struct simple_statement){variable, expression_read(thread)});
+        struct c_variable wanted = {scanner_name(scanner, "a variable's name"), type, .depth = thread->depth,
+                                    true, true};
+        if (scanner_accept(scanner, "[")) {
+            int64_t length = scanner_number(scanner);
+            wanted.length = CLAMP(length, 1, VGPR_LIMIT);
+            scanner_expect(scanner, "]");
+        }
+        const struct c_variable *variable = declare(thread, wanted);
+        if (variable && scanner_accept(scanner, "="))
+            initialise(thread, variable);
     } while (scanner_accept(scanner, ","));
-}
-
-/* What follows `target` in an assignment, as the new value. NULL if it is no assignment. */
-static const struct c_expression *read_new_value(struct c_thread *thread, const struct c_expression *target)
-{
-    static const char *const compounds[] = {"+=", "-=", "*=", "&=", "|=", "^="};
-    struct scanner *scanner = &thread->frame->scanner;
-    bool increments = scanner_accept(scanner, "++");
-    if (increments || scanner_accept(scanner, "--")) {
-        struct c_expression step = {EXPRESSION_VALUE, {.constant = increments ? 1 : -1}};
-        return expression_binary(thread, "+", target, expression_new(thread, step));
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(compounds); i++)
-        if (scanner_accept(scanner, compounds[i]))
-            return expression_binary(thread, (char[]){*compounds[i], '\0'}, target, expression_read(thread));
-    return !scanner_accept(scanner, "==") && scanner_accept(scanner, "=") ? expression_read(thread) : NULL;
-}
-
-static struct simple_statement read_store(struct c_thread *thread)
-{
-    struct scanner *scanner = &thread->frame->scanner;
-    const struct c_expression *load = dereference_read(thread);
-    if (scanner_accept(scanner, "++") || scanner_accept(scanner, "--"))
-        scanner_fail(scanner, (struct span){scanner->at - 2, 2},
-                     "this moves the pointer, which is not supported");
-    struct c_expression *store = expression_new(thread, *load);
-    store->access.kind = LOWER_STORE;
-    store->right = read_new_value(thread, load);
-    return (struct simple_statement){0, store->right ? store : NULL};
-}
-
-static struct simple_statement read_simple(struct c_thread *thread)
-{
-    struct scanner *scanner = &thread->frame->scanner;
-    const char *start = scanner_peek_word(scanner).start;
-    struct simple_statement statement = {0};
-    bool increments = scanner_accept(scanner, "++"),
-         is_prefixed = increments || scanner_accept(scanner, "--");
-    if (!is_prefixed && scanner_accept(scanner, "*")) {
-        statement = read_store(thread);
-    } else if (is_prefixed || variable_find(thread, scanner_peek_word(scanner))) {
-        statement.variable = variable_need(thread, scanner_name(scanner, "a variable"));
-        struct c_expression old = {EXPRESSION_VALUE, {statement.variable}};
-        struct c_expression step = {EXPRESSION_VALUE, {.constant = increments ? 1 : -1}};
-        statement.expression = is_prefixed ? expression_binary(thread, "+", expression_new(thread, old),
-                                                               expression_new(thread, step))
-                                           : read_new_value(thread, expression_new(thread, old));
-    }
-    if (statement.expression)
-        return statement;
-    scanner->at = start;
-    return (struct simple_statement){0, expression_read(thread)};
 }
 
 static void compile_simple(struct c_thread *thread)
 {
     struct scanner *scanner = &thread->frame->scanner;
-    if (is_type_word(scanner_peek_word(scanner)))
+    struct span word = scanner_peek_word(scanner);
+    if (span_is(word, "switch") || span_is(word, "goto"))
+        scanner_fail(scanner, word, "'%.*s' is not supported", SPAN_ARGS(word));
+    else if (is_type_word(word) && !variable_find(thread, word))
         compile_declaration(thread);
     else if (scanner_peek(scanner) != ';')
-        emit_simple(thread, read_simple(thread));
+        emit_statement(thread, expression_read(thread));
     scanner_expect(scanner, ";");
 }
 
@@ -145,10 +127,7 @@ static void compile_if(struct c_thread *thread, const struct c_loop *loop)
     struct forward_label end = emit_forward_branch(emitter, "s_cbranch_vccz");
     compile_statement(thread, loop);
     if (scanner_accept_word(&thread->frame->scanner, "else")) {
-        struct forward_label otherwise = end;
-        end = emit_forward_branch(emitter, "s_branch");
-        emitter->pending = otherwise.pending;
-        emit_forward_label(emitter, &otherwise);
+        end = emit_else(emitter, &end);
         compile_statement(thread, loop);
     }
     emit_forward_label(emitter, &end);
@@ -162,9 +141,9 @@ static struct c_loop new_loop(struct emitter *emitter, unsigned *top)
     return (struct c_loop){*top + 1, *top + 2};
 }
 
-/* The condition may be NULL, and the step empty. */
+/* The condition may be NULL, and so may the step. */
 static void compile_loop(struct c_thread *thread, const struct c_expression *condition,
-                         struct simple_statement step)
+                         const struct c_expression *step)
 {
     struct emitter *emitter = &thread->emitter;
     unsigned top;
@@ -175,7 +154,7 @@ static void compile_loop(struct c_thread *thread, const struct c_expression *con
     }
     compile_statement(thread, &loop);
     emit_loop_label(emitter, loop.next);
-    emit_simple(thread, step);
+    emit_statement(thread, step);
     emit_loop_branch(emitter, "s_branch", top);
     emit_loop_label(emitter, loop.end);
 }
@@ -184,13 +163,14 @@ static void compile_for(struct c_thread *thread)
 {
     struct scanner *scanner = &thread->frame->scanner;
     scanner_expect(scanner, "(");
+    thread->depth++;
     compile_simple(thread);
     const struct c_expression *condition = scanner_peek(scanner) == ';' ? NULL : expression_read(thread);
     scanner_expect(scanner, ";");
-    struct simple_statement step =
-        scanner_peek(scanner) == ')' ? (struct simple_statement){0} : read_simple(thread);
+    const struct c_expression *step = scanner_peek(scanner) == ')' ? NULL : expression_read(thread);
     scanner_expect(scanner, ")");
     compile_loop(thread, condition, step);
+    close_block(thread);
 }
 
 static void compile_do(struct c_thread *thread)
@@ -224,7 +204,7 @@ static void compile_jump(struct c_thread *thread, const struct c_loop *loop)
 /* herd's comments may stand between statements, where "(* " could hardly be code. Labels name barriers. */
 static void skip_remarks(struct scanner *scanner)
 {
-    if (scanner_peek(scanner) == '(' && scanner->at + 2 < span_end(scanner->text) &&
+    if (scanner_peek(scanner) == '(' && scanner->at + 2 < span_end(scanner->text) && scanner->at[1] == '*' &&
         g_ascii_isspace(scanner->at[2])) {
         scanner->in_c_code = false;
         scanner_peek(scanner);
@@ -254,8 +234,10 @@ static void quote_line(struct c_thread *thread)
 static void compile_block(struct c_thread *thread, const struct c_loop *loop)
 {
     struct scanner *scanner = &thread->frame->scanner;
+    thread->depth++;
     while (skip_remarks(scanner), !scanner->failed && !scanner_accept(scanner, "}"))
         compile_statement(thread, loop);
+    close_block(thread);
 }
 
 static void compile_statement(struct c_thread *thread, const struct c_loop *loop)
@@ -264,13 +246,14 @@ static void compile_statement(struct c_thread *thread, const struct c_loop *loop
     struct span word = scanner_peek_word(scanner);
     if (scanner_peek(scanner) != '{')
         quote_line(thread);
+    thread->emitter.position = scanner->at;
     scanner_enter(scanner);
     if (scanner_accept(scanner, "{"))
         compile_block(thread, loop);
     else if (scanner_accept_word(scanner, "if"))
         compile_if(thread, loop);
     else if (scanner_accept_word(scanner, "while"))
-        compile_loop(thread, read_condition(thread), (struct simple_statement){0});
+        compile_loop(thread, read_condition(thread), NULL);
     else if (scanner_accept_word(scanner, "for"))
         compile_for(thread);
     else if (scanner_accept_word(scanner, "do"))

@@ -1,10 +1,7 @@
-/* C statements, compiled as they are read. */
+/* Compiles statements. */
 #pragma once
 
-#include "sim/litmus/c/expression.h"
+#include "sim/litmus/c/tree.h"
 
-/* Compiles a thread's body, braces included. */
+/* Reads a thread's body, braces included, and emits its code. */
 void body_compile(struct c_thread *thread);
-
-/* Whether the word can be part of the type of a 32-bit integer. */
-bool is_type_word(struct span word);

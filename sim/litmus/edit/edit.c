@@ -104,7 +104,7 @@ struct edit_trial trial_run(const struct litmus_test *test, const GArray *edits,
         return (struct edit_trial){0};
     g_autoptr(GBytes) text = edits_apply(test, edits);
     struct problems problems = {0};
-    struct edit_trial trial = {litmus_read(test->path, text, &problems)};
+    struct edit_trial trial = {litmus_read(test->path, text, options, &problems)};
     problems_clear(&problems);
     if (trial.test)
         trial.exploration = litmus_explore(trial.test, options);

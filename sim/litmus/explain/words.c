@@ -34,7 +34,8 @@ static void say(const struct narration *telling, const char *words)
 static void say_value(const struct narration *telling, const char *before, uint64_t value)
 {
     say(telling, before);
-    litmus_write_value(telling->test, value, telling->location->is_wide, telling->out);
+    litmus_write_value(telling->test, value, telling->location->is_wide, telling->location->is_unsigned,
+                       telling->out);
 }
 
 /* "load of x" */

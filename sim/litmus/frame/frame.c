@@ -45,7 +45,41 @@ static void read_description(struct test_frame *frame)
     scanner->at = close + 1;
 }
 
-/* Keys other than Mode are for other tools. */
+/* A value ends where its line does, or a comment or the initial state starts. */
+static struct span read_key_word(struct scanner *scanner)
+{
+    struct span word = {scanner->at + strspn(scanner->at, " \t"), 0};
+    word.length = strcspn(word.start, " \t\r\n,{(/\"");
+    scanner->at = span_end(word);
+    return word;
+}
+
+static void read_target(struct test_frame *frame)
+{
+    struct span name = read_key_word(&frame->scanner);
+    const struct target *target = target_find(name);
+    g_autofree char *objection = target ? litmus_target_objection(target) : target_complaint(name);
+    if (objection)
+        scanner_fail(&frame->scanner, name, "%s", objection);
+    else
+        frame->test->target = target;
+}
+
+static void read_switches(struct test_frame *frame)
+{
+    do {
+        struct span name = read_key_word(&frame->scanner);
+        unsigned bit = 0;
+        while (model_switch_names[bit] && !span_is(name, model_switch_names[bit]))
+            bit++;
+        if (model_switch_names[bit])
+            frame->test->switches |= 1U << bit;
+        else if (!span_is(name, "default"))
+            scanner_fail_unknown(&frame->scanner, name, "model switch", model_switch_names);
+    } while (scanner_accept(&frame->scanner, ","));
+}
+
+/* Keys that wavesim does not know are for other tools. */
 static bool read_key(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
@@ -54,7 +88,11 @@ static bool read_key(struct test_frame *frame)
         scanner->at = key.start;
         return false;
     }
-    if (!span_is(key, "Mode"))
+    if (span_is(key, "Target"))
+        read_target(frame);
+    else if (span_is(key, "Model"))
+        read_switches(frame);
+    else if (!span_is(key, "Mode"))
         scanner_rest_of_line(scanner);
     else if (scanner_accept_word(scanner, "cu"))
         frame->test->cu_mode = true;
@@ -65,6 +103,8 @@ static bool read_key(struct test_frame *frame)
 
 void frame_read_header(struct test_frame *frame)
 {
+    if (frame->options->target)
+        frame->test->target = frame->options->target;
     read_name(frame);
     for (;;)
         if (scanner_peek(&frame->scanner) == '"')
@@ -130,6 +170,7 @@ static void place_wave(struct test_frame *frame, struct litmus_thread *thread, s
     unsigned usual = test->cu_mode ? their_cu : earlier % test->system->cus_per_wgp;
     if (test->cu_mode && earlier && placement.cu >= 0 && placement.cu != usual)
         scanner_fail(&frame->scanner, placement.text, "with Mode=cu, a workgroup's waves are all on one CU");
+    thread->is_pinned = placement.cu >= 0;
     thread->cu = thread->workgroup * MAX_CUS_PER_WGP + (placement.cu < 0 ? usual : placement.cu);
 }
 
@@ -171,6 +212,21 @@ struct location *frame_location(struct test_frame *frame, struct span name)
     }
     test->locations[test->location_count].name = arena_string(&test->arena, name.start, name.length);
     return &test->locations[test->location_count++];
+}
+
+struct location *frame_read_element(struct test_frame *frame, struct location *location)
+{
+    struct scanner *scanner = &frame->scanner;
+    const char *start = scanner->at;
+    if (!location || !scanner_accept(scanner, "["))
+        return location;
+    uint64_t element = scanner_number(scanner);
+    scanner_expect(scanner, "]");
+    if (element >= location->array_length)
+        scanner_fail(scanner, span_between(start, scanner->at),
+                     location->array_length ? "the array has no such element"
+                                            : "this is not an array; declare one as in 'int x[2];'");
+    return scanner->failed ? NULL : location + element;
 }
 
 static struct register_range special_register(struct test_frame *frame, struct span word)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/litmus/frame/scanner.h"
+#include "sim/litmus/options.h"
 #include "sim/litmus/test.h"
 
 enum dialect { DIALECT_GFX12, DIALECT_C, DIALECT_OPENCL, DIALECT_NONE };
@@ -9,6 +10,7 @@ enum dialect { DIALECT_GFX12, DIALECT_C, DIALECT_OPENCL, DIALECT_NONE };
 struct test_frame {
     struct scanner scanner;
     struct litmus_test *test;
+    const struct litmus_options *options;
     enum dialect dialect;
     struct span description;                      /* With its quotes; empty if there is none. */
     GArray *assignments;                          /* Private to initial.c. */
@@ -30,6 +32,8 @@ void frame_read_question(struct test_frame *frame);
 
 /* The location of this name, which is added if it is new. NULL if there are too many. */
 struct location *frame_location(struct test_frame *frame, struct span name);
+/* After an array's name: the element that any "[2]" selects. NULL if the scanner fails. */
+struct location *frame_read_element(struct test_frame *frame, struct location *location);
 /* "v3", "s[0:1]", "vcc_lo". */
 struct register_range frame_read_register(struct test_frame *frame);
 /* A thread's number and its colon, as in "1:" or "P1:". NO_THREAD, with nothing read, if they are not next.

@@ -20,6 +20,7 @@ struct assignment {
     struct location *target; /* That location. */
     struct register_range range;
     struct span alias;
+    bool is_unsigned;
     int64_t number;
     const struct location *pointee; /* If the value is an address. */
 };
@@ -29,21 +30,27 @@ static void read_value(struct test_frame *frame, struct assignment *assignment)
     struct scanner *scanner = &frame->scanner;
     scanner_accept(scanner, "&");
     struct span name = scanner_word(scanner);
-    if (name.length && frame->dialect != DIALECT_GFX12)
+    if (frame->dialect != DIALECT_GFX12 &&
+        (span_is(name, "ATOMIC_FLAG_INIT") || span_is(name, "false") || span_is(name, "true")))
+        assignment->number = span_is(name, "true");
+    else if (name.length && frame->dialect != DIALECT_GFX12)
         scanner_fail(scanner, name, "locations that hold pointers are not supported in C or OpenCL tests");
     else if (name.length)
-        assignment->pointee = frame_location(frame, name);
+        assignment->pointee = frame_read_element(frame, frame_location(frame, name));
     else
         assignment->number = scanner_number(scanner);
 }
 
 static void apply_qualifier(struct test_frame *frame, struct span word, struct location *location)
 {
-    static const char *const known[] = {"lds",      "local",   "int64_t",  "uint64_t", "fine",     "coherent",
-                                        "coarse",   "global",  "int",      "uint",     "unsigned", "signed",
-                                        "volatile", "int32_t", "uint32_t", "_Atomic",  NULL};
-    location->in_lds |= span_is(word, "lds") || span_is(word, "local");
-    location->is_wide |= span_is(word, "int64_t") || span_is(word, "uint64_t");
+    static const char *const known[] = {
+        "lds",  "local", "int64_t",  "uint64_t", "fine",     "coherent", "coarse",   "global",
+        "int",  "uint",  "unsigned", "signed",   "volatile", "int32_t",  "uint32_t", "_Atomic",
+        "long", "ulong", "bool",     "__global", "__local",  NULL};
+    location->in_lds |= span_is(word, "lds") || span_is(word, "local") || span_is(word, "__local");
+    location->is_unsigned |= span_is(word, "unsigned");
+    location->is_wide |= span_is(word, "int64_t") || span_is(word, "uint64_t") || span_is(word, "long") ||
+                         span_is(word, "ulong");
     for (enum memory_kind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
         if (span_is(word, memory_kind_names[kind]))
             location->kind = kind;
@@ -54,26 +61,62 @@ static void apply_qualifier(struct test_frame *frame, struct span word, struct l
         scanner_fail_unknown(&frame->scanner, word, "kind of location", known);
 }
 
+static bool is_at_subscript(struct scanner *scanner)
+{
+    const char *start = scanner->at;
+    bool is_there = scanner_accept(scanner, "[") && g_ascii_isdigit(scanner_peek(scanner));
+    scanner->at = start;
+    return is_there;
+}
+
+/* At the "[4]" of a declaration. */
+static struct location *read_array(struct test_frame *frame, struct span name)
+{
+    struct scanner *scanner = &frame->scanner;
+    struct litmus_test *test = frame->test;
+    scanner_expect(scanner, "[");
+    int64_t length = scanner_number(scanner);
+    scanner_expect(scanner, "]");
+    if (litmus_location_named(test, name) >= 0)
+        scanner_fail(scanner, name, "an array is declared once, before anything else names it");
+    else if (length < 1 || length > LITMUS_MAX_LOCATIONS - test->location_count)
+        scanner_fail(scanner, name, "an array has from 1 element up, and a test at most %d locations",
+                     LITMUS_MAX_LOCATIONS);
+    if (scanner->failed)
+        return NULL;
+    struct location *first = &test->locations[test->location_count];
+    for (unsigned i = 0; i < length; i++) {
+        g_autofree char *element = g_strdup_printf("%.*s[%u]", SPAN_ARGS(name), i);
+        first[i] = (struct location){arena_string(&test->arena, element, strlen(element)), .element = i,
+                                     .array_length = length};
+    }
+    test->location_count += length;
+    return first;
+}
+
 static struct location *read_declaration(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     struct location declared = {0};
-    bool is_bracketed = scanner_accept(scanner, "[");
+    bool is_bracketed = scanner_accept(scanner, "["), has_type = false;
     struct span name = scanner_name(scanner, "a location, or a thread's number and a register");
-    while (!is_bracketed &&
+    while (!is_bracketed && !is_at_subscript(scanner) &&
            ((is_bracketed = scanner_accept(scanner, "[")) || scanner_peek_word(scanner).length)) {
-        if (g_ascii_isdigit(scanner_peek(scanner)))
-            scanner_fail(scanner, name, "arrays are not supported; give each element a name of its own");
         apply_qualifier(frame, name, &declared);
+        has_type = true;
         name = scanner_name(scanner, "a location");
     }
+    bool is_array = has_type && is_at_subscript(scanner);
+    struct location *location = scanner->failed ? NULL
+                                : is_array      ? read_array(frame, name)
+                                                : frame_read_element(frame, frame_location(frame, name));
     if (is_bracketed)
         scanner_expect(scanner, "]");
-    struct location *location = scanner->failed ? NULL : frame_location(frame, name);
-    if (location) {
-        location->kind = MAX(location->kind, declared.kind);
-        location->in_lds |= declared.in_lds;
-        location->is_wide |= declared.is_wide;
+    for (unsigned i = 0; location && i < (is_array ? location->array_length : 1); i++) {
+        location[i].kind = MAX(location[i].kind, declared.kind);
+        location[i].in_lds |= declared.in_lds;
+        location[i].is_wide |= declared.is_wide;
+        location[i].is_unsigned |= declared.is_unsigned;
     }
     return location;
 }
@@ -88,11 +131,40 @@ static bool accept_alias(struct scanner *scanner)
     return false;
 }
 
+static void add_assignment(struct test_frame *frame, struct assignment assignment)
+{
+    assignment.text.length = frame->scanner.at - assignment.text.start;
+    if (frame->scanner.failed)
+        return;
+    /* In C, the threads' parameters say how wide a location is. */
+    if (assignment.target && !assignment.target->array_length && frame->dialect == DIALECT_GFX12)
+        assignment.target->is_wide |=
+            assignment.pointee || assignment.number < INT32_MIN || assignment.number > UINT32_MAX;
+    g_array_append_val(frame->assignments, assignment);
+}
+
+/* After "x[3] = {". */
+static void read_elements(struct test_frame *frame, struct assignment assignment)
+{
+    struct scanner *scanner = &frame->scanner;
+    for (unsigned left = assignment.target->array_length - assignment.target->element;
+         left && scanner_peek(scanner) != '}'; left--) {
+        struct assignment element = assignment;
+        read_value(frame, &element);
+        add_assignment(frame, element);
+        assignment.target++;
+        if (!scanner_accept(scanner, ","))
+            break;
+    }
+    scanner_expect(scanner, "}");
+}
+
 static void read_assignment(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
     struct assignment assignment = {.text.start = scanner->at};
     bool is_alias = accept_alias(scanner);
+    assignment.is_unsigned = is_alias && scanner_accept_word(scanner, "unsigned");
     assignment.thread = scanner_accept(scanner, "*") && scanner_expect(scanner, ":")
                             ? EVERY_THREAD
                             : frame_read_thread_prefix(frame);
@@ -102,6 +174,10 @@ static void read_assignment(struct test_frame *frame)
         assignment.target = read_declaration(frame);
         if (!scanner_accept(scanner, "="))
             return;
+        if (assignment.target->array_length && scanner_accept(scanner, "{")) {
+            read_elements(frame, assignment);
+            return;
+        }
         read_value(frame, &assignment);
     } else if (frame->dialect != DIALECT_GFX12) {
         scanner_fail(scanner, scanner_peek_word(scanner),
@@ -115,13 +191,7 @@ static void read_assignment(struct test_frame *frame)
         scanner_expect(scanner, "=");
         read_value(frame, &assignment);
     }
-    assignment.text.length = scanner->at - assignment.text.start;
-    if (scanner->failed)
-        return;
-    if (assignment.target)
-        assignment.target->is_wide |=
-            assignment.pointee || assignment.number < INT32_MIN || assignment.number > UINT32_MAX;
-    g_array_append_val(frame->assignments, assignment);
+    add_assignment(frame, assignment);
 }
 
 /* LDS is laid out as a compiler would: in order, from offset 0. */
@@ -130,9 +200,11 @@ static void lay_out(struct litmus_test *test)
     uint64_t lds_end = 0;
     for (unsigned i = 0; i < test->location_count; i++) {
         struct location *location = &test->locations[i];
-        uint64_t size = location->is_wide ? sizeof(uint64_t) : sizeof(uint32_t);
+        uint64_t size = location_size(location);
         location->address = location->in_lds ? (lds_end + size - 1) / size * size
                                              : FIRST_GLOBAL_ADDRESS + (uint64_t)i * GLOBAL_SPACING;
+        if (location->element)
+            location->address = location[-1].address + size;
         if (location->in_lds)
             lds_end = location->address + size;
     }
@@ -161,7 +233,8 @@ void frame_read_initial_state(struct test_frame *frame)
     for (unsigned i = 0; i < frame->assignments->len; i++) {
         const struct assignment *assignment = &g_array_index(frame->assignments, struct assignment, i);
         if (assignment->target)
-            assignment->target->initial = value_of(frame, assignment, assignment->target->is_wide);
+            assignment->target->initial =
+                value_of(frame, assignment, assignment->target->is_wide || frame->dialect != DIALECT_GFX12);
     }
 }
 
@@ -179,7 +252,8 @@ static void assign(struct test_frame *frame, const struct assignment *assignment
                      "a value goes in one register or two; four take a location, as a buffer descriptor");
     } else if (assignment->alias.length) {
         struct register_alias alias = {
-            arena_string(&frame->test->arena, assignment->alias.start, assignment->alias.length), range};
+            arena_string(&frame->test->arena, assignment->alias.start, assignment->alias.length), range,
+            assignment->is_unsigned};
         g_array_append_val(thread->aliases, alias);
     } else {
         struct register_value initial = {range, value_of(frame, assignment, range.count == 2)};

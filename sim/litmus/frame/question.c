@@ -11,8 +11,10 @@ static int read_known_location(struct test_frame *frame)
         for (unsigned i = 0; i < test->location_count; i++)
             known[i] = test->locations[i].name;
         scanner_fail_unknown(&frame->scanner, name, "location", known);
+        return -1;
     }
-    return location;
+    const struct location *element = frame_read_element(frame, &frame->test->locations[location]);
+    return element ? (int)(element - test->locations) : -1;
 }
 
 static void read_observed_register(struct test_frame *frame, struct observable *observable)
@@ -26,6 +28,7 @@ static void read_observed_register(struct test_frame *frame, struct observable *
             scanner_word(scanner);
             observable->name = alias->name;
             observable->range = alias->range;
+            observable->is_unsigned = alias->is_unsigned;
             return;
         }
     }
@@ -55,6 +58,7 @@ static unsigned read_observable(struct test_frame *frame, bool is_shown)
         observable.location = location;
         observable.name = test->locations[location].name;
         observable.is_wide = test->locations[location].is_wide;
+        observable.is_unsigned = test->locations[location].is_unsigned;
     } else if (observable.thread >= test->thread_count) {
         scanner_fail(scanner, span_between(start, scanner->at), "there is no such thread");
     } else {

@@ -148,13 +148,19 @@ struct span scanner_name(struct scanner *scanner, const char *what)
     return word;
 }
 
+struct span scanner_token(struct scanner *scanner)
+{
+    struct span word = word_at(scanner);
+    scanner->at = span_end(word);
+    return word;
+}
+
 int64_t scanner_number(struct scanner *scanner)
 {
     bool is_negative = scanner_accept(scanner, "-");
     if (!g_ascii_isdigit(scanner_peek(scanner)))
         return scanner_fail_expecting(scanner, "a number");
-    struct span word = word_at(scanner);
-    scanner->at = span_end(word);
+    struct span word = scanner_token(scanner);
     size_t length = word.length - (g_ascii_tolower(word.start[word.length - 1]) == 'u');
     uint64_t value;
     if (!span_number((struct span){word.start, length}, UINT64_MAX, &value))

@@ -36,6 +36,8 @@ bool scanner_accept_word(struct scanner *scanner, const char *word);
 /* Complains, with `what` as the thing expected, if no name comes next. */
 struct span scanner_name(struct scanner *scanner, const char *what);
 
+/* The letters and digits that come next, such as "12u". */
+struct span scanner_token(struct scanner *scanner);
 /* Decimal or hexadecimal, with an optional sign. */
 int64_t scanner_number(struct scanner *scanner);
 struct span scanner_rest_of_line(struct scanner *scanner);

@@ -6,7 +6,7 @@ struct model *model_new(const struct litmus_test *test, const struct litmus_opti
 {
     struct model *model = g_new0(struct model, 1);
     model->test = test;
-    model->switches = options->switches;
+    model->switches = options->switches | test->switches;
     model->reductions = REDUCTIONS_ALL & ~options->unreduced;
     model->state_words = test->thread_count + test->location_count;
     model->slot_count = test->workgroup_count * SLOTS_PER_WORKGROUP;

@@ -102,10 +102,12 @@ static void read_code(struct test_frame *frame, struct litmus_thread *thread, st
     struct litmus_test *test = frame->test;
     struct definition addresses[LITMUS_MAX_LOCATIONS];
     struct assembly assembly = {test->path, test->text, block, NULL, addresses};
-    for (unsigned i = 0; i < test->location_count; i++)
-        if (uses_as_number(block, span_of(test->locations[i].name)))
-            addresses[assembly.definition_count++] =
-                (struct definition){test->locations[i].name, (int64_t)test->locations[i].address};
+    for (unsigned i = 0; i < test->location_count; i++) {
+        struct span name = {test->locations[i].name, strcspn(test->locations[i].name, "[")};
+        if (!test->locations[i].element && uses_as_number(block, name))
+            addresses[assembly.definition_count++] = (struct definition){
+                arena_string(&test->arena, name.start, name.length), (int64_t)test->locations[i].address};
+    }
     struct program *program = thread->program = assembly_read(&assembly, NULL, frame->scanner.problems);
     struct span brace = {block.start - 1, 1};
     if (!program)
@@ -140,35 +142,59 @@ static void read_gfx12_threads(struct test_frame *frame)
     frame_read_question(frame);
 }
 
-static struct litmus_test *read_text(const char *path, struct span text, struct problems *problems)
+/* Reads as far as the first thread. The text is terminated, for strcspn. */
+static struct test_frame open_frame(const char *path, struct span text, const struct litmus_options *options,
+                                    struct problems *problems)
 {
-    /* It is terminated, for strcspn. */
     g_autoptr(GBytes) copy = g_bytes_new_take(g_strndup(text.start, text.length), text.length);
-    struct test_frame frame = {scanner_over(path, copy, problems), litmus_test_new(path, copy)};
+    struct test_frame frame = {scanner_over(path, copy, problems), litmus_test_new(path, copy), options};
     frame.dialect = frame_read_dialect(&frame.scanner);
     if (frame.dialect == DIALECT_NONE)
         scanner_fail_expecting(&frame.scanner, "GFX12, C or OPENCL, with which a litmus test starts");
     frame_read_header(&frame);
     frame_read_initial_state(&frame);
-    g_autoptr(GString) lowered = NULL;
-    if (frame.dialect == DIALECT_GFX12)
-        read_gfx12_threads(&frame);
-    else
-        lowered = lower_c_test(&frame);
-    g_array_unref(frame.assignments);
+    return frame;
+}
 
-    if (frame.scanner.failed || lowered)
-        g_clear_pointer(&frame.test, litmus_test_free);
-    if (frame.scanner.failed || !lowered)
-        return frame.test;
-    g_autofree char *lowered_path = g_strconcat(path, " (lowered)", NULL);
-    struct litmus_test *test = read_text(lowered_path, (struct span){lowered->str, lowered->len}, problems);
-    if (test)
+static struct litmus_test *close_frame(struct test_frame *frame)
+{
+    g_array_unref(frame->assignments);
+    if (frame->scanner.failed)
+        g_clear_pointer(&frame->test, litmus_test_free);
+    return frame->test;
+}
+
+static struct litmus_test *read_c_threads(struct test_frame *frame, bool for_language)
+{
+    const struct litmus_options *options = frame->options;
+    struct problems *problems = frame->scanner.problems;
+    struct lowered_test lowered = lower_c_test(frame, for_language);
+    g_autoptr(GString) text = lowered.text;
+    struct litmus_test *original = close_frame(frame);
+    if (!original)
+        return NULL;
+    g_autofree char *path = g_strconcat(original->path, " (lowered)", NULL);
+    struct test_frame inner = open_frame(path, (struct span){text->str, text->len}, options, problems);
+    read_gfx12_threads(&inner);
+    struct litmus_test *test = close_frame(&inner);
+    if (test) {
         test->is_lowered = true;
+        test->replaced = original->replaced;
+        test->source_path = arena_string(&test->arena, original->path, strlen(original->path));
+        test->source_text = g_bytes_ref(original->text);
+        for (unsigned t = 0; t < test->thread_count; t++)
+            test->threads[t].marks = g_steal_pointer(&original->threads[t].marks);
+    }
+    if (test && lowered.may_race && !for_language) {
+        struct test_frame again = open_frame(original->path, text_of(original->text), options, problems);
+        test->source = read_c_threads(&again, true);
+    }
+    litmus_test_free(original);
     return test;
 }
 
-struct litmus_test *litmus_read(const char *path, GBytes *bytes, struct problems *problems)
+struct litmus_test *litmus_read(const char *path, GBytes *bytes, const struct litmus_options *options,
+                                struct problems *problems)
 {
     if (g_bytes_get_size(bytes) > LITMUS_MAX_FILE_SIZE) {
         problems_add(problems, path, "a litmus file may have at most %d MiB", LITMUS_MAX_FILE_SIZE >> 20);
@@ -179,5 +205,9 @@ struct litmus_test *litmus_read(const char *path, GBytes *bytes, struct problems
         problems_add(problems, path, text ? "the file is empty" : "this is not a text file");
         return NULL;
     }
-    return read_text(path, text_of(text), problems);
+    struct test_frame frame = open_frame(path, text_of(text), options, problems);
+    if (frame.dialect != DIALECT_GFX12)
+        return read_c_threads(&frame, false);
+    read_gfx12_threads(&frame);
+    return close_frame(&frame);
 }
