@@ -61,8 +61,10 @@ GBytes *file_read_or_complain(const char *path, struct problems *problems)
 {
     g_autoptr(GError) error = NULL;
     GBytes *bytes = file_read(path, &error);
+    bool dangles = !bytes && error->code == G_FILE_ERROR_NOENT && g_file_test(path, G_FILE_TEST_IS_SYMLINK);
     if (!bytes)
-        problems_add(problems, file_title(path), "cannot read it: %s", error->message);
+        problems_add(problems, file_title(path), "cannot read it: %s",
+                     dangles ? "it is a link that leads nowhere" : error->message);
     return bytes;
 }
 

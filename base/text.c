@@ -32,6 +32,17 @@ bool span_number(struct span span, uint64_t most, uint64_t *number)
     return span.length > first && *number <= most;
 }
 
+bool span_take_last_number(struct span *text, uint32_t *number)
+{
+    const char *colon = memrchr(text->start, ':', text->length);
+    uint64_t value;
+    if (!colon || !span_number(span_between(colon + 1, span_end(*text)), UINT32_MAX, &value))
+        return false;
+    *number = value;
+    *text = span_between(text->start, colon);
+    return true;
+}
+
 enum { LINE_WINDOW = 256 };
 
 bool span_next_line(struct span *rest, struct span *line)

@@ -60,6 +60,9 @@ static inline bool span_is(struct span span, const char *word)
     return shared == span.length && !word[shared];
 }
 
+/* Takes the ":12" off the end of a place such as "k.cl:12". */
+bool span_take_last_number(struct span *text, uint32_t *number);
+
 /* `prefixes` ends with NULL. */
 bool span_starts_with_any(struct span span, const char *const *prefixes);
 

@@ -61,9 +61,13 @@ static enum exit_status fix_file(const struct fix_flags *flags, const struct inp
                                  const char *path)
 {
     struct problems problems = {0};
-    g_autoptr(GBytes) bytes = file_read_or_complain(path, &problems);
+    if (input_is_source(path) && (flags->in_place || flags->diff))
+        return cli_fail("%s is source, and what is fixed is its assembly; leave out --in-place and --diff",
+                        path);
+    g_autoptr(GBytes) bytes = input_load_for_editing(path, input, &problems);
+    g_autofree char *title = g_strconcat(file_title(path), input_is_source(path) ? ".s" : "", NULL);
     struct fix_request request = {
-        file_title(path), bytes, input, &flags->policy.policy, flags->precise_memory, flags->force_zero};
+        title, bytes, input, &flags->policy.policy, flags->precise_memory, flags->force_zero};
     struct fix_result result;
     enum exit_status status = STATUS_BAD_INPUT;
     if (bytes && fix_assembly(&request, &result, &problems)) {

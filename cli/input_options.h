@@ -3,7 +3,7 @@
 
 #include "isa/input.h"
 
-enum { INPUT_OPTION_COUNT = 5 };
+enum { INPUT_OPTION_COUNT = 8 };
 
 /* Call input_flags_init, list `entries` in the usage, parse, and call input_flags_finish. Not to be copied.
  */
@@ -11,9 +11,13 @@ struct input_flags {
     GOptionEntry entries[INPUT_OPTION_COUNT + 1];
     struct input_options options; /* The result. It borrows from the rest. */
 
-    char *target, *llvm;
-    char **include_folders, **definition_texts;
+    bool filters_targets; /* --target may be repeated, and applies to every file. Set it after the init. */
+
+    char *llvm, *clang;
+    const struct target **targets;
+    char **target_names, **include_folders, **definition_texts, **macros, **clang_options;
     struct definition *definitions;
+    unsigned definition_count;
     gboolean wave64;
 };
 

@@ -4,6 +4,8 @@
 #include "isa/target.h"
 
 enum { DESCRIPTOR_SIZE = 64, KERNEL_ALIGNMENT = 256 };
+/* After a kernel's name, it makes that of the descriptor. */
+#define DESCRIPTOR_SUFFIX ".kd"
 /* On gfx9, VCC, XNACK_MASK and FLAT_SCRATCH may take this many SGPRs above those that a kernel names. */
 enum { GFX9_EXTRA_SGPRS = 6 };
 

@@ -57,13 +57,10 @@ static bool read_argument(const cJSON *entry, GArray *arguments)
 /* Returns a complaint, or NULL. */
 static const char *read_kernel(const cJSON *entry, struct kernel_metadata *metadata)
 {
-    const cJSON *argument;
-    cJSON_ArrayForEach(
-        argument,
-        member(entry,
-               ".args")) if (!read_argument(argument,
-                                            metadata->arguments)) return "each argument needs a .value_kind, "
-                                                                         "and numbers for .offset and .size";
+    const cJSON *arguments = member(entry, ".args");
+    for (const cJSON *argument = arguments ? arguments->child : NULL; argument; argument = argument->next)
+        if (!read_argument(argument, metadata->arguments))
+            return "each argument needs a .value_kind, and numbers for .offset and .size";
     bool valid = read_count(member(entry, ".kernarg_segment_size"), &metadata->kernarg_size) &&
                  read_count(member(entry, ".max_flat_workgroup_size"), &metadata->max_workgroup_size);
     for (int i = 0; i < 3; i++)
@@ -75,7 +72,7 @@ static const char *read_kernel(const cJSON *entry, struct kernel_metadata *metad
 /* `.symbol` names the descriptor; `.name` is the source's name, which is usually the same. */
 static const cJSON *find_kernel(const cJSON *tree, const char *name)
 {
-    g_autofree char *symbol = g_strconcat(name, ".kd", NULL);
+    g_autofree char *symbol = g_strconcat(name, DESCRIPTOR_SUFFIX, NULL);
     const cJSON *entry, *by_name = NULL;
     cJSON_ArrayForEach(entry, member(tree, "amdhsa.kernels"))
     {
@@ -87,30 +84,78 @@ static const cJSON *find_kernel(const cJSON *tree, const char *name)
     return by_name;
 }
 
-struct kernel_metadata *kernel_metadata_read(const struct program *program, const struct function *kernel,
-                                             struct problems *problems)
+static void complain(const struct program *program, const char *title, const char *complaint,
+                     struct problems *problems)
+{
+    problems_add(problems, program->path, "the metadata of %s is malformed: %s", title, complaint);
+}
+
+/* A list of documents. NULL if there is none, or after adding a problem. */
+static cJSON *read_tree(const struct program *program, const char *title, struct problems *problems)
 {
     if (program->metadata_format == METADATA_NONE || program->metadata.length == 0)
         return NULL;
     const char *complaint = NULL;
     cJSON *tree = metadata_tree(program->metadata_format, program->metadata, &complaint);
-    const cJSON *entry = NULL;
-    for (const cJSON *document = tree ? tree->child : NULL; document && !entry; document = document->next)
-        entry = find_kernel(document, kernel->name);
-    struct kernel_metadata *metadata = NULL;
-    if (entry) {
-        metadata = g_new0(struct kernel_metadata, 1);
-        metadata->arguments = g_array_new(FALSE, FALSE, sizeof(struct kernel_argument));
-        g_array_set_clear_func(metadata->arguments, argument_clear);
-        complaint = read_kernel(entry, metadata);
-    }
-    cJSON_Delete(tree);
     if (complaint) {
-        problems_add(problems, program->path, "the metadata of %s is malformed: %s", kernel->title,
-                     complaint);
+        complain(program, title, complaint, problems);
+        g_clear_pointer(&tree, cJSON_Delete);
+    }
+    return tree;
+}
+
+static struct kernel_metadata *metadata_of(const struct program *program, const cJSON *entry,
+                                           const char *title, struct problems *problems)
+{
+    struct kernel_metadata *metadata = g_new0(struct kernel_metadata, 1);
+    metadata->arguments = g_array_new(FALSE, FALSE, sizeof(struct kernel_argument));
+    g_array_set_clear_func(metadata->arguments, argument_clear);
+    const char *complaint = read_kernel(entry, metadata);
+    if (complaint) {
+        complain(program, title, complaint, problems);
         g_clear_pointer(&metadata, kernel_metadata_free);
     }
     return metadata;
+}
+
+struct kernel_metadata *kernel_metadata_read(const struct program *program, const struct function *kernel,
+                                             struct problems *problems)
+{
+    cJSON *tree = read_tree(program, kernel->title, problems);
+    const cJSON *entry = NULL;
+    for (const cJSON *document = tree ? tree->child : NULL; document && !entry; document = document->next)
+        entry = find_kernel(document, kernel->name);
+    struct kernel_metadata *metadata = entry ? metadata_of(program, entry, kernel->title, problems) : NULL;
+    cJSON_Delete(tree);
+    return metadata;
+}
+
+/* The caller frees it. NULL if the entry has no name. */
+static char *symbol_of(const cJSON *entry)
+{
+    const char *symbol = string_member(entry, ".symbol");
+    return symbol && g_str_has_suffix(symbol, DESCRIPTOR_SUFFIX)
+               ? g_strndup(symbol, strlen(symbol) - strlen(DESCRIPTOR_SUFFIX))
+               : g_strdup(string_member(entry, ".name"));
+}
+
+GHashTable *kernel_metadata_read_all(const struct program *program, struct problems *problems)
+{
+    GHashTable *all =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)kernel_metadata_free);
+    cJSON *tree = read_tree(program, "its kernels", problems);
+    for (const cJSON *document = tree ? tree->child : NULL; document; document = document->next) {
+        const cJSON *entry;
+        cJSON_ArrayForEach(entry, member(document, "amdhsa.kernels"))
+        {
+            g_autofree char *name = symbol_of(entry);
+            struct kernel_metadata *metadata = name ? metadata_of(program, entry, name, problems) : NULL;
+            if (metadata)
+                g_hash_table_insert(all, g_steal_pointer(&name), metadata);
+        }
+    }
+    cJSON_Delete(tree);
+    return all;
 }
 
 void kernel_metadata_free(struct kernel_metadata *metadata)

@@ -21,6 +21,8 @@ struct kernel_metadata {
 /* NULL if the metadata does not describe the kernel, or, with a problem added, if it is malformed. */
 struct kernel_metadata *kernel_metadata_read(const struct program *program, const struct function *kernel,
                                              struct problems *problems);
+/* The same for every kernel, in one pass: a table from a function's name, which owns its entries. */
+GHashTable *kernel_metadata_read_all(const struct program *program, struct problems *problems);
 void kernel_metadata_free(struct kernel_metadata *metadata);
 
 /* The most work-items that each kernel may be launched with, by its name, for those that say. Far quicker

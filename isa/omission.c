@@ -4,6 +4,7 @@
 
 /* The members of a container come round in a short cycle of targets. */
 enum { ENTRIES_TO_SEARCH = 256 };
+enum { REASONS_TO_LIST = 20 };
 
 static void omission_clear(void *element)
 {
@@ -35,4 +36,16 @@ void omissions_add(GArray *omissions, struct omission omission)
         }
     }
     g_array_append_val(omissions, omission);
+}
+
+char *omissions_phrase(const GArray *omissions)
+{
+    g_autoptr(GPtrArray) reasons = g_ptr_array_new();
+    for (unsigned i = 0; i < omissions->len && reasons->len < REASONS_TO_LIST; i++) {
+        const char *reason = g_array_index(omissions, struct omission, i).reason;
+        if (!g_ptr_array_find_with_equal_func(reasons, reason, g_str_equal, NULL))
+            g_ptr_array_add(reasons, (void *)reason);
+    }
+    g_ptr_array_add(reasons, NULL);
+    return g_strjoinv(", ", (char **)reasons->pdata);
 }

@@ -25,3 +25,5 @@ struct omission {
 GArray *omissions_new(void);
 /* Adds a copy, or adds its counts to an entry of the same file and reason. */
 void omissions_add(GArray *omissions, struct omission omission);
+/* Their different reasons, joined by commas; "" if there are none. The caller frees it. */
+char *omissions_phrase(const GArray *omissions);

@@ -80,14 +80,15 @@ enum opcode_trait {
     OPCODE_MAIN_PIPELINE =
         1 << 10,             /* LLVM 22 orders it with ordinary VALU instructions, double-precision or not. */
     OPCODE_PACKED = 1 << 11, /* v_pk_* and the pk_ atomics, which work on a pair of values. */
-    OPCODE_ADDS_LANE = 1 << 12,     /* An addtid form: the lane's number takes the place of an address. */
-    OPCODE_TRANSPOSES = 1 << 13,    /* A load that exchanges its data between lanes. */
-    OPCODE_D16 = 1 << 14,           /* Loads or stores half a register. */
-    OPCODE_D16_HIGH = 1 << 15,      /* And that is the high half. */
-    OPCODE_FORMATTED = 1 << 16,     /* A buffer access that converts its data, whose size is not known. */
-    OPCODE_SOURCE_IN_LDS = 1 << 17, /* A ds_*_src2 form, which reads a second address. */
-    OPCODE_SCALAR_BUFFER = 1 << 18, /* A scalar access through a buffer descriptor. */
-    OPCODE_SCALAR_RESULT = 1 << 19, /* v_s_*: the VALU works on scalar registers. */
+    OPCODE_ADDS_LANE = 1 << 12,      /* An addtid form: the lane's number takes the place of an address. */
+    OPCODE_TRANSPOSES = 1 << 13,     /* A load that exchanges its data between lanes. */
+    OPCODE_D16 = 1 << 14,            /* Loads or stores half a register. */
+    OPCODE_D16_HIGH = 1 << 15,       /* And that is the high half. */
+    OPCODE_FORMATTED = 1 << 16,      /* A buffer access that converts its data, whose size is not known. */
+    OPCODE_SOURCE_IN_LDS = 1 << 17,  /* A ds_*_src2 form, which reads a second address. */
+    OPCODE_SCALAR_BUFFER = 1 << 18,  /* A scalar access through a buffer descriptor. */
+    OPCODE_SCALAR_RESULT = 1 << 19,  /* v_s_*: the VALU works on scalar registers. */
+    OPCODE_SETS_ALL_BANKS = 1 << 20, /* An s_setreg, under TARGET_MODE_SETS_BANKS. */
 };
 
 /* A compare is true for the outcomes whose bits it has: "le" is LESS | EQUAL. */
@@ -165,6 +166,13 @@ static inline bool action_has_target(enum action action)
 static inline bool opcode_is_s_nop(const struct opcode *opcode)
 {
     return opcode->stem == STEM_NOP && opcode->unit == UNIT_CONTROL;
+}
+
+/* Generations differ in what these wait for, so an older name for one says more than an older name for an
+ * add. */
+static inline bool opcode_marks_generation(const struct opcode *opcode)
+{
+    return opcode->unit >= UNIT_SMEM || opcode->action == ACTION_WAIT;
 }
 
 /* For tables of semantics: whether `key` is the whole name, the prefix and spelling ("v_pk_min"), or the

@@ -24,6 +24,8 @@ struct program *program_new(const char *path, const struct target *target)
         .sources = g_array_new(FALSE, FALSE, sizeof(struct source)),
         .origins = g_array_new(FALSE, FALSE, sizeof(struct origin)),
         .segments = g_array_new(FALSE, FALSE, sizeof(struct segment)),
+        .variables = g_array_new(FALSE, FALSE, sizeof(struct variable)),
+        .pointers = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .allowances = g_array_new(FALSE, FALSE, sizeof(struct allowance)),
     };
     g_array_set_clear_func(program->sources, source_clear);
@@ -42,20 +44,50 @@ void program_free(struct program *program)
     g_array_unref(program->sources);
     g_array_unref(program->origins);
     g_array_unref(program->segments);
+    g_array_unref(program->variables);
+    g_array_unref(program->pointers);
     g_array_unref(program->allowances);
     arena_clear(&program->arena);
     g_free(program);
 }
 
+/* Demanglers differ in their spaces. */
+static bool starts_with_name(const char *title, const char *name)
+{
+    for (;; title++, name++) {
+        title += strspn(title, " ");
+        name += strspn(name, " ");
+        if (!*name)
+            return strchr("<(", *title);
+        if (*title != *name)
+            return false;
+    }
+}
+
+static bool title_has_name(const char *title, const char *name)
+{
+    /* The stars of "scale(float*)" are no wildcards. */
+    bool is_pattern =
+        strpbrk(name, "*?") && (!g_str_has_suffix(name, ")") || strstr(name, "(*") || *name == '*');
+    int depth = 0;
+    for (const char *at = title; *at; at++) {
+        bool starts_name = at == title || (depth == 0 && (at[-1] == ' ' || at[-1] == ':'));
+        if (starts_name && (starts_with_name(at, name) || (is_pattern && g_pattern_match_simple(name, at))))
+            return true;
+        depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+    }
+    return false;
+}
+
 bool function_is_called(const struct function *function, const char *name)
 {
-    const char *title = function->title, *found = *name ? strstr(title, name) : NULL;
-    for (; found; found = strstr(found + 1, name)) {
-        char after = found[strlen(name)];
-        if ((found == title || found[-1] == ' ' || found[-1] == ':') && (after == '(' || after == '<'))
-            return true;
-    }
-    return g_str_equal(function->name, name) || g_str_equal(title, name);
+    /* Profilers and metadata name a kernel by its descriptor. */
+    size_t length = strlen(function->name);
+    if (!strncmp(name, function->name, length) &&
+        (!name[length] || g_str_equal(name + length, DESCRIPTOR_SUFFIX)))
+        return true;
+    return *name && (g_pattern_match_simple(name, function->name) ||
+                     title_has_name(function->demangled ? function->demangled : function->title, name));
 }
 
 /* How many elements of a sorted array have a uint32_t key, at `offset` in each, that is at most `key`. */
@@ -151,6 +183,14 @@ uint32_t program_add_source(struct program *program, const char *path, GBytes *t
     index_lines(text_of(text), source.line_starts);
     g_array_append_val(program->sources, source);
     return source.lines_before;
+}
+
+const char *program_keep_path(struct program *program, const char *folder, const char *path)
+{
+    while (g_str_has_prefix(path, "./"))
+        path += strlen("./");
+    g_autofree char *whole = g_build_filename(folder && !g_path_is_absolute(path) ? folder : "", path, NULL);
+    return arena_string(&program->arena, whole, strlen(whole));
 }
 
 uint32_t program_add_origin(struct program *program, struct origin origin)

@@ -23,6 +23,8 @@ struct statement {
 struct function {
     const char *name;  /* The symbol; "" for a bare snippet. */
     const char *title; /* The name to show: demangled where a reader can do that. */
+    const char
+        *demangled; /* What `title` would be in a code object. Text has it only on demand; else NULL. */
     uint32_t first, end;
     /* Where a launch starts: `first`, or 256 bytes on if the kernel preloads arguments, which
      * may be past `end`. Older firmware still starts at `first`. NO_STATEMENT if no instruction is there. */
@@ -65,6 +67,11 @@ struct segment {
     GBytes *bytes; /* May be shorter than `size`; the rest is zero. */
 };
 
+struct variable {
+    const char *name;
+    uint32_t address, size; /* In text, it reaches to the next. */
+};
+
 /* A comment of the form `; wavesim: allow RULE reason`. */
 struct allowance {
     uint32_t line; /* Of the statement that it applies to, numbered as statements are. */
@@ -81,9 +88,10 @@ struct program {
     const char *member; /* Which of a container's code objects this is; NULL outside a container. */
     const struct target *target;
     enum xnack xnack;
-    bool target_assumed; /* Neither the file nor the user named it. */
-    bool is_editable;    /* Its first source is assembly, as opposed to a listing. */
-    bool expanded;       /* It came through LLVM's assembler, so one line may hold many statements. */
+    bool target_assumed;     /* Neither the file nor the user named it. */
+    bool has_older_spelling; /* A wait or an access is spelt as before gfx12, or by an alias. */
+    bool is_editable;        /* Its first source is assembly, as opposed to a listing. */
+    bool expanded;           /* It came through LLVM's assembler, so one line may hold many statements. */
 
     struct statement *statements;
     uint32_t statement_count, statement_capacity;
@@ -94,8 +102,12 @@ struct program {
     GArray *sources;       /* struct source */
     GArray *origins;       /* struct origin */
     GArray *segments;      /* struct segment */
+    GArray *variables;     /* struct variable */
+    GArray *pointers;      /* uint32_t: where the segments hold 64-bit addresses. */
     GArray *allowances;    /* struct allowance, by line */
     const bool *tolerated; /* By statement, or NULL: as if a comment there allowed every rule. */
+
+    uint64_t load_address; /* What those addresses count from. All others count from 0. */
 
     enum metadata_format metadata_format;
     struct span metadata; /* For isa/metadata.h. */
@@ -110,8 +122,8 @@ static inline const struct function *program_function(const struct program *prog
     return &g_array_index(program->functions, struct function, index);
 }
 
-/* Whether `name` is its symbol or title, or the title's name alone: "scale" for "void ns::scale<int>(int*)".
- */
+/* Whether `name` is its symbol, its demangled name, or a part of that such as "scale" or "ns::scale<int>" for
+ * "void ns::scale<int>(int*)". It may have the wildcards * and ?. */
 bool function_is_called(const struct function *function, const char *name);
 
 const struct function *program_function_at(const struct program *program, uint32_t statement);
@@ -119,6 +131,11 @@ const struct function *program_function_at(const struct program *program, uint32
 uint32_t program_statement_at(const struct program *program, uint64_t address);
 /* A label that stands directly before the statement, or NULL. */
 const char *program_label_at(const struct program *program, uint32_t statement);
+
+/* NULL if there is none of that name. */
+const struct variable *program_variable(const struct program *program, const char *name);
+/* Sets `load_address`, and moves the addresses in the segments to match. */
+void program_relocate(struct program *program, uint64_t load_address);
 
 struct source_line {
     const struct source *source;
@@ -137,8 +154,11 @@ bool program_allows(const struct program *program, uint32_t statement, const cha
 struct program *program_new(const char *path, const struct target *target);
 /* Indexes the file's lines and keeps a reference to `text`. Returns the source's `lines_before`. */
 uint32_t program_add_source(struct program *program, const char *path, GBytes *text);
+/* A copy of a source file's path, from `folder` if it is relative and that is not NULL. */
+const char *program_keep_path(struct program *program, const char *folder, const char *path);
 /* Returns what a statement's `origin` should be. */
 uint32_t program_add_origin(struct program *program, struct origin origin);
+void program_add_variable(struct program *program, struct span name, uint32_t address, uint32_t size);
 /* A hint. Room that is not used costs no memory. */
 void program_expect_statements(struct program *program, uint32_t most);
 /* Room for `count` more statements, which the reader fills in. Earlier pointers to statements go stale. */

@@ -64,7 +64,8 @@
     X(CBRANCH_SCC0, "cbranch_scc0") X(CBRANCH_SCC1, "cbranch_scc1") X(CBRANCH_VCCZ, "cbranch_vccz") \
     X(CBRANCH_VCCNZ, "cbranch_vccnz") X(CBRANCH_EXECZ, "cbranch_execz") X(CBRANCH_EXECNZ, "cbranch_execnz") \
     X(NOP, "nop") X(SLEEP, "sleep") X(SLEEP_VAR, "sleep_var") X(CLAUSE, "clause") X(DELAY_ALU, "delay_alu") \
-    X(WAIT_ALU, "wait_alu waitcnt_depctr") X(WAIT_IDLE, "wait_idle") X(VERSION, "version") X(TRAP, "trap") \
+    X(WAIT_ALU, "wait_alu waitcnt_depctr") X(WAIT_IDLE, "wait_idle") X(WAITCNT, "waitcnt") \
+    X(VERSION, "version") X(TRAP, "trap") \
     X(ENDPGM, "endpgm endpgm_saved endpgm_ordered_ps_done") X(CODE_END, "code_end") X(RFE, "rfe rfe_restore") \
     X(GETREG, "getreg") X(SETREG, "setreg setreg_imm32") X(SETVSKIP, "setvskip") X(SETPRIO, "setprio") \
     X(SETHALT, "sethalt") X(ROUND_MODE, "round_mode") X(DENORM_MODE, "denorm_mode") \

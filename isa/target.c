@@ -43,12 +43,18 @@ const struct target targets[] = {
     {"gfx1151", FAMILY_GFX11, TARGET_POINT_SAMPLE, 0x4a},
     {"gfx1152", FAMILY_GFX11, TARGET_POINT_SAMPLE, 0x55},
     {"gfx1153", FAMILY_GFX11, 0, 0x58},
+    {"gfx1154", FAMILY_GFX11, 0, 0x57},
     {"gfx11-generic", FAMILY_GFX11, TARGET_TRANS_USE_HAZARD, 0x54},
+    {"gfx1170", FAMILY_GFX11, TARGET_GFX117X, 0x5d},
+    {"gfx1171", FAMILY_GFX11, TARGET_GFX117X, 0x5e},
+    {"gfx1172", FAMILY_GFX11, TARGET_GFX117X, 0x5c},
+    {"gfx11-7-generic", FAMILY_GFX11, TARGET_GFX117X, 0x62},
     {"gfx1200", FAMILY_GFX120X, 0, 0x48},
     {"gfx1201", FAMILY_GFX120X, 0, 0x4e},
     {"gfx12-generic", FAMILY_GFX120X, 0, 0x59},
-    {"gfx1250", FAMILY_GFX125X, TARGET_SRAM_ECC, 0x49},
+    {"gfx1250", FAMILY_GFX125X, TARGET_SRAM_ECC | TARGET_MODE_SETS_BANKS, 0x49},
     {"gfx1251", FAMILY_GFX125X, TARGET_SRAM_ECC | TARGET_SLOW_WMMA, 0x5a},
+    {"gfx12-5-generic", FAMILY_GFX125X, TARGET_SRAM_ECC | TARGET_SLOW_WMMA | TARGET_MODE_SETS_BANKS, 0x5b},
 };
 
 const unsigned target_count = G_N_ELEMENTS(targets);
@@ -59,8 +65,15 @@ static const struct {
     uint8_t elf_machine;
 } retired[] = {{"gfx940", "gfx942", 0x40}, {"gfx941", "gfx942", 0x4b}};
 
-/* What lies between the triple and the feature suffixes (":xnack-", or "+xnack" in old files). */
-static struct span processor_of(struct span name)
+/* Processors that libraries have code for, and that wavesim can only name. */
+static const char *const foreign[] = {
+    [0x20] = "gfx600", [0x21] = "gfx601", [0x3a] = "gfx602",  [0x22] = "gfx700",
+    [0x23] = "gfx701", [0x24] = "gfx702", [0x25] = "gfx703",  [0x26] = "gfx704",
+    [0x3b] = "gfx705", [0x28] = "gfx801", [0x29] = "gfx802",  [0x2a] = "gfx803",
+    [0x3c] = "gfx805", [0x2b] = "gfx810", [0x50] = "gfx1310", [0x63] = "gfx13-generic",
+};
+
+struct span target_processor(struct span name)
 {
     name = span_trim(name);
     const char *start = name.start, *end = span_end(name);
@@ -74,7 +87,7 @@ static struct span processor_of(struct span name)
 
 const struct target *target_find(struct span name)
 {
-    struct span processor = processor_of(name);
+    struct span processor = target_processor(name);
     for (size_t i = 0; i < G_N_ELEMENTS(retired); i++)
         if (span_is(processor, retired[i].name))
             processor = span_of(retired[i].successor);
@@ -102,6 +115,20 @@ const struct target *target_by_elf_machine(unsigned machine)
     return NULL;
 }
 
+const char *target_name_of_elf_machine(unsigned machine)
+{
+    const struct target *target = target_by_elf_machine(machine);
+    return target ? target->name : machine < G_N_ELEMENTS(foreign) ? foreign[machine] : NULL;
+}
+
+bool target_runs_on(const struct target *built_for, const struct target *processor)
+{
+    const unsigned kind = TARGET_AGPRS | TARGET_GFX942 | TARGET_GFX117X;
+    return built_for == processor ||
+           (target_is_generic(built_for) && built_for->family == processor->family &&
+            (built_for->features & kind) == (processor->features & kind));
+}
+
 const struct target *target_default(void)
 {
     return target_find(span_of("gfx1201"));
@@ -109,7 +136,7 @@ const struct target *target_default(void)
 
 char *target_complaint(struct span name)
 {
-    struct suggestion suggestion = suggestion_for(processor_of(name));
+    struct suggestion suggestion = suggestion_for(target_processor(name));
     for (unsigned i = 0; i < target_count; i++)
         suggestion_consider(&suggestion, span_of(targets[i].name));
     g_autofree char *hint = suggestion_phrase(&suggestion);

@@ -25,6 +25,8 @@ enum target_feature {
     TARGET_TRANS_USE_HAZARD = 1 << 5, /* A transcendental's result is not interlocked. */
     TARGET_GFX950 = 1 << 6,           /* Faster MFMAs, with longer waits after them. */
     TARGET_SLOW_WMMA = 1 << 7,        /* gfx1251's WMMAs take two to four times as long as gfx1250's. */
+    TARGET_GFX117X = 1 << 8,          /* gfx11 with the WMMAs and 8-bit floats of gfx12. */
+    TARGET_MODE_SETS_BANKS = 1 << 9,  /* A constant written to any field of MODE sets the VGPR banks too. */
 };
 
 struct target {
@@ -40,6 +42,12 @@ extern const unsigned target_count;
 /* Takes "gfx1201", "gfx90a:xnack+" or a whole triple. NULL if the processor is not known. */
 const struct target *target_find(struct span name);
 const struct target *target_by_elf_machine(unsigned machine);
+/* What lies between the triple and the feature suffixes (":xnack-", or "+xnack" in old files). */
+struct span target_processor(struct span name);
+/* Also for processors that are not among `targets`. NULL if the number means nothing. */
+const char *target_name_of_elf_machine(unsigned machine);
+/* A generic target's code runs on every processor of its kind. */
+bool target_runs_on(const struct target *built_for, const struct target *processor);
 const struct target *target_default(void);
 /* Whether code is built to have its memory instructions replayed after a page fault. */
 enum xnack { XNACK_UNSTATED, XNACK_ANY, XNACK_OFF, XNACK_ON };
@@ -47,6 +55,17 @@ enum xnack { XNACK_UNSTATED, XNACK_ANY, XNACK_OFF, XNACK_ON };
 enum xnack target_xnack(struct span name);
 /* Why `name` was not found, with a suggestion. The caller frees it. */
 char *target_complaint(struct span name);
+
+/* For sets of targets. */
+static inline uint64_t target_bit(const struct target *target)
+{
+    return UINT64_C(1) << (target - targets);
+}
+
+static inline bool target_is_generic(const struct target *target)
+{
+    return g_str_has_suffix(target->name, "-generic");
+}
 
 static inline bool target_is_gfx12(const struct target *target)
 {

@@ -6,5 +6,6 @@
 /* The operand's first register under the setting `msbs`. */
 unsigned banked_register(const struct instruction *instruction, const struct operand *operand, unsigned msbs);
 
-/* The setting after an instruction. */
+/* The setting after an instruction. It stays as it was after an s_setreg_b32, whose value is not known here.
+ */
 unsigned banks_after(const struct instruction *instruction, unsigned msbs);

@@ -67,6 +67,7 @@ static bool judge(struct program *program, void *context)
 {
     struct file_task *task = context;
     const struct check_batch *batch = task->run->batch;
+    kernel_choice_note(batch->choice, program, task->omissions);
     GArray *verdicts = verdicts_new();
     check_verdicts_accepting(program, &task->run->options, batch->policy, batch->acceptance, verdicts,
                              &task->problems);
@@ -82,7 +83,7 @@ static void perform(void *context, unsigned index)
     task->run = run;
     task->omissions = omissions_new();
     input_read_file(&g_array_index(run->batch->files, struct input_file, index), run->batch->input, judge,
-                    task, &task->problems);
+                    task, &task->problems, task->omissions);
 }
 
 /* The reporter's own line of progress stays in view from one file to the next. */

@@ -1,6 +1,7 @@
 /* Checks files on several threads, and reports on them in order. */
 #pragma once
 
+#include "cli/check/kernel_choice.h"
 #include "cli/reporter.h"
 #include "isa/input.h"
 #include "sim/check/acceptance.h"
@@ -12,6 +13,7 @@ struct check_batch {
     struct acceptance acceptance;
     struct check_options options; /* Its `threads` is for the batch as a whole. */
     struct report_flags *reporter;
+    struct kernel_choice *choice;
 };
 
 void check_batch_run(const struct check_batch *batch);

@@ -12,10 +12,20 @@ struct check_flags {
     struct policy_flags policy;
     struct baseline_flags baseline;
     struct report_flags reporter;
-    char **kernels;
+    struct kernel_choice choice;
     int jobs;
     gboolean precise_memory, slack;
 };
+
+/* A check that the options have emptied must not pass. */
+static bool complain_of_choice(const struct kernel_choice *choice, const struct report *report)
+{
+    g_autofree char *omitted = report->totals.kernels ? NULL : omissions_phrase(report->omissions);
+    if (omitted && *omitted)
+        return cli_fail("nothing was checked; what was found and not read is %s", omitted);
+    return kernel_choice_complain(choice) ||
+           (omitted && cli_fail("nothing was checked: there are no kernels"));
+}
 
 static int check_files(struct check_flags *flags, char **paths, int count)
 {
@@ -35,14 +45,18 @@ static int check_files(struct check_flags *flags, char **paths, int count)
     struct check_options options = {.precise_memory = flags->precise_memory,
                                     .slack = flags->slack,
                                     .threads = flags->jobs,
-                                    .kernels = (const char *const *)flags->kernels};
+                                    .kernels = (const char *const *)flags->choice.wanted,
+                                    .excluded = (const char *const *)flags->choice.excluded};
+    flags->input.options.excluded = options.excluded;
+    flags->input.options.demangles = options.kernels || options.excluded;
+    kernel_choice_begin(&flags->choice);
     check_batch_run(&(struct check_batch){files, &flags->input.options, &flags->policy.policy,
-                                          flags->baseline.acceptance, options, &flags->reporter});
+                                          flags->baseline.acceptance, options, &flags->reporter,
+                                          &flags->choice});
     progress_hide(&flags->reporter.progress);
     struct report *report = &flags->reporter.report;
-    if (report->totals.kernels == 0 && report->status != STATUS_BAD_INPUT)
-        report->status =
-            cli_fail("nothing was checked: no kernel matches %s", flags->kernels ? "--kernel" : "--target");
+    if (report->status != STATUS_BAD_INPUT && complain_of_choice(&flags->choice, report))
+        report->status = STATUS_BAD_INPUT;
     return (int)baseline_flags_save(&flags->baseline, reporter_end(&flags->reporter, NULL));
 }
 
@@ -50,13 +64,13 @@ int command_check(int argc, char **argv)
 {
     struct check_flags flags = {.jobs = (int)MIN(g_get_num_processors(), MOST_JOBS)};
     input_flags_init(&flags.input);
+    flags.input.filters_targets = true;
+    kernel_choice_init(&flags.choice);
     policy_flags_init(&flags.policy);
     baseline_flags_init(&flags.baseline);
     reporter_init(&flags.reporter);
     const GOptionEntry entries[] = {
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &flags.jobs, "Threads to use; one for each core by default", "N"},
-        {"kernel", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &flags.kernels,
-         "Check only these; * and ? are wildcards", "NAME"},
         {"precise-memory", 0, 0, G_OPTION_ARG_NONE, &flags.precise_memory,
          "Demand a wait directly after each access", NULL},
         {"slack", 0, 0, G_OPTION_ARG_NONE, &flags.slack, "Note waits that are stronger than needed", NULL},
@@ -70,8 +84,9 @@ int command_check(int argc, char **argv)
         "  wavesim check kernel.s\n"
         "  wavesim check --format sarif --baseline wavesim.json build/ > wavesim.sarif\n"
         "  wavesim check --target gfx942 --kernel 'gemm_*' libkernels.so\n",
-        (const GOptionEntry *const[]){entries, flags.reporter.entries, flags.policy.entries,
-                                      flags.baseline.entries, flags.input.entries, NULL},
+        (const GOptionEntry *const[]){entries, flags.choice.entries, flags.reporter.entries,
+                                      flags.policy.entries, flags.baseline.entries, flags.input.entries,
+                                      NULL},
     };
     bool is_ready = cli_parse(&usage, &argc, &argv) && input_flags_finish(&flags.input);
     int status = is_ready ? check_files(&flags, argv + 1, argc - 1) : STATUS_BAD_INPUT;
@@ -79,6 +94,6 @@ int command_check(int argc, char **argv)
     policy_flags_clear(&flags.policy);
     baseline_flags_clear(&flags.baseline);
     reporter_clear(&flags.reporter);
-    g_strfreev(flags.kernels);
+    kernel_choice_clear(&flags.choice);
     return status;
 }

@@ -4,7 +4,6 @@
 #include "base/large_pages.h"
 #include "isa/binary/inflater.h"
 
-#define COMPRESSED_MAGIC "CCOB"
 #define OFFLOAD_BINARY_MAGIC "\x10\xff\x10\xad"
 
 #define GIB (UINT64_C(1) << 30)
@@ -12,6 +11,13 @@
 #define EXPANDED_ENTRY_LIMIT GIB
 
 enum { ENTRY_LIMIT = 4096, LONGEST_ENTRY_NAME = 1024, PEEK_SIZE = 64, WHOLE_BUNDLE_LIMIT = 32 << 20 };
+
+/* A compressed bundle's header. */
+enum { VERSION_AT = 4, METHOD_AT = 6, SIZES_AT = 8, HASH_SIZE = 8 };
+/* By version: the widths of the compressed and of the expanded size. */
+static const struct {
+    uint8_t total, expanded;
+} widths[] = {[1] = {0, 4}, [2] = {4, 4}, [3] = {8, 8}};
 
 /* A bundle's bytes, which can only be read forward if they are compressed. */
 struct bundle {
@@ -34,7 +40,10 @@ bool bundle_recognises(struct span bytes)
 
 const char *bundle_target_id(const char *entry_name)
 {
-    const char *triple = strstr(entry_name, "-amdgcn-"), *processor = triple ? strstr(triple, "gfx") : NULL;
+    /* From LLVM 23 on, the architecture may be "amdgpu", with a version after it. */
+    const char *triple = strstr(entry_name, "-amdgcn-");
+    triple = triple ? triple : strstr(entry_name, "-amdgpu");
+    const char *processor = triple ? strstr(triple, "gfx") : NULL;
     return processor ? processor : triple ? triple + 1 : NULL;
 }
 
@@ -133,7 +142,7 @@ static bool unpack_entries(struct bundle *bundle)
         if (entry->size && entry->offset < bundle->position)
             return fail_damaged(bundle->unpacking);
         const char *target_id = bundle_target_id(entry->name);
-        if (target_id && entry->size && unpacking_selects(bundle->unpacking, target_id) &&
+        if (target_id && entry->size && reading_selects(&bundle->unpacking->reading, target_id, true) &&
             (!unpack_entry(bundle, entry, target_id) || bundle->unpacking->stopped))
             return false;
         bundle->position = MAX(bundle->position, entry->offset + entry->size);
@@ -161,12 +170,6 @@ static size_t unpack_plain(struct unpacking *unpacking, struct span bytes)
 
 static size_t unpack_compressed(struct unpacking *unpacking, struct span bytes)
 {
-    enum { VERSION_AT = 4, METHOD_AT = 6, SIZES_AT = 8, HASH_SIZE = 8 };
-    /* By version: the widths of the compressed and of the expanded size. */
-    static const struct {
-        uint8_t total, expanded;
-    } widths[] = {[1] = {0, 4}, [2] = {4, 4}, [3] = {8, 8}};
-
     if (bytes.length < SIZES_AT)
         return fail_damaged(unpacking);
     unsigned version = little_endian(bytes.start + VERSION_AT, 2),
@@ -192,25 +195,33 @@ static size_t unpack_compressed(struct unpacking *unpacking, struct span bytes)
     return consumed ? header + consumed : 0;
 }
 
+/* Version 1 has one entry, and version 2 a count of them in the place of that one's size. */
 static size_t unpack_offload_binary(struct unpacking *unpacking, struct span bytes)
 {
-    enum { VERSION_AT = 4, SIZE_AT = 8, ENTRY_OFFSET_AT = 16, HEADER_SIZE = 32 };
+    enum { SIZE_AT = 8, ENTRY_OFFSET_AT = 16, COUNT_AT = 24, HEADER_SIZE = 32 };
     enum { IMAGE_OFFSET_AT = 24, IMAGE_SIZE_AT = 32, ENTRY_SIZE = 40 };
 
     if (bytes.length < HEADER_SIZE)
         return fail_damaged(unpacking);
     unsigned version = little_endian(bytes.start + VERSION_AT, 4);
-    if (version != 1)
+    if (version != 1 && version != 2)
         return reading_fail(&unpacking->reading, "offload binaries of version %u are not known", version);
     uint64_t size = little_endian(bytes.start + SIZE_AT, 8),
-             entry = little_endian(bytes.start + ENTRY_OFFSET_AT, 8);
-    if (size > bytes.length || !range_fits(entry, ENTRY_SIZE, size))
+             entry = little_endian(bytes.start + ENTRY_OFFSET_AT, 8),
+             count = version == 1 ? 1 : little_endian(bytes.start + COUNT_AT, 8), taken = HEADER_SIZE;
+    if (size > bytes.length || size < HEADER_SIZE || count > ENTRY_LIMIT ||
+        !range_fits(entry, count * ENTRY_SIZE, size))
         return fail_damaged(unpacking);
-    uint64_t image = little_endian(bytes.start + entry + IMAGE_OFFSET_AT, 8);
-    uint64_t image_size = little_endian(bytes.start + entry + IMAGE_SIZE_AT, 8);
-    if (image < HEADER_SIZE || !range_fits(image, image_size, size))
-        return fail_damaged(unpacking);
-    unpacking->take_entry(unpacking, NULL, (struct span){bytes.start + image, image_size});
+    for (; count && !unpacking->stopped; count--, entry += ENTRY_SIZE) {
+        uint64_t image = little_endian(bytes.start + entry + IMAGE_OFFSET_AT, 8);
+        uint64_t image_size = little_endian(bytes.start + entry + IMAGE_SIZE_AT, 8);
+        if (image_size == 0)
+            continue;
+        if (image < taken || !range_fits(image, image_size, size))
+            return fail_damaged(unpacking);
+        unpacking->take_entry(unpacking, NULL, (struct span){bytes.start + image, image_size});
+        taken = image + image_size;
+    }
     return size;
 }
 
@@ -230,4 +241,22 @@ void bundles_unpack(struct unpacking *unpacking, struct span bytes, entry_taker 
         else
             taken = fail_damaged(unpacking);
     }
+}
+
+size_t bundle_extent(const char *start)
+{
+    if (!strncmp(start, COMPRESSED_MAGIC, strlen(COMPRESSED_MAGIC))) {
+        unsigned version = little_endian(start + VERSION_AT, 2);
+        return version < G_N_ELEMENTS(widths) ? little_endian(start + SIZES_AT, widths[version].total) : 0;
+    }
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
+    g_array_set_clear_func(entries, entry_clear);
+    struct bundle bundle = {.bytes = {start, 0}, .size = INT64_MAX};
+    if (strncmp(start, BUNDLE_MAGIC, strlen(BUNDLE_MAGIC)) != 0 || !read_table(&bundle, entries))
+        return 0;
+    for (unsigned i = 0; i < entries->len; i++) {
+        const struct entry *entry = &g_array_index(entries, struct entry, i);
+        bundle.position = MAX(bundle.position, entry->offset + entry->size);
+    }
+    return bundle.position;
 }

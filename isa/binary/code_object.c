@@ -267,7 +267,7 @@ static void decode_sections(struct sweep *sweep, const GPtrArray *sections, enum
                             bool assumes_wave64)
 {
     struct arena descriptors = {0};
-    g_autoptr(GArray) symbols = code_symbols_read(sweep->image, &descriptors);
+    g_autoptr(GArray) symbols = code_symbols_read(sweep->image, &descriptors, sweep->program);
     if (symbols->len) {
         sweep->symbols = (const struct code_symbol *)symbols->data;
         sweep->symbols_end = sweep->symbols + symbols->len;
@@ -292,8 +292,13 @@ bool code_object_decode(const struct reading *reading, struct image *image, enum
     g_autoptr(GPtrArray) sections = code_sections(image);
     if (!sections)
         return reading_fail(reading, "the code object's sections overlap");
-    if (sections->len == 0)
+    if (sections->len == 0) {
+        struct arena descriptors = {0};
+        g_array_unref(code_symbols_read(image, &descriptors, program));
+        arena_clear(&descriptors);
+        image_copy_data(image, false, program);
         return true;
+    }
     struct sweep sweep = {.image = image, .program = program, .decoder = decoder_new(reading, program)};
     if (!sweep.decoder)
         return false;
@@ -302,7 +307,7 @@ bool code_object_decode(const struct reading *reading, struct image *image, enum
     if (program->statement_count >= STATEMENT_LIMIT)
         return reading_fail(reading, "a code object may have at most %d instructions", STATEMENT_LIMIT);
     describe_functions(llvm_load(reading), program, sweep.usual_wave64);
-    image_copy_data(image, program);
+    image_copy_data(image, program->expanded || reading->options->keeps_code, program);
     dwarf_lines_attach(image, program);
     return true;
 }

@@ -3,13 +3,9 @@
 #include "base/bytes.h"
 
 enum {
-    ENTRY_OFFSET_AT = 16, /* In a descriptor: the distance from it to the code. */
-    /* Before code object version 3, a kernel's symbol had its own type, and pointed at a header. */
-    STT_AMDGPU_HSA_KERNEL = 10,
-    OLD_KERNEL_HEADER_SIZE = 256,
+    ENTRY_OFFSET_AT = 16,         /* In a descriptor: the distance from it to the code. */
+    OLD_KERNEL_HEADER_SIZE = 256, /* What an STT_AMDGPU_HSA_KERNEL points at. */
 };
-
-#define DESCRIPTOR_SUFFIX ".kd"
 
 static bool is_descriptor(const struct elf_symbol *symbol)
 {
@@ -57,7 +53,7 @@ static int compare_addresses(const void *a, const void *b)
     return (first->address > second->address) - (first->address < second->address);
 }
 
-GArray *code_symbols_read(const struct image *image, struct arena *arena)
+GArray *code_symbols_read(const struct image *image, struct arena *arena, struct program *program)
 {
     GArray *found = g_array_new(FALSE, FALSE, sizeof(struct code_symbol));
     struct elf_symbols table = image_symbols(image);
@@ -67,6 +63,9 @@ GArray *code_symbols_read(const struct image *image, struct arena *arena)
             continue;
         if (is_descriptor(&symbol))
             add_kernel(image, &symbol, arena, found);
+        else if (!symbol.section->is_code && (symbol.type == STT_OBJECT || symbol.is_global))
+            program_add_variable(program, span_of(symbol.name), symbol.address,
+                                 MIN(symbol.size, symbol.section->size));
         if (symbol.section->is_code && symbol.address - symbol.section->address < symbol.section->size)
             add_code_symbol(&symbol, found);
     }

@@ -12,5 +12,5 @@ struct code_symbol {
 };
 
 /* A list of struct code_symbol by address, with an entry for each kernel's descriptor. Descriptors go in
- * `arena`, and names are the image's. */
-GArray *code_symbols_read(const struct image *image, struct arena *arena);
+ * `arena`, and names are the image's. Variables are added to the program. */
+GArray *code_symbols_read(const struct image *image, struct arena *arena, struct program *program);

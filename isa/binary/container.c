@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "isa/binary/bundle.h"
 #include "isa/binary/image.h"
+#include "isa/selection.h"
 
 #include <ar.h>
 
@@ -20,18 +21,30 @@ bool container_recognises(struct span bytes)
 
 static void unpack_bundled(struct unpacking *unpacking, const char *target_id, struct span bytes)
 {
+    const char *outer = unpacking->target_id;
+    unpacking->target_id = target_id;
     if (!target_id || container_recognises(bytes))
         container_unpack(unpacking, target_id, bytes);
     else if (bytes.length)
         reading_fail(&unpacking->reading, "the entry for %s is not a code object", target_id);
+    unpacking->target_id = outer;
 }
 
 static void take_code_object(struct unpacking *unpacking, struct span bytes)
 {
-    const struct target *target = target_by_elf_machine(image_machine(bytes));
-    /* A file that is just a code object has its own target, whatever was asked for. */
-    if (unpacking->depth == 1 || !target || unpacking_selects(unpacking, target->name))
-        unpacking->stopped = !unpacking->take(&unpacking->reading, bytes, unpacking->context);
+    const struct reading *reading = &unpacking->reading;
+    unsigned machine = image_machine(bytes);
+    g_autofree char *number = g_strdup_printf("ELF machine 0x%x", machine);
+    const char *name = target_name_of_elf_machine(machine);
+    name = name ? name : unpacking->target_id ? unpacking->target_id : number;
+    /* With no flags to tell by, it is damaged, which no choice of target may hide. */
+    bool is_damaged = bytes.length < sizeof(Elf64_Ehdr);
+    if (!is_damaged && !reading_selects(reading, name, unpacking->depth > 1))
+        return;
+    if (is_damaged || unpacking->only_headers || target_by_elf_machine(machine))
+        unpacking->stopped = !unpacking->take(reading, bytes, unpacking->context);
+    else
+        reading_omit_unknown(reading, name, elf_file_count_kernels(bytes));
 }
 
 static void unpack_host_file(struct unpacking *unpacking, struct span bytes)
@@ -41,6 +54,9 @@ static void unpack_host_file(struct unpacking *unpacking, struct span bytes)
         reading_fail(&unpacking->reading, "the ELF file is truncated or damaged");
         return;
     }
+    if (!elf_nextscn(elf, NULL) && (span_find(bytes, BUNDLE_MAGIC) || span_find(bytes, COMPRESSED_MAGIC)))
+        reading_fail(&unpacking->reading,
+                     "the ELF file has no section headers, so its GPU code cannot be found");
     for (Elf_Scn *section = NULL; !unpacking->stopped && (section = elf_nextscn(elf, section));) {
         GElf_Shdr header;
         if (!gelf_getshdr(section, &header) || header.sh_type == SHT_NOBITS || header.sh_size == 0)
@@ -55,7 +71,7 @@ static void unpack_host_file(struct unpacking *unpacking, struct span bytes)
         else if (!entry)
             bundles_unpack(unpacking, (struct span){bytes.start + header.sh_offset, header.sh_size},
                            unpack_bundled);
-        else if (unpacking_selects(unpacking, entry))
+        else if (reading_selects(&unpacking->reading, entry, true))
             unpack_bundled(unpacking, entry, (struct span){bytes.start + header.sh_offset, header.sh_size});
     }
 }
@@ -76,7 +92,10 @@ static void unpack_archive(struct unpacking *unpacking, struct span bytes)
         uint64_t size = g_ascii_strtoull(digits, NULL, 10);
         if (!range_fits(start, size, bytes.length))
             break;
-        container_unpack(unpacking, header->ar_name, (struct span){bytes.start + start, size});
+        if (patterns_match(unpacking->reading.options->excluded, header->ar_name))
+            reading_omit(&unpacking->reading, OMISSION_EXCLUDED, "", 0, "members that --exclude names");
+        else
+            container_unpack(unpacking, header->ar_name, (struct span){bytes.start + start, size});
         end = start + size + size % 2;
         next = elf_next(member);
     }
@@ -97,10 +116,11 @@ static void unpack_by_content(struct unpacking *unpacking, struct span bytes)
     else if (has_magic(bytes, ARMAG))
         unpack_archive(unpacking, bytes);
     else if (has_magic(bytes, THIN_ARCHIVE_MAGIC))
-        unpacking_pass_over(unpacking, "the names of other files (it is a thin archive)");
+        reading_omit(&unpacking->reading, OMISSION_NO_CODE, "", 0,
+                     "the names of other files (it is a thin archive)");
     else if (has_magic(bytes, BITCODE_MAGIC))
-        unpacking_pass_over(unpacking,
-                            "LLVM bitcode, which has no waits yet (check the file that it is linked into)");
+        reading_omit(&unpacking->reading, OMISSION_NO_CODE, "", 0,
+                     "LLVM bitcode, which has no waits yet (check the file that it is linked into)");
     else if (bundle_recognises(bytes))
         bundles_unpack(unpacking, bytes, unpack_bundled);
 }
@@ -115,5 +135,4 @@ void container_unpack(struct unpacking *unpacking, const char *name, struct span
     unpack_by_content(unpacking, bytes);
     unpacking->depth--;
     unpacking->reading.member = outer;
-    unpacking->stopped |= problems_full(unpacking->reading.problems);
 }

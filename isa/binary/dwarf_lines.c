@@ -9,6 +9,7 @@ enum { NESTING_LIMIT = 256 };
 struct dwarf_reader {
     struct program *program;
     GHashTable *paths;   /* From libdw's names to the program's copies. */
+    const char *folder;  /* Where the unit in hand was compiled, or NULL. */
     Dwarf_Files *files;  /* Of the unit in hand. */
     uint32_t *callers;   /* For each statement, the origin of the call that it was inlined by; or NULL. */
     uint64_t steps_left; /* The ranges of a damaged file may each cover all the code. */
@@ -18,11 +19,11 @@ struct dwarf_reader {
 static uint32_t add_origin(struct dwarf_reader *reader, struct origin origin)
 {
     if (!origin.file || (int32_t)origin.line <= 0)
-        return 0;
-    char *kept = g_hash_table_lookup(reader->paths, origin.file);
+        return origin.inlined_at;
+    const char *kept = g_hash_table_lookup(reader->paths, origin.file);
     if (!kept) {
-        kept = arena_string(&reader->program->arena, origin.file, strlen(origin.file));
-        g_hash_table_insert(reader->paths, (void *)origin.file, kept);
+        kept = program_keep_path(reader->program, reader->folder, origin.file);
+        g_hash_table_insert(reader->paths, (void *)origin.file, (void *)kept);
     }
     origin.file = kept;
     return program_add_origin(reader->program, origin);
@@ -42,7 +43,7 @@ static uint32_t add_call(struct dwarf_reader *reader, Dwarf_Die *entry, uint32_t
                           number_of(entry, DW_AT_call_line), number_of(entry, DW_AT_call_column),
                           .inlined_at = caller};
     uint32_t origin = add_origin(reader, call);
-    if (!origin)
+    if (origin == caller)
         return caller;
     if (!reader->callers)
         reader->callers = g_new0(uint32_t, program->statement_count);
@@ -108,6 +109,15 @@ static void attach_table(struct dwarf_reader *reader, Dwarf_Lines *rows, size_t 
     }
 }
 
+static void enter_unit(struct dwarf_reader *reader, Dwarf_Files *files)
+{
+    const char *const *folders;
+    size_t count;
+    bool has_folder = dwarf_getsrcdirs(files, &folders, &count) == 0 && count && folders[0];
+    reader->folder = has_folder && g_path_is_absolute(folders[0]) ? folders[0] : NULL;
+    reader->files = files;
+}
+
 void dwarf_lines_attach(const struct image *image, struct program *program)
 {
     Dwarf *dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
@@ -117,14 +127,20 @@ void dwarf_lines_attach(const struct image *image, struct program *program)
     struct dwarf_reader reader = {program, paths,
                                   .steps_left = (uint64_t)program->statement_count * NESTING_LIMIT};
     Dwarf_Die root;
-    for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;)
-        if (dwarf_tag(&root) == DW_TAG_compile_unit && dwarf_getsrcfiles(&root, &reader.files, NULL) == 0)
+    Dwarf_Files *files;
+    for (Dwarf_CU *unit = NULL; dwarf_get_units(dwarf, unit, &unit, NULL, NULL, &root, NULL) == 0;) {
+        if (dwarf_tag(&root) == DW_TAG_compile_unit && dwarf_getsrcfiles(&root, &files, NULL) == 0) {
+            enter_unit(&reader, files);
             find_calls(&reader, &root, 0, 0);
+        }
+    }
     Dwarf_CU *unit = NULL;
     Dwarf_Lines *rows;
     size_t count;
-    for (Dwarf_Off at = 0; dwarf_next_lines(dwarf, at, &at, &unit, NULL, NULL, &rows, &count) == 0;)
+    for (Dwarf_Off at = 0; dwarf_next_lines(dwarf, at, &at, &unit, &files, NULL, &rows, &count) == 0;) {
+        enter_unit(&reader, files);
         attach_table(&reader, rows, count);
+    }
     g_free(reader.callers);
     dwarf_end(dwarf);
 }

@@ -16,3 +16,9 @@ bool elf_file_is_whole(Elf *elf);
 
 /* "" for a section that has no name. */
 const char *elf_file_section_name(Elf *elf, const GElf_Shdr *header);
+
+/* Before code object version 3, a kernel's symbol had its own type. */
+enum { STT_AMDGPU_HSA_KERNEL = 10 };
+
+/* Of a code object for any target; 0 if it is damaged. */
+unsigned elf_file_count_kernels(struct span bytes);

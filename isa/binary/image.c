@@ -1,6 +1,7 @@
 #include "isa/binary/image.h"
 
 #include "base/bytes.h"
+#include "isa/binary/relocation_list.h"
 
 enum {
     FIRST_ADDRESS = 0x1000, /* So that no data is taken for a null pointer. */
@@ -21,7 +22,7 @@ static bool needs_writing(Elf *elf)
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
         if (gelf_getshdr(section, &header) &&
-            (header.sh_type == SHT_RELA || header.sh_type == SHT_REL || (header.sh_flags & SHF_COMPRESSED)))
+            (section_lists_relocations(&header) || (header.sh_flags & SHF_COMPRESSED)))
             return true;
     return false;
 }
@@ -83,16 +84,14 @@ bool image_load(struct image *image, const struct reading *reading, struct span 
         .target = target_by_elf_machine(image_machine(bytes)),
         .offset_table = g_byte_array_new(),
         .markers = g_array_new(FALSE, FALSE, sizeof(struct marker)),
+        .pointers = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .undefined = g_array_new(FALSE, FALSE, sizeof(struct undefined_operand)),
         .far_branches = g_hash_table_new(NULL, NULL),
     };
-    if (!elf_file_is_whole(image->elf) || gelf_getclass(image->elf) != ELFCLASS64)
+    if (!elf_file_is_whole(image->elf) || gelf_getclass(image->elf) != ELFCLASS64 || !image->target)
         return reading_fail(reading, "the code object is truncated or damaged");
-    if (!image->target)
-        return reading_fail(reading,
-                            "the code object is for an unknown target (ELF machine 0x%x; wavesim "
-                            "knows gfx900 to gfx1251)",
-                            image_machine(bytes));
+    if (!elf_nextscn(image->elf, NULL))
+        return reading_fail(reading, "the code object has no section headers, so its code cannot be found");
     if (needs_writing(image->elf)) {
         elf_end(image->elf);
         image->copy = g_memdup2(bytes.start, bytes.length);
@@ -115,6 +114,7 @@ void image_clear(struct image *image)
     g_free(image->sections);
     g_byte_array_unref(image->offset_table);
     g_array_unref(image->markers);
+    g_array_unref(image->pointers);
     g_array_unref(image->undefined);
     g_hash_table_unref(image->far_branches);
 }
@@ -206,17 +206,18 @@ static enum xnack xnack_of(const struct image *image)
     return bits & 1 ? XNACK_ON : XNACK_OFF;
 }
 
-void image_copy_data(const struct image *image, struct program *program)
+void image_copy_data(const struct image *image, bool with_code, struct program *program)
 {
     program->xnack = program->expanded ? program->xnack : xnack_of(image);
     g_autoptr(GByteArray) metadata = g_byte_array_new();
     for (size_t i = 0; i < image->section_count; i++) {
         const struct section *section = &image->sections[i];
-        if (section->is_loaded && !section->is_code)
+        if (section->is_loaded && (with_code || !section->is_code))
             add_segment(program, section->address, section->bytes, section->size);
         if (section->header.sh_type == SHT_NOTE)
             append_metadata(section, metadata);
     }
+    g_array_append_vals(program->pointers, image->pointers->data, image->pointers->len);
     if (image->offset_table->len)
         add_segment(program, image->end, image->offset_table->data, image->offset_table->len);
     if (metadata->len) {

@@ -50,6 +50,7 @@ struct image {
     /* What relocating leaves. */
     GByteArray *offset_table; /* At `end`, for a file that is not linked. */
     GArray *markers;          /* struct marker, by address and then in the order written. */
+    GArray *pointers;         /* uint32_t: the places of 64-bit addresses in data. */
     GArray *undefined;        /* struct undefined_operand */
     GHashTable *far_branches; /* From a branch's address to its symbol's. */
 };
@@ -65,7 +66,7 @@ bool image_symbol(const struct image *image, const struct elf_symbols *table, si
                   struct elf_symbol *symbol);
 
 /* Gives the program the image's data, metadata and XNACK setting. */
-void image_copy_data(const struct image *image, struct program *program);
+void image_copy_data(const struct image *image, bool with_code, struct program *program);
 
 /* The EF_AMDGPU_MACH field of an AMDGPU ELF file. */
 unsigned image_machine(struct span bytes);

@@ -1,6 +1,9 @@
 #include "isa/binary/relocation.h"
 
 #include "base/bytes.h"
+#include "isa/binary/relocation_list.h"
+
+#define DAMAGED "the code object's relocations are damaged"
 
 enum formula { UNSUPPORTED, MARKER, ABSOLUTE, PC_RELATIVE, TABLE_RELATIVE, BRANCH };
 
@@ -41,6 +44,7 @@ static uint64_t table_slot(struct relocator *relocator, size_t index, const stru
         slot = table->len + 1;
         g_hash_table_insert(relocator->table_slots, GSIZE_TO_POINTER(index), GSIZE_TO_POINTER(slot));
         uint64_t entry = GUINT64_TO_LE(symbol->address);
+        g_array_append_val(relocator->image->pointers, (uint32_t){relocator->image->end + table->len});
         g_byte_array_append(table, (const uint8_t *)&entry, sizeof entry);
     }
     return relocator->image->end + slot - 1;
@@ -70,6 +74,8 @@ static void patch(struct relocator *relocator, struct section *section, uint64_t
         value -= place;
         break;
     default:
+        if (kind->size == sizeof(uint64_t) && section->is_loaded && !section->is_code)
+            g_array_append_val(image->pointers, (uint32_t){place});
         break;
     }
     little_endian_store(section->bytes + offset, kind->size, value >> kind->shift);
@@ -86,30 +92,19 @@ static struct section *section_holding(struct image *image, struct section *last
     return NULL;
 }
 
-static bool read_entry(Elf_Data *data, size_t index, GElf_Rela *entry)
-{
-    GElf_Rel plain;
-    if (data->d_type == ELF_T_RELA)
-        return gelf_getrela(data, (int)index, entry);
-    if (!gelf_getrel(data, (int)index, &plain))
-        return false;
-    *entry = (GElf_Rela){plain.r_offset, plain.r_info, 0};
-    return true;
-}
-
 static bool apply_list(struct relocator *relocator, const struct section *list)
 {
     struct image *image = relocator->image;
     /* What --emit-relocs leaves in a linked file has been applied already. */
     if (image->is_linked && !(list->header.sh_flags & SHF_ALLOC))
         return true;
-    Elf_Data *data = elf_getdata(list->handle, NULL);
-    if (!data || list->header.sh_info >= image->section_count)
-        return reading_fail(relocator->reading, "the code object's relocations are damaged");
+    struct relocation_list entries = relocation_list_open(list->handle, &list->header);
+    if (list->header.sh_info >= image->section_count)
+        return reading_fail(relocator->reading, DAMAGED);
     struct elf_symbols symbols = image_symbol_table(image, list->header.sh_link);
     struct section *section = image->is_linked ? NULL : &image->sections[list->header.sh_info];
     GElf_Rela entry;
-    for (size_t i = 0; read_entry(data, i, &entry); i++) {
+    while (relocation_list_next(&entries, &entry)) {
         if (image->is_linked)
             section = section_holding(image, section, entry.r_offset);
         if (!section || !section->bytes)
@@ -122,13 +117,13 @@ static bool apply_list(struct relocator *relocator, const struct section *list)
                                 type);
         if (!range_fits(offset, kinds[type].size, section->size) ||
             !image_symbol(image, &symbols, GELF_R_SYM(entry.r_info), &symbol))
-            return reading_fail(relocator->reading, "the code object's relocations are damaged");
+            return reading_fail(relocator->reading, DAMAGED);
         /* Mesa's and PAL's objects keep the addend in place. */
-        if (data->d_type == ELF_T_REL && kinds[type].size >= sizeof(int32_t))
+        if (!entries.has_addends && kinds[type].size >= sizeof(int32_t))
             entry.r_addend = (int32_t)little_endian(section->bytes + offset, sizeof(int32_t));
         patch(relocator, section, offset, &entry, &symbol);
     }
-    return true;
+    return !entries.is_damaged || reading_fail(relocator->reading, DAMAGED);
 }
 
 static int compare_markers(const void *a, const void *b)
@@ -143,8 +138,7 @@ bool relocations_apply(struct image *image, const struct reading *reading)
     struct relocator relocator = {image, reading, table_slots};
     for (size_t i = 0; i < image->section_count; i++) {
         const struct section *section = &image->sections[i];
-        bool is_list = section->header.sh_type == SHT_RELA || section->header.sh_type == SHT_REL;
-        if (is_list && !apply_list(&relocator, section))
+        if (section_lists_relocations(&section->header) && !apply_list(&relocator, section))
             return false;
     }
     g_array_sort(image->markers, compare_markers); /* Stable. */

@@ -1,4 +1,4 @@
-/* A walk through a container, and which of its members are wanted. */
+/* A walk through a container. */
 #pragma once
 
 #include "isa/reading.h"
@@ -18,10 +18,5 @@ struct unpacking {
     entry_taker take_entry;
     bool stopped;
     unsigned depth;
-    GPtrArray *passed_over; /* Names of the GPU code that was not taken: other targets, bitcode. */
+    const char *target_id; /* What the nearest wrapper says its entry is for, or NULL. */
 };
-
-void unpacking_pass_over(struct unpacking *unpacking, const char *what);
-
-/* Whether a container's code for `target_id` is wanted; if not, it is noted as passed over. */
-bool unpacking_selects(struct unpacking *unpacking, const char *target_id);

@@ -55,7 +55,11 @@ struct program *input_read_one(const char *path, const char *kernel, const struc
     unsigned problems_before = problems->count;
     g_autoptr(GString) rivals = g_string_new(NULL);
     struct choice choice = {kernel, .rivals = rivals};
-    input_read(path, options, consider, &choice, problems);
+    g_autoptr(GArray) omissions = omissions_new();
+    struct input_options own = *options;
+    own.keeps_code = true;
+    own.demangles |= kernel != NULL;
+    input_read_file(&(struct input_file){(char *)path}, &own, consider, &choice, problems, omissions);
     if (choice.program_count > 1 && kernel && !(choice.best_rank & RANK_HAS_KERNEL))
         problems_add(problems, choice.best->path, "none of its %u code objects has a kernel called '%s'",
                      choice.program_count, kernel);

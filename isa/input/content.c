@@ -1,5 +1,6 @@
 #include "isa/input/content.h"
 
+#include "base/bytes.h"
 #include "isa/binary/bundle.h"
 #include "isa/binary/container.h"
 #include "isa/input/text_bundle.h"
@@ -18,16 +19,13 @@ static bool stop_at_first(G_GNUC_UNUSED const struct reading *reading, G_GNUC_UN
 static bool binary_has_gpu_code(const char *path, struct span bytes)
 {
     struct problems problems = {0};
-    g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
-    struct unpacking unpacking = {{path, NULL, &(struct input_options){0}, &problems},
-                                  stop_at_first,
-                                  .only_headers = true,
-                                  .passed_over = passed_over};
+    struct unpacking unpacking = {
+        {path, NULL, &(struct input_options){0}, &problems}, stop_at_first, .only_headers = true};
     container_unpack(&unpacking, NULL, bytes);
     bool is_damaged = problems.count > 0;
     problems_clear(&problems);
     return unpacking.stopped || (is_damaged && (bundle_recognises(bytes) || span_find(bytes, "amdgcn") ||
-                                                span_find(bytes, "CCOB")));
+                                                span_find(bytes, COMPRESSED_MAGIC)));
 }
 
 enum line_sign { SIGN_NONE, SIGN_GPU, SIGN_FOREIGN };
@@ -51,10 +49,44 @@ static enum line_sign sign_of(struct span code)
     return next == '=' && word.length ? SIGN_NONE : SIGN_FOREIGN;
 }
 
-static bool has_suffix(const char *path, const char *suffix)
+static bool has_suffix(const char *path, const char *const *suffixes)
 {
     size_t length = strlen(path);
-    return length >= strlen(suffix) && span_is(span_of(path + length - strlen(suffix)), suffix);
+    for (; *suffixes; suffixes++)
+        if (length >= strlen(*suffixes) && span_is(span_of(path + length - strlen(*suffixes)), *suffixes))
+            return true;
+    return false;
+}
+
+#define HAS_SUFFIX(path, ...) has_suffix((path), (const char *const[]){__VA_ARGS__, NULL})
+
+bool name_suggests_assembly(const char *path)
+{
+    return HAS_SUFFIX(path, ".s", ".asm", ".amdgcn");
+}
+
+static bool name_suggests_code_object(const char *path)
+{
+    return HAS_SUFFIX(path, ".hsaco", ".co", ".hipfb");
+}
+
+bool name_may_hold_gpu_code(const char *path)
+{
+    const char *version = g_strrstr(path, ".so.");
+    return name_suggests_assembly(path) || name_suggests_code_object(path) ||
+           HAS_SUFFIX(path, ".o", ".so", ".a") ||
+           (version && !version[strlen(".so") + strspn(version + strlen(".so"), ".0123456789")]);
+}
+
+const char *content_stand_in(const char *path, struct span bytes)
+{
+    g_autofree char *stem = g_strndup(path, strrchr(path, '.') ? strrchr(path, '.') - path : 0);
+    if (has_magic(bytes, "version https://git-lfs.") && name_may_hold_gpu_code(path))
+        return "this is a Git LFS pointer; fetch the file itself with `git lfs pull`";
+    if (HAS_SUFFIX(path, ".gz", ".xz", ".zst", ".bz2") && name_suggests_code_object(stem) &&
+        !container_recognises(bytes))
+        return "this code object is compressed; expand it first";
+    return bytes.length == 0 && name_suggests_code_object(path) ? "the file is empty" : NULL;
 }
 
 /* A kernel's own file may have nothing but includes and calls of macros. */
@@ -83,7 +115,7 @@ static bool includes_gpu_code(const char *path, struct span text)
  * to open as that does. */
 static bool is_gpu_assembly(const char *path, struct span text)
 {
-    bool is_named = has_suffix(path, ".s") || has_suffix(path, ".asm"), in_comment = false;
+    bool is_named = name_suggests_assembly(path), in_comment = false;
     for (struct span rest = text, line; span_next_line(&rest, &line);) {
         enum line_sign sign = sign_of(line_split(line, &in_comment).code);
         if (sign == SIGN_GPU || (sign == SIGN_FOREIGN && !is_named))
@@ -104,7 +136,7 @@ static bool text_has_gpu_code(const char *path, struct span text)
 {
     /* What is meant to be included is checked where it is, and may make no sense alone. Notes quote listings.
      */
-    if (has_suffix(path, ".inc") || has_suffix(path, ".md"))
+    if (HAS_SUFFIX(path, ".inc", ".md"))
         return false;
     if (text_bundle_recognises(text)) {
         struct span part;
@@ -118,8 +150,14 @@ static bool text_has_gpu_code(const char *path, struct span text)
 
 bool content_has_gpu_code(const char *path, GBytes *bytes)
 {
+    /* macOS keeps a file's attributes beside it, under its name and this prefix. */
+    g_autofree char *name = g_path_get_basename(path);
+    if (g_str_has_prefix(name, "._") && span_find(text_of(bytes), "Mac OS X"))
+        return false;
+    if (name_suggests_code_object(path) || content_stand_in(path, text_of(bytes)))
+        return true;
     if (container_recognises(text_of(bytes)))
         return binary_has_gpu_code(path, text_of(bytes));
     g_autoptr(GBytes) text = text_decode(bytes);
-    return text && text_has_gpu_code(path, text_of(text));
+    return text ? text_has_gpu_code(path, text_of(text)) : name_suggests_assembly(path);
 }

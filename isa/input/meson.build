@@ -1,3 +1,3 @@
 core_sources += files(
-  'choice.c', 'content.c', 'folder.c', 'read.c', 'text_bundle.c',
+  'choice.c', 'content.c', 'folder.c', 'generation.c', 'read.c', 'text.c', 'text_bundle.c',
 )

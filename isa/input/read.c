@@ -2,12 +2,11 @@
 
 #include "isa/binary/code_object.h"
 #include "isa/binary/container.h"
-#include "isa/input/text_bundle.h"
-#include "isa/listing/aco_listing.h"
-#include "isa/listing/objdump_listing.h"
-#include "isa/macros/expansion.h"
-
-enum { LINE_LIMIT = 40 * 1000 * 1000, HEAD_SIZE = 256 };
+#include "isa/input/content.h"
+#include "isa/input/text.h"
+#include "isa/llvm/compiler.h"
+#include "isa/llvm/llvm.h"
+#include "isa/selection.h"
 
 struct delivery {
     program_visitor visit;
@@ -30,148 +29,152 @@ static void assume_wave_size(const struct reading *reading, struct program *prog
     }
 }
 
-/* Returns whether to go on. A container may well hold a code object that has only variables. */
-static bool deliver(const struct reading *reading, struct delivery *delivery, struct program *program)
+void input_demangle(struct program *program, const struct input_options *options)
 {
-    if (!program || program->statement_count == 0) {
+    const struct llvm *llvm = NULL;
+    for (unsigned i = 0; i < program->functions->len; i++) {
+        struct function *function = &g_array_index(program->functions, struct function, i);
+        if (function->demangled || !g_str_has_prefix(function->title, "_Z"))
+            continue;
+        struct problems ignored = {0};
+        llvm = llvm ? llvm : llvm_load(&(struct reading){program->path, NULL, options, &ignored});
+        problems_clear(&ignored);
+        if (!llvm)
+            return;
+        g_autofree char *name = llvm_demangle(llvm, function->name);
+        function->demangled = name ? arena_string(&program->arena, name, strlen(name)) : NULL;
+    }
+}
+
+/* Returns whether to go on. A container may well hold a code object that has only variables. */
+static bool deliver(const struct reading *reading, struct program *program, void *context)
+{
+    struct delivery *delivery = context;
+    /* An included file may have named the target. */
+    if (!program || program->statement_count == 0 ||
+        (program->expanded && !reading_selects(reading, program->target->name, false))) {
         program_free(program);
         return true;
     }
     if (reading->options->wave64)
         assume_wave_size(reading, program);
+    if (reading->options->demangles)
+        input_demangle(program, reading->options);
     delivery->count++;
     return delivery->visit(program, delivery->context);
 }
 
 static bool take_code_object(const struct reading *reading, struct span bytes, void *delivery)
 {
-    return deliver(reading, delivery, code_object_read(reading, bytes));
+    return deliver(reading, code_object_read(reading, bytes), delivery);
 }
 
-static struct program *read_assembly(const struct reading *reading, GBytes *text, struct span part,
-                                     const struct target *target)
+static void read_source(const struct reading *outer, struct delivery *delivery)
 {
-    const struct input_options *options = reading->options;
-    struct assembly assembly = {
-        reading->path, text, part, target, options->definitions, options->definition_count};
-    struct needs_assembler needs;
-    struct program *program = assembly_read(&assembly, &needs, reading->problems);
-    if (program && reading->member)
-        program->member = arena_string(&program->arena, reading->member, strlen(reading->member));
-    return needs.what ? expansion_read(reading, &assembly) : program;
-}
-
-static void read_text_bundle(struct unpacking *unpacking, GBytes *text)
-{
-    struct span rest = text_of(text), part;
-    for (char *target_id; !unpacking->stopped && (target_id = text_bundle_next(&rest, &part));
-         g_free(target_id)) {
-        struct reading reading = unpacking->reading;
-        reading.member = target_id;
-        if (unpacking_selects(unpacking, target_id))
-            unpacking->stopped =
-                !deliver(&reading, unpacking->context,
-                         read_assembly(&reading, text, part, target_find(span_of(target_id))));
+    const struct input_options *options = outer->options;
+    const struct target *only[] = {options->target ? options->target : target_default(), NULL};
+    const struct target *const *wanted = options->targets ? options->targets : only;
+    bool goes_on = true;
+    for (const struct target *const *target = wanted; *target && goes_on; target++) {
+        struct reading reading = *outer;
+        reading.member = wanted[1] ? (*target)->name : NULL;
+        g_autoptr(GBytes) object = compiler_run(&reading, *target, COMPILE_TO_OBJECT);
+        struct program *program = object ? code_object_read(&reading, text_of(object)) : NULL;
+        if (program)
+            program->target_assumed = !options->target;
+        goes_on = program && deliver(&reading, program, delivery);
     }
 }
 
-static size_t count_letter(struct span text, char letter)
+static void explain_emptiness(const struct reading *reading, bool is_binary)
 {
-    /* Runs of a fixed length are counted with vector instructions. */
-    enum { RUN = 128 };
-    size_t count = 0, i = 0;
-    for (; i + RUN <= text.length; i += RUN) {
-        uint8_t in_run = 0;
-        for (size_t k = 0; k < RUN; k++)
-            in_run += text.start[i + k] == letter;
-        count += in_run;
-    }
-    for (; i < text.length; i++)
-        count += text.start[i] == letter;
-    return count;
-}
-
-static bool has_too_many_lines(struct span text)
-{
-    return text.length > LINE_LIMIT &&
-           (count_letter(text, '\n') > LINE_LIMIT || count_letter(text, '\r') > LINE_LIMIT);
-}
-
-static void read_text(struct unpacking *unpacking, GBytes *bytes)
-{
-    const struct reading *reading = &unpacking->reading;
-    g_autoptr(GBytes) text = text_decode(bytes);
-    /* No listing opens by naming its target, so a compiler's output need not be searched for the signs of
-     * one. */
-    struct span whole = text ? text_of(text) : span_of("");
-    bool may_be_listing = !assembly_named_target((struct span){whole.start, MIN(whole.length, HEAD_SIZE)});
-    if (!text)
-        reading_fail(reading, "this is not assembly, a code object, or a file that holds one");
-    else if (whole.length > SOURCE_SIZE_LIMIT)
-        reading_fail(reading, "a text file may have at most 2 GiB");
-    else if (has_too_many_lines(whole))
-        reading_fail(reading, "a text file may have at most %d million lines", LINE_LIMIT / 1000000);
-    else if (text_bundle_recognises(whole))
-        read_text_bundle(unpacking, text);
-    else if (may_be_listing && aco_listing_recognises(whole))
-        deliver(reading, unpacking->context, aco_listing_read(reading, text));
-    else if (may_be_listing && objdump_listing_recognises(whole))
-        deliver(reading, unpacking->context, objdump_listing_read(reading, text));
+    g_autofree char *held = omissions_phrase(reading->omissions);
+    const struct target *target = reading->options->target;
+    if (*held)
+        reading_fail(reading, "it has no machine code%s%s to read, only %s", target ? " for " : "",
+                     target ? target->name : "", held);
     else
-        deliver(reading, unpacking->context,
-                read_assembly(reading, text, (struct span){0}, reading->options->target));
-}
-
-static void explain_emptiness(const struct reading *reading, GPtrArray *passed_over, bool is_binary)
-{
-    if (passed_over->len == 0) {
         reading_fail(reading, is_binary ? "there are no AMD GPU instructions in it"
                                         : "there are no instructions in it");
-        return;
-    }
-    g_ptr_array_add(passed_over, NULL);
-    g_autofree char *held = g_strjoinv(", ", (char **)passed_over->pdata);
-    const struct target *target = reading->options->target;
-    reading_fail(reading, "it has no machine code%s%s, only %s", target ? " for " : "",
-                 target ? target->name : "", held);
 }
 
-static void read_bytes(const struct reading *reading, GBytes *bytes, bool may_be_empty,
-                       struct delivery delivery)
+static bool has_kind(const GArray *omissions, enum omission_kind kind)
 {
-    unsigned problems_before = reading->problems->count;
-    g_autoptr(GPtrArray) passed_over = g_ptr_array_new_with_free_func(g_free);
-    struct unpacking unpacking = {*reading, take_code_object, &delivery, .passed_over = passed_over};
+    for (unsigned i = 0; i < omissions->len; i++)
+        if (g_array_index(omissions, struct omission, i).kind == kind)
+            return true;
+    return false;
+}
+
+/* A file that was named must give some code, unless the user has left it out. */
+static bool may_be_empty(const struct reading *reading)
+{
+    const GArray *omissions = reading->omissions;
+    return reading->in_folder ||
+           (!has_kind(omissions, OMISSION_UNKNOWN_TARGET) &&
+            (has_kind(omissions, OMISSION_EXCLUDED) ||
+             (reading->options->targets && has_kind(omissions, OMISSION_OTHER_TARGET))));
+}
+
+static void read_bytes(struct reading reading, GBytes *bytes, bool is_file, struct delivery delivery)
+{
+    GArray *wanted = reading.omissions;
+    g_autoptr(GArray) omissions = reading.omissions = omissions_new();
+    unsigned problems_before = reading.problems->count;
+    const char *stand_in = content_stand_in(reading.path, text_of(bytes));
     bool is_binary = container_recognises(text_of(bytes));
-    if (is_binary)
-        container_unpack(&unpacking, NULL, text_of(bytes));
+    if (stand_in)
+        reading_fail(&reading, "%s", stand_in);
+    else if (is_binary)
+        container_unpack(&(struct unpacking){reading, take_code_object, &delivery}, NULL, text_of(bytes));
+    else if (is_file && !reading.in_folder && compiler_takes(reading.path))
+        read_source(&reading, &delivery);
     else
-        read_text(&unpacking, bytes);
-    if (delivery.count == 0 && reading->problems->count == problems_before && !may_be_empty)
-        explain_emptiness(reading, passed_over, is_binary);
+        text_read(&reading, bytes, deliver, &delivery);
+    if (delivery.count == 0 && reading.problems->count == problems_before && !may_be_empty(&reading)) {
+        explain_emptiness(&reading, is_binary);
+        return;
+    }
+    for (unsigned i = 0; i < omissions->len; i++) {
+        const struct omission *omission = &g_array_index(omissions, struct omission, i);
+        if (wanted)
+            omissions_add(wanted, *omission);
+        else if (omission->kind == OMISSION_UNKNOWN_TARGET)
+            reading_fail(&reading, "it has %s", omission->reason);
+    }
 }
 
 void input_read_bytes(const char *path, GBytes *bytes, const struct input_options *options,
                       program_visitor visit, void *context, struct problems *problems)
 {
-    read_bytes(&(struct reading){path, NULL, options, problems}, bytes, false,
+    read_bytes((struct reading){path, NULL, options, problems}, bytes, false,
                (struct delivery){visit, context});
 }
 
 void input_read_file(const struct input_file *file, const struct input_options *options,
-                     program_visitor visit, void *context, struct problems *problems)
+                     program_visitor visit, void *context, struct problems *problems, GArray *omissions)
 {
-    struct reading reading = {g_str_equal(file->path, "-") ? "<stdin>" : file->path, NULL, options, problems};
-    g_autoptr(GError) error = NULL;
-    g_autoptr(GBytes) bytes = file_read(file->path, &error);
+    struct reading reading = {file_title(file->path), NULL, options, problems, omissions, file->in_folder};
+    if (path_matches_any(file->path, file->root_length, options->excluded)) {
+        reading_omit(&reading, OMISSION_EXCLUDED, "", 0, "files that --exclude names");
+        return;
+    }
+    g_autoptr(GBytes) bytes = file_read_or_complain(file->path, problems);
     if (bytes)
-        read_bytes(&reading, bytes, file->in_folder, (struct delivery){visit, context});
-    else
-        reading_fail(&reading, "cannot read it: %s", error->message);
+        read_bytes(reading, bytes, true, (struct delivery){visit, context});
 }
 
-void input_read(const char *path, const struct input_options *options, program_visitor visit, void *context,
-                struct problems *problems)
+bool input_is_source(const char *path)
 {
-    input_read_file(&(struct input_file){(char *)path}, options, visit, context, problems);
+    return compiler_takes(path);
+}
+
+GBytes *input_load_for_editing(const char *path, const struct input_options *options,
+                               struct problems *problems)
+{
+    g_autoptr(GBytes) bytes = file_read_or_complain(path, problems);
+    if (!bytes || !compiler_takes(path))
+        return g_steal_pointer(&bytes);
+    const struct target *target = options->target ? options->target : target_default();
+    return compiler_run(&(struct reading){path, NULL, options, problems}, target, COMPILE_TO_ASSEMBLY);
 }

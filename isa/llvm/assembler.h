@@ -1,18 +1,11 @@
-/* Runs llvm-mc, within limits on its time and memory. */
+/* Runs llvm-mc. */
 #pragma once
 
-#include "isa/reading.h"
+#include "isa/llvm/tool.h"
 
 /* What llvm-mc calls its input in diagnostics. */
 #define ASSEMBLER_INPUT_NAME "<stdin>"
 
-struct assembler_result {
-    GBytes *object;      /* NULL if the text has errors. */
-    GBytes *diagnostics; /* As llvm-mc prints them. */
-};
-
-/* `features` is a list such as "+wavefrontsize64,-xnack". False, after adding a problem, if the assembler
- * could not be run or did not finish. */
+/* `features` is a list such as "+wavefrontsize64,-xnack". The result is as tool_run's. */
 bool assembler_run(const struct reading *reading, const struct target *target, const char *features,
-                   struct span text, struct assembler_result *result);
-void assembler_result_clear(struct assembler_result *result);
+                   struct span text, struct tool_result *result);

@@ -12,6 +12,7 @@ struct word_decoder {
     struct disassembly_cache *cache;  /* May be NULL. */
     struct disassembler *disassembler;
     unsigned llvm_version;
+    bool misreads_matrices;
 };
 
 struct word_decoder *decoder_new(const struct reading *reading, struct program *program)
@@ -23,13 +24,16 @@ struct word_decoder *decoder_new(const struct reading *reading, struct program *
     struct disassembler *disassembler =
         disassembler_new(llvm, target, reading_assumes_wave64(reading, target));
     if (!disassembler) {
-        reading_fail(reading, "LLVM %u does not know %s; name a newer one with --llvm", llvm->version,
-                     target->name);
+        reading_omit(reading, OMISSION_UNKNOWN_TARGET, target->name, 0,
+                     "code for %s, which LLVM %u does not know (name a newer one with --llvm)", target->name,
+                     llvm->version);
         return NULL;
     }
     struct word_decoder decoder = {
         program,      parser_new(program), encoding_map_new(), reading->options->cache,
         disassembler, llvm->version};
+    decoder.misreads_matrices =
+        (target->features & TARGET_GFX117X) && llvm_processor_for(llvm, target) != target;
     return g_memdup2(&decoder, sizeof decoder);
 }
 
@@ -85,6 +89,10 @@ decode_anew(struct word_decoder *decoder, const uint8_t *bytes, size_t size, boo
         g_autofree char *message = error.message;
         return unknown(decoder, "the word 0x%08x decodes as `%s`: %s", word, text, message);
     }
+    if (decoder->misreads_matrices && instruction->opcode->action == ACTION_MATRIX)
+        return unknown(decoder,
+                       "LLVM %u does not know the matrix instructions of %s; name a newer one with --llvm",
+                       decoder->llvm_version, code.target->name);
     bool has_target = action_has_target(instruction->opcode->action);
     encoding_map_add(&decoder->instructions, root_of(wave64), bytes, code.size, instruction, has_target);
     if (decoder->cache && !cached && decoder->instructions.edge_count < SHARED_EDGE_LIMIT)

@@ -13,7 +13,7 @@ struct decoded_words {
 
 struct word_decoder;
 
-/* Loads LLVM. NULL after adding a problem. */
+/* Loads LLVM. NULL after adding a problem, or noting that LLVM does not know the target. */
 struct word_decoder *decoder_new(const struct reading *reading, struct program *program);
 /* For text that belongs with the words: instructions of one program must come from one parser. */
 struct parser *decoder_parser(const struct word_decoder *decoder);

@@ -2,6 +2,7 @@
 
 #include "isa/llvm/crash_guard.h"
 #include "isa/llvm/encoding_map.h"
+#include "isa/llvm/unused_bits.h"
 
 enum { LONGEST_TEXT = 512 };
 
@@ -10,6 +11,7 @@ struct disassembler {
     void *contexts[2]; /* By wave64; made on first use. */
 
     struct machine_code job; /* Its size is what LLVM is offered, and then what it took. */
+    uint8_t bytes[LONGEST_ENCODING];
     char text[LONGEST_TEXT];
 };
 
@@ -22,7 +24,8 @@ static void create_context(void *argument)
     g_snprintf(features, sizeof features, "+wavefrontsize%d%s", job->wave64 ? 64 : 32,
                job->target->family >= FAMILY_GFX11 ? ",+real-true16" : "");
     disassembler->contexts[job->wave64] = disassembler->llvm->create_disassembler(
-        LLVM_TRIPLE, job->target->name, features, NULL, 0, NULL, NULL);
+        LLVM_TRIPLE, llvm_processor_for(disassembler->llvm, job->target)->name, features, NULL, 0, NULL,
+        NULL);
 }
 
 struct disassembler *disassembler_new(const struct llvm *llvm, const struct target *target, bool wave64)
@@ -73,6 +76,8 @@ const char *disassembler_run(struct disassembler *disassembler, struct machine_c
 {
     disassembler->job = *code;
     disassembler->job.size = MIN(code->size, longest_size_of(code));
+    disassembler->job.bytes = memcpy(disassembler->bytes, code->bytes, disassembler->job.size);
+    unused_bits_normalise(code->target, disassembler->bytes, disassembler->job.size);
     *crashed = !crash_guard_run(call_llvm, disassembler);
     if (*crashed)
         g_clear_pointer(&disassembler->contexts[code->wave64], disassembler->llvm->dispose_disassembler);

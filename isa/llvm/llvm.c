@@ -12,6 +12,7 @@ enum { LONGEST_DEMANGLED_SYMBOL = 8192 };
 
 #define DEBIAN_PREFIX "/usr/lib/llvm-"
 #define USABLE_VERSIONS "[2-9][0-9]"
+#define LIBRARY_PATTERN "/libLLVM{.so,-[0-9]*.so}*"
 #define DEMANGLER_SYMBOL "_ZN4llvm15itaniumDemangleESt17basic_string_viewIcSt11char_traitsIcEEb"
 
 static void on_fatal_error(const char *reason)
@@ -77,33 +78,42 @@ static int newest_first(const void *a, const void *b)
     return strverscmp(*(char *const *)b, *(char *const *)a);
 }
 
-/* Tries the paths that match a shell pattern. */
-static struct llvm *open_newest(const char *pattern, struct llvm *(*open_path)(const char *, GString *),
-                                GString *refusals)
+GPtrArray *paths_newest_first(const char *folder, const char *pattern)
 {
+    g_autoptr(GString) whole = g_string_new(NULL);
+    for (const char *at = folder; *at; at++)
+        g_string_append_printf(whole, "%s%c", strchr("\\*?[]{},", *at) ? "\\" : "", *at);
+    GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     glob_t found;
-    struct llvm *llvm = NULL;
-    if (glob(pattern, GLOB_BRACE | GLOB_NOSORT, NULL, &found) == 0) {
-        qsort(found.gl_pathv, found.gl_pathc, sizeof *found.gl_pathv, newest_first);
-        for (size_t i = 0; i < found.gl_pathc && !llvm; i++)
-            llvm = open_path(found.gl_pathv[i], refusals);
-    }
+    if (glob(g_string_append(whole, pattern)->str, GLOB_BRACE | GLOB_NOSORT, NULL, &found) == 0)
+        for (size_t i = 0; i < found.gl_pathc; i++)
+            g_ptr_array_add(paths, g_strdup(found.gl_pathv[i]));
     globfree(&found);
-    return llvm;
+    g_ptr_array_sort(paths, newest_first);
+    return paths;
 }
 
-/* `folders` is a shell pattern. */
-static struct llvm *open_in(const char *folders, GString *refusals)
+const char *rocm_root(void)
 {
-    g_autofree char *pattern = g_strconcat(folders, "/libLLVM{.so,-[0-9]*.so}*", NULL);
-    return open_newest(pattern, open_library, refusals);
+    const char *root = g_getenv("ROCM_PATH");
+    return root && *root ? root : "/opt/rocm";
+}
+
+static struct llvm *open_newest(const char *folder, const char *pattern,
+                                struct llvm *(*open_path)(const char *, GString *), GString *refusals)
+{
+    g_autoptr(GPtrArray) paths = paths_newest_first(folder, pattern);
+    struct llvm *llvm = NULL;
+    for (unsigned i = 0; i < paths->len && !llvm; i++)
+        llvm = open_path(paths->pdata[i], refusals);
+    return llvm;
 }
 
 /* Debian and Ubuntu keep the library outside its prefix, which has links to it only with llvm-N-dev. */
 static struct llvm *open_multiarch(const char *versions, GString *refusals)
 {
     g_autofree char *pattern = g_strdup_printf("/usr/lib/*-linux-*/libLLVM.so.%s.*", versions);
-    struct llvm *llvm = open_newest(pattern, open_library, refusals);
+    struct llvm *llvm = open_newest("", pattern, open_library, refusals);
     if (llvm) {
         g_free(llvm->prefix);
         llvm->prefix = g_strdup_printf(DEBIAN_PREFIX "%u", llvm->version);
@@ -122,28 +132,24 @@ static struct llvm *open_near(const char *folder, GString *refusals)
         if (llvm)
             return llvm;
     }
-    g_autoptr(GString) pattern = g_string_new(NULL);
-    for (const char *at = absolute; *at; at++)
-        g_string_append_printf(pattern, "%s%c", strchr("\\*?[]{},", *at) ? "\\" : "", *at);
-    g_string_append(pattern,
-                    g_str_has_suffix(absolute, "/bin") ? "/../{lib,lib64}" : "{,/lib,/lib64,/llvm/lib}");
-    return open_in(pattern->str, refusals);
+    const char *pattern = g_str_has_suffix(absolute, "/bin") ? "/../{lib,lib64}" LIBRARY_PATTERN
+                                                             : "{,/lib,/lib64,/llvm/lib}" LIBRARY_PATTERN;
+    return open_newest(absolute, pattern, open_library, refusals);
 }
 
 static struct llvm *open_installed(GString *refusals)
 {
     struct llvm *llvm =
-        open_newest("{" DEBIAN_PREFIX ",/usr/lib64/llvm}" USABLE_VERSIONS, open_near, refusals);
-    const char *rocm = g_getenv("ROCM_PATH");
+        open_newest("", "{" DEBIAN_PREFIX ",/usr/lib64/llvm}" USABLE_VERSIONS, open_near, refusals);
     if (!llvm)
-        llvm = open_near(rocm && *rocm ? rocm : "/opt/rocm", refusals);
+        llvm = open_near(rocm_root(), refusals);
     g_autofree char *assembler = llvm ? NULL : g_find_program_in_path("llvm-mc");
     if (assembler) {
         g_autofree char *folder = g_path_get_dirname(assembler);
         llvm = open_near(folder, refusals);
     }
     if (!llvm)
-        llvm = open_in("/usr{,/local}/lib{,64}", refusals);
+        llvm = open_newest("/usr", "{,/local}/lib{,64}" LIBRARY_PATTERN, open_library, refusals);
     /* Last, since a library that came with Mesa has no assembler. */
     return llvm ? llvm : open_multiarch(USABLE_VERSIONS, refusals);
 }
@@ -182,6 +188,16 @@ const struct llvm *llvm_load(const struct reading *reading)
             "llvm-22) or name its folder with --llvm",
             LLVM_OLDEST_VERSION, place ? "at " : "installed", place ? place : "", refusals->str);
     return llvm;
+}
+
+const struct target *llvm_processor_for(const struct llvm *llvm, const struct target *target)
+{
+    enum { FIRST_WITH_GFX117X = 23 };
+    if (llvm->version >= FIRST_WITH_GFX117X)
+        return target;
+    if ((target->features & TARGET_GFX117X) || g_str_equal(target->name, "gfx1154"))
+        return target_find(span_of("gfx1153"));
+    return g_str_equal(target->name, "gfx12-5-generic") ? target_find(span_of("gfx1250")) : target;
 }
 
 char *llvm_find_assembler(const struct llvm *llvm)

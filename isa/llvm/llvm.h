@@ -26,8 +26,17 @@ struct llvm {
  * problem. */
 const struct llvm *llvm_load(const struct reading *reading);
 
+/* `target`, or if it is newer than this LLVM, an older one that has the same encodings. For gfx117x those
+ * of matrix instructions differ. */
+const struct target *llvm_processor_for(const struct llvm *llvm, const struct target *target);
+
 /* The path of llvm-mc, which the caller frees, or NULL. */
 char *llvm_find_assembler(const struct llvm *llvm);
 
 /* The C++ name that `symbol` stands for, which the caller frees, or NULL. */
 char *llvm_demangle(const struct llvm *llvm, const char *symbol);
+
+/* Where ROCm would be. */
+const char *rocm_root(void);
+/* The paths that are `folder` and then a match of a shell pattern, with the highest version numbers first. */
+GPtrArray *paths_newest_first(const char *folder, const char *pattern);

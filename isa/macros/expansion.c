@@ -6,8 +6,6 @@
 #include "isa/macros/attribution.h"
 #include "isa/macros/marked_text.h"
 
-#define ERROR_TAG "error: "
-
 struct expansion {
     const struct reading *reading;
     struct program *program;
@@ -37,7 +35,7 @@ static bool choose_target(struct expansion *expansion, const struct target *give
     return true;
 }
 
-static bool assemble(const struct expansion *expansion, unsigned lanes, struct assembler_result *result)
+static bool assemble(const struct expansion *expansion, unsigned lanes, struct tool_result *result)
 {
     static const char *const wave_features[] = {[LANES_32] = "+wavefrontsize32",
                                                 [LANES_64] = "+wavefrontsize64",
@@ -52,25 +50,17 @@ static bool assemble(const struct expansion *expansion, unsigned lanes, struct a
                          result);
 }
 
-static const char *find_error(struct span line)
-{
-    const char *tag = span_find(line, ": " ERROR_TAG);
-    return tag                                 ? tag + strlen(": " ERROR_TAG)
-           : span_starts_with(line, ERROR_TAG) ? line.start + strlen(ERROR_TAG)
-                                               : NULL;
-}
-
-static unsigned count_errors(const struct assembler_result *result)
+static unsigned count_errors(const struct tool_result *result)
 {
     unsigned count = 0;
     for (struct span rest = text_of(result->diagnostics), line; span_next_line(&rest, &line);)
-        count += find_error(line) != NULL;
+        count += tool_error_in(line) != NULL;
     return count;
 }
 
 /* The assembler has to be told the wave size, which the text may compute or not give at all. */
 static bool assemble_in_either_size(const struct expansion *expansion, enum lanes *lanes,
-                                    struct assembler_result *result)
+                                    struct tool_result *result)
 {
     const struct target *target = expansion->program->target;
     bool has_choice = target->family != FAMILY_GFX9 && target->family != FAMILY_GFX125X;
@@ -81,16 +71,16 @@ static bool assemble_in_either_size(const struct expansion *expansion, enum lane
     *lanes = first == LANES_64 ? LANES_64 : LANES_UNKNOWN;
     if (!assemble(expansion, first, result))
         return false;
-    if (result->object || !has_choice || asked || first == LANES_64)
+    if (result->output || !has_choice || asked || first == LANES_64)
         return true;
-    struct assembler_result second;
+    struct tool_result second;
     bool finished = assemble(expansion, LANES_64, &second);
     if (finished && count_errors(&second) < count_errors(result)) {
-        assembler_result_clear(result);
+        tool_result_clear(result);
         *result = second;
         *lanes = LANES_64;
     } else {
-        assembler_result_clear(&second);
+        tool_result_clear(&second);
     }
     return finished;
 }
@@ -143,7 +133,7 @@ static void report_errors(const struct expansion *expansion, GBytes *diagnostics
     unsigned problems_before = problems->count;
     struct span rest = text_of(diagnostics), line, excerpt;
     for (size_t column = 0; !problems_full(problems) && span_next_line(&rest, &line);) {
-        const char *start = find_error(line);
+        const char *start = tool_error_in(line);
         if (!start)
             continue;
         g_autofree char *said = g_strndup(start, span_end(line) - start);
@@ -151,7 +141,8 @@ static void report_errors(const struct expansion *expansion, GBytes *diagnostics
             continue; /* What is left when an error ends the assembly. */
         const struct macro_line *blamed = line_blamed(expansion, line, &column);
         bool is_expanded = !blamed && !span_starts_with(line, "<unknown>") && span_next_line(&rest, &excerpt);
-        for (struct span ahead = rest, note; !blamed && span_next_line(&ahead, &note) && !find_error(note);)
+        for (struct span ahead = rest, note;
+             !blamed && span_next_line(&ahead, &note) && !tool_error_in(note);)
             blamed = line_blamed(expansion, note, &column);
         g_autofree char *message =
             is_expanded ? g_strdup_printf("%s, in `%.*s`%s", said, SPAN_ARGS(span_trim(excerpt)),
@@ -212,13 +203,13 @@ static bool expand(struct expansion *expansion, struct parser *parser)
 {
     expansion->marked = marked_text_write(&expansion->source, parser);
     enum lanes lanes;
-    struct assembler_result result;
+    struct tool_result result;
     bool finished = assemble_in_either_size(expansion, &lanes, &result);
-    if (finished && !result.object)
+    if (finished && !result.output)
         report_errors(expansion, result.diagnostics);
     marked_text_clear(&expansion->marked);
-    bool is_read = finished && result.object && read_object(expansion, result.object, lanes);
-    assembler_result_clear(&result);
+    bool is_read = finished && result.output && read_object(expansion, result.output, lanes);
+    tool_result_clear(&result);
     return is_read;
 }
 

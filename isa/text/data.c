@@ -194,5 +194,6 @@ bool data_read_common(struct text_reader *reader, struct cursor *cursor, G_GNUC_
     symbol->kind = SYMBOL_DATA;
     symbol->value = reader->data.size;
     reader->data.size += size;
+    g_ptr_array_add(reader->data_labels, symbol);
     return true;
 }

@@ -129,14 +129,38 @@ static bool match_form(struct draft *draft, struct cursor *cursor)
                        nearest == 1 ? "" : "s", given);
 }
 
-static void read_m0(struct draft *draft)
+static void read_hidden(struct draft *draft, unsigned reg, unsigned count)
 {
-    for (unsigned i = draft->instruction.explicit_count; i < draft->instruction.operand_count; i++)
-        if (draft->operands[i].reg == REG_M0)
+    draft->instruction.reads_scalar |= reg != REG_EXEC;
+    for (unsigned i = draft->instruction.explicit_count; i < draft->instruction.operand_count; i++) {
+        if (draft->operands[i].reg == reg) {
+            draft->operands[i].flags |= OPERAND_READ;
             return;
-    draft->instruction.reads_scalar = true;
+        }
+    }
+    unsigned wide = reg == REG_VCC || reg == REG_EXEC ? OPERAND_WAVE_WIDE : 0;
     draft->operands[draft->instruction.operand_count++] =
-        (struct operand){.reg = REG_M0, .count = 1, .flags = OPERAND_HIDDEN | OPERAND_READ};
+        (struct operand){.reg = reg, .count = count, .flags = OPERAND_HIDDEN | OPERAND_READ | wide};
+}
+
+/* src_vccz and src_execz are worked out from the registers. */
+static void settle_sources(struct draft *draft)
+{
+    for (unsigned i = 0; i < draft->given_count; i++) {
+        const struct operand *source = &draft->given[i].operand;
+        if (source->kind == OPERAND_SOURCE &&
+            (source->integer == SOURCE_VCCZ || source->integer == SOURCE_EXECZ))
+            read_hidden(draft, source->integer == SOURCE_VCCZ ? REG_VCC : REG_EXEC, 1);
+        else if (source->kind == OPERAND_SOURCE && source->integer == SOURCE_LDS_DIRECT)
+            read_hidden(draft, REG_M0, 1);
+    }
+}
+
+/* From gfx942 and gfx10 on, the base of scratch is in no register that code can load. */
+static bool reads_flat_scratch(const struct opcode *opcode, const struct target *target)
+{
+    return (opcode->unit == UNIT_SCRATCH || opcode->unit == UNIT_FLAT) && target->family == FAMILY_GFX9 &&
+           !(target->features & TARGET_GFX942);
 }
 
 static bool settle_atomic(struct draft *draft, struct cursor *cursor)
@@ -187,7 +211,7 @@ static bool settle_memory(struct draft *draft, struct cursor *cursor)
     bool goes_to_lds = instruction_has(&draft->instruction, MODIFIER_LDS);
     if (goes_to_lds || instruction_has(&draft->instruction, MODIFIER_GDS) ||
         instruction_has(&draft->instruction, MODIFIER_ROW_EN))
-        read_m0(draft);
+        read_hidden(draft, REG_M0, 1);
     if (opcode->action == ACTION_ATOMIC)
         return settle_atomic(draft, cursor);
     if (opcode->unit == UNIT_IMAGE)
@@ -240,6 +264,9 @@ bool draft_complete(struct draft *draft, const struct target *target, struct cur
         settle_valu(draft);
     else if (opcode->unit >= UNIT_SMEM && !settle_memory(draft, cursor))
         return false;
+    if (reads_flat_scratch(opcode, target))
+        read_hidden(draft, REG_FLAT_SCRATCH, 2);
+    settle_sources(draft);
     instruction->size = encoded_size(draft, target);
     return true;
 }

@@ -20,12 +20,6 @@ struct alias_row {
 
 #include "isa/text/opcode_table.inc"
 
-static uint64_t target_bit(const struct target *target)
-{
-    g_assert(target_count == TABLE_TARGET_COUNT);
-    return UINT64_C(1) << (target - targets);
-}
-
 static size_t first_row_from(const char *name, const void *rows, size_t count, size_t size)
 {
     size_t low = 0;
@@ -53,8 +47,33 @@ static const struct mnemonic_row *find_row(const struct target *target, const ch
     return NULL;
 }
 
+char *mnemonic_plain_name(struct span typed)
+{
+    static const char *const suffixes[] = {"_sdwa", "_dpp", "_e32", "_e64"};
+    char *name = g_ascii_strdown(typed.start, MIN(typed.length, LONGEST_MNEMONIC));
+    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++)
+        if (g_str_has_suffix(name, suffixes[i]))
+            name[strlen(name) - strlen(suffixes[i])] = '\0';
+    return name;
+}
+
+uint64_t mnemonic_targets(const char *name, uint64_t *native)
+{
+    uint64_t by_alias = *native = 0;
+    FOR_ROWS_NAMED(i, mnemonic_rows, name)
+    {
+        *native |= mnemonic_rows[i].targets;
+    }
+    FOR_ROWS_NAMED(i, alias_rows, name)
+    {
+        by_alias |= alias_rows[i].targets;
+    }
+    return *native | by_alias;
+}
+
 const char *mnemonic_resolve(const struct target *target, const char *name)
 {
+    g_assert(target_count == TABLE_TARGET_COUNT);
     const struct mnemonic_row *row = find_row(target, name);
     if (row)
         return row->name;
@@ -106,6 +125,8 @@ struct mnemonic *mnemonic_load(const struct target *target, const char *name, st
     const char *notation = form_notations[find_row(target, name)->notation];
     struct mnemonic *mnemonic = ARENA_NEW(arena, struct mnemonic, 1);
     *mnemonic = (struct mnemonic){.opcode = opcode_classify(name), .form_count = 1};
+    if (mnemonic->opcode.stem == STEM_SETREG && (target->features & TARGET_MODE_SETS_BANKS))
+        mnemonic->opcode.traits |= OPCODE_SETS_ALL_BANKS;
     for (const char *at = notation; *at; at++)
         mnemonic->form_count += *at == '|';
     mnemonic->forms = ARENA_NEW(arena, struct form, mnemonic->form_count);
@@ -121,7 +142,7 @@ struct mnemonic *mnemonic_load(const struct target *target, const char *name, st
 char *mnemonic_complaint(const struct target *target, const char *name)
 {
     for (unsigned i = target_count; i-- > 0;)
-        if (mnemonic_resolve(&targets[i], name) && !strstr(targets[i].name, "generic"))
+        if (mnemonic_resolve(&targets[i], name) && !target_is_generic(&targets[i]))
             return g_strdup_printf("'%s' is not an instruction of %s, though it is one of %s", name,
                                    target->name, targets[i].name);
     struct suggestion suggestion = suggestion_for(span_of(name));

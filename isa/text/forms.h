@@ -19,7 +19,7 @@ enum accepts {
     ACCEPTS_MASK = 1 << 5,
 };
 
-enum { MAX_SLOTS = 8, MAX_HIDDEN = 4 };
+enum { LONGEST_MNEMONIC = 63, MAX_SLOTS = 8, MAX_HIDDEN = 4 };
 
 struct slot {
     uint8_t accepts, width;
@@ -39,6 +39,10 @@ struct mnemonic {
     struct form *forms;
 };
 
+/* In lower case, with no encoding suffix. The caller frees it. */
+char *mnemonic_plain_name(struct span typed);
+/* The set of targets that take a plain name; and of those, the ones whose own spelling it is. */
+uint64_t mnemonic_targets(const char *name, uint64_t *native);
 /* The target's own spelling of a lower-case name with no encoding suffix; NULL if it has no such instruction.
  */
 const char *mnemonic_resolve(const struct target *target, const char *name);

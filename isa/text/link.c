@@ -85,6 +85,7 @@ static uint32_t table_slot(struct linker *linker, struct symbol *symbol, uint64_
     if (!symbol->table_address) {
         data->size += -data->size % TABLE_ENTRY_SIZE;
         symbol->table_address = DATA_ADDRESS + data->size;
+        g_array_append_val(linker->reader->program->pointers, symbol->table_address);
         address = GUINT64_TO_LE(address);
         data_append(data, &address, TABLE_ENTRY_SIZE);
     }
@@ -175,8 +176,11 @@ static void link_data(struct linker *linker)
     for (unsigned i = 0; i < data->fixups->len && !problems_full(linker->reader->problems); i++) {
         struct data_fixup fixup = g_array_index(data->fixups, struct data_fixup, i);
         struct linked result;
-        if (evaluate_whole(linker, fixup.line, fixup.formula, &result))
-            data_patch(data, fixup.offset, fixup.size, result.value);
+        if (!evaluate_whole(linker, fixup.line, fixup.formula, &result))
+            continue;
+        data_patch(data, fixup.offset, fixup.size, result.value);
+        if (fixup.size == sizeof(uint64_t) && result.addresses == 1)
+            g_array_append_val(linker->reader->program->pointers, (uint32_t){DATA_ADDRESS + fixup.offset});
     }
     uint32_t first = data->runs->len ? g_array_index(data->runs, struct data_run, 0).offset : data->size;
     if (first) {
@@ -189,6 +193,19 @@ static void link_data(struct linker *linker)
         struct segment segment = {DATA_ADDRESS + run->offset, end - run->offset,
                                   g_byte_array_free_to_bytes(g_steal_pointer(&run->bytes))};
         g_array_append_val(linker->reader->program->segments, segment);
+    }
+}
+
+static void add_variables(struct text_reader *reader)
+{
+    uint32_t end = reader->data.size, start = end;
+    for (unsigned i = reader->data_labels->len; i-- > 0;) {
+        const struct symbol *label = reader->data_labels->pdata[i];
+        if (label->kind != SYMBOL_DATA)
+            continue;
+        end = label->value < start ? start : end;
+        start = MIN(label->value, start);
+        program_add_variable(reader->program, label->name, DATA_ADDRESS + start, end - start);
     }
 }
 
@@ -291,6 +308,7 @@ static void check_entries(struct text_reader *reader)
 void reader_link(struct text_reader *reader)
 {
     struct linker linker = {.reader = reader, .next_external = EXTERNAL_ADDRESS};
+    add_variables(reader);
     const GArray *operands = reader->parser->unresolved;
     for (unsigned i = 0; i < operands->len && !problems_full(reader->problems); i++) {
         const struct unresolved *unresolved = &g_array_index(operands, struct unresolved, i);

@@ -33,25 +33,15 @@ bool directive_read_file(struct text_reader *reader, struct cursor *cursor, G_GN
         return true;
     g_autofree char *own_folder = unescaped(folder), *own_name = unescaped(name);
     struct locations *locations = &reader->locations;
-    g_autofree char *joined = g_build_filename(own_folder, own_name, NULL);
-    bool stands_alone = span_is(folder, ".") || g_path_is_absolute(own_name);
-    const char *path = keep(reader, stands_alone ? own_name : joined);
+    g_autofree char *joined =
+        g_build_filename(g_path_is_absolute(own_name) ? "" : own_folder, own_name, NULL);
+    if (number == 0 && g_path_is_absolute(own_folder))
+        locations->folder = keep(reader, own_folder);
+    const char *path = program_keep_path(reader->program, locations->folder, joined);
     g_hash_table_insert(locations->files, GINT_TO_POINTER(number), (void *)path);
     /* A comment spells the file as the compiler opened it, which is one of these. */
     span_map_entry(&locations->paths, span_of(keep(reader, own_name)))->value = (void *)path;
     span_map_entry(&locations->paths, span_of(keep(reader, joined)))->value = (void *)path;
-    return true;
-}
-
-/* Takes ":12" off the end. */
-static bool take_last_number(struct span *text, uint32_t *number)
-{
-    const char *colon = memrchr(text->start, ':', text->length);
-    uint64_t value;
-    if (!colon || !span_number(span_between(colon + 1, span_end(*text)), UINT32_MAX, &value))
-        return false;
-    *number = value;
-    *text = span_between(text->start, colon);
     return true;
 }
 
@@ -70,7 +60,7 @@ static uint32_t read_callers(struct text_reader *reader, struct span comment, un
     const char *next = span_find(chain, " " CALLER_MARK);
     struct span file = span_between(chain.start, next ? next : span_end(chain));
     struct origin call = {.inlined_at = read_callers(reader, chain, depth + 1)};
-    if (take_last_number(&file, &call.column) && !take_last_number(&file, &call.line))
+    if (span_take_last_number(&file, &call.column) && !span_take_last_number(&file, &call.line))
         call = (struct origin){.line = call.column, .inlined_at = call.inlined_at};
     if (call.line == 0)
         return call.inlined_at;
@@ -95,7 +85,8 @@ bool directive_read_location(struct text_reader *reader, struct cursor *cursor, 
     origin.line = take_number(cursor);
     origin.column = take_number(cursor);
     origin.inlined_at = read_callers(reader, span_between(cursor->at, reader->line_end), 0);
-    reader->origin = origin.file && origin.line ? program_add_origin(reader->program, origin) : 0;
+    reader->origin =
+        origin.file && origin.line ? program_add_origin(reader->program, origin) : origin.inlined_at;
     cursor->at = cursor->end;
     return true;
 }

@@ -6,7 +6,7 @@
 #include "isa/text/named_values.h"
 #include "isa/text/parser_state.h"
 
-enum { LONGEST_MNEMONIC = 63, MOST_REMEMBERED = 49000 };
+enum { MOST_REMEMBERED = 49000 };
 
 static const struct opcode unknown_opcode = {"(unknown)", UNIT_NONE, ACTION_UNKNOWN};
 static const struct opcode fence_opcode = {"S_WAITCNT_FENCE_soft", UNIT_NONE, ACTION_SOFT_FENCE};
@@ -85,22 +85,13 @@ const struct instruction *parser_fence(struct parser *parser, struct span text, 
     return keep(parser, &model, text);
 }
 
-static void drop_encoding_suffixes(char *name)
-{
-    static const char *const suffixes[] = {"_sdwa", "_dpp", "_e32", "_e64"};
-    for (size_t i = 0; i < G_N_ELEMENTS(suffixes); i++)
-        if (g_str_has_suffix(name, suffixes[i]))
-            name[strlen(name) - strlen(suffixes[i])] = '\0';
-}
-
 static const struct mnemonic *find_mnemonic(struct parser *parser, struct cursor *cursor, struct span typed)
 {
     const struct target *target = parser->program->target;
     struct mnemonic *mnemonic = span_map_entry(&parser->mnemonics, typed)->value;
     if (mnemonic)
         return mnemonic;
-    g_autofree char *name = g_ascii_strdown(typed.start, MIN(typed.length, LONGEST_MNEMONIC));
-    drop_encoding_suffixes(name);
+    g_autofree char *name = mnemonic_plain_name(typed);
     const char *own_name = mnemonic_resolve(target, name);
     if (!own_name) {
         g_autofree char *complaint = mnemonic_complaint(target, name);
@@ -112,6 +103,9 @@ static const struct mnemonic *find_mnemonic(struct parser *parser, struct cursor
         entry->value = mnemonic_load(target, own_name, &parser->program->arena);
     mnemonic = entry->value;
     span_map_entry(&parser->mnemonics, typed)->value = mnemonic;
+    parser->program->has_older_spelling |=
+        mnemonic->opcode.stem == STEM_WAITCNT ||
+        (opcode_marks_generation(&mnemonic->opcode) && !g_str_equal(name, own_name));
     return mnemonic;
 }
 

@@ -42,6 +42,8 @@ static bool define_label(struct text_reader *reader, struct span name, struct cu
         symbol->kind = SYMBOL_DATA;
         symbol->value = reader->data.size;
         reader->last_data_label = symbol;
+        if (reader->section == SECTION_DATA)
+            g_ptr_array_add(reader->data_labels, symbol);
     }
     return true;
 }
@@ -208,11 +210,21 @@ static bool find_target_line(struct span text, char letter, struct cursor *curso
 
 /* The target has to be known before the first instruction, and some compilers name it last or never. Both
  * directives hold "dg", and few instructions have a g, so that is much quicker to look for than lines. */
-const struct target *assembly_named_target(struct span text)
+struct span assembly_next_target(struct span *rest)
 {
     struct cursor cursor;
-    bool is_named = find_target_line(text, 'g', &cursor) || find_target_line(text, 'G', &cursor);
-    return is_named ? target_find(cursor_name(&cursor)) : NULL;
+    if (!find_target_line(*rest, 'g', &cursor) && !find_target_line(*rest, 'G', &cursor))
+        return (struct span){0};
+    *rest = span_between(cursor.end, span_end(*rest));
+    return cursor_peek(&cursor) == '"'
+               ? cursor_name(&cursor)
+               : span_trim(line_split(span_between(cursor.at, cursor.end), &(bool){false}).code);
+}
+
+const struct target *assembly_named_target(struct span text)
+{
+    struct span name = assembly_next_target(&text);
+    return name.start ? target_find(name) : NULL;
 }
 
 /* The function that the text breaks off in, or NULL. A snippet may simply stop, but declares no function.
@@ -292,6 +304,7 @@ static struct text_reader reader_new(struct program *program, const struct assem
         .problems = problems,
         .address = CODE_ADDRESS,
         .code_labels = g_ptr_array_new(),
+        .data_labels = g_ptr_array_new(),
         .data.runs = g_array_new(FALSE, FALSE, sizeof(struct data_run)),
         .data.fixups = g_array_new(FALSE, FALSE, sizeof(struct data_fixup)),
         .locations.files = g_hash_table_new(NULL, NULL),
@@ -310,6 +323,7 @@ static void reader_clear(struct text_reader *reader)
 {
     parser_free(reader->parser);
     g_ptr_array_unref(reader->code_labels);
+    g_ptr_array_unref(reader->data_labels);
     g_array_unref(reader->data.runs);
     g_array_unref(reader->data.fixups);
     g_hash_table_unref(reader->locations.files);

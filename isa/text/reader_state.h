@@ -29,6 +29,7 @@ struct data_run {
 };
 
 struct locations {
+    const char *folder;     /* Where the compiler ran, or NULL. */
     GHashTable *files;      /* Paths, by their .file numbers. */
     struct span_map paths;  /* The same, by the names that comments give them. */
     struct span_map chains; /* From the text of a chain of inlined calls to its first one's origin. */
@@ -50,6 +51,7 @@ struct text_reader {
     unsigned section_depth;
     uint32_t address;
     GPtrArray *code_labels;         /* struct symbol, in order */
+    GPtrArray *data_labels;         /* Likewise, of those in the data area. */
     struct symbol *last_data_label; /* With nothing after it yet. */
     struct data_area data;
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes isa/text/opcode_table.inc from LLVM 22. Needs clang-22, llvm-22 and llvm-22-dev.
+"""Writes isa/text/opcode_table.inc from each of VERSIONS. Needs clang-N, llvm-N and llvm-N-dev of each.
 
 describe.cpp gives each opcode's operands and roles; llvm-mc says which targets accept which spellings.
 isa/text/forms.h describes the notation.
@@ -9,10 +9,13 @@ import re
 import subprocess
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
+# People still have what the older one prints, so a spelling stays when the newer one drops it.
+VERSIONS = (22, 23)
 
 # For each generation: the processor to print its opcodes for, and the pattern that their names match.
 GENERATIONS = {
@@ -51,6 +54,12 @@ FIRST_OPERAND = [
 DS_USES_M0 = r"addtid|append|consume|gws|ordered_count"
 HIDDEN = {"EXEC": "e", "VCC": "v", "SCC": "s", "M0": "m"}
 SUFFIX = re.compile(r"(_e32|_e64)?(_dpp|_sdwa)?$")
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str
+    version: int
 
 
 @dataclass(frozen=True)
@@ -154,7 +163,7 @@ def notation(forms: set[Form]) -> str:
     )
 
 
-def describe(describer: Path, generation: str, samples: dict[str, list[str]]) -> dict[str, str]:
+def describe(describer: Path, generation: str, samples: dict[str, list[str]]) -> dict[str, set[Form]]:
     """The forms of each mnemonic. Adds the operands that it was printed with to `samples`."""
     plain: dict[str, set[Form]] = defaultdict(set)
     variants: dict[str, set[Form]] = defaultdict(set)
@@ -167,13 +176,14 @@ def describe(describer: Path, generation: str, samples: dict[str, list[str]]) ->
             forms[name].add(read_form(name, text, slots_by_register(operands), uses, definitions))
             if forms is plain and len(samples[name]) < 400:
                 samples[name].append(text.partition(" ")[2])
-    return {name: notation(forms) for name, forms in {**variants, **plain}.items()}
+    return {**variants, **plain}
 
 
-def assemble(target: str, lines: list[str], features: str = "") -> tuple[dict[int, str], dict[int, str]]:
+def assemble(target: Target, lines: list[str], features: str = "") -> tuple[dict[int, str], dict[int, str]]:
     """What llvm-mc printed for each line that it took, and its complaint about each other one."""
     source = "".join(f"L{index}: {line}\n" for index, line in enumerate(lines))
-    command = ["llvm-mc-22", "-triple=amdgcn-amd-amdhsa", f"-mcpu={target}", f"-mattr={features}"]
+    command = [f"llvm-mc-{target.version}", "-triple=amdgcn-amd-amdhsa", f"-mcpu={target.name}"]
+    command.append(f"-mattr={features}")
     result = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
     printed = re.findall(r"^L(\d+):\n\t([a-z]\w*)", result.stdout, re.MULTILINE)
     refused = re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", result.stderr, re.MULTILINE)
@@ -196,14 +206,14 @@ def spread(match: re.Match[str]) -> str:
     return f"{match[1]}[{first}:{first + int(match[3]) - int(match[2])}]"
 
 
-def resolve(target: str, forms: dict[str, str], samples: dict[str, list[str]]) -> dict[str, str]:
+def resolve(target: Target, forms: dict[str, set[Form]], samples: dict[str, list[str]]) -> dict[str, str]:
     """Each spelling that the target accepts, with the mnemonic that it stands for."""
     names = sorted(samples)
     _, refused = assemble(target, names)
     absent = {
         names[index] for index, why in refused.items() if re.search("not supported on|invalid instr", why)
     }
-    if re.match("gfx1[12]", target):  # Some exist only for the 16-bit halves of registers.
+    if re.match("gfx1[12]", target.name):  # Some exist only for the 16-bit halves of registers.
         _, refused = assemble(target, names, "+real-true16")
         absent -= {names[index] for index, why in refused.items() if "too few operands" in why}
     # Some VOPD instructions exist only as the second of a pair.
@@ -225,33 +235,46 @@ def extra_spellings(name: str) -> set[str]:
     return {re.sub(pattern, new, name) for pattern, new in EXTRA_SPELLINGS} - {name}  # type: ignore
 
 
-def main() -> None:
-    targets = re.findall(r'\{"(gfx[^"]+)", FAMILY_GFX(9|1\d)', (ROOT / "isa/target.c").read_text())
+def survey(version: int, targets: list[tuple[str, str]]) -> Iterator[tuple[int, str, str, set[Form]]]:
+    """For each target's number: a spelling, the mnemonic that it stands for, and that one's forms."""
     samples: dict[str, list[str]] = defaultdict(list)
     with tempfile.TemporaryDirectory() as scratch:
         describer = Path(scratch) / "describe"
-        flags = subprocess.check_output(["llvm-config-22", "--cxxflags"], text=True).split()
+        flags = subprocess.check_output([f"llvm-config-{version}", "--cxxflags"], text=True).split()
         source = Path(__file__).with_name("describe.cpp")
-        subprocess.check_call(["clang++-22", *flags, str(source), "-o", str(describer), "-lLLVM-22"])
+        subprocess.check_call([f"clang++-{version}", *flags, source, "-o", describer, f"-lLLVM-{version}"])
         forms = {generation: describe(describer, generation, samples) for generation in GENERATIONS}
     for name in list(samples):
         for spelling in extra_spellings(name):
             samples[spelling] = samples[spelling] + samples[name]
-
-    rows: dict[tuple[str, str, str], int] = defaultdict(int)
+    command = [f"llvm-mc-{version}", "-triple=amdgcn", "-mcpu=help"]
+    known = subprocess.run(command, input="", capture_output=True, text=True, check=False).stderr.split()
     for bit, (target, generation) in enumerate(targets):
         own = forms[f"gfx{generation}"]
-        for spelling, name in resolve(target, own, samples).items():
-            rows[spelling, "" if name == spelling else name, own[name] if name == spelling else ""] |= (
-                1 << bit
-            )
+        meanings = resolve(Target(target, version), own, samples) if target in known else {}
+        yield from ((bit, spelling, name, own.get(name, set())) for spelling, name in meanings.items())
+
+
+def main() -> None:
+    targets = re.findall(r'\{"(gfx[^"]+)", FAMILY_GFX(9|1\d)', (ROOT / "isa/target.c").read_text())
+    meanings: dict[tuple[int, str], str] = {}
+    forms: dict[tuple[int, str], set[Form]] = defaultdict(set)
+    for version in VERSIONS:
+        for bit, spelling, name, its_forms in survey(version, targets):
+            # A spelling keeps the meaning that it had first, which the tables of semantics know it by.
+            meanings.setdefault((bit, spelling), meanings.get((bit, name), name))
+            forms[bit, meanings[bit, spelling]] |= its_forms
+    rows: dict[tuple[str, str, str], int] = defaultdict(int)
+    for (bit, spelling), name in meanings.items():
+        row = (name, "", notation(forms[bit, name])) if name == spelling else (spelling, name, "")
+        rows[row] |= 1 << bit
     write_table(rows, len(targets))
 
 
 def write_table(rows: dict[tuple[str, str, str], int], target_count: int) -> None:
     notations = sorted({forms for _, _, forms in rows if forms})
     order = sorted(rows)
-    lines = ["/* Generated by scripts/opcodes/generate.py from LLVM 22. Do not edit. */", ""]
+    lines = ["/* Generated by scripts/opcodes/generate.py from LLVM 22 and 23. Do not edit. */", ""]
     lines += [
         f"enum {{ TABLE_TARGET_COUNT = {target_count} }};",
         "",

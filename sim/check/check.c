@@ -1,5 +1,6 @@
 #include "sim/check/check.h"
 
+#include "isa/selection.h"
 #include "sim/check/flow/routine.h"
 #include "sim/check/passes.h"
 
@@ -85,15 +86,6 @@ static void *work(void *argument)
     return NULL;
 }
 
-static bool function_matches(const struct function *function, const char *const *patterns)
-{
-    for (const char *const *pattern = patterns; pattern && *pattern; pattern++)
-        if (g_str_equal(*pattern, function->title) || g_pattern_match_simple(*pattern, function->name) ||
-            g_pattern_match_simple(*pattern, function->title))
-            return true;
-    return !patterns;
-}
-
 static void repair_clear(void *repair)
 {
     g_free(((struct repair *)repair)->code);
@@ -112,7 +104,8 @@ static GArray *reports_for(const struct blocks *blocks, const struct check_optio
     g_array_set_clear_func(reports, report_clear);
     for (unsigned i = 0; i < blocks->program->functions->len; i++) {
         const struct function *function = program_function(blocks->program, i);
-        if (blocks->is_subroutine[i] || !function_matches(function, options->kernels) ||
+        if (blocks->is_subroutine[i] ||
+            !function_is_selected(function, options->kernels, options->excluded) ||
             (options->only && !g_hash_table_contains(options->only, function)))
             continue;
         struct function_report report = {function, 0, findings_new(),

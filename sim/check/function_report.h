@@ -11,7 +11,8 @@ struct check_options {
     unsigned threads;    /* 0 is 1. */
     /* Names or glob patterns, ending with NULL, of the functions to check; NULL for all. */
     const char *const *kernels;
-    GHashTable *only; /* If set, it narrows those to the functions that are its keys. */
+    const char *const *excluded; /* Likewise, of those to leave out. */
+    GHashTable *only;            /* If set, it narrows those to the functions that are its keys. */
 };
 
 /* What to insert to mend a finding. One finding may need several. */

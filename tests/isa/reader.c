@@ -198,6 +198,22 @@ TEST(a_kernel_that_preloads_arguments_is_entered_past_its_prologue)
     }
 }
 
+TEST(variables_are_listed_and_their_pointers_move)
+{
+    struct program *program =
+        unit_program(NULL, "s_endpgm\n.data\nalias:\ntable: .quad next, next - table\nnext: .long 7\n");
+    const struct variable *alias = program_variable(program, "alias"),
+                          *next = program_variable(program, "next");
+    ck_assert(alias->size == 16 && next->size == 4 && next->address == alias->address + 16);
+    program_relocate(program, 1);
+    program_relocate(program, UINT64_C(1) << 40);
+    uint64_t words[2];
+    memcpy(words, text_of(g_array_index(program->segments, struct segment, 0).bytes).start, sizeof words);
+    ck_assert_uint_eq(words[0], (UINT64_C(1) << 40) + next->address);
+    ck_assert_uint_eq(words[1], 16);
+    program_free(program);
+}
+
 TEST(descriptors_data_and_source_lines_are_kept)
 {
     struct program *program =

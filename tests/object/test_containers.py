@@ -34,9 +34,8 @@ def test_target_selects_among_code_objects(tmp_path, objects, wrap):
     path = write(tmp_path / "all.co", wrap(forms.raw_bundle(objects)))
     assert errors(check(path, "--target", "gfx942:xnack+", status=1), "kernel") == ["gfx942"]
     assert errors(check(path, "--target", "gfx1102", status=1), "kernel") == ["gfx11-generic"]
-    assert "for gfx90a, only code for gfx803, code for gfx942" in complaint(path, "--target=gfx90a")
-    assert "in gfx803: the code object is for an unknown target" in complaint(path)
-    assert errors(check(path, status=2), "kernel") == ["gfx942", "gfx1201", "gfx11-generic"]
+    assert "not read is code for gfx803, code for gfx942" in complaint(path, "--target=gfx90a")
+    assert errors(check(path, status=1), "kernel") == ["gfx942", "gfx1201", "gfx11-generic"]
 
 
 def test_bundles_end_to_end(tmp_path, objects):

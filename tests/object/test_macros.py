@@ -115,7 +115,8 @@ def test_includes_and_definitions(tmp_path):
 
 
 def test_target_reaches_the_assembler(tmp_path):
-    text = ".if .amdgcn.gfx_generation_number == 9\ns_load_dword s4, s[0:1], 0\n.endif\n"
+    text = ".if .amdgcn.gfx_generation_number == 9\ns_load_dword s4, s[0:1], 0\n.else\n"
+    text += "s_wait_kmcnt 0\n.endif\n"
     text += "s_mov_b32 s5, s4\ns_endpgm"
     check(write(tmp_path / "k.s", text), status=0)
     check(tmp_path / "k.s", "--target", "gfx942", status=1)

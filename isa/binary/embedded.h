@@ -1,0 +1,13 @@
+/* Device code in a program's memory, where nothing says how long it is: a code object, or one offload bundle.
+ */
+#pragma once
+
+#include "isa/reading.h"
+
+/* Whether it has a code object that runs on the processor. It reads only headers. */
+bool embedded_runs_on(const void *image, const struct target *processor);
+
+/* A copy of that code object, with one for the processor itself preferred to a generic one. NULL if there
+ * is none, or after adding a problem. */
+GBytes *embedded_code_object(const void *image, const struct target *processor, const char *path,
+                             struct problems *problems);
