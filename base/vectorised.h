@@ -8,8 +8,11 @@
  * declaration. */
 #if defined(__x86_64__) && defined(__GLIBC__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define VECTORISED __attribute__((target_clones("avx2", "default")))
+/* The same with AVX-512 too, for loops long enough to repay it. */
+#define WIDELY_VECTORISED __attribute__((target_clones("avx512f", "avx2", "default")))
 #else
 #define VECTORISED
+#define WIDELY_VECTORISED
 #endif
 
 /* For a part of such a function, and for one that is specialised by its constant arguments. */

@@ -1,6 +1,7 @@
 #include "sim/exec/access.h"
 
 #include "sim/exec/access_plan.h"
+#include "sim/exec/mode.h"
 
 static void set_lanes(struct access_part *part, enum space space, uint64_t lanes)
 {
@@ -28,6 +29,7 @@ VECTORISED static void describe_global(const struct access_plan *plan, const str
 /* The aperture is that of the address before the instruction's offset is added. */
 static void describe_flat(const struct access_plan *plan, const struct wave *wave, struct access *access)
 {
+    static const unsigned address_bits[] = {[SPACE_GLOBAL] = 64, [SPACE_LDS] = 17, [SPACE_SCRATCH] = 32};
     struct access_part *part = &access->parts[0];
     place_read(&plan->lane_offset, wave, part->address, lanes_up_to_last(access->lanes));
     set_lanes(part, SPACE_GLOBAL, 0);
@@ -38,7 +40,7 @@ static void describe_flat(const struct access_plan *plan, const struct wave *wav
                            : aperture == PRIVATE_APERTURE ? SPACE_SCRATCH
                                                           : SPACE_GLOBAL;
         part->lanes[space] |= UINT64_C(1) << lane;
-        part->address[lane] = space == SPACE_GLOBAL ? address : (uint32_t)address;
+        part->address[lane] = address & low_bits(address_bits[space]);
     }
 }
 
@@ -64,14 +66,16 @@ VECTORISED static void describe_local(const struct access_plan *plan, const stru
     }
 }
 
-/* The low bits of an unaligned address are ignored. */
+/* The low bits of each unaligned term are ignored. */
 static void describe_scalar(const struct access_plan *plan, const struct wave *wave, struct access *access)
 {
-    uint64_t address = place_scalar(&plan->base, wave) + place_scalar(&plan->lane_offset, wave) +
-                       (uint64_t)(int64_t)plan->offset[0];
+    uint64_t alignment = ~(uint64_t)(access->size - 1);
+    uint64_t address = (place_scalar(&plan->base, wave) & alignment) +
+                       (place_scalar(&plan->lane_offset, wave) & alignment) +
+                       ((uint64_t)(int64_t)plan->offset[0] & alignment);
     set_lanes(&access->parts[0], SPACE_GLOBAL, access->lanes);
     for (unsigned lane = 0; lane < plan->result_words; lane++)
-        access->parts[0].address[lane] = (address & ~(uint64_t)(access->size - 1)) + 4 * lane;
+        access->parts[0].address[lane] = address + 4 * lane;
 }
 
 static void read_data(const struct access_plan *plan, const struct wave *wave, struct access *access)
@@ -115,6 +119,8 @@ struct unknown access_describe(const struct operation *operation, struct wave *w
     const struct access_plan *plan = decoded->plan;
     if (G_UNLIKELY(decoded->vgpr_end > wave->vgpr_count))
         wave_grow(wave, decoded->vgpr_end);
+    access->fault = BUFFER_SOUND;
+    access->mode = wave->mode;
     access->part_count = plan->part_count;
     access->size = operation->access.scalar ? MIN(plan->size, 4) : plan->size;
     access->lanes = operation->access.scalar ? low_bits(plan->result_words) : wave_exec(wave);
@@ -215,10 +221,28 @@ struct atomic_operands atomic_operands(const struct operation *operation, const 
     struct atomic_operands operands = {lane_value(access, access_first_word(access, part), lane)};
     if (plan->atomic->sources[2])
         operands.second = lane_value(access, access_first_word(access, 1), lane);
+    if (plan->addressing == ADDRESS_LDS && type_is_float(plan->element))
+        operands.flushes =
+            DENORM_KEEP_ALL & ~mode_denormals(access->mode, plan->element == BF16 ? F16 : plan->element);
     return operands;
 }
 
-/* Float atomics round to nearest and keep denormals. */
+/* Float atomics round to nearest. */
+static uint64_t apply_to_floats(const struct formula *formula, enum type type, uint64_t old,
+                                struct atomic_operands operands)
+{
+    uint64_t sources[] = {type_extend(type, old), type_extend(type, operands.value)};
+    if (operands.flushes & DENORM_KEEP_INPUT)
+        numbers_flush(type, sources, G_N_ELEMENTS(sources));
+    struct reals in = {number_decode(type, sources[0]), number_decode(type, sources[1]), .type = type,
+                       .parameter = formula->parameter};
+    double value = formula->real(&in);
+    uint64_t result = number_encode(type, isnan(value) ? nan_from(&in, value) : value);
+    if ((operands.flushes & DENORM_KEEP_OUTPUT) && !(formula->traits & KEEPS_OUTPUT))
+        numbers_flush(type, &result, 1);
+    return result;
+}
+
 uint64_t atomic_apply(const struct operation *operation, uint64_t old, struct atomic_operands operands)
 {
     const struct access_plan *plan = decoded_of(operation)->plan;
@@ -235,17 +259,9 @@ uint64_t atomic_apply(const struct operation *operation, uint64_t old, struct at
         };
         return formula->integer(&in) & low_bits(bits);
     }
-    uint64_t result = 0;
-    for (unsigned shift = 0; shift < 8 * plan->size; shift += bits) {
-        struct reals in = {
-            .a = number_decode(type, type_extend(type, old >> shift)),
-            .b = number_decode(type, type_extend(type, operands.value >> shift)),
-            .type = type,
-            .parameter = formula->parameter,
-        };
-        result |= number_encode(type, formula->real(&in)) << shift;
-    }
-    return result;
+    uint64_t result = apply_to_floats(formula, type, old, operands);
+    operands.value >>= 16;
+    return bits == 16 ? result | apply_to_floats(formula, type, old >> 16, operands) << 16 : result;
 }
 
 bool access_is_lds_word_load(const struct operation *operation, struct lds_word_load *load)

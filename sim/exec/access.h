@@ -27,7 +27,8 @@ bool access_is_lds_word_load(const struct operation *operation, struct lds_word_
 /* One lane's operands of an atomic, which is 4 or 8 bytes wide. */
 struct atomic_operands {
     uint64_t value;
-    uint64_t second; /* What a compare-and-swap expects, or the bits that ds_mskor sets; otherwise 0. */
+    uint64_t second;  /* What a compare-and-swap expects, or the bits that ds_mskor sets; otherwise 0. */
+    unsigned flushes; /* The complement of what mode_denormals() gives. */
 };
 
 struct atomic_operands atomic_operands(const struct operation *operation, const struct access *access,

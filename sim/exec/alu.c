@@ -2,9 +2,9 @@
 #include "sim/exec/alu.h"
 #include "sim/exec/formulas/wordwise.h"
 #include "sim/exec/mode.h"
+#include "sim/exec/reals.h"
 
-#include <fenv.h>
-#include <math.h>
+#include <float.h>
 
 struct result {
     uint32_t low[MAX_LANES], high[MAX_LANES];
@@ -12,27 +12,6 @@ struct result {
 };
 
 static const uint32_t zeros[MAX_LANES];
-
-static unsigned kept_denormals(const struct alu_pass *pass, uint32_t mode, enum type type)
-{
-    unsigned traits = pass->formula->traits;
-    if ((traits & APPROXIMATE) && type == F32)
-        return 0;
-    if (traits & DOT)
-        return DENORM_KEEP_ALL;
-    return mode_denormals(mode, type) | (traits & KEEPS_DENORMALS ? DENORM_KEEP_INPUT : 0);
-}
-
-static enum rounding rounding_of(const struct alu_pass *pass, uint32_t mode)
-{
-    enum type type = pass->result.type;
-    if (pass->formula->traits & TRUNCATES)
-        return ROUND_TO_ZERO;
-    if (!type_is_float(type) || type_bits(type) == 8 || (pass->formula->traits & (APPROXIMATE | DOT)))
-        return ROUND_NEAREST;
-    /* LLVM sets the f64 field to round a conversion from f64 to f32. */
-    return mode_rounding(mode, pass->type == F64 ? F64 : type);
-}
 
 VECTORISED static void split_words(const uint64_t *restrict values, unsigned count,
                                    struct result *restrict result)
@@ -72,92 +51,28 @@ static void evaluate_integers(const struct alu_pass *pass, const struct wave *wa
     finish_integers(pass, values, count, result);
 }
 
-static void read_reals(const struct alu_pass *pass, const struct operand_place *place,
-                       const struct wave *wave, double *values, unsigned count)
-{
-    if (place->kind == PLACE_NONE) {
-        memset(values, 0, count * sizeof *values);
-        return;
-    }
-    uint64_t bits[MAX_LANES];
-    place_read(place, wave, bits, count);
-    if (!(kept_denormals(pass, wave->mode, place->type) & DENORM_KEEP_INPUT))
-        numbers_flush(place->type, bits, count);
-    numbers_decode(place->type, bits, values, count);
-}
-
-static void finish_reals(const struct alu_pass *pass, uint32_t mode, double *values, unsigned count,
-                         struct result *result)
-{
-    enum type type = pass->result.type;
-    if (pass->scale && type_is_float(type))
-        for (unsigned lane = 0; lane < count; lane++)
-            values[lane] = ldexp(values[lane], pass->scale);
-    if (pass->clamp && type_is_float(type))
-        for (unsigned lane = 0; lane < count; lane++)
-            values[lane] = values[lane] > 1 ? 1 : values[lane] > 0 ? values[lane] : 0;
-
-    uint64_t bits[MAX_LANES];
-    bool saturate = (mode >> MODE_FP16_OVERFLOW & 1) && (type == F16 || type_bits(type) == 8);
-    numbers_encode((struct number_encoding){type, rounding_of(pass, mode), saturate}, values, bits, count);
-    if (type_is_float(type) && (pass->scale || !(kept_denormals(pass, mode, type) & DENORM_KEEP_OUTPUT)))
-        numbers_flush(type, bits, count);
-    split_words(bits, count, result);
-}
-
 static void evaluate_reals(const struct alu_pass *pass, const struct wave *wave, unsigned count,
                            struct result *result)
 {
-    static const int host_rounding[] = {FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
-    double sources[MAX_SOURCES][MAX_LANES], values[MAX_LANES];
-    for (unsigned i = 0; i < MAX_SOURCES; i++)
-        read_reals(pass, &pass->sources[i], wave, sources[i], count);
-    uint64_t conditions = pass->formula->traits & READS_VCC ? wave_mask(wave, REG_VCC) : 0, flags = 0;
-    struct reals in = {.type = pass->type, .parameter = pass->parameter};
-    real_formula *formula = pass->formula->real;
-
-    /* Rounding twice in one direction gives what rounding once does. */
-    enum rounding rounding = rounding_of(pass, wave->mode);
-    if (rounding != ROUND_NEAREST)
-        fesetround(host_rounding[rounding]);
-    if (pass->formula->reals)
-        pass->formula->reals(values, sources, &in, count);
-    for (unsigned lane = pass->formula->reals ? 0 : count; lane--;) {
-        in.a = sources[0][lane];
-        in.b = sources[1][lane];
-        in.c = sources[2][lane];
-        in.flag = conditions >> lane & 1;
-        values[lane] = formula(&in);
-        flags = flags * 2 + in.flag;
-    }
-    if (rounding != ROUND_NEAREST)
-        fesetround(FE_TONEAREST);
-
-    result->flags = flags;
+    uint64_t bits[MAX_LANES];
+    result->flags = reals_evaluate(pass, wave, count, bits);
     if (pass->result.type != NO_TYPE)
-        finish_reals(pass, wave->mode, values, count, result);
+        split_words(bits, count, result);
 }
 
-/* Doubles hold the integer sums exactly too. */
-static void evaluate_dot(const struct alu_pass *pass, const struct wave *wave, unsigned count,
-                         struct result *result)
+static void evaluate_integer_dot(const struct alu_pass *pass, const struct wave *wave, unsigned count,
+                                 struct result *result)
 {
-    double sums[MAX_LANES], a[MAX_LANES], b[MAX_LANES];
-    read_reals(pass, &pass->sources[2], wave, sums, count);
+    uint64_t sums[MAX_LANES];
+    uint32_t buffers[2][MAX_LANES];
+    place_read(&pass->sources[2], wave, sums, count);
     for (unsigned i = 0; i < pass->factor_count; i++) {
-        read_reals(pass, &pass->factors[i][0], wave, a, count);
-        read_reals(pass, &pass->factors[i][1], wave, b, count);
+        const uint32_t *a = place_words(&pass->factors[i][0], wave, buffers[0]);
+        const uint32_t *b = place_words(&pass->factors[i][1], wave, buffers[1]);
         for (unsigned lane = 0; lane < count; lane++)
-            sums[lane] += a[lane] * b[lane];
+            sums[lane] += (uint64_t)(int32_t)(a[lane] * b[lane]);
     }
-    if (type_is_float(pass->result.type)) {
-        finish_reals(pass, wave->mode, sums, count, result);
-        return;
-    }
-    uint64_t values[MAX_LANES];
-    for (unsigned lane = 0; lane < count; lane++)
-        values[lane] = (uint64_t)(int64_t)sums[lane];
-    finish_integers(pass, values, count, result);
+    finish_integers(pass, sums, count, result);
 }
 
 VECTORISED static const uint32_t *flush_singles(const uint32_t *words, uint32_t *flushed, unsigned count)
@@ -168,11 +83,21 @@ VECTORISED static const uint32_t *flush_singles(const uint32_t *words, uint32_t 
     return flushed;
 }
 
-static inline void evaluate_shortcut(const struct alu_pass *pass, const struct wave *wave,
+/* Whether a result may have been rounded up from a denormal, which is flushed before it is rounded. */
+VECTORISED static bool has_least_normal(const uint32_t *words, unsigned count)
+{
+    uint32_t found = 0;
+    for (unsigned lane = 0; lane < count; lane++)
+        found |= words[lane] << 1 == float_bits(FLT_MIN) << 1;
+    return found;
+}
+
+/* False if the formula has to decide after all. */
+static inline bool evaluate_shortcut(const struct alu_pass *pass, const struct wave *wave, uint64_t lanes,
                                      struct result *result)
 {
     uint32_t buffers[MAX_SOURCES][MAX_LANES];
-    unsigned kept = pass->type == F32 ? mode_denormals(wave->mode, F32) : DENORM_KEEP_ALL;
+    unsigned kept = pass->type == F32 ? reals_kept_denormals(pass, wave->mode, F32) : DENORM_KEEP_ALL;
     struct word_sources in = {{zeros, zeros, zeros}, type_formats[pass->type].is_signed, pass->parameter};
     for (unsigned i = 0; i < pass->source_count; i++) {
         in.source[i] = place_words(&pass->sources[i], wave, buffers[i]);
@@ -185,21 +110,26 @@ static inline void evaluate_shortcut(const struct alu_pass *pass, const struct w
             in.source[i] += 32;
         result->flags |= (uint64_t)pass->shortcut(result->low + 32, &in) << 32;
     }
-    if (!(kept & DENORM_KEEP_OUTPUT))
-        flush_singles(result->low, result->low, wave->lanes);
+    if (pass->result.type != F32)
+        return true;
+    if (kept & DENORM_KEEP_OUTPUT)
+        return !(result->flags & lanes);
+    return !(result->flags & lanes) &&
+           !has_least_normal(flush_singles(result->low, result->low, wave->lanes), wave->lanes);
 }
 
 static inline void evaluate(const struct alu_pass *pass, const struct wave *wave, uint64_t lanes,
                             struct result *result)
 {
-    if (pass->shortcut && (pass->type != F32 || mode_rounding(wave->mode, F32) == ROUND_NEAREST)) {
-        evaluate_shortcut(pass, wave, result);
+    if (pass->shortcut && (pass->type != F32 || mode_rounding(wave->mode, F32) == ROUND_NEAREST) &&
+        evaluate_shortcut(pass, wave, lanes, result))
         return;
-    }
     /* Inactive lanes below the last active one are computed too, and discarded. */
     unsigned count = pass->scalar ? 1 : 64 - __builtin_clzll(lanes | 1);
-    if (pass->factors)
-        evaluate_dot(pass, wave, count, result);
+    if (pass->factors && type_is_float(pass->type))
+        reals_evaluate_dot(pass, wave, result->low);
+    else if (pass->factors)
+        evaluate_integer_dot(pass, wave, count, result);
     else if (pass->formula->integer)
         evaluate_integers(pass, wave, count, result);
     else
@@ -283,33 +213,39 @@ static ALWAYS_INLINE void store_halves(const struct alu_pass *pass, struct wave 
         merge_half(target + 32, result + 32, (uint32_t)(lanes >> 32), UINT32_MAX, 0);
 }
 
-static ALWAYS_INLINE void compute_halves(const struct alu_pass *pass, unsigned pass_count, struct wave *wave,
+/* False if a NaN came up, in which case nothing is written. */
+static ALWAYS_INLINE bool compute_halves(const struct alu_pass *pass, unsigned pass_count, struct wave *wave,
                                          unsigned lane_count, uint64_t lanes)
 {
     uint32_t results[MAX_PASSES][MAX_LANES];
     uint64_t flags = evaluate_halves(pass, wave, lane_count, results[0]);
-    if (pass_count > 1)
-        evaluate_halves(pass + 1, wave, lane_count, results[1]);
+    if (pass->result.type == F32 && (flags & lanes))
+        return false;
+    if (pass_count > 1 && (evaluate_halves(pass + 1, wave, lane_count, results[1]) & lanes) &&
+        pass[1].result.type == F32)
+        return false;
     store_halves(pass, wave, lane_count, lanes, results[0]);
     if (pass_count > 1)
         store_halves(pass + 1, wave, lane_count, lanes, results[1]);
     if (pass->flag.kind == PLACE_MASK)
         wave_set_mask(wave, pass->flag.reg, flags & lanes);
+    return true;
 }
 
 VECTORISED void alu_compute_words(const void *alu_plan, struct wave *wave, uint64_t lanes)
 {
     const struct alu_plan *plan = alu_plan;
-    if (G_UNLIKELY(wave->unknown || ((wave->mode ^ MODE_HOST_SINGLES) & plan->mode_mask))) {
-        alu_compute(plan, wave, lanes);
-        return;
-    }
-    if (wave->lanes == 64)
-        compute_halves(plan->passes, plan->pass_count, wave, 64, lanes);
+    bool done;
+    if (G_UNLIKELY(wave->unknown || ((wave->mode ^ MODE_HOST_SINGLES) & plan->mode_mask)))
+        done = false;
+    else if (wave->lanes == 64)
+        done = compute_halves(plan->passes, plan->pass_count, wave, 64, lanes);
     else if (plan->pass_count == 1)
-        compute_halves(plan->passes, 1, wave, 32, lanes);
+        done = compute_halves(plan->passes, 1, wave, 32, lanes);
     else
-        compute_halves(plan->passes, 2, wave, 32, lanes);
+        done = compute_halves(plan->passes, 2, wave, 32, lanes);
+    if (G_UNLIKELY(!done))
+        alu_compute(plan, wave, lanes);
 }
 
 void alu_compute_scalar(const void *alu_plan, struct wave *wave, uint64_t lanes)

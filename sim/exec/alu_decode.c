@@ -67,10 +67,18 @@ static bool bind_value(const struct binding *binding, struct operand_place *plac
         selection.shift += half * type_bits(type);
     } else if (formula->traits & (MIXED | DOT)) {
         selection.negate = type_is_float(type) && modifier_bit(binding, MODIFIER_NEG_LO, index, false);
+        selection.absolute = type_is_float(type) && modifier_bit(binding, MODIFIER_NEG_HI, index, false);
         if ((formula->traits & MIXED) && modifier_bit(binding, MODIFIER_OP_SEL_HI, index, false))
             type = F16;
     }
-    return place_decode(place, operand, type, selection) && !(binding->scalar && place->kind == PLACE_VECTOR);
+    selection.constants = constant_rule_of(binding->opcode);
+    selection.constants.repeats &= type_bits(type) == 16;
+    /* The assembler accepts abs() beside a scalar result, where the encoding has no room for it. */
+    struct operand encoded = *operand;
+    if (binding->opcode->stem == STEM_DIV_SCALE)
+        encoded.flags &= ~OPERAND_ABS;
+    return place_decode(place, &encoded, type, selection) &&
+           !(binding->scalar && place->kind == PLACE_VECTOR);
 }
 
 static bool bind_sources(const struct binding *binding, struct alu_pass *pass, unsigned half)
@@ -142,9 +150,13 @@ static bool bind_factors(const struct binding *binding, struct alu_pass *pass)
         if (opcode->type == I32 && modifier_bit(binding, MODIFIER_NEG_LO, side, false))
             type = bits == 4 ? I4 : I8;
         for (unsigned i = 0; i < pass->factor_count; i++) {
-            struct selection selection = {i * bits};
-            if (bits == 16 && opcode->type == F32)
-                selection = packed_selection(binding, side, i);
+            unsigned half = i * bits / 16;
+            struct selection selection = {16 * half};
+            if (type_bits(opcode->type) == 32)
+                selection = packed_selection(binding, side, half);
+            selection.shift += i * bits % 16;
+            selection.negate &= bits == 16;
+            selection.constants = constant_rule_of(opcode);
             if (!place_decode(&factors[i][side], &binding->sources[side], type, selection))
                 return false;
         }
@@ -177,10 +189,15 @@ static bool bind_pass(const struct binding *binding, struct alu_pass *pass, unsi
     };
     if (!bind_result(binding, pass, half) || !bind_sources(binding, pass, half))
         return false;
+    if (formula->traits & JOINS)
+        pass->scale = 0;
     if (allows_shortcut(pass))
         pass->shortcut = formula->shortcut;
-    if (pass->clamp && formula->integer && type_bits(pass->result.type) == 64)
-        return false;
+    if (pass->clamp && formula->integer && type_bits(pass->result.type) == 64) {
+        pass->clamp = false;
+        pass->parameter = true;
+        return binding->opcode->stem == STEM_MAD;
+    }
     return !(formula->traits & DOT) || bind_factors(binding, pass);
 }
 

@@ -9,19 +9,25 @@ struct buffer {
     unsigned index_stride;
     bool adds_lane;
     enum range_check check;
+    enum buffer_fault fault;
 };
 
 static struct buffer read_descriptor(const struct access_plan *plan, const struct wave *wave)
 {
+    bool is_scalar = plan->addressing == ADDRESS_SCALAR_BUFFER;
     static const unsigned stride_scales[] = {1, 4, 8, 32}, element_sizes[] = {0, 4, 8, 16};
     const uint32_t *word = &wave->scalar[plan->descriptor];
+    bool adds_lane = word[3] >> 23 & 1, has_format = word[3] >> 12 & low_bits(6);
     return (struct buffer){
         .base = word[0] | (uint64_t)(word[1] & UINT16_MAX) << 32,
-        .stride = (word[1] >> 16 & low_bits(14)) * stride_scales[word[3] >> 18 & 3],
+        .stride = (word[1] >> 16 & low_bits(14)) * (is_scalar ? 1 : stride_scales[word[3] >> 18 & 3]),
         .element_size = element_sizes[word[1] >> 30],
         .records = word[2],
         .index_stride = 8U << (word[3] >> 21 & 3),
-        .adds_lane = word[3] >> 23 & 1,
+        .adds_lane = adds_lane,
+        .fault = word[3] >> 30             ? BUFFER_OF_OTHER_TYPE
+                 : has_format || adds_lane ? BUFFER_SOUND
+                                           : BUFFER_UNBOUND,
         .check = (enum range_check)(word[3] >> 28 & 3),
     };
 }
@@ -67,6 +73,11 @@ VECTORISED static bool describe_raw(const struct access_plan *plan, const struct
 void buffer_describe(const struct access_plan *plan, const struct wave *wave, struct access *access)
 {
     struct buffer buffer = read_descriptor(plan, wave);
+    if (buffer.fault) {
+        access->fault = buffer.records ? buffer.fault : BUFFER_SOUND;
+        memset(access->parts[0].lanes, 0, sizeof access->parts[0].lanes);
+        return;
+    }
     if (describe_raw(plan, wave, &buffer, access))
         return;
     uint64_t scalar_offset = place_scalar(&plan->base, wave), indices[MAX_LANES], offsets[MAX_LANES];
@@ -98,11 +109,14 @@ void buffer_describe(const struct access_plan *plan, const struct wave *wave, st
     }
 }
 
+/* Only the base, the stride as it stands and the number of records count. */
 void buffer_describe_scalar(const struct access_plan *plan, const struct wave *wave, struct access *access)
 {
     struct buffer buffer = read_descriptor(plan, wave);
     uint64_t size = buffer.records * MAX(buffer.stride, 1), alignment = ~(uint64_t)(access->size - 1);
-    uint64_t offset = (place_scalar(&plan->lane_offset, wave) + (uint32_t)plan->offset[0]) & alignment;
+    uint64_t offset =
+        (place_scalar(&plan->lane_offset, wave) & alignment) + ((uint32_t)plan->offset[0] & alignment);
+    access->fault = plan->offset[0] < 0 ? BUFFER_NEGATIVE_OFFSET : BUFFER_SOUND;
     struct access_part *part = &access->parts[0];
     memset(part->lanes, 0, sizeof part->lanes);
     FOR_EACH_LANE(lane, access->lanes) {

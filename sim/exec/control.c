@@ -1,4 +1,5 @@
 /* Branches, calls, the hardware registers, and the instructions that change no register at all. */
+#include "isa/register_uses.h"
 #include "sim/exec/decoded.h"
 #include "sim/exec/mode.h"
 #include "sim/exec/place.h"
@@ -123,7 +124,7 @@ static struct step call_indirect(const struct decoded_operation *decoded, struct
 
 static void set_mode_field(struct wave *wave, unsigned offset, unsigned width, uint64_t value)
 {
-    wave->mode ^= (wave->mode ^ value << offset) & low_bits(width) << offset;
+    wave->mode ^= (wave->mode ^ value << offset) & low_bits(width) << offset & MODE_WRITABLE;
 }
 
 /* The parameter is the first of the two fields that the operand sets. */
@@ -243,10 +244,14 @@ bool control_decode(const struct decoding *in, struct decoded_operation *out)
 {
     const struct instruction *instruction = in->instruction;
     const struct control_form *form = control_forms;
+    /* A scalar instruction whose only result is dropped does not set SCC either. */
+    bool is_void = in->instruction != out->operation.instruction && in->opcode->unit == UNIT_SALU &&
+                   in->opcode->action == ACTION_COMPUTE &&
+                   !instruction_uses(instruction, false, OPERAND_WRITTEN, REG_EXEC, 1);
     while (!opcode_matches(in->opcode, form->key)) {
         if (++form == control_forms + G_N_ELEMENTS(control_forms)) {
             out->control = next;
-            return leaves_registers_alone(in->opcode);
+            return is_void || leaves_registers_alone(in->opcode);
         }
     }
 

@@ -44,6 +44,23 @@ static bool decode(const struct decoding *in, struct decoded_operation *out)
     return access_decode(in, out);
 }
 
+/* Only a trap handler can write a TTMP. Elsewhere the result is dropped. */
+static const struct instruction *without_trap_writes(const struct instruction *instruction,
+                                                     struct arena *arena)
+{
+    if (!instruction_uses(instruction, false, OPERAND_WRITTEN, REG_TTMP, TTMP_COUNT))
+        return instruction;
+    struct instruction *copy = arena_copy(arena, instruction, sizeof *instruction);
+    struct operand *operands =
+        arena_copy(arena, instruction->operands, instruction->operand_count * sizeof *operands);
+    copy->operands = operands;
+    for (struct operand *operand = operands; operand < operands + copy->operand_count; operand++)
+        if ((operand->flags & OPERAND_WRITTEN) && operand->count &&
+            (unsigned)operand->reg - REG_TTMP < TTMP_COUNT)
+            *operand = (struct operand){.kind = OPERAND_NULL, .flags = operand->flags};
+    return copy;
+}
+
 static struct step refuse(G_GNUC_UNUSED const struct decoded_operation *decoded,
                           G_GNUC_UNUSED struct wave *wave, uint32_t statement)
 {
@@ -54,7 +71,8 @@ const struct operation *decoder_prepare(struct decoder *decoder, const struct in
 {
     const struct opcode *opcode = instruction->opcode;
     struct decoded_operation blank = {.operation.instruction = instruction, .program = decoder->program};
-    struct decoding in = {instruction, opcode, decoder->wave64, &decoder->arena};
+    struct decoding in = {without_trap_writes(instruction, &decoder->arena), opcode, decoder->wave64,
+                          &decoder->arena};
     bool possible =
         decoder->program->target->family == FAMILY_GFX120X && measure_registers(instruction, &blank.vgpr_end);
 

@@ -3,9 +3,11 @@
  * Lane L holds part of row L % 16 of A, and of column L % 16 of B, C and D. The layouts are those that AMD's
  * matrix instruction calculator gives for RDNA4. */
 #include "sim/exec/decoded.h"
+#include "sim/exec/dot.h"
+#include "sim/exec/mode.h"
 #include "sim/exec/place.h"
 
-enum { SIDE = 16, MAX_DEPTH = 64 };
+enum { SIDE = DOT_WIDTH, MAX_DEPTH = 64 };
 
 /* Where element k of a row or column is: in which group of 16 lanes, and which field of that lane. */
 struct element_location {
@@ -25,6 +27,10 @@ struct matrix_plan {
     struct matrix a, b, c, d;
     struct matrix indices; /* Of a sparse A: for each two elements, their 2-bit positions among four. */
     bool sparse, clamp;
+};
+
+struct matrix_values {
+    uint32_t a[MAX_DEPTH][SIDE], b[MAX_DEPTH][SIDE], indices[MAX_DEPTH / 4][SIDE], sums[SIDE][SIDE];
 };
 
 /* A lane holds runs of elements. The runs alternate between lanes 0-15 and 16-31; wave64 then moves the upper
@@ -48,38 +54,70 @@ static unsigned field_count(const struct matrix *matrix)
     return matrix->locations[matrix->depth - 1].field + 1;
 }
 
-/* Gives elements[k][row or column]. */
-static void read_matrix(const struct matrix *matrix, const struct wave *wave, double (*elements)[SIDE])
+/* Gives elements[k][row or column], with integers extended. */
+static void read_matrix(const struct matrix *matrix, const struct wave *wave, uint32_t (*elements)[SIDE])
 {
-    double fields[MAX_DEPTH / 2][MAX_LANES];
-    for (unsigned field = matrix->locations[0].field; field < field_count(matrix); field++) {
-        uint64_t bits[MAX_LANES];
-        place_read(&matrix->fields[field], wave, bits, wave->lanes);
-        numbers_decode(matrix->type, bits, fields[field], wave->lanes);
-    }
+    uint32_t buffers[MAX_DEPTH / 2][MAX_LANES];
+    const uint32_t *fields[MAX_DEPTH / 2];
+    for (unsigned field = matrix->locations[0].field; field < field_count(matrix); field++)
+        fields[field] = place_words(&matrix->fields[field], wave, buffers[field]);
     for (unsigned k = 0; k < matrix->depth; k++) {
         struct element_location location = matrix->locations[k];
-        memcpy(elements[k], &fields[location.field][location.group * SIDE], sizeof elements[k]);
+        memcpy(elements[k], fields[location.field] + location.group * SIDE, sizeof elements[k]);
     }
 }
 
-static void write_result(const struct matrix_plan *plan, struct wave *wave, double (*rows)[SIDE])
+static void write_matrix(const struct matrix *matrix, struct wave *wave, uint32_t (*rows)[SIDE])
 {
-    const struct matrix *d = &plan->d;
     uint32_t fields[SIDE / 2][MAX_LANES];
     for (unsigned row = 0; row < SIDE; row++) {
-        uint64_t bits[SIDE];
-        if (type_is_float(d->type) || plan->clamp)
-            numbers_encode((struct number_encoding){d->type}, rows[row], bits, SIDE);
-        else
-            for (unsigned column = 0; column < SIDE; column++)
-                bits[column] = (uint64_t)(int64_t)rows[row][column];
-        struct element_location location = d->locations[row];
-        for (unsigned column = 0; column < SIDE; column++)
-            fields[location.field][location.group * SIDE + column] = (uint32_t)bits[column];
+        struct element_location location = matrix->locations[row];
+        memcpy(fields[location.field] + location.group * SIDE, rows[row], sizeof rows[row]);
     }
-    for (unsigned field = 0; field < field_count(d); field++)
-        place_write(&d->fields[field], wave, wave_all_lanes(wave), fields[field], NULL);
+    for (unsigned field = 0; field < field_count(matrix); field++)
+        place_write(&matrix->fields[field], wave, wave_all_lanes(wave), fields[field], NULL);
+}
+
+/* The row of B that element k of a row of A is multiplied by. */
+static inline unsigned partner(const struct matrix_plan *plan, const struct matrix_values *values,
+                               unsigned row, unsigned k)
+{
+    return plan->sparse ? k / 2 * 4 + (values->indices[k / 2][row] >> k % 2 * 2 & 3) : k;
+}
+
+VECTORISED static void multiply_integers(const struct matrix_plan *plan, struct matrix_values *values)
+{
+    for (unsigned row = 0; row < SIDE; row++) {
+        uint32_t products[SIDE] = {0}, *sums = values->sums[row];
+        for (unsigned k = 0; k < plan->a.depth; k++) {
+            const uint32_t factor = values->a[k][row], *others = values->b[partner(plan, values, row, k)];
+            for (unsigned column = 0; column < SIDE; column++)
+                products[column] += factor * others[column];
+        }
+        for (unsigned column = 0; column < SIDE; column++) {
+            int64_t sum = (int64_t)(int32_t)sums[column] + (int32_t)products[column];
+            sums[column] = (uint32_t)(plan->clamp ? type_saturate(I32, sum) : sum);
+        }
+    }
+}
+
+static void multiply_floats(const struct matrix_plan *plan, uint32_t mode, struct matrix_values *values)
+{
+    struct dot_form form = {plan->a.type, plan->d.type, mode_saturates(mode, plan->d.type)};
+    struct dot_factors a[MAX_DEPTH], b[MAX_DEPTH];
+    const struct dot_factors *partners[SIDE * MAX_DEPTH];
+    for (unsigned k = 0; k < plan->a.depth; k++)
+        dot_split(plan->a.type, values->a[k], &a[k]);
+    for (unsigned k = 0; k < plan->b.depth; k++)
+        dot_split(plan->b.type, values->b[k], &b[k]);
+    for (unsigned row = 0; row < (plan->sparse ? SIDE : 1); row++)
+        for (unsigned k = 0; k < plan->a.depth; k++)
+            partners[row * MAX_DEPTH + k] = &b[partner(plan, values, row, k)];
+    for (unsigned row = 0; form.result != F32 && row < SIDE; row++)
+        dot_widen_sums(form.result, values->sums[row]);
+    dot_add_rows(&form, a, partners, plan->sparse ? MAX_DEPTH : 0, plan->a.depth, values->sums);
+    for (unsigned row = 0; form.result != F32 && row < SIDE; row++)
+        dot_narrow_sums(form.result, values->sums[row]);
 }
 
 static void propagate_unknown(const struct matrix_plan *plan, struct wave *wave)
@@ -98,30 +136,19 @@ static void propagate_unknown(const struct matrix_plan *plan, struct wave *wave)
 static void multiply(const void *matrix_plan, struct wave *wave, G_GNUC_UNUSED uint64_t lanes)
 {
     const struct matrix_plan *plan = matrix_plan;
-    double a[MAX_DEPTH][SIDE], b[MAX_DEPTH][SIDE], indices[MAX_DEPTH][SIDE], sums[SIDE][SIDE];
-    read_matrix(&plan->a, wave, a);
-    read_matrix(&plan->b, wave, b);
-    read_matrix(&plan->c, wave, sums);
+    struct matrix_values values;
+    read_matrix(&plan->a, wave, values.a);
+    read_matrix(&plan->b, wave, values.b);
+    read_matrix(&plan->c, wave, values.sums);
     if (plan->sparse)
-        read_matrix(&plan->indices, wave, indices);
-
-    for (unsigned row = 0; row < SIDE; row++) {
-        /* Unrolled, a copy of the row stays in the host's registers. */
-        double sum[SIDE];
-        memcpy(sum, sums[row], sizeof sum);
-        for (unsigned k = 0; k < plan->a.depth; k++) {
-            unsigned partner =
-                plan->sparse ? k / 2 * 4 + ((unsigned)indices[k / 2][row] >> k % 2 * 2 & 3) : k;
-            double factor = a[k][row];
-#pragma GCC unroll 16
-            for (unsigned column = 0; column < SIDE; column++)
-                sum[column] += factor * b[partner][column];
-        }
-        memcpy(sums[row], sum, sizeof sum);
-    }
+        read_matrix(&plan->indices, wave, values.indices);
+    if (type_is_float(plan->d.type))
+        multiply_floats(plan, wave->mode, &values);
+    else
+        multiply_integers(plan, &values);
     if (wave->unknown)
         propagate_unknown(plan, wave);
-    write_result(plan, wave, sums);
+    write_matrix(&plan->d, wave, values.sums);
 }
 
 /* False if the operand is not the registers that the layout needs. */
@@ -149,20 +176,20 @@ static void lay_out_factors(struct matrix_plan *plan, const struct decoding *in)
         plan->indices.locations[k].field += first;
 }
 
-/* For floats neg_lo and neg_hi negate the halves of A and B, and are the negation and abs() of C. For
- * integers neg_lo says that a factor is signed. */
+/* For 16-bit floats neg_lo and neg_hi negate the halves of A and B, and are the negation and abs() of C. For
+ * integers neg_lo says that a factor is signed. The 8-bit floats ignore both. */
 static void apply_signs(struct matrix_plan *plan, const struct instruction *instruction)
 {
     uint32_t low = instruction_modifier(instruction, MODIFIER_NEG_LO, 0);
     uint32_t high = instruction_modifier(instruction, MODIFIER_NEG_HI, 0);
     struct matrix *factors[] = {&plan->a, &plan->b};
     for (unsigned i = 0; i < 2; i++) {
-        if (type_is_float(factors[i]->type))
+        if (type_bits(factors[i]->type) == 16)
             factors[i]->negate = (low >> i & 1) | (high >> i & 1) << 1;
-        else if (low >> i & 1)
+        else if (!type_is_float(factors[i]->type) && (low >> i & 1))
             factors[i]->type = factors[i]->type == U4 ? I4 : I8;
     }
-    if (type_is_float(plan->c.type))
+    if (type_bits(plan->a.type) == 16)
         plan->c.operand.flags |= (low & 4 ? OPERAND_NEG : 0) | (high & 4 ? OPERAND_ABS : 0);
 }
 

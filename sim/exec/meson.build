@@ -4,8 +4,10 @@ core_sources += files(
   'alu.c',
   'alu_decode.c',
   'buffer.c',
+  'constant.c',
   'control.c',
   'decoded.c',
+  'dot.c',
   'dpp.c',
   'execute.c',
   'formula.c',
@@ -21,5 +23,6 @@ core_sources += files(
   'moves.c',
   'number.c',
   'place.c',
+  'reals.c',
   'wave.c',
 )

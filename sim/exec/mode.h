@@ -12,6 +12,9 @@ enum {
     MODE_FP16_OVERFLOW = 23,
 };
 
+/* Those fields, and the switches for scalar prefetch and for performance counting. */
+enum { MODE_WRITABLE = 0xff | 1 << MODE_FP16_OVERFLOW | 1 << 24 | 1 << 27 };
+
 enum { DENORM_KEEP_INPUT = 1, DENORM_KEEP_OUTPUT = 2, DENORM_KEEP_ALL = 3 };
 
 /* The fields for f32, and the value with which they ask for what the host's arithmetic does. */
@@ -23,6 +26,11 @@ enum {
 static inline enum rounding mode_rounding(uint32_t mode, enum type type)
 {
     return (enum rounding)(mode >> (type == F32 ? MODE_ROUND_32 : MODE_ROUND_16_64) & 3);
+}
+
+static inline bool mode_saturates(uint32_t mode, enum type type)
+{
+    return (mode >> MODE_FP16_OVERFLOW & 1) && type_bits(type) <= 16;
 }
 
 /* Which denormals of a type are kept. MODE has no say over bf16 and the 8-bit formats. */

@@ -4,19 +4,6 @@
 
 #include <math.h>
 
-enum { DOUBLE_MANTISSA = 52, DOUBLE_BIAS = 1023 };
-
-/* The first magnitude that is not finite: infinity, or NaN in FP8, which has no infinity. */
-static uint64_t first_special(enum type type)
-{
-    return type == FP8 ? low_bits(7) : low_bits(type_formats[type].exponent_bits) << type_mantissa_bits(type);
-}
-
-static double power_of_two(int exponent)
-{
-    return double_from_bits((uint64_t)(exponent + DOUBLE_BIAS) << DOUBLE_MANTISSA);
-}
-
 /* Moved into a double's fields, a finite number is off only by the difference of the biases. */
 static double widen_finite(enum type type, uint64_t magnitude)
 {
@@ -29,15 +16,18 @@ static ALWAYS_INLINE void decode_narrow(enum type type, const uint64_t *restrict
                                         double *restrict values, unsigned count)
 {
     unsigned sign_bit = type_bits(type) - 1;
-    uint64_t special = first_special(type), magnitudes = low_bits(sign_bit), any_special = 0;
+    uint64_t special = type_first_special(type), magnitudes = low_bits(sign_bit), any_special = 0;
     for (unsigned i = 0; i < count; i++) {
         values[i] = double_from_bits(double_bits(widen_finite(type, bits[i] & magnitudes)) |
                                      bits[i] >> sign_bit << 63);
         any_special |= special - 1 - (bits[i] & magnitudes);
     }
-    for (unsigned i = 0; any_special >> 63 && i < count; i++)
+    for (unsigned i = 0; any_special >> 63 && i < count; i++) {
         if ((bits[i] & magnitudes) >= special)
             values[i] = double_from_bits(double_bits(values[i]) | double_bits(INFINITY));
+        if (sign_bit == 7 && isnan(values[i]))
+            values[i] = default_nan();
+    }
 }
 
 VECTORISED void numbers_decode(enum type type, const uint64_t *bits, double *values, unsigned count)
@@ -55,12 +45,12 @@ VECTORISED void numbers_decode(enum type type, const uint64_t *bits, double *val
     }
 }
 
-/* The bits of the nearest magnitude, or first_special if that is not finite. */
+/* The bits of the nearest magnitude, or type_first_special if that is not finite. */
 static ALWAYS_INLINE void round_to_nearest(enum type type, const double *restrict values,
                                            uint64_t *restrict bits, unsigned count)
 {
     unsigned dropped = DOUBLE_MANTISSA - type_mantissa_bits(type);
-    double limit = widen_finite(type, first_special(type)), least_normal = power_of_two(1 - type_bias(type));
+    double limit = widen_finite(type, type_first_special(type)), least_normal = type_least_normal(type);
     double lift = power_of_two((int)dropped), rebias = power_of_two(type_bias(type) - DOUBLE_BIAS);
     for (unsigned i = 0; i < count; i++) {
         double magnitude = fabs(values[i]) < limit ? fabs(values[i]) : limit;
@@ -73,15 +63,17 @@ static ALWAYS_INLINE void round_to_nearest(enum type type, const double *restric
 
 static uint64_t encode_special(enum type type, double value)
 {
+    if (type_bits(type) == 8 && isnan(value))
+        return type == FP8 ? 0xff : 0xfe;
     unsigned mantissa_bits = type_mantissa_bits(type);
     uint64_t payload = double_bits(value) >> (DOUBLE_MANTISSA - mantissa_bits) & low_bits(mantissa_bits);
-    return first_special(type) | payload | (uint64_t)(isnan(value) != 0) << (mantissa_bits - 1);
+    return type_first_special(type) | payload | (uint64_t)(isnan(value) != 0) << (mantissa_bits - 1);
 }
 
 /* Moves the nearest magnitude to its neighbour, where the rounding direction or saturation wants that. */
 static uint64_t redirect(struct number_encoding encoding, double value, uint64_t magnitude)
 {
-    uint64_t special = first_special(encoding.type);
+    uint64_t special = type_first_special(encoding.type);
     double nearest = widen_finite(encoding.type, magnitude);
     if (encoding.rounding == (signbit(value) ? ROUND_DOWN : ROUND_UP))
         magnitude += magnitude < special && nearest < fabs(value);
@@ -94,7 +86,7 @@ static ALWAYS_INLINE void encode_narrow(struct number_encoding encoding, const d
                                         unsigned count)
 {
     unsigned sign_bit = type_bits(encoding.type) - 1;
-    uint64_t special = first_special(encoding.type);
+    uint64_t special = type_first_special(encoding.type);
     round_to_nearest(encoding.type, values, bits, count);
     uint64_t is_irregular = encoding.rounding != ROUND_NEAREST;
     for (unsigned i = 0; i < count; i++)

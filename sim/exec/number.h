@@ -74,6 +74,30 @@ static inline uint64_t double_bits(double value)
     return bits;
 }
 
+enum { DOUBLE_MANTISSA = 52, DOUBLE_BIAS = 1023 };
+
+static inline double power_of_two(int exponent)
+{
+    return double_from_bits((uint64_t)(uint32_t)(exponent + DOUBLE_BIAS) << DOUBLE_MANTISSA);
+}
+
+static inline double type_least_normal(enum type type)
+{
+    return power_of_two(1 - type_bias(type));
+}
+
+/* The first magnitude that is not finite: infinity, or NaN in FP8, which has no infinity. */
+static inline uint64_t type_first_special(enum type type)
+{
+    return type == FP8 ? low_bits(7) : low_bits(type_formats[type].exponent_bits) << type_mantissa_bits(type);
+}
+
+/* What an invalid operation gives. */
+static inline double default_nan(void)
+{
+    return double_from_bits(0xfff8000000000000);
+}
+
 /* As MODE encodes them. */
 enum rounding { ROUND_NEAREST, ROUND_UP, ROUND_DOWN, ROUND_TO_ZERO };
 
@@ -83,7 +107,8 @@ struct number_encoding {
     bool saturate; /* A finite value that is too large becomes the largest finite one. */
 };
 
-/* Exact, but that a signalling NaN may become quiet. Integers come extended, and have at most 32 bits. */
+/* Exact, but that a signalling NaN may become quiet, and that 8-bit formats have only the default NaN.
+ * Integers come extended, and have at most 32 bits. */
 void numbers_decode(enum type type, const uint64_t *bits, double *values, unsigned count);
 /* An integer type truncates and saturates, and takes NaN as 0. */
 void numbers_encode(struct number_encoding encoding, const double *values, uint64_t *bits, unsigned count);

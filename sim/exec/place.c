@@ -4,30 +4,6 @@
 const uint32_t lane_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
                                 FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
 
-enum { LEAST_INLINE_INTEGER = -16, MOST_INLINE_INTEGER = 64 };
-
-/* The inline constant 1/(2 pi) is one unit short of the nearest double. */
-#define INVERSE_TWO_PI 0.15915494309189532
-
-/* Only 32 bits of a literal are encoded: the upper half of a double, or the lower half of an integer. */
-static uint64_t wide_integer_bits(int64_t value, enum type type)
-{
-    if (value >= LEAST_INLINE_INTEGER && value <= MOST_INLINE_INTEGER)
-        return (uint64_t)value;
-    if (value < INT32_MIN || value > UINT32_MAX)
-        return (uint64_t)value; /* An inline double, spelt in hexadecimal. */
-    if (type == F64)
-        return (uint64_t)value << 32;
-    return type == I64 ? sign_extend((uint64_t)value, 32) : (uint32_t)value;
-}
-
-static uint64_t real_bits(double value, enum type type)
-{
-    if (type_bits(type) == 64)
-        return value == INVERSE_TWO_PI ? double_bits(value) : double_bits(value) & ~low_bits(32);
-    return number_encode(type == F16 || type == BF16 ? type : F32, value);
-}
-
 static bool aperture_bits(enum special_source source, uint64_t *bits)
 {
     bool shared = source == SOURCE_SHARED_BASE || source == SOURCE_SHARED_LIMIT;
@@ -65,11 +41,12 @@ static void select_bits(struct operand_place *place, unsigned flags, struct sele
     uint64_t sign = UINT64_C(1) << (bits - 1);
     if (bits < 32)
         place->shift = selection.shift | (flags & OPERAND_HIGH ? 16 : 0);
-    if (flags & OPERAND_ABS)
+    bool absolute = selection.absolute || (flags & OPERAND_ABS);
+    if (absolute)
         place->keep &= ~sign;
     if (selection.negate != ((flags & OPERAND_NEG) != 0))
         place->flip = sign;
-    place->plain = place->plain && !place->flip && !(flags & OPERAND_ABS);
+    place->plain = place->plain && !place->flip && !absolute;
 }
 
 bool place_decode(struct operand_place *place, const struct operand *operand, enum type type,
@@ -84,10 +61,8 @@ bool place_decode(struct operand_place *place, const struct operand *operand, en
     }
 
     uint64_t raw = 0;
-    if (operand->kind == OPERAND_INTEGER)
-        raw = type_bits(type) == 64 ? wide_integer_bits(operand->integer, type) : (uint32_t)operand->integer;
-    else if (operand->kind == OPERAND_FLOAT)
-        raw = real_bits(operand->real, type);
+    if (operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_FLOAT)
+        raw = constant_bits(operand, type, selection.constants);
     else if (operand->kind == OPERAND_SOURCE && !aperture_bits((enum special_source)operand->integer, &raw))
         return false;
     *place = place_of_kind(PLACE_CONSTANT, 0, type);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/vectorised.h"
+#include "sim/exec/constant.h"
 #include "sim/exec/number.h"
 #include "sim/exec/wave.h"
 
@@ -29,6 +30,8 @@ struct operand_place {
 struct selection {
     unsigned shift;
     bool negate;
+    bool absolute;
+    struct constant_rule constants;
 };
 
 /* False if the operand cannot be a value of that type. */

@@ -4,7 +4,7 @@
 #include "base/bits.h"
 #include "isa/program.h"
 
-enum { MAX_LANES = 64, MAX_VGPRS = 256 };
+enum { MAX_LANES = 64, MAX_VGPRS = 256, TTMP_COUNT = 16 };
 
 /* Generic addresses whose upper half is one of these reach LDS, or the lane's own scratch memory. */
 enum { SHARED_APERTURE = 0x10000, PRIVATE_APERTURE = 0x20000 };

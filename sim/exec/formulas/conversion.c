@@ -28,9 +28,15 @@ static double round_to_even(struct reals *in)
     return roundeven(in->a);
 }
 
-static double round_half_up(struct reals *in)
+/* These two conversions take a NaN as the infinity of its sign. */
+static double integer_below(struct reals *in)
 {
-    return floor(in->a + 0.5);
+    return isnan(in->a) ? copysign(INFINITY, in->a) : floor(in->a);
+}
+
+static double integer_nearest(struct reals *in)
+{
+    return isnan(in->a) ? copysign(INFINITY, in->a) : floor(in->a + 0.5);
 }
 
 /* Stays below 1, even for a tiny negative number. */
@@ -52,9 +58,11 @@ static double exponent(struct reals *in)
     return isfinite(in->a) && in->a != 0 ? ilogb(in->a) + 1 : 0;
 }
 
+/* The limit keeps a narrower float's result within a double's range, so that it overflows in its own. */
 static double scale(struct reals *in)
 {
-    return ldexp(in->a, (int)in->b);
+    enum { NARROW_LIMIT = 512 };
+    return ldexp(in->a, (int)(in->type == F64 ? in->b : CLAMP(in->b, -NARROW_LIMIT, NARROW_LIMIT)));
 }
 
 static double sixteenths(struct reals *in)
@@ -72,22 +80,23 @@ static double unsigned_norm(struct reals *in)
     return roundeven(in->a * UINT16_MAX);
 }
 
-static uint64_t insert_as_byte(struct integers *in)
+static double insert_as_byte(struct reals *in)
 {
-    unsigned shift = 8 * (in->b & 3);
-    uint64_t byte = number_encode(U8, roundeven(number_decode(F32, in->a)));
-    return (in->c & ~(UINT64_C(255) << shift)) | byte << shift;
+    unsigned shift = 8 * ((uint32_t)in->b & 3);
+    uint32_t byte = number_encode(U8, nearbyint(in->a));
+    return ((uint32_t)in->c & ~(255U << shift)) | byte << shift;
 }
 
-/* The top bits of `b` are added below the last place that the result keeps, and the row truncates. The
- * parameter is the result's type. */
+/* As many top bits of `b` as the conversion drops are added below the last place that it keeps, and the sum
+ * is truncated there. The parameter is the result's type. */
 static double add_noise(struct reals *in)
 {
     if (!isfinite(in->a) || in->a == 0)
         return in->a;
-    int power = ilogb(in->a), least = 1 - type_bias(in->parameter);
-    double last_place = ldexp(1, (power < least ? least : power) - (int)type_mantissa_bits(in->parameter));
-    return in->a + copysign(ldexp(in->b, -32) * last_place, in->a);
+    int kept = (int)type_mantissa_bits(in->parameter), dropped = (int)type_mantissa_bits(F32) - kept;
+    double last_place = power_of_two(MAX(ilogb(in->a), 1 - type_bias(in->parameter)) - kept);
+    double noise = ldexp((uint32_t)in->b >> (32 - dropped), -dropped);
+    return copysign(floor(fabs(in->a) / last_place + noise) * last_place, in->a);
 }
 
 REAL_BATCH(same)
@@ -99,15 +108,15 @@ const struct formula conversion_formulas[] = {
     {"cvt_ubyte1", F32, {U8}, AT_BYTE, 1, BATCHED_REAL(same)},
     {"cvt_ubyte2", F32, {U8}, AT_BYTE, 2, BATCHED_REAL(same)},
     {"cvt_ubyte3", F32, {U8}, AT_BYTE, 3, BATCHED_REAL(same)},
-    {"cvt_floor", FIRST, {LAST}, .real = round_down},
-    {"cvt_nearest", FIRST, {LAST}, .real = round_half_up},
+    {"cvt_floor", FIRST, {LAST}, .real = integer_below},
+    {"cvt_nearest", FIRST, {LAST}, .real = integer_nearest},
     {"cvt_off", FIRST, {LAST}, .real = sixteenths},
     {"v_cvt_norm_i16_f16", FIRST, {LAST}, .real = signed_norm},
     {"v_cvt_norm_u16_f16", FIRST, {LAST}, .real = unsigned_norm},
-    {"v_cvt_sr_fp8_f32", FIRST, {LAST, U32}, TRUNCATES, FP8, .real = add_noise},
-    {"v_cvt_sr_bf8_f32", FIRST, {LAST, U32}, TRUNCATES, BF8, .real = add_noise},
+    {"v_cvt_sr_fp8_f32", FIRST, {LAST, U32}, 0, FP8, .real = add_noise},
+    {"v_cvt_sr_bf8_f32", FIRST, {LAST, U32}, 0, BF8, .real = add_noise},
 
-    {"v_cvt_pk_u8_f32", U32, {F32, U32, U32}, .integer = insert_as_byte},
+    {"v_cvt_pk_u8_f32", U32, {F32, U32, U32}, ROUNDS_INTEGER, .real = insert_as_byte},
     {"v_cvt_pk_f32_fp8", FIRST, {LAST}, SPLITS, BATCHED_REAL(same)},
     {"v_cvt_pk_f32_bf8", FIRST, {LAST}, SPLITS, BATCHED_REAL(same)},
     {"cvt_pk", FIRST, {LAST}, JOINS, BATCHED_REAL(same)},
@@ -116,7 +125,7 @@ const struct formula conversion_formulas[] = {
     {"v_cvt_pk_norm_i16_f32", FIRST, {LAST}, JOINS, .real = signed_norm},
     {"v_cvt_pk_norm_u16_f16", FIRST, {LAST}, JOINS, .real = unsigned_norm},
     {"v_cvt_pk_norm_u16_f32", FIRST, {LAST}, JOINS, .real = unsigned_norm},
-    {"pack", LAST, {LAST}, JOINS, BATCHED_REAL(same)},
+    {"pack", LAST, {LAST}, JOINS | KEEPS_OUTPUT, BATCHED_REAL(same)},
 
     {"floor", FIRST, {LAST}, .real = round_down},
     {"ceil", FIRST, {LAST}, .real = round_up},

@@ -1,6 +1,9 @@
-/* The steps that compilers build division and range reduction from. */
+/* The steps that compilers build division and range reduction from. The guide's pseudocode does not divide
+ * correctly, so the first three follow what was measured on a gfx1201. */
 #include "sim/exec/formula.h"
 
+#include <fenv.h>
+#include <float.h>
 #include <math.h>
 
 /* How far an operand is scaled to keep Newton-Raphson steps clear of denormals. */
@@ -18,56 +21,62 @@ static int biased_exponent(enum type type, double value)
 /* `a` is either the denominator `b` or the numerator `c`. The flag says that only one of them is scaled. */
 static double divide_scale(struct reals *in)
 {
-    double denominator = fabs(in->b), numerator = fabs(in->c);
-    if (denominator == 0 || numerator == 0)
-        return NAN;
-    double least_normal = ldexp(1, 1 - type_bias(in->type));
-    double up = ldexp(in->a, scaling(in->type)), down = ldexp(in->a, -scaling(in->type));
-    int numerator_exponent = biased_exponent(in->type, numerator);
-    if (numerator_exponent - biased_exponent(in->type, denominator) >= (in->type == F32 ? 96 : 768)) {
-        in->flag = true;
-        return in->a == in->b ? up : in->a;
-    }
-    if (denominator < least_normal)
-        return up;
-
-    in->flag = numerator / denominator < least_normal;
-    if (1 / denominator < least_normal)
-        return !in->flag || in->a == in->b ? down : in->a;
-    if (in->flag)
-        return in->a == in->c ? up : in->a;
-    return numerator_exponent <= (in->type == F32 ? 23 : 53) ? up : in->a;
+    int below = biased_exponent(in->type, in->b), above = biased_exponent(in->type, in->c);
+    int far_apart = in->type == F32 ? 96 : 768, direction;
+    bool is_denominator = double_bits(in->a) == double_bits(in->b);
+    in->flag = abs(above - below) >= far_apart;
+    if (above - below >= far_apart)
+        direction = is_denominator;
+    else if (below >= 2 * type_bias(in->type) - 1)
+        direction = -(is_denominator || !in->flag);
+    else if (in->flag)
+        direction = !is_denominator;
+    else
+        direction = below == 0 || above <= (int)type_mantissa_bits(in->type) + 1;
+    return in->b == 0 || in->c == 0 ? default_nan() : ldexp(in->a, direction * scaling(in->type));
 }
 
-/* The last step, which undoes the scaling of the quotient `c` if the flag is set on entry. The guide's
- * pseudocode scales one way only; division needs both, and a single rounding. */
+/* An f64 a * b + c, scaled down and rounded once. */
+static double fuse_and_shrink(const struct reals *in)
+{
+    int power = scaling(F64);
+    double sum = fma(in->a, in->b, in->c);
+    if (fabs(sum) >= DBL_MAX)
+        return fma(ldexp(in->a, -power / 2), ldexp(in->b, -power / 2), ldexp(in->c, -power));
+    /* What rounding the sum lost decides a tie between two denormals. */
+    double lost = fma(in->a, in->b, in->c - sum), half_step = ldexp(DBL_TRUE_MIN, power - 1);
+    if (fegetround() == FE_TONEAREST && fmod(fabs(sum), 2 * half_step) == half_step && lost != 0)
+        sum += copysign(half_step, lost);
+    return ldexp(sum, -power);
+}
+
+/* The last step. If the flag is set on entry, it undoes the scaling of the quotient `c`. */
 static double divide_fused(struct reals *in)
 {
-    double sum = in->type == F32 ? fmaf((float)in->a, (float)in->b, (float)in->c) : fma(in->a, in->b, in->c);
-    int power = scaling(in->type);
-    if (!in->flag)
-        return sum;
-    if (fabs(in->c) >= 1)
-        return ldexp(sum, power);
-
-    /* What rounding the sum lost decides a tie between two denormals. */
-    double lost = fma(in->a, in->b, in->c - sum), scaled = ldexp(sum, -power);
-    double half_step = ldexp(1, power - type_bias(in->type) - (int)type_mantissa_bits(in->type));
-    bool tie = fmod(fabs(sum), 2 * half_step) == half_step;
-    return tie && lost != 0 ? ldexp(sum + copysign(half_step, lost), -power) : scaled;
+    int power = !in->flag ? 0 : fabs(in->c) >= 2 ? scaling(in->type) : -scaling(in->type);
+    if (isnan(in->a * in->b))
+        return default_nan();
+    if (in->type == F32)
+        return fused_narrow(in->a, in->b, in->c) * power_of_two(power);
+    return power < 0 ? fuse_and_shrink(in) : ldexp(fma(in->a, in->b, in->c), power);
 }
 
 /* Gives the quotient `a` of `c` by `b` its sign, and settles the cases that the steps cannot. */
 static double divide_fix_up(struct reals *in)
 {
-    double denominator = in->b, numerator = in->c;
-    if (!isfinite(denominator) || !isfinite(numerator) || denominator == 0 || numerator == 0)
-        return numerator / denominator;
+    double denominator = in->flushes ? flush_denormal(in->type, in->b) : in->b;
+    double numerator = in->flushes ? flush_denormal(in->type, in->c) : in->c;
+    if (isnan(numerator) || isnan(denominator))
+        return isnan(numerator) ? numerator : denominator;
+    if (isinf(denominator) || isinf(numerator) || denominator == 0 || numerator == 0)
+        return isnan(numerator / denominator) ? default_nan() : numerator / denominator;
+
+    /* A power far outside the type's range rounds as MODE says. */
+    double sign = copysign(1, numerator) * copysign(1, denominator);
     int gap = biased_exponent(in->type, numerator) - biased_exponent(in->type, denominator);
-    double magnitude = isfinite(in->a) ? fabs(in->a) : INFINITY;
     if (in->type != F16 && gap < -type_bias(in->type) - (int)type_mantissa_bits(in->type))
-        magnitude = 0;
-    return !signbit(numerator) == !signbit(denominator) ? magnitude : -magnitude;
+        return ldexp(in->flushes ? 0 * sign : sign, -2 * type_bias(in->type));
+    return isfinite(in->a) ? copysign(in->a, sign) : ldexp(sign, 2 * type_bias(in->type));
 }
 
 /* The first 1,201 bits of 2/pi. */
@@ -98,9 +107,9 @@ static double reduction_segment(struct reals *in)
 }
 
 const struct formula division_formulas[] = {
-    {"div_scale", FIRST, {LAST, LAST, LAST}, SETS_FLAG, .real = divide_scale},
-    {"div_fmas", FIRST, {LAST, LAST, LAST}, READS_VCC | KEEPS_DENORMALS, .real = divide_fused},
-    {"div_fixup", FIRST, {LAST, LAST, LAST}, .real = divide_fix_up},
+    {"div_scale", FIRST, {LAST, LAST, LAST}, SETS_FLAG | CHOOSES_NAN, .real = divide_scale},
+    {"div_fmas", FIRST, {LAST, LAST, LAST}, READS_VCC | KEEPS_INPUT, .real = divide_fused},
+    {"div_fixup", FIRST, {LAST, LAST, LAST}, KEEPS_INPUT | KEEPS_OUTPUT | CHOOSES_NAN, .real = divide_fix_up},
     {"trig_preop", FIRST, {LAST, U32}, .real = reduction_segment},
     {0},
 };

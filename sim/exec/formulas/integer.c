@@ -63,11 +63,13 @@ static inline uint64_t multiply_add(struct integers *in)
     return in->a * in->b + in->c;
 }
 
-/* The flag is bit 64 of the sum. */
+/* The flag is bit 64 of the sum. The parameter stands for `clamp`, as the sum cannot be saturated later. */
 static inline uint64_t multiply_add_wide(struct integers *in)
 {
     uint64_t product = in->a * in->b, sum = product + in->c;
     in->flag = (sum < product) ^ (in->is_signed && (product ^ in->c) >> 63);
+    if (in->parameter && in->flag != (in->is_signed && sum >> 63))
+        return in->is_signed ? (uint64_t)INT64_MAX + in->flag : UINT64_MAX;
     return sum;
 }
 

@@ -20,21 +20,25 @@ static inline double multiply(struct reals *in)
     return in->a * in->b;
 }
 
+/* The mixed forms round to f32 first, whatever their result is. */
 static double fused_single(struct reals *in)
 {
-    return fmaf((float)in->a, (float)in->b, (float)in->c);
+    return (float)fused_narrow(in->a, in->b, in->c);
 }
 
-/* Rounding to a double first could move an f32 sum onto a tie. An f16 sum that is near one is exact. */
+/* An invalid product wins over a NaN in `c`. */
 static inline double fused(struct reals *in)
 {
-    return in->type == F32 ? fused_single(in) : fma(in->a, in->b, in->c);
+    if (in->type != F64)
+        return fused_narrow(in->a, in->b, in->c);
+    return isnan(in->a * in->b) ? default_nan() : fma(in->a, in->b, in->c);
 }
 
 /* The product of two f16 is exact in a double. */
 static inline double fused_half(struct reals *in)
 {
-    return in->a * in->b + in->c;
+    double product = in->a * in->b;
+    return isnan(product) ? product : product + in->c;
 }
 
 /* Zero times anything is zero, even infinity or NaN. */
@@ -45,7 +49,7 @@ static double multiply_dx9(struct reals *in)
 
 static double fused_dx9(struct reals *in)
 {
-    return in->a == 0 || in->b == 0 ? in->c : fused(in);
+    return in->a == 0 || in->b == 0 ? 0 + in->c : fused(in);
 }
 
 static double multiply_for_lighting(struct reals *in)
@@ -76,10 +80,11 @@ static inline double extreme3(struct reals *in)
 
 static double median(struct reals *in)
 {
-    double least = extreme(in->a, in->b, false, false), most = extreme(in->a, in->b, true, false);
     if (isnan(in->a) || isnan(in->b) || isnan(in->c))
-        return extreme(least, in->c, false, false);
-    return extreme(least, extreme(most, in->c, false, false), true, false);
+        return extreme(extreme(in->a, in->b, false, false), in->c, false, false);
+    double most = fmax(fmax(in->a, in->b), in->c);
+    return extreme(most == in->a ? in->b : in->a, most == in->a || most == in->b ? in->c : in->b, true,
+                   false);
 }
 
 static double compare(struct reals *in)
@@ -122,9 +127,10 @@ static double reciprocal_root(struct reals *in)
     return 1 / sqrt(in->a);
 }
 
+/* A finite power that is too large stays finite, for FP16_OVFL. */
 static double exponential(struct reals *in)
 {
-    return exp2(in->a);
+    return exp2(isfinite(in->a) ? fmin(in->a, FLT_MAX_EXP) : in->a);
 }
 
 static double logarithm(struct reals *in)
@@ -145,16 +151,18 @@ static double cosine(struct reals *in)
 }
 
 enum cube_part { CUBE_FACE, CUBE_S, CUBE_T, CUBE_MAJOR };
+enum { CUBE_TRAITS = KEEPS_INPUT | KEEPS_OUTPUT | CHOOSES_NAN };
 
-/* The cube map face that the direction (a, b, c) points at, and the coordinates on it. */
+/* The cube map face that the direction (a, b, c) points at, and the coordinates on it. Denormals count as
+ * zero, but are copied as they are. Adding zero gives a zero its sign. */
 static double cube(struct reals *in)
 {
-    double x = in->a, y = in->b, z = in->c;
+    double x = flush_denormal(F32, in->a), y = flush_denormal(F32, in->b), z = flush_denormal(F32, in->c);
     if (fabs(z) >= fabs(x) && fabs(z) >= fabs(y))
-        return (const double[]){4 + (z < 0), z < 0 ? -x : x, -y, 2 * z}[in->parameter];
+        return (const double[]){4 + (z < 0), z < 0 ? -in->a : in->a, -in->b, 2 * z + 0}[in->parameter];
     if (fabs(y) >= fabs(x))
-        return (const double[]){2 + (y < 0), x, y < 0 ? -z : z, 2 * y}[in->parameter];
-    return (const double[]){x < 0, x < 0 ? z : -z, -y, 2 * x}[in->parameter];
+        return (const double[]){2 + (y < 0), in->a, y < 0 ? -in->c : in->c, 2 * y + 0}[in->parameter];
+    return (const double[]){x < 0, x < 0 ? in->c : -in->c, -in->b, 2 * x + 0}[in->parameter];
 }
 
 REAL_BATCH(add)
@@ -177,47 +185,79 @@ const struct formula real_formulas[] = {
     {"fmac", FIRST, {LAST, LAST, OLD}, BATCHED_REAL(fused), .shortcut = single_fused},
     {"fmaak", FIRST, {LAST, LAST, LAST}, BATCHED_REAL(fused), .shortcut = single_fused},
     {"fmamk", FIRST, {LAST, LAST, LAST}, BATCHED_REAL(fused), .shortcut = single_fused},
-    {"fma_mix", F32, {F32, F32, F32}, MIXED, .real = fused_single},
+    {"fma_mix", F32, {F32, F32, F32}, MIXED, BATCHED_REAL(fused)},
     {"fma_mixlo", F16, {F32, F32, F32}, MIXED, 0, .real = fused_single},
     {"fma_mixhi", F16, {F32, F32, F32}, MIXED, 2, .real = fused_single},
     {"mul_dx9_zero", FIRST, {LAST, LAST}, .real = multiply_dx9},
-    {"fma_dx9_zero", FIRST, {LAST, LAST, LAST}, .real = fused_dx9},
+    {"fma_dx9_zero", FIRST, {LAST, LAST, LAST}, FLUSHES, .real = fused_dx9},
     {"mullit", FIRST, {LAST, LAST, LAST}, .real = multiply_for_lighting},
     {"dot2", FIRST, {LAST, LAST, FIRST}, DOT},
     {"dot2acc", FIRST, {LAST, LAST, OLD}, DOT},
     {"dot4", FIRST, {LAST, LAST, FIRST}, DOT},
 
-    {"min_num", FIRST, {LAST, LAST}, 0, LEAST, BATCHED_REAL(extreme2), .shortcut = single_extreme},
-    {"max_num", FIRST, {LAST, LAST}, 0, MOST, BATCHED_REAL(extreme2), .shortcut = single_extreme},
-    {"minimum", FIRST, {LAST, LAST}, 0, LEAST | NAN_WINS, BATCHED_REAL(extreme2), .shortcut = single_extreme},
-    {"maximum", FIRST, {LAST, LAST}, 0, MOST | NAN_WINS, BATCHED_REAL(extreme2), .shortcut = single_extreme},
-    {"min3_num", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_LEAST, BATCHED_REAL(extreme3)},
-    {"max3_num", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_MOST, BATCHED_REAL(extreme3)},
-    {"minmax_num", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_MOST, BATCHED_REAL(extreme3)},
-    {"maxmin_num", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_LEAST, BATCHED_REAL(extreme3)},
-    {"minimum3", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_LEAST | NAN_WINS, BATCHED_REAL(extreme3)},
-    {"maximum3", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_MOST | NAN_WINS, BATCHED_REAL(extreme3)},
-    {"minimummaximum", FIRST, {LAST, LAST, LAST}, 0, LEAST | THEN_MOST | NAN_WINS, BATCHED_REAL(extreme3)},
-    {"maximumminimum", FIRST, {LAST, LAST, LAST}, 0, MOST | THEN_LEAST | NAN_WINS, BATCHED_REAL(extreme3)},
-    {"med3_num", FIRST, {LAST, LAST, LAST}, .real = median},
+    {"min_num", FIRST, {LAST, LAST}, KEEPS_OUTPUT, LEAST, BATCHED_REAL(extreme2), .shortcut = single_extreme},
+    {"max_num", FIRST, {LAST, LAST}, KEEPS_OUTPUT, MOST, BATCHED_REAL(extreme2), .shortcut = single_extreme},
+    {"minimum",
+     FIRST,
+     {LAST, LAST},
+     KEEPS_OUTPUT,
+     LEAST | NAN_WINS,
+     BATCHED_REAL(extreme2),
+     .shortcut = single_extreme},
+    {"maximum",
+     FIRST,
+     {LAST, LAST},
+     KEEPS_OUTPUT,
+     MOST | NAN_WINS,
+     BATCHED_REAL(extreme2),
+     .shortcut = single_extreme},
+    {"min3_num", FIRST, {LAST, LAST, LAST}, KEEPS_OUTPUT, LEAST | THEN_LEAST, BATCHED_REAL(extreme3)},
+    {"max3_num", FIRST, {LAST, LAST, LAST}, KEEPS_OUTPUT, MOST | THEN_MOST, BATCHED_REAL(extreme3)},
+    {"minmax_num", FIRST, {LAST, LAST, LAST}, KEEPS_OUTPUT, LEAST | THEN_MOST, BATCHED_REAL(extreme3)},
+    {"maxmin_num", FIRST, {LAST, LAST, LAST}, KEEPS_OUTPUT, MOST | THEN_LEAST, BATCHED_REAL(extreme3)},
+    {"minimum3",
+     FIRST,
+     {LAST, LAST, LAST},
+     KEEPS_OUTPUT,
+     LEAST | THEN_LEAST | NAN_WINS,
+     BATCHED_REAL(extreme3)},
+    {"maximum3",
+     FIRST,
+     {LAST, LAST, LAST},
+     KEEPS_OUTPUT,
+     MOST | THEN_MOST | NAN_WINS,
+     BATCHED_REAL(extreme3)},
+    {"minimummaximum",
+     FIRST,
+     {LAST, LAST, LAST},
+     KEEPS_OUTPUT,
+     LEAST | THEN_MOST | NAN_WINS,
+     BATCHED_REAL(extreme3)},
+    {"maximumminimum",
+     FIRST,
+     {LAST, LAST, LAST},
+     KEEPS_OUTPUT,
+     MOST | THEN_LEAST | NAN_WINS,
+     BATCHED_REAL(extreme3)},
+    {"med3_num", FIRST, {LAST, LAST, LAST}, KEEPS_OUTPUT, .real = median},
 
     {"cmp", NO_TYPE, {LAST, LAST}, SETS_FLAG, .real = compare, .shortcut = single_compare},
     {"cmpx", NO_TYPE, {LAST, LAST}, SETS_FLAG, .real = compare, .shortcut = single_compare},
     {"cmp_class", NO_TYPE, {LAST, AMOUNT}, SETS_FLAG, .integer = test_class},
     {"cmpx_class", NO_TYPE, {LAST, AMOUNT}, SETS_FLAG, .integer = test_class},
 
-    {"rcp", FIRST, {LAST}, APPROXIMATE, BATCHED_REAL(reciprocal)},
-    {"rcp_iflag", FIRST, {LAST}, APPROXIMATE, BATCHED_REAL(reciprocal)},
-    {"sqrt", FIRST, {LAST}, APPROXIMATE, .real = square_root},
-    {"rsq", FIRST, {LAST}, APPROXIMATE, .real = reciprocal_root},
-    {"exp", FIRST, {LAST}, APPROXIMATE, .real = exponential},
-    {"log", FIRST, {LAST}, APPROXIMATE, .real = logarithm},
+    {"rcp", FIRST, {LAST}, APPROXIMATE | FLUSHES, BATCHED_REAL(reciprocal)},
+    {"rcp_iflag", FIRST, {LAST}, APPROXIMATE | FLUSHES, BATCHED_REAL(reciprocal)},
+    {"sqrt", FIRST, {LAST}, APPROXIMATE | FLUSHES, .real = square_root},
+    {"rsq", FIRST, {LAST}, APPROXIMATE | FLUSHES, .real = reciprocal_root},
+    {"exp", FIRST, {LAST}, APPROXIMATE | FLUSHES, .real = exponential},
+    {"log", FIRST, {LAST}, APPROXIMATE | FLUSHES, .real = logarithm},
     {"sin", FIRST, {LAST}, .real = sine},
     {"cos", FIRST, {LAST}, .real = cosine},
 
-    {"cubeid", FIRST, {LAST, LAST, LAST}, 0, CUBE_FACE, .real = cube},
-    {"cubesc", FIRST, {LAST, LAST, LAST}, 0, CUBE_S, .real = cube},
-    {"cubetc", FIRST, {LAST, LAST, LAST}, 0, CUBE_T, .real = cube},
-    {"cubema", FIRST, {LAST, LAST, LAST}, 0, CUBE_MAJOR, .real = cube},
+    {"cubeid", FIRST, {LAST, LAST, LAST}, CUBE_TRAITS, CUBE_FACE, .real = cube},
+    {"cubesc", FIRST, {LAST, LAST, LAST}, CUBE_TRAITS, CUBE_S, .real = cube},
+    {"cubetc", FIRST, {LAST, LAST, LAST}, CUBE_TRAITS, CUBE_T, .real = cube},
+    {"cubema", FIRST, {LAST, LAST, LAST}, CUBE_TRAITS, CUBE_MAJOR, .real = cube},
     {0},
 };

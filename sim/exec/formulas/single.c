@@ -9,53 +9,60 @@ static inline float source(const struct word_sources *in, unsigned index, unsign
     return float_from_bits(in->source[index][lane]);
 }
 
+/* Which NaN the host gives depends on the order in which its compiler put the operands. */
+static ALWAYS_INLINE uint32_t nan_lanes(const uint32_t *result)
+{
+    uint32_t lanes = 0;
+    for (unsigned lane = 0; lane < 32; lane++)
+        lanes |= lane_bits[lane] & -(uint32_t)(isnan(float_from_bits(result[lane])) != 0);
+    return lanes;
+}
+
 VECTORISED uint32_t single_add(uint32_t *restrict result, const struct word_sources *in)
 {
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(source(in, 0, lane) + source(in, 1, lane));
-    return 0;
+    return nan_lanes(result);
 }
 
 VECTORISED uint32_t single_subtract(uint32_t *restrict result, const struct word_sources *in)
 {
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(source(in, 0, lane) - source(in, 1, lane));
-    return 0;
+    return nan_lanes(result);
 }
 
 VECTORISED uint32_t single_multiply(uint32_t *restrict result, const struct word_sources *in)
 {
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(source(in, 0, lane) * source(in, 1, lane));
-    return 0;
+    return nan_lanes(result);
 }
 
-static ALWAYS_INLINE void fuse(uint32_t *restrict result, const struct word_sources *in)
+static ALWAYS_INLINE uint32_t fuse(uint32_t *restrict result, const struct word_sources *in)
 {
 #pragma GCC unroll 4
     for (unsigned lane = 0; lane < 32; lane++)
         result[lane] = float_bits(fmaf(source(in, 0, lane), source(in, 1, lane), source(in, 2, lane)));
+    return nan_lanes(result);
 }
 
 /* Baseline x86-64 has no fused multiply-add, and a library call for each lane would dominate a run. */
 #ifdef __x86_64__
-__attribute__((target("fma"))) static void fuse_natively(uint32_t *restrict result,
-                                                         const struct word_sources *in)
+__attribute__((target("fma"))) static uint32_t fuse_natively(uint32_t *restrict result,
+                                                             const struct word_sources *in)
 {
-    fuse(result, in);
+    return fuse(result, in);
 }
 #endif
 
 uint32_t single_fused(uint32_t *restrict result, const struct word_sources *in)
 {
 #ifdef __x86_64__
-    if (__builtin_cpu_supports("fma")) {
-        fuse_natively(result, in);
-        return 0;
-    }
+    if (__builtin_cpu_supports("fma"))
+        return fuse_natively(result, in);
 #endif
-    fuse(result, in);
-    return 0;
+    return fuse(result, in);
 }
 
 VECTORISED uint32_t single_compare(uint32_t *restrict result, const struct word_sources *in)
@@ -89,5 +96,5 @@ VECTORISED uint32_t single_extreme(uint32_t *restrict result, const struct word_
         uint32_t is_nan = (a_is_nan & b_is_nan) | ((a_is_nan | b_is_nan) & nan_wins);
         result[lane] = (float_bits(x + y) & is_nan) | (((a & ~takes_b) | (b & takes_b)) & ~is_nan);
     }
-    return 0;
+    return nan_lanes(result);
 }
