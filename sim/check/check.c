@@ -13,8 +13,10 @@ enum {
 };
 
 static void (*const passes[])(struct inspection *inspection) = {
-    check_counters,     check_precise_memory, check_polling_loops, check_sgpr_hazards,
-    check_gfx9_hazards, check_gfx10_hazards,  check_vgpr_hazards,  check_gfx125x_hazards,
+    check_counters,
+    check_precise_memory,
+    check_polling_loops,
+    check_hazards,
 };
 
 struct check_job {

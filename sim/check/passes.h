@@ -8,10 +8,5 @@ void check_counters(struct inspection *inspection);
 void check_precise_memory(struct inspection *inspection);
 void check_polling_loops(struct inspection *inspection);
 
-/* Hazards inside the pipeline. Each does nothing on a target that does not have it. */
+/* Hazards inside the pipeline. */
 void check_hazards(struct inspection *inspection);
-void check_sgpr_hazards(struct inspection *inspection);
-void check_gfx9_hazards(struct inspection *inspection);
-void check_gfx10_hazards(struct inspection *inspection);
-void check_vgpr_hazards(struct inspection *inspection);
-void check_gfx125x_hazards(struct inspection *inspection);

@@ -44,6 +44,7 @@ RULE_CASES(scalar_writes_on_gfx10_1, {"gfx1010", LOAD "s_nop 7|" TOO_SOON}, {"gf
            {"gfx1010", "s_cbranch_scc1 join|" STORE "join: " TOO_SOON})
 
 #define HAZARD " ; pipeline-hazard error"
+#define WAVE64 "v_cmp_eq_u32 vcc, 0, v0|"
 #define VALU "v_mov_b32 v9, 0|"
 
 RULE_CASES(
@@ -57,9 +58,19 @@ RULE_CASES(
     {"gfx1010", "ds_write_b32 v0, v2|s_branch on|on: global_load_dword v1, v0, s[4:5]" HAZARD
                 " s_waitcnt_vscnt null, 0"},
     {"gfx1010", "ds_write_b32 v0, v2|" LOAD},
-    {"gfx1100", "v_rcp_f32 v1, v0|" TIMES_4(VALU) VALU "v_mov_b32 v2, v1" HAZARD},
+    {"gfx1100", "v_rcp_f32 v1, v0|" TIMES_4(VALU) VALU "v_mov_b32 v2, v1 ; pipeline-hazard warning"},
     {"gfx1100", "v_rcp_f32 v1, v0|" TIMES_4(VALU) VALU VALU "v_mov_b32 v2, v1"},
     {"gfx1100", "v_rcp_f32 v1, v0|v_rcp_f32 v3, v0|v_rcp_f32 v4, v0|v_mov_b32 v2, v1"},
+    {"gfx1100", "v_rcp_f16 v1.l, v0.l|v_add_f16 v2.l, v1.h, v0.h"},
+    {"gfx1100",
+     "v_rcp_f16 v1.h, v0.l|v_mov_b32 v2, v1 ; pipeline-hazard warning s_waitcnt_depctr depctr_va_vdst(0)|"
+     "v_rcp_f32 v1, v0|v_mov_b32 v2, v1"},
+    {"gfx1100", WAVE64 "v_mov_b32 v1, 0|s_mov_b64 exec, -1|s_cbranch_scc1 on|" TIMES_4(
+                    VALU) "on: v_mov_b32 v2, 0|v_add_f32 v3, v1, v2" HAZARD},
+    {"gfx1100", WAVE64 "top: v_mov_b32 v2, 0|v_add_f32 v3, v1, v2" HAZARD
+                       "|v_mov_b32 v1, 0|s_not_b64 exec, exec|s_cbranch_execnz top"},
+    {"gfx1100",
+     WAVE64 "v_mov_b32 v1, 0|s_mov_b64 exec, -1|" VALU VALU VALU "v_mov_b32 v2, 0|v_add_f32 v3, v1, v2"},
     {"gfx1150", "v_rcp_f32 v1, v0|v_mov_b32 v2, v1"},
     {"gfx1100", "v_cmp_eq_u32 vcc, 0, v0|v_mov_b32 v1, 0|s_mov_b64 exec, -1|v_mov_b32 v2, 0|v_add_f32 v3, "
                 "v1, v2" HAZARD},

@@ -1,8 +1,8 @@
 /* The hazards of gfx1010 to gfx1013. */
 #include "sim/check/flow/solver.h"
+#include "sim/check/hazards/common.h"
+#include "sim/check/hazards/passes.h"
 #include "sim/check/hazards/scalar_set.h"
-#include "sim/check/hazards/wording.h"
-#include "sim/check/passes.h"
 
 enum memory_kind_bit { KIND_LDS = 1, KIND_VMEM = 2 };
 

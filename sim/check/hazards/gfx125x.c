@@ -1,6 +1,6 @@
 /* Two gfx1250 instructions need an s_wait_alu right beside them. */
 #include "sim/check/flow/routine.h"
-#include "sim/check/passes.h"
+#include "sim/check/hazards/passes.h"
 #include "sim/findings/advice.h"
 
 /* STATUS, STATE_PRIV, EXCP_FLAG_PRIV and EXCP_FLAG_USER, which instructions in flight may still change. */

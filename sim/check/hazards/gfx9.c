@@ -1,6 +1,6 @@
 /* On gfx9 the VCCZ bit is brought up to date only by a write to the whole of VCC. */
 #include "sim/check/flow/solver.h"
-#include "sim/check/passes.h"
+#include "sim/check/hazards/passes.h"
 
 static void walk(void *context, void *state, uint32_t first, uint32_t end)
 {

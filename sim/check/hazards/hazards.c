@@ -1,10 +1,16 @@
+#include "sim/check/hazards/passes.h"
+#include "sim/check/hazards/profiles.h"
 #include "sim/check/passes.h"
 
 void check_hazards(struct inspection *inspection)
 {
+    hazard_cache_prepare(inspection);
+    check_wait_states(inspection);
     check_sgpr_hazards(inspection);
     check_gfx9_hazards(inspection);
     check_gfx10_hazards(inspection);
-    check_vgpr_hazards(inspection);
+    check_transcendental_uses(inspection);
+    check_partial_forwarding(inspection);
+    check_parameter_loads(inspection);
     check_gfx125x_hazards(inspection);
 }

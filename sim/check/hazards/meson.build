@@ -1,1 +1,4 @@
-core_sources += files('gfx10.c', 'gfx125x.c', 'gfx9.c', 'hazards.c', 'sgpr.c', 'vgpr.c', 'wording.c')
+core_sources += files(
+  'classes.c', 'common.c', 'forwarding.c', 'gfx10.c', 'gfx125x.c', 'gfx9.c', 'hazards.c', 'matrix_passes.c', 'parameter_loads.c',
+  'profiles.c', 'sgpr.c', 'shortfalls.c', 'transcendentals.c', 'wait_states.c', 'wait_table.c', 'windows.c',
+)

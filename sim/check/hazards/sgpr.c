@@ -2,9 +2,10 @@
  * read as a lane mask in gfx11's wave64. LLVM and Mesa know of different things that clear it; either is
  * accepted. */
 #include "sim/check/flow/solver.h"
+#include "sim/check/hazards/classes.h"
+#include "sim/check/hazards/common.h"
+#include "sim/check/hazards/passes.h"
 #include "sim/check/hazards/scalar_set.h"
-#include "sim/check/hazards/wording.h"
-#include "sim/check/passes.h"
 #include "sim/findings/advice.h"
 
 /* By Mesa's account, a scalar write has landed this many scalar instructions later. */
@@ -19,16 +20,10 @@ struct sgpr_state {
     scalar_set salu_written[SALU_WRITE_LIFE];
 };
 
-struct sgpr_site {
-    uint32_t statement;
-    uint8_t reg;
-    bool sa_sdst, va_sdst, va_vcc;
-};
-
 struct sgpr_pass {
     struct inspection *inspection;
     bool masks_only;
-    GArray *sites;
+    GArray *reads; /* struct unguarded_read */
 };
 
 /* The state inside a block, where `salu_written` is a ring, and `any_salu` at least its union. */
@@ -62,12 +57,14 @@ static void check_reads(struct sgpr_walker *walker, uint32_t statement, scalar_s
     scalar_set by_valu = is_valu ? read & state->valu_written : 0;
     if (!by_salu && !by_valu)
         return;
-    struct sgpr_site site = {statement, lowest_scalar(by_salu | by_valu), by_salu != 0, (by_valu & ~VCC) != 0,
-                             (by_valu & VCC) != 0};
-    g_array_append_val(walker->pass->sites, site);
-    if (site.sa_sdst)
+    struct unguarded_read site = {statement, lowest_scalar(by_salu | by_valu), wait_none()};
+    site.wait.count[COUNTER_SA_SDST] = by_salu ? 0 : WAIT_NONE;
+    site.wait.count[COUNTER_VA_SDST] = by_valu & ~VCC ? 0 : WAIT_NONE;
+    site.wait.count[COUNTER_VA_VCC] = by_valu & VCC ? 0 : WAIT_NONE;
+    g_array_append_val(walker->pass->reads, site);
+    if (by_salu)
         clear_salu(walker);
-    state->valu_written &= (site.va_sdst ? 0 : ~VCC) | (site.va_vcc ? 0 : VCC);
+    state->valu_written &= (by_valu & ~VCC ? 0 : ~VCC) | (by_valu & VCC ? 0 : VCC);
 }
 
 /* A new write to VCC takes the place of the last. */
@@ -82,14 +79,11 @@ static void replace_vcc(struct sgpr_walker *walker, scalar_set written)
 
 static scalar_set lane_mask_read(const struct instruction *instruction)
 {
-    enum stem stem = instruction->opcode->stem;
-    if (stem == STEM_DIV_FMAS)
+    if (instruction->opcode->stem == STEM_DIV_FMAS)
         return VCC;
-    if (stem != STEM_CNDMASK && stem != STEM_ADD_CARRY && stem != STEM_SUB_BORROW &&
-        stem != STEM_SUBREV_BORROW)
-        return 0;
-    const struct operand *mask = &instruction->operands[instruction->explicit_count - 1];
-    return mask->reg < REG_FLAT_SCRATCH ? scalars_from(mask->reg, operand_width(mask, true)) & GUARDED : 0;
+    const struct operand *mask = lane_mask_of(instruction);
+    return mask && mask->reg < REG_FLAT_SCRATCH ? scalars_from(mask->reg, operand_width(mask, true)) & GUARDED
+                                                : 0;
 }
 
 /* Any other scalar or literal operand pushes the mask out of the pipeline. */
@@ -201,45 +195,22 @@ static void cross_boundary(void *context, void *state_pointer, uint32_t statemen
     *state = (struct sgpr_state){.tracked = pass->masks_only ? 0 : GUARDED};
 }
 
-static struct wait wait_at(const struct sgpr_site *site)
+static void report(struct inspection *inspection, GArray *reads)
 {
-    struct wait wait = wait_none();
-    wait.count[COUNTER_SA_SDST] = site->sa_sdst ? 0 : WAIT_NONE;
-    wait.count[COUNTER_VA_SDST] = site->va_sdst ? 0 : WAIT_NONE;
-    wait.count[COUNTER_VA_VCC] = site->va_vcc ? 0 : WAIT_NONE;
-    return wait;
-}
-
-static void report(struct sgpr_pass *pass)
-{
-    struct inspection *inspection = pass->inspection;
-    const struct sgpr_site *sites = (const struct sgpr_site *)pass->sites->data, *first = sites;
-    uint32_t most = 0, count = 0;
-    for (const struct sgpr_site *site = sites; site < sites + pass->sites->len; site++) {
-        first = site->statement < first->statement ? site : first;
-        most = MAX(most, site->statement);
-        if (inspection->options->repairs)
-            inspection_add_repair(inspection,
-                                  (struct repair){&rule_sgpr_hazard, site->statement, .wait = wait_at(site)});
-    }
-    g_autofree bool *is_counted = g_new0(bool, most - first->statement + 1);
-    for (const struct sgpr_site *site = sites; site < sites + pass->sites->len; site++) {
-        count += !is_counted[site->statement - first->statement];
-        is_counted[site->statement - first->statement] = true;
-    }
-
+    unsigned places;
+    const struct unguarded_read *first =
+        unguarded_reads_settle(inspection, &rule_sgpr_hazard, reads, &places);
     const struct instruction *instruction = instruction_at(inspection, first->statement);
     const struct operand *operand = operand_with(instruction, first->reg, OPERAND_READ);
-    g_autofree char *others =
-        count > 1 ? g_strdup_printf(" (the first of %u such places in this kernel)", count) : g_strdup("");
+    g_autofree char *others = other_places(places);
     struct finding *finding = inspection_report(inspection, &rule_sgpr_hazard, first->statement, operand,
                                                 "%s %s %s before an s_wait_alu has covered the write to it%s",
                                                 instruction->opcode->name, operand ? "reads" : "passes on",
                                                 register_name(first->reg, 1).text, others);
     note_earlier_use(inspection, finding, 1 << UNIT_SALU | 1 << UNIT_VALU, first->reg, OPERAND_WRITTEN,
                      "is written here, after a vector instruction may have read it or its pair");
-    struct wait wait = wait_at(first);
-    finding_suggest_wait(finding, inspection->program, first->statement, &wait);
+    finding->repeats = places - 1;
+    finding_suggest_wait(finding, inspection->program, first->statement, &first->wait);
 }
 
 void check_sgpr_hazards(struct inspection *inspection)
@@ -250,10 +221,10 @@ void check_sgpr_hazards(struct inspection *inspection)
     bool masks_only = family == FAMILY_GFX11 && inspection->rules.wave64;
     if (family != FAMILY_GFX120X && !masks_only)
         return;
-    g_autoptr(GArray) sites = g_array_new(FALSE, FALSE, sizeof(struct sgpr_site));
-    struct sgpr_pass pass = {inspection, masks_only, sites};
+    g_autoptr(GArray) reads = g_array_new(FALSE, FALSE, sizeof(struct unguarded_read));
+    struct sgpr_pass pass = {inspection, masks_only, reads};
     struct sgpr_state state = {.tracked = inspection->function->is_kernel || masks_only ? 0 : GUARDED};
     solve(inspection, inspection->body, &analysis, &pass, &state);
-    if (sites->len)
-        report(&pass);
+    if (reads->len)
+        report(inspection, reads);
 }

@@ -1,5 +1,58 @@
 #include "sim/findings/rules/hazards.h"
 
+const struct rule rule_wait_state = {
+    "wait-state",
+    SEVERITY_ERROR,
+    "too few instructions separate two that the hardware does not interlock",
+    "Some results arrive late and some sources are read late, and no counter shows it. Then a set\n"
+    "number of other instructions, called wait states, must come between the two. That is so for WMMA\n"
+    "and MFMA on every target; for transcendentals on gfx942, gfx950 and gfx1250; and on gfx9 for DPP,\n"
+    "lane operations, wide stores' data, M0, s_setreg, and SGPRs, VCC and EXEC that the VALU wrote.\n"
+    "\n"
+    "On gfx9 any instruction counts, and `s_nop N` counts N + 1. From gfx10 on, most of these hazards\n"
+    "count only VALU instructions, such as v_nop. The finding says which, and whose rule it is.\n",
+    "v_wmma_f16_16x16x16_f16 v[8:11], v[0:3], v[4:7], 0\n"
+    "v_wmma_f16_16x16x16_f16 v[12:15], v[8:11], v[4:7], 0\n",
+    "v_wmma_f16_16x16x16_f16 v[8:11], v[0:3], v[4:7], 0\n"
+    "v_nop\n"
+    "v_wmma_f16_16x16x16_f16 v[12:15], v[8:11], v[4:7], 0\n",
+};
+
+const struct rule rule_disputed_wait_state = {
+    "disputed-wait-state",
+    SEVERITY_WARNING,
+    "wait states are missing by one account, and not by another",
+    "LLVM keeps some wait states that AMD's guides do not ask for, and gfx1250's first stepping needs\n"
+    "more than its later ones. The guides also count a matrix instruction as one wait state, though it\n"
+    "waits for the one before it to finish, and shipped libraries rely on that time.\n"
+    "\n"
+    "So this is a warning, given once per kernel with a count. Its note says what is in dispute.\n",
+    "global_store_b32 v0, v1, s[0:1]\n"
+    "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)\n",
+    "global_store_b32 v0, v1, s[0:1]\n"
+    "s_nop 0\n"
+    "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)\n",
+};
+
+const struct rule rule_xnack_clause = {
+    "xnack-clause",
+    SEVERITY_ERROR,
+    "a load overwrites an address that a replay of its clause would need",
+    "With XNACK on, gfx9 and gfx10.1 answer a page fault by replaying a whole clause: a run of scalar,\n"
+    "or of vector, memory instructions with nothing else between them. So no load in a clause of two\n"
+    "or more may overwrite a source of any. Any other instruction ends the clause.\n"
+    "\n"
+    "This is an error in code built for xnack+, and nothing in code built for xnack-. Code that has\n"
+    "metadata and names neither runs under both, and gets a warning once per kernel.\n",
+    ".amdgcn_target \"amdgcn-amd-amdhsa--gfx90a:xnack+\"\n"
+    "s_load_dword s4, s[0:1], 0\n"
+    "s_load_dwordx2 s[0:1], s[0:1], 8\n",
+    ".amdgcn_target \"amdgcn-amd-amdhsa--gfx90a:xnack+\"\n"
+    "s_load_dword s4, s[0:1], 0\n"
+    "s_nop 0\n"
+    "s_load_dwordx2 s[0:1], s[0:1], 8\n",
+};
+
 const struct rule rule_sgpr_hazard = {
     "sgpr-hazard",
     SEVERITY_WARNING,
@@ -48,8 +101,8 @@ const struct rule rule_pipeline_hazard = {
     "gfx9     A branch on VCC after a write to only half of it.\n"
     "gfx10.1  A vector write to an SGPR that a scalar load reads; a vector write to EXEC after a read\n"
     "         by another unit; a branch between an LDS and a vector memory instruction.\n"
-    "gfx11    A read just after a transcendental's write (gfx110x); in wave64, a read of VGPRs just\n"
-    "         written on both sides of a change of EXEC.\n"
+    "gfx11    In wave64, a read of VGPRs just written on both sides of a change of EXEC. On gfx110x, a\n"
+    "         read just after a transcendental's write, which is a warning given once per kernel.\n"
     "gfx11 and gfx120x\n"
     "         A parameter load into a VGPR that an earlier instruction may still use.\n"
     "gfx1250  ds_atomic_async_barrier_arrive_b64, or s_getreg of a status register, with no\n"
@@ -78,5 +131,6 @@ const struct rule rule_indexed_register = {
     "v_movrels_b32 v1, v4\n",
 };
 
-const struct rule *const hazards_rules[] = {&rule_sgpr_hazard, &rule_vmem_scalar_write, &rule_pipeline_hazard,
-                                            &rule_indexed_register, NULL};
+const struct rule *const hazards_rules[] = {
+    &rule_wait_state,        &rule_disputed_wait_state, &rule_xnack_clause,     &rule_sgpr_hazard,
+    &rule_vmem_scalar_write, &rule_pipeline_hazard,     &rule_indexed_register, NULL};

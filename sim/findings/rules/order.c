@@ -118,6 +118,7 @@ const struct rule rule_dealloc_scratch = {
     "scratch store can land in another wave's memory. A function may return with such stores in\n"
     "flight, so the wait is needed after any call too.\n",
     "scratch_store_b32 off, v0, s32\n"
+    "s_nop 0\n"
     "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)\n",
     "scratch_store_b32 off, v0, s32\n"
     "s_wait_storecnt 0\n"
