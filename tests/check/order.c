@@ -69,8 +69,8 @@ RULE_CASES(global_stores_at_barriers,
 RULE_CASES(copies_into_lds,
            {"gfx942", IDS "s_mov_b32 m0, 0|s_nop 0|" COPY
                           "ds_read_b32 v4, v1 ; lds-copy error s_waitcnt vmcnt(0)|ds_read_b32 v5, v1"},
-           {"gfx942", IDS "s_movk_i32 m0, 0x1000|" COPY "ds_read_b32 v4, v1"},
-           {"gfx942", IDS "s_mov_b32 m0, 0|s_nop 0|" COPY "s_movk_i32 m0, 0x1000|" COPY
+           {"gfx942", IDS "s_movk_i32 m0, 0x1000|s_nop 0|" COPY "ds_read_b32 v4, v1"},
+           {"gfx942", IDS "s_mov_b32 m0, 0|s_nop 0|" COPY "s_movk_i32 m0, 0x1000|s_nop 0|" COPY
                           "ds_read_b32 v4, v1 ; lds-copy error s_waitcnt vmcnt(1)"},
            {"gfx942", IDS "s_mov_b32 m0, s20|s_nop 0|" COPY "ds_write_b32 v1, v4 ; lds-copy warning"},
            /* LLVM 22 counts such a load on lgkmcnt too, and so emits this wait, which proves nothing. */
