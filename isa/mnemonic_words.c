@@ -14,29 +14,30 @@ struct word_reader {
     bool is_doubled; /* An atomic's _x2, before gfx11. */
 };
 
-/* Where `word` stands among `words`, which spaces separate; -1 if it does not. */
-static int position_in(const char *words, struct span word)
+/* Where `word` stands in a list that has a space before and after each of its words; or NULL. */
+static const char *find_word(const char *words, struct span word)
 {
-    for (int position = 0; *words; position++) {
-        size_t length = 0;
-        while (words[length] > ' ')
-            length++;
-        if (length == word.length && words[0] == word.start[0] && !memcmp(words, word.start, length))
-            return position;
-        words += length + (words[length] == ' ');
-    }
-    return -1;
+    char padded[MAX_SPELLING + 2] = " ";
+    if (word.length >= MAX_SPELLING)
+        return NULL;
+    memcpy(padded + 1, word.start, word.length);
+    padded[word.length + 1] = ' ';
+    return strstr(words, padded);
 }
 
 static enum stem stem_spelt(struct span spelling)
 {
-#define X(name, spellings) [STEM_##name] = (spellings),
-    static const char *const table[STEM_COUNT] = {STEMS(X)};
+#define X(name, spellings) " " spellings " ;"
+    static const char all[] = STEMS(X);
 #undef X
-    for (enum stem stem = STEM_OTHER + 1; stem < STEM_COUNT; stem++)
-        if (position_in(table[stem], spelling) >= 0)
-            return stem;
-    return STEM_OTHER;
+#define X(name, spellings) sizeof(" " spellings " "),
+    static const uint8_t lengths[STEM_COUNT] = {0, STEMS(X)};
+#undef X
+    const char *found = spelling.length ? find_word(all, spelling) : NULL;
+    enum stem stem = STEM_OTHER;
+    for (const char *end = all; found && end <= found;)
+        end += lengths[++stem];
+    return stem;
 }
 
 static void add_type(struct word_reader *reader, enum type type, unsigned bits)
@@ -85,7 +86,10 @@ static bool take_type(struct word_reader *reader, struct span word)
 {
     enum type type = NO_TYPE;
     unsigned bits = 0;
-    size_t length = word.length ? type_at(word, &type, &bits) : 0;
+    /* Types have a digit, except those from before gfx11 of loads and stores. */
+    bool may_be_type =
+        word.length && (g_ascii_isdigit(span_end(word)[-1]) || reader->opcode->unit >= UNIT_SMEM);
+    size_t length = may_be_type ? type_at(word, &type, &bits) : 0;
     /* v_wmma_bf16f32 names its result and then its addend. */
     if (!length || (length != word.length && !span_is(word, "bf16f32")))
         return false;
@@ -112,31 +116,41 @@ static bool take_shape(struct word_reader *reader, struct span word)
 
 static bool take_relation(struct word_reader *reader, struct span word)
 {
-    /* In the order of their values. */
-    int relation = position_in("f lt eq le gt lg ge o u nge nlg ngt nle neq nlt tru", word);
-    if (span_is(word, "ne") || span_is(word, "t"))
-        relation = RELATION_LESS | RELATION_GREATER | (word.length == 1 ? RELATION_EQUAL : 0);
-    if (relation < 0 || position_in("cmp cmpk cmpx", span_of(reader->opcode->spelling)) < 0)
-        return false;
-    reader->opcode->relation = relation;
-    return true;
+    /* Each takes four places, in the order of their values. For integers "ne" is "lg", and "t" is "o". */
+    static const char names[] = " f   lt  eq  le  gt  lg  ge  o   u   nge nlg ngt nle neq nlt tru ";
+    bool is_compare =
+        g_str_has_prefix(reader->opcode->spelling, "cmp") && reader->stem_length <= strlen("cmpx");
+    const char *found = !is_compare ? NULL
+                                    : find_word(names, span_is(word, "ne")  ? span_of("lg")
+                                                       : span_is(word, "t") ? span_of("o")
+                                                                            : word);
+    if (found)
+        reader->opcode->relation = (found - names) / 4;
+    return found;
 }
 
 static bool take_variant(struct word_reader *reader, struct span word)
 {
     static const struct {
-        const char *words;
+        char word[8];
         unsigned trait;
     } variants[] = {
         {"addtid", OPCODE_ADDS_LANE},
-        {"tr tr4 tr6 tr8 tr16", OPCODE_TRANSPOSES},
         {"d16", OPCODE_D16},
         {"format", OPCODE_FORMATTED},
         {"src2", OPCODE_SOURCE_IN_LDS},
-        {"atomic rtn dual buffer", 0},
+        {"tr", OPCODE_TRANSPOSES},
+        {"tr4", OPCODE_TRANSPOSES},
+        {"tr6", OPCODE_TRANSPOSES},
+        {"tr8", OPCODE_TRANSPOSES},
+        {"tr16", OPCODE_TRANSPOSES},
+        {"atomic"},
+        {"rtn"},
+        {"dual"},
+        {"buffer"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(variants); i++) {
-        if (position_in(variants[i].words, word) >= 0) {
+        if (variants[i].word[0] == word.start[0] && span_is(word, variants[i].word)) {
             reader->opcode->traits |= variants[i].trait;
             return true;
         }
@@ -147,22 +161,22 @@ static bool take_variant(struct word_reader *reader, struct span word)
     }
     if (span_is(word, "x2"))
         return reader->is_doubled = true;
-    int update = position_in("saveexec wrexec", word);
-    if (update >= 0)
-        reader->exec_update = update ? STEM_WREXEC : STEM_SAVEEXEC;
-    return update >= 0;
+    if (!span_is(word, "saveexec") && !span_is(word, "wrexec"))
+        return false;
+    reader->exec_update = word.start[0] == 'w' ? STEM_WREXEC : STEM_SAVEEXEC;
+    return true;
 }
 
 /* Notes what older spellings pack into the stem's own word, and returns the rest of that. */
 static struct span take_affixes(struct word_reader *reader, struct span word)
 {
-    if (position_in("2addr read2 write2 wrxchg2", word) >= 0)
+    if (find_word(" 2addr read2 write2 wrxchg2 ", word))
         reader->stride = 1;
-    else if (position_in("stride64 read2st64 write2st64 wrxchg2st64", word) >= 0)
+    else if (find_word(" stride64 read2st64 write2st64 wrxchg2st64 ", word))
         reader->stride = STRIDE_64;
     if (reader->stride)
         return (struct span){word.start, span_starts_with(word, "stride") ? 0 : strcspn(word.start, "2")};
-    if (position_in("smin smax umin umax fmin fmax fcmpswap", word) < 0)
+    if (!find_word(" smin smax umin umax fmin fmax fcmpswap ", word))
         return word;
     add_type(reader, word.start[0] == 's' ? I32 : word.start[0] == 'f' ? F32 : U32, 32);
     return span_between(word.start + 1, span_end(word));

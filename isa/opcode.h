@@ -116,7 +116,7 @@ struct matrix_shape {
     uint8_t m, n, k;
 };
 
-enum { MAX_OPCODE_TYPES = 3 };
+enum { MAX_OPCODE_TYPES = 3, MAX_SPELLING = 32 };
 
 /* The encodings that compilers pad code with. */
 #define WORD_S_NOP UINT32_C(0xbf800000)
@@ -129,8 +129,8 @@ struct opcode {
     enum action action;
     unsigned traits;
     enum stem stem;
-    char spelling[32];     /* The words that `stem` or `operation` is found by: "add_co", "cvt_pk". */
-    uint8_t prefix_length; /* Where they start in `name`. */
+    char spelling[MAX_SPELLING]; /* The words that `stem` or `operation` is found by: "add_co", "cvt_pk". */
+    uint8_t prefix_length;       /* Where they start in `name`. */
     enum stem operation; /* What a STEM_ATOMIC, STEM_SAVEEXEC or STEM_WREXEC computes: STEM_ADD, STEM_AND. */
     /* In the order spelt, the result's first. b32 and wider untyped data are U32, except that b64 is U64. */
     enum type types[MAX_OPCODE_TYPES];
