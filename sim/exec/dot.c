@@ -185,9 +185,9 @@ VECTORISED void dot_add_lanes(const struct dot_form *form, const struct dot_fact
 }
 
 /* A row's steps depend on each other, so the rows take turns. */
-VECTORISED void dot_add_rows(const struct dot_form *form, const struct dot_factors *a,
-                             const struct dot_factors *const *b, unsigned row_pitch, unsigned count,
-                             uint32_t (*sums)[DOT_WIDTH])
+WIDELY_VECTORISED void dot_add_rows(const struct dot_form *form, const struct dot_factors *a,
+                                    const struct dot_factors *const *b, unsigned row_pitch, unsigned count,
+                                    uint32_t (*sums)[DOT_WIDTH])
 {
     bool is_narrow = type_bits(form->factors) == 8;
     for (unsigned k = 0; k < count; k += is_narrow ? 8 : 4) {
