@@ -72,6 +72,34 @@ static size_t longest_size_of(const struct machine_code *code)
     return is_pair || word >> 30 != LONG_FORMATS ? pair : LONGEST_ENCODING;
 }
 
+/* LLVM prints an inline float in a 16-bit integer operand as the bits of an f16, as it would print a literal,
+ * but the hardware supplies other bits for it. A literal is the last word of its instruction. */
+static void respell_inline_floats(char text[LONGEST_TEXT], const struct machine_code *code)
+{
+    static const struct {
+        uint16_t bits;
+        const char *printed, *meant;
+    } floats[] = {
+        {0x3800, " 0x3800", " 0.5"},  {0xb800, " 0xb800", " -0.5"}, {0x3c00, " 0x3c00", " 1.0"},
+        {0xbc00, " 0xbc00", " -1.0"}, {0x4000, " 0x4000", " 2.0"},  {0xc000, " 0xc000", " -2.0"},
+        {0x4400, " 0x4400", " 4.0"},  {0xc400, " 0xc400", " -4.0"}, {0x3118, " 0x3118", " 0.15915494"},
+    };
+    if (code->target->family < FAMILY_GFX120X || text[0] != 'v' || !strstr(text, "16") ||
+        !strstr(text, " 0x"))
+        return;
+    uint16_t last = little_endian(code->bytes + code->size - WORD_SIZE, sizeof last);
+    bool has_room = code->size > (code->bytes[WORD_SIZE - 1] >> 7 ? 2 : 1) * (size_t)WORD_SIZE;
+    for (size_t i = 0; i < G_N_ELEMENTS(floats); i++) {
+        for (char *at = text; (at = strstr(at, floats[i].printed)); at++) {
+            const char *rest = at + strlen(floats[i].printed);
+            if (g_ascii_isxdigit(*rest) || (has_room && last == floats[i].bits))
+                continue;
+            g_autofree char *respelt = g_strconcat(floats[i].meant, rest, NULL);
+            g_strlcpy(at, respelt, text + LONGEST_TEXT - at);
+        }
+    }
+}
+
 const char *disassembler_run(struct disassembler *disassembler, struct machine_code *code, bool *crashed)
 {
     disassembler->job = *code;
@@ -84,5 +112,6 @@ const char *disassembler_run(struct disassembler *disassembler, struct machine_c
     if (*crashed || disassembler->job.size == 0 || disassembler->job.size > code->size)
         return NULL;
     code->size = disassembler->job.size;
-    return disassembler->text + strspn(disassembler->text, " \t");
+    respell_inline_floats(g_strchug(disassembler->text), code);
+    return disassembler->text;
 }

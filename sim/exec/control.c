@@ -92,7 +92,7 @@ static struct step give(const struct decoded_operation *decoded, struct wave *wa
 
 static struct step get_pc(const struct decoded_operation *decoded, struct wave *wave, uint32_t statement)
 {
-    uint64_t address = decoded->program->statements[statement].address;
+    uint64_t address = decoded->program->load_address + decoded->program->statements[statement].address;
     return give(decoded, wave, statement, address + decoded->operation.instruction->size);
 }
 
@@ -111,7 +111,8 @@ static struct step jump_indirect(const struct decoded_operation *decoded, struct
     struct unknown unknown = place_unknown(address, wave);
     if (unknown.lanes)
         return (struct step){OUTCOME_UNKNOWN, unknown.origin};
-    return go_to(program_statement_at(decoded->program, place_scalar(address, wave)), statement);
+    uint64_t target = place_scalar(address, wave) - decoded->program->load_address;
+    return go_to(program_statement_at(decoded->program, target), statement);
 }
 
 static struct step call_indirect(const struct decoded_operation *decoded, struct wave *wave,

@@ -29,6 +29,6 @@ static inline const struct operation *decoder_operation(struct decoder *decoder,
     return operation ? operation : decoder_prepare(decoder, instruction);
 }
 
-/* Code addresses, as s_getpc_b64 and calls yield them, are the statements' own: an engine maps the
- * program's segments at their addresses too. */
+/* Code addresses, as s_getpc_b64 and calls yield them, count from the program's `load_address`: an engine
+ * maps its segments from there too. */
 struct step execute(const struct operation *operation, struct wave *wave, uint32_t statement);
