@@ -127,14 +127,22 @@ static bool share_source_line(const struct place *a, const struct place *b)
     return a->origin_line == b->origin_line && g_strcmp0(a->origin_file, b->origin_file) == 0;
 }
 
+static bool is_source_shown(const struct finding *finding, const struct note *note)
+{
+    const struct note *earlier = (const struct note *)finding->notes->data;
+    while (earlier < note && !share_source_line(&earlier->place, &note->place))
+        earlier++;
+    return earlier < note;
+}
+
 /* With no file to open, the reader needs to be shown what each note is about. */
 static void write_binary_note(struct text_writer writer, const struct finding *finding,
                               const struct note *note)
 {
     struct place place = note->place;
     bool is_elsewhere = place.statement != finding->place.statement;
-    if (&note->place == finding_cause(finding) && place_has_source(&place) &&
-        !share_source_line(&place, &finding->place)) {
+    if (place_has_source(&place) && !share_source_line(&place, &finding->place) &&
+        !is_source_shown(finding, note)) {
         write_at_source(writer, &place, SEVERITY_NOTE, note->message);
         g_autofree char *offset = g_strdup_printf("+0x%x", place.offset);
         g_string_append_printf(writer.out, "%10s | %s\n", offset, place.text);

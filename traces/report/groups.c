@@ -48,7 +48,8 @@ char *grouping_key(struct grouping *grouping, const struct finding *finding)
     if (grouping->folding < needed)
         return NULL;
     GString *key = g_string_new(NULL);
-    g_string_printf(key, "%s\n%d\n%d\n", finding->rule->name, finding->severity, needed);
+    g_string_printf(key, "%s %d %d %d\n", finding->rule->name, finding->severity, needed,
+                    finding->mend != NULL);
     if (place->origin_file)
         g_string_append_printf(key, "%s:%u\n", place->origin_file, place->origin_line);
     if (place->origin_file && cause && cause->origin_file)
@@ -83,6 +84,9 @@ static bool are_related(const struct finding *a, const struct finding *b)
 
 static bool is_worth_showing(const struct finding_group *group, const struct finding *finding)
 {
+    /* The count already names the targets. */
+    if (finding->place.function && g_str_equal(finding->kernel, group->first->kernel))
+        return false;
     bool is_new_family = group->examples->len < GROUP_EXAMPLES && !are_related(group->first, finding);
     for (unsigned i = 0; i < group->examples->len && is_new_family; i++)
         is_new_family = !are_related(group->examples->pdata[i], finding);
