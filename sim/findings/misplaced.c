@@ -5,6 +5,8 @@
 
 /* A search that runs longer takes the load to be where it belongs, as most are. */
 enum { SEARCH_LIMIT = 50000 };
+/* A use that follows its load within so many instructions gets the old value in practice. */
+enum { CLOSE_USE = 32 };
 
 struct branch_edge {
     uint32_t target, source;
@@ -18,6 +20,7 @@ struct load_search {
     unsigned first, count; /* The registers that it is about. */
     uint32_t found;        /* The first statement that was LOAD_STEP_FOUND. */
     unsigned outcomes;     /* A bit for each enum load_step that ended a path. */
+    bool passed_wait;
 };
 
 void load_tracer_clear(struct load_tracer *tracer)
@@ -113,6 +116,7 @@ static struct load_search search_from(struct load_tracer *tracer, uint32_t start
                                   : LOAD_STEP_READ;
         if (step == LOAD_STEP_ON)
             (forwards ? push_successors : push_predecessors)(tracer, statement, pending);
+        search.passed_wait |= instruction_at(tracer, statement)->opcode->action == ACTION_WAIT;
         if (step == LOAD_STEP_FOUND && search.found == NO_STATEMENT && statement != start)
             search.found = statement;
         if (step != LOAD_STEP_ON || pending->len == before)
@@ -160,14 +164,16 @@ uint32_t load_overwritten_unread(struct load_tracer *tracer, uint32_t load, uint
         if (!instruction_uses(instruction_at(tracer, use), true, OPERAND_READ, reg, 1) ||
             instruction_uses(loading, true, OPERAND_READ, reg, 1))
             continue;
-        uint32_t earlier = search_from(tracer, load, reg, 1, false).found;
+        struct load_search back = search_from(tracer, load, reg, 1, false);
+        uint32_t earlier = back.found;
         if (earlier == NO_STATEMENT || is_harmless_to_lose(instruction_at(tracer, earlier), loading))
             continue;
-        /* Compilers load arguments early that only some paths need, so a scalar one must be needed by none.
-         */
-        bool is_alike =
-            register_is_vector(reg) && instruction_at(tracer, earlier)->opcode->unit == loading->opcode->unit;
-        if ((is_alike && is_unread_on_the_way(tracer, load, earlier)) || is_never_read(tracer, earlier))
+        /* A value that other paths read may just be one that was fetched ahead in vain, so it takes more
+         * signs. */
+        bool looks_slipped = register_is_vector(reg) && back.passed_wait && use > load &&
+                             use - load <= CLOSE_USE &&
+                             instruction_at(tracer, earlier)->opcode->unit == loading->opcode->unit;
+        if ((looks_slipped && is_unread_on_the_way(tracer, load, earlier)) || is_never_read(tracer, earlier))
             return earlier;
     }
     return NO_STATEMENT;
