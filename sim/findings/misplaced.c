@@ -179,6 +179,17 @@ uint32_t load_overwritten_unread(struct load_tracer *tracer, uint32_t load, uint
     return NO_STATEMENT;
 }
 
+uint32_t load_close_use_if_misplaced(struct load_tracer *tracer, uint32_t load)
+{
+    const struct instruction *loading = instruction_at(tracer, load);
+    uint32_t end = is_whole_load(loading) ? MIN(load + 1 + CLOSE_USE, tracer->program->statement_count) : 0;
+    for (uint32_t use = load + 1; use < end; use++)
+        if (instruction_uses(instruction_at(tracer, use), true, OPERAND_READ, loading->operands->reg,
+                             loading->operands->count))
+            return load_overwritten_unread(tracer, load, use) == NO_STATEMENT ? NO_STATEMENT : use;
+    return NO_STATEMENT;
+}
+
 void finding_note_misplaced(struct finding *finding, struct load_tracer *tracer, uint32_t load)
 {
     uint32_t earlier = load_overwritten_unread(tracer, load, finding->place.statement);

@@ -18,5 +18,7 @@ void load_tracer_clear(struct load_tracer *tracer);
 /* If `use` reads a result of `load`, and that load overwrites a loaded value of which nothing has been read:
  * the earlier load. Otherwise NO_STATEMENT. */
 uint32_t load_overwritten_unread(struct load_tracer *tracer, uint32_t load, uint32_t use);
+/* The first use that follows the statement closely, if that is so of the two. Otherwise NO_STATEMENT. */
+uint32_t load_close_use_if_misplaced(struct load_tracer *tracer, uint32_t load);
 /* Says so in notes, in place of advice to wait. It must be so of the finding's statement. */
 void finding_note_misplaced(struct finding *finding, struct load_tracer *tracer, uint32_t load);

@@ -98,7 +98,7 @@ static GArray *check_attempt(const struct fixer *fixer, bool slack)
     struct program view = *revision->after;
     g_autofree bool *tolerated = g_new0(bool, view.statement_count + 1);
     for (uint32_t i = 0; i < revision->before->statement_count; i++)
-        tolerated[revision->own[i]] |= fixer->plan.is_left[i];
+        tolerated[revision->own[i]] |= fixer->plan.is_tolerated[i];
     view.tolerated = tolerated;
     struct check_options options = {.precise_memory = fixer->request->precise_memory,
                                     .slack = slack,
@@ -176,7 +176,7 @@ static void plan_full_waits(struct plan *plan)
         /* As if it waited for the instruction just before, so that it is not moved out of a clause. */
         repair.cause = i - 1;
         if (opcode->action != ACTION_WAIT && opcode->unit != UNIT_NONE && opcode->stem != STEM_CODE_END &&
-            opcode->stem != STEM_DELAY_ALU)
+            opcode->stem != STEM_DELAY_ALU && !statement_may_be_data(program, i))
             plan_add(plan, &repair, true);
     }
 }
@@ -199,8 +199,19 @@ static bool finish(struct fixer *fixer, struct fix_result *result)
     return true;
 }
 
+/* A fault between a misplaced load and its use would be taken as mended, and that would hide the use. */
+static void watch_misplaced_loads(struct fixer *fixer)
+{
+    for (uint32_t load = 0; load < fixer->plan.program->statement_count; load++) {
+        uint32_t use = load_close_use_if_misplaced(&fixer->tracer, load);
+        for (uint32_t i = load + 1; use != NO_STATEMENT && i < use; i++)
+            fixer->plan.is_tolerated[i] = true;
+    }
+}
+
 static bool mend_all(struct fixer *fixer)
 {
+    watch_misplaced_loads(fixer);
     if (!mend(fixer, STAGE_SLOTS))
         return false;
     if (fixer->attempt.edits.inserted && !fixer->request->force_zero)

@@ -2,18 +2,9 @@
 
 #include "isa/layout.h"
 #include "isa/register_uses.h"
+#include "sim/fix/twin_value.h"
 
-enum { WORD = 4, SCALARS = REG_FLAT_SCRATCH, SETUP_REACH = 32, TABLE_WINDOW = 4096 };
-
-enum value_kind { VALUE_UNKNOWN, VALUE_NUMBER, VALUE_PC, VALUE_LINK, VALUE_ADDRESS };
-
-/* The low word of a scalar register. A PC or a call's link becomes an address once a number is added to it.
- */
-struct twin_value {
-    uint32_t before, after;
-    uint8_t kind;
-    bool is_by_label; /* The assembler works it out, so it is right even where sizes are only estimated. */
-};
+enum { SCALARS = REG_FLAT_SCRATCH, SETUP_REACH = 32, ARRIVAL_LIMIT = 16 };
 
 struct pc_path {
     uint32_t statement;
@@ -22,92 +13,14 @@ struct pc_path {
 
 struct pc_walk {
     const struct revision *revision;
-    GArray *paths;     /* struct pc_path, still to be followed. */
-    uint32_t *visited; /* By statement: the `start` that last reached it. */
-    uint32_t start;
+    GArray *paths;        /* struct pc_path, still to be followed. */
+    bool *is_target;      /* By statement. */
+    GHashTable *arrivals; /* By such a statement: a GArray of the struct pc_path that have reached it. */
 };
 
 static bool is_pointer(struct twin_value value)
 {
-    return value.kind >= VALUE_PC;
-}
-
-static const struct segment *segment_at(const struct program *program, uint32_t address)
-{
-    for (unsigned i = 0; i < program->segments->len; i++) {
-        const struct segment *segment = &g_array_index(program->segments, struct segment, i);
-        if (address - segment->address < segment->size)
-            return segment;
-    }
-    return NULL;
-}
-
-static bool holds_code(const struct program *program, const struct segment *segment)
-{
-    uint32_t first = program->statements[0].address,
-             end = address_of_statement(program, program->statement_count);
-    return segment->address < end && first < segment->address + segment->size;
-}
-
-/* The data among the code from `address` up to the next instruction, without the padding at its end. */
-static struct span table_at(const struct program *program, uint32_t address)
-{
-    const struct segment *segment = segment_at(program, address);
-    struct span bytes = segment && segment->bytes ? text_of(segment->bytes) : span_of("");
-    size_t start = segment ? MIN(address - segment->address, bytes.length) : 0, end = start;
-    while (end < MIN(bytes.length, start + TABLE_WINDOW) &&
-           program_statement_at(program, segment->address + end) == NO_STATEMENT)
-        end++;
-    for (uint32_t word; end >= start + WORD && memcpy(&word, bytes.start + end - WORD, WORD) && word &&
-                        word_is_padding(word);)
-        end -= WORD;
-    return (struct span){bytes.start + start, end - start};
-}
-
-static bool has_moved_up_to(const struct revision *revision, uint32_t statement)
-{
-    return revision->own[statement] != statement;
-}
-
-/* An address that is no instruction's. */
-static bool leads_to_same_data(const struct revision *revision, struct twin_value value)
-{
-    const struct program *before = revision->before, *after = revision->after;
-    const struct segment *old = segment_at(before, value.before), *now = segment_at(after, value.after);
-    if (old && now && !holds_code(before, old))
-        return old - (const struct segment *)before->segments->data ==
-                   now - (const struct segment *)after->segments->data &&
-               value.before - old->address == value.after - now->address;
-    if (old) {
-        struct span table = table_at(before, value.before);
-        return table.length && span_equal(table, table_at(after, value.after));
-    }
-    return value.before == value.after && (value.is_by_label || value.before >= EXTERNAL_ADDRESS);
-}
-
-static bool leads_to_same(const struct revision *revision, struct twin_value value, bool is_jump)
-{
-    if (!revision->before->expanded && value.kind == VALUE_ADDRESS && !value.is_by_label)
-        return false;
-    uint32_t old = program_statement_at(revision->before, value.before),
-             now = program_statement_at(revision->after, value.after);
-    if (old == NO_STATEMENT)
-        return leads_to_same_data(revision, value);
-    return now != NO_STATEMENT && (is_jump || value.is_by_label ? revision_lands_right(revision, old, now)
-                                                                : now == revision->own[old]);
-}
-
-/* With an unknown amount added, an address in the code may lead anywhere in its function. */
-static bool survives_any_offset(const struct revision *revision, struct twin_value value)
-{
-    uint32_t statement = program_statement_at(revision->before, value.before);
-    if (statement == NO_STATEMENT)
-        return leads_to_same(revision, value, false);
-    const struct function *function = program_function_at(revision->before, statement);
-    return revision->own[function->end] - revision->entry[function->first] ==
-               function->end - function->first &&
-           (value.kind == VALUE_ADDRESS ? leads_to_same(revision, value, false)
-                                        : !has_moved_up_to(revision, revision->before->statement_count));
+    return value.kind >= TWIN_PC;
 }
 
 static bool names_label(const struct instruction *instruction, const struct operand *operand)
@@ -131,22 +44,22 @@ static struct twin_value value_of(const struct pc_path *path, struct twin_instru
     const struct operand *operand = &twin.before->operands[index];
     if (operand->kind == OPERAND_INTEGER) {
         uint32_t before = operand->integer, after = twin.after->operands[index].integer;
-        return (struct twin_value){before, after, VALUE_NUMBER,
+        return (struct twin_value){before, after, TWIN_NUMBER,
                                    before != after || names_label(twin.before, operand)};
     }
     bool is_scalar = operand->kind == OPERAND_REGISTER && operand->reg < SCALARS;
     return is_scalar
                ? path->registers[operand->reg]
-               : (struct twin_value){.kind = operand->kind == OPERAND_NULL ? VALUE_NUMBER : VALUE_UNKNOWN};
+               : (struct twin_value){.kind = operand->kind == OPERAND_NULL ? TWIN_NUMBER : TWIN_UNKNOWN};
 }
 
 static struct twin_value sum_of(struct twin_value a, struct twin_value b, bool subtracts)
 {
-    if (a.kind == VALUE_UNKNOWN || b.kind == VALUE_UNKNOWN || (is_pointer(b) && (subtracts || is_pointer(a))))
+    if (a.kind == TWIN_UNKNOWN || b.kind == TWIN_UNKNOWN || (is_pointer(b) && (subtracts || is_pointer(a))))
         return (struct twin_value){0};
     uint32_t sign = subtracts ? UINT32_MAX : 1;
     return (struct twin_value){a.before + sign * b.before, a.after + sign * b.after,
-                               is_pointer(a) || is_pointer(b) ? VALUE_ADDRESS : VALUE_NUMBER,
+                               is_pointer(a) || is_pointer(b) ? TWIN_ADDRESS : TWIN_NUMBER,
                                a.is_by_label || b.is_by_label};
 }
 
@@ -170,8 +83,8 @@ static struct twin_value result_of(const struct pc_path *path, struct twin_instr
     case STEM_SUB:
         return sum_of(source, value_of(path, twin, 2), opcode->stem == STEM_SUB);
     case STEM_ABS:
-        return source.kind == VALUE_NUMBER
-                   ? sum_of((struct twin_value){.kind = VALUE_NUMBER}, source, (int32_t)source.before < 0)
+        return source.kind == TWIN_NUMBER
+                   ? sum_of((struct twin_value){.kind = TWIN_NUMBER}, source, (int32_t)source.before < 0)
                    : unknown;
     default:
         return unknown;
@@ -184,15 +97,15 @@ static bool access_holds(const struct revision *revision, const struct pc_path *
 {
     struct twin_value address = value_of(path, twin, base);
     struct twin_value offset = {instruction_modifier(twin.before, MODIFIER_OFFSET, 0),
-                                instruction_modifier(twin.after, MODIFIER_OFFSET, 0), VALUE_NUMBER};
+                                instruction_modifier(twin.after, MODIFIER_OFFSET, 0), TWIN_NUMBER};
     bool is_exact = twin.before->opcode->unit == UNIT_SMEM;
     if (is_exact && base + 1 < twin.before->explicit_count) {
         struct twin_value more = value_of(path, twin, base + 1);
-        is_exact = more.kind == VALUE_NUMBER;
+        is_exact = more.kind == TWIN_NUMBER;
         offset = is_exact ? sum_of(offset, more, false) : offset;
     }
     address = offset.before || offset.after ? sum_of(address, offset, false) : address;
-    return is_exact ? leads_to_same(revision, address, false) : survives_any_offset(revision, address);
+    return reads_the_same(revision, address, is_exact);
 }
 
 static bool use_holds(const struct revision *revision, const struct pc_path *path,
@@ -210,8 +123,8 @@ static bool use_holds(const struct revision *revision, const struct pc_path *pat
     bool only_copies = opcode->stem == STEM_MOV || opcode->stem == STEM_WRITELANE ||
                        opcode->stem == STEM_CSELECT || opcode->stem == STEM_CMOV ||
                        opcode->stem == STEM_CNDMASK;
-    return only_copies && value.kind != VALUE_PC ? leads_to_same(revision, value, true)
-                                                 : survives_any_offset(revision, value);
+    return only_copies && value.kind != TWIN_PC ? leads_to_same(revision, value, true)
+                                                : survives_any_offset(revision, value);
 }
 
 /* False if the statement uses an address that does not hold. */
@@ -250,16 +163,70 @@ static bool is_ruled_out(const struct pc_path *path, const struct instruction *i
     if (instruction->opcode->stem != STEM_ABS || instruction->opcode->unit != UNIT_SALU)
         return false;
     struct twin_value distance = value_of(path, (struct twin_instruction){instruction, instruction}, 1);
-    return distance.kind == VALUE_NUMBER && (int32_t)distance.before >= 0;
+    return distance.kind == TWIN_NUMBER && (int32_t)distance.before >= 0;
 }
 
-/* Each statement is visited once, with the values of the first path to reach it. */
+static bool is_same_value(struct twin_value a, struct twin_value b)
+{
+    return a.kind == b.kind && a.before == b.before && a.after == b.after;
+}
+
+static bool have_same_pointers(const struct pc_path *a, const struct pc_path *b)
+{
+    for (unsigned reg = 0; reg < SCALARS; reg++)
+        if ((is_pointer(a->registers[reg]) || is_pointer(b->registers[reg])) &&
+            !is_same_value(a->registers[reg], b->registers[reg]))
+            return false;
+    return true;
+}
+
+enum arrival { ARRIVAL_NEW, ARRIVAL_KNOWN, ARRIVAL_TOO_MANY };
+
+/* Paths with the same addresses are joined, and keep only the numbers that they agree on. */
+static enum arrival arrive(struct pc_walk *walk, struct pc_path *path)
+{
+    void *key = GUINT_TO_POINTER(path->statement);
+    if (!g_hash_table_contains(walk->arrivals, key))
+        g_hash_table_insert(walk->arrivals, key, g_array_new(FALSE, FALSE, sizeof(struct pc_path)));
+    GArray *earlier = g_hash_table_lookup(walk->arrivals, key);
+    for (unsigned i = 0; i < earlier->len; i++) {
+        struct pc_path *known = &g_array_index(earlier, struct pc_path, i);
+        if (!have_same_pointers(known, path))
+            continue;
+        bool changed = false;
+        for (unsigned reg = 0; reg < SCALARS; reg++)
+            if (known->registers[reg].kind != TWIN_UNKNOWN &&
+                !is_same_value(known->registers[reg], path->registers[reg])) {
+                known->registers[reg] = (struct twin_value){0};
+                changed = true;
+            }
+        *path = *known;
+        return changed ? ARRIVAL_NEW : ARRIVAL_KNOWN;
+    }
+    if (earlier->len == ARRIVAL_LIMIT)
+        return ARRIVAL_TOO_MANY;
+    g_array_append_val(earlier, *path);
+    return ARRIVAL_NEW;
+}
+
+/* For an address that a loop keeps moving. */
+static bool all_survive_any_offset(const struct revision *revision, const struct pc_path *path)
+{
+    for (unsigned reg = 0; reg < SCALARS; reg++)
+        if (is_pointer(path->registers[reg]) && !survives_any_offset(revision, path->registers[reg]))
+            return false;
+    return true;
+}
+
 static uint32_t follow(struct pc_walk *walk, struct pc_path path)
 {
     const struct program *program = walk->revision->before;
-    while (path.statement < program->statement_count && walk->visited[path.statement] != walk->start + 1) {
+    while (path.statement < program->statement_count) {
         const struct statement *statement = &program->statements[path.statement];
-        walk->visited[path.statement] = walk->start + 1;
+        enum arrival arrival = walk->is_target[path.statement] ? arrive(walk, &path) : ARRIVAL_NEW;
+        if (arrival != ARRIVAL_NEW)
+            return arrival == ARRIVAL_KNOWN || all_survive_any_offset(walk->revision, &path) ? NO_STATEMENT
+                                                                                             : path.statement;
         if (is_ruled_out(&path, statement->instruction))
             break;
         if (!step(walk->revision, &path))
@@ -289,7 +256,7 @@ static struct pc_path path_up_to(const struct revision *revision, uint32_t state
     return path;
 }
 
-static struct twin_value pc_after(const struct revision *revision, uint32_t statement, enum value_kind kind)
+static struct twin_value pc_after(const struct revision *revision, uint32_t statement, enum twin_kind kind)
 {
     const struct statement *old = &revision->before->statements[statement],
                            *now = &revision->after->statements[revision->own[statement]];
@@ -306,7 +273,7 @@ static uint32_t follow_from(struct pc_walk *walk, uint32_t start)
     if (action == ACTION_RELATIVE_JUMP) {
         struct twin_instruction twin = {statement->instruction,
                                         revision->after->statements[revision->own[start]].instruction};
-        struct twin_value pc = pc_after(revision, start, VALUE_PC),
+        struct twin_value pc = pc_after(revision, start, TWIN_PC),
                           target = sum_of(pc, value_of(&path, twin, 0), false);
         return (is_pointer(target) ? leads_to_same(revision, target, true)
                                    : survives_any_offset(revision, pc))
@@ -316,9 +283,9 @@ static uint32_t follow_from(struct pc_walk *walk, uint32_t start)
     const struct operand *pair = statement->instruction->operands;
     if (!pair->count || pair->reg >= SCALARS)
         return NO_STATEMENT;
-    path.registers[pair->reg] = pc_after(revision, start, action == ACTION_CALL ? VALUE_LINK : VALUE_PC);
+    path.registers[pair->reg] = pc_after(revision, start, action == ACTION_CALL ? TWIN_LINK : TWIN_PC);
     path.statement = action == ACTION_CALL ? statement->target : start + 1;
-    walk->start = start;
+    g_hash_table_remove_all(walk->arrivals);
     g_array_append_val(g_array_set_size(walk->paths, 0), path);
     uint32_t stray = NO_STATEMENT;
     while (walk->paths->len && stray == NO_STATEMENT) {
@@ -333,8 +300,11 @@ uint32_t first_stray_pc_value(const struct revision *revision)
 {
     const struct program *program = revision->before;
     g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(struct pc_path));
-    g_autofree uint32_t *visited = g_new0(uint32_t, program->statement_count);
-    struct pc_walk walk = {revision, paths, visited};
+    g_autoptr(GHashTable) arrivals = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    g_autofree bool *is_target = g_new0(bool, program->statement_count + 1);
+    for (uint32_t i = 0; i < program->statement_count; i++)
+        is_target[MIN(program->statements[i].target, program->statement_count)] = true;
+    struct pc_walk walk = {revision, paths, is_target, arrivals};
     uint32_t stray = NO_STATEMENT;
     for (uint32_t i = 0; i < program->statement_count && stray == NO_STATEMENT; i++) {
         enum action action = program->statements[i].instruction->opcode->action;

@@ -68,7 +68,7 @@ void plan_clear(struct plan *plan)
     g_free(plan->clause_of);
     g_free(plan->is_editable_before);
     g_free(plan->is_editable_after);
-    g_free(plan->is_left);
+    g_free(plan->is_tolerated);
     g_free(plan->spared);
 }
 
@@ -138,8 +138,8 @@ bool plan_spare(struct plan *plan, const struct repair *repair)
     uint32_t first = repair->cause < repair->statement ? repair->cause + 1 : repair->statement;
     for (uint32_t i = first; i <= repair->statement; i++)
         plan->spared[i] |= wait_counters(&repair->wait);
-    bool is_news = !plan->is_left[repair->statement];
-    plan->is_left[repair->statement] = true;
+    bool is_news = !plan->is_tolerated[repair->statement];
+    plan->is_tolerated[repair->statement] = true;
     return is_news;
 }
 

@@ -25,7 +25,7 @@ struct plan {
     struct plan_entry **entries; /* By statement; NULL where there is nothing to do. */
     uint32_t *clause_of;         /* By statement: the s_clause that covers it, or NO_STATEMENT. */
     bool *is_editable_before, *is_editable_after;
-    bool *is_left; /* By statement: it uses a misplaced load, and gets no wait for it. */
+    bool *is_tolerated; /* By statement: a fault there may stay, so it is not to be taken as mended. */
     uint16_t
         *spared; /* By statement: a bit for each counter on which a wait before it would cover such a load. */
 };

@@ -87,3 +87,15 @@ uint32_t address_of_statement(const struct program *program, uint32_t statement)
     const struct statement *at = &program->statements[MIN(statement, program->statement_count - 1)];
     return at->address + (statement < program->statement_count ? 0 : at->instruction->size);
 }
+
+bool statement_may_be_data(const struct program *program, uint32_t statement)
+{
+    static const char *const directives[] = {".byte", ".short", ".long",  ".int",    ".word",
+                                             ".quad", ".octa",  ".float", ".double", ".asci",
+                                             ".fill", ".zero",  ".space", NULL};
+    uint32_t line = program->statements[statement].line;
+    struct span text = line && program->expanded ? program_source_line(program, line).text : span_of("");
+    const char *colon = memchr(text.start, ':', text.length);
+    return span_starts_with_any(span_trim(text), directives) ||
+           (colon && span_starts_with_any(span_trim(span_between(colon + 1, span_end(text))), directives));
+}

@@ -23,3 +23,5 @@ void revision_clear(struct revision *revision);
 bool revision_lands_right(const struct revision *revision, uint32_t old_target, uint32_t new_target);
 /* The address of a statement, or of the end of the last. */
 uint32_t address_of_statement(const struct program *program, uint32_t statement);
+/* Whether it is written as numbers, and so may be part of a table that happens to decode. */
+bool statement_may_be_data(const struct program *program, uint32_t statement);
