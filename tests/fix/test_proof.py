@@ -127,7 +127,7 @@ def test_a_kernel_that_was_aligned_by_counting_is_not_moved():
 def test_force_zero_puts_nothing_into_a_table():
     source = SOUND_DISTANCES["indexed"] + ".long 0x7e000301\n.long 0x7e000302\n"
     result = wavesim("fix", "--force-zero", "-", stdin=source)
-    assert result.stdout.endswith(source[source.index("table:") :]), result.stderr
+    assert result.stdout.partition("table:")[2] == source.partition("table:")[2], result.stderr
 
 
 def test_a_count_that_is_a_symbol_is_not_rewritten():
