@@ -3,10 +3,11 @@
 #include "cli/cli.h"
 #include "sim/findings/rules.h"
 
-static void print(struct span text, void *progress)
+static void print(struct span text, void *context)
 {
-    progress_hide(progress);
-    fwrite(text.start, 1, text.length, stdout);
+    struct report_flags *reporter = context;
+    progress_hide(&reporter->progress);
+    fwrite(text.start, 1, text.length, reporter->stream);
 }
 
 void reporter_init(struct report_flags *reporter)
@@ -22,9 +23,9 @@ void reporter_init(struct report_flags *reporter)
                                   {"max-findings", 0, 0, G_OPTION_ARG_INT, &reporter->report.max_findings,
                                    "List at most this many, the gravest; the totals stay exact", "N"},
                               },
-                              .progress = progress_start()};
-    report_init(&reporter->report, &report_as_text, print, &reporter->progress);
-    reporter->report.colour = cli_wants_colour(stdout);
+                              .progress = progress_start(),
+                              .stream = stdout};
+    report_init(&reporter->report, &report_as_text, print, reporter);
     reporter->report.rule_at = rule_at;
 }
 
@@ -35,6 +36,7 @@ bool reporter_prepare(struct report_flags *reporter)
     int format = cli_choice("--format", reporter->format ? reporter->format : "text",
                             (const char *[]){"text", "json", "sarif", "github", NULL});
     reporter->report.format = formats[MAX(format, 0)];
+    reporter->report.colour = cli_wants_colour(reporter->stream);
     return format >= 0;
 }
 

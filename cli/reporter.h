@@ -4,11 +4,14 @@
 #include "cli/progress.h"
 #include "traces/report/report.h"
 
+#include <stdio.h>
+
 /* Call reporter_init, list `entries` in the usage, parse, and call reporter_prepare. Not to be copied. */
 struct report_flags {
     GOptionEntry entries[5];
     struct report report;
     struct progress progress; /* It makes way for the report. */
+    FILE *stream;             /* Standard output, unless it is changed before reporter_prepare. */
     char *format;
 };
 

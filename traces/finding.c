@@ -97,7 +97,7 @@ static struct place place_of(const struct program *program, uint32_t index, cons
 
 static void place_clear(struct place *place)
 {
-    g_ref_string_release(place->file);
+    g_clear_pointer(&place->file, g_ref_string_release);
     g_free(place->text);
     g_free(place->instruction);
     g_clear_pointer(&place->function, g_ref_string_release);
@@ -111,21 +111,23 @@ G_GNUC_PRINTF(1, 0) static char *format_message(const char *format, va_list argu
     return text_printable(span_of(message));
 }
 
+struct finding *finding_new_empty(const struct rule *rule, const struct target *target)
+{
+    struct finding *finding = g_atomic_rc_box_new(struct finding);
+    *finding = (struct finding){rule, rule->severity, .target = target,
+                                .notes = g_array_new(FALSE, FALSE, sizeof(struct note))};
+    return finding;
+}
+
 struct finding *finding_new(const struct rule *rule, const struct program *program, uint32_t statement,
                             const struct operand *operand, const char *format, ...)
 {
-    struct finding *finding = g_atomic_rc_box_new(struct finding);
+    struct finding *finding = finding_new_empty(rule, program->target);
+    finding->kernel = text_printable(span_of(program_function_at(program, statement)->title));
+    finding->place = place_of(program, statement, operand, NULL);
     va_list arguments;
     va_start(arguments, format);
-    *finding = (struct finding){
-        .rule = rule,
-        .severity = rule->severity,
-        .target = program->target,
-        .kernel = text_printable(span_of(program_function_at(program, statement)->title)),
-        .message = format_message(format, arguments),
-        .place = place_of(program, statement, operand, NULL),
-        .notes = g_array_new(FALSE, FALSE, sizeof(struct note)),
-    };
+    finding->message = format_message(format, arguments);
     va_end(arguments);
     return finding;
 }
@@ -137,6 +139,41 @@ void finding_add_note(struct finding *finding, const struct program *program, ui
     va_start(arguments, format);
     struct note note = {place_of(program, statement, NULL, &finding->place),
                         format_message(format, arguments)};
+    va_end(arguments);
+    g_array_append_val(finding->notes, note);
+}
+
+static struct place place_in_source(struct source_place source)
+{
+    return (struct place){name_of(source.file, NULL),
+                          source.line,
+                          source.column,
+                          .text = g_strdup(""),
+                          .instruction = g_strdup(""),
+                          .origin_file = text_printable(span_of(source.file)),
+                          source.line,
+                          source.column,
+                          .statement = NO_STATEMENT};
+}
+
+struct finding *finding_new_in_source(const struct rule *rule, const struct target *target,
+                                      const char *kernel, struct source_place source, const char *format, ...)
+{
+    struct finding *finding = finding_new_empty(rule, target);
+    finding->kernel = text_printable(span_of(kernel));
+    finding->place = place_in_source(source);
+    va_list arguments;
+    va_start(arguments, format);
+    finding->message = format_message(format, arguments);
+    va_end(arguments);
+    return finding;
+}
+
+void finding_add_note_in_source(struct finding *finding, struct source_place source, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    struct note note = {place_in_source(source), format_message(format, arguments)};
     va_end(arguments);
     g_array_append_val(finding->notes, note);
 }
@@ -171,7 +208,8 @@ const struct place *finding_cause(const struct finding *finding)
 {
     const struct place *first =
         finding->notes->len ? &g_array_index(finding->notes, struct note, 0).place : NULL;
-    return first && first->statement != finding->place.statement ? first : NULL;
+    return first && (first->statement != finding->place.statement || first->statement == NO_STATEMENT) ? first
+                                                                                                       : NULL;
 }
 
 GPtrArray *findings_new(void)

@@ -28,8 +28,8 @@ struct place {
     char *origin_file; /* The user's own high-level source, or NULL. */
     uint32_t origin_line, origin_column;
     bool origin_is_macro; /* It is the line of a macro's body instead. */
-    uint32_t statement;
-    uint32_t kind; /* The same for instructions that differ only in type, size or generation. */
+    uint32_t statement;   /* NO_STATEMENT for a line of source that has no instruction. */
+    uint32_t kind;        /* The same for instructions that differ only in type, size or generation. */
 };
 
 struct note {
@@ -61,11 +61,33 @@ struct finding *finding_new(const struct rule *rule, const struct program *progr
 G_GNUC_PRINTF(4, 5)
 void finding_add_note(struct finding *finding, const struct program *program, uint32_t statement,
                       const char *format, ...);
+
+/* A line of host source. With no line, `file` is the executable. */
+struct source_place {
+    const char *file;
+    uint32_t line, column;
+};
+
+/* As above, where there is no instruction. Notes of either kind may be added to findings of either kind. */
+G_GNUC_PRINTF(5, 6)
+struct finding *finding_new_in_source(const struct rule *rule, const struct target *target,
+                                      const char *kernel, struct source_place source, const char *format,
+                                      ...);
+G_GNUC_PRINTF(3, 4)
+void finding_add_note_in_source(struct finding *finding, struct source_place source, const char *format, ...);
+
+/* For the caller to fill in. A place's `file` and `function` are GRefStrings. */
+struct finding *finding_new_empty(const struct rule *rule, const struct target *target);
 /* A finding is freed with its last reference. */
 struct finding *finding_ref(struct finding *finding);
 void finding_free(struct finding *finding);
 /* The place of its first note, if that is another; else NULL. */
 const struct place *finding_cause(const struct finding *finding);
+
+static inline bool place_is_in_function_of(const struct place *place, const struct place *other)
+{
+    return g_strcmp0(place->function, other->function) == 0 && g_str_equal(place->file, other->file);
+}
 
 static inline bool place_has_source(const struct place *place)
 {

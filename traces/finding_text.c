@@ -148,11 +148,24 @@ static void write_binary_note(struct text_writer writer, const struct finding *f
         g_string_append_printf(writer.out, "%10s | %s\n", offset, place.text);
         return;
     }
-    if (place.function == finding->place.function)
+    if (place_is_in_function_of(&place, &finding->place))
         place.file = NULL;
     write_note(writer, &place, note->message);
     if (is_elsewhere)
         g_string_append_printf(writer.out, "           | %s\n", place.text);
+}
+
+static void write_notes(struct text_writer writer, const struct finding *finding)
+{
+    for (unsigned i = 0; i < finding->notes->len; i++) {
+        const struct note *note = &g_array_index(finding->notes, struct note, i);
+        if (note->place.statement == NO_STATEMENT)
+            write_at_source(writer, &note->place, SEVERITY_NOTE, note->message);
+        else if (note->place.function)
+            write_binary_note(writer, finding, note);
+        else
+            write_note(writer, &note->place, note->message);
+    }
 }
 
 static void write_binary_finding(struct text_writer writer, const struct finding *finding,
@@ -167,8 +180,7 @@ static void write_binary_finding(struct text_writer writer, const struct finding
         g_string_append_c(writer.out, '\n');
     }
     g_string_append(writer.out, place->window);
-    for (unsigned i = 0; i < finding->notes->len; i++)
-        write_binary_note(writer, finding, &g_array_index(finding->notes, struct note, i));
+    write_notes(writer, finding);
 }
 
 static void write_assembly_finding(struct text_writer writer, const struct finding *finding,
@@ -180,13 +192,11 @@ static void write_assembly_finding(struct text_writer writer, const struct findi
     write_excerpt(writer, place);
     if (place->is_expansion)
         g_string_append_printf(writer.out, "      = %s\n", place->instruction);
-    for (unsigned i = 0; i < finding->notes->len; i++) {
-        const struct note *note = &g_array_index(finding->notes, struct note, i);
-        write_note(writer, &note->place, note->message);
-    }
+    write_notes(writer, finding);
     if (place->origin_file)
         write_at_source(writer, place, SEVERITY_NOTE, place_origin_words(place));
-    if (cause && place_has_source(place) && place_has_source(cause) && !share_source_line(place, cause)) {
+    if (cause && cause->statement != NO_STATEMENT && place_has_source(place) && place_has_source(cause) &&
+        !share_source_line(place, cause)) {
         g_autofree char *words = g_strdup_printf("and that of line %u from here", cause->line);
         write_at_source(writer, cause, SEVERITY_NOTE, words);
     }
@@ -196,13 +206,21 @@ void finding_write_text(const struct finding *finding, bool colour, GString *out
 {
     g_autoptr(GString) message = g_string_new(NULL);
     finding_write_message(finding, message);
-    (finding->place.function ? write_binary_finding : write_assembly_finding)(
-        (struct text_writer){out, colour}, finding, message->str);
+    struct text_writer writer = {out, colour};
+    if (finding->place.statement == NO_STATEMENT) {
+        write_at_source(writer, &finding->place, finding->severity, message->str);
+        write_notes(writer, finding);
+    } else if (finding->place.function) {
+        write_binary_finding(writer, finding, message->str);
+    } else {
+        write_assembly_finding(writer, finding, message->str);
+    }
 }
 
 void finding_write_mention(const struct finding *finding, bool colour, GString *out)
 {
-    g_autofree char *message = g_strdup_printf("likewise %s", finding->place.instruction);
+    g_autofree char *message =
+        g_strdup_printf("likewise %s", *finding->place.instruction ? finding->place.instruction : "here");
     write_note((struct text_writer){out, colour}, &finding->place, message);
 }
 

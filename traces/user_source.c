@@ -20,6 +20,11 @@ static enum ownership ownership_of(const char *path)
     return is_installed ? OWNED_BY_LIBRARY : OWNED_BY_USER;
 }
 
+bool source_is_installed(const char *path)
+{
+    return ownership_of(path) != OWNED_BY_USER;
+}
+
 const struct origin *user_origin(const struct program *program, uint32_t statement)
 {
     const struct origin *best = NULL;

@@ -7,6 +7,9 @@
  * installed header's. NULL if the statement has no origin. */
 const struct origin *user_origin(const struct program *program, uint32_t statement);
 
+/* Whether it is a header of HIP, of the compiler or of an installed library. */
+bool source_is_installed(const char *path);
+
 /* Line tables hold absolute paths. This gives one below the working folder relative to it. The caller frees
  * the result. */
 char *source_path_for_user(const char *path);

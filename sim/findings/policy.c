@@ -64,7 +64,8 @@ bool policy_allows(const struct policy *policy, const struct program *program, c
                    uint32_t statement)
 {
     return (policy->allowed && g_hash_table_contains(policy->allowed, rule)) ||
-           (rule != &rule_undecided && program_allows(program, statement, rule->name));
+           (rule != &rule_undecided && statement != NO_STATEMENT &&
+            program_allows(program, statement, rule->name));
 }
 
 void policy_check_comments(const struct program *program, struct problems *problems)

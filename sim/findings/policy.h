@@ -16,7 +16,7 @@ struct policy {
 char *policy_read(struct policy *policy, const char *const *allowed, const char *const *severities);
 void policy_clear(struct policy *policy);
 
-/* By an option, or by a comment on the statement's line. */
+/* By an option, or by a comment on the statement's line. With NO_STATEMENT, the program may be NULL. */
 bool policy_allows(const struct policy *policy, const struct program *program, const struct rule *rule,
                    uint32_t statement);
 

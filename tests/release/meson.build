@@ -1,1 +1,1 @@
-unit_tests += {'release': files('library.c', '../../api/wavesim.c')}
+unit_tests += {'release': files('library.c', 'unit_findings.c', '../../api/wavesim.c')}

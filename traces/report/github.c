@@ -46,12 +46,14 @@ static void annotate_assumption(struct report *report, const struct verdict *ver
 /* `main` is the place of the finding that this one belongs to, or NULL. */
 static void append_where(GString *message, const struct place *place, const struct place *main)
 {
-    if (!place->function) {
-        g_string_append_printf(message, "line %u: ", place->line);
+    if (main && !place->function) {
+        bool is_same_file = g_str_equal(place->file, main->file);
+        g_string_append_printf(message, "%s%s%u: ", is_same_file ? "" : place->file,
+                               is_same_file ? "line " : ":", place->line);
         return;
     }
     g_autofree char *name =
-        main && main->function == place->function ? NULL : kernel_name_shortened(place->function);
+        main && place_is_in_function_of(place, main) ? NULL : kernel_name_shortened(place->function);
     g_string_append_printf(message, "%s+0x%x: ", name ? name : "", place->offset);
 }
 

@@ -57,7 +57,7 @@ char *grouping_key(struct grouping *grouping, const struct finding *finding)
     else
         append_kinds(key, finding, cause);
     /* Compiled assembly is read line by line too, so only the Nth of each kernel go together. */
-    if (!place->function && !place->origin_is_macro && grouping->folding == FOLD_ASSEMBLY) {
+    if (place->line && *place->instruction && !place->origin_is_macro && grouping->folding == FOLD_ASSEMBLY) {
         unsigned earlier = GPOINTER_TO_UINT(g_hash_table_lookup(grouping->counts, key->str));
         g_hash_table_insert(grouping->counts, g_strdup(key->str), GUINT_TO_POINTER(earlier + 1));
         g_string_append_printf(key, "\n%u", earlier);

@@ -175,8 +175,9 @@ static void add_locations(struct sarif_log *log, cJSON *result, const struct fin
     cJSON *related = cJSON_AddArrayToObject(result, "relatedLocations");
     if (place_has_source(place))
         add_origin(location, place);
-    add_place(log, place_has_source(place) ? add_related(related, place->instruction) : location, place,
-              finding->target);
+    if (place->statement != NO_STATEMENT)
+        add_place(log, place_has_source(place) ? add_related(related, place->instruction) : location, place,
+                  finding->target);
     cJSON *function = append_object(cJSON_AddArrayToObject(location, "logicalLocations"));
     cJSON_AddStringToObject(function, "name", finding->kernel);
     cJSON_AddStringToObject(function, "kind", "function");
