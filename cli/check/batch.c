@@ -24,7 +24,7 @@ struct batch_run {
     pthread_cond_t has_reported;
     struct file_task *tasks;
     unsigned current; /* The file that is being reported. */
-    uint64_t kernels_done, findings_waiting;
+    uint64_t findings_waiting;
 };
 
 static uint64_t findings_in(const GArray *verdicts)
@@ -54,7 +54,6 @@ static void hand_over(struct file_task *task, GArray *verdicts)
     struct batch_run *run = task->run;
     pthread_mutex_lock(&run->lock);
     g_queue_push_tail(&task->waiting, verdicts);
-    run->kernels_done += verdicts->len;
     run->findings_waiting += findings_in(verdicts);
     while (run->findings_waiting > MOST_WAITING_FINDINGS && task != &run->tasks[run->current])
         pthread_cond_wait(&run->has_reported, &run->lock);
@@ -91,14 +90,11 @@ static void while_waiting(void *context, unsigned index, G_GNUC_UNUSED struct pr
 {
     struct batch_run *run = context;
     report_what_waits(run);
-    pthread_mutex_lock(&run->lock);
-    uint64_t kernels = run->kernels_done;
-    pthread_mutex_unlock(&run->lock);
-    const struct report_totals *totals = &run->batch->reporter->report.totals;
-    progress_update(&run->batch->reporter->progress,
-                    "Checking file %u of %u; %" G_GUINT64_FORMAT " kernels done, %" G_GUINT64_FORMAT
-                    " errors",
-                    index + 1, run->batch->files->len, kernels, totals->errors);
+    struct report_flags *reporter = run->batch->reporter;
+    progress_update(&reporter->progress,
+                    "Checking file %u of %u; %d kernels done, %" G_GUINT64_FORMAT " errors", index + 1,
+                    run->batch->files->len, g_atomic_int_get(run->options.functions_done),
+                    reporter->report.totals.errors);
 }
 
 static bool deliver(void *context, unsigned index)
@@ -131,6 +127,8 @@ void check_batch_run(const struct check_batch *batch)
     g_autofree struct file_task *tasks = g_new0(struct file_task, count);
     struct batch_run run = {
         batch, batch->options, pthread_self(), PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, tasks};
+    int kernels_done = 0;
+    run.options.functions_done = &kernels_done;
     if (has_large_file(batch->files))
         large_pages_for_heap();
     /* Threads that no file needs go to the kernels within each. */

@@ -19,6 +19,7 @@ static GHashTable *check_again(const struct second_look *look)
     view.tolerated = look->tolerated;
     struct check_options options = *look->options;
     options.only = look->verdicts;
+    options.functions_done = NULL;
     g_autoptr(GArray) reports = check_program(&view, &options);
     for (unsigned i = 0; i < reports->len; i++) {
         const struct function_report *report = &g_array_index(reports, struct function_report, i);

@@ -61,6 +61,8 @@ static void check_function(struct check_job *job, struct workspace *workspace, s
     for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
         passes[i](&inspection);
     routines_free(&inspection);
+    if (job->options->functions_done)
+        g_atomic_int_inc(job->options->functions_done);
     if (inspection.calls_unknown)
         g_atomic_int_set(&job->calls_unknown, true);
 

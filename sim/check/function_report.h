@@ -13,6 +13,7 @@ struct check_options {
     const char *const *kernels;
     const char *const *excluded; /* Likewise, of those to leave out. */
     GHashTable *only;            /* If set, it narrows those to the functions that are its keys. */
+    int *functions_done;         /* If set, it is raised atomically as each is checked. */
 };
 
 /* What to insert to mend a finding. One finding may need several. */

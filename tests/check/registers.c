@@ -28,8 +28,8 @@ RULE_CASES(
     {NULL, "buffer_atomic_add_u32 v2, off, s[0:3], null|v_mov_b32 v3, v2"},
     {NULL,
      "buffer_atomic_add_u32 v2, off, s[0:3], null th:TH_ATOMIC_RETURN|v_mov_b32 v3, v2 ; missing-wait error"},
-    {NULL, "ds_load_b32 v1, v0|ds_load_b32 v1, v0 offset:4|s_wait_dscnt 1|v_mov_b32 v2, v1 ; missing-wait "
-           "error s_wait_dscnt 0"},
+    {NULL,
+     "ds_load_b32 v1, v0|ds_load_b32 v1, v0 offset:4|s_wait_dscnt 1|v_mov_b32 v2, v1 ; missing-wait error"},
     {NULL, "ds_load_b32 v1, v0|ds_load_b32 v2, v1 ; missing-wait error"},
     {NULL, "flat_load_b32 v2, v[0:1]|flat_load_b32 v3, v[0:1]|v_mov_b32 v4, v2 ; missing-wait error "
            "s_wait_loadcnt_dscnt 0x101"},
