@@ -8,17 +8,17 @@ struct second_look {
     bool *tolerated;      /* By statement. */
 };
 
-/* The findings of each unsettled function, by function, when those at tolerated statements are not taken as
- * mended. */
-static GHashTable *check_again(const struct second_look *look)
+/* The findings of each of `functions`, a set, by function, when those at tolerated statements are not taken
+ * as mended. */
+static GHashTable *check_again(const struct second_look *look, GHashTable *functions)
 {
     GHashTable *found = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
-    if (g_hash_table_size(look->verdicts) == 0)
+    if (g_hash_table_size(functions) == 0)
         return found;
     struct program view = *look->program;
     view.tolerated = look->tolerated;
     struct check_options options = *look->options;
-    options.only = look->verdicts;
+    options.only = functions;
     options.functions_done = NULL;
     g_autoptr(GArray) reports = check_program(&view, &options);
     for (unsigned i = 0; i < reports->len; i++) {
@@ -59,12 +59,33 @@ static bool is_note(struct finding *finding, G_GNUC_UNUSED void *context)
     return finding->severity == SEVERITY_NOTE;
 }
 
+/* A warning that is given once a kernel is accepted by its count: a library has millions of such places. */
+static bool is_counted(const GPtrArray *findings, const struct rule *rule)
+{
+    for (unsigned i = 0; i < findings->len; i++)
+        if (((const struct finding *)findings->pdata[i])->rule == rule &&
+            ((const struct finding *)findings->pdata[i])->repeats)
+            return true;
+    return false;
+}
+
+static bool may_hide_others(const GPtrArray *findings)
+{
+    for (unsigned i = 0; i < findings->len; i++) {
+        const struct finding *finding = findings->pdata[i];
+        if (finding->severity >= SEVERITY_WARNING && !finding->repeats)
+            return true;
+    }
+    return false;
+}
+
 /* Those of the first check, and any more of `later`, which may be NULL. */
 static GPtrArray *every_place(const struct verdict *verdict, const GPtrArray *later)
 {
     GPtrArray *all = findings_new();
     for (unsigned i = 0; later && i < later->len; i++)
-        g_ptr_array_add(all, finding_ref(later->pdata[i]));
+        if (!is_counted(verdict->findings, ((const struct finding *)later->pdata[i])->rule))
+            g_ptr_array_add(all, finding_ref(later->pdata[i]));
     g_autoptr(GHashTable) known = faults_of(all);
     for (unsigned i = 0; i < verdict->findings->len; i++)
         if (!is_among(verdict->findings->pdata[i], known))
@@ -101,17 +122,28 @@ static void replace_findings(struct verdict *verdict, GPtrArray *findings)
     verdict->findings = g_ptr_array_ref(findings);
 }
 
+static bool is_of_accepted_rule(struct finding *finding, void *context)
+{
+    const GPtrArray *new_places = context;
+    for (unsigned i = 0; i < new_places->len; i++)
+        if (((const struct finding *)new_places->pdata[i])->rule == finding->rule)
+            return false;
+    return finding->severity != SEVERITY_NOTE;
+}
+
 /* Where some places are accepted and some are new, a last check words the new ones as it would have if the
  * others had been allowed by comments. */
 static void word_what_is_new(const struct second_look *look, GHashTable *accepted_by_function)
 {
-    g_autoptr(GHashTable) found = check_again(look);
+    g_autoptr(GHashTable) found = check_again(look, look->verdicts);
     GHashTableIter next;
     g_hash_table_iter_init(&next, found);
     for (void *function, *findings; g_hash_table_iter_next(&next, &function, &findings);) {
         findings_drop_if(findings, is_among, g_hash_table_lookup(accepted_by_function, function));
+        struct verdict *verdict = g_hash_table_lookup(look->verdicts, function);
+        findings_drop_if(findings, is_of_accepted_rule, verdict->findings);
         if (can_be_accepted(findings))
-            replace_findings(g_hash_table_lookup(look->verdicts, function), findings);
+            replace_findings(verdict, findings);
     }
 }
 
@@ -120,13 +152,24 @@ static void tolerate(void *finding, G_GNUC_UNUSED void *value, void *tolerated)
     ((bool *)tolerated)[((const struct finding *)finding)->place.statement] = true;
 }
 
+static GHashTable *find_hidden(const struct second_look *look, bool is_wanted)
+{
+    g_autoptr(GHashTable) functions = g_hash_table_new(NULL, NULL);
+    GHashTableIter next;
+    g_hash_table_iter_init(&next, look->verdicts);
+    for (void *function, *verdict; is_wanted && g_hash_table_iter_next(&next, &function, &verdict);)
+        if (may_hide_others(((const struct verdict *)verdict)->findings))
+            g_hash_table_add(functions, function);
+    memset(look->tolerated, true, look->program->statement_count);
+    GHashTable *found = check_again(look, functions);
+    memset(look->tolerated, false, look->program->statement_count);
+    return found;
+}
+
 static void settle(const struct second_look *look, struct acceptance acceptance)
 {
     bool looks_again = baseline_has_every_place(acceptance.baseline);
-    memset(look->tolerated, true, look->program->statement_count);
-    g_autoptr(GHashTable) later = looks_again ? check_again(look) : g_hash_table_new(NULL, NULL);
-    memset(look->tolerated, false, look->program->statement_count);
-
+    g_autoptr(GHashTable) later = find_hidden(look, looks_again);
     g_autoptr(GHashTable) accepted_by_function =
         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
     GHashTableIter next;

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tests.release.snippets import BROKEN, CLEAN, UNDECIDED, kernel, write
+from tests.release.snippets import BROKEN, CLEAN, UNDECIDED, WARNED, kernel, write
 from tests.support.tools import wavesim, wavesim_json
 
 LOAD = "s_load_b32 s4, s[0:1], 0"
@@ -101,6 +101,15 @@ def test_a_fault_that_is_half_mended_stays_accepted(tmp_path):
     assert new_findings(tmp_path, BOTH + ADD, BOTH + "s_wait_dscnt 0\n" + ADD) == []
 
 
+def test_one_more_place_of_a_warning_that_is_given_once_is_new(tmp_path):
+    assert len(new_findings(tmp_path, WARNED, WARNED + WARNED.replace("s8", "s12"))) == 1
+
+
+def test_such_a_warning_stays_accepted_beside_a_new_error(tmp_path):
+    warned = WARNED + WARNED.replace("s8", "s12")
+    assert new_findings(tmp_path, warned + FETCH + ADD, warned + FETCH + ADD + BROKEN) == ["v_mov_b32 v0, s4"]
+
+
 def test_an_undecided_kernel_is_accepted_by_name(tmp_path):
     path, baseline = write(tmp_path / "k.s", kernel("jump", UNDECIDED)), tmp_path / "baseline.json"
     wavesim("check", "--write-baseline", baseline, path, status=0)
@@ -110,6 +119,16 @@ def test_an_undecided_kernel_is_accepted_by_name(tmp_path):
     assert wavesim_json("check", "--baseline", baseline, path, status=3)["summary"]["undecided"] == 1
     write(path, kernel("jump", BROKEN + UNDECIDED))
     wavesim("check", "--baseline", baseline, path, status=1)
+
+
+def test_long_names_are_stored_short_and_still_told_apart(tmp_path):
+    names = ["a" * 300 + middle + "z" * 300 for middle in "12"]
+    path, baseline = write(tmp_path / "k.s", kernel(names[0], BROKEN)), tmp_path / "baseline.json"
+    wavesim("check", "--write-baseline", baseline, path, status=0)
+    assert baseline.stat().st_size < 400
+    write(path, "".join(kernel(name, BROKEN) for name in names))
+    (finding,) = wavesim_json("check", "--baseline", baseline, path, status=1)["findings"]
+    assert finding["kernel"] == names[1]
 
 
 def test_an_undecided_kernel_can_be_named_by_hand(tmp_path):

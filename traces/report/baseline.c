@@ -59,6 +59,12 @@ static char *key_of(const char *first, const char *second, const char *third)
     return g_strjoin("\n", first, second, third, NULL);
 }
 
+static char *kernel_key_of(const char *file, const char *target, const char *kernel)
+{
+    g_autofree char *printable = text_printable(span_of(kernel)), *identity = kernel_identity(printable);
+    return key_of(file, target, identity);
+}
+
 static int count_of(GHashTable *counts, const char *key)
 {
     return GPOINTER_TO_INT(g_hash_table_lookup(counts, key));
@@ -117,7 +123,7 @@ void baseline_record(struct baseline *baseline, const GPtrArray *findings)
         if (finding->severity == SEVERITY_NOTE)
             continue;
         g_autofree char *file = path_from(baseline->folder, finding->place.file);
-        g_autofree char *kernel = key_of(file, finding->target->name, finding->kernel);
+        g_autofree char *kernel = kernel_key_of(file, finding->target->name, finding->kernel);
         g_auto(GStrv) subjects = subjects_of(finding);
         for (char **subject = subjects; *subject; subject++) {
             g_autofree char *key = entry_key(finding, finding->is_mild, *subject);
@@ -137,7 +143,7 @@ static GHashTable *counts_matching(const struct baseline *baseline, const struct
     for (char **alias = aliases; *alias && !counts; alias++) {
         const GPtrArray *names = g_hash_table_lookup(baseline->files, *alias);
         for (unsigned i = 0; names && i < names->len && !counts; i++) {
-            g_autofree char *key = key_of(names->pdata[i], finding->target->name, finding->kernel);
+            g_autofree char *key = kernel_key_of(names->pdata[i], finding->target->name, finding->kernel);
             counts = g_hash_table_lookup(baseline->kernels, key);
         }
     }
@@ -197,7 +203,7 @@ static cJSON *key_to_json(const char *key, const char *const *names)
     g_auto(GStrv) fields = g_strsplit(key, "\n", -1);
     cJSON *object = cJSON_CreateObject();
     for (unsigned i = 0; i < KEY_FIELDS; i++)
-        if (*fields[i] || names == kernel_fields)
+        if (*fields[i] || names[i] != entry_fields[KEY_FIELDS - 1])
             cJSON_AddStringToObject(object, names[i], fields[i]);
     return object;
 }
@@ -269,8 +275,8 @@ static bool read_entry(struct baseline *baseline, const cJSON *kernel, const cJS
         return false;
     if (g_hash_table_add(files, (void *)file))
         add_aliases(baseline, file);
-    g_autofree char *plain = instruction_plainly(instruction), *kernel_key = key_of(file, target, name),
-                    *key = key_of(rule, plain, subject);
+    g_autofree char *plain = instruction_plainly(instruction),
+                    *kernel_key = kernel_key_of(file, target, name), *key = key_of(rule, plain, subject);
     add_count(counts_for(baseline->kernels, kernel_key), key, count ? count->valueint : 1);
     return true;
 }

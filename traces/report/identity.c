@@ -1,5 +1,7 @@
 #include "traces/report/identity.h"
 
+#include "traces/kernel_names.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -86,4 +88,20 @@ GStrv path_aliases(const char *path)
                        without_any_version(with_folder_followed(path)), without_any_version(followed(path)),
                        NULL};
     return g_memdup2(aliases, sizeof aliases);
+}
+
+char *digest_of(char *text)
+{
+    enum { DIGITS = 16 };
+    g_autofree char *given = text, *whole = g_compute_checksum_for_string(G_CHECKSUM_SHA256, given, -1);
+    return g_strndup(whole, DIGITS);
+}
+
+char *kernel_identity(const char *name)
+{
+    enum { LONGEST = 128 };
+    if (g_utf8_strlen(name, -1) <= LONGEST)
+        return g_strdup(name);
+    g_autofree char *shortened = kernel_name_shortened(name), *digest = digest_of(g_strdup(name));
+    return g_strconcat(shortened, " #", digest, NULL);
 }

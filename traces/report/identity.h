@@ -1,8 +1,12 @@
-/* What lets a later check know a file or an instruction again. The caller frees each result. */
+/* What lets a later check know a file, a kernel or an instruction again. The caller frees each result. */
 #pragma once
 
 #include <glib.h>
 
+/* Sixteen hexadecimal digits. It takes ownership of the text. */
+char *digest_of(char *text);
+/* The name itself or, for a long one, its short form and a digest. Given either, it gives the same. */
+char *kernel_identity(const char *name);
 /* In lower case, with one space for any run of spaces and commas. */
 char *instruction_plainly(const char *text);
 

@@ -19,14 +19,6 @@ struct sarif_log {
     GHashTable *fingerprints;  /* How often each has been given. */
 };
 
-/* Takes ownership of the text. */
-static char *digest_of(char *text)
-{
-    enum { DIGITS = 16 };
-    g_autofree char *given = text, *whole = g_compute_checksum_for_string(G_CHECKSUM_SHA256, given, -1);
-    return g_strndup(whole, DIGITS);
-}
-
 static void add_text(cJSON *object, const char *name, const char *text)
 {
     cJSON_AddStringToObject(cJSON_AddObjectToObject(object, name), "text", text);
