@@ -197,7 +197,7 @@ static void write_assembly_finding(struct text_writer writer, const struct findi
         write_at_source(writer, place, SEVERITY_NOTE, place_origin_words(place));
     if (cause && cause->statement != NO_STATEMENT && place_has_source(place) && place_has_source(cause) &&
         !share_source_line(place, cause)) {
-        g_autofree char *words = g_strdup_printf("and that of line %u from here", cause->line);
+        g_autofree char *words = g_strdup_printf("line %u was compiled from here", cause->line);
         write_at_source(writer, cause, SEVERITY_NOTE, words);
     }
 }

@@ -37,6 +37,14 @@ const struct origin *user_origin(const struct program *program, uint32_t stateme
     return best;
 }
 
+char *source_locate(const char *path, const char *input)
+{
+    if (g_path_is_absolute(path) || g_file_test(path, G_FILE_TEST_EXISTS))
+        return g_strdup(path);
+    g_autofree char *folder = g_path_get_dirname(input), *beside = g_build_filename(folder, path, NULL);
+    return g_strdup(g_file_test(beside, G_FILE_TEST_IS_REGULAR) ? beside : path);
+}
+
 char *source_path_for_user(const char *path)
 {
     if (!g_path_is_absolute(path))

@@ -10,6 +10,9 @@ const struct origin *user_origin(const struct program *program, uint32_t stateme
 /* Whether it is a header of HIP, of the compiler or of an installed library. */
 bool source_is_installed(const char *path);
 
+/* A relative path that leads nowhere from the working folder is tried beside the input. The caller frees the
+ * result. */
+char *source_locate(const char *path, const char *input);
 /* Line tables hold absolute paths. This gives one below the working folder relative to it. The caller frees
  * the result. */
 char *source_path_for_user(const char *path);

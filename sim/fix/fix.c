@@ -219,13 +219,21 @@ static bool mend_all(struct fixer *fixer)
     return mend(fixer, STAGE_COUNT);
 }
 
+/* Source code is read by compiling it, and must not be overwritten with the outcome. */
+static bool is_own_text(const struct program *program, GBytes *text)
+{
+    return program->is_editable &&
+           g_bytes_equal(g_array_index(program->sources, struct source, 0).text, text);
+}
+
 bool fix_assembly(const struct fix_request *request, struct fix_result *result, struct problems *problems)
 {
     g_autoptr(GBytes) text = text_decode(request->bytes);
     struct program *program = text ? fix_read(request, text, problems) : NULL;
-    if (!text || (program && !program->is_editable))
+    if (!text || (program && !is_own_text(program, text)))
         problems_add(problems, request->path,
-                     "fix changes only assembly text; if this is compiled code or a listing, fix its source");
+                     "fix changes only assembly text; if this is compiled code or a listing, fix its source, "
+                     "and if it is source, compile it with -S");
     if (!program || problems->count) {
         program_free(program);
         return false;

@@ -130,6 +130,14 @@ def test_force_zero_puts_nothing_into_a_table():
     assert result.stdout.partition("table:")[2] == source.partition("table:")[2], result.stderr
 
 
+@needs_llvm
+def test_source_code_is_never_replaced_by_assembly(tmp_path):
+    source = "kernel void k(global int *p) { p[0] = p[1]; }\n"
+    (tmp_path / "k.cl").write_text(source)
+    wavesim("fix", "--precise-memory", "--in-place", tmp_path / "k.cl", status=2)
+    assert (tmp_path / "k.cl").read_text() == source
+
+
 def test_a_count_that_is_a_symbol_is_not_rewritten():
     before, after = sides(f".set depth, 1|{LOAD}|s_wait_loadcnt depth|+s_wait_loadcnt 0|{USE}")
     assert wavesim("fix", "-", stdin=before, status=0).stdout == after

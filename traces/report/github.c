@@ -72,8 +72,10 @@ static void annotate_group(struct report *report, const struct finding_group *gr
     }
     if (group->count > 1)
         group_describe(group, g_string_append_c(message, '\n'));
-    /* Compiled code is not what a pull request shows, but its source is. */
-    g_autofree char *source = place_has_source(&place) ? source_path_for_user(place.origin_file) : NULL;
+    /* A code object has no line to annotate, but its source may. */
+    g_autofree char *source = place_has_source(&place) && (place.function || place.statement == NO_STATEMENT)
+                                  ? source_path_for_user(place.origin_file)
+                                  : NULL;
     if (source)
         place = (struct place){.file = source, .line = place.origin_line, .column = place.origin_column};
     g_autofree char *title = g_strconcat("wavesim ", finding->rule->name, NULL);
