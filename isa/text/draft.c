@@ -16,7 +16,7 @@ static bool fits(const struct operand *operand, struct slot slot)
                (!slot.width || operand->count == slot.width || operand->reg == REG_SCC);
     case OPERAND_NULL:
     case OPERAND_SOURCE:
-        return takes_scalar;
+        return takes_scalar || (operand->kind == OPERAND_SOURCE && operand->integer == SOURCE_LDS_DIRECT);
     case OPERAND_OFF:
         return slot.accepts & ACCEPTS_OFF;
     default:
@@ -184,17 +184,21 @@ static bool settle_atomic(struct draft *draft, struct cursor *cursor)
 }
 
 /* An understated destination would hide pending registers. */
-static bool settle_image(struct draft *draft, struct cursor *cursor)
+static bool settle_image(struct draft *draft, const struct target *target, struct cursor *cursor)
 {
     const struct opcode *opcode = &draft->mnemonic->opcode;
     if ((opcode->traits & OPCODE_UPDATES_RAY) && draft->listed_count >= 3) {
         draft->operands[3].flags |= OPERAND_WRITTEN;
         draft->operands[4].flags |= OPERAND_WRITTEN;
     }
-    if (opcode->action != ACTION_LOAD && opcode->action != ACTION_SAMPLE)
+    draft->instruction.has_result &= draft->operands[0].kind != OPERAND_OFF;
+    if ((opcode->action != ACTION_LOAD && opcode->action != ACTION_SAMPLE) || !draft->instruction.has_result)
         return true;
     unsigned channels = __builtin_popcount(instruction_modifier(&draft->instruction, MODIFIER_DMASK, 0) & 15);
-    channels = opcode->traits & OPCODE_FOUR_CHANNELS ? 4 : MAX(channels, 1);
+    /* On gfx10, image_msaa_load takes as many as dmask says. */
+    bool has_four = (opcode->traits & OPCODE_FOUR_CHANNELS) &&
+                    (!opcode_matches(opcode, "msaa_load") || target->family >= FAMILY_GFX11);
+    channels = has_four ? 4 : MAX(channels, 1);
     unsigned needed = (instruction_has(&draft->instruction, MODIFIER_D16) ? (channels + 1) / 2 : channels) +
                       instruction_has(&draft->instruction, MODIFIER_TFE);
     if (draft->given_count > 2 && (draft->operands[0].flags & OPERAND_WRITTEN) &&
@@ -204,7 +208,7 @@ static bool settle_image(struct draft *draft, struct cursor *cursor)
     return true;
 }
 
-static bool settle_memory(struct draft *draft, struct cursor *cursor)
+static bool settle_memory(struct draft *draft, const struct target *target, struct cursor *cursor)
 {
     const struct opcode *opcode = &draft->mnemonic->opcode;
     struct operand *first = &draft->operands[0];
@@ -215,7 +219,7 @@ static bool settle_memory(struct draft *draft, struct cursor *cursor)
     if (opcode->action == ACTION_ATOMIC)
         return settle_atomic(draft, cursor);
     if (opcode->unit == UNIT_IMAGE)
-        return settle_image(draft, cursor);
+        return settle_image(draft, target, cursor);
     if (opcode->action != ACTION_LOAD)
         return true;
     draft->instruction.has_result = !goes_to_lds;
@@ -262,7 +266,7 @@ bool draft_complete(struct draft *draft, const struct target *target, struct cur
         return false;
     if (opcode->unit == UNIT_VALU)
         settle_valu(draft);
-    else if (opcode->unit >= UNIT_SMEM && !settle_memory(draft, cursor))
+    else if (opcode->unit >= UNIT_SMEM && !settle_memory(draft, target, cursor))
         return false;
     if (reads_flat_scratch(opcode, target))
         read_hidden(draft, REG_FLAT_SCRATCH, 2);

@@ -136,6 +136,9 @@ struct mnemonic *mnemonic_load(const struct target *target, const char *name, st
         notation = read_hidden(notation + 1, &mnemonic->forms[i], OPERAND_READ);
         notation = read_hidden(notation + 1, &mnemonic->forms[i], OPERAND_WRITTEN) + 1;
     }
+    /* A sample that only warms the cache has no destination. */
+    if (mnemonic->opcode.action == ACTION_SAMPLE && target->family >= FAMILY_GFX10_3)
+        mnemonic->forms[0].slots[0].accepts |= ACCEPTS_OFF;
     return mnemonic;
 }
 

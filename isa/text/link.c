@@ -40,7 +40,9 @@ static bool link_undefined(struct linker *linker, const struct link_formula *lea
         reader_needs_assembler(linker->reader, linker->line, "the location counter");
         return false;
     }
-    if (!leaf->relocation && !symbol->is_global && !linker->allows_undefined) {
+    /* LLVM leaves SCRATCH_RSRC_DWORD0 and 1 for a graphics driver to fill in. */
+    bool is_external = symbol->is_global || span_starts_with(symbol->name, "SCRATCH_RSRC_DWORD");
+    if (!leaf->relocation && !is_external && !linker->allows_undefined) {
         g_autofree char *hint = symbols_suggest(reader_symbols(linker->reader), symbol->name);
         return complain(linker, "is not a register, and no label or symbol has that name", symbol, hint);
     }

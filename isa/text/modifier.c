@@ -21,15 +21,37 @@ static const struct named_number scopes[] = {
 };
 
 static const struct named_number hints[] = {
-    {"DEFAULT", 0},           {"LOAD_RT", 0},           {"LOAD_NT", 1},
-    {"LOAD_HT", 2},           {"LOAD_LU", 3},           {"LOAD_BYPASS", 3},
-    {"LOAD_NT_RT", 4},        {"LOAD_RT_NT", 5},        {"LOAD_NT_HT", 6},
-    {"STORE_RT", 0},          {"STORE_NT", 1},          {"STORE_HT", 2},
-    {"STORE_WB", 3},          {"STORE_RT_WB", 3},       {"STORE_BYPASS", 3},
-    {"STORE_NT_RT", 4},       {"STORE_RT_NT", 5},       {"STORE_NT_HT", 6},
-    {"STORE_NT_WB", 7},       {"ATOMIC_RT", 0},         {"ATOMIC_RETURN", 1},
-    {"ATOMIC_RT_RETURN", 1},  {"ATOMIC_NT", 2},         {"ATOMIC_NT_RETURN", 3},
-    {"ATOMIC_CASCADE_RT", 4}, {"ATOMIC_CASCADE_NT", 6}, {0},
+    {"DEFAULT", 0},
+    {"LOAD_RT", 0},
+    {"LOAD_NT", 1},
+    {"LOAD_HT", 2},
+    {"LOAD_LU", 3},
+    {"LOAD_BYPASS", 3},
+    {"LOAD_NT_RT", 4},
+    {"LOAD_RT_NT", 5},
+    {"LOAD_NT_HT", 6},
+    {"STORE_RT", 0},
+    {"STORE_NT", 1},
+    {"STORE_HT", 2},
+    {"STORE_WB", 3},
+    {"STORE_RT_WB", 3},
+    {"STORE_BYPASS", 3},
+    {"STORE_NT_RT", 4},
+    {"STORE_RT_NT", 5},
+    {"STORE_NT_HT", 6},
+    {"STORE_NT_WB", 7},
+    {"ATOMIC_RT", 0},
+    {"ATOMIC_RETURN", 1},
+    {"ATOMIC_RT_RETURN", 1},
+    {"ATOMIC_NT", 2},
+    {"ATOMIC_NT_RETURN", 3},
+    {"ATOMIC_CASCADE_RT", 4},
+    {"ATOMIC_CASCADE_NT", 6},
+    {"ATOMIC_0x4", 4},
+    {"ATOMIC_0x5", 5},
+    {"ATOMIC_0x6", 6},
+    {"ATOMIC_0x7", 7},
+    {0},
 };
 
 static const struct named_number unused_bits[] = {{"PAD", 0}, {"SEXT", 1}, {"PRESERVE", 2}, {0}};
@@ -98,6 +120,8 @@ static bool skip_value(struct cursor *cursor)
 
 static bool parse_value(struct cursor *cursor, struct symbols *symbols, enum modifier_id id, int64_t *value)
 {
+    if ((id == MODIFIER_SCOPE || id == MODIFIER_DST_UNUSED) && g_ascii_isdigit(cursor_peek(cursor)))
+        return expression_constant(cursor, symbols, 0, 3, value);
     if (id == MODIFIER_SCOPE)
         return named_number_parse(cursor, scopes, "", "a scope", value);
     if (id == MODIFIER_TH)

@@ -73,6 +73,7 @@ static const struct named_number messages[] = {
     {"RTN_GET_TBA_TO_PC", 134},
     {"RTN_GET_SE_AID_ID", 135},
     {"RTN_GET_CLUSTER_BARRIER_STATE", 136},
+    {"RTN_SAVE_WAVE_HAS_TDM", 152},
     {0},
 };
 

@@ -205,6 +205,12 @@ static bool parse_worded(struct parse *parse)
     int id = has_value || may_be_flag ? modifier_named(word) : -1;
     if (id >= 0 && (has_value || modifier_is_flag(id)))
         return parse_modifier(parse, word, id);
+    /* "noglc" spells out that a flag is not set. */
+    int negated = may_be_flag && span_starts_with(word, "no")
+                      ? modifier_named(span_between(word.start + 2, span_end(word)))
+                      : -1;
+    if (negated >= 0 && modifier_is_flag(negated))
+        return true;
     if (has_value) {
         g_autofree char *hint = modifier_suggest(word);
         return cursor_fail(cursor, word, "unknown modifier '%.*s'%s", SPAN_ARGS(word), hint);
@@ -224,8 +230,9 @@ static bool parse_operands(struct parse *parse)
     struct cursor *cursor = parse->cursor;
     struct draft *draft = &parse->draft;
     for (; cursor_peek(cursor); cursor_accept(cursor, ',')) {
-        draft->given_count += operands_take_plain(cursor, parse->text, &draft->given[draft->given_count],
-                                                  MAX_OPERANDS - draft->given_count);
+        if (!takes_keywords(draft)) /* "null" is an export target too. */
+            draft->given_count += operands_take_plain(cursor, parse->text, &draft->given[draft->given_count],
+                                                      MAX_OPERANDS - draft->given_count);
         char first = cursor_peek(cursor);
         if (!first || first == ':')
             break;

@@ -145,7 +145,10 @@ def notation(forms: set[Form]) -> str:
     """Forms that differ only in what their operands accept become one."""
     merged: dict[tuple[object, ...], Form] = {}
     for form in sorted(forms, key=repr):
+        shape: tuple[object, ...]
         shape = tuple((slot.width, slot.accepts == "o", slot.accepts == "m") for slot in form.slots)
+        # A flat atomic with a result can have the widths of one with a scalar base.
+        shape += tuple(bool(slot.access) for slot in form.slots[:1])
         other = merged.get(shape, form)
         slots = tuple(
             Slot(max(a.access, b.access, key=["", "=", "+"].index), a.accepts + b.accepts, a.width)
@@ -181,13 +184,14 @@ def describe(describer: Path, generation: str, samples: dict[str, list[str]]) ->
 
 def assemble(target: Target, lines: list[str], features: str = "") -> tuple[dict[int, str], dict[int, str]]:
     """What llvm-mc printed for each line that it took, and its complaint about each other one."""
-    source = "".join(f"L{index}: {line}\n" for index, line in enumerate(lines))
+    # LLVM 23 prints a directive before the first instruction.
+    source = "s_nop 0\n" + "".join(f"L{index}: {line}\n" for index, line in enumerate(lines))
     command = [f"llvm-mc-{target.version}", "-triple=amdgcn-amd-amdhsa", f"-mcpu={target.name}"]
     command.append(f"-mattr={features}")
     result = subprocess.run(command, input=source, capture_output=True, text=True, check=False)
     printed = re.findall(r"^L(\d+):\n\t([a-z]\w*)", result.stdout, re.MULTILINE)
     refused = re.findall(r"^<stdin>:(\d+):\d+: error: (.*)", result.stderr, re.MULTILINE)
-    return {int(index): name for index, name in printed}, {int(line) - 1: why for line, why in refused}
+    return {int(index): name for index, name in printed}, {int(line) - 2: why for line, why in refused}
 
 
 def operands_to_try(name: str, samples: list[str]) -> list[str]:
