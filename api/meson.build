@@ -10,3 +10,4 @@ libwavesim = shared_library('wavesim', 'wavesim.c',
 )
 install_headers('wavesim.h')
 import('pkgconfig').generate(libwavesim, description: 'Finds missing waits in AMD GPU code')
+subdir('hip')

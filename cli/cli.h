@@ -8,6 +8,7 @@
 
 /* `argv[0]` is the subcommand's name. The caller flushes standard output and checks that it was written. */
 int command_check(int argc, char **argv);
+int command_exec(int argc, char **argv);
 int command_explain(int argc, char **argv);
 int command_fix(int argc, char **argv);
 int command_litmus(int argc, char **argv);

@@ -14,6 +14,7 @@ static const struct command {
     {"check", command_check, "Find missing waits on every path of a kernel"},
     {"fix", command_fix, "Insert the waits that a kernel lacks"},
     {"run", command_run, "Execute a kernel on a timed machine, and report ordering violations"},
+    {"exec", command_exec, "Run a HIP program on the simulated GPU, and judge its launches"},
     {"litmus", command_litmus, "List every outcome of a small concurrent program"},
     {"view", command_view, "Show the timeline of a trace, kernel or litmus test"},
     {"lower", command_lower, "Print the code sequence for an access or fence"},

@@ -3,7 +3,7 @@ cli_sources = files(
   'reporter.c', 'trace_options.c',
 )
 cli_dependencies = [core]
-foreach command : ['check', 'run', 'litmus', 'view']
+foreach command : ['check', 'run', 'exec', 'litmus', 'view']
   subdir(command)
 endforeach
 

@@ -18,8 +18,7 @@ static size_t elf_extent(const char *image)
     return size;
 }
 
-/* The image is trusted to describe itself. Empty if it is of no known kind. */
-static struct span embedded_extent(const void *image)
+struct span embedded_extent(const void *image)
 {
     return (struct span){image, strncmp(image, ELFMAG, SELFMAG) ? bundle_extent(image) : elf_extent(image)};
 }
@@ -41,7 +40,7 @@ static bool consider(const struct reading *reading, struct span code_object, voi
     return target_by_elf_machine(image_machine(code_object)) != search->processor;
 }
 
-static struct embedded_search search_image(const void *image, const struct target *processor,
+static struct embedded_search search_image(struct span image, const struct target *processor,
                                            const char *path, struct problems *problems, bool copies)
 {
     const struct target *only[] = {processor, NULL};
@@ -49,11 +48,11 @@ static struct embedded_search search_image(const void *image, const struct targe
     struct embedded_search search = {processor};
     struct unpacking unpacking = {
         {path, NULL, &options, problems}, consider, &search, .only_headers = !copies};
-    container_unpack(&unpacking, NULL, embedded_extent(image));
+    container_unpack(&unpacking, NULL, image);
     return search;
 }
 
-bool embedded_runs_on(const void *image, const struct target *processor)
+bool embedded_runs_on(struct span image, const struct target *processor)
 {
     struct problems ignored = {0};
     bool is_found = search_image(image, processor, "", &ignored, false).is_found;
@@ -61,7 +60,7 @@ bool embedded_runs_on(const void *image, const struct target *processor)
     return is_found;
 }
 
-GBytes *embedded_code_object(const void *image, const struct target *processor, const char *path,
+GBytes *embedded_code_object(struct span image, const struct target *processor, const char *path,
                              struct problems *problems)
 {
     unsigned problems_before = problems->count;

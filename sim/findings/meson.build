@@ -1,4 +1,4 @@
 core_sources += files(
   'advice.c', 'hazard_findings.c', 'misplaced.c', 'policy.c', 'rules.c',
-  'rules/counters.c', 'rules/hazards.c', 'rules/litmus.c', 'rules/optional.c', 'rules/order.c', 'rules/run.c',
+  'rules/counters.c', 'rules/exec.c', 'rules/hazards.c', 'rules/litmus.c', 'rules/optional.c', 'rules/order.c', 'rules/run.c',
 )

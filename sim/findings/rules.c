@@ -4,8 +4,8 @@
 
 const struct rule *rule_at(unsigned index)
 {
-    const struct rule *const *lists[] = {counters_rules, hazards_rules, order_rules,
-                                         optional_rules, run_rules,     litmus_rules};
+    const struct rule *const *lists[] = {counters_rules, hazards_rules, order_rules, optional_rules,
+                                         run_rules,      exec_rules,    litmus_rules};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         for (const struct rule *const *rule = lists[i]; *rule; rule++)
             if (index-- == 0)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/findings/rules/counters.h"
+#include "sim/findings/rules/exec.h"
 #include "sim/findings/rules/hazards.h"
 #include "sim/findings/rules/litmus.h"
 #include "sim/findings/rules/optional.h"

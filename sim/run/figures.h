@@ -81,6 +81,11 @@ struct machine {
 #undef X
 };
 
+static inline bool machine_can_run(const struct target *target)
+{
+    return target->family == FAMILY_GFX120X;
+}
+
 /* The preset that has this target. */
 struct machine machine_for_target(const struct target *target);
 /* `name` is a preset's, or else a machine file's path. A file changes the figures that it names, in the

@@ -29,11 +29,13 @@ TEST(an_image_of_unknown_length_gives_the_member_that_fits_best)
         g_string_append_c(image, 0);
     g_string_append(g_string_append_len(image, (const char *)members, sizeof members), "whatever follows");
 
-    ck_assert(!embedded_runs_on(image->str, target_find(span_of("gfx1100"))));
+    ck_assert(!embedded_runs_on(embedded_extent(image->str), target_find(span_of("gfx1100"))));
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const struct target *processor = target_find(span_of(i ? "gfx1201" : "gfx1200"));
-        ck_assert(embedded_runs_on(image->str, processor) && embedded_runs_on(&members[i], processor));
-        g_autoptr(GBytes) code = embedded_code_object(image->str, processor, "test", &(struct problems){0});
+        ck_assert(embedded_runs_on(embedded_extent(image->str), processor) &&
+                  embedded_runs_on(embedded_extent(&members[i]), processor));
+        g_autoptr(GBytes) code =
+            embedded_code_object(embedded_extent(image->str), processor, "test", &(struct problems){0});
         ck_assert(span_equal(text_of(code), (struct span){(const char *)&members[i], sizeof *members}));
     }
 }

@@ -14,8 +14,12 @@ from tests.support.tools import ROOT, WAVESIM, wavesim
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/**/*.md")])
 COMMANDS = re.findall(r"^  ([a-z]+) ", wavesim("--help").stdout, re.M)
 RULES = re.findall(r"^\S+", wavesim("explain").stdout, re.M)
-# tests/run/test_findings.py runs the examples of these.
-RUN_RULES = re.findall(r'= {\s+"(.*?)"', (ROOT / "sim/findings/rules/run.c").read_text())
+# tests/run/test_findings.py and tests/hip/test_findings.py run the examples of these.
+RUN_RULES = [
+    rule
+    for name in ("run.c", "exec.c")
+    for rule in re.findall(r'= {\s+"(.*?)"', (ROOT / "sim/findings/rules" / name).read_text())
+]
 
 
 def name_of(page):

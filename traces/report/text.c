@@ -69,10 +69,8 @@ static void append_count(GString *out, const char *before, uint64_t count, const
                                after);
 }
 
-static void write_totals(const struct report_totals *totals, GString *out)
+void report_totals_append(const struct report_totals *totals, GString *out)
 {
-    append_count(out, "Checked ", totals->kernels, "kernel", "");
-    append_count(out, ", ", totals->instructions, "instruction", ":");
     size_t before = out->len;
     append_count(out, " ", totals->errors, "error", ",");
     append_count(out, " ", totals->warnings, "warning", ",");
@@ -98,8 +96,11 @@ void report_write_summary(struct report *report)
     if (report->written + report->totals.unlisted < findings)
         g_string_append(report->out, "Findings that are alike are shown once; --all lists each.\n");
     omissions_describe_rest(report->omissions, report->out);
-    if (report->totals.kernels)
-        write_totals(&report->totals, report->out);
+    if (report->totals.kernels) {
+        append_count(report->out, "Checked ", report->totals.kernels, "kernel", "");
+        append_count(report->out, ", ", report->totals.instructions, "instruction", ":");
+        report_totals_append(&report->totals, report->out);
+    }
 }
 
 static void end(struct report *report, const struct report_figures *figures)

@@ -1,0 +1,210 @@
+#include "api/hip/kernel_runs.h"
+
+#include "api/hip/allocations.h"
+#include "api/hip/stream_races.h"
+#include "base/output_file.h"
+#include "sim/process/journal.h"
+#include "sim/run/machine/dispatch.h"
+#include "sim/run/observers/log.h"
+#include "sim/run/run.h"
+#include "traces/timeline/chrome.h"
+
+#include <fcntl.h>
+#include <fenv.h>
+#include <unistd.h>
+
+struct footprint_observer {
+    struct observer observer;
+    const struct task_run *run;
+    uint32_t task;
+};
+
+static void access_performed(struct observer *observer, const struct access_event *event)
+{
+    const struct footprint_observer *self = (const struct footprint_observer *)observer;
+    const struct access_form *form = &event->operation->access;
+    if (event->space != SPACE_GLOBAL)
+        return;
+    bool is_shared = form->kind == ACCESS_ATOMIC || form->scope >= SCOPE_DEV;
+    struct stream_access access = {(is_shared ? STREAM_SHARED_READ : STREAM_READ) |
+                                       (form->kind == ACCESS_LOAD ? STREAM_READ : STREAM_WRITE),
+                                   self->task, event->statement};
+    for (unsigned i = 0; i < event->footprint->count; i++) {
+        const struct extent *extent = &event->footprint->extents[i];
+        void *start = GSIZE_TO_POINTER(extent->start);
+        if (extent->start >= REGION_REACH && extent->start < LAUNCH_AREAS_END)
+            continue;
+        task_access(self->run, extent->start, extent->end, access);
+        if (form->kind != ACCESS_LOAD)
+            allocation_copy_written(allocation_holding(start), start, NULL, NULL,
+                                    extent->end - extent->start);
+    }
+}
+
+static void observe_footprint(struct gpu *gpu, struct run_log *log, void *run)
+{
+    struct footprint_observer *self =
+        gpu_add_observer(gpu, sizeof *self, &(struct observer_hooks){.access_performed = access_performed});
+    self->run = run;
+    self->task = task_number(run);
+}
+
+static struct code *code_of(struct hip_kernel *kernel)
+{
+    if (!kernel->code.program)
+        code_init(&kernel->code, kernel->program, kernel->function, device_machine());
+    return &kernel->code;
+}
+
+unsigned kernel_occupancy(struct hip_kernel *kernel, unsigned work_items, size_t dynamic_lds)
+{
+    const uint32_t *field = kernel->function->descriptor.field;
+    unsigned lanes = kernel->function->wave64 ? MAX_LANES : MAX_LANES / 2;
+    if (dynamic_lds > MAX_WORKGROUP_LDS - MIN(field[DESCRIPTOR_LDS_SIZE], MAX_WORKGROUP_LDS))
+        return 0;
+    struct prepared_launch launch = {
+        .layout.lds_allocated = field[DESCRIPTOR_LDS_SIZE] + dynamic_lds,
+        .waves_per_workgroup = (work_items + lanes - 1) / lanes,
+        .vgprs = CLAMP(field[DESCRIPTOR_VGPRS], 1, MAX_VGPRS),
+        .wgp_mode = field[DESCRIPTOR_WGP_MODE],
+    };
+    struct dispatcher dispatcher;
+    struct problems problems = {0};
+    bool fits = dispatcher_init(&dispatcher, &launch, code_of(kernel), &problems);
+    unsigned by_waves = dispatcher.waves_per_simd * dispatcher.simds_per_home / launch.waves_per_workgroup;
+    unsigned most =
+        MIN(by_waves, dispatcher.workgroups_per_home) * (SIMDS_PER_WGP / dispatcher.simds_per_home);
+    dispatcher_clear(&dispatcher);
+    problems_clear(&problems);
+    return fits ? most : 0;
+}
+
+static bool is_judged(const struct hip_kernel *kernel)
+{
+    char **name = runtime.settings.kernels;
+    while (name && *name && !function_is_called(kernel->function, *name))
+        name++;
+    return !name || *name;
+}
+
+static void introduce(struct hip_kernel *kernel)
+{
+    g_autofree char *whole = g_strconcat(kernel->program->path, "\n", kernel->function->name, NULL);
+    kernel->key = g_compute_checksum_for_string(G_CHECKSUM_MD5, whole, -1);
+    g_autoptr(GPtrArray) none = findings_new();
+    struct verdict verdict = verdict_new(kernel->program, kernel->function, none);
+    require_journal(journal_add_kernel(runtime.journal, kernel->key, &verdict));
+    verdict_clear(&verdict);
+}
+
+static void tell_result(const struct hip_task *task, const struct run_result *result, bool is_wanted)
+{
+    struct hip_kernel *kernel = task->kernel;
+    /* A launch that was stopped spoils the rest, whichever kernels were asked for. */
+    if (!is_wanted && result->finished)
+        return;
+    if (!kernel->key)
+        introduce(kernel);
+    require_journal(journal_add_launch(runtime.journal, kernel->key, result->cycles, result->instructions));
+    for (unsigned i = 0; i < result->findings->len; i++) {
+        struct finding *finding = result->findings->pdata[i];
+        if (!is_news("%s %s %u", kernel->key, finding->rule->name, finding->place.statement))
+            continue;
+        const struct launch_shape *shape = &task->shape;
+        finding_add_note_in_source(
+            finding, task->site->place, "in the launch made here, of %ux%ux%u blocks of %ux%ux%u",
+            shape->grid.x, shape->grid.y, shape->grid.z, shape->block.x, shape->block.y, shape->block.z);
+        require_journal(journal_add_finding(runtime.journal, kernel->key, finding));
+    }
+}
+
+static void print(const GString *text, FILE *stream)
+{
+    if (text->len && fwrite(text->str, 1, text->len, stream))
+        fflush(stream);
+}
+
+/* Of all processes, the first that comes to the chosen launch has it. */
+static bool claim_chosen_launch(void)
+{
+    static uint64_t launches;
+    if (launches++ != runtime.settings.chosen_launch ||
+        !(runtime.settings.trace || runtime.settings.launch_file))
+        return false;
+    g_autofree char *claim = g_strconcat(runtime.settings.journal, CLAIM_SUFFIX, NULL);
+    int descriptor = open(claim, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    return descriptor >= 0 && close(descriptor) == 0;
+}
+
+static void save_trace(const struct trace *trace, struct problems *problems)
+{
+    g_autoptr(GError) error = NULL;
+    struct output_file file;
+    if (output_file_open(&file, runtime.settings.trace, &error)) {
+        trace_write(trace, file.stream);
+        output_file_commit(&file, &error);
+    }
+    if (error)
+        problems_add(problems, runtime.settings.trace, "%s", error->message);
+}
+
+static struct launch launch_of(const struct hip_task *task)
+{
+    const struct launch_shape *shape = &task->shape;
+    return (struct launch){
+        .program = task->kernel->program,
+        .kernel = task->kernel->function,
+        .grid = {shape->grid.x, shape->grid.y, shape->grid.z},
+        .block = {shape->block.x, shape->block.y, shape->block.z},
+        .arguments = (const struct argument *)task->arguments->data,
+        .argument_count = task->arguments->len,
+        .dynamic_lds = shape->lds_bytes,
+        .memory = runtime.memory,
+        .metadata = task->kernel->metadata,
+        .is_exact = true,
+        .has_no_grid_sync = !shape->is_cooperative,
+    };
+}
+
+/* The simulator computes with the host's arithmetic, which the program may have set to flush or round. */
+static struct run_result *run_in_default_modes(const struct run_plan *plan, struct problems *problems)
+{
+    fenv_t modes;
+    fegetenv(&modes);
+    fesetenv(FE_DFL_ENV);
+    struct run_result *result = run_launch(plan, problems);
+    fesetenv(&modes);
+    return result;
+}
+
+void kernel_perform(const struct task_run *run)
+{
+    const struct hip_task *task = run->task;
+    bool is_wanted = is_judged(task->kernel), is_chosen = is_wanted && claim_chosen_launch();
+    static const struct trace_selection usual;
+    struct run_plan plan = {
+        .launch = launch_of(task),
+        .machine = *device_machine(),
+        .seed = runtime.settings.seed,
+        .limits = {.max_instructions = runtime.settings.max_instructions},
+        .policy = &runtime.policy,
+        .trace = is_chosen && runtime.settings.trace ? &usual : NULL,
+        .code = code_of(task->kernel),
+        .observe = observe_footprint,
+        .context = (void *)run,
+    };
+    struct problems problems = {0};
+    struct run_result *result = run_in_default_modes(&plan, &problems);
+    if (!result || !result->finished)
+        runtime.failure = HIP_LAUNCH_FAILURE;
+    if (result) {
+        print(result->output.standard, stdout);
+        print(result->output.error, stderr);
+        tell_result(task, result, is_wanted);
+        timeline_spend(run->timeline, result->cycles * 1000 / plan.machine.clock_mhz + 1);
+        if (result->trace)
+            save_trace(result->trace, &problems);
+        run_result_free(result);
+    }
+    tell_problems(&problems);
+}

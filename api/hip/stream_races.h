@@ -1,0 +1,10 @@
+/* Notes what each task accesses, and words a race between two. */
+#pragma once
+
+#include "api/hip/task.h"
+
+/* A number for the task's accesses on this stream, the same each time that the program comes there. */
+uint32_t task_number(const struct task_run *run);
+
+/* `access.statement` is NO_STATEMENT unless a kernel makes it. */
+void task_access(const struct task_run *run, uint64_t start, uint64_t end, struct stream_access access);

@@ -1,0 +1,7 @@
+/* Starts a program with wavesim's HIP runtime in place of ROCm's, and waits for it. */
+#pragma once
+
+#include "sim/process/settings.h"
+
+/* Returns its status as a shell gives it, or -1 after printing why it could not be started. */
+int child_run(char **command, const struct exec_settings *settings);

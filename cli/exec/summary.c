@@ -1,0 +1,86 @@
+#include "cli/exec/summary.h"
+
+#include "traces/kernel_names.h"
+#include "traces/report/text.h"
+
+#include <inttypes.h>
+
+enum { KERNELS_LISTED = 10 };
+
+struct launch_totals totals_of(const GPtrArray *records)
+{
+    struct launch_totals all = {0};
+    for (unsigned i = 0; i < records->len; i++) {
+        const struct launch_totals *totals = &((const struct kernel_record *)records->pdata[i])->totals;
+        all.launches += totals->launches;
+        all.cycles += totals->cycles;
+        all.instructions += totals->instructions;
+    }
+    return all;
+}
+
+static int compare_cycles(const void *left, const void *right)
+{
+    const struct kernel_record *a = *(void *const *)left, *b = *(void *const *)right;
+    return (a->totals.cycles < b->totals.cycles) - (a->totals.cycles > b->totals.cycles);
+}
+
+/* The costliest first. */
+static GPtrArray *launched_of(const GPtrArray *records)
+{
+    GPtrArray *launched = g_ptr_array_new();
+    for (unsigned i = 0; i < records->len; i++)
+        if (((const struct kernel_record *)records->pdata[i])->totals.launches)
+            g_ptr_array_add(launched, records->pdata[i]);
+    g_ptr_array_sort(launched, compare_cycles);
+    return launched;
+}
+
+void summary_append_text(const GPtrArray *records, const struct report_totals *found, int program_status,
+                         GString *out)
+{
+    g_autoptr(GPtrArray) launched = launched_of(records);
+    if (launched->len)
+        g_string_append_printf(out, "%14s %9s  %s\n", "cycles", "launches", "kernel");
+    for (unsigned i = 0; i < MIN(launched->len, KERNELS_LISTED); i++) {
+        const struct kernel_record *record = launched->pdata[i];
+        g_autofree char *title = kernel_name_shortened(record->verdict.kernel);
+        g_string_append_printf(out, "%14" PRIu64 " %9" PRIu64 "  %s\n", record->totals.cycles,
+                               record->totals.launches, title);
+    }
+    if (launched->len > KERNELS_LISTED)
+        g_string_append_printf(out, "%26sand %u more\n", "", launched->len - KERNELS_LISTED);
+    uint64_t launches = totals_of(records).launches;
+    g_string_append_printf(out, "wavesim ran %" PRIu64 " launch%s of %u kernel%s:", launches,
+                           launches == 1 ? "" : "es", launched->len, launched->len == 1 ? "" : "s");
+    struct report_totals so_far = *found;
+    so_far.unlisted = 0; /* The report has yet to list any. */
+    report_totals_append(&so_far, out);
+    if (program_status)
+        g_string_append_printf(out, "The program ended with status %d.\n", program_status);
+}
+
+static void add_totals(cJSON *object, struct launch_totals totals)
+{
+    cJSON_AddNumberToObject(object, "launches", totals.launches);
+    cJSON_AddNumberToObject(object, "cycles", totals.cycles);
+    cJSON_AddNumberToObject(object, "instructions", totals.instructions);
+}
+
+cJSON *summary_to_json(const GPtrArray *records, int program_status)
+{
+    cJSON *root = cJSON_CreateObject();
+    cJSON_AddNumberToObject(root, "program_status", program_status);
+    add_totals(root, totals_of(records));
+    cJSON *kernels = cJSON_AddArrayToObject(root, "kernels");
+    g_autoptr(GPtrArray) launched = launched_of(records);
+    for (unsigned i = 0; i < launched->len; i++) {
+        const struct kernel_record *record = launched->pdata[i];
+        cJSON *kernel = cJSON_CreateObject();
+        cJSON_AddStringToObject(kernel, "kernel", record->verdict.kernel);
+        cJSON_AddStringToObject(kernel, "target", record->verdict.target->name);
+        add_totals(kernel, record->totals);
+        cJSON_AddItemToArray(kernels, kernel);
+    }
+    return root;
+}

@@ -1,0 +1,12 @@
+/* What ran under `wavesim exec`, kernel by kernel. */
+#pragma once
+
+#include "sim/process/journal.h"
+
+#include <cJSON.h>
+
+/* `records` are struct kernel_record. */
+struct launch_totals totals_of(const GPtrArray *records);
+void summary_append_text(const GPtrArray *records, const struct report_totals *found, int program_status,
+                         GString *out);
+cJSON *summary_to_json(const GPtrArray *records, int program_status);

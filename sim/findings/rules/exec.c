@@ -1,0 +1,55 @@
+#include "sim/findings/rules/exec.h"
+
+#define PROLOGUE           \
+    "// wavesim exec\n"    \
+    "int *device, host;\n" \
+    "hipMalloc(&device, 4);\n"
+
+#define TWO_STREAMS                \
+    "hipStream_t first, second;\n" \
+    "hipStreamCreate(&first);\n"   \
+    "hipStreamCreate(&second);\n"  \
+    "hipMemsetAsync(device, 0, 4, first);\n"
+
+const struct rule rule_stream_race = {
+    "stream-race",
+    SEVERITY_ERROR,
+    "work on two streams accesses the same bytes, one writing, with nothing to order the two",
+    "Kernels, copies and fills on one stream run in order. Between streams, order comes only\n"
+    "from an event, from the host waiting for a stream, and from the null stream, which waits for\n"
+    "every stream that is not hipStreamNonBlocking. The branches of a graph are like streams.\n"
+    "\n"
+    "Atomics do not race with each other. If two kernels meet at one, they may be handing data\n"
+    "over through it, and the finding is a warning.\n",
+    PROLOGUE TWO_STREAMS "hipMemcpyAsync(&host, device, 4, hipMemcpyDefault, second);\n",
+    PROLOGUE TWO_STREAMS "hipEvent_t filled;\n"
+                         "hipEventCreate(&filled);\n"
+                         "hipEventRecord(filled, first);\n"
+                         "hipStreamWaitEvent(second, filled, 0);\n"
+                         "hipMemcpyAsync(&host, device, 4, hipMemcpyDefault, second);\n",
+};
+
+const struct rule rule_use_after_free = {
+    "use-after-free",
+    SEVERITY_ERROR,
+    "a copy, a fill or a free is given memory that has been freed",
+    "A real runtime refuses the call, or has given the addresses to another allocation by then.\n"
+    "A kernel's access to freed memory is reported as out-of-bounds, and says so.\n",
+    PROLOGUE "hipFree(device);\n"
+             "hipMemset(device, 0, 4);\n",
+    PROLOGUE "hipMemset(device, 0, 4);\n"
+             "hipFree(device);\n",
+};
+
+const struct rule rule_unwritten_copy = {
+    "unwritten-copy",
+    SEVERITY_WARNING,
+    "a copy to the host takes device memory of which nothing has written any byte",
+    "hipMalloc does not clear memory. It reads as zero here, and holds anything on a GPU. A copy\n"
+    "of a buffer that is only partly written is usual, and is not reported.\n",
+    PROLOGUE "hipMemcpy(&host, device, 4, hipMemcpyDefault);\n",
+    PROLOGUE "hipMemset(device, 0, 4);\n"
+             "hipMemcpy(&host, device, 4, hipMemcpyDefault);\n",
+};
+
+const struct rule *const exec_rules[] = {&rule_stream_race, &rule_use_after_free, &rule_unwritten_copy, NULL};

@@ -1,0 +1,28 @@
+/* What the processes under `wavesim exec` have to tell it. Each appends whole lines to one file as it goes,
+ * so that nothing is lost if it crashes. */
+#pragma once
+
+#include "base/problem.h"
+#include "traces/report/verdict.h"
+
+struct launch_totals {
+    uint64_t launches, cycles, instructions;
+};
+
+/* `descriptor` is open for appending. A kernel's `key` is the same in every process. Each of these is false,
+ * with errno set, if the line cannot be written. */
+
+/* Of the verdict, only what names the kernel is kept. Its other entries must come after this. */
+bool journal_add_kernel(int descriptor, const char *key, const struct verdict *verdict);
+bool journal_add_launch(int descriptor, const char *key, uint64_t cycles, uint64_t instructions);
+bool journal_add_finding(int descriptor, const char *key, const struct finding *finding);
+bool journal_add_problem(int descriptor, const struct problem *problem);
+
+struct kernel_record {
+    struct verdict verdict;
+    struct launch_totals totals;
+};
+
+/* Returns a struct kernel_record for each kernel, over all processes, in order of appearance. A finding that
+ * several processes have made is kept once. */
+GPtrArray *journal_read(const char *path, struct problems *problems);

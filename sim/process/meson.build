@@ -1,0 +1,1 @@
+core_sources += files('journal.c', 'settings.c', 'stream_order.c')

@@ -1,0 +1,61 @@
+/* Happens-before between the streams of a HIP program, and the accesses that nothing orders.
+ *
+ * Work is performed in the order of the calls that ask for it. What could have gone another way is told from
+ * vector clocks: a timeline's accesses are kept, an epoch at a time, until the host has waited for them. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Atomics, and loads and stores at the device's scope, are shared: two such never race. */
+enum stream_access_kind {
+    STREAM_READ,
+    STREAM_WRITE,
+    STREAM_SHARED_READ,
+    STREAM_SHARED_WRITE,
+    STREAM_ACCESS_KINDS
+};
+
+struct stream_access {
+    enum stream_access_kind kind;
+    uint32_t task, statement; /* The caller's names for who made it. */
+};
+
+struct stream_conflict {
+    struct stream_access earlier, later;
+    uint64_t address;
+    bool may_be_ordered; /* The two timelines have met at an atomic, which a hand-off may have used. */
+};
+
+struct stream_order;
+struct timeline;
+/* A point in the order. A GArray, which the functions that return one leave to the caller. */
+typedef GArray moment;
+
+typedef void (*conflict_reporter)(const struct stream_conflict *conflict);
+
+struct stream_order *stream_order_new(void);
+void stream_order_free(struct stream_order *order);
+
+/* A timeline that starts at `start`, which may be NULL, and after all that the host has waited for. */
+struct timeline *timeline_new(struct stream_order *order, const moment *start);
+/* Its accesses can still race. */
+void timeline_retire(struct timeline *timeline);
+
+/* Call it before each task's accesses. */
+void timeline_begin_task(struct timeline *timeline);
+void timeline_access(struct timeline *timeline, uint64_t start, uint64_t end, struct stream_access access,
+                     conflict_reporter report);
+void timeline_spend(struct timeline *timeline, uint64_t nanoseconds);
+
+/* The point after all its tasks so far. */
+moment *timeline_now(struct timeline *timeline);
+void timeline_wait(struct timeline *timeline, const moment *point);
+void timeline_follow(struct timeline *timeline, struct timeline *earlier);
+
+void host_wait(struct stream_order *order, const moment *point);
+void host_follow(struct timeline *timeline);
+void host_follow_all(struct stream_order *order);
+
+uint64_t moment_nanoseconds(const moment *point);

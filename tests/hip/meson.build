@@ -1,0 +1,1 @@
+unit_tests += {'hip': files('formatting.c', 'stream_order.c')}

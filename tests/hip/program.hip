@@ -1,0 +1,354 @@
+// Each scene is chosen by its name. A second argument, "broken", leaves out what makes it right.
+#include <hip/hip_runtime.h>
+
+enum { COUNT = 256, BYTES = COUNT * sizeof(int) };
+
+static bool broken;
+static const char *operand;
+static int host[COUNT];
+
+__global__ void number(int *out, int first)
+{
+    out[global_number()] = first + global_number(); // NUMBER WRITES
+}
+
+__global__ void twice(int *data)
+{
+    data[global_number()] *= 2; // TWICE READS
+}
+
+__global__ void count(int *total)
+{
+    __atomic_fetch_add(total, 1, __ATOMIC_RELAXED);
+}
+
+__global__ void every_other(char *data, int phase)
+{
+    data[2 * global_number() + phase] = 1;
+}
+
+__global__ void reverse(int *data, bool skips_barrier)
+{
+    extern __shared__ int tile[];
+    tile[thread_number()] = data[thread_number()]; // TILE WRITTEN
+    if (!skips_barrier)
+        __syncthreads();
+    data[thread_number()] = tile[COUNT - 1 - thread_number()]; // TILE READ
+}
+
+__constant__ int factors[2] = {3, 5};
+__device__ int offsets[COUNT];
+__device__ int *into_offsets = &offsets[1];
+__managed__ int seen;
+
+static __device__ __attribute__((noinline)) int negate(int value)
+{
+    return -value;
+}
+
+__device__ int (*operation)(int) = negate;
+
+struct view {
+    char padding;
+    int *data;
+    double scale;
+};
+
+__global__ void use_variables(view out)
+{
+    out.data[0] = operation(factors[0] * factors[1] + *into_offsets) * out.scale;
+    seen += 2;
+}
+
+__global__ void halve(float *value)
+{
+    *value *= 0.5F;
+}
+
+__global__ void give_up()
+{
+    __builtin_trap();
+}
+
+__global__ void use_services(int *out)
+{
+    enum { PRINTF = 2, MEMORY = 3, BEGINS = 1, ENDS = 2, LENGTH = 32 };
+    uint64_t message = call_host(PRINTF, {BEGINS + 2 * LENGTH, 0, 0x0a7325206425 /* "%d %s\n" */});
+    out[0] = call_host(PRINTF, {(message & ~UINT64_C(0xff)) + ENDS + 2 * LENGTH, 42, 0x6b6f /* "ok" */});
+    volatile int *block = (int *)call_host(MEMORY, {0, 4096});
+    block[1023] = 7;
+    out[1] = block[1023];
+    call_host(MEMORY, {(uint64_t)block});
+    out[2] = hidden_argument<uint32_t>(HIDDEN_GRID_BARRIER) ? hidden_argument<uint32_t>(HIDDEN_GRID_BARRIER)[10] : 0;
+}
+
+static int *device_buffer()
+{
+    int *data;
+    EXPECT(hipMalloc(&data, BYTES) == 0); // ALLOCATED
+    return data;
+}
+
+static hipStream_t new_stream(unsigned flags = 0)
+{
+    hipStream_t stream;
+    EXPECT(hipStreamCreateWithFlags(&stream, flags) == 0);
+    return stream;
+}
+
+static void order(hipStream_t earlier, hipStream_t later)
+{
+    hipEvent_t event;
+    EXPECT(hipEventCreate(&event) == 0 && hipEventRecord(event, earlier) == 0);
+    EXPECT(hipStreamWaitEvent(later, event, 0) == 0);
+}
+
+static void expect_values(const int *data, int first, int step)
+{
+    EXPECT(hipMemcpy(host, data, BYTES, hipMemcpyDefault) == 0);
+    for (int i = 0; i < COUNT; i++)
+        EXPECT(host[i] == first + step * i);
+}
+
+static void barrier()
+{
+    int *data = device_buffer();
+    number<<<1, COUNT>>>(data, 0);
+    for (int i = 0; i < 3; i++)
+        reverse<<<1, COUNT, BYTES>>>(data, broken); // REVERSE LAUNCHED
+    if (!broken)
+        expect_values(data, COUNT - 1, -1);
+}
+
+static void event()
+{
+    int *data = device_buffer();
+    hipStream_t first = new_stream(), second = new_stream();
+    number<<<4, COUNT / 4, 0, first>>>(data, 1); // NUMBER LAUNCHED
+    if (!broken)
+        order(first, second);
+    twice<<<4, COUNT / 4, 0, second>>>(data); // TWICE LAUNCHED
+    expect_values(data, 2, 2);
+}
+
+static void null_stream()
+{
+    int *data = device_buffer();
+    number<<<1, COUNT, 0, new_stream(broken ? hipStreamNonBlocking : 0)>>>(data, 1);
+    expect_values(data, 1, 1);
+}
+
+static void host_waits()
+{
+    int *data = device_buffer();
+    hipStream_t first = new_stream(), second = new_stream();
+    hipEvent_t early;
+    hipEventCreate(&early);
+    hipEventRecord(early, first);
+    number<<<1, COUNT, 0, first>>>(data, 1);
+    broken ? hipEventSynchronize(early) : hipStreamSynchronize(first);
+    twice<<<1, COUNT, 0, second>>>(data);
+}
+
+static void disjoint()
+{
+    int *data = device_buffer(), *total = device_buffer();
+    hipMemset(total, 0, BYTES);
+    for (int phase = 0; phase < 2; phase++) {
+        hipStream_t stream = new_stream();
+        every_other<<<1, COUNT, 0, stream>>>((char *)data, broken ? 0 : phase);
+        count<<<1, COUNT, 0, stream>>>(total);
+    }
+    EXPECT(hipMemcpy(host, total, 4, hipMemcpyDefault) == 0 && host[0] == 2 * COUNT);
+}
+
+static void graph()
+{
+    int *data = device_buffer(), *other = device_buffer();
+    hipStream_t origin = new_stream(), side = new_stream();
+    EXPECT(hipStreamBeginCapture(origin, 0) == 0);
+    if (broken)
+        order(origin, side);
+    number<<<1, COUNT, 0, origin>>>(data, 1);
+    if (!broken)
+        order(origin, side);
+    hipMemsetAsync(other, 0, BYTES, origin);
+    twice<<<1, COUNT, 0, side>>>(data);
+    order(side, origin);
+    hipGraph_t captured;
+    hipGraphExec_t instance;
+    EXPECT(hipStreamEndCapture(origin, &captured) == 0 && hipGraphInstantiateWithFlags(&instance, captured, 0) == 0);
+    hipMemsetD32(data, 9, COUNT);
+    expect_values(data, 9, 0);
+    EXPECT(hipGraphLaunch(instance, origin) == 0 && hipGraphLaunch(instance, origin) == 0);
+    expect_values(data, 2, 2);
+}
+
+static void freed()
+{
+    int *data = device_buffer();
+    if (broken)
+        hipFree(data);
+    number<<<1, COUNT>>>(data, 0);
+}
+
+static void freed_on_stream()
+{
+    int *data = device_buffer();
+    hipStream_t stream = new_stream();
+    number<<<1, COUNT, 0, stream>>>(data, 0);
+    EXPECT(hipFreeAsync(data, broken ? new_stream() : stream) == 0);
+}
+
+static void overrun()
+{
+    number<<<1, COUNT + broken>>>(device_buffer(), 0);
+}
+
+static void pageable()
+{
+    if (!broken)
+        EXPECT(hipHostRegister(host, BYTES, 0) == 0);
+    number<<<1, COUNT>>>(host, 5);
+    EXPECT(hipDeviceSynchronize() == 0 && (broken || host[9] == 14));
+}
+
+static void variables()
+{
+    int *data, *on_device;
+    EXPECT(hipMallocManaged(&data, 4, 1) == 0 && hipGetSymbolAddress(&on_device, offsets) == 0);
+    number<<<1, COUNT>>>(on_device, 100);
+    EXPECT(hipMemcpyToSymbol(factors, (int[]){7}, 4, 4, hipMemcpyDefault) == 0);
+    seen = 1;
+    use_variables<<<1, 1>>>({0, data, 2});
+    EXPECT(hipDeviceSynchronize() == 0 && *data == -2 * (3 * 7 + 101) && seen == 3);
+}
+
+static void copies()
+{
+    char *rows, text[] = "abcdef", back[7] = "";
+    size_t pitch;
+    EXPECT(hipMallocPitch(&rows, &pitch, 3, 2) == 0 && pitch > 3);
+    EXPECT(hipMemcpy2D(rows, pitch, text, 3, 3, 2, hipMemcpyDefault) == 0);
+    EXPECT(hipMemcpy2D(back, 2, rows + 1, pitch, 2, 2, hipMemcpyDefault) == 0 && !strcmp(back, "bcef"));
+}
+
+static void timing()
+{
+    hipEvent_t start, stop;
+    float milliseconds;
+    int calls = 0;
+    EXPECT(hipEventCreate(&start) == 0 && hipEventCreate(&stop) == 0 && hipEventRecord(start, 0) == 0);
+    EXPECT(hipEventElapsedTime(&milliseconds, start, stop) == 400);
+    number<<<1, COUNT>>>(device_buffer(), 0);
+    EXPECT(hipLaunchHostFunc(0, [](void *counted) { ++*(int *)counted; }, &calls) == 0);
+    EXPECT(hipEventRecord(stop, 0) == 0 && hipEventSynchronize(stop) == 0 && calls == 1);
+    EXPECT(hipEventElapsedTime(&milliseconds, start, stop) == 0 && milliseconds > 1e-4 && milliseconds < 1e-2);
+}
+
+static void errors()
+{
+    int *data = device_buffer();
+    EXPECT(hipSetDevice(1) == 101 && hipSetDevice(0) == 0 && hipGetLastError() == 101 && hipGetLastError() == 0);
+    number<<<1, 2048>>>(data, 0);
+    EXPECT(!strcmp(hipGetErrorName(hipGetLastError()), "hipErrorInvalidConfiguration"));
+    EXPECT(hipMalloc(&data, (size_t)1 << 50) == 2 && hipFree(host) == 1 && hipFree(nullptr) == 0);
+    EXPECT(hipMemcpyToSymbol(host, host, 4, 0, hipMemcpyDefault) == 13);
+    EXPECT(hipStreamSynchronize((hipStream_t)host) == 400);
+    hipStream_t stream = new_stream();
+    hipGraph_t spoilt;
+    EXPECT(hipStreamBeginCapture(stream, 0) == 0 && hipStreamSynchronize(stream) == 900);
+    EXPECT(hipStreamEndCapture(stream, &spoilt) == 901);
+}
+
+static void device()
+{
+    alignas(8) char properties[1472];
+    int wgps, blocks;
+    EXPECT(hipGetDevicePropertiesR0600(properties, 0) == 0 && hipDeviceGetAttribute(&wgps, 63, 0) == 0);
+    EXPECT(hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, (void *)reverse, 64, 32768) == 0 && blocks == 4);
+    int *data = device_buffer();
+    void *arguments[] = {&data};
+    EXPECT(hipLaunchCooperativeKernel((void *)count, 2 * wgps + 1, 1024, arguments, 0, 0) == 720);
+    printf("%s %d\n", properties + 1160, wgps);
+}
+
+static void services()
+{
+    int *out;
+    void *arguments[] = {&out};
+    EXPECT(hipHostMalloc(&out, BYTES, 0) == 0);
+    use_services<<<1, 1>>>(out);
+    EXPECT(hipDeviceSynchronize() == 0 && out[0] == 6 && out[1] == 7 && out[2] == 0);
+    EXPECT(hipLaunchCooperativeKernel((void *)use_services, 1, 1, arguments, 0, 0) == 0);
+    EXPECT(hipDeviceSynchronize() == 0 && out[2] == 1);
+}
+
+/* The host flushes denormals, as a program built with -ffast-math does. */
+static void host_modes()
+{
+    uint32_t *value;
+    EXPECT(hipHostMalloc(&value, 4, 0) == 0);
+    *value = 0x800000;
+#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
+    __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
+#endif
+    halve<<<1, 1>>>((float *)value);
+    EXPECT(hipDeviceSynchronize() == 0 && *value == 0x400000);
+}
+
+static void trap()
+{
+    give_up<<<1, 1>>>();
+    EXPECT(hipDeviceSynchronize() == 719 && hipDeviceReset() == 0 && hipDeviceSynchronize() == 0);
+}
+
+static void lacking()
+{
+    EXPECT(hipMallocArray() == 801); // LACKING
+}
+
+static void crash()
+{
+    broken = true;
+    barrier();
+    abort();
+}
+
+static void module()
+{
+    hipModule_t loaded;
+    hipFunction_t kernel;
+    struct {
+        int *out, first;
+    } block = {device_buffer(), 4};
+    size_t size = sizeof block;
+    void *extra[] = {(void *)1, &block, (void *)2, &size, (void *)3};
+    if (hipModuleLoad(&loaded, operand))
+        return;
+    EXPECT(hipModuleGetFunction(&kernel, loaded, "absent") == 500);
+    EXPECT(hipModuleGetFunction(&kernel, loaded, "_Z6numberPii") == 0);
+    EXPECT(hipModuleLaunchKernel(kernel, 2, 1, 1, COUNT / 2, 1, 1, 0, 0, nullptr, extra) == 0);
+    expect_values(block.out, 4, 1);
+}
+
+static void launches()
+{
+    int *data = device_buffer();
+    for (int i = atoi(operand); i > 0; i--)
+        number<<<1, 1>>>(data, i);
+}
+
+int main(int argc, char **argv)
+{
+    operand = argc > 2 ? argv[2] : "";
+    broken = !strcmp(operand, "broken");
+#define SCENE(name) \
+    if (argc > 1 && !strcmp(argv[1], #name)) \
+        return name(), 0;
+    SCENE(barrier) SCENE(event) SCENE(null_stream) SCENE(host_waits) SCENE(disjoint) SCENE(graph) SCENE(freed)
+    SCENE(freed_on_stream) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
+    SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(lacking) SCENE(crash) SCENE(module)
+    SCENE(launches)
+    return argc > 1 ? 8 : 0;
+}

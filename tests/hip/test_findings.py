@@ -1,0 +1,103 @@
+"""What `wavesim exec` finds within launches and between them."""
+
+import re
+import textwrap
+
+import pytest
+
+from tests.hip.programs import compiled, execute, line_of, linked, program, report_of, source_lines
+from tests.support.tools import CACHE, needs_llvm, wavesim
+
+pytestmark = needs_llvm
+
+FAULTS = {
+    "barrier": "lds-race",
+    "event": "stream-race",
+    "null_stream": "stream-race",
+    "host_waits": "stream-race",
+    "disjoint": "stream-race",
+    "graph": "stream-race",
+    "freed_on_stream": "stream-race",
+    "freed": "out-of-bounds",
+    "overrun": "out-of-bounds",
+    "pageable": "out-of-bounds",
+}
+
+
+@pytest.mark.parametrize("scene", FAULTS)
+def test_a_right_scene_is_clean(scene):
+    report = report_of(program(), scene, status=0)
+    assert report["findings"] == [] and report["launches"] > 0
+
+
+@pytest.mark.parametrize("scene, rule", FAULTS.items())
+def test_a_broken_scene_has_one_finding(scene, rule):
+    report = report_of(program(), scene, "broken", status=1)
+    assert [finding["rule"] for finding in report["findings"]] == [rule]
+    assert report["program_status"] == 0
+
+
+def test_a_dropped_barrier_is_reported_at_the_users_lines():
+    (finding,) = report_of(program(), "barrier", "broken")["findings"]
+    assert {line_of("TILE WRITTEN"), line_of("TILE READ"), line_of("REVERSE LAUNCHED")} <= {*source_lines(finding)}
+
+
+def test_a_dropped_event_names_both_launches_and_both_accesses():
+    (finding,) = report_of(program(), "event", "broken")["findings"]
+    marks = "TWICE LAUNCHED", "NUMBER LAUNCHED", "NUMBER WRITES", "TWICE READS"
+    assert source_lines(finding)[:4] == [line_of(mark) for mark in marks]
+    assert re.match(r"twice on stream 2 reads byte \d+ of .* which number on stream 1 writes", finding["message"])
+    assert f"hipMalloc at program.hip:{line_of('ALLOCATED')}" in finding["message"]
+
+
+def test_a_kernel_is_told_that_its_memory_was_freed():
+    assert "after it was freed" in execute(program(), "freed", "broken", status=1).stderr
+
+
+def test_a_trap_fails_the_launch_until_the_device_is_reset():
+    assert [finding["rule"] for finding in report_of(program(), "trap", status=1)["findings"]] == ["trap"]
+
+
+def test_a_lacking_call_is_named_and_undecided():
+    (finding,) = report_of(program(), "lacking", status=3)["findings"]
+    assert "hipMallocArray" in finding["message"] and source_lines(finding) == [line_of("LACKING")]
+
+
+def test_findings_survive_a_crash():
+    result = execute(program(), "crash", status=134)
+    assert "[lds-race]" in result.stderr and "ended with status 134" in result.stderr
+
+
+def test_a_cause_that_several_processes_meet_is_reported_once():
+    script = '"$0" barrier broken; "$0" barrier broken & "$0" event broken; "$0" event broken; wait'
+    report = report_of("sh", "-c", script, program(), status=1)
+    assert sorted(finding["rule"] for finding in report["findings"]) == ["lds-race", "stream-race"]
+    assert report["launches"] == 12
+
+
+@pytest.mark.parametrize(
+    "scene, options, status",
+    [
+        ("barrier", ["--kernel", "number"], 0),
+        ("barrier", ["--kernel", "reverse"], 1),
+        ("barrier", ["--kernel", "absent"], 2),
+        ("event", ["--allow", "stream-race"], 0),
+        ("event", ["--severity", "stream-race=warning"], 0),
+        ("event", ["--severity", "stream-race=warning", "--strict"], 1),
+    ],
+)
+def test_options_choose_what_counts(scene, options, status):
+    execute(program(), scene, "broken", options=options, status=status)
+
+
+@pytest.mark.parametrize("rule", ["stream-race", "use-after-free", "unwritten-copy"])
+def test_only_the_wrong_example_breaks_the_rule(rule):
+    examples = re.split(r"^(?:Wrong|Right):\n\n", wavesim("explain", rule).stdout, flags=re.M)[1:]
+    wrong, right = map(textwrap.dedent, examples)
+    source = CACHE / f"{rule}.hip"
+    source.write_text(
+        f"#include <hip/hip_runtime.h>\nint main(int argc, char **) {{\nif (argc > 1) {{\n{wrong}}} else {{\n{right}}}}}"
+    )
+    both = linked(compiled(source))
+    assert [finding["rule"] for finding in report_of(both, "wrong")["findings"]] == [rule]
+    assert report_of(both, status=0)["findings"] == []
