@@ -113,13 +113,22 @@ static struct unknown unknown_address(const struct access_plan *plan, const stru
     return unknown_either(unknown, wave_unknown_range(wave, plan->descriptor, BUFFER_DESCRIPTOR_WORDS));
 }
 
+uint64_t access_misaligned_lanes(const struct access *access)
+{
+    uint64_t misaligned = 0;
+    for (const struct access_part *part = access->parts; part < access->parts + access->part_count; part++)
+        FOR_EACH_LANE(lane, part->lanes[SPACE_GLOBAL] | part->lanes[SPACE_LDS] | part->lanes[SPACE_SCRATCH])
+            misaligned |= (uint64_t)((part->address[lane] & (access->size - 1)) != 0) << lane;
+    return misaligned;
+}
+
 struct unknown access_describe(const struct operation *operation, struct wave *wave, struct access *access)
 {
     const struct decoded_operation *decoded = decoded_of(operation);
     const struct access_plan *plan = decoded->plan;
     if (G_UNLIKELY(decoded->vgpr_end > wave->vgpr_count))
         wave_grow(wave, decoded->vgpr_end);
-    access->fault = BUFFER_SOUND;
+    access->fault = ACCESS_SOUND;
     access->mode = wave->mode;
     access->part_count = plan->part_count;
     access->size = operation->access.scalar ? MIN(plan->size, 4) : plan->size;
@@ -151,6 +160,8 @@ struct unknown access_describe(const struct operation *operation, struct wave *w
         zero_out_of_range(access);
         break;
     }
+    if (plan->atomic && access_misaligned_lanes(access))
+        access->fault = ACCESS_MISALIGNED_ATOMIC;
     return wave->unknown ? unknown_within(unknown_address(plan, wave), access->lanes) : (struct unknown){0};
 }
 

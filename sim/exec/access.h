@@ -8,6 +8,9 @@
  * if there are any, the access cannot be performed. */
 struct unknown access_describe(const struct operation *operation, struct wave *wave, struct access *access);
 
+/* Of an atomic. */
+uint64_t access_misaligned_lanes(const struct access *access);
+
 /* Writes `data` to the destination registers; `lanes` is the access's, as EXEC may have changed since.
  * Returns false if that made EXEC unknown. */
 bool access_complete(const struct operation *operation, struct wave *wave, uint64_t lanes,

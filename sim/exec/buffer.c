@@ -9,7 +9,7 @@ struct buffer {
     unsigned index_stride;
     bool adds_lane;
     enum range_check check;
-    enum buffer_fault fault;
+    enum access_fault fault;
 };
 
 static struct buffer read_descriptor(const struct access_plan *plan, const struct wave *wave)
@@ -25,9 +25,9 @@ static struct buffer read_descriptor(const struct access_plan *plan, const struc
         .records = word[2],
         .index_stride = 8U << (word[3] >> 21 & 3),
         .adds_lane = adds_lane,
-        .fault = word[3] >> 30             ? BUFFER_OF_OTHER_TYPE
-                 : has_format || adds_lane ? BUFFER_SOUND
-                                           : BUFFER_UNBOUND,
+        .fault = word[3] >> 30             ? ACCESS_OTHER_RESOURCE
+                 : has_format || adds_lane ? ACCESS_SOUND
+                                           : ACCESS_UNBOUND_BUFFER,
         .check = (enum range_check)(word[3] >> 28 & 3),
     };
 }
@@ -74,7 +74,7 @@ void buffer_describe(const struct access_plan *plan, const struct wave *wave, st
 {
     struct buffer buffer = read_descriptor(plan, wave);
     if (buffer.fault) {
-        access->fault = buffer.records ? buffer.fault : BUFFER_SOUND;
+        access->fault = buffer.records && access->lanes ? buffer.fault : ACCESS_SOUND;
         memset(access->parts[0].lanes, 0, sizeof access->parts[0].lanes);
         return;
     }
@@ -116,7 +116,7 @@ void buffer_describe_scalar(const struct access_plan *plan, const struct wave *w
     uint64_t size = buffer.records * MAX(buffer.stride, 1), alignment = ~(uint64_t)(access->size - 1);
     uint64_t offset =
         (place_scalar(&plan->lane_offset, wave) & alignment) + ((uint32_t)plan->offset[0] & alignment);
-    access->fault = plan->offset[0] < 0 ? BUFFER_NEGATIVE_OFFSET : BUFFER_SOUND;
+    access->fault = plan->offset[0] < 0 ? ACCESS_NEGATIVE_OFFSET : ACCESS_SOUND;
     struct access_part *part = &access->parts[0];
     memset(part->lanes, 0, sizeof part->lanes);
     FOR_EACH_LANE(lane, access->lanes) {

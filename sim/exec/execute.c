@@ -55,8 +55,7 @@ static const struct instruction *without_trap_writes(const struct instruction *i
         arena_copy(arena, instruction->operands, instruction->operand_count * sizeof *operands);
     copy->operands = operands;
     for (struct operand *operand = operands; operand < operands + copy->operand_count; operand++)
-        if ((operand->flags & OPERAND_WRITTEN) && operand->count &&
-            (unsigned)operand->reg - REG_TTMP < TTMP_COUNT)
+        if ((operand->flags & OPERAND_WRITTEN) && operand->count && register_is_trap_temporary(operand->reg))
             *operand = (struct operand){.kind = OPERAND_NULL, .flags = operand->flags};
     return copy;
 }

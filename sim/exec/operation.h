@@ -63,8 +63,15 @@ struct access_part {
     uint64_t address[MAX_LANES]; /* Meaningful in those lanes only. */
 };
 
-/* Why a buffer descriptor with records in it reaches no memory. */
-enum buffer_fault { BUFFER_SOUND, BUFFER_UNBOUND, BUFFER_OF_OTHER_TYPE, BUFFER_NEGATIVE_OFFSET };
+/* What a GPU would not do as the kernel asks. A descriptor with no records is taken to be empty on purpose.
+ */
+enum access_fault {
+    ACCESS_SOUND,
+    ACCESS_MISALIGNED_ATOMIC,
+    ACCESS_UNBOUND_BUFFER,  /* Its descriptor has no format. It reaches no memory, */
+    ACCESS_OTHER_RESOURCE,  /* nor does it if the descriptor is an image's. */
+    ACCESS_NEGATIVE_OFFSET, /* Of a scalar load from a buffer. */
+};
 
 struct access {
     /* Usually 1. A two-address DS instruction has 2, and a buffer access that is swizzled or partly out of
@@ -72,7 +79,7 @@ struct access {
     unsigned part_count;
     unsigned size;  /* Bytes at each address: 1, 2, 4, 8, 12 or 16. */
     uint64_t lanes; /* The active ones. Those in no part failed a buffer's range check. */
-    enum buffer_fault fault;
+    enum access_fault fault;
     uint32_t mode; /* The MODE register, which DS atomics follow. */
     struct access_part parts[MAX_ACCESS_PARTS];
     /* What a store writes, or an atomic's operands. The engine puts what it read here, over them. */

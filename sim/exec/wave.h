@@ -6,6 +6,11 @@
 
 enum { MAX_LANES = 64, MAX_VGPRS = 256, TTMP_COUNT = 16 };
 
+static inline bool register_is_trap_temporary(unsigned reg)
+{
+    return reg - REG_TTMP < TTMP_COUNT;
+}
+
 /* Generic addresses whose upper half is one of these reach LDS, or the lane's own scratch memory. */
 enum { SHARED_APERTURE = 0x10000, PRIVATE_APERTURE = 0x20000 };
 

@@ -223,7 +223,7 @@ def test_one_wave_skips_its_signal():
         ("global_load_b32 v2, v1, s[4:5] offset:2", [], "byte 126 of argument 0, which has 128 bytes"),
         ("global_load_b32 v2, v1, s[6:7] offset:-4", [], "byte -4 of argument 1"),
         ("s_load_b64 s[8:9], s[4:5], 0x7c", [], "byte 128 of argument 0"),
-        ("global_store_b32 v[2:3], v0, off", [], "address 0x0, which is in no buffer"),
+        ("global_store_b32 v[2:3], v0, off", [], "at a null pointer"),
         ("ds_store_b32 v1, v0", ["--lds", 64], "LDS offset 64, but the workgroup has 64 bytes"),
     ],
 )

@@ -160,10 +160,11 @@ const struct rule rule_endless_loop = {
 const struct rule rule_out_of_bounds = {
     "out-of-bounds",
     SEVERITY_ERROR,
-    "an access falls outside the buffer or the LDS that the kernel was given",
+    "an access falls outside the buffer, the LDS or the scratch memory that the kernel was given",
     "With --arg, every global access must lie within a buffer, the argument block or the\n"
     "program's own data, and every LDS access within what the kernel declares and the launch\n"
-    "adds. On a GPU the access would fault or hit other data. Here it is dropped, a load reads\n"
+    "adds. Scratch accesses must lie within the size that the descriptor gives, unless the stack is\n"
+    "dynamic. On a GPU the access would fault or hit other data. Here it is dropped, a load reads\n"
     "zero, and the run goes on.\n"
     "\n"
     "Buffer instructions that fail their own range check are not errors.\n",
@@ -178,6 +179,28 @@ const struct rule rule_out_of_bounds = {
     "v_lshlrev_b32 v1, 2, v0\n"
     "s_wait_kmcnt 0\n"
     "global_store_b32 v1, v0, s[2:3]\n"
+    "s_endpgm\n",
+};
+
+const struct rule rule_bad_access = {
+    "bad-access",
+    SEVERITY_ERROR,
+    "an atomic is misaligned, or a buffer descriptor reaches no memory",
+    "An atomic must be aligned to its size, and the offset of s_buffer_load must not be negative.\n"
+    "On a GPU either is a memory violation, which ends the launch.\n"
+    "\n"
+    "A vector access through a descriptor whose format is 0 finds no buffer bound, even if the\n"
+    "instruction uses no format: a load reads zero, and a store is dropped. The same goes for a\n"
+    "descriptor whose type is not a buffer's. One with no records is taken to be empty on purpose.\n",
+    "s_load_b64 s[2:3], s[0:1], 0x0\n"
+    "v_mov_b32 v1, 0\n"
+    "s_wait_kmcnt 0\n"
+    "global_atomic_add_u32 v1, v0, s[2:3] offset:2\n"
+    "s_endpgm\n",
+    "s_load_b64 s[2:3], s[0:1], 0x0\n"
+    "v_mov_b32 v1, 0\n"
+    "s_wait_kmcnt 0\n"
+    "global_atomic_add_u32 v1, v0, s[2:3] offset:4\n"
     "s_endpgm\n",
 };
 
@@ -198,12 +221,6 @@ const struct rule rule_trap = {
     "s_endpgm\n",
 };
 
-const struct rule *const run_rules[] = {&rule_lds_race,
-                                        &rule_global_race,
-                                        &rule_stale_read,
-                                        &rule_narrow_scope,
-                                        &rule_barrier_deadlock,
-                                        &rule_endless_loop,
-                                        &rule_out_of_bounds,
-                                        &rule_trap,
-                                        NULL};
+const struct rule *const run_rules[] = {
+    &rule_lds_race,     &rule_global_race,   &rule_stale_read, &rule_narrow_scope, &rule_barrier_deadlock,
+    &rule_endless_loop, &rule_out_of_bounds, &rule_bad_access, &rule_trap,         NULL};

@@ -106,7 +106,10 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
     prepared->workgroups = volume(settled->grid);
     prepared->waves_per_workgroup = (volume(settled->block) + lanes - 1) / lanes;
     prepared->vgprs = CLAMP(vgprs, 1, MAX_VGPRS);
-    prepared->wgp_mode = launch->kernel->descriptor.field[DESCRIPTOR_WGP_MODE];
+    const uint32_t *field = launch->kernel->descriptor.field;
+    bool has_fixed_stack = launch->kernel->has_descriptor && !field[DESCRIPTOR_DYNAMIC_STACK];
+    prepared->scratch_bytes = has_fixed_stack ? field[DESCRIPTOR_SCRATCH_SIZE] : UINT32_MAX;
+    prepared->wgp_mode = field[DESCRIPTOR_WGP_MODE];
     return suits;
 }
 

@@ -13,6 +13,7 @@ struct prepared_launch {
     struct launch_layout layout;
     uint32_t workgroups;
     unsigned waves_per_workgroup, vgprs;
+    uint32_t scratch_bytes; /* That a lane may use. */
     bool wgp_mode;
 };
 

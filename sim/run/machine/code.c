@@ -91,6 +91,19 @@ static void list_joinings(const struct counter_rules *rules, struct timed_instru
     }
 }
 
+static struct register_set registers_named(const struct instruction *instruction, bool wave64)
+{
+    struct register_set set = {0};
+    FOR_EACH_USE(use, instruction, wave64, OPERAND_READ | OPERAND_WRITTEN)
+        for (unsigned i = 0; i < use.count; i++)
+            register_set_put(&set, use.first + i, true);
+    register_set_put(&set, REG_ANY,
+                     instruction->opcode->stem == STEM_SENDMSG ||
+                         (instruction->opcode->traits & OPCODE_INDEXED) ||
+                         instruction_uses(instruction, wave64, OPERAND_WRITTEN, REG_TTMP, TTMP_COUNT));
+    return set;
+}
+
 const struct timed_instruction *code_decode(struct code *code, uint32_t statement)
 {
     const struct instruction *instruction = code->program->statements[statement].instruction;
@@ -98,6 +111,7 @@ const struct timed_instruction *code_decode(struct code *code, uint32_t statemen
         const struct opcode *opcode = instruction->opcode;
         struct timed_instruction *decoded = ARENA_NEW(&code->arena, struct timed_instruction, 1);
         decoded->operation = decoder_operation(&code->decoder, statement);
+        decoded->registers = registers_named(instruction, code->rules.wave64);
         decoded->effects = effects_of(&code->rules, instruction);
         list_joinings(&code->rules, decoded);
         decoded->caches = cache_effect_of(code->machine->system, instruction, MEMORY_FINE);

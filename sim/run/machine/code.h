@@ -4,6 +4,7 @@
 #include "sim/effects.h"
 #include "sim/exec/execute.h"
 #include "sim/run/machine/pipeline.h"
+#include "sim/run/machine/register_set.h"
 
 enum issue_kind {
     ISSUE_PLAIN,   /* It changes only the wave's registers, and joins no counter. */
@@ -27,6 +28,7 @@ struct joining {
 
 struct timed_instruction {
     const struct operation *operation;
+    struct register_set registers; /* That it names. */
     struct effects effects;
     struct cache_effect caches;
     struct issue_timing timing;

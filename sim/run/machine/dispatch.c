@@ -127,6 +127,7 @@ static bool try_wgp(struct dispatcher *dispatcher, struct gpu *gpu, unsigned wgp
 void dispatcher_start(struct dispatcher *dispatcher, struct gpu *gpu)
 {
     gpu->lds_limit = dispatcher->launch->layout.lds_limit;
+    gpu->scratch_limit = MIN(dispatcher->launch->scratch_bytes, MAX_SCRATCH_PER_LANE);
     unsigned count = machine_wgps(gpu->machine);
     g_autofree unsigned *order = g_new0(unsigned, count);
     for (unsigned i = 0; i < count; i++) {

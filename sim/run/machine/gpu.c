@@ -5,6 +5,7 @@ void gpu_init(struct gpu *gpu, const struct machine *machine, unsigned wgp_count
 {
     *gpu = (struct gpu){
         .machine = machine,
+        .scratch_limit = MAX_SCRATCH_PER_LANE,
         .jitter = jitter,
         .wgps = g_new0(struct wgp, wgp_count),
 
@@ -52,7 +53,7 @@ void gpu_list_listeners(struct gpu *gpu)
 
 void gpu_fault(struct gpu *gpu, struct gpu_wave *wave, struct wave_fault fault)
 {
-    gpu->is_stopped |= fault.kind != FAULT_OUT_OF_BOUNDS;
+    gpu->is_stopped |= fault.kind > FAULT_BAD_ACCESS;
     NOTIFY(gpu, faulted, wave, &fault);
 }
 

@@ -35,6 +35,7 @@ struct gpu_wave {
     struct code *code;
     struct workgroup *group;
     struct simd *alus;
+    struct register_set watched; /* For the one observer that has `using_watched`. */
     void *notes[MAX_OBSERVERS];
     struct counter_queue counters[TIMED_COUNTERS];
     uint32_t last_load;    /* Its latest load from LDS or global memory, */
@@ -91,8 +92,8 @@ struct gpu {
     unsigned live_waves;
     uint32_t waves_ended;
     struct hierarchy hierarchy;
-    struct host *host; /* May be NULL. */
-    uint32_t lds_limit;
+    struct host *host;                 /* May be NULL. */
+    uint32_t lds_limit, scratch_limit; /* The bytes of a workgroup, and of a lane. */
     uint64_t scratch_bytes;
     struct arena request_arena;
     struct memory_request *spare_requests;

@@ -228,6 +228,8 @@ static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
     if (!is_simple && decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);
     NOTIFY(gpu, issuing, wave, decoded);
+    if (register_sets_meet(&decoded->registers, &wave->watched))
+        NOTIFY(gpu, using_watched, wave, decoded);
 
     wave->registers.clock = cycle;
     struct step step = {OUTCOME_NEXT, wave->statement + 1};

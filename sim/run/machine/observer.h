@@ -26,7 +26,8 @@ struct access_event {
 };
 
 enum fault_kind {
-    FAULT_OUT_OF_BOUNDS, /* The lane's access is dropped. Every other kind stops the machine. */
+    FAULT_OUT_OF_BOUNDS, /* The lane's access is dropped. */
+    FAULT_BAD_ACCESS,    /* As `access` says. Every later kind stops the machine. */
     FAULT_UNKNOWN_VALUE,
     FAULT_TRAP,
     FAULT_LOST,
@@ -41,6 +42,7 @@ struct wave_fault {
     enum space space;
     unsigned lane, size;
     uint64_t address;
+    const struct access *access;
 };
 
 /* Unless it says otherwise, a hook concerns the wave's `statement`, at its `cycle`. */
@@ -61,6 +63,9 @@ struct observer_hooks {
     /* Before the instruction takes effect, and after. `next` is NO_STATEMENT if the wave goes no further. */
     void (*issuing)(struct observer *self, struct gpu_wave *wave, const struct timed_instruction *decoded);
     void (*issued)(struct observer *self, struct gpu_wave *wave, uint64_t until, uint32_t next);
+    /* After `issuing`, if the instruction names one of the wave's `watched` registers. */
+    void (*using_watched)(struct observer *self, struct gpu_wave *wave,
+                          const struct timed_instruction *decoded);
     /* The stages and counts of an operation, for a wave that `has_stages`. */
     void (*staged)(struct observer *self, struct gpu_wave *wave, const struct trace_operation *operation);
 

@@ -77,7 +77,7 @@ static bool is_within(const struct gpu *gpu, enum space space, uint64_t address,
     const struct memory *memory = gpu->hierarchy.memory;
     if (space == SPACE_GLOBAL)
         return memory->is_boundless || region_holds(memory_nearest(memory, address), address, size);
-    uint64_t limit = space == SPACE_LDS ? gpu->lds_limit : MAX_SCRATCH_PER_LANE;
+    uint64_t limit = space == SPACE_LDS ? gpu->lds_limit : gpu->scratch_limit;
     return size <= limit && address <= limit - size;
 }
 
@@ -304,6 +304,8 @@ void request_access(struct gpu *gpu, struct gpu_wave *wave, const struct timed_i
         request_free(gpu, request);
         return;
     }
+    if (G_UNLIKELY(request->access.fault))
+        gpu_fault(gpu, wave, (struct wave_fault){FAULT_BAD_ACCESS, .access = &request->access});
     uint64_t perform = wave->cycle;
     struct request_part part;
     if (reaches(gpu, request, SPACE_GLOBAL, &part))

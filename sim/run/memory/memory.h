@@ -23,6 +23,9 @@ struct region {
     int argument;    /* Its index, or NO_ARGUMENT. */
     bool is_constant;
     bool is_freed; /* It has no size, and is kept to explain a later access. */
+    /* In a process: a bit for each byte that holds a value, lowest first, or NULL if all do. It is borrowed,
+     * and kernels set the bits of what they write. */
+    uint8_t *written;
 };
 
 struct memory {

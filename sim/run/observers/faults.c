@@ -1,20 +1,39 @@
 #include "sim/run/observers/faults.h"
 
+#define NULL_REACH (UINT64_C(1) << 30)
+
 struct fault_observer {
     struct observer observer;
     struct run_log *log;
     GHashTable *overrun; /* The memories that have been. */
+    GHashTable *refused; /* The instructions that have made a bad access. */
 };
+
+/* In LDS and scratch memory, the null pointer is -1. An index may lead some way from it. */
+static bool is_null(enum space space, uint64_t address)
+{
+    return space == SPACE_GLOBAL ? address + NULL_REACH < 2 * NULL_REACH : address == UINT32_MAX;
+}
+
+static char *describe_null(enum space space, uint64_t address, const void **overrun)
+{
+    *overrun = GUINT_TO_POINTER(SPACE_COUNT + space);
+    if (space != SPACE_GLOBAL || address == 0)
+        return g_strdup("a null pointer");
+    return g_strdup_printf("offset %" G_GINT64_FORMAT " from a null pointer", (int64_t)address);
+}
 
 /* The caller frees it. Sets `overrun` to something that stands for the memory concerned. */
 static char *describe_overrun(const struct gpu *gpu, enum space space, uint64_t address, const void **overrun)
 {
     g_autofree char *place = space_describe(gpu->hierarchy.memory, space, address);
     *overrun = GUINT_TO_POINTER(space);
+    if (is_null(space, address))
+        return describe_null(space, address, overrun);
     if (space == SPACE_LDS)
         return g_strdup_printf("%s, but the workgroup has %u bytes of LDS", place, gpu->lds_limit);
     if (space == SPACE_SCRATCH)
-        return g_strdup_printf("%s, but a lane has at most %u bytes of scratch", place, MAX_SCRATCH_PER_LANE);
+        return g_strdup_printf("%s, but a lane has %u bytes of scratch", place, gpu->scratch_limit);
     const struct region *region = memory_nearest(gpu->hierarchy.memory, address);
     if (!region_is_near(region, address))
         return g_strdup_printf("%s, which is in no buffer", place);
@@ -45,6 +64,35 @@ static void report_overrun(struct fault_observer *self, const struct gpu_wave *w
     run_log_add(self->log, wave, finding);
 }
 
+static void report_bad_access(struct fault_observer *self, const struct gpu_wave *wave,
+                              const struct access *access)
+{
+    static const char *const reasons[] = {
+        [ACCESS_MISALIGNED_ATOMIC] = "is not aligned to its size, which is a memory violation on a GPU",
+        [ACCESS_UNBOUND_BUFFER] = "reaches no memory: its buffer descriptor is unbound, as the format in "
+                                  "bits 12 to 17 of its last word is 0",
+        [ACCESS_OTHER_RESOURCE] =
+            "reaches no memory: the top two bits of its descriptor are not 0, so it is no buffer",
+        [ACCESS_NEGATIVE_OFFSET] = "has a negative offset, which is a memory violation on a GPU",
+    };
+    const struct program *program = self->log->program;
+    if (!g_hash_table_add(self->refused, GUINT_TO_POINTER(wave->statement)))
+        return;
+    struct finding *finding =
+        finding_new(&rule_bad_access, program, wave->statement, NULL, "%s %s",
+                    program->statements[wave->statement].instruction->opcode->name, reasons[access->fault]);
+    if (access->fault == ACCESS_MISALIGNED_ATOMIC) {
+        unsigned lane = __builtin_ctzll(access_misaligned_lanes(access));
+        enum space space = access->parts[0].lanes[SPACE_LDS] >> lane & 1 ? SPACE_LDS : SPACE_GLOBAL;
+        g_autofree char *place =
+            space_describe(self->observer.gpu->hierarchy.memory, space, access->parts[0].address[lane]);
+        finding_add_note(
+            finding, program, wave->statement, "work-item %u of workgroup %u accesses %u bytes at %s",
+            wave_index(wave) * wave->registers.lanes + lane, wave->group->number, access->size, place);
+    }
+    run_log_add(self->log, wave, finding);
+}
+
 static void faulted(struct observer *observer, struct gpu_wave *wave, const struct wave_fault *fault)
 {
     struct fault_observer *self = (struct fault_observer *)observer;
@@ -55,6 +103,9 @@ static void faulted(struct observer *observer, struct gpu_wave *wave, const stru
     switch (fault->kind) {
     case FAULT_OUT_OF_BOUNDS:
         report_overrun(self, wave, fault);
+        break;
+    case FAULT_BAD_ACCESS:
+        report_bad_access(self, wave, fault->access);
         break;
     case FAULT_UNKNOWN_VALUE:
         finding_add_note(run_log_stop(log, gpu, wave, "%s depends on a value that is not known", fault->what),
@@ -84,7 +135,9 @@ static void faulted(struct observer *observer, struct gpu_wave *wave, const stru
 
 static void cleared(struct observer *observer)
 {
-    g_hash_table_unref(((struct fault_observer *)observer)->overrun);
+    struct fault_observer *self = (struct fault_observer *)observer;
+    g_hash_table_unref(self->overrun);
+    g_hash_table_unref(self->refused);
 }
 
 void observe_faults(struct gpu *gpu, struct run_log *log)
@@ -93,4 +146,5 @@ void observe_faults(struct gpu *gpu, struct run_log *log)
         gpu_add_observer(gpu, sizeof *self, &(struct observer_hooks){.faulted = faulted, .cleared = cleared});
     self->log = log;
     self->overrun = g_hash_table_new(NULL, NULL);
+    self->refused = g_hash_table_new(NULL, NULL);
 }

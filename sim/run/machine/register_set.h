@@ -1,0 +1,46 @@
+/* A set of registers that is quick to compare with another. */
+#pragma once
+
+#include "sim/exec/wave.h"
+
+enum { SCALAR_SET_WORDS = 3, REGISTER_SET_WORDS = SCALAR_SET_WORDS + MAX_VGPRS / 64 };
+
+/* No register has this number. An instruction names it if it indexes registers, may give them back, or tries
+ * to write a TTMP. */
+enum { REG_ANY = 64 * SCALAR_SET_WORDS - 1 };
+
+struct register_set {
+    uint64_t words[REGISTER_SET_WORDS];
+};
+
+static inline unsigned register_set_word(unsigned reg)
+{
+    return register_is_vector(reg) ? SCALAR_SET_WORDS + (reg - REG_VGPR) % MAX_VGPRS / 64 : reg / 64;
+}
+
+static inline bool register_set_has(const struct register_set *set, unsigned reg)
+{
+    return set->words[register_set_word(reg)] >> reg % 64 & 1;
+}
+
+static inline void register_set_put(struct register_set *set, unsigned reg, bool is_member)
+{
+    uint64_t *word = &set->words[register_set_word(reg)];
+    *word = (*word & ~(UINT64_C(1) << reg % 64)) | (uint64_t)is_member << reg % 64;
+}
+
+static inline bool register_sets_meet(const struct register_set *a, const struct register_set *b)
+{
+    uint64_t common = 0;
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < REGISTER_SET_WORDS; i++)
+        common |= a->words[i] & b->words[i];
+    return common;
+}
+
+static inline void register_set_subtract(struct register_set *set, const struct register_set *other)
+{
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < REGISTER_SET_WORDS; i++)
+        set->words[i] &= ~other->words[i];
+}
