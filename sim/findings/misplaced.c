@@ -26,6 +26,7 @@ struct load_search {
 void load_tracer_clear(struct load_tracer *tracer)
 {
     g_clear_pointer(&tracer->branches, g_array_unref);
+    g_clear_pointer(&tracer->is_suspect, g_free);
 }
 
 static const struct instruction *instruction_at(const struct load_tracer *tracer, uint32_t statement)
@@ -41,14 +42,6 @@ static int compare_targets(const void *left, const void *right)
 
 static void push_predecessors(struct load_tracer *tracer, uint32_t statement, GArray *pending)
 {
-    if (!tracer->branches) {
-        tracer->branches = g_array_new(FALSE, FALSE, sizeof(struct branch_edge));
-        for (uint32_t i = 0; i < tracer->program->statement_count; i++)
-            if (tracer->program->statements[i].target != NO_STATEMENT)
-                g_array_append_val(tracer->branches,
-                                   ((struct branch_edge){tracer->program->statements[i].target, i}));
-        g_array_sort(tracer->branches, compare_targets);
-    }
     const struct branch_edge *edges = (const struct branch_edge *)tracer->branches->data;
     unsigned index = 0;
     if (g_array_binary_search(tracer->branches, &(struct branch_edge){statement}, compare_targets, &index)) {
@@ -75,6 +68,51 @@ static bool is_whole_load(const struct instruction *instruction)
 {
     return instruction->opcode->action == ACTION_LOAD && instruction->has_result &&
            !(instruction->opcode->traits & OPCODE_D16);
+}
+
+static bool is_outside(const struct load_tracer *tracer, uint32_t statement)
+{
+    return !tracer->function || statement < tracer->function->first || statement >= tracer->function->end;
+}
+
+/* Most loads follow a read of their registers in the same straight code, and need no search. */
+static void find_suspects(struct load_tracer *tracer)
+{
+    const struct function *function = tracer->function;
+    const struct branch_edge *edge = (const struct branch_edge *)tracer->branches->data;
+    uint32_t read_after[REG_COUNT] = {0}, straight_from = function->first;
+    tracer->is_suspect = g_new0(bool, function->end - function->first);
+    for (uint32_t i = function->first, next_edge = 0; i < function->end; i++) {
+        for (; next_edge < tracer->branches->len && edge[next_edge].target <= i; next_edge++)
+            straight_from = i;
+        const struct instruction *instruction = instruction_at(tracer, i);
+        FOR_EACH_USE(use, instruction, true, OPERAND_READ)
+            for (unsigned reg = use.first; reg < MIN(use.first + use.count, REG_COUNT); reg++)
+                read_after[reg] = i + 1;
+        for (unsigned k = 0; is_whole_load(instruction) && k < instruction->operands->count; k++) {
+            tracer->is_suspect[i - function->first] |=
+                read_after[instruction->operands->reg + k] <= straight_from;
+            read_after[instruction->operands->reg + k] = 0;
+        }
+    }
+}
+
+static bool is_suspect(struct load_tracer *tracer, uint32_t load)
+{
+    if (load >= tracer->program->statement_count || !is_whole_load(instruction_at(tracer, load)))
+        return false;
+    if (is_outside(tracer, load)) {
+        load_tracer_clear(tracer);
+        tracer->function = program_function_at(tracer->program, load);
+        tracer->branches = g_array_new(FALSE, FALSE, sizeof(struct branch_edge));
+        for (uint32_t i = tracer->function->first; i < tracer->function->end; i++)
+            if (tracer->program->statements[i].target != NO_STATEMENT)
+                g_array_append_val(tracer->branches,
+                                   ((struct branch_edge){tracer->program->statements[i].target, i}));
+        g_array_sort(tracer->branches, compare_targets);
+        find_suspects(tracer);
+    }
+    return tracer->is_suspect[load - tracer->function->first];
 }
 
 /* It may read any register, or change which lanes or which registers are meant. */
@@ -111,7 +149,7 @@ static struct load_search search_from(struct load_tracer *tracer, uint32_t start
         uint32_t statement = g_array_index(pending, uint32_t, next), before = pending->len;
         if (!g_hash_table_add(visited, GUINT_TO_POINTER(statement)))
             continue;
-        enum load_step step = next < SEARCH_LIMIT
+        enum load_step step = next < SEARCH_LIMIT && !is_outside(tracer, statement)
                                   ? step_at(&search, instruction_at(tracer, statement), forwards)
                                   : LOAD_STEP_READ;
         if (step == LOAD_STEP_ON)
@@ -155,10 +193,9 @@ static bool is_harmless_to_lose(const struct instruction *earlier, const struct 
 
 uint32_t load_overwritten_unread(struct load_tracer *tracer, uint32_t load, uint32_t use)
 {
-    const struct instruction *loading =
-        load < tracer->program->statement_count ? instruction_at(tracer, load) : NULL;
-    if (!loading || !is_whole_load(loading))
+    if (!is_suspect(tracer, load))
         return NO_STATEMENT;
+    const struct instruction *loading = instruction_at(tracer, load);
     for (unsigned reg = loading->operands->reg; reg < loading->operands->reg + loading->operands->count;
          reg++) {
         if (!instruction_uses(instruction_at(tracer, use), true, OPERAND_READ, reg, 1) ||
@@ -182,7 +219,7 @@ uint32_t load_overwritten_unread(struct load_tracer *tracer, uint32_t load, uint
 uint32_t load_close_use_if_misplaced(struct load_tracer *tracer, uint32_t load)
 {
     const struct instruction *loading = instruction_at(tracer, load);
-    uint32_t end = is_whole_load(loading) ? MIN(load + 1 + CLOSE_USE, tracer->program->statement_count) : 0;
+    uint32_t end = is_suspect(tracer, load) ? MIN(load + 1 + CLOSE_USE, tracer->program->statement_count) : 0;
     for (uint32_t use = load + 1; use < end; use++)
         if (instruction_uses(instruction_at(tracer, use), true, OPERAND_READ, loading->operands->reg,
                              loading->operands->count))

@@ -7,10 +7,12 @@
 
 #include "traces/finding.h"
 
-/* Zeroed but for `program`, it is ready. It keeps what it learns of the branches. */
+/* Zeroed but for `program`, it is ready. It keeps what it learns of one function at a time. */
 struct load_tracer {
     const struct program *program;
+    const struct function *function;
     GArray *branches; /* By target. */
+    bool *is_suspect; /* From the function's first statement: a load that a glance back does not clear. */
 };
 
 void load_tracer_clear(struct load_tracer *tracer);

@@ -306,10 +306,8 @@ uint32_t first_stray_pc_value(const struct revision *revision)
         is_target[MIN(program->statements[i].target, program->statement_count)] = true;
     struct pc_walk walk = {revision, paths, is_target, arrivals};
     uint32_t stray = NO_STATEMENT;
-    for (uint32_t i = 0; i < program->statement_count && stray == NO_STATEMENT; i++) {
-        enum action action = program->statements[i].instruction->opcode->action;
-        if (action == ACTION_GET_PC || action == ACTION_CALL || action == ACTION_RELATIVE_JUMP)
+    for (uint32_t i = 0; i < program->statement_count && stray == NO_STATEMENT; i++)
+        if (instruction_reads_pc(program->statements[i].instruction))
             stray = follow_from(&walk, i);
-    }
     return stray;
 }

@@ -100,30 +100,50 @@ static struct program *assemble(const struct attempt *attempt, const struct fix_
     return expansion_read(&(struct reading){request->path, NULL, input, problems}, &assembly);
 }
 
-static bool prove_assembled(const struct attempt *attempt, const struct fix_request *request,
-                            const struct program *before, struct problems *problems)
+/* Where every distance is a branch to a label, the assembler has checked them all. */
+static bool needs_old_addresses(const struct program *assembled)
 {
-    struct problems complaints = {0};
-    struct program *after = assemble(attempt, request, attempt->text, &complaints);
-    struct revision revision = {0};
-    bool holds = after ? attempt_compare(attempt, before, after, &revision, problems) &&
-                             distances_hold(&revision, problems)
-                       : attempt_refuse_unreadable(attempt, &complaints, problems);
+    for (uint32_t i = 0; i < assembled->statement_count; i++)
+        if (instruction_reads_pc(assembled->statements[i].instruction))
+            return true;
+    for (unsigned i = 0; i < assembled->functions->len; i++) {
+        const struct function *function = program_function(assembled, i);
+        if (function->has_descriptor && (function->entry != function->first ||
+                                         address_of_statement(assembled, function->first) % KERNEL_ALIGNMENT))
+            return true;
+    }
+    return false;
+}
+
+static bool prove_assembled(const struct attempt *attempt, const struct program *before,
+                            const struct program *after, struct problems *problems)
+{
+    struct revision revision;
+    bool holds =
+        attempt_compare(attempt, before, after, &revision, problems) && distances_hold(&revision, problems);
     revision_clear(&revision);
-    program_free(after);
     return holds;
 }
 
 bool attempt_prove(const struct attempt *attempt, const struct fix_request *request, bool *is_assembled,
                    struct problems *problems)
 {
-    struct problems ignored = {0};
-    struct program *before =
-        attempt->program->expanded ? NULL : assemble(attempt, request, attempt->edits.source->text, &ignored);
+    *is_assembled = true;
+    if (attempt->program->expanded)
+        return distances_hold(&attempt->revision, problems);
+    struct problems complaints = {0}, ignored = {0};
+    struct program *after = assemble(attempt, request, attempt->text, &complaints), *before = NULL;
+    bool holds = after && !needs_old_addresses(after);
+    if (!holds) {
+        before = assemble(attempt, request, attempt->edits.source->text, &ignored);
+        *is_assembled = before != NULL;
+        holds = !before ? distances_hold(&attempt->revision, problems)
+                : after ? prove_assembled(attempt, before, after, problems)
+                        : attempt_refuse_unreadable(attempt, &complaints, problems);
+    }
+    problems_clear(&complaints);
     problems_clear(&ignored);
-    *is_assembled = before || attempt->program->expanded;
-    bool holds = before ? prove_assembled(attempt, request, before, problems)
-                        : distances_hold(&attempt->revision, problems);
     program_free(before);
+    program_free(after);
     return holds;
 }
