@@ -8,7 +8,7 @@
     /* Moves and selects. The K forms have a 16-bit constant, and read their destination if they need to. */ \
     X(MOV, "mov") X(MOVK, "movk") X(CMOV, "cmov") X(CMOVK, "cmovk") X(PACKED_MOV, "") \
     X(CSELECT, "cselect") X(CNDMASK, "cndmask") X(SWAP, "swap swaprel wrxchg storexchg") \
-    X(MOVRELS, "movrels") X(MOVRELD, "movreld") X(MOVRELSD, "movrelsd movrelsd_2") \
+    X(MOVRELS, "movrels") X(MOVRELD, "movreld") X(MOVRELSD, "movrelsd") X(MOVRELSD_2, "movrelsd_2") \
     X(ACCVGPR_READ, "accvgpr_read") X(ACCVGPR_WRITE, "accvgpr_write") X(ACCVGPR_MOV, "accvgpr_mov") \
     /* Arithmetic. A carry out shows in the operands, not in the stem. */ \
     X(ADD, "add add_co add_nc") X(ADDK, "addk addk_co") X(ADD_CARRY, "addc addc_co add_co_ci") \
@@ -73,6 +73,7 @@
     X(CLOCK, "memtime memrealtime get_shader_cycles") X(BARRIER_SIGNAL_ISFIRST, "barrier_signal_isfirst") \
     X(BARRIER_INIT, "barrier_init") X(BARRIER_JOIN, "barrier_join") X(BARRIER_LEAVE, "barrier_leave") \
     X(GPR_IDX_ON, "set_gpr_idx_on") X(GPR_IDX_OFF, "set_gpr_idx_off") \
+    X(GPR_IDX_IDX, "set_gpr_idx_idx") X(GPR_IDX_MODE, "set_gpr_idx_mode") \
     X(GWS, "gws_barrier gws_init gws_sema_br gws_sema_p gws_sema_v gws_sema_release_all")
 /* clang-format on */
 

@@ -59,7 +59,7 @@ void scoreboard_copy(struct scoreboard *to, const struct scoreboard *from)
 }
 
 /* Claims that agree from `reg` to `done_stream` differ only in age, and the youngest stands for both. */
-static bool alike(const struct claim *a, const struct claim *b)
+bool claims_are_alike(const struct claim *a, const struct claim *b)
 {
     return memcmp(&a->reg, &b->reg, offsetof(struct claim, age) - offsetof(struct claim, reg)) == 0 &&
            a->barrier == b->barrier;
@@ -74,10 +74,13 @@ static void append(struct scoreboard *board, const struct claim *claim)
 
 static bool make_as_young(struct claim *kept, const struct claim *other)
 {
-    bool changed = other->age < kept->age || other->done_age < kept->done_age ||
-                   other->other_age < kept->other_age || (kept->guards & ~other->guards);
-    kept->guards &= other->guards;
+    bool changed =
+        other->age < kept->age || other->done_age < kept->done_age || other->other_age < kept->other_age;
     kept->other_age = MIN(kept->other_age, other->other_age);
+    changed |= !kept->has_several_causes &&
+               (other->has_several_causes || other->statement != kept->statement) &&
+               kept->stream == STREAM_SCALAR;
+    kept->has_several_causes |= other->has_several_causes || other->statement != kept->statement;
     if (other->age < kept->age)
         kept->statement = other->statement;
     kept->age = MIN(kept->age, other->age);
@@ -91,7 +94,7 @@ void claims_add(struct scoreboard *board, const struct claim *claim)
     if (claim->count == 0 || claim->count >= 64 ||
         registers_meet(board->unwritable, claim->reg, claim->count))
         for (uint32_t i = board->count; i-- > 0;)
-            if (alike(&board->claims[i], claim)) {
+            if (claims_are_alike(&board->claims[i], claim)) {
                 board->claims[i] = *claim;
                 return;
             }
@@ -100,17 +103,17 @@ void claims_add(struct scoreboard *board, const struct claim *claim)
 
 bool scoreboard_join(struct scoreboard *into, const struct scoreboard *from)
 {
-    bool changed = (from->expert_mode && !into->expert_mode) || (into->guards & ~from->guards);
+    bool changed = (from->expert_mode && !into->expert_mode) || (from->indexes_vgprs && !into->indexes_vgprs);
     uint8_t uncertain = into->uncertain_msbs | from->uncertain_msbs | (into->vgpr_msbs ^ from->vgpr_msbs);
     changed |= uncertain != into->uncertain_msbs;
     into->uncertain_msbs = uncertain;
-    into->guards &= from->guards;
+    into->indexes_vgprs |= from->indexes_vgprs;
     into->expert_mode |= from->expert_mode;
     /* The two lists are mostly in the same order, so each search starts where the last one ended. */
     uint32_t known = into->count, at = 0;
     for (uint32_t i = 0; i < from->count; i++) {
         uint32_t tried = 0;
-        for (; tried < known && !alike(&into->claims[at], &from->claims[i]); tried++)
+        for (; tried < known && !claims_are_alike(&into->claims[at], &from->claims[i]); tried++)
             at = at + 1 == known ? 0 : at + 1;
         if (tried < known)
             changed |= make_as_young(&into->claims[at], &from->claims[i]);
@@ -147,17 +150,24 @@ void claims_age(struct scoreboard *board, const struct counter_rules *rules, enu
     if (!rules->streams[stream].ordered)
         return;
     unsigned limit = rules->streams[stream].limit;
+    /* A flat access may be overtaken only by the other kind of memory, whose share the other counter covers.
+     * So it is complete here once the counter could not hold it beside the younger ones that are not flat. */
+    enum stream flat = stream == STREAM_LOAD  ? STREAM_FLAT_VM
+                       : stream == STREAM_LDS ? STREAM_FLAT_LGKM
+                                              : stream;
     bool any_complete = false;
     for (uint32_t i = 0; i < board->count; i++) {
         struct claim *claim = &board->claims[i];
         if (claim->stream == stream)
             any_complete |= ++claim->age >= limit;
-        else if (claim->done_stream == stream)
+        else if (claim->done_stream == stream || claim->stream == flat)
             any_complete |= ++claim->done_age >= limit;
     }
     if (any_complete)
-        DROP_CLAIMS(board, (claim->stream == stream && claim->age >= limit) ||
-                               (claim->done_stream == stream && claim->done_age >= limit));
+        DROP_CLAIMS(board, claim->stream == stream
+                               ? claim->age >= limit
+                               : (claim->done_stream == stream || claim->stream == flat) &&
+                                     claim->done_age >= limit);
 }
 
 void claims_age_replays(struct scoreboard *board, enum stream stream)
@@ -202,21 +212,6 @@ void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules
                            is_overtaken(wait, claim));
     if (board->count < before)
         claims_refresh(board);
-}
-
-void scoreboard_assume(struct scoreboard *board, uint32_t known, uint32_t excluded)
-{
-    DROP_CLAIMS(board, claim->guards & excluded);
-    board->guards = (board->guards & ~excluded) | known;
-    for (uint32_t i = 0; i < board->count; i++)
-        board->claims[i].guards |= known;
-}
-
-void scoreboard_forget_guards(struct scoreboard *board, uint32_t guards)
-{
-    board->guards &= ~guards;
-    for (uint32_t i = 0; i < board->count; i++)
-        board->claims[i].guards &= ~guards;
 }
 
 void claim_mend(const struct claim *claim, const struct counter_rules *rules, struct wait *wait)

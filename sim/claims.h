@@ -11,12 +11,21 @@ struct claim {
     uint8_t hold;
     uint8_t detail;      /* Private to the scoreboard. */
     uint8_t done_stream; /* Sources are also free once the operation is complete. STREAM_COUNT for results. */
-    uint8_t age, done_age; /* Younger operations in those two streams. */
+    /* Younger operations in those two streams. For gfx9's flat streams, the second counts those that are not
+     * flat. */
+    uint8_t age, done_age;
     /* Of a replay's claim: younger accesses in the other of STREAM_LOAD and STREAM_STORE. Addresses are
      * translated in order, so it cannot be replayed once one of them is complete. */
     uint8_t other_age;
-    int8_t barrier;  /* The one whose signal will write SCC. */
-    uint32_t guards; /* The board's guards that hold wherever this is pending. */
+    int8_t barrier;          /* The one whose signal will write SCC. */
+    bool has_several_causes; /* `statement` is just one of them. Only a scalar load's is kept exact. */
+};
+
+/* Asked before a claim is reported, since a board that stands for many paths may hold one that none of them
+ * has. It may correct the claim's statement and age. */
+struct claim_judge {
+    bool (*may_be_pending)(void *context, struct claim *claim, uint32_t statement);
+    void *context;
 };
 
 /* A zeroed scoreboard is that of a kernel at its start. Release it with scoreboard_clear. */
@@ -25,8 +34,9 @@ struct scoreboard {
     uint32_t count, capacity;
     /* At least the registers that are claimed as results, and as either results or sources. */
     uint64_t unreadable[REG_COUNT / 64 + 1], unwritable[REG_COUNT / 64 + 1];
-    uint32_t guards; /* Outcomes of branches that are known to hold, a bit each. Only `check` has any. */
-    uint16_t index_offset;  /* M0, where the engine knows it, before a step over v_movrel* and its like. */
+    const struct claim_judge *judge; /* NULL for an engine that follows one path. */
+    uint32_t index_offset;  /* M0, where the engine knows it, before a step that may index registers. */
+    bool indexes_vgprs;     /* s_set_gpr_idx_on may be in force. */
     uint8_t vgpr_msbs;      /* As s_set_vgpr_msb gave them. */
     uint8_t uncertain_msbs; /* The bits of those on which the paths to here differ. */
     bool holds_registers;   /* The sets may not be empty. */
@@ -50,10 +60,6 @@ void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules
 
 /* Makes `into` cover the paths of both. Returns whether it changed. */
 bool scoreboard_join(struct scoreboard *into, const struct scoreboard *from);
-
-/* Goes along an edge that cannot be taken under the guards `excluded`, and that establishes those `known`. */
-void scoreboard_assume(struct scoreboard *board, uint32_t known, uint32_t excluded);
-void scoreboard_forget_guards(struct scoreboard *board, uint32_t guards);
 
 static inline bool claim_marks(const struct claim *claim, unsigned operations)
 {
@@ -82,6 +88,9 @@ enum claim_detail {
      STREAM_BIT(STREAM_TENSOR))
 
 enum { NO_BARRIER = INT8_MAX };
+
+/* Whether two claims differ only in their statements and ages. */
+bool claims_are_alike(const struct claim *a, const struct claim *b);
 
 /* Makes the register sets exact again. */
 void claims_refresh(struct scoreboard *board);

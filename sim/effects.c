@@ -214,7 +214,8 @@ static void add_scalar(struct effects *effects, const struct counter_rules *rule
     } else if (action == ACTION_BARRIER_STATE || opcode->stem == STEM_BARRIER_SIGNAL_ISFIRST) {
         add_event(effects, STREAM_SCALAR, HOLD_RESULTS, 1);
     }
-    if (action == ACTION_SET_MODE || action == ACTION_SET_VGPR_MSB)
+    if (action == ACTION_SET_MODE || action == ACTION_SET_VGPR_MSB || opcode->stem == STEM_GPR_IDX_ON ||
+        opcode->stem == STEM_GPR_IDX_OFF)
         effects->flags |= EFFECT_SETS_MODE;
     if (action == ACTION_BARRIER_WAIT)
         effects->flags |= EFFECT_BARRIER_WAIT;

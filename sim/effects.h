@@ -115,7 +115,7 @@ enum { MAX_COUNTER_EVENTS = 4 };
 enum effect_flag {
     EFFECT_SYS_STORE = 1 << 0,    /* Stays in order only if the counters are zero. */
     EFFECT_ENDS_REPLAY = 1 << 1,  /* Waits by itself until nothing can be replayed. */
-    EFFECT_SETS_MODE = 1 << 2,    /* May change the VGPR bank or the scheduling mode. */
+    EFFECT_SETS_MODE = 1 << 2,    /* May change the VGPR banks, indexing or the scheduling mode. */
     EFFECT_BARRIER_WAIT = 1 << 3, /* Completes the SCC write of a signal to the same barrier. */
 };
 

@@ -1,6 +1,8 @@
 /* Which operands conflict with which claims, and what an instruction claims. */
 #include "sim/scoreboard.h"
 
+#include "isa/indexing.h"
+#include "isa/register_uses.h"
 #include "isa/vgpr_banks.h"
 
 enum { EXPERT_MODE = 2, SCHED_MODE_BITS = 2 };
@@ -25,29 +27,39 @@ struct use {
     unsigned reg, count;
 };
 
-static bool is_indexed(const struct instruction *instruction, const struct operand *operand)
-{
-    if (!(instruction->opcode->traits & OPCODE_INDEXED) || (operand->flags & OPERAND_HIDDEN))
-        return false;
-    return instruction->opcode->stem != (operand == instruction->operands ? STEM_MOVRELS : STEM_MOVRELD);
-}
-
 static struct use use_of(const struct board_step *step, const struct instruction *instruction,
                          const struct operand *operand)
 {
     struct use use = {instruction, operand, operand->reg, operand_width(operand, step->rules->wave64)};
     if (step->board->vgpr_msbs)
         use.reg = banked_register(instruction, operand, step->board->vgpr_msbs);
-    if (step->board->index_offset && is_indexed(instruction, operand))
-        use.reg = MIN(use.reg + step->board->index_offset, REG_COUNT - use.count);
+    if (step->board->index_offset) {
+        uint32_t m0 = step->board->index_offset;
+        uint32_t bits =
+            index_bits_of(instruction, operand, step->board->indexes_vgprs ? m0 >> GPR_INDEX_MODE_SHIFT : 0);
+        use.reg = MIN((uint64_t)use.reg + index_in(m0, bits), REG_COUNT - use.count);
+    }
     return use;
+}
+
+/* The data of a store of one or two bytes is half a register, as the result of a d16 load is. */
+static unsigned half_of(const struct instruction *instruction, const struct operand *operand)
+{
+    const struct opcode *opcode = instruction->opcode;
+    bool is_data =
+        opcode->action == ACTION_STORE && operand == &instruction->operands[opcode->unit != UNIT_BUFFER];
+    if (is_data && (opcode->traits & OPCODE_D16_HIGH))
+        return DETAIL_HIGH;
+    if (is_data && opcode->access.size && opcode->access.size <= 2)
+        return DETAIL_LOW;
+    return (operand->flags & OPERAND_LOW ? DETAIL_LOW : 0) |
+           (operand->flags & OPERAND_HIGH ? DETAIL_HIGH : 0);
 }
 
 static unsigned detail_of(const struct instruction *instruction, const struct operand *operand)
 {
     const struct opcode *opcode = instruction->opcode;
-    unsigned detail =
-        (operand->flags & OPERAND_LOW ? DETAIL_LOW : 0) | (operand->flags & OPERAND_HIGH ? DETAIL_HIGH : 0);
+    unsigned detail = half_of(instruction, operand);
     if (!unit_is_vmem(opcode->unit))
         return detail;
     if (opcode->traits & OPCODE_POINT_SAMPLE)
@@ -76,6 +88,46 @@ static bool lands_in_order(const struct board_step *step, const struct claim *cl
     return (newer & DETAIL_KINDS) && (older & (DETAIL_FLAT | (newer & DETAIL_KINDS)));
 }
 
+/* Where a scalar load would have put register 0, in bytes from its base. */
+static int64_t displacement_of(const struct instruction *load)
+{
+    int64_t immediate = load->operands[2].kind == OPERAND_INTEGER ? load->operands[2].integer : 0;
+    return immediate + instruction_modifier(load, MODIFIER_OFFSET, 0) - 4 * load->operands[0].reg;
+}
+
+static bool is_plain_scalar_load(const struct instruction *load)
+{
+    return load->opcode->unit == UNIT_SMEM && load->opcode->action == ACTION_LOAD &&
+           load->explicit_count == 3 && load->opcode->access.size >= 4 &&
+           load->modifier_count == instruction_has(load, MODIFIER_OFFSET);
+}
+
+/* Two scalar loads of the same word into one register may land in either order. */
+static bool loads_same_words(const struct board_step *step, const struct claim *claim,
+                             const struct instruction *load)
+{
+    enum { REACH = 256 };
+    const struct statement *statements = step->rules->program->statements;
+    if (!is_plain_scalar_load(load) || claim->has_several_causes || claim->statement >= step->statement ||
+        step->statement - claim->statement > REACH)
+        return false;
+    const struct instruction *earlier = statements[claim->statement].instruction;
+    bool is_same = is_plain_scalar_load(earlier) && displacement_of(earlier) == displacement_of(load);
+    for (unsigned k = 1; k < 3 && is_same; k++) {
+        const struct operand *address = &load->operands[k];
+        is_same = address->count == earlier->operands[k].count &&
+                  (!address->count || address->reg == earlier->operands[k].reg);
+        for (uint32_t i = claim->statement; i < step->statement && is_same; i++) {
+            const struct instruction *between = statements[i].instruction;
+            is_same = !action_transfers_control(between->opcode->action) &&
+                      !(between->opcode->traits & OPCODE_INDEXED) &&
+                      !(address->count && instruction_uses(between, step->rules->wave64, OPERAND_WRITTEN,
+                                                           address->reg, address->count));
+        }
+    }
+    return is_same;
+}
+
 static bool conflicts(const struct board_step *step, const struct claim *claim, const struct use *use)
 {
     enum unit unit = use->instruction->opcode->unit;
@@ -86,7 +138,7 @@ static bool conflicts(const struct board_step *step, const struct claim *claim, 
     if (step->rules->streams[claim->stream].counter == COUNTER_VA_VDST)
         return unit != UNIT_VALU && unit != UNIT_LDS_DIRECT;
     if (unit < UNIT_DS)
-        return true;
+        return (flags & OPERAND_READ) || !loads_same_words(step, claim, use->instruction);
     unsigned detail = detail_of(use->instruction, use->operand);
     bool on_other_half =
         ((claim->detail ^ detail) & (DETAIL_LOW | DETAIL_HIGH)) == (DETAIL_LOW | DETAIL_HIGH);
@@ -104,6 +156,20 @@ static bool is_disputed_with(const struct claim *claim, const void *reported)
 {
     const struct claim *other = reported;
     return claim_is_disputed(claim) && claim->stream == other->stream && claim->age >= other->age;
+}
+
+static bool may_be_pending(const struct board_step *step, struct claim *claim)
+{
+    const struct claim_judge *judge = step->board->judge;
+    return !judge || judge->may_be_pending(judge->context, claim, step->statement);
+}
+
+/* Returns the index of the claim before the one that takes its place. */
+static uint32_t withdraw(struct scoreboard *board, uint32_t index)
+{
+    memmove(&board->claims[index], &board->claims[index + 1],
+            (--board->count - index) * sizeof *board->claims);
+    return index - 1;
 }
 
 static void report(struct board_step *step, const struct claim *claim, struct hazard hazard)
@@ -125,7 +191,7 @@ static void search_claims(struct board_step *step, const struct use *use)
     struct scoreboard *board = step->board;
     bool any_overlap = false;
     for (uint32_t i = 0; i < board->count; i++) {
-        const struct claim *claim = &board->claims[i];
+        struct claim *claim = &board->claims[i];
         unsigned first = MAX(claim->reg, use->reg),
                  end = MIN(claim->reg + claim->count, use->reg + use->count);
         any_overlap |= first < end;
@@ -134,6 +200,10 @@ static void search_claims(struct board_step *step, const struct use *use)
         /* Addresses are translated in order, so such an overwrite comes after every earlier replay. */
         if (claim->stream == STREAM_REPLAY_VMEM && unit_is_vmem(use->instruction->opcode->unit)) {
             step->overwrites_replayed = true;
+            continue;
+        }
+        if (!may_be_pending(step, claim)) {
+            i = withdraw(board, i);
             continue;
         }
         enum hazard_kind kind = claim->hold == HOLD_SOURCES          ? HAZARD_SOURCE
@@ -171,9 +241,10 @@ static inline void check_operands(struct board_step *step, const struct instruct
 static void check_sys_store(struct board_step *step)
 {
     for (uint32_t i = 0; i < step->board->count; i++) {
-        const struct claim *claim = &step->board->claims[i];
-        if (claim->count == 0 && (SYS_STORE_COUNTERS >> step->rules->streams[claim->stream].counter & 1))
-            report(step, claim, (struct hazard){HAZARD_SYS_STORE});
+        struct claim claim = step->board->claims[i];
+        if (claim.count == 0 && (SYS_STORE_COUNTERS >> step->rules->streams[claim.stream].counter & 1) &&
+            may_be_pending(step, &claim))
+            report(step, &claim, (struct hazard){HAZARD_SYS_STORE});
     }
 }
 
@@ -208,7 +279,6 @@ static void claim_operands(struct board_step *step, const struct instruction *in
             .detail = event.hold == HOLD_RESULTS && !is_expert ? detail_of(instruction, operand) : detail,
             .done_stream = frees_when_done ? step->effects->events[0].stream : STREAM_COUNT,
             .barrier = operand->reg == REG_SCC ? barrier_named(instruction) : NO_BARRIER,
-            .guards = step->board->guards,
         };
         claims_add(step->board, &claim);
     }
@@ -221,8 +291,7 @@ static void mark_operation(struct scoreboard *board, uint32_t statement, enum st
                                       .reg = tag,
                                       .stream = stream,
                                       .done_stream = STREAM_COUNT,
-                                      .barrier = barrier,
-                                      .guards = board->guards});
+                                      .barrier = barrier});
 }
 
 static void issue(struct board_step *step, const struct instruction *instruction)
@@ -271,6 +340,8 @@ static void set_mode(struct scoreboard *board, const struct target *target,
         board->vgpr_msbs = banks_after(instruction, board->vgpr_msbs);
         board->uncertain_msbs = board->vgpr_msbs ^ other;
     }
+    if (instruction->opcode->stem == STEM_GPR_IDX_ON || instruction->opcode->stem == STEM_GPR_IDX_OFF)
+        board->indexes_vgprs = instruction->opcode->stem == STEM_GPR_IDX_ON;
     if (!target_is_gfx12(target) || instruction->opcode->action != ACTION_SET_MODE)
         return;
     struct hwreg_field field = hwreg_decode(instruction->operands[0].integer);
@@ -373,13 +444,14 @@ void scoreboard_after_call(struct scoreboard *board, const struct counter_rules 
         mark_operation(board, statement, STREAM_STORE, OPERATION_SCRATCH_WRITE, NO_BARRIER);
 }
 
-void scoreboard_return(const struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
+void scoreboard_return(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
                        GArray *hazards)
 {
-    struct board_step step = {.rules = rules, .statement = statement, .hazards = hazards};
+    struct board_step step = {board, rules, statement, .hazards = hazards};
     for (uint32_t i = 0; i < board->count; i++) {
-        const struct claim *claim = &board->claims[i];
-        if (claim->count && rules->streams[claim->stream].counter <= COUNTER_EXP)
-            report(&step, claim, (struct hazard){HAZARD_RETURN, .reg = claim->reg, .count = claim->count});
+        struct claim claim = board->claims[i];
+        if (claim.count && rules->streams[claim.stream].counter <= COUNTER_EXP &&
+            may_be_pending(&step, &claim))
+            report(&step, &claim, (struct hazard){HAZARD_RETURN, .reg = claim.reg, .count = claim.count});
     }
 }

@@ -54,5 +54,5 @@ static inline bool scoreboard_may_conflict(const struct scoreboard *board,
  * not wait for may be; and at a return, no register may be. */
 void scoreboard_enter_function(struct scoreboard *board, const struct counter_rules *rules);
 void scoreboard_after_call(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement);
-void scoreboard_return(const struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
+void scoreboard_return(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
                        GArray *hazards);

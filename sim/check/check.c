@@ -3,13 +3,16 @@
 #include "isa/selection.h"
 #include "sim/check/flow/routine.h"
 #include "sim/check/passes.h"
+#include "sim/check/paths/jumps.h"
+#include "sim/check/paths/paths.h"
 
 /* Real code comes to rest after a few visits to each statement. */
 enum {
     BASE_BUDGET = 30000000,
     BUDGET_PER_STATEMENT = 300,
     BASE_PATH_EFFORT = 200000,
-    STATEMENTS_PER_THREAD = 20000
+    STATEMENTS_PER_THREAD = 20000,
+    MOST_CUTS = 64,
 };
 
 static void (*const passes[])(struct inspection *inspection) = {
@@ -23,6 +26,9 @@ struct check_job {
     const struct blocks *blocks;
     const struct check_options *options;
     GArray *reports;
+    GArray **wanted; /* By report: the uint32_t statements that must start blocks before it can be made. NULL
+                        once it is. */
+    bool is_last_try;
     int next; /* The report that a thread should take next. */
     int calls_unknown;
 };
@@ -39,8 +45,9 @@ static void prepare_workspace(struct workspace *workspace, const struct program 
     workspace->effects_variant = variant;
 }
 
-static void check_function(struct check_job *job, struct workspace *workspace, struct function_report *report)
+static void check_function(struct check_job *job, struct workspace *workspace, unsigned index)
 {
+    struct function_report *report = &g_array_index(job->reports, struct function_report, index);
     const struct function *function = report->function;
     int64_t size = function->end - function->first;
     g_autoptr(GHashTable) reported = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
@@ -57,9 +64,14 @@ static void check_function(struct check_job *job, struct workspace *workspace, s
     };
     counter_rules_init(&inspection.rules, inspection.program, function);
     prepare_workspace(workspace, inspection.program, &inspection.rules);
-    routines_build(&inspection);
-    for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
-        passes[i](&inspection);
+    if (jumps_follow(&inspection, job->is_last_try ? NULL : job->wanted[index])) {
+        g_clear_pointer(&job->wanted[index], g_array_unref);
+        for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
+            passes[i](&inspection);
+    } else {
+        g_ptr_array_set_size(report->findings, 0);
+    }
+    paths_free(&inspection);
     routines_free(&inspection);
     if (job->options->functions_done)
         g_atomic_int_inc(job->options->functions_done);
@@ -82,7 +94,8 @@ static void *work(void *argument)
     struct check_job *job = argument;
     struct workspace workspace = {.marks = g_new0(uint32_t, job->blocks->count)};
     for (unsigned index; (index = g_atomic_int_add(&job->next, 1)) < job->reports->len;)
-        check_function(job, &workspace, &g_array_index(job->reports, struct function_report, index));
+        if (job->wanted[index])
+            check_function(job, &workspace, index);
     g_clear_pointer(&workspace.workgroup_limits, g_hash_table_unref);
     g_free(workspace.marks);
     g_free(workspace.effects);
@@ -123,29 +136,59 @@ static GArray *reports_for(const struct blocks *blocks, const struct check_optio
     return reports;
 }
 
-static struct check_job run_job(const struct blocks *blocks, const struct check_options *options)
+static void run_job(struct check_job *job)
 {
-    struct check_job job = {blocks, options, reports_for(blocks, options)};
-    unsigned threads = MIN(MIN(options->threads, job.reports->len),
-                           blocks->program->statement_count / STATEMENTS_PER_THREAD);
+    unsigned threads = MIN(MIN(job->options->threads, job->reports->len),
+                           job->blocks->program->statement_count / STATEMENTS_PER_THREAD);
     g_autoptr(GPtrArray) helpers = g_ptr_array_new();
+    job->next = 0;
     for (unsigned i = 1; i < threads; i++)
-        g_ptr_array_add(helpers, g_thread_new("check", work, &job));
-    work(&job);
+        g_ptr_array_add(helpers, g_thread_new("check", work, job));
+    work(job);
     for (unsigned i = 0; i < helpers->len; i++)
         g_thread_join(helpers->pdata[i]);
+}
+
+/* Whether any function wants more of them. */
+static bool gather_leaders(const struct check_job *job, GArray *leaders)
+{
+    unsigned before = leaders->len;
+    for (unsigned i = 0; i < job->reports->len; i++)
+        if (job->wanted[i]) {
+            g_array_append_vals(leaders, job->wanted[i]->data, job->wanted[i]->len);
+            g_array_set_size(job->wanted[i], 0);
+        }
+    return leaders->len > before;
+}
+
+/* A computed jump may go into the middle of a block. Such functions wait until the blocks have been cut
+ * again. */
+static struct check_job check_functions(struct blocks **blocks, GArray *leaders,
+                                        const struct check_options *options)
+{
+    struct check_job job = {*blocks, options, reports_for(*blocks, options)};
+    g_autofree GArray **wanted = job.wanted = g_new(GArray *, job.reports->len);
+    for (unsigned i = 0; i < job.reports->len; i++)
+        wanted[i] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    run_job(&job);
+    for (unsigned tries = 1; gather_leaders(&job, leaders); tries++) {
+        job.blocks = *blocks = blocks_cut_again(*blocks, leaders);
+        job.is_last_try = tries == MOST_CUTS;
+        run_job(&job);
+    }
     return job;
 }
 
 GArray *check_program(const struct program *program, const struct check_options *options)
 {
     struct blocks *blocks = blocks_new(program);
-    struct check_job job = run_job(blocks, options);
+    g_autoptr(GArray) leaders = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    struct check_job job = check_functions(&blocks, leaders, options);
     /* A call that was not followed may reach any declared function, which must then keep to the convention.
      */
     if (job.calls_unknown && blocks_hold_declared_to_convention(blocks)) {
         g_array_unref(job.reports);
-        job = run_job(blocks, options);
+        job = check_functions(&blocks, leaders, options);
     }
     blocks_free(blocks);
     return job.reports;

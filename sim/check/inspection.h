@@ -39,13 +39,19 @@ struct inspection {
     GPtrArray *routines;
     GHashTable *routine_by_entry; /* By entry block and link register. */
     GHashTable *edges;            /* Made by the first search: see flow/search.h. */
+    GHashTable *jumps;            /* What is known of each routine's computed transfers. */
+    bool calls_are_jumps;         /* Its subroutines do not nest, so they are all part of `body`. */
     uint64_t actions;             /* A bit for each enum action, and each enum unit, that may be reached. */
     uint32_t units;
 
     bool calls_unknown; /* It calls, by convention, an address that could be any function's. */
 
+    struct value_lookup *values; /* Both NULL until needed: see paths/. */
+    struct path_memory *paths;
+    enum { LDS_NOT_ASKED, LDS_ABSENT, LDS_POSSIBLE } lds_absence;
+
     int64_t budget;      /* Statements that may still be visited. */
-    int64_t path_effort; /* Blocks that may still be visited to explain findings. */
+    int64_t path_effort; /* Steps that may still be taken to refute and explain findings. */
     GHashTable *reported;
 };
 

@@ -1,8 +1,9 @@
 core_sources += files(
-  'acceptance.c', 'check.c', 'counters.c', 'inspection.c', 'precise.c', 'slack.c', 'verdicts.c',
-  'flow/blocks.c', 'flow/graph.c', 'flow/guards.c', 'flow/pointers.c', 'flow/range.c', 'flow/routine.c', 'flow/search.c', 'flow/solver.c',
+  'acceptance.c', 'check.c', 'counters.c', 'indexing.c', 'inspection.c', 'precise.c', 'slack.c', 'verdicts.c',
+  'flow/blocks.c', 'flow/graph.c', 'flow/range.c', 'flow/routine.c', 'flow/search.c', 'flow/solver.c',
   'flow/values.c',
 )
 subdir('order')
 subdir('hazards')
+subdir('paths')
 subdir('values')

@@ -161,6 +161,7 @@ static void run_trial(struct slack_trial *trial, const struct scoreboard *before
     const struct counter_rules *rules = &trial->slack->inspection->rules;
     struct scoreboard board = {0};
     scoreboard_copy(&board, before);
+    board.judge = NULL;
     for (uint32_t i = 0; i < board.count; i++) {
         struct claim *claim = &board.claims[i];
         bool waits_on_it = rules->streams[claim->stream].counter == trial->counter;

@@ -51,21 +51,21 @@ RULE_CASES(calling_convention, {NULL, FUNCTION WAITS USE "|" RETURN}, {NULL, FUN
            {NULL, "s_load_b64 s[4:5], s[0:1], 0|s_swappc_b64 s[30:31], s[4:5]" FAULT "s_endpgm"},
            {NULL, "s_swappc_b64 s[20:21], s[4:5] ; undecided note|s_endpgm"})
 
-RULE_CASES(
-    subroutines, {NULL, "s_call_b64 s[20:21], sub|" USE FAULT "s_endpgm|sub: " LOAD "s_setpc_b64 s[20:21]"},
-    {NULL, LOAD "s_call_b64 s[20:21], sub|" USE FAULT "s_endpgm|sub: v_nop|s_setpc_b64 s[20:21]"},
-    {NULL, LOAD "s_call_b64 s[20:21], sub|" USE "|s_endpgm|sub: s_wait_loadcnt 0|s_setpc_b64 s[20:21]"},
-    /* Each return goes back to its own call. */
-    {NULL, "s_call_b64 s[20:21], sub|" USE "|" LOAD
-           "s_call_b64 s[20:21], sub|s_endpgm|sub: v_nop|s_setpc_b64 s[20:21]"},
-    {NULL, ".type sub,@function|sub: " USE "|" RETURN "|k: s_call_b64 s[30:31], sub|s_endpgm"},
-    {NULL, ".type sub,@function|sub: " USE FAULT RETURN
-           "|k: s_call_b64 s[30:31], sub|s_swappc_b64 s[30:31], s[4:5]|s_endpgm"},
-    {NULL, "s_cbranch_scc1 other|" POINT_AT("one") "s_branch go|other: " POINT_AT(
-               "two") "go: " LOAD "s_swappc_b64 s[20:21], s[8:9]|s_endpgm|"
-                      "one: s_setpc_b64 s[20:21]|two: " USE FAULT "s_setpc_b64 s[20:21]"},
-    {NULL, "s_call_b64 s[20:21], outer|" USE FAULT
-           "s_endpgm|outer: s_mov_b64 s[22:23], s[20:21]|s_call_b64 s[20:21], inner|"
-           "s_setpc_b64 s[22:23]|inner: " LOAD "s_setpc_b64 s[20:21]"},
-    {NULL,
-     "s_call_b64 s[20:21], sub|s_endpgm|sub: s_call_b64 s[20:21], sub ; undecided note|s_setpc_b64 s[20:21]"})
+RULE_CASES(subroutines,
+           {NULL, "s_call_b64 s[20:21], sub|" USE FAULT "s_endpgm|sub: " LOAD "s_setpc_b64 s[20:21]"},
+           {NULL, LOAD "s_call_b64 s[20:21], sub|" USE FAULT "s_endpgm|sub: v_nop|s_setpc_b64 s[20:21]"},
+           {NULL,
+            LOAD "s_call_b64 s[20:21], sub|" USE "|s_endpgm|sub: s_wait_loadcnt 0|s_setpc_b64 s[20:21]"},
+           /* Each return goes back to its own call. */
+           {NULL, "s_call_b64 s[20:21], sub|" USE "|" LOAD
+                  "s_call_b64 s[20:21], sub|s_endpgm|sub: v_nop|s_setpc_b64 s[20:21]"},
+           {NULL, ".type sub,@function|sub: " USE "|" RETURN "|k: s_call_b64 s[30:31], sub|s_endpgm"},
+           {NULL, ".type sub,@function|sub: " USE FAULT RETURN
+                  "|k: s_call_b64 s[30:31], sub|s_swappc_b64 s[30:31], s[4:5]|s_endpgm"},
+           {NULL, "s_cbranch_scc1 other|" POINT_AT("one") "s_branch go|other: " POINT_AT(
+                      "two") "go: " LOAD "s_swappc_b64 s[20:21], s[8:9]|s_endpgm|"
+                             "one: s_setpc_b64 s[20:21]|two: " USE FAULT "s_setpc_b64 s[20:21]"},
+           {NULL, "s_call_b64 s[20:21], outer|" USE FAULT
+                  "s_endpgm|outer: s_mov_b64 s[22:23], s[20:21]|s_call_b64 s[20:21], inner|"
+                  "s_setpc_b64 s[22:23]|inner: " LOAD "s_setpc_b64 s[20:21]"},
+           {NULL, "s_call_b64 s[20:21], sub|s_endpgm|sub: s_call_b64 s[20:21], sub|s_setpc_b64 s[20:21]"})

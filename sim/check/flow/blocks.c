@@ -1,7 +1,9 @@
 #include "sim/check/flow/blocks.h"
 
+#include "isa/register_uses.h"
 #include "isa/waits.h"
-#include "sim/check/flow/values.h"
+#include "sim/check/values/formulas.h"
+#include "sim/check/values/launch.h"
 
 /* How far past an s_getpc its arithmetic is followed. */
 enum { POINTER_REACH = 64 };
@@ -18,7 +20,8 @@ struct block_builder {
     const struct program *program;
     uint8_t *entries; /* By statement: how many direct transfers lead there, up to 2. */
     GArray *getpcs;   /* uint32_t statements */
-    GArray *settled;  /* struct settled */
+    struct value_store *store;
+    GArray *settled; /* struct settled */
 };
 
 static void add_leader(struct block_builder *builder, uint32_t statement)
@@ -35,6 +38,8 @@ static void survey(struct block_builder *builder, unsigned index)
     uint32_t units = 0;
     add_leader(builder, function->first);
     builder->entries[function->first] = 2;
+    add_leader(builder, function->entry);
+    builder->entries[MIN(function->entry, program->statement_count)] = 2;
     for (uint32_t i = function->first; i < function->end; i++) {
         const struct statement *statement = &program->statements[i];
         const struct opcode *opcode = statement->instruction->opcode;
@@ -55,13 +60,11 @@ static void survey(struct block_builder *builder, unsigned index)
     builder->blocks->units[index] = units;
 }
 
-/* False if the value is not the address of an instruction, here or in another file. */
-static bool code_at(const struct program *program, struct value_range address, uint32_t *target)
+/* False if it is not the address of an instruction, here or in another file. */
+static bool code_at(const struct program *program, uint32_t address, uint32_t *target)
 {
-    if (!range_is_constant(address))
-        return false;
-    *target = program_statement_at(program, address.least);
-    return *target != NO_STATEMENT || address.least >= EXTERNAL_ADDRESS;
+    *target = program_statement_at(program, address);
+    return *target != NO_STATEMENT || address >= EXTERNAL_ADDRESS;
 }
 
 static void settle(struct block_builder *builder, uint32_t statement, uint32_t target)
@@ -79,57 +82,108 @@ static bool is_entered_only_by_branch(const struct block_builder *builder, uint3
     return builder->entries[statement] == 1 && (before == ACTION_JUMP || before == ACTION_INDIRECT_JUMP);
 }
 
+/* The statements since an s_getpc that write scalars. Values are worked out only when they are read. */
+struct pointer_trail {
+    const struct block_builder *builder;
+    uint32_t statements[POINTER_REACH];
+    const struct value *results[POINTER_REACH]; /* The last that was asked of each, and its register. */
+    unsigned result_registers[POINTER_REACH];
+    unsigned length;
+    int effort;
+};
+
+static struct register_reader reader_of(struct pointer_trail *trail);
+
+static const struct value *read_trail(void *context, unsigned reg)
+{
+    struct pointer_trail *trail = context;
+    const struct program *program = trail->builder->program;
+    unsigned length = trail->length, at = length;
+    while (at > 0 && !instruction_uses(program->statements[trail->statements[at - 1]].instruction, true,
+                                       OPERAND_WRITTEN, reg, 1))
+        at--;
+    if (at-- == 0)
+        return register_leaf(trail->builder->store, VALUE_INITIAL, reg, 0, 0);
+    if (!trail->results[at] || trail->result_registers[at] != reg) {
+        const struct statement *statement = &program->statements[trail->statements[at]];
+        struct register_reader reader = reader_of(trail);
+        trail->length = at;
+        bool is_followed = statement->instruction->opcode->unit == UNIT_SALU && trail->effort-- > 0;
+        const struct value *result = is_followed ? formula_result(&reader, statement, reg) : NULL;
+        trail->length = length;
+        trail->results[at] = result ? result : register_leaf(reader.store, VALUE_RESULT, reg, at, 0);
+        trail->result_registers[at] = reg;
+    }
+    return trail->results[at];
+}
+
+static struct register_reader reader_of(struct pointer_trail *trail)
+{
+    return (struct register_reader){
+        trail->builder->store, trail->builder->program->target, true, 0, read_trail, .context = trail};
+}
+
 /* Generators that do not know a long branch's direction test the sign of its distance. Gives where to go on.
  */
-static uint32_t follow_branch(struct block_builder *builder, uint32_t index,
-                              const struct scalar_values *values)
+static uint32_t follow_branch(struct block_builder *builder, uint32_t index, struct pointer_trail *trail)
 {
     const struct statement *statement = &builder->program->statements[index];
+    struct register_reader reader = reader_of(trail);
     enum stem stem = statement->instruction->opcode->stem;
-    if ((stem != STEM_CBRANCH_SCC0 && stem != STEM_CBRANCH_SCC1) || !range_is_constant(values->of[REG_SCC]))
+    const struct value *test = stem == STEM_CBRANCH_SCC0 || stem == STEM_CBRANCH_SCC1
+                                   ? formula_branch(&reader, statement->instruction)
+                                   : NULL;
+    if (!test || !value_is_constant(test) ||
+        (test->number ? statement->target <= index || !is_entered_only_by_branch(builder, statement->target)
+                      : builder->entries[index + 1]))
         return NO_STATEMENT;
-    bool taken = values->of[REG_SCC].least == (stem == STEM_CBRANCH_SCC1);
-    if (taken ? statement->target <= index || !is_entered_only_by_branch(builder, statement->target)
-              : builder->entries[index + 1])
-        return NO_STATEMENT;
-    settle(builder, index, taken ? statement->target : index + 1);
-    return taken ? statement->target : index + 1;
+    settle(builder, index, test->number ? statement->target : index + 1);
+    return test->number ? statement->target : index + 1;
+}
+
+/* Returns whether it is a jump through the pointer's own register. */
+static bool follow_transfer(struct block_builder *builder, uint32_t index, struct pointer_trail *trail,
+                            unsigned reg)
+{
+    const struct instruction *instruction = builder->program->statements[index].instruction;
+    enum action action = instruction->opcode->action;
+    if (action != ACTION_INDIRECT_JUMP && action != ACTION_INDIRECT_CALL)
+        return false;
+    const struct operand *operand = &instruction->operands[instruction->explicit_count - 1];
+    uint32_t address, target;
+    if (operand->count && value_is_code_address(read_trail(trail, operand->reg), &address) &&
+        code_at(builder->program, address, &target))
+        settle(builder, index, target);
+    return action == ACTION_INDIRECT_JUMP && operand->reg == reg;
 }
 
 static void follow_getpc(struct block_builder *builder, uint32_t start)
 {
     const struct program *program = builder->program;
-    struct scalar_values values;
-    scalar_values_forget(&values);
+    struct pointer_trail trail = {builder, .effort = 4 * POINTER_REACH};
     struct code_pointer pointer = {start, program->statements[start].instruction->operands[0].reg};
-    struct value_range address = range_unknown();
+    uint32_t address = 0, next;
     bool is_consumed = false;
     for (uint32_t i = start, steps = 0; i < program->statement_count && steps < POINTER_REACH;) {
         const struct instruction *instruction = program->statements[i].instruction;
         enum action action = instruction->opcode->action;
         /* Adding waits must not put a target out of reach. */
         steps += action != ACTION_WAIT;
-        uint32_t target;
-        if (action == ACTION_INDIRECT_JUMP || action == ACTION_INDIRECT_CALL) {
-            const struct operand *operand = &instruction->operands[instruction->explicit_count - 1];
-            if (code_at(program, scalar_values_read(&values, operand), &target))
-                settle(builder, i, target);
-            is_consumed = action == ACTION_INDIRECT_JUMP && operand->reg == pointer.reg;
-        }
-        uint32_t next = action == ACTION_BRANCH ? follow_branch(builder, i, &values) : NO_STATEMENT;
-        if (next != NO_STATEMENT) {
+        if (action == ACTION_BRANCH && (next = follow_branch(builder, i, &trail)) != NO_STATEMENT) {
             i = next;
             continue;
         }
-        if (action_transfers_control(action) ||
+        is_consumed = follow_transfer(builder, i, &trail, pointer.reg);
+        if (action_transfers_control(action) || (instruction->opcode->traits & OPCODE_INDEXED) ||
             (action == ACTION_GET_PC && i != start && instruction->operands[0].reg == pointer.reg))
             break;
-        scalar_values_step(&values, &program->statements[i]);
+        if (instruction->writes_scalar && action != ACTION_WAIT)
+            trail.statements[trail.length++] = i;
         /* Writes to the high word are part of the sum, until the pair is used for something else. */
         if (instruction->has_result && (instruction->operands[0].reg & ~1U) == pointer.reg) {
-            if (!range_is_constant(values.of[pointer.reg]))
+            if (!value_is_code_address(read_trail(&trail, pointer.reg), &next))
                 break;
-            address = values.of[pointer.reg];
+            address = next;
             pointer.statement = i;
         }
         if (builder->entries[++i])
@@ -138,6 +192,17 @@ static void follow_getpc(struct block_builder *builder, uint32_t start)
     if (!is_consumed && code_at(program, address, &pointer.target)) {
         g_array_append_val(builder->blocks->pointers, pointer);
         add_leader(builder, pointer.target);
+    }
+}
+
+static void follow_getpcs(struct block_builder *builder)
+{
+    enum { GETPCS_PER_STORE = 256 };
+    for (unsigned first = 0; first < builder->getpcs->len; first += GETPCS_PER_STORE) {
+        builder->store = value_store_new();
+        for (unsigned i = first; i < MIN(first + GETPCS_PER_STORE, builder->getpcs->len); i++)
+            follow_getpc(builder, g_array_index(builder->getpcs, uint32_t, i));
+        value_store_free(builder->store);
     }
 }
 
@@ -152,8 +217,7 @@ static void settle_relative_jumps(struct block_builder *builder, const struct fu
             continue;
         uint32_t next = i + 1 < builder->program->statement_count ? statement[1].address
                                                                   : statement->address + instruction->size;
-        if (code_at(builder->program, range_constant(next + (uint64_t)instruction->operands[0].integer),
-                    &target))
+        if (code_at(builder->program, next + instruction->operands[0].integer, &target))
             settle(builder, i, target);
     }
 }
@@ -164,14 +228,41 @@ static void aim(struct blocks *blocks, struct block *block, uint32_t target)
     block->target = target < blocks->program->statement_count ? block_of(blocks, target) : NO_BLOCK;
 }
 
+static bool opens_with_full_wait(const struct program *program, const struct function *function)
+{
+    struct wait wait = wait_none();
+    for (uint32_t i = function->first;
+         i < function->end && program->statements[i].instruction->opcode->action == ACTION_WAIT; i++) {
+        struct wait next = wait_decode(program->target, program->statements[i].instruction);
+        wait_combine(&wait, &next);
+    }
+    for (unsigned counter = 0; counter <= COUNTER_EXP; counter++)
+        if (counter != COUNTER_STORE && counter_limit(program->target, counter) && wait.count[counter] != 0)
+            return false;
+    return true;
+}
+
+/* Compilers let a function that cannot return run off its end, after a call, a trap or a branch that is
+ * always taken. A function that opens as compiled ones do would wait for everything anyway. */
+static bool runs_on(const struct program *program, const struct function *function)
+{
+    uint32_t last = function->end - 1;
+    while (last > function->first && program->statements[last].instruction->opcode->stem == STEM_NOP)
+        last--;
+    const struct opcode *opcode = program->statements[last].instruction->opcode;
+    const struct function *next = function->end < program->statement_count ? function + 1 : NULL;
+    return next && !opens_with_full_wait(program, next) && opcode->stem != STEM_TRAP &&
+           (!action_transfers_control(opcode->action) ||
+            (opcode->action == ACTION_BRANCH && !next->has_descriptor));
+}
+
 static void make_block(struct blocks *blocks, struct block *block, const struct function *function)
 {
     const struct statement *last = &blocks->program->statements[block->end - 1];
     enum action action = last->instruction->opcode->action;
     bool goes_on = !action_transfers_control(action) || action == ACTION_BRANCH || action == ACTION_CALL ||
                    action == ACTION_INDIRECT_CALL;
-    /* Compilers let a function that cannot return run off its end. */
-    block->falls_through = goes_on && block->end < function->end;
+    block->falls_through = goes_on && (block->end < function->end || runs_on(blocks->program, function));
     block->target = NO_BLOCK;
     if (action_has_target(action))
         aim(blocks, block, last->target);
@@ -208,20 +299,6 @@ static void make_blocks(struct block_builder *builder)
     }
 }
 
-static bool opens_with_full_wait(const struct program *program, const struct function *function)
-{
-    struct wait wait = wait_none();
-    for (uint32_t i = function->first;
-         i < function->end && program->statements[i].instruction->opcode->action == ACTION_WAIT; i++) {
-        struct wait next = wait_decode(program->target, program->statements[i].instruction);
-        wait_combine(&wait, &next);
-    }
-    for (unsigned counter = 0; counter <= COUNTER_EXP; counter++)
-        if (counter != COUNTER_STORE && counter_limit(program->target, counter) && wait.count[counter] != 0)
-            return false;
-    return true;
-}
-
 /* A function that only this file can call, and that does not open as compiled ones do, has its own agreement
  * with its callers. */
 static void mark_called(struct blocks *blocks, uint32_t block)
@@ -253,7 +330,7 @@ static int compare_pointers(const void *a, const void *b)
     return (left > right) - (left < right);
 }
 
-struct blocks *blocks_new(const struct program *program)
+static struct blocks *blocks_with_leaders(const struct program *program, const GArray *leaders)
 {
     unsigned functions = program->functions->len, words = program->statement_count / 64 + 1;
     struct blocks *blocks = g_new(struct blocks, 1);
@@ -269,18 +346,34 @@ struct blocks *blocks_new(const struct program *program)
     g_autofree uint8_t *entries = g_new0(uint8_t, program->statement_count + 1);
     g_autoptr(GArray) getpcs = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GArray) settled = g_array_new(FALSE, FALSE, sizeof(struct settled));
-    struct block_builder builder = {blocks, program, entries, getpcs, settled};
+    struct block_builder builder = {blocks, program, entries, getpcs, .settled = settled};
     for (unsigned i = 0; i < functions; i++) {
         survey(&builder, i);
         if (blocks->actions[i] >> ACTION_RELATIVE_JUMP & 1)
             settle_relative_jumps(&builder, program_function(program, i));
     }
-    for (unsigned i = 0; i < getpcs->len; i++)
-        follow_getpc(&builder, g_array_index(getpcs, uint32_t, i));
+    for (unsigned i = 0; leaders && i < leaders->len; i++) {
+        add_leader(&builder, g_array_index(leaders, uint32_t, i));
+        entries[g_array_index(leaders, uint32_t, i)] = 2;
+    }
+    follow_getpcs(&builder);
     g_array_sort(blocks->pointers, compare_pointers);
     make_blocks(&builder);
     find_subroutines(blocks);
     return blocks;
+}
+
+struct blocks *blocks_new(const struct program *program)
+{
+    return blocks_with_leaders(program, NULL);
+}
+
+struct blocks *blocks_cut_again(struct blocks *blocks, const GArray *leaders)
+{
+    struct blocks *finer = blocks_with_leaders(blocks->program, leaders);
+    memcpy(finer->is_subroutine, blocks->is_subroutine, blocks->program->functions->len * sizeof(bool));
+    blocks_free(blocks);
+    return finer;
 }
 
 void blocks_free(struct blocks *blocks)

@@ -34,6 +34,8 @@ struct blocks {
 };
 
 struct blocks *blocks_new(const struct program *program);
+/* Replaces `blocks` by ones that also start at each uint32_t statement of `leaders`. */
+struct blocks *blocks_cut_again(struct blocks *blocks, const GArray *leaders);
 void blocks_free(struct blocks *blocks);
 
 static inline uint32_t block_of(const struct blocks *blocks, uint32_t statement)

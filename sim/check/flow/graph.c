@@ -12,3 +12,35 @@ void routines_for_each_statement(struct inspection *inspection,
         }
     }
 }
+
+struct jump_targets *jump_targets_new(void)
+{
+    struct jump_targets *ways = g_new0(struct jump_targets, 1);
+    ways->blocks = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    return ways;
+}
+
+void jump_targets_free(void *ways)
+{
+    g_array_unref(((struct jump_targets *)ways)->blocks);
+    g_free(ways);
+}
+
+bool jump_targets_add(struct jump_targets *ways, uint32_t block)
+{
+    unsigned at = ways->blocks->len;
+    while (at > 0 && g_array_index(ways->blocks, uint32_t, at - 1) > block)
+        at--;
+    bool is_new = at == 0 || g_array_index(ways->blocks, uint32_t, at - 1) != block;
+    if (is_new)
+        g_array_insert_val(ways->blocks, at, block);
+    return is_new;
+}
+
+struct jump_targets *routine_jump(const struct routine *routine, uint32_t block)
+{
+    struct jump_targets *ways = g_hash_table_lookup(routine->jumps, GUINT_TO_POINTER(block));
+    if (!ways)
+        g_hash_table_insert(routine->jumps, GUINT_TO_POINTER(block), ways = jump_targets_new());
+    return ways;
+}

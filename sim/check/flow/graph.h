@@ -15,7 +15,9 @@ struct node {
     uint32_t callees, callee_count;       /* A run of the routine's `callees`. */
     uint8_t exit;                         /* enum node_exit */
     uint8_t predecessors;                 /* Counted up to 2. */
+    bool is_computed;                     /* Where it goes is in the routine's `jumps`. */
     bool calls_by_convention;             /* As well as, or instead of, its `callees`. */
+    bool nests_too_deeply;                /* A callee is not followed, being recursive or past the limit. */
     bool jumps_by_convention;             /* A tail call. */
 };
 
@@ -27,7 +29,9 @@ struct routine {
     GArray *nodes;  /* struct node, in reverse postorder: the entry is first. */
     GArray *links;  /* uint32_t nodes */
     GPtrArray *callees;
-    GHashTable *jumps;      /* The struct pointer_set that each indirect transfer may go to, by its block. */
+    GHashTable *jumps;      /* struct jump_targets, by block. The inspection owns it. */
+    uint32_t second_entry;  /* The node where a launch that preloads arguments starts, or 0. */
+    uint32_t rank;          /* Dense, and greater than its callees'. */
     uint32_t first_in_loop; /* No node before this one is visited twice. */
     bool is_building;
 
@@ -45,6 +49,27 @@ static inline struct node *routine_node(const struct routine *routine, uint32_t 
 {
     return &g_array_index(routine->nodes, struct node, index);
 }
+
+static inline uint32_t routine_successor(const struct routine *routine, const struct node *node,
+                                         uint32_t index)
+{
+    return g_array_index(routine->links, uint32_t, node->successors + index);
+}
+
+/* Where a computed jump or call has been found to go. */
+struct jump_targets {
+    bool unknown;   /* It may be anywhere else too. */
+    bool returns;   /* It may be the routine's return address. */
+    bool external;  /* It may be a symbol of another file. */
+    GArray *blocks; /* uint32_t, in order. */
+};
+
+struct jump_targets *jump_targets_new(void);
+void jump_targets_free(void *ways);
+/* False if it was there already. */
+bool jump_targets_add(struct jump_targets *ways, uint32_t block);
+/* Those of the transfer that ends a block; at first none. */
+struct jump_targets *routine_jump(const struct routine *routine, uint32_t block);
 
 /* Visits what the function can reach, in no set order. A statement that two routines share is visited twice.
  */

@@ -1,7 +1,6 @@
 #include "sim/check/flow/routine.h"
 
 #include "isa/register_uses.h"
-#include "sim/check/flow/pointers.h"
 #include "sim/findings/rules.h"
 
 enum { CALL_DEPTH_LIMIT = 64 };
@@ -9,20 +8,21 @@ enum { CALL_DEPTH_LIMIT = 64 };
 struct routine_builder {
     struct inspection *inspection;
     struct routine *routine;
-    bool needs_pointers;
 };
 
-static void give_up(const struct routine_builder *builder, uint32_t block, const char *why)
+static bool is_call(enum action action)
 {
-    struct inspection *inspection = builder->inspection;
-    const struct instruction *instruction = block_exit(inspection->blocks, block);
-    inspection_report(inspection, &rule_undecided, inspection->blocks->all[block].end - 1, NULL,
-                      "undecided: %s %s", instruction->opcode->name, why);
+    return action == ACTION_CALL || action == ACTION_INDIRECT_CALL;
 }
 
-static const struct pointer_set *targets_of(const struct routine_builder *builder, uint32_t block)
+/* Where a node's last statement goes, other than onward. */
+static const uint32_t *targets_of(const struct routine_builder *builder, const struct node *node,
+                                  uint32_t *count)
 {
-    return g_hash_table_lookup(builder->routine->jumps, GUINT_TO_POINTER(block));
+    const struct block *block = &builder->inspection->blocks->all[node->block];
+    const GArray *computed = node->is_computed ? routine_jump(builder->routine, node->block)->blocks : NULL;
+    *count = computed ? computed->len : block->target != NO_BLOCK;
+    return computed ? (const uint32_t *)computed->data : &block->target;
 }
 
 /* While the graph is being discovered, `links` holds blocks. */
@@ -34,37 +34,57 @@ static void add_jump(struct routine_builder *builder, struct node *node, uint32_
         g_array_append_val(builder->routine->links, block);
 }
 
-static void add_indirect_jump(struct routine_builder *builder, struct node *node)
+static bool jumps_through_link(const struct routine_builder *builder, uint32_t block)
 {
-    const struct blocks *blocks = builder->inspection->blocks;
-    const struct pointer_set *set = targets_of(builder, node->block);
-    const struct operand *address = &block_exit(blocks, node->block)->operands[0];
-    /* The link register holds the return address, even after a round trip through memory. */
-    bool uses_link = address->count == 2 && address->reg == builder->routine->link;
-    builder->needs_pointers |= !uses_link || blocks->pointers->len;
-    if (set ? set->returns || (set->unknown && uses_link) : uses_link)
+    const struct instruction *instruction = block_exit(builder->inspection->blocks, block);
+    return instruction->opcode->action == ACTION_INDIRECT_JUMP && instruction->operands[0].count == 2 &&
+           instruction->operands[0].reg == builder->routine->link;
+}
+
+static void describe_computed(struct routine_builder *builder, struct node *node)
+{
+    const struct inspection *inspection = builder->inspection;
+    bool uses_link = jumps_through_link(builder, node->block);
+    /* A function that keeps to the convention returns through its link, wherever that was kept meanwhile. */
+    node->is_computed = !uses_link || builder->routine != inspection->body || inspection->calls_are_jumps;
+    const struct jump_targets *ways = node->is_computed ? routine_jump(builder->routine, node->block) : NULL;
+    if (node->exit == EXIT_CALL)
+        return;
+    if (!ways || ways->returns || (ways->unknown && uses_link))
         node->exit = EXIT_RETURN;
-    node->jumps_by_convention = set && set->external;
-    for (uint32_t i = 0; set && i < set->count; i++)
-        add_jump(builder, node, block_of(blocks, set->targets[i]));
+    node->jumps_by_convention = ways && ways->external;
+}
+
+/* Whether a call goes only to places that are not functions of their own. */
+static bool calls_only_subroutines(const struct routine_builder *builder, const struct node *node)
+{
+    const struct jump_targets *computed =
+        node->is_computed ? routine_jump(builder->routine, node->block) : NULL;
+    uint32_t count;
+    const uint32_t *ways = targets_of(builder, node, &count);
+    for (uint32_t i = 0; i < count; i++)
+        if (block_starts_convention(builder->inspection->blocks, ways[i]))
+            return false;
+    return computed ? !computed->unknown && !computed->external && !computed->returns : count > 0;
 }
 
 static struct node describe_node(struct routine_builder *builder, uint32_t index)
 {
     const struct block *block = &builder->inspection->blocks->all[index];
     enum action action = block_exit(builder->inspection->blocks, index)->opcode->action;
-    struct node node = {.block = index, .successors = builder->routine->links->len};
-    bool is_settled = block->target != NO_BLOCK || block->leaves_program;
-    if (action == ACTION_CALL || action == ACTION_INDIRECT_CALL) {
-        node.exit = EXIT_CALL;
-        builder->needs_pointers |= !is_settled && builder->inspection->blocks->pointers->len;
-    } else if (block->target != NO_BLOCK) {
-        add_jump(builder, &node, block->target);
-    } else if (action == ACTION_INDIRECT_JUMP && !is_settled) {
-        add_indirect_jump(builder, &node);
-    }
-    uint32_t next = index + 1;
-    if (block->falls_through)
+    struct node node = {index, builder->routine->links->len,
+                        .exit = is_call(action) ? EXIT_CALL : EXIT_ONWARD};
+    if (action >= ACTION_INDIRECT_JUMP && action <= ACTION_RELATIVE_JUMP && block->target == NO_BLOCK &&
+        !block->leaves_program)
+        describe_computed(builder, &node);
+    bool is_jump_now =
+        is_call(action) && builder->inspection->calls_are_jumps && calls_only_subroutines(builder, &node);
+    node.exit = is_jump_now ? EXIT_ONWARD : node.exit;
+    uint32_t count = 0, next = index + 1;
+    const uint32_t *ways = node.exit == EXIT_CALL ? NULL : targets_of(builder, &node, &count);
+    for (uint32_t i = 0; i < count; i++)
+        add_jump(builder, &node, ways[i]);
+    if (block->falls_through && !is_jump_now)
         g_array_append_val(builder->routine->links, next);
     node.successor_count = builder->routine->links->len - node.successors;
     return node;
@@ -75,17 +95,14 @@ struct visited_node {
     uint32_t visited;
 };
 
-/* Depth first, leaving the nodes in postorder. */
-static void discover(struct routine_builder *builder)
+/* Depth first, leaving the nodes in postorder. Blocks that have the mark `seen` are left out. */
+static void discover(struct routine_builder *builder, uint32_t start, uint32_t seen)
 {
     struct routine *routine = builder->routine;
-    uint32_t *marks = builder->inspection->workspace->marks,
-             seen = inspection_fresh_marks(builder->inspection, 1);
+    uint32_t *marks = builder->inspection->workspace->marks;
     g_autoptr(GArray) stack = g_array_new(FALSE, FALSE, sizeof(struct visited_node));
-    g_array_set_size(routine->nodes, 0);
-    g_array_set_size(routine->links, 0);
-    marks[routine->entry] = seen;
-    g_array_append_vals(stack, &(struct visited_node){describe_node(builder, routine->entry)}, 1);
+    marks[start] = seen;
+    g_array_append_vals(stack, &(struct visited_node){describe_node(builder, start)}, 1);
     while (stack->len) {
         struct visited_node *top = &g_array_index(stack, struct visited_node, stack->len - 1);
         if (top->visited == top->node.successor_count) {
@@ -113,7 +130,7 @@ static void number_nodes(struct routine_builder *builder)
     }
     for (uint32_t i = 0; i < count; i++)
         marks[routine_node(routine, i)->block] = first + i;
-    routine_node(routine, 0)->predecessors = 1;
+    routine_node(routine, 0)->predecessors = routine_node(routine, routine->second_entry)->predecessors = 1;
     for (uint32_t i = 0; i < routine->links->len; i++) {
         uint32_t *link = &g_array_index(routine->links, uint32_t, i);
         *link = marks[*link] - first;
@@ -141,9 +158,7 @@ static void add_callee(struct routine_builder *builder, struct node *node, uint3
     struct routine *callee =
         depth < CALL_DEPTH_LIMIT ? routine_for(inspection, entry, link, depth + 1) : NULL;
     if (!callee || callee->is_building) {
-        give_up(builder, node->block,
-                callee ? "calls a subroutine that is recursive" : "nests subroutines too deeply");
-        node->calls_by_convention = true;
+        node->calls_by_convention = node->nests_too_deeply = true;
         return;
     }
     g_ptr_array_add(builder->routine->callees, callee);
@@ -152,46 +167,15 @@ static void add_callee(struct routine_builder *builder, struct node *node, uint3
 
 static void link_call(struct routine_builder *builder, struct node *node, unsigned depth)
 {
-    const struct blocks *blocks = builder->inspection->blocks;
-    const struct block *block = &blocks->all[node->block];
-    const struct pointer_set *set = targets_of(builder, node->block);
+    const struct jump_targets *computed =
+        node->is_computed ? routine_jump(builder->routine, node->block) : NULL;
+    uint32_t count;
+    const uint32_t *ways = targets_of(builder, node, &count);
     node->callees = builder->routine->callees->len;
-    if (block->target != NO_BLOCK) {
-        add_callee(builder, node, block->target, depth);
-        return;
-    }
-    for (uint32_t i = 0; set && i < set->count && !block->leaves_program; i++)
-        add_callee(builder, node, block_of(blocks, set->targets[i]), depth);
-    bool is_unknown = !block->leaves_program && (!set || set->unknown || set->returns);
-    builder->inspection->calls_unknown |= is_unknown;
-    node->calls_by_convention |= is_unknown || block->leaves_program || set->external;
-    if (is_unknown && block_exit(blocks, node->block)->operands[0].reg != REG_RETURN_ADDRESS)
-        give_up(builder, node->block,
-                "calls an address that is not known, and not by LLVM's calling convention");
-}
-
-static void judge_exit(struct routine_builder *builder, struct node *node)
-{
-    struct inspection *inspection = builder->inspection;
-    const struct block *block = &inspection->blocks->all[node->block];
-    const struct instruction *instruction = block_exit(inspection->blocks, node->block);
-    enum action action = instruction->opcode->action;
-    const struct pointer_set *set = targets_of(builder, node->block);
-    bool is_settled = block->target != NO_BLOCK || block->leaves_program;
-    bool may_tail_call = builder->routine == inspection->body && !inspection->function->is_kernel;
-    bool is_unknown_jump =
-        action == ACTION_INDIRECT_JUMP && !is_settled && node->exit != EXIT_RETURN && (!set || set->unknown);
-    inspection->calls_unknown |= is_unknown_jump;
-    if (action == ACTION_UNKNOWN)
-        inspection_report(inspection, &rule_undecided, block->end - 1, NULL,
-                          "undecided: nothing is known past `%.*s`",
-                          SPAN_ARGS(instruction_text(instruction)));
-    else if (block->leaves_program && action != ACTION_INDIRECT_JUMP)
-        give_up(builder, node->block, "goes to a place that is not an instruction");
-    else if (action == ACTION_RELATIVE_JUMP && !is_settled)
-        give_up(builder, node->block, "jumps by a distance that is not known");
-    else if (is_unknown_jump && !may_tail_call)
-        give_up(builder, node->block, "jumps to an address that is not known");
+    node->calls_by_convention =
+        computed ? computed->unknown || computed->returns || computed->external : count == 0;
+    for (uint32_t i = 0; i < count; i++)
+        add_callee(builder, node, ways[i], depth);
 }
 
 static void summarise_block(struct inspection *inspection, struct routine *routine, const struct block *block)
@@ -222,8 +206,6 @@ static void finish_routine(struct routine_builder *builder, unsigned depth)
         const struct block *block = &inspection->blocks->all[node->block];
         if (node->exit == EXIT_CALL)
             link_call(builder, node, depth);
-        else
-            judge_exit(builder, node);
         inspection->actions |= inspection->blocks->actions[block->function];
         inspection->units |= inspection->blocks->units[block->function];
         returns |= node->exit == EXIT_RETURN;
@@ -232,6 +214,32 @@ static void finish_routine(struct routine_builder *builder, unsigned depth)
             summarise_block(inspection, routine, block);
     }
     routine->is_quiet &= returns;
+}
+
+/* The jumps that are known outlast the routines. */
+static GHashTable *jumps_for(struct inspection *inspection, uint64_t key)
+{
+    GHashTable *jumps = g_hash_table_lookup(inspection->jumps, &key);
+    if (!jumps)
+        g_hash_table_insert(inspection->jumps, g_memdup2(&key, sizeof key),
+                            jumps = g_hash_table_new_full(NULL, NULL, NULL, jump_targets_free));
+    return jumps;
+}
+
+static void find_nodes(struct routine_builder *builder)
+{
+    struct inspection *inspection = builder->inspection;
+    struct routine *routine = builder->routine;
+    uint32_t launch = inspection->function->entry, seen = inspection_fresh_marks(inspection, 1);
+    bool has_two =
+        routine == inspection->body && launch != inspection->function->first && launch != NO_STATEMENT;
+    inspection->workspace->marks[routine->entry] = seen;
+    if (has_two)
+        discover(builder, block_of(inspection->blocks, launch), seen);
+    uint32_t below_second = routine->nodes->len;
+    discover(builder, routine->entry, seen);
+    routine->second_entry = has_two ? routine->nodes->len - below_second : 0;
+    number_nodes(builder);
 }
 
 static struct routine *routine_for(struct inspection *inspection, uint32_t entry, unsigned link,
@@ -248,7 +256,7 @@ static struct routine *routine_for(struct inspection *inspection, uint32_t entry
         .nodes = g_array_new(FALSE, FALSE, sizeof(struct node)),
         .links = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .callees = g_ptr_array_new(),
-        .jumps = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+        .jumps = jumps_for(inspection, key),
         .is_building = true,
     };
     g_ptr_array_add(inspection->routines, routine);
@@ -257,16 +265,12 @@ static struct routine *routine_for(struct inspection *inspection, uint32_t entry
         inspection->body = routine;
 
     struct routine_builder builder = {inspection, routine};
-    discover(&builder);
-    number_nodes(&builder);
-    for (bool again = builder.needs_pointers; again;) {
-        again = pointers_resolve(inspection, routine);
-        discover(&builder);
-        number_nodes(&builder);
-    }
+    find_nodes(&builder);
     inspection_spend(inspection, routine->nodes->len);
     finish_routine(&builder, inspection->budget < 0 ? CALL_DEPTH_LIMIT : depth);
     routine->is_building = false;
+    /* Its callees are done by now, and its callers are not. */
+    routine->rank = inspection->routines->len - 1 - depth;
     return routine;
 }
 
@@ -276,22 +280,92 @@ static void routine_free(void *pointer)
     g_array_unref(routine->nodes);
     g_array_unref(routine->links);
     g_ptr_array_unref(routine->callees);
-    g_hash_table_unref(routine->jumps);
     g_free(routine->memo);
     g_free(routine);
 }
 
-void routines_build(struct inspection *inspection)
+static void forget_routines(struct inspection *inspection)
 {
+    g_clear_pointer(&inspection->routines, g_ptr_array_unref);
+    g_clear_pointer(&inspection->routine_by_entry, g_hash_table_unref);
+    g_clear_pointer(&inspection->edges, g_hash_table_unref);
+}
+
+bool routines_build(struct inspection *inspection)
+{
+    forget_routines(inspection);
+    if (!inspection->jumps)
+        inspection->jumps =
+            g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_hash_table_unref);
     inspection->routines = g_ptr_array_new_with_free_func(routine_free);
     inspection->routine_by_entry = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     routine_for(inspection, block_of(inspection->blocks, inspection->function->first),
                 inspection->function->is_kernel ? NO_LINK : REG_RETURN_ADDRESS, 0);
+    bool has_computed = false, nests_too_deeply = false;
+    for (unsigned i = 0; i < inspection->routines->len; i++) {
+        const struct routine *routine = inspection->routines->pdata[i];
+        for (uint32_t k = 0; k < routine->nodes->len; k++) {
+            has_computed |= routine_node(routine, k)->is_computed;
+            nests_too_deeply |= routine_node(routine, k)->nests_too_deeply;
+        }
+    }
+    /* Coroutines call each other and never return. Such code is one routine, in which calls are jumps. */
+    if (!nests_too_deeply || inspection->calls_are_jumps)
+        return has_computed;
+    inspection->calls_are_jumps = true;
+    return routines_build(inspection);
 }
 
 void routines_free(struct inspection *inspection)
 {
-    g_ptr_array_unref(inspection->routines);
-    g_hash_table_unref(inspection->routine_by_entry);
-    g_clear_pointer(&inspection->edges, g_hash_table_unref);
+    forget_routines(inspection);
+    g_hash_table_unref(inspection->jumps);
+}
+
+/* Why the node's last statement could not be followed, or NULL. */
+static const char *obstacle_at(struct inspection *inspection, const struct routine *routine,
+                               const struct node *node)
+{
+    const struct instruction *instruction = block_exit(inspection->blocks, node->block);
+    enum action action = instruction->opcode->action;
+    const struct jump_targets *ways = node->is_computed ? routine_jump(routine, node->block) : NULL;
+    bool is_unknown = ways && (is_call(action) ? ways->unknown || ways->returns
+                                               : ways->unknown && node->exit != EXIT_RETURN);
+    bool may_tail_call = routine == inspection->body && !inspection->function->is_kernel;
+    inspection->calls_unknown |= is_unknown && action != ACTION_RELATIVE_JUMP;
+    if (node->nests_too_deeply)
+        return "nests subroutines too deeply";
+    if (inspection->blocks->all[node->block].leaves_program && !is_call(action) &&
+        action != ACTION_INDIRECT_JUMP)
+        return "goes to a place that is not an instruction";
+    if (is_unknown && is_call(action))
+        return instruction->operands[0].reg == REG_RETURN_ADDRESS
+                   ? NULL
+                   : "calls an address that is not known, and not by LLVM's calling convention";
+    if (is_unknown && action == ACTION_RELATIVE_JUMP)
+        return "jumps by a distance that is not known";
+    return is_unknown && !may_tail_call ? "jumps to an address that is not known" : NULL;
+}
+
+void routines_report(struct inspection *inspection)
+{
+    if (inspection->function->entry == NO_STATEMENT)
+        inspection_report(
+            inspection, &rule_undecided, inspection->function->first, NULL,
+            "undecided: the kernel preloads arguments, but no instruction stands where its launch starts");
+    for (unsigned i = 0; i < inspection->routines->len; i++) {
+        const struct routine *routine = inspection->routines->pdata[i];
+        for (uint32_t k = 0; k < routine->nodes->len; k++) {
+            uint32_t last = inspection->blocks->all[routine_node(routine, k)->block].end - 1;
+            const struct instruction *instruction = instruction_at(inspection, last);
+            const char *obstacle = obstacle_at(inspection, routine, routine_node(routine, k));
+            if (instruction->opcode->action == ACTION_UNKNOWN)
+                inspection_report(inspection, &rule_undecided, last, NULL,
+                                  "undecided: nothing is known past `%.*s`",
+                                  SPAN_ARGS(instruction_text(instruction)));
+            else if (obstacle)
+                inspection_report(inspection, &rule_undecided, last, NULL, "undecided: %s %s",
+                                  instruction->opcode->name, obstacle);
+        }
+    }
 }

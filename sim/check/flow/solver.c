@@ -116,7 +116,8 @@ static bool call(const struct solver *solver, const struct node *node, void *sta
 {
     const struct analysis *analysis = solver->analysis;
     void *after = NULL, *inside = NULL;
-    bool may_be_unchanged = false;
+    /* A call with no callee is one that no path reaches. */
+    bool may_be_unchanged = !node->callee_count && !node->calls_by_convention;
     for (uint32_t i = 0; i < node->callee_count + node->calls_by_convention; i++) {
         struct routine *callee =
             i < node->callee_count ? solver->routine->callees->pdata[node->callees + i] : NULL;
@@ -166,14 +167,13 @@ static uint32_t visit(struct solver *solver, uint32_t index, void *state)
     if (!inspection_spend(solver->inspection, block->end - block->first + node->callee_count))
         return NO_BLOCK;
     solver->analysis->walk(solver->context, state, block->first, block->end);
-    if (node->exit == EXIT_CALL && !solver->analysis->steps_over_calls &&
-        !call(solver, node, state, block->end - 1))
+    if (node->exit == EXIT_CALL && !call(solver, node, state, block->end - 1))
         return NO_BLOCK;
     leave(solver, node, state, block->end - 1);
 
     uint32_t onward = NO_BLOCK;
     for (uint32_t i = 0; i < node->successor_count; i++) {
-        uint32_t next = g_array_index(solver->routine->links, uint32_t, node->successors + i);
+        uint32_t next = routine_successor(solver->routine, node, i);
         const struct node *successor = routine_node(solver->routine, next);
         const void *passed =
             solver->analysis->along_edge
@@ -200,6 +200,10 @@ bool solve(struct inspection *inspection, struct routine *routine, const struct 
     struct solver solver = {inspection, routine, analysis, context, states, is_queued, heap};
     merge(&solver, &states[0], state, false);
     enqueue(&solver, 0, false);
+    if (routine->second_entry) {
+        merge(&solver, &states[routine->second_entry], state, false);
+        enqueue(&solver, routine->second_entry, false);
+    }
     while (solver.heap_size) {
         uint32_t node = dequeue(&solver);
         copy_state(analysis, state, states[node]);

@@ -23,7 +23,6 @@ struct analysis {
     /* The state along one way out of a block: `state`, or one that stays valid until the next call. May be
      * NULL. */
     const void *(*along_edge)(void *context, const void *state, uint32_t from, uint32_t to);
-    bool steps_over_calls; /* As if they were any other instruction. */
 };
 
 /* `state` holds the entry's state, and then the one that the routine returns with. False if it never returns.

@@ -339,6 +339,7 @@ struct substitution {
     uint32_t site;
     leaf_replacer replace;
     void *context;
+    const struct value *test, *outcome; /* With no `replace`, only this is replaced. */
     GHashTable *done; /* Only for values deep enough for their parts to be met many times. */
 };
 
@@ -346,8 +347,14 @@ static const struct value *substitute(const struct substitution *substitution, c
 {
     if (value->site < substitution->site)
         return value;
+    if (value == substitution->test)
+        return substitution->outcome;
+    /* What is assumed of one lane does not hold of the others. */
+    if (substitution->test && substitution->test->variation == VARIES_BY_LANE &&
+        value->variation != VARIES_BY_LANE)
+        return value;
     if (value_is_leaf(value))
-        return substitution->replace(substitution->context, value);
+        return substitution->replace ? substitution->replace(substitution->context, value) : value;
     const struct value *result = substitution->done ? g_hash_table_lookup(substitution->done, value) : NULL;
     if (result)
         return result;
@@ -361,10 +368,24 @@ static const struct value *substitute(const struct substitution *substitution, c
     return result->depth <= MAX_VALUE_DEPTH ? result : NULL;
 }
 
+static const struct value *substitute_all(struct substitution substitution, const struct value *value)
+{
+    enum { SHALLOW = 4 };
+    g_autoptr(GHashTable) done = substitution.done =
+        value->depth > SHALLOW ? g_hash_table_new(NULL, NULL) : NULL;
+    return substitute(&substitution, value);
+}
+
 const struct value *value_substitute(struct value_store *store, const struct value *value, uint32_t site,
                                      leaf_replacer replace, void *context)
 {
-    enum { SHALLOW = 4 };
-    g_autoptr(GHashTable) done = value->depth > SHALLOW ? g_hash_table_new(NULL, NULL) : NULL;
-    return substitute(&(struct substitution){store, site, replace, context, done}, value);
+    return substitute_all((struct substitution){store, site, replace, context}, value);
+}
+
+const struct value *value_assume(struct value_store *store, const struct value *value,
+                                 const struct value *test, bool holds)
+{
+    return substitute_all(
+        (struct substitution){store, test->site, .test = test, .outcome = value_constant(store, holds)},
+        value);
 }

@@ -1,5 +1,6 @@
 #include "sim/check/values/formulas.h"
 
+#include "isa/indexing.h"
 #include "isa/register_uses.h"
 #include "isa/vgpr_banks.h"
 #include "sim/check/values/arithmetic.h"
@@ -9,6 +10,11 @@ enum { MODE_BANKS_SHIFT = 12, LARGEST_ARGUMENT_OFFSET = 1 << 20 };
 static const struct value *word_leaf(struct value_store *store, enum value_kind kind, uint32_t number)
 {
     return value_leaf(store, (struct value){kind, number, .numbers = ALL_NUMBERS});
+}
+
+const struct value *value_special(struct value_store *store, enum special_source source)
+{
+    return word_leaf(store, VALUE_SPECIAL, source);
 }
 
 const struct value *value_code_address(struct value_store *store, uint32_t address)
@@ -65,7 +71,7 @@ const struct value *formula_source(const struct register_reader *reader, const s
             return operand->integer == SOURCE_SHARED_BASE || operand->integer == SOURCE_PRIVATE_BASE
                        ? value_constant(reader->store, 0)
                        : NULL;
-        return word_leaf(reader->store, VALUE_SPECIAL, operand->integer);
+        return value_special(reader->store, operand->integer);
     default:
         return value_constant(reader->store, 0);
     }
@@ -180,12 +186,32 @@ static const struct value *compute(const struct register_reader *reader, const s
     return word <= is_wide(opcode) ? arithmetic_result(&arithmetic, word) : NULL;
 }
 
-/* MODE has the destination's bank first, and s_set_vgpr_msb has it last. */
-static const struct value *rotate_banks(struct value_store *store, const struct value *banks, unsigned left)
+/* The register with the bits of `mask` replaced. */
+static const struct value *set_bits(const struct register_reader *reader, unsigned reg, uint32_t mask,
+                                    const struct value *bits)
 {
-    return value_binary(
-        store, VALUE_OR, value_with(store, VALUE_AND, value_with(store, VALUE_SHIFT_LEFT, banks, left), 0xff),
-        value_with(store, VALUE_SHIFT_RIGHT, value_with(store, VALUE_AND, banks, 0xff), 8 - left));
+    bits = value_with(reader->store, VALUE_AND, bits, mask);
+    if (mask == UINT32_MAX)
+        return bits;
+    return value_binary(reader->store, VALUE_OR,
+                        value_with(reader->store, VALUE_AND, reader->read(reader->context, reg), ~mask),
+                        bits);
+}
+
+/* gfx9 keeps the index in the low byte of M0, and the operands that it applies to further up. */
+static const struct value *set_index(const struct register_reader *reader,
+                                     const struct instruction *instruction)
+{
+    enum stem stem = instruction->opcode->stem;
+    const struct value *index = formula_source(reader, instruction, &instruction->operands[0], 0);
+    if (!index)
+        return NULL;
+    uint32_t mask = (stem == STEM_GPR_IDX_MODE ? 0 : GPR_INDEX_MASK) |
+                    (stem == STEM_GPR_IDX_IDX ? 0 : 0xf << GPR_INDEX_MODE_SHIFT);
+    uint32_t mode = instruction->operands[instruction->explicit_count - 1].integer << GPR_INDEX_MODE_SHIFT;
+    return set_bits(reader, REG_M0, mask,
+                    value_with(reader->store, VALUE_OR,
+                               value_with(reader->store, VALUE_AND, index, GPR_INDEX_MASK), mode));
 }
 
 static bool sets_banks(const struct target *target, const struct instruction *instruction)
@@ -194,7 +220,8 @@ static bool sets_banks(const struct target *target, const struct instruction *in
         return instruction->opcode->action == ACTION_SET_VGPR_MSB;
     struct hwreg_field field = hwreg_decode(instruction->operands[0].integer);
     return field.id == HWREG_MODE &&
-           (instruction->operands[1].kind == OPERAND_INTEGER ||
+           (((instruction->opcode->traits & OPCODE_SETS_ALL_BANKS) &&
+             instruction->operands[1].kind == OPERAND_INTEGER) ||
             (field.offset < MODE_BANKS_SHIFT + 8 && field.offset + field.width > MODE_BANKS_SHIFT));
 }
 
@@ -204,7 +231,8 @@ static const struct value *banks_set(const struct register_reader *reader,
     struct value_store *store = reader->store;
     if (instruction->opcode->action == ACTION_SET_VGPR_MSB ||
         instruction->operands[1].kind == OPERAND_INTEGER)
-        return value_constant(store, banks_after(instruction, 0));
+        return set_bits(reader, REG_BANKS, ~(banks_after(instruction, 0) ^ banks_after(instruction, 0xff)),
+                        value_constant(store, banks_after(instruction, 0)));
     struct hwreg_field field = hwreg_decode(instruction->operands[0].integer);
     uint32_t written = (UINT32_MAX >> (32 - field.width)) << field.offset >> MODE_BANKS_SHIFT & 0xff;
     const struct value *source = formula_source(reader, instruction, &instruction->operands[1], 0);
@@ -212,11 +240,11 @@ static const struct value *banks_set(const struct register_reader *reader,
         return NULL;
     source = value_with(store, VALUE_SHIFT_RIGHT, value_with(store, VALUE_SHIFT_LEFT, source, field.offset),
                         MODE_BANKS_SHIFT);
-    const struct value *before = rotate_banks(store, reader->read(reader->context, REG_BANKS), 2);
-    return rotate_banks(store,
-                        value_binary(store, VALUE_OR, value_with(store, VALUE_AND, source, written),
-                                     value_with(store, VALUE_AND, before, ~written)),
-                        6);
+    /* MODE has the destination's bank first, and s_set_vgpr_msb has it last. */
+    source = value_binary(store, VALUE_OR,
+                          value_with(store, VALUE_SHIFT_RIGHT, value_with(store, VALUE_AND, source, 0xfc), 2),
+                          value_with(store, VALUE_SHIFT_LEFT, value_with(store, VALUE_AND, source, 3), 6));
+    return set_bits(reader, REG_BANKS, ~0xffU | written >> 2 | (written & 3) << 6, source);
 }
 
 static const struct value *result_in(const struct register_reader *reader, const struct statement *statement,
@@ -227,6 +255,9 @@ static const struct value *result_in(const struct register_reader *reader, const
         opcode->action == ACTION_INDIRECT_CALL)
         return word ? word_leaf(reader->store, VALUE_CODE, 1)
                     : value_code_address(reader->store, statement->address + use->half->size);
+    if (opcode->stem == STEM_GPR_IDX_ON || opcode->stem == STEM_GPR_IDX_IDX ||
+        opcode->stem == STEM_GPR_IDX_MODE)
+        return set_index(reader, use->half);
     if (opcode->unit == UNIT_SMEM)
         return load_argument(reader, use->half, word);
     return opcode->unit == UNIT_SALU || opcode->unit == UNIT_VALU

@@ -7,6 +7,8 @@
 
 /* The setting of s_set_vgpr_msb, as if it were a scalar register. */
 enum { REG_BANKS = REG_VGPR - 1 };
+/* By LLVM's calling convention. */
+enum { REG_STACK_POINTER = 32, REG_FRAME_POINTER = 33 };
 
 /* The registers before an instruction, however they are kept. */
 struct register_reader {
@@ -41,6 +43,7 @@ enum { MAX_WRITTEN_RUNS = 8 };
 unsigned formula_writes(const struct register_reader *reader, const struct instruction *instruction,
                         struct register_run runs[MAX_WRITTEN_RUNS]);
 
+const struct value *value_special(struct value_store *store, enum special_source source);
 const struct value *value_code_address(struct value_store *store, uint32_t address);
 /* Whether it is an address in the program, and which. */
 bool value_is_code_address(const struct value *value, uint32_t *address);

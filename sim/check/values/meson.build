@@ -1,3 +1,4 @@
 core_sources += files(
-  'algebra.c', 'arithmetic.c', 'bitwise.c', 'formulas.c', 'launch.c', 'numbers.c', 'registers.c', 'sums.c', 'value.c',
+  'algebra.c', 'arithmetic.c', 'bitwise.c', 'conditions.c', 'formulas.c', 'launch.c', 'narrowing.c',
+  'numbers.c', 'registers.c', 'sums.c', 'value.c',
 )

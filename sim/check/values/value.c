@@ -8,7 +8,7 @@
 struct value_store {
     struct arena arena;
     const struct value **slots;
-    uint32_t count, capacity;
+    uint32_t count, capacity, leaf_count;
 };
 
 enum { FIRST_CAPACITY = 512 };
@@ -66,6 +66,8 @@ static void grow(struct value_store *store)
 static const struct value *add(struct value_store *store, const struct value **slot, struct value *value)
 {
     value->id = store->count++;
+    if (value_is_leaf(value) && !value_is_constant(value))
+        value->leaves = UINT64_C(1) << store->leaf_count++ % 64;
     const struct value *kept = *slot = arena_copy(&store->arena, value, sizeof *value);
     if (store->count > store->capacity / 2)
         grow(store);
@@ -93,6 +95,7 @@ const struct value *value_operation(struct value_store *store, enum value_kind k
         value.site = MAX(value.site, value.operands[i]->site);
         value.depth = MAX(value.depth, value.operands[i]->depth + 1);
         value.variation = MAX(value.variation, value.operands[i]->variation);
+        value.leaves |= value.operands[i]->leaves;
         sets[i] = value.operands[i]->numbers;
     }
     const struct value **slot = slot_for(store, &value);

@@ -58,6 +58,7 @@ struct value {
     const struct value *operands[3]; /* NULL past the last. A constant comes last in a commutative one. */
     struct numbers numbers;          /* What it can be, whatever its leaves are. */
     uint32_t id;                     /* Dense within a store, and greater than its operands'. */
+    uint64_t leaves;                 /* A bit for each of its leaves: values that share none are unrelated. */
     uint16_t depth;
     uint8_t variation; /* enum variation */
 };

@@ -118,11 +118,12 @@ const struct rule rule_pipeline_hazard = {
 
 const struct rule rule_indexed_register = {
     "indexed-register",
-    SEVERITY_NOTE,
-    "registers are indexed at run time while one is pending",
-    "v_movrel* and their like add M0 to a register number, and nothing says how long the indexed\n"
-    "array is. Where M0 is a constant the exact register is checked. Otherwise the named one is,\n"
-    "and this note says that some other is pending. Compilers leave such loads pending on purpose.\n",
+    SEVERITY_WARNING,
+    "an index that is not known may reach a register that is pending",
+    "v_movrel* and their like add M0 to a register number, as any vector instruction does after gfx9's\n"
+    "s_set_gpr_idx_on. Where the index is known, the exact register is checked. Otherwise the named\n"
+    "one is, and this warning says that the index could also reach one that is pending. Nothing says\n"
+    "how long the indexed array is, and compilers leave loads beyond it pending on purpose.\n",
     "global_load_b32 v9, v0, s[0:1]\n"
     "s_mov_b32 m0, s2\n"
     "v_movrels_b32 v1, v4\n",

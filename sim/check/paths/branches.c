@@ -1,0 +1,144 @@
+#include "sim/check/paths/branches.h"
+
+/* Past this, the tests that were met first are forgotten. */
+enum { MOST_TESTS = 64 };
+
+/* The tests of one path, all in terms of the place that has been reached. */
+struct path_replay {
+    struct branch_tests *branches;
+    const struct value *tests[MOST_TESTS];
+    uint32_t origins[MOST_TESTS]; /* The site of each one's branch, or NO_SITE. */
+    unsigned count;
+};
+
+void branch_tests_init(struct branch_tests *tests, struct value_lookup *lookup)
+{
+    *tests = (struct branch_tests){lookup, condition_store_new(lookup->store),
+                                   g_new0(const struct value *, lookup->sites.edge_count),
+                                   g_new0(bool, lookup->sites.count)};
+    tests->is_heeded[NO_SITE] = true;
+}
+
+void branch_tests_clear(struct branch_tests *tests)
+{
+    condition_store_free(tests->store);
+    g_free(tests->by_edge);
+    g_free(tests->is_heeded);
+}
+
+/* NULL if the edge is taken whatever the values. */
+static const struct value *test_of(struct branch_tests *tests, uint32_t site, const struct site_edge *edge)
+{
+    const struct value **test = &tests->by_edge[edge - tests->lookup->sites.edges];
+    if (!*test && !(*test = lookup_edge_test(tests->lookup, site, edge)))
+        *test = value_constant(tests->lookup->store, 1);
+    return value_is(*test, 1) ? NULL : *test;
+}
+
+struct edge_rewrite {
+    struct value_lookup *lookup;
+    struct path_link link;
+};
+
+static const struct value *rewrite_for_edge(void *context, const struct value *value)
+{
+    const struct edge_rewrite *rewrite = context;
+    return lookup_before_edge(rewrite->lookup, value, rewrite->link.site, rewrite->link.edge);
+}
+
+const struct conditions *conditions_before_edge(struct branch_tests *tests,
+                                                const struct conditions *conditions, uint32_t site,
+                                                const struct site_edge *edge)
+{
+    return conditions_change(tests->store, conditions, site, rewrite_for_edge,
+                             &(struct edge_rewrite){tests->lookup, {site, edge}},
+                             tests->is_heeded[edge->from] ? test_of(tests, site, edge) : NULL);
+}
+
+static void remove_test(struct path_replay *replay, unsigned at)
+{
+    unsigned after = --replay->count - at;
+    memmove(&replay->tests[at], &replay->tests[at + 1], after * sizeof(const struct value *));
+    memmove(&replay->origins[at], &replay->origins[at + 1], after * sizeof *replay->origins);
+}
+
+/* Takes the tests over one link. Returns those that are new, a bit each. */
+static uint64_t go_back(struct path_replay *replay, struct path_link link)
+{
+    const struct value *test = link.edge ? test_of(replay->branches, link.site, link.edge) : NULL;
+    if (test && replay->count == MOST_TESTS)
+        remove_test(replay, 0);
+    uint64_t changed = 0;
+    for (unsigned i = 0; i < replay->count; i++) {
+        if (replay->tests[i]->site < link.site)
+            continue;
+        replay->tests[i] =
+            link.edge ? lookup_before_edge(replay->branches->lookup, replay->tests[i], link.site, link.edge)
+                      : NULL;
+        if (!replay->tests[i] || value_is(replay->tests[i], 1))
+            remove_test(replay, i--);
+        else
+            changed |= UINT64_C(1) << i;
+    }
+    if (test) {
+        changed |= UINT64_C(1) << replay->count;
+        replay->tests[replay->count] = test;
+        replay->origins[replay->count++] = link.edge->from;
+    }
+    return changed;
+}
+
+static bool can_hold(const struct path_replay *replay, uint64_t chosen)
+{
+    const struct value *tests[MOST_TESTS];
+    unsigned count = 0;
+    for (; chosen; chosen &= chosen - 1)
+        tests[count++] = replay->tests[__builtin_ctzll(chosen)];
+    return conditions_allow(replay->branches->store, tests, count);
+}
+
+/* The chosen tests, and all that share a leaf with them, at any remove. */
+static uint64_t with_related(const struct path_replay *replay, uint64_t chosen)
+{
+    uint64_t leaves = 0, before;
+    do {
+        before = leaves;
+        for (unsigned i = 0; i < replay->count; i++)
+            if ((chosen >> i & 1) || (replay->tests[i]->leaves & leaves)) {
+                chosen |= UINT64_C(1) << i;
+                leaves |= replay->tests[i]->leaves;
+            }
+    } while (leaves != before);
+    return chosen;
+}
+
+/* Heeds a least part of the tests that still cannot hold, and drops it. Returns whether any of it is newly
+ * heeded. */
+static bool heed_contradiction(struct path_replay *replay, uint64_t chosen)
+{
+    for (uint64_t left = chosen; left; left &= left - 1)
+        if (!can_hold(replay, chosen & ~(left & -left)))
+            chosen &= ~(left & -left);
+    bool is_news = false;
+    for (unsigned i = replay->count; i-- > 0;)
+        if (chosen >> i & 1) {
+            is_news |= !replay->branches->is_heeded[replay->origins[i]];
+            replay->branches->is_heeded[replay->origins[i]] = true;
+            remove_test(replay, i);
+        }
+    return is_news;
+}
+
+bool branches_learn_from(struct branch_tests *tests, const struct value *test, const struct path_link *links,
+                         uint32_t count)
+{
+    struct path_replay replay = {tests, {test}, {NO_SITE}, test != NULL};
+    for (uint32_t i = 0; i < count; i++) {
+        uint64_t changed = go_back(&replay, links[i]), related = changed ? with_related(&replay, changed) : 0;
+        /* A contradiction among heeded branches comes of a path that stands for others, such as more trips of
+         * a loop. */
+        if (related && !can_hold(&replay, related) && heed_contradiction(&replay, related))
+            return true;
+    }
+    return false;
+}

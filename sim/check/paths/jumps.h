@@ -1,0 +1,8 @@
+/* Finds a function's routines, following the jumps and calls whose addresses are computed. */
+#pragma once
+
+#include "sim/check/inspection.h"
+
+/* Sets the inspection's routines, and reports the transfers that could not be followed. False
+ * if some go into the middle of a block: those statements are appended to `leaders`, unless that is NULL. */
+bool jumps_follow(struct inspection *inspection, GArray *leaders);

@@ -1,0 +1,91 @@
+#include "sim/check/paths/paths.h"
+
+#include "sim/check/paths/search.h"
+
+void paths_free(struct inspection *inspection)
+{
+    path_memory_free(inspection);
+    lookup_free(inspection);
+}
+
+static void add_turn(const struct flow_sites *sites, const struct search_step *step, struct path *path)
+{
+    const struct flow_site *from = &sites->all[step->point->site];
+    const struct flow_site *to = &sites->all[sites->all[step->way.later->point->site].head];
+    bool decides =
+        (from->node->successor_count > 1 || to->kind == SITE_ENTRY) && !step->point->is_reached_either_way;
+    bool starts_next_trip = to->kind == SITE_CODE && to->first < from->end;
+    if (from->kind != SITE_CODE || to->kind == SITE_AFTER_CALL || !(decides || starts_next_trip))
+        return;
+    if (path->turn_count == MAX_PATH_TURNS)
+        memmove(path->turns, path->turns + 1, --path->turn_count * sizeof *path->turns);
+    path->turns[path->turn_count++] = (struct path_turn){from->end - 1, to->first};
+}
+
+static void trace(const struct path_search *search, struct path *path)
+{
+    const struct flow_sites *sites = &search->inspection->values->sites;
+    const struct search_step *step = search->found;
+    while (step->point->state == PATH_AT_CAUSE && step->way.later)
+        step = step->way.later;
+    *path = (struct path){.cause = step->cause, .is_unproven = search->stops_at_cause};
+    for (uint32_t start = step->cause; step; step = step->way.later, start = NO_STATEMENT) {
+        path->distance +=
+            step->end -
+            (start == NO_STATEMENT ? sites->all[sites->all[step->point->site].head].first : start + 1);
+        if (step->way.later)
+            add_turn(sites, step, path);
+    }
+}
+
+/* Whether the path that was found has shown that more branches must be heeded. */
+static bool learn_from_path(struct path_search *search)
+{
+    struct inspection *inspection = search->inspection;
+    uint32_t count = 0;
+    for (const struct search_step *step = search->found; step->way.later; step = step->way.later)
+        count++;
+    struct path_link *links = ARENA_NEW(&search->arena, struct path_link, count + 1), *link = links + count;
+    for (const struct search_step *step = search->found; step->way.later; step = step->way.later)
+        *--link = (struct path_link){inspection->values->sites.all[step->way.later->point->site].head,
+                                     step->way.edge};
+    inspection->path_effort -= count;
+    bool has_learnt = branches_learn_from(&search->memory->branches, search->query->test, links, count);
+    if (has_learnt)
+        search_forget_reachable(search->memory);
+    return has_learnt;
+}
+
+enum path_answer path_find(struct inspection *inspection, const struct path_query *query, struct path *path)
+{
+    enum path_answer answer = PATH_UNKNOWN;
+    for (bool goes_on = true, stops_at_cause = false; goes_on && inspection->path_effort > 0;) {
+        struct path_search search = {inspection, query, stops_at_cause};
+        answer = search_run(&search);
+        goes_on =
+            !stops_at_cause && (answer == PATH_UNKNOWN || (answer == PATH_FOUND && learn_from_path(&search)));
+        stops_at_cause = answer == PATH_UNKNOWN;
+        if (answer == PATH_FOUND && !goes_on && path)
+            trace(&search, path);
+        answer = goes_on ? PATH_UNKNOWN : answer;
+        arena_clear(&search.arena);
+    }
+    return answer;
+}
+
+bool path_survey(struct inspection *inspection, const struct path_query *query, void *context)
+{
+    g_autoptr(GPtrArray) taken = g_ptr_array_new();
+    struct path_search search = {inspection, query, .taken = taken};
+    bool is_whole = search_run(&search) == PATH_IMPOSSIBLE;
+    for (unsigned i = taken->len; is_whole && i-- > 0;) {
+        const struct search_step *step = taken->pdata[i];
+        const struct flow_site *all = inspection->values->sites.all;
+        uint32_t first = all[all[step->point->site].head].first, state = step->point->state;
+        if (first < step->end && search_can_reach(inspection, step))
+            for (uint32_t at = step->end; at > first && state < PATH_AT_CAUSE;)
+                state = query->step_back(context, state, --at);
+    }
+    arena_clear(&search.arena);
+    return is_whole;
+}
