@@ -79,9 +79,9 @@ static int locate_in_gap(const void *key, const void *element)
 }
 
 /* A label may stand after the last statement, as it may in text. */
-static uint32_t statement_for(const struct code_layout *layout, uint64_t address)
+static uint32_t statement_for(const struct code_layout *layout, uint32_t branch, uint64_t address)
 {
-    uint32_t statement = program_statement_at(layout->program, address);
+    uint32_t statement = program_statement_near(layout->program, branch, address);
     if (statement != NO_STATEMENT || layout->gaps->len == 0)
         return statement;
     const struct gap *gap =
@@ -181,7 +181,7 @@ void layout_finish(struct code_layout *layout)
         const struct branch *branch = &g_array_index(layout->branches, struct branch, i);
         if (!branch->is_linked)
             layout->program->statements[branch->statement].target =
-                statement_for(layout, branch->destination);
+                statement_for(layout, branch->statement, branch->destination);
     }
     find_functions(layout);
     program_finish(layout->program);

@@ -115,16 +115,33 @@ const struct function *program_function_at(const struct program *program, uint32
         program, COUNT_UP_TO(functions->data, functions->len, struct function, first, statement) - 1);
 }
 
-uint32_t program_statement_at(const struct program *program, uint64_t address)
+/* The search is among the statements from `first` up to `end`. */
+static uint32_t statement_among(const struct program *program, uint32_t first, uint32_t end, uint64_t address)
 {
     uint32_t count =
-        COUNT_UP_TO(program->statements, program->statement_count, struct statement, address, address);
+        first + COUNT_UP_TO(program->statements + first, end - first, struct statement, address, address);
     if (count == 0 || program->statements[count - 1].address != address)
         return NO_STATEMENT;
     /* A soft fence has no size, so it shares its address with what follows. */
     while (count > 1 && program->statements[count - 2].address == address)
         count--;
     return count - 1;
+}
+
+uint32_t program_statement_at(const struct program *program, uint64_t address)
+{
+    return statement_among(program, 0, program->statement_count, address);
+}
+
+uint32_t program_statement_near(const struct program *program, uint32_t near, uint64_t address)
+{
+    /* Apart from soft fences, each statement takes a word or more. */
+    uint64_t here = program->statements[near].address, reach = (MAX(here, address) - MIN(here, address)) / 4;
+    uint32_t found =
+        address < here
+            ? statement_among(program, near - MIN(near, reach), near, address)
+            : statement_among(program, near, MIN(near + reach + 1, program->statement_count), address);
+    return found != NO_STATEMENT ? found : program_statement_at(program, address);
 }
 
 const char *program_label_at(const struct program *program, uint32_t statement)

@@ -129,6 +129,8 @@ bool function_is_called(const struct function *function, const char *name);
 const struct function *program_function_at(const struct program *program, uint32_t statement);
 /* NO_STATEMENT if no instruction starts there. */
 uint32_t program_statement_at(const struct program *program, uint64_t address);
+/* The same, but quicker if the address is close to that of the statement `near`. */
+uint32_t program_statement_near(const struct program *program, uint32_t near, uint64_t address);
 /* A label that stands directly before the statement, or NULL. */
 const char *program_label_at(const struct program *program, uint32_t statement);
 

@@ -55,6 +55,6 @@ void disassembly_cache_add(struct disassembly_cache *cache, const struct machine
     pthread_mutex_lock(&cache->lock);
     if (cache->texts.edge_count < EDGE_LIMIT)
         encoding_map_add(&cache->texts, root_of(code), code->bytes, code->size,
-                         arena_string(&cache->arena, text, strlen(text)), false);
+                         arena_string(&cache->arena, text, strlen(text)));
     pthread_mutex_unlock(&cache->lock);
 }

@@ -22,8 +22,7 @@ static void grow(struct encoding_map *map)
             *encoding_map_slot(map, old[i].parent, old[i].word) = old[i];
 }
 
-void encoding_map_add(struct encoding_map *map, uint32_t root, const uint8_t *bytes, size_t size,
-                      const void *value, bool flag)
+void encoding_map_add(struct encoding_map *map, uint32_t root, const uint8_t *bytes, size_t size, void *value)
 {
     uint32_t node = root;
     for (size_t at = 0; at < size; at += WORD_SIZE) {
@@ -33,7 +32,7 @@ void encoding_map_add(struct encoding_map *map, uint32_t root, const uint8_t *by
         struct encoding_edge *edge = encoding_map_slot(map, node, word);
         if (edge->parent == 0) {
             map->edge_count++;
-            *edge = (struct encoding_edge){word, node, at + WORD_SIZE == size ? size / WORD_SIZE : 0, flag};
+            *edge = (struct encoding_edge){word, node, at + WORD_SIZE == size ? size / WORD_SIZE : 0};
             if (edge->size)
                 edge->value = value;
             else

@@ -12,11 +12,10 @@ enum { ENCODING_ROOT_LIMIT = 256 };
 
 struct encoding_edge {
     uint32_t word;
-    uint32_t parent : 28; /* A node's number; 0 in a free slot. */
+    uint32_t parent : 29; /* A node's number; 0 in a free slot. */
     uint32_t size : 3;    /* In words, where an encoding ends; else 0. */
-    uint32_t flag : 1;
     union {
-        const void *value;
+        void *value;
         uint32_t child;
     };
 };
@@ -30,9 +29,8 @@ struct encoding_map {
 struct encoding_map encoding_map_new(void);
 void encoding_map_clear(struct encoding_map *map);
 
-/* `flag` is the caller's, and can be had without a look at `value`. */
 void encoding_map_add(struct encoding_map *map, uint32_t root, const uint8_t *bytes, size_t size,
-                      const void *value, bool flag);
+                      void *value);
 
 /* The edge, or the free slot where it belongs. */
 static inline struct encoding_edge *encoding_map_slot(const struct encoding_map *map, uint32_t parent,

@@ -26,7 +26,7 @@ def complaint(path, *options):
 
 
 def too_large_to_expand_at_once(plain):
-    return forms.with_zlib(plain + bytes(33 << 20))
+    return forms.with_zlib(plain + bytes(129 << 20))
 
 
 @pytest.mark.parametrize("wrap", [bytes, forms.with_zlib, too_large_to_expand_at_once])
