@@ -52,6 +52,8 @@ struct finding {
     /* What is wrong here, as words that no rewording changes, such as "LOADcnt:v2 DScnt:v5". A baseline
      * accepts each word apart. It may be NULL. */
     char *subjects;
+    bool has_seed; /* It is from one of several runs, */
+    uint64_t seed; /* and this seed shows it. */
 };
 
 /* The operand, which may be NULL, is the one to underline. */

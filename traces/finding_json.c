@@ -27,6 +27,8 @@ cJSON *finding_to_json(const struct finding *finding)
     cJSON_AddStringToObject(object, "message", finding->message);
     if (finding->distance)
         cJSON_AddNumberToObject(object, "distance", finding->distance);
+    if (finding->has_seed)
+        cJSON_AddNumberToObject(object, "seed", finding->seed);
     if (finding->repeats)
         cJSON_AddNumberToObject(object, "repeats", finding->repeats);
     if (finding->mend)

@@ -5,7 +5,9 @@
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "cli/run/argument_spec.h"
+#include "cli/run/host_memory.h"
 #include "sim/lower/expand.h"
+#include "sim/run/seeds.h"
 
 #include <inttypes.h>
 
@@ -31,9 +33,13 @@ void launch_options_init(struct launch_options *options)
                 {"machine", 0, 0, G_OPTION_ARG_FILENAME, &options->machine,
                  "rx9070xt, rx9060xt or a machine file (default: by the target)", "NAME|FILE.json"},
                 {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
-                 "Vary latencies and placement (default: 0, no variation)", "N"},
+                 "Vary latencies and placement, and from 1000 on the order of workgroups (default: 0, no "
+                 "variation)",
+                 "N"},
                 {"max-instructions", 0, 0, G_OPTION_ARG_FILENAME, &options->max_instructions,
-                 "Stop after this many (default: stop only when the run has long made no progress)", "N"},
+                 "Stop after this many, however long that takes", "N"},
+                {"time-limit", 0, 0, G_OPTION_ARG_FILENAME, &options->time_limit,
+                 "Stop when no wave has ended for so long (default: 60)", "SECONDS"},
                 {"no-shortcuts", 0, 0, G_OPTION_ARG_NONE, &options->no_shortcuts,
                  "Take none of the shortcuts for speed, to check them", NULL},
             },
@@ -47,8 +53,14 @@ void launch_options_init(struct launch_options *options)
 void launch_options_clear(struct launch_options *options)
 {
     input_flags_clear(&options->input);
-    char *texts[] = {options->kernel,  options->grid, options->block,           options->lds,
-                     options->machine, options->seed, options->max_instructions};
+    char *texts[] = {options->kernel,
+                     options->grid,
+                     options->block,
+                     options->lds,
+                     options->machine,
+                     options->seed,
+                     options->max_instructions,
+                     options->time_limit};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(options->argument_texts);
@@ -82,6 +94,11 @@ static bool parse_numbers(const struct launch_options *options, struct run_plan 
         !(span_number(span_of(options->max_instructions), UINT64_MAX, &plan->limits.max_instructions) &&
           plan->limits.max_instructions > 0))
         return !cli_fail("--max-instructions takes a number above 0, not '%s'", options->max_instructions);
+    char *end = NULL;
+    if (options->time_limit)
+        plan->limits.max_idle_seconds = g_ascii_strtod(options->time_limit, &end);
+    if (end && (*end || !(plan->limits.max_idle_seconds > 0)))
+        return !cli_fail("--time-limit takes a number of seconds above 0, not '%s'", options->time_limit);
     return true;
 }
 
@@ -167,9 +184,8 @@ static const struct function *choose_kernel(const struct program *program, const
 
 static void show_progress(const struct run_progress *progress, void *context)
 {
-    progress_update(context, "%u of %u workgroups done, %" PRIu64 " cycles, %" PRIu64 " instructions",
-                    progress->workgroups_done, progress->workgroups, progress->cycles,
-                    progress->instructions);
+    progress_update(context, "%u of %u workgroups done, %" PRIu64 " instructions", progress->workgroups_done,
+                    progress->workgroups, progress->instructions);
 }
 
 bool launch_options_read(struct launch_options *options, const char *path, struct launch *launch)
@@ -192,9 +208,13 @@ bool launch_options_read(struct launch_options *options, const char *path, struc
 struct run_result *launch_options_run(struct launch_options *options, const char *path,
                                       const struct trace_selection *trace)
 {
+    host_memory_exit_when_exhausted();
     struct progress progress = progress_start();
     struct run_plan plan = {.takes_long_way = options->no_shortcuts,
-                            .limits = {.on_progress = show_progress, .context = &progress},
+                            .is_untimed = options->untimed,
+                            .limits = {.max_bytes = host_memory_bytes() / 8 * 7,
+                                       .on_progress = show_progress,
+                                       .context = &progress},
                             .policy = &options->policy.policy,
                             .trace = trace};
     struct launch *launch = &plan.launch;
@@ -208,7 +228,8 @@ struct run_result *launch_options_run(struct launch_options *options, const char
     struct problems problems = {0};
     struct run_result *result = NULL;
     if (!options->machine || machine_load(options->machine, &plan.machine, &problems))
-        result = run_launch(&plan, &problems);
+        result = options->schedules ? run_seeds(&plan, options->schedules, options->threads, &problems)
+                                    : run_launch(&plan, &problems);
     progress_hide(&progress);
     cli_report_problems(&problems);
     return result;

@@ -5,7 +5,7 @@
 #include "cli/policy_options.h"
 #include "sim/run/run.h"
 
-enum { LAUNCH_OPTION_COUNT = 9, KERNEL_OPTION_COUNT = 5 };
+enum { LAUNCH_OPTION_COUNT = 10, KERNEL_OPTION_COUNT = 5 };
 
 /* Call launch_options_init, list its three `entries` in the usage, parse, and call
  * launch_options_run. Not to be copied. */
@@ -16,9 +16,13 @@ struct launch_options {
     struct input_flags input;
     struct policy_flags policy;
 
-    char *kernel, *grid, *block, *lds, *machine, *seed, *max_instructions;
+    char *kernel, *grid, *block, *lds, *machine, *seed, *max_instructions, *time_limit;
     char **argument_texts;
     gboolean no_shortcuts;
+    /* For the caller to set. */
+    gboolean untimed;
+    uint32_t schedules; /* 0 is one, with no word of its seed. */
+    unsigned threads;
     uint64_t *dumped; /* Indices of the arguments that the caller will write out. It owns them. */
     unsigned dumped_count;
 

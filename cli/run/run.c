@@ -6,11 +6,15 @@
 #include "cli/trace_options.h"
 #include "sim/run/report.h"
 
+enum { MAX_SCHEDULES = 1000000 };
+
 struct run_options {
     struct launch_options launch;
     struct trace_options trace;
     struct report_flags reporter;
     char **dumps;
+    char *seeds;
+    int jobs;
     gboolean all_waits, print_machine;
 };
 
@@ -27,6 +31,21 @@ static bool parse_dumps(struct run_options *options)
         if (!cli_may_write("--dump", equals + 1))
             return false;
     }
+    return true;
+}
+
+static bool parse_schedules(struct run_options *options)
+{
+    uint64_t count = 0;
+    if (options->seeds && !(span_number(span_of(options->seeds), MAX_SCHEDULES, &count) && count > 0))
+        return !cli_fail("--seeds takes a number from 1 to %d, not '%s'", MAX_SCHEDULES, options->seeds);
+    if (options->jobs < 0)
+        return !cli_fail("-j takes a number of threads, not %d", options->jobs);
+    if (options->launch.untimed && (options->trace.path || options->all_waits))
+        return !cli_fail("%s needs timing; leave out --untimed",
+                         options->all_waits ? "--all-waits" : "--trace");
+    options->launch.schedules = count;
+    options->launch.threads = options->jobs ? (unsigned)options->jobs : g_get_num_processors();
     return true;
 }
 
@@ -48,6 +67,7 @@ static bool write_dumps(const struct run_options *options, const struct run_resu
 static enum exit_status report(struct run_options *options, const struct run_result *result)
 {
     struct verdict verdict = verdict_new(result->program, result->kernel, result->findings);
+    verdict.allowed = result->findings_allowed;
     reporter_add(&options->reporter, &verdict);
     verdict_clear(&verdict);
     g_autoptr(GString) text = g_string_new(NULL);
@@ -78,7 +98,7 @@ static int run(struct run_options *options, int argc, char **argv)
                          : cli_fail("--print-machine takes no file; choose a preset with --machine");
     if (argc != 2)
         return cli_fail("run takes one file\nSee 'wavesim run --help'.");
-    if (!reporter_prepare(&options->reporter) || !parse_dumps(options) ||
+    if (!reporter_prepare(&options->reporter) || !parse_dumps(options) || !parse_schedules(options) ||
         !trace_options_resolve(&options->trace))
         return STATUS_BAD_INPUT;
     struct run_result *result =
@@ -102,6 +122,12 @@ int command_run(int argc, char **argv)
     const GOptionEntry entries[] = {
         {"dump", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.dumps,
          "Write a buffer argument, counted from 0, after the run", "INDEX=FILE"},
+        {"seeds", 0, 0, G_OPTION_ARG_FILENAME, &options.seeds,
+         "Try so many schedules, with workgroups in different orders", "N"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &options.jobs, "Threads for --seeds; one for each core by default",
+         "N"},
+        {"untimed", 0, 0, G_OPTION_ARG_NONE, &options.launch.untimed, "Count no cycles, which is faster",
+         NULL},
         {"all-waits", 0, 0, G_OPTION_ARG_NONE, &options.all_waits,
          "List what every wait cost, not only the costliest", NULL},
         {"print-machine", 0, 0, G_OPTION_ARG_NONE, &options.print_machine,
@@ -115,6 +141,7 @@ int command_run(int argc, char **argv)
         .examples = "  wavesim run kernel.s\n"
                     "  wavesim run saxpy.s --grid 4 --block 256 --arg f32:2 --arg buffer:@x.bin --arg "
                     "buffer:4096 --dump 2=y.bin\n"
+                    "  wavesim run lock.s --grid 32 --seeds 100\n"
                     "  wavesim run kernel.s --seed 7 --trace kernel.json\n"
                     "  wavesim run --machine rx9060xt --print-machine > mine.json\n",
         .options = (const GOptionEntry *const[]){options.launch.entries, entries, options.reporter.entries,
@@ -127,6 +154,7 @@ int command_run(int argc, char **argv)
     launch_options_clear(&options.launch);
     trace_options_clear(&options.trace);
     g_strfreev(options.dumps);
+    g_free(options.seeds);
     reporter_clear(&options.reporter);
     return status;
 }

@@ -143,9 +143,16 @@ static void append_printed(const char *heading, const GString *printed, GString 
 void run_report_text(const struct run_result *result, bool all_waits, GString *out)
 {
     append_launch(result, out);
-    g_string_append_printf(out, "%s%" PRIu64 " cycles (%.2f us), %" PRIu64 " instructions\n",
-                           result->finished ? "" : "Stopped after ", result->cycles,
-                           (double)result->cycles / result->machine.clock_mhz, result->instructions);
+    g_string_append(out, result->finished ? "" : "Stopped after ");
+    if (!result->is_untimed)
+        g_string_append_printf(out, "%" PRIu64 " cycles (%.2f us), ", result->cycles,
+                               (double)result->cycles / result->machine.clock_mhz);
+    g_string_append_printf(out, "%" PRIu64 " instructions%s\n", result->instructions,
+                           result->is_untimed ? ", not timed" : "");
+    if (result->schedules > 1)
+        g_string_append_printf(
+            out, "The findings are those of %u schedules, and the figures those of the first.\n",
+            result->schedules);
     append_printed("Printed", result->output.standard, out);
     append_printed("Printed as an error", result->output.error, out);
     append_stalls(result, out);
@@ -215,6 +222,8 @@ cJSON *run_report_json(const struct run_result *result)
     cJSON_AddNumberToObject(root, "waves", result->waves);
     cJSON_AddBoolToObject(root, "arguments_assumed", result->arguments_assumed);
     cJSON_AddBoolToObject(root, "finished", result->finished);
+    cJSON_AddNumberToObject(root, "schedules", result->schedules);
+    cJSON_AddBoolToObject(root, "timed", !result->is_untimed);
     cJSON_AddNumberToObject(root, "cycles", result->cycles);
     cJSON_AddNumberToObject(root, "instructions", result->instructions);
     add_printed(root, "stdout", result->output.standard);

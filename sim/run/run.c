@@ -1,11 +1,10 @@
 #include "sim/run/run.h"
 
 #include "sim/run/liveness/deadlock.h"
-#include "sim/run/liveness/pace.h"
 #include "sim/run/observers/faults.h"
-#include "sim/run/observers/missing_waits.h"
 #include "sim/run/observers/tracing.h"
 #include "sim/run/races/races.h"
+#include "sim/run/simulation.h"
 
 /* So that a trace shows the waits that never ended. */
 static void stall_to_the_end(struct gpu *gpu)
@@ -36,46 +35,65 @@ static void check_dumps(const struct launch *launch, GPtrArray *findings)
     }
 }
 
-static void run_observed(struct gpu *gpu, struct dispatcher *dispatcher, const struct run_plan *plan,
-                         struct run_log *log)
+static void note_endless_polls(const struct simulation *simulation, struct race_search *races,
+                               struct run_result *result)
 {
+    FOR_EACH_RESIDENT_WAVE(wave, &simulation->gpu) {
+        uint32_t poll = loop_watch_poll_of(simulation->pace.watch, wave);
+        if (poll == NO_STATEMENT)
+            continue;
+        g_array_append_val(races->endless_polls, poll);
+        if (wave_recent_load(wave, 0)->space == SPACE_GLOBAL)
+            result->endless_poll = wave_recent_load(wave, 0)->address;
+    }
+}
+
+static void run_observed(struct simulation *simulation, struct run_log *log, struct run_result *result)
+{
+    const struct run_plan *plan = simulation->plan;
+    const struct dispatcher *dispatcher = &simulation->dispatcher;
+    struct gpu *gpu = &simulation->gpu;
+    struct race_search races;
+    if (!plan->is_untimed)
+        observe_costs(gpu, result->waits);
     observe_faults(gpu, log);
-    observe_missing_waits(gpu, log);
-    struct pace pace = pace_new(gpu, dispatcher, log, plan->limits);
-    struct race_observer *races = observe_races(gpu, dispatcher->launch, log);
+    races_begin(&races, gpu, dispatcher->launch, dispatcher->code, log);
     if (log->recorder)
         observe_for_trace(gpu, log->recorder);
     if (plan->observe)
         plan->observe(gpu, log, plan->context);
-    pace_run(&pace);
+    pace_run(&simulation->pace);
 
     stall_to_the_end(gpu);
-    FOR_EACH_RESIDENT_WAVE(wave, gpu)
-        if (loop_watch_poll_of(pace.watch, wave) != NO_STATEMENT)
-            races_note_poll(races, wave->last_load);
+    note_endless_polls(simulation, &races, result);
+    races_conclude(&races, (struct replayer){simulation_replay, simulation}, log);
     NOTIFY(gpu, concluded);
     if (!deadlock_report(gpu, log))
-        loop_watch_report(pace.watch, log, dispatcher->workgroups - dispatcher->started);
+        loop_watch_report(simulation->pace.watch, log, dispatcher->workgroups - dispatcher->started);
     check_dumps(&dispatcher->launch->launch, log->findings);
-    policy_apply(plan->policy ? plan->policy : &(const struct policy){0}, log->program, log->findings);
+    result->findings_allowed =
+        policy_apply(plan->policy ? plan->policy : &(const struct policy){0}, log->program, log->findings);
     findings_sort(log->findings);
 }
 
-static void gather_figures(const struct gpu *gpu, const struct dispatcher *dispatcher,
-                           struct run_result *result)
+static void gather_figures(const struct simulation *simulation, struct run_result *result)
 {
-    result->finished = dispatcher->ended == dispatcher->workgroups;
-    result->cycles = gpu->now;
+    const struct gpu *gpu = &simulation->gpu;
+    result->finished = simulation->dispatcher.ended == simulation->dispatcher.workgroups;
+    result->has_met_a_limit = simulation->pace.has_met_a_limit;
     result->instructions = gpu->instructions;
+    for (uint32_t i = result->kernel->first; i < result->kernel->end; i++)
+        result->statements_run += simulation->dispatcher.code->by_statement[i] != NULL;
+    if (gpu->is_untimed)
+        return;
+    result->cycles = gpu->now;
     memcpy(result->stalls, gpu->stalls, sizeof result->stalls);
     memcpy(result->caches, gpu->hierarchy.uses, sizeof result->caches);
     result->lds_accesses = gpu->lds_accesses;
     result->lds_conflict_cycles = gpu->lds_conflict_cycles;
-    for (uint32_t i = result->kernel->first; i < result->kernel->end; i++)
-        result->statements_run += dispatcher->code->by_statement[i] != NULL;
 }
 
-static struct run_result *simulate(const struct run_plan *plan, struct dispatcher *dispatcher)
+static struct run_result *simulate(const struct run_plan *plan, const struct dispatcher *dispatcher)
 {
     const struct launch *launch = &dispatcher->launch->launch;
     struct run_result *result = g_new(struct run_result, 1);
@@ -86,6 +104,8 @@ static struct run_result *simulate(const struct run_plan *plan, struct dispatche
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
         .block = {launch->block[0], launch->block[1], launch->block[2]},
         .seed = plan->seed,
+        .schedules = 1,
+        .is_untimed = plan->is_untimed,
         .arguments_assumed = launch_assumes_arguments(launch),
         .waves = dispatcher->workgroups * dispatcher->launch->waves_per_workgroup,
         .waits = g_array_new(FALSE, TRUE, sizeof(struct wait_cost)),
@@ -96,19 +116,15 @@ static struct run_result *simulate(const struct run_plan *plan, struct dispatche
     };
     struct run_log log = {launch->program, result->findings,
                           plan->trace ? recorder_new(plan->trace, TRACE_CYCLES) : NULL};
-    g_autoptr(GRand) random = plan->seed ? g_rand_new_with_seed(plan->seed ^ plan->seed >> 32) : NULL;
-    struct gpu gpu;
-    gpu_init(&gpu, &plan->machine, machine_wgps(&plan->machine), launch->memory, (struct jitter){random});
-    gpu.takes_long_way = plan->takes_long_way;
-    observe_costs(&gpu, launch->program, result->waits);
-    serve_host_calls(&gpu, &log, &result->output);
-    run_observed(&gpu, dispatcher, plan, &log);
-    gather_figures(&gpu, dispatcher, result);
+    struct simulation simulation;
+    simulation_init(&simulation, plan, *dispatcher, &log, &result->output);
+    run_observed(&simulation, &log, result);
+    gather_figures(&simulation, result);
     if (log.recorder)
         result->trace = recorder_finish(
             log.recorder, *launch->kernel->title ? launch->kernel->title : launch->program->path,
             plan->machine.name, result->cycles, result->findings);
-    gpu_clear(&gpu);
+    simulation_clear(&simulation);
     return result;
 }
 
@@ -126,7 +142,7 @@ static struct run_result *run_once(const struct run_plan *plan, struct problems 
         result = simulate(plan, &dispatcher);
     else if (!plan->launch.memory)
         memory_free(prepared.launch.memory);
-    dispatcher_clear(&dispatcher);
+
     if (!plan->code)
         code_clear(&code);
     return result;

@@ -1,31 +1,12 @@
 /* One timed execution of a kernel, with every ordering violation that it meets. */
 #pragma once
 
-#include "sim/findings/policy.h"
-#include "sim/run/figures.h"
-#include "sim/run/launch/launch.h"
-#include "sim/run/liveness/limits.h"
 #include "sim/run/memory/cache.h"
 #include "sim/run/observers/costs.h"
+#include "sim/run/plan.h"
 #include "sim/run/services/host_calls.h"
-#include "traces/timeline/recorder.h"
 
 #include <stdio.h>
-
-/* Everything is borrowed. Any field after `machine` may be left zero. */
-struct run_plan {
-    struct launch launch;
-    struct machine machine;
-    uint64_t seed;       /* 0 gives the machine's figures with no variation. */
-    bool takes_long_way; /* No shortcut for speed is taken, which changes nothing else. */
-    struct run_limits limits;
-    const struct policy *policy;         /* Findings that it allows are dropped. */
-    const struct trace_selection *trace; /* NULL records none. */
-    struct code *code;                   /* The kernel as earlier launches on this machine have decoded it. */
-    /* Attaches the caller's own observers. */
-    void (*observe)(struct gpu *gpu, struct run_log *log, void *context);
-    void *context;
-};
 
 struct run_result {
     const struct program *program;
@@ -33,9 +14,12 @@ struct run_result {
     struct machine machine;
     uint32_t grid[3], block[3]; /* With the defaults filled in. */
     uint64_t seed;
-    bool arguments_assumed;
+    uint32_t schedules; /* That the findings are from. */
+    bool arguments_assumed, is_untimed;
 
     bool finished; /* Otherwise a finding says what stopped it. */
+    bool has_met_a_limit;
+    uint64_t endless_poll; /* A global address that a wave is proven to poll for ever, or 0. */
     uint64_t cycles, instructions;
     uint32_t waves;
     uint32_t statements_run;         /* How many of the kernel's own were reached. */
@@ -45,6 +29,7 @@ struct run_result {
     uint64_t lds_accesses, lds_conflict_cycles;
 
     GPtrArray *findings;
+    unsigned findings_allowed;
     struct device_output output;
     struct trace *trace; /* If one was asked for. Set it to NULL to keep it. */
     struct memory *memory;

@@ -11,8 +11,8 @@ from tests.run.snippets import BARRIER, EXAMPLES, PROLOGUE, arguments, line_of, 
 from tests.support.tools import wavesim, wavesim_json
 
 RULES = [
-    "lds-race", "global-race", "stale-read", "narrow-scope", "barrier-deadlock", "endless-loop",
-    "out-of-bounds", "trap", "missing-wait", "sys-store",
+    "lds-race", "global-race", "lane-race", "stale-read", "narrow-scope", "barrier-deadlock",
+    "endless-loop", "out-of-bounds", "trap", "missing-wait", "sys-store",
 ]
 SAMPLE = "image_sample v[4:7], v[0:1], s[8:15], s[16:19] dmask:0xf dim:SQ_RSRC_IMG_2D\ns_wait_samplecnt 0\n"
 
@@ -166,20 +166,17 @@ def test_a_loop_that_is_not_proven_endless_is_undecided():
     assert [rule for rule, _ in places(run(code, "--max-instructions", 500000, status=3))] == ["undecided"]
 
 
-def costly_loop(step, bound):
-    """Scattered accesses count for much work, so the limit is soon met."""
-    code = "v_lshlrev_b32 v1, 3, v0\n.Lloop:\nds_load_b32 v2, v1\ns_wait_dscnt 0\n"
-    return code + f"s_add_co_u32 s8, s8, {step}\ns_cmp_lg_u32 s8, {bound}\ns_cbranch_scc1 .Lloop\ns_endpgm\n"
+def counted_loop(step, bound):
+    return f".Lloop:\ns_add_co_u32 s8, s8, {step}\ns_cmp_lg_u32 s8, {bound}\ns_cbranch_scc1 .Lloop\n"
 
 
-def test_a_full_grid_of_endless_waves_stops_as_soon_as_one_wave():
-    report = run(costly_loop(2, 1), "--grid", 100000, status=3)
-    assert "may be endless" in report["findings"][0]["message"] and report["instructions"] < 1_000_000
+def test_a_run_stops_when_no_wave_has_ended_for_long():
+    report = run(counted_loop(2, 1), "--grid", 100000, "--time-limit", 0.05, status=3)
+    assert "no wave has ended for 0.05 seconds" in report["findings"][0]["message"]
 
 
-def test_a_full_grid_of_slow_waves_is_not_cut_short():
-    report = run(costly_loop(1, 100), "--grid", 2048, status=0)
-    assert report["finished"] and report["instructions"] > 1_000_000
+def test_the_time_limit_starts_anew_whenever_a_wave_ends():
+    assert run(counted_loop(1, 3), "--grid", 100000, "--time-limit", 0.05, status=0)["finished"]
 
 
 def test_waves_that_spin_for_long_cost_no_more():

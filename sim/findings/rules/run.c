@@ -57,6 +57,31 @@ const struct rule rule_global_race = {
     "s_endpgm\n",
 };
 
+const struct rule rule_lane_race = {
+    .name = "lane-race",
+    .severity = SEVERITY_WARNING,
+    .summary = "lanes of one wave store different values to one place, or lose an update there",
+    .explanation =
+        "The lanes of a wave store together, and one of them wins. If each has first loaded the old value\n"
+        "and added to it, all but one of the updates are lost. Use an atomic, or let one work-item store.\n"
+        "\n"
+        "It is a warning because some kernels mean it: any winner will do, or the place is a dump for\n"
+        "lanes that have nothing to store. Lanes that store one value, which is no update, are not "
+        "reported.\n",
+    .wrong = "; wavesim run\n"
+             "v_mov_b32 v1, 0\n"
+             "ds_load_b32 v2, v1\n"
+             "s_wait_dscnt 0\n"
+             "v_add_nc_u32 v2, 1, v2\n"
+             "ds_store_b32 v1, v2\n"
+             "s_endpgm\n",
+    .right = "; wavesim run\n"
+             "v_mov_b32 v1, 0\n"
+             "v_mov_b32 v2, 1\n"
+             "ds_add_u32 v1, v2\n"
+             "s_endpgm\n",
+};
+
 const struct rule rule_stale_read = {
     "stale-read",
     SEVERITY_ERROR,
@@ -221,6 +246,14 @@ const struct rule rule_trap = {
     "s_endpgm\n",
 };
 
-const struct rule *const run_rules[] = {
-    &rule_lds_race,     &rule_global_race,   &rule_stale_read, &rule_narrow_scope, &rule_barrier_deadlock,
-    &rule_endless_loop, &rule_out_of_bounds, &rule_bad_access, &rule_trap,         NULL};
+const struct rule *const run_rules[] = {&rule_lds_race,
+                                        &rule_global_race,
+                                        &rule_lane_race,
+                                        &rule_stale_read,
+                                        &rule_narrow_scope,
+                                        &rule_barrier_deadlock,
+                                        &rule_endless_loop,
+                                        &rule_out_of_bounds,
+                                        &rule_bad_access,
+                                        &rule_trap,
+                                        NULL};

@@ -60,6 +60,11 @@ uint64_t service_map_grid_barrier(struct memory *memory, uint32_t workgroups)
                "the grid's barrier");
 }
 
+bool service_keeps_records_at(uint64_t address)
+{
+    return address - MAILBOX_ADDRESS < REGION_REACH || address - HEAP_ADDRESS < HEAP_BYTES;
+}
+
 uint64_t service_allocate(struct memory *memory, uint64_t size)
 {
     /* Addresses are never used twice, and a gap shows an overrun. */

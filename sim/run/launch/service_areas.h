@@ -27,6 +27,9 @@ uint64_t service_map_mailbox(struct memory *memory);
 uint64_t service_map_heap(struct memory *memory);
 uint64_t service_map_grid_barrier(struct memory *memory, uint32_t workgroups);
 
+/* Whether the address is in the mailbox or in the records of the heap. */
+bool service_keeps_records_at(uint64_t address);
+
 /* A block for the device's allocator to divide. 0 if there is no more. */
 uint64_t service_allocate(struct memory *memory, uint64_t size);
 void service_free(struct memory *memory, uint64_t address);

@@ -5,8 +5,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-/* In units of work. The watch slows a run down, so it is on for only a part of the time. */
-enum { PATIENCE = 20000, PATIENCE_PER_WAVE = 1600, PHASE_FRACTION = 8 };
+/* In instructions. The watch slows a run down, so it is on for only a part of the time. */
+enum { PATIENCE = 5000, PATIENCE_PER_WAVE = 400, PHASE_FRACTION = 8 };
 
 /* A wave's note: its state at a backward jump, kept to see whether it comes round again. */
 struct lap {
@@ -176,21 +176,21 @@ static bool all_come_round(const struct gpu *gpu, const struct loop_watch *watch
     return true;
 }
 
-void loop_watch_review(struct loop_watch *watch, uint64_t idle_work)
+void loop_watch_review(struct loop_watch *watch, uint64_t idle)
 {
     struct gpu *gpu = watch->observer.gpu;
     struct code *code = ((struct workgroup *)gpu->workgroups.head->data)->waves[0].code;
-    if (idle_work == 0) {
+    if (idle == 0) {
         watch->phase = WATCH_OFF;
         watch->failures = 0;
     }
     uint64_t patience = (PATIENCE + (uint64_t)PATIENCE_PER_WAVE * gpu->live_waves) << watch->failures;
     enum watch_phase before = watch->phase;
     if (before == WATCH_OFF) {
-        if (idle_work > patience)
+        if (idle > patience)
             begin_survey(watch, code->program);
     } else if (before == WATCH_SURVEY) {
-        if (gpu->work >= watch->phase_end && slice(watch, code))
+        if (gpu->instructions >= watch->phase_end && slice(watch, code))
             watch->phase = WATCH_TEST;
         watch->changes = gpu->changes;
     } else if (before == WATCH_SETTLE) {
@@ -201,9 +201,9 @@ void loop_watch_review(struct loop_watch *watch, uint64_t idle_work)
         gpu->is_stopped |= watch->phase == WATCH_PROVEN;
     }
     if (watch->phase != before) {
-        watch->phase_end = gpu->work + patience / PHASE_FRACTION;
+        watch->phase_end = gpu->instructions + patience / PHASE_FRACTION;
         watch->round += watch->phase == WATCH_TEST || watch->phase == WATCH_CONFIRM;
-    } else if (before != WATCH_OFF && before != WATCH_SETTLE && gpu->work >= watch->phase_end) {
+    } else if (before != WATCH_OFF && before != WATCH_SETTLE && gpu->instructions >= watch->phase_end) {
         give_up(watch);
     }
     if (!watch->observer.hooks.issued != (watch->phase == WATCH_OFF)) {
@@ -214,9 +214,10 @@ void loop_watch_review(struct loop_watch *watch, uint64_t idle_work)
 
 uint32_t loop_watch_poll_of(const struct loop_watch *watch, const struct gpu_wave *wave)
 {
+    const struct recent_load *load = wave_recent_load(wave, 0);
     bool polls = watch->phase == WATCH_PROVEN && has_come_round(watch, wave) && watch->shared_steers &&
-                 wave->last_load != NO_STATEMENT && watch->is_running[wave->last_load];
-    return polls ? wave->last_load : NO_STATEMENT;
+                 load && watch->is_running[load->statement];
+    return polls ? load->statement : NO_STATEMENT;
 }
 
 static struct finding *endless_loop(const struct loop_watch *watch, const struct gpu_wave *wave,
@@ -230,7 +231,8 @@ static struct finding *endless_loop(const struct loop_watch *watch, const struct
             "wave %u of workgroup %u can never leave this loop: nothing that steers it changes", index,
             wave->group->number);
     g_autofree char *location =
-        space_describe(watch->observer.gpu->hierarchy.memory, wave->last_space, wave->last_address);
+        space_describe(watch->observer.gpu->hierarchy.memory, wave_recent_load(wave, 0)->space,
+                       wave_recent_load(wave, 0)->address);
     struct finding *finding =
         finding_new(&rule_endless_loop, program, poll, NULL,
                     "wave %u of workgroup %u polls %s for ever: no wave that can run changes what it reads",

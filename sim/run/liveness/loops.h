@@ -1,4 +1,4 @@
-/* Proves that a launch can never end. When it has long made no progress, the watch notes which statements are
+/* Proves that a launch can never end. When no wave has ended for long, the watch notes which statements are
  * still running, and works out which registers and memories can steer them. If every wave then comes back to
  * a state of those that it was in before, while the memories stay as they are, nothing will ever change. */
 #pragma once
@@ -30,9 +30,9 @@ struct loop_watch {
 
 struct loop_watch *observe_loops(struct gpu *gpu);
 
-/* Call it every so often, with the work done since the launch last made progress. Stops the machine on a
+/* Call it every so often, with the instructions since a wave last ended. Stops the machine on a
  * proof. */
-void loop_watch_review(struct loop_watch *watch, uint64_t idle_work);
+void loop_watch_review(struct loop_watch *watch, uint64_t idle);
 
 /* The load on which the wave is proven to wait for ever, or NO_STATEMENT. */
 uint32_t loop_watch_poll_of(const struct loop_watch *watch, const struct gpu_wave *wave);

@@ -2,59 +2,24 @@
 
 #include "sim/run/machine/advance.h"
 
-/* In the units of struct timed_instruction's `work`. */
-enum {
-    REVIEW_INTERVAL = 2048,
-    PROGRESS_INTERVAL = 1 << 18,
-    MAX_IDLE_WORK = 80000000,
-    IDLE_WORK_BEFORE_PILOT = MAX_IDLE_WORK / 4,
-    /* A turn is dearer among so many waves, whose state outgrows the host's caches. */
-    CROWD = 256,
-    CROWDED_COST = 2,
-    PILOT_MARGIN = 4, /* Workgroups differ. */
-};
+#include <sys/resource.h>
+#include <time.h>
+
+/* In instructions. A look at the clock costs more than a review. */
+enum { REVIEW_INTERVAL = 512, LOOK_INTERVAL = 1 << 16 };
 /* Of the memory that a kernel with no --arg may touch. */
 enum { MAX_ASSUMED_BYTES = 128 * MIB };
 
 struct pace pace_new(struct gpu *gpu, struct dispatcher *dispatcher, struct run_log *log,
                      struct run_limits limits)
 {
+    if (limits.max_idle_seconds == 0 && limits.max_instructions == 0)
+        limits.max_idle_seconds = DEFAULT_IDLE_SECONDS;
     struct loop_watch *watch = observe_loops(gpu);
-    return (struct pace){gpu, dispatcher, log, limits, watch, observe_spins(gpu, watch), MAX_IDLE_WORK};
-}
-
-/* Runs the oldest resident workgroup from its start, on a machine and a memory of its own. */
-static void pilot(const struct gpu *crowded, const struct dispatcher *original, struct pace *pace)
-{
-    struct launch launch = original->launch->launch;
-    launch.memory = NULL;
-    struct problems problems = {0};
-    struct prepared_launch prepared;
-    struct dispatcher dispatcher;
-    /* Both have succeeded before. */
-    launch_prepare(&prepared, &launch, &problems);
-    dispatcher_init(&dispatcher, &prepared, original->code, &problems);
-    dispatcher.started = dispatcher.ended =
-        ((const struct workgroup *)crowded->workgroups.head->data)->number;
-    dispatcher.workgroups = dispatcher.started + 1;
-
-    struct gpu gpu;
-    gpu_init(&gpu, crowded->machine, machine_wgps(crowded->machine), prepared.launch.memory,
-             (struct jitter){0});
-    g_autoptr(GPtrArray) findings = findings_new();
-    struct run_log log = {launch.program, findings};
-    struct pace alone = pace_new(&gpu, &dispatcher, &log, (struct run_limits){0});
-    alone.limit = pace->limit - IDLE_WORK_BEFORE_PILOT;
-    pace_run(&alone);
-
-    pace->has_piloted = true;
-    if (dispatcher.ended == dispatcher.workgroups)
-        pace->allowance = PILOT_MARGIN * gpu.work * crowded->workgroups.length;
-    else
-        pace->pilot_work = gpu.work;
-    gpu_clear(&gpu);
-    dispatcher_clear(&dispatcher);
-    memory_free(prepared.launch.memory);
+    return (struct pace){gpu,           dispatcher,
+                         log,           limits,
+                         watch,         observe_spins(gpu, watch),
+                         .seconds = -1, .next_look = LOOK_INTERVAL};
 }
 
 /* Any wave that has not ended, a running one if there is one. */
@@ -70,68 +35,83 @@ static const struct gpu_wave *some_wave(const struct gpu *gpu)
     return found;
 }
 
-static bool may_be_endless(const struct gpu *gpu, const struct dispatcher *dispatcher, struct pace *pace)
+static double processor_seconds(void)
 {
-    uint64_t idle = gpu->work - pace->work, cost = gpu->live_waves > CROWD ? CROWDED_COST * idle : idle;
-    if (cost > IDLE_WORK_BEFORE_PILOT && !pace->has_piloted && gpu->workgroups.length > 1)
-        pilot(gpu, dispatcher, pace);
-    return idle > pace->allowance && cost + pace->pilot_work > pace->limit;
+    struct timespec time;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-static void stop_at_limits(struct gpu *gpu, const struct dispatcher *dispatcher, struct pace *pace)
+static uint64_t peak_bytes(void)
 {
+    struct rusage usage;
+    return getrusage(RUSAGE_SELF, &usage) == 0 ? (uint64_t)usage.ru_maxrss * KIB : 0;
+}
+
+static void look_at_the_host(struct pace *pace)
+{
+    struct gpu *gpu = pace->gpu;
+    const struct run_limits *limits = &pace->limits;
+    double now = processor_seconds();
+    pace->seconds = pace->seconds < 0 ? now : pace->seconds;
+    pace->next_look = gpu->instructions + LOOK_INTERVAL;
+    if (limits->on_progress)
+        limits->on_progress(
+            &(struct run_progress){gpu->instructions, pace->dispatcher->ended, pace->dispatcher->workgroups},
+            limits->context);
+    pace->is_out_of_memory = limits->max_bytes && peak_bytes() > limits->max_bytes;
+    if (!pace->is_out_of_memory && limits->max_idle_seconds > 0 &&
+        now - pace->seconds > limits->max_idle_seconds)
+        run_log_stop(pace->log, gpu, some_wave(gpu),
+                     "it may be endless, as no wave has ended for %g seconds; --time-limit or "
+                     "--max-instructions sets a limit of your own",
+                     limits->max_idle_seconds);
+    else if (pace->is_out_of_memory)
+        run_log_stop(pace->log, gpu, some_wave(gpu),
+                     "it is out of memory, at %" G_GUINT64_FORMAT " MiB; try a smaller launch",
+                     peak_bytes() / MIB);
+}
+
+static void stop_at_limits(struct pace *pace)
+{
+    struct gpu *gpu = pace->gpu;
     const struct memory *memory = gpu->hierarchy.memory;
     uint64_t most = pace->limits.max_instructions;
-    if (most && gpu->instructions > most)
+    if (most && gpu->instructions >= most)
         run_log_stop(pace->log, gpu, some_wave(gpu),
                      "it has reached its limit of %" G_GUINT64_FORMAT " instructions", most);
-    else if (!most && may_be_endless(gpu, dispatcher, pace))
-        run_log_stop(pace->log, gpu, some_wave(gpu),
-                     "after %" G_GUINT64_FORMAT
-                     " instructions it may be endless, as no wave has ended or touched more of a buffer "
-                     "for long; --max-instructions sets a limit of your own",
-                     gpu->instructions);
     else if (memory->is_boundless && pages_count(&memory->pages) > MAX_ASSUMED_BYTES / PAGE_BYTES)
         run_log_stop(pace->log, gpu, some_wave(gpu),
                      "it has touched over %d MiB of assumed memory; give its buffers with --arg",
                      MAX_ASSUMED_BYTES / MIB);
+    else if (gpu->instructions >= pace->next_look)
+        look_at_the_host(pace);
+    pace->has_met_a_limit = gpu->is_stopped;
 }
 
-static void review(struct gpu *gpu, const struct dispatcher *dispatcher, struct pace *pace)
+static void review(struct pace *pace)
 {
-
-    const struct memory *memory = gpu->hierarchy.memory;
-    /* Assumed memory has no end to get nearer to. */
-    uint64_t landmarks = gpu->waves_ended + (memory->is_boundless ? 0 : pages_count(&memory->pages));
-    if (landmarks != pace->landmarks) {
-        pace->landmarks = landmarks;
-        pace->work = gpu->work;
-        pace->has_piloted = false;
-        pace->pilot_work = pace->allowance = 0;
+    struct gpu *gpu = pace->gpu;
+    if (gpu->waves_ended != pace->waves_ended) {
+        pace->waves_ended = gpu->waves_ended;
+        pace->instructions = gpu->instructions;
+        pace->seconds = -1;
     }
-    loop_watch_review(pace->watch, gpu->work - pace->work);
-    if (pace->watch->phase != WATCH_OFF || gpu->events.count == 0)
-        spins_wake_all(pace->spins);
-    if (pace->limits.on_progress && gpu->work >= pace->next_report) {
-        pace->limits.on_progress(
-            &(struct run_progress){gpu->now, gpu->instructions, dispatcher->ended, dispatcher->workgroups},
-            pace->limits.context);
-        pace->next_report = gpu->work + PROGRESS_INTERVAL;
-    }
+    loop_watch_review(pace->watch, gpu->instructions - pace->instructions);
+    spins_review(pace->spins);
     if (gpu_is_busy(gpu))
-        stop_at_limits(gpu, dispatcher, pace);
+        stop_at_limits(pace);
 }
 
 void pace_run(struct pace *pace)
 {
     struct gpu *gpu = pace->gpu;
-    struct dispatcher *dispatcher = pace->dispatcher;
-    dispatcher_start(dispatcher, gpu);
+    dispatcher_start(pace->dispatcher, gpu);
     while (gpu_is_busy(gpu)) {
-        uint64_t work = gpu->work + REVIEW_INTERVAL;
-        for (struct gpu_wave *ended; (ended = gpu_advance(gpu, work));)
-            dispatcher_retire(dispatcher, gpu, ended);
-        if (gpu->live_waves > 0)
-            review(gpu, dispatcher, pace);
+        uint64_t until = gpu->instructions + REVIEW_INTERVAL;
+        for (struct gpu_wave *ended; (ended = gpu_advance(gpu, until));)
+            dispatcher_retire(pace->dispatcher, gpu, ended);
+        if (gpu->live_waves > 0 && !gpu->is_stopped)
+            review(pace);
     }
 }

@@ -1,9 +1,4 @@
-/* Runs a launch to its end, or stops it when it may never get there.
- *
- * A launch makes progress when a wave ends or a buffer's page is touched for the first time, and may do only
- * so much work without any. Thousands of waves that take turns are slow to show progress even when all is
- * well, so before that limit is met, one workgroup is run again by itself. If this pilot ends, the others get
- * the time that it took. */
+/* Runs a launch to its end, or stops it when it may never get there. */
 #pragma once
 
 #include "sim/run/liveness/limits.h"
@@ -17,14 +12,13 @@ struct pace {
     struct run_limits limits;
     struct loop_watch *watch;
     struct spins *spins;
-    uint64_t limit; /* Of the work without progress. */
-    uint64_t next_report;
+    bool has_met_a_limit, is_out_of_memory;
 
-    uint64_t landmarks, work; /* As of the last progress. */
-    /* Since then. */
-    bool has_piloted;
-    uint64_t pilot_work; /* If the pilot did not end, */
-    uint64_t allowance;  /* and if it did. */
+    /* As of the last time that a wave was seen to have ended. */
+    uint32_t waves_ended;
+    uint64_t instructions;
+    double seconds; /* At the first look after that; negative until then. */
+    uint64_t next_look;
 };
 
 /* Attaches the observers that it needs. */

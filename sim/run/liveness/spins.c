@@ -1,16 +1,26 @@
 #include "sim/run/liveness/spins.h"
 
-#define XXH_INLINE_ALL
-#include <xxhash.h>
+#include "sim/run/observers/rehearsal.h"
 
-/* Short spins are simulated in full. Only the last trips before a sleep have their registers compared. */
-enum { TRIPS_BEFORE_SLEEP = 8, TRIPS_COMPARED = 2 };
+/* Short spins are simulated in full. */
+enum { TRIPS_BEFORE_SLEEP = 8, TRIPS_AFTER_WAKING = 2 };
 enum { BLOCK_SHIFT = 6 };
+/* A write is shown to the sleepers in turn, until so many in a row stay asleep. The rest are owed a look,
+ * which they get once the machine is idle or has done so many instructions for each. Else a ticket lock would
+ * cost the square of its waves. */
+enum { SLEEPERS_TRIED = 6, INSTRUCTIONS_PER_LOOK = 256 };
+
+/* The waves that poll a word in one block of memory, in the order in which they fell asleep. */
+struct sleepers {
+    GQueue waves;
+    uint64_t look_by; /* In the machine's instructions; 0 if no look is owed. */
+};
 
 struct spins {
     struct observer observer;
     const struct loop_watch *watch;
-    GHashTable *sleepers; /* By block of memory: a GQueue of the waves that poll a word there. */
+    GHashTable *blocks; /* struct sleepers, by block. */
+    uint64_t look_by;   /* No block's is earlier. */
 };
 
 /* A wave's note: the wave as it last came to an access that may be a poll, and what that access then did. */
@@ -18,11 +28,11 @@ struct spin {
     uint32_t statement, outside_steps;
     uint32_t trips; /* In a row, with no other outside step. */
     uint64_t cycle, period;
-    uint64_t registers; /* A hash. */
-    bool has_polled;    /* It has read one word, and left that as it was: */
+    bool has_polled; /* It has read one word, and left that as it was: */
     uint8_t size;
-    uint64_t address, value;
-    bool is_scout; /* It was woken ahead of others, whom its poll wakes unless it takes the lock. */
+    uint64_t address;
+    uint64_t value; /* The latest that is known to keep it asleep. */
+    bool is_scout;  /* It was woken ahead of others, whom its poll wakes unless it takes the lock. */
 };
 
 static struct spin *spin_of(const struct spins *spins, const struct gpu_wave *wave)
@@ -37,18 +47,30 @@ static uint64_t value_polled(const struct spins *spins, const struct spin *spin)
     return value;
 }
 
-static uint64_t hash_registers(const struct wave *wave)
+/* Whether the wave would go round and round with what its word now holds, each trip the same. */
+static bool would_stay(const struct spins *spins, const struct gpu_wave *wave)
 {
-    return XXH3_64bits_withSeed(wave->vector, (size_t)wave->vgpr_count * wave->lanes * sizeof wave->vector[0],
-                                XXH3_64bits(wave->scalar, sizeof wave->scalar));
+    struct spin *spin = spin_of(spins, wave);
+    spin->value = value_polled(spins, spin);
+    struct rehearsal rehearsal = rehearsal_new(spins->observer.gpu, wave, spin->value);
+    uint64_t before = 0;
+    bool stays = false;
+    for (unsigned lap = 0; !stays && lap < 3 && rehearsal_lap(&rehearsal) && !rehearsal.looks_elsewhere;
+         lap++) {
+        uint64_t state = rehearsal_hash(&rehearsal);
+        stays = state == before;
+        before = state;
+    }
+    rehearsal_clear(&rehearsal);
+    return stays;
 }
 
 static void add_sleeper(struct spins *spins, struct gpu_wave *wave)
 {
     void *block = GSIZE_TO_POINTER(spin_of(spins, wave)->address >> BLOCK_SHIFT);
-    if (!g_hash_table_contains(spins->sleepers, block))
-        g_hash_table_insert(spins->sleepers, block, g_queue_new());
-    g_queue_push_tail(g_hash_table_lookup(spins->sleepers, block), wave);
+    if (!g_hash_table_contains(spins->blocks, block))
+        g_hash_table_insert(spins->blocks, block, g_new0(struct sleepers, 1));
+    g_queue_push_tail(&((struct sleepers *)g_hash_table_lookup(spins->blocks, block))->waves, wave);
     wave->state = WAVE_ASLEEP;
 }
 
@@ -64,19 +86,14 @@ static void polling(struct observer *observer, struct gpu_wave *wave)
     spin->statement = wave->statement;
     spin->has_polled = false;
     spin->outside_steps = wave->outside_steps;
-    spin->period = wave->cycle - spin->cycle;
+    spin->period = MAX(1, wave->cycle - spin->cycle);
     spin->cycle = wave->cycle;
-    if (spin->trips + TRIPS_COMPARED <= TRIPS_BEFORE_SLEEP)
-        return;
-    uint64_t before = spin->registers;
-    spin->registers = hash_registers(&wave->registers);
     if (spin->trips < TRIPS_BEFORE_SLEEP)
         return;
-    if (spin->registers != before || spin->value != value_polled(spins, spin) ||
-        spins->watch->phase != WATCH_OFF)
-        spin->trips = 0;
-    else
+    if (spins->watch->phase == WATCH_OFF && would_stay(spins, wave))
         add_sleeper(spins, wave);
+    else
+        spin->trips = 0;
 }
 
 /* It goes on with the first trip whose poll would not have reached GL2 by now. A scout stands for the
@@ -91,42 +108,52 @@ static void wake(struct spins *spins, struct gpu_wave *wave)
     NOTIFY(gpu, waiting, wave, until - wave->cycle, COUNTER_LOAD, NO_STATEMENT);
     gpu_stall(gpu, wave, COUNTER_LOAD, until);
     /* It polls once at least, and may then sleep again soon, as when another wave has taken the lock. */
-    spin->trips = TRIPS_BEFORE_SLEEP - TRIPS_COMPARED;
+    spin->trips = TRIPS_BEFORE_SLEEP - TRIPS_AFTER_WAKING;
     spin->outside_steps--;
     spin->has_polled = true;
     wave->state = WAVE_RUNNING;
     gpu_schedule(gpu, wave);
 }
 
-enum waking {
-    /* Of those that poll with an atomic, just one. If it takes a lock, the rest would only fail again. */
-    WAKE_FIRST,
-    WAKE_CHANGED, /* Those whose word has changed. */
-    WAKE_ALL,
-};
-
-static void wake_block(struct spins *spins, uint64_t block, enum waking waking)
+static void owe_look(struct spins *spins, struct sleepers *sleepers)
 {
-    GHashTable *sleepers = spins->sleepers;
-    GQueue *queue = g_hash_table_lookup(sleepers, GSIZE_TO_POINTER(block));
-    if (!queue)
-        return;
-    bool has_scout = false;
-    for (GList *link = queue->head, *next; link; link = next) {
-        next = link->next;
+    if (!sleepers->look_by)
+        sleepers->look_by =
+            spins->observer.gpu->instructions + (uint64_t)INSTRUCTIONS_PER_LOOK * sleepers->waves.length;
+    spins->look_by = MIN(spins->look_by, sleepers->look_by);
+}
+
+/* Wakes those that would do something new, and gives up after `patience` that would not. Of those that poll
+ * with an atomic, `wants_scout` wakes just one: if it takes a lock, the rest would only fail again. */
+static void wake_some(struct spins *spins, struct sleepers *sleepers, unsigned patience, bool wants_scout)
+{
+    GList *link = sleepers->waves.head;
+    while (link && patience > 0) {
         struct gpu_wave *wave = link->data;
-        bool may_scout = waking == WAKE_FIRST &&
-                         code_at(wave->code, wave->statement)->operation->access.kind == ACCESS_ATOMIC;
-        if ((may_scout && has_scout) ||
-            (waking != WAKE_ALL && spin_of(spins, wave)->value == value_polled(spins, spin_of(spins, wave))))
-            continue;
-        spin_of(spins, wave)->is_scout = may_scout && next;
-        has_scout |= may_scout;
-        wake(spins, wave);
-        g_queue_delete_link(queue, link);
+        struct spin *spin = spin_of(spins, wave);
+        GList *next = link->next;
+        if (spin->value == value_polled(spins, spin) || would_stay(spins, wave)) {
+            patience -= next && spin_of(spins, next->data)->address == spin->address;
+        } else {
+            spin->is_scout = wants_scout && next &&
+                             code_at(wave->code, wave->statement)->operation->access.kind == ACCESS_ATOMIC;
+            patience = spin->is_scout ? 0 : SLEEPERS_TRIED;
+            wake(spins, wave);
+            g_queue_delete_link(&sleepers->waves, link);
+        }
+        link = next;
     }
-    if (g_queue_is_empty(queue))
-        g_hash_table_remove(sleepers, GSIZE_TO_POINTER(block));
+    if (link)
+        owe_look(spins, sleepers);
+}
+
+static void wake_block(struct spins *spins, uint64_t block, bool wants_scout)
+{
+    struct sleepers *sleepers = g_hash_table_lookup(spins->blocks, GSIZE_TO_POINTER(block));
+    if (sleepers)
+        wake_some(spins, sleepers, SLEEPERS_TRIED, wants_scout);
+    if (sleepers && sleepers->waves.length == 0)
+        g_hash_table_remove(spins->blocks, GSIZE_TO_POINTER(block));
 }
 
 /* Whether every lane has one aligned address, which then lies in one block. */
@@ -147,37 +174,63 @@ static void note_poll(struct spins *spins, struct spin *spin, const struct acces
 {
     const struct access *access = event->access;
     if (spin->is_scout)
-        wake_block(spins, spin->address >> BLOCK_SHIFT, WAKE_CHANGED);
+        wake_block(spins, spin->address >> BLOCK_SHIFT, false);
     spin->is_scout = false;
     spin->has_polled =
         !event->changed && event->wave->outside_steps == spin->outside_steps + 1 && is_one_word(access);
     if (spin->has_polled) {
         spin->address = access->parts[0].address[__builtin_ctzll(access->lanes)];
         spin->size = access->size;
-        spin->value = value_polled(spins, spin);
     }
 }
 
 static void access_performed(struct observer *observer, const struct access_event *event)
 {
     struct spins *spins = (struct spins *)observer;
-    if (event->space != SPACE_GLOBAL ||
-        !(event->changed || code_at(event->wave->code, event->statement)->may_spin))
+    if (event->space != SPACE_GLOBAL)
         return;
-    if (spin_of(spins, event->wave))
+    if (spin_of(spins, event->wave) &&
+        (event->changed || code_at(event->wave->code, event->statement)->may_spin))
         note_poll(spins, spin_of(spins, event->wave), event);
     for (unsigned i = 0;
-         event->changed && g_hash_table_size(spins->sleepers) > 0 && i < event->footprint->count; i++)
+         event->changed && g_hash_table_size(spins->blocks) > 0 && i < event->footprint->count; i++)
         FOR_EACH_BLOCK(block, event->footprint->extents[i], BLOCK_SHIFT)
-            wake_block(spins, block, WAKE_FIRST);
+            wake_block(spins, block, true);
 }
 
-void spins_wake_all(struct spins *spins)
+static void take_owed_looks(struct spins *spins, uint64_t due)
 {
-    if (g_hash_table_size(spins->sleepers) > 0)
-        FOR_EACH_RESIDENT_WAVE(wave, spins->observer.gpu)
-            if (wave->state == WAVE_ASLEEP)
-                wake_block(spins, spin_of(spins, wave)->address >> BLOCK_SHIFT, WAKE_ALL);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, spins->blocks);
+    spins->look_by = UINT64_MAX;
+    for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
+        struct sleepers *sleepers = value;
+        if (sleepers->look_by > due) {
+            owe_look(spins, sleepers);
+        } else if (sleepers->look_by) {
+            sleepers->look_by = 0;
+            wake_some(spins, sleepers, UINT_MAX, true);
+        }
+    }
+}
+
+static void wake_all(struct spins *spins)
+{
+    FOR_EACH_RESIDENT_WAVE(wave, spins->observer.gpu)
+        if (wave->state == WAVE_ASLEEP)
+            wake(spins, wave);
+    g_hash_table_remove_all(spins->blocks);
+}
+
+void spins_review(struct spins *spins)
+{
+    const struct gpu *gpu = spins->observer.gpu;
+    if (g_hash_table_size(spins->blocks) == 0)
+        return;
+    if (gpu->events.count == 0 || gpu->instructions >= spins->look_by)
+        take_owed_looks(spins, gpu->events.count == 0 ? UINT64_MAX : gpu->instructions);
+    if (gpu->events.count == 0 || spins->watch->phase != WATCH_OFF)
+        wake_all(spins);
 }
 
 static void workgroup_removed(struct observer *observer, struct workgroup *group)
@@ -188,17 +241,24 @@ static void workgroup_removed(struct observer *observer, struct workgroup *group
 
 static void cleared(struct observer *observer)
 {
-    g_hash_table_unref(((struct spins *)observer)->sleepers);
+    g_hash_table_unref(((struct spins *)observer)->blocks);
+}
+
+static void free_sleepers(void *sleepers)
+{
+    g_queue_clear(&((struct sleepers *)sleepers)->waves);
+    g_free(sleepers);
 }
 
 struct spins *observe_spins(struct gpu *gpu, const struct loop_watch *watch)
 {
-    static const struct observer_hooks hooks = {.polling = polling,
-                                                .access_performed = access_performed,
-                                                .workgroup_removed = workgroup_removed,
-                                                .cleared = cleared};
+    struct observer_hooks hooks = {.polling = gpu->takes_long_way ? NULL : polling,
+                                   .access_performed = access_performed,
+                                   .workgroup_removed = workgroup_removed,
+                                   .cleared = cleared};
     struct spins *spins = gpu_add_observer(gpu, sizeof *spins, &hooks);
     spins->watch = watch;
-    spins->sleepers = g_hash_table_new_full(hash_of_number, NULL, NULL, (GDestroyNotify)g_queue_free);
+    spins->blocks = g_hash_table_new_full(hash_of_number, NULL, NULL, free_sleepers);
+    spins->look_by = UINT64_MAX;
     return spins;
 }

@@ -51,13 +51,14 @@ static ALWAYS_INLINE void prefetch_coming_waves(const struct event_queue *events
     }
 }
 
-struct gpu_wave *gpu_advance(struct gpu *gpu, uint64_t work)
+struct gpu_wave *gpu_advance(struct gpu *gpu, uint64_t instructions)
 {
-    while (gpu_is_busy(gpu) && gpu->work < work) {
+    while (gpu_is_busy(gpu) && gpu->instructions < instructions) {
         struct scheduled_event next = event_queue_pop(&gpu->events);
         g_assert(next.cycle >= gpu->now);
         gpu->now = next.cycle;
-        prefetch_coming_waves(&gpu->events);
+        if (!gpu->is_untimed)
+            prefetch_coming_waves(&gpu->events);
         if (next.event->kind == EVENT_REQUEST) {
             request_arrive(gpu, next.event);
             continue;

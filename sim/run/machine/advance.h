@@ -3,5 +3,6 @@
 
 #include "sim/run/machine/gpu.h"
 
-/* Runs until `work` is reached, nothing is left to happen, or a wave ends, which is then returned. */
-struct gpu_wave *gpu_advance(struct gpu *gpu, uint64_t work);
+/* Runs until so many `instructions` have been issued in all, nothing is left to happen, or a wave ends, which
+ * is then returned. */
+struct gpu_wave *gpu_advance(struct gpu *gpu, uint64_t instructions);

@@ -9,7 +9,6 @@ enum { WORKGROUP_BARRIER = -1 };
  */
 enum { LOCAL_LEAD = 128, GLOBAL_LEAD = 48 };
 enum { LOOK_AHEAD = 40 };
-enum { SCALAR_WORK = 1, VECTOR_WORK = 4, SLOW_VECTOR_WORK = 24, MEMORY_WORK = 12, MATRIX_WORK = 128 };
 
 void code_init(struct code *code, const struct program *program, const struct function *function,
                const struct machine *machine)
@@ -31,6 +30,7 @@ void code_clear(struct code *code)
     g_free(code->by_statement);
     g_free(code->by_id);
     g_free(code->vgprs_ahead);
+    shapes_clear(&code->shapes);
     decoder_clear(&code->decoder);
     arena_clear(&code->arena);
 }
@@ -64,19 +64,6 @@ static enum issue_kind kind_of(const struct timed_instruction *decoded)
             return ISSUE_ACCESS;
         return decoded->effects.event_count > 0 ? ISSUE_COUNTED : ISSUE_PLAIN;
     }
-}
-
-static unsigned work_of(const struct opcode *opcode)
-{
-    if (opcode->action == ACTION_MATRIX)
-        return MATRIX_WORK;
-    if (opcode->unit >= UNIT_SMEM || opcode->action == ACTION_BARRIER_SIGNAL)
-        return MEMORY_WORK;
-    if (opcode->unit != UNIT_VALU)
-        return SCALAR_WORK;
-    bool has_halves = opcode->type == F16 || opcode->source_type == F16 || opcode->type == BF16 ||
-                      opcode->source_type == BF16;
-    return opcode->action != ACTION_COMPUTE || has_halves ? SLOW_VECTOR_WORK : VECTOR_WORK;
 }
 
 static void list_joinings(const struct counter_rules *rules, struct timed_instruction *decoded)
@@ -127,7 +114,7 @@ const struct timed_instruction *code_decode(struct code *code, uint32_t statemen
                             form->scope >= scope_passing(code->machine->system, CACHE_GL1);
         decoded->is_simple = (decoded->kind == ISSUE_PLAIN || decoded->kind == ISSUE_INERT) &&
                              !decoded->is_counted && !decoded->is_branch && !decoded->timing.is_memory;
-        decoded->work = work_of(opcode);
+
         code->by_id[instruction->id] = decoded;
     }
     return code->by_statement[statement] = code->by_id[instruction->id];
@@ -145,4 +132,26 @@ uint64_t code_look_ahead(struct code *code, uint32_t statement)
                 vgprs |= low_bits(use.count) << (use.first - REG_VGPR);
     }
     return code->vgprs_ahead[statement] = vgprs;
+}
+
+bool code_is_like_volatile(struct code *code, uint32_t statement)
+{
+    const struct access_form *form = &code_at(code, statement)->operation->access;
+    if (form->kind == ACCESS_ATOMIC || form->scope != SCOPE_SYS ||
+        statement + 1 == code->program->statement_count)
+        return false;
+    struct effects next = effects_of(&code->rules, code->program->statements[statement + 1].instruction);
+    return next.wait.count[form->returns ? COUNTER_LOAD : COUNTER_STORE] == 0;
+}
+
+bool instruction_crosses_lanes(const struct instruction *instruction)
+{
+    const struct opcode *opcode = instruction->opcode;
+    for (unsigned i = 0; i < instruction->modifier_count; i++)
+        if (instruction->modifiers[i].id >= MODIFIER_QUAD_PERM &&
+            instruction->modifiers[i].id <= MODIFIER_DPP8)
+            return true;
+    return opcode->action == ACTION_MATRIX ||
+           (opcode->stem >= STEM_READLANE && opcode->stem <= STEM_SWIZZLE && opcode->stem != STEM_MBCNT_LO &&
+            opcode->stem != STEM_MBCNT_HI);
 }

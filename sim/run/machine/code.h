@@ -5,6 +5,7 @@
 #include "sim/exec/execute.h"
 #include "sim/run/machine/pipeline.h"
 #include "sim/run/machine/register_set.h"
+#include "sim/run/memory/shapes.h"
 
 enum issue_kind {
     ISSUE_PLAIN,   /* It changes only the wave's registers, and joins no counter. */
@@ -41,7 +42,6 @@ struct timed_instruction {
     bool is_branch;
     bool is_simple; /* It is plain or inert, has no counter and no access, and is no branch. */
     bool may_spin;  /* It reads global memory past every cache that could be stale. */
-    uint8_t work;   /* Roughly what it costs to simulate, where a scalar instruction is 1. */
 };
 
 struct code {
@@ -52,6 +52,7 @@ struct code {
     struct decoder decoder;
     const struct timed_instruction **by_statement, **by_id;
     uint64_t *vgprs_ahead; /* By statement: 0 until it is asked for. */
+    struct lane_shapes shapes;
     struct arena arena;
 };
 
@@ -71,6 +72,13 @@ static inline const struct opcode *decoded_opcode(const struct timed_instruction
 {
     return decoded->operation->instruction->opcode;
 }
+
+/* Whether the load or store is how compilers spell a volatile one. An atomic one at system scope may be spelt
+ * so too. */
+bool code_is_like_volatile(struct code *code, uint32_t statement);
+
+/* Whether a lane's result may come from another lane. */
+bool instruction_crosses_lanes(const struct instruction *instruction);
 
 uint64_t code_look_ahead(struct code *code, uint32_t statement);
 

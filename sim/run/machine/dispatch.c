@@ -9,6 +9,9 @@ enum {
 };
 
 enum { LDS_GRANULE = KIB, START_SPREAD = 256 };
+/* Untimed, each workgroup starts so long after the last that it mostly runs by itself, in the host's caches.
+ */
+enum { UNTIMED_INTERVAL = 1 << 14 };
 
 static unsigned divide_up(unsigned value, unsigned divisor)
 {
@@ -94,6 +97,9 @@ static void start_workgroup(struct dispatcher *dispatcher, struct gpu *gpu, unsi
     struct workgroup *group =
         gpu_add_workgroup(gpu, dispatcher->started++, wgp, dispatcher->launch->waves_per_workgroup);
     occupancy->workgroups[home]++;
+    uint64_t held = holds_workgroup_start(&gpu->holds, group->number);
+    if (gpu->is_untimed && gpu->holds.style == HOLD_NOTHING_BACK)
+        held = (uint64_t)gpu->workgroups.length * UNTIMED_INTERVAL;
     FOR_EACH_WAVE(wave, group) {
         wave->number = group->number * group->wave_count + (wave - group->waves);
         wave->simd = choose_simd(dispatcher, occupancy, home);
@@ -102,6 +108,7 @@ static void start_workgroup(struct dispatcher *dispatcher, struct gpu *gpu, unsi
         wave->end = launch->program->statement_count;
         *free_from = MAX(*free_from, gpu->now);
         wave->cycle = *free_from + jitter_delay(&gpu->jitter, START_SPREAD);
+        wave->cycle += held + holds_wave_start(&gpu->holds);
         *free_from += gpu->machine->dispatch_interval;
         launch_start_wave(dispatcher->launch, group->number, wave - group->waves, &wave->registers);
         wave->registers.hardware_id =

@@ -24,7 +24,7 @@ void gpu_clear(struct gpu *gpu)
         g_free(gpu->observers[i]);
     event_queue_clear(&gpu->events);
     hierarchy_clear(&gpu->hierarchy);
-    shapes_clear(&gpu->shapes);
+
     g_free(gpu->wgps);
 }
 
@@ -51,15 +51,54 @@ void gpu_list_listeners(struct gpu *gpu)
     }
 }
 
+bool gpu_holds_bytes(const struct gpu *gpu, enum space space, uint64_t address, uint64_t size)
+{
+    const struct memory *memory = gpu->hierarchy.memory;
+    if (space == SPACE_GLOBAL)
+        return memory->is_boundless || region_holds(memory_nearest(memory, address), address, size);
+    uint64_t limit = space == SPACE_LDS ? gpu->lds_limit : gpu->scratch_limit;
+    return size <= limit && address <= limit - size;
+}
+
+bool gpu_holds(const struct gpu *gpu, enum space space, const struct access_footprint *footprint)
+{
+    uint64_t lowest = UINT64_MAX, end = 0;
+    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
+         extent++) {
+        lowest = MIN(lowest, extent->start);
+        end = MAX(end, extent->end > extent->start ? extent->end : UINT64_MAX);
+    }
+    if (gpu_holds_bytes(gpu, space, lowest, end - lowest))
+        return true;
+    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
+         extent++)
+        if (!gpu_holds_bytes(gpu, space, extent->start, extent->end - extent->start))
+            return false;
+    return true;
+}
+
 void gpu_fault(struct gpu *gpu, struct gpu_wave *wave, struct wave_fault fault)
 {
     gpu->is_stopped |= fault.kind > FAULT_BAD_ACCESS;
     NOTIFY(gpu, faulted, wave, &fault);
 }
 
+static size_t note_room(const struct observer *observer)
+{
+    return (observer->wave_note_bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
+}
+
 struct workgroup *gpu_add_workgroup(struct gpu *gpu, uint32_t number, unsigned wgp, unsigned wave_count)
 {
-    struct workgroup *group = g_malloc0(sizeof *group + wave_count * sizeof group->waves[0]);
+    size_t note_bytes = 0;
+    for (unsigned i = 0; i < gpu->observer_count; i++)
+        note_bytes += note_room(gpu->observers[i]);
+    struct workgroup *group = g_malloc0(sizeof *group + wave_count * (sizeof group->waves[0] + note_bytes));
+    char *note = (char *)&group->waves[wave_count];
+    for (unsigned i = 0; i < gpu->observer_count; i++)
+        for (unsigned k = 0; gpu->observers[i]->wave_note_bytes && k < wave_count;
+             k++, note += note_room(gpu->observers[i]))
+            group->waves[k].notes[i] = note;
     group->link.data = group;
     group->number = number;
     group->wgp = &gpu->wgps[wgp];
@@ -92,7 +131,7 @@ void gpu_start_wave(struct gpu *gpu, struct workgroup *group, struct gpu_wave *w
     wave->alus = &group->wgp->simds[wave->simd];
     wave->cu = (group->wgp - gpu->wgps) * machine_cus_per_wgp(gpu->machine) +
                wave->simd / machine_simds_per_cu(gpu->machine);
-    wave->last_load = NO_STATEMENT;
+
     gpu->live_waves++;
     gpu_schedule(gpu, wave);
 }

@@ -8,15 +8,23 @@
 
 #include "sim/run/machine/counters.h"
 #include "sim/run/machine/events.h"
+#include "sim/run/machine/holds.h"
 #include "sim/run/machine/observer.h"
 #include "sim/run/memory/flat_store.h"
 #include "sim/run/memory/hierarchy.h"
 #include "sim/run/memory/host.h"
-#include "sim/run/memory/shapes.h"
 
 enum { MAX_SCRATCH_PER_LANE = 256 * KIB, MAX_SCRATCH_BYTES = GIB };
 
 enum wave_state { WAVE_RUNNING, WAVE_ASLEEP, WAVE_AT_BARRIER, WAVE_ENDING, WAVE_ENDED };
+
+enum { LOADS_REMEMBERED = 4 };
+
+struct recent_load {
+    uint32_t statement;
+    enum space space;
+    uint64_t address; /* The first. */
+};
 
 struct gpu_wave {
     struct gpu_event event;
@@ -38,9 +46,8 @@ struct gpu_wave {
     struct register_set watched; /* For the one observer that has `using_watched`. */
     void *notes[MAX_OBSERVERS];
     struct counter_queue counters[TIMED_COUNTERS];
-    uint32_t last_load;    /* Its latest load from LDS or global memory, */
-    enum space last_space; /* the space of that, */
-    uint64_t last_address; /* and its first address. */
+    uint32_t loads; /* From LDS or global memory. */
+    struct recent_load recent_loads[LOADS_REMEMBERED];
 
     struct flat_store scratch;
     struct unknown_words unknown_scratch;
@@ -82,10 +89,12 @@ struct completion {
 struct gpu {
     const struct machine *machine;
     struct jitter jitter;
+    struct holds holds;
     struct event_queue events;
     uint64_t now, last_done;
     bool is_stopped;
     bool takes_long_way; /* No shortcut for speed is taken. */
+    bool is_untimed;     /* Nothing takes time and there are no caches. `now` only says whose turn it is. */
 
     struct wgp *wgps;
     GQueue workgroups; /* Those that are resident. */
@@ -97,9 +106,8 @@ struct gpu {
     uint64_t scratch_bytes;
     struct arena request_arena;
     struct memory_request *spare_requests;
-    struct lane_shapes shapes;
 
-    uint64_t instructions, work;
+    uint64_t instructions;
     uint64_t changes; /* Accesses that changed LDS or global memory. */
     uint64_t stalls[ACTIVITY_ISSUE];
     uint64_t lds_accesses, lds_conflict_cycles;
@@ -124,6 +132,9 @@ struct workgroup *gpu_add_workgroup(struct gpu *gpu, uint32_t number, unsigned w
 void gpu_remove_workgroup(struct gpu *gpu, struct workgroup *group);
 /* The caller has set the wave's `number`, `simd`, `code`, `statement`, `end`, `cycle` and `registers`. */
 void gpu_start_wave(struct gpu *gpu, struct workgroup *group, struct gpu_wave *wave);
+/* Whether the launch may access the bytes. */
+bool gpu_holds_bytes(const struct gpu *gpu, enum space space, uint64_t address, uint64_t size);
+bool gpu_holds(const struct gpu *gpu, enum space space, const struct access_footprint *footprint);
 void gpu_fault(struct gpu *gpu, struct gpu_wave *wave, struct wave_fault fault);
 
 static inline bool gpu_is_busy(const struct gpu *gpu)
@@ -149,11 +160,19 @@ static inline void gpu_stall(struct gpu *gpu, struct gpu_wave *wave, unsigned re
 static inline void gpu_announce_access(struct gpu *gpu, const struct access_event *event)
 {
     NOTIFY(gpu, access_issued, event);
-    if (event->operation->access.returns && event->space != SPACE_SCRATCH) {
-        event->wave->last_load = event->statement;
-        event->wave->last_space = event->space;
-        event->wave->last_address = event->footprint->extents[0].start;
-    }
+    if (event->operation->access.kind != ACCESS_LOAD)
+        NOTIFY(gpu, write_issued, event);
+    if (event->operation->access.returns && event->space != SPACE_SCRATCH)
+        event->wave->recent_loads[event->wave->loads++ % LOADS_REMEMBERED] =
+            (struct recent_load){event->statement, event->space, event->footprint->extents[0].start};
+}
+
+/* The latest has an age of 0. NULL if it is not remembered. */
+static inline const struct recent_load *wave_recent_load(const struct gpu_wave *wave, unsigned age)
+{
+    return age < MIN(wave->loads, LOADS_REMEMBERED)
+               ? &wave->recent_loads[(wave->loads - 1 - age) % LOADS_REMEMBERED]
+               : NULL;
 }
 
 /* Its number within its workgroup. */

@@ -8,6 +8,8 @@
 /* With the lead of an instruction, it stays within a port's window. */
 enum { MAX_IDLE_LEAD = PORT_WORDS * 64 * 3 / 4 };
 
+enum { UNTIMED_TURN = 1024 /* instructions */, UNTIMED_ROUND = 1 << 26 };
+
 #define FOR_EACH_COUNTER(counter, mask) FOR_EACH_LANE(counter, (mask) & TIMED_COUNTER_MASK)
 
 #define FOR_EACH_JOINING(joining, decoded)                      \
@@ -62,6 +64,8 @@ static ALWAYS_INLINE bool hold(struct gpu *gpu, struct gpu_wave *wave,
         if (G_UNLIKELY(gpu->jitter.is_wild) && decoded->timing.is_memory)
             wave->cycle += jitter_delay(&gpu->jitter, wave->is_host ? gpu->machine->gl2_latency
                                                                     : gpu->machine->lds_load_latency);
+        if (G_UNLIKELY(gpu->holds.style == HOLD_AT_ACCESSES) && decoded->kind == ISSUE_ACCESS)
+            wave->cycle += holds_access(&gpu->holds);
         uint64_t before = wave->cycle;
         if (hold_for_counters(gpu, wave, decoded) || gpu->jitter.is_wild)
             return wave->cycle <= gpu->now;
@@ -163,7 +167,6 @@ G_GNUC_NO_INLINE static struct step issue_counted(struct gpu *gpu, struct gpu_wa
     wave->outside_steps += decoded->kind != ISSUE_CACHE_CONTROL;
 
     if (decoded->kind == ISSUE_ACCESS) {
-
         request_access(gpu, wave, decoded, &completion);
     } else if (decoded->kind == ISSUE_CACHE_CONTROL) {
         request_cache_control(gpu, wave, decoded, &completion);
@@ -217,13 +220,14 @@ G_GNUC_NO_INLINE static void go_no_further(struct gpu *gpu, struct gpu_wave *wav
     wave->cycle++;
 }
 
-/* `is_simple` is the statement's own, as a constant. */
+/* `is_simple` is the statement's own and `is_timed` the machine's, as constants. */
 static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
-                                const struct timed_instruction *decoded, bool is_simple)
+                                const struct timed_instruction *decoded, bool is_simple, bool is_timed)
 {
     gpu->instructions++;
-    gpu->work += decoded->work;
-    uint64_t cycle = pipeline_issue(&wave->pipeline, wave->alus, gpu->machine, &decoded->timing, wave->cycle);
+    uint64_t cycle =
+        is_timed ? pipeline_issue(&wave->pipeline, wave->alus, gpu->machine, &decoded->timing, wave->cycle)
+                 : wave->cycle;
     gpu_stall(gpu, wave, STALL_BUSY, cycle);
     if (!is_simple && decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);
@@ -231,7 +235,7 @@ static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
     if (register_sets_meet(&decoded->registers, &wave->watched))
         NOTIFY(gpu, using_watched, wave, decoded);
 
-    wave->registers.clock = cycle;
+    wave->registers.clock = is_timed ? cycle : gpu->instructions;
     struct step step = {OUTCOME_NEXT, wave->statement + 1};
     if (decoded->kind == ISSUE_PLAIN)
         step = execute(decoded->operation, &wave->registers, wave->statement);
@@ -244,16 +248,17 @@ static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
         go_no_further(gpu, wave, decoded, step);
         return;
     }
-    NOTIFY(gpu, issued, wave, cycle + decoded->timing.occupancy, step.statement);
-    wave->cycle = cycle + decoded->timing.occupancy;
+    uint64_t until = is_timed ? cycle + decoded->timing.occupancy : cycle;
+    NOTIFY(gpu, issued, wave, until, step.statement);
+    wave->cycle = until;
     if (G_UNLIKELY(step.statement >= wave->end)) {
         begin_ending(gpu, wave);
         return;
     }
     wave->statement = step.statement;
-    if (step.outcome == OUTCOME_TAKEN)
+    if (is_timed && step.outcome == OUTCOME_TAKEN)
         gpu_stall(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_taken);
-    else if (!is_simple && decoded->is_branch)
+    else if (is_timed && !is_simple && decoded->is_branch)
         gpu_stall(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_not_taken);
 }
 
@@ -262,9 +267,9 @@ enum turn { TURN_GOES_ON, TURN_ENDS, TURN_PARKS };
 
 static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct gpu_wave *wave,
                                          const struct timed_instruction *decoded, uint64_t *idle,
-                                         bool is_simple)
+                                         bool is_simple, bool is_timed)
 {
-    if (!wave->is_held && !hold(gpu, wave, decoded, idle, is_simple))
+    if (is_timed && !wave->is_held && !hold(gpu, wave, decoded, idle, is_simple))
         return TURN_ENDS;
     wave->is_held = false;
     if (!is_simple && decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave))
@@ -274,21 +279,43 @@ static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct gpu_wave *wave,
         if (wave->state == WAVE_ASLEEP)
             return TURN_PARKS;
     }
-    issue(gpu, wave, decoded, is_simple);
+    issue(gpu, wave, decoded, is_simple, is_timed);
     return wave->state == WAVE_RUNNING && !gpu->is_stopped ? TURN_GOES_ON : TURN_ENDS;
+}
+
+static ALWAYS_INLINE enum turn take_next_step(struct gpu *gpu, struct gpu_wave *wave, uint64_t *idle,
+                                              bool is_timed)
+{
+    const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
+    return decoded->is_simple ? take_step(gpu, wave, decoded, idle, true, is_timed)
+                              : take_step(gpu, wave, decoded, idle, false, is_timed);
+}
+
+/* A wave that uses up its turn goes behind all the others. */
+G_GNUC_NO_INLINE static enum turn take_untimed_turn(struct gpu *gpu, struct gpu_wave *wave)
+{
+    bool is_held_often = gpu->holds.style == HOLD_AT_ACCESSES;
+    uint64_t end =
+        gpu->instructions + (is_held_often ? 1 + holds_access(&gpu->holds) % UNTIMED_TURN : UNTIMED_TURN);
+    wave->cycle = MAX(wave->cycle, gpu->now);
+    enum turn turn = TURN_GOES_ON;
+    while (turn == TURN_GOES_ON && gpu->instructions < end)
+        turn = take_next_step(gpu, wave, NULL, false);
+    if (turn == TURN_GOES_ON)
+        wave->cycle += is_held_often ? 1 + holds_access(&gpu->holds) : UNTIMED_ROUND;
+    return turn;
 }
 
 void gpu_run_wave(struct gpu *gpu, struct gpu_wave *wave)
 {
-    uint64_t idle = 0;
     g_assert(wave->state == WAVE_RUNNING);
-    enum turn turn;
-    do {
-        const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
-        turn = decoded->is_simple ? take_step(gpu, wave, decoded, &idle, true)
-                                  : take_step(gpu, wave, decoded, &idle, false);
-    } while (turn == TURN_GOES_ON);
+    enum turn turn = TURN_GOES_ON;
+    if (gpu->is_untimed)
+        turn = take_untimed_turn(gpu, wave);
+    else
+        for (uint64_t idle = 0; turn == TURN_GOES_ON;)
+            turn = take_next_step(gpu, wave, &idle, true);
     wave->is_held = true;
-    if (turn == TURN_ENDS)
+    if (turn != TURN_PARKS)
         gpu_schedule(gpu, wave);
 }

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "sim/run/machine/code.h"
-#include "sim/run/memory/footprint.h"
+#include "sim/run/memory/lane_pattern.h"
 #include "traces/timeline/trace.h"
 
 struct gpu_wave;
 struct workgroup;
 struct observer;
 
-enum { MAX_OBSERVERS = 10 };
+enum { MAX_OBSERVERS = 16 };
 
 /* One access's part in one address space. Scalar loads of constants are not announced. */
 struct access_event {
@@ -21,8 +21,11 @@ struct access_event {
     unsigned size; /* Of each lane's piece. */
     const struct access_footprint *footprint;
     const struct access
-        *access;  /* NULL for a load that memory/gather.h serves; access_describe then gives it. */
-    bool changed; /* Once performed: whether memory is other than before. */
+        *access; /* NULL for a load that memory/gather.h serves; access_describe then gives it. */
+    const struct lane_pattern
+        *pattern;  /* One that lasts as long as the code, or NULL. Never NULL if `access` is. */
+    uint64_t base; /* What its offsets are from. */
+    bool changed;  /* Once performed: whether memory is other than before. */
 };
 
 enum fault_kind {
@@ -70,6 +73,7 @@ struct observer_hooks {
     void (*staged)(struct observer *self, struct gpu_wave *wave, const struct trace_operation *operation);
 
     void (*access_issued)(struct observer *self, const struct access_event *event);
+    void (*write_issued)(struct observer *self, const struct access_event *event); /* A store or an atomic. */
     /* The wave may be at another statement by now. A load's registers have yet to be written. */
     void (*access_performed)(struct observer *self, const struct access_event *event);
     void (*invalidated)(struct observer *self, struct gpu_wave *wave, const struct cache_effect *effect);
@@ -90,7 +94,8 @@ struct observer_hooks {
 struct observer {
     struct observer_hooks hooks;
     struct gpu *gpu;
-    unsigned slot; /* Its place in the `notes` of each wave and workgroup. */
+    unsigned slot;          /* Its place in the `notes` of each wave and workgroup. */
+    size_t wave_note_bytes; /* If it is set, each wave's note points to so many, zeroed. */
 };
 
 #define HOOK_INDEX(hook) (offsetof(struct observer_hooks, hook) / sizeof(void (*)(void)))

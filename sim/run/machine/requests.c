@@ -7,7 +7,7 @@
 /* Far above any buffer. Scratch has addresses only so that the caches can time it. */
 #define SCRATCH_ADDRESS (UINT64_C(1) << 56)
 
-enum { WORK_PER_EXTENT = 8, EXTENTS_KEPT = 4 };
+enum { EXTENTS_KEPT = 4 };
 
 /* The lanes of a request that lie in one space, while they are being issued or performed. */
 struct request_part {
@@ -28,6 +28,7 @@ struct memory_request {
     unsigned spaces_left; /* A bit for each enum space that is still to be performed. */
     /* Of its part in global memory. A longer footprint is worked out again. */
     bool is_dense;
+    const struct lane_pattern *pattern;
     unsigned extent_count;
     struct extent extents[EXTENTS_KEPT];
     struct unknown loaded;
@@ -72,15 +73,6 @@ static void put_off(struct gpu *gpu, struct memory_request *request, uint64_t cy
     event_queue_push(&gpu->events, cycle, &request->event);
 }
 
-static bool is_within(const struct gpu *gpu, enum space space, uint64_t address, uint64_t size)
-{
-    const struct memory *memory = gpu->hierarchy.memory;
-    if (space == SPACE_GLOBAL)
-        return memory->is_boundless || region_holds(memory_nearest(memory, address), address, size);
-    uint64_t limit = space == SPACE_LDS ? gpu->lds_limit : gpu->scratch_limit;
-    return size <= limit && address <= limit - size;
-}
-
 /* Lanes that are out of bounds are taken out of the access, and read zero. The first is a fault. */
 static void drop_strays(struct gpu *gpu, struct gpu_wave *wave, struct access *access, enum space space)
 {
@@ -88,7 +80,7 @@ static void drop_strays(struct gpu *gpu, struct gpu_wave *wave, struct access *a
     for (unsigned i = 0; i < access->part_count; i++) {
         struct access_part *part = &access->parts[i];
         FOR_EACH_LANE(lane, part->lanes[space]) {
-            if (is_within(gpu, space, part->address[lane], access->size))
+            if (gpu_holds_bytes(gpu, space, part->address[lane], access->size))
                 continue;
             if (strays++ == 0)
                 gpu_fault(gpu, wave,
@@ -110,11 +102,19 @@ static bool is_announced(const struct gpu *gpu, const struct access_event *event
     return !(region_holds(region, address, 1) && region->is_constant);
 }
 
-static void describe_part(struct request_part *part, const struct memory_request *request, enum space space)
+static void describe_part(struct request_part *part, const struct memory_request *request, enum space space,
+                          const struct lane_pattern *pattern)
 {
-    part->event = (struct access_event){
-        request->wave, request->statement,   request->tick,    request->decoded->operation,
-        space,         request->access.size, &part->footprint, &request->access};
+    part->event = (struct access_event){request->wave,
+                                        request->statement,
+                                        request->tick,
+                                        request->decoded->operation,
+                                        space,
+                                        request->access.size,
+                                        &part->footprint,
+                                        &request->access,
+                                        pattern,
+                                        pattern ? request->access.parts[0].address[0] : 0};
 }
 
 /* Finds and announces the request's part in one space. False if it has none. */
@@ -126,20 +126,21 @@ static bool reaches(struct gpu *gpu, struct memory_request *request, enum space 
     struct access_footprint *footprint = &part->footprint;
     if (!access_lanes_in(access, space))
         return false;
-    part->shape = shapes_footprint(&gpu->shapes, wave->statement, access, space, footprint);
-    for (unsigned i = 0; i < footprint->count; i++)
-        if (!is_within(gpu, space, footprint->extents[i].start,
-                       footprint->extents[i].end - footprint->extents[i].start)) {
-            drop_strays(gpu, wave, access, space);
-            footprint_of(footprint, access, space);
-            part->shape = NULL;
-            break;
-        }
+    part->shape = gpu->takes_long_way
+                      ? NULL
+                      : shapes_footprint(&wave->code->shapes, wave->statement, access, space, footprint);
+    if (gpu->takes_long_way)
+        footprint_of(footprint, access, space);
+    if (!gpu_holds(gpu, space, footprint)) {
+        drop_strays(gpu, wave, access, space);
+        footprint_of(footprint, access, space);
+        part->shape = NULL;
+    }
     if (footprint->count == 0)
         return false;
-    gpu->work += footprint->count * WORK_PER_EXTENT;
+
     part->is_dense = part->shape && part->shape->is_dense && access_lanes_in(access, space) == access->lanes;
-    describe_part(part, request, space);
+    describe_part(part, request, space, part->shape ? part->shape->pattern : NULL);
     if (is_announced(gpu, &part->event))
         gpu_announce_access(gpu, &part->event);
     return true;
@@ -177,7 +178,7 @@ static void perform_global(struct gpu *gpu, struct memory_request *request, stru
     if (word)
         host_before_access(gpu->host, word, is_host ? NULL : form);
     bool changed = transfer_global(operation, &request->access, &gpu->hierarchy,
-                                   is_host ? NULL : &request->trip, part->is_dense);
+                                   is_host || gpu->is_untimed ? NULL : &request->trip, part->is_dense);
     if (form->kind != ACCESS_LOAD && !is_host)
         hierarchy_wrote(&gpu->hierarchy, request->wave->cu, &part->footprint);
     if (word)
@@ -204,8 +205,10 @@ static uint64_t issue_lds(struct gpu *gpu, struct memory_request *request, struc
     const struct access *access = &request->access;
     enum access_kind kind = request->trip.form->kind;
     flat_store_reach(&wave->group->lds, footprint_end(&part->footprint));
-    unsigned passes = lds_passes(gpu->machine, access, kind, &part->footprint, part->shape);
-    lds_book(gpu, wave, kind, access_first_word(access, access->part_count), passes, completion);
+    unsigned passes =
+        gpu->is_untimed ? 1 : lds_passes(gpu->machine, access, kind, &part->footprint, part->shape);
+    if (!gpu->is_untimed)
+        lds_book(gpu, wave, kind, access_first_word(access, access->part_count), passes, completion);
     if (gpu->jitter.is_wild) {
         request->spaces_left |= 1 << SPACE_LDS;
         uint64_t arrival = wave->cycle + jitter_delay(&gpu->jitter, gpu->machine->lds_load_latency);
@@ -213,8 +216,9 @@ static uint64_t issue_lds(struct gpu *gpu, struct memory_request *request, struc
         completion->lds += wave->last_lds - wave->cycle;
         return wave->last_lds;
     }
-    if (request->decoded->gather && part->shape && part->shape->lanes == wave->registers.lanes)
-        gather_learn(request->decoded->gather, &wave->registers, &part->footprint, passes);
+    if (request->decoded->gather && part->event.pattern && part->shape->lanes == wave->registers.lanes)
+        gather_learn(request->decoded->gather, &wave->registers, &part->footprint, part->event.pattern,
+                     passes);
     perform_lds(gpu, request, part);
     return wave->cycle;
 }
@@ -223,6 +227,8 @@ static uint64_t issue_lds(struct gpu *gpu, struct memory_request *request, struc
 static uint64_t route_access(struct gpu *gpu, const struct memory_request *request,
                              const struct access_footprint *footprint, struct completion *completion)
 {
+    if (gpu->is_untimed)
+        return request->trip.issue;
     struct route route = hierarchy_route(&gpu->hierarchy, &request->trip, footprint);
     completion->other = MAX(completion->other, route.done);
     if (completion->stages && completion->stages->stage_count == 0)
@@ -269,6 +275,7 @@ static uint64_t issue_global(struct gpu *gpu, struct memory_request *request, st
     }
     request->spaces_left |= 1 << SPACE_GLOBAL;
     request->is_dense = part->is_dense;
+    request->pattern = part->event.pattern;
     request->extent_count = part->footprint.count;
     memcpy(request->extents, part->footprint.extents, sizeof request->extents);
     return perform;
@@ -283,10 +290,20 @@ static bool issue_gather(struct gpu *gpu, struct gpu_wave *wave, const struct ti
     if (gpu->takes_long_way || group->unknown_lds.origins ||
         !gather_matches(gather, &wave->registers, (int64_t)MIN(gpu->lds_limit, group->lds.size), &footprint))
         return false;
-    struct access_event event = {wave,      wave->statement,   wave->tick, decoded->operation,
-                                 SPACE_LDS, gather->load.size, &footprint};
+    struct access_event event = {wave,
+                                 wave->statement,
+                                 wave->tick,
+                                 decoded->operation,
+                                 SPACE_LDS,
+                                 gather->load.size,
+                                 &footprint,
+                                 NULL,
+                                 gather->pattern,
+                                 *wave_register(&wave->registers, gather->load.address) +
+                                     gather->load.offsets[0]};
     gpu_announce_access(gpu, &event);
-    lds_book(gpu, wave, ACCESS_LOAD, gather->load.word_count, gather->passes, completion);
+    if (!gpu->is_untimed)
+        lds_book(gpu, wave, ACCESS_LOAD, gather->load.word_count, gather->passes, completion);
     NOTIFY(gpu, access_performed, &event);
     gather_load(gather, &wave->registers, group->lds.bytes);
     return true;
@@ -368,7 +385,7 @@ static void perform_later(struct gpu *gpu, struct memory_request *request, enum 
         memcpy(part.footprint.extents, request->extents, sizeof request->extents);
     else
         footprint_of(&part.footprint, &request->access, space);
-    describe_part(&part, request, space);
+    describe_part(&part, request, space, space == SPACE_GLOBAL ? request->pattern : NULL);
     (space == SPACE_LDS ? perform_lds : perform_global)(gpu, request, &part);
 }
 

@@ -22,7 +22,7 @@ static bool octets_have_stride(const struct lds_gather *gather, unsigned lanes, 
 }
 
 void gather_learn(struct lds_gather *gather, struct wave *wave, const struct access_footprint *footprint,
-                  unsigned passes)
+                  const struct lane_pattern *pattern, unsigned passes)
 {
     const uint32_t *addresses = wave_register(wave, gather->load.address);
     uint32_t highest = 0;
@@ -37,6 +37,7 @@ void gather_learn(struct lds_gather *gather, struct wave *wave, const struct acc
                      : octets_have_stride(gather, wave->lanes, 4) ? OCTETS_ARE_CONSECUTIVE
                                                                   : OCTETS_ANY;
     gather->passes = passes;
+    gather->pattern = pattern;
     gather->misalignment = addresses[0] % 4;
     gather->extent_count = footprint->count;
     gather->lowest = INT64_MAX;

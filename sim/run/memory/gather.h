@@ -3,7 +3,7 @@
 #pragma once
 
 #include "sim/exec/execute.h"
-#include "sim/run/memory/footprint.h"
+#include "sim/run/memory/lane_pattern.h"
 
 enum { MAX_GATHER_EXTENTS = 4 };
 
@@ -12,6 +12,7 @@ enum octets { OCTETS_ANY, OCTETS_SHARE_AN_ADDRESS, OCTETS_ARE_CONSECUTIVE };
 
 struct lds_gather {
     struct lds_word_load load;
+    const struct lane_pattern *pattern;
     enum octets octets;
     unsigned passes; /* Through the banks; 0 until a pattern has been learnt. */
     uint32_t misalignment;
@@ -27,7 +28,7 @@ struct lds_gather *gather_new(const struct operation *operation, struct arena *a
 
 /* The wave is making the access in the ordinary way, with this footprint. */
 void gather_learn(struct lds_gather *gather, struct wave *wave, const struct access_footprint *footprint,
-                  unsigned passes);
+                  const struct lane_pattern *pattern, unsigned passes);
 /* Whether the wave's access has the pattern and lies below `limit`. If so, this is its footprint. */
 bool gather_matches(const struct lds_gather *gather, const struct wave *wave, int64_t limit,
                     struct access_footprint *footprint);

@@ -119,7 +119,10 @@ char *space_describe(const struct memory *memory, enum space space, uint64_t add
 uint8_t *memory_add_page(struct memory *memory, uint64_t number)
 {
     uint8_t *page = pages_add(&memory->pages, number, PAGE_BYTES);
-    fill_page(memory, number * PAGE_BYTES, page);
+    if (memory->first_contents)
+        memcpy(page, memory->first_contents(memory->context, number), PAGE_BYTES);
+    else
+        fill_page(memory, number * PAGE_BYTES, page);
     return page;
 }
 

@@ -39,6 +39,9 @@ struct memory {
     uint32_t clobbered_by; /* An instruction that may have written anywhere, or NO_STATEMENT. */
     unsigned places_given; /* To the arguments of launches, whose buffers stay there. */
     uint64_t heap_used;    /* By the device's malloc. */
+    /* If it is set, this gives a page its bytes, in place of the regions. */
+    const uint8_t *(*first_contents)(void *context, uint64_t page);
+    void *context;
 };
 
 struct memory *memory_new(bool is_boundless);

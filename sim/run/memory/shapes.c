@@ -2,6 +2,11 @@
 
 #include "base/vectorised.h"
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { MAX_PATTERNS = 1 << 14 };
+
 /* Shapes are of whole groups of this many lanes, so that their loops have a fixed length. */
 enum { LANE_GROUP = 32 };
 
@@ -10,6 +15,7 @@ void shapes_clear(struct lane_shapes *shapes)
     for (unsigned i = 0; shapes->slots && i < SHAPE_SLOTS; i++)
         g_free(shapes->slots[i]);
     g_free(shapes->slots);
+    g_clear_pointer(&shapes->patterns, g_hash_table_unref);
 }
 
 /* 0 unless every part has all the lanes of a wave32 or of a wave64 in the space. */
@@ -61,6 +67,8 @@ static void learn(struct lane_shape *shape, const struct access *access, unsigne
     shape->size = access->size;
     shape->misalignment = base % 4;
     shape->lds_passes = 0;
+    shape->has_recurred = false;
+    shape->pattern = NULL;
     shape->extent_count = footprint->count;
     for (unsigned i = 0; i < footprint->count; i++)
         shape->extents[i] =
@@ -69,6 +77,31 @@ static void learn(struct lane_shape *shape, const struct access *access, unsigne
         for (unsigned lane = 0; lane < lanes; lane++)
             shape->offsets[part][lane] = access->parts[part].address[lane] - base;
     shape->is_dense = is_dense(shape);
+}
+
+static guint hash_pattern(gconstpointer pattern)
+{
+    return XXH3_64bits(pattern, lane_pattern_bytes(pattern));
+}
+
+static gboolean patterns_equal(gconstpointer a, gconstpointer b)
+{
+    return lane_pattern_bytes(a) == lane_pattern_bytes(b) && memcmp(a, b, lane_pattern_bytes(a)) == 0;
+}
+
+G_GNUC_NO_INLINE static const struct lane_pattern *
+lasting_pattern(struct lane_shapes *shapes, const struct access *access, enum space space)
+{
+    struct lane_pattern pattern;
+    lane_pattern_of(&pattern, access, space, access->parts[0].address[0]);
+    if (!shapes->patterns)
+        shapes->patterns = g_hash_table_new_full(hash_pattern, patterns_equal, g_free, NULL);
+    struct lane_pattern *lasting = g_hash_table_lookup(shapes->patterns, &pattern);
+    if (!lasting && g_hash_table_size(shapes->patterns) < MAX_PATTERNS) {
+        lasting = g_memdup2(&pattern, lane_pattern_bytes(&pattern));
+        g_hash_table_add(shapes->patterns, lasting);
+    }
+    return lasting;
 }
 
 struct lane_shape *shapes_footprint(struct lane_shapes *shapes, uint32_t statement,
@@ -84,6 +117,9 @@ struct lane_shape *shapes_footprint(struct lane_shapes *shapes, uint32_t stateme
         shapes->slots = g_new0(struct lane_shape *, SHAPE_SLOTS);
     struct lane_shape **slot = &shapes->slots[statement % SHAPE_SLOTS];
     if (*slot && fits(*slot, access, lanes)) {
+        if (!(*slot)->has_recurred)
+            (*slot)->pattern = lasting_pattern(shapes, access, space);
+        (*slot)->has_recurred = true;
         uint64_t base = access->parts[0].address[0];
         footprint->count = (*slot)->extent_count;
         for (unsigned i = 0; i < footprint->count; i++)

@@ -2,7 +2,7 @@
  * its bank conflicts are then those of the time before. */
 #pragma once
 
-#include "sim/run/memory/footprint.h"
+#include "sim/run/memory/lane_pattern.h"
 
 /* Neighbouring lanes that are moved at once where their addresses allow. */
 enum { OCTET = 8, OCTET_BYTES = OCTET * sizeof(uint32_t) };
@@ -14,6 +14,8 @@ struct lane_shape {
     unsigned lanes, part_count, size, misalignment;
     unsigned lds_passes; /* For the caller to fill in; 0 until then. */
     bool is_dense;       /* Every eight neighbouring lanes access eight consecutive words. */
+    bool has_recurred;
+    const struct lane_pattern *pattern; /* Once it has, unless there are too many. */
     unsigned extent_count;
     struct extent extents[MAX_SHAPE_EXTENTS];
     uint64_t offsets[MAX_SHAPE_PARTS][MAX_LANES];
@@ -22,6 +24,7 @@ struct lane_shape {
 /* A zeroed one is empty. */
 struct lane_shapes {
     struct lane_shape **slots;
+    GHashTable *patterns; /* Each different. They last as long as this. */
 };
 
 void shapes_clear(struct lane_shapes *shapes);

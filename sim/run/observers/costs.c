@@ -2,16 +2,20 @@
 
 #include "sim/run/machine/gpu.h"
 
+enum { PAGE_COSTS = 64 };
+
 struct cost_observer {
     struct observer observer;
-    GArray *waits; /* By statement, until the run concludes. */
+    struct pages costs; /* By statement. */
+    GArray *waits;
 };
 
 static void waiting(struct observer *observer, struct gpu_wave *wave, uint64_t cycles, unsigned reason,
                     uint32_t held_by)
 {
-    struct wait_cost *cost =
-        &g_array_index(((struct cost_observer *)observer)->waits, struct wait_cost, wave->statement);
+    struct wait_cost *cost = pages_get(&((struct cost_observer *)observer)->costs,
+                                       wave->statement / PAGE_COSTS, PAGE_COSTS * sizeof *cost);
+    cost += wave->statement % PAGE_COSTS;
     if (cost->executions == 0 || cycles > cost->longest)
         *cost = (struct wait_cost){
             wave->statement, cost->executions, cost->cycles, reason, cycles ? held_by : NO_STATEMENT, cycles};
@@ -22,23 +26,28 @@ static void waiting(struct observer *observer, struct gpu_wave *wave, uint64_t c
 static int compare_costs(const void *left, const void *right)
 {
     const struct wait_cost *a = left, *b = right;
-    return (a->cycles < b->cycles) - (a->cycles > b->cycles);
+    if (a->cycles == b->cycles)
+        return (a->statement > b->statement) - (a->statement < b->statement);
+    return a->cycles < b->cycles ? 1 : -1;
+}
+
+static void keep_costs(void *page, void *waits)
+{
+    for (const struct wait_cost *cost = page; cost < (struct wait_cost *)page + PAGE_COSTS; cost++)
+        if (cost->executions > 0)
+            g_array_append_val(waits, *cost);
 }
 
 static void concluded(struct observer *observer)
 {
-    GArray *waits = ((struct cost_observer *)observer)->waits;
-    struct wait_cost *costs = (struct wait_cost *)waits->data;
-    unsigned kept = 0;
-    for (unsigned i = 0; i < waits->len; i++)
-        if (costs[i].executions > 0)
-            costs[kept++] = costs[i];
-    g_array_sort(g_array_set_size(waits, kept), compare_costs);
+    struct cost_observer *self = (struct cost_observer *)observer;
+    pages_clear(&self->costs, keep_costs, self->waits);
+    g_array_sort(self->waits, compare_costs);
 }
 
-void observe_costs(struct gpu *gpu, const struct program *program, GArray *waits)
+void observe_costs(struct gpu *gpu, GArray *waits)
 {
     struct cost_observer *self = gpu_add_observer(
         gpu, sizeof *self, &(struct observer_hooks){.waiting = waiting, .concluded = concluded});
-    self->waits = g_array_set_size(waits, program->statement_count);
+    self->waits = waits;
 }

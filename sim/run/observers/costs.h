@@ -14,6 +14,6 @@ struct wait_cost {
     uint64_t longest;
 };
 
-/* When the run concludes, `waits`, an array that clears what it adds, has a struct wait_cost for each wait
+/* When the run concludes, `waits` gets a struct wait_cost for each wait
  * that ran, the costliest first. */
-void observe_costs(struct gpu *gpu, const struct program *program, GArray *waits);
+void observe_costs(struct gpu *gpu, GArray *waits);

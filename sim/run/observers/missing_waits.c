@@ -6,7 +6,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { STEPS_REMEMBERED = 2, MAX_SPARE_BOARDS = 1 << 15 };
+enum { STEPS_REMEMBERED = 2, LEAST_STATEMENT_SLOTS = 256, MAX_SPARE_BOARDS = 1 << 15 };
 
 /* Thousands of waves take the same path, and a scoreboard depends on nothing else. So each wave's note is a
  * pointer to one of a few shared boards, and the steps between those that have no hazard are remembered. */
@@ -17,7 +17,9 @@ struct wait_observer {
     GHashTable *boards; /* struct scoreboard, each different */
     struct known_step {
         struct scoreboard *from, *to;
-    } (*steps)[STEPS_REMEMBERED]; /* By statement. */
+        uint32_t statement;
+    } (*steps)[STEPS_REMEMBERED]; /* By the low bits of the statement. */
+    uint32_t slot_mask;
     struct scoreboard draft;
     GArray *hazards;  /* struct hazard, each pair of statements once */
     GHashTable *seen; /* Those pairs. */
@@ -53,7 +55,7 @@ static void renew_boards(struct wait_observer *self)
     g_autoptr(GHashTable) old = self->boards;
     self->boards = g_hash_table_new_full(hash_board, boards_equal, scoreboard_free, NULL);
     g_free(self->steps);
-    self->steps = g_malloc0_n(self->log->program->statement_count, sizeof *self->steps);
+    self->steps = g_malloc0_n(self->slot_mask + 1, sizeof *self->steps);
     for (const GList *link = self->observer.gpu->workgroups.head; old && link; link = link->next)
         FOR_EACH_WAVE(wave, (struct workgroup *)link->data)
             if (wave->state != WAVE_ENDED)
@@ -105,18 +107,18 @@ G_GNUC_NO_INLINE static void take_new_step(struct wait_observer *self, struct gp
     wave->notes[self->observer.slot] = to;
     take_hazards(self, wave, first);
     if (!has_hazard && !is_indexed) {
-        struct known_step *steps = self->steps[wave->statement];
+        struct known_step *steps = self->steps[wave->statement & self->slot_mask];
         memmove(steps + 1, steps, (STEPS_REMEMBERED - 1) * sizeof *steps);
-        steps[0] = (struct known_step){from, to};
+        steps[0] = (struct known_step){from, to, wave->statement};
     }
 }
 
 static void issuing(struct observer *observer, struct gpu_wave *wave, const struct timed_instruction *decoded)
 {
     struct wait_observer *self = (struct wait_observer *)observer;
-    const struct known_step *steps = self->steps[wave->statement];
+    const struct known_step *steps = self->steps[wave->statement & self->slot_mask];
     for (unsigned i = 0; i < STEPS_REMEMBERED; i++)
-        if (steps[i].from == wave->notes[observer->slot]) {
+        if (steps[i].from == wave->notes[observer->slot] && steps[i].statement == wave->statement) {
             wave->notes[observer->slot] = steps[i].to;
             return;
         }
@@ -139,7 +141,7 @@ static void cleared(struct observer *observer)
     g_hash_table_unref(self->seen);
 }
 
-void observe_missing_waits(struct gpu *gpu, struct run_log *log)
+void observe_missing_waits(struct gpu *gpu, const struct function *kernel, struct run_log *log)
 {
     static const struct observer_hooks hooks = {.workgroup_started = workgroup_started,
                                                 .issuing = issuing,
@@ -147,6 +149,7 @@ void observe_missing_waits(struct gpu *gpu, struct run_log *log)
                                                 .cleared = cleared};
     struct wait_observer *self = gpu_add_observer(gpu, sizeof *self, &hooks);
     self->log = log;
+    self->slot_mask = (1U << g_bit_storage(MAX(kernel->end - kernel->first, LEAST_STATEMENT_SLOTS - 1))) - 1;
     self->hazards = g_array_new(FALSE, FALSE, sizeof(struct hazard));
     self->seen = g_hash_table_new(hash_of_number, NULL);
     renew_boards(self);

@@ -4,4 +4,4 @@
 
 #include "sim/run/observers/log.h"
 
-void observe_missing_waits(struct gpu *gpu, struct run_log *log);
+void observe_missing_waits(struct gpu *gpu, const struct function *kernel, struct run_log *log);

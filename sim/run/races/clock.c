@@ -1,12 +1,11 @@
 #include "sim/run/races/clock.h"
 
 #include <glib.h>
-#include <stdbool.h>
 #include <string.h>
 
-unsigned clock_depth_for(uint32_t waves)
+struct clock_maker clock_maker_for(uint32_t waves)
 {
-    return (g_bit_storage(waves - 1) + CLOCK_BITS - 1) / CLOCK_BITS;
+    return (struct clock_maker){(g_bit_storage(waves - 1) + CLOCK_BITS - 1) / CLOCK_BITS};
 }
 
 struct clock *clock_ref(struct clock *clock)
@@ -26,7 +25,7 @@ void clock_unref(struct clock *clock)
     g_free(clock);
 }
 
-void clock_assign(struct clock **clock, struct clock *other)
+static void assign(struct clock **clock, struct clock *other)
 {
     struct clock *old = *clock;
     *clock = clock_ref(other);
@@ -34,11 +33,11 @@ void clock_assign(struct clock **clock, struct clock *other)
 }
 
 /* A copy that nobody holds yet. */
-static struct clock *node_like(const struct clock *model)
+static struct clock *node_like(struct clock_maker *maker, const struct clock *model)
 {
-    struct clock *node = g_new(struct clock, 1);
-    *node = *model;
+    struct clock *node = g_memdup2(model, sizeof *model);
     node->references = 0;
+    node->serial = ++maker->serials;
     for (unsigned i = 0; node->depth > 0 && i < CLOCK_FAN; i++)
         clock_ref(node->branches[i]);
     return node;
@@ -46,18 +45,35 @@ static struct clock *node_like(const struct clock *model)
 
 static struct mark marks_joined(const struct mark *a, const struct mark *b)
 {
-    struct mark joined = {.statement = MAX(a->statement, b->statement)};
-    if (a->ticks[ISSUED] != b->ticks[ISSUED])
-        joined.statement = a->ticks[ISSUED] > b->ticks[ISSUED] ? a->statement : b->statement;
+    const struct mark *newer = a->ticks[ISSUED] >= b->ticks[ISSUED] ? a : b, *older = newer == a ? b : a;
+    uint32_t age = newer->ticks[ISSUED] - older->ticks[ISSUED];
+    struct mark joined = {.statement = age ? newer->statement : MAX(a->statement, b->statement),
+                          .observed = newer->observed | (age < 32 ? older->observed << age : 0)};
     for (unsigned i = 0; i < MILESTONE_COUNT; i++)
         joined.ticks[i] = MAX(a->ticks[i], b->ticks[i]);
     return joined;
 }
 
-/* Neither is NULL. Returns one of the two where that will do. */
-static struct clock *joined(struct clock *a, struct clock *b)
+static bool is_said_to_include(const struct clock *a, const struct clock *b)
 {
-    struct clock result = {.depth = a->depth};
+    return a == b || a->includes[0] == b->serial || a->includes[1] == b->serial;
+}
+
+/* Clocks that keep meeting, such as those of a lock's two words, differ nearly everywhere. The hints spare
+ * going through the same old branches each time. */
+static struct clock *noting(struct clock *node, const struct clock *included)
+{
+    node->includes[1] = node->includes[0];
+    node->includes[0] = included->serial;
+    return node;
+}
+
+/* Neither is NULL. Returns one of the two where that will do. */
+static struct clock *joined(struct clock_maker *maker, struct clock *a, struct clock *b)
+{
+    if (is_said_to_include(a, b) || is_said_to_include(b, a))
+        return is_said_to_include(a, b) ? a : b;
+    struct clock result = *a;
     bool is_a = true, is_b = true;
     if (a->depth == 0) {
         result.mark = marks_joined(&a->mark, &b->mark);
@@ -66,30 +82,36 @@ static struct clock *joined(struct clock *a, struct clock *b)
     }
     for (unsigned i = 0; a->depth > 0 && i < CLOCK_FAN; i++) {
         struct clock *left = a->branches[i], *right = b->branches[i];
-        result.branches[i] = left == right || !right ? left : !left ? right : joined(left, right);
+        result.branches[i] = left == right || !right ? left : !left ? right : joined(maker, left, right);
         is_a &= result.branches[i] == left;
         is_b &= result.branches[i] == right;
     }
-    /* Of two equal branches everyone keeps the same one, so that later joins pass it over. */
-    if (is_a && is_b)
-        return (uintptr_t)a < (uintptr_t)b ? a : b;
-    return is_a ? a : is_b ? b : node_like(&result);
+    /* Of two equal branches everyone keeps the older, so that later joins pass it over. */
+    if (is_b && (!is_a || b->serial < a->serial))
+        return noting(b, a);
+    return noting(is_a ? a : node_like(maker, &result), b);
 }
 
-void clock_join(struct clock **clock, struct clock *other)
+void clock_join(struct clock_maker *maker, struct clock **clock, struct clock *other)
 {
-    if (other && other != *clock)
-        clock_assign(clock, *clock ? joined(*clock, other) : other);
+    if (other)
+        assign(clock, *clock ? joined(maker, *clock, other) : other);
 }
 
-void clock_add(struct clock **clock, unsigned depth, uint32_t wave, const struct mark *mark)
+void clock_add(struct clock_maker *maker, struct clock **clock, uint32_t wave, const struct mark *mark)
 {
-    for (;; depth--) {
+    const struct mark *known = clock_mark(*clock, wave);
+    struct mark sum = known ? marks_joined(known, mark) : *mark;
+    if (known && memcmp(known, &sum, sizeof sum) == 0)
+        return;
+    for (unsigned depth = maker->depth;; depth--) {
         if (!*clock || (*clock)->references > 1)
-            clock_assign(clock, node_like(*clock ? *clock : &(struct clock){.depth = depth}));
+            assign(clock, node_like(maker, *clock ? *clock : &(struct clock){.depth = depth}));
+        else
+            (*clock)->serial = ++maker->serials;
         if (depth == 0)
             break;
         clock = &(*clock)->branches[(wave >> (CLOCK_BITS * (depth - 1))) % CLOCK_FAN];
     }
-    (*clock)->mark = marks_joined(&(*clock)->mark, mark);
+    (*clock)->mark = sum;
 }

@@ -2,6 +2,7 @@
  * tree that shares its branches with the clocks it came from, and a join visits only where they differ. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,9 +13,11 @@ enum milestone {
     DONE_STORES,
     DONE_LDS,
     DONE_SCALAR,
-    ENTERED,  /* Vector operations have reached GL0, where the CU's later ones queue behind them. */
-    OBSERVED, /* This one write was read, so it has been performed. */
+    ENTERED, /* Vector operations have reached GL0, where the CU's later ones queue behind them. */
     ISSUED,
+    /* Not ticks, but how many invalidates of a cache that its workgroup shares have taken effect. */
+    GL1_INVALIDATES,
+    SCALAR_INVALIDATES,
     MILESTONE_COUNT,
 };
 
@@ -22,29 +25,42 @@ enum milestone {
 struct mark {
     uint32_t ticks[MILESTONE_COUNT];
     uint32_t statement; /* The barrier signal or the write that did so. */
+    uint32_t observed;  /* Bit N: the write N ticks before ISSUED was read, so it has been performed. */
 };
 
-enum { CLOCK_BITS = 3, CLOCK_FAN = 1 << CLOCK_BITS };
+static inline bool mark_observes(const struct mark *mark, uint32_t tick)
+{
+    uint32_t age = mark->ticks[ISSUED] - tick;
+    return age < 32 && (mark->observed >> age & 1);
+}
 
-/* NULL is the clock that knows of no wave. Clocks that meet must have one depth, at which leaves hold marks.
- */
+enum { CLOCK_BITS = 3, CLOCK_FAN = 1 << CLOCK_BITS, CLOCK_HINTS = 2 };
+
+/* NULL is the clock that knows of no wave. */
 struct clock {
     uint32_t references;
-    uint32_t depth; /* Levels below this one. */
+    uint32_t depth; /* Levels below this one. Leaves hold marks. */
+    uint64_t serial;
+    uint64_t includes[CLOCK_HINTS]; /* The serials of the latest nodes that were joined into it. */
     union {
         struct clock *branches[CLOCK_FAN];
         struct mark mark;
     };
 };
 
-unsigned clock_depth_for(uint32_t waves);
+/* Clocks that meet must have one maker. */
+struct clock_maker {
+    unsigned depth;
+    uint64_t serials;
+};
+
+struct clock_maker clock_maker_for(uint32_t waves);
 
 struct clock *clock_ref(struct clock *clock);
 void clock_unref(struct clock *clock);
 /* These replace `*clock`, and leave its other holders as they were. */
-void clock_assign(struct clock **clock, struct clock *other);
-void clock_join(struct clock **clock, struct clock *other);
-void clock_add(struct clock **clock, unsigned depth, uint32_t wave, const struct mark *mark);
+void clock_join(struct clock_maker *maker, struct clock **clock, struct clock *other);
+void clock_add(struct clock_maker *maker, struct clock **clock, uint32_t wave, const struct mark *mark);
 
 /* NULL if nothing is known of the wave. */
 static inline const struct mark *clock_mark(const struct clock *clock, uint32_t wave)

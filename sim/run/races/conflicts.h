@@ -1,9 +1,8 @@
-/* Pairs of accesses that nothing is known to order, and the findings that they become once the run has shown
- * which instructions are flags and locks. */
+/* Pairs of accesses to the same bytes that nothing orders. These are facts; intent/ says which are faults. */
 #pragma once
 
-#include "sim/run/memory/memory.h"
-#include "sim/run/races/history.h"
+#include "isa/modifiers.h"
+#include "sim/run/races/shadow.h"
 
 enum conflict_kind {
     CONFLICT_UNORDERED,
@@ -11,11 +10,19 @@ enum conflict_kind {
     CONFLICT_STALE,    /* The write is complete, but a cache may hide it from the read. */
 };
 
+struct conflict_side {
+    struct record_site site;
+    uint32_t wave, tick;
+    unsigned lane;
+};
+
 struct access_conflict {
     enum conflict_kind kind;
     enum space space;
-    struct access_record earlier, later;
-    enum scope needed; /* The narrowest scope that takes in both waves. */
+    struct conflict_side earlier, later; /* As they issued. */
+    enum scope needed;                   /* The narrowest scope that takes in both waves. */
+    bool stores_agree;                   /* Both are stores, of the same bytes. */
+
     uint64_t address, cycle;
     uint32_t release; /* Where the earlier wave let the later one go on. */
     /* The later wave's latest barrier wait or flag load, and its latest invalidate. Either may be
@@ -24,32 +31,19 @@ struct access_conflict {
     bool gl0_is_fresh, gl1_is_fresh; /* Whether each was invalidated after the write. */
 };
 
-/* What the run has shown a load or an atomic to be. */
-enum role {
-    ROLE_POLL = 1 << 0,  /* Its wave repeats it until the value changes. */
-    ROLE_GUESS = 1 << 1, /* An atomic on the same word follows, as in a compare-and-swap loop. */
-};
-
+/* Conflicts are of one sort if they differ only in their waves, lanes and addresses. A zeroed list is empty.
+ */
 struct conflicts {
-    const struct program *program;
-    unsigned waves_per_workgroup;
-    /* The kernel's values were made up. A size of zero may well send every wave to the same address. */
-    bool values_assumed;
-    uint8_t *roles;      /* enum role, by statement */
-    uint32_t *reread_by; /* By statement: 1 + another that was its wave's next load, of the same address. */
-    GPtrArray *list;     /* The first of each sort, in the order met. */
-    GHashTable *sorts;   /* The same, as a set. */
+    GPtrArray *list;   /* The first of each sort, in the order met. */
+    GHashTable *sorts; /* The same, as a set. */
+    bool is_cut_short; /* There were too many to keep. */
 };
 
-void conflicts_init(struct conflicts *conflicts, const struct program *program, unsigned waves_per_workgroup);
 void conflicts_clear(struct conflicts *conflicts);
-void conflicts_add(struct conflicts *conflicts, const struct access_conflict *conflict);
+/* Returns the list's copy if the sort is new, for the caller to fill in from `address` on; otherwise NULL. */
+struct access_conflict *conflicts_add(struct conflicts *conflicts, const struct access_conflict *conflict);
 
-/* Whether an atomic is an exchange or a compare-and-swap, of which locks are made. */
-bool record_swaps(const struct program *program, const struct access_record *atomic);
-
-static inline bool conflict_may_be_artefact(const struct conflicts *conflicts,
-                                            const struct access_conflict *conflict)
+static inline unsigned conflicts_count(const struct conflicts *conflicts)
 {
-    return conflicts->values_assumed && conflict->space == SPACE_GLOBAL;
+    return conflicts->list ? conflicts->list->len : 0;
 }

@@ -1,295 +1,372 @@
 #include "sim/run/races/detector.h"
 
-enum { MAX_FLAG_EXTENTS = 2 };
+#include "sim/run/launch/service_areas.h"
+#include "sim/run/races/comparison.h"
+#include "sim/run/races/quiet_reads.h"
+#include "sim/run/races/releases.h"
 
-/* A word of global memory may have any number of readers. Those of a few workgroups stand for all. */
-enum { GLOBAL_WAVES_KEPT = 6, GLOBAL_WAVES_KEPT_PER_WORKGROUP = 3 };
+enum { MAX_FLAG_BYTES = 8 };
 
-static bool reads_across_workgroups(const struct program *program)
-{
-    for (uint32_t i = 0; i < program->statement_count; i++) {
-        const struct instruction *instruction = program->statements[i].instruction;
-        enum action action = instruction->opcode->action;
-        if ((action == ACTION_LOAD || action == ACTION_INVALIDATE ||
-             action == ACTION_WRITE_BACK_INVALIDATE) &&
-            instruction_scope(instruction) >= scope_passing(memory_system_of(program->target), CACHE_GL1))
-            return true;
-    }
-    return false;
-}
-
-void detector_init(struct detector *detector, const struct program *program, unsigned waves_per_workgroup,
-                   bool wgp_mode)
-{
-    *detector = (struct detector){
-        .waves_per_workgroup = waves_per_workgroup,
-        .system = memory_system_of(program->target),
-        .wgp_mode = wgp_mode,
-        .reads_across_workgroups = reads_across_workgroups(program),
-        .lds_histories = {waves_per_workgroup, waves_per_workgroup, waves_per_workgroup},
-        .global_histories = {waves_per_workgroup, GLOBAL_WAVES_KEPT, GLOBAL_WAVES_KEPT_PER_WORKGROUP},
-    };
-    conflicts_init(&detector->conflicts, program, waves_per_workgroup);
-}
-
-void detector_clear(struct detector *detector)
-{
-    conflicts_clear(&detector->conflicts);
-    arena_clear(&detector->lds_histories.arena);
-    arena_clear(&detector->global_histories.arena);
-}
-
-/* An access while it is being judged. */
-struct access_judgement {
-    struct detector *detector;
-    const struct observed_access *access;
-    struct access_record record;
-    struct handover handover;
-    uint64_t address;
+struct detector {
+    struct observer observer;
+    struct detection *detection;
+    struct comparer comparer;
+    struct knowledge_keeper keeper;
+    struct shadow shadow;   /* Of global memory. */
+    GHashTable *workgroups; /* The resident ones' notes, by number. */
+    unsigned conflicts_seen;
+    bool has_contention;
 };
 
-/* Only an atomic or a scope shows in machine code that an access is meant to be atomic. */
-static bool is_atomic_within(const struct access_record *record, enum scope scope)
+/* A write to global memory that is yet to be performed. */
+struct pending_write {
+    uint32_t tick;
+    const struct access *access;
+    struct knowledge *release; /* May be NULL. */
+};
+
+/* A wave's note is its struct wave_order. */
+struct workgroup_notes {
+    struct workgroup_order *order;
+    struct knowledge *settled; /* A phase that every wave has passed. */
+    struct shadow shadow;
+    struct quiet_reads quiet;
+    GArray *pending[]; /* struct pending_write, by wave. */
+};
+
+static struct wave_order *order_of(const struct observer *observer, const struct gpu_wave *wave)
 {
-    return record->scope >= scope && (record->kind == ACCESS_ATOMIC || record->scope > SCOPE_CU);
+    struct wave_order *order = wave->notes[observer->slot];
+    order->own.ticks[ISSUED] = wave->tick;
+    return order;
 }
 
-static struct access_record record_of(const struct detector *detector, const struct observed_access *observed)
+static void workgroup_started(struct observer *observer, struct workgroup *group)
 {
-    const struct access_form *form = observed->form;
-    const struct access *access = observed->access;
-    const struct wave_order *order = observed->order;
-    struct access_record record = {order->wave, order->own.ticks[ISSUED], observed->statement,
-                                   .kind = form->kind, .scope = form->scope};
-    bool is_uniform =
-        observed->size <= MAX_FLAG_BYTES && footprint_is_uniform(observed->footprint, observed->size);
-    record.flags = (order->is_in_window ? RECORD_IN_WINDOW : 0) |
-                   (order->has_acquired ? RECORD_AFTER_ACQUIRE : 0) |
-                   (order->barrier_tick ? RECORD_AFTER_BARRIER : 0) | (is_uniform ? RECORD_UNIFORM : 0);
-    record.milestone = observed->space == SPACE_LDS ? DONE_LDS
-                       : form->scalar               ? DONE_SCALAR
-                       : form->returns              ? DONE_LOADS
-                                                    : DONE_STORES;
-    record.flags |= form->scalar ? RECORD_SCALAR : 0;
-    if (is_atomic_within(&record, observed->space == SPACE_LDS ? SCOPE_CU
-                                                               : scope_passing(detector->system, CACHE_GL1)))
-        record.flags |= RECORD_ATOMIC_TO_ALL;
-    if (form->kind != ACCESS_LOAD) {
-        uint32_t word = access->data.word[0][__builtin_ctzll(access_lanes_in(access, observed->space))];
-        record.value = access->size < 4 ? word & ((1U << 8 * access->size) - 1) : word;
+    struct detector *self = (struct detector *)observer;
+    struct workgroup_notes *notes = g_malloc0(sizeof *notes + group->wave_count * sizeof(GArray *));
+    notes->order = workgroup_order_new(&self->keeper, group->waves[0].number, group->wave_count);
+    notes->quiet.users = g_new0(struct lds_user, group->wave_count);
+    group->notes[observer->slot] = notes;
+    g_hash_table_insert(self->workgroups, GUINT_TO_POINTER(group->number), notes);
+    for (unsigned i = 0; i < group->wave_count; i++)
+        group->waves[i].notes[observer->slot] = &notes->order->waves[i];
+}
+
+static void workgroup_removed(struct observer *observer, struct workgroup *group)
+{
+    struct workgroup_notes *notes = group->notes[observer->slot];
+    g_hash_table_remove(((struct detector *)observer)->workgroups, GUINT_TO_POINTER(group->number));
+    for (GArray **pending = notes->pending; pending < notes->pending + group->wave_count; pending++) {
+        for (unsigned i = 0; *pending && i < (*pending)->len; i++)
+            knowledge_unref(g_array_index(*pending, struct pending_write, i).release);
+        g_clear_pointer(pending, g_array_unref);
     }
-    return record;
+    workgroup_order_free(notes->order);
+    knowledge_unref(notes->settled);
+    shadow_clear(&notes->shadow);
+    quiet_reads_clear(&notes->quiet, group->wave_count);
+    g_free(notes);
 }
 
-static enum scope scope_between(const struct access_judgement *judgement, const struct access_record *earlier)
+static void barrier_signalled(struct observer *observer, struct gpu_wave *wave)
 {
-    const struct detector *detector = judgement->detector;
-    if (judgement->access->space == SPACE_LDS)
-        return SCOPE_CU;
-    if (earlier->wave / detector->waves_per_workgroup != judgement->access->order->workgroup)
-        return scope_passing(judgement->detector->system, CACHE_GL1);
-    bool through_scalar_cache = (earlier->flags | judgement->record.flags) & RECORD_SCALAR;
-    return detector->wgp_mode || through_scalar_cache ? scope_passing(judgement->detector->system, CACHE_GL0)
-                                                      : SCOPE_CU;
+    if (wave->group->live > 0)
+        order_signal(order_of(observer, wave), wave->signals > wave->group->barrier.completed,
+                     wave->state == WAVE_ENDED, wave->statement);
 }
 
-static bool shows_complete(const struct mark *mark, const struct access_record *record)
+static void barrier_opened(struct observer *observer, struct workgroup *group)
 {
-    return mark && (record->tick <= mark->ticks[record->milestone] || record->tick == mark->ticks[OBSERVED]);
+    struct workgroup_notes *notes = group->notes[observer->slot];
+    bool all_have_passed = !observer->gpu->takes_long_way;
+    for (unsigned i = 0; i < group->wave_count; i++)
+        all_have_passed &=
+            group->waves[i].state == WAVE_ENDED || notes->order->waves[i].phase == notes->order->published;
+    if (all_have_passed)
+        knowledge_assign(&notes->settled, notes->order->published);
+    order_open_barrier(notes->order);
+    quiet_reads_settle(&notes->quiet, notes->order, notes->settled);
 }
 
-static void note_conflict(struct access_judgement *judgement, const struct access_record *earlier,
-                          enum conflict_kind kind, const struct mark *mark)
+static void barrier_passed(struct observer *observer, struct gpu_wave *wave)
 {
-    const struct wave_order *order = judgement->access->order;
-    bool awaits_flag = order->expected && order->expected->len > 0;
-    struct access_conflict conflict = {
-        .kind = kind,
-        .space = judgement->access->space,
-        .earlier = *earlier,
-        .later = judgement->record,
-        .needed = scope_between(judgement, earlier),
-        .address = judgement->address,
-        .cycle = judgement->access->cycle,
-        .release = mark ? mark->statement : NO_STATEMENT,
-        .acquire = kind != CONFLICT_UNORDERED ? order->last_acquire
-                   : awaits_flag              ? order->last_expected
-                                              : NO_STATEMENT,
-        .invalidate = order->last_invalidate,
-        .gl0_is_fresh = shows_complete(clock_mark(order->fresh_gl0, earlier->wave), earlier),
-        .gl1_is_fresh = shows_complete(clock_mark(order->fresh[SHARED_GL1], earlier->wave), earlier),
+    order_pass_barrier(order_of(observer, wave), wave->statement);
+}
+
+static void waited(struct observer *observer, struct gpu_wave *wave, enum counter counter, uint32_t tick)
+{
+    struct wave_order *order = order_of(observer, wave);
+    order_waited(order, counter, tick);
+    /* Operations that have read their registers are in the CU's queues, ahead of other waves' later ones. */
+    if (counter == COUNTER_VM_VSRC && ((struct detector *)observer)->comparer.workgroup_scope == SCOPE_CU)
+        order_waited(order, COUNTER_DS, tick);
+}
+
+static void invalidated(struct observer *observer, struct gpu_wave *wave, const struct cache_effect *effect)
+{
+    order_invalidate(order_of(observer, wave), effect->invalidates, wave->statement);
+}
+
+static uint8_t site_flags(const struct wave_order *order, const struct access_event *event)
+{
+    const struct access_form *form = &event->operation->access;
+    bool is_uniform = event->size <= MAX_FLAG_BYTES && footprint_is_uniform(event->footprint, event->size);
+    return (form->kind == ACCESS_ATOMIC || form->scope > SCOPE_CU ? SITE_ATOMIC : 0) |
+           (is_uniform ? SITE_UNIFORM : 0) | (order->is_in_window ? SITE_IN_WINDOW : 0);
+}
+
+static struct record_site site_of(const struct wave_order *order, const struct access_event *event)
+{
+    const struct access_form *form = &event->operation->access;
+    enum milestone milestone = event->space == SPACE_LDS ? DONE_LDS
+                               : form->scalar            ? DONE_SCALAR
+                               : form->returns           ? DONE_LOADS
+                                                         : DONE_STORES;
+    struct record_site site = {event->statement, form->kind, form->scope, milestone,
+                               site_flags(order, event)};
+    if (form->kind != ACCESS_STORE)
+        return site;
+    uint32_t word =
+        event->access->data.word[0][__builtin_ctzll(access_lanes_in(event->access, event->space))];
+    site.flags |= (word << (32 - 8 * MIN(event->size, 4)) == 0 ? SITE_STORES_ZERO : 0) |
+                  (order->has_signalled ? SITE_AFTER_BARRIER : 0) |
+                  (order->has_acquired ? SITE_AFTER_ACQUIRE : 0);
+    if (form->scope == SCOPE_SYS && code_is_like_volatile(event->wave->code, event->statement))
+        site.flags &= ~SITE_ATOMIC;
+    return site;
+}
+
+/* NULL once it has been performed. */
+static struct pending_write *find_pending(GArray *pending, uint32_t tick)
+{
+    for (unsigned i = 0; pending && i < pending->len; i++)
+        if (g_array_index(pending, struct pending_write, i).tick == tick)
+            return &g_array_index(pending, struct pending_write, i);
+    return NULL;
+}
+
+/* Memory may hold a later write's bytes instead, but only one that conflicts with the store. */
+static void recall_store(void *context, const struct access_event *now, const struct access_record *record,
+                         const struct line_piece *piece, uint8_t image[LINE_BYTES])
+{
+    struct detector *self = context;
+    unsigned waves = now->wave->group->wave_count;
+    const struct workgroup_notes *notes =
+        now->space == SPACE_GLOBAL
+            ? g_hash_table_lookup(self->workgroups, GUINT_TO_POINTER(record->wave / waves))
+            : NULL;
+    const struct pending_write *write =
+        notes ? find_pending(notes->pending[record->wave % waves], record->tick) : NULL;
+    if (write) {
+        piece_stored_bytes(piece, piece->bytes, write->access, SPACE_GLOBAL, image);
+        return;
+    }
+    uint64_t start = piece->line << LINE_SHIFT;
+    const uint8_t *bytes = now->space == SPACE_LDS ? now->wave->group->lds.bytes + start
+                                                   : memory_at(self->observer.gpu->hierarchy.memory, start);
+    for (line_mask left = piece->bytes; left;) {
+        unsigned first = mask_first(left), count = mask_stretch(left, first);
+        memcpy(image + first, bytes + first, count);
+        left &= ~mask_of_bytes(first, count);
+    }
+}
+
+static const struct unwanted_words *unwanted_of(const struct detector *self, const struct access_event *event)
+{
+    GHashTable *unwanted = self->detection->unwanted;
+    return unwanted && event->operation->access.kind == ACCESS_LOAD
+               ? g_hash_table_lookup(unwanted, access_key(event->wave->number, event->tick))
+               : NULL;
+}
+
+static void cut_into_pieces(const struct detector *self, const struct access_event *event,
+                            struct line_pieces *pieces)
+{
+    struct lane_pattern own;
+    if (!event->pattern)
+        lane_pattern_of(&own, event->access, event->space, event->base);
+    pieces_of(pieces, event->pattern ? event->pattern : &own, event->base, unwanted_of(self, event));
+}
+
+/* Any read acquires what it reads. A plain one has that already, unless it conflicts with a write. */
+static void hand_over(struct detector *self, const struct access_event *event,
+                      const struct line_pieces *pieces, struct shadow *shadow, struct knowledge *release)
+{
+    const struct access_form *form = &event->operation->access;
+    struct wave_order *order = event->wave->notes[self->observer.slot];
+    struct expectation expectation = {NULL,
+                                      event->space == SPACE_LDS ? DONE_LDS
+                                      : form->scalar            ? DONE_SCALAR
+                                                                : DONE_LOADS,
+                                      event->tick, event->statement};
+    for (const struct line_piece *piece = pieces->pieces;
+         form->returns && piece < pieces->pieces + pieces->count; piece++) {
+        struct shadow_line *line = shadow_line(shadow, event->space, piece->line);
+        expectation.is_grid_barrier = piece->line == GRID_BARRIER_ADDRESS >> LINE_SHIFT;
+        if (line->is_contended || form->kind == ACCESS_ATOMIC || form->scope > SCOPE_CU)
+            releases_acquire(&line->releases, piece->bytes, order, expectation);
+    }
+    for (const struct line_piece *piece = pieces->pieces; release && piece < pieces->pieces + pieces->count;
+         piece++)
+        releases_publish(&shadow_line(shadow, event->space, piece->line)->releases, &self->keeper,
+                         piece->bytes, release, form->kind == ACCESS_ATOMIC);
+    knowledge_unref(release);
+}
+
+static void give_up_at_a_fault(struct detector *self)
+{
+    const GPtrArray *conflicts = self->detection->conflicts->list;
+    for (; self->conflicts_seen < conflicts->len; self->conflicts_seen++)
+        self->detection->has_given_up |=
+            !((const struct access_conflict *)conflicts->pdata[self->conflicts_seen])->stores_agree;
+}
+
+static void compare_and_record(struct detector *self, struct comparison *comparison,
+                               const struct line_pieces *pieces, struct shadow *shadow)
+{
+    const struct access_event *event = comparison->event;
+    unsigned apart =
+        self->detection->is_hopeful && event->space == SPACE_GLOBAL ? event->wave->group->wave_count : 0;
+    for (const struct line_piece *piece = pieces->pieces; piece < pieces->pieces + pieces->count; piece++) {
+        struct shadow_line *line = shadow_line(shadow, event->space, piece->line);
+        comparison->site.spacing = piece->spacing;
+        if (line->writes || (line->reads && comparison->site.kind != ACCESS_LOAD))
+            compare_piece(comparison, piece, line);
+        self->has_contention |= line->is_contended;
+        shadow_add(comparison->site.kind == ACCESS_LOAD ? &line->reads : &line->writes, &comparison->site,
+                   &(struct access_record){piece->bytes, event->tick, event->wave->number, piece->lane},
+                   apart);
+    }
+    if (self->detection->is_hopeful && self->conflicts_seen < conflicts_count(self->detection->conflicts))
+        give_up_at_a_fault(self);
+}
+
+static void keep_pending(struct workgroup_notes *notes, const struct access_event *event,
+                         struct knowledge *release)
+{
+    GArray **pending = &notes->pending[wave_index(event->wave)];
+    if (!*pending)
+        *pending = g_array_new(FALSE, FALSE, sizeof(struct pending_write));
+    struct pending_write write = {event->tick, event->access, release};
+    g_array_append_val(*pending, write);
+}
+
+G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct access_event *event)
+{
+    const struct detection *detection = self->detection;
+    const struct access_form *form = &event->operation->access;
+    struct workgroup_notes *notes = event->wave->group->notes[self->observer.slot];
+    struct wave_order *order = order_of(&self->observer, event->wave);
+    bool is_in_lds = event->space == SPACE_LDS, writes = form->kind != ACCESS_LOAD;
+    struct shadow *shadow = is_in_lds ? &notes->shadow : &self->shadow;
+    if (is_in_lds && writes)
+        quiet_reads_disturb(&notes->quiet, order, shadow);
+
+    struct line_pieces pieces;
+    cut_into_pieces(self, event, &pieces);
+    struct comparison comparison = {&self->comparer, event, order, site_of(order, event),
+                                    is_in_lds ? notes->settled : NULL};
+    compare_and_record(self, &comparison, &pieces, shadow);
+    order->has_acquired |=
+        comparison.reads_unordered || (form->returns && (comparison.site.flags & SITE_ATOMIC));
+    if (comparison.reads_unordered && !detection->is_hopeful)
+        detection->on_unordered_read(detection->context, event, comparison.value_written);
+
+    struct knowledge *release =
+        writes && !detection->is_hopeful ? order_release(order, is_in_lds, event->statement) : NULL;
+    if (is_in_lds && !detection->is_hopeful)
+        hand_over(self, event, &pieces, shadow, release);
+    else if (!is_in_lds && writes)
+        keep_pending(notes, event, release);
+}
+
+static void access_issued(struct observer *observer, const struct access_event *event)
+{
+    struct detector *self = (struct detector *)observer;
+    const struct access_form *form = &event->operation->access;
+    if (event->space == SPACE_SCRATCH || self->detection->has_given_up)
+        return;
+    if (event->space == SPACE_LDS && form->kind == ACCESS_LOAD && event->pattern &&
+        !self->detection->unwanted) {
+        const struct wave_order *order = event->wave->notes[observer->slot];
+        struct workgroup_notes *notes = event->wave->group->notes[observer->slot];
+        struct quiet_read *read = quiet_reads_append(&notes->quiet, order);
+        if (read) {
+            *read = (struct quiet_read){event->pattern, event->statement, event->tick,
+                                        event->base,    form->scope,      site_flags(order, event)};
+            return;
+        }
+    }
+    follow_access(self, event);
+}
+
+/* Only now is it clear which write a read of global memory sees. A compare-and-swap that fails writes
+ * nothing. */
+G_GNUC_NO_INLINE static void perform_global(struct detector *self, const struct access_event *event)
+{
+    struct knowledge *release = NULL;
+    GArray *pending = ((struct workgroup_notes *)event->wave->group->notes[self->observer.slot])
+                          ->pending[wave_index(event->wave)];
+    const struct pending_write *write =
+        event->operation->access.kind != ACCESS_LOAD ? find_pending(pending, event->tick) : NULL;
+    if (write) {
+        release = write->release;
+        g_array_remove_index_fast(pending, write - (struct pending_write *)pending->data);
+    }
+    if (self->detection->is_hopeful)
+        return;
+    if (!event->changed && event->operation->instruction->opcode->operation == STEM_COMPARE_SWAP)
+        knowledge_assign(&release, NULL);
+    struct line_pieces pieces;
+    cut_into_pieces(self, event, &pieces);
+    hand_over(self, event, &pieces, &self->shadow, release);
+}
+
+static void access_performed(struct observer *observer, const struct access_event *event)
+{
+    struct detector *self = (struct detector *)observer;
+    const struct access_form *form = &event->operation->access;
+    if (event->space == SPACE_GLOBAL &&
+        (form->kind != ACCESS_LOAD || form->scope > SCOPE_CU || self->has_contention))
+        perform_global(self, event);
+}
+
+static void cleared(struct observer *observer)
+{
+    struct detector *self = (struct detector *)observer;
+    shadow_clear(&self->shadow);
+    g_hash_table_unref(self->workgroups);
+}
+
+void observe_conflicts(struct gpu *gpu, struct detection *detection)
+{
+    static const struct observer_hooks hooks = {
+        .workgroup_started = workgroup_started,
+        .workgroup_removed = workgroup_removed,
+        .wave_ended = barrier_signalled,
+        .waited = waited,
+        .access_issued = access_issued,
+        .access_performed = access_performed,
+        .invalidated = invalidated,
+        .barrier_signalled = barrier_signalled,
+        .barrier_opened = barrier_opened,
+        .barrier_passed = barrier_passed,
+        .cleared = cleared,
     };
-    conflicts_add(&judgement->detector->conflicts, &conflict);
-}
-
-/* Whether a read is sure to see a write that is complete. */
-static bool is_visible(const struct access_judgement *judgement, const struct access_record *write,
-                       enum scope needed)
-{
-    const struct wave_order *order = judgement->access->order;
-    const struct access_record *read = &judgement->record;
-    bool may_hit_first = read->scope < scope_passing(judgement->detector->system, CACHE_GL0);
-    const struct clock *fresh = order->fresh[SHARED_GL1];
-    if (read->flags & RECORD_SCALAR) {
-        if (!may_hit_first)
-            return true;
-        fresh = order->fresh[SHARED_SCALAR];
-    } else if (read->scope >= needed || (read->kind == ACCESS_ATOMIC && !may_hit_first)) {
-        return true;
-    } else if (needed == scope_passing(judgement->detector->system, CACHE_GL0)) {
-        fresh = order->fresh_gl0;
-    } else if (may_hit_first && judgement->detector->wgp_mode) {
-        fresh = order->fresh_gl0_and_gl1;
-    }
-    return shows_complete(clock_mark(fresh, write->wave), write);
-}
-
-/* A wave's own accesses stay in order, except that a scalar load does not follow its vector writes. */
-static void judge_own(struct access_judgement *judgement, const struct access_record *earlier,
-                      bool is_newest_write)
-{
-    const struct wave_order *order = judgement->access->order;
-    if (judgement->record.kind == ACCESS_ATOMIC && earlier->kind == ACCESS_LOAD &&
-        earlier->tick > order->barrier_tick)
-        judgement->detector->conflicts.roles[earlier->statement] |= ROLE_GUESS;
-    if (earlier->kind == ACCESS_STORE && earlier->tick > order->barrier_tick &&
-        (earlier->value != judgement->record.value || (earlier->flags & RECORD_REWRITES)))
-        judgement->record.flags |= RECORD_REWRITES;
-    if ((judgement->record.flags & RECORD_SCALAR) && is_newest_write &&
-        !(shows_complete(&order->own, earlier) && is_visible(judgement, earlier, SCOPE_CU)))
-        note_conflict(judgement, earlier, CONFLICT_STALE, NULL);
-}
-
-/* Waves that all set a flag to one value agree on the outcome, in whatever order they do it. */
-static bool set_the_same_flag(const struct access_record *a, const struct access_record *b)
-{
-    return a->kind == ACCESS_STORE && b->kind == ACCESS_STORE && (a->flags & b->flags & RECORD_UNIFORM) &&
-           !((a->flags | b->flags) & RECORD_REWRITES) && a->value == b->value;
-}
-
-static void judge_pair(struct access_judgement *judgement, const struct access_record *earlier,
-                       bool is_newest_write)
-{
-    const struct access_record *record = &judgement->record;
-    enum scope needed = scope_between(judgement, earlier);
-    if (is_atomic_within(earlier, needed) && is_atomic_within(record, needed))
-        return;
-
-    const struct mark *mark = clock_mark(judgement->access->order->known, earlier->wave);
-    if (!shows_complete(mark, earlier) && order_wake(judgement->access->order))
-        mark = clock_mark(judgement->access->order->known, earlier->wave);
-    bool queues_behind = needed == SCOPE_CU && judgement->access->space == SPACE_GLOBAL && mark &&
-                         earlier->tick <= mark->ticks[ENTERED];
-    if (queues_behind || shows_complete(mark, earlier)) {
-        if (is_newest_write && record->kind != ACCESS_STORE && !is_visible(judgement, earlier, needed))
-            note_conflict(judgement, earlier, CONFLICT_STALE, mark);
-        return;
-    }
-    if (judgement->access->form->returns && earlier->kind != ACCESS_LOAD) {
-        judgement->handover.acquires = judgement->handover.may_be_poll = true;
-        if (is_newest_write)
-            judgement->handover.value_written = earlier->value;
-    }
-    if (mark && earlier->tick <= mark->ticks[ISSUED])
-        note_conflict(judgement, earlier, CONFLICT_UNWAITED, mark);
-    else if (!set_the_same_flag(earlier, record))
-        note_conflict(judgement, earlier, CONFLICT_UNORDERED, NULL);
-}
-
-static void judge(void *context, struct history *history, unsigned bytes, uint64_t address)
-{
-    struct access_judgement *judgement = context;
-    judgement->address = address;
-    const struct access_record *record = &judgement->record;
-    enum walk walk = record->kind == ACCESS_LOAD ? WALK_WRITES : WALK_ALL;
-    if (record->flags & RECORD_ATOMIC_TO_ALL)
-        walk = WALK_NOT_ATOMIC_TO_ALL;
-    unsigned unwritten = bytes;
-    for (history = history_first(history, walk); history; history = history->next[walk]) {
-        const struct access_record *earlier = &history->record;
-        bool writes = earlier->kind != ACCESS_LOAD;
-        if (!(history->bytes & bytes) || (!writes && record->kind == ACCESS_LOAD))
-            continue;
-        bool is_newest_write = writes && (history->bytes & unwritten);
-        if (writes)
-            unwritten &= ~history->bytes;
-        if (earlier->wave == record->wave)
-            judge_own(judgement, earlier, is_newest_write);
-        else
-            judge_pair(judgement, earlier, is_newest_write);
-    }
-}
-
-static void record_quiet_reads(struct shadow *shadow, struct lds_user *user)
-{
-    struct access_footprint footprint;
-    for (const struct quiet_read *read = user->reads; read < user->reads + user->count; read++) {
-        footprint.count = read->extent_count;
-        for (unsigned i = 0; i < footprint.count; i++)
-            footprint.extents[i] = (struct extent){read->extents[i].first, read->extents[i].last + 1};
-        shadow_record(shadow, &read->record, &footprint, NULL, NULL);
-    }
-    user->count = 0;
-}
-
-/* Following every access as a possible flag would cost more than the rest of the run. Wide accesses and
- * histograms are left out. */
-static bool may_be_flag(const struct access_judgement *judgement)
-{
-    const struct access_record *record = &judgement->record;
-    if (judgement->access->size > MAX_FLAG_BYTES)
-        return record->flags & RECORD_ATOMIC_TO_ALL;
-    if (record->flags & RECORD_UNIFORM)
-        return true;
-    if (judgement->access->space == SPACE_LDS) {
-        bool is_scattered = judgement->access->footprint->count > MAX_FLAG_EXTENTS;
-        const struct opcode *opcode =
-            judgement->detector->conflicts.program->statements[record->statement].instruction->opcode;
-        return !is_scattered || judgement->access->form->returns || opcode->unit != UNIT_DS ||
-               opcode->operation != STEM_ADD;
-    }
-    if (record->flags & RECORD_ATOMIC_TO_ALL)
-        return judgement->detector->reads_across_workgroups || record->kind == ACCESS_STORE ||
-               record_swaps(judgement->detector->conflicts.program, record);
-    return is_atomic_within(record, SCOPE_CU) || !judgement->detector->wgp_mode;
-}
-
-struct handover detector_issue(struct detector *detector, const struct observed_access *access)
-{
-    struct access_record first = record_of(detector, access);
-    if (access->quiet) {
-        if (first.kind == ACCESS_LOAD && quiet_reads_add(access->quiet, &first, access->footprint))
-            return (struct handover){0};
-        FOR_EACH_LANE(user, quiet_reads_disturb(access->quiet, &first))
-            record_quiet_reads(access->shadow, &access->quiet->users[user]);
-    }
-    struct access_judgement judgement = {detector, access, first};
-    shadow_record(access->shadow, &judgement.record, access->footprint, judge, &judgement);
-
-    const struct access_record *record = &judgement.record;
-    struct handover handover = judgement.handover;
-    if (may_be_flag(&judgement)) {
-        handover.acquires |= access->form->returns && is_atomic_within(record, SCOPE_CU);
-        handover.extends = record->kind == ACCESS_ATOMIC;
-        if (record->kind != ACCESS_LOAD)
-            handover.release = order_release(
-                access->order, access->space == SPACE_LDS ? THROUGH_LDS : THROUGH_GLOBAL, access->statement);
-    }
-    access->order->has_acquired |= handover.acquires;
-    /* Scattered atomics meet thousands of waves, and are seldom locks unless an invalidate follows. */
-    bool is_dormant = access->space == SPACE_GLOBAL && record->kind == ACCESS_ATOMIC &&
-                      (record->flags & (RECORD_ATOMIC_TO_ALL | RECORD_UNIFORM)) == RECORD_ATOMIC_TO_ALL;
-    handover.expectation =
-        (struct expectation){NULL, record->milestone, record->tick, record->statement, is_dormant};
-    return handover;
-}
-
-void detector_perform(struct handover *handover, struct wave_order *order, struct shadow *shadow,
-                      const struct access_footprint *footprint)
-{
-    if (handover->acquires)
-        shadow_acquire(shadow, footprint, order, handover->expectation);
-    if (handover->release)
-        shadow_publish(shadow, footprint, handover->release, handover->extends);
-    g_clear_pointer(&handover->release, release_unref);
+    g_assert(!gpu->jitter.is_wild); /* LDS is taken to be performed as it issues. */
+    const struct memory_system *system = gpu->machine->system;
+    const struct prepared_launch *launch = detection->launch;
+    struct detector *self = gpu_add_observer(gpu, sizeof *self, &hooks);
+    self->detection = detection;
+    self->comparer = (struct comparer){detection->conflicts,
+                                       workgroup_scope(system, launch->wgp_mode),
+                                       scope_passing(system, CACHE_GL1),
+                                       scope_passing(system, CACHE_GL0),
+                                       gpu->takes_long_way,
+                                       recall_store,
+                                       self};
+    self->keeper = (struct knowledge_keeper){
+        clock_maker_for(launch->workgroups * launch->waves_per_workgroup), .is_eager = gpu->takes_long_way};
+    self->workgroups = g_hash_table_new(NULL, NULL);
 }

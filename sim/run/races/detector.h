@@ -1,58 +1,29 @@
-/* Judges each access to LDS or global memory against the earlier ones to its bytes, by what was waited for
- * and never by timing. It takes the weakest placement: every workgroup has a GL1 of its own that is a cache,
- * and in WGP mode any two waves may be on different CUs. */
+/* The observer that finds every conflict between the accesses of an execution. It guesses at no intent. */
 #pragma once
 
+#include "sim/run/launch/launch.h"
+#include "sim/run/machine/gpu.h"
 #include "sim/run/races/conflicts.h"
-#include "sim/run/races/quiet_reads.h"
-#include "sim/run/races/shadow.h"
+#include "sim/run/races/order.h"
 
-enum { MAX_FLAG_BYTES = 8 };
-
-struct detector {
-    const struct memory_system *system;
-    unsigned waves_per_workgroup;
-    bool wgp_mode;
-    /* Whether the program has a device-scope load or invalidate, without which no workgroup can take data
-     * from another. */
-    bool reads_across_workgroups;
-    struct history_keeper lds_histories, global_histories;
-    struct conflicts conflicts;
+struct detection {
+    const struct prepared_launch *launch;
+    struct conflicts *conflicts;
+    /* A shortcut. Only barriers are taken to order anything, which is enough to show that most kernels have
+     * no conflict. The detector gives up at the first that is not of two stores that agree. */
+    bool is_hopeful;
+    bool has_given_up;
+    GHashTable *unwanted; /* From access_key to struct unwanted_words: what is to be left out of loads. May be
+                             NULL. */
+    /* Hears of a read that is about to be performed with no order after a write, and of what that wrote. */
+    void (*on_unordered_read)(void *context, const struct access_event *read, uint32_t written);
+    void *context;
 };
 
-void detector_init(struct detector *detector, const struct program *program, unsigned waves_per_workgroup,
-                   bool wgp_mode);
-/* Its shadows must have been cleared. */
-void detector_clear(struct detector *detector);
+/* The detection is borrowed. */
+void observe_conflicts(struct gpu *gpu, struct detection *detection);
 
-/* One access's part in one address space. */
-struct observed_access {
-    struct wave_order *order; /* Its latest tick is the access's. */
-    struct shadow *shadow;
-    struct quiet_reads *quiet; /* For LDS. */
-    enum space space;
-    uint32_t statement;
-    uint64_t cycle;
-    const struct access_form *form;
-    const struct access *access; /* May be NULL for a load. */
-    unsigned size;
-    const struct access_footprint *footprint;
-};
-
-/* What is left to do when the access is performed, since only then is it clear which write a read sees. */
-struct handover {
-    struct release *release; /* What a write publishes, or NULL. */
-    bool extends;            /* An atomic also passes on what the word published before. */
-    bool acquires;
-    struct expectation expectation; /* All but its release. */
-
-    /* A read conflicts with a write, which is harmless if the read is a poll. */
-    bool may_be_poll;
-    uint32_t value_written;
-};
-
-/* Call it when the access issues. */
-struct handover detector_issue(struct detector *detector, const struct observed_access *access);
-/* Releases what the handover holds. */
-void detector_perform(struct handover *handover, struct wave_order *order, struct shadow *shadow,
-                      const struct access_footprint *footprint);
+static inline void *access_key(uint32_t wave, uint32_t tick)
+{
+    return GSIZE_TO_POINTER((uint64_t)wave << 32 | tick);
+}

@@ -1,157 +1,100 @@
 #include "sim/run/races/order.h"
 
-#include "isa/program.h"
 #include "sim/memory_system.h"
 
-enum { MAX_DORMANT = 256 };
+/* A wave that spins on an atomic would keep a graph that grows for ever. */
+enum { LONE_ACQUIRES_KEPT = 1024 };
 
-struct release *release_ref(struct release *release)
+struct workgroup_order *workgroup_order_new(struct knowledge_keeper *keeper, uint32_t first_wave,
+                                            unsigned wave_count)
 {
-    if (release)
-        release->references++;
-    return release;
+    struct workgroup_order *group = g_malloc(sizeof *group + wave_count * sizeof group->waves[0]);
+    *group = (struct workgroup_order){keeper, first_wave, wave_count};
+    for (unsigned i = 0; i < wave_count; i++)
+        group->waves[i] = (struct wave_order){first_wave + i, group, .last_acquire = NO_STATEMENT,
+                                              .last_invalidate = NO_STATEMENT, .last_expected = NO_STATEMENT};
+    return group;
 }
 
-void release_drop(struct release *release, uint32_t count)
+static void unref_item(void *node)
 {
-    if (!release)
-        return;
-    release->references -= count;
-    if (release->references > 0)
-        return;
-    clock_unref(release->known);
-    clock_unref(release->basis);
-    for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
-        clock_unref(release->fresh[i]);
-    g_free(release);
+    knowledge_unref(node);
 }
 
-static struct release *release_like(const struct release *model)
+void workgroup_order_free(struct workgroup_order *group)
 {
-    struct release *release = g_new(struct release, 1);
-    *release = *model;
-    release->references = 1;
-    clock_ref(release->known);
-    clock_ref(release->basis);
-    for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
-        clock_ref(release->fresh[i]);
-    return release;
-}
-
-static void fold(struct release *release)
-{
-    if (release->is_folded)
-        return;
-    release->basis = clock_ref(release->known);
-    clock_add(&release->known, release->depth, release->wave, &release->mark);
-    release->is_folded = true;
-}
-
-/* `basis` is a clock that `*known` includes. */
-static void learn(struct clock **known, const struct clock *basis, struct release *release)
-{
-    if (!release->is_joined && basis == (release->is_folded ? release->basis : release->known)) {
-        clock_add(known, release->depth, release->wave, &release->mark);
-        return;
+    for (struct wave_order *order = group->waves; order < group->waves + group->wave_count; order++) {
+        knowledge_unref(order->known);
+        knowledge_unref(order->phase);
+        knowledge_unref(order->known_at_gl0);
+        for (unsigned i = 0; order->expected && i < order->expected->len; i++)
+            knowledge_unref(g_array_index(order->expected, struct expectation, i).release);
+        g_clear_pointer(&order->expected, g_array_unref);
+        for (unsigned cache = 0; cache < SHARED_CACHE_COUNT; cache++)
+            g_clear_pointer(&order->invalidates[cache], g_ptr_array_unref);
     }
-    /* Folding pays when several take the same release: they then share its branch. */
-    if (release->references > 1)
-        fold(release);
-    if (release->is_folded && *known == release->basis)
-        clock_assign(known, release->known);
-    else
-        clock_join(known, release->known);
-    if (!release->is_folded)
-        clock_add(known, release->depth, release->wave, &release->mark);
+    knowledge_unref(group->gathered[0].phase);
+    knowledge_unref(group->gathered[1].phase);
+    knowledge_unref(group->published);
+    g_free(group);
 }
 
-void release_join(struct release **release, struct release *other)
+static uint32_t invalidates_made(const struct wave_order *order, enum shared_cache cache)
 {
-    if (!*release) {
-        *release = release_ref(other);
-        return;
-    }
-    fold(*release);
-    if ((*release)->references > 1) {
-        (*release)->references--;
-        *release = release_like(*release);
-    }
-    struct release *sum = *release;
-    sum->is_joined = true;
-    learn(&sum->known, sum->basis, other);
-    for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
-        (sum->workgroup == other->workgroup ? clock_join : clock_assign)(&sum->fresh[i], other->fresh[i]);
-    sum->workgroup = other->workgroup;
+    return order->invalidates[cache] ? order->invalidates[cache]->len : 0;
 }
 
-static void clear_expectation(void *expectation)
+/* False if it adds nothing to the one before. */
+static bool add_invalidate(struct wave_order *order, enum shared_cache cache, struct knowledge *known)
 {
-    release_unref(((struct expectation *)expectation)->release);
-}
-
-static void keep_expectation(GArray **list, struct expectation expectation)
-{
-    if (!*list) {
-        *list = g_array_new(FALSE, FALSE, sizeof expectation);
-        g_array_set_clear_func(*list, clear_expectation);
-    }
-    release_ref(expectation.release);
-    g_array_append_val(*list, expectation);
-}
-
-void order_init(struct wave_order *order, uint32_t wave, uint32_t workgroup, unsigned depth)
-{
-    *order = (struct wave_order){
-        .wave = wave,
-        .workgroup = workgroup,
-        .depth = depth,
-        .last_acquire = NO_STATEMENT,
-        .last_invalidate = NO_STATEMENT,
-        .last_expected = NO_STATEMENT,
-    };
-}
-
-void order_clear(struct wave_order *order)
-{
-    clock_unref(order->known);
-    for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
-        clock_unref(order->fresh[i]);
-    clock_unref(order->fresh_gl0);
-    clock_unref(order->fresh_gl0_and_gl1);
-    clock_unref(order->fresh_gl1_entered);
-    clock_unref(order->fresh_scalar_to_be);
-    g_clear_pointer(&order->dormant, g_array_unref);
-    g_clear_pointer(&order->expected, g_array_unref);
-}
-
-void order_acquire(struct wave_order *order, struct release *release, uint32_t statement)
-{
-    learn(&order->known, NULL, release);
-    order->last_acquire = statement;
-    order->acquires++;
-    if (release->workgroup != order->workgroup)
-        return;
-    for (unsigned i = 0; i < SHARED_CACHE_COUNT; i++)
-        clock_join(&order->fresh[i], release->fresh[i]);
-    clock_join(&order->fresh_gl1_entered, release->fresh[SHARED_GL1]);
-}
-
-bool order_wake(struct wave_order *order)
-{
-    if (!order->dormant || order->dormant->len == 0)
+    uint32_t count = invalidates_made(order, cache);
+    if (known == (count ? order->invalidates[cache]->pdata[count - 1] : NULL))
         return false;
-    for (unsigned i = 0; i < order->dormant->len; i++) {
-        const struct expectation *expectation = &g_array_index(order->dormant, struct expectation, i);
-        order_acquire(order, expectation->release, expectation->statement);
-    }
-    g_array_set_size(order->dormant, 0);
+    if (!order->invalidates[cache])
+        order->invalidates[cache] = g_ptr_array_new_with_free_func(unref_item);
+    g_ptr_array_add(order->invalidates[cache], knowledge_ref(known));
     return true;
+}
+
+static struct knowledge *known_with_own_mark(const struct wave_order *order, uint32_t statement)
+{
+    struct knowledge *node = knowledge_new(order->known, order->wave, 1);
+    node->marks[0] = order->own;
+    node->marks[0].statement = statement;
+    return node;
+}
+
+void order_invalidate(struct wave_order *order, unsigned levels, uint32_t statement)
+{
+    if ((levels & CACHE_BIT(CACHE_GL1)) && add_invalidate(order, SHARED_GL1, order->known))
+        order->gl1_invalidate_tick = order->own.ticks[ISSUED];
+    if (levels & CACHE_BIT(CACHE_GL0)) {
+        knowledge_assign(&order->known_at_gl0, order->known);
+        order->gl1_invalidates_at_gl0 = invalidates_made(order, SHARED_GL1);
+    }
+    /* The scalar cache hides even the wave's own writes. */
+    if (levels & CACHE_BIT(CACHE_SCALAR)) {
+        struct knowledge *known = known_with_own_mark(order, statement);
+        add_invalidate(order, SHARED_SCALAR, known);
+        knowledge_unref(known);
+    }
+    order->last_invalidate = statement;
 }
 
 void order_expect(struct wave_order *order, struct expectation expectation)
 {
-    keep_expectation(&order->expected, expectation);
+    if (!order->expected)
+        order->expected = g_array_new(FALSE, FALSE, sizeof expectation);
+    knowledge_ref(expectation.release);
+    g_array_append_val(order->expected, expectation);
     order->last_expected = expectation.statement;
+}
+
+/* ROCm's grid barrier invalidates before it waits. That is enough there, since no wave of the grid loads
+ * anything until all have arrived. */
+static void leave_grid_barrier(struct wave_order *order)
+{
+    order_invalidate(order, CACHE_BIT(CACHE_GL0) | CACHE_BIT(CACHE_GL1), order->last_invalidate);
 }
 
 static void acquire_expected(struct wave_order *order)
@@ -161,17 +104,21 @@ static void acquire_expected(struct wave_order *order)
     for (unsigned i = 0; i < order->expected->len; i++) {
         struct expectation expectation = all[i];
         if (expectation.tick > order->own.ticks[expectation.milestone]) {
-            all[i] = all[kept];
             all[kept++] = expectation;
-        } else if (expectation.is_dormant) {
-            keep_expectation(&order->dormant, expectation);
-        } else {
-            order_acquire(order, expectation.release, expectation.statement);
+            continue;
+        }
+        knowledge_add(order->group->keeper, &order->known, expectation.release);
+        knowledge_unref(expectation.release);
+        order->last_acquire = expectation.statement;
+        order->told_in_phase = UINT32_MAX;
+        if (expectation.is_grid_barrier) {
+            order->group->grid_barrier_phase = order->group->phases + 1;
+            leave_grid_barrier(order);
         }
     }
+    if (order->expected->len == kept + 1 && ++order->lone_acquires % LONE_ACQUIRES_KEPT == 0)
+        knowledge_clock(order->group->keeper, order->known);
     g_array_set_size(order->expected, kept);
-    if (order->dormant && order->dormant->len > MAX_DORMANT)
-        g_array_remove_range(order->dormant, 0, order->dormant->len - MAX_DORMANT / 2);
 }
 
 static void reach(struct wave_order *order, enum milestone milestone, uint32_t tick)
@@ -181,64 +128,131 @@ static void reach(struct wave_order *order, enum milestone milestone, uint32_t t
 
 void order_waited(struct wave_order *order, enum counter counter, uint32_t tick)
 {
-    if (counter == COUNTER_LOAD || counter == COUNTER_STORE || counter == COUNTER_VM_VSRC) {
-        reach(order, ENTERED, tick);
-        if (tick >= order->invalidate_tick)
-            clock_assign(&order->fresh_gl1_entered, order->fresh[SHARED_GL1]);
-    }
-    if (counter == COUNTER_LOAD) {
-        reach(order, DONE_LOADS, tick);
-    } else if (counter == COUNTER_STORE) {
-        reach(order, DONE_STORES, tick);
-    } else if (counter == COUNTER_DS) {
+    if (counter == COUNTER_DS) {
         reach(order, DONE_LDS, tick);
     } else if (counter == COUNTER_KM) {
         reach(order, DONE_SCALAR, tick);
-        clock_join(&order->fresh[SHARED_SCALAR], order->fresh_scalar_to_be);
-        clock_assign(&order->fresh_scalar_to_be, NULL);
+        reach(order, SCALAR_INVALIDATES, invalidates_made(order, SHARED_SCALAR));
+    } else if (counter == COUNTER_LOAD || counter == COUNTER_STORE || counter == COUNTER_VM_VSRC) {
+        reach(order, ENTERED, tick);
+        if (counter != COUNTER_VM_VSRC)
+            reach(order, counter == COUNTER_LOAD ? DONE_LOADS : DONE_STORES, tick);
+        if (tick >= order->gl1_invalidate_tick)
+            reach(order, GL1_INVALIDATES, invalidates_made(order, SHARED_GL1));
     }
     if (order->expected && order->expected->len > 0)
         acquire_expected(order);
 }
 
-void order_invalidate(struct wave_order *order, unsigned levels, uint32_t statement)
+/* A write is performed after the wave's earlier invalidates, and an LDS write after its earlier LDS accesses.
+ */
+struct knowledge *order_release(const struct wave_order *order, bool is_in_lds, uint32_t statement)
 {
-    if (levels & CACHE_BIT(CACHE_GL1)) {
-        order_wake(order);
-        clock_assign(&order->fresh[SHARED_GL1], order->known);
-        order->invalidate_tick = order->own.ticks[ISSUED];
-    }
-    if (levels & CACHE_BIT(CACHE_GL0)) {
-        clock_assign(&order->fresh_gl0, order->known);
-        clock_assign(&order->fresh_gl0_and_gl1, order->fresh[SHARED_GL1]);
-    }
-    if (levels & CACHE_BIT(CACHE_SCALAR)) {
-        clock_assign(&order->fresh_scalar_to_be, order->known);
-        clock_add(&order->fresh_scalar_to_be, order->depth, order->wave, &order->own);
-    }
-    order->last_invalidate = statement;
+    struct knowledge *release = known_with_own_mark(order, statement);
+    struct mark *mark = &release->marks[0];
+    mark->ticks[GL1_INVALIDATES] = invalidates_made(order, SHARED_GL1);
+    mark->ticks[is_in_lds ? DONE_LDS : ENTERED] = mark->ticks[ISSUED];
+    mark->observed = !is_in_lds;
+    return release;
 }
 
-struct release *order_release(const struct wave_order *order, enum channel channel, uint32_t statement)
+void order_signal(struct wave_order *order, bool is_ahead, bool has_ended, uint32_t statement)
 {
-    struct release release = {
-        .wave = order->wave,
-        .workgroup = order->workgroup,
-        .depth = order->depth,
-        .mark = order->own,
-        .known = order->known,
-        /* A write is performed after the wave's earlier invalidates. A barrier signal may pass them. */
-        .fresh = {[SHARED_GL1] =
-                      channel == THROUGH_BARRIER ? order->fresh_gl1_entered : order->fresh[SHARED_GL1],
-                  [SHARED_SCALAR] = order->fresh[SHARED_SCALAR]},
-    };
-    uint32_t *ticks = release.mark.ticks;
-    release.mark.statement = statement;
-    if (channel == THROUGH_LDS)
-        ticks[DONE_LDS] = ticks[ISSUED];
-    if (channel == THROUGH_GLOBAL)
-        ticks[ENTERED] = ticks[OBSERVED] = ticks[ISSUED];
-    for (unsigned i = 0; channel == THROUGH_END && i < MILESTONE_COUNT; i++)
-        ticks[i] = ticks[ISSUED];
-    return release_like(&release);
+    struct workgroup_order *group = order->group;
+    struct gathering *gathering = &group->gathered[is_ahead];
+    if (!gathering->phase)
+        gathering->phase = knowledge_new(NULL, group->first_wave, group->wave_count);
+    gathering->waves |= 1U << (order->wave - group->first_wave);
+    struct mark *mark = &gathering->phase->marks[order->wave - group->first_wave];
+    *mark = order->own;
+    mark->statement = statement;
+    if (has_ended) {
+        for (unsigned i = 0; i < ISSUED; i++)
+            mark->ticks[i] = mark->ticks[ISSUED];
+        mark->ticks[GL1_INVALIDATES] = invalidates_made(order, SHARED_GL1);
+        mark->ticks[SCALAR_INVALIDATES] = invalidates_made(order, SHARED_SCALAR);
+    }
+    if (order->known != order->phase)
+        knowledge_add(group->keeper, &gathering->phase->newer, order->known);
+    order->told_in_phase = group->phases + 1 + is_ahead;
+    order->is_in_window = order->has_signalled = true;
+}
+
+/* A phase has a mark of every wave, so it needs the one before only for what that had learnt through memory.
+ */
+void order_open_barrier(struct workgroup_order *group)
+{
+    struct gathering gathering = group->gathered[0];
+    struct knowledge *phase = gathering.phase, *before = group->published;
+    group->gathered[0] = group->gathered[1];
+    group->gathered[1] = (struct gathering){0};
+    group->phases++;
+    if (!phase)
+        return;
+    for (unsigned i = 0; i < group->wave_count; i++)
+        if (!(gathering.waves >> i & 1))
+            phase->marks[i] = before ? before->marks[i] : (struct mark){0};
+    if (before)
+        phase->older = knowledge_ref(before->newer || before->clock ? before : before->older);
+    knowledge_unref(before);
+    group->published = phase;
+}
+
+void order_pass_barrier(struct wave_order *order, uint32_t statement)
+{
+    struct workgroup_order *group = order->group;
+    if (order->known == order->phase || order->told_in_phase <= group->phases)
+        knowledge_assign(&order->known, group->published);
+    else
+        knowledge_add(group->keeper, &order->known, group->published);
+    knowledge_assign(&order->phase, group->published);
+    order->last_acquire = statement;
+    order->is_in_window = false;
+    if (group->grid_barrier_phase == group->phases)
+        leave_grid_barrier(order);
+}
+
+bool order_gl0_is_fresh(const struct wave_order *order, const struct completion_query *write)
+{
+    return knowledge_shows(order->group->keeper, order->known_at_gl0, write);
+}
+
+/* How many of another wave's invalidates are known to have taken effect. */
+static uint32_t invalidates_known(struct knowledge *known, const struct wave_order *other,
+                                  enum shared_cache cache)
+{
+    struct knowledge_keeper *keeper = other->group->keeper;
+    struct completion_query all = {other->wave, invalidates_made(other, cache), GL1_INVALIDATES + cache};
+    if (all.tick == 0 || knowledge_shows(keeper, known, &all))
+        return all.tick;
+    const struct mark *mark = clock_mark(knowledge_clock(keeper, known), other->wave);
+    return mark ? mark->ticks[all.milestone] : 0;
+}
+
+/* By the wave's first `own_count` invalidates, or by those of its workgroup that `known` tells of. */
+static bool was_invalidated(const struct wave_order *order, enum shared_cache cache, uint32_t own_count,
+                            struct knowledge *known, const struct completion_query *write)
+{
+    const struct workgroup_order *group = order->group;
+    if (own_count && knowledge_shows(group->keeper, order->invalidates[cache]->pdata[own_count - 1], write))
+        return true;
+    for (const struct wave_order *other = group->waves; other < group->waves + group->wave_count; other++) {
+        uint32_t count = other == order ? 0 : invalidates_known(known, other, cache);
+        if (count && knowledge_shows(group->keeper, other->invalidates[cache]->pdata[count - 1], write))
+            return true;
+    }
+    return false;
+}
+
+bool order_shared_is_fresh(const struct wave_order *order, enum shared_cache cache,
+                           const struct completion_query *write)
+{
+    uint32_t own_count =
+        cache == SHARED_GL1 ? invalidates_made(order, cache) : order->own.ticks[SCALAR_INVALIDATES];
+    return was_invalidated(order, cache, own_count, order->known, write);
+}
+
+bool order_both_are_fresh(const struct wave_order *order, const struct completion_query *write)
+{
+    return was_invalidated(order, SHARED_GL1, order->gl1_invalidates_at_gl0, order->known_at_gl0, write);
 }

@@ -1,85 +1,91 @@
-/* What one wave can rely on: which operations of other waves are complete before its next one, and which of
- * those its caches are sure to show. It grows only by waits, barriers, values read and invalidates.
+/* Happens-before, as one wave has it: which operations of other waves are complete before its next one, and
+ * which of those its caches are sure to show. It grows only by waits, barriers, values read and invalidates.
  *
- * Machine code does not say which writes are releases, so any write may be one: it publishes what its wave
- * had waited for by then, and whoever reads it acquires that on waiting for the read. */
+ * Machine code does not say which writes are releases, so any write is one: it publishes what its wave had
+ * waited for by then, and whoever reads it acquires that on waiting for the read. */
 #pragma once
 
 #include "isa/waits.h"
-#include "sim/run/races/clock.h"
+#include "sim/run/races/knowledge.h"
 
 /* Caches that a workgroup shares, so that one wave's invalidate serves the waves that hear of it. */
 enum shared_cache { SHARED_GL1, SHARED_SCALAR, SHARED_CACHE_COUNT };
 
-struct release {
-    uint32_t references;
-    uint32_t wave, workgroup;
-    uint32_t depth;
-    bool is_folded; /* `known` includes `mark`. Most releases are never read, so that is put off. */
-    bool is_joined; /* It holds more than one wave's `basis` and `mark`. */
-    struct mark mark;
-    struct clock *known;
-    struct clock *basis; /* What `known` grew from. A workgroup's waves mostly hold this very clock. */
-    struct clock *fresh[SHARED_CACHE_COUNT]; /* Meaningful to `workgroup` only. */
-};
-
-/* The operation `tick`, of the kind `milestone`, has read the release. */
+/* The operation `tick`, of the kind `milestone`, has read a release. */
 struct expectation {
-    struct release *release;
+    struct knowledge *release;
     enum milestone milestone;
     uint32_t tick, statement;
-    bool is_dormant; /* Once waited for, it is acquired only when that turns out to matter. */
+    bool is_grid_barrier;
 };
 
-enum channel { THROUGH_BARRIER, THROUGH_LDS, THROUGH_GLOBAL, THROUGH_END };
-
 struct wave_order {
-    uint32_t wave, workgroup;
-    unsigned depth;
+    uint32_t wave;
+    struct workgroup_order *group;
     struct mark own;
-    struct clock *known;
-    uint64_t acquires; /* How often that may have grown. */
+    struct knowledge *known;
+    struct knowledge *phase; /* That of the last barrier that it passed. `known` includes it. */
+    GArray *expected;        /* struct expectation, until the loads are waited for. */
+    unsigned lone_acquires;
+    uint32_t
+        told_in_phase; /* The first, counted from 1, that includes `known`; UINT32_MAX if none does yet. */
 
-    /* What was known when a cache was last invalidated: it cannot hide those writes. */
-    struct clock *fresh[SHARED_CACHE_COUNT];
-    struct clock *fresh_gl0;         /* For the workgroup's own writes, which have passed through GL1. */
-    struct clock *fresh_gl0_and_gl1; /* For other workgroups' writes. */
-    struct clock
-        *fresh_gl1_entered; /* By invalidates that have reached the cache, even if no write follows. */
-    struct clock *fresh_scalar_to_be; /* By an invalidate that has not been waited for. */
-    uint32_t invalidate_tick;
-
-    GArray *expected; /* struct expectation, until the loads are waited for. */
-    GArray *dormant;  /* The latest few that have been. */
+    /* What was known at each invalidate: the cache cannot hide those writes. */
+    GPtrArray *invalidates[SHARED_CACHE_COUNT];
+    uint32_t gl1_invalidate_tick;
+    struct knowledge *known_at_gl0;  /* At the latest of GL0, */
+    uint32_t gl1_invalidates_at_gl0; /* and how many of GL1 it had made by then. */
 
     /* For explanations. The statements may be NO_STATEMENT. */
     uint32_t last_acquire, last_invalidate, last_expected;
-    uint32_t barrier_tick;
     bool is_in_window; /* It has signalled a barrier and not yet waited. */
+    bool has_signalled;
     bool has_acquired; /* It has read a flag or a lock, and so may be the one to hand it on. */
 };
 
-void order_init(struct wave_order *order, uint32_t wave, uint32_t workgroup, unsigned depth);
-void order_clear(struct wave_order *order);
+struct workgroup_order {
+    struct knowledge_keeper *keeper;
+    uint32_t first_wave;
+    unsigned wave_count;
+    /* What the signals publish: for the phase under way, and for the next. */
+    struct gathering {
+        struct knowledge *phase;
+        uint32_t waves; /* A bit for each that has a mark in it. */
+    } gathered[2];
+    struct knowledge *published;
+    uint32_t phases;             /* How many have been. */
+    uint32_t grid_barrier_phase; /* The one that completes a barrier of the whole grid, counted from 1. */
+    struct wave_order waves[];
+};
+
+struct workgroup_order *workgroup_order_new(struct knowledge_keeper *keeper, uint32_t first_wave,
+                                            unsigned wave_count);
+void workgroup_order_free(struct workgroup_order *group);
 
 /* The counter's operations up to `tick` have been waited for. */
 void order_waited(struct wave_order *order, enum counter counter, uint32_t tick);
+/* `levels` has a CACHE_BIT for each. */
 void order_invalidate(struct wave_order *order, unsigned levels, uint32_t statement);
 
-/* What the wave publishes by its latest operation, or by a barrier signal or its end. */
-struct release *order_release(const struct wave_order *order, enum channel channel, uint32_t statement);
-void order_acquire(struct wave_order *order, struct release *release, uint32_t statement);
-/* Acquires what is dormant, and returns whether anything was. */
-bool order_wake(struct wave_order *order);
+/* `is_ahead` if the wave has signalled the phase under way already. A wave that ends signals with all done.
+ */
+void order_signal(struct wave_order *order, bool is_ahead, bool has_ended, uint32_t statement);
+void order_open_barrier(struct workgroup_order *group);
+void order_pass_barrier(struct wave_order *order, uint32_t statement);
+
+/* What the wave publishes by its latest operation, a write. The caller holds the reference. */
+struct knowledge *order_release(const struct wave_order *order, bool is_in_lds, uint32_t statement);
 void order_expect(struct wave_order *order, struct expectation expectation);
 
-struct release *release_ref(struct release *release);
-void release_drop(struct release *release, uint32_t count);
-
-static inline void release_unref(struct release *release)
+static inline bool order_shows(const struct wave_order *order, const struct completion_query *query)
 {
-    release_drop(release, 1);
+    return mark_answers(knowledge_own_mark(order->phase, query->wave), query) ||
+           knowledge_shows(order->group->keeper, order->known, query);
 }
 
-/* Adds `other` to `*release`, which may be NULL, and leaves its other holders as they were. */
-void release_join(struct release **release, struct release *other);
+/* Whether a cache has been invalidated since the write was known to be complete. */
+bool order_gl0_is_fresh(const struct wave_order *order, const struct completion_query *write);
+bool order_shared_is_fresh(const struct wave_order *order, enum shared_cache cache,
+                           const struct completion_query *write);
+/* GL1, and GL0 after it. */
+bool order_both_are_fresh(const struct wave_order *order, const struct completion_query *write);

@@ -2,111 +2,70 @@
 
 enum { FIRST_CAPACITY = 8 };
 
-struct quiet_reads *quiet_reads_new(uint32_t first_wave, unsigned wave_count)
+void quiet_reads_clear(struct quiet_reads *quiet, unsigned wave_count)
 {
-    struct quiet_reads *quiet = g_malloc0(sizeof *quiet + wave_count * sizeof quiet->users[0]);
-    quiet->first_wave = first_wave;
-    quiet->wave_count = wave_count;
-    return quiet;
-}
-
-void quiet_reads_free(struct quiet_reads *quiet)
-{
-    for (unsigned i = 0; i < quiet->wave_count; i++)
+    for (unsigned i = 0; i < wave_count; i++)
         g_free(quiet->users[i].reads);
-    clock_unref(quiet->unpacked);
-    g_free(quiet);
+    g_free(quiet->users);
 }
 
-/* By user: how far the knower knows its LDS operations to be complete. Good until the next call. */
-static const uint32_t *known_done(struct quiet_reads *quiet, const struct lds_user *knower)
+bool quiet_reads_grow(struct lds_user *user)
 {
-    if (quiet->unpacked != knower->order->known) {
-        clock_assign(&quiet->unpacked, knower->order->known);
-        for (unsigned i = 0; i < quiet->wave_count; i++) {
-            const struct mark *mark = clock_mark(quiet->unpacked, quiet->first_wave + i);
-            quiet->done[i] = mark ? mark->ticks[DONE_LDS] : 0;
-        }
-    }
-    return quiet->done;
-}
-
-static bool knows_every_write(struct quiet_reads *quiet, const struct lds_user *user)
-{
-    const uint32_t *done = known_done(quiet, user);
-    for (unsigned i = 0; i < quiet->wave_count; i++)
-        if (&quiet->users[i] != user && quiet->users[i].last_write > done[i])
-            return false;
+    if (user->capacity == MAX_QUIET_READS)
+        return false;
+    user->capacity = MAX(FIRST_CAPACITY, 2 * user->capacity);
+    user->reads = g_renew(struct quiet_read, user->reads, user->capacity);
     return true;
 }
 
-/* No write can conflict any longer with reads that every other wave knows to be complete. */
-static void forget_settled(const struct quiet_reads *quiet, struct lds_user *user)
+static void forget_up_to(struct lds_user *user, uint32_t tick)
 {
-    uint32_t settled = UINT32_MAX, count = 0;
-    const struct clock *asked = NULL;
-    for (const struct lds_user *other = quiet->users; other < quiet->users + quiet->wave_count; other++)
-        if (other != user && other->order && (!asked || other->order->known != asked)) {
-            asked = other->order->known;
-            const struct mark *mark = clock_mark(asked, user->order->wave);
-            settled = MIN(settled, mark ? mark->ticks[DONE_LDS] : 0);
-        }
-    while (count < user->count && user->reads[count].record.tick <= settled)
-        count++;
+    uint32_t count = user->count;
+    while (count > 0 && user->reads[count - 1].tick > tick)
+        count--;
     user->count -= count;
-    memmove(user->reads, user->reads + count, user->count * sizeof user->reads[0]);
+    if (count > 0)
+        memmove(user->reads, user->reads + count, user->count * sizeof user->reads[0]);
 }
 
-bool quiet_reads_prepare(struct quiet_reads *quiet, struct lds_user *user)
+void quiet_reads_settle(struct quiet_reads *quiet, const struct workgroup_order *group,
+                        const struct knowledge *settled)
 {
-    if (user->writes_seen != quiet->writes || user->acquires_seen != user->order->acquires) {
-        user->is_quiet = knows_every_write(quiet, user);
-        user->writes_seen = quiet->writes;
-        user->acquires_seen = user->order->acquires;
-        if (user->is_quiet && user->count > 0)
-            forget_settled(quiet, user);
+    quiet->writers = quiet->readers = 0;
+    for (unsigned i = 0; i < group->wave_count; i++) {
+        struct lds_user *user = &quiet->users[i];
+        uint32_t done = group->published->marks[i].ticks[DONE_LDS];
+        if (settled)
+            forget_up_to(user, settled->marks[i].ticks[DONE_LDS]);
+        quiet->writers |= (uint32_t)(user->last_write > done) << i;
+        quiet->readers |= (uint32_t)(user->count > 0 && user->reads[user->count - 1].tick > done) << i;
     }
-    if (!user->is_quiet || user->count == MAX_QUIET_READS)
-        return false;
-    if (user->count == user->capacity) {
-        user->capacity = MAX(FIRST_CAPACITY, 2 * user->capacity);
-        user->reads = g_renew(struct quiet_read, user->reads, user->capacity);
-    }
-    return true;
 }
 
-bool quiet_reads_add(struct quiet_reads *quiet, const struct access_record *record,
-                     const struct access_footprint *footprint)
+static void record_reads(struct lds_user *user, uint32_t wave, struct shadow *shadow)
 {
-    const struct wave_order *order = quiet->users[record->wave - quiet->first_wave].order;
-    struct quiet_read *read = footprint->count <= MAX_QUIET_EXTENTS ? quiet_reads_append(quiet, order) : NULL;
-    if (!read)
-        return false;
-    read->record = *record;
-    read->extent_count = footprint->count;
-    for (unsigned i = 0; i < footprint->count; i++) {
-        read->extents[i].first = footprint->extents[i].start;
-        read->extents[i].last = footprint->extents[i].end - 1;
+    struct line_pieces pieces;
+    for (const struct quiet_read *read = user->reads; read < user->reads + user->count; read++) {
+        pieces_of(&pieces, read->pattern, read->base, NULL);
+        for (const struct line_piece *piece = pieces.pieces; piece < pieces.pieces + pieces.count; piece++)
+            shadow_add(&shadow_line(shadow, SPACE_LDS, piece->line)->reads,
+                       &(struct record_site){read->statement, ACCESS_LOAD, read->scope, DONE_LDS, read->flags,
+                                             piece->spacing},
+                       &(struct access_record){piece->bytes, read->tick, wave, piece->lane}, 0);
     }
-    return true;
+    user->count = 0;
 }
 
-uint32_t quiet_reads_disturb(struct quiet_reads *quiet, const struct access_record *record)
+void quiet_reads_disturb(struct quiet_reads *quiet, const struct wave_order *order, struct shadow *shadow)
 {
-    unsigned own = record->wave - quiet->first_wave;
-    struct lds_user *user = &quiet->users[own];
-    /* A wave's reads must reach a history in order, and an atomic looks there for the load that it follows.
-     */
-    uint32_t disturbed = record->kind != ACCESS_STORE && user->count > 0 ? 1U << own : 0;
-    if (record->kind == ACCESS_LOAD)
-        return disturbed;
-    user->last_write = record->tick;
-    quiet->writes++;
-    const uint32_t *done = known_done(quiet, user);
-    for (unsigned i = 0; i < quiet->wave_count; i++) {
-        const struct lds_user *other = &quiet->users[i];
-        if (i != own && other->count > 0 && other->reads[other->count - 1].record.tick > done[i])
-            disturbed |= 1U << i;
-    }
-    return disturbed;
+    const struct workgroup_order *group = order->group;
+    unsigned own = order->wave - group->first_wave;
+    quiet->users[own].last_write = order->own.ticks[ISSUED];
+    quiet->writers |= 1U << own;
+    uint32_t disturbed =
+        order->phase == group->published ? quiet->readers : UINT32_MAX >> (32 - group->wave_count);
+    FOR_EACH_BIT(index, disturbed & ~(1U << own))
+        if (quiet->users[index].count > 0)
+            record_reads(&quiet->users[index], group->first_wave + index, shadow);
+    quiet->readers &= 1U << own;
 }

@@ -1,281 +1,105 @@
 #include "sim/run/races/races.h"
 
-#include "sim/findings/advice.h"
-#include "sim/run/races/detector.h"
-#include "sim/run/races/polls.h"
-#include "sim/run/races/verdicts.h"
+#include "sim/run/races/early_flags.h"
+#include "sim/run/races/intent/causes.h"
+#include "sim/run/races/intent/discards.h"
+#include "sim/run/races/lanes.h"
 
-struct race_observer {
-    struct observer observer;
-    struct run_log *log;
-    unsigned clock_depth;
-    struct detector detector;
-    struct shadow shadow; /* Of global memory. */
-    struct polls polls;
-    GHashTable *early_flags; /* Findings, by statement. */
-};
-
-struct wave_notes {
-    struct wave_order order;
-    GArray *handovers; /* Of accesses that are still to be performed. */
-    struct access_record wide_store,
-        store_at_signal; /* Its latest at SCOPE_DEV or wider, and that as of its signal. */
-};
-
-struct workgroup_notes {
-    struct shadow shadow;
-    struct quiet_reads *quiet;
-    struct release *gathered[2]; /* What the signals publish: for the phase under way, and for the next. */
-    struct release *published;
-    struct wave_notes waves[];
-};
-
-static struct wave_notes *notes_of(const struct observer *observer, const struct gpu_wave *wave)
+/* Only a guess at whether hope is in vain, which costs a replay if it is wrong. */
+static bool seems_to_hand_over(const struct launch *launch)
 {
-    struct wave_notes *notes = wave->notes[observer->slot];
-    notes->order.own.ticks[ISSUED] = wave->tick;
-    return notes;
-}
-
-static void workgroup_started(struct observer *observer, struct workgroup *group)
-{
-    struct race_observer *self = (struct race_observer *)observer;
-    struct workgroup_notes *notes = g_malloc0(sizeof *notes + group->wave_count * sizeof notes->waves[0]);
-    group->notes[observer->slot] = notes;
-    notes->shadow.keeper = &self->detector.lds_histories;
-    notes->quiet = quiet_reads_new(group->waves[0].number, group->wave_count);
-    for (unsigned i = 0; i < group->wave_count; i++) {
-        group->waves[i].notes[observer->slot] = &notes->waves[i];
-        order_init(&notes->waves[i].order, group->waves[i].number, group->number, self->clock_depth);
-        notes->quiet->users[i].order = &notes->waves[i].order;
+    for (uint32_t i = launch->kernel->first; i < launch->kernel->end; i++) {
+        const struct instruction *instruction = launch->program->statements[i].instruction;
+        if (instruction->opcode->operation == STEM_COMPARE_SWAP ||
+            (instruction->opcode->action == ACTION_INVALIDATE && instruction_scope(instruction) >= SCOPE_DEV))
+            return true;
     }
+    return false;
 }
 
-static void workgroup_removed(struct observer *observer, struct workgroup *group)
+static void attach_detector(struct gpu *gpu, void *data)
 {
-    struct workgroup_notes *notes = group->notes[observer->slot];
-    for (struct wave_notes *wave = notes->waves; wave < notes->waves + group->wave_count; wave++) {
-        order_clear(&wave->order);
-        for (unsigned i = 0; wave->handovers && i < wave->handovers->len; i++)
-            release_unref(g_array_index(wave->handovers, struct handover, i).release);
-        g_clear_pointer(&wave->handovers, g_array_unref);
-    }
-    release_unref(notes->gathered[0]);
-    release_unref(notes->gathered[1]);
-    release_unref(notes->published);
-    shadow_clear(&notes->shadow, true);
-    quiet_reads_free(notes->quiet);
-    g_free(notes);
+    struct race_search *search = data;
+    conflicts_clear(&search->evidence.conflicts);
+    observe_conflicts(gpu, &search->detection);
+    if (!search->detection.is_hopeful)
+        search->detection.context = observe_roles(gpu, &search->evidence.roles);
 }
 
-/* A signal publishes only what its wave has waited for. */
-static void publish(struct observer *observer, struct gpu_wave *wave, enum channel channel)
+void races_begin(struct race_search *search, struct gpu *gpu, const struct prepared_launch *launch,
+                 struct code *code, struct run_log *log)
 {
-    struct workgroup_notes *group = wave->group->notes[observer->slot];
-    struct release *release = order_release(&notes_of(observer, wave)->order, channel, wave->statement);
-    release_join(&group->gathered[wave->signals > wave->group->barrier.completed], release);
-    release_unref(release);
+    *search = (struct race_search){
+        .evidence = {launch, code},
+        .detection = {launch, &search->evidence.conflicts,
+                      !gpu->takes_long_way && !seems_to_hand_over(&launch->launch),
+                      .on_unordered_read = roles_try_poll},
+        .endless_polls = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+    };
+    attach_detector(gpu, search);
+    observe_lanes(gpu, launch, log);
+    if (launch->wgp_mode)
+        observe_early_flags(gpu, log);
 }
 
-static void wave_ended(struct observer *observer, struct gpu_wave *wave)
+static void attach_discards(struct gpu *gpu, void *data)
 {
-    struct workgroup_notes *group = wave->group->notes[observer->slot];
-    group->quiet->users[wave_index(wave)].order = NULL;
-    if (wave->group->live > 0)
-        publish(observer, wave, THROUGH_END);
+    observe_discards(gpu, data);
 }
 
-static void barrier_signalled(struct observer *observer, struct gpu_wave *wave)
+static void suspect(struct discard_search *discards, const struct race_evidence *evidence,
+                    const struct conflict_side *side)
 {
-    struct wave_notes *notes = notes_of(observer, wave);
-    publish(observer, wave, THROUGH_BARRIER);
-    notes->order.is_in_window = true;
-    notes->order.barrier_tick = wave->tick + 1;
-    notes->store_at_signal = notes->wide_store;
-}
-
-static void barrier_opened(struct observer *observer, struct workgroup *group)
-{
-    struct workgroup_notes *notes = group->notes[observer->slot];
-    if (notes->gathered[0]) {
-        release_unref(notes->published);
-        notes->published = notes->gathered[0];
-    }
-    notes->gathered[0] = g_steal_pointer(&notes->gathered[1]);
-}
-
-static void barrier_passed(struct observer *observer, struct gpu_wave *wave)
-{
-    struct workgroup_notes *group = wave->group->notes[observer->slot];
-    struct wave_order *order = &notes_of(observer, wave)->order;
-    order->is_in_window = false;
-    order_acquire(order, group->published, wave->statement);
-}
-
-static void waited(struct observer *observer, struct gpu_wave *wave, enum counter counter, uint32_t tick)
-{
-    struct wave_order *order = &notes_of(observer, wave)->order;
-    order_waited(order, counter, tick);
-    /* Operations that have read their registers are in the CU's queues, ahead of other waves' later ones. */
-    if (counter == COUNTER_VM_VSRC && !((struct race_observer *)observer)->detector.wgp_mode)
-        order_waited(order, COUNTER_DS, tick);
-}
-
-static void invalidated(struct observer *observer, struct gpu_wave *wave, const struct cache_effect *effect)
-{
-    order_invalidate(&notes_of(observer, wave)->order, effect->invalidates, wave->statement);
-}
-
-/* A flag for a reader outside the launch, written while data that another wave stored for that reader may
- * still be in flight. With no reader here there is no conflict to meet, so the intent is read from the
- * scopes. */
-static void check_flag(struct race_observer *self, const struct gpu_wave *writer)
-{
-    FOR_EACH_WAVE(wave, writer->group) {
-        const struct access_record *store = &notes_of(&self->observer, wave)->store_at_signal;
-        const struct mark *mark =
-            store->tick && wave != writer
-                ? clock_mark(notes_of(&self->observer, writer)->order.known, wave->number)
-                : NULL;
-        if (!mark || store->tick > mark->ticks[ISSUED] || store->tick <= mark->ticks[DONE_STORES] ||
-            g_hash_table_contains(self->early_flags, GUINT_TO_POINTER(mark->statement)))
-            continue;
-        const struct program *program = wave->code->program;
-        struct finding *finding = finding_new(
-            &rule_barrier_global_store, program, mark->statement, NULL,
-            "a store may still be in flight here, and another wave then writes a flag that can overtake it");
-        finding_add_note(finding, program, store->statement, "wave %u stores here", wave_index(wave));
-        finding_add_note(finding, program, writer->statement, "wave %u writes the flag here",
-                         wave_index(writer));
-        struct wait wait = wait_none();
-        wait_tighten(&wait, COUNTER_STORE, 0);
-        finding_suggest_wait(finding, program, mark->statement, &wait);
-        g_hash_table_insert(self->early_flags, GUINT_TO_POINTER(mark->statement), finding);
-    }
-}
-
-static void follow_publication(struct race_observer *self, const struct access_event *event)
-{
-    const struct access_form *form = &event->operation->access;
-    if (event->space != SPACE_GLOBAL || form->scope < SCOPE_DEV || form->returns || !self->detector.wgp_mode)
+    const struct instruction *instruction =
+        evidence->code->program->statements[side->site.statement].instruction;
+    if (side->site.kind != ACCESS_LOAD || !instruction->has_result ||
+        (instruction->opcode->traits & (OPCODE_TRANSPOSES | OPCODE_FORMATTED)))
         return;
-    if (footprint_is_uniform(event->footprint, event->size))
-        check_flag(self, event->wave);
-    if (form->kind == ACCESS_STORE)
-        notes_of(&self->observer, event->wave)->wide_store =
-            (struct access_record){event->wave->number, event->tick, event->statement};
+    g_hash_table_add(discards->statements, GUINT_TO_POINTER(side->site.statement));
+    g_hash_table_add(discards->in_question, access_key(side->wave, side->tick));
 }
 
-static struct shadow *shadow_of(struct race_observer *self, const struct access_event *event)
+/* If a load that is in a fault has thrown anything away, the conflicts are found anew without what was. */
+static void leave_out_discards(struct race_search *search, struct replayer replayer)
 {
-    struct workgroup_notes *group = event->wave->group->notes[self->observer.slot];
-    return event->space == SPACE_LDS ? &group->shadow : &self->shadow;
-}
-
-static void access_issued(struct observer *observer, const struct access_event *event)
-{
-    struct race_observer *self = (struct race_observer *)observer;
-    struct gpu_wave *wave = event->wave;
-    struct workgroup_notes *group = wave->group->notes[observer->slot];
-    struct wave_notes *notes = notes_of(observer, wave);
-    struct conflicts *conflicts = &self->detector.conflicts;
-    if (event->space == SPACE_SCRATCH)
-        return;
-    struct observed_access observed = {&notes->order,
-                                       shadow_of(self, event),
-                                       event->space == SPACE_LDS ? group->quiet : NULL,
-                                       event->space,
-                                       event->statement,
-                                       wave->cycle,
-                                       &event->operation->access,
-                                       event->access,
-                                       event->size,
-                                       event->footprint};
-    struct handover handover = detector_issue(&self->detector, &observed);
-    if (wave->last_address == event->footprint->extents[0].start && observed.form->returns &&
-        wave->last_space == event->space && wave->last_load != NO_STATEMENT &&
-        wave->last_load != event->statement)
-        conflicts->reread_by[wave->last_load] = event->statement + 1;
-    follow_publication(self, event);
-    if (handover.may_be_poll && !(conflicts->roles[event->statement] & ROLE_POLL) &&
-        polls_examine(&self->polls, observer->gpu, event, handover.value_written))
-        races_note_poll(self, event->statement);
-    if (!handover.release && !handover.acquires)
-        return;
-    if (!notes->handovers)
-        notes->handovers = g_array_new(FALSE, FALSE, sizeof handover);
-    g_array_append_val(notes->handovers, handover);
-}
-
-static void access_performed(struct observer *observer, const struct access_event *event)
-{
-    struct wave_notes *notes = event->wave->notes[observer->slot];
-    for (unsigned i = 0; notes->handovers && event->space != SPACE_SCRATCH && i < notes->handovers->len;
-         i++) {
-        struct handover *handover = &g_array_index(notes->handovers, struct handover, i);
-        if (handover->expectation.tick == event->tick &&
-            (handover->expectation.milestone == DONE_LDS) == (event->space == SPACE_LDS)) {
-            detector_perform(handover, &notes->order, shadow_of((struct race_observer *)observer, event),
-                             event->footprint);
-            g_array_remove_index_fast(notes->handovers, i);
-            return;
+    const struct race_evidence *evidence = &search->evidence;
+    g_autoptr(GHashTable) statements = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) in_question = g_hash_table_new(hash_of_number, NULL);
+    g_autoptr(GHashTable) unwanted = g_hash_table_new_full(hash_of_number, NULL, NULL, g_free);
+    struct discard_search discards = {statements, in_question,
+                                      !evidence->launch->launch.kernel->has_descriptor, unwanted};
+    for (unsigned i = 0; i < conflicts_count(&evidence->conflicts); i++) {
+        const struct access_conflict *conflict = evidence->conflicts.list->pdata[i];
+        if (verdict_on(evidence, conflict) != VERDICT_HARMLESS) {
+            suspect(&discards, evidence, &conflict->earlier);
+            suspect(&discards, evidence, &conflict->later);
         }
     }
+    if (g_hash_table_size(in_question) > 0)
+        replayer.replay(replayer.context, attach_discards, &discards);
+    search->detection.unwanted = unwanted;
+    if (discards.has_found_one_in_question)
+        replayer.replay(replayer.context, attach_detector, search);
+    search->detection.unwanted = NULL;
 }
 
-void races_note_poll(struct race_observer *self, uint32_t statement)
+void races_conclude(struct race_search *search, struct replayer replayer, struct run_log *log)
 {
-    self->detector.conflicts.roles[statement] |= ROLE_POLL;
-}
-
-/* A barrier that let such a store pass gets a warning, unless a finding stands there already. */
-static void concluded(struct observer *observer)
-{
-    struct race_observer *self = (struct race_observer *)observer;
-    GPtrArray *findings = self->log->findings;
-    conflicts_report(&self->detector.conflicts, observer->gpu->hierarchy.memory, self->log->recorder,
-                     findings);
-    for (unsigned i = 0; i < findings->len; i++)
-        g_hash_table_remove(self->early_flags,
-                            GUINT_TO_POINTER(((struct finding *)findings->pdata[i])->place.statement));
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, self->early_flags);
-    for (void *finding; g_hash_table_iter_next(&iterator, NULL, &finding); g_hash_table_iter_steal(&iterator))
-        g_ptr_array_add(findings, finding);
-}
-
-static void cleared(struct observer *observer)
-{
-    struct race_observer *self = (struct race_observer *)observer;
-    shadow_clear(&self->shadow, false);
-    detector_clear(&self->detector);
-    polls_clear(&self->polls);
-    g_hash_table_unref(self->early_flags);
-}
-
-struct race_observer *observe_races(struct gpu *gpu, const struct prepared_launch *launch,
-                                    struct run_log *log)
-{
-    static const struct observer_hooks hooks = {
-        .workgroup_started = workgroup_started,
-        .workgroup_removed = workgroup_removed,
-        .wave_ended = wave_ended,
-        .waited = waited,
-        .access_issued = access_issued,
-        .access_performed = access_performed,
-        .invalidated = invalidated,
-        .barrier_signalled = barrier_signalled,
-        .barrier_opened = barrier_opened,
-        .barrier_passed = barrier_passed,
-        .concluded = concluded,
-        .cleared = cleared,
-    };
-    struct race_observer *self = gpu_add_observer(gpu, sizeof *self, &hooks);
-    self->log = log;
-    self->clock_depth = clock_depth_for(launch->workgroups * launch->waves_per_workgroup);
-    detector_init(&self->detector, log->program, launch->waves_per_workgroup, launch->wgp_mode);
-    self->detector.conflicts.values_assumed = launch->layout.values_assumed;
-    self->shadow.keeper = &self->detector.global_histories;
-    self->early_flags = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)finding_free);
-    return self;
+    if (search->detection.has_given_up) {
+        search->detection.is_hopeful = search->detection.has_given_up = false;
+        replayer.replay(replayer.context, attach_detector, search);
+    }
+    for (unsigned i = 0; i < search->endless_polls->len; i++) {
+        struct load_role *role =
+            roles_at(&search->evidence.roles, g_array_index(search->endless_polls, uint32_t, i));
+        role->refreshes = role->is_poll ? role->refreshes : 0;
+        role->is_poll = true;
+    }
+    if (conflicts_count(&search->evidence.conflicts) > 0) {
+        leave_out_discards(search, replayer);
+        report_causes(&search->evidence, log);
+    }
+    conflicts_clear(&search->evidence.conflicts);
+    roles_clear(&search->evidence.roles);
+    g_array_unref(search->endless_polls);
 }

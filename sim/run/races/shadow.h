@@ -1,33 +1,84 @@
-/* What the detector keeps for each word of one memory. */
+/* What the detector keeps for each line of one memory: the accesses that a later one may conflict with, and
+ * what a read of each byte acquires. */
 #pragma once
 
-#include "sim/run/memory/footprint.h"
+#include "sim/run/memory/flat_store.h"
 #include "sim/run/memory/pages.h"
-#include "sim/run/races/history.h"
-#include "sim/run/races/order.h"
+#include "sim/run/races/knowledge.h"
+#include "sim/run/races/pieces.h"
 
-/* Zero all but `keeper` to start. */
-struct shadow {
-    struct history_keeper *keeper;
-    struct pages histories;
-    struct pages releases; /* What a read of the word acquires. */
+enum site_flag {
+    SITE_ATOMIC = 1 << 0,        /* The instruction says that it is, at its scope. */
+    SITE_UNIFORM = 1 << 1,       /* All its lanes had one address, of 8 bytes at most. */
+    SITE_IN_WINDOW = 1 << 2,     /* Its wave was between a barrier's signal and wait. */
+    SITE_AFTER_BARRIER = 1 << 3, /* Its wave had signalled a barrier, */
+    SITE_AFTER_ACQUIRE = 1 << 4, /* or had read a flag or a lock. */
+    SITE_STORES_ZERO = 1 << 5,   /* In its first lane. */
 };
 
-/* Histories are handed back one by one only if their keeper has further use for them. */
-void shadow_clear(struct shadow *shadow, bool keeper_lives_on);
+/* What many executions of a memory instruction have in common. */
+struct record_site {
+    uint32_t statement;
+    uint8_t kind : 2;      /* enum access_kind */
+    uint8_t scope : 2;     /* enum scope */
+    uint8_t milestone : 4; /* The enum milestone that says when it is complete. */
+    uint8_t flags;         /* enum site_flag */
+    struct lane_spacing spacing;
+};
 
-/* Sees the history of some of the words that an access touches, before the access joins it. `bytes` has a bit
- * for each byte of those words that it touches, and `address` is the first of them. */
-typedef void (*history_judge)(void *context, struct history *history, unsigned bytes, uint64_t address);
+/* One execution's piece of a line. */
+struct access_record {
+    line_mask bytes;
+    uint32_t tick;
+    uint32_t wave : 24;
+    int32_t lane : 8; /* As in struct line_piece. */
+};
 
-/* Adds the access to the histories of its words. Words that share a history are judged together. `judge` may
- * be NULL. */
-void shadow_record(struct shadow *shadow, const struct access_record *record,
-                   const struct access_footprint *footprint, history_judge judge, void *context);
+/* A site's records in one line, oldest first. A later access mostly needs to look no further than the site. A
+ * wave's record stands for its earlier ones there: whatever conflicts with those conflicts with it too. */
+struct record_list {
+    struct record_list *next;
+    struct record_site site;
+    uint32_t count, capacity;
+    line_mask bytes;  /* At least those of its records. */
+    line_mask shared; /* At most those that have records of two workgroups. */
+    struct access_record records[];
+};
 
-/* The operation has read these words, so its wave is to expect what they publish. */
-void shadow_acquire(struct shadow *shadow, const struct access_footprint *footprint, struct wave_order *order,
-                    struct expectation expectation);
-/* With `extends`, the words go on publishing what they did before, too. */
-void shadow_publish(struct shadow *shadow, const struct access_footprint *footprint, struct release *release,
-                    bool extends);
+struct shadow_line {
+    struct record_list *reads, *writes; /* The latest to grow is first. */
+    /* Records that a plain store has followed. Only what is not ordered after that store can conflict with
+     * them. */
+    struct record_list *covered;
+    struct line_releases *releases;
+    bool is_contended; /* A read and a write have conflicted here. */
+};
+
+/* A zeroed one is empty. */
+struct shadow {
+    struct flat_store lds; /* Its lines in a row, if it is of LDS. */
+    struct pages pages;
+};
+
+enum { SHADOW_PAGE_LINES = 32 };
+
+void shadow_clear(struct shadow *shadow);
+
+/* Good until the next call. */
+static inline struct shadow_line *shadow_line(struct shadow *shadow, enum space space, uint64_t number)
+{
+    if (space == SPACE_LDS) {
+        flat_store_reach(&shadow->lds, (number + 1) * sizeof(struct shadow_line));
+        return (struct shadow_line *)shadow->lds.bytes + number;
+    }
+    struct shadow_line *page =
+        pages_get(&shadow->pages, number / SHADOW_PAGE_LINES, SHADOW_PAGE_LINES * sizeof *page);
+    return page + number % SHADOW_PAGE_LINES;
+}
+
+/* Adds the record to its site's list, which comes first afterwards. If `waves_per_workgroup` is not 0, no
+ * workgroup is ordered after another, so two that have accessed a byte stand for all. */
+void shadow_add(struct record_list **lists, const struct record_site *site,
+                const struct access_record *record, unsigned waves_per_workgroup);
+/* Takes out the records from `first` on that have no bytes left. Returns false if that freed the list. */
+bool shadow_tidy(struct record_list **link, uint32_t first);

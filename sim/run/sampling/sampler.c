@@ -2,8 +2,8 @@
 
 #include "sim/run/machine/advance.h"
 
-/* In the units of struct timed_instruction's `work`: thousands of trips round a spin loop. */
-enum { MAX_WORK = 200000 };
+/* Thousands of trips round a spin loop. */
+enum { MAX_INSTRUCTIONS = 40000 };
 /* Waves start within 1 << N cycles of each other, for an N up to this. */
 enum { MAX_START_SPREAD_BITS = 12 };
 
@@ -172,7 +172,7 @@ enum sample_end sampler_run(struct sampler *sampler, uint32_t seed)
         if (!test->locations[i].in_lds)
             warm_caches(sampler, test->locations[i].address);
 
-    while (gpu_advance(gpu, MAX_WORK))
+    while (gpu_advance(gpu, MAX_INSTRUCTIONS))
         continue;
     host_settle(&sampler->host);
     return gpu->is_stopped ? SAMPLE_UNDECIDED : gpu->live_waves > 0 ? SAMPLE_HUNG : SAMPLE_FINISHED;

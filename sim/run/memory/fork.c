@@ -1,0 +1,40 @@
+#include "sim/run/memory/fork.h"
+
+struct memory_past memory_past_new(struct memory *memory, bool is_untouched)
+{
+    return (struct memory_past){memory, is_untouched, memory->clobbered_by, memory->heap_used};
+}
+
+void memory_past_save(struct memory_past *past, const struct access_footprint *footprint)
+{
+    for (unsigned i = 0; i < footprint->count; i++)
+        FOR_EACH_BLOCK(number, footprint->extents[i], __builtin_ctz(PAGE_BYTES))
+            if (!pages_find(&past->pages, number))
+                memory_read(past->memory, number * PAGE_BYTES, pages_add(&past->pages, number, PAGE_BYTES),
+                            PAGE_BYTES);
+}
+
+static const uint8_t *page_in_past(void *context, uint64_t number)
+{
+    struct memory_past *past = context;
+    const uint8_t *saved = pages_find(&past->pages, number);
+    return saved ? saved : memory_at(past->memory, number * PAGE_BYTES);
+}
+
+struct memory *memory_fork(struct memory_past *past)
+{
+    const struct memory *memory = past->memory;
+    struct memory *fork = memory_new(memory->is_boundless);
+    for (unsigned i = 0; i < memory->regions->len; i++) {
+        struct region region = g_array_index(memory->regions, struct region, i);
+        region.initial = region.initial ? g_bytes_ref(region.initial) : NULL;
+        region.name = g_strdup(region.name);
+        g_array_append_val(fork->regions, region);
+    }
+    fork->kind = memory->kind;
+    fork->clobbered_by = past->clobbered_by;
+    fork->heap_used = past->heap_used;
+    fork->first_contents = past->was_untouched ? NULL : page_in_past;
+    fork->context = past;
+    return fork;
+}

@@ -1,0 +1,20 @@
+/* Memory as it was when a launch began, for running that launch again without touching the real thing. */
+#pragma once
+
+#include "sim/run/memory/footprint.h"
+#include "sim/run/memory/memory.h"
+
+/* Release `pages` with pages_clear. */
+struct memory_past {
+    struct memory *memory;
+    bool was_untouched; /* Its regions' initial contents are all there is to know. */
+    uint32_t clobbered_by;
+    uint64_t heap_used;
+    struct pages pages; /* Otherwise, those that have been written since, as they were. */
+};
+
+struct memory_past memory_past_new(struct memory *memory, bool is_untouched);
+/* Call it before each write, unless the memory `was_untouched`. */
+void memory_past_save(struct memory_past *past, const struct access_footprint *footprint);
+/* The new memory borrows `past`. */
+struct memory *memory_fork(struct memory_past *past);

@@ -1,0 +1,138 @@
+#include "sim/run/races/intent/verdicts.h"
+
+#include "sim/run/launch/service_areas.h"
+
+static const struct opcode *opcode_at(const struct race_evidence *evidence, uint32_t statement)
+{
+    return evidence->code->program->statements[statement].instruction->opcode;
+}
+
+/* A load with nothing but waits between it and an invalidate is how compilers spell an acquire. A plain load
+ * before a fence looks the same, so it must have one address if it has no scope. */
+static bool is_acquire_load(const struct race_evidence *evidence, const struct record_site *load)
+{
+    uint32_t next = load->statement + 1, end = evidence->code->program->statement_count;
+    while (next < end && opcode_at(evidence, next)->action == ACTION_WAIT)
+        next++;
+    return (load->flags & (SITE_UNIFORM | SITE_ATOMIC)) && next > load->statement + 1 && next < end &&
+           opcode_at(evidence, next)->action == ACTION_INVALIDATE;
+}
+
+/* Whether it reads a flag or takes a lock. */
+static bool reads_flag(const struct race_evidence *evidence, const struct record_site *site)
+{
+    enum stem operation = opcode_at(evidence, site->statement)->operation;
+    if (roles_poll(&evidence->roles, site->statement))
+        return true;
+    if (site->kind == ACCESS_ATOMIC)
+        return operation == STEM_SWAP || operation == STEM_COMPARE_SWAP || operation == STEM_COND_SWAP;
+    return site->kind == ACCESS_LOAD && is_acquire_load(evidence, site);
+}
+
+/* Whether an access that conflicts with `other` is meant to be atomic. */
+static bool is_meant_atomic(const struct race_evidence *evidence, const struct record_site *site,
+                            const struct record_site *other)
+{
+    if (site->kind == ACCESS_ATOMIC || site->scope > SCOPE_CU)
+        return true;
+    if (site->kind == ACCESS_LOAD)
+        return reads_flag(evidence, site);
+    if (!reads_flag(evidence, other))
+        return false;
+    /* What remains is to tell a store that sets a flag or gives up a lock from one that initialises it. */
+    if (site->flags & SITE_AFTER_ACQUIRE)
+        return true;
+    if (other->kind == ACCESS_LOAD)
+        return !(site->flags & SITE_STORES_ZERO) || (site->flags & SITE_AFTER_BARRIER);
+    return !(site->flags & SITE_STORES_ZERO) && roles_poll(&evidence->roles, other->statement);
+}
+
+/* A poll that invalidates on each trip gets as far as a load of that scope. */
+static enum scope reach_of(const struct race_evidence *evidence, const struct record_site *site)
+{
+    const struct load_role *poll =
+        site->kind == ACCESS_LOAD ? roles_poll(&evidence->roles, site->statement) : NULL;
+    unsigned refreshes = poll ? poll->refreshes : 0;
+    const struct memory_system *system = evidence->code->machine->system;
+    enum scope reach = SCOPE_CU;
+    if (refreshes & CACHE_BIT(site->milestone == DONE_SCALAR ? CACHE_SCALAR : CACHE_GL1))
+        reach = scope_passing(system, CACHE_GL1);
+    else if ((refreshes & CACHE_BIT(CACHE_GL0)) && site->milestone != DONE_SCALAR)
+        reach = scope_passing(system, CACHE_GL0);
+    return MAX(reach, (enum scope)site->scope);
+}
+
+/* A wrong first guess only makes the compare-and-swap that follows try again. */
+static bool is_harmless_guess(const struct race_evidence *evidence, const struct record_site *load,
+                              const struct record_site *write)
+{
+    const struct load_role *role = roles_find(&evidence->roles, load->statement);
+    return load->kind == ACCESS_LOAD && role && role->is_guess &&
+           (write->kind == ACCESS_ATOMIC || write->scope > SCOPE_CU);
+}
+
+static bool is_volatile(const struct race_evidence *evidence, const struct record_site *site)
+{
+    return code_is_like_volatile(evidence->code, site->statement) && !reads_flag(evidence, site);
+}
+
+static bool is_untried(const struct race_evidence *evidence, const struct record_site *site)
+{
+    const struct load_role *role = roles_find(&evidence->roles, site->statement);
+    return role && role->is_untried;
+}
+
+static bool is_in_allocator(const struct race_evidence *evidence, const struct record_site *site)
+{
+    return g_str_has_prefix(program_function_at(evidence->code->program, site->statement)->name,
+                            "__ockl_dm_");
+}
+
+/* ROCm's device libraries keep their own lock-free records, which the host takes part in. */
+static bool belongs_to_the_runtime(const struct race_evidence *evidence,
+                                   const struct access_conflict *conflict)
+{
+    return (conflict->space == SPACE_GLOBAL && service_keeps_records_at(conflict->address)) ||
+           is_in_allocator(evidence, &conflict->earlier.site) ||
+           is_in_allocator(evidence, &conflict->later.site);
+}
+
+const struct conflict_side *narrow_side(const struct race_evidence *evidence,
+                                        const struct access_conflict *conflict)
+{
+    const struct conflict_side *earlier = &conflict->earlier, *later = &conflict->later;
+    bool earlier_reaches = reach_of(evidence, &earlier->site) >= conflict->needed;
+    if (earlier_reaches || reach_of(evidence, &later->site) >= conflict->needed)
+        return earlier_reaches ? later : earlier;
+    return later->site.kind == ACCESS_STORE || earlier->site.kind == ACCESS_LOAD ? earlier : later;
+}
+
+static enum race_verdict verdict_on_atomics(const struct race_evidence *evidence,
+                                            const struct access_conflict *conflict)
+{
+    const struct conflict_side *narrow = narrow_side(evidence, conflict);
+    const struct conflict_side *other = narrow == &conflict->earlier ? &conflict->later : &conflict->earlier;
+    if (reach_of(evidence, &narrow->site) >= conflict->needed)
+        return is_volatile(evidence, &narrow->site) && is_volatile(evidence, &other->site) ? VERDICT_VOLATILE
+                                                                                           : VERDICT_HARMLESS;
+    return narrow->site.kind == ACCESS_STORE && reach_of(evidence, &other->site) >= conflict->needed
+               ? VERDICT_NARROW_STORE
+               : VERDICT_NARROW;
+}
+
+enum race_verdict verdict_on(const struct race_evidence *evidence, const struct access_conflict *conflict)
+{
+    const struct record_site *earlier = &conflict->earlier.site, *later = &conflict->later.site;
+    if (conflict->stores_agree || is_harmless_guess(evidence, earlier, later) ||
+        is_harmless_guess(evidence, later, earlier) || belongs_to_the_runtime(evidence, conflict))
+        return VERDICT_HARMLESS;
+    if (conflict->kind == CONFLICT_STALE)
+        return reach_of(evidence, later) > later->scope && reach_of(evidence, later) >= conflict->needed
+                   ? VERDICT_HARMLESS
+                   : VERDICT_STALE;
+    if (is_meant_atomic(evidence, earlier, later) && is_meant_atomic(evidence, later, earlier))
+        return verdict_on_atomics(evidence, conflict);
+    if (is_untried(evidence, earlier) || is_untried(evidence, later))
+        return VERDICT_UNTRIED;
+    return conflict->kind == CONFLICT_UNWAITED ? VERDICT_UNWAITED : VERDICT_RACE;
+}

@@ -1,0 +1,202 @@
+#include "sim/run/races/lanes.h"
+
+#include "isa/register_uses.h"
+#include "sim/run/races/work_items.h"
+
+enum { STATEMENTS_SEARCHED = 200 };
+
+struct lane_observer {
+    struct observer observer;
+    const struct prepared_launch *launch;
+    struct run_log *log;
+    GHashTable *reported; /* Statements. */
+    GHashTable
+        *updates; /* By a load's statement and a store's: whether the second updates what the first read. */
+};
+
+struct lane_at_part {
+    unsigned part, lane;
+};
+
+struct lane_clash {
+    struct lane_at_part first, second;
+    uint64_t address;
+    bool differs;
+};
+
+static bool lanes_overlap(const struct access_event *event)
+{
+    const struct access_footprint *footprint = event->footprint;
+    uint64_t bytes = 0, highest = 0;
+    for (unsigned part = 0; part < event->access->part_count; part++)
+        bytes += (uint64_t)__builtin_popcountll(event->access->parts[part].lanes[event->space]) * event->size;
+    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
+         extent++) {
+        for (const struct extent *before = footprint->extents; extent->start < highest && before < extent;
+             before++)
+            if (before->start < extent->end && extent->start < before->end)
+                return true;
+        bytes -= extent->end - extent->start;
+        highest = MAX(highest, extent->end);
+    }
+    return bytes != 0;
+}
+
+static uint8_t byte_stored(const struct access *access, struct lane_at_part at, uint64_t address)
+{
+    uint64_t within = address - access->parts[at.part].address[at.lane];
+    return access->data.word[access_first_word(access, at.part) + within / 4][at.lane] >> within % 4 * 8;
+}
+
+/* Compares the lane with the nearest before it that it overlaps. */
+static void compare_lane(const struct access_event *event, struct lane_at_part at, struct lane_clash *clash)
+{
+    const struct access *access = event->access;
+    uint64_t address = access->parts[at.part].address[at.lane];
+    for (unsigned part = at.part + 1; part-- > 0;)
+        for (unsigned lane = part == at.part ? at.lane : MAX_LANES; lane-- > 0;) {
+            uint64_t other = access->parts[part].address[lane];
+            if (lane == at.lane || !(access->parts[part].lanes[event->space] >> lane & 1) ||
+                MAX(address, other) - MIN(address, other) >= access->size)
+                continue;
+            struct lane_clash found = {{part, lane}, at, MAX(address, other)};
+            for (uint64_t byte = found.address; byte < MIN(address, other) + access->size; byte++)
+                found.differs |= byte_stored(access, found.first, byte) != byte_stored(access, at, byte);
+            if (found.differs || clash->first.lane == clash->second.lane)
+                *clash = found;
+            return;
+        }
+}
+
+/* Doing these twice is not the same as doing them once. */
+static bool accumulates(enum stem stem)
+{
+    static const enum stem stems[] = {STEM_ADD,  STEM_ADDK, STEM_ADD3,    STEM_SUB, STEM_SUBREV,
+                                      STEM_MUL,  STEM_MULK, STEM_MAD,     STEM_MAC, STEM_FMA,
+                                      STEM_FMAC, STEM_XOR,  STEM_LSHL_ADD};
+    for (size_t i = 0; i < G_N_ELEMENTS(stems); i++)
+        if (stem == stems[i])
+            return true;
+    return false;
+}
+
+enum derivation { NOT_DERIVED, COPIED, ACCUMULATED };
+
+static enum derivation derivation_of(const uint8_t *registers, const struct instruction *half, bool wave64)
+{
+    enum derivation most = NOT_DERIVED;
+    FOR_EACH_USE(use, half, wave64, OPERAND_READ)
+        for (unsigned k = 0; use.half == half && k < use.count; k++)
+            most = MAX(most, registers[use.first + k]);
+    return most;
+}
+
+static void derive(uint8_t *registers, const struct instruction *instruction, bool wave64)
+{
+    enum derivation sources[] = {derivation_of(registers, instruction, wave64),
+                                 instruction->dual ? derivation_of(registers, instruction->dual, wave64)
+                                                   : NOT_DERIVED};
+    FOR_EACH_USE(use, instruction, wave64, OPERAND_WRITTEN) {
+        const struct opcode *opcode = use.half->opcode;
+        bool passes =
+            opcode->unit == UNIT_SALU || (opcode->unit == UNIT_VALU && register_is_vector(use.first) &&
+                                          !instruction_crosses_lanes(use.half));
+        enum derivation source =
+            passes && !(use.operand->flags & OPERAND_HIDDEN) ? sources[use.half != instruction] : NOT_DERIVED;
+        memset(&registers[use.first], source && accumulates(opcode->stem) ? ACCUMULATED : source, use.count);
+    }
+}
+
+/* Whether the store writes a sum or the like of what the load read, going by the code between them. */
+static bool stores_update_of(struct code *code, uint32_t load, uint32_t store)
+{
+    const struct statement *statements = code->program->statements;
+    bool wave64 = code->rules.wave64;
+    uint8_t registers[REG_COUNT] = {0};
+    FOR_EACH_USE(use, statements[load].instruction, wave64, OPERAND_WRITTEN)
+        memset(&registers[use.first], COPIED, use.count);
+    for (uint32_t i = load + 1; i < store; i++)
+        derive(registers, statements[i].instruction, wave64);
+    return derivation_of(registers, statements[store].instruction, wave64) == ACCUMULATED;
+}
+
+/* The load whose value the store updates in place, or NO_STATEMENT. */
+static uint32_t updated_load(struct lane_observer *self, const struct access_event *store)
+{
+    const struct recent_load *load;
+    for (unsigned age = 0; (load = wave_recent_load(store->wave, age)); age++) {
+        if (load->space != store->space || load->address != store->footprint->extents[0].start ||
+            store->statement - load->statement > STATEMENTS_SEARCHED ||
+            code_at(store->wave->code, load->statement)->operation->access.kind != ACCESS_LOAD)
+            continue;
+        void *pair = GSIZE_TO_POINTER((uint64_t)load->statement << 32 | store->statement), *updates;
+        if (!g_hash_table_lookup_extended(self->updates, pair, NULL, &updates)) {
+            updates =
+                GUINT_TO_POINTER(stores_update_of(store->wave->code, load->statement, store->statement));
+            g_hash_table_insert(self->updates, pair, updates);
+        }
+        if (updates)
+            return load->statement;
+    }
+    return NO_STATEMENT;
+}
+
+static void report(struct lane_observer *self, const struct access_event *event,
+                   const struct lane_clash *clash, uint32_t load)
+{
+    const struct program *program = self->log->program;
+    const struct gpu_wave *wave = event->wave;
+    g_autofree char *location =
+        space_describe(self->observer.gpu->hierarchy.memory, event->space, clash->address);
+    g_autofree char *first = launch_work_item(self->launch, wave_index(wave), clash->first.lane);
+    g_autofree char *second = launch_work_item(self->launch, wave_index(wave), clash->second.lane);
+    struct finding *finding =
+        finding_new(&rule_lane_race, program, event->statement, NULL,
+                    "%s in work-items %s and %s (wave %u of workgroup %u) %s %s at once, so %s",
+                    event->operation->instruction->opcode->name, first, second, wave_index(wave),
+                    wave->group->number, load == NO_STATEMENT ? "writes different values to" : "updates",
+                    location, load == NO_STATEMENT ? "only one is kept" : "one update is lost");
+    if (load != NO_STATEMENT)
+        finding_add_note(finding, program, load,
+                         "both read the old value here; use an atomic, or let one work-item do it");
+    if (self->launch->layout.values_assumed)
+        finding_add_note(finding, program, event->statement,
+                         "this may come from arguments that were taken to be zero; give them with --arg");
+    run_log_add(self->log, wave, finding);
+    g_hash_table_add(self->reported, GUINT_TO_POINTER(event->statement));
+}
+
+static void write_issued(struct observer *observer, const struct access_event *event)
+{
+    struct lane_observer *self = (struct lane_observer *)observer;
+    const struct access_form *form = &event->operation->access;
+    bool is_atomic = form->kind == ACCESS_ATOMIC ||
+                     (form->scope > SCOPE_CU && !code_is_like_volatile(event->wave->code, event->statement));
+    if (event->space == SPACE_SCRATCH || is_atomic || !lanes_overlap(event) ||
+        g_hash_table_contains(self->reported, GUINT_TO_POINTER(event->statement)))
+        return;
+    struct lane_clash clash = {0};
+    for (unsigned part = 0; part < event->access->part_count; part++)
+        FOR_EACH_LANE(lane, event->access->parts[part].lanes[event->space])
+            if (!clash.differs)
+                compare_lane(event, (struct lane_at_part){part, lane}, &clash);
+    uint32_t load = clash.first.lane != clash.second.lane ? updated_load(self, event) : NO_STATEMENT;
+    if (clash.differs || load != NO_STATEMENT)
+        report(self, event, &clash, load);
+}
+
+static void cleared(struct observer *observer)
+{
+    g_hash_table_unref(((struct lane_observer *)observer)->reported);
+    g_hash_table_unref(((struct lane_observer *)observer)->updates);
+}
+
+void observe_lanes(struct gpu *gpu, const struct prepared_launch *launch, struct run_log *log)
+{
+    struct lane_observer *self = gpu_add_observer(
+        gpu, sizeof *self, &(struct observer_hooks){.write_issued = write_issued, .cleared = cleared});
+    self->launch = launch;
+    self->log = log;
+    self->reported = g_hash_table_new(NULL, NULL);
+    self->updates = g_hash_table_new(hash_of_number, NULL);
+}

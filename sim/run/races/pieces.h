@@ -1,0 +1,62 @@
+/* An access, cut into the pieces that lie in each line of memory. */
+#pragma once
+
+#include "sim/run/memory/lane_pattern.h"
+
+enum { LINE_SHIFT = 7, LINE_BYTES = 1 << LINE_SHIFT };
+
+/* A bit for each byte of a line. */
+__extension__ typedef unsigned __int128 line_mask __attribute__((aligned(8)));
+
+/* Says which lane each byte belongs to. The lanes start every `stride` bytes, counting down if that is
+ * negative, and one would start at `phase`. With no stride there is only one lane. */
+struct lane_spacing {
+    int8_t stride;
+    uint8_t phase;
+};
+
+struct line_piece {
+    line_mask bytes;
+    uint64_t line;
+    struct lane_spacing spacing;
+    int8_t lane; /* The one at `phase`, which need not exist. */
+};
+
+/* A lane's word reaches into two lines at most. */
+struct line_pieces {
+    unsigned count;
+    struct line_piece pieces[2 * MAX_ACCESS_WORDS * MAX_LANES];
+};
+
+/* For each word of a load's result, the lanes in which it is not wanted. */
+struct unwanted_words {
+    uint64_t lanes[MAX_ACCESS_WORDS];
+};
+
+/* `unwanted` may be NULL. */
+void pieces_of(struct line_pieces *pieces, const struct lane_pattern *pattern, uint64_t base,
+               const struct unwanted_words *unwanted);
+
+/* `count` is from 1 to LINE_BYTES. */
+static inline line_mask mask_of_bytes(unsigned first, unsigned count)
+{
+    return ~(line_mask)0 >> (LINE_BYTES - count) << first;
+}
+
+static inline unsigned mask_first(line_mask mask)
+{
+    return (uint64_t)mask ? __builtin_ctzll((uint64_t)mask) : 64 + __builtin_ctzll(mask >> 64);
+}
+
+/* How many neighbouring bytes it has from `first` on. */
+static inline unsigned mask_stretch(line_mask mask, unsigned first)
+{
+    return ~mask ? mask_first(~(mask >> first)) : LINE_BYTES - first;
+}
+
+/* The lane of the byte at `offset`, given the one at the spacing's phase. */
+unsigned lane_at(struct lane_spacing spacing, int lane, unsigned offset);
+
+/* Copies what a store writes to some bytes of a piece into their places in `image`. */
+void piece_stored_bytes(const struct line_piece *piece, line_mask bytes, const struct access *store,
+                        enum space space, uint8_t image[LINE_BYTES]);

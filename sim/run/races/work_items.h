@@ -1,0 +1,17 @@
+/* Names a lane as its kernel's author would. */
+#pragma once
+
+#include "sim/run/launch/launch.h"
+
+/* "37", or "5,2" in a workgroup of two dimensions. The caller frees it. */
+static inline char *launch_work_item(const struct prepared_launch *prepared, unsigned wave_index,
+                                     unsigned lane)
+{
+    const uint32_t *block = prepared->launch.block;
+    unsigned item = wave_index * (prepared->launch.kernel->wave64 ? MAX_LANES : MAX_LANES / 2) + lane;
+    if (block[2] > 1)
+        return g_strdup_printf("%u,%u,%u", item % block[0], item / block[0] % block[1],
+                               item / block[0] / block[1]);
+    return block[1] > 1 ? g_strdup_printf("%u,%u", item % block[0], item / block[0])
+                        : g_strdup_printf("%u", item);
+}
