@@ -191,6 +191,14 @@ static bool is_harmless_to_lose(const struct instruction *earlier, const struct 
            instruction_has(earlier, MODIFIER_SC0) || instruction_has(earlier, MODIFIER_SC1);
 }
 
+static bool is_written_between(const struct load_tracer *tracer, uint32_t load, uint32_t use, unsigned reg)
+{
+    for (uint32_t i = load + 1; i < MIN(use, load + SEARCH_LIMIT); i++)
+        if (instruction_uses(instruction_at(tracer, i), true, OPERAND_WRITTEN, reg, 1))
+            return true;
+    return false;
+}
+
 uint32_t load_overwritten_unread(struct load_tracer *tracer, uint32_t load, uint32_t use)
 {
     if (!is_suspect(tracer, load))
@@ -203,7 +211,8 @@ uint32_t load_overwritten_unread(struct load_tracer *tracer, uint32_t load, uint
             continue;
         struct load_search back = search_from(tracer, load, reg, 1, false);
         uint32_t earlier = back.found;
-        if (earlier == NO_STATEMENT || is_harmless_to_lose(instruction_at(tracer, earlier), loading))
+        if (earlier == NO_STATEMENT || is_harmless_to_lose(instruction_at(tracer, earlier), loading) ||
+            is_written_between(tracer, load, use, reg))
             continue;
         /* A value that other paths read may just be one that was fetched ahead in vain, so it takes more
          * signs. */

@@ -256,12 +256,18 @@ static struct pc_path path_up_to(const struct revision *revision, uint32_t state
     return path;
 }
 
+/* An instruction's `size` does not allow for a 64-bit literal. */
+static uint32_t end_of(const struct program *program, uint32_t statement)
+{
+    const struct statement *at = &program->statements[statement];
+    bool is_long = program->expanded && span_find(instruction_text(at->instruction), "lit64(");
+    return at->address + at->instruction->size + (is_long ? sizeof(uint32_t) : 0);
+}
+
 static struct twin_value pc_after(const struct revision *revision, uint32_t statement, enum twin_kind kind)
 {
-    const struct statement *old = &revision->before->statements[statement],
-                           *now = &revision->after->statements[revision->own[statement]];
-    return (struct twin_value){old->address + old->instruction->size, now->address + now->instruction->size,
-                               kind};
+    return (struct twin_value){end_of(revision->before, statement),
+                               end_of(revision->after, revision->own[statement]), kind};
 }
 
 static uint32_t follow_from(struct pc_walk *walk, uint32_t start)

@@ -57,12 +57,28 @@ static bool leads_to_same_data(const struct revision *revision, struct twin_valu
     return value.before == value.after && (value.is_by_label || value.before >= EXTERNAL_ADDRESS);
 }
 
+/* A compiler may fold an index into an address, which then lies a little before its table. */
+static bool moves_with_data_after_it(const struct revision *revision, struct twin_value value)
+{
+    const GArray *before = revision->before->segments, *after = revision->after->segments;
+    for (unsigned i = 0; i < MIN(before->len, after->len); i++) {
+        const struct segment *old = &g_array_index(before, struct segment, i);
+        if (!holds_code(revision->before, old) && old->address - value.before <= TABLE_WINDOW &&
+            old->address - value.before == g_array_index(after, struct segment, i).address - value.after)
+            return true;
+    }
+    return false;
+}
+
 bool leads_to_same(const struct revision *revision, struct twin_value value, bool is_jump)
 {
     if (!revision->before->expanded && value.kind == TWIN_ADDRESS && !value.is_by_label)
         return false;
     uint32_t old = program_statement_at(revision->before, value.before),
              now = program_statement_at(revision->after, value.after);
+    bool is_named = old != NO_STATEMENT && program_label_at(revision->before, old);
+    if (value.is_by_label && !is_named && moves_with_data_after_it(revision, value))
+        return true;
     if (old == NO_STATEMENT)
         return leads_to_same_data(revision, value);
     return now != NO_STATEMENT && (is_jump || value.is_by_label ? revision_lands_right(revision, old, now)

@@ -18,6 +18,7 @@ MISPLACED = {
 WELL_PLACED = {
     "read before": f"{OLD}|{READ}|{NEW}|+s_wait_dscnt 0|{READ}",
     "half read before": f"{OLD}|v_mov_b32 v5, v3|{NEW}|+s_wait_dscnt 0|{READ}",
+    "both values are dead": f"{OLD}|{NEW}|+s_wait_dscnt 0|v_mov_b32 v2, 0|v_mov_b32 v4, v2",
     "other lanes": f"{OLD}|s_not_b32 exec_lo, exec_lo|{NEW}|+s_wait_dscnt 0|{READ}",
     "other half": "ds_load_u16_d16 v2, v0|s_wait_dscnt 0|ds_load_u16_d16_hi v2, v1|+s_wait_dscnt 0|" + READ,
     "an argument for another path": "s_load_b32 s4, s[0:1], 0|s_wait_kmcnt 0|s_cbranch_scc1 other|"

@@ -93,6 +93,8 @@ SOUND_DISTANCES = {
     "with the fault before": f"{FAULT}{GET_PC}{FETCH.format(16)}s_endpgm\n{TABLE}",
     "in another section": f"{GET_PC}{add('table@rel32@lo+4')}{FETCH.format('s8')}{FAULT}s_endpgm\n"
     f".section .rodata\n{TABLE}",
+    "just before another section": f"{GET_PC}{add('table@rel32@lo-4')}v_mov_b32 v9, s4\n{FAULT}s_endpgm\n"
+    f".section .rodata\n{TABLE}",
     "either way": f"{GET_PC}s_add_i32 s6, on, 4\ns_cmp_ge_i32 s6, 0\ns_cbranch_scc1 ahead\ns_abs_i32 s6, s6\n"
     f"s_sub_u32 s4, s4, s6\ns_subb_u32 s5, s5, 0\ns_setpc_b64 s[4:5]\nahead:\n{add('s6')}s_cbranch_vccz in\n"
     f"s_setpc_b64 s[4:5]\nin:\n{FAULT}on:\ns_endpgm\n",
@@ -136,6 +138,13 @@ def test_source_code_is_never_replaced_by_assembly(tmp_path):
     (tmp_path / "k.cl").write_text(source)
     wavesim("fix", "--precise-memory", "--in-place", tmp_path / "k.cl", status=2)
     assert (tmp_path / "k.cl").read_text() == source
+
+
+@needs_llvm
+@pytest.mark.parametrize("distance, status", [("far-here", 0), ("16", 2)])
+def test_the_long_branch_of_gfx1250(distance, status):
+    source = f"s_cbranch_scc0 here\ns_add_pc_i64 {distance}\nhere:\n{FAULT}far:\ns_endpgm\n"
+    wavesim("fix", "--target", "gfx1250", "-", stdin=source, status=status)
 
 
 def test_a_count_that_is_a_symbol_is_not_rewritten():
