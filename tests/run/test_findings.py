@@ -37,6 +37,14 @@ def test_a_missing_wait_for_a_pointer_is_one_finding():
     assert places(run(code, *arguments("buffer:128", "buffer:0"), status=1)) == [("missing-wait", 4)]
 
 
+@pytest.mark.parametrize("counter", ["load", "ds"])
+@pytest.mark.parametrize("aperture, needed", [("s5", "load"), ("0x10000", "ds")])
+def test_a_flat_load_needs_the_counter_of_its_space(aperture, needed, counter):
+    code = f"{PROLOGUE}v_mov_b32 v2, {aperture}\nflat_load_b32 v3, v[1:2]\n"
+    code += f"s_wait_{counter}cnt 0\nv_not_b32 v4, v3\n"
+    assert places(run(code)) == ([] if counter == needed else [("missing-wait", line_of(code, "v_not"))])
+
+
 WINDOW = "ds_store_b32 v1, v0\ns_wait_dscnt 0\n"
 ASIDE = "ds_store_b32 v1, v0 offset:512\n"
 PEEK = "v_xor_b32 v2, 0x80, v1\nds_load_b32 v3, v2\ns_wait_dscnt 0\n"

@@ -110,6 +110,7 @@ const struct timed_instruction *code_decode(struct code *code, uint32_t statemen
         decoded->is_counted = decoded->effects.waited || decoded->effects.event_count > 0;
         decoded->is_branch = opcode->action == ACTION_BRANCH;
         const struct access_form *form = &decoded->operation->access;
+        decoded->is_flat_load = decoded->kind == ISSUE_ACCESS && form->returns && opcode->unit == UNIT_FLAT;
         decoded->may_spin = decoded->kind == ISSUE_ACCESS && form->returns && !form->scalar &&
                             form->scope >= scope_passing(code->machine->system, CACHE_GL1);
         decoded->is_simple = (decoded->kind == ISSUE_PLAIN || decoded->kind == ISSUE_INERT) &&

@@ -40,8 +40,9 @@ struct timed_instruction {
     uint8_t max_lead;          /* How many cycles ahead of the rest of the GPU its wave may be. */
     bool is_counted;           /* It waits for a counter or joins one. */
     bool is_branch;
-    bool is_simple; /* It is plain or inert, has no counter and no access, and is no branch. */
-    bool may_spin;  /* It reads global memory past every cache that could be stale. */
+    bool is_flat_load; /* Or a flat atomic that returns. */
+    bool is_simple;    /* It is plain or inert, has no counter and no access, and is no branch. */
+    bool may_spin;     /* It reads global memory past every cache that could be stale. */
 };
 
 struct code {

@@ -18,6 +18,7 @@ struct wait_observer {
     struct known_step {
         struct scoreboard *from, *to;
         uint32_t statement;
+        uint32_t idle_events;
     } (*steps)[STEPS_REMEMBERED]; /* By the low bits of the statement. */
     uint32_t slot_mask;
     struct scoreboard draft;
@@ -92,37 +93,60 @@ static void take_hazards(struct wait_observer *self, struct gpu_wave *wave, unsi
 }
 
 G_GNUC_NO_INLINE static void take_new_step(struct wait_observer *self, struct gpu_wave *wave,
-                                           const struct timed_instruction *decoded)
+                                           const struct timed_instruction *decoded, uint32_t idle_events)
 {
     if (g_hash_table_size(self->boards) > self->observer.gpu->live_waves + MAX_SPARE_BOARDS)
         renew_boards(self);
     struct scoreboard *from = wave->notes[self->observer.slot];
     bool is_indexed = decoded_opcode(decoded)->traits & OPCODE_INDEXED;
     unsigned first = self->hazards->len;
+    struct effects effects = decoded->effects;
+    FOR_EACH_BIT(event, idle_events)
+        effects.events[event].hold = HOLD_NOTHING;
     scoreboard_copy(&self->draft, from);
     self->draft.index_offset = is_indexed ? MIN(wave->registers.scalar[REG_M0], MAX_VGPRS) : 0;
     bool has_hazard = scoreboard_step(&self->draft, self->rules, wave->statement,
-                                      decoded->operation->instruction, &decoded->effects, self->hazards);
+                                      decoded->operation->instruction, &effects, self->hazards);
     struct scoreboard *to = boards_equal(from, &self->draft) ? from : share(self, &self->draft);
     wave->notes[self->observer.slot] = to;
     take_hazards(self, wave, first);
     if (!has_hazard && !is_indexed) {
         struct known_step *steps = self->steps[wave->statement & self->slot_mask];
         memmove(steps + 1, steps, (STEPS_REMEMBERED - 1) * sizeof *steps);
-        steps[0] = (struct known_step){from, to, wave->statement};
+        steps[0] = (struct known_step){from, to, wave->statement, idle_events};
     }
+}
+
+/* A flat access's result comes only on the counters of the spaces that its lanes go to. Returns a bit for
+ * each of its other events. */
+G_GNUC_NO_INLINE static uint32_t idle_events_of(struct gpu_wave *wave,
+                                                const struct timed_instruction *decoded)
+{
+    struct access access;
+    if (access_describe(decoded->operation, &wave->registers, &access).lanes || !access.lanes)
+        return 0;
+    uint64_t in_lds = access_lanes_in(&access, SPACE_LDS);
+    uint32_t idle = 0;
+    for (unsigned i = 0; i < decoded->effects.event_count; i++) {
+        const struct counter_event *event = &decoded->effects.events[i];
+        idle |= (event->hold == HOLD_RESULTS && in_lds == (event->stream == STREAM_LDS ? 0 : access.lanes))
+                << i;
+    }
+    return idle;
 }
 
 static void issuing(struct observer *observer, struct gpu_wave *wave, const struct timed_instruction *decoded)
 {
     struct wait_observer *self = (struct wait_observer *)observer;
     const struct known_step *steps = self->steps[wave->statement & self->slot_mask];
+    uint32_t idle_events = G_UNLIKELY(decoded->is_flat_load) ? idle_events_of(wave, decoded) : 0;
     for (unsigned i = 0; i < STEPS_REMEMBERED; i++)
-        if (steps[i].from == wave->notes[observer->slot] && steps[i].statement == wave->statement) {
+        if (steps[i].from == wave->notes[observer->slot] && steps[i].statement == wave->statement &&
+            steps[i].idle_events == idle_events) {
             wave->notes[observer->slot] = steps[i].to;
             return;
         }
-    take_new_step(self, wave, decoded);
+    take_new_step(self, wave, decoded, idle_events);
 }
 
 static void concluded(struct observer *observer)
