@@ -54,15 +54,17 @@ RULE_CASES(
     {"gfx942",
      IDS "ds_write_b32 v1, v0|s_barrier ; barrier-lds-store error s_waitcnt lgkmcnt(0)|ds_read_b32 v4, v2"})
 
-RULE_CASES(global_stores_at_barriers,
-           {NULL, DATA SIGNAL " ; barrier-global-store warning s_wait_storecnt 0" PAST
-                              "global_atomic_add_u32 v3, v4, s[2:3] scope:SCOPE_DEV"},
-           {NULL, DATA BARRIER "global_store_b32 v3, v4, s[2:3] scope:SCOPE_SE"},
-           {NULL, "k: " DATA BARRIER FLAG
-                  "|s_endpgm|.amdhsa_kernel k|.amdhsa_workgroup_processor_mode 0|.end_amdhsa_kernel"},
-           {"gfx1100", DATA "s_waitcnt vmcnt(0)|s_barrier ; barrier-global-store warning s_waitcnt_vscnt "
-                            "null, 0|global_atomic_add_u32 v3, v4, s[2:3]"},
-           {"gfx942", "global_store_dword v1, v0, s[0:1]|s_barrier|global_atomic_add v3, v4, s[2:3]"})
+RULE_CASES(
+    global_stores_at_barriers,
+    {NULL, DATA SIGNAL " ; barrier-global-store warning s_wait_storecnt 0" PAST
+                       "global_atomic_add_u32 v3, v4, s[2:3] scope:SCOPE_DEV"},
+    {NULL, DATA BARRIER "global_store_b32 v3, v4, s[2:3] scope:SCOPE_SE"},
+    {NULL,
+     "k: ds_load_b128 v[1:4], v0|s_mov_b64 s[0:1], 0|s_mov_b64 s[2:3], 0|s_wait_dscnt 0|" DATA BARRIER FLAG
+     "|s_endpgm|.amdhsa_kernel k|.amdhsa_workgroup_processor_mode 0|.end_amdhsa_kernel"},
+    {"gfx1100", DATA "s_waitcnt vmcnt(0)|s_barrier ; barrier-global-store warning s_waitcnt_vscnt "
+                     "null, 0|global_atomic_add_u32 v3, v4, s[2:3]"},
+    {"gfx942", "global_store_dword v1, v0, s[0:1]|s_barrier|global_atomic_add v3, v4, s[2:3]"})
 
 #define COPY "buffer_load_dword v9, s[8:11], 0 offen lds|"
 

@@ -97,7 +97,8 @@ RULE_CASES(
     {"gfx940", OLD_LOAD("v1") "v_mov_b32 v3, v1 ; missing-wait error"},
     {"gfx90a",
      "global_load_dwordx4 a[0:3], v0, s[0:1]|v_mov_b32 v1, v2|v_accvgpr_read v1, a2 ; missing-wait error"},
-    {"gfx90a", "k: flat_load_dword v2, v[0:1]|s_waitcnt vmcnt(0)|v_mov_b32 v3, v2|s_endpgm|.amdhsa_kernel "
+    {"gfx90a", "k: v_mov_b32 v1, 0|flat_load_dword v2, v[0:1]|s_waitcnt vmcnt(0)|v_mov_b32 v3, "
+               "v2|s_endpgm|.amdhsa_kernel "
                "k|.amdhsa_tg_split 1|.end_amdhsa_kernel"},
     {"gfx1100", LOAD("v4") SAMPLE("v5") "s_waitcnt vmcnt(1)|v_mov_b32 v6, v4"},
     {"gfx1100",

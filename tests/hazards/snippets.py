@@ -3,9 +3,19 @@
 from tests.support.tools import wavesim_json
 
 
+def in_target(target, text):
+    return f'.amdgcn_target "amdgcn-amd-amdhsa--{target}"\n{text}\n'
+
+
+def kernel(text, **fields):
+    """Gives a snippet a descriptor."""
+    fields = {"user_sgpr_kernarg_segment_ptr": 1, "next_free_vgpr": 16, "next_free_sgpr": 24, **fields}
+    descriptor = "".join(f"|.amdhsa_{name} {value}" for name, value in fields.items())
+    return f"k:|{text}|s_endpgm|.rodata|.p2align 6|.amdhsa_kernel k{descriptor}|.end_amdhsa_kernel"
+
+
 def findings_in(target, text):
-    directive = f'.amdgcn_target "amdgcn-amd-amdhsa--{target}"'
-    return wavesim_json("check", "-", stdin=f"{directive}\n{text}\n")["findings"]
+    return wavesim_json("check", "-", stdin=in_target(target, text))["findings"]
 
 
 def findings_by_kernel(target, kernels):

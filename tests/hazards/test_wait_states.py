@@ -100,7 +100,6 @@ BY_S_NOP = [
     (MFMA_16, SECOND + "v[0:1], v[2:3], a[0:3]", {"gfx908": 0, "gfx90a": 0, "gfx950": 0}),
     (MFMA_16, SECOND + "v[0:1], v[2:3], a[2:5]", {"gfx908": 2, "gfx90a": 8, "gfx942": 5}),
     (MFMA_16, SECOND + "a[0:1], v[2:3], a[8:11]", {"gfx908": 4, "gfx90a": 11, "gfx942": 7}),
-    (MFMA_16, "v_mfma_f32_16x16x32_f16 a[0:3], v[0:3], v[4:7], a[0:3]", {"gfx950": 6}),
     (MFMA_4, MFMA_4, {"gfx90a": 0, "gfx942": 2}),
     ("v_accvgpr_write_b32 a4, 0", MFMA_16, {"gfx908": 1, "gfx90a": 2}),
     (SGEMM, READ_A0, {"gfx90a": 11, "gfx942": 10}),

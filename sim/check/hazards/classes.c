@@ -51,6 +51,17 @@ static bool has_shifted_result(const struct instruction *instruction)
            (converts && type_bits(opcode->type) <= 8 && selects >> 2);
 }
 
+/* The amount of a 64-bit shift on gfx90a, and on gfx125x the second half of a pair whose first has 64 bits.
+ */
+static bool reads_on(const struct target *target, const struct instruction *instruction)
+{
+    const struct opcode *opcode = instruction->opcode;
+    bool shifts =
+        opcode->stem == STEM_LSHLREV || opcode->stem == STEM_LSHRREV || opcode->stem == STEM_ASHRREV;
+    bool is_gfx90a = (target->features & (TARGET_GFX90A | TARGET_GFX942)) == TARGET_GFX90A;
+    return type_bits(opcode->type) == 64 && (instruction->dual || (shifts && is_gfx90a));
+}
+
 static uint64_t valu_classes(const struct target *target, const struct instruction *instruction)
 {
     const struct opcode *opcode = instruction->opcode;
@@ -64,6 +75,8 @@ static uint64_t valu_classes(const struct target *target, const struct instructi
     if (opcode->stem == STEM_MFMA || opcode->stem == STEM_SMFMAC ||
         ((opcode->traits & OPCODE_PACKED) && opcode->type == F32))
         classes |= CLASS(WAITS_FOR_MFMA);
+    if (reads_on(target, instruction))
+        classes |= CLASS(READS_ON);
     if ((opcode->stem == STEM_FMA || opcode->stem == STEM_FMAC) && opcode->type == F64)
         classes |= CLASS(FMA_F64);
     for (unsigned i = 0; i < instruction->explicit_count; i++)
@@ -130,7 +143,7 @@ static bool sets_vskip(const struct instruction *instruction)
            (value->kind == OPERAND_INTEGER && (value->integer >> (MODE_VSKIP - field.offset) & 1));
 }
 
-static uint64_t classes_by_stem(const struct instruction *instruction)
+static uint64_t classes_by_stem(const struct target *target, const struct instruction *instruction)
 {
     switch (instruction->opcode->stem) {
     case STEM_READLANE:
@@ -150,7 +163,9 @@ static uint64_t classes_by_stem(const struct instruction *instruction)
         return instruction->opcode->unit == UNIT_SALU ? CLASS(READS_M0_EARLY) : 0;
     case STEM_SENDMSG:
         return CLASS(READS_M0_EARLY) |
-               (instruction->operands[0].integer == MESSAGE_DEALLOC_VGPRS ? CLASS(DEALLOC) : 0);
+               (target->family >= FAMILY_GFX11 && instruction->operands[0].integer == MESSAGE_DEALLOC_VGPRS
+                    ? CLASS(DEALLOC)
+                    : 0);
     case STEM_TTRACEDATA:
     case STEM_GWS:
         return CLASS(READS_M0_EARLY);
@@ -197,7 +212,7 @@ static uint64_t classes_by_unit(const struct target *target, const struct instru
 
 uint64_t classes_of(const struct target *target, const struct instruction *instruction)
 {
-    return classes_by_unit(target, instruction) | classes_by_stem(instruction);
+    return classes_by_unit(target, instruction) | classes_by_stem(target, instruction);
 }
 
 const struct operand *lane_mask_of(const struct instruction *instruction)

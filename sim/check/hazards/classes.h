@@ -47,6 +47,7 @@ enum instruction_class {
     CLASS_LONG_IMAGE,       /* An image instruction whose address list makes it 16 bytes or more. */
     CLASS_UNALIGNED_BUFFER, /* A buffer instruction with bit 1 or 2 of its offset set. */
     CLASS_DEALLOC,
+    CLASS_READS_ON,  /* It reads a 32-bit source as if it had 64 bits. */
     CLASS_VMEM_LOAD, /* With a result. */
     CLASS_SMEM_LOAD,
     CLASS_VMEM_OVER_ADDRESS, /* A load that overwrites its own address. */

@@ -50,3 +50,13 @@ const struct unguarded_read *unguarded_reads_settle(struct inspection *inspectio
     }
     return first;
 }
+
+static int compare_statements(const void *a, const void *b, G_GNUC_UNUSED void *unused)
+{
+    return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) - (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
+}
+
+GTree *statement_tree_new(void)
+{
+    return g_tree_new_full(compare_statements, NULL, NULL, g_free);
+}

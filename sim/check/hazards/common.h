@@ -38,3 +38,13 @@ struct unguarded_read {
  * the number of statements, of which a loop may have given some twice. */
 const struct unguarded_read *unguarded_reads_settle(struct inspection *inspection, const struct rule *rule,
                                                     GArray *reads, unsigned *places);
+
+/* A map, in order, from statements to what it frees with g_free. */
+GTree *statement_tree_new(void);
+
+/* Whether it sets gfx125x's VGPR banks from a register. */
+static inline bool sets_unknown_banks(const struct instruction *instruction)
+{
+    return instruction->opcode->action == ACTION_SET_MODE && instruction->operands[1].count &&
+           hwreg_decode(instruction->operands[0].integer).id == HWREG_MODE;
+}

@@ -1,11 +1,13 @@
+#include "sim/check/hazards/footprints.h"
 #include "sim/check/hazards/passes.h"
-#include "sim/check/hazards/profiles.h"
 #include "sim/check/passes.h"
 
 void check_hazards(struct inspection *inspection)
 {
     hazard_cache_prepare(inspection);
     check_wait_states(inspection);
+    check_allocation(inspection);
+    check_unwritten_values(inspection);
     check_sgpr_hazards(inspection);
     check_gfx9_hazards(inspection);
     check_gfx10_hazards(inspection);

@@ -8,16 +8,9 @@ static void index_side(struct side_index *index, struct wait_side side, unsigned
         index->by_part[__builtin_ctz(left)] |= UINT64_C(1) << row;
 }
 
-void hazard_cache_prepare(struct inspection *inspection)
+void hazard_cache_index_rows(struct hazard_cache *cache, const struct program *program)
 {
-    struct workspace *workspace = inspection->workspace;
-    if (workspace->hazard_cache)
-        return;
-    struct hazard_cache *cache = workspace->hazard_cache =
-        ARENA_NEW(&workspace->effects_arena, struct hazard_cache, 1);
-    cache->profiles = ARENA_NEW(&workspace->effects_arena, const struct hazard_profile *,
-                                inspection->program->instruction_count);
-    for (unsigned row = wait_rows_for(inspection->program, cache->rows); row-- > 0;) {
+    for (unsigned row = wait_rows_for(program, cache->rows); row-- > 0;) {
         index_side(&cache->first, cache->rows[row]->first, row);
         index_side(&cache->second, cache->rows[row]->second, row);
     }

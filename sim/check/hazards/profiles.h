@@ -15,11 +15,11 @@ struct wait_role {
 
 struct hazard_profile {
     uint64_t opens, meets; /* Of all its roles. */
+    uint64_t classes;
     slot_counts fills;
     struct matrix_passes passes;
     bool sets_banks, settles;
     uint8_t role_count;
-    uint64_t classes;
     struct wait_role roles[];
 };
 
@@ -28,14 +28,16 @@ struct side_index {
     uint64_t by_class[CLASS_COUNT], by_part[PART_COUNT];
 };
 
+/* What a thread keeps for a program. The tables by instruction id are filled in as they are needed. */
 struct hazard_cache {
-    const struct hazard_profile **profiles; /* By instruction id; NULL until needed. */
+    const struct hazard_profile **profiles;
+    struct footprint *footprints;
+    struct kept_block *blocks;
     const struct wait_row *rows[MAX_TARGET_ROWS];
     struct side_index first, second;
 };
 
-/* Sets up the workspace's cache, if it has none yet. */
-void hazard_cache_prepare(struct inspection *inspection);
+void hazard_cache_index_rows(struct hazard_cache *cache, const struct program *program);
 
 const struct hazard_profile *hazard_profile_learn(struct inspection *inspection,
                                                   const struct instruction *instruction);

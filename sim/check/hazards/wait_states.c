@@ -1,6 +1,8 @@
 /* Holds every path to the table of wait states. */
 #include "isa/vgpr_banks.h"
 #include "sim/check/flow/solver.h"
+#include "sim/check/hazards/common.h"
+#include "sim/check/hazards/footprints.h"
 #include "sim/check/hazards/passes.h"
 #include "sim/check/hazards/shortfalls.h"
 
@@ -129,25 +131,35 @@ static void wait_for_matrix_unit(struct window_list *list, const struct hazard_p
     list->matrix_busy = is_mfma ? profile->passes.most : 0;
 }
 
-static void walk(void *context, void *state, uint32_t first, uint32_t end)
+static void step(struct wait_pass *pass, struct window_list *list, uint32_t statement)
+{
+    const struct hazard_profile *profile = hazard_profile_at(pass->inspection, statement);
+    if (list->count && profile->meets)
+        meet(pass, list, profile, statement);
+    if (profile->passes.most || (list->matrix_busy && (profile->classes & CLASS(WAITS_FOR_MFMA))))
+        wait_for_matrix_unit(list, profile);
+    if (list->count && profile->settles)
+        windows_settle(list, profile);
+    windows_pass(list, profile->fills);
+    if (profile->opens)
+        windows_open(list, profile, statement);
+    if (profile->sets_banks)
+        list->banks = banks_after(instruction_at(pass->inspection, statement), list->banks);
+}
+
+static bool concerns(const struct window_list *list, const struct footprint *footprint)
+{
+    return list->count || list->matrix_busy ||
+           (footprint->flags & (FOOTPRINT_OPENS_WINDOW | FOOTPRINT_SETS_BANKS));
+}
+
+static void walk(void *context, void *list, uint32_t first, uint32_t end)
 {
     struct wait_pass *pass = context;
-    struct window_list *list = state;
-    for (uint32_t i = first; i < end; i++) {
-        const struct hazard_profile *profile = hazard_profile_at(pass->inspection, i);
-        if (list->count && profile->meets)
-            meet(pass, list, profile, i);
-        if (profile->passes.most || (list->matrix_busy && (profile->classes & CLASS(WAITS_FOR_MFMA))))
-            wait_for_matrix_unit(list, profile);
-        if (list->count && profile->settles)
-            windows_settle(list, profile);
-        if (list->count || list->matrix_busy)
-            windows_pass(list, profile->fills);
-        if (profile->opens)
-            windows_open(list, profile, i);
-        if (profile->sets_banks)
-            list->banks = banks_after(instruction_at(pass->inspection, i), list->banks);
-    }
+    struct footprint block = *block_footprint(pass->inspection, first, end);
+    for (uint32_t i = first; i < end && concerns(list, &block); i++)
+        if (concerns(list, footprint_at(pass->inspection, i)))
+            step(pass, list, i);
 }
 
 /* A branch that is taken costs more than one that is not, and AMD's libraries count on that after an MFMA. */
@@ -171,9 +183,16 @@ static void after_call(G_GNUC_UNUSED void *context, void *state, G_GNUC_UNUSED u
     windows_copy(state, &(struct window_list){0});
 }
 
-static int compare_statements(const void *a, const void *b, G_GNUC_UNUSED void *unused)
+/* Generated code calls the same few subroutines again and again, and most have no hazard in them. */
+static bool passes_through(void *context, const void *list, const struct routine *callee)
 {
-    return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) - (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
+    struct inspection *inspection = ((struct wait_pass *)context)->inspection;
+    bool is_unconcerned = callee->is_quiet;
+    for (uint32_t i = 0; i < callee->nodes->len && is_unconcerned; i++) {
+        const struct block *block = &inspection->blocks->all[routine_node(callee, i)->block];
+        is_unconcerned = !concerns(list, block_footprint(inspection, block->first, block->end));
+    }
+    return is_unconcerned;
 }
 
 void check_wait_states(struct inspection *inspection)
@@ -181,8 +200,8 @@ void check_wait_states(struct inspection *inspection)
     static const struct analysis analysis = {sizeof(struct window_list), .walk = walk,
                                              .join = windows_join,       .copy = windows_copy,
                                              .clear = windows_clear,     .after_call = after_call,
-                                             .along_edge = along_edge};
-    g_autoptr(GTree) shortfalls = g_tree_new_full(compare_statements, NULL, NULL, g_free);
+                                             .along_edge = along_edge,   .passes_through = passes_through};
+    g_autoptr(GTree) shortfalls = statement_tree_new();
     struct wait_pass pass = {inspection, inspection->workspace->hazard_cache, shortfalls};
     struct window_list list = {0};
     solve(inspection, inspection->body, &analysis, &pass, &list);

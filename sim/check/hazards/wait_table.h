@@ -40,7 +40,7 @@ struct wait_row {
 };
 
 /* Lists the rows that apply to the program, and returns how many. */
-unsigned wait_rows_for(const struct program *program, const struct wait_row *rows[MAX_TARGET_ROWS]);
+unsigned wait_rows_for(const struct program *program, const struct wait_row *listed[MAX_TARGET_ROWS]);
 
 static inline unsigned wait_row_slots(const struct wait_row *row, unsigned passes)
 {

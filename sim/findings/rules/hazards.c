@@ -132,6 +132,46 @@ const struct rule rule_indexed_register = {
     "v_movrels_b32 v1, v4\n",
 };
 
-const struct rule *const hazards_rules[] = {
-    &rule_wait_state,        &rule_disputed_wait_state, &rule_xnack_clause,     &rule_sgpr_hazard,
-    &rule_vmem_scalar_write, &rule_pipeline_hazard,     &rule_indexed_register, NULL};
+#define DESCRIPTOR(vgprs)                       \
+    "s_endpgm\n"                                \
+    ".amdhsa_kernel k\n"                        \
+    ".amdhsa_user_sgpr_kernarg_segment_ptr 1\n" \
+    ".amdhsa_next_free_vgpr " #vgprs "\n"       \
+    ".amdhsa_next_free_sgpr 8\n"                \
+    ".end_amdhsa_kernel\n"
+
+const struct rule rule_unwritten_value = {
+    "unwritten-value",
+    SEVERITY_WARNING,
+    "a value that nothing has written reaches memory, an address or a branch",
+    "A wave starts with whatever the last one left in its registers, except for those that the\n"
+    "descriptor asks to have set. `check` reports a read that no path has written before, in a kernel\n"
+    "with a descriptor, if what is computed from it is stored, used as an address, or decides a branch\n"
+    "or EXEC. It is a warning, since a compiler may store padding that nothing reads.\n",
+    "k:\n"
+    "v_fmac_f32 v1, v0, v0\n"
+    "global_store_b32 v0, v1, s[0:1]\n" DESCRIPTOR(2),
+    "k:\n"
+    "v_mov_b32 v1, 0\n"
+    "v_fmac_f32 v1, v0, v0\n"
+    "global_store_b32 v0, v1, s[0:1]\n" DESCRIPTOR(2),
+};
+
+const struct rule rule_unallocated_register = {
+    "unallocated-register",
+    SEVERITY_ERROR,
+    "a register is beyond the kernel's allocation, or has been given back",
+    "The hardware drops a write to a register that the wave does not have, and reads another in its\n"
+    "place. A wave has as many as its descriptor asks for, and no VGPRs after MSG_DEALLOC_VGPRS.\n"
+    "Some chips round the count up further, and a register that only this covers is a warning.\n",
+    "k:\n"
+    "v_mov_b32 v40, 0\n" DESCRIPTOR(8),
+    "k:\n"
+    "v_mov_b32 v40, 0\n" DESCRIPTOR(41),
+};
+
+const struct rule *const hazards_rules[] = {&rule_wait_state,           &rule_disputed_wait_state,
+                                            &rule_xnack_clause,         &rule_sgpr_hazard,
+                                            &rule_vmem_scalar_write,    &rule_pipeline_hazard,
+                                            &rule_indexed_register,     &rule_unwritten_value,
+                                            &rule_unallocated_register, NULL};
