@@ -260,8 +260,12 @@ static struct pc_path path_up_to(const struct revision *revision, uint32_t state
 static uint32_t end_of(const struct program *program, uint32_t statement)
 {
     const struct statement *at = &program->statements[statement];
-    bool is_long = program->expanded && span_find(instruction_text(at->instruction), "lit64(");
-    return at->address + at->instruction->size + (is_long ? sizeof(uint32_t) : 0);
+    const struct operand *operand = at->instruction->operands;
+    bool is_long = program->expanded && at->instruction->opcode->action == ACTION_RELATIVE_JUMP &&
+                   operand->kind == OPERAND_INTEGER &&
+                   (span_find(instruction_text(at->instruction), "lit64(") ||
+                    (operand_is_literal(operand) && operand->integer != (uint32_t)operand->integer));
+    return at->address + (is_long ? 3 * sizeof(uint32_t) : at->instruction->size);
 }
 
 static struct twin_value pc_after(const struct revision *revision, uint32_t statement, enum twin_kind kind)

@@ -141,9 +141,9 @@ def test_source_code_is_never_replaced_by_assembly(tmp_path):
 
 
 @needs_llvm
-@pytest.mark.parametrize("distance, status", [("far-here", 0), ("16", 2)])
+@pytest.mark.parametrize("distance, status", [("far-here", 0), ("16", 2), ("lit64(16)", 2), ("top-here", 0)])
 def test_the_long_branch_of_gfx1250(distance, status):
-    source = f"s_cbranch_scc0 here\ns_add_pc_i64 {distance}\nhere:\n{FAULT}far:\ns_endpgm\n"
+    source = f"top:\ns_cbranch_scc0 here\ns_add_pc_i64 {distance}\nhere:\n{FAULT}far:\ns_endpgm\n"
     wavesim("fix", "--target", "gfx1250", "-", stdin=source, status=status)
 
 
