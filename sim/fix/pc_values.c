@@ -260,12 +260,10 @@ static struct pc_path path_up_to(const struct revision *revision, uint32_t state
 static uint32_t end_of(const struct program *program, uint32_t statement)
 {
     const struct statement *at = &program->statements[statement];
-    const struct operand *operand = at->instruction->operands;
-    bool is_long = program->expanded && at->instruction->opcode->action == ACTION_RELATIVE_JUMP &&
-                   operand->kind == OPERAND_INTEGER &&
-                   (span_find(instruction_text(at->instruction), "lit64(") ||
-                    (operand_is_literal(operand) && operand->integer != (uint32_t)operand->integer));
-    return at->address + (is_long ? 3 * sizeof(uint32_t) : at->instruction->size);
+    enum { LONGEST = 12 };
+    uint32_t next = address_of_statement(program, statement + 1);
+    bool may_be_long = program->expanded && at->instruction->opcode->action == ACTION_RELATIVE_JUMP;
+    return may_be_long && next - at->address <= LONGEST ? next : at->address + at->instruction->size;
 }
 
 static struct twin_value pc_after(const struct revision *revision, uint32_t statement, enum twin_kind kind)

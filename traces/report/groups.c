@@ -82,11 +82,15 @@ static bool are_related(const struct finding *a, const struct finding *b)
     return span_equal(kernel_name_family(a->kernel), kernel_name_family(b->kernel));
 }
 
+/* The same kernel for another target, which the count names already; or one whose short name is the same. */
+static bool look_the_same(const struct finding *a, const struct finding *b)
+{
+    g_autofree char *left = kernel_name_shortened(a->kernel), *right = kernel_name_shortened(b->kernel);
+    return a->place.function && g_str_equal(left, right);
+}
+
 static bool is_worth_showing(const struct finding_group *group, const struct finding *finding)
 {
-    /* The count already names the targets. */
-    if (finding->place.function && g_str_equal(finding->kernel, group->first->kernel))
-        return false;
     bool is_new_family = group->examples->len < GROUP_EXAMPLES && !are_related(group->first, finding);
     for (unsigned i = 0; i < group->examples->len && is_new_family; i++)
         is_new_family = !are_related(group->examples->pdata[i], finding);
@@ -102,7 +106,7 @@ void group_add(struct finding_group *group, const struct grouping *grouping, str
     group->kernels += is_new_kernel;
     if (!g_ptr_array_find(group->targets, finding->target, NULL))
         g_ptr_array_add(group->targets, (void *)finding->target);
-    if (is_new_kernel && is_worth_showing(group, finding))
+    if (is_new_kernel && is_worth_showing(group, finding) && !look_the_same(group->first, finding))
         g_ptr_array_add(group->examples, finding_ref(finding));
     if (group->kernels == 1 && group->offset_count < GROUP_OFFSETS && finding->place.function &&
         g_strcmp0(finding->place.function, group->first->place.function) == 0)
