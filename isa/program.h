@@ -108,6 +108,7 @@ struct program {
     const bool *tolerated; /* By statement, or NULL: as if a comment there allowed every rule. */
 
     uint64_t load_address; /* What those addresses count from. All others count from 0. */
+    bool is_fixed;         /* An instruction holds an absolute address, so it only works where it is. */
 
     enum metadata_format metadata_format;
     struct span metadata; /* For isa/metadata.h. */

@@ -201,6 +201,8 @@ bool launch_options_read(struct launch_options *options, const char *path, struc
     if (cli_report_problems(&problems))
         return false;
     program_expand_fences(options->program);
+    if (!options->program->is_fixed)
+        program_relocate(options->program, PROGRAM_ADDRESS);
     launch->kernel = choose_kernel(launch->program, options->kernel);
     return launch->kernel != NULL;
 }

@@ -217,6 +217,7 @@ void image_copy_data(const struct image *image, bool with_code, struct program *
         if (section->header.sh_type == SHT_NOTE)
             append_metadata(section, metadata);
     }
+    program->is_fixed |= image->is_fixed;
     g_array_append_vals(program->pointers, image->pointers->data, image->pointers->len);
     if (image->offset_table->len)
         add_segment(program, image->end, image->offset_table->data, image->offset_table->len);

@@ -51,6 +51,7 @@ struct image {
     GByteArray *offset_table; /* At `end`, for a file that is not linked. */
     GArray *markers;          /* struct marker, by address and then in the order written. */
     GArray *pointers;         /* uint32_t: the places of 64-bit addresses in data. */
+    bool is_fixed;            /* As in struct program. */
     GArray *undefined;        /* struct undefined_operand */
     GHashTable *far_branches; /* From a branch's address to its symbol's. */
 };

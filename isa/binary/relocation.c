@@ -74,6 +74,7 @@ static void patch(struct relocator *relocator, struct section *section, uint64_t
         value -= place;
         break;
     default:
+        image->is_fixed |= section->is_code && !symbol->is_undefined;
         if (kind->size == sizeof(uint64_t) && section->is_loaded && !section->is_code)
             g_array_append_val(image->pointers, (uint32_t){place});
         break;

@@ -165,6 +165,8 @@ static void link_operand(struct linker *linker, const struct unresolved *unresol
     unsigned relocation = relocation_of(unresolved->formula);
     if (result.addresses == 1 && !(relocation & RELOCATION_ABSOLUTE))
         result.value = (int64_t)((uint64_t)result.value - statement->address - LITERAL_OFFSET);
+    else if (result.addresses == 1)
+        linker->reader->program->is_fixed = true;
     if (relocation & RELOCATION_HIGH)
         result.value >>= 32;
     unresolved->operand->integer =

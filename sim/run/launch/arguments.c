@@ -317,8 +317,9 @@ static void map_the_rest(struct argument_builder *builder)
     /* In a process, whoever loaded the program has mapped its data. */
     for (unsigned i = 0; i < launch->program->segments->len && !memory->is_in_process; i++) {
         const struct segment *segment = &g_array_index(launch->program->segments, struct segment, i);
-        if (!region_holds(memory_nearest(memory, segment->address), segment->address, segment->size))
-            memory_map(memory, (struct region){segment->address, segment->size,
+        uint64_t address = launch->program->load_address + segment->address;
+        if (!region_holds(memory_nearest(memory, address), address, segment->size))
+            memory_map(memory, (struct region){address, segment->size,
                                                segment->bytes ? g_bytes_ref(segment->bytes) : NULL,
                                                g_strdup("the program's data"), NO_ARGUMENT});
     }

@@ -5,6 +5,8 @@
 #include "isa/metadata.h"
 #include "sim/run/memory/memory.h"
 
+/* Where to load a program, so that a null pointer does not lead into it. */
+#define PROGRAM_ADDRESS (REGION_REACH / 2)
 #define KERNARG_ADDRESS (2 * REGION_REACH)
 #define PACKET_ADDRESS (4 * REGION_REACH)
 #define QUEUE_ADDRESS (6 * REGION_REACH)
