@@ -25,3 +25,7 @@ struct alu_pass alu_move(struct operand_place target, struct operand_place sourc
 
 /* Moves whose registers are swapped, or offset by M0. */
 bool moves_decode(const struct decoding *in, struct decoded_operation *out);
+computation moves_compute;
+/* The copy that such a move makes with the wave's M0. A scalar that is out of range is replaced as on the
+ * hardware; a VGPR may be beyond the file. */
+struct alu_pass moves_resolve(const void *move_plan, const struct wave *wave);

@@ -10,6 +10,7 @@ core_sources += files(
   'dot.c',
   'dpp.c',
   'execute.c',
+  'fields.c',
   'formula.c',
   'formulas/atomic.c',
   'formulas/bits.c',

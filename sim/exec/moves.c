@@ -32,20 +32,37 @@ struct alu_pass alu_move(struct operand_place target, struct operand_place sourc
     };
 }
 
-/* False if that leaves the register file. */
-static bool add_index(struct operand_place *place, enum indexing indexing, struct wave *wave)
+/* A scalar register may not leave its file: the SGPRs with VCC, or the TTMPs. False if it does. */
+static bool add_index(struct operand_place *place, enum indexing indexing, uint32_t m0)
 {
     if (indexing == FIXED)
         return true;
-    uint32_t m0 = wave->scalar[REG_M0];
     uint64_t reg =
         (uint64_t)place->reg + (indexing == BY_M0 ? m0 : m0 >> (indexing == BY_M0_HIGH ? 16 : 0) & 1023);
-    bool vector = place->kind == PLACE_VECTOR;
-    bool inside = reg + type_words(place->type) <= (vector ? REG_VGPR + MAX_VGPRS : REG_TTMP);
-    place->reg = inside ? reg : vector ? REG_VGPR : REG_SGPR;
-    if (vector)
-        wave_grow(wave, place->reg - REG_VGPR + 1);
-    return inside;
+    unsigned end = place->reg < REG_TTMP ? REG_TTMP : REG_TTMP + TTMP_COUNT;
+    place->reg = MIN(reg, REG_AGPR - 1);
+    return place->kind == PLACE_VECTOR || reg + type_words(place->type) <= end;
+}
+
+/* Out of range, a source is the first register of its file and a target is not written. */
+struct alu_pass moves_resolve(const void *move_plan, const struct wave *wave)
+{
+    const struct move_plan *plan = move_plan;
+    struct alu_pass move = plan->pass;
+    if (!add_index(&move.sources[0], plan->form->source, wave->scalar[REG_M0]))
+        move.sources[0].reg = REG_SGPR;
+    if (!add_index(&move.result, plan->form->target, wave->scalar[REG_M0]))
+        move.result = (struct operand_place){0};
+    return move;
+}
+
+/* False if it is a VGPR that no wave has. */
+static bool reach(const struct operand_place *place, struct wave *wave)
+{
+    if (place->kind != PLACE_VECTOR || place->reg >= REG_VGPR + MAX_VGPRS)
+        return place->kind != PLACE_VECTOR;
+    wave_grow(wave, place->reg - REG_VGPR + 1);
+    return true;
 }
 
 /* With M0 unknown, any register from the base on may have been written. */
@@ -57,21 +74,21 @@ static void spoil_from(const struct operand_place *base, struct wave *wave, uint
         wave_set_unknown(wave, reg, lanes, index);
 }
 
-/* Out of range, a source is the first register of its file and a target is not written. */
-static void move(const void *move_plan, struct wave *wave, uint64_t lanes)
+/* A swap of which either side is out of range does nothing. */
+void moves_compute(const void *move_plan, struct wave *wave, uint64_t lanes)
 {
     const struct move_plan *plan = move_plan;
     const struct move_form *form = plan->form;
     struct unknown index = wave_unknown(wave, REG_M0);
-    struct alu_plan moves = {.pass_count = form->swaps ? 2 : 1, .passes = {plan->pass, plan->pass}};
-    struct alu_pass *forth = &moves.passes[0], *back = &moves.passes[1];
-    bool source_inside = add_index(&forth->sources[0], form->source, wave);
-    bool target_inside = add_index(&forth->result, form->target, wave);
-    back->result = source_inside ? forth->sources[0] : (struct operand_place){0};
-    back->sources[0] = forth->result;
-    if (!target_inside)
-        forth->result = (struct operand_place){0};
-    alu_compute(&moves, wave, lanes);
+    struct alu_plan moves = {.pass_count = form->swaps ? 2 : 1, .passes = {moves_resolve(plan, wave)}};
+    struct alu_pass *forth = &moves.passes[0];
+    bool has_source = reach(&forth->sources[0], wave);
+    if (!has_source)
+        forth->sources[0].reg = REG_VGPR;
+    if (form->swaps)
+        moves.passes[1] = alu_move(forth->sources[0], forth->result);
+    if (reach(&forth->result, wave) && (has_source || !form->swaps))
+        alu_compute(&moves, wave, lanes);
 
     if (!index.lanes)
         return;
@@ -102,6 +119,6 @@ bool moves_decode(const struct decoding *in, struct decoded_operation *out)
         return false;
     struct move_plan plan = {form, alu_move(target, source)};
     out->plan = arena_copy(in->arena, &plan, sizeof plan);
-    out->compute = move;
+    out->compute = moves_compute;
     return true;
 }

@@ -64,4 +64,10 @@ core_sources += files(
   'sampling/sampler.c',
   'services/formatting.c',
   'services/host_calls.c',
+  'unwritten/memories.c',
+  'unwritten/registers.c',
+  'unwritten/reports.c',
+  'unwritten/rows.c',
+  'unwritten/trials.c',
+  'unwritten/unwritten.c',
 )

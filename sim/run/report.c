@@ -62,6 +62,9 @@ static void append_launch(const struct run_result *result, GString *out)
     if (result->seed)
         g_string_append_printf(out, ", seed %" PRIu64, result->seed);
     g_string_append_c(out, '\n');
+    if (result->larger_block)
+        g_string_append_printf(out, "No --block: %u work-items are assumed, though the kernel allows %u.\n",
+                               result->block[0], result->larger_block);
     if (result->arguments_assumed)
         g_string_append(out, "No --arg: values are zero, each pointer has zeroed memory of its own, and all "
                              "of LDS may be used.\n");

@@ -5,6 +5,7 @@
 #include "sim/run/observers/tracing.h"
 #include "sim/run/races/races.h"
 #include "sim/run/simulation.h"
+#include "sim/run/unwritten/unwritten.h"
 
 /* So that a trace shows the waits that never ended. */
 static void stall_to_the_end(struct gpu *gpu)
@@ -58,6 +59,7 @@ static void run_observed(struct simulation *simulation, struct run_log *log, str
         observe_costs(gpu, result->waits);
     observe_faults(gpu, log);
     races_begin(&races, gpu, dispatcher->launch, dispatcher->code, log);
+    observe_unwritten(gpu, dispatcher->launch, log);
     if (log->recorder)
         observe_for_trace(gpu, log->recorder);
     if (plan->observe)
@@ -73,6 +75,7 @@ static void run_observed(struct simulation *simulation, struct run_log *log, str
     check_dumps(&dispatcher->launch->launch, log->findings);
     result->findings_allowed =
         policy_apply(plan->policy ? plan->policy : &(const struct policy){0}, log->program, log->findings);
+    unwritten_yield_to_races(log->findings);
     findings_sort(log->findings);
 }
 
@@ -103,6 +106,7 @@ static struct run_result *simulate(const struct run_plan *plan, const struct dis
         .machine = plan->machine,
         .grid = {launch->grid[0], launch->grid[1], launch->grid[2]},
         .block = {launch->block[0], launch->block[1], launch->block[2]},
+        .larger_block = dispatcher->launch->larger_block,
         .seed = plan->seed,
         .schedules = 1,
         .is_untimed = plan->is_untimed,

@@ -13,6 +13,7 @@ struct run_result {
     const struct function *kernel;
     struct machine machine;
     uint32_t grid[3], block[3]; /* With the defaults filled in. */
+    uint32_t larger_block;      /* What the kernel allows, if a smaller workgroup was assumed; otherwise 0. */
     uint64_t seed;
     uint32_t schedules; /* That the findings are from. */
     bool arguments_assumed, is_untimed;

@@ -9,7 +9,8 @@ from tests.support.tools import llvm
 
 TARGET = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-mattr=+real-true16"]
 SOURCES, RESULT = (0, 4, 8), 16
-INLINE = ["0", "1", "-1", "-16", "64", "0.5", "-0.5", "1.0", "-2.0", "4.0", "0.15915494", "0.15915494309189532"]
+INLINE = ["0", "1", "-1", "-16", "64", "0.5", "-0.5", "1.0", "-2.0", "4.0"]
+INLINE += ["0.15915494", "0.15915494309189532"]
 BITS = ["0x3c00", "0xc000", "0x3118", "0x3f80", "0xffff", "0xfff0", "0x3c003c00", "0x3f803f80", "0x3f800000"]
 BITS += ["0x3e22f983", "0x3ff00000", "0x3ff0000000000000", "0xffffffff", "0xfffffff0", "0x80000000"]
 LITERALS = ["65", "-17", "-1000", "1.5", "-0.0", "0.1", "-3e4", "1e-7", "0x12345678"]
@@ -17,7 +18,8 @@ DECORATIONS = ["{}"] * 6 + ["-{}", "|{}|", "-|{}|", "neg({})", "abs({})"]
 ONLY_SHORT = [
     f"v_fmaak_{kind} v16{half}, v0{half}, v4{half}, 0x4100" for kind, half in [("f32", ""), ("f16", ".l")]
 ]
-ONLY_SHORT += ["v_fmamk_f32 v16, v0, s4, v8", "v_fmamk_f16 v16.l, v0.l, s4, v8.l", "v_pk_fmac_f16 v16, v0, v4"]
+ONLY_SHORT += ["v_fmamk_f32 v16, v0, s4, v8", "v_fmamk_f16 v16.l, v0.l, s4, v8.l"]
+ONLY_SHORT += ["v_pk_fmac_f16 v16, v0, v4"]
 ONLY_SHORT += [
     f"v_dual_{name} v16, v0, v4 :: v_dual_mov_b32 v17, v1"
     for name in ("dot2acc_f32_f16", "dot2acc_f32_bf16", "fmac_f32", "mul_dx9_zero_f32")

@@ -103,6 +103,7 @@ def test_a_hand_off_is_reported_exactly_if_litmus_finds_a_stale_outcome(placemen
         test = f"GFX12 T{number}\n{{ x=0; f=0; *:s[4:5]=x; *:s[6:7]=f; }}\nP0@wg 0, cu 0 {{\n{writer}}}\n"
         (tmp_path / f"{number}.litmus").write_text(f"{test}P1@{where} {{\n{reader}}}\nexists (1:v4=0)\n")
         code = "k:\ns_load_b128 s[4:7], s[0:1], 0x0\ns_wait_kmcnt 0\nv_readfirstlane_b32 s8, v0\n"
+        code += "".join(f"v_mov_b32 v{index}, 0\n" for index in range(1, 8))
         code += "s_or_b32 s8, s8, ttmp9\ns_cbranch_scc1 .Lreader\n"
         code += f"{writer}s_endpgm\n.Lreader:\n{reader}s_wait_loadcnt 0\nds_store_b32 v1, v4\ns_endpgm\n"
         code += ".rodata\n.amdhsa_kernel k\n.amdhsa_next_free_vgpr 8\n.amdhsa_next_free_sgpr 16\n"

@@ -147,7 +147,9 @@ const struct rule rule_unwritten_value = {
     "A wave starts with whatever the last one left in its registers, except for those that the\n"
     "descriptor asks to have set. `check` reports a read that no path has written before, in a kernel\n"
     "with a descriptor, if what is computed from it is stored, used as an address, or decides a branch\n"
-    "or EXEC. It is a warning, since a compiler may store padding that nothing reads.\n",
+    "or EXEC. It is a warning, since a compiler may store padding that nothing reads.\n"
+    "`run` follows each bit, through LDS and scratch memory too, and so makes it an error unless it\n"
+    "looks like padding.\n",
     "k:\n"
     "v_fmac_f32 v1, v0, v0\n"
     "global_store_b32 v0, v1, s[0:1]\n" DESCRIPTOR(2),

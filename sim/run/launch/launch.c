@@ -3,17 +3,9 @@
 #include "isa/register_uses.h"
 #include "sim/run/figures.h"
 
-/* Where the hardware puts a wave's identity (RDNA4 ISA guide, section 3.5). */
-enum {
-    TTMP_WORKGROUP_YZ = REG_TTMP + 7,
-    TTMP_WAVE = REG_TTMP + 8,
-    TTMP_WORKGROUP_X = REG_TTMP + 9,
-    TTMP_WAVE_SHIFT = 25,
-    WORKGROUP_Z_SHIFT = 16,
-    WORK_ITEM_BITS = 10,
-};
+enum { TTMP_WAVE_SHIFT = 25, TTMP_HAS_YZ_SHIFT = 30, WORKGROUP_Z_SHIFT = 16, WORK_ITEM_BITS = 10 };
 
-enum { MAX_GRID_YZ = 0xffff, DEFAULT_WAVES = 2 };
+enum { MAX_GRID_YZ = 0xffff, DEFAULT_WAVES = 2, OPENCL_WORKGROUP_SIZE = 256 };
 
 static bool has_barrier(const struct launch *launch)
 {
@@ -25,17 +17,42 @@ static bool has_barrier(const struct launch *launch)
     return false;
 }
 
+static bool can_learn_its_block(const struct function *kernel, const struct kernel_metadata *metadata)
+{
+    for (unsigned i = 0; i < metadata->arguments->len; i++)
+        if (!g_strcmp0(g_array_index(metadata->arguments, struct kernel_argument, i).value_kind,
+                       "hidden_group_size_x"))
+            return true;
+    return kernel->descriptor.field[DESCRIPTOR_DISPATCH_PTR];
+}
+
+/* Only OpenCL names the types of arguments. */
+static bool is_opencl(const struct kernel_metadata *metadata)
+{
+    return metadata->arguments->len > 0 &&
+           g_array_index(metadata->arguments, struct kernel_argument, 0).type_name;
+}
+
+/* Whether its largest workgroup may be the one that it was written for, as a Triton kernel's is. Where the
+ * source says nothing, compilers put 256 in OpenCL and 1,024 elsewhere. */
+static bool may_need_largest_block(const struct function *kernel, const struct kernel_metadata *metadata)
+{
+    if (is_opencl(metadata))
+        return metadata->max_workgroup_size != OPENCL_WORKGROUP_SIZE ||
+               !can_learn_its_block(kernel, metadata);
+    return metadata->max_workgroup_size < MAX_WORKGROUP_SIZE;
+}
+
 /* Two waves are the fewest that can race. A snippet need not have been written for more than one. */
 static void choose_block(struct launch *launch, const struct kernel_metadata *metadata)
 {
-    if (metadata && metadata->required_workgroup_size[0]) {
-        memcpy(launch->block, metadata->required_workgroup_size, sizeof launch->block);
-        return;
-    }
     unsigned lanes = launch->kernel->wave64 ? MAX_LANES : MAX_LANES / 2;
-    launch->block[0] = metadata || has_barrier(launch) ? DEFAULT_WAVES * lanes : lanes;
-    if (metadata && metadata->max_workgroup_size)
-        launch->block[0] = MIN(launch->block[0], metadata->max_workgroup_size);
+    if (metadata && metadata->required_workgroup_size[0])
+        memcpy(launch->block, metadata->required_workgroup_size, sizeof launch->block);
+    else if (metadata && metadata->max_workgroup_size && may_need_largest_block(launch->kernel, metadata))
+        launch->block[0] = MIN(metadata->max_workgroup_size, MAX_WORKGROUP_SIZE);
+    else
+        launch->block[0] = metadata || has_barrier(launch) ? DEFAULT_WAVES * lanes : lanes;
 }
 
 /* Saturates far above every limit. */
@@ -98,6 +115,9 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
     const struct kernel_metadata *metadata = launch->metadata ? launch->metadata : read;
     bool suits = problems->count == problems_before && settle_geometry(settled, metadata, problems) &&
                  arguments_lay_out(settled, metadata, &prepared->layout, problems);
+    if (suits && !launch->block[0] && metadata && !metadata->required_workgroup_size[0] &&
+        settled->block[0] < metadata->max_workgroup_size)
+        prepared->larger_block = metadata->max_workgroup_size;
     kernel_metadata_free(read);
     if (!suits && !launch->memory)
         g_clear_pointer(&settled->memory, memory_free);
@@ -113,8 +133,14 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
     return suits;
 }
 
+/* The only system SGPR that GFX12 has, with the number of the workgroup's waves. */
+static unsigned info_register(const struct function *kernel)
+{
+    return MIN(descriptor_user_sgprs(&kernel->descriptor), REG_VCC - 1);
+}
+
 /* A snippet with no descriptor gets the address of its arguments in s[0:1]. */
-static void set_user_registers(const struct function *kernel, const uint32_t id[3], uint32_t *scalar)
+static void set_user_registers(const struct function *kernel, unsigned waves, uint32_t *scalar)
 {
     const uint32_t *field = kernel->descriptor.field;
     const struct {
@@ -136,10 +162,26 @@ static void set_user_registers(const struct function *kernel, const uint32_t id[
             memcpy(&scalar[next], &user[i].value, sizeof user[i].value);
             next += user[i].count;
         }
-    next = CLAMP(field[DESCRIPTOR_USER_SGPR_COUNT], next, REG_VCC - 3);
-    for (unsigned axis = 0; axis < 3 && kernel->has_descriptor; axis++)
-        if (field[DESCRIPTOR_WORKGROUP_ID_X + axis])
-            scalar[next++] = id[axis];
+    if (field[DESCRIPTOR_WORKGROUP_INFO])
+        scalar[info_register(kernel)] = waves;
+}
+
+static bool wants_y_and_z(const struct function *kernel)
+{
+    const uint32_t *field = kernel->descriptor.field;
+    return !kernel->has_descriptor || field[DESCRIPTOR_WORKGROUP_ID_Y] || field[DESCRIPTOR_WORKGROUP_ID_Z];
+}
+
+bool launch_sets_register(const struct function *kernel, unsigned reg)
+{
+    if (!kernel->has_descriptor || reg < descriptor_pointer_sgprs(&kernel->descriptor))
+        return true;
+    if (reg == info_register(kernel))
+        return kernel->descriptor.field[DESCRIPTOR_WORKGROUP_INFO];
+    if (reg == TTMP_WORKGROUP_YZ)
+        return wants_y_and_z(kernel);
+    return reg == TTMP_WAVE || reg == TTMP_WORKGROUP_X || reg == REG_EXEC || reg == REG_EXEC + 1 ||
+           reg == REG_VGPR;
 }
 
 void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgroup, unsigned index,
@@ -151,10 +193,12 @@ void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgrou
     const uint32_t *grid = launch->grid, *block = launch->block;
     const uint32_t id[3] = {workgroup % grid[0], workgroup / grid[0] % grid[1],
                             workgroup / grid[0] / grid[1]};
-    set_user_registers(launch->kernel, id, wave->scalar);
+    set_user_registers(launch->kernel, prepared->waves_per_workgroup, wave->scalar);
     wave->scalar[TTMP_WORKGROUP_X] = id[0];
-    wave->scalar[TTMP_WORKGROUP_YZ] = id[1] | id[2] << WORKGROUP_Z_SHIFT;
-    wave->scalar[TTMP_WAVE] = index << TTMP_WAVE_SHIFT;
+    wave->scalar[TTMP_WORKGROUP_YZ] = wants_y_and_z(launch->kernel) ? id[1] | id[2] << WORKGROUP_Z_SHIFT : 0;
+    wave->scalar[TTMP_WAVE] =
+        index << TTMP_WAVE_SHIFT | (launch->kernel->has_descriptor && wants_y_and_z(launch->kernel))
+                                       << TTMP_HAS_YZ_SHIFT;
 
     unsigned first = index * wave->lanes, active = MIN(wave->lanes, volume(block) - first);
     wave_set_mask(wave, REG_EXEC, UINT64_MAX >> (MAX_LANES - active));

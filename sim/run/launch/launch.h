@@ -7,12 +7,16 @@
 
 enum { MAX_LAUNCH_WAVES = 1 << 24 };
 
+/* Where the hardware puts a wave's identity (RDNA4 ISA guide, section 3.5). */
+enum { TTMP_WORKGROUP_YZ = REG_TTMP + 7, TTMP_WAVE = REG_TTMP + 8, TTMP_WORKGROUP_X = REG_TTMP + 9 };
+
 /* A launch that is known to suit its kernel. */
 struct prepared_launch {
     struct launch launch; /* With its grid, block and memory filled in. */
     struct launch_layout layout;
     uint32_t workgroups;
     unsigned waves_per_workgroup, vgprs;
+    unsigned larger_block;  /* What the kernel allows, if a smaller workgroup was assumed; otherwise 0. */
     uint32_t scratch_bytes; /* That a lane may use. */
     bool wgp_mode;
 };
@@ -20,6 +24,9 @@ struct prepared_launch {
 /* Maps the arguments, their buffers and the program's data. If the launch brings no memory, the caller is to
  * free the one that this makes. False, with a problem, if the launch does not suit the kernel. */
 bool launch_prepare(struct prepared_launch *prepared, const struct launch *launch, struct problems *problems);
+
+/* Whether the hardware sets the register. Code with no descriptor may rely on any. */
+bool launch_sets_register(const struct function *kernel, unsigned reg);
 
 /* Initialises the wave with the registers that the hardware gives it. Workgroups count along X first. */
 void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgroup, unsigned index,
