@@ -40,7 +40,8 @@ struct inspection {
     GHashTable *routine_by_entry; /* By entry block and link register. */
     GHashTable *edges;            /* Made by the first search: see flow/search.h. */
     GHashTable *jumps;            /* What is known of each routine's computed transfers. */
-    bool calls_are_jumps;         /* Its subroutines do not nest, so they are all part of `body`. */
+    uint64_t coroutine_links;     /* A bit for each register pair through which calls do not nest, and so are
+                                     taken as jumps. */
     uint64_t actions;             /* A bit for each enum action, and each enum unit, that may be reached. */
     uint32_t units;
 

@@ -34,6 +34,12 @@ static void add_jump(struct routine_builder *builder, struct node *node, uint32_
         g_array_append_val(builder->routine->links, block);
 }
 
+/* For the register pair that a block's last statement names first. */
+static uint64_t link_bit(const struct inspection *inspection, uint32_t block)
+{
+    return UINT64_C(1) << block_exit(inspection->blocks, block)->operands[0].reg / 2 % 64;
+}
+
 static bool jumps_through_link(const struct routine_builder *builder, uint32_t block)
 {
     const struct instruction *instruction = block_exit(builder->inspection->blocks, block);
@@ -46,7 +52,8 @@ static void describe_computed(struct routine_builder *builder, struct node *node
     const struct inspection *inspection = builder->inspection;
     bool uses_link = jumps_through_link(builder, node->block);
     /* A function that keeps to the convention returns through its link, wherever that was kept meanwhile. */
-    node->is_computed = !uses_link || builder->routine != inspection->body || inspection->calls_are_jumps;
+    node->is_computed = !uses_link || builder->routine != inspection->body ||
+                        (inspection->coroutine_links & link_bit(inspection, node->block));
     const struct jump_targets *ways = node->is_computed ? routine_jump(builder->routine, node->block) : NULL;
     if (node->exit == EXIT_CALL)
         return;
@@ -77,8 +84,9 @@ static struct node describe_node(struct routine_builder *builder, uint32_t index
     if (action >= ACTION_INDIRECT_JUMP && action <= ACTION_RELATIVE_JUMP && block->target == NO_BLOCK &&
         !block->leaves_program)
         describe_computed(builder, &node);
-    bool is_jump_now =
-        is_call(action) && builder->inspection->calls_are_jumps && calls_only_subroutines(builder, &node);
+    bool is_jump_now = is_call(action) &&
+                       (builder->inspection->coroutine_links & link_bit(builder->inspection, index)) &&
+                       calls_only_subroutines(builder, &node);
     node.exit = is_jump_now ? EXIT_ONWARD : node.exit;
     uint32_t count = 0, next = index + 1;
     const uint32_t *ways = node.exit == EXIT_CALL ? NULL : targets_of(builder, &node, &count);
@@ -301,19 +309,18 @@ bool routines_build(struct inspection *inspection)
     inspection->routine_by_entry = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
     routine_for(inspection, block_of(inspection->blocks, inspection->function->first),
                 inspection->function->is_kernel ? NO_LINK : REG_RETURN_ADDRESS, 0);
-    bool has_computed = false, nests_too_deeply = false;
+    bool has_computed = false;
+    uint64_t known = inspection->coroutine_links;
     for (unsigned i = 0; i < inspection->routines->len; i++) {
         const struct routine *routine = inspection->routines->pdata[i];
         for (uint32_t k = 0; k < routine->nodes->len; k++) {
             has_computed |= routine_node(routine, k)->is_computed;
-            nests_too_deeply |= routine_node(routine, k)->nests_too_deeply;
+            if (routine_node(routine, k)->nests_too_deeply)
+                inspection->coroutine_links |= link_bit(inspection, routine_node(routine, k)->block);
         }
     }
-    /* Coroutines call each other and never return. Such code is one routine, in which calls are jumps. */
-    if (!nests_too_deeply || inspection->calls_are_jumps)
-        return has_computed;
-    inspection->calls_are_jumps = true;
-    return routines_build(inspection);
+    /* Coroutines call each other and never return, so they are one routine. */
+    return inspection->coroutine_links == known ? has_computed : routines_build(inspection);
 }
 
 void routines_free(struct inspection *inspection)

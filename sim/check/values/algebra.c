@@ -208,6 +208,8 @@ const struct value *value_within(struct value_store *store, const struct value *
     last -= offset;
     if (last - first == UINT32_MAX)
         return value_constant(store, 1);
+    if (a->kind == VALUE_MULTIPLY && value_is(a->operands[1], UINT32_MAX))
+        return value_within(store, a->operands[0], -last, -first);
     /* Of a run and its opposite, the one that ends below the greatest number is kept. */
     if (first > last || last == UINT32_MAX)
         return value_not(store, value_within(store, a, last + 1, first - 1));

@@ -109,11 +109,19 @@ static void require(struct condition_draft *draft, const struct value *value, st
     if (draft->is_impossible || numbers_include(allowed, value->numbers) ||
         (numbers_are_one(left) && require_of_operands(draft, value, left.ones)))
         return;
+    for (unsigned outcome = 0; outcome < 2 && value->kind == VALUE_SELECT; outcome++)
+        if (numbers_are_none(numbers_intersect(allowed, value->operands[1 + outcome]->numbers))) {
+            require(draft, value->operands[0], numbers_just(outcome));
+            require(draft, value->operands[2 - outcome], allowed);
+            return;
+        }
     uint32_t offset;
     const struct value *base = value_base(value, &offset);
     struct numbers moved = offset ? numbers_add(allowed, numbers_just(-offset)) : allowed;
     if (offset && numbers_include(allowed, numbers_add(moved, numbers_just(offset))))
         require(draft, base, moved);
+    else if (value->kind == VALUE_MULTIPLY && value_is(value->operands[1], UINT32_MAX))
+        require(draft, value->operands[0], numbers_negate(allowed));
     else
         insert(draft, (struct value_condition){value, allowed});
 }
