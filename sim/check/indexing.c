@@ -4,6 +4,9 @@
 #include "isa/vgpr_banks.h"
 #include "sim/check/paths/in_flight.h"
 
+/* The longest array that LLVM keeps in registers. */
+enum { LONGEST_ARRAY = 32 };
+
 /* What M0 can be. */
 static struct numbers index_register(struct inspection *inspection, uint32_t statement)
 {
@@ -37,23 +40,24 @@ static void warn(struct inspection *inspection, const struct scoreboard *board, 
 {
     const struct instruction *instruction = instruction_at(inspection, statement);
     unsigned base = banked_register(instruction, operand, board->vgpr_msbs);
+    struct claim nearest = {.reg = REG_COUNT};
     for (uint32_t i = 0; i < board->count; i++) {
         struct claim claim = board->claims[i];
-        if (inspection->rules.streams[claim.stream].counter == COUNTER_VA_VDST ||
-            !may_reach(&claim, operand, base, indices) ||
-            !board->judge->may_be_pending(board->judge->context, &claim, statement))
-            continue;
-        struct register_name pending = register_name(claim.reg, claim.count);
-        struct finding *finding = inspection_report(inspection, &rule_indexed_register, statement, operand,
-                                                    "%s adds an index that is not known to %s, and may reach "
-                                                    "%s while that is in use by an earlier operation",
-                                                    instruction->opcode->name,
-                                                    register_name(base, operand->count).text, pending.text);
-        if (finding)
-            finding_add_note(finding, inspection->program, claim.statement, "%s may be pending from here",
-                             pending.text);
-        return;
+        if (claim.reg < nearest.reg && inspection->rules.streams[claim.stream].counter != COUNTER_VA_VDST &&
+            may_reach(&claim, operand, base, indices) && board->judge->may_be_pending(board->judge->context, &claim, statement))
+            nearest = claim;
     }
+    if (!nearest.count)
+        return;
+    struct register_name pending = register_name(nearest.reg, nearest.count);
+    struct finding *finding = inspection_report(inspection, &rule_indexed_register, statement, operand,
+        "%s adds an index that is not known to %s, and may reach %s while that is pending",
+        instruction->opcode->name, register_name(base, operand->count).text, pending.text);
+    if (!finding)
+        return;
+    finding_add_note(finding, inspection->program, nearest.statement, "%s may be pending from here", pending.text);
+    if (nearest.reg >= base + LONGEST_ARRAY)
+        finding->severity = SEVERITY_NOTE;
 }
 
 uint32_t indexing_observe(struct inspection *inspection, const struct scoreboard *board, uint32_t statement)
