@@ -44,18 +44,21 @@ static void warn(struct inspection *inspection, const struct scoreboard *board, 
     for (uint32_t i = 0; i < board->count; i++) {
         struct claim claim = board->claims[i];
         if (claim.reg < nearest.reg && inspection->rules.streams[claim.stream].counter != COUNTER_VA_VDST &&
-            may_reach(&claim, operand, base, indices) && board->judge->may_be_pending(board->judge->context, &claim, statement))
+            may_reach(&claim, operand, base, indices) &&
+            board->judge->may_be_pending(board->judge->context, &claim, statement))
             nearest = claim;
     }
     if (!nearest.count)
         return;
     struct register_name pending = register_name(nearest.reg, nearest.count);
-    struct finding *finding = inspection_report(inspection, &rule_indexed_register, statement, operand,
-        "%s adds an index that is not known to %s, and may reach %s while that is pending",
-        instruction->opcode->name, register_name(base, operand->count).text, pending.text);
+    struct finding *finding =
+        inspection_report(inspection, &rule_indexed_register, statement, operand,
+                          "%s adds an index that is not known to %s, and may reach %s while that is pending",
+                          instruction->opcode->name, register_name(base, operand->count).text, pending.text);
     if (!finding)
         return;
-    finding_add_note(finding, inspection->program, nearest.statement, "%s may be pending from here", pending.text);
+    finding_add_note(finding, inspection->program, nearest.statement, "%s may be pending from here",
+                     pending.text);
     if (nearest.reg >= base + LONGEST_ARRAY)
         finding->severity = SEVERITY_NOTE;
 }

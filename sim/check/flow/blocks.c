@@ -299,14 +299,34 @@ static void make_blocks(struct block_builder *builder)
     }
 }
 
+static bool has_end(const struct program *program, const struct function *function)
+{
+    for (uint32_t i = function->first; i < function->end; i++)
+        if (program->statements[i].instruction->opcode->stem == STEM_ENDPGM)
+            return true;
+    return false;
+}
+
 /* A function that only this file can call, and that does not open as compiled ones do, has its own agreement
  * with its callers. */
-static void mark_called(struct blocks *blocks, uint32_t block)
+bool block_would_be_subroutine(const struct blocks *blocks, uint32_t block)
 {
     uint32_t index = blocks->all[block].function;
     const struct function *function = program_function(blocks->program, index);
-    if (blocks->all[block].first == function->first && !function->is_kernel && !function->is_global)
-        blocks->is_subroutine[index] = !opens_with_full_wait(blocks->program, function);
+    /* With no descriptor, one that returns through some other register than the usual was taken for a kernel.
+     */
+    bool only_jumps_away = !function->has_descriptor &&
+                           (blocks->actions[index] >> ACTION_INDIRECT_JUMP & 1) &&
+                           !has_end(blocks->program, function);
+    return blocks->all[block].first == function->first && !blocks->is_subroutine[index] &&
+           !function->is_global && (!function->is_kernel || only_jumps_away) &&
+           !(blocks->holds_to_convention && function->is_declared) &&
+           !opens_with_full_wait(blocks->program, function);
+}
+
+static void mark_called(struct blocks *blocks, uint32_t block)
+{
+    blocks->is_subroutine[blocks->all[block].function] |= block_would_be_subroutine(blocks, block);
 }
 
 static void find_subroutines(struct blocks *blocks)
@@ -372,6 +392,9 @@ struct blocks *blocks_cut_again(struct blocks *blocks, const GArray *leaders)
 {
     struct blocks *finer = blocks_with_leaders(blocks->program, leaders);
     memcpy(finer->is_subroutine, blocks->is_subroutine, blocks->program->functions->len * sizeof(bool));
+    finer->holds_to_convention = blocks->holds_to_convention;
+    for (unsigned i = 0; i < leaders->len; i++)
+        mark_called(finer, block_of(finer, g_array_index(leaders, uint32_t, i)));
     blocks_free(blocks);
     return finer;
 }
@@ -399,6 +422,7 @@ bool block_starts_convention(const struct blocks *blocks, uint32_t block)
 bool blocks_hold_declared_to_convention(struct blocks *blocks)
 {
     bool changed = false;
+    blocks->holds_to_convention = true;
     for (unsigned i = 0; i < blocks->program->functions->len; i++)
         if (blocks->is_subroutine[i] && program_function(blocks->program, i)->is_declared) {
             blocks->is_subroutine[i] = false;

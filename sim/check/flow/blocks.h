@@ -27,14 +27,16 @@ struct blocks {
     GArray *pointers;    /* struct code_pointer, by statement */
     bool *is_subroutine; /* By function: it does not keep to the calling convention, so calls are followed
                             into it. */
-    uint64_t *actions;   /* By function: a bit for each enum action that it has. */
-    uint32_t *units;     /* By function: a bit for each enum unit that it has. */
-    uint64_t *leaders;   /* A bit for each statement that starts a block. */
+    bool holds_to_convention; /* No declared function is taken for a subroutine. */
+    uint64_t *actions;        /* By function: a bit for each enum action that it has. */
+    uint32_t *units;          /* By function: a bit for each enum unit that it has. */
+    uint64_t *leaders;        /* A bit for each statement that starts a block. */
     uint32_t *leaders_before; /* For each word of `leaders`. */
 };
 
 struct blocks *blocks_new(const struct program *program);
-/* Replaces `blocks` by ones that also start at each uint32_t statement of `leaders`. */
+/* Replaces `blocks` by ones that also start at each uint32_t statement of `leaders`, which computed jumps go
+ * to. */
 struct blocks *blocks_cut_again(struct blocks *blocks, const GArray *leaders);
 void blocks_free(struct blocks *blocks);
 
@@ -51,6 +53,9 @@ static inline const struct instruction *block_exit(const struct blocks *blocks, 
 
 /* Whether the block is the entry of a function that keeps to LLVM's calling convention. */
 bool block_starts_convention(const struct blocks *blocks, uint32_t block);
+
+/* Whether it starts a function that, once it is known to be called, is a subroutine, and is not one yet. */
+bool block_would_be_subroutine(const struct blocks *blocks, uint32_t block);
 
 /* Stops taking any declared function for a subroutine. Returns whether there was one. */
 bool blocks_hold_declared_to_convention(struct blocks *blocks);

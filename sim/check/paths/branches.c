@@ -15,7 +15,7 @@ void branch_tests_init(struct branch_tests *tests, struct value_lookup *lookup)
 {
     *tests = (struct branch_tests){lookup, condition_store_new(lookup->store),
                                    g_new0(const struct value *, lookup->sites.edge_count),
-                                   g_new0(bool, lookup->sites.count)};
+                                   g_new0(bool, lookup->sites.count), g_new0(bool, lookup->sites.count)};
     tests->is_heeded[NO_SITE] = true;
 }
 
@@ -24,6 +24,7 @@ void branch_tests_clear(struct branch_tests *tests)
     condition_store_free(tests->store);
     g_free(tests->by_edge);
     g_free(tests->is_heeded);
+    g_free(tests->enters_call);
 }
 
 /* NULL if the edge is taken whatever the values. */
@@ -73,8 +74,7 @@ static uint64_t go_back(struct path_replay *replay, struct path_link link)
         if (replay->tests[i]->site < link.site)
             continue;
         replay->tests[i] =
-            link.edge ? lookup_before_edge(replay->branches->lookup, replay->tests[i], link.site, link.edge)
-                      : NULL;
+            lookup_before_edge(replay->branches->lookup, replay->tests[i], link.site, link.edge);
         if (!replay->tests[i] || value_is(replay->tests[i], 1))
             remove_test(replay, i--);
         else
@@ -112,21 +112,40 @@ static uint64_t with_related(const struct path_replay *replay, uint64_t chosen)
     return chosen;
 }
 
-/* Heeds a least part of the tests that still cannot hold, and drops it. Returns whether any of it is newly
- * heeded. */
-static bool heed_contradiction(struct path_replay *replay, uint64_t chosen)
+/* Returns whether any was not heeded before. */
+static bool heed(const struct path_replay *replay, uint64_t chosen)
 {
+    bool is_news = false;
+    for (; chosen; chosen &= chosen - 1) {
+        bool *is_heeded = &replay->branches->is_heeded[replay->origins[__builtin_ctzll(chosen)]];
+        is_news |= !*is_heeded;
+        *is_heeded = true;
+    }
+    return is_news;
+}
+
+/* Heeds a least part of the tests that still cannot hold. If that was heeded already, the path stands for
+ * others, such as more trips of a loop, and it is the related tests that may bound those. */
+static bool heed_contradiction(struct path_replay *replay, uint64_t related)
+{
+    uint64_t chosen = related;
     for (uint64_t left = chosen; left; left &= left - 1)
         if (!can_hold(replay, chosen & ~(left & -left)))
             chosen &= ~(left & -left);
-    bool is_news = false;
+    if (heed(replay, chosen) || heed(replay, related))
+        return true;
     for (unsigned i = replay->count; i-- > 0;)
-        if (chosen >> i & 1) {
-            is_news |= !replay->branches->is_heeded[replay->origins[i]];
-            replay->branches->is_heeded[replay->origins[i]] = true;
+        if (chosen >> i & 1)
             remove_test(replay, i);
-        }
-    return is_news;
+    return false;
+}
+
+static bool needs_callee(const struct path_replay *replay, uint32_t after_call)
+{
+    for (unsigned i = 0; i < replay->count; i++)
+        if (replay->tests[i]->site >= after_call)
+            return true;
+    return false;
 }
 
 bool branches_learn_from(struct branch_tests *tests, const struct value *test, const struct path_link *links,
@@ -134,9 +153,9 @@ bool branches_learn_from(struct branch_tests *tests, const struct value *test, c
 {
     struct path_replay replay = {tests, {test}, {NO_SITE}, test != NULL};
     for (uint32_t i = 0; i < count; i++) {
+        if (!links[i].edge && needs_callee(&replay, links[i].site))
+            return tests->enters_call[links[i].site] = true;
         uint64_t changed = go_back(&replay, links[i]), related = changed ? with_related(&replay, changed) : 0;
-        /* A contradiction among heeded branches comes of a path that stands for others, such as more trips of
-         * a loop. */
         if (related && !can_hold(&replay, related) && heed_contradiction(&replay, related))
             return true;
     }

@@ -11,6 +11,7 @@ struct branch_tests {
     struct condition_store *store;
     const struct value **by_edge; /* NULL until needed. */
     bool *is_heeded;              /* By the site that the branch ends. */
+    bool *enters_call;            /* By the site after it: a test depends on what it returns. */
 };
 
 void branch_tests_init(struct branch_tests *tests, struct value_lookup *lookup);

@@ -24,7 +24,8 @@ static void add_address(struct jump_turn *turn, struct jump_targets *ways, uint3
     if (statement == NO_STATEMENT) {
         ways->external |= address >= EXTERNAL_ADDRESS;
         ways->unknown |= address < EXTERNAL_ADDRESS;
-    } else if (blocks->all[block_of(blocks, statement)].first == statement) {
+    } else if (blocks->all[block_of(blocks, statement)].first == statement &&
+               !(turn->leaders && block_would_be_subroutine(blocks, block_of(blocks, statement)))) {
         jump_targets_add(ways, block_of(blocks, statement));
     } else if (turn->leaders) {
         g_array_append_val(turn->leaders, statement);

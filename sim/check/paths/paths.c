@@ -17,6 +17,9 @@ static void add_turn(const struct flow_sites *sites, const struct search_step *s
     bool starts_next_trip = to->kind == SITE_CODE && to->first < from->end;
     if (from->kind != SITE_CODE || to->kind == SITE_AFTER_CALL || !(decides || starts_next_trip))
         return;
+    for (uint32_t i = 0; i < path->turn_count; i++)
+        if (path->turns[i].from == from->end - 1 && path->turns[i].to == to->first)
+            return;
     if (path->turn_count == MAX_PATH_TURNS)
         memmove(path->turns, path->turns + 1, --path->turn_count * sizeof *path->turns);
     path->turns[path->turn_count++] = (struct path_turn){from->end - 1, to->first};

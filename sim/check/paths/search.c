@@ -247,14 +247,15 @@ static void take_step(struct path_search *search, struct search_step *step)
     const struct flow_site *head = &sites->all[index];
     while (at > head->first && state < PATH_AT_CAUSE)
         state = query->step_back(query->context, state, --at);
-    search->inspection->path_effort -= 1 + (step->end - at) / STATEMENTS_PER_STEP;
+    search->inspection->path_effort -= 1 + step->conditions->count + (step->end - at) / STATEMENTS_PER_STEP;
     step->cause = state == PATH_AT_CAUSE && at < step->end ? at : NO_STATEMENT;
     struct search_way way = {step, NULL, step->way.distance + 1 + (step->end - at)};
     if (state == PATH_AT_CAUSE
             ? index == BODY_ENTRY_SITE || search->stops_at_cause
             : index == BODY_ENTRY_SITE && state != PATH_HARMLESS && query->starts_at_cause) {
         search->found = step;
-    } else if (head->kind == SITE_AFTER_CALL && state == PATH_AT_CAUSE && step->conditions->site < index) {
+    } else if (head->kind == SITE_AFTER_CALL && state == PATH_AT_CAUSE && step->conditions->site < index &&
+               !search->memory->branches.enters_call[index]) {
         /* Before the cause, a call matters only for what it returns. */
         add_step(search, (struct search_point){index - 1, state, step->point->calls, .reached_from = index},
                  (struct search_step){.conditions = step->conditions, way});

@@ -102,6 +102,19 @@ static bool require_of_operands(struct condition_draft *draft, const struct valu
     return true;
 }
 
+/* Each trip of a loop moves its counter's conditions on by a step and adds one more, which mostly rules out
+ * very little. */
+static bool is_one_of_many(const struct condition_draft *draft, const struct value *value,
+                           struct numbers allowed)
+{
+    enum { MANY = 3, LITTLE = 16 };
+    unsigned count = 0;
+    for (uint32_t i = 0; i < draft->count; i++)
+        count += draft->all[i].value == value;
+    return count >= MANY && allowed.first - allowed.last <= LITTLE && allowed.first != allowed.last &&
+           !(allowed.zeros | allowed.ones);
+}
+
 static void require(struct condition_draft *draft, const struct value *value, struct numbers allowed)
 {
     struct numbers left = numbers_intersect(allowed, value->numbers);
@@ -118,12 +131,14 @@ static void require(struct condition_draft *draft, const struct value *value, st
     uint32_t offset;
     const struct value *base = value_base(value, &offset);
     struct numbers moved = offset ? numbers_add(allowed, numbers_just(-offset)) : allowed;
-    if (offset && numbers_include(allowed, numbers_add(moved, numbers_just(offset))))
-        require(draft, base, moved);
-    else if (value->kind == VALUE_MULTIPLY && value_is(value->operands[1], UINT32_MAX))
+    if (offset && numbers_include(allowed, numbers_add(moved, numbers_just(offset)))) {
+        if (!is_one_of_many(draft, base, moved))
+            require(draft, base, moved);
+    } else if (value->kind == VALUE_MULTIPLY && value_is(value->operands[1], UINT32_MAX)) {
         require(draft, value->operands[0], numbers_negate(allowed));
-    else
+    } else {
         insert(draft, (struct value_condition){value, allowed});
+    }
 }
 
 static bool solve(struct narrowing *narrowing, struct conditions *set)

@@ -20,7 +20,7 @@ static uint32_t span_of_run(struct numbers set)
 }
 
 /* The first number from `start` on, wrapping round, that has the bits. */
-static uint32_t next_with_bits(uint32_t start, uint32_t zeros, uint32_t ones)
+static inline uint32_t next_with_bits(uint32_t start, uint32_t zeros, uint32_t ones)
 {
     uint32_t known = zeros | ones, wrong = smeared((start ^ ones) & known), highest = wrong ^ wrong >> 1;
     if (!wrong || (ones & highest))
@@ -49,7 +49,8 @@ bool numbers_include(struct numbers whole, struct numbers part)
 {
     if (numbers_are_none(part))
         return true;
-    if ((whole.zeros & ~part.zeros) || (whole.ones & ~part.ones))
+    if ((whole.zeros & ~part.zeros) || (whole.ones & ~part.ones) || !numbers_have(whole, part.first) ||
+        !numbers_have(whole, part.last))
         return false;
     return run_includes(whole, part) ||
            numbers_are_none(numbers_intersect(part, numbers_between(whole.last + 1, whole.first - 1)));
@@ -58,6 +59,10 @@ bool numbers_include(struct numbers whole, struct numbers part)
 struct numbers numbers_intersect(struct numbers a, struct numbers b)
 {
     uint32_t zeros = a.zeros | b.zeros, ones = a.ones | b.ones;
+    if (zeros & ones)
+        return NO_NUMBERS;
+    if (span_of_run(a) == UINT32_MAX && !(a.zeros | a.ones))
+        return b;
     /* Measured from the start of `a`, which then does not wrap. */
     uint32_t end = span_of_run(a), first = b.first - a.first, last = b.last - a.first;
     struct numbers late = NO_NUMBERS;
