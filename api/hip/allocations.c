@@ -51,7 +51,8 @@ struct allocation *allocation_new(enum allocation_kind kind, void *start, size_t
     char *title =
         name ? g_strdup(name)
              : g_strdup_printf("the memory from %s at %s", runtime.call_name, allocation->made_at->words);
-    memory_map(runtime.memory, (struct region){(uintptr_t)start, size, NULL, title, NO_ARGUMENT});
+    memory_map(runtime.memory, (struct region){(uintptr_t)start, size, NULL, title, NO_ARGUMENT,
+                                               .written = allocation->written});
     return allocation;
 }
 

@@ -1,8 +1,8 @@
 #include "api/hip/kernel_runs.h"
 
-#include "api/hip/allocations.h"
 #include "api/hip/stream_races.h"
 #include "base/output_file.h"
+#include "sim/launch_file/writing.h"
 #include "sim/process/journal.h"
 #include "sim/run/machine/dispatch.h"
 #include "sim/run/observers/log.h"
@@ -31,13 +31,8 @@ static void access_performed(struct observer *observer, const struct access_even
                                    self->task, event->statement};
     for (unsigned i = 0; i < event->footprint->count; i++) {
         const struct extent *extent = &event->footprint->extents[i];
-        void *start = GSIZE_TO_POINTER(extent->start);
-        if (extent->start >= REGION_REACH && extent->start < LAUNCH_AREAS_END)
-            continue;
-        task_access(self->run, extent->start, extent->end, access);
-        if (form->kind != ACCESS_LOAD)
-            allocation_copy_written(allocation_holding(start), start, NULL, NULL,
-                                    extent->end - extent->start);
+        if (!address_is_in_launch_areas(extent->start))
+            task_access(self->run, extent->start, extent->end, access);
     }
 }
 
@@ -194,6 +189,9 @@ void kernel_perform(const struct task_run *run)
         .context = (void *)run,
     };
     struct problems problems = {0};
+    if (is_chosen && runtime.settings.launch_file)
+        launch_file_save(runtime.settings.launch_file, &plan.launch, task->kernel->code_object, &problems);
+    tell_problems(&problems);
     struct run_result *result = run_in_default_modes(&plan, &problems);
     if (!result || !result->finished)
         runtime.failure = HIP_LAUNCH_FAILURE;

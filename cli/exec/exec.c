@@ -134,6 +134,8 @@ static bool parse(struct exec_options *options, int *argc, char ***argv)
          "Stop a launch after this many", "N"},
         {"trace", 0, 0, G_OPTION_ARG_FILENAME, &settings->trace, "Write a timeline of one launch",
          "OUT.json"},
+        {"save-launch", 0, 0, G_OPTION_ARG_FILENAME, &settings->launch_file,
+         "Save one launch, for 'wavesim run'", "OUT.json"},
         {"launch", 0, 0, G_OPTION_ARG_FILENAME, &options->chosen_launch,
          "Which of the judged launches, counted from 0 (default: 0)", "N"},
         {"llvm", 0, 0, G_OPTION_ARG_FILENAME, &settings->llvm, "LLVM's folder or shared library", "PATH"},
@@ -146,7 +148,7 @@ static bool parse(struct exec_options *options, int *argc, char ***argv)
                    "The status is the program's own if that is not 0.",
         .examples = "  wavesim exec -- ./saxpy\n"
                     "  wavesim exec --format sarif -o findings.sarif -- ctest\n"
-                    "  wavesim exec --kernel reduce --launch 2 --trace reduce.json -- ./app --size 4096\n",
+                    "  wavesim exec --kernel reduce --launch 2 --trace reduce.json -- ./app input.txt\n",
         .options =
             (const GOptionEntry *const[]){entries, options->reporter.entries, options->policy.entries, NULL},
     };

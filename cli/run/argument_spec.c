@@ -1,9 +1,7 @@
 #include "cli/run/argument_spec.h"
 
 #include "cli/cli.h"
-#include "sim/exec/number.h"
-
-static const enum type number_types[] = {U8, U16, U32, U64, I8, I16, I32, I64, F16, BF16, F32, F64};
+#include "sim/launch_file/array.h"
 
 bool parse_bytes(const char *text, uint64_t most, uint64_t *bytes)
 {
@@ -15,21 +13,6 @@ bool parse_bytes(const char *text, uint64_t most, uint64_t *bytes)
     if (!span_number(span_of(digits), most >> shift, bytes))
         return false;
     *bytes <<= shift;
-    return true;
-}
-
-static bool parse_number(const char *text, enum type type, uint64_t *bits)
-{
-    if (type_is_float(type)) {
-        char *end;
-        *bits = number_encode(type, g_ascii_strtod(text, &end));
-        return end != text && *end == '\0';
-    }
-    uint64_t most = low_bits(type_bits(type) - type_formats[type].is_signed);
-    bool is_negative = type_formats[type].is_signed && *text == '-';
-    if (!span_number(span_of(text + is_negative), most + is_negative, bits))
-        return false;
-    *bits = is_negative ? -*bits : *bits;
     return true;
 }
 
@@ -62,12 +45,10 @@ bool argument_parse(const char *text, struct argument *argument)
             argument->kind = kind;
             return parse_memory(colon + 1, argument);
         }
-    for (size_t i = 0; colon && i < G_N_ELEMENTS(number_types); i++) {
-        enum type type = number_types[i];
-        if (!span_is(name, type_formats[type].name))
-            continue;
+    enum type type = element_type_named(name);
+    if (type) {
         uint64_t bits = 0;
-        if (!parse_number(colon + 1, type, &bits))
+        if (!element_parse(colon + 1, type, &bits))
             return !cli_fail("--arg %s: '%s' is not a value of type %s", text, colon + 1,
                              type_formats[type].name);
         argument->size = type_bits(type) / 8;

@@ -1,17 +1,17 @@
 #include "cli/run/launch_options.h"
 
 #include "base/large_pages.h"
-#include "base/suggest.h"
 #include "cli/cli.h"
 #include "cli/progress.h"
 #include "cli/run/argument_spec.h"
 #include "cli/run/host_memory.h"
+#include "cli/run/kernel_choice.h"
 #include "sim/lower/expand.h"
 #include "sim/run/seeds.h"
 
 #include <inttypes.h>
 
-enum { KERNELS_LISTED = 10, LARGE_GRID = 64 };
+enum { LARGE_GRID = 64 };
 
 void launch_options_init(struct launch_options *options)
 {
@@ -68,6 +68,7 @@ void launch_options_clear(struct launch_options *options)
     for (unsigned i = 0; i < options->arguments->len; i++)
         g_bytes_unref(g_array_index(options->arguments, struct argument, i).bytes);
     g_array_unref(options->arguments);
+    g_clear_pointer(&options->file, launch_file_free);
     g_clear_pointer(&options->program, program_free);
 }
 
@@ -135,94 +136,28 @@ static bool parse_arguments(struct launch_options *options, struct launch *launc
     return true;
 }
 
-static void complain_of_kernels(const struct program *program, const char *name)
-{
-    g_autoptr(GString) names = g_string_new(NULL);
-    struct suggestion suggestion = suggestion_for(span_of(name ? name : ""));
-    unsigned count = 0;
-    for (unsigned i = 0; i < program->functions->len; i++) {
-        const struct function *function = program_function(program, i);
-        if (!function->is_kernel || !*function->name)
-            continue;
-        suggestion_consider(&suggestion, span_of(function->name));
-        if (count++ < KERNELS_LISTED)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", function->name);
-    }
-    if (count > KERNELS_LISTED)
-        g_string_append_printf(names, " and %u more", count - KERNELS_LISTED);
-    g_autofree char *listed = text_printable(span_of(names->str));
-    g_autofree char *hint = suggestion_phrase(&suggestion);
-    if (count == 0)
-        cli_fail("%s has no %skernel", program->path, name ? "named " : "");
-    else if (name)
-        cli_fail("%s has no single kernel called '%s' (it has %s)%s", program->path, name, listed, hint);
-    else
-        cli_fail("%s has several kernels; choose one with --kernel: %s", program->path, listed);
-}
-
-/* A file with no kernel is a snippet if it declares no function either. It runs from its first line. */
-static const struct function *choose_kernel(const struct program *program, const char *name)
-{
-    const struct function *chosen = NULL;
-    unsigned matches = 0;
-    bool is_snippet = !name;
-    for (unsigned i = 0; i < program->functions->len; i++) {
-        const struct function *function = program_function(program, i);
-        is_snippet &= !function->is_declared && !function->has_descriptor && !function->is_kernel;
-        if (function->is_kernel && function->first < function->end &&
-            (!name || function_is_called(function, name))) {
-            chosen = function;
-            matches++;
-        }
-    }
-    if (is_snippet)
-        return program_function_at(program, 0);
-    if (matches != 1)
-        complain_of_kernels(program, name);
-    return matches == 1 ? chosen : NULL;
-}
-
 static void show_progress(const struct run_progress *progress, void *context)
 {
     progress_update(context, "%u of %u workgroups done, %" PRIu64 " instructions", progress->workgroups_done,
                     progress->workgroups, progress->instructions);
 }
 
-bool launch_options_read(struct launch_options *options, const char *path, struct launch *launch)
-{
-    bool has_run = options->program != NULL;
-    g_clear_pointer(&options->program, program_free);
-    if (!(has_run || input_flags_finish(&options->input)) || !parse_sizes(options, launch) ||
-        !parse_arguments(options, launch) || !policy_flags_finish(&options->policy))
-        return false;
-    struct problems problems = {0};
-    launch->program = options->program =
-        input_read_one(path, options->kernel, &options->input.options, &problems);
-    if (cli_report_problems(&problems))
-        return false;
-    program_expand_fences(options->program);
-    if (!options->program->is_fixed)
-        program_relocate(options->program, PROGRAM_ADDRESS);
-    launch->kernel = choose_kernel(launch->program, options->kernel);
-    return launch->kernel != NULL;
-}
-
-struct run_result *launch_options_run(struct launch_options *options, const char *path,
-                                      const struct trace_selection *trace)
+static struct run_result *run_one(const struct launch_options *options, const struct launch *launch,
+                                  const struct trace_selection *trace)
 {
     host_memory_exit_when_exhausted();
     struct progress progress = progress_start();
-    struct run_plan plan = {.takes_long_way = options->no_shortcuts,
+    struct run_plan plan = {*launch,
+                            machine_for_target(launch->program->target),
+                            .takes_long_way = options->no_shortcuts,
                             .is_untimed = options->untimed,
                             .limits = {.max_bytes = host_memory_bytes() / 8 * 7,
                                        .on_progress = show_progress,
                                        .context = &progress},
                             .policy = &options->policy.policy,
                             .trace = trace};
-    struct launch *launch = &plan.launch;
-    if (!parse_numbers(options, &plan) || !launch_options_read(options, path, launch))
+    if (!parse_numbers(options, &plan))
         return NULL;
-    plan.machine = machine_for_target(launch->program->target);
 
     /* The state of thousands of waves outgrows what the host's TLB covers in small pages. */
     if ((double)launch->grid[0] * MAX(launch->grid[1], 1) * MAX(launch->grid[2], 1) >= LARGE_GRID)
@@ -235,4 +170,98 @@ struct run_result *launch_options_run(struct launch_options *options, const char
     progress_hide(&progress);
     cli_report_problems(&problems);
     return result;
+}
+
+/* False, after printing why, if it is a launch file that cannot be used. A pipe can be read only once, and is
+ * taken for a program. */
+static bool open_launch_file(struct launch_options *options, const char *path)
+{
+    g_autoptr(GBytes) bytes = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
+    if (!bytes || !launch_file_recognises(bytes))
+        return true;
+    if (options->kernel || options->grid || options->block || options->lds || options->argument_texts)
+        return !cli_fail(
+            "%s is a launch file, which takes the place of --kernel, --grid, --block, --lds and --arg", path);
+    struct problems problems = {0};
+    options->file = launch_file_parse(path, bytes, &problems);
+    return !cli_report_problems(&problems);
+}
+
+bool launch_options_read_program(struct launch_options *options, const char *path)
+{
+    bool has_run = options->program != NULL;
+    g_clear_pointer(&options->file, launch_file_free);
+    g_clear_pointer(&options->program, program_free);
+    if (!(has_run || input_flags_finish(&options->input)) || !policy_flags_finish(&options->policy) ||
+        !open_launch_file(options, path))
+        return false;
+    struct problems problems = {0};
+    options->program =
+        input_read_one(options->file ? launch_file_program(options->file) : path,
+                       options->file ? launch_file_first_kernel(options->file) : options->kernel,
+                       &options->input.options, &problems);
+    if (cli_report_problems(&problems))
+        return false;
+    program_expand_fences(options->program);
+    return true;
+}
+
+/* Of a launch file, the launch is the last. */
+static bool read_launch(struct launch_options *options, const char *path, struct launch *launch)
+{
+    if (!parse_sizes(options, launch) || !parse_arguments(options, launch) ||
+        !launch_options_read_program(options, path))
+        return false;
+    if (!options->file) {
+        if (!options->program->is_fixed)
+            program_relocate(options->program, PROGRAM_ADDRESS);
+        launch->program = options->program;
+        launch->kernel = kernel_choose(launch->program, options->kernel);
+        return launch->kernel != NULL;
+    }
+    struct problems problems = {0};
+    input_demangle(options->program, &options->input.options);
+    bool is_bound = launch_file_bind(options->file, options->program, kernel_choose, &problems);
+    if (cli_report_problems(&problems) || !is_bound)
+        return false;
+    *launch = launch_file_launch(options->file, launch_file_count(options->file) - 1);
+    return true;
+}
+
+/* False if one cannot be run, or with its result in `stopped`, if one does not finish. */
+static bool run_earlier_launches(const struct launch_options *options, struct run_result **stopped)
+{
+    for (unsigned i = 0; options->file && i + 1 < launch_file_count(options->file); i++) {
+        struct launch launch = launch_file_launch(options->file, i);
+        struct run_result *result = run_one(options, &launch, NULL);
+        if (result && !result->finished && options->take_earlier) {
+            *stopped = result;
+            return false;
+        }
+        bool has_finished = result && result->finished;
+        if (result && options->take_earlier)
+            options->take_earlier(result, options->context);
+        else if (result && !has_finished)
+            cli_fail("launch %u does not finish; `wavesim run` says why", i);
+        g_clear_pointer(&result, run_result_free);
+        if (!has_finished)
+            return false;
+    }
+    return true;
+}
+
+bool launch_options_read(struct launch_options *options, const char *path, struct launch *launch)
+{
+    g_assert(!options->take_earlier);
+    return read_launch(options, path, launch) && run_earlier_launches(options, NULL);
+}
+
+struct run_result *launch_options_run(struct launch_options *options, const char *path,
+                                      const struct trace_selection *trace)
+{
+    struct launch launch = {0};
+    struct run_result *stopped = NULL;
+    return read_launch(options, path, &launch) && run_earlier_launches(options, &stopped)
+               ? run_one(options, &launch, trace)
+               : stopped;
 }

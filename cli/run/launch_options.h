@@ -3,6 +3,7 @@
 
 #include "cli/input_options.h"
 #include "cli/policy_options.h"
+#include "sim/launch_file/launch_file.h"
 #include "sim/run/run.h"
 
 enum { LAUNCH_OPTION_COUNT = 10, KERNEL_OPTION_COUNT = 5 };
@@ -25,17 +26,25 @@ struct launch_options {
     unsigned threads;
     uint64_t *dumped; /* Indices of the arguments that the caller will write out. It owns them. */
     unsigned dumped_count;
+    /* Sees each of a launch file's launches but the last. With it, a run ends at one that does not finish. */
+    void (*take_earlier)(const struct run_result *result, void *context);
+    void *context;
 
     /* What a result borrows. */
     struct program *program;
     GArray *arguments;
+    struct launch_file *file; /* NULL unless the input is one. */
 };
 
 void launch_options_init(struct launch_options *options);
 /* Free the result first. */
 void launch_options_clear(struct launch_options *options);
 
-/* Reads the file, and fills in a zeroed launch. If that cannot be done it prints why and returns false. */
+/* Only sets `program` and `file`. If that cannot be done it prints why and returns false, as the next does.
+ */
+bool launch_options_read_program(struct launch_options *options, const char *path);
+/* Reads the file, and fills in a zeroed launch. Of a launch file's, that is the last, and the others are run.
+ */
 bool launch_options_read(struct launch_options *options, const char *path, struct launch *launch);
 
 /* Reads the file and runs its kernel, with progress on a terminal. Free an earlier result first. A NULL

@@ -2,8 +2,10 @@
 #include "cli/cli.h"
 #include "cli/reporter.h"
 #include "cli/run/argument_spec.h"
+#include "cli/run/kernel_choice.h"
 #include "cli/run/launch_options.h"
 #include "cli/trace_options.h"
+#include "sim/launch_file/writing.h"
 #include "sim/run/report.h"
 
 enum { MAX_SCHEDULES = 1000000 };
@@ -15,7 +17,11 @@ struct run_options {
     char **dumps;
     char *seeds;
     int jobs;
-    gboolean all_waits, print_machine;
+    gboolean all_waits, print_machine, print_launch, list;
+
+    /* Of the launches so far. */
+    GString *figures;
+    cJSON *launches;
 };
 
 static bool parse_dumps(struct run_options *options)
@@ -64,18 +70,80 @@ static bool write_dumps(const struct run_options *options, const struct run_resu
     return true;
 }
 
-static enum exit_status report(struct run_options *options, const struct run_result *result)
+static void report_launch(const struct run_result *result, void *context)
 {
+    struct run_options *options = context;
     struct verdict verdict = verdict_new(result->program, result->kernel, result->findings);
     verdict.allowed = result->findings_allowed;
     reporter_add(&options->reporter, &verdict);
     verdict_clear(&verdict);
-    g_autoptr(GString) text = g_string_new(NULL);
-    run_report_text(result, options->all_waits, text);
-    cJSON *json = run_report_json(result);
-    enum exit_status status = reporter_end(&options->reporter, &(struct report_figures){text->str, json});
+    if (options->figures->len)
+        g_string_append_c(options->figures, '\n');
+    run_report_text(result, options->all_waits, options->figures);
+    cJSON_AddItemToArray(options->launches, run_report_json(result));
+}
+
+/* The last launch's figures, with the totals of all. */
+static cJSON *figures_as_json(const struct run_options *options, const GString *printed)
+{
+    cJSON *launches = options->launches;
+    cJSON *json = cJSON_Duplicate(cJSON_GetArrayItem(launches, cJSON_GetArraySize(launches) - 1), true);
+    if (!options->launch.file)
+        return json;
+    for (const char *const *key = (const char *const[]){"cycles", "instructions", NULL}; *key; key++) {
+        cJSON *total = cJSON_GetObjectItem(json, *key);
+        for (const cJSON *launch = launches->child; launch->next && total; launch = launch->next)
+            cJSON_SetNumberValue(total, total->valuedouble + cJSON_GetObjectItem(launch, *key)->valuedouble);
+    }
+    cJSON_AddItemReferenceToObject(json, "launches", launches);
+    cJSON_AddStringToObject(json, "results", printed->str);
+    return json;
+}
+
+static enum exit_status report(struct run_options *options, const struct run_result *last)
+{
+    g_autoptr(GString) printed = g_string_new(NULL);
+    struct problems problems = {0};
+    if (options->launch.file && last->finished) {
+        g_autoptr(GPtrArray) wrong = findings_new();
+        launch_file_deliver(options->launch.file, printed, wrong, &problems);
+        policy_apply(&options->launch.policy.policy, last->program, wrong);
+        g_ptr_array_extend_and_steal(last->findings, g_steal_pointer(&wrong));
+    }
+    report_launch(last, options);
+    reporter_add_problems(&options->reporter, &problems);
+    if (printed->len)
+        g_string_append_printf(options->figures, "\n%s", printed->str);
+    cJSON *json = figures_as_json(options, printed);
+    enum exit_status status =
+        reporter_end(&options->reporter, &(struct report_figures){options->figures->str, json});
     cJSON_Delete(json);
-    return result->finished ? status : status_combine(status, STATUS_UNDECIDED);
+    return last->finished ? status : status_combine(status, STATUS_UNDECIDED);
+}
+
+static int list_kernels(struct launch_options *options, const char *path)
+{
+    if (!launch_options_read_program(options, path))
+        return STATUS_BAD_INPUT;
+    input_demangle(options->program, &options->input.options);
+    kernels_print(options->program);
+    return STATUS_CLEAN;
+}
+
+static int print_launch(struct launch_options *options, const char *path)
+{
+    struct launch launch = {0};
+    struct problems problems = {0};
+    if (options->argument_texts)
+        return cli_fail("--print-launch takes no --arg; put the values into the file that it prints");
+    if (!launch_options_read(options, path, &launch))
+        return STATUS_BAD_INPUT;
+    g_autofree char *text =
+        launch_file_template(&launch, options->file ? launch_file_program(options->file) : path, &problems);
+    if (cli_report_problems(&problems))
+        return STATUS_BAD_INPUT;
+    fputs(text, stdout);
+    return STATUS_CLEAN;
 }
 
 static int print_machine(const char *name)
@@ -98,6 +166,11 @@ static int run(struct run_options *options, int argc, char **argv)
                          : cli_fail("--print-machine takes no file; choose a preset with --machine");
     if (argc != 2)
         return cli_fail("run takes one file\nSee 'wavesim run --help'.");
+    if (options->list || options->print_launch)
+        return options->list ? list_kernels(&options->launch, argv[1])
+                             : print_launch(&options->launch, argv[1]);
+    options->launch.take_earlier = report_launch;
+    options->launch.context = options;
     if (!reporter_prepare(&options->reporter) || !parse_dumps(options) || !parse_schedules(options) ||
         !trace_options_resolve(&options->trace))
         return STATUS_BAD_INPUT;
@@ -115,7 +188,7 @@ static int run(struct run_options *options, int argc, char **argv)
 
 int command_run(int argc, char **argv)
 {
-    struct run_options options = {0};
+    struct run_options options = {.figures = g_string_new(NULL), .launches = cJSON_CreateArray()};
     launch_options_init(&options.launch);
     trace_options_init(&options.trace);
     reporter_init(&options.reporter);
@@ -130,6 +203,9 @@ int command_run(int argc, char **argv)
          NULL},
         {"all-waits", 0, 0, G_OPTION_ARG_NONE, &options.all_waits,
          "List what every wait cost, not only the costliest", NULL},
+        {"list", 0, 0, G_OPTION_ARG_NONE, &options.list, "List the file's kernels", NULL},
+        {"print-launch", 0, 0, G_OPTION_ARG_NONE, &options.print_launch, "Print a launch file to start from",
+         NULL},
         {"print-machine", 0, 0, G_OPTION_ARG_NONE, &options.print_machine,
          "Print the machine's figures as a file to start from", NULL},
         {0},
@@ -141,6 +217,8 @@ int command_run(int argc, char **argv)
         .examples = "  wavesim run kernel.s\n"
                     "  wavesim run saxpy.s --grid 4 --block 256 --arg f32:2 --arg buffer:@x.bin --arg "
                     "buffer:4096 --dump 2=y.bin\n"
+                    "  wavesim run gemm.hsaco --kernel gemm --print-launch > launch.json\n"
+                    "  wavesim run launch.json\n"
                     "  wavesim run lock.s --grid 32 --seeds 100\n"
                     "  wavesim run kernel.s --seed 7 --trace kernel.json\n"
                     "  wavesim run --machine rx9060xt --print-machine > mine.json\n",
@@ -155,6 +233,8 @@ int command_run(int argc, char **argv)
     trace_options_clear(&options.trace);
     g_strfreev(options.dumps);
     g_free(options.seeds);
+    g_string_free(options.figures, TRUE);
+    cJSON_Delete(options.launches);
     reporter_clear(&options.reporter);
     return status;
 }

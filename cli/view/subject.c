@@ -81,7 +81,7 @@ bool subject_open(struct subject *subject, const char *path, struct launch_optio
     }
     if (!keep_readable(subject, path, text_of(bytes)))
         return false;
-    if (is_meant_as_trace(path, text_of(bytes)))
+    if (is_meant_as_trace(path, text_of(bytes)) && !launch_file_recognises(bytes))
         return true;
     struct trace *trace =
         litmus_recognise(bytes) ? explore_test(path, bytes) : run_kernel(subject->path, launch, selection);

@@ -200,6 +200,14 @@ static void freed_on_stream()
     EXPECT(hipFreeAsync(data, broken ? new_stream() : stream) == 0);
 }
 
+static void unwritten()
+{
+    int *data = device_buffer(), *copy = device_buffer();
+    hipMemset(data, 0, broken ? BYTES / 2 : BYTES);
+    hipMemcpy(copy, data, BYTES, hipMemcpyDefault);
+    twice<<<1, COUNT>>>(copy);
+}
+
 static void overrun()
 {
     number<<<1, COUNT + broken>>>(device_buffer(), 0);
@@ -347,7 +355,7 @@ int main(int argc, char **argv)
     if (argc > 1 && !strcmp(argv[1], #name)) \
         return name(), 0;
     SCENE(barrier) SCENE(event) SCENE(null_stream) SCENE(host_waits) SCENE(disjoint) SCENE(graph) SCENE(freed)
-    SCENE(freed_on_stream) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
+    SCENE(freed_on_stream) SCENE(unwritten) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
     SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(lacking) SCENE(crash) SCENE(module)
     SCENE(launches)
     return argc > 1 ? 8 : 0;

@@ -18,6 +18,7 @@ LINKING = ["-fsanitize=address,undefined,fuzzer-no-link"] if SANITIZED else []
 
 def stand_in(soname):
     """A library to link against, which has HIP's names and versions and is never loaded."""
+
     def make(path):
         names = [word.rstrip(";") for word in EXPORTS.read_text().split() if word.endswith(";")]
         source = "".join(f"void {name}(void) {{}}\n" for name in names if name.isidentifier())
@@ -46,7 +47,9 @@ def program(**options):
 
 
 def line_of(mark):
-    (number,) = [n for n, line in enumerate(SOURCE.read_text().splitlines(), 1) if line.endswith(f"// {mark}")]
+    (number,) = [
+        n for n, line in enumerate(SOURCE.read_text().splitlines(), 1) if line.endswith(f"// {mark}")
+    ]
     return number
 
 

@@ -19,6 +19,7 @@ FAULTS = {
     "graph": "stream-race",
     "freed_on_stream": "stream-race",
     "freed": "out-of-bounds",
+    "unwritten": "unwritten-value",
     "overrun": "out-of-bounds",
     "pageable": "out-of-bounds",
 }
@@ -32,21 +33,25 @@ def test_a_right_scene_is_clean(scene):
 
 @pytest.mark.parametrize("scene, rule", FAULTS.items())
 def test_a_broken_scene_has_one_finding(scene, rule):
-    report = report_of(program(), scene, "broken", status=1)
+    report = report_of(program(), scene, "broken", options=["--strict"], status=1)
     assert [finding["rule"] for finding in report["findings"]] == [rule]
     assert report["program_status"] == 0
 
 
 def test_a_dropped_barrier_is_reported_at_the_users_lines():
     (finding,) = report_of(program(), "barrier", "broken")["findings"]
-    assert {line_of("TILE WRITTEN"), line_of("TILE READ"), line_of("REVERSE LAUNCHED")} <= {*source_lines(finding)}
+    assert {line_of("TILE WRITTEN"), line_of("TILE READ"), line_of("REVERSE LAUNCHED")} <= {
+        *source_lines(finding)
+    }
 
 
 def test_a_dropped_event_names_both_launches_and_both_accesses():
     (finding,) = report_of(program(), "event", "broken")["findings"]
     marks = "TWICE LAUNCHED", "NUMBER LAUNCHED", "NUMBER WRITES", "TWICE READS"
     assert source_lines(finding)[:4] == [line_of(mark) for mark in marks]
-    assert re.match(r"twice on stream 2 reads byte \d+ of .* which number on stream 1 writes", finding["message"])
+    assert re.match(
+        r"twice on stream 2 reads byte \d+ of .* which number on stream 1 writes", finding["message"]
+    )
     assert f"hipMalloc at program.hip:{line_of('ALLOCATED')}" in finding["message"]
 
 
@@ -96,7 +101,8 @@ def test_only_the_wrong_example_breaks_the_rule(rule):
     wrong, right = map(textwrap.dedent, examples)
     source = CACHE / f"{rule}.hip"
     source.write_text(
-        f"#include <hip/hip_runtime.h>\nint main(int argc, char **) {{\nif (argc > 1) {{\n{wrong}}} else {{\n{right}}}}}"
+        "#include <hip/hip_runtime.h>\nint main(int argc, char **) {\n"
+        f"if (argc > 1) {{\n{wrong}}} else {{\n{right}}}}}"
     )
     both = linked(compiled(source))
     assert [finding["rule"] for finding in report_of(both, "wrong")["findings"]] == [rule]

@@ -54,7 +54,9 @@ def test_kernels_may_lie_in_a_shared_library():
 
 
 def test_every_listed_name_is_exported_and_nothing_else():
-    listed = subprocess.check_output(["nm", "-D", "--defined-only", BUILD / "api/hip/libamdhip64.so.6"], text=True)
+    listed = subprocess.check_output(
+        ["nm", "-D", "--defined-only", BUILD / "api/hip/libamdhip64.so.6"], text=True
+    )
     assert set(re.findall(r" [TW] (\w+)@@hip_", listed)) == set(re.findall(r"(\w+);", EXPORTS.read_text()))
     assert not re.findall(r" [TW] \w+$", listed, re.M)
 
@@ -67,7 +69,18 @@ def test_the_status_is_the_programs_own_unless_that_is_zero():
 
 
 def test_the_report_and_a_trace_go_to_files_whatever_folder_the_program_works_in(tmp_path):
-    options = ["--format", "sarif", "-o", "out.sarif", "--kernel", "reverse", "--launch", 2, "--trace", "t.json"]
+    options = [
+        "--format",
+        "sarif",
+        "-o",
+        "out.sarif",
+        "--kernel",
+        "reverse",
+        "--launch",
+        2,
+        "--trace",
+        "t.json",
+    ]
     script = 'cd / && "$0" barrier broken'
     assert execute("sh", "-c", script, program(), options=options, cwd=tmp_path, status=1).stderr == ""
     assert json.loads((tmp_path / "out.sarif").read_text())["runs"][0]["results"][0]["ruleId"] == "lds-race"

@@ -52,4 +52,21 @@ const struct rule rule_unwritten_copy = {
              "hipMemcpy(&host, device, 4, hipMemcpyDefault);\n",
 };
 
-const struct rule *const exec_rules[] = {&rule_stream_race, &rule_use_after_free, &rule_unwritten_copy, NULL};
+#define SAXPY_OF(expected)                                                      \
+    "{\"wavesim_launch\": 1, \"program\": \"saxpy.s\",\n"                       \
+    " \"buffers\": {\"y\": {\"type\": \"f32\", \"count\": 64, \"fill\": 1}},\n" \
+    " \"launches\": [{\"arguments\": [\"f32:2\", \"&y\", \"&y\"]}],\n"          \
+    " \"results\": {\"y\": {\"expect\": {\"fill\": " expected "}}}}\n"
+
+const struct rule rule_wrong_result = {
+    "wrong-result",
+    SEVERITY_ERROR,
+    "after its last launch, memory does not hold what a launch file expects",
+    "Elements agree if they differ by at most the result's `absolute` tolerance, plus its\n"
+    "`relative` one times the expected value. Both are 0 unless they are given.\n",
+    SAXPY_OF("2"),
+    SAXPY_OF("3"),
+};
+
+const struct rule *const exec_rules[] = {&rule_wrong_result, &rule_stream_race, &rule_use_after_free,
+                                         &rule_unwritten_copy, NULL};

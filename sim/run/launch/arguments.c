@@ -290,6 +290,18 @@ static void map_constant(struct memory *memory, uint64_t address, const char *na
                                        NO_ARGUMENT, is_constant});
 }
 
+void program_map_data(const struct program *program, struct memory *memory)
+{
+    for (unsigned i = 0; i < program->segments->len; i++) {
+        const struct segment *segment = &g_array_index(program->segments, struct segment, i);
+        uint64_t address = program->load_address + segment->address;
+        if (!region_holds(memory_nearest(memory, address), address, segment->size))
+            memory_map(memory, (struct region){address, segment->size,
+                                               segment->bytes ? g_bytes_ref(segment->bytes) : NULL,
+                                               g_strdup("the program's data"), NO_ARGUMENT});
+    }
+}
+
 static void map_the_rest(struct argument_builder *builder)
 {
     const struct launch *launch = builder->launch;
@@ -313,16 +325,9 @@ static void map_the_rest(struct argument_builder *builder)
     }
     map_constant(memory, PACKET_ADDRESS, "the dispatch packet", &packet, sizeof packet, true);
     map_constant(memory, QUEUE_ADDRESS, "the queue", NULL, QUEUE_BYTES, true);
-
     /* In a process, whoever loaded the program has mapped its data. */
-    for (unsigned i = 0; i < launch->program->segments->len && !memory->is_in_process; i++) {
-        const struct segment *segment = &g_array_index(launch->program->segments, struct segment, i);
-        uint64_t address = launch->program->load_address + segment->address;
-        if (!region_holds(memory_nearest(memory, address), address, segment->size))
-            memory_map(memory, (struct region){address, segment->size,
-                                               segment->bytes ? g_bytes_ref(segment->bytes) : NULL,
-                                               g_strdup("the program's data"), NO_ARGUMENT});
-    }
+    if (!memory->is_in_process)
+        program_map_data(launch->program, memory);
 }
 
 static bool is_of_sane_size(const struct argument_builder *builder)

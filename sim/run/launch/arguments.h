@@ -52,6 +52,9 @@ struct launch_layout {
     bool values_assumed;    /* The kernel takes numbers, and none were given. */
 };
 
+/* Maps what is not mapped yet. Laying out a launch does this too. */
+void program_map_data(const struct program *program, struct memory *memory);
+
 /* The launch's grid, block and memory must be complete. `metadata` may be NULL. False, with a problem, if the
  * arguments are not those that the kernel takes. */
 bool arguments_lay_out(const struct launch *launch, const struct kernel_metadata *metadata,

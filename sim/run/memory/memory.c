@@ -67,6 +67,7 @@ void memory_map(struct memory *memory, struct region region)
     if (replaces)
         g_array_remove_index(memory->regions, --index);
     g_array_insert_val(memory->regions, index, region);
+    memory->has_unwritten |= region.written != NULL;
     for (uint64_t done = 0; replaces && done < region.size; done += PAGE_BYTES) {
         uint8_t *page = pages_find(&memory->pages, (region.address + done) / PAGE_BYTES);
         if (page)

@@ -14,6 +14,11 @@
 /* Arguments and the runtime's areas lie from REGION_REACH up to this, where no process has memory. */
 #define LAUNCH_AREAS_END (8 * REGION_REACH)
 
+static inline bool address_is_in_launch_areas(uint64_t address)
+{
+    return address >= REGION_REACH && address < LAUNCH_AREAS_END;
+}
+
 enum { PAGE_BYTES = 4096, NO_ARGUMENT = -1 };
 
 struct region {
@@ -23,7 +28,7 @@ struct region {
     int argument;    /* Its index, or NO_ARGUMENT. */
     bool is_constant;
     bool is_freed; /* It has no size, and is kept to explain a later access. */
-    /* In a process: a bit for each byte that holds a value, lowest first, or NULL if all do. It is borrowed,
+    /* A bit for each byte that holds a value, lowest first, or NULL if all do. It is borrowed,
      * and kernels set the bits of what they write. */
     uint8_t *written;
 };
@@ -33,6 +38,7 @@ struct memory {
     bool is_boundless; /* Addresses outside every region are zeroed memory, not faults. */
     /* Addresses are this process's own, as a HIP program's are, but for those of `launch/`'s areas. */
     bool is_in_process;
+    bool has_unwritten; /* Some region has had `written`. */
     enum memory_kind kind;
     struct pages pages;
     struct unknown_words unknown;
@@ -74,7 +80,7 @@ uint8_t *memory_add_page(struct memory *memory, uint64_t number);
 /* The bytes from `address` to the end of its page. */
 static inline uint8_t *memory_at(struct memory *memory, uint64_t address)
 {
-    if (memory->is_in_process && (address < REGION_REACH || address >= LAUNCH_AREAS_END))
+    if (memory->is_in_process && !address_is_in_launch_areas(address))
         return GSIZE_TO_POINTER(address);
     uint8_t *page = pages_find(&memory->pages, address / PAGE_BYTES);
     return (page ? page : memory_add_page(memory, address / PAGE_BYTES)) + address % PAGE_BYTES;

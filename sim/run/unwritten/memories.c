@@ -53,7 +53,7 @@ void unwritten_scratch_clear(struct unwritten_scratch *scratch)
 
 static const struct region *followed_region(const struct memory *memory, uint64_t address)
 {
-    const struct region *region = memory->is_in_process ? memory_holding(memory, address) : NULL;
+    const struct region *region = memory->has_unwritten ? memory_holding(memory, address) : NULL;
     return region && region->written ? region : NULL;
 }
 
@@ -138,7 +138,7 @@ bool memories_may_lack(struct unwritten_memories memories, const struct access_e
         return lds_may_lack(memories.lds, event->footprint);
     bool may = event->space == SPACE_SCRATCH && !is_by_rows(event);
     if (event->space == SPACE_GLOBAL)
-        for (unsigned i = 0; memories.global->is_in_process && i < event->footprint->count; i++)
+        for (unsigned i = 0; memories.global->has_unwritten && i < event->footprint->count; i++)
             may |= followed_region(memories.global, extents[i].start) != NULL;
     else
         for (uint64_t address = extents[0].start; !may && address < extents[0].end; address += WORD_BYTES)
@@ -211,7 +211,7 @@ static void write_pieces(struct unwritten_memories memories, const struct access
 /* What reaches global memory has been reported, so all of it counts as written. */
 static void write_global(const struct memory *memory, const struct access_event *event)
 {
-    for (unsigned i = 0; memory->is_in_process && i < event->footprint->count; i++) {
+    for (unsigned i = 0; memory->has_unwritten && i < event->footprint->count; i++) {
         struct extent extent = event->footprint->extents[i];
         const struct region *region = followed_region(memory, extent.start);
         for (uint64_t at = extent.start; region && at < MIN(extent.end, region->address + region->size); at++)

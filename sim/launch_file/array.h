@@ -1,0 +1,35 @@
+/* Typed numbers, as a launch file gives them and as NumPy's .npy files hold them. */
+#pragma once
+
+#include "base/text.h"
+#include "isa/types.h"
+
+#include <stdio.h>
+
+enum { MAX_DIMENSIONS = 8 };
+
+struct number_array {
+    enum type type;
+    unsigned dimensions;
+    uint64_t shape[MAX_DIMENSIONS];
+    GBytes *bytes; /* NULL for zeros. */
+};
+
+/* NO_TYPE unless it is one that arrays and arguments may have: "u8" to "i64", "f16", "bf16", "f32" or "f64".
+ */
+enum type element_type_named(struct span name);
+/* False unless the text is a number that the type holds. */
+bool element_parse(const char *text, enum type type, uint64_t *bits);
+/* With every digit that matters. */
+void element_append(GString *out, enum type type, uint64_t bits);
+
+/* These saturate. */
+uint64_t array_count(const struct number_array *array);
+uint64_t array_size(const struct number_array *array);
+uint64_t array_element(const struct number_array *array, uint64_t index);
+
+bool npy_recognises(GBytes *file);
+/* Returns a complaint, or NULL. */
+const char *npy_read(GBytes *file, struct number_array *array);
+/* NumPy has no bf16, so that is written as its bits. */
+void npy_write_header(const struct number_array *array, FILE *stream);
