@@ -12,7 +12,7 @@
 
 struct counter_pass {
     struct inspection *inspection;
-    GArray *hazards; /* NULL on the second run, which only tells LDS operations apart. */
+    GArray *hazards;
     struct order_check *order;
     struct slack *slack; /* Or NULL. */
     struct claim_trials *trials;
@@ -41,7 +41,7 @@ static void step_with_care(struct counter_pass *pass, struct scoreboard *board, 
     if ((instruction->opcode->traits & OPCODE_INDEXED) ||
         (board->indexes_vgprs && instruction->opcode->unit == UNIT_VALU))
         board->index_offset = indexing_observe(inspection, board, statement);
-    if (inspection_has(inspection, ACTION_SOFT_FENCE) && pass->hazards)
+    if (inspection_has(inspection, ACTION_SOFT_FENCE))
         fences_observe(inspection, board, statement);
     if (pass->slack && instruction->opcode->action == ACTION_WAIT)
         slack_observe(pass->slack, board, statement);
@@ -153,8 +153,6 @@ void check_counters(struct inspection *inspection)
     }
     if (pass.slack)
         slack_finish(pass.slack);
-    if (order_learn_addresses(pass.order))
-        run(&(struct counter_pass){inspection, NULL, pass.order, NULL, pass.trials, &doubted});
-    order_finish(pass.order);
+    order_finish(pass.order, hazards);
     claim_trials_free(pass.trials);
 }

@@ -1,7 +1,6 @@
 core_sources += files(
   'acceptance.c', 'check.c', 'counters.c', 'indexing.c', 'inspection.c', 'precise.c', 'slack.c', 'verdicts.c',
-  'flow/blocks.c', 'flow/graph.c', 'flow/range.c', 'flow/routine.c', 'flow/search.c', 'flow/solver.c',
-  'flow/values.c',
+  'flow/blocks.c', 'flow/graph.c', 'flow/routine.c', 'flow/search.c', 'flow/solver.c',
 )
 subdir('order')
 subdir('hazards')

@@ -1,2 +1,2 @@
-unit_tests += {'check': files('flow.c', 'hazards.c', 'order.c', 'ranges.c', 'registers.c', 'rule_cases.c')}
+unit_tests += {'check': files('flow.c', 'hazards.c', 'order.c', 'registers.c', 'rule_cases.c')}
 fuzz_targets += {'baseline': files('fuzz_baseline.c')}

@@ -51,8 +51,10 @@ RULE_CASES(
     {NULL, IDS "ds_load_b32 v4, v2|" BARRIER "ds_load_b32 v5, v1"},
     {NULL, IDS "ds_load_b32 v4, v2|" BARRIER "ds_store_b32 v1, v0 offset:4096"},
     {NULL, IDS "ds_bpermute_b32 v4, v2, v0|" BARRIER "ds_store_b32 v1, v0"},
-    {"gfx942",
-     IDS "ds_write_b32 v1, v0|s_barrier ; barrier-lds-store error s_waitcnt lgkmcnt(0)|ds_read_b32 v4, v2"})
+    {"gfx942", IDS "ds_write_b32 v1, v0|s_barrier ; barrier-lds-store error s_waitcnt lgkmcnt(0)|ds_read_b32 "
+                   "v4, v2 offset:256"},
+    /* With 64 lanes, the neighbour is in the same wave. */
+    {"gfx942", IDS "ds_write_b32 v1, v0|s_barrier|ds_read_b32 v4, v2"})
 
 RULE_CASES(
     global_stores_at_barriers,

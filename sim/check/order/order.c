@@ -1,79 +1,40 @@
 #include "sim/check/order/order.h"
 
-#include "sim/check/order/exposures.h"
+#include "sim/check/order/barrier_operations.h"
+#include "sim/check/order/faults.h"
+#include "sim/check/order/report.h"
+#include "sim/check/order/workgroup/workgroup.h"
+#include "sim/findings/hazard_findings.h"
+#include "sim/lower/lower.h"
 
-static guint hash_access(const void *pointer)
-{
-    const struct lds_access *access = pointer;
-    return (access->addresses[0].least * 31 + access->addresses[1].most) * 31 + access->size;
-}
-
-static gboolean equal_accesses(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(struct lds_access)) == 0;
-}
+struct order_check {
+    struct inspection *inspection;
+    GHashTable *faults; /* NULL until there is one. */
+    /* Sets of OPERATION_BIT: all that the function has, and those that may be in flight at a signal. */
+    unsigned operations, at_signals;
+    bool copies_may_conflict, has_barrier;
+    bool has_split_barrier;  /* A signal or wait that does not stand in the usual pair. */
+    bool has_other_meetings; /* Waves may wait for each other by other means than a barrier for all. */
+};
 
 struct order_check *order_new(struct inspection *inspection)
 {
-    struct order_check *order = g_new(struct order_check, 1);
-    *order = (struct order_check){inspection, g_array_new(FALSE, FALSE, sizeof(struct exposure)),
-                                  g_array_new(FALSE, FALSE, sizeof(struct exposure))};
-    return order;
-}
-
-static unsigned class_of(struct order_check *order, uint32_t statement)
-{
-    const struct lds_access *access = order_access_at(order, statement);
-    if (!access)
-        return 0;
-    unsigned number = GPOINTER_TO_UINT(g_hash_table_lookup(order->classes, access));
-    if (!number && g_hash_table_size(order->classes) + 1 < TAG_ADDRESS_LIMIT) {
-        number = g_hash_table_size(order->classes) + 1;
-        g_hash_table_insert(order->classes, (void *)access, GUINT_TO_POINTER(number));
-    }
-    return number;
-}
-
-static void expose(GArray *exposures, const struct scoreboard *board, uint32_t statement, unsigned operations)
-{
-    for (uint32_t i = 0; i < board->count; i++)
-        if (claim_marks(&board->claims[i], operations))
-            g_array_append_vals(exposures, &(struct exposure){statement, board->claims[i]}, 1);
+    return g_memdup2(&(struct order_check){inspection}, sizeof(struct order_check));
 }
 
 /* An instruction that must not be issued while operations of some kind are in flight. */
-struct exclusion {
-    const struct rule *rule;
-    unsigned operations, tag_bits;
-    const char *complaint;
-};
-
-static void exclude(struct order_check *order, const struct scoreboard *board, uint32_t statement,
-                    const struct exclusion *exclusion)
+static void exclude(struct order_check *order, const struct scoreboard *board, struct order_fault fault,
+                    unsigned operations, unsigned tag_bits)
 {
-    const struct claim *found = NULL;
-    struct wait mend = wait_none();
-    for (uint32_t i = 0; i < board->count; i++) {
-        const struct claim *claim = &board->claims[i];
-        if (claim_marks(claim, exclusion->operations) &&
-            (claim->reg & exclusion->tag_bits) == exclusion->tag_bits) {
-            found = claim;
-            claim_mend(claim, &order->inspection->rules, &mend);
-        }
-    }
-    if (!found || order_has_blamed(order, found->statement))
-        return;
-    struct finding *finding =
-        inspection_report(order->inspection, exclusion->rule, statement, NULL, "%s %s",
-                          instruction_at(order->inspection, statement)->opcode->name, exclusion->complaint);
-    if (finding) {
-        /* Only LLVM's memory model says that buffer_wbl2 needs the wait, and LLVM 22 itself often drops it.
-         */
-        if (exclusion->rule == &rule_release_write_back &&
-            !target_is_gfx12(order->inspection->program->target))
-            finding->severity = SEVERITY_WARNING;
-        order_explain(order, finding, found, &mend);
-        order_blame(order, &(struct exposure){statement, *found}, 1, &mend);
+    for (const struct claim *claim = board->claims; claim < board->claims + board->count; claim++) {
+        if (!claim_marks(claim, operations) || (claim->reg & tag_bits) != tag_bits)
+            continue;
+        if (!order->faults)
+            order->faults = order_faults_new();
+        fault.cause = claim->statement;
+        fault.stream = claim->stream;
+        fault.age = claim->age;
+        order_faults_add(order->faults, &fault);
     }
 }
 
@@ -86,67 +47,150 @@ static bool deallocates_vgprs(const struct target *target, const struct instruct
 static void observe_exclusions(struct order_check *order, const struct scoreboard *board, uint32_t statement,
                                unsigned tag)
 {
-    static const struct exclusion release = {
-        &rule_release_write_back, OPERATION_BIT(WRITE_BACK), 0,
-        "writes a flag before the write-back of the data has been waited for"};
-    static const struct exclusion acquire = {
-        &rule_acquire_early,
-        OPERATION_BIT(GLOBAL_READ) | OPERATION_BIT(GLOBAL_WRITE) | OPERATION_BIT(FLAT_READ) |
-            OPERATION_BIT(FLAT_WRITE),
-        TAG_POLL,
-        "invalidates before the flag's load has returned, so stale data can come back into the cache"};
-    static const struct exclusion dealloc = {
-        &rule_dealloc_scratch, OPERATION_BIT(SCRATCH_WRITE), 0,
-        "gives up the wave's registers and scratch while a scratch store may be in flight"};
+    const struct target *target = order->inspection->program->target;
+    /* Only LLVM's memory model says that buffer_wbl2 needs the wait, and LLVM 22 itself often drops it. */
+    enum severity of_write_back = target_is_gfx12(target) ? SEVERITY_ERROR : SEVERITY_WARNING;
     if (tag & TAG_FLAG)
-        exclude(order, board, statement, &release);
+        exclude(order, board, (struct order_fault){statement, FAULT_WRITE_BACK, .severity = of_write_back},
+                OPERATION_BIT(WRITE_BACK), 0);
     else if (tag_operation(tag) == OPERATION_INVALIDATE)
-        exclude(order, board, statement, &acquire);
-    else if (deallocates_vgprs(order->inspection->program->target,
-                               instruction_at(order->inspection, statement)))
-        exclude(order, board, statement, &dealloc);
+        exclude(order, board, (struct order_fault){statement, FAULT_FLAG_READ, .severity = SEVERITY_WARNING},
+                GLOBAL_OPERATIONS | FLAT_OPERATIONS, TAG_POLL);
+    else if (deallocates_vgprs(target, instruction_at(order->inspection, statement)))
+        exclude(order, board,
+                (struct order_fault){statement, FAULT_SCRATCH_STORE, .severity = SEVERITY_ERROR},
+                OPERATION_BIT(SCRATCH_WRITE), 0);
+}
+
+static unsigned operations_in_flight(const struct scoreboard *board)
+{
+    unsigned operations = 0;
+    for (uint32_t i = 0; i < board->count; i++)
+        operations |= board->claims[i].count ? 0 : 1U << tag_operation(board->claims[i].reg);
+    return operations;
+}
+
+/* Whether the next operation on a barrier, going by `step` within the block, is that on the workgroup's. */
+static bool has_partner(const struct inspection *inspection, uint32_t statement, int step,
+                        enum barrier_operation wanted)
+{
+    const struct block *block = &inspection->blocks->all[block_of(inspection->blocks, statement)];
+    for (uint32_t i = statement + step; i - block->first < block->end - block->first; i += step) {
+        const struct instruction *instruction = instruction_at(inspection, i);
+        if (barrier_operation_of(instruction) != BARRIER_NO_OPERATION)
+            return barrier_operation_of(instruction) == wanted &&
+                   barrier_id(instruction) == BARRIER_ID_WORKGROUP;
+    }
+    return false;
+}
+
+static void observe_barrier(struct order_check *order, const struct scoreboard *board, uint32_t statement,
+                            enum barrier_operation operation)
+{
+    const struct instruction *instruction = instruction_at(order->inspection, statement);
+    bool is_signal = operation == BARRIER_SIGNAL;
+    if (is_signal || operation == BARRIER_SIGNAL_AND_WAIT)
+        order->at_signals |= operations_in_flight(board);
+    order->has_barrier = true;
+    order->has_other_meetings |= barrier_id(instruction) >= 0;
+    if (operation != BARRIER_SIGNAL_AND_WAIT && !order->has_split_barrier)
+        order->has_split_barrier = barrier_id(instruction) != BARRIER_ID_WORKGROUP ||
+                                   !has_partner(order->inspection, statement, is_signal ? 1 : -1,
+                                                is_signal ? BARRIER_WAIT : BARRIER_SIGNAL);
 }
 
 unsigned order_observe(struct order_check *order, const struct scoreboard *board, uint32_t statement,
                        unsigned tag)
 {
-    enum action action = instruction_at(order->inspection, statement)->opcode->action;
-    enum operation_kind operation = tag_operation(tag);
-    if (action == ACTION_BARRIER || action == ACTION_BARRIER_SIGNAL)
-        expose(order->at_barriers, board, statement,
-               OPERATION_BIT(LDS_READ) | OPERATION_BIT(LDS_WRITE) | OPERATION_BIT(FLAT_WRITE) |
-                   OPERATION_BIT(GLOBAL_WRITE) | OPERATION_BIT(COPY_TO_LDS));
-    order->has_flags |= (tag & TAG_FLAG) != 0;
-    order->has_copies |= operation == OPERATION_COPY_TO_LDS || operation == OPERATION_COPY_FROM_LDS;
-    if (order->has_copies && (operation == OPERATION_LDS_READ || operation == OPERATION_LDS_WRITE))
-        expose(order->at_accesses, board, statement,
-               OPERATION_BIT(COPY_TO_LDS) |
-                   (operation == OPERATION_LDS_WRITE ? OPERATION_BIT(COPY_FROM_LDS) : 0));
-    if (order->accesses)
-        return tag | class_of(order, statement) << TAG_ADDRESS_SHIFT;
+    const struct instruction *instruction = instruction_at(order->inspection, statement);
+    const struct opcode *opcode = instruction->opcode;
+    enum barrier_operation on_barrier = barrier_operation_of(instruction);
+    unsigned operation = 1U << tag_operation(tag);
+    if (on_barrier != BARRIER_NO_OPERATION)
+        observe_barrier(order, board, statement, on_barrier);
+    order->operations |= operation;
+    order->has_other_meetings |= opcode->operation == STEM_BARRIER_ARRIVE ||
+                                 opcode->action == ACTION_ASYNC_ARRIVE || opcode->stem == STEM_SLEEP;
+    if ((order->operations & COPY_OPERATIONS) && (operation & (LDS_OPERATIONS | FLAT_OPERATIONS)) &&
+        !order->copies_may_conflict)
+        order->copies_may_conflict =
+            operations_in_flight(board) &
+            (operation & COPY_OPERATIONS ? LDS_OPERATIONS | FLAT_OPERATIONS : COPY_OPERATIONS);
     observe_exclusions(order, board, statement, tag);
+    /* One with no scope reaches no cache, and is no release. LLVM 23 starts gfx1250 kernels with it. */
+    const struct memory_system *system = memory_system_of(order->inspection->program->target);
+    if (operation == OPERATION_BIT(WRITE_BACK) &&
+        !cache_effect_of(system, instruction, MEMORY_FINE).writes_back)
+        return OPERATION_OTHER;
     return tag;
 }
 
-bool order_learn_addresses(struct order_check *order)
+/* The kinds of access that the walk must follow, a bit each. */
+static unsigned operations_to_track(const struct order_check *order)
 {
-    if (order->at_accesses->len == 0 && !barriers_need_addresses(order))
-        return false;
-    order->accesses = lds_accesses_find(order->inspection);
-    order->classes = g_hash_table_new(hash_access, equal_accesses);
-    g_array_set_size(order->at_barriers, 0);
-    g_array_set_size(order->at_accesses, 0);
-    return true;
+    const struct inspection *inspection = order->inspection;
+    const struct target *target = inspection->program->target;
+    unsigned tracked = 0, in_lds = LDS_OPERATIONS | FLAT_OPERATIONS;
+    if (order->copies_may_conflict || (order->at_signals & (LDS_OPERATIONS | OPERATION_BIT(FLAT_WRITE))) ||
+        ((order->operations & COPY_OPERATIONS) && order->has_barrier))
+        tracked |= in_lds;
+    /* The waves of one CU see each other's accesses in order. */
+    if ((order->at_signals & WRITING_OPERATIONS & ~LDS_OPERATIONS) && target->family >= FAMILY_GFX10_1 &&
+        lowering_for(target, inspection->function).spans_cus)
+        tracked |= GLOBAL_OPERATIONS | FLAT_OPERATIONS;
+    if ((order->at_signals & OPERATION_BIT(INVALIDATE)) && target->family == FAMILY_GFX120X)
+        tracked |= OPERATION_BIT(INVALIDATE) | OPERATION_BIT(GLOBAL_READ) | OPERATION_BIT(FLAT_READ);
+    return tracked;
 }
 
-void order_finish(struct order_check *order)
+/* A struct wait for each statement before which a register needs one. One cause gives one finding. */
+static GHashTable *waits_assumed(const struct program *program, const GArray *hazards)
 {
-    judge_copies(order);
-    judge_barriers(order);
-    g_array_unref(order->at_barriers);
-    g_array_unref(order->at_accesses);
-    g_clear_pointer(&order->classes, g_hash_table_unref);
-    g_clear_pointer(&order->accesses, g_hash_table_unref);
-    g_clear_pointer(&order->blamed, g_hash_table_unref);
+    GHashTable *waits = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    for (unsigned i = 0; i < hazards->len; i++) {
+        const struct hazard *hazard = &g_array_index(hazards, struct hazard, i);
+        struct wait *wait = g_hash_table_lookup(waits, GUINT_TO_POINTER(hazard->statement));
+        if (hazard_rule(hazard) != &rule_missing_wait ||
+            program_allows(program, hazard->statement, rule_missing_wait.name))
+            continue;
+        if (wait)
+            wait_combine(wait, &hazard->mend);
+        else
+            g_hash_table_insert(waits, GUINT_TO_POINTER(hazard->statement),
+                                g_memdup2(&hazard->mend, sizeof *wait));
+    }
+    return waits;
+}
+
+static void follow_waves(const struct order_check *order, unsigned tracked, const GArray *hazards)
+{
+    struct inspection *inspection = order->inspection;
+    g_autoptr(GHashTable) waits = waits_assumed(inspection->program, hazards);
+    struct slice slice;
+    slice_init(&slice, inspection, tracked, waits);
+    bool meets_at_barriers = order->has_barrier && !order->has_other_meetings;
+    g_autoptr(GHashTable) faults =
+        inspection->budget < 0
+            ? NULL
+            : find_workgroup_faults(&slice, meets_at_barriers, order->operations & COPY_OPERATIONS);
+    slice_clear(&slice);
+    if (faults)
+        report_order_faults(inspection, faults);
+    else
+        inspection_report(
+            inspection, &rule_undecided, inspection->function->first, NULL,
+            "undecided: the ways in which this function's waves can meet at barriers were too many "
+            "to follow");
+}
+
+void order_finish(struct order_check *order, const GArray *hazards)
+{
+    unsigned tracked = operations_to_track(order);
+    if (order->faults) {
+        report_order_faults(order->inspection, order->faults);
+        g_hash_table_unref(order->faults);
+    }
+    if (tracked || order->has_split_barrier)
+        follow_waves(order, tracked, hazards);
     g_free(order);
 }

@@ -1,4 +1,7 @@
-/* Waits that protect memory and not registers: at barriers, copies into LDS, releases and acquires. */
+/* Waits that protect memory and not registers: at barriers, copies to and from LDS, releases and acquires.
+ *
+ * This rides on the pass over the counters, which knows no addresses. Where that shows that an address or the
+ * pairing of barriers could matter, the waves of a workgroup are followed together (workgroup/walk.h). */
 #pragma once
 
 #include "sim/check/inspection.h"
@@ -11,9 +14,5 @@ struct order_check *order_new(struct inspection *inspection);
 unsigned order_observe(struct order_check *order, const struct scoreboard *board, uint32_t statement,
                        unsigned tag);
 
-/* After a first run. If the verdict depends on LDS addresses, works them out and returns true: then run
- * again. */
-bool order_learn_addresses(struct order_check *order);
-
-/* Reports, and frees. */
-void order_finish(struct order_check *order);
+/* Reports, as if each struct hazard of the pass were mended, and frees. */
+void order_finish(struct order_check *order, const GArray *hazards);

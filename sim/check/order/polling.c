@@ -12,7 +12,7 @@ struct polling_loop {
     uint32_t first, end;
 };
 
-struct register_set {
+struct polled_registers {
     bool has[REG_COUNT];
 };
 
@@ -24,7 +24,7 @@ static bool is_input(const struct instruction *instruction, const struct operand
              instruction->opcode->unit > UNIT_SALU);
 }
 
-static bool reads_any(const struct instruction *instruction, const struct register_set *set)
+static bool reads_any(const struct instruction *instruction, const struct polled_registers *set)
 {
     for (unsigned i = 0; i < instruction->operand_count; i++)
         for (unsigned k = 0;
@@ -34,14 +34,14 @@ static bool reads_any(const struct instruction *instruction, const struct regist
     return false;
 }
 
-static void set_results(const struct instruction *instruction, struct register_set *set, bool value)
+static void set_results(const struct instruction *instruction, struct polled_registers *set, bool value)
 {
     for (unsigned i = 0; i < instruction->operand_count; i++)
         if (instruction->operands[i].flags & OPERAND_WRITTEN)
             memset(&set->has[instruction->operands[i].reg], value, instruction->operands[i].count);
 }
 
-static void propagate(const struct instruction *instruction, struct register_set *set)
+static void propagate(const struct instruction *instruction, struct polled_registers *set)
 {
     for (; instruction; instruction = instruction->dual)
         set_results(instruction, set, reads_any(instruction, set));
@@ -51,7 +51,7 @@ static void propagate(const struct instruction *instruction, struct register_set
  */
 static bool repeats_itself(const struct inspection *inspection, struct polling_loop loop, uint32_t poll)
 {
-    struct register_set varying = {0};
+    struct polled_registers varying = {0};
     for (uint32_t i = loop.first; i < loop.end; i++)
         for (const struct instruction *half = instruction_at(inspection, i); half; half = half->dual)
             set_results(half, &varying, true);
@@ -68,7 +68,7 @@ static bool repeats_itself(const struct inspection *inspection, struct polling_l
 
 static bool decides_exit(const struct inspection *inspection, struct polling_loop loop, uint32_t poll)
 {
-    struct register_set derived = {0};
+    struct polled_registers derived = {0};
     set_results(instruction_at(inspection, poll), &derived, true);
     uint32_t length = loop.end - loop.first;
     for (uint32_t step = 1; step < length; step++) {

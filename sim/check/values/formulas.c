@@ -160,6 +160,26 @@ static const struct value *move_across_lanes(const struct register_reader *reade
                              value_with(store, VALUE_AND, lane, reader->wave64 ? 63 : 31));
 }
 
+/* Two registers change places: whole, or the odd rows of the first with the even rows of the second. */
+static const struct value *swap_registers(const struct register_reader *reader,
+                                          const struct instruction *half, const struct operand *result)
+{
+    struct value_store *store = reader->store;
+    bool is_first = result == half->operands;
+    const struct value *own = formula_source(reader, half, result, 0), *exec[2];
+    const struct value *other = formula_source(reader, half, &half->operands[is_first], 0);
+    if (half->opcode->stem == STEM_SWAP || !own || !other)
+        return own ? other : NULL;
+    read_mask(reader, REG_EXEC, exec);
+    if (!value_is(value_lane_is_in(store, exec, reader->wave64), 1))
+        return NULL;
+    unsigned row = opcode_matches(half->opcode, "permlane32_swap") ? 32 : 16;
+    const struct value *lane = value_lane(store, reader->wave64);
+    const struct value *is_even = value_within(store, value_with(store, VALUE_AND, lane, row), 0, 0);
+    other = value_in_lane(store, other, value_with(store, VALUE_XOR, lane, row));
+    return value_select(store, is_even, is_first ? own : other, is_first ? other : own);
+}
+
 static const struct value *compute(const struct register_reader *reader, const struct instruction *half,
                                    const struct operand *result, unsigned word)
 {
@@ -171,6 +191,9 @@ static const struct value *compute(const struct register_reader *reader, const s
         return NULL;
     if (opcode->stem == STEM_READFIRSTLANE || opcode->stem == STEM_READLANE)
         return move_across_lanes(reader, half);
+    if ((opcode->stem == STEM_SWAP && !(opcode->traits & OPCODE_INDEXED)) ||
+        opcode->stem == STEM_PERMLANE_SWAP)
+        return swap_registers(reader, half, result);
     if (!arithmetic_is_known(opcode) || !gather_sources(reader, half, &arithmetic))
         return NULL;
     if (opcode->unit == UNIT_VALU && !register_is_vector(result->reg)) {

@@ -2,6 +2,7 @@
 
 enum {
     WORK_ITEM_BITS = 10,
+    TTMP_CLUSTER = REG_TTMP + 6,
     TTMP_WORKGROUP_YZ = REG_TTMP + 7,
     TTMP_WAVE = REG_TTMP + 8,
     TTMP_WORKGROUP_X = REG_TTMP + 9,
@@ -68,7 +69,8 @@ static const struct value *kernel_scalar(struct value_store *store, const struct
                     SAME_IN_WAVE);
     if (reg == TTMP_WAVE && has_ttmps)
         return wave_register(store, launch);
-    if (reg < shared || (has_ttmps && (reg == TTMP_WORKGROUP_X || reg == TTMP_WORKGROUP_YZ)))
+    if (reg < shared ||
+        (has_ttmps && (reg == TTMP_WORKGROUP_X || reg == TTMP_WORKGROUP_YZ || reg == TTMP_CLUSTER)))
         return leaf(store, VALUE_INITIAL, reg, ALL_NUMBERS, SAME_IN_WORKGROUP);
     return NULL;
 }

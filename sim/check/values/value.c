@@ -101,7 +101,8 @@ const struct value *value_operation(struct value_store *store, enum value_kind k
     const struct value **slot = slot_for(store, &value);
     if (*slot)
         return *slot;
-    if (kind == VALUE_BALLOT || kind == VALUE_IN_LANE || kind == VALUE_FIRST_LANE)
+    if (kind == VALUE_BALLOT || kind == VALUE_FIRST_LANE ||
+        (kind == VALUE_IN_LANE && b->variation != VARIES_BY_LANE))
         value.variation = SAME_IN_WAVE;
     value.numbers = value_apply_to_sets(kind, sets);
     g_assert(!numbers_are_none(value.numbers));

@@ -5,14 +5,17 @@
 const struct rule rule_barrier_lds_store = {
     "barrier-lds-store",
     SEVERITY_ERROR,
-    "an LDS store is in flight at a barrier after which LDS is used",
+    "a store or copy to LDS is in flight at a barrier after which another wave uses that LDS",
     "A barrier holds waves back, and waits for no memory operation. If a wave signals with an LDS\n"
     "store in flight, another wave can pass the barrier and use that LDS first. A public probe on a\n"
     "gfx1201 got wrong results in about 70% of its runs.\n"
     "\n"
-    "There is no finding where the two addresses are provably apart in every wave. It is only a\n"
-    "warning where either access is flat, and so may not be to LDS. A compiler emits the wait only\n"
-    "if the source has a release fence before the barrier, and clang 22 drops it in some loops.\n",
+    "A copy to LDS is such a store: a wait after the barrier covers only the wave's own copies.\n"
+    "\n"
+    "There is no finding where no other wave can reach the same bytes. It is only a warning where\n"
+    "either access is flat, and so may not be to LDS, or where a copy's bytes are not known. A\n"
+    "compiler emits the wait only if the source has a release fence before the barrier, and clang 22\n"
+    "drops it in some loops.\n",
     "ds_store_b32 v1, v0\n" BARRIER "ds_load_b32 v3, v2\n",
     "ds_store_b32 v1, v0\n"
     "s_wait_dscnt 0\n" BARRIER "ds_load_b32 v3, v2\n",
@@ -24,7 +27,7 @@ const struct rule rule_barrier_lds_read = {
     "an LDS read is in flight at a barrier after which LDS is overwritten",
     "If a wave signals a barrier with an LDS read in flight, another wave can pass it and refill\n"
     "that LDS before the read is performed. There is no finding where the addresses are provably\n"
-    "apart.\n",
+    "apart. It is an error where the read is a copy from LDS, and the addresses surely meet.\n",
     "ds_load_b32 v3, v2\n" BARRIER "ds_store_b32 v1, v0\n",
     "ds_load_b32 v3, v2\n"
     "s_wait_dscnt 0\n" BARRIER "ds_store_b32 v1, v0\n",
@@ -33,24 +36,81 @@ const struct rule rule_barrier_lds_read = {
 const struct rule rule_barrier_global_store = {
     "barrier-global-store",
     SEVERITY_WARNING,
-    "a global store is in flight at a barrier after which a flag is written",
+    "a global store is in flight at a barrier after which it is used, or a flag is written",
     "From gfx10 on, a workgroup in WGP mode spans two CUs, and a wave's wait covers only its own\n"
     "stores. So each wave must wait for its data before the barrier, or the wave that then writes\n"
     "the flag can publish data that has not landed. A flag is a store, or an atomic whose result is\n"
-    "not used, at device scope or wider. Stores have their own counter: vmcnt does not cover them.\n",
+    "not used, at device scope or wider. Stores have their own counter: vmcnt does not cover them.\n"
+    "\n"
+    "The same holds where another wave surely loads or stores those bytes past the barrier.\n",
     "global_store_b32 v0, v1, s[0:1] scope:SCOPE_DEV\n" BARRIER
     "global_store_b32 v2, v3, s[2:3] scope:SCOPE_DEV\n",
     "global_store_b32 v0, v1, s[0:1] scope:SCOPE_DEV\n"
     "s_wait_storecnt 0\n" BARRIER "global_store_b32 v2, v3, s[2:3] scope:SCOPE_DEV\n",
 };
 
+const struct rule rule_barrier_invalidate = {
+    "barrier-invalidate",
+    SEVERITY_WARNING,
+    "an invalidate is in flight at a barrier after which another wave loads through the cache",
+    "A wave that acquires for its workgroup invalidates, and then lets the others go on through a\n"
+    "barrier. The invalidate keeps its place only among that wave's own accesses, so until it has been\n"
+    "waited for, another wave can hit a stale line. LLVM 22 leaves the wait out after an acq_rel fence\n"
+    "at agent scope. This shows on the abstract machine of `wavesim litmus`, and has not been seen on\n"
+    "a GPU, so it is a warning.\n",
+    "global_inv scope:SCOPE_DEV\n" BARRIER "global_load_b32 v2, v0, s[2:3]\n",
+    "global_inv scope:SCOPE_DEV\n"
+    "s_wait_loadcnt 0\n" BARRIER "global_load_b32 v2, v0, s[2:3]\n",
+};
+
+const struct rule rule_barrier_pairing = {
+    "barrier-pairing",
+    SEVERITY_ERROR,
+    "a barrier's signals and waits do not alternate on some path",
+    "A barrier counts signals, and not who sent them. A wave that signals twice with no wait between\n"
+    "completes it before the others have arrived. A wave that waits with no signal waits for ever.\n"
+    "\n"
+    "Every wave signals the workgroup's barrier. One wave signals the cluster's, and all wait. Any\n"
+    "wave may signal a named barrier, but waits only for the one that it has joined; a second signal\n"
+    "there is a warning, and only from a wave that has joined.\n",
+    "s_barrier_signal -1\n"
+    "s_cbranch_scc1 skip\n"
+    "s_barrier_wait -1\n"
+    "skip:\n" BARRIER,
+    BARRIER "s_cbranch_scc1 skip\n"
+            "skip:\n" BARRIER,
+};
+
+#define COPY_FOR_NEIGHBOUR                               \
+    ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1250\"\n"    \
+    "v_lshlrev_b32 v1, 2, v0\n"                          \
+    "v_xor_b32 v2, 0x80, v1\n"                           \
+    "global_load_async_to_lds_b32 v1, v1, s[0:1]\n"      \
+    "s_wait_asynccnt 0\n" BARRIER "ds_load_b32 v3, v2\n" \
+    "s_wait_dscnt 0\n"
+
+const struct rule rule_missing_barrier = {
+    "missing-barrier",
+    SEVERITY_WARNING,
+    "a copy and another wave's access reach the same LDS between the same two barriers",
+    "No wait orders two waves. A buffer may be refilled only once a barrier has shown that every\n"
+    "wave is done with it, and read only after a barrier that follows the copy. This is reported\n"
+    "where the addresses surely meet, in kernels whose waves meet only at barriers for all. It is a\n"
+    "warning because a pipeline may read ahead, and never use what it got.\n",
+    COPY_FOR_NEIGHBOUR "global_load_async_to_lds_b32 v1, v1, s[2:3]\n",
+    COPY_FOR_NEIGHBOUR BARRIER "global_load_async_to_lds_b32 v1, v1, s[2:3]\n",
+};
+
 const struct rule rule_lds_copy = {
     "lds-copy",
     SEVERITY_ERROR,
-    "LDS is used while a copy to it is in flight",
+    "a copy to or from LDS is not ordered with another access of the same wave",
     "A load straight into LDS counts on vmcnt; on gfx1250, an async copy counts on ASYNCcnt and a\n"
-    "tensor copy on TENSORcnt. LDS instructions do not wait for any of them. This is an error where\n"
-    "the addresses provably overlap, a warning where they may, and nothing where they cannot.\n",
+    "tensor copy on TENSORcnt. LDS instructions do not wait for any of them, nor they for LDS\n"
+    "instructions or for copies of another kind, and two async loads may land in either order.\n"
+    "\n"
+    "This is an error where the addresses provably overlap, a warning where they may, and nothing\n"
+    "where they cannot. A copy that may overtake an LDS read is a warning.\n",
     ".amdgcn_target \"amdgcn-amd-amdhsa--gfx1250\"\n"
     "global_load_async_to_lds_b32 v1, v2, s[0:1]\n"
     "ds_load_b32 v3, v1\n",
@@ -142,8 +202,16 @@ const struct rule rule_soft_fence = {
     "global_store_b32 v2, v3, s[2:3] scope:SCOPE_DEV\n",
 };
 
-const struct rule *const order_rules[] = {&rule_barrier_lds_store,    &rule_barrier_lds_read,
-                                          &rule_barrier_global_store, &rule_lds_copy,
-                                          &rule_release_write_back,   &rule_acquire_invalidate,
-                                          &rule_acquire_early,        &rule_dealloc_scratch,
-                                          &rule_soft_fence,           NULL};
+const struct rule *const order_rules[] = {&rule_barrier_lds_store,
+                                          &rule_barrier_lds_read,
+                                          &rule_barrier_global_store,
+                                          &rule_barrier_invalidate,
+                                          &rule_barrier_pairing,
+                                          &rule_missing_barrier,
+                                          &rule_lds_copy,
+                                          &rule_release_write_back,
+                                          &rule_acquire_invalidate,
+                                          &rule_acquire_early,
+                                          &rule_dealloc_scratch,
+                                          &rule_soft_fence,
+                                          NULL};

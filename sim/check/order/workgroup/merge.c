@@ -1,0 +1,203 @@
+/* A register that differs gets a new leaf. Registers that differ in the same way share it, so that the
+ * counters of waves in different copies of a loop are still known to agree. */
+#include "sim/check/order/workgroup/merge.h"
+
+#include "sim/check/values/algebra.h"
+
+/* A register that goes from `into` plus some offset to `from` plus that offset and `step`. */
+struct difference {
+    const struct value *into, *from; /* NULL for a constant. */
+    uint32_t step;
+    const struct value *leaf; /* Stands for the first such register, whose offset is this: */
+    uint32_t offset;
+};
+
+struct merge {
+    struct work_items *items;
+    GArray *differences;
+    uint32_t site;
+    uint32_t waves[2];
+    enum variation variation; /* Among whom it is the same which of the two is the case. */
+    bool widens, changed;
+    uint32_t own_site, first_site;
+};
+
+static struct merge merge_start(struct merger *merger)
+{
+    return (struct merge){merger->items,
+                          g_array_new(FALSE, FALSE, sizeof(struct difference)),
+                          ++merger->last_site,
+                          {UINT32_MAX, UINT32_MAX},
+                          .first_site = UINT32_MAX};
+}
+
+static const struct value *base_of(const struct value *value, uint32_t *offset)
+{
+    *offset = value->number;
+    return value_is_constant(value) ? NULL : value_base(value, offset);
+}
+
+/* Whether an earlier widening made it, so that it stands for any value. */
+static bool is_own(const struct merge *merge, const struct value *base)
+{
+    return base && base->kind == VALUE_JOIN && base->site == merge->own_site;
+}
+
+static struct numbers numbers_covering(const struct merge *merge, struct numbers a, struct numbers b,
+                                       bool again)
+{
+    if (numbers_include(a, b))
+        return a;
+    struct numbers both = numbers_unite(a, b);
+    if (!merge->widens || (!again && numbers_most(both) <= 1))
+        return both;
+    uint32_t known = both.zeros | both.ones, low_bits = known & ~(known + 1);
+    return numbers_with_bits(both.zeros & low_bits, both.ones & low_bits);
+}
+
+static const struct value *leaf_covering(struct merge *merge, const struct value *a, const struct value *b,
+                                         bool a_is_own)
+{
+    struct work_items *items = merge->items;
+    const struct value *leaf = value_leaf(
+        items->store, (struct value){VALUE_JOIN, merge->differences->len, .site = merge->site,
+                                     .numbers = numbers_covering(merge, a->numbers, b->numbers, a_is_own),
+                                     .variation = MAX(merge->variation, MAX(a->variation, b->variation))});
+    const struct item_table *before = known_table(items, a),
+                            *table = table_covering(items, before, merge->waves[0], known_table(items, b),
+                                                    merge->waves[1]);
+    if (leaf->kind == VALUE_JOIN)
+        tabulate_as(items, leaf, table);
+    merge->changed |= !a_is_own || table != before || leaf->variation != a->variation ||
+                      !numbers_include(a->numbers, leaf->numbers);
+    return leaf;
+}
+
+static bool are_equal(struct work_items *items, const struct value *a, const struct value *b)
+{
+    if (a == b)
+        return true;
+    struct tabulation left = tabulate(items, a), right = tabulate(items, b);
+    return left.base == right.base && left.table == right.table && !left.table->unknowns;
+}
+
+static const struct value *value_covering(struct merge *merge, const struct value *a, const struct value *b)
+{
+    uint32_t a_offset, b_offset;
+    struct difference difference = {base_of(a, &a_offset), base_of(b, &b_offset)};
+    bool a_is_own = is_own(merge, difference.into);
+    if (!a_is_own && are_equal(merge->items, a, b))
+        return a;
+    difference.step = b_offset - a_offset;
+    for (unsigned i = 0; i < merge->differences->len; i++) {
+        const struct difference *known = &g_array_index(merge->differences, struct difference, i);
+        if (known->into != difference.into)
+            continue;
+        if (known->from == difference.from && known->step == difference.step)
+            return value_with(merge->items->store, VALUE_ADD, known->leaf, a_offset - known->offset);
+        merge->changed = true;
+    }
+    difference.leaf = leaf_covering(merge, a, b, a_is_own);
+    difference.offset = a_offset;
+    g_array_append_val(merge->differences, difference);
+    return difference.leaf;
+}
+
+static void merge_facts(struct merge *merge, struct wave_group *into, const struct wave_group *from)
+{
+    unsigned kept = 0;
+    for (unsigned i = 0; i < into->fact_count; i++)
+        for (unsigned k = 0; k < from->fact_count; k++)
+            if (into->facts[i] == from->facts[k]) {
+                into->facts[kept++] = into->facts[i];
+                break;
+            }
+    merge->changed |= kept < into->fact_count;
+    into->fact_count = kept;
+}
+
+static void merge_accesses(struct merge *merge, GArray *into, const GArray *from)
+{
+    for (unsigned i = 0; i < from->len; i++) {
+        struct tracked_access access = g_array_index(from, struct tracked_access, i);
+        struct byte_reach *bytes = &access.bytes;
+        /* A base from inside the loop would be another on each trip. No access is made with this one. */
+        if (bytes->base && bytes->base->site >= merge->first_site) {
+            bytes->base = value_leaf(merge->items->store, (struct value){VALUE_JOIN, .numbers = ALL_NUMBERS,
+                                                                         .variation = VARIES_BY_LANE});
+            bytes->offset = 0;
+        }
+        merge->changed |= accesses_cover(into, &access);
+    }
+}
+
+static void merge_group(struct merge *merge, struct wave_group *into, const struct wave_group *from)
+{
+    g_assert(into->live == from->live);
+    for (unsigned i = 0; i < into->live->count; i++)
+        into->values[i] = value_covering(merge, into->values[i], from->values[i]);
+    merge_facts(merge, into, from);
+    merge_accesses(merge, into->in_flight, from->in_flight);
+    merge_accesses(merge, into->exposed, from->exposed);
+    into->went_back |= from->went_back;
+    into->waves |= from->waves;
+}
+
+/* Groups with no wave in common are better left apart, unless tables can hold all that they know. */
+static bool belong_together(struct work_items *items, const struct wave_group *a, const struct wave_group *b)
+{
+    for (unsigned i = 0; i < a->live->count && !(a->waves & b->waves); i++)
+        if (!are_equal(items, a->values[i], b->values[i]) &&
+            (!known_table(items, a->values[i]) || !known_table(items, b->values[i])))
+            return false;
+    return true;
+}
+
+void merge_groups(struct merger *merger, struct workgroup_state *state)
+{
+    unsigned count = state->groups->len;
+    for (unsigned i = 0; i < state->groups->len; i++) {
+        struct wave_group *into = state_group(state, i);
+        for (unsigned k = i + 1;
+             k < state->groups->len && wave_groups_compare(into, state_group(state, k)) == 0; k++) {
+            if (!belong_together(merger->items, into, state_group(state, k)))
+                continue;
+            struct merge merge = merge_start(merger);
+            merge.waves[0] = into->waves;
+            merge.waves[1] = state_group(state, k)->waves;
+            merge.variation = SAME_IN_WAVE;
+            merge_group(&merge, into, state_group(state, k));
+            g_array_unref(merge.differences);
+            g_ptr_array_remove_index(state->groups, k--);
+        }
+    }
+    if (state->groups->len < count)
+        workgroup_state_sort(state);
+}
+
+static bool merge_each_group(struct merge *merge, struct workgroup_state *into,
+                             const struct workgroup_state *from)
+{
+    for (unsigned i = 0; i < into->groups->len; i++)
+        merge_group(merge, state_group(into, i), state_group(from, i));
+    into->ended |= from->ended;
+    g_array_unref(merge->differences);
+    return merge->changed;
+}
+
+void merge_states(struct merger *merger, struct workgroup_state *into, const struct workgroup_state *from)
+{
+    struct merge merge = merge_start(merger);
+    merge_each_group(&merge, into, from);
+}
+
+bool widen_state(struct merger *merger, struct workgroup_state *into, const struct workgroup_state *from,
+                 uint32_t first_site)
+{
+    struct merge merge = merge_start(merger);
+    merge.widens = true;
+    merge.own_site = into->site;
+    merge.first_site = first_site;
+    into->site = merge.site;
+    return merge_each_group(&merge, into, from);
+}

@@ -1,0 +1,23 @@
+/* The states that have the same waves at the same places. Those that differ in an LDS address are kept apart,
+ * so that each buffer of a ring stays with the accesses that are in flight to the others. */
+#pragma once
+
+#include "sim/check/order/workgroup/state.h"
+#include "sim/check/order/workgroup/work_items.h"
+
+struct variants {
+    GPtrArray *states;
+    uint8_t *precisions; /* How finely each value of a state tells them apart. */
+    unsigned limit;      /* With more states than this, that is made coarser. */
+    bool by_accesses;    /* What they have in flight tells them apart too. */
+    bool by_owed_tests;
+    uint32_t first_site;
+};
+
+/* Takes the state. With `is_thorough`, all that is known tells states apart, and not only addresses. */
+struct variants *variants_new(struct workgroup_state *state, bool is_thorough, uint32_t first_site);
+void variants_free(void *variants);
+
+/* The one that the state should be merged into; NULL if it should be added. */
+struct workgroup_state *variants_match(struct variants *variants, struct work_items *items,
+                                       const struct workgroup_state *state);
