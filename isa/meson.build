@@ -1,7 +1,7 @@
 core_sources += files(
-  'classify.c', 'allocation.c', 'descriptor.c', 'fence.c', 'layout.c', 'metadata.c', 'metadata_tree.c', 'mnemonic_words.c',
-  'omission.c', 'opcode.c', 'program.c', 'reading.c', 'registers.c', 'segments.c', 'selection.c', 'target.c',
-  'types.c', 'vgpr_banks.c', 'waits.c',
+  'allocation.c', 'classify.c', 'descriptor.c', 'fence.c', 'layout.c', 'metadata.c', 'metadata_tree.c',
+  'mnemonic_words.c', 'omission.c', 'opcode.c', 'program.c', 'reading.c', 'registers.c', 'segments.c',
+  'selection.c', 'target.c', 'types.c', 'vgpr_banks.c', 'waits.c',
 )
 foreach folder : ['text', 'llvm', 'binary', 'listing', 'macros', 'input']
   subdir(folder)

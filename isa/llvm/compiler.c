@@ -117,6 +117,20 @@ static const char *hint_for(const struct reading *reading, const struct toolchai
     return is_missing ? "; name its folder with -I" : "";
 }
 
+static void report_at(const struct reading *reading, const char *file, uint32_t number, uint32_t column,
+                      const char *message)
+{
+    g_autoptr(GBytes) bytes =
+        number && g_file_test(file, G_FILE_TEST_IS_REGULAR) ? file_read(file, NULL) : NULL;
+    struct span rest = bytes ? text_of(bytes) : span_of(""), line = {0};
+    uint32_t seen = 0;
+    while (seen < number && span_next_line(&rest, &line))
+        seen++;
+    bool is_quoted = number && seen == number && column - 1 <= line.length;
+    problems_add_at(reading->problems, file, number, is_quoted ? line : (struct span){0},
+                    (struct span){is_quoted ? line.start + column - 1 : NULL, 1}, "%s", message);
+}
+
 /* Each is "FILE:LINE:COLUMN: error: MESSAGE", or has no place. */
 static void report_errors(const struct reading *reading, const struct toolchain *toolchain,
                           GBytes *diagnostics)
@@ -124,7 +138,7 @@ static void report_errors(const struct reading *reading, const struct toolchain 
     unsigned problems_before = reading->problems->count;
     for (struct span rest = text_of(diagnostics), line; span_next_line(&rest, &line);) {
         const char *start = tool_error_in(line);
-        if (!start)
+        if (!start || problems_full(reading->problems))
             continue;
         g_autofree char *message = g_strndup(start, span_end(line) - start);
         struct span place = span_between(line.start, start);
@@ -134,8 +148,8 @@ static void report_errors(const struct reading *reading, const struct toolchain 
         uint32_t column = 0, number = 0;
         bool has_place = span_take_last_number(&place, &column) && span_take_last_number(&place, &number);
         g_autofree char *file = has_place ? g_strndup(place.start, place.length) : g_strdup(reading->path);
-        problems_add_at(reading->problems, file, number, (struct span){0}, (struct span){0}, "%s%s", message,
-                        hint_for(reading, toolchain, message));
+        g_autofree char *hinted = g_strconcat(message, hint_for(reading, toolchain, message), NULL);
+        report_at(reading, file, number, column, hinted);
     }
     if (reading->problems->count == problems_before)
         reading_fail(reading, "%s failed: %.*s", toolchain->clang,
@@ -175,7 +189,7 @@ static GBytes *compile(const struct reading *reading, const struct toolchain *to
 
 GBytes *compiler_run(const struct reading *reading, const struct target *target, enum compiler_output output)
 {
-    struct toolchain toolchain = toolchain_find(reading->options);
+    struct toolchain toolchain = toolchain_find(reading->options, target);
     GBytes *compiled = toolchain.clang ? compile(reading, &toolchain, target, output) : NULL;
     if (!toolchain.clang)
         reading_fail(

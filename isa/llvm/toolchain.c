@@ -40,18 +40,21 @@ static char *find_hip_root(const struct input_options *options)
     return NULL;
 }
 
-static char *find_rocm_bitcode(const char *hip_root)
+/* A release of ROCm that is older than the target is of no use. */
+static char *find_rocm_bitcode(const char *hip_root, const struct target *target)
 {
-    static const char pattern[] = "{,/lib/*-linux-*,{,/lib}/llvm*/lib/clang/*}/amdgcn/bitcode/ocml.bc";
-    g_autofree char *library = find_under(g_getenv("HIP_DEVICE_LIB_PATH"), "/ocml.bc");
+    g_autofree char *name = g_strdup_printf("/oclc_isa_version_%s.bc", target->name + strlen("gfx"));
+    g_autofree char *pattern =
+        g_strconcat("{,/lib/*-linux-*,{,/lib}/llvm*/lib/clang/*}/amdgcn/bitcode", name, NULL);
+    g_autofree char *library = find_under(g_getenv("HIP_DEVICE_LIB_PATH"), name);
     library = library ? library : find_under(hip_root ? hip_root : rocm_root(), pattern);
     return library ? g_path_get_dirname(library) : NULL;
 }
 
-struct toolchain toolchain_find(const struct input_options *options)
+struct toolchain toolchain_find(const struct input_options *options, const struct target *target)
 {
     char *hip_root = find_hip_root(options);
-    return (struct toolchain){find_clang(options), hip_root, find_rocm_bitcode(hip_root),
+    return (struct toolchain){find_clang(options), hip_root, find_rocm_bitcode(hip_root, target),
                               find_under("/usr", "{,/local}/{lib,lib64,share}/clc/" LIBCLC_NAME)};
 }
 

@@ -11,5 +11,5 @@ struct toolchain {
     char *libclc;       /* Its file for AMD GPUs. */
 };
 
-struct toolchain toolchain_find(const struct input_options *options);
+struct toolchain toolchain_find(const struct input_options *options, const struct target *target);
 void toolchain_clear(struct toolchain *toolchain);

@@ -145,9 +145,10 @@ static void report_errors(const struct expansion *expansion, GBytes *diagnostics
              !blamed && span_next_line(&ahead, &note) && !tool_error_in(note);)
             blamed = line_blamed(expansion, note, &column);
         g_autofree char *message =
-            is_expanded ? g_strdup_printf("%s, in `%.*s`%s", said, SPAN_ARGS(span_trim(excerpt)),
-                                          hint_for(expansion, said))
-                        : g_strconcat(said, hint_for(expansion, said), NULL);
+            is_expanded && !span_starts_with(span_trim(excerpt), ".err")
+                ? g_strdup_printf("%s, in `%.*s`%s", said, SPAN_ARGS(span_trim(excerpt)),
+                                  hint_for(expansion, said))
+                : g_strconcat(said, hint_for(expansion, said), NULL);
         if (blamed)
             report_at(expansion, blamed->number,
                       (struct span){blamed->text.start + MIN(column - (column > 0), blamed->text.length), 1},

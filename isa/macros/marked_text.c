@@ -53,7 +53,8 @@ static enum letter_case case_for(const struct text_marker *writer, struct span w
              (is_register(word, next) || (is_instruction && (next == '(' || modifier_named(word) >= 0 ||
                                                              span_starts_with(word, "v_dual_")))))
         wanted = LOWER;
-    return wanted != AS_WRITTEN && previous != '\\' && source_lines_name(writer->source, word) == NAME_UNKNOWN
+    return wanted != AS_WRITTEN && previous != '\\' && next != '@' &&
+                   source_lines_name(writer->source, word) == NAME_UNKNOWN
                ? wanted
                : AS_WRITTEN;
 }
@@ -64,6 +65,17 @@ static void append_in_case(GString *out, struct span word, enum letter_case lett
     g_string_append_len(out, word.start, (gssize)word.length);
     for (char *at = out->str + start; letter_case != AS_WRITTEN && at < out->str + out->len; at++)
         *at = letter_case == LOWER ? g_ascii_tolower(*at) : g_ascii_toupper(*at);
+}
+
+/* Under .altmacro, LLVM 19 and later replace a macro's parameters even with no backslash, which breaks older
+ * macros that name theirs after the counters. Each counter has another name, which differs only in that it
+ * clamps a count that is too large. */
+static bool needs_other_name(const struct text_marker *writer, const struct macro_line *line,
+                             struct span word)
+{
+    return writer->source->has_altmacro && line->in_macro && span_starts_with(line->text, "s_waitcnt") &&
+           word.start[-1] != '\\' && span_end(word) < span_end(line->text) && *span_end(word) == '(' &&
+           (span_is(word, "vmcnt") || span_is(word, "lgkmcnt") || span_is(word, "expcnt"));
 }
 
 static void write_respelt(struct text_marker *writer, const struct macro_line *line)
@@ -86,6 +98,7 @@ static void write_respelt(struct text_marker *writer, const struct macro_line *l
             writer->marked.uses_halves |=
                 without_half(word).length < word.length || span_is(word, ".l") || span_is(word, ".h");
             append_in_case(out, word, case_for(writer, word, previous, next, !is_own));
+            g_string_append(out, needs_other_name(writer, line, word) ? "_sat" : "");
         } else if (span_starts_with(span_between(start, cursor.end), NO_BREAK_SPACE)) {
             g_string_append_c(out, ' ');
             cursor.at += strlen(NO_BREAK_SPACE);

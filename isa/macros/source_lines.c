@@ -140,6 +140,8 @@ static bool note_directive(struct gatherer *gatherer, struct span name, struct c
     } else if (span_is(name, ".amdhsa_wavefront_size32")) {
         gatherer->source->asks_wave64 |= span_is(span_trim(rest), "0");
         gatherer->source->asks_wave32 |= span_is(span_trim(rest), "1");
+    } else if (span_is(name, ".altmacro")) {
+        gatherer->source->has_altmacro = true;
     } else if (span_is(name, ".include")) {
         return !include_in_place(gatherer, cursor);
     } else if (IS_ONE_OF(name, ".amdgcn_target", ".amd_amdgpu_isa")) {

@@ -30,6 +30,7 @@ struct source_lines {
     GHashTable *names;  /* To their enum name_kind. */
     GPtrArray *targets; /* The text of each .amdgcn_target. */
     bool asks_wave32, asks_wave64;
+    bool has_altmacro;
 };
 
 /* Adds the files and their allowances to the program. False after adding a problem; clear it either way. */

@@ -182,7 +182,9 @@ static bool parse_bare(struct cursor *cursor, const struct operand_context *cont
 {
     char first = cursor_peek(cursor);
     parsed->spelling.start = cursor->at;
-    if (!g_ascii_isalpha(first))
+    /* A name with a relocation is a symbol, even if it is spelt as a register. */
+    struct span name = cursor_upcoming(cursor);
+    if (!g_ascii_isalpha(first) || (span_end(name) < cursor->end && *span_end(name) == '@'))
         return parse_constant(cursor, context, in_bars, parsed);
     enum attempt attempt = numbered_register(cursor, context, parsed);
     if (attempt != NOT_THIS)

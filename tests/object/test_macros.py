@@ -182,3 +182,10 @@ def test_soft_fence_keeps_its_side_of_a_label(tmp_path, fence, skipped):
 )
 def test_endless_expansion_is_refused(tmp_path, text, message):
     assert message in wavesim("check", write(tmp_path / "k.s", text), status=2).stderr
+
+
+@pytest.mark.parametrize("count", [0, 1])
+def test_altmacro_parameters_may_be_named_after_counters(tmp_path, count):
+    text = ".altmacro\n.macro wait vmcnt\ns_waitcnt vmcnt(\\vmcnt)\n.endm\n"
+    text += f"global_load_dword v1, v[2:3], off\nwait {count}\nv_mov_b32 v0, v1\ns_endpgm\n"
+    check(write(tmp_path / "k.s", text), "--target", "gfx906", status=count)

@@ -148,3 +148,21 @@ def test_a_write_to_mode_sets_banks_by_the_targets_rule(field, value, reads_v257
     text += f"s_setreg_imm32_b32 hwreg(HW_REG_WAVE_MODE, {field}), {value}\nv_mov_b32 v2, v1\ns_endpgm"
     for target in ["gfx1250", "gfx1251"]:
         check("-", "--target", target, stdin=text, status=int(target in reads_v257))
+
+
+@pytest.mark.parametrize(
+    "target, text",
+    [
+        ("gfx1250", "flat_atomic_cmpswap_b32 v0, v[2:3], s[2:3]"),
+        ("gfx1030", "exp null off, off, off, off done vm"),
+        ("gfx1030", "image_sample off, v0, s[0:7], s[8:11] dmask:0xf dim:SQ_RSRC_IMG_1D"),
+        ("gfx1030", "image_msaa_load v5, v[1:3], s[8:15] dmask:0x1 dim:SQ_RSRC_IMG_2D_MSAA"),
+        ("gfx942", "global_load_dword v4, v[2:3], off nosc0 nont"),
+        ("gfx900", "s_mov_b32 s4, SCRATCH_RSRC_DWORD0"),
+        ("gfx1201", "s_add_co_u32 s2, s2, V2@rel32@lo+4"),
+        ("gfx1201", "s_load_b32 s5, s[2:3], 0 scope:2"),
+        ("gfx1251", "v_pk_add_f64 v[4:7], v[8:11], v[12:15]"),
+    ],
+)
+def test_rare_spellings_of_llvm(target, text):
+    check("-", "--target", target, stdin=text + "\ns_endpgm", status=0)
