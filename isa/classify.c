@@ -102,7 +102,7 @@ static const struct pattern_row traits[] = {
     {"image_bvh8|image_bvh_dual", OPCODE_UPDATES_RAY},
     {"v_interp", OPCODE_INTERPOLATES},
     {"v_dual", OPCODE_DUAL},
-    {"v_cvt_f64|v_cmp|v_fmac_f64|v_fmamk_f64|v_fmaak_f64|v_add_f64|v_mul_f64|v_dual", OPCODE_MAIN_PIPELINE},
+    {"v_cvt_f64|v_cmp|v_fmac_f64|v_fmamk_f64|v_fmaak_f64|v_dual", OPCODE_MAIN_PIPELINE},
     {"s_trap|s_getreg|s_setreg|s_sendmsg|s_barrier_signal|s_barrier_wait", OPCODE_ENDS_REPLAY},
     {"image_gather|image_msaa_load", OPCODE_FOUR_CHANNELS},
     {"*d16_hi", OPCODE_D16_HIGH},

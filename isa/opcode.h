@@ -78,9 +78,9 @@ enum opcode_trait {
     OPCODE_DUAL = 1 << 8,          /* Half of a VOPD pair. */
     OPCODE_ENDS_REPLAY = 1 << 9,   /* On gfx1250 it waits for XCNT by itself, as transfers of control do. */
     OPCODE_MAIN_PIPELINE =
-        1 << 10,             /* LLVM 22 orders it with ordinary VALU instructions, double-precision or not. */
-    OPCODE_PACKED = 1 << 11, /* v_pk_* and the pk_ atomics, which work on a pair of values. */
-    OPCODE_ADDS_LANE = 1 << 12,      /* An addtid form: the lane's number takes the place of an address. */
+        1 << 10,                /* LLVM orders it with ordinary VALU instructions, double-precision or not. */
+    OPCODE_PACKED = 1 << 11,    /* v_pk_* and the pk_ atomics, which work on a pair of values. */
+    OPCODE_ADDS_LANE = 1 << 12, /* An addtid form: the lane's number takes the place of an address. */
     OPCODE_TRANSPOSES = 1 << 13,     /* A load that exchanges its data between lanes. */
     OPCODE_D16 = 1 << 14,            /* Loads or stores half a register. */
     OPCODE_D16_HIGH = 1 << 15,       /* And that is the high half. */

@@ -74,8 +74,9 @@ static void append(struct scoreboard *board, const struct claim *claim)
 
 static bool make_as_young(struct claim *kept, const struct claim *other)
 {
-    bool changed =
-        other->age < kept->age || other->done_age < kept->done_age || other->other_age < kept->other_age;
+    bool changed = other->age < kept->age || other->done_age < kept->done_age ||
+                   other->other_age < kept->other_age || (kept->superseded & ~other->superseded);
+    kept->superseded &= other->superseded;
     kept->other_age = MIN(kept->other_age, other->other_age);
     changed |= !kept->has_several_causes &&
                (other->has_several_causes || other->statement != kept->statement) &&
@@ -170,32 +171,37 @@ void claims_age(struct scoreboard *board, const struct counter_rules *rules, enu
                                      claim->done_age >= limit);
 }
 
-void claims_age_replays(struct scoreboard *board, enum stream stream)
+static bool holds_vmem_sources(const struct claim *claim)
+{
+    return claim->stream == STREAM_SOURCES_FLAT || claim->stream == STREAM_SOURCES_BUFFER;
+}
+
+static enum stream other_stream(const struct claim *claim)
+{
+    return claim->done_stream == STREAM_LOAD ? STREAM_STORE : STREAM_LOAD;
+}
+
+void claims_age_sources(struct scoreboard *board, enum stream stream)
 {
     for (uint32_t i = 0; i < board->count; i++) {
         struct claim *claim = &board->claims[i];
-        claim->other_age += claim->stream == STREAM_REPLAY_VMEM && claim->done_stream != stream;
+        claim->other_age += (claim->stream == STREAM_REPLAY_VMEM || holds_vmem_sources(claim)) &&
+                            other_stream(claim) == stream && claim->other_age < WAIT_NONE - 1;
     }
 }
 
-void claims_dispute_sources(struct scoreboard *board, const struct counter_rules *rules,
-                            const struct wait *wait)
+void claims_dispute_sources(struct scoreboard *board, const struct wait *wait)
 {
-    unsigned least = WAIT_NONE;
     for (uint32_t i = 0; i < board->count; i++) {
-        enum counter counter = rules->streams[board->claims[i].stream].counter;
-        if (counter <= COUNTER_BVH && counter != COUNTER_KM)
-            least = MIN(least, wait->count[counter]);
+        struct claim *claim = &board->claims[i];
+        if (holds_vmem_sources(claim) && claim->age >= wait->count[COUNTER_X])
+            claim->detail |= DETAIL_DISPUTED;
     }
-    for (uint32_t i = 0; i < board->count; i++)
-        if (rules->streams[board->claims[i].stream].counter == COUNTER_VM_VSRC &&
-            board->claims[i].age >= least)
-            board->claims[i].detail |= DETAIL_DISPUTED;
 }
 
 static bool is_overtaken(const struct wait *wait, const struct claim *claim)
 {
-    return claim->other_age > wait->count[claim->done_stream == STREAM_LOAD ? COUNTER_STORE : COUNTER_LOAD];
+    return claim->other_age > wait->count[other_stream(claim) == STREAM_STORE ? COUNTER_STORE : COUNTER_LOAD];
 }
 
 /* An unordered stream's claims stay at age 0, so only a wait for 0 retires them. */

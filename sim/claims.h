@@ -14,11 +14,14 @@ struct claim {
     /* Younger operations in those two streams. For gfx9's flat streams, the second counts those that are not
      * flat. */
     uint8_t age, done_age;
-    /* Of a replay's claim: younger accesses in the other of STREAM_LOAD and STREAM_STORE. Addresses are
-     * translated in order, so it cannot be replayed once one of them is complete. */
+    /* Of a claim on a vector memory access's sources: younger accesses in the other of STREAM_LOAD and
+     * STREAM_STORE. Sources are read and translated in order, so they are free once one of those is complete.
+     */
     uint8_t other_age;
     int8_t barrier;          /* The one whose signal will write SCC. */
     bool has_several_causes; /* `statement` is just one of them. Only a scalar load's is kept exact. */
+    /* Of the VALU's claim: those of its registers that a later VALU instruction answers for, a bit each. */
+    uint16_t superseded;
 };
 
 /* Asked before a claim is reported, since a board that stands for many paths may hold one that none of them
@@ -78,7 +81,7 @@ enum claim_detail {
     DETAIL_BVH = 1 << 4,
     DETAIL_FLAT = 1 << 5,
     DETAIL_POINT_SAMPLE = 1 << 6,
-    DETAIL_DISPUTED = 1 << 7, /* LLVM 22 would take the claim to be over. */
+    DETAIL_DISPUTED = 1 << 7, /* By one account the claim is over. */
     DETAIL_KINDS = DETAIL_PLAIN | DETAIL_SAMPLE | DETAIL_BVH,
 };
 
@@ -101,13 +104,11 @@ void claims_add(struct scoreboard *board, const struct claim *claim);
 /* Counts one more operation in the stream, and drops what the counter's limit shows to be complete. */
 void claims_age(struct scoreboard *board, const struct counter_rules *rules, enum stream stream);
 
-/* Counts one more access that may be replayed, and that completes in the stream. */
-void claims_age_replays(struct scoreboard *board, enum stream stream);
+/* Counts one more vector memory access, which completes in the stream, against the sources of others. */
+void claims_age_sources(struct scoreboard *board, enum stream stream);
 
-/* LLVM 22 takes a wait for N on any memory counter that is in use to be a wait for N on vm_vsrc too, even for
- * operations that are not on that counter. Call before the wait. */
-void claims_dispute_sources(struct scoreboard *board, const struct counter_rules *rules,
-                            const struct wait *wait);
+/* An access whose address is translated has surely read that, but LLVM waits on vm_vsrc all the same. */
+void claims_dispute_sources(struct scoreboard *board, const struct wait *wait);
 
 typedef bool (*claim_test)(const struct claim *claim, const void *context);
 void claims_drop_if(struct scoreboard *board, claim_test test, const void *context);

@@ -132,6 +132,16 @@ static enum stream vmem_stream(const struct counter_rules *rules, const struct i
     }
 }
 
+/* With a wrong address it fetches another line or is dropped, and no result changes. */
+static bool is_speculative_prefetch(const struct instruction *instruction)
+{
+    enum { CERTAIN_REGULAR = 1, CERTAIN_HIGH_PRIORITY = 3 };
+    if (instruction->opcode->action != ACTION_PREFETCH)
+        return false;
+    int64_t hint = instruction_modifier(instruction, MODIFIER_TH, 0);
+    return hint != CERTAIN_REGULAR && hint != CERTAIN_HIGH_PRIORITY;
+}
+
 static void add_vmem(struct effects *effects, const struct counter_rules *rules,
                      const struct instruction *instruction)
 {
@@ -140,8 +150,11 @@ static void add_vmem(struct effects *effects, const struct counter_rules *rules,
     enum stream stream = vmem_stream(rules, instruction);
     bool is_addressed_flat = opcode->unit >= UNIT_GLOBAL;
     effects->tag = vmem_operation(rules, instruction);
-    effects->expert_event = (struct counter_event){
-        is_addressed_flat ? STREAM_SOURCES_FLAT : STREAM_SOURCES_BUFFER, HOLD_SOURCES, 1};
+    if (is_speculative_prefetch(instruction))
+        effects->flags |= EFFECT_ONLY_HINTS;
+    effects->expert_event =
+        (struct counter_event){is_addressed_flat ? STREAM_SOURCES_FLAT : STREAM_SOURCES_BUFFER,
+                               effects->flags & EFFECT_ONLY_HINTS ? HOLD_NOTHING : HOLD_SOURCES, 1};
     if (stream == STREAM_COUNT)
         return;
     bool may_reach_lds = opcode->unit == UNIT_FLAT && !rules->flat_is_global;
@@ -239,6 +252,14 @@ static enum stream valu_stream(enum action action)
     }
 }
 
+/* A WMMA with scales is two instructions, of which the first loads those. */
+static unsigned valu_weight(const struct instruction *instruction)
+{
+    enum { OPERANDS_WITH_SCALES = 6 };
+    return 1 + (instruction->opcode->action == ACTION_MATRIX &&
+                instruction->explicit_count == OPERANDS_WITH_SCALES);
+}
+
 struct effects effects_of(const struct counter_rules *rules, const struct instruction *instruction)
 {
     const struct opcode *opcode = instruction->opcode;
@@ -247,7 +268,8 @@ struct effects effects_of(const struct counter_rules *rules, const struct instru
     case UNIT_NONE:
         break;
     case UNIT_VALU:
-        effects.expert_event = (struct counter_event){valu_stream(opcode->action), HOLD_RESULTS, 1};
+        effects.expert_event =
+            (struct counter_event){valu_stream(opcode->action), HOLD_RESULTS, valu_weight(instruction)};
         break;
     case UNIT_CONTROL:
     case UNIT_SALU:

@@ -117,6 +117,7 @@ enum effect_flag {
     EFFECT_ENDS_REPLAY = 1 << 1,  /* Waits by itself until nothing can be replayed. */
     EFFECT_SETS_MODE = 1 << 2,    /* May change the VGPR banks, indexing or the scheduling mode. */
     EFFECT_BARRIER_WAIT = 1 << 3, /* Completes the SCC write of a signal to the same barrier. */
+    EFFECT_ONLY_HINTS = 1 << 4,   /* No result depends on its operands. */
 };
 
 struct effects {
@@ -126,7 +127,7 @@ struct effects {
     uint8_t flags;       /* enum effect_flag */
     uint8_t event_count; /* The first event is the one that marks completion. */
     struct counter_event events[MAX_COUNTER_EVENTS];
-    /* The stream that the instruction joins as well in expert scheduling mode; HOLD_NOTHING if none. */
+    /* The stream that the instruction joins as well in expert scheduling mode; of no weight if none. */
     struct counter_event expert_event;
 };
 

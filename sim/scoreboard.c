@@ -132,11 +132,13 @@ static bool conflicts(const struct board_step *step, const struct claim *claim, 
 {
     enum unit unit = use->instruction->opcode->unit;
     unsigned flags = use->operand->flags;
-    if (claim->hold == HOLD_SOURCES)
-        return flags & OPERAND_WRITTEN;
+    if (claim->hold == HOLD_SOURCES && !(flags & OPERAND_WRITTEN))
+        return false;
     /* The VALU keeps its own interlocks even in expert mode. */
     if (step->rules->streams[claim->stream].counter == COUNTER_VA_VDST)
-        return unit != UNIT_VALU && unit != UNIT_LDS_DIRECT;
+        return unit != UNIT_VALU && unit != UNIT_LDS_DIRECT && !(step->effects->flags & EFFECT_ONLY_HINTS);
+    if (claim->hold == HOLD_SOURCES)
+        return true;
     if (unit < UNIT_DS)
         return (flags & OPERAND_READ) || !loads_same_words(step, claim, use->instruction);
     unsigned detail = detail_of(use->instruction, use->operand);
@@ -186,6 +188,18 @@ static void report(struct board_step *step, const struct claim *claim, struct ha
         g_array_append_val(step->hazards, hazard);
 }
 
+/* The VALU keeps its own uses of a register in order, so whatever waits for the last write waits for all. */
+static bool is_superseded(const struct board_step *step, struct claim *claim, const struct use *use,
+                          unsigned first, unsigned end)
+{
+    if (step->rules->streams[claim->stream].counter != COUNTER_VA_VDST)
+        return false;
+    uint64_t overlap = ((UINT64_C(1) << (end - first)) - 1) << (first - claim->reg);
+    if (use->instruction->opcode->unit == UNIT_VALU && (use->operand->flags & OPERAND_WRITTEN))
+        claim->superseded |= overlap;
+    return !(overlap & ~(uint64_t)claim->superseded);
+}
+
 static void search_claims(struct board_step *step, const struct use *use)
 {
     struct scoreboard *board = step->board;
@@ -195,7 +209,7 @@ static void search_claims(struct board_step *step, const struct use *use)
         unsigned first = MAX(claim->reg, use->reg),
                  end = MIN(claim->reg + claim->count, use->reg + use->count);
         any_overlap |= first < end;
-        if (first >= end || !conflicts(step, claim, use))
+        if (first >= end || is_superseded(step, claim, use, first, end) || !conflicts(step, claim, use))
             continue;
         /* Addresses are translated in order, so such an overwrite comes after every earlier replay. */
         if (claim->stream == STREAM_REPLAY_VMEM && unit_is_vmem(use->instruction->opcode->unit)) {
@@ -299,10 +313,11 @@ static void issue(struct board_step *step, const struct instruction *instruction
     const struct effects *effects = step->effects;
     for (unsigned i = 0; i < effects->event_count; i++)
         claims_age(step->board, step->rules, effects->events[i].stream);
+    if (effects->event_count && action_accesses_memory(instruction->opcode->action) &&
+        (step->board->expert_mode || step->rules->target->family == FAMILY_GFX125X))
+        claims_age_sources(step->board, effects->events[0].stream);
     for (unsigned i = 0; i < effects->event_count; i++) {
         struct counter_event event = effects->events[i];
-        if (event.stream == STREAM_REPLAY_VMEM)
-            claims_age_replays(step->board, effects->events[0].stream);
         /* Switching between scalar and vector memory waits for the other kind's translations. */
         if (event.stream == STREAM_REPLAY_VMEM || event.stream == STREAM_REPLAY_SMEM)
             claims_drop_streams(step->board,
@@ -316,20 +331,54 @@ static void issue(struct board_step *step, const struct instruction *instruction
     }
 }
 
+static bool is_long_wmma(const struct board_step *step, const struct instruction *instruction)
+{
+    enum { LEAST_RESULTS = 8 };
+    return step->rules->target->family == FAMILY_GFX125X && instruction->opcode->action == ACTION_MATRIX &&
+           instruction->operands[0].count >= LEAST_RESULTS;
+}
+
+/* Counts the instruction as younger in each stream that it cannot overtake. */
+static void age_in_expert_mode(struct board_step *step, const struct instruction *instruction)
+{
+    struct counter_event event = step->effects->expert_event;
+    uint64_t streams = STREAM_BIT(event.stream);
+    if (event.stream == STREAM_VALU_DOUBLE)
+        streams |= STREAM_BIT(STREAM_VALU);
+    if (is_long_wmma(step, instruction))
+        streams |=
+            STREAM_BIT(STREAM_VALU) | STREAM_BIT(STREAM_VALU_TRANSCENDENTAL) | STREAM_BIT(STREAM_VALU_DOUBLE);
+    for (; streams; streams &= streams - 1)
+        claims_age(step->board, step->rules, __builtin_ctzll(streams));
+    for (unsigned i = 1; i < event.weight; i++)
+        claims_age(step->board, step->rules, event.stream);
+}
+
+/* A VALU instruction may read its sources as late as it writes its results. */
+static void claim_for_valu(struct board_step *step, const struct instruction *instruction, enum stream stream,
+                           unsigned detail)
+{
+    /* gfx1250's shipped kernels count on a WMMA reading its sources before any load can return. */
+    unsigned source_detail = is_long_wmma(step, instruction) ? DETAIL_DISPUTED : detail;
+    for (; instruction; instruction = instruction->dual) {
+        claim_operands(step, instruction, (struct counter_event){stream, HOLD_RESULTS}, detail);
+        claim_operands(step, instruction, (struct counter_event){stream, HOLD_SOURCES}, source_detail);
+    }
+}
+
 static void issue_in_expert_mode(struct board_step *step, const struct instruction *instruction)
 {
     struct counter_event event = step->effects->expert_event;
-    claims_age(step->board, step->rules, event.stream);
-    /* A double-precision operation is slower than any ordinary one before it, so it ages those too. */
-    if (event.stream == STREAM_VALU_DOUBLE)
-        claims_age(step->board, step->rules, STREAM_VALU);
+    age_in_expert_mode(step, instruction);
+    if (event.hold == HOLD_SOURCES)
+        claim_operands(step, instruction, event, 0);
+    if (event.hold != HOLD_RESULTS)
+        return;
     bool is_disputed =
         event.stream == STREAM_VALU_DOUBLE && (instruction->opcode->traits & OPCODE_MAIN_PIPELINE);
-    for (; instruction; instruction = instruction->dual) {
-        claim_operands(step, instruction, event, is_disputed ? DETAIL_DISPUTED : 0);
-        if (is_disputed)
-            claim_operands(step, instruction, (struct counter_event){STREAM_VALU, HOLD_RESULTS}, 0);
-    }
+    claim_for_valu(step, instruction, event.stream, is_disputed ? DETAIL_DISPUTED : 0);
+    if (is_disputed)
+        claim_for_valu(step, instruction, STREAM_VALU, 0);
 }
 
 static void set_mode(struct scoreboard *board, const struct target *target,
@@ -378,7 +427,7 @@ bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules
     struct board_step step = {
         .board = board, .rules = rules, .statement = statement, .effects = effects, .hazards = hazards};
     if (effects->waited && board->expert_mode)
-        claims_dispute_sources(board, rules, &effects->wait);
+        claims_dispute_sources(board, &effects->wait);
     if (effects->waited)
         scoreboard_wait(board, rules, &effects->wait);
     if (effects->flags & EFFECT_ENDS_REPLAY)
@@ -398,7 +447,7 @@ bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules
         finish_specials(&step, instruction);
     if (effects->event_count)
         issue(&step, instruction);
-    if (board->expert_mode && effects->expert_event.hold != HOLD_NOTHING)
+    if (board->expert_mode && effects->expert_event.weight)
         issue_in_expert_mode(&step, instruction);
     board->index_offset = 0;
     return step.found;

@@ -25,6 +25,7 @@ struct hazard_writer {
     const struct counter_rules *rules;
     GHashTable *by_operation;                /* struct cause, by the statement in flight. */
     struct cause *by_counter[COUNTER_COUNT]; /* The latest. */
+    struct finding *over_wmma;
 };
 
 const struct rule *hazard_rule(const struct hazard *hazard)
@@ -32,6 +33,11 @@ const struct rule *hazard_rule(const struct hazard *hazard)
     if (hazard->kind == HAZARD_SYS_STORE)
         return &rule_sys_store;
     return hazard->is_disputed ? &rule_disputed_order : &rule_missing_wait;
+}
+
+static bool is_over_wmma_source(const struct hazard *hazard)
+{
+    return hazard->is_disputed && hazard->stream == STREAM_VALU_MATRIX;
 }
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
@@ -126,8 +132,8 @@ static char *describe(const struct hazard_writer *writer, const struct hazard_si
         return g_strdup_printf("the function returns while the %s that uses %s may still be in flight", noun,
                                reg.text);
     if (hazard->kind == HAZARD_SOURCE)
-        return g_strdup_printf("%s overwrites %s while an earlier %s may still read it", name, reg.text,
-                               noun);
+        return g_strdup_printf("%s overwrites %s while an earlier %s may still read it%s", name, reg.text,
+                               noun, hazard->stream >= STREAM_VALU ? ", in expert scheduling mode" : "");
     if (hazard->stream >= STREAM_VALU)
         return g_strdup_printf("%s %s %s before the result of %s is written, in expert scheduling mode", name,
                                verb, reg.text, noun);
@@ -137,6 +143,11 @@ static char *describe(const struct hazard_writer *writer, const struct hazard_si
 static char *describe_order(const struct hazard_writer *writer, const struct hazard *hazard)
 {
     const char *counter = counter_of(writer, hazard);
+    if (is_over_wmma_source(hazard))
+        return g_strdup("LLVM waits for that, but shipped libraries count on a load taking longer");
+    if (hazard->is_disputed && hazard->stream >= STREAM_SOURCES_DS)
+        return g_strdup_printf("XCNT shows that its address is translated, but LLVM waits on %s too",
+                               counter);
     if (hazard->is_disputed)
         return g_strdup_printf(
             "LLVM takes it to be in order with other kinds of operation, which %s does not promise", counter);
@@ -293,6 +304,29 @@ static const struct hazard *misplaced_at(struct load_tracer *tracer, const struc
     return NULL;
 }
 
+/* A hand-scheduled kernel has hundreds of loads over a WMMA's source, so the first stands for them all. */
+static bool counts_as_repeat(const struct hazard_writer *writer, const struct hazard *hazard)
+{
+    if (!writer->over_wmma || !is_over_wmma_source(hazard))
+        return false;
+    writer->over_wmma->repeats++;
+    return true;
+}
+
+static struct finding *begin_finding(struct hazard_writer *writer, const struct hazard_site *site)
+{
+    const struct hazard *hazard = site->hazards;
+    g_autofree char *message = describe(writer, site);
+    struct finding *finding =
+        finding_new(hazard_rule(hazard), writer->program, hazard->statement, hazard->operand, "%s%s", message,
+                    is_over_wmma_source(hazard) ? " (said once for a kernel)" : "");
+    finding->subjects = subjects_at(writer, site);
+    note_cause(writer, finding, hazard);
+    if (is_over_wmma_source(hazard))
+        writer->over_wmma = finding;
+    return finding;
+}
+
 void hazard_findings(const struct program *program, const struct counter_rules *rules, GArray *hazards,
                      path_describer describe_path, void *context, GPtrArray *findings)
 {
@@ -306,6 +340,8 @@ void hazard_findings(const struct program *program, const struct counter_rules *
     const struct hazard *hazard = (const struct hazard *)hazards->data, *end = hazard + hazards->len;
     for (struct hazard_site site; hazard < end; hazard += site.count) {
         site = site_at(hazard, end);
+        if (counts_as_repeat(&writer, hazard))
+            continue;
         const struct rule *rule = hazard_rule(hazard);
         const struct hazard *misplaced = misplaced_at(&tracer, &site);
         /* A finding that a comment allows stands alone, or it would take other lines with it. */
@@ -315,12 +351,8 @@ void hazard_findings(const struct program *program, const struct counter_rules *
         if (cause) {
             note_further_use(&writer, cause, &site);
         } else {
-            g_autofree char *message = describe(&writer, &site);
-            struct finding *finding =
-                finding_new(rule, program, hazard->statement, hazard->operand, "%s", message);
+            struct finding *finding = begin_finding(&writer, &site);
             g_ptr_array_add(findings, finding);
-            finding->subjects = subjects_at(&writer, &site);
-            note_cause(&writer, finding, hazard);
             if (describe_path && hazard->cause != NO_STATEMENT)
                 describe_path(finding, hazard, context);
             if (misplaced) {

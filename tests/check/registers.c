@@ -50,7 +50,7 @@ RULE_CASES(
     {NULL,
      "v_cmp_eq_u32 s[4:5], 0, v0|s_load_b32 vcc_hi, s[0:1], 0|s_cbranch_vccz end ; missing-wait error|end:"},
     {NULL, "s_barrier_signal_isfirst -1|s_barrier_wait -1|s_cselect_b32 s0, 1, 0"},
-    {NULL, "s_barrier_signal_isfirst -1|s_barrier_wait 1|s_add_co_u32 s0, 1, s0 ; missing-wait error "
+    {NULL, "s_barrier_signal_isfirst -1|s_barrier_wait 0|s_add_co_u32 s0, 1, s0 ; missing-wait error "
            "s_wait_kmcnt 0"},
     {NULL, "s_mov_b32 m0, 5|" LOAD("v9") "v_movrels_b32 v1, v4 ; missing-wait error"})
 
@@ -144,13 +144,13 @@ RULE_CASES(
     {NULL, EXPERT "ds_store_b32 v0, v1|v_mov_b32 v1, 0 ; missing-wait error s_wait_alu depctr_vm_vsrc(0)"},
     {NULL, EXPERT "ds_store_b32 v0, v1|s_wait_dscnt 0|v_mov_b32 v1, 0"},
     {NULL, EXPERT "ds_store_b32 v0, v1|s_wait_loadcnt 0|v_mov_b32 v1, 0 ; missing-wait error"},
-    {NULL,
-     EXPERT LOAD(
-         "v2") "global_store_b32 v0, v1, s[0:1]|s_wait_loadcnt 0|v_mov_b32 v1, 0 ; disputed-order warning"},
+    {NULL, EXPERT LOAD(
+               "v2") "global_store_b32 v0, v1, s[0:1]|s_wait_loadcnt 0|v_mov_b32 v1, 0 ; missing-wait error"},
     {NULL, EXPERT "v_fma_f64 v[2:3], 0, 0, 0|v_mov_b32 v1, 0|s_wait_alu depctr_va_vdst(1)|ds_store_b32 v0, "
                   "v2 ; missing-wait error"},
-    {NULL, EXPERT "v_mul_f64 v[2:3], 0, 0|v_mov_b32 v1, 0|s_wait_alu depctr_va_vdst(1)|ds_store_b32 v0, v2 ; "
-                  "disputed-order warning"},
+    {NULL,
+     EXPERT "v_cvt_f64_u32 v[2:3], v0|v_mov_b32 v1, 0|s_wait_alu depctr_va_vdst(1)|ds_store_b32 v0, v2 ; "
+            "disputed-order warning"},
     {NULL,
      EXPERT "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 0|v_mov_b32 v1, 0|ds_store_b32 v0, v1"})
 

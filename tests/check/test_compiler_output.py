@@ -17,8 +17,10 @@ MEMORY = "vload|vstore_half|async_work|atom_"
 
 def is_llvms_own_fault(finding):
     """The manual describes each. They are told by their signs, so that nothing else gets through."""
-    if finding["rule"] == "sys-store":
+    if finding["rule"] in ("sys-store", "indexed-register"):
         return True
+    if finding["rule"] == "missing-wait":
+        return bool(re.search("may still read it, in expert", finding["message"]))
     if finding["rule"] == "disputed-order":
         return bool(re.search("va_vdst|vm_vsrc", finding.get("mend", "")))
     if finding["rule"] == "release-write-back":

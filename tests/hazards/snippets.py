@@ -2,6 +2,8 @@
 
 from tests.support.tools import wavesim_json
 
+EXPERT = "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 2|"
+
 
 def in_target(target, text):
     return f'.amdgcn_target "amdgcn-amd-amdhsa--{target}"\n{text}\n'

@@ -2,10 +2,9 @@
 
 import pytest
 
-from tests.hazards.snippets import check, in_target, kernel
+from tests.hazards.snippets import EXPERT, check, in_target, kernel
 from tests.support.tools import wavesim
 
-EXPERT = "s_setreg_imm32_b32 hwreg(HW_REG_WAVE_SCHED_MODE, 0, 2), 2|"
 WMMA = "v_wmma_f32_16x16x32_f16 v[0:7], v[8:15], v[16:23], v[0:7]|"
 
 MENDABLE = {
@@ -32,6 +31,9 @@ MENDABLE = {
                             "global_load_async_to_lds_b128 v2, v1, s[0:1] ; missing-wait error"),
     "ROCm/aiter/pull/5402, a store's data": (
         "gfx1250", EXPERT + "ds_store_b32 v0, v1|v_cvt_pk_bf16_f32 v1, v2, v3 ; missing-wait error"),
+    "llvm/llvm-project/pull/211333": (
+        "gfx1250", EXPERT + "global_load_async_to_lds_b128 v2, v1, s[0:1]|s_wait_dscnt 0|"
+                            "v_mov_b32 v1, 0 ; missing-wait error"),
 }
 UNMENDABLE = {
     "Zaneham/Booth/issues/109": (

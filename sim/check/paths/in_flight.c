@@ -78,7 +78,7 @@ static bool joins(const struct effects *effects, enum stream stream)
     for (unsigned i = 0; i < effects->event_count; i++)
         if (effects->events[i].stream == stream)
             return true;
-    return effects->expert_event.hold != HOLD_NOTHING &&
+    return effects->expert_event.weight &&
            (effects->expert_event.stream == stream ||
             (effects->expert_event.stream == STREAM_VALU_DOUBLE && stream == STREAM_VALU));
 }

@@ -16,7 +16,7 @@ const struct rule rule_missing_wait = {
     "GFX12 two loads into one register may land in either order.\n"
     "\n"
     "The rule also covers sources that an operation goes on reading (exports; gfx1250 accesses,\n"
-    "which may be replayed; memory instructions in expert scheduling mode), the SCC that a barrier\n"
+    "which may be replayed; vector instructions in expert scheduling mode), the SCC that a barrier\n"
     "signal writes late, and the waits that LLVM's calling convention demands. On gfx1250 it assumes\n"
     "multi-group replay, which compiled kernels turn on as they start.\n",
     "global_load_b32 v2, v0, s[0:1]\n"
@@ -36,9 +36,12 @@ const struct rule rule_disputed_order = {
     "exports. AMD's guide and Mesa keep them apart. The wait here is enough by LLVM's reading, and\n"
     "not by the other.\n"
     "\n"
-    "In expert scheduling mode, LLVM 22 also takes a wait on any memory counter to free the sources\n"
-    "of instructions on other counters, and orders some double-precision instructions with\n"
-    "ordinary ones. Its output can have this finding.\n",
+    "In expert scheduling mode, LLVM also orders some double-precision instructions, such as\n"
+    "conversions and v_fmac_f64, with ordinary ones. Its output can have this finding.\n"
+    "\n"
+    "In that mode on gfx1250, LLVM waits in two places where others do not: before a load overwrites\n"
+    "the source of a recent WMMA, which is reported once a kernel, and on vm_vsrc when XCNT already\n"
+    "covers the access.\n",
     "s_sendmsg_rtn_b32 s2, sendmsg(MSG_RTN_GET_DOORBELL)\n"
     "s_sendmsg sendmsg(MSG_INTERRUPT)\n"
     "s_wait_kmcnt 1\n"
