@@ -146,6 +146,7 @@ def test_the_cases_assemble(target):
 
 FILL = "v_mov_b32 v60, 0|"
 BANK_1 = "s_set_vgpr_msb 0x40|"
+TEST = "s_cmp_eq_u32 s0, 0|"
 PERMLANE = "v_permlane16_b32 v1, v2, s0, s1"
 
 
@@ -158,6 +159,12 @@ PERMLANE = "v_permlane16_b32 v1, v2, s0, s1"
     ("gfx942", f"s_call_b64 s[4:5], sub|{READ_A0} ; wait-state error s_nop 5|s_endpgm|"
                f"sub: {MFMA_16}|s_setpc_b64 s[4:5]"),
     ("gfx90a", f"{MFMA_32}|{READ_A0} ; wait-state error s_nop 15 / s_nop 2|v_accvgpr_read_b32 v10, a1"),
+    # Only paths that can be taken count.
+    ("gfx942", f"{TEST}s_cbranch_scc1 one|{MFMA_16}|one: {TEST}s_cbranch_scc0 end|{READ_A0}|end:"),
+    ("gfx942", f"{TEST}s_cbranch_scc1 one|{MFMA_16}|one: {TEST}s_cbranch_scc1 end|{READ_A0}"
+               " ; wait-state error s_nop 4|end:"),
+    ("gfx942", f"{TEST}s_cbranch_scc1 one|{MFMA_16}|one: s_cbranch_scc1 two|s_nop 1|two: {READ_A0}"
+               " ; wait-state error s_nop 3"),
     # What counts as a slot.
     ("gfx1250", f"{F16_WMMA}|s_nop 7|s_mov_b32 s0, 0|{FILL}v_mov_b32 v40, v0"
                 " ; wait-state error v_nop / v_nop / v_nop"),
@@ -172,6 +179,7 @@ PERMLANE = "v_permlane16_b32 v1, v2, s0, s1"
     # Which registers overlap.
     ("gfx1250", f"{F16_WMMA}|{BANK_1}v_mov_b32 v0, 0"),
     ("gfx1250", f"{BANK_1}{F16_WMMA}|s_set_vgpr_msb 0x4001|v_mov_b32 v40, v0 ; wait-state error"),
+    ("gfx1250", f"{F16_WMMA}|s_mov_b32 s4, 1|s_setreg_b32 hwreg(1, 12, 8), s4|v_mov_b32 v0, 0"),
     ("gfx1250", "v_rcp_f16 v1.l, v0.l|v_add_f16 v2.l, v1.h, v1.h"),
     ("gfx942", "v_readlane_b32 s4, v0, 1|s_and_b32 s4, s4, 255|v_mul_lo_u32 v1, v2, s4"),
     # Doubts, which are reported once a kernel.

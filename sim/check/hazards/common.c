@@ -1,6 +1,8 @@
 #include "sim/check/hazards/common.h"
 
 #include "isa/register_uses.h"
+#include "isa/vgpr_banks.h"
+#include "sim/check/paths/values.h"
 
 const struct operand *operand_with(const struct instruction *instruction, unsigned reg, unsigned flags)
 {
@@ -59,4 +61,13 @@ static int compare_statements(const void *a, const void *b, G_GNUC_UNUSED void *
 GTree *statement_tree_new(void)
 {
     return g_tree_new_full(compare_statements, NULL, NULL, g_free);
+}
+
+int banks_set_by(struct inspection *inspection, uint32_t statement, unsigned before)
+{
+    const struct instruction *instruction = instruction_at(inspection, statement);
+    if (instruction->opcode->action != ACTION_SET_MODE || !instruction->operands[1].count)
+        return (int)banks_after(instruction, before);
+    struct numbers banks = values_banks_after(inspection, statement);
+    return numbers_are_one(banks) ? (int)banks.ones : -1;
 }

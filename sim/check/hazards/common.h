@@ -42,9 +42,5 @@ const struct unguarded_read *unguarded_reads_settle(struct inspection *inspectio
 /* A map, in order, from statements to what it frees with g_free. */
 GTree *statement_tree_new(void);
 
-/* Whether it sets gfx125x's VGPR banks from a register. */
-static inline bool sets_unknown_banks(const struct instruction *instruction)
-{
-    return instruction->opcode->action == ACTION_SET_MODE && instruction->operands[1].count &&
-           hwreg_decode(instruction->operands[0].integer).id == HWREG_MODE;
-}
+/* gfx125x's VGPR banks after a statement that may set them, or -1 if they are not known. */
+int banks_set_by(struct inspection *inspection, uint32_t statement, unsigned before);

@@ -126,6 +126,10 @@ static void report(struct inspection *inspection, const struct shortfall *shortf
     finding_add_note(finding, inspection->program, shortfall->cause,
                      "the count starts here; the rule is from %s%s", shortfall->row->source,
                      doubt_notes[shortfall->doubt]);
+    if (shortfall->path)
+        path_describe(inspection, shortfall->path, finding);
+    else if (shortfall->cause < shortfall->statement)
+        finding->distance = shortfall->statement - shortfall->cause;
     finding_suggest(finding, inspection->program, shortfall->statement, "before", code);
 }
 

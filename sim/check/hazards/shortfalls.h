@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/check/hazards/windows.h"
+#include "sim/check/paths/paths.h"
 
 /* Why a shortfall is not certain to give a wrong result. The first is the gravest. */
 enum doubt {
@@ -19,7 +20,8 @@ struct shortfall {
     struct half_range overlap;
     uint8_t needed, passed;
     enum doubt doubt;
-    slot_counts missing; /* Enough for every row that the statement falls short of. */
+    slot_counts missing;     /* Enough for every row that the statement falls short of. */
+    const struct path *path; /* NULL within one block. */
 };
 
 /* Keeps in `worst` the graver of the two, and enough slots to insert for both. */

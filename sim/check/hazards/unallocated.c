@@ -107,14 +107,12 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
     if (!ownership->released_at && !ownership->banks && !concerns(&pass->allocation, block))
         return;
     for (uint32_t i = first; i < end; i++) {
-        const struct instruction *instruction = instruction_at(pass->inspection, i);
         unsigned flags = footprint_at(pass->inspection, i)->flags;
         judge(pass, ownership, i);
         if (flags & FOOTPRINT_READS_ON)
             judge_last_vgpr(pass, ownership->banks, i);
         if (flags & FOOTPRINT_SETS_BANKS)
-            ownership->banks =
-                sets_unknown_banks(instruction) ? 0 : banks_after(instruction, ownership->banks);
+            ownership->banks = MAX(banks_set_by(pass->inspection, i, ownership->banks), 0);
         if (flags & FOOTPRINT_DEALLOCATES)
             ownership->released_at = i + 1;
     }

@@ -193,14 +193,15 @@ static void step(struct contents_pass *pass, struct register_contents *contents,
 }
 
 /* After these, any register of a file may have been written. */
-static void step_indirection(struct register_contents *contents, const struct instruction *instruction)
+static void step_indirection(struct inspection *inspection, struct register_contents *contents,
+                             uint32_t statement)
 {
-    const struct opcode *opcode = instruction->opcode;
+    const struct opcode *opcode = instruction_at(inspection, statement)->opcode;
     if (opcode->action == ACTION_SET_MODE || opcode->action == ACTION_SET_VGPR_MSB) {
-        unsigned banks = banks_after(instruction, contents->banks);
-        if (sets_unknown_banks(instruction))
+        int banks = banks_set_by(inspection, statement, contents->banks);
+        if (banks < 0)
             fill(contents, REG_VGPR, REG_COUNT);
-        contents->banks = banks;
+        contents->banks = MAX(banks, 0);
     } else if (opcode->stem != STEM_MOVRELS) {
         bool is_scalar = opcode->unit == UNIT_SALU && opcode->stem != STEM_GPR_IDX_ON;
         fill(contents, is_scalar ? REG_SGPR : REG_VGPR, is_scalar ? REG_VCC : REG_COUNT);
@@ -240,7 +241,7 @@ static void walk(void *context, void *contents, uint32_t first, uint32_t end)
         if (touches_empty(contents, footprint))
             step(pass, contents, i);
         if (footprint->flags & INDIRECTION)
-            step_indirection(contents, instruction_at(pass->inspection, i));
+            step_indirection(pass->inspection, contents, i);
     }
 }
 

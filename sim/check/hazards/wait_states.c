@@ -1,15 +1,15 @@
 /* Holds every path to the table of wait states. */
-#include "isa/vgpr_banks.h"
 #include "sim/check/flow/solver.h"
 #include "sim/check/hazards/common.h"
 #include "sim/check/hazards/footprints.h"
 #include "sim/check/hazards/passes.h"
-#include "sim/check/hazards/shortfalls.h"
+#include "sim/check/hazards/wait_paths.h"
 
 struct wait_pass {
     struct inspection *inspection;
     const struct hazard_cache *cache;
     GTree *shortfalls; /* By statement. */
+    GHashTable *paths;
     struct window_list on_edge;
 };
 
@@ -80,7 +80,9 @@ static void judge_encounter(const struct wait_pass *pass, const struct encounter
             {MAX(window->range.first, met->range.first), MIN(window->range.end, met->range.end)},
             needed,
             passed};
-        shortfall.missing[row->kind] = needed - passed;
+        if (!wait_paths_confirm(pass->paths, pass->inspection, window, &shortfall))
+            continue;
+        shortfall.missing[row->kind] = needed - shortfall.passed;
         shortfall.doubt = doubt_about(pass, &shortfall, met);
         shortfall_combine(worst, &shortfall);
     }
@@ -144,7 +146,7 @@ static void step(struct wait_pass *pass, struct window_list *list, uint32_t stat
     if (profile->opens)
         windows_open(list, profile, statement);
     if (profile->sets_banks)
-        list->banks = banks_after(instruction_at(pass->inspection, statement), list->banks);
+        list->banks = MAX(banks_set_by(pass->inspection, statement, list->banks), 0);
 }
 
 static bool concerns(const struct window_list *list, const struct footprint *footprint)
@@ -202,7 +204,8 @@ void check_wait_states(struct inspection *inspection)
                                              .clear = windows_clear,     .after_call = after_call,
                                              .along_edge = along_edge,   .passes_through = passes_through};
     g_autoptr(GTree) shortfalls = statement_tree_new();
-    struct wait_pass pass = {inspection, inspection->workspace->hazard_cache, shortfalls};
+    g_autoptr(GHashTable) paths = wait_paths_new();
+    struct wait_pass pass = {inspection, inspection->workspace->hazard_cache, shortfalls, paths};
     struct window_list list = {0};
     solve(inspection, inspection->body, &analysis, &pass, &list);
     windows_clear(&list);
