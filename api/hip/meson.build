@@ -7,7 +7,7 @@ hip_lacking = custom_target('lacking.c',
   capture: true,
 )
 hip_runtime = shared_library('amdhip64',
-  'allocations.c', 'call_sites.c', 'copy_calls.c', 'device_calls.c', 'errors.c', 'events.c', 'graph.c',
+  'allocations.c', 'call_sites.c', 'copy_calls.c', 'device_calls.c', 'error_calls.c', 'events.c', 'graph.c',
   'graph_calls.c', 'kernel_runs.c', 'launch_calls.c', 'memory_calls.c', 'modules.c', 'runtime.c', 'stream_races.c',
   'streams.c', 'task.c', 'transfers.c', hip_lacking,
   dependencies: core,

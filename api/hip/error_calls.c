@@ -1,3 +1,4 @@
+/* Naming errors, and finding functions by name. */
 #include "api/hip/runtime.h"
 
 #include <dlfcn.h>
