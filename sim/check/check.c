@@ -99,6 +99,8 @@ static void *work(void *argument)
     g_clear_pointer(&workspace.workgroup_limits, g_hash_table_unref);
     g_free(workspace.marks);
     g_free(workspace.effects);
+    g_free(workspace.scalars_written[false]);
+    g_free(workspace.scalars_written[true]);
     arena_clear(&workspace.effects_arena);
     return NULL;
 }

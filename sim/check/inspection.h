@@ -18,6 +18,7 @@ enum {
 struct workspace {
     const struct effects **effects; /* By instruction id; NULL until needed. */
     const struct effects *recent_effects[UNIT_FLAT + 1];
+    const uint64_t **scalars_written[2]; /* Likewise, for each wave size: see paths/definitions.c. */
     struct arena effects_arena;
     unsigned effects_variant;
     GHashTable *workgroup_limits;      /* NULL until needed. */

@@ -27,7 +27,8 @@ struct definitions {
     bank_finder find_banks;
     void *context;
     struct site_writes *writes;
-    GHashTable *signposts; /* The definition at the end of a site, by site and register. */
+    GHashTable *signposts;    /* The definition at the end of a site, by site and register. */
+    const uint64_t **scalars; /* By instruction id; each NULL until needed. */
     struct arena arena;
     uint32_t last_mark;
     int64_t effort;
@@ -47,6 +48,9 @@ GHashTable *pair_table_new(void)
 struct definitions *definitions_new(const struct inspection *inspection, const struct flow_sites *sites,
                                     bank_finder find_banks, void *context)
 {
+    const uint64_t ***scalars = &inspection->workspace->scalars_written[inspection->rules.wave64];
+    if (!*scalars)
+        *scalars = g_new0(const uint64_t *, inspection->program->instruction_count);
     struct definitions *definitions = g_new(struct definitions, 1);
     *definitions = (struct definitions){inspection,
                                         sites,
@@ -54,6 +58,7 @@ struct definitions *definitions_new(const struct inspection *inspection, const s
                                         context,
                                         g_new0(struct site_writes, sites->count),
                                         pair_table_new(),
+                                        *scalars,
                                         .effort = BASE_EFFORT + (int64_t)EFFORT_PER_SITE * sites->count};
     return definitions;
 }
@@ -72,20 +77,11 @@ bool register_is_kept_by_calls(unsigned reg)
            reg - REG_EXEC < 2 || reg == REG_BANKS;
 }
 
-static bool may_write_scalars(const struct instruction *instruction)
-{
-    const struct opcode *opcode = instruction->opcode;
-    return instruction->writes_scalar || opcode->stem == STEM_CMPX || opcode->stem == STEM_CMPX_CLASS ||
-           opcode->action == ACTION_SET_MODE || opcode->action >= ACTION_SET_VGPR_MSB;
-}
-
 static unsigned runs_written(struct definitions *definitions, struct site_place place,
                              enum register_class class, struct register_run runs[MAX_WRITTEN_RUNS])
 {
     const struct inspection *inspection = definitions->inspection;
     const struct instruction *instruction = instruction_at(inspection, place.statement);
-    if (class == SCALARS && !may_write_scalars(instruction))
-        return 0;
     bool is_banked =
         class == VECTORS && instruction->has_result && inspection->program->target->family == FAMILY_GFX125X;
     int banks = is_banked ? definitions->find_banks(definitions->context, place) : 0;
@@ -105,7 +101,7 @@ static void add_register(uint64_t *set, enum register_class class, unsigned reg)
         set[bit / 64] |= UINT64_C(1) << bit % 64;
 }
 
-static void add_set(uint64_t *set, enum register_class class, const uint64_t *more)
+static inline void add_set(uint64_t *restrict set, enum register_class class, const uint64_t *restrict more)
 {
     for (unsigned i = 0; i < classes[class].words; i++)
         set[i] |= more[i];
@@ -115,6 +111,38 @@ static bool has_register(const uint64_t *set, enum register_class class, unsigne
 {
     unsigned bit = reg - classes[class].first;
     return set[bit / 64] >> bit % 64 & 1;
+}
+
+/* The scalars that an instruction writes, which are kept for the whole program. */
+static const uint64_t *learn_scalars(struct definitions *definitions, struct site_place place)
+{
+    static const uint64_t none[REG_VGPR / 64];
+    struct workspace *workspace = definitions->inspection->workspace;
+    struct register_run runs[MAX_WRITTEN_RUNS];
+    uint64_t set[G_N_ELEMENTS(none)] = {0};
+    for (unsigned i = runs_written(definitions, place, SCALARS, runs); i-- > 0;)
+        for (unsigned k = 0; k < runs[i].count; k++)
+            add_register(set, SCALARS, runs[i].first + k);
+    return definitions->scalars[instruction_at(definitions->inspection, place.statement)->id] =
+               memcmp(set, none, sizeof set) == 0 ? none
+                                                  : arena_copy(&workspace->effects_arena, set, sizeof set);
+}
+
+static inline const uint64_t *scalars_written(struct definitions *definitions, struct site_place place)
+{
+    const uint64_t *set = definitions->scalars[instruction_at(definitions->inspection, place.statement)->id];
+    return set ? set : learn_scalars(definitions, place);
+}
+
+static bool writes_register(struct definitions *definitions, struct site_place place, unsigned reg)
+{
+    if (!register_is_vector(reg))
+        return has_register(scalars_written(definitions, place), SCALARS, reg);
+    struct register_run runs[MAX_WRITTEN_RUNS];
+    for (unsigned i = runs_written(definitions, place, VECTORS, runs); i-- > 0;)
+        if (reg - runs[i].first < runs[i].count)
+            return true;
+    return false;
 }
 
 static const uint64_t *region_writes(struct definitions *definitions, uint32_t index,
@@ -142,7 +170,9 @@ static const uint64_t *own_writes(struct definitions *definitions, uint32_t inde
     uint64_t *set = ARENA_NEW(&definitions->arena, uint64_t, classes[class].words);
     if (site->kind == SITE_AFTER_CALL)
         add_callees(definitions, site, class, set);
-    for (uint32_t statement = site->first; statement < site->end; statement++) {
+    for (uint32_t statement = site->first; statement < site->end && class == SCALARS; statement++)
+        add_set(set, SCALARS, scalars_written(definitions, (struct site_place){index, statement}));
+    for (uint32_t statement = site->first; statement < site->end && class == VECTORS; statement++) {
         struct register_run runs[MAX_WRITTEN_RUNS];
         for (unsigned i = runs_written(definitions, (struct site_place){index, statement}, class, runs);
              i-- > 0;)
@@ -199,12 +229,9 @@ static bool defines(struct definitions *definitions, struct site_place *place, u
     const struct flow_site *site = &definitions->sites->all[place->site];
     enum register_class class = register_is_vector(reg);
     bool is_written = has_register(own_writes(definitions, place->site, class), class, reg);
-    while (is_written && place->statement-- > site->first) {
-        struct register_run runs[MAX_WRITTEN_RUNS];
-        for (unsigned i = runs_written(definitions, *place, class, runs); i-- > 0;)
-            if (reg - runs[i].first < runs[i].count)
-                return true;
-    }
+    while (is_written && place->statement-- > site->first)
+        if (writes_register(definitions, *place, reg))
+            return true;
     place->statement = NO_STATEMENT;
     if (site->kind != SITE_CODE)
         return site->kind == SITE_ENTRY || is_written;

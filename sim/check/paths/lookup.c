@@ -32,13 +32,18 @@ static int find_banks(void *lookup, struct site_place place)
     return value_is_constant(banks) ? (int)banks->number : -1;
 }
 
-static unsigned workgroup_limit(const struct inspection *inspection)
+/* The metadata takes long to read, and few values depend on it. */
+const struct launch_state *lookup_launch_state(struct value_lookup *lookup)
 {
+    const struct inspection *inspection = lookup->inspection;
+    if (lookup->launch.workgroup_size)
+        return &lookup->launch;
     GHashTable **limits = &inspection->workspace->workgroup_limits;
     if (!*limits)
         *limits = workgroup_limits_read(inspection->program);
     unsigned limit = GPOINTER_TO_UINT(g_hash_table_lookup(*limits, inspection->function->name));
-    return limit ? MIN(limit, LARGEST_WORKGROUP) : LARGEST_WORKGROUP;
+    lookup->launch.workgroup_size = limit ? MIN(limit, LARGEST_WORKGROUP) : LARGEST_WORKGROUP;
+    return &lookup->launch;
 }
 
 struct value_lookup *lookup_of(struct inspection *inspection)
@@ -46,11 +51,10 @@ struct value_lookup *lookup_of(struct inspection *inspection)
     if (inspection->values)
         return inspection->values;
     struct value_lookup *lookup = inspection->values = g_new(struct value_lookup, 1);
-    *lookup = (struct value_lookup){
-        inspection,
-        value_store_new(),
-        {inspection->program->target, inspection->function, workgroup_limit(inspection)},
-        .known = pair_table_new()};
+    *lookup = (struct value_lookup){inspection,
+                                    value_store_new(),
+                                    {inspection->program->target, inspection->function},
+                                    .known = pair_table_new()};
     sites_build(&lookup->sites, inspection);
     lookup->definitions = definitions_new(inspection, &lookup->sites, find_banks, lookup);
     return lookup;
@@ -96,13 +100,13 @@ static struct site_place start_of(const struct value_lookup *lookup, uint32_t si
     return (struct site_place){site, lookup->sites.all[site].first};
 }
 
-/* The one value that every edge brings, or else the join. */
+/* The one value that every edge brings, or else the join. Worth its cost for what every vector instruction
+ * reads. */
 static const struct value *simplify_join(struct value_lookup *lookup, const struct value *join)
 {
     const struct flow_site *site = &lookup->sites.all[join->site];
     const struct site_edge *edges = &lookup->sites.edges[site->edges];
-    bool is_link = site->kind == SITE_ENTRY && join->number - site->routine->link < 2;
-    if (is_link || !site->edge_count || (site->kind == SITE_CODE && edges->from >= join->site))
+    if (!site->edge_count || (site->kind == SITE_CODE && edges->from >= join->site))
         return join;
     const struct value *same = lookup_joined(lookup, join, edges);
     for (uint32_t i = 1; i < site->edge_count && same->site < join->site; i++)
@@ -117,7 +121,11 @@ static const struct value *left_by_others(struct value_lookup *lookup, uint32_t 
     const struct flow_site *site = &lookup->sites.all[index];
     if (index == BODY_ENTRY_SITE)
         return reg == REG_BANKS ? value_constant(lookup->store, 0)
-                                : launch_value(lookup->store, &lookup->launch, reg);
+                                : launch_value(lookup->store,
+                                               reg < REG_TTMP || reg - REG_M0 <= REG_SCC - REG_M0
+                                                   ? &lookup->launch
+                                                   : lookup_launch_state(lookup),
+                                               reg);
     for (uint32_t i = 0; site->kind == SITE_AFTER_CALL && i < site->edge_count; i++)
         if (lookup->sites.edges[site->edges + i].by_convention)
             return register_leaf(lookup->store, VALUE_RESULT, reg, site->first - 1, index);
@@ -139,7 +147,8 @@ static const struct value *value_defined(struct value_lookup *lookup, struct sit
         /* Entered first, since a subroutine's values may lead back to it. */
         g_hash_table_insert(lookup->known, key,
                             (void *)(value = leaf_at(lookup, VALUE_JOIN, definition, reg, ACTIVE_LANES)));
-        value = may_look_further && !register_is_vector(reg) ? simplify_join(lookup, value) : value;
+        value = may_look_further && (reg - REG_EXEC < 2 || reg == REG_BANKS) ? simplify_join(lookup, value)
+                                                                             : value;
     } else if (!is_start && may_look_further) {
         struct place_reader at;
         place_reader_init(&at, lookup, definition);

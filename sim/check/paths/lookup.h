@@ -17,6 +17,7 @@ struct value_lookup {
 
 /* Made when first asked for. It holds for the routines as they are then. */
 struct value_lookup *lookup_of(struct inspection *inspection);
+const struct launch_state *lookup_launch_state(struct value_lookup *lookup);
 void lookup_free(struct inspection *inspection);
 
 /* The registers at one place. The reader points into this. */

@@ -83,12 +83,37 @@ bool path_survey(struct inspection *inspection, const struct path_query *query, 
     bool is_whole = search_run(&search) == PATH_IMPOSSIBLE;
     for (unsigned i = taken->len; is_whole && i-- > 0;) {
         const struct search_step *step = taken->pdata[i];
-        const struct flow_site *all = inspection->values->sites.all;
-        uint32_t first = all[all[step->point->site].head].first, state = step->point->state;
-        if (first < step->end && search_can_reach(inspection, step))
-            for (uint32_t at = step->end; at > first && state < PATH_AT_CAUSE;)
-                state = query->step_back(context, state, --at);
+        if (search_can_reach(inspection, step))
+            search_step_back(&search, step, context, &(uint32_t){0});
     }
     arena_clear(&search.arena);
     return is_whole;
+}
+
+/* The site that holds a statement, if there is just one; else NO_SITE. */
+static uint32_t only_site(struct flow_sites *sites, uint32_t statement)
+{
+    uint32_t count;
+    const uint32_t *holding = sites_holding(sites, statement, &count);
+    return count == 1 ? *holding : NO_SITE;
+}
+
+uint32_t path_after_heeded(struct inspection *inspection, uint32_t statement)
+{
+    struct flow_sites *sites = &lookup_of(inspection)->sites;
+    const bool *is_heeded = path_memory_of(inspection)->branches.is_heeded;
+    uint32_t site = only_site(sites, statement), last = site ? site - 1 : NO_SITE, best = NO_STATEMENT;
+    while (!is_heeded[last])
+        last--;
+    for (; site > last; site = sites->all[site].dominator)
+        best = sites->all[site].kind == SITE_CODE ? sites->all[site].first : best;
+    return best;
+}
+
+bool path_must_pass(struct inspection *inspection, uint32_t from, uint32_t through, uint32_t to)
+{
+    struct flow_sites *sites = &lookup_of(inspection)->sites;
+    uint32_t start = only_site(sites, from), middle = only_site(sites, through), end = only_site(sites, to);
+    return start && start < middle && end && sites->all[start].entry == sites->all[middle].entry &&
+           through == sites->all[middle].first && sites_dominate(sites, middle, end);
 }

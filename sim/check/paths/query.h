@@ -19,6 +19,7 @@ struct path_query {
     bool starts_at_cause;     /* What went before the function's entry is a cause. */
     const struct value *test; /* Must hold at the statement; may be NULL. */
     uint32_t site;            /* Which, where routines share the statement; 0 for all. */
+    bool skips_arithmetic;    /* `step_back` need not see what only computes. */
 };
 
 enum path_answer {

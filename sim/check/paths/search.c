@@ -17,6 +17,8 @@ struct conditions_list {
 struct site_memory {
     /* Under which the entry has been found not to lead to its end, and to lead there. */
     const struct conditions_list *unreachable, *reachable;
+    uint64_t busy; /* A bit for each statement that does more than compute. */
+    bool knows_busy;
     uint32_t search; /* The one that the rest belongs to. */
     struct search_point *points;
     struct search_step *waiting;
@@ -54,8 +56,11 @@ static const struct flow_sites *sites_of(const struct path_search *search)
 static struct site_memory *memory_at(const struct path_search *search, uint32_t site)
 {
     struct site_memory *memory = &search->memory->sites[site];
-    if (memory->search != search->memory->searches)
-        *memory = (struct site_memory){memory->unreachable, memory->reachable, search->memory->searches};
+    if (memory->search != search->memory->searches) {
+        memory->search = search->memory->searches;
+        memory->points = NULL;
+        memory->waiting = NULL;
+    }
     return memory;
 }
 
@@ -239,14 +244,45 @@ static void cross_edge(struct path_search *search, uint32_t state, struct search
                  (struct search_step){.conditions = conditions, way});
 }
 
+static uint64_t statements_to_see(const struct path_search *search, uint32_t index)
+{
+    struct site_memory *memory = &search->memory->sites[index];
+    const struct flow_site *site = &sites_of(search)->all[index];
+    if (!search->query->skips_arithmetic)
+        return UINT64_MAX;
+    for (uint32_t i = site->first; i < site->end && !memory->knows_busy; i++) {
+        const struct opcode *opcode = instruction_at(search->inspection, i)->opcode;
+        memory->busy |= (uint64_t)(opcode->action >= ACTION_LOAD || (opcode->traits & OPCODE_INTERPOLATES))
+                        << (i - site->first);
+    }
+    memory->knows_busy = true;
+    return memory->busy;
+}
+
+uint32_t search_step_back(const struct path_search *search, const struct search_step *step, void *context,
+                          uint32_t *at)
+{
+    const struct flow_site *all = sites_of(search)->all;
+    uint32_t state = step->point->state;
+    *at = step->end;
+    for (uint32_t index = step->point->site; index >= all[step->point->site].head && state < PATH_AT_CAUSE;
+         index--) {
+        uint32_t first = all[index].first, count = *at - first;
+        uint64_t left = count ? statements_to_see(search, index) & UINT64_MAX >> (64 - count) : 0;
+        for (; left && state < PATH_AT_CAUSE; left &= ~(UINT64_C(1) << (*at - first)))
+            state = search->query->step_back(context, state, *at = first + 63 - __builtin_clzll(left));
+        *at = state < PATH_AT_CAUSE ? first : *at;
+    }
+    return state;
+}
+
 static void take_step(struct path_search *search, struct search_step *step)
 {
     const struct flow_sites *sites = sites_of(search);
     const struct path_query *query = search->query;
-    uint32_t index = sites->all[step->point->site].head, state = step->point->state, at = step->end;
+    uint32_t index = sites->all[step->point->site].head, at;
+    uint32_t state = search_step_back(search, step, query ? query->context : NULL, &at);
     const struct flow_site *head = &sites->all[index];
-    while (at > head->first && state < PATH_AT_CAUSE)
-        state = query->step_back(query->context, state, --at);
     search->inspection->path_effort -= 1 + step->conditions->count + (step->end - at) / STATEMENTS_PER_STEP;
     step->cause = state == PATH_AT_CAUSE && at < step->end ? at : NO_STATEMENT;
     struct search_way way = {step, NULL, step->way.distance + 1 + (step->end - at)};

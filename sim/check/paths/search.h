@@ -64,6 +64,9 @@ struct path_search {
 
 /* Searches from the query's statement. The steps last until the caller clears `arena`. */
 enum path_answer search_run(struct path_search *search);
+/* Takes a step's state back over its statements, as far as `*at`. */
+uint32_t search_step_back(const struct path_search *search, const struct search_step *step, void *context,
+                          uint32_t *at);
 /* Whether the function's entry may lead to where a step of an earlier search stands, under its conditions. */
 bool search_can_reach(struct inspection *inspection, const struct search_step *step);
 /* Call when more branches have come to be heeded. */

@@ -8,6 +8,11 @@ struct site_link {
     struct site_edge edge;
 };
 
+/* With the tree of dominators laid out in a row, the part below a site. */
+struct dominated_run {
+    uint32_t first, count, next;
+};
+
 struct site_builder {
     struct flow_sites *sites;
     const struct blocks *blocks;
@@ -157,25 +162,33 @@ void sites_clear(struct flow_sites *sites)
 {
     g_free(sites->all);
     g_free(sites->edges);
+    g_free(sites->dominated);
     g_clear_pointer(&sites->by_statement, g_array_unref);
 }
 
-static int compare_sites(const void *left, const void *right, void *all)
+static int compare_numbers(const void *left, const void *right)
 {
-    uint32_t a = ((struct flow_site *)all)[*(const uint32_t *)left].first;
-    uint32_t b = ((struct flow_site *)all)[*(const uint32_t *)right].first;
+    uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
     return (a > b) - (a < b);
+}
+
+static void sort_by_statement(struct flow_sites *sites)
+{
+    g_autofree uint64_t *keys = g_new(uint64_t, sites->count);
+    uint32_t count = 0;
+    for (uint32_t i = BODY_ENTRY_SITE; i < sites->count; i++)
+        if (sites->all[i].kind == SITE_CODE)
+            keys[count++] = (uint64_t)sites->all[i].first << 32 | i;
+    qsort(keys, count, sizeof *keys, compare_numbers);
+    sites->by_statement = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(uint32_t)), count);
+    for (uint32_t i = 0; i < count; i++)
+        g_array_index(sites->by_statement, uint32_t, i) = (uint32_t)keys[i];
 }
 
 const uint32_t *sites_holding(struct flow_sites *sites, uint32_t statement, uint32_t *count)
 {
-    if (!sites->by_statement) {
-        sites->by_statement = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), sites->count);
-        for (uint32_t i = BODY_ENTRY_SITE; i < sites->count; i++)
-            if (sites->all[i].kind == SITE_CODE)
-                g_array_append_val(sites->by_statement, i);
-        g_array_sort_with_data(sites->by_statement, compare_sites, sites->all);
-    }
+    if (!sites->by_statement)
+        sort_by_statement(sites);
     const uint32_t *sorted = (const uint32_t *)sites->by_statement->data;
     uint32_t low = 0, length = sites->by_statement->len;
     for (uint32_t high = length; low < high;) {
@@ -188,4 +201,34 @@ const uint32_t *sites_holding(struct flow_sites *sites, uint32_t statement, uint
     for (*count = 0; low + *count < length && sites->all[sorted[low + *count]].first <= statement;)
         ++*count;
     return sorted + low;
+}
+
+static bool lies_below(const struct flow_sites *sites, uint32_t dominator, uint32_t site)
+{
+    return sites->dominated[site].first - sites->dominated[dominator].first <
+           sites->dominated[dominator].count;
+}
+
+static void lay_out_dominators(struct flow_sites *sites)
+{
+    struct dominated_run *runs = sites->dominated = g_new0(struct dominated_run, sites->count);
+    for (uint32_t i = sites->count; --i >= BODY_ENTRY_SITE;)
+        runs[sites->all[i].dominator].count += ++runs[i].count;
+    for (uint32_t i = BODY_ENTRY_SITE; i < sites->count; i++) {
+        runs[i].first = runs[sites->all[i].dominator].next;
+        runs[i].next = runs[i].first + 1;
+        runs[sites->all[i].dominator].next += runs[i].count;
+    }
+    for (uint32_t i = BODY_ENTRY_SITE; i < sites->count; i++)
+        for (uint32_t k = 0; k < sites->all[i].edge_count && sites->all[i].kind == SITE_CODE; k++) {
+            uint32_t from = sites->edges[sites->all[i].edges + k].from;
+            sites->has_tangled_loop |= from >= i && !lies_below(sites, i, from);
+        }
+}
+
+bool sites_dominate(struct flow_sites *sites, uint32_t dominator, uint32_t site)
+{
+    if (!sites->dominated)
+        lay_out_dominators(sites);
+    return !sites->has_tangled_loop && lies_below(sites, dominator, site);
 }

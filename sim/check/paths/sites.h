@@ -35,7 +35,9 @@ struct flow_sites {
     uint32_t count; /* With the one numbered 0. */
     struct site_edge *edges;
     uint32_t edge_count;
-    GArray *by_statement; /* uint32_t sites with code; NULL until needed. */
+    struct dominated_run *dominated; /* By site; NULL until needed. */
+    bool has_tangled_loop;           /* One with two ways in, for which `dominator` does not hold. */
+    GArray *by_statement;            /* uint32_t sites with code; NULL until needed. */
 };
 
 void sites_build(struct flow_sites *sites, const struct inspection *inspection);
@@ -43,3 +45,5 @@ void sites_clear(struct flow_sites *sites);
 
 /* The sites that hold a statement: several if routines share it, and none if nothing reaches it. */
 const uint32_t *sites_holding(struct flow_sites *sites, uint32_t statement, uint32_t *count);
+/* Whether every way from its routine's entry to `site` passes `dominator`. May be false although it is so. */
+bool sites_dominate(struct flow_sites *sites, uint32_t dominator, uint32_t site);

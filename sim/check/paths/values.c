@@ -12,7 +12,7 @@ struct value_store *values_store(struct inspection *inspection)
 
 const struct launch_state *values_launch_state(struct inspection *inspection)
 {
-    return &lookup_of(inspection)->launch;
+    return lookup_launch_state(lookup_of(inspection));
 }
 
 /* Reads the operand if there is one, and else the register. */
