@@ -78,10 +78,9 @@ static bool make_as_young(struct claim *kept, const struct claim *other)
                    other->other_age < kept->other_age || (kept->superseded & ~other->superseded);
     kept->superseded &= other->superseded;
     kept->other_age = MIN(kept->other_age, other->other_age);
-    changed |= !kept->has_several_causes &&
-               (other->has_several_causes || other->statement != kept->statement) &&
-               kept->stream == STREAM_SCALAR;
-    kept->has_several_causes |= other->has_several_causes || other->statement != kept->statement;
+    bool has_several = other->has_several_causes || other->statement != kept->statement;
+    changed |= has_several && !kept->has_several_causes && kept->count;
+    kept->has_several_causes |= has_several;
     if (other->age < kept->age)
         kept->statement = other->statement;
     kept->age = MIN(kept->age, other->age);
@@ -146,8 +145,22 @@ void claims_drop_streams(struct scoreboard *board, uint64_t streams)
     DROP_CLAIMS(board, streams >> claim->stream & 1);
 }
 
+/* LLVM takes a flat load to be complete once vmcnt is full of younger accesses. If those are flat too and go
+ * to LDS, the guide lets them overtake it. */
+static void dispute_old_flats(struct scoreboard *board, unsigned limit)
+{
+    for (uint32_t i = 0; i < board->count; i++) {
+        struct claim *claim = &board->claims[i];
+        if (claim->stream == STREAM_FLAT_VM && claim->count && claim->other_age < limit &&
+            ++claim->other_age == limit)
+            claim->detail |= DETAIL_DISPUTED;
+    }
+}
+
 void claims_age(struct scoreboard *board, const struct counter_rules *rules, enum stream stream)
 {
+    if (stream == STREAM_FLAT_VM || (stream == STREAM_LOAD && rules->target->family == FAMILY_GFX9))
+        dispute_old_flats(board, rules->streams[stream].limit);
     if (!rules->streams[stream].ordered)
         return;
     unsigned limit = rules->streams[stream].limit;
@@ -201,7 +214,8 @@ void claims_dispute_sources(struct scoreboard *board, const struct wait *wait)
 
 static bool is_overtaken(const struct wait *wait, const struct claim *claim)
 {
-    return claim->other_age > wait->count[other_stream(claim) == STREAM_STORE ? COUNTER_STORE : COUNTER_LOAD];
+    return claim->stream != STREAM_FLAT_VM &&
+           claim->other_age > wait->count[other_stream(claim) == STREAM_STORE ? COUNTER_STORE : COUNTER_LOAD];
 }
 
 /* An unordered stream's claims stay at age 0, so only a wait for 0 retires them. */

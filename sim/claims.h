@@ -16,10 +16,10 @@ struct claim {
     uint8_t age, done_age;
     /* Of a claim on a vector memory access's sources: younger accesses in the other of STREAM_LOAD and
      * STREAM_STORE. Sources are read and translated in order, so they are free once one of those is complete.
-     */
+     * In STREAM_FLAT_VM: all younger accesses. */
     uint8_t other_age;
     int8_t barrier;          /* The one whose signal will write SCC. */
-    bool has_several_causes; /* `statement` is just one of them. Only a scalar load's is kept exact. */
+    bool has_several_causes; /* `statement` is just one of them. */
     /* Of the VALU's claim: those of its registers that a later VALU instruction answers for, a bit each. */
     uint16_t superseded;
 };

@@ -5,7 +5,8 @@
 #include "sim/check/order/fences.h"
 #include "sim/check/order/order.h"
 #include "sim/check/passes.h"
-#include "sim/check/paths/in_flight.h"
+#include "sim/check/paths/trials.h"
+#include "sim/check/paths/values.h"
 #include "sim/check/slack.h"
 #include "sim/findings/hazard_findings.h"
 #include "sim/findings/rules.h"
@@ -15,8 +16,7 @@ struct counter_pass {
     GArray *hazards;
     struct order_check *order;
     struct slack *slack; /* Or NULL. */
-    struct claim_trials *trials;
-    uint64_t *doubted; /* Streams. */
+    struct claim_trials trials;
 };
 
 static void doubt_banks(struct inspection *inspection, struct scoreboard *board, uint32_t statement)
@@ -64,8 +64,8 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = statements[i].instruction;
         const struct opcode *opcode = instruction->opcode;
-        if (*pass->doubted)
-            claim_trials_correct(pass->trials, board, i);
+        if (pass->trials.doubted)
+            claim_trials_correct(&pass->trials, board, i);
         if (board->uncertain_msbs)
             doubt_banks(inspection, board, i);
         if (opcode->action >= ACTION_LOAD || (opcode->traits & OPCODE_INDEXED) || board->indexes_vgprs)
@@ -120,8 +120,7 @@ static const struct analysis counter_analysis = {
 static void run(struct counter_pass *pass)
 {
     struct inspection *inspection = pass->inspection;
-    struct claim_judge judge = {claim_may_be_pending, pass->trials};
-    struct scoreboard board = {.judge = &judge};
+    struct scoreboard board = {.judge = &pass->trials.judge};
     if (!inspection->function->is_kernel)
         scoreboard_enter_function(&board, &inspection->rules);
     solve(inspection, inspection->body, &counter_analysis, pass, &board);
@@ -136,15 +135,11 @@ static void describe_path(struct finding *finding, const struct hazard *hazard, 
 void check_counters(struct inspection *inspection)
 {
     g_autoptr(GArray) hazards = g_array_new(FALSE, FALSE, sizeof(struct hazard));
-    uint64_t doubted = 0;
-    struct counter_pass pass = {inspection,
-                                hazards,
-                                order_new(inspection),
-                                inspection->options->slack ? slack_new(inspection) : NULL,
-                                claim_trials_new(inspection, &doubted),
-                                &doubted};
+    struct counter_pass pass = {inspection, hazards, order_new(inspection),
+                                inspection->options->slack ? slack_new(inspection) : NULL};
+    claim_trials_init(&pass.trials, inspection);
     run(&pass);
-    hazard_findings(inspection->program, &inspection->rules, hazards, describe_path, pass.trials,
+    hazard_findings(inspection->program, &inspection->rules, hazards, describe_path, &pass.trials,
                     inspection->report->findings);
     for (unsigned i = 0; i < hazards->len; i++) {
         const struct hazard *hazard = &g_array_index(hazards, struct hazard, i);
@@ -154,5 +149,5 @@ void check_counters(struct inspection *inspection)
     if (pass.slack)
         slack_finish(pass.slack);
     order_finish(pass.order, hazards);
-    claim_trials_free(pass.trials);
+    claim_trials_clear(&pass.trials);
 }

@@ -2,7 +2,7 @@
 
 #include "isa/indexing.h"
 #include "isa/vgpr_banks.h"
-#include "sim/check/paths/in_flight.h"
+#include "sim/check/paths/values.h"
 
 /* The longest array that LLVM keeps in registers. */
 enum { LONGEST_ARRAY = 32 };

@@ -58,10 +58,11 @@ static inline uint32_t routine_successor(const struct routine *routine, const st
 
 /* Where a computed jump or call has been found to go. */
 struct jump_targets {
-    bool unknown;   /* It may be anywhere else too. */
-    bool returns;   /* It may be the routine's return address. */
-    bool external;  /* It may be a symbol of another file. */
-    GArray *blocks; /* uint32_t, in order. */
+    bool is_followed; /* Until it is, a jump through the link is presumed to return. */
+    bool unknown;     /* It may be anywhere else too. */
+    bool returns;     /* It may be the routine's return address. */
+    bool external;    /* It may be a symbol of another file. */
+    GArray *blocks;   /* uint32_t, in order. */
 };
 
 struct jump_targets *jump_targets_new(void);

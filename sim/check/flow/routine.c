@@ -57,7 +57,7 @@ static void describe_computed(struct routine_builder *builder, struct node *node
     const struct jump_targets *ways = node->is_computed ? routine_jump(builder->routine, node->block) : NULL;
     if (node->exit == EXIT_CALL)
         return;
-    if (!ways || ways->returns || (ways->unknown && uses_link))
+    if (!ways || ways->returns || ((ways->unknown || !ways->is_followed) && uses_link))
         node->exit = EXIT_RETURN;
     node->jumps_by_convention = ways && ways->external;
 }

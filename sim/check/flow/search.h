@@ -12,7 +12,3 @@ typedef enum search_step (*search_visitor)(void *context, uint32_t statement);
 
 /* Visits what can follow `statement`, nearest first. Searches cannot be nested. */
 void search_after(struct inspection *inspection, uint32_t statement, search_visitor visit, void *context);
-
-/* Adds notes on the branches that lead from it to the finding. */
-void note_path(struct inspection *inspection, struct finding *finding, uint32_t operation, enum stream stream,
-               uint32_t statement);

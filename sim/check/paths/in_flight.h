@@ -8,16 +8,19 @@
 enum path_answer operation_in_flight(struct inspection *inspection, uint32_t operation, enum stream stream,
                                      uint32_t statement, struct path *path);
 
-/* The claims that have been questioned, with the answers. The stream of each that is found wrong is added to
- * `doubted`. */
-struct claim_trials *claim_trials_new(struct inspection *inspection, uint64_t *doubted);
-void claim_trials_free(struct claim_trials *trials);
+struct claim_question {
+    struct inspection *inspection;
+    struct claim claim;
+    uint32_t only_cause; /* Or NO_STATEMENT for any that makes a claim like it. */
+    GHashTable *flats;   /* What each flat access reaches, by statement; or NULL. */
+};
 
-/* For a struct claim_judge whose context is the trials. */
-bool claim_may_be_pending(void *trials, struct claim *claim, uint32_t statement);
-/* Where one claim was wrong, its stream's others mostly are too. Puts those of the doubted streams right all
- * at once, for a board that is about to take the statement. */
-void claim_trials_correct(struct claim_trials *trials, struct scoreboard *board, uint32_t statement);
-/* Describes the path on which an operation was found to be pending at the finding's statement. */
-void claim_trials_describe(const struct claim_trials *trials, uint32_t operation, enum stream stream,
-                           struct finding *finding);
+/* Whether the claim is pending at the statement with at most `age` younger operations. */
+enum path_answer claim_in_flight(struct claim_question *question, uint32_t statement, unsigned age,
+                                 struct path *path);
+unsigned greatest_age(const struct inspection *inspection, enum stream stream);
+
+/* Every claim on registers that the stream may have at the statement, at its least age, as far as the
+ * branches that are heeded show. NULL if that is not known. The caller frees it. */
+struct scoreboard *stream_in_flight(struct inspection *inspection, GHashTable *flats, enum stream stream,
+                                    uint32_t statement);

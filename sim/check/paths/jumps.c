@@ -95,10 +95,16 @@ static void follow(struct jump_turn *turn, uint32_t index)
     const struct flow_site *site = &turn->lookup->sites.all[index];
     const struct jump_targets *found = targets_at(turn, index);
     struct jump_targets *known = routine_jump(site->routine, site->node->block);
-    turn->has_gained |= found->returns > known->returns || found->external > known->external;
+    bool is_presumed = !known->is_followed && site->node->exit == EXIT_RETURN;
+    known->is_followed = true;
+    turn->has_gained |= (is_presumed ? !found->returns : found->returns > known->returns) ||
+                        found->external > known->external;
     known->returns |= found->returns;
     known->external |= found->external;
-    for (unsigned i = 0; i < found->blocks->len; i++)
+    bool is_same =
+        found->blocks->len == known->blocks->len && found->blocks->len &&
+        memcmp(found->blocks->data, known->blocks->data, found->blocks->len * sizeof(uint32_t)) == 0;
+    for (unsigned i = 0; i < found->blocks->len && !is_same; i++)
         turn->has_gained |= jump_targets_add(known, g_array_index(found->blocks, uint32_t, i));
     if (found->unknown && !known->unknown)
         g_array_append_val(turn->doubtful, index);
