@@ -17,7 +17,7 @@ struct buffer_check {
     struct check_options options;
     struct policy policy;
     struct problems problems;
-    GArray *definitions, *verdicts;
+    GArray *definitions, *verdicts, *omissions;
 };
 
 /* Returns a complaint that the caller frees, or NULL. */
@@ -40,6 +40,7 @@ static char *adopt_options(struct buffer_check *check, const struct wavesim_opti
                                             .slack = options->slack,
                                             .threads = MIN(options->threads, g_get_num_processors()),
                                             .kernels = options->kernels};
+    check->input.demangles = options->kernels != NULL;
     return policy_read(&check->policy, options->allowed, options->severities);
 }
 
@@ -55,7 +56,7 @@ static void judge_buffer(struct buffer_check *check, const char *name, const voi
 {
     /* A copy, since the caller's bytes need not be aligned as ELF's are. */
     g_autoptr(GBytes) bytes = g_bytes_new(code, code ? size : 0);
-    input_read_bytes(name, bytes, &check->input, judge, check, &check->problems);
+    input_read_bytes(name, bytes, &check->input, judge, check, &check->problems, check->omissions);
     if (check->verdicts->len == 0 && check->problems.count == 0)
         problems_add(&check->problems, name, "nothing was checked: no kernel matches the options");
 }
@@ -86,7 +87,7 @@ static void append(struct span piece, void *text)
     g_string_append_len(text, piece.start, (gssize)piece.length);
 }
 
-static void show_verdicts(struct owned_result *result, const struct problems *problems, bool strict)
+static void show_verdicts(struct owned_result *result, const struct buffer_check *check, bool strict)
 {
     struct report report;
     report_init(&report, &report_as_text, append, result->text);
@@ -99,9 +100,10 @@ static void show_verdicts(struct owned_result *result, const struct problems *pr
             g_array_append_val(result->findings, shown);
         }
     }
-    report_add_problems(&report, problems);
+    report_add_omissions(&report, check->omissions);
+    report_add_problems(&report, &check->problems);
     report_end(&report, NULL);
-    problems_write_text(problems, false, result->text);
+    problems_write_text(&check->problems, false, result->text);
     result->shown = (struct wavesim_result){
         .status = (enum wavesim_status)report.status,
         .text = result->text->str,
@@ -125,13 +127,15 @@ struct wavesim_result *wavesim_check(const void *code, size_t size, const char *
                                     .findings = g_array_new(FALSE, FALSE, sizeof(struct wavesim_finding)),
                                     .text = g_string_new(NULL)};
     g_autoptr(GArray) definitions = g_array_new(FALSE, FALSE, sizeof(struct definition));
-    struct buffer_check check = {.definitions = definitions, .verdicts = result->verdicts};
+    g_autoptr(GArray) omissions = omissions_new();
+    struct buffer_check check = {
+        .definitions = definitions, .omissions = omissions, .verdicts = result->verdicts};
     g_autofree char *complaint = adopt_options(&check, options);
     if (complaint)
         problems_add(&check.problems, name, "%s", complaint);
     else
         judge_buffer(&check, name, code, size);
-    show_verdicts(result, &check.problems, options->strict);
+    show_verdicts(result, &check, options->strict);
     problems_clear(&check.problems);
     policy_clear(&check.policy);
     return &result->shown;

@@ -9,10 +9,11 @@
 /* Takes ownership of the program. Returns false to stop the reading. */
 typedef bool (*program_visitor)(struct program *program, void *context);
 
-/* Visits each program in `bytes`, in order. What cannot be read, has no instructions or is for an unknown
- * target adds a problem. */
+/* Visits each program in `bytes`, in order. What cannot be read, or has no instructions, adds a problem. GPU
+ * code that is not read is noted in `omissions`. With NULL for that, code for an unknown target is a problem.
+ */
 void input_read_bytes(const char *path, GBytes *bytes, const struct input_options *options,
-                      program_visitor visit, void *context, struct problems *problems);
+                      program_visitor visit, void *context, struct problems *problems, GArray *omissions);
 
 /* The one program of a file, chosen among a container's by target and by `kernel`, a symbol or title that
  * may be NULL. A file's only program is returned whatever its kernels are called. NULL after a problem. */
@@ -43,7 +44,6 @@ void input_files_add(GArray *files, const char *path, struct problems *problems)
 typedef bool (*file_filter)(const char *path, GBytes *bytes);
 void input_files_find(GArray *files, const char *path, file_filter is_wanted, const char *what,
                       struct problems *problems);
-/* Reads a file, or standard input for "-". GPU code that is not read is noted in `omissions`. With NULL for
- * that, code for an unknown target is a problem. */
+/* The same for a file, which may be source, or standard input for "-". */
 void input_read_file(const struct input_file *file, const struct input_options *options,
                      program_visitor visit, void *context, struct problems *problems, GArray *omissions);

@@ -145,9 +145,9 @@ static void read_bytes(struct reading reading, GBytes *bytes, bool is_file, stru
 }
 
 void input_read_bytes(const char *path, GBytes *bytes, const struct input_options *options,
-                      program_visitor visit, void *context, struct problems *problems)
+                      program_visitor visit, void *context, struct problems *problems, GArray *omissions)
 {
-    read_bytes((struct reading){path, NULL, options, problems}, bytes, false,
+    read_bytes((struct reading){path, NULL, options, problems, omissions}, bytes, false,
                (struct delivery){visit, context});
 }
 

@@ -28,10 +28,12 @@ static struct program *read_assembly(const struct reading *reading, const struct
 
 static struct program *read_by_kind(const struct reading *reading, const struct assembly *assembly)
 {
-    /* No listing opens by naming its target, so a compiler's output need not be searched for the signs of
-     * one. */
+    /* A compiler's output opens by naming its target, and need not be searched for the signs of a listing.
+     * From LLVM 23 on a listing names it too, beside its headings. */
     struct span part = assembly->part, head = {part.start, MIN(part.length, HEAD_SIZE)};
-    bool may_be_listing = !assembly_named_target(head) && part.length == g_bytes_get_size(assembly->text);
+    bool is_compiled = assembly_named_target(head) && !span_find(head, "file format ") &&
+                       !span_find(head, "Disassembly of ");
+    bool may_be_listing = !is_compiled && part.length == g_bytes_get_size(assembly->text);
     if (may_be_listing && aco_listing_recognises(part))
         return aco_listing_read(reading, assembly->text);
     if (may_be_listing && objdump_listing_recognises(part))
@@ -90,13 +92,13 @@ static bool read_for_each_target(const struct reading *outer, const struct text_
 
 /* With conditions a file may name several targets, and with macros it may compute a name. False if it is
  * settled that none of them is to be read. */
-static bool has_wanted_target(const struct reading *reading, struct span text, unsigned *name_count)
+static bool has_wanted_target(const struct reading *reading, struct span text)
 {
     g_autofree char *first = NULL;
     bool is_wanted = false;
-    for (struct span name; (name = assembly_next_target(&text)).start; ++*name_count) {
+    for (struct span name; !is_wanted && (name = assembly_next_target(&text)).start;) {
         g_autofree char *id = g_strndup(name.start, name.length);
-        is_wanted |= strchr(id, '\\') || (target_find(name) && reading_wants(reading, id, false));
+        is_wanted = strchr(id, '\\') || (target_find(name) && reading_wants(reading, id, false));
         first = first ? first : g_steal_pointer(&id);
     }
     if (!first || is_wanted)
@@ -110,15 +112,19 @@ static bool has_wanted_target(const struct reading *reading, struct span text, u
     return false;
 }
 
+static bool names_one_target(struct span text)
+{
+    struct span name = assembly_next_target(&text);
+    return name.start && target_find(name) && !assembly_next_target(&text).start;
+}
+
 static void read_whole(const struct reading *reading, const struct text_job *job)
 {
     const struct input_options *options = reading->options;
-    unsigned name_count = 0;
     bool may_be_left_out = options->targets || options->excluded || reading->in_folder;
-    if (may_be_left_out && !has_wanted_target(reading, job->part, &name_count))
+    if (may_be_left_out && !has_wanted_target(reading, job->part))
         return;
-    bool has_one_target = name_count == 1 && assembly_named_target(job->part);
-    if (options->targets && options->targets[1] && !has_one_target)
+    if (options->targets && options->targets[1] && !names_one_target(job->part))
         read_for_each_target(reading, job);
     else
         job->take(reading, read_as(reading, job, options->target), job->context);

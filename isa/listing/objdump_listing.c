@@ -229,11 +229,29 @@ static bool is_data_section(struct span name)
     return span_starts_with_any(name, prefixes);
 }
 
+static void read_target(struct listing *listing, struct span line)
+{
+    struct span name = assembly_next_target(&line);
+    const struct target *target = name.start ? target_find(name) : listing->program->target;
+    if (target == listing->program->target) {
+        listing->program->xnack = name.start ? target_xnack(name) : XNACK_UNSTATED;
+        return;
+    }
+    char *message = target ? g_strdup_printf("this listing is already for %s; list each target's code apart",
+                                             listing->program->target->name)
+                           : target_complaint(name);
+    listing->program->target_assumed = false;
+    listing_report(listing, &(struct parse_error){name, message});
+    listing->rest.length = 0;
+}
+
 static void read_line(struct objdump *objdump, struct span line)
 {
     const char *format = span_find(line, FORMAT_HEADING);
     if (format && span_find(span_between(format, span_end(line)), FORMAT_HEADING "elf")) {
         objdump->place = span_find(line, "elf64-amdgpu") ? IN_PREAMBLE : IN_FOREIGN_FILE;
+    } else if (span_starts_with(line, ".amdgcn_target")) {
+        read_target(&objdump->listing, line);
     } else if (objdump->place != IN_FOREIGN_FILE && span_starts_with(line, SECTION_HEADING)) {
         bool is_data = is_data_section(span_between(line.start + strlen(SECTION_HEADING), span_end(line)));
         objdump->place = is_data ? IN_DATA_SECTION : IN_CODE;

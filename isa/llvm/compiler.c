@@ -75,7 +75,9 @@ static GPtrArray *hip_command(const struct toolchain *toolchain, const struct ta
         command_add(command, "-D__AMDGCN_WAVEFRONT_SIZE=%d", wave64 ? 64 : 32);
         return command;
     }
-    command_add(command, "-nogpuinc");
+    add_words(command,
+              "-nogpuinc -D__launch_bounds__(n,...)=__attribute__((amdgpu_flat_work_group_size(1,n)))");
+    command_add(command, "-D__forceinline__=inline __attribute__((always_inline))");
     static const char *const attributes[] = {"global", "device", "host", "shared", "constant"};
     for (size_t i = 0; i < G_N_ELEMENTS(attributes); i++)
         command_add(command, "-D__%s__=__attribute__((%s))", attributes[i], attributes[i]);

@@ -120,6 +120,7 @@ static bool read_target(struct text_reader *reader, struct cursor *cursor, G_GNU
     const struct target *target = target_find(name);
     if (!target) {
         g_autofree char *complaint = target_complaint(name);
+        reader->has_given_up = true;
         return cursor_fail(cursor, name, "%s", complaint);
     }
     if (target != reader->program->target)

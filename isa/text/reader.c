@@ -276,7 +276,8 @@ static void read_lines(struct text_reader *reader, struct span part)
     const uint32_t *starts = (const uint32_t *)source->line_starts->data;
     unsigned count = source->line_starts->len;
     program_expect_statements(reader->program, MIN(count, part.length / strlen("v_nop")));
-    for (unsigned i = 0; i < count && !reader->needs.what && !problems_full(reader->problems); i++) {
+    for (unsigned i = 0;
+         i < count && !reader->needs.what && !reader->has_given_up && !problems_full(reader->problems); i++) {
         const char *start = MAX(text.start + starts[i], part.start);
         const char *end = MIN(i + 1 < count ? text.start + starts[i + 1] : span_end(text), span_end(part));
         while (end > start && (end[-1] == '\n' || end[-1] == '\r'))
@@ -286,7 +287,7 @@ static void read_lines(struct text_reader *reader, struct span part)
         if (start < end)
             read_line(reader, span_between(start, end));
     }
-    if (!reader->needs.what)
+    if (!reader->needs.what && !reader->has_given_up)
         check_ending(reader, part);
 }
 

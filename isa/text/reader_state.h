@@ -44,6 +44,7 @@ struct text_reader {
     uint32_t line;
     const char *line_end;
     bool in_comment;
+    bool has_given_up;     /* The rest is for an unknown target, so complaints about it would mislead. */
     const char *block_end; /* The directive that ends the block being skipped, or NULL. */
     uint32_t block_line;
 

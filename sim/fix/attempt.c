@@ -13,7 +13,7 @@ static bool keep_first(struct program *program, void *context)
 struct program *fix_read(const struct fix_request *request, GBytes *text, struct problems *problems)
 {
     struct program *program = NULL;
-    input_read_bytes(request->path, text, request->input, keep_first, &program, problems);
+    input_read_bytes(request->path, text, request->input, keep_first, &program, problems, NULL);
     return program;
 }
 

@@ -74,7 +74,7 @@ def test_target_repeats_and_filters_every_kind_of_input(tmp_path, objects):
         write(tmp_path / name / "bundle.co", forms.raw_bundle({name: objects[name]}))
         write(tmp_path / name / "plain.s", target + fault)
         write(tmp_path / name / "macros.s", f"{target}.rept 1\n{fault}.endr\n")
-        write(tmp_path / name / "listing.txt", target.rjust(300) + forms.listing(tmp_path / name / "object.o"))
+        write(tmp_path / name / "listing.txt", forms.listing(tmp_path / name / "object.o") + target)
     for paths in [[tmp_path], sorted(tmp_path.glob("*/*"))]:
         for options in [["--target=gfx942", "--target=gfx1201"], ["--target=gfx942;gfx1201"]]:
             report = check(*paths, *options, status=1)

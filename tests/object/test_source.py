@@ -23,7 +23,7 @@ kernel void scale(global int *out) {
 """,
     "k.hip": """\
 #include "factor.h"
-__global__ void scale(int *out) {
+__global__ __launch_bounds__(64) void scale(int *out) {
     int i = __builtin_amdgcn_workitem_id_x() + 64 * __builtin_amdgcn_workgroup_id_x();
     out[i] = (i ^ 63) * FACTOR + OFFSET;
 }
@@ -34,13 +34,14 @@ __global__ void scale(int *out) {
 @pytest.fixture(params=SOURCES)
 def arguments(request, tmp_path):
     write(tmp_path / "my headers/factor.h", "#define FACTOR 3\n")
-    return [write(tmp_path / request.param, SOURCES[request.param]), "-I", tmp_path / "my headers", "-DOFFSET=5"]
+    source = write(tmp_path / request.param, SOURCES[request.param])
+    return [source, "-I", tmp_path / "my headers", "-DOFFSET=5"]
 
 
 def test_run_compiles_with_includes_and_macros(tmp_path, arguments):
     launch = ["--kernel=scale", "--grid=2", "--block=64", "--arg=buffer:512", f"--dump=0={tmp_path}/out"]
     wavesim("run", *arguments, *launch, status=0, env=NO_ROCM)
-    assert struct.unpack("<128i", (tmp_path / "out").read_bytes()) == tuple((i ^ 63) * 3 + 5 for i in range(128))
+    assert (tmp_path / "out").read_bytes() == struct.pack("<128i", *((i ^ 63) * 3 + 5 for i in range(128)))
 
 
 def test_check_compiles_for_each_target(arguments):

@@ -82,7 +82,7 @@ def test_offload_binary_with_several_entries(tmp_path):
         ("s_load_b32 s40, s[0:1], 0", "0xd0310000, 0, 0x7c7c2824", "tensor_load_to_lds"),
         ("s_load_b32 s52, s[0:1], 0", "0xd0314000, 0x100000, 0x34302824", "tensor_store_from_lds"),
         ("ds_load_b32 v16, v0", "0xcc880000, 0x1a024110", "v_wmma_f32_32x16x128_f4"),
-        ("ds_load_b32 v82, v0", "0xcc350000, 0x0002a56c, 0xcc330000, 0x04024110", "v_wmma_scale_f32_16x16x128"),
+        ("ds_load_b32 v82, v0", "0xcc350000, 0x0002a56c, 0xcc330000, 0x04024110", "v_wmma_scale_f32_16"),
         ("ds_load_b32 v83, v0", "0xcc3a0000, 0x0402a56c, 0xcc880000, 0x1a024110", "v_wmma_scale16_f32_32x16"),
     ],
 )
@@ -166,3 +166,15 @@ def test_a_write_to_mode_sets_banks_by_the_targets_rule(field, value, reads_v257
 )
 def test_rare_spellings_of_llvm(target, text):
     check("-", "--target", target, stdin=text + "\ns_endpgm", status=0)
+
+
+def test_listing_of_llvm_23_names_its_target(tmp_path):
+    def listed(target, name):
+        text = forms.listing(forms.assemble(f"k:\ns_waitcnt 0\n{FAULT}", tmp_path / "k.o", target))
+        return text.replace("amdgpu\n", f'amdgpu\n\t.amdgcn_target "amdgpu-amd-amdhsa-unknown-{name}"\n', 1)
+
+    text = listed("gfx1100", "gfx1100")
+    assert [verdict["target"] for verdict in check("-", stdin=text, status=1)["verdicts"]] == ["gfx1100"]
+    assert "already for gfx1100" in wavesim("check", "-", stdin=text + listed("gfx1201", "gfx1201")).stderr
+    for unknown in [listed("gfx1100", "gfx1310"), '.amdgcn_target "gfx1310"\ns_newer 1\n']:
+        assert wavesim("check", "-", stdin=unknown, status=2).stderr.count("error:") == 1
