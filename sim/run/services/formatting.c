@@ -55,7 +55,7 @@ static void take_field(const char **format, struct packed_arguments *arguments, 
 
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wformat-nonliteral" /* It is put together here, to suit the value. */
-static void append_field(GString *out, const struct printf_field *field, const char *length, char letter, ...)
+static void append_field(GString *out, const struct printf_field *field, const char *length, int letter, ...)
 {
     g_autoptr(GString) format = g_string_new(NULL);
     g_string_printf(format, "%%%s%s%.0d", field->flags->str, field->width < 0 ? "-" : "", abs(field->width));
