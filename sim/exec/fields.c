@@ -62,7 +62,7 @@ static bool has_passes(const struct decoded_operation *decoded)
 struct register_field *operation_fields(const struct operation *operation, bool wave64, unsigned *count)
 {
     const struct decoded_operation *decoded = decoded_of(operation);
-    GArray *fields = g_array_new(FALSE, FALSE, sizeof(struct register_field));
+    g_autoptr(GArray) fields = g_array_new(FALSE, FALSE, sizeof(struct register_field));
     FOR_EACH_USE(use, operation->instruction, wave64, OPERAND_READ | OPERAND_WRITTEN) {
         for (unsigned reg = use.first; reg < use.first + use.count; reg++) {
             struct register_field *field = field_of(fields, reg);
@@ -79,7 +79,21 @@ struct register_field *operation_fields(const struct operation *operation, bool 
             narrow_to_access(decoded->plan, field);
     }
     *count = fields->len;
-    return (struct register_field *)(void *)g_array_free(fields, FALSE);
+    return g_array_steal(fields, NULL);
+}
+
+struct moved_registers operation_moved_registers(const struct operation *operation)
+{
+    const struct access_form *form = &operation->access;
+    const struct access_plan *plan = decoded_of(operation)->plan;
+    if (!operation->accesses_memory || form->scalar || form->kind == ACCESS_ATOMIC ||
+        plan->special != SPECIAL_NONE || plan->part_count != 1)
+        return (struct moved_registers){0};
+    struct moved_registers moved = {form->returns ? plan->result.reg : plan->data[0].reg, plan->size / 4};
+    for (unsigned reg = moved.first; !form->returns && reg < moved.first + moved.count; reg++)
+        if (bits_in(&plan->lane_offset, reg, false) || bits_in(&plan->index, reg, false))
+            return (struct moved_registers){0};
+    return moved;
 }
 
 unsigned operation_indexed_fields(const struct operation *operation, const struct wave *wave,

@@ -12,6 +12,13 @@ struct register_field {
 /* A field for each register that the operation names, hidden ones too. The caller frees them. */
 struct register_field *operation_fields(const struct operation *operation, bool wave64, unsigned *count);
 
+/* The VGPRs that a load or store moves whole and unchanged, one for each word at a lane's address. */
+struct moved_registers {
+    unsigned first, count; /* None for any other operation, or if one of them also gives the address. */
+};
+
+struct moved_registers operation_moved_registers(const struct operation *operation);
+
 enum { MAX_INDEXED_FIELDS = 5 };
 
 /* Gives the fields of an operation that is OPCODE_INDEXED, as M0 now makes them, and returns how many. A VGPR

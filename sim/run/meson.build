@@ -64,10 +64,12 @@ core_sources += files(
   'sampling/sampler.c',
   'services/formatting.c',
   'services/host_calls.c',
+  'unwritten/accesses.c',
   'unwritten/memories.c',
   'unwritten/registers.c',
   'unwritten/reports.c',
   'unwritten/rows.c',
+  'unwritten/state.c',
   'unwritten/trials.c',
   'unwritten/unwritten.c',
 )

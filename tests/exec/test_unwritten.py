@@ -1,5 +1,6 @@
 """Values that nothing has written, registers that a wave does not have, and accesses that a GPU refuses."""
 
+import re
 import struct
 
 import pytest
@@ -94,6 +95,20 @@ def test_a_value_that_nothing_wrote_is_reported_where_it_matters(body, use, sour
 )
 def test_one_that_is_only_carried_along_is_not(body):
     assert findings_of(kernel(body)) == []
+
+
+@pytest.mark.parametrize("register, lane, sources", [(8, 4, []), (8, 5, ["v4"]), (9, 4, ["v5"]), (9, 6, [])])
+def test_a_spill_keeps_which_lanes_hold_something(register, lane, sources):
+    body = f"""v_writelane_b32 v4, 0, 4
+    v_writelane_b32 v5, 0, 6
+    scratch_store_b64 off, v[4:5], off offset:8
+    scratch_load_b64 v[8:9], off, off offset:8
+    s_wait_loadcnt 0
+    v_readlane_b32 s4, v{register}, {lane}
+    v_mov_b32 v2, s4
+    {STORE}"""
+    messages = [finding["message"] for finding in findings_of(kernel(body))]
+    assert [re.search(r"comes from (\w+)", message)[1] for message in messages] == sources
 
 
 def test_data_that_may_be_padding_is_a_warning():

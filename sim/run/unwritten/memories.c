@@ -131,6 +131,14 @@ static bool is_by_rows(const struct access_event *event)
            (event->footprint->extents[0].start | event->size) % WORD_BYTES == 0;
 }
 
+struct unwritten_row *memories_rows(struct unwritten_memories memories, const struct access_event *event)
+{
+    if (event->space != SPACE_SCRATCH || !is_by_rows(event))
+        return NULL;
+    scratch_row(memories.scratch, event->footprint->extents[0].end - 1);
+    return scratch_row(memories.scratch, event->footprint->extents[0].start);
+}
+
 bool memories_may_lack(struct unwritten_memories memories, const struct access_event *event)
 {
     const struct extent *extents = event->footprint->extents;

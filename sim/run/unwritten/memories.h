@@ -32,4 +32,8 @@ bool memories_read(struct unwritten_memories memories, const struct access_event
 void memories_write(struct unwritten_memories memories, const struct access_event *event,
                     const struct unwritten_data *data);
 
+/* If every lane of the access is at the same whole words of scratch, as in a spill, gives their rows, which
+ * last until the next call; otherwise NULL. */
+struct unwritten_row *memories_rows(struct unwritten_memories memories, const struct access_event *event);
+
 void unwritten_scratch_clear(struct unwritten_scratch *scratch);

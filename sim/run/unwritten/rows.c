@@ -27,6 +27,21 @@ void row_define(struct unwritten_row *row, uint64_t lanes, uint32_t bits)
             row_put(row, lane, row_bits(row, lane) & ~bits);
 }
 
+void row_copy(struct unwritten_row *row, const struct unwritten_row *from, uint64_t lanes)
+{
+    uint64_t copied = from->lanes & lanes;
+    row->lanes &= ~lanes;
+    if (!row->lanes && !from->each) {
+        row_clear(row);
+        row->common = from->common;
+    }
+    if (!row->each && !from->each && row->common == from->common)
+        row->lanes |= copied;
+    else
+        FOR_EACH_LANE(lane, copied)
+            row_put(row, lane, row_bits(from, lane));
+}
+
 void row_clear(struct unwritten_row *row)
 {
     g_clear_pointer(&row->each, g_free);

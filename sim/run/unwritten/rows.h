@@ -41,10 +41,20 @@ static inline bool row_lacks(const struct unwritten_row *row, uint64_t lanes, ui
     return false;
 }
 
+/* Where the row of a register that the statement reads was first read. */
+static inline struct unwritten_origin row_origin(const struct unwritten_row *row, unsigned reg,
+                                                 uint32_t statement)
+{
+    return row->origin.statement != NO_STATEMENT ? row->origin
+                                                 : (struct unwritten_origin){statement, NO_SPACE, reg};
+}
+
 /* Gives one lane other unwritten bits. */
 void row_put(struct unwritten_row *row, unsigned lane, uint32_t bits);
 /* Records that these bits have been written in these lanes. */
 void row_define(struct unwritten_row *row, uint64_t lanes, uint32_t bits);
+/* Gives these lanes the other row's bits, but not its origin. */
+void row_copy(struct unwritten_row *row, const struct unwritten_row *from, uint64_t lanes);
 void row_clear(struct unwritten_row *row);
 
 /* The bits that hold nothing in an access's data. */

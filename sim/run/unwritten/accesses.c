@@ -1,0 +1,143 @@
+#include "sim/run/unwritten/accesses.h"
+
+static bool only_data_lacks(const struct trial_subject *subject, struct moved_registers moved)
+{
+    for (unsigned i = 0; i < subject->field_count; i++)
+        if (subject->fields[i].reg - moved.first >= moved.count &&
+            registers_lack(subject->registers, subject->fields[i].reg))
+            return false;
+    return subject->operation->access.kind == ACCESS_STORE;
+}
+
+void accesses_follow(struct unwritten_observer *self, struct gpu_wave *wave, struct trial_subject *subject,
+                     struct moved_registers moved)
+{
+    uint64_t lanes = wave_exec(subject->wave);
+    if (subject_reads_unwritten(subject, lanes)) {
+        self->stored_from = only_data_lacks(subject, moved) ? moved : (struct moved_registers){0};
+        uint64_t astray =
+            self->stored_from.count ? 0 : trial_access(subject, &self->spare, &self->stored.bits);
+        if (astray)
+            report_unwritten_use(&self->reports, wave, USE_ADDRESS, subject->origin,
+                                 subject->operation->access.scalar ? 0 : astray);
+        self->stored.origin = subject->origin;
+        self->storing = wave;
+        self->storing_tick = wave->tick + 1;
+    }
+    subject_define_results(subject, lanes);
+}
+
+static struct unwritten_memories memories_of(const struct unwritten_observer *self,
+                                             const struct gpu_wave *wave)
+{
+    return (struct unwritten_memories){&notes_of(self, wave->group->waves)->lds,
+                                       &notes_of(self, wave)->scratch, self->observer.gpu->hierarchy.memory};
+}
+
+/* Copies the rows of a spill back to its registers; false for any other load. */
+static bool reload(struct unwritten_observer *self, const struct access_event *event,
+                   struct moved_registers moved)
+{
+    struct unwritten_registers *registers = &notes_of(self, event->wave)->registers;
+    const struct unwritten_row *rows = memories_rows(memories_of(self, event->wave), event);
+    if (!rows || !moved.count || moved.first + moved.count > registers->end)
+        return false;
+    uint64_t lanes = access_lanes_in(event->access, SPACE_SCRATCH) & registers->launched;
+    for (unsigned i = 0; i < moved.count; i++) {
+        if (!(rows[i].lanes & lanes))
+            continue;
+        struct unwritten_row *row = registers_row(registers, moved.first + i);
+        struct unwritten_origin here = {event->statement, SPACE_SCRATCH,
+                                        event->footprint->extents[0].start + 4 * i};
+        row_copy(row, &rows[i], lanes);
+        row->origin = rows[i].origin.statement != NO_STATEMENT ? rows[i].origin : here;
+        registers_settle(registers, moved.first + i);
+    }
+    return true;
+}
+
+G_GNUC_NO_INLINE static void follow_load(struct unwritten_observer *self, const struct access_event *event)
+{
+    struct gpu_wave *wave = event->wave;
+    struct access described;
+    struct access_event whole = *event;
+    if (!whole.access) {
+        access_describe(event->operation, &wave->registers, &described);
+        whole.access = &described;
+    }
+    const struct register_uses *uses = uses_of(self, code_at(wave->code, event->statement));
+    struct unwritten_data data;
+    if (reload(self, &whole, uses->moved) || !memories_read(memories_of(self, wave), &whole, &data))
+        return;
+    struct trial_subject subject = {event->operation,  event->statement, uses->fields,
+                                    uses->field_count, &wave->registers, &notes_of(self, wave)->registers,
+                                    data.origin};
+    trial_complete(&subject, &self->spare, whole.access->lanes, &data.bits);
+}
+
+/* A structure with padding has some bytes that hold nothing at all, and the others are whole. */
+static void judge_global_store(struct unwritten_observer *self, const struct access_event *event)
+{
+    const struct access *access = event->access;
+    bool is_store = event->operation->access.kind == ACCESS_STORE;
+    unsigned bytes = is_store ? access->size * access->part_count : sizeof(uint32_t) * MAX_ACCESS_WORDS;
+    uint64_t lacking = 0, padded = 0;
+    FOR_EACH_LANE(lane, access_lanes_in(access, SPACE_GLOBAL)) {
+        unsigned whole = 0, empty = 0;
+        for (unsigned byte = 0; byte < bytes; byte++) {
+            uint8_t bits = self->stored.bits.word[byte / 4][lane] >> byte % 4 * 8;
+            whole += bits == 0;
+            empty += bits == UINT8_MAX;
+        }
+        lacking |= (uint64_t)(whole < bytes) << lane;
+        padded |= (uint64_t)(is_store && whole > 0 && whole + empty == bytes) << lane;
+    }
+    uint64_t certain = lacking & ~padded;
+    if (lacking)
+        report_unwritten_use(&self->reports, event->wave, certain ? USE_STORE : USE_PART_OF_STORE,
+                             self->stored.origin, certain ? certain : lacking);
+}
+
+/* Copies the rows of the registers that are stored to those of a spill, and returns true. For any other
+ * store, it copies them to `stored`. */
+static bool spill(struct unwritten_observer *self, const struct access_event *event)
+{
+    struct unwritten_row *rows = memories_rows(memories_of(self, event->wave), event);
+    uint64_t lanes = access_lanes_in(event->access, event->space);
+    for (unsigned i = 0; i < self->stored_from.count; i++) {
+        unsigned reg = self->stored_from.first + i;
+        const struct unwritten_row *row = registers_row(&notes_of(self, event->wave)->registers, reg);
+        if (!rows) {
+            FOR_EACH_LANE(lane, lanes)
+                self->stored.bits.word[i][lane] = row_bits(row, lane);
+            continue;
+        }
+        row_copy(&rows[i], row, lanes);
+        if (row->lanes & lanes)
+            rows[i].origin = row_origin(row, reg, event->statement);
+    }
+    return rows;
+}
+
+void accesses_write_issued(struct observer *observer, const struct access_event *event)
+{
+    struct unwritten_observer *self = (struct unwritten_observer *)observer;
+    const struct access_form *form = &event->operation->access;
+    struct unwritten_memories memories = memories_of(self, event->wave);
+    bool lacks = self->storing == event->wave && self->storing_tick == event->tick;
+    if (lacks && self->stored_from.count && spill(self, event))
+        return;
+    if (lacks && event->space == SPACE_GLOBAL)
+        judge_global_store(self, event);
+    if (form->returns && memories_may_lack(memories, event))
+        follow_load(self, event);
+    memories_write(memories, event, lacks ? &self->stored : NULL);
+}
+
+void accesses_performed(struct observer *observer, const struct access_event *event)
+{
+    struct unwritten_observer *self = (struct unwritten_observer *)observer;
+    if (event->operation->access.kind == ACCESS_LOAD &&
+        memories_may_lack(memories_of(self, event->wave), event))
+        follow_load(self, event);
+}
