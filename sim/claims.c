@@ -78,9 +78,11 @@ static bool make_as_young(struct claim *kept, const struct claim *other)
                    other->other_age < kept->other_age || (kept->superseded & ~other->superseded);
     kept->superseded &= other->superseded;
     kept->other_age = MIN(kept->other_age, other->other_age);
-    bool has_several = other->has_several_causes || other->statement != kept->statement;
-    changed |= has_several && !kept->has_several_causes && kept->count;
-    kept->has_several_causes |= has_several;
+    if (other->statement != kept->statement || other->last_cause) {
+        uint32_t last = MAX(claim_last_cause(kept), claim_last_cause(other));
+        changed |= last != kept->last_cause && kept->count;
+        kept->last_cause = last;
+    }
     if (other->age < kept->age)
         kept->statement = other->statement;
     kept->age = MIN(kept->age, other->age);

@@ -6,6 +6,8 @@
 /* One stream's claim on some registers; or with `count` 0, its youngest operation whose tag is `reg`. */
 struct claim {
     uint32_t statement;
+    uint32_t
+        last_cause; /* Where paths have joined, the greatest of the statements that it stands for; else 0. */
     uint16_t reg, count;
     uint8_t stream;
     uint8_t hold;
@@ -18,8 +20,7 @@ struct claim {
      * STREAM_STORE. Sources are read and translated in order, so they are free once one of those is complete.
      * In STREAM_FLAT_VM: all younger accesses. */
     uint8_t other_age;
-    int8_t barrier;          /* The one whose signal will write SCC. */
-    bool has_several_causes; /* `statement` is just one of them. */
+    int8_t barrier; /* The one whose signal will write SCC. */
     /* Of the VALU's claim: those of its registers that a later VALU instruction answers for, a bit each. */
     uint16_t superseded;
 };
@@ -67,6 +68,11 @@ bool scoreboard_join(struct scoreboard *into, const struct scoreboard *from);
 static inline bool claim_marks(const struct claim *claim, unsigned operations)
 {
     return claim->count == 0 && (operations >> tag_operation(claim->reg) & 1);
+}
+
+static inline uint32_t claim_last_cause(const struct claim *claim)
+{
+    return MAX(claim->statement, claim->last_cause);
 }
 
 /* Tightens `wait` to the weakest that retires the claim. */

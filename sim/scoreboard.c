@@ -108,7 +108,7 @@ static bool loads_same_words(const struct board_step *step, const struct claim *
 {
     enum { REACH = 256 };
     const struct statement *statements = step->rules->program->statements;
-    if (!is_plain_scalar_load(load) || claim->has_several_causes || claim->statement >= step->statement ||
+    if (!is_plain_scalar_load(load) || claim->last_cause || claim->statement >= step->statement ||
         step->statement - claim->statement > REACH)
         return false;
     const struct instruction *earlier = statements[claim->statement].instruction;

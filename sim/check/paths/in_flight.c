@@ -5,6 +5,7 @@
 
 #include "isa/register_uses.h"
 #include "sim/check/paths/pointers.h"
+#include "sim/check/paths/search.h"
 #include "sim/scoreboard.h"
 
 enum { BANK_SIZE = 256, SPENT = 0xff };
@@ -140,6 +141,30 @@ static uint32_t over_call(void *context, uint32_t state, uint32_t statement)
     return is_spill ? PATH_AT_CAUSE : state;
 }
 
+static bool may_issue(struct inspection *inspection, const struct flow_site *site, enum stream stream)
+{
+    for (uint32_t i = site->first; i < site->end; i++)
+        if (joins(effects_for(inspection, instruction_at(inspection, i)), stream))
+            return true;
+    return site->node->exit == EXIT_CALL;
+}
+
+/* The first site that an operation of the stream can lead to. */
+static uint32_t first_site_of(struct inspection *inspection, enum stream stream)
+{
+    uint32_t *first = &path_memory_of(inspection)->first_sites[stream];
+    const struct flow_sites *sites = &inspection->values->sites;
+    if (*first || !inspection->function->is_kernel)
+        return *first;
+    for (*first = BODY_ENTRY_SITE;
+         *first + 1 < sites->count && !may_issue(inspection, &sites->all[*first], stream);)
+        ++*first;
+    for (uint32_t index = *first - 1; index > BODY_ENTRY_SITE; index--)
+        if (sites->all[index].edge_count && sites->edges[sites->all[index].edges].from >= *first)
+            *first = index;
+    return *first;
+}
+
 enum path_answer claim_in_flight(struct claim_question *question, uint32_t statement, unsigned age,
                                  struct path *path)
 {
@@ -156,7 +181,8 @@ enum path_answer claim_in_flight(struct claim_question *question, uint32_t state
                                over_call,
                                question,
                                may_be_callers,
-                               .skips_arithmetic = claim->stream < STREAM_VALU};
+                               .skips_arithmetic = claim->stream < STREAM_VALU,
+                               .first_site = first_site_of(inspection, claim->stream)};
     return state == PATH_HARMLESS ? PATH_IMPOSSIBLE : path_find(inspection, &query, path);
 }
 
@@ -228,9 +254,13 @@ struct scoreboard *stream_in_flight(struct inspection *inspection, GHashTable *f
     struct claim_question question = {
         inspection, {.count = 1, .stream = stream, .done_stream = STREAM_COUNT}, NO_STATEMENT, flats};
     struct stream_survey exploring = {question}, recording = {question, g_new0(struct scoreboard, 1)};
-    struct path_query query = {statement,   greatest_age(inspection, stream),
-                               survey_back, survey_over_call,
-                               &exploring,  .skips_arithmetic = stream < STREAM_VALU};
+    struct path_query query = {statement,
+                               greatest_age(inspection, stream),
+                               survey_back,
+                               survey_over_call,
+                               &exploring,
+                               .skips_arithmetic = stream < STREAM_VALU,
+                               .first_site = first_site_of(inspection, stream)};
     if (!path_survey(inspection, &query, &recording) || recording.is_unsure)
         g_clear_pointer(&recording.found, scoreboard_free);
     scoreboard_clear(&recording.made);

@@ -110,10 +110,10 @@ uint32_t path_after_heeded(struct inspection *inspection, uint32_t statement)
     return best;
 }
 
-bool path_must_pass(struct inspection *inspection, uint32_t from, uint32_t through, uint32_t to)
+bool path_must_pass(struct inspection *inspection, uint32_t last, uint32_t through, uint32_t to)
 {
     struct flow_sites *sites = &lookup_of(inspection)->sites;
-    uint32_t start = only_site(sites, from), middle = only_site(sites, through), end = only_site(sites, to);
-    return start && start < middle && end && sites->all[start].entry == sites->all[middle].entry &&
-           through == sites->all[middle].first && sites_dominate(sites, middle, end);
+    uint32_t middle = only_site(sites, through), end = only_site(sites, to);
+    return middle && end && through == sites->all[middle].first &&
+           last < sites->all[middle].least_from_here && sites_dominate(sites, middle, end);
 }

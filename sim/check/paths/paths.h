@@ -33,8 +33,8 @@ bool path_survey(struct inspection *inspection, const struct path_query *query, 
 /* The earliest statement that every way to this one passes after the branches that are heeded; or
  * NO_STATEMENT. */
 uint32_t path_after_heeded(struct inspection *inspection, uint32_t statement);
-/* Whether every path from one statement to another is sure to pass a third. */
-bool path_must_pass(struct inspection *inspection, uint32_t from, uint32_t through, uint32_t to);
+/* Whether every path to `to` from any statement up to `last` is sure to pass `through`. */
+bool path_must_pass(struct inspection *inspection, uint32_t last, uint32_t through, uint32_t to);
 
 /* Frees the values too. */
 void paths_free(struct inspection *inspection);

@@ -20,6 +20,7 @@ struct path_query {
     const struct value *test; /* Must hold at the statement; may be NULL. */
     uint32_t site;            /* Which, where routines share the statement; 0 for all. */
     bool skips_arithmetic;    /* `step_back` need not see what only computes. */
+    uint32_t first_site;      /* No cause can lead to a site before this one. */
 };
 
 enum path_answer {

@@ -199,6 +199,8 @@ static bool is_known_reachable(const struct path_search *search, const struct se
 
 static void add_step(struct path_search *search, struct search_point key, struct search_step step)
 {
+    if (key.state != PATH_AT_CAUSE && key.site < search->query->first_site)
+        return;
     if (is_remembered(&key) && implies_any(step.conditions, search->memory->sites[key.site].unreachable))
         return;
     const struct flow_site *all = sites_of(search)->all;

@@ -44,6 +44,7 @@ struct path_memory {
     struct site_memory *sites;
     uint64_t *has_waiting; /* A bit for each site. */
     uint32_t searches;
+    uint32_t first_sites[STREAM_COUNT]; /* For queries about each stream; 0 until needed. */
     struct arena arena;
 };
 

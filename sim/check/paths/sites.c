@@ -153,6 +153,8 @@ void sites_build(struct flow_sites *sites, const struct inspection *inspection)
     sort_edges(&builder);
     for (uint32_t i = BODY_ENTRY_SITE; i < sites->count; i++)
         sites->all[i].dominator = find_dominator(sites, i);
+    for (uint32_t i = sites->count, least = NO_STATEMENT; --i >= BODY_ENTRY_SITE;)
+        sites->all[i].least_from_here = least = MIN(least, sites->all[i].first);
     for (unsigned i = 0; i < count; i++)
         g_free(heads[i]);
     g_free(builder.links);

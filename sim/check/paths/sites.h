@@ -27,7 +27,8 @@ struct flow_site {
     uint32_t edges, edge_count; /* The run of `edges` that lead to it. */
     /* The last site of the routine that every way here passes, leaving out edges that go back. */
     uint32_t dominator;
-    uint8_t kind; /* enum site_kind */
+    uint32_t least_from_here; /* The least statement in this site and all those after it. */
+    uint8_t kind;             /* enum site_kind */
 };
 
 struct flow_sites {

@@ -111,8 +111,8 @@ static const struct claim *surveyed_like(const struct scoreboard *survey, struct
 static bool ended_earlier(struct claim_trials *trials, const struct claim *claim, uint32_t statement)
 {
     uint32_t place = trials->surveyed_at[claim->stream];
-    if (!place || !is_surveyed(claim) || claim->has_several_causes ||
-        !path_must_pass(trials->inspection, claim->statement, place, statement))
+    if (!place || !is_surveyed(claim) ||
+        !path_must_pass(trials->inspection, claim_last_cause(claim), place, statement))
         return false;
     const struct scoreboard *survey = survey_at(trials, place, claim->stream);
     return survey && !surveyed_like(survey, *claim);
@@ -134,6 +134,14 @@ static const struct claim_trial *new_trial(struct claim_trials *trials, const st
     return trial;
 }
 
+static void take_over(struct claim *claim, const struct claim *real)
+{
+    if (real->statement != claim->statement)
+        claim->last_cause = MAX(claim_last_cause(claim), real->statement);
+    claim->statement = real->statement;
+    claim->age = real->age;
+}
+
 static bool may_be_pending(void *context, struct claim *claim, uint32_t statement)
 {
     struct claim_trials *trials = context;
@@ -149,9 +157,7 @@ static bool may_be_pending(void *context, struct claim *claim, uint32_t statemen
     if (trial->answer == PATH_IMPOSSIBLE ? !ended_earlier(trials, claim, statement)
                                          : trial->found.age > claim->age)
         trials->doubted |= STREAM_BIT(claim->stream);
-    claim->has_several_causes |= claim->statement != trial->found.statement;
-    claim->statement = trial->found.statement;
-    claim->age = trial->found.age;
+    take_over(claim, &trial->found);
     return trial->answer != PATH_IMPOSSIBLE;
 }
 
@@ -167,11 +173,8 @@ static void correct_stream(struct scoreboard *board, enum stream stream, const s
         struct claim claim = board->claims[i];
         const struct claim *real =
             claim.stream == stream && is_surveyed(&claim) ? surveyed_like(survey, claim) : &claim;
-        if (real && real->age > claim.age) {
-            claim.has_several_causes = true;
-            claim.statement = real->statement;
-            claim.age = real->age;
-        }
+        if (real && real->age > claim.age)
+            take_over(&claim, real);
         if (real)
             board->claims[kept++] = claim;
     }
