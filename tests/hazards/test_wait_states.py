@@ -191,6 +191,9 @@ PERMLANE = "v_permlane16_b32 v1, v2, s0, s1"
                " ; disputed-wait-state warning s_nop 8"),
     ("gfx942", f"{MFMA_16}|s_nop 4|s_branch on|s_nop 0|on: {READ_A0} ; disputed-wait-state warning s_nop 0"),
     ("gfx942", "s_mov_b32 m0, 0|global_load_lds_dword v[0:1], off ; disputed-wait-state warning s_nop 0"),
+    ("gfx942", "s_mov_b32 m0, 0|buffer_load_dword v0, s[0:3], 0 offen lds"),
+    ("gfx90a", f"{MFMA_16}|s_nop 7|v_mul_lo_u32 v8, v8, v8|{READ_A0} ; disputed-wait-state warning s_nop 1"),
+    ("gfx90a", f"v_mov_b32 v0, 0|{SECOND}v[4:5], v[6:7], 0|{MFMA_16}"),
     ("gfx942", "v_cmp_eq_u32 vcc, 0, v0|v_cndmask_b32 v1, 0, v2, vcc ; disputed-wait-state warning s_nop 0"),
     ("gfx942", f"{MFMA_16}|ds_read_b32 a0, v9 ; disputed-wait-state warning|"
                "v_accvgpr_read_b32 v9, a1 ; wait-state error"),

@@ -75,6 +75,8 @@ static uint64_t valu_classes(const struct target *target, const struct instructi
     if (opcode->stem == STEM_MFMA || opcode->stem == STEM_SMFMAC ||
         ((opcode->traits & OPCODE_PACKED) && opcode->type == F32))
         classes |= CLASS(WAITS_FOR_MFMA);
+    if (opcode->rate == RATE_QUARTER && target->family == FAMILY_GFX9)
+        classes |= CLASS(SLOW_MULTIPLY);
     if (reads_on(target, instruction))
         classes |= CLASS(READS_ON);
     if ((opcode->stem == STEM_FMA || opcode->stem == STEM_FMAC) && opcode->type == F64)
@@ -125,7 +127,8 @@ static uint64_t vmem_classes(const struct instruction *instruction)
         classes |= CLASS(UNALIGNED_BUFFER);
     if (opcode->action == ACTION_ATOMIC && type_is_float(opcode->type))
         classes |= CLASS(FLOAT_ATOMIC);
-    if (opcode->action == ACTION_COPY_TO_LDS || instruction_has(instruction, MODIFIER_LDS))
+    if ((opcode->action == ACTION_COPY_TO_LDS || instruction_has(instruction, MODIFIER_LDS)) &&
+        (opcode->unit != UNIT_BUFFER || opcode->action == ACTION_STORE))
         classes |= CLASS(COPY_TO_LDS);
     if (instruction->has_result)
         classes |= CLASS(VMEM_LOAD) | (overwrites_own_address(instruction) ? CLASS(VMEM_OVER_ADDRESS) : 0);

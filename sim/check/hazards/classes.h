@@ -34,8 +34,9 @@ enum instruction_class {
     CLASS_WIDE_STORE,     /* More than 8 bytes of data for each lane. */
     CLASS_WIDE_STORE_SOFFSET, /* Instead, if it is a buffer store with its offset in an SGPR. */
     CLASS_READS_M0_EARLY,
-    CLASS_COPY_TO_LDS,
+    CLASS_COPY_TO_LDS,    /* But not a buffer load, which the guides leave out. */
     CLASS_WAITS_FOR_MFMA, /* It cannot issue while an MFMA runs. */
+    CLASS_SLOW_MULTIPLY,  /* On gfx9, one at a quarter of the rate. */
     CLASS_SETREG,
     CLASS_GETREG,
     CLASS_SETS_STATE, /* Changes a hardware register by other means: s_setprio, s_sethalt, s_setvskip. */

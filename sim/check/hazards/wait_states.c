@@ -5,6 +5,8 @@
 #include "sim/check/hazards/passes.h"
 #include "sim/check/hazards/wait_paths.h"
 
+enum { SLOW_MULTIPLY_STALL = 3 };
+
 struct wait_pass {
     struct inspection *inspection;
     const struct hazard_cache *cache;
@@ -23,6 +25,14 @@ struct encounter {
     unsigned stall; /* For how long the instruction waits for the matrix unit. */
 };
 
+/* Of the one instruction between the two, if there is just one. */
+static uint64_t classes_between(const struct wait_pass *pass, const struct encounter *met)
+{
+    return met->statement == met->window->statement + 2
+               ? hazard_profile_at(pass->inspection, met->statement - 1)->classes
+               : 0;
+}
+
 static bool condition_holds(const struct wait_pass *pass, enum wait_condition condition,
                             const struct encounter *met)
 {
@@ -35,11 +45,12 @@ static bool condition_holds(const struct wait_pass *pass, enum wait_condition co
     case WHEN_OTHER_OPCODE:
         return window->role->role.half->opcode != met->role->role.half->opcode;
     case WHEN_MATRIX_BETWEEN:
-        return met->statement == window->statement + 2 &&
-               (hazard_profile_at(pass->inspection, met->statement - 1)->classes &
-                (pass->inspection->program->target->features & TARGET_GFX90A
-                     ? CLASS(DGEMM)
-                     : CLASS(ACC_READ) | CLASS(ACC_WRITE)));
+        return classes_between(pass, met) & (pass->inspection->program->target->features & TARGET_GFX90A
+                                                 ? CLASS(DGEMM)
+                                                 : CLASS(ACC_READ) | CLASS(ACC_WRITE));
+    case WHEN_NO_MFMA_BETWEEN:
+        return !met->profile->passes.most ||
+               !(classes_between(pass, met) & (CLASS(XDL) | CLASS(SGEMM) | CLASS(DGEMM)));
     default:
         return true;
     }
@@ -140,6 +151,8 @@ static void step(struct wait_pass *pass, struct window_list *list, uint32_t stat
         meet(pass, list, profile, statement);
     if (profile->passes.most || (list->matrix_busy && (profile->classes & CLASS(WAITS_FOR_MFMA))))
         wait_for_matrix_unit(list, profile);
+    if (profile->classes & CLASS(SLOW_MULTIPLY))
+        windows_stall(list, SLOW_MULTIPLY_STALL);
     if (list->count && profile->settles)
         windows_settle(list, profile);
     windows_pass(list, profile->fills);

@@ -61,7 +61,7 @@ static const char
     PROPOSED[] = "a change proposed for LLVM after a fault on gfx950, but AMD's guides ask for none",
     FEWER_IN_LLVM[] = "section 7.6 of AMD's CDNA4 guide, but LLVM makes do with 11",
     SHIPPED_S_NOP[] = "section 5.7.2 of AMD's CDNA5 guide, but shipped libraries make do with s_nop",
-    SHIPPED_NONE[] = "section 4.5 of AMD's gfx9 guides, but shipped libraries break it in most kernels";
+    SHIPPED_NONE[] = "section 4.5 of AMD's gfx9 guides, but shipped libraries break it";
 
 static const struct wait_row rows[] = {
     /* WMMA. A result may go straight on as the next one's C. */
@@ -121,7 +121,8 @@ static const struct wait_row rows[] = {
     {GFX950, {VALU, RESULT}, {CLASS(PERMLANE), SOURCE}, ALL(2), CDNA4_GUIDE},
 
     /* MFMA on gfx908, where only these instructions reach the AGPRs. */
-    {GFX908, {NO_MATRIX & ~CLASS(ACC_WRITE), RESULT}, {MFMA | CLASS(ACC_WRITE), SOURCE}, ALL(2), CDNA_MATRIX},
+    {GFX908, {NO_MATRIX & ~CLASS(ACC_WRITE), RESULT}, {MFMA | CLASS(ACC_WRITE), SOURCE}, ALL(2), CDNA_MATRIX,
+     WHEN_NO_MFMA_BETWEEN},
     {GFX908, {VALU, PART(EXEC_RESULT)}, {MFMA | CLASS(ACC_WRITE), ITSELF}, ALL(4), CDNA_MATRIX},
     {GFX908, {MFMA, RESULT}, {MFMA, ADDEND}, ALL(2), CDNA_MATRIX, WHEN_UNCHAINED},
     {GFX908, {MFMA, RESULT}, {MFMA, FACTOR}, ALL(4), CDNA_MATRIX},
@@ -130,11 +131,12 @@ static const struct wait_row rows[] = {
     {GFX908, {MFMA, ADDEND}, {CLASS(ACC_WRITE), RESULT}, {0, 0, 5, 13}, CDNA_MATRIX},
     {GFX908, {CLASS(ACC_WRITE), RESULT}, {MFMA, ADDEND}, ALL(1), CDNA_MATRIX},
     {GFX908, {CLASS(ACC_WRITE), RESULT}, {MFMA | CLASS(ACC_READ), FACTOR | PART(FIRST_SOURCE)}, ALL(3), CDNA_MATRIX},
-    {GFX908, {CLASS(ACC_READ), RESULT}, {MEMORY, SOURCE}, ALL(2), LLVM_ALONE, DISPUTED},
-    {GFX908, {NO_MATRIX, RESULT}, {MEMORY, SOURCE}, ALL(2), LLVM_ALONE, WHEN_MATRIX_BETWEEN, DISPUTED},
+    {GFX908, {CLASS(ACC_READ), RESULT}, {MEMORY, SOURCE}, ALL(1), LLVM_ALONE, DISPUTED},
+    {GFX908, {CLASS(ORDINARY) | TRANS | CLASS(DOT), RESULT}, {MEMORY, SOURCE}, ALL(2), LLVM_ALONE, WHEN_MATRIX_BETWEEN,
+     DISPUTED},
 
     /* MFMA and dot products from gfx90a on. */
-    {CDNA2_UP, {SIMPLE, RESULT}, {MFMA, SOURCE}, ALL(2), CDNA_MATRIX},
+    {CDNA2_UP, {SIMPLE, RESULT}, {MFMA, SOURCE}, ALL(2), CDNA_MATRIX, WHEN_NO_MFMA_BETWEEN},
     {CDNA2_UP, {VALU, PART(EXEC_RESULT)}, {MFMA, ITSELF}, ALL(4), CDNA_MATRIX},
     {CDNA2_UP, {CLASS(DOT), RESULT}, {CLASS(DOT), FACTOR}, ALL(3), CDNA_MATRIX},
     {CDNA2_UP, {CLASS(DOT), RESULT}, {VALU, SOURCE | RESULT}, ALL(3), CDNA_MATRIX, WHEN_OTHER_OPCODE},

@@ -11,7 +11,8 @@ enum wait_condition {
                    */
     WHEN_UNCHAINED,
     WHEN_OTHER_OPCODE,
-    WHEN_MATRIX_BETWEEN, /* A DGEMM or a copy to or from an AGPR stands between the two. */
+    WHEN_MATRIX_BETWEEN,  /* A DGEMM or a copy to or from an AGPR stands between the two. */
+    WHEN_NO_MFMA_BETWEEN, /* An MFMA holds up the next for longer than a VALU result takes. */
 };
 
 enum wait_standing {
