@@ -10,9 +10,9 @@ enum { TRANSFER_NANOSECONDS = 5000, BUS_BYTES_PER_NANOSECOND = 25 };
 static size_t span_of_box(struct box_place place, struct box_shape extent)
 {
     size_t rows, slices, span;
-    bool overflows = __builtin_mul_overflow(extent.height - 1, place.row_pitch, &rows) |
-                     __builtin_mul_overflow(extent.depth - 1, place.slice_pitch, &slices) |
-                     __builtin_add_overflow(rows, slices, &span) |
+    bool overflows = __builtin_mul_overflow(extent.height - 1, place.row_pitch, &rows) ||
+                     __builtin_mul_overflow(extent.depth - 1, place.slice_pitch, &slices) ||
+                     __builtin_add_overflow(rows, slices, &span) ||
                      __builtin_add_overflow(span, extent.width, &span);
     return overflows ? SIZE_MAX : span;
 }
