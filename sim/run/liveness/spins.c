@@ -4,13 +4,16 @@
 
 /* Short spins are simulated in full. */
 enum { TRIPS_BEFORE_SLEEP = 8, TRIPS_AFTER_WAKING = 2 };
+/* Of N waves that retry a compare-and-swap, one succeeds on each trip. Those that have lost so often take
+ * turns. */
+enum { LOSSES_BEFORE_SLEEP = 32 };
 enum { BLOCK_SHIFT = 6 };
 /* A write is shown to the sleepers in turn, until so many in a row stay asleep. The rest are owed a look,
  * which they get once the machine is idle or has done so many instructions for each. Else a ticket lock would
  * cost the square of its waves. */
 enum { SLEEPERS_TRIED = 6, INSTRUCTIONS_PER_LOOK = 256 };
 
-/* The waves that poll a word in one block of memory, in the order in which they fell asleep. */
+/* The waves that poll a word in one block of memory, in the order of their last writes, which is that of their tickets. */
 struct sleepers {
     GQueue waves;
     uint64_t look_by; /* In the machine's instructions; 0 if no look is owed. */
@@ -25,14 +28,18 @@ struct spins {
 
 /* A wave's note: the wave as it last came to an access that may be a poll, and what that access then did. */
 struct spin {
-    uint32_t statement, outside_steps;
-    uint32_t trips; /* In a row, with no other outside step. */
-    uint64_t cycle, period;
+    uint32_t outside_steps;
+    uint32_t trips;  /* In a row, with no other outside step. */
+    uint32_t losses; /* Those of them that were a compare-and-swap that failed. */
+    uint64_t since; /* The machine's `changes` at its last write. */
+ uint64_t cycle, period;
     bool has_polled; /* It has read one word, and left that as it was: */
     uint8_t size;
     uint64_t address;
-    uint64_t value; /* The latest that is known to keep it asleep. */
-    bool is_scout;  /* It was woken ahead of others, whom its poll wakes unless it takes the lock. */
+    uint64_t value;   /* The latest that is known to keep it asleep. */
+    bool takes_word;  /* Once it may go on, it tries an atomic on the word. */
+    bool is_retrying; /* It would go on whatever the word holds. */
+    bool is_scout;    /* It was woken ahead of others, whom that atomic wakes unless it takes the lock. */
 };
 
 static struct spin *spin_of(const struct spins *spins, const struct gpu_wave *wave)
@@ -58,11 +65,20 @@ static bool would_stay(const struct spins *spins, const struct gpu_wave *wave)
     for (unsigned lap = 0; !stays && lap < 3 && rehearsal_lap(&rehearsal) && !rehearsal.looks_elsewhere;
          lap++) {
         uint64_t state = rehearsal_hash(&rehearsal);
-        stays = state == before;
+        stays = state == before && rehearsal.polled_address == spin->address;
         before = state;
     }
+    spin->takes_word = rehearsal.has_atomic_poll;
     rehearsal_clear(&rehearsal);
     return stays;
+}
+
+static void owe_look(struct spins *spins, struct sleepers *sleepers)
+{
+    if (!sleepers->look_by)
+        sleepers->look_by =
+            spins->observer.gpu->instructions + (uint64_t)INSTRUCTIONS_PER_LOOK * sleepers->waves.length;
+    spins->look_by = MIN(spins->look_by, sleepers->look_by);
 }
 
 static void add_sleeper(struct spins *spins, struct gpu_wave *wave)
@@ -70,7 +86,14 @@ static void add_sleeper(struct spins *spins, struct gpu_wave *wave)
     void *block = GSIZE_TO_POINTER(spin_of(spins, wave)->address >> BLOCK_SHIFT);
     if (!g_hash_table_contains(spins->blocks, block))
         g_hash_table_insert(spins->blocks, block, g_new0(struct sleepers, 1));
-    g_queue_push_tail(&((struct sleepers *)g_hash_table_lookup(spins->blocks, block))->waves, wave);
+    struct sleepers *sleepers = g_hash_table_lookup(spins->blocks, block);
+    const struct spin *spin = spin_of(spins, wave);
+    GList *before = sleepers->waves.tail;
+    while (before && !spin->is_retrying && spin_of(spins, before->data)->since > spin->since)
+        before = before->prev;
+    g_queue_insert_after(&sleepers->waves, before, wave);
+ if (spin->is_retrying)
+ owe_look(spins, sleepers);
     wave->state = WAVE_ASLEEP;
 }
 
@@ -80,17 +103,23 @@ static void polling(struct observer *observer, struct gpu_wave *wave)
     if (!spin_of(spins, wave))
         wave->notes[observer->slot] = g_new0(struct spin, 1);
     struct spin *spin = spin_of(spins, wave);
-    bool is_same_trip = spin->statement == wave->statement && spin->has_polled && wave->requests == 0 &&
-                        wave->outside_steps == spin->outside_steps + 1;
+    bool is_same_trip =
+        spin->has_polled && wave->requests == 0 && wave->outside_steps == spin->outside_steps + 1;
     spin->trips = is_same_trip ? spin->trips + 1 : 0;
-    spin->statement = wave->statement;
+    
+    spin->losses = is_same_trip ? spin->losses : 0;
     spin->has_polled = false;
     spin->outside_steps = wave->outside_steps;
     spin->period = MAX(1, wave->cycle - spin->cycle);
     spin->cycle = wave->cycle;
     if (spin->trips < TRIPS_BEFORE_SLEEP)
         return;
-    if (spins->watch->phase == WATCH_OFF && would_stay(spins, wave))
+    if (spins->watch->phase != WATCH_OFF) {
+        spin->trips = 0;
+        return;
+    }
+    spin->is_retrying = !would_stay(spins, wave);
+    if (!spin->is_retrying || (spin->losses >= LOSSES_BEFORE_SLEEP && spin->takes_word))
         add_sleeper(spins, wave);
     else
         spin->trips = 0;
@@ -109,18 +138,11 @@ static void wake(struct spins *spins, struct gpu_wave *wave)
     gpu_stall(gpu, wave, COUNTER_LOAD, until);
     /* It polls once at least, and may then sleep again soon, as when another wave has taken the lock. */
     spin->trips = TRIPS_BEFORE_SLEEP - TRIPS_AFTER_WAKING;
+    spin->losses = MIN(spin->losses, LOSSES_BEFORE_SLEEP - TRIPS_BEFORE_SLEEP);
     spin->outside_steps--;
     spin->has_polled = true;
     wave->state = WAVE_RUNNING;
     gpu_schedule(gpu, wave);
-}
-
-static void owe_look(struct spins *spins, struct sleepers *sleepers)
-{
-    if (!sleepers->look_by)
-        sleepers->look_by =
-            spins->observer.gpu->instructions + (uint64_t)INSTRUCTIONS_PER_LOOK * sleepers->waves.length;
-    spins->look_by = MIN(spins->look_by, sleepers->look_by);
 }
 
 /* Wakes those that would do something new, and gives up after `patience` that would not. Of those that poll
@@ -132,11 +154,10 @@ static void wake_some(struct spins *spins, struct sleepers *sleepers, unsigned p
         struct gpu_wave *wave = link->data;
         struct spin *spin = spin_of(spins, wave);
         GList *next = link->next;
-        if (spin->value == value_polled(spins, spin) || would_stay(spins, wave)) {
+        if (!spin->is_retrying && (spin->value == value_polled(spins, spin) || would_stay(spins, wave))) {
             patience -= next && spin_of(spins, next->data)->address == spin->address;
         } else {
-            spin->is_scout = wants_scout && next &&
-                             code_at(wave->code, wave->statement)->operation->access.kind == ACCESS_ATOMIC;
+            spin->is_scout = (wants_scout || spin->is_retrying) && next && spin->takes_word;
             patience = spin->is_scout ? 0 : SLEEPERS_TRIED;
             wake(spins, wave);
             g_queue_delete_link(&sleepers->waves, link);
@@ -173,13 +194,21 @@ static bool is_one_word(const struct access *access)
 static void note_poll(struct spins *spins, struct spin *spin, const struct access_event *event)
 {
     const struct access *access = event->access;
-    if (spin->is_scout)
+    bool is_atomic = event->operation->access.kind == ACCESS_ATOMIC;
+    if (spin->is_scout && is_atomic && !spin->is_retrying)
         wake_block(spins, spin->address >> BLOCK_SHIFT, false);
-    spin->is_scout = false;
+    spin->is_scout &= !is_atomic;
+ spin->since = event->changed ? spins->observer.gpu->changes : spin->since;
     spin->has_polled =
         !event->changed && event->wave->outside_steps == spin->outside_steps + 1 && is_one_word(access);
     if (spin->has_polled) {
-        spin->address = access->parts[0].address[__builtin_ctzll(access->lanes)];
+        uint64_t address = event->footprint->extents[0].start;
+        spin->trips = address == spin->address ? spin->trips : 0;
+        spin->losses =
+            address == spin->address
+                ? spin->losses + (event->operation->instruction->opcode->operation == STEM_COMPARE_SWAP)
+                : 0;
+        spin->address = address;
         spin->size = access->size;
     }
 }

@@ -57,7 +57,9 @@ static bool rehearse_space(struct rehearsal *rehearsal, const struct operation *
     rehearsal->addresses += addresses;
     if (operation->access.returns && (rehearsal->polls == 0 || addresses == rehearsal->polled)) {
         rehearsal->polled = addresses;
+        rehearsal->polled_address = footprint.extents[0].start;
         rehearsal->polls++;
+        rehearsal->has_atomic_poll |= operation->access.kind == ACCESS_ATOMIC;
         for (unsigned word = 0; word < MAX_ACCESS_WORDS; word++)
             FOR_EACH_LANE(lane, access->lanes)
                 access->data.word[word][lane] =
@@ -117,8 +119,9 @@ bool rehearsal_lap(struct rehearsal *rehearsal)
 
 uint64_t rehearsal_hash(const struct rehearsal *rehearsal)
 {
-    uint64_t hash =
-        XXH3_64bits_withSeed(rehearsal->wave.scalar, sizeof rehearsal->wave.scalar, rehearsal->statement);
-    hash = XXH3_64bits_withSeed(rehearsal->wave.vector, vector_bytes(&rehearsal->wave), hash);
-    return XXH3_64bits_withSeed(rehearsal->scratch.bytes, rehearsal->scratch.size, hash);
+    const uint64_t parts[] = {rehearsal->statement,
+                              XXH3_64bits(rehearsal->wave.scalar, sizeof rehearsal->wave.scalar),
+                              XXH3_64bits(rehearsal->wave.vector, vector_bytes(&rehearsal->wave)),
+                              XXH3_64bits(rehearsal->scratch.bytes, rehearsal->scratch.size)};
+    return XXH3_64bits(parts, sizeof parts);
 }

@@ -13,7 +13,9 @@ struct rehearsal {
     uint64_t value; /* What the read in question gives. */
     /* Compilers peel and unroll loops, so any read of the same bytes as the first counts as the same poll. */
     uint64_t polled;
+    uint64_t polled_address; /* The first of those. */
     unsigned polls;
+    bool has_atomic_poll;
     uint64_t instructions;
 
     /* Of the latest lap. */

@@ -87,17 +87,22 @@ static void explain(const struct line_walk *walk, const struct record_pair *pair
     }
 }
 
+static struct access_conflict sort_of(const struct comparison *access, const struct record_pair *pair,
+                                      enum conflict_kind kind, bool stores_agree)
+{
+    return (struct access_conflict){kind,
+                                    access->event->space,
+                                    {*pair->site, pair->record->wave, pair->record->tick},
+                                    {access->site, access->order->wave, access->event->tick},
+                                    pair->needed,
+                                    stores_agree};
+}
+
 G_GNUC_NO_INLINE static void add_conflict(const struct line_walk *walk, const struct record_pair *pair,
                                           enum conflict_kind kind, bool stores_agree)
 {
-    const struct comparison *access = walk->access;
-    struct access_conflict sort = {kind,
-                                   access->event->space,
-                                   {*pair->site, pair->record->wave, pair->record->tick},
-                                   {access->site, access->order->wave, access->event->tick},
-                                   pair->needed,
-                                   stores_agree};
-    struct access_conflict *added = conflicts_add(access->comparer->conflicts, &sort);
+    struct access_conflict sort = sort_of(walk->access, pair, kind, stores_agree);
+    struct access_conflict *added = conflicts_add(walk->access->comparer->conflicts, &sort);
     if (added)
         explain(walk, pair, added);
 }
@@ -116,10 +121,13 @@ G_GNUC_NO_INLINE static bool stores_agree(const struct line_walk *walk, const st
     const struct access_event *event = walk->access->event;
     if (walk->is_covered || pair->site->kind != ACCESS_STORE || walk->access->site.kind != ACCESS_STORE)
         return false;
-    uint8_t earlier[LINE_BYTES] = {0}, later[LINE_BYTES] = {0};
+    uint8_t earlier[LINE_BYTES], later[LINE_BYTES];
     recall(walk, pair, earlier);
     piece_stored_bytes(walk->piece, pair->bytes, event->access, event->space, later);
-    return memcmp(earlier, later, LINE_BYTES) == 0;
+    FOR_EACH_STRETCH(stretch, pair->bytes)
+        if (memcmp(earlier + stretch.first, later + stretch.first, stretch.count) != 0)
+            return false;
+    return true;
 }
 
 G_GNUC_NO_INLINE static void note_unordered_write(struct line_walk *walk, const struct record_pair *pair)
@@ -135,23 +143,38 @@ G_GNUC_NO_INLINE static void note_unordered_write(struct line_walk *walk, const 
 
 enum relation_found { PAIR_UNRELATED, PAIR_ORDERED, PAIR_AGREES, PAIR_CONFLICTS, PAIR_RACES_WIDELY };
 
+static void note_contention(struct line_walk *walk, const struct record_pair *pair)
+{
+    const struct comparison *access = walk->access;
+    walk->line->is_contended |= pair->site->kind != ACCESS_STORE || access->site.kind != ACCESS_STORE;
+    if (pair->site->kind == ACCESS_LOAD)
+        return;
+    walk->unordered |= pair->bytes;
+    if (access->event->operation->access.returns)
+        note_unordered_write(walk, pair);
+}
+
 G_GNUC_NO_INLINE static enum relation_found meet_unordered(struct line_walk *walk,
                                                            const struct record_pair *pair)
 {
-    struct comparison *access = walk->access;
+    const struct comparison *access = walk->access;
     bool was_announced =
         order_shows(access->order, &(struct completion_query){pair->query.wave, pair->query.tick, ISSUED});
     bool agree = stores_agree(walk, pair);
     add_conflict(walk, pair, was_announced ? CONFLICT_UNWAITED : CONFLICT_UNORDERED, agree);
-    walk->line->is_contended |= pair->site->kind != ACCESS_STORE || access->site.kind != ACCESS_STORE;
-    if (pair->site->kind != ACCESS_LOAD) {
-        walk->unordered |= pair->bytes;
-        if (access->event->operation->access.returns)
-            note_unordered_write(walk, pair);
-    }
+    note_contention(walk, pair);
     if (agree)
         return PAIR_AGREES;
     return !was_announced && pair->needed == widest_scope(access) ? PAIR_RACES_WIDELY : PAIR_CONFLICTS;
+}
+
+/* Two sites that have raced between workgroups can do no worse, and what racing waves know is dear to work
+ * out. */
+G_GNUC_NO_INLINE static bool have_raced(const struct comparison *access, const struct record_pair *pair)
+{
+    struct access_conflict sort = sort_of(access, pair, CONFLICT_UNORDERED, false);
+    sort.needed = access->comparer->device_scope;
+    return !access->comparer->takes_long_way && conflicts_have(access->comparer->conflicts, &sort);
 }
 
 /* A wave's own accesses stay in order, except that those through the scalar cache do not follow the others.
@@ -184,7 +207,12 @@ static enum relation_found meet(struct line_walk *walk, struct record_pair *pair
     }
     if (is_atomic_within(pair->site, pair->needed) && is_atomic_within(&access->site, pair->needed))
         return PAIR_UNRELATED;
-    if (!order_shows(access->order, &pair->query))
+    bool is_past_barrier = mark_answers(knowledge_own_mark(access->order->phase, record->wave), &pair->query);
+    if (!is_past_barrier && have_raced(access, pair)) {
+        note_contention(walk, pair);
+        return PAIR_RACES_WIDELY;
+    }
+    if (!is_past_barrier && !order_shows(access->order, &pair->query))
         return meet_unordered(walk, pair);
     if (pair->site->kind == ACCESS_LOAD || access->site.kind == ACCESS_STORE || walk->is_covered ||
         !(pair->bytes & ~walk->fresh))
@@ -205,7 +233,7 @@ static bool cover(const struct line_walk *walk, const struct record_pair *pair)
     struct access_record covered = *pair->record;
     covered.bytes = pair->bytes;
     if (!is_settled && !agree)
-        shadow_add(&walk->line->covered, pair->site, &covered, 0);
+        shadow_add(walk->access->comparer->pool, &walk->line->covered, pair->site, &covered, NULL);
     pair->record->bytes &= ~pair->bytes;
     return agree;
 }
@@ -235,7 +263,7 @@ static bool walk_list(struct line_walk *walk, struct record_list **link, line_ma
         walk->unordered |= list->site.kind != ACCESS_LOAD && i > 0 ? skipped : 0;
         bytes &= ~skipped;
     }
-    return first_covered == list->count || shadow_tidy(link, first_covered);
+    return first_covered == list->count || shadow_tidy(access->comparer->pool, link, first_covered);
 }
 
 static inline void walk_lists(struct line_walk *walk, struct record_list **link, line_mask bytes)

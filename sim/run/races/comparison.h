@@ -10,6 +10,7 @@
 /* What is the same for every access of a launch. */
 struct comparer {
     struct conflicts *conflicts;
+    struct record_pool *pool;
     enum scope workgroup_scope, device_scope; /* The narrowest that take in those waves. */
     enum scope past_first_cache;
     bool takes_long_way;

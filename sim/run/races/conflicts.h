@@ -43,6 +43,11 @@ void conflicts_clear(struct conflicts *conflicts);
 /* Returns the list's copy if the sort is new, for the caller to fill in from `address` on; otherwise NULL. */
 struct access_conflict *conflicts_add(struct conflicts *conflicts, const struct access_conflict *conflict);
 
+static inline bool conflicts_have(const struct conflicts *conflicts, const struct access_conflict *sort)
+{
+    return conflicts->sorts && g_hash_table_contains(conflicts->sorts, sort);
+}
+
 static inline unsigned conflicts_count(const struct conflicts *conflicts)
 {
     return conflicts->list ? conflicts->list->len : 0;

@@ -12,6 +12,7 @@ struct detector {
     struct detection *detection;
     struct comparer comparer;
     struct knowledge_keeper keeper;
+    struct record_pool pool;
     struct shadow shadow;   /* Of global memory. */
     GHashTable *workgroups; /* The resident ones' notes, by number. */
     unsigned conflicts_seen;
@@ -64,7 +65,7 @@ static void workgroup_removed(struct observer *observer, struct workgroup *group
     }
     workgroup_order_free(notes->order);
     knowledge_unref(notes->settled);
-    shadow_clear(&notes->shadow);
+    shadow_clear(&notes->shadow, &((struct detector *)observer)->pool);
     quiet_reads_clear(&notes->quiet, group->wave_count);
     g_free(notes);
 }
@@ -165,11 +166,8 @@ static void recall_store(void *context, const struct access_event *now, const st
     uint64_t start = piece->line << LINE_SHIFT;
     const uint8_t *bytes = now->space == SPACE_LDS ? now->wave->group->lds.bytes + start
                                                    : memory_at(self->observer.gpu->hierarchy.memory, start);
-    for (line_mask left = piece->bytes; left;) {
-        unsigned first = mask_first(left), count = mask_stretch(left, first);
-        memcpy(image + first, bytes + first, count);
-        left &= ~mask_of_bytes(first, count);
-    }
+    FOR_EACH_STRETCH(stretch, piece->bytes)
+        memcpy(image + stretch.first, bytes + stretch.first, stretch.count);
 }
 
 static const struct unwanted_words *unwanted_of(const struct detector *self, const struct access_event *event)
@@ -183,6 +181,10 @@ static const struct unwanted_words *unwanted_of(const struct detector *self, con
 static void cut_into_pieces(const struct detector *self, const struct access_event *event,
                             struct line_pieces *pieces)
 {
+    if (self->detection->is_hopeful && event->operation->access.kind != ACCESS_STORE) {
+        pieces_of_footprint(pieces, event->footprint);
+        return;
+    }
     struct lane_pattern own;
     if (!event->pattern)
         lane_pattern_of(&own, event->access, event->space, event->base);
@@ -226,17 +228,23 @@ static void compare_and_record(struct detector *self, struct comparison *compari
                                const struct line_pieces *pieces, struct shadow *shadow)
 {
     const struct access_event *event = comparison->event;
-    unsigned apart =
-        self->detection->is_hopeful && event->space == SPACE_GLOBAL ? event->wave->group->wave_count : 0;
+    const struct mark *signal = knowledge_own_mark(comparison->order->phase, event->wave->number);
+    bool merges = comparison->site.kind == ACCESS_ATOMIC && event->space == SPACE_LDS &&
+                  !comparison->order->is_in_window;
+    struct record_summary summary = {event->space == SPACE_GLOBAL ? event->wave->group->wave_count : 0,
+                                     !merges  ? UINT32_MAX
+                                     : signal ? signal->ticks[ISSUED]
+                                              : 0};
     for (const struct line_piece *piece = pieces->pieces; piece < pieces->pieces + pieces->count; piece++) {
         struct shadow_line *line = shadow_line(shadow, event->space, piece->line);
         comparison->site.spacing = piece->spacing;
         if (line->writes || (line->reads && comparison->site.kind != ACCESS_LOAD))
             compare_piece(comparison, piece, line);
         self->has_contention |= line->is_contended;
-        shadow_add(comparison->site.kind == ACCESS_LOAD ? &line->reads : &line->writes, &comparison->site,
+        shadow_add(&self->pool, comparison->site.kind == ACCESS_LOAD ? &line->reads : &line->writes,
+                   &comparison->site,
                    &(struct access_record){piece->bytes, event->tick, event->wave->number, piece->lane},
-                   apart);
+                   self->detection->is_hopeful ? &summary : NULL);
     }
     if (self->detection->is_hopeful && self->conflicts_seen < conflicts_count(self->detection->conflicts))
         give_up_at_a_fault(self);
@@ -261,7 +269,7 @@ G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct a
     bool is_in_lds = event->space == SPACE_LDS, writes = form->kind != ACCESS_LOAD;
     struct shadow *shadow = is_in_lds ? &notes->shadow : &self->shadow;
     if (is_in_lds && writes)
-        quiet_reads_disturb(&notes->quiet, order, shadow);
+        quiet_reads_disturb(&notes->quiet, order, shadow, &self->pool);
 
     struct line_pieces pieces;
     cut_into_pieces(self, event, &pieces);
@@ -335,7 +343,8 @@ static void access_performed(struct observer *observer, const struct access_even
 static void cleared(struct observer *observer)
 {
     struct detector *self = (struct detector *)observer;
-    shadow_clear(&self->shadow);
+    shadow_clear(&self->shadow, &self->pool);
+    arena_clear(&self->pool.arena);
     g_hash_table_unref(self->workgroups);
 }
 
@@ -360,6 +369,7 @@ void observe_conflicts(struct gpu *gpu, struct detection *detection)
     struct detector *self = gpu_add_observer(gpu, sizeof *self, &hooks);
     self->detection = detection;
     self->comparer = (struct comparer){detection->conflicts,
+                                       &self->pool,
                                        workgroup_scope(system, launch->wgp_mode),
                                        scope_passing(system, CACHE_GL1),
                                        scope_passing(system, CACHE_GL0),
@@ -368,5 +378,6 @@ void observe_conflicts(struct gpu *gpu, struct detection *detection)
                                        self};
     self->keeper = (struct knowledge_keeper){
         clock_maker_for(launch->workgroups * launch->waves_per_workgroup), .is_eager = gpu->takes_long_way};
+    self->shadow.has_releases = !detection->is_hopeful;
     self->workgroups = g_hash_table_new(NULL, NULL);
 }

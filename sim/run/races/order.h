@@ -79,8 +79,7 @@ void order_expect(struct wave_order *order, struct expectation expectation);
 
 static inline bool order_shows(const struct wave_order *order, const struct completion_query *query)
 {
-    return mark_answers(knowledge_own_mark(order->phase, query->wave), query) ||
-           knowledge_shows(order->group->keeper, order->known, query);
+    return knowledge_shows(order->group->keeper, order->known, query);
 }
 
 /* Whether a cache has been invalidated since the write was known to be complete. */

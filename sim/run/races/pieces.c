@@ -4,6 +4,7 @@
 
 /* Lanes that are further apart than this are taken one by one. */
 enum { WIDEST_STRIDE = LINE_BYTES / 2 };
+enum { RECENT_LINES = 16 };
 
 /* How many strides the offset lies beyond the phase, rounded down. Neither is as much as a line out. */
 static int strides_to(struct lane_spacing spacing, int offset)
@@ -87,6 +88,21 @@ void pieces_of(struct line_pieces *pieces, const struct lane_pattern *pattern, u
     }
 }
 
+void pieces_of_footprint(struct line_pieces *pieces, const struct access_footprint *footprint)
+{
+    struct line_piece *recent[RECENT_LINES] = {0};
+    pieces->count = 0;
+    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
+         extent++)
+        for (uint64_t at = extent->start, count; at != extent->end; at += count) {
+            struct line_piece **piece = &recent[(at >> LINE_SHIFT) % RECENT_LINES];
+            if (!*piece || (*piece)->line != at >> LINE_SHIFT)
+                *piece = add_piece(pieces, at >> LINE_SHIFT, 0, 0, at);
+            count = MIN(extent->end - at, LINE_BYTES - at % LINE_BYTES);
+            (*piece)->bytes |= mask_of_bytes(at % LINE_BYTES, count);
+        }
+}
+
 /* Copies the lane's bytes from `offset` of the line on, `most` at most, and returns how many. */
 static unsigned copy_from_lane(const struct access *store, enum space space, unsigned lane, uint64_t address,
                                unsigned most, uint8_t *to)
@@ -108,14 +124,13 @@ void piece_stored_bytes(const struct line_piece *piece, line_mask bytes, const s
 {
     bool is_row_of_words =
         store->size == 4 && store->part_count == 1 && piece->spacing.stride == 4 && piece->spacing.phase == 0;
-    while (bytes) {
-        unsigned first = mask_first(bytes), count = mask_stretch(bytes, first);
-        unsigned lane = lane_at(piece->spacing, piece->lane, first);
-        if (is_row_of_words)
-            memcpy(image + first, (const uint8_t *)&store->data.word[0][lane] + first % 4, count);
-        else
-            count =
-                copy_from_lane(store, space, lane, (piece->line << LINE_SHIFT) + first, count, image + first);
-        bytes &= ~mask_of_bytes(first, count);
-    }
+    FOR_EACH_STRETCH(stretch, bytes)
+        for (unsigned at = stretch.first, end = at + stretch.count; at < end;) {
+            unsigned lane = lane_at(piece->spacing, piece->lane, at);
+            if (is_row_of_words) {
+                memcpy(image + at, (const uint8_t *)&store->data.word[0][lane] + at % 4, stretch.count);
+                break;
+            }
+            at += copy_from_lane(store, space, lane, (piece->line << LINE_SHIFT) + at, end - at, image + at);
+        }
 }

@@ -37,6 +37,9 @@ struct unwanted_words {
 void pieces_of(struct line_pieces *pieces, const struct lane_pattern *pattern, uint64_t base,
                const struct unwanted_words *unwanted);
 
+/* Fewer pieces, which say nothing of lanes. */
+void pieces_of_footprint(struct line_pieces *pieces, const struct access_footprint *footprint);
+
 /* `count` is from 1 to LINE_BYTES. */
 static inline line_mask mask_of_bytes(unsigned first, unsigned count)
 {
@@ -48,11 +51,24 @@ static inline unsigned mask_first(line_mask mask)
     return (uint64_t)mask ? __builtin_ctzll((uint64_t)mask) : 64 + __builtin_ctzll(mask >> 64);
 }
 
-/* How many neighbouring bytes it has from `first` on. */
-static inline unsigned mask_stretch(line_mask mask, unsigned first)
+/* Neighbouring bytes of a mask, and the rest of that. */
+struct mask_stretch {
+    unsigned first, count;
+    line_mask rest;
+};
+
+/* The first; it has no bytes if the mask has none. */
+static inline struct mask_stretch mask_stretch(line_mask mask)
 {
-    return ~mask ? mask_first(~(mask >> first)) : LINE_BYTES - first;
+    if (!mask || !~mask)
+        return (struct mask_stretch){0, mask ? LINE_BYTES : 0};
+    unsigned first = mask_first(mask);
+    return (struct mask_stretch){first, mask_first(~(mask >> first)), mask & (mask + (mask & -mask))};
 }
+
+#define FOR_EACH_STRETCH(stretch, mask)                                         \
+    for (struct mask_stretch stretch = mask_stretch(mask); (stretch).count > 0; \
+         (stretch) = mask_stretch((stretch).rest))
 
 /* The lane of the byte at `offset`, given the one at the spacing's phase. */
 unsigned lane_at(struct lane_spacing spacing, int lane, unsigned offset);

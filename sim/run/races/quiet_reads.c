@@ -42,21 +42,23 @@ void quiet_reads_settle(struct quiet_reads *quiet, const struct workgroup_order 
     }
 }
 
-static void record_reads(struct lds_user *user, uint32_t wave, struct shadow *shadow)
+static void record_reads(struct lds_user *user, uint32_t wave, struct shadow *shadow,
+                         struct record_pool *pool)
 {
     struct line_pieces pieces;
     for (const struct quiet_read *read = user->reads; read < user->reads + user->count; read++) {
         pieces_of(&pieces, read->pattern, read->base, NULL);
         for (const struct line_piece *piece = pieces.pieces; piece < pieces.pieces + pieces.count; piece++)
-            shadow_add(&shadow_line(shadow, SPACE_LDS, piece->line)->reads,
+            shadow_add(pool, &shadow_line(shadow, SPACE_LDS, piece->line)->reads,
                        &(struct record_site){read->statement, ACCESS_LOAD, read->scope, DONE_LDS, read->flags,
                                              piece->spacing},
-                       &(struct access_record){piece->bytes, read->tick, wave, piece->lane}, 0);
+                       &(struct access_record){piece->bytes, read->tick, wave, piece->lane}, NULL);
     }
     user->count = 0;
 }
 
-void quiet_reads_disturb(struct quiet_reads *quiet, const struct wave_order *order, struct shadow *shadow)
+void quiet_reads_disturb(struct quiet_reads *quiet, const struct wave_order *order, struct shadow *shadow,
+                         struct record_pool *pool)
 {
     const struct workgroup_order *group = order->group;
     unsigned own = order->wave - group->first_wave;
@@ -66,6 +68,6 @@ void quiet_reads_disturb(struct quiet_reads *quiet, const struct wave_order *ord
         order->phase == group->published ? quiet->readers : UINT32_MAX >> (32 - group->wave_count);
     FOR_EACH_BIT(index, disturbed & ~(1U << own))
         if (quiet->users[index].count > 0)
-            record_reads(&quiet->users[index], group->first_wave + index, shadow);
+            record_reads(&quiet->users[index], group->first_wave + index, shadow, pool);
     quiet->readers &= 1U << own;
 }

@@ -33,7 +33,8 @@ void quiet_reads_clear(struct quiet_reads *quiet, unsigned wave_count);
 void quiet_reads_settle(struct quiet_reads *quiet, const struct workgroup_order *group,
                         const struct knowledge *settled);
 /* For a write: puts the reads that it may conflict with into the shadow. */
-void quiet_reads_disturb(struct quiet_reads *quiet, const struct wave_order *order, struct shadow *shadow);
+void quiet_reads_disturb(struct quiet_reads *quiet, const struct wave_order *order, struct shadow *shadow,
+                         struct record_pool *pool);
 bool quiet_reads_grow(struct lds_user *user);
 
 /* A new entry in the wave's list, for the caller to fill in; NULL if a write may conflict with it, or if

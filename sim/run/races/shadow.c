@@ -3,38 +3,44 @@
 #include "sim/run/races/releases.h"
 #include "sim/run/races/wave_bytes.h"
 
-enum { LEAST_TO_COMPACT = 8, RECORDS_COMPARED = 4 };
+enum { LEAST_TO_COMPACT = 8, RECORDS_COMPARED = 4, RECORDS_SEARCHED = 32 };
 
-static void free_lists(struct record_list *list)
+static struct record_list *list_new(struct record_pool *pool, uint32_t capacity)
 {
-    for (struct record_list *next; list; list = next) {
-        next = list->next;
-        g_free(list);
+    struct record_list **spare = &pool->spare[__builtin_ctz(capacity)], *list = *spare;
+    if (!list)
+        return arena_alloc(&pool->arena, sizeof *list + capacity * sizeof list->records[0]);
+    *spare = list->next;
+    return list;
+}
+
+/* Returns the next. */
+static struct record_list *list_free(struct record_pool *pool, struct record_list *list)
+{
+    struct record_list **spare = &pool->spare[__builtin_ctz(list->capacity)], *next = list->next;
+    list->next = *spare;
+    *spare = list;
+    return next;
+}
+
+static void free_releases(void *page, G_GNUC_UNUSED void *context)
+{
+    for (struct shadow_line *line = page; line < (struct shadow_line *)page + SHADOW_PAGE_LINES; line++)
+        g_clear_pointer(&line->releases, releases_free);
+}
+
+void shadow_clear(struct shadow *shadow, struct record_pool *pool)
+{
+    for (size_t i = 0; i < shadow->lds.size / sizeof(struct shadow_line); i++) {
+        struct shadow_line *line = (struct shadow_line *)shadow->lds.bytes + i;
+        struct record_list *all[] = {line->reads, line->writes, line->covered};
+        for (size_t k = 0; k < G_N_ELEMENTS(all); k++)
+            while (all[k])
+                all[k] = list_free(pool, all[k]);
+        g_clear_pointer(&line->releases, releases_free);
     }
-}
-
-static void clear_lines(struct shadow_line *lines, size_t count)
-{
-    for (struct shadow_line *line = lines; line < lines + count; line++) {
-        free_lists(line->reads);
-        free_lists(line->writes);
-        free_lists(line->covered);
-        if (line->releases)
-            releases_free(line->releases);
-    }
-}
-
-static void clear_page(void *page, G_GNUC_UNUSED void *context)
-{
-    clear_lines(page, SHADOW_PAGE_LINES);
-}
-
-void shadow_clear(struct shadow *shadow)
-{
-    if (shadow->lds.bytes)
-        clear_lines((struct shadow_line *)shadow->lds.bytes, shadow->lds.size / sizeof(struct shadow_line));
     g_free(shadow->lds.bytes);
-    pages_clear(&shadow->pages, clear_page, NULL);
+    pages_clear(&shadow->pages, shadow->has_releases ? free_releases : NULL, NULL);
 }
 
 static void drop_empty_records(struct record_list *list, uint32_t first)
@@ -50,14 +56,13 @@ static void drop_empty_records(struct record_list *list, uint32_t first)
     list->bytes = bytes;
 }
 
-bool shadow_tidy(struct record_list **link, uint32_t first)
+bool shadow_tidy(struct record_pool *pool, struct record_list **link, uint32_t first)
 {
     struct record_list *list = *link;
     drop_empty_records(list, first);
     if (list->count > 0)
         return true;
-    *link = list->next;
-    g_free(list);
+    *link = list_free(pool, list);
     return false;
 }
 
@@ -72,17 +77,21 @@ static void compact(struct record_list *list)
     drop_empty_records(list, 0);
 }
 
-static struct record_list *with_room(struct record_list *list)
+static struct record_list *with_room(struct record_pool *pool, struct record_list *list)
 {
     if (list->count >= LEAST_TO_COMPACT)
         compact(list);
     if (2 * list->count <= list->capacity)
         return list;
-    list->capacity *= 2;
-    return g_realloc(list, sizeof *list + list->capacity * sizeof list->records[0]);
+    struct record_list *larger = list_new(pool, 2 * list->capacity);
+    memcpy(larger, list, sizeof *list + list->count * sizeof list->records[0]);
+    larger->capacity *= 2;
+    list_free(pool, list);
+    return larger;
 }
 
-static struct record_list *take_list(struct record_list **link, const struct record_site *site)
+static struct record_list *take_list(struct record_pool *pool, struct record_list **link,
+                                     const struct record_site *site)
 {
     while (*link && memcmp(&(*link)->site, site, sizeof *site) != 0)
         link = &(*link)->next;
@@ -91,7 +100,7 @@ static struct record_list *take_list(struct record_list **link, const struct rec
         *link = list->next;
         return list;
     }
-    list = g_malloc(sizeof *list + sizeof list->records[0]);
+    list = list_new(pool, 1);
     *list = (struct record_list){.site = *site, .capacity = 1};
     return list;
 }
@@ -105,19 +114,37 @@ static void note_shared(struct record_list *list, const struct access_record *re
             list->shared |= list->records[i].bytes & record->bytes;
 }
 
-void shadow_add(struct record_list **lists, const struct record_site *site,
-                const struct access_record *record, unsigned waves_per_workgroup)
+/* Returns whether the list then needs the record no more. */
+static bool summarise(struct record_list *list, const struct access_record *record,
+                      const struct record_summary *summary)
 {
-    struct record_list *list = take_list(lists, site);
-    if (record->bytes & ~list->shared) {
-        if (waves_per_workgroup && (list->bytes & record->bytes))
-            note_shared(list, record, waves_per_workgroup);
+    if (!(record->bytes & ~list->shared))
+        return true;
+    if (summary->waves_per_workgroup && (list->bytes & record->bytes))
+        note_shared(list, record, summary->waves_per_workgroup);
+    uint32_t first =
+        summary->merges_after == UINT32_MAX ? list->count : list->count - MIN(list->count, RECORDS_SEARCHED);
+    for (struct access_record *own = list->records + list->count; own-- > list->records + first;)
+        if (own->wave == record->wave && own->tick > summary->merges_after) {
+            own->bytes |= record->bytes;
+            own->tick = record->tick;
+            list->bytes |= record->bytes;
+            return true;
+        }
+    return false;
+}
+
+void shadow_add(struct record_pool *pool, struct record_list **lists, const struct record_site *site,
+                const struct access_record *record, const struct record_summary *summary)
+{
+    struct record_list *list = take_list(pool, lists, site);
+    if (!summary || list->count == 0 || !summarise(list, record, summary)) {
         const struct access_record *last = list->count > 0 ? &list->records[list->count - 1] : NULL;
         if (last && last->wave == record->wave && last->tick <= record->tick &&
             !(last->bytes & ~record->bytes))
             list->count--;
         else if (list->count == list->capacity)
-            list = with_room(list);
+            list = with_room(pool, list);
         list->records[list->count++] = *record;
         list->bytes |= record->bytes;
     }

@@ -54,15 +54,31 @@ struct shadow_line {
     bool is_contended; /* A read and a write have conflicted here. */
 };
 
+/* Where the lists of a launch's shadows come from. Zero it to start, and release `arena` after the shadows.
+ */
+struct record_pool {
+    struct arena arena;
+    struct record_list *spare[32]; /* By the logarithm of their capacity. */
+};
+
+/* What lets records be left out or merged, if it is only to be found out whether there is any conflict. */
+struct record_summary {
+    unsigned waves_per_workgroup; /* If not 0: no workgroup follows another, so two that have accessed a byte
+                                     stand for all. */
+    uint32_t merges_after; /* The wave's records of later ticks may take this one's. UINT32_MAX for none. */
+};
+
 /* A zeroed one is empty. */
 struct shadow {
     struct flat_store lds; /* Its lines in a row, if it is of LDS. */
     struct pages pages;
+    bool has_releases;
 };
 
 enum { SHADOW_PAGE_LINES = 32 };
 
-void shadow_clear(struct shadow *shadow);
+/* Only the lists of LDS go back to the pool, as global memory lasts as long as that. */
+void shadow_clear(struct shadow *shadow, struct record_pool *pool);
 
 /* Good until the next call. */
 static inline struct shadow_line *shadow_line(struct shadow *shadow, enum space space, uint64_t number)
@@ -76,9 +92,8 @@ static inline struct shadow_line *shadow_line(struct shadow *shadow, enum space 
     return page + number % SHADOW_PAGE_LINES;
 }
 
-/* Adds the record to its site's list, which comes first afterwards. If `waves_per_workgroup` is not 0, no
- * workgroup is ordered after another, so two that have accessed a byte stand for all. */
-void shadow_add(struct record_list **lists, const struct record_site *site,
-                const struct access_record *record, unsigned waves_per_workgroup);
+/* Adds the record to its site's list, which comes first afterwards. `summary` may be NULL. */
+void shadow_add(struct record_pool *pool, struct record_list **lists, const struct record_site *site,
+                const struct access_record *record, const struct record_summary *summary);
 /* Takes out the records from `first` on that have no bytes left. Returns false if that freed the list. */
-bool shadow_tidy(struct record_list **link, uint32_t first);
+bool shadow_tidy(struct record_pool *pool, struct record_list **link, uint32_t first);
