@@ -13,7 +13,8 @@ enum { BLOCK_SHIFT = 6 };
  * cost the square of its waves. */
 enum { SLEEPERS_TRIED = 6, INSTRUCTIONS_PER_LOOK = 256 };
 
-/* The waves that poll a word in one block of memory, in the order of their last writes, which is that of their tickets. */
+/* The waves that poll a word in one block of memory, in the order of their last writes, which is that of
+ * their tickets. */
 struct sleepers {
     GQueue waves;
     uint64_t look_by; /* In the machine's instructions; 0 if no look is owed. */
@@ -31,8 +32,8 @@ struct spin {
     uint32_t outside_steps;
     uint32_t trips;  /* In a row, with no other outside step. */
     uint32_t losses; /* Those of them that were a compare-and-swap that failed. */
-    uint64_t since; /* The machine's `changes` at its last write. */
- uint64_t cycle, period;
+    uint64_t since;  /* The machine's `changes` at its last write. */
+    uint64_t cycle, period;
     bool has_polled; /* It has read one word, and left that as it was: */
     uint8_t size;
     uint64_t address;
@@ -92,8 +93,8 @@ static void add_sleeper(struct spins *spins, struct gpu_wave *wave)
     while (before && !spin->is_retrying && spin_of(spins, before->data)->since > spin->since)
         before = before->prev;
     g_queue_insert_after(&sleepers->waves, before, wave);
- if (spin->is_retrying)
- owe_look(spins, sleepers);
+    if (spin->is_retrying)
+        owe_look(spins, sleepers);
     wave->state = WAVE_ASLEEP;
 }
 
@@ -106,7 +107,7 @@ static void polling(struct observer *observer, struct gpu_wave *wave)
     bool is_same_trip =
         spin->has_polled && wave->requests == 0 && wave->outside_steps == spin->outside_steps + 1;
     spin->trips = is_same_trip ? spin->trips + 1 : 0;
-    
+
     spin->losses = is_same_trip ? spin->losses : 0;
     spin->has_polled = false;
     spin->outside_steps = wave->outside_steps;
@@ -198,7 +199,7 @@ static void note_poll(struct spins *spins, struct spin *spin, const struct acces
     if (spin->is_scout && is_atomic && !spin->is_retrying)
         wake_block(spins, spin->address >> BLOCK_SHIFT, false);
     spin->is_scout &= !is_atomic;
- spin->since = event->changed ? spins->observer.gpu->changes : spin->since;
+    spin->since = event->changed ? spins->observer.gpu->changes : spin->since;
     spin->has_polled =
         !event->changed && event->wave->outside_steps == spin->outside_steps + 1 && is_one_word(access);
     if (spin->has_polled) {

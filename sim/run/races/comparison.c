@@ -125,8 +125,8 @@ G_GNUC_NO_INLINE static bool stores_agree(const struct line_walk *walk, const st
     recall(walk, pair, earlier);
     piece_stored_bytes(walk->piece, pair->bytes, event->access, event->space, later);
     FOR_EACH_STRETCH(stretch, pair->bytes)
-        if (memcmp(earlier + stretch.first, later + stretch.first, stretch.count) != 0)
-            return false;
+    if (memcmp(earlier + stretch.first, later + stretch.first, stretch.count) != 0)
+        return false;
     return true;
 }
 

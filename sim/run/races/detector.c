@@ -167,7 +167,7 @@ static void recall_store(void *context, const struct access_event *now, const st
     const uint8_t *bytes = now->space == SPACE_LDS ? now->wave->group->lds.bytes + start
                                                    : memory_at(self->observer.gpu->hierarchy.memory, start);
     FOR_EACH_STRETCH(stretch, piece->bytes)
-        memcpy(image + stretch.first, bytes + stretch.first, stretch.count);
+    memcpy(image + stretch.first, bytes + stretch.first, stretch.count);
 }
 
 static const struct unwanted_words *unwanted_of(const struct detector *self, const struct access_event *event)

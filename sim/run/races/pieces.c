@@ -125,12 +125,12 @@ void piece_stored_bytes(const struct line_piece *piece, line_mask bytes, const s
     bool is_row_of_words =
         store->size == 4 && store->part_count == 1 && piece->spacing.stride == 4 && piece->spacing.phase == 0;
     FOR_EACH_STRETCH(stretch, bytes)
-        for (unsigned at = stretch.first, end = at + stretch.count; at < end;) {
-            unsigned lane = lane_at(piece->spacing, piece->lane, at);
-            if (is_row_of_words) {
-                memcpy(image + at, (const uint8_t *)&store->data.word[0][lane] + at % 4, stretch.count);
-                break;
-            }
-            at += copy_from_lane(store, space, lane, (piece->line << LINE_SHIFT) + at, end - at, image + at);
+    for (unsigned at = stretch.first, end = at + stretch.count; at < end;) {
+        unsigned lane = lane_at(piece->spacing, piece->lane, at);
+        if (is_row_of_words) {
+            memcpy(image + at, (const uint8_t *)&store->data.word[0][lane] + at % 4, stretch.count);
+            break;
         }
+        at += copy_from_lane(store, space, lane, (piece->line << LINE_SHIFT) + at, end - at, image + at);
+    }
 }
