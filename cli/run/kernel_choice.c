@@ -39,7 +39,8 @@ const struct function *kernel_choose(const struct program *program, const char *
     for (unsigned i = 0; i < program->functions->len; i++) {
         const struct function *function = program_function(program, i);
         is_snippet &= !function->is_declared && !function->has_descriptor && !function->is_kernel;
-        if (function->is_kernel && function->first < function->end &&
+        bool is_dead_code = chosen && !*function->name;
+        if (function->is_kernel && function->first < function->end && !is_dead_code &&
             (!name || function_is_called(function, name))) {
             chosen = function;
             matches++;

@@ -1,12 +1,14 @@
 #include "sim/run/seeds.h"
 
 #include "sim/run/machine/holds.h"
+#include "sim/run/memory/fork.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
 
 struct seed_job {
     struct run_plan plan;
+    struct memory_past past; /* If the plan brings its memory. */
     atomic_uint next;
     atomic_uint last;     /* Once a run has met a limit, the later ones would only meet it again. */
     GPtrArray **findings; /* By run. */
@@ -37,10 +39,14 @@ static void *run_the_rest(void *data)
     struct run_plan plan = job->plan;
     plan.limits.on_progress = NULL;
     plan.trace = NULL;
+    plan.code = NULL;
+    plan.observe = NULL;
     for (uint32_t run; (run = job->next++) <= job->last;) {
         struct problems problems = {0}; /* The first run has them too. */
+        plan.launch.memory = job->past.memory ? memory_fork(&job->past) : NULL;
         struct run_result *result = run_one(job, plan, run, &problems);
         g_clear_pointer(&result, run_result_free);
+        g_clear_pointer(&plan.launch.memory, memory_free);
         problems_clear(&problems);
     }
     return NULL;
@@ -57,7 +63,7 @@ static uint64_t merge_findings(const struct seed_job *job, const struct program 
 {
     const struct finding *gravest = NULL;
     for (uint32_t run = 0; run <= job->last; run++)
-        for (unsigned i = 0, earlier = merged->len; i < job->findings[run]->len; i++) {
+        for (unsigned i = 0, earlier = merged->len; job->findings[run] && i < job->findings[run]->len; i++) {
             struct finding *finding = job->findings[run]->pdata[i];
             unsigned alike = 0;
             while (alike < earlier && !have_one_cause(merged->pdata[alike], finding))
@@ -84,27 +90,36 @@ static void retrace(struct run_result *result, struct run_plan plan, uint64_t se
     run_result_free(traced);
 }
 
+/* The plan's own run comes last if it changes the memory that the others start from. */
+static struct run_result *run_all(struct seed_job *job, unsigned threads, struct problems *problems)
+{
+    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
+    for (GThread *helper;
+         helpers->len + 1 < threads && (helper = g_thread_try_new("run", run_the_rest, job, NULL));)
+        g_ptr_array_add(helpers, helper);
+    struct run_result *result = job->past.memory ? NULL : run_one(job, job->plan, 0, problems);
+    run_the_rest(job);
+    for (unsigned i = 0; i < helpers->len; i++)
+        g_thread_join(helpers->pdata[i]);
+    return job->past.memory ? run_one(job, job->plan, 0, problems) : result;
+}
+
 struct run_result *run_seeds(const struct run_plan *plan, uint32_t count, unsigned threads,
                              struct problems *problems)
 {
-    g_assert(count > 0 && !plan->launch.memory && !plan->code && !plan->observe);
+    g_assert(count > 0);
     g_autofree GPtrArray **findings = g_new0(GPtrArray *, count);
-    struct seed_job job = {*plan, 1, count - 1, findings};
-    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
-    for (GThread *helper; helpers->len + 1 < MIN(threads, count) &&
-                          (helper = g_thread_try_new("run", run_the_rest, &job, NULL));)
-        g_ptr_array_add(helpers, helper);
-    struct run_result *result = run_one(&job, *plan, 0, problems);
-    run_the_rest(&job);
-    for (unsigned i = 0; i < helpers->len; i++)
-        g_thread_join(helpers->pdata[i]);
-
+    struct seed_job job = {*plan, .next = 1, .last = count - 1, .findings = findings};
+    if (plan->launch.memory)
+        job.past = memory_past_new(plan->launch.memory, false);
+    struct run_result *result = run_all(&job, MIN(threads, count), problems);
+    memory_past_clear(&job.past);
     if (result) {
         g_ptr_array_unref(result->findings);
         result->findings = findings_new();
         result->schedules = job.last + 1;
         uint64_t seed = merge_findings(&job, result->program, result->findings);
-        if (result->trace && seed != plan->seed)
+        if (result->trace && result->owns_memory && seed != plan->seed)
             retrace(result, *plan, seed, problems);
     }
     for (uint32_t run = 0; run < count; run++)

@@ -42,7 +42,7 @@ void simulation_clear(struct simulation *simulation)
 {
     gpu_clear(&simulation->gpu);
     dispatcher_clear(&simulation->dispatcher);
-    pages_clear(&simulation->past.pages, NULL, NULL);
+    memory_past_clear(&simulation->past);
     g_clear_pointer(&simulation->random, g_rand_free);
 }
 

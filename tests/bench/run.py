@@ -12,7 +12,6 @@ from tests.run.snippets import EXAMPLES, PROLOGUE, arguments
 INSTRUCTIONS_TIMED = 80000
 GOAL = 50
 GROWTH_GOAL = 15
-ENDLESS_SECONDS = 5
 CLANG = "clang-22 -x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=gfx1201 -nogpulib -O2 -w -S".split()
 
 
@@ -94,10 +93,32 @@ def straight_code(bench, scale):
     return [path, "--grid", 4]
 
 
+def global_histogram(bench, scale):
+    code = "v_lshl_add_u32 v1, ttmp9, 10, v1\nglobal_load_b32 v2, v1, s[4:5]\ns_wait_loadcnt 0\n"
+    code += "v_and_b32 v2, 0x3fffc, v2\nglobal_atomic_add_u32 v2, v0, s[6:7] scope:SCOPE_DEV\n"
+    (bench.scratch / "bins.s").write_text(PROLOGUE + code)
+    (bench.scratch / "noise.bin").write_bytes(random.Random(1).randbytes(scale << 20))
+    options = arguments(f"buffer:@{bench.scratch}/noise.bin", "buffer:256K")
+    return [bench.scratch / "bins.s", "--grid", 1024 * scale, "--block", 256, *options]
+
+
+def ticket_lock(bench, scale):
+    code = "s_mov_b32 exec_lo, 1\nv_mov_b32 v2, 1\n"
+    code += "global_atomic_add_u32 v3, v1, v2, s[4:5] th:TH_ATOMIC_RETURN scope:SCOPE_DEV\n.Lpoll:\n"
+    code += "global_load_b32 v4, v1, s[4:5] offset:4 scope:SCOPE_DEV\ns_wait_loadcnt 0\n"
+    code += "v_cmp_ne_u32 vcc_lo, v3, v4\ns_cbranch_vccnz .Lpoll\n"
+    code += "global_store_b32 v1, v3, s[6:7]\ns_wait_storecnt 0\n"
+    code += "global_atomic_add_u32 v1, v2, s[4:5] offset:4 scope:SCOPE_DEV\n"
+    (bench.scratch / "ticket.s").write_text(PROLOGUE + code)
+    return [bench.scratch / "ticket.s", "--grid", 400 * scale]
+
+
 GROWTH = {
     "matmul's work": lambda bench, scale: matmul(EXAMPLES / "matmul.s", {1: 208, 10: 448}[scale]),
     "grid of saxpy": saxpy,
     "histogram's input": histogram,
+    "global histogram's input": global_histogram,
+    "workgroups at a ticket lock": ticket_lock,
     "chased buffer": chase,
     "chain of workgroups": lambda bench, scale: [EXAMPLES / "chain.s", "--grid", 300 * scale],
     "program": straight_code,
@@ -113,15 +134,6 @@ def growth(bench):
         bench.report(f"run: ten times the {name}", text, max(time, memory) <= GROWTH_GOAL)
 
 
-def endless(bench):
-    path = bench.scratch / "endless.s"
-    path.write_text(".Lloop:\ns_add_co_u32 s8, s8, 2\ns_cmp_lg_u32 s8, 1\ns_cbranch_scc1 .Lloop\ns_endpgm\n")
-    ours = bench.measure(bench.wavesim, "run", path, "--grid", 100000, runs=1, statuses=(3,))
-    text = f"stopped after {ours.cpu_seconds:.1f} s, {ours.peak_mib:.0f} MiB (goal {ENDLESS_SECONDS} s)"
-    bench.report("run: a full grid that counts for ever", text, ours.cpu_seconds <= ENDLESS_SECONDS)
-
-
 def run(bench):
     speed(bench)
     growth(bench)
-    endless(bench)

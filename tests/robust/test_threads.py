@@ -33,3 +33,10 @@ def test_check_survives_threads_that_start_together(tmp_path):
         (tmp_path / f"{number}.s").write_text("S_WAITCNT_FENCE_soft 5, 4, 1\ns_endpgm\n")
     for _ in range(STARTS):
         assert wavesim("check", "-j", 8, "--target", "gfx1201", tmp_path, status=0).stderr == ""
+
+
+def test_schedules_are_the_same_for_any_number_of_jobs():
+    code = (ROOT / "examples/kernels/chain.s").read_text().replace("global_inv scope:SCOPE_DEV", "")
+    launch = ["run", "-", "--grid", 4, "--seeds", 9]
+    outputs = {wavesim(*launch, "-j", jobs, stdin=code, status=1).stdout for jobs in (1, 4)}
+    assert len(outputs) == 1

@@ -29,3 +29,10 @@ def without(code, text, nth=0):
     lines = code.splitlines()
     lines[[index for index, line in enumerate(lines) if text in line][nth]] = ""
     return "\n".join(lines) + "\n"
+
+
+def kernel(code, **fields):
+    """With a descriptor, which gives the address of the arguments in s[0:1]."""
+    fields = {"next_free_vgpr": 32, "next_free_sgpr": 32, "user_sgpr_kernarg_segment_ptr": 1, **fields}
+    descriptor = "".join(f".amdhsa_{name} {value}\n" for name, value in fields.items())
+    return f"k:\n{code}.rodata\n.amdhsa_kernel k\n{descriptor}.end_amdhsa_kernel\n"

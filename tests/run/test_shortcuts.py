@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from tests.run.snippets import EXAMPLES, arguments
-from tests.support.tools import wavesim_json
+from tests.run.snippets import BARRIER, EXAMPLES, PROLOGUE, arguments, kernel, run
+from tests.support.tools import SANITIZED, wavesim_json
 
 
 @pytest.mark.parametrize("seed", [0, 1])
@@ -13,6 +13,65 @@ def test_tiled_loads_give_the_same_values_and_figures_the_long_way(seed, tmp_pat
     (tmp_path / "in").write_bytes(random.Random(seed).randbytes(4096))
     launch = ["--grid", "2,2", *arguments(*[f"buffer:@{tmp_path}/in"] * 3, "u32:32"), "--seed", seed]
     short = wavesim_json("run", EXAMPLES / "matmul.s", *launch, "--dump", f"2={tmp_path}/short")
-    long = wavesim_json("run", EXAMPLES / "matmul.s", *launch, "--dump", f"2={tmp_path}/long", "--no-shortcuts")
+    launch += ["--dump", f"2={tmp_path}/long", "--no-shortcuts"]
+    long = wavesim_json("run", EXAMPLES / "matmul.s", *launch)
     assert short == long and short["lds"]["accesses"] > 0
     assert (tmp_path / "short").read_bytes() == (tmp_path / "long").read_bytes()
+
+
+def random_access(chance):
+    """By some waves and lanes. s9 numbers the wave over the grid, and s10 counts the trips of a loop."""
+    width, data = chance.choice([("b32", "v4"), ("b32", "v4"), ("b64", "v[4:5]"), ("b16", "v4")])
+    load = width.replace("b16", "u16")
+    code = f"s_and_b32 s8, s9, {chance.choice([0, 0, 1, 2, 3, 6, 7])}\ns_cselect_b32 exec_lo, 0, -1\n"
+    if chance.random() < 0.4:
+        code += f"s_and_b32 exec_lo, exec_lo, {chance.choice([1, 0x55555555, 0xFF00])}\n"
+    code += f"v_mul_u32_u24 v2, {chance.choice([0, 8, 8, 24])}, {chance.choice(['v0', 'v0', 'v10'])}\n"
+    code += f"v_mad_u32_u24 v2, s10, {chance.choice([0, 0, 8])}, v2\n"
+    code += f"v_mov_b32 v4, {chance.choice(['1', '1', 's9', 's10'])}\nv_mov_b32 v5, 1\n"
+    offset = f"offset:{chance.choice([0, 0, 0, 128, 2048])}"
+    scope = chance.choice(["", "", "scope:SCOPE_SE", "scope:SCOPE_DEV", "scope:SCOPE_DEV"])
+    code += chance.choice(
+        [
+            f"ds_load_{load} {data}, v2 {offset}\ns_wait_dscnt 0\nv_add_nc_u32 v9, v9, v4",
+            f"ds_load_{load} {data}, v2 {offset}\ns_wait_dscnt 0\nv_add_nc_u32 v9, v9, v5",
+            f"ds_store_{width} v2, {data} {offset}",
+            f"ds_add_u32 v2, v4 {offset}",
+            f"ds_add_rtn_u32 v4, v2, v5 {offset}\ns_wait_dscnt 0",
+            f"global_load_{load} {data}, v2, s[4:5] {offset} {scope}\ns_wait_loadcnt 0\nv_xor_b32 v9, v9, v4",
+            f"global_store_{width} v2, {data}, s[4:5] {offset} {scope}",
+            f"global_atomic_add_u32 v2, v4, s[4:5] {offset} scope:SCOPE_DEV",
+            f"global_atomic_add_u32 v4, v2, v5, s[4:5] {offset} th:TH_ATOMIC_RETURN scope:SCOPE_DEV\n"
+            "s_wait_loadcnt 0",
+        ]
+    )
+    return code + "\ns_mov_b32 exec_lo, -1\n"
+
+
+def random_kernel(chance):
+    fence = "s_wait_storecnt_dscnt 0\n"
+    steps = [fence + BARRIER + "global_inv scope:SCOPE_SE\n"] * 3
+    steps += [fence, BARRIER, "global_inv scope:SCOPE_DEV\n"]
+    steps += [f"{fence}s_barrier_signal -1\n{random_access(chance)}s_barrier_wait -1\n"]
+    code = f"{PROLOGUE}v_readfirstlane_b32 s9, v0\ns_lshr_b32 s9, s9, 5\ns_lshl1_add_u32 s9, ttmp9, s9\n"
+    code += "v_sub_nc_u32 v10, 63, v0\nv_mov_b32 v9, 0\ns_mov_b32 s10, 0\n.Lloop:\n"
+    for _ in range(chance.randint(2, 7)):
+        code += random_access(chance) + chance.choice(steps)
+    code += "s_add_co_u32 s10, s10, 1\ns_cmp_lt_u32 s10, 5\ns_cbranch_scc1 .Lloop\n"
+    code += "v_cmp_eq_u32 vcc_lo, 0, v9\ns_cbranch_vccz .Lend\n.Lend:\ns_endpgm\n"
+    return kernel(code, workgroup_processor_mode=chance.randrange(2))
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+def test_random_kernels_have_the_same_findings_the_long_way(seed):
+    chance, outcomes = random.Random(seed), []
+    for _ in range(20 if SANITIZED else 120):
+        code = random_kernel(chance)
+        launch = ["--grid", chance.choice([1, 1, 2, 5]), "--block", 64, *arguments("buffer:16K", "buffer:4")]
+        launch += ["--seed", chance.choice([0, 1, 1000, 1001, 1002]), "--allow", "unwritten-value"]
+        short, long = run(code, *launch), run(code, *launch, "--no-shortcuts")
+        for report in (short, long):
+            report["findings"] = [(f["rule"], f["severity"], f["line"]) for f in report["findings"]]
+        assert short == long, f"{launch}\n{code}"
+        outcomes.append(bool(short["findings"]))
+    assert 0.15 < sum(outcomes) / len(outcomes) < 0.85

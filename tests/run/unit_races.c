@@ -80,8 +80,9 @@ static void random_store(GRand *random, struct access *access)
              scatter = pick(random, 4) ? 1 : 300;
     for (unsigned lane = 0; lane < MAX_LANES; lane++) {
         access->parts[0].address[lane] = base + (int)(lane % period) * stride + pick(random, scatter);
-        for (unsigned word = 0; word < MAX_ACCESS_WORDS; word++)
-            access->data.word[word][lane] = g_rand_int(random);
+        for (unsigned i = 0; i < access->size; i++)
+            access->data.word[i / 4][lane] |= (uint32_t)(uint8_t)((access->parts[0].address[lane] + i) * 7)
+                                              << i % 4 * 8;
     }
 }
 
@@ -89,7 +90,7 @@ static void random_store(GRand *random, struct access *access)
 static void check_piece(const struct access *access, const struct line_piece *piece, bool *is_left)
 {
     uint8_t image[LINE_BYTES];
-    piece_stored_bytes(piece, piece->bytes, access, SPACE_LDS, image);
+    stored_in_line(access, SPACE_LDS, piece->line, image);
     for (unsigned offset = 0; offset < LINE_BYTES; offset++) {
         if (!(piece->bytes >> offset & 1))
             continue;
@@ -97,7 +98,7 @@ static void check_piece(const struct access *access, const struct line_piece *pi
         uint64_t address = piece->line * LINE_BYTES + offset,
                  within = address - access->parts[0].address[lane % MAX_LANES];
         if (lane >= MAX_LANES || !(access->lanes >> lane & 1) || within >= access->size ||
-            image[offset] != (uint8_t)(access->data.word[within / 4][lane] >> within % 4 * 8))
+            image[offset] != (uint8_t)(address * 7))
             ck_abort_msg("byte %u is not lane %u's", offset, lane);
         is_left[address] = false;
     }

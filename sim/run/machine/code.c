@@ -100,6 +100,8 @@ const struct timed_instruction *code_decode(struct code *code, uint32_t statemen
         decoded->operation = decoder_operation(&code->decoder, statement);
         decoded->registers = registers_named(instruction, code->rules.wave64);
         decoded->effects = effects_of(&code->rules, instruction);
+        register_digest_add(&decoded->digest, decoded->registers.words, REGISTER_SET_WORDS, SCALAR_SET_WORDS);
+        decoded->digest.scalar |= (uint64_t)(decoded->effects.flags != 0) << REG_ANY % 64;
         list_joinings(&code->rules, decoded);
         decoded->caches = cache_effect_of(code->machine->system, instruction, MEMORY_FINE);
         decoded->timing = issue_timing_of(code->machine, instruction, code->rules.wave64, &code->arena);

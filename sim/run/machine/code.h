@@ -30,6 +30,7 @@ struct joining {
 struct timed_instruction {
     const struct operation *operation;
     struct register_set registers; /* That it names. */
+    struct register_digest digest; /* The same, with REG_ANY if it sets a mode. */
     struct effects effects;
     struct cache_effect caches;
     struct issue_timing timing;

@@ -43,7 +43,8 @@ struct gpu_wave {
     struct code *code;
     struct workgroup *group;
     struct simd *alus;
-    struct register_set watched; /* For the one observer that has `using_watched`. */
+    struct register_digest heeded; /* A simple instruction is announced as `issuing` only if it names one. */
+    struct register_set watched;   /* For the one observer that has `using_watched`. */
     void *notes[MAX_OBSERVERS];
     struct counter_queue counters[TIMED_COUNTERS];
     uint32_t loads; /* From LDS or global memory. */
@@ -93,8 +94,9 @@ struct gpu {
     struct event_queue events;
     uint64_t now, last_done;
     bool is_stopped;
-    bool takes_long_way; /* No shortcut for speed is taken. */
-    bool is_untimed;     /* Nothing takes time and there are no caches. `now` only says whose turn it is. */
+    bool takes_long_way;   /* No shortcut for speed is taken. */
+    bool heeds_everything; /* No observer may narrow a wave's `heeded`. */
+    bool is_untimed;       /* Nothing takes time and there are no caches. `now` only says whose turn it is. */
 
     struct wgp *wgps;
     GQueue workgroups; /* Those that are resident. */

@@ -231,7 +231,8 @@ static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
     gpu_stall(gpu, wave, STALL_BUSY, cycle);
     if (!is_simple && decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);
-    NOTIFY(gpu, issuing, wave, decoded);
+    if (!is_simple || register_digests_meet(decoded->digest, wave->heeded))
+        NOTIFY(gpu, issuing, wave, decoded);
     if (register_sets_meet(&decoded->registers, &wave->watched))
         NOTIFY(gpu, using_watched, wave, decoded);
 

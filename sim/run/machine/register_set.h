@@ -44,3 +44,21 @@ static inline void register_set_subtract(struct register_set *set, const struct 
     for (unsigned i = 0; i < REGISTER_SET_WORDS; i++)
         set->words[i] &= ~other->words[i];
 }
+
+/* Smaller still: registers whose numbers are 64 apart share a bit. */
+struct register_digest {
+    uint64_t scalar, vector;
+};
+
+/* `words` has a bit for each register number. */
+static inline void register_digest_add(struct register_digest *digest, const uint64_t *words, unsigned count,
+                                       unsigned first_vector_word)
+{
+    for (unsigned i = 0; i < count; i++)
+        *(i < first_vector_word ? &digest->scalar : &digest->vector) |= words[i];
+}
+
+static inline bool register_digests_meet(struct register_digest a, struct register_digest b)
+{
+    return (a.scalar & b.scalar) | (a.vector & b.vector);
+}

@@ -5,6 +5,12 @@ struct memory_past memory_past_new(struct memory *memory, bool is_untouched)
     return (struct memory_past){memory, is_untouched, memory->clobbered_by, memory->heap_used};
 }
 
+void memory_past_clear(struct memory_past *past)
+{
+    pages_clear(&past->pages, NULL, NULL);
+    g_mutex_clear(&past->lock);
+}
+
 void memory_past_save(struct memory_past *past, const struct access_footprint *footprint)
 {
     for (unsigned i = 0; i < footprint->count; i++)
@@ -17,6 +23,7 @@ void memory_past_save(struct memory_past *past, const struct access_footprint *f
 static const uint8_t *page_in_past(void *context, uint64_t number)
 {
     struct memory_past *past = context;
+    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&past->lock);
     const uint8_t *saved = pages_find(&past->pages, number);
     return saved ? saved : memory_at(past->memory, number * PAGE_BYTES);
 }
@@ -29,8 +36,11 @@ struct memory *memory_fork(struct memory_past *past)
         struct region region = g_array_index(memory->regions, struct region, i);
         region.initial = region.initial ? g_bytes_ref(region.initial) : NULL;
         region.name = g_strdup(region.name);
+        region.is_inherited = true;
+        region.written = NULL;
         g_array_append_val(fork->regions, region);
     }
+    fork->places_given = memory->places_given;
     fork->kind = memory->kind;
     fork->clobbered_by = past->clobbered_by;
     fork->heap_used = past->heap_used;

@@ -4,16 +4,17 @@
 #include "sim/run/memory/footprint.h"
 #include "sim/run/memory/memory.h"
 
-/* Release `pages` with pages_clear. */
 struct memory_past {
     struct memory *memory;
     bool was_untouched; /* Its regions' initial contents are all there is to know. */
     uint32_t clobbered_by;
     uint64_t heap_used;
+    GMutex lock;        /* Forks may run side by side, while the memory itself rests. */
     struct pages pages; /* Otherwise, those that have been written since, as they were. */
 };
 
 struct memory_past memory_past_new(struct memory *memory, bool is_untouched);
+void memory_past_clear(struct memory_past *past);
 /* Call it before each write, unless the memory `was_untouched`. */
 void memory_past_save(struct memory_past *past, const struct access_footprint *footprint);
 /* The new memory borrows `past`. */

@@ -120,7 +120,8 @@ char *space_describe(const struct memory *memory, enum space space, uint64_t add
 uint8_t *memory_add_page(struct memory *memory, uint64_t number)
 {
     uint8_t *page = pages_add(&memory->pages, number, PAGE_BYTES);
-    if (memory->first_contents)
+    const struct region *region = memory->first_contents ? memory_holding(memory, number * PAGE_BYTES) : NULL;
+    if (memory->first_contents && (!region || region->is_inherited))
         memcpy(page, memory->first_contents(memory->context, number), PAGE_BYTES);
     else
         fill_page(memory, number * PAGE_BYTES, page);

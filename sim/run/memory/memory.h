@@ -27,7 +27,8 @@ struct region {
     char *name;      /* "argument 1 (y)" */
     int argument;    /* Its index, or NO_ARGUMENT. */
     bool is_constant;
-    bool is_freed; /* It has no size, and is kept to explain a later access. */
+    bool is_inherited; /* By a fork, whose `first_contents` has its bytes. */
+    bool is_freed;     /* It has no size, and is kept to explain a later access. */
     /* A bit for each byte that holds a value, lowest first, or NULL if all do. It is borrowed,
      * and kernels set the bits of what they write. */
     uint8_t *written;
@@ -45,7 +46,7 @@ struct memory {
     uint32_t clobbered_by; /* An instruction that may have written anywhere, or NO_STATEMENT. */
     unsigned places_given; /* To the arguments of launches, whose buffers stay there. */
     uint64_t heap_used;    /* By the device's malloc. */
-    /* If it is set, this gives a page its bytes, in place of the regions. */
+    /* If it is set, this gives a page its bytes, unless a region that is not inherited does. */
     const uint8_t *(*first_contents)(void *context, uint64_t page);
     void *context;
 };

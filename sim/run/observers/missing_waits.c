@@ -19,6 +19,7 @@ struct wait_observer {
         struct scoreboard *from, *to;
         uint32_t statement;
         uint32_t idle_events;
+        struct register_digest heeded;
     } (*steps)[STEPS_REMEMBERED]; /* By the low bits of the statement. */
     uint32_t slot_mask;
     struct scoreboard draft;
@@ -92,6 +93,16 @@ static void take_hazards(struct wait_observer *self, struct gpu_wave *wave, unsi
     }
 }
 
+/* A simple instruction that names none of these leaves the board as it is. */
+static struct register_digest heeded_by(const struct gpu *gpu, const struct scoreboard *board)
+{
+    if (gpu->takes_long_way || gpu->heeds_everything || board->expert_mode || board->vgpr_msbs)
+        return (struct register_digest){UINT64_MAX, UINT64_MAX};
+    struct register_digest digest = {UINT64_C(1) << REG_ANY % 64};
+    register_digest_add(&digest, board->unwritable, G_N_ELEMENTS(board->unwritable), REG_VGPR / 64);
+    return digest;
+}
+
 G_GNUC_NO_INLINE static void take_new_step(struct wait_observer *self, struct gpu_wave *wave,
                                            const struct timed_instruction *decoded, uint32_t idle_events)
 {
@@ -109,11 +120,12 @@ G_GNUC_NO_INLINE static void take_new_step(struct wait_observer *self, struct gp
                                       decoded->operation->instruction, &effects, self->hazards);
     struct scoreboard *to = boards_equal(from, &self->draft) ? from : share(self, &self->draft);
     wave->notes[self->observer.slot] = to;
+    wave->heeded = heeded_by(self->observer.gpu, to);
     take_hazards(self, wave, first);
     if (!has_hazard && !is_indexed) {
         struct known_step *steps = self->steps[wave->statement & self->slot_mask];
         memmove(steps + 1, steps, (STEPS_REMEMBERED - 1) * sizeof *steps);
-        steps[0] = (struct known_step){from, to, wave->statement, idle_events};
+        steps[0] = (struct known_step){from, to, wave->statement, idle_events, wave->heeded};
     }
 }
 
@@ -144,6 +156,7 @@ static void issuing(struct observer *observer, struct gpu_wave *wave, const stru
         if (steps[i].from == wave->notes[observer->slot] && steps[i].statement == wave->statement &&
             steps[i].idle_events == idle_events) {
             wave->notes[observer->slot] = steps[i].to;
+            wave->heeded = steps[i].heeded;
             return;
         }
     take_new_step(self, wave, decoded, idle_events);

@@ -10,6 +10,8 @@ struct line_walk {
     bool is_covered;     /* It has come to the covered records. */
     line_mask unordered; /* Bytes with a write that it is not ordered after. */
     line_mask fresh;     /* Bytes whose very latest write it is sure to see. */
+    bool has_stored;
+    uint8_t *stored; /* Then what it stores in the line. */
 };
 
 /* One earlier record that it meets. */
@@ -107,26 +109,28 @@ G_GNUC_NO_INLINE static void add_conflict(const struct line_walk *walk, const st
         explain(walk, pair, added);
 }
 
-static void recall(const struct line_walk *walk, const struct record_pair *pair, uint8_t image[LINE_BYTES])
+static const uint8_t *recall(const struct line_walk *walk, const struct record_pair *pair,
+                             uint8_t image[LINE_BYTES])
 {
     const struct comparer *comparer = walk->access->comparer;
-    struct line_piece piece = {pair->bytes, walk->piece->line, pair->site->spacing,
-                               (int8_t)pair->record->lane};
-    comparer->recall_store(comparer->context, walk->access->event, pair->record, &piece, image);
+    return comparer->recall_store(comparer->context, walk->access->event, pair->record, walk->piece->line,
+                                  image);
 }
 
 /* A covered store was followed by one of other bytes, so a third differs from one of the two. */
-G_GNUC_NO_INLINE static bool stores_agree(const struct line_walk *walk, const struct record_pair *pair)
+G_GNUC_NO_INLINE static bool stores_agree(struct line_walk *walk, const struct record_pair *pair)
 {
     const struct access_event *event = walk->access->event;
     if (walk->is_covered || pair->site->kind != ACCESS_STORE || walk->access->site.kind != ACCESS_STORE)
         return false;
-    uint8_t earlier[LINE_BYTES], later[LINE_BYTES];
-    recall(walk, pair, earlier);
-    piece_stored_bytes(walk->piece, pair->bytes, event->access, event->space, later);
+    uint8_t image[LINE_BYTES];
+    const uint8_t *earlier = recall(walk, pair, image), *later = walk->stored;
+    if (!walk->has_stored)
+        stored_in_line(event->access, event->space, walk->piece->line, walk->stored);
+    walk->has_stored = true;
     FOR_EACH_STRETCH(stretch, pair->bytes)
-    if (memcmp(earlier + stretch.first, later + stretch.first, stretch.count) != 0)
-        return false;
+        if (memcmp(earlier + stretch.first, later + stretch.first, stretch.count) != 0)
+            return false;
     return true;
 }
 
@@ -134,9 +138,10 @@ G_GNUC_NO_INLINE static void note_unordered_write(struct line_walk *walk, const 
 {
     struct comparison *access = walk->access;
     if (!access->reads_unordered) {
-        uint8_t image[LINE_BYTES + sizeof access->value_written] = {0};
-        recall(walk, pair, image);
-        memcpy(&access->value_written, image + mask_first(pair->bytes), sizeof access->value_written);
+        uint8_t image[LINE_BYTES];
+        struct mask_stretch first = mask_stretch(pair->bytes);
+        memcpy(&access->value_written, recall(walk, pair, image) + first.first,
+               MIN(first.count, sizeof access->value_written));
     }
     access->reads_unordered = true;
 }
@@ -226,13 +231,12 @@ static enum relation_found meet(struct line_walk *walk, struct record_pair *pair
 
 /* The record is kept only if something may yet conflict with it in a way that it would not with this store.
  * Returns whether the two are stores of the same bytes. */
-static bool cover(const struct line_walk *walk, const struct record_pair *pair)
+static bool cover(struct line_walk *walk, const struct record_pair *pair)
 {
-    bool is_settled = mark_answers(knowledge_own_mark(walk->access->settled, pair->query.wave), &pair->query);
-    bool agree = !is_settled && stores_agree(walk, pair);
+    bool agree = stores_agree(walk, pair);
     struct access_record covered = *pair->record;
     covered.bytes = pair->bytes;
-    if (!is_settled && !agree)
+    if (!agree)
         shadow_add(walk->access->comparer->pool, &walk->line->covered, pair->site, &covered, NULL);
     pair->record->bytes &= ~pair->bytes;
     return agree;
@@ -282,7 +286,8 @@ static inline void walk_lists(struct line_walk *walk, struct record_list **link,
 
 void compare_piece(struct comparison *comparison, const struct line_piece *piece, struct shadow_line *line)
 {
-    struct line_walk walk = {comparison, piece, line};
+    uint8_t stored[LINE_BYTES];
+    struct line_walk walk = {comparison, piece, line, .stored = stored};
     walk_lists(&walk, &line->writes, piece->bytes);
     if (comparison->site.kind != ACCESS_LOAD)
         walk_lists(&walk, &line->reads, piece->bytes);

@@ -14,9 +14,10 @@ struct comparer {
     enum scope workgroup_scope, device_scope; /* The narrowest that take in those waves. */
     enum scope past_first_cache;
     bool takes_long_way;
-    /* Puts what an earlier store wrote to some of its bytes into their places in `image`. */
-    void (*recall_store)(void *context, const struct access_event *now, const struct access_record *record,
-                         const struct line_piece *piece, uint8_t image[LINE_BYTES]);
+    /* The record's line, with what its write wrote in its bytes. It may be built in `image`. */
+    const uint8_t *(*recall_store)(void *context, const struct access_event *now,
+                                   const struct access_record *record, uint64_t line,
+                                   uint8_t image[LINE_BYTES]);
     void *context;
 };
 
@@ -25,7 +26,6 @@ struct comparison {
     const struct access_event *event;
     const struct wave_order *order;
     struct record_site site;
-    const struct knowledge *settled; /* In LDS: a barrier's phase that every wave has passed. May be NULL. */
 
     /* What it has found: a write that a read is not ordered after, and the start of what that wrote. */
     bool reads_unordered;

@@ -148,8 +148,9 @@ static struct pending_write *find_pending(GArray *pending, uint32_t tick)
 }
 
 /* Memory may hold a later write's bytes instead, but only one that conflicts with the store. */
-static void recall_store(void *context, const struct access_event *now, const struct access_record *record,
-                         const struct line_piece *piece, uint8_t image[LINE_BYTES])
+static const uint8_t *recall_store(void *context, const struct access_event *now,
+                                   const struct access_record *record, uint64_t line,
+                                   uint8_t image[LINE_BYTES])
 {
     struct detector *self = context;
     unsigned waves = now->wave->group->wave_count;
@@ -160,14 +161,11 @@ static void recall_store(void *context, const struct access_event *now, const st
     const struct pending_write *write =
         notes ? find_pending(notes->pending[record->wave % waves], record->tick) : NULL;
     if (write) {
-        piece_stored_bytes(piece, piece->bytes, write->access, SPACE_GLOBAL, image);
-        return;
+        stored_in_line(write->access, SPACE_GLOBAL, line, image);
+        return image;
     }
-    uint64_t start = piece->line << LINE_SHIFT;
-    const uint8_t *bytes = now->space == SPACE_LDS ? now->wave->group->lds.bytes + start
-                                                   : memory_at(self->observer.gpu->hierarchy.memory, start);
-    FOR_EACH_STRETCH(stretch, piece->bytes)
-    memcpy(image + stretch.first, bytes + stretch.first, stretch.count);
+    return now->space == SPACE_LDS ? now->wave->group->lds.bytes + (line << LINE_SHIFT)
+                                   : memory_at(self->observer.gpu->hierarchy.memory, line << LINE_SHIFT);
 }
 
 static const struct unwanted_words *unwanted_of(const struct detector *self, const struct access_event *event)
@@ -181,7 +179,7 @@ static const struct unwanted_words *unwanted_of(const struct detector *self, con
 static void cut_into_pieces(const struct detector *self, const struct access_event *event,
                             struct line_pieces *pieces)
 {
-    if (self->detection->is_hopeful && event->operation->access.kind != ACCESS_STORE) {
+    if (self->detection->is_hopeful) {
         pieces_of_footprint(pieces, event->footprint);
         return;
     }
@@ -228,6 +226,8 @@ static void compare_and_record(struct detector *self, struct comparison *compari
                                const struct line_pieces *pieces, struct shadow *shadow)
 {
     const struct access_event *event = comparison->event;
+    const struct workgroup_notes *notes = event->wave->group->notes[self->observer.slot];
+    uint32_t phases = notes->order->phases;
     const struct mark *signal = knowledge_own_mark(comparison->order->phase, event->wave->number);
     bool merges = comparison->site.kind == ACCESS_ATOMIC && event->space == SPACE_LDS &&
                   !comparison->order->is_in_window;
@@ -238,6 +238,10 @@ static void compare_and_record(struct detector *self, struct comparison *compari
     for (const struct line_piece *piece = pieces->pieces; piece < pieces->pieces + pieces->count; piece++) {
         struct shadow_line *line = shadow_line(shadow, event->space, piece->line);
         comparison->site.spacing = piece->spacing;
+        if (event->space == SPACE_LDS && notes->settled && line->pruned_at != phases) {
+            shadow_prune(&self->pool, line, notes->settled);
+            line->pruned_at = phases;
+        }
         if (line->writes || (line->reads && comparison->site.kind != ACCESS_LOAD))
             compare_piece(comparison, piece, line);
         self->has_contention |= line->is_contended;
@@ -273,8 +277,7 @@ G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct a
 
     struct line_pieces pieces;
     cut_into_pieces(self, event, &pieces);
-    struct comparison comparison = {&self->comparer, event, order, site_of(order, event),
-                                    is_in_lds ? notes->settled : NULL};
+    struct comparison comparison = {&self->comparer, event, order, site_of(order, event)};
     compare_and_record(self, &comparison, &pieces, shadow);
     order->has_acquired |=
         comparison.reads_unordered || (form->returns && (comparison.site.flags & SITE_ATOMIC));

@@ -103,34 +103,20 @@ void pieces_of_footprint(struct line_pieces *pieces, const struct access_footpri
         }
 }
 
-/* Copies the lane's bytes from `offset` of the line on, `most` at most, and returns how many. */
-static unsigned copy_from_lane(const struct access *store, enum space space, unsigned lane, uint64_t address,
-                               unsigned most, uint8_t *to)
+void stored_in_line(const struct access *store, enum space space, uint64_t line, uint8_t image[LINE_BYTES])
 {
-    unsigned part = store->part_count - 1;
-    while (part > 0 && !((store->parts[part].lanes[space] >> lane & 1) &&
-                         address - store->parts[part].address[lane] < store->size))
-        part--;
-    uint64_t within = address - store->parts[part].address[lane];
-    g_assert(within < store->size);
-    unsigned count = MIN(most, MIN(4 - within % 4, store->size - within));
-    const uint32_t *word = &store->data.word[access_first_word(store, part) + within / 4][lane];
-    memcpy(to, (const uint8_t *)word + within % 4, count);
-    return count;
-}
-
-void piece_stored_bytes(const struct line_piece *piece, line_mask bytes, const struct access *store,
-                        enum space space, uint8_t image[LINE_BYTES])
-{
-    bool is_row_of_words =
-        store->size == 4 && store->part_count == 1 && piece->spacing.stride == 4 && piece->spacing.phase == 0;
-    FOR_EACH_STRETCH(stretch, bytes)
-    for (unsigned at = stretch.first, end = at + stretch.count; at < end;) {
-        unsigned lane = lane_at(piece->spacing, piece->lane, at);
-        if (is_row_of_words) {
-            memcpy(image + at, (const uint8_t *)&store->data.word[0][lane] + at % 4, stretch.count);
-            break;
+    for (unsigned part = 0; part < store->part_count; part++) {
+        const uint32_t (*words)[MAX_LANES] = store->data.word + access_first_word(store, part);
+        FOR_EACH_LANE(lane, store->parts[part].lanes[space]) {
+            uint64_t offset = store->parts[part].address[lane] - (line << LINE_SHIFT);
+            if (offset + store->size - 1 >= LINE_BYTES + store->size - 1)
+                continue;
+            unsigned done = 0;
+            for (; done + 4 <= store->size && offset + done <= LINE_BYTES - 4; done += 4)
+                memcpy(image + (offset + done), &words[done / 4][lane], 4);
+            for (; done < store->size; done++)
+                if (offset + done < LINE_BYTES)
+                    image[offset + done] = words[done / 4][lane] >> done % 4 * 8;
         }
-        at += copy_from_lane(store, space, lane, (piece->line << LINE_SHIFT) + at, end - at, image + at);
     }
 }

@@ -73,6 +73,5 @@ static inline struct mask_stretch mask_stretch(line_mask mask)
 /* The lane of the byte at `offset`, given the one at the spacing's phase. */
 unsigned lane_at(struct lane_spacing spacing, int lane, unsigned offset);
 
-/* Copies what a store writes to some bytes of a piece into their places in `image`. */
-void piece_stored_bytes(const struct line_piece *piece, line_mask bytes, const struct access *store,
-                        enum space space, uint8_t image[LINE_BYTES]);
+/* Copies what a store writes to a line into its places in `image`. */
+void stored_in_line(const struct access *store, enum space space, uint64_t line, uint8_t image[LINE_BYTES]);

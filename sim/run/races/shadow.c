@@ -66,6 +66,20 @@ bool shadow_tidy(struct record_pool *pool, struct record_list **link, uint32_t f
     return false;
 }
 
+void shadow_prune(struct record_pool *pool, struct shadow_line *line, const struct knowledge *settled)
+{
+    struct record_list **all[] = {&line->reads, &line->writes, &line->covered};
+    for (size_t i = 0; i < G_N_ELEMENTS(all); i++)
+        for (struct record_list **link = all[i]; *link;) {
+            for (struct access_record *record = (*link)->records; record < (*link)->records + (*link)->count;
+                 record++)
+                if (record->tick <= knowledge_own_mark(settled, record->wave)->ticks[DONE_LDS])
+                    record->bytes = 0;
+            if (shadow_tidy(pool, link, 0))
+                link = &(*link)->next;
+        }
+}
+
 static void compact(struct record_list *list)
 {
     struct wave_bytes newer;

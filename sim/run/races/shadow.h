@@ -51,7 +51,8 @@ struct shadow_line {
      * them. */
     struct record_list *covered;
     struct line_releases *releases;
-    bool is_contended; /* A read and a write have conflicted here. */
+    uint32_t pruned_at; /* In LDS: the phase at which settled records were last taken out. */
+    bool is_contended;  /* A read and a write have conflicted here. */
 };
 
 /* Where the lists of a launch's shadows come from. Zero it to start, and release `arena` after the shadows.
@@ -97,3 +98,5 @@ void shadow_add(struct record_pool *pool, struct record_list **lists, const stru
                 const struct access_record *record, const struct record_summary *summary);
 /* Takes out the records from `first` on that have no bytes left. Returns false if that freed the list. */
 bool shadow_tidy(struct record_pool *pool, struct record_list **link, uint32_t first);
+/* Takes out the records of LDS that are complete as of a barrier's phase that every wave has passed. */
+void shadow_prune(struct record_pool *pool, struct shadow_line *line, const struct knowledge *settled);

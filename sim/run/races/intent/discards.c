@@ -197,4 +197,5 @@ void observe_discards(struct gpu *gpu, struct discard_search *search)
                                                 .workgroup_removed = workgroup_removed};
     struct discard_observer *self = gpu_add_observer(gpu, sizeof *self, &hooks);
     self->search = search;
+    gpu->heeds_everything = true;
 }
