@@ -9,7 +9,7 @@ unit_tests = {}
 fuzz_targets = {}
 text_mutator = files('support/fuzz_text.c')
 test_dependencies = [core, check]
-foreach area : ['isa', 'check', 'object', 'exec', 'run', 'litmus', 'hip', 'viz', 'release']
+foreach area : ['isa', 'check', 'object', 'exec', 'run', 'litmus', 'hip', 'launch_file', 'viz', 'release']
   subdir(area)
 endforeach
 

@@ -108,7 +108,7 @@ enum hip_error graph_perform(const struct hip_graph *graph, struct timeline *tim
             runtime.order, node->dependencies->len ? ends->pdata[dependencies[0]->index] : start);
         for (unsigned k = 1; k < node->dependencies->len; k++)
             timeline_wait(branch, ends->pdata[dependencies[k]->index]);
-        error = task_perform(&(struct task_run){node->task, branch, "a branch of a graph"});
+        error = task_perform(&(struct task_run){node->task, branch, "a branch of a graph", true});
         g_ptr_array_add(ends, timeline_now(branch));
         timeline_retire(branch);
         timeline_wait(timeline, ends->pdata[i]);

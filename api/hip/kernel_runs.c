@@ -1,5 +1,6 @@
 #include "api/hip/kernel_runs.h"
 
+#include "api/hip/allocations.h"
 #include "api/hip/stream_races.h"
 #include "base/output_file.h"
 #include "sim/launch_file/writing.h"
@@ -113,6 +114,23 @@ static void tell_result(const struct hip_task *task, const struct run_result *re
     }
 }
 
+/* The host, or another stream, might have ended the poll with work that is asked for later. */
+static void doubt_endless_poll(const struct task_run *run, struct run_result *result)
+{
+    const struct allocation *polled = allocation_holding(GSIZE_TO_POINTER(result->endless_poll));
+    if (!polled || (allocation_is_on_device(polled) && !run->may_overlap))
+        return;
+    for (unsigned i = 0; i < result->findings->len; i++) {
+        struct finding *finding = result->findings->pdata[i];
+        if (finding->rule != &rule_endless_loop)
+            continue;
+        finding->severity = SEVERITY_UNDECIDED;
+        finding_add_note(
+            finding, result->program, finding->place.statement,
+            "it may be waiting for the host or another stream, which wavesim does not run beside it");
+    }
+}
+
 static void print(const GString *text, FILE *stream)
 {
     if (text->len && fwrite(text->str, 1, text->len, stream))
@@ -198,6 +216,7 @@ void kernel_perform(const struct task_run *run)
     if (result) {
         print(result->output.standard, stdout);
         print(result->output.error, stderr);
+        doubt_endless_poll(run, result);
         tell_result(task, result, is_wanted);
         timeline_spend(run->timeline, result->cycles * 1000 / plan.machine.clock_mhz + 1);
         if (result->trace)

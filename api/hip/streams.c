@@ -91,7 +91,8 @@ static enum hip_error submit(struct hip_stream *stream, struct hip_task *task, b
     }
     if (!stream_advance(stream))
         return last_error;
-    enum hip_error error = task_perform(&(struct task_run){task, stream->timeline, stream->name});
+    enum hip_error error = task_perform(
+        &(struct task_run){task, stream->timeline, stream->name, g_hash_table_size(valid_streams) > 1});
     if (is_awaited)
         host_follow(stream->timeline);
     return error;

@@ -54,4 +54,5 @@ struct task_run {
     const struct hip_task *task;
     struct timeline *timeline;
     const char *stream; /* "stream 2"; it lasts as long as the process. */
+    bool may_overlap;   /* Work that is asked for later could run beside it. */
 };

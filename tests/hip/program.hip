@@ -65,6 +65,12 @@ __global__ void halve(float *value)
     *value *= 0.5F;
 }
 
+__global__ void await(int *flag)
+{
+    while (!__atomic_load_n(flag, __ATOMIC_ACQUIRE))
+        continue;
+}
+
 __global__ void give_up()
 {
     __builtin_trap();
@@ -311,6 +317,15 @@ static void trap()
     EXPECT(hipDeviceSynchronize() == 719 && hipDeviceReset() == 0 && hipDeviceSynchronize() == 0);
 }
 
+static void poll()
+{
+    int *flag = device_buffer();
+    if (!broken)
+        hipHostMalloc(&flag, 4, 0);
+    hipMemset(flag, 0, 4);
+    await<<<1, 1>>>(flag);
+}
+
 static void lacking()
 {
     EXPECT(hipMallocArray() == 801); // LACKING
@@ -356,7 +371,7 @@ int main(int argc, char **argv)
         return name(), 0;
     SCENE(barrier) SCENE(event) SCENE(null_stream) SCENE(host_waits) SCENE(disjoint) SCENE(graph) SCENE(freed)
     SCENE(freed_on_stream) SCENE(unwritten) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
-    SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(lacking) SCENE(crash) SCENE(module)
+    SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(poll) SCENE(lacking) SCENE(crash) SCENE(module)
     SCENE(launches)
     return argc > 1 ? 8 : 0;
 }

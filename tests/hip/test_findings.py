@@ -63,6 +63,11 @@ def test_a_trap_fails_the_launch_until_the_device_is_reset():
     assert [finding["rule"] for finding in report_of(program(), "trap", status=1)["findings"]] == ["trap"]
 
 
+def test_an_endless_poll_is_undecided_only_if_the_host_could_end_it():
+    assert "waiting for the host" in execute(program(), "poll", status=3).stderr
+    assert "[endless-loop]" in execute(program(), "poll", "broken", status=1).stderr
+
+
 def test_a_lacking_call_is_named_and_undecided():
     (finding,) = report_of(program(), "lacking", status=3)["findings"]
     assert "hipMallocArray" in finding["message"] and source_lines(finding) == [line_of("LACKING")]

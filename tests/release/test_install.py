@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from tests.support.tools import ROOT, SANITIZED, WAVESIM, needs, wavesim
+from tests.hip.programs import program
+from tests.support.tools import ROOT, SANITIZED, WAVESIM, needs, needs_llvm, wavesim
 
 pytestmark = pytest.mark.skipif(SANITIZED, reason="the plain build is the one that is installed")
 
@@ -27,6 +28,11 @@ def test_it_checks_runs_and_explores(shell):
 def test_it_draws_even_through_a_link(shell, tmp_path):
     shell(f'ln -s "$PREFIX/bin/wavesim" link; ./link view {EXAMPLES}/kernels/saxpy.s --png saxpy.png')
     assert (tmp_path / "saxpy.png").read_bytes().startswith(b"\x89PNG")
+
+
+@needs_llvm
+def test_it_lends_its_hip_runtime(shell):
+    assert "[stream-race]" in shell(f"wavesim exec -- {program()} event broken", succeeds=False)
 
 
 def test_the_program_loads_no_slow_library_at_start(shell):

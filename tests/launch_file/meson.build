@@ -1,0 +1,1 @@
+fuzz_targets += {'launch': files('fuzz_launch.c')}
