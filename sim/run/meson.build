@@ -51,6 +51,7 @@ core_sources += files(
   'races/intent/causes.c',
   'races/intent/discards.c',
   'races/intent/roles.c',
+  'races/intent/trails.c',
   'races/intent/verdicts.c',
   'races/intent/wording.c',
   'races/knowledge.c',

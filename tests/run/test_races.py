@@ -119,6 +119,7 @@ def test_stores_of_equal_bytes_excuse_only_each_other(first, second, rules):
 
 
 WIDE = "global_load_b64 v[4:5], v2, s[4:5]\ns_wait_loadcnt 0\n"
+COMPARE, SELECT = f"{LOAD}v_cmp_eq_u32 s8, 0, v4\n", f"v_cndmask_b32 v4, 0, 1, s8\n{KEEP}"
 SCALAR = "s_load_b64 s[8:9], s[4:5], 0x0\ns_wait_kmcnt 0\n"
 
 
@@ -138,7 +139,14 @@ SCALAR = "s_load_b64 s[8:9], s[4:5], 0x0\ns_wait_kmcnt 0\n"
         (f"{WIDE}v_mov_b32 v5, v4\n{KEEP}", True),
         (f"{SCALAR}v_mov_b32 v4, s9\n{KEEP}", False),
         (f"{SCALAR}v_mov_b32 v4, s8\n{KEEP}", True),
-        (f"{SCALAR}s_cmp_eq_u32 s8, 0\n", True),
+        (f"{SCALAR}s_cmp_eq_u32 s8, 0\ns_cbranch_scc0 0\n", True),
+        (f"{COMPARE}s_mov_b32 s9, 0\ns_and_b32 s8, s8, s9\n{SELECT}", False),
+        (f"{COMPARE}s_mov_b32 s9, 1\ns_and_b32 s8, s8, s9\n{SELECT}", True),
+        (f"{COMPARE}s_mov_b32 s9, 1\ns_or_b32 s8, s9, s8\n{SELECT}", False),
+        (f"{COMPARE}s_mov_b32 s9, 1\ns_and_not1_b32 s8, s8, s9\n{SELECT}", False),
+        (f"{COMPARE}s_mov_b32 s9, 1\ns_and_not1_b32 s8, s9, s8\n{SELECT}", True),
+        (f"{COMPARE}s_and_b32 s9, s8, exec_lo\ns_cbranch_scc0 0\n", True),
+        (f"{COMPARE}s_and_saveexec_b32 s9, s8\n", True),
     ],
 )
 def test_a_load_races_only_if_its_value_is_used(reader, is_used):

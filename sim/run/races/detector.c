@@ -299,7 +299,7 @@ static void access_issued(struct observer *observer, const struct access_event *
     if (event->space == SPACE_SCRATCH || self->detection->has_given_up)
         return;
     if (event->space == SPACE_LDS && form->kind == ACCESS_LOAD && event->pattern &&
-        !self->detection->unwanted) {
+        !unwanted_of(self, event)) {
         const struct wave_order *order = event->wave->notes[observer->slot];
         struct workgroup_notes *notes = event->wave->group->notes[observer->slot];
         struct quiet_read *read = quiet_reads_append(&notes->quiet, order);

@@ -32,7 +32,8 @@ void races_begin(struct race_search *search, struct gpu *gpu, const struct prepa
     *search = (struct race_search){
         .evidence = {launch, code},
         .detection = {launch, &search->evidence.conflicts,
-                      !gpu->takes_long_way && !seems_to_hand_over(&launch->launch),
+                      !gpu->takes_long_way && !code->has_had_conflicts &&
+                          !seems_to_hand_over(&launch->launch),
                       .on_unordered_read = roles_try_poll},
         .endless_polls = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
     };
@@ -87,6 +88,7 @@ void races_conclude(struct race_search *search, struct replayer replayer, struct
 {
     if (search->detection.has_given_up) {
         search->detection.is_hopeful = search->detection.has_given_up = false;
+        search->evidence.code->has_had_conflicts = true;
         replayer.replay(replayer.context, attach_detector, search);
     }
     for (unsigned i = 0; i < search->endless_polls->len; i++) {

@@ -1,0 +1,168 @@
+#include "sim/run/races/intent/trails.h"
+
+#include "isa/register_uses.h"
+
+/* A value that has passed through so many instructions, such as a term of a long sum, counts as used. */
+enum { MAX_STEPS = 256 };
+
+static void hold(struct value_trail *trail, unsigned reg, uint64_t lanes)
+{
+    unsigned i = 0;
+    while (i < trail->holder_count && trail->holders[i].reg != reg)
+        i++;
+    if (i == MAX_HOLDERS || reg == REG_EXEC || reg == REG_EXEC + 1 || reg == REG_M0)
+        trail->unused &= ~lanes;
+    else if (i == trail->holder_count)
+        trail->holders[trail->holder_count++] = (struct value_holder){reg, lanes};
+    else
+        trail->holders[i].lanes |= lanes;
+}
+
+static bool drop_empty_holders(struct value_trail *trail)
+{
+    unsigned kept = 0;
+    trail->digest = (struct register_digest){UINT64_C(1) << REG_ANY % 64};
+    for (const struct value_holder *holder = trail->holders; holder < trail->holders + trail->holder_count;
+         holder++)
+        if (holder->lanes & trail->unused) {
+            *(register_is_vector(holder->reg) ? &trail->digest.vector : &trail->digest.scalar) |=
+                UINT64_C(1) << holder->reg % 64;
+            trail->holders[kept++] = *holder;
+        }
+    trail->holder_count = kept;
+    return kept > 0;
+}
+
+struct value_trail trail_new(unsigned reg, uint64_t lanes)
+{
+    struct value_trail trail = {.is_scalar = !register_is_vector(reg), .unused = lanes};
+    hold(&trail, reg, lanes);
+    drop_empty_holders(&trail);
+    return trail;
+}
+
+static uint64_t lanes_held_in(const struct value_trail *trail, unsigned first, unsigned count)
+{
+    uint64_t lanes = 0;
+    for (unsigned i = 0; i < trail->holder_count; i++)
+        lanes |= trail->holders[i].reg - first < count ? trail->holders[i].lanes : 0;
+    return lanes;
+}
+
+/* The lanes in which the other source of an AND or an OR of lane masks leaves the result open. */
+static uint64_t lanes_left_open(const struct value_trail *trail, const struct instruction *half,
+                                unsigned index, const struct wave *wave)
+{
+    enum stem stem = half->opcode->stem;
+    const struct operand *other = &half->operands[3 - index];
+    if (trail->is_scalar || other->count != wave->lanes / 32)
+        return UINT64_MAX;
+    bool is_negated = index == 1 && (stem == STEM_AND_NOT1 || stem == STEM_OR_NOT1);
+    uint64_t ones = is_negated ? ~wave_mask(wave, other->reg) : wave_mask(wave, other->reg);
+    return (stem == STEM_AND || stem == STEM_AND_NOT1 ? ones : ~ones) |
+           lanes_held_in(trail, other->reg, other->count);
+}
+
+/* The lanes in which the instruction's result depends on the operand. */
+static uint64_t lanes_taking(const struct value_trail *trail, const struct operand_use *use,
+                             const struct wave *wave)
+{
+    const struct instruction *half = use->half;
+    enum stem stem = half->opcode->stem;
+    unsigned index = use->operand - half->operands;
+    if (index != 1 && index != 2)
+        return UINT64_MAX;
+    if (stem == STEM_CSELECT)
+        return (index == 1) == (wave->scalar[REG_SCC] != 0) ? UINT64_MAX : 0;
+    if (half->opcode->unit == UNIT_SALU &&
+        (stem == STEM_AND || stem == STEM_OR || stem == STEM_AND_NOT1 || stem == STEM_OR_NOT1))
+        return lanes_left_open(trail, half, index, wave);
+    const struct operand *choice = half->explicit_count > 3 ? &half->operands[3] : NULL;
+    if (stem != STEM_CNDMASK || (choice && choice->kind != OPERAND_REGISTER))
+        return UINT64_MAX;
+    uint64_t chosen = wave_mask(wave, choice ? choice->reg : REG_VCC);
+    return index == 2 ? chosen : ~chosen;
+}
+
+static bool works_on_masks(const struct instruction *half, const struct wave *wave)
+{
+    enum stem stem = half->opcode->stem;
+    return (stem == STEM_MOV || (stem >= STEM_AND && stem <= STEM_OR_NOT1)) &&
+           half->operands[0].count == wave->lanes / 32;
+}
+
+/* Whether the operand is a lane mask that each lane takes its own bit of. */
+static bool is_lane_mask(const struct operand_use *use)
+{
+    enum stem stem = use->half->opcode->stem;
+    return (stem == STEM_CNDMASK || stem == STEM_ADD_CARRY || stem == STEM_SUB_BORROW) &&
+           ((use->operand->flags & OPERAND_HIDDEN) ||
+            use->operand - use->half->operands == (stem == STEM_CNDMASK ? 3 : 4));
+}
+
+/* Whether what each lane reads of the operand goes to that lane's results alone. */
+static bool keeps_lanes_apart(const struct value_trail *trail, const struct operand_use *use,
+                              const struct wave *wave)
+{
+    const struct opcode *opcode = use->half->opcode;
+    if (trail->is_scalar || (opcode->traits & OPCODE_INDEXED))
+        return trail->is_scalar;
+    if (opcode->unit == UNIT_SALU)
+        return works_on_masks(use->half, wave);
+    return !instruction_crosses_lanes(use->half) && (register_is_vector(use->first) || is_lane_mask(use));
+}
+
+/* Returns the lanes in which this half of an instruction passes the value on to its results. */
+static uint64_t read_by(struct value_trail *trail, const struct instruction *half, const struct wave *wave)
+{
+    const struct opcode *opcode = half->opcode;
+    bool only_computes = (opcode->unit == UNIT_SALU || (opcode->unit == UNIT_VALU && !trail->is_scalar)) &&
+                         opcode->action <= ACTION_DOUBLE;
+    uint64_t active = trail->is_scalar || opcode->unit == UNIT_SALU || (opcode->traits & OPCODE_TRANSPOSES)
+                          ? UINT64_MAX
+                          : wave_exec(wave),
+             read = 0;
+    FOR_EACH_USE(use, half, wave->lanes == MAX_LANES, OPERAND_READ) {
+        uint64_t held =
+            opcode->traits & OPCODE_INDEXED ? UINT64_MAX : lanes_held_in(trail, use.first, use.count);
+        if (use.half != half || !held)
+            continue;
+        if (keeps_lanes_apart(trail, &use, wave))
+            read |= held & active & lanes_taking(trail, &use, wave);
+        else
+            trail->unused &= ~held;
+    }
+    if (read && (!only_computes || ++trail->steps > MAX_STEPS))
+        trail->unused &= ~read;
+    return read & trail->unused;
+}
+
+/* The lanes in which nothing is left of what the register held. */
+static uint64_t lanes_overwritten(const struct operand_use *use, const struct wave *wave)
+{
+    const struct opcode *opcode = use->half->opcode;
+    if (operand_halves(use->operand) != HALF_BOTH || (use->operand->flags & OPERAND_READ) ||
+        (opcode->traits & (OPCODE_INDEXED | OPCODE_D16)) || opcode->stem == STEM_CMOV ||
+        opcode->stem == STEM_CMOVK)
+        return 0;
+    if (!register_is_vector(use->first))
+        return UINT64_MAX;
+    return instruction_crosses_lanes(use->half) ||
+                   (opcode->unit == UNIT_VALU && type_bits(opcode->type) == 16)
+               ? 0
+               : wave_exec(wave);
+}
+
+bool trail_follow(struct value_trail *trail, const struct instruction *instruction, const struct wave *wave)
+{
+    uint64_t passed[] = {read_by(trail, instruction, wave),
+                         instruction->dual ? read_by(trail, instruction->dual, wave) : 0};
+    FOR_EACH_USE(use, instruction, wave->lanes == MAX_LANES, OPERAND_WRITTEN) {
+        for (unsigned i = 0; i < trail->holder_count; i++)
+            if (use_covers(&use, trail->holders[i].reg))
+                trail->holders[i].lanes &= ~lanes_overwritten(&use, wave);
+        for (unsigned k = 0; passed[use.half != instruction] && k < use.count; k++)
+            hold(trail, use.first + k, passed[use.half != instruction]);
+    }
+    return drop_empty_holders(trail);
+}

@@ -1,0 +1,25 @@
+/* Where one word of a load's result has got to, lane by lane. It may be computed with, compared, and selected
+ * or masked away. It is used once it reaches memory, an address, a branch, EXEC or another lane. */
+#pragma once
+
+#include "sim/run/machine/code.h"
+
+/* A value that spreads to more registers counts as used. */
+enum { MAX_HOLDERS = 16 };
+
+struct value_trail {
+    struct register_digest digest; /* Of the holders. */
+    uint32_t tick, word;           /* For the caller. */
+    bool is_scalar;                /* Then it is in all lanes or in none. */
+    uint64_t unused;               /* The lanes that were loaded and have not been used so far. */
+    unsigned steps, holder_count;
+    /* Of a vector's value, a scalar register holds a bit of a lane mask for each lane. */
+    struct value_holder {
+        unsigned reg;
+        uint64_t lanes;
+    } holders[MAX_HOLDERS];
+};
+
+struct value_trail trail_new(unsigned reg, uint64_t lanes);
+/* The wave is about to execute the instruction. Returns whether any of the value is still held and unused. */
+bool trail_follow(struct value_trail *trail, const struct instruction *instruction, const struct wave *wave);
