@@ -72,6 +72,14 @@ static void place_in_text(struct place *place, const struct program *program, co
     place->mark_width = operand_text_width(written, is_spelt ? operand : &(struct operand){0});
 }
 
+static uint32_t kind_of(const struct opcode *opcode)
+{
+    bool is_plain = opcode->action == ACTION_COMPUTE &&
+                    (opcode->unit == UNIT_VALU || opcode->unit == UNIT_SALU) &&
+                    (opcode->stem < STEM_READLANE || opcode->stem > STEM_SWIZZLE);
+    return (uint32_t)(uint8_t)opcode->stem << (is_plain ? 24 : 16) | opcode->action << 8 | opcode->unit;
+}
+
 /* `main` is the place of the finding if this is a note's, and otherwise NULL. */
 static struct place place_of(const struct program *program, uint32_t index, const struct operand *operand,
                              const struct place *main)
@@ -80,7 +88,7 @@ static struct place place_of(const struct program *program, uint32_t index, cons
     const struct opcode *opcode = statement->instruction->opcode;
     struct place place = {.instruction = text_printable(instruction_text(statement->instruction)),
                           .statement = index,
-                          .kind = opcode->stem << 16 | opcode->action << 8 | opcode->unit};
+                          .kind = kind_of(opcode)};
     if (statement->line)
         place_in_text(&place, program, operand);
     else

@@ -15,6 +15,9 @@ struct rule {
     const char *explanation, *wrong, *right;
 };
 
+/* The bits of a place's `kind` that only tell one plain arithmetic instruction from another. */
+#define PLACE_KIND_ARITHMETIC UINT32_C(0xff000000)
+
 struct place {
     char *file;
     uint32_t line, column;     /* From 1; 0 in a code object. The column is the instruction's. */

@@ -8,7 +8,7 @@ from tests.support.tools import wavesim, wavesim_json
 
 def test_the_dropped_fence_is_found_shown_and_mended():
     code = (EXAMPLES / "loop-barrier.s").read_text()
-    launch = ["--block", 256, *arguments("buffer:8K", "u32:4")]
+    launch = ["--block", 256, *arguments("buffer:8K", "u32:4"), "--allow", "unwritten-value"]
     barrier = line_of(code, "s_barrier_signal")
     assert places(wavesim_json("check", "-", stdin=code, status=1)) == [("barrier-lds-store", barrier)]
     assert places(run(code, *launch, status=1)) == [("lds-race", barrier)]

@@ -71,6 +71,15 @@ def test_a_long_name_appears_once_shortened_and_with_its_targets(tmp_path):
     assert chosen["findings"][0]["kernel"] == LONG_NAME
 
 
+@needs_llvm
+def test_the_trips_of_an_unrolled_loop_are_alike_in_a_binary(tmp_path):
+    uses = ["v_add_f32 v0, s4, v0", "v_mul_f32 v0, s4, v0", "v_mov_b32 v0, s4"]
+    trips = [f".loc 1 {i + 1} 1\ns_load_b32 s4, s[0:1], 0\n{use}\n" for i, use in enumerate(uses)]
+    path = assemble(tmp_path / "k.o", kernel("k", '.file 1 "k.s"\n' + "".join(trips)))
+    assert wavesim("check", path, status=1).stdout.count("error:") == 1
+    assert len(sarif_run(path)["results"]) == 3
+
+
 @needs("clang-22")
 def test_compiled_code_is_reported_at_the_users_own_lines(tmp_path):
     (tmp_path / "include/hip").mkdir(parents=True)

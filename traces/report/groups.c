@@ -21,10 +21,14 @@ void grouping_next_kernel(struct grouping *grouping)
     g_hash_table_remove_all(grouping->counts);
 }
 
-/* The plain words of a message, which leaves out mnemonics, registers, counters and numbers. */
-static void append_wording(GString *key, const char *message)
+/* The plain words of a message up to its details, which leaves out mnemonics, registers, counters and
+ * numbers. */
+static void append_wording(GString *key, const struct finding *finding)
 {
-    for (const char *word = message; *word; word += strspn(word, " ,;:")) {
+    const char *word = finding->message;
+    const char *end = word + strcspn(word, finding->severity == SEVERITY_UNDECIDED ? "" : "(");
+    const char *colon = finding->severity == SEVERITY_UNDECIDED ? NULL : strstr(word, ": ");
+    for (end = colon ? MIN(colon, end) : end; word < end; word += strspn(word, " ,;:")) {
         size_t length = strcspn(word, " ,;:");
         if (strspn(word, "abcdefghijklmnopqrstuvwxyz") == length && !memmem(word, length, "cnt", 3))
             g_string_append_len(key, word, (gssize)length);
@@ -34,25 +38,35 @@ static void append_wording(GString *key, const char *message)
 
 static void append_kinds(GString *key, const struct finding *finding, const struct place *cause)
 {
-    append_wording(key, finding->message);
+    append_wording(key, finding);
+    /* Across a library, it does not matter just which arithmetic meets a fault. */
+    uint32_t mask = finding->place.function ? ~PLACE_KIND_ARITHMETIC : UINT32_MAX;
     if (finding->severity != SEVERITY_UNDECIDED)
-        g_string_append_printf(key, "\n%x\n%x", finding->place.kind, cause ? cause->kind : 0);
+        g_string_append_printf(key, "\n%x\n%x", finding->place.kind & mask, cause ? cause->kind & mask : 0);
+}
+
+/* A binary's line table may lead to assembly, in which each trip of an unrolled loop has lines of its own. */
+static bool was_assembled(const struct place *place)
+{
+    const char *suffix = place->function && place->origin_file ? strrchr(place->origin_file, '.') : NULL;
+    return suffix && (span_is(span_of(suffix), ".s") || span_is(span_of(suffix), ".asm"));
 }
 
 char *grouping_key(struct grouping *grouping, const struct finding *finding)
 {
     const struct place *place = &finding->place, *cause = finding_cause(finding);
-    enum folding needed = place_has_source(place) ? FOLD_SOURCE_LINES
-                          : place->function       ? FOLD_BINARIES
-                                                  : FOLD_ASSEMBLY;
+    bool goes_by_line = place->origin_file && !(grouping->folding == FOLD_ASSEMBLY && was_assembled(place));
+    enum folding needed = goes_by_line && place_has_source(place) ? FOLD_SOURCE_LINES
+                          : place->function                       ? FOLD_BINARIES
+                                                                  : FOLD_ASSEMBLY;
     if (grouping->folding < needed)
         return NULL;
     GString *key = g_string_new(NULL);
     g_string_printf(key, "%s %d %d %d\n", finding->rule->name, finding->severity, needed,
                     finding->mend != NULL);
-    if (place->origin_file)
+    if (goes_by_line)
         g_string_append_printf(key, "%s:%u\n", place->origin_file, place->origin_line);
-    if (place->origin_file && cause && cause->origin_file)
+    if (goes_by_line && cause && cause->origin_file)
         g_string_append_printf(key, "%s:%u", cause->origin_file, cause->origin_line);
     else
         append_kinds(key, finding, cause);
