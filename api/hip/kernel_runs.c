@@ -7,7 +7,7 @@
 #include "sim/process/journal.h"
 #include "sim/run/machine/dispatch.h"
 #include "sim/run/observers/log.h"
-#include "sim/run/run.h"
+#include "sim/run/seeds.h"
 #include "traces/timeline/chrome.h"
 
 #include <fcntl.h>
@@ -180,12 +180,14 @@ static struct launch launch_of(const struct hip_task *task)
 }
 
 /* The simulator computes with the host's arithmetic, which the program may have set to flush or round. */
-static struct run_result *run_in_default_modes(const struct run_plan *plan, struct problems *problems)
+static struct run_result *run_in_default_modes(const struct run_plan *plan, uint32_t schedules,
+                                               struct problems *problems)
 {
     fenv_t modes;
     fegetenv(&modes);
     fesetenv(FE_DFL_ENV);
-    struct run_result *result = run_launch(plan, problems);
+    struct run_result *result =
+        schedules ? run_seeds(plan, schedules, g_get_num_processors(), problems) : run_launch(plan, problems);
     fesetenv(&modes);
     return result;
 }
@@ -210,7 +212,8 @@ void kernel_perform(const struct task_run *run)
     if (is_chosen && runtime.settings.launch_file)
         launch_file_save(runtime.settings.launch_file, &plan.launch, task->kernel->code_object, &problems);
     tell_problems(&problems);
-    struct run_result *result = run_in_default_modes(&plan, &problems);
+    struct run_result *result =
+        run_in_default_modes(&plan, is_wanted ? runtime.settings.schedules : 0, &problems);
     if (!result || !result->finished)
         runtime.failure = HIP_LAUNCH_FAILURE;
     if (result) {

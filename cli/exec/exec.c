@@ -4,7 +4,7 @@
 #include "cli/exec/summary.h"
 #include "cli/policy_options.h"
 #include "cli/reporter.h"
-#include "sim/run/figures.h"
+#include "sim/run/seeds.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -13,7 +13,7 @@ struct exec_options {
     struct exec_settings settings;
     struct policy_flags policy;
     struct report_flags reporter;
-    char *output, *seed, *max_instructions, *chosen_launch;
+    char *output, *seed, *schedules, *max_instructions, *chosen_launch;
 };
 
 /* The program may change its folder. */
@@ -52,11 +52,14 @@ static bool complete_settings(struct exec_options *options)
     struct exec_settings *settings = &options->settings;
     if (!policy_flags_finish(&options->policy) || !check_device(settings) ||
         !read_count("--seed", options->seed, &settings->seed) ||
+        !read_count("--seeds", options->schedules, &settings->schedules) ||
         !read_count("--max-instructions", options->max_instructions, &settings->max_instructions) ||
         !read_count("--launch", options->chosen_launch, &settings->chosen_launch) ||
         !cli_may_write("--output", options->output) || !cli_may_write("--trace", settings->trace) ||
         !cli_may_write("--save-launch", settings->launch_file))
         return false;
+    if (settings->schedules > MAX_SCHEDULES)
+        return !cli_fail("--seeds takes a number up to %d", MAX_SCHEDULES);
     settings->allowed = g_strdupv(options->policy.allowed);
     settings->severities = g_strdupv(options->policy.severities);
     make_absolute(&settings->llvm);
@@ -130,6 +133,8 @@ static bool parse(struct exec_options *options, int *argc, char ***argv)
          "A preset or a machine file (default: by the target)", "NAME|FILE.json"},
         {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
          "Vary latencies and placement (default: 0, no variation)", "N"},
+        {"seeds", 0, 0, G_OPTION_ARG_FILENAME, &options->schedules, "Try each launch in so many schedules",
+         "N"},
         {"max-instructions", 0, 0, G_OPTION_ARG_FILENAME, &options->max_instructions,
          "Stop a launch after this many", "N"},
         {"trace", 0, 0, G_OPTION_ARG_FILENAME, &settings->trace, "Write a timeline of one launch",
@@ -173,6 +178,7 @@ int command_exec(int argc, char **argv)
     reporter_clear(&options.reporter);
     g_free(options.output);
     g_free(options.seed);
+    g_free(options.schedules);
     g_free(options.max_instructions);
     g_free(options.chosen_launch);
     return status;

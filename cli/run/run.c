@@ -7,8 +7,7 @@
 #include "cli/trace_options.h"
 #include "sim/launch_file/writing.h"
 #include "sim/run/report.h"
-
-enum { MAX_SCHEDULES = 1000000 };
+#include "sim/run/seeds.h"
 
 struct run_options {
     struct launch_options launch;

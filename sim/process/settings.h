@@ -17,6 +17,7 @@ struct exec_settings {
     char **kernels;            /* Those to judge; NULL for all. */
     char **allowed, **severities;
     uint64_t seed, max_instructions;
+    uint64_t schedules;     /* For each launch that is judged; 0 is one. */
     uint64_t chosen_launch; /* Counted from 0 among those of a process that are judged. */
 };
 

@@ -3,6 +3,8 @@
 
 #include "sim/run/run.h"
 
+enum { MAX_SCHEDULES = 1000000 };
+
 /* Runs the plan under its own seed, and under `count` - 1 that hold workgroups back, on so many threads. The
  * result is that of its own seed, with the findings of all, each with a seed that shows it. Only that run has
  * the plan's observers and changes its memory. A trace is of the first seed with the gravest finding, unless

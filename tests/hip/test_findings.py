@@ -68,6 +68,11 @@ def test_an_endless_poll_is_undecided_only_if_the_host_could_end_it():
     assert "[endless-loop]" in execute(program(), "poll", "broken", status=1).stderr
 
 
+def test_other_schedules_leave_the_programs_memory_alone():
+    assert report_of(program(), "event", options=["--seeds", 4], status=0)["launches"] == 2
+    assert "shows this" in execute(program(), "barrier", "broken", options=["--seeds", 4], status=1).stderr
+
+
 def test_a_lacking_call_is_named_and_undecided():
     (finding,) = report_of(program(), "lacking", status=3)["findings"]
     assert "hipMallocArray" in finding["message"] and source_lines(finding) == [line_of("LACKING")]

@@ -45,6 +45,10 @@ def test_launches_run_in_turn_on_one_memory():
     )
 
 
+def test_other_schedules_leave_the_memory_alone():
+    assert wavesim_json("run", EXAMPLE, "--seeds", 4, status=0)["results"] == "y = 0.5 4.5 8.5 12.5 ...\n"
+
+
 def test_view_takes_the_last_launch():
     assert wavesim("view", "--text", EXAMPLE, status=0).stdout.startswith("saxpy")
 

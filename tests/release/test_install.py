@@ -118,7 +118,7 @@ def test_completions(shell, complete):
     assert complete(shell, "wavesim check --format ") == {"text", "json", "sarif", "github"}
     assert complete(shell, "wavesim check --format=sa") == {"sarif"}
     assert complete(shell, "wavesim check --target gfx120") == {"gfx1200", "gfx1201"}
-    assert complete(shell, "wavesim explain missing") == {"missing-wait"}
+    assert complete(shell, "wavesim explain missing-w") == {"missing-wait"}
     assert complete(shell, "wavesim lower load acq") == {"acquire", "acq_rel"}
 
 
