@@ -44,6 +44,8 @@ static bool read_argument(const cJSON *entry, GArray *arguments)
         .name = g_strdup(string_member(entry, ".name")),
         .type_name = g_strdup(string_member(entry, ".type_name")),
         .value_kind = g_strdup(string_member(entry, ".value_kind")),
+        .is_buffer = g_strcmp0(string_member(entry, ".value_kind"), "global_buffer") == 0,
+        .is_read_only = g_strcmp0(string_member(entry, ".actual_access"), "read_only") == 0,
     };
     bool valid = argument.value_kind && member(entry, ".offset") && member(entry, ".size") &&
                  read_count(member(entry, ".offset"), &argument.offset) &&

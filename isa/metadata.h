@@ -9,6 +9,8 @@ struct kernel_argument {
     char *value_kind;       /* "by_value", "global_buffer", "hidden_block_count_x", ... */
     uint32_t offset, size;
     uint32_t pointee_align; /* For a "dynamic_shared_pointer"; else 0. */
+    bool is_buffer;
+    bool is_read_only; /* A buffer that nothing writes while the kernel runs. */
 };
 
 struct kernel_metadata {

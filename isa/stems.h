@@ -68,7 +68,7 @@
     X(VERSION, "version") X(TRAP, "trap") \
     X(ENDPGM, "endpgm endpgm_saved endpgm_ordered_ps_done") X(CODE_END, "code_end") X(RFE, "rfe rfe_restore") \
     X(GETREG, "getreg") X(SETREG, "setreg setreg_imm32") X(SETVSKIP, "setvskip") X(SETPRIO, "setprio") \
-    X(SETHALT, "sethalt") X(ROUND_MODE, "round_mode") X(DENORM_MODE, "denorm_mode") \
+    X(SETHALT, "sethalt") X(WAKEUP, "wakeup") X(ROUND_MODE, "round_mode") X(DENORM_MODE, "denorm_mode") \
     X(SENDMSG, "sendmsg sendmsghalt") X(TTRACEDATA, "ttracedata") X(ALLOC_VGPR, "alloc_vgpr") \
     X(CLOCK, "memtime memrealtime get_shader_cycles") X(BARRIER_SIGNAL_ISFIRST, "barrier_signal_isfirst") \
     X(BARRIER_INIT, "barrier_init") X(BARRIER_JOIN, "barrier_join") X(BARRIER_LEAVE, "barrier_leave") \

@@ -8,10 +8,8 @@
 
 /* A tag's bits above its operation. */
 enum {
-    TAG_POLL = 1 << TAG_OPERATION_BITS,         /* Reads at device scope or wider. */
-    TAG_FLAG = TAG_POLL << 1,                   /* Writes at such a scope, and returns nothing. */
-    TAG_ADDRESS_SHIFT = TAG_OPERATION_BITS + 2, /* Which LDS addresses; 0 for any. */
-    TAG_ADDRESS_LIMIT = 1 << (16 - TAG_ADDRESS_SHIFT),
+    TAG_POLL = 1 << TAG_OPERATION_BITS, /* Reads at device scope or wider. */
+    TAG_FLAG = TAG_POLL << 1,           /* Writes at such a scope, and returns nothing. */
 };
 
 /* What a thread keeps from one function to the next. */

@@ -25,7 +25,7 @@ struct hazard_writer {
     const struct counter_rules *rules;
     GHashTable *by_operation;                /* struct cause, by the statement in flight. */
     struct cause *by_counter[COUNTER_COUNT]; /* The latest. */
-    struct finding *over_wmma;
+    struct finding *over_wmma, *after_scalar_loads;
 };
 
 const struct rule *hazard_rule(const struct hazard *hazard)
@@ -304,12 +304,26 @@ static const struct hazard *misplaced_at(struct load_tracer *tracer, const struc
     return NULL;
 }
 
-/* A hand-scheduled kernel has hundreds of loads over a WMMA's source, so the first stands for them all. */
-static bool counts_as_repeat(const struct hazard_writer *writer, const struct hazard *hazard)
+static bool follows_only_scalar_loads(const struct hazard_site *site)
 {
-    if (!writer->over_wmma || !is_over_wmma_source(hazard))
+    return site->hazards->kind == HAZARD_SYS_STORE && wait_counters(&site->mend) == 1 << COUNTER_KM;
+}
+
+/* Of some warnings a kernel has hundreds, so the first stands for them all. NULL for the others. */
+static struct finding **first_of_kind(struct hazard_writer *writer, const struct hazard_site *site)
+{
+    if (is_over_wmma_source(site->hazards))
+        return &writer->over_wmma;
+    bool is_allowed = program_allows(writer->program, site->hazards->statement, rule_sys_store.name);
+    return follows_only_scalar_loads(site) && !is_allowed ? &writer->after_scalar_loads : NULL;
+}
+
+static bool counts_as_repeat(struct hazard_writer *writer, const struct hazard_site *site)
+{
+    struct finding **first = first_of_kind(writer, site);
+    if (!first || !*first)
         return false;
-    writer->over_wmma->repeats++;
+    (*first)->repeats++;
     return true;
 }
 
@@ -317,13 +331,17 @@ static struct finding *begin_finding(struct hazard_writer *writer, const struct 
 {
     const struct hazard *hazard = site->hazards;
     g_autofree char *message = describe(writer, site);
+    struct finding **first = first_of_kind(writer, site);
     struct finding *finding =
         finding_new(hazard_rule(hazard), writer->program, hazard->statement, hazard->operand, "%s%s", message,
-                    is_over_wmma_source(hazard) ? " (said once for a kernel)" : "");
+                    first ? " (said once for a kernel)" : "");
     finding->subjects = subjects_at(writer, site);
     note_cause(writer, finding, hazard);
-    if (is_over_wmma_source(hazard))
-        writer->over_wmma = finding;
+    /* LLVM's code asks for that wait before a volatile store, and leaves it out before an atomic one. */
+    if (follows_only_scalar_loads(site))
+        finding->severity = SEVERITY_WARNING;
+    if (first)
+        *first = finding;
     return finding;
 }
 
@@ -340,7 +358,7 @@ void hazard_findings(const struct program *program, const struct counter_rules *
     const struct hazard *hazard = (const struct hazard *)hazards->data, *end = hazard + hazards->len;
     for (struct hazard_site site; hazard < end; hazard += site.count) {
         site = site_at(hazard, end);
-        if (counts_as_repeat(&writer, hazard))
+        if (counts_as_repeat(&writer, &site))
             continue;
         const struct rule *rule = hazard_rule(hazard);
         const struct hazard *misplaced = misplaced_at(&tracer, &site);

@@ -12,7 +12,7 @@ struct order_check {
     GHashTable *faults; /* NULL until there is one. */
     /* Sets of OPERATION_BIT: all that the function has, and those that may be in flight at a signal. */
     unsigned operations, at_signals;
-    bool copies_may_conflict, has_barrier;
+    bool copies_may_conflict, has_barrier, has_flags;
     bool has_split_barrier;  /* A signal or wait that does not stand in the usual pair. */
     bool has_other_meetings; /* Waves may wait for each other by other means than a barrier for all. */
 };
@@ -62,11 +62,17 @@ static void observe_exclusions(struct order_check *order, const struct scoreboar
                 OPERATION_BIT(SCRATCH_WRITE), 0);
 }
 
-static unsigned operations_in_flight(const struct scoreboard *board)
+/* A flat access is an LDS one on the counter for LDS, and a global one on the other. */
+static unsigned operations_in_flight(const struct order_check *order, const struct scoreboard *board)
 {
     unsigned operations = 0;
-    for (uint32_t i = 0; i < board->count; i++)
-        operations |= board->claims[i].count ? 0 : 1U << tag_operation(board->claims[i].reg);
+    for (const struct claim *claim = board->claims; claim < board->claims + board->count; claim++) {
+        unsigned operation = claim->count ? 0 : 1U << tag_operation(claim->reg);
+        if ((operation & FLAT_OPERATIONS) &&
+            order->inspection->rules.streams[claim->stream].counter != COUNTER_DS)
+            operation = operation & WRITING_OPERATIONS ? OPERATION_BIT(GLOBAL_WRITE) : 0;
+        operations |= operation;
+    }
     return operations;
 }
 
@@ -90,7 +96,7 @@ static void observe_barrier(struct order_check *order, const struct scoreboard *
     const struct instruction *instruction = instruction_at(order->inspection, statement);
     bool is_signal = operation == BARRIER_SIGNAL;
     if (is_signal || operation == BARRIER_SIGNAL_AND_WAIT)
-        order->at_signals |= operations_in_flight(board);
+        order->at_signals |= operations_in_flight(order, board);
     order->has_barrier = true;
     order->has_other_meetings |= barrier_id(instruction) >= 0;
     if (operation != BARRIER_SIGNAL_AND_WAIT && !order->has_split_barrier)
@@ -109,12 +115,13 @@ unsigned order_observe(struct order_check *order, const struct scoreboard *board
     if (on_barrier != BARRIER_NO_OPERATION)
         observe_barrier(order, board, statement, on_barrier);
     order->operations |= operation;
+    order->has_flags |= (tag & TAG_FLAG) != 0;
     order->has_other_meetings |= opcode->operation == STEM_BARRIER_ARRIVE ||
                                  opcode->action == ACTION_ASYNC_ARRIVE || opcode->stem == STEM_SLEEP;
     if ((order->operations & COPY_OPERATIONS) && (operation & (LDS_OPERATIONS | FLAT_OPERATIONS)) &&
         !order->copies_may_conflict)
         order->copies_may_conflict =
-            operations_in_flight(board) &
+            operations_in_flight(order, board) &
             (operation & COPY_OPERATIONS ? LDS_OPERATIONS | FLAT_OPERATIONS : COPY_OPERATIONS);
     observe_exclusions(order, board, statement, tag);
     /* One with no scope reaches no cache, and is no release. LLVM 23 starts gfx1250 kernels with it. */
@@ -135,8 +142,9 @@ static unsigned operations_to_track(const struct order_check *order)
         ((order->operations & COPY_OPERATIONS) && order->has_barrier))
         tracked |= in_lds;
     /* The waves of one CU see each other's accesses in order. */
-    if ((order->at_signals & WRITING_OPERATIONS & ~LDS_OPERATIONS) && target->family >= FAMILY_GFX10_1 &&
-        lowering_for(target, inspection->function).spans_cus)
+    bool may_be_used = order->has_flags || (order->operations & OPERATION_BIT(GLOBAL_WRITE));
+    if ((order->at_signals & OPERATION_BIT(GLOBAL_WRITE)) && may_be_used &&
+        target->family >= FAMILY_GFX10_1 && lowering_for(target, inspection->function).spans_cus)
         tracked |= GLOBAL_OPERATIONS | FLAT_OPERATIONS;
     if ((order->at_signals & OPERATION_BIT(INVALIDATE)) && target->family == FAMILY_GFX120X)
         tracked |= OPERATION_BIT(INVALIDATE) | OPERATION_BIT(GLOBAL_READ) | OPERATION_BIT(FLAT_READ);
@@ -168,15 +176,15 @@ static void follow_waves(const struct order_check *order, unsigned tracked, cons
     g_autoptr(GHashTable) waits = waits_assumed(inspection->program, hazards);
     struct slice slice;
     slice_init(&slice, inspection, tracked, waits);
-    bool meets_at_barriers = order->has_barrier && !order->has_other_meetings;
+    struct workgroup_question question = {order->has_barrier && !order->has_other_meetings,
+                                          order->operations & COPY_OPERATIONS, order->has_split_barrier};
+    bool is_complete = false;
     g_autoptr(GHashTable) faults =
-        inspection->budget < 0
-            ? NULL
-            : find_workgroup_faults(&slice, meets_at_barriers, order->operations & COPY_OPERATIONS);
+        inspection->budget < 0 ? NULL : find_workgroup_faults(&slice, question, &is_complete);
     slice_clear(&slice);
     if (faults)
         report_order_faults(inspection, faults);
-    else
+    if (!is_complete)
         inspection_report(
             inspection, &rule_undecided, inspection->function->first, NULL,
             "undecided: the ways in which this function's waves can meet at barriers were too many "

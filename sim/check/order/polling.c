@@ -1,226 +1,175 @@
-/* A loop that polls a flag, followed by a load that the cache may answer with data from before the flag. */
+/* A poll that a cache may answer for ever; and one that is followed by a load that the cache may answer with
+ * data from before the flag. */
+#include "isa/metadata.h"
 #include "sim/check/flow/search.h"
+#include "sim/check/order/barrier_operations.h"
+#include "sim/check/order/polls.h"
 #include "sim/check/passes.h"
+#include "sim/check/paths/pointers.h"
+#include "sim/check/paths/values.h"
 #include "sim/findings/advice.h"
 #include "sim/lower/lower.h"
-#include "sim/memory_system.h"
-
-/* A polling loop does little else. */
-enum { LONGEST_POLLING_LOOP = 160 };
-
-struct polling_loop {
-    uint32_t first, end;
-};
-
-struct polled_registers {
-    bool has[REG_COUNT];
-};
-
-/* A vector instruction's result does not follow from EXEC in any way that matters here. */
-static bool is_input(const struct instruction *instruction, const struct operand *operand)
-{
-    return (operand->flags & OPERAND_READ) &&
-           !(operand->reg == REG_EXEC && (operand->flags & OPERAND_HIDDEN) &&
-             instruction->opcode->unit > UNIT_SALU);
-}
-
-static bool reads_any(const struct instruction *instruction, const struct polled_registers *set)
-{
-    for (unsigned i = 0; i < instruction->operand_count; i++)
-        for (unsigned k = 0;
-             k < instruction->operands[i].count && is_input(instruction, &instruction->operands[i]); k++)
-            if (set->has[instruction->operands[i].reg + k])
-                return true;
-    return false;
-}
-
-static void set_results(const struct instruction *instruction, struct polled_registers *set, bool value)
-{
-    for (unsigned i = 0; i < instruction->operand_count; i++)
-        if (instruction->operands[i].flags & OPERAND_WRITTEN)
-            memset(&set->has[instruction->operands[i].reg], value, instruction->operands[i].count);
-}
-
-static void propagate(const struct instruction *instruction, struct polled_registers *set)
-{
-    for (; instruction; instruction = instruction->dual)
-        set_results(instruction, set, reads_any(instruction, set));
-}
-
-/* Unlike a compare-and-swap that retries an update, or a walk over an array, a poll repeats the same access.
- */
-static bool repeats_itself(const struct inspection *inspection, struct polling_loop loop, uint32_t poll)
-{
-    struct polled_registers varying = {0};
-    for (uint32_t i = loop.first; i < loop.end; i++)
-        for (const struct instruction *half = instruction_at(inspection, i); half; half = half->dual)
-            set_results(half, &varying, true);
-    /* The first round clears what is set afresh from constants further down. */
-    for (uint32_t i = 0, length = loop.end - loop.first; i < length + poll - loop.first; i++) {
-        const struct instruction *instruction = instruction_at(inspection, loop.first + i % length);
-        if (instruction->opcode->unit >= UNIT_DS)
-            set_results(instruction, &varying, true);
-        else
-            propagate(instruction, &varying);
-    }
-    return !reads_any(instruction_at(inspection, poll), &varying);
-}
-
-static bool decides_exit(const struct inspection *inspection, struct polling_loop loop, uint32_t poll)
-{
-    struct polled_registers derived = {0};
-    set_results(instruction_at(inspection, poll), &derived, true);
-    uint32_t length = loop.end - loop.first;
-    for (uint32_t step = 1; step < length; step++) {
-        uint32_t at = loop.first + (poll - loop.first + step) % length;
-        const struct statement *statement = &inspection->program->statements[at];
-        bool bounds_loop = statement->target <= loop.first || statement->target >= loop.end;
-        if (statement->instruction->opcode->action == ACTION_BRANCH && bounds_loop &&
-            reads_any(statement->instruction, &derived))
-            return true;
-        propagate(statement->instruction, &derived);
-    }
-    return false;
-}
 
 struct acquire {
     struct inspection *inspection;
-    GHashTable *polls; /* The struct polling_loop of each, by statement. */
-    uint32_t poll;
+    GArray *polls;
+    const struct polling_load *poll;
+    bool may_be_in_lds;
+    bool has_read_metadata;
+    struct kernel_metadata *metadata;
+    uint32_t stale_load;
 };
 
-static enum scope reach_of(const struct inspection *inspection, uint32_t statement)
+static struct cache_effect cache_effect_at(const struct inspection *inspection, uint32_t statement)
 {
-    const struct memory_system *system = memory_system_of(inspection->program->target);
-    return cache_effect_of(system, instruction_at(inspection, statement), MEMORY_FINE).scope;
+    return cache_effect_of(memory_system_of(inspection->program->target),
+                           instruction_at(inspection, statement), MEMORY_FINE);
 }
 
-static void report(const struct acquire *acquire, uint32_t load)
+/* Not a repair: whose writes the wave is meant to see is for the author to say. */
+static void suggest_invalidate(struct inspection *inspection, struct finding *finding, enum scope scope)
 {
-    struct inspection *inspection = acquire->inspection;
-    struct finding *finding =
-        inspection_report(inspection, &rule_acquire_invalidate, load, NULL,
-                          "%s may hit a stale line: nothing invalidates the cache after the polling loop",
-                          instruction_at(inspection, load)->opcode->name);
-    if (!finding)
-        return;
-    finding_add_note(finding, inspection->program, acquire->poll, "the flag is polled here");
     struct lowering lowering = lowering_for(inspection->program->target, inspection->function);
-    bool is_system = reach_of(inspection, acquire->poll) == SCOPE_SYS;
     struct sequence sequence =
-        lower_fence(&lowering, (struct fence){ORDERING_ACQUIRE, is_system ? SYNC_SYSTEM : SYNC_AGENT,
+        lower_fence(&lowering, (struct fence){ORDERING_ACQUIRE, scope == SCOPE_SYS ? SYNC_SYSTEM : SYNC_AGENT,
                                               ADDRESS_SPACE_GLOBAL});
     g_autoptr(GString) code = g_string_new(NULL);
     for (unsigned i = 0; i < sequence.count; i++)
         if (sequence.steps[i].kind == SEQUENCE_INVALIDATE)
             g_string_append_printf(code, "%s%s", code->len ? "\n" : "", sequence.steps[i].text);
-    /* Not a repair: whether the load was meant to see the flag's data is for the author to say. */
-    finding_suggest(finding, inspection->program, load, "before", code->str);
+    finding_suggest(finding, inspection->program, finding->place.statement, "before", code->str);
+}
+
+/* A flat load that may be from LDS has no cache in its way. */
+static void judge_cached_poll(struct inspection *inspection, const struct polling_load *poll)
+{
+    const struct instruction *instruction = instruction_at(inspection, poll->statement);
+    bool is_scalar = instruction->opcode->unit == UNIT_SMEM;
+    for (uint32_t i = poll->first; i < poll->end; i++)
+        if (cache_effect_at(inspection, i).invalidates & CACHE_BIT(is_scalar ? CACHE_SCALAR : CACHE_GL0))
+            return;
+    if (memory_reached(inspection, poll->statement) != REACHES_GLOBAL)
+        return;
+    struct finding *finding = inspection_report(
+        inspection, &rule_cached_poll, poll->statement, NULL,
+        "%s polls through a cache that nothing in the loop invalidates, so it may see the old value for ever",
+        instruction->opcode->name);
+    if (!finding)
+        return;
+    const char *bits = memory_system_of(inspection->program->target)->spelling.load[SCOPE_DEV];
+    finding_add_note(
+        finding, inspection->program, poll->end - 1,
+        "the loop goes round here until the value changes; give the load `%s`, or invalidate on each trip",
+        is_scalar && !target_is_gfx12(inspection->program->target) ? "glc" : bits + 1);
+}
+
+struct buffer_origins {
+    const struct kernel_metadata *metadata;
+    bool any_read_only;
+};
+
+static bool is_writable_buffer(void *context, const struct value *leaf)
+{
+    struct buffer_origins *origins = context;
+    for (unsigned i = 0; leaf->kind == VALUE_ARGUMENT && i < origins->metadata->arguments->len; i++) {
+        const struct kernel_argument *argument =
+            &g_array_index(origins->metadata->arguments, struct kernel_argument, i);
+        if (leaf->number != argument->offset + 4 || !argument->is_buffer)
+            continue;
+        origins->any_read_only |= argument->is_read_only;
+        return !argument->is_read_only;
+    }
+    return false;
+}
+
+/* Goes by the high word of the base: of the descriptor or the scalar address, and else of the vector one. */
+static bool is_of_read_only_argument(struct acquire *acquire, uint32_t load)
+{
+    struct inspection *inspection = acquire->inspection;
+    if (!acquire->has_read_metadata) {
+        struct problems ignored = {0};
+        acquire->metadata = kernel_metadata_read(inspection->program, inspection->function, &ignored);
+        acquire->has_read_metadata = true;
+        problems_clear(&ignored);
+    }
+    const struct instruction *instruction = instruction_at(inspection, load);
+    const struct operand *base = NULL;
+    for (unsigned i = instruction->has_result; i < instruction->explicit_count; i++)
+        base = instruction->operands[i].count >= 2 ? &instruction->operands[i] : base;
+    struct buffer_origins origins = {acquire->metadata};
+    return base && acquire->metadata &&
+           !value_depends_on(inspection, value_of_operand(inspection, load, base, 1), is_writable_buffer,
+                             &origins) &&
+           origins.any_read_only;
+}
+
+static bool is_scoped_poll(const struct acquire *acquire, uint32_t statement)
+{
+    for (unsigned i = 0; i < acquire->polls->len; i++) {
+        const struct polling_load *poll = &g_array_index(acquire->polls, struct polling_load, i);
+        if (poll->statement == statement && !poll->is_cached)
+            return true;
+    }
+    return false;
 }
 
 static enum search_step visit_after_poll(void *context, uint32_t statement)
 {
-    const struct acquire *acquire = context;
-    const struct instruction *instruction = instruction_at(acquire->inspection, statement);
-    enum action action = instruction->opcode->action;
-    enum operation_kind operation = tag_operation(effects_for(acquire->inspection, instruction)->tag);
-    bool is_wide = operation != OPERATION_OTHER && reach_of(acquire->inspection, statement) >= SCOPE_DEV;
-    if (((operation == OPERATION_INVALIDATE || action == ACTION_WRITE_BACK_INVALIDATE) && is_wide) ||
-        action == ACTION_INDIRECT_CALL || g_hash_table_contains(acquire->polls, GUINT_TO_POINTER(statement)))
+    struct acquire *acquire = context;
+    struct inspection *inspection = acquire->inspection;
+    const struct instruction *instruction = instruction_at(inspection, statement);
+    const struct opcode *opcode = instruction->opcode;
+    /* s_wakeup reaches only the wave's own workgroup: these waves meet in LDS, which needs no invalidate. */
+    if (opcode->action == ACTION_INDIRECT_CALL || (opcode->stem == STEM_WAKEUP && acquire->may_be_in_lds))
         return SEARCH_END_PATH;
-    const struct polling_loop *loop = g_hash_table_lookup(acquire->polls, GUINT_TO_POINTER(acquire->poll));
-    if (action != ACTION_LOAD || is_wide ||
-        (operation != OPERATION_GLOBAL_READ && operation != OPERATION_FLAT_READ) ||
-        (statement >= loop->first && statement < loop->end))
+    if (!unit_is_vmem(opcode->unit) && opcode->unit != UNIT_SMEM)
         return SEARCH_ON;
-    report(acquire, statement);
+    unsigned tag = effects_for(inspection, instruction)->tag;
+    if (invalidates_for_device(inspection->program->target, instruction) ||
+        ((tag & TAG_POLL) && is_scoped_poll(acquire, statement)))
+        return SEARCH_END_PATH;
+    bool is_cached_read = opcode->action == ACTION_LOAD && !(tag & TAG_POLL) &&
+                          ((GLOBAL_OPERATIONS | FLAT_OPERATIONS) >> tag_operation(tag) & 1);
+    if (!is_cached_read || (statement >= acquire->poll->first && statement < acquire->poll->end) ||
+        !(memory_reached(inspection, statement) & REACHES_GLOBAL) ||
+        is_of_read_only_argument(acquire, statement))
+        return SEARCH_ON;
+    acquire->stale_load = statement;
     return SEARCH_STOP;
 }
 
-/* A loop that stores is doing work of its own, whatever it reads. */
-static bool only_waits(const struct inspection *inspection, struct polling_loop loop)
-{
-    for (uint32_t i = loop.first; i < loop.end; i++) {
-        const struct opcode *opcode = instruction_at(inspection, i)->opcode;
-        if (opcode->action == ACTION_STORE && opcode->unit != UNIT_SCRATCH)
-            return false;
-    }
-    return true;
-}
-
-struct circuit {
-    struct polling_loop loop;
-    uint32_t poll;
-    bool closes;
-};
-
-static enum search_step visit_in_loop(void *context, uint32_t statement)
-{
-    struct circuit *circuit = context;
-    circuit->closes = statement == circuit->poll;
-    return circuit->closes                                                     ? SEARCH_STOP
-           : statement >= circuit->loop.first && statement < circuit->loop.end ? SEARCH_ON
-                                                                               : SEARCH_END_PATH;
-}
-
-/* A branch may go back without making a loop, when a block was moved out of line. */
-static bool comes_round(struct inspection *inspection, struct polling_loop loop, uint32_t poll)
-{
-    struct circuit circuit = {loop, poll};
-    search_after(inspection, poll, visit_in_loop, &circuit);
-    return circuit.closes;
-}
-
-static void find_polls(struct acquire *acquire, struct polling_loop loop, GArray *found)
+static void judge_acquire(struct acquire *acquire)
 {
     struct inspection *inspection = acquire->inspection;
-    for (uint32_t i = loop.first; i < loop.end; i++) {
-        const struct instruction *instruction = instruction_at(inspection, i);
-        if (instruction->opcode->unit >= UNIT_SMEM &&
-            (effects_for(inspection, instruction)->tag & TAG_POLL) &&
-            !g_hash_table_contains(acquire->polls, GUINT_TO_POINTER(i)) &&
-            repeats_itself(inspection, loop, i) && decides_exit(inspection, loop, i) &&
-            comes_round(inspection, loop, i)) {
-            g_hash_table_insert(acquire->polls, GUINT_TO_POINTER(i), g_memdup2(&loop, sizeof loop));
-            g_array_append_val(found, i);
-        }
-    }
-}
-
-static void find_polls_in(struct acquire *acquire, const struct routine *routine, GArray *found)
-{
-    const struct block *blocks = acquire->inspection->blocks->all;
-    /* A loop ends at the last of the branches back to its start. */
-    g_autoptr(GHashTable) last_blocks = g_hash_table_new(NULL, NULL);
-    for (uint32_t i = 0; i < routine->nodes->len; i++) {
-        uint32_t block = routine_node(routine, i)->block;
-        void *start = GUINT_TO_POINTER(blocks[block].target);
-        if (blocks[block].target <= block && routine_node(routine, i)->exit == EXIT_ONWARD &&
-            block >= GPOINTER_TO_UINT(g_hash_table_lookup(last_blocks, start)))
-            g_hash_table_insert(last_blocks, start, GUINT_TO_POINTER(block));
-    }
-    for (uint32_t i = 0; i < routine->nodes->len && g_hash_table_size(last_blocks); i++) {
-        uint32_t start = routine_node(routine, i)->block;
-        void *last;
-        if (!g_hash_table_lookup_extended(last_blocks, GUINT_TO_POINTER(start), NULL, &last))
-            continue;
-        struct polling_loop loop = {blocks[start].first, blocks[GPOINTER_TO_UINT(last)].end};
-        if (loop.end - loop.first <= LONGEST_POLLING_LOOP && only_waits(acquire->inspection, loop))
-            find_polls(acquire, loop, found);
-    }
+    uint32_t poll = acquire->poll->statement;
+    unsigned reach = memory_reached(inspection, poll);
+    acquire->may_be_in_lds = reach & REACHES_LDS;
+    acquire->stale_load = NO_STATEMENT;
+    if (reach & REACHES_GLOBAL)
+        search_after(inspection, poll, visit_after_poll, acquire);
+    if (acquire->stale_load == NO_STATEMENT)
+        return;
+    struct finding *finding =
+        inspection_report(inspection, &rule_acquire_invalidate, acquire->stale_load, NULL,
+                          "%s may hit a stale line: nothing invalidates the cache after the polling loop",
+                          instruction_at(inspection, acquire->stale_load)->opcode->name);
+    if (!finding)
+        return;
+    finding_add_note(finding, inspection->program, poll, "the flag is polled here");
+    suggest_invalidate(inspection, finding, cache_effect_at(inspection, poll).scope);
 }
 
 void check_polling_loops(struct inspection *inspection)
 {
-    if (!inspection_has(inspection, ACTION_BRANCH))
-        return;
-    g_autoptr(GHashTable) polls = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-    g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_autoptr(GArray) polls = g_array_new(FALSE, FALSE, sizeof(struct polling_load));
+    polls_find(inspection, polls);
     struct acquire acquire = {inspection, polls};
-    for (unsigned i = 0; i < inspection->routines->len; i++)
-        find_polls_in(&acquire, inspection->routines->pdata[i], found);
-    for (unsigned i = 0; i < found->len; i++) {
-        acquire.poll = g_array_index(found, uint32_t, i);
-        search_after(inspection, acquire.poll, visit_after_poll, &acquire);
+    for (unsigned i = 0; i < polls->len; i++) {
+        acquire.poll = &g_array_index(polls, struct polling_load, i);
+        if (acquire.poll->is_cached)
+            judge_cached_poll(inspection, acquire.poll);
+        else
+            judge_acquire(&acquire);
     }
+    g_clear_pointer(&acquire.metadata, kernel_metadata_free);
 }

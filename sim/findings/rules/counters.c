@@ -58,7 +58,8 @@ const struct rule rule_sys_store = {
     "a SCOPE_SYS store is issued while earlier operations may be in flight",
     "On gfx1200 and gfx1201, a store with scope:SCOPE_SYS stays in order with earlier memory\n"
     "operations only if LOADcnt, STOREcnt, KMcnt, SAMPLEcnt and BVHcnt are all zero when it issues.\n"
-    "The waits may stand anywhere before it.\n"
+    "The waits may stand anywhere before it. Where only scalar loads may be in flight, as of a\n"
+    "kernel's arguments in HIP's printf, this is a warning, once for a kernel.\n"
     "\n"
     "LLVM 22 emits them before volatile stores but leaves them out before atomic ones, relaxed\n"
     "stores above all, against its own proposed documentation (LLVM pull request 156424). So its\n"

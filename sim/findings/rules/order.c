@@ -151,10 +151,27 @@ const struct rule rule_acquire_invalidate = {
     "A load at device scope sees the flag, but an ordinary load after it can still hit a line that\n"
     "the CU cached before the data was written. Invalidate after the loop, or give the load the\n"
     "flag's scope. A polling loop is one that repeats the same device-scope load or atomic until\n"
-    "its result changes. This is a warning because the load may not be of the flag's data.\n",
+    "its result changes. This is a warning because the load may not be of the flag's data.\n"
+    "Loads from the wave's own stack, and from arguments that the metadata marks read-only, are left out.\n",
     POLL "global_load_b32 v2, v0, s[2:3]\n",
     POLL "global_inv scope:SCOPE_DEV\n"
          "global_load_b32 v2, v0, s[2:3]\n",
+};
+
+const struct rule rule_cached_poll = {
+    "cached-poll",
+    SEVERITY_WARNING,
+    "a loop polls through a cache that nothing in it invalidates",
+    "A load with no scope may hit the same line on every trip, so the loop may never see what another\n"
+    "CU or the host has written. Give the load the writer's scope, or invalidate on each trip; an\n"
+    "invalidate after the loop comes too late. This is a warning because a writer on the same CU\n"
+    "needs neither.\n",
+    "poll:\n"
+    "global_load_b32 v1, v0, s[0:1]\n"
+    "s_wait_loadcnt 0\n"
+    "v_cmp_eq_u32 vcc_lo, 0, v1\n"
+    "s_cbranch_vccnz poll\n",
+    POLL,
 };
 
 const struct rule rule_acquire_early = {
@@ -212,6 +229,7 @@ const struct rule *const order_rules[] = {&rule_barrier_lds_store,
                                           &rule_release_write_back,
                                           &rule_acquire_invalidate,
                                           &rule_acquire_early,
+                                          &rule_cached_poll,
                                           &rule_dealloc_scratch,
                                           &rule_soft_fence,
                                           NULL};

@@ -147,6 +147,12 @@ static struct byte_reach tensor_reach(struct address_reader *reader, struct regi
                          (struct byte_reach){.size = INT32_MAX, .starts = address->numbers});
 }
 
+unsigned tensor_address_register(const struct instruction *instruction)
+{
+    return instruction->operands[layout[TENSOR_LDS_ADDRESS].group].reg +
+           layout[TENSOR_LDS_ADDRESS].first / 32;
+}
+
 bool tensor_may_arrive(struct address_reader *reader, struct register_values *registers,
                        const struct instruction *instruction)
 {

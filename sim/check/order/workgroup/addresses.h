@@ -22,6 +22,8 @@ bool operand_is_address(const struct instruction *instruction, const struct oper
 struct byte_reach reach_of_access(struct address_reader *reader, struct register_values *registers,
                                   const struct instruction *instruction);
 
+/* The one that holds where a tensor copy starts in LDS. */
+unsigned tensor_address_register(const struct instruction *instruction);
 /* Whether a tensor copy may arrive at a barrier in LDS once it is complete. */
 bool tensor_may_arrive(struct address_reader *reader, struct register_values *registers,
                        const struct instruction *instruction);

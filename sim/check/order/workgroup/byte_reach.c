@@ -97,8 +97,7 @@ static bool bounds_are_apart(const struct byte_reach *left, const struct byte_re
                                (b.ones & low_bits) + (uint64_t)right->size > (uint64_t)low_bits + 1
                            ? UINT32_MAX
                            : low_bits;
-    return miss_on_circle(a.first, (uint64_t)(a.last - a.first) + left->size, b.first,
-                          (uint64_t)(b.last - b.first) + right->size, UINT32_MAX) ||
+    return reaches_lie_apart(left, right) ||
            miss_on_circle(a.ones, left->size, b.ones, right->size, low_bits) ||
            ((a.ones ^ b.ones) & known & ~carried);
 }

@@ -44,3 +44,10 @@ struct overlap_query {
 };
 
 struct overlap_answer reaches_overlap(const struct overlap_query *query);
+
+/* A quick test by the first and last bytes. False if they may meet. */
+static inline bool reaches_lie_apart(const struct byte_reach *a, const struct byte_reach *b)
+{
+    return b->starts.first - a->starts.first >= (uint64_t)(a->starts.last - a->starts.first) + a->size &&
+           a->starts.first - b->starts.first >= (uint64_t)(b->starts.last - b->starts.first) + b->size;
+}

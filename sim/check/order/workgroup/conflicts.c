@@ -50,6 +50,14 @@ static const struct conflict_rule *rule_for(const struct conflict_rule *rule,
     return rule->earlier ? rule : NULL;
 }
 
+static unsigned kinds_before(const struct conflict_rule *rule, const struct tracked_access *later)
+{
+    unsigned kinds = 0;
+    for (; rule->earlier; rule++)
+        kinds |= rule->later >> later->kind & 1 ? rule->earlier : 0;
+    return kinds;
+}
+
 /* A wave's tensor copies keep their order, and so do its direct loads; its async loads do not (CDNA5 ISA
  * guide, sections 10.8 and 10.11.1). Waves that are told of a copy by a barrier in LDS may have freed its
  * buffer. */
@@ -130,8 +138,12 @@ static void add_with_older(GHashTable *faults, const struct order_fault *fault, 
 static void judge_list(GHashTable *faults, const struct inspection *inspection, const GArray *accesses,
                        const struct tracked_access *later, bool are_own, bool finds_races)
 {
+    bool is_in_lds = LDS_OPERATIONS >> later->kind & 1;
+    unsigned kinds = are_own ? kinds_before(within_wave, later) : kinds_before(across_barrier, later);
     for (unsigned i = 0; i < accesses->len; i++) {
         const struct tracked_access *earlier = &g_array_index(accesses, struct tracked_access, i);
+        if (!(kinds >> earlier->kind & 1) || (is_in_lds && reaches_lie_apart(&earlier->bytes, &later->bytes)))
+            continue;
         if (earlier->ahead_of || (are_own && are_in_order(earlier, later)))
             continue;
         const struct conflict_rule *rule = rule_for(are_own                           ? within_wave

@@ -143,11 +143,11 @@ static void merge_group(struct merge *merge, struct wave_group *into, const stru
     into->waves |= from->waves;
 }
 
-/* Groups with no wave in common are better left apart, unless tables can hold all that they know. */
+/* Groups with no wave in common are left apart if a table cannot hold the LDS addresses of both. */
 static bool belong_together(struct work_items *items, const struct wave_group *a, const struct wave_group *b)
 {
     for (unsigned i = 0; i < a->live->count && !(a->waves & b->waves); i++)
-        if (!are_equal(items, a->values[i], b->values[i]) &&
+        if (a->live->of[i].is_lds_address && !are_equal(items, a->values[i], b->values[i]) &&
             (!known_table(items, a->values[i]) || !known_table(items, b->values[i])))
             return false;
     return true;

@@ -42,7 +42,7 @@ static struct block_slice *block_at(const struct slice *slice, uint32_t block)
 
 /* Forwards. */
 
-/* A guess, which costs only precision where it is wrong: an OR ends a branch. */
+/* A guess, which costs only precision where it is wrong: an OR or a move ends a branch. */
 static bool is_narrowed_after(const struct instruction *instruction, bool was_narrowed)
 {
     enum stem stem = instruction->opcode->stem;
@@ -50,9 +50,7 @@ static bool is_narrowed_after(const struct instruction *instruction, bool was_na
         return true;
     if (!instruction->has_result || (instruction->operands[0].reg & ~1U) != REG_EXEC)
         return was_narrowed;
-    const struct operand *source = &instruction->operands[1];
-    return stem != STEM_OR &&
-           !(stem == STEM_MOV && source->kind == OPERAND_INTEGER && (int32_t)source->integer == -1);
+    return stem != STEM_OR && stem != STEM_MOV;
 }
 
 static unsigned indexing_after(const struct instruction *instruction, unsigned roles)
@@ -85,14 +83,17 @@ static struct statement_slice survey_block(struct slice *slice, struct block_sli
                                            struct statement_slice modes)
 {
     const struct block *extent = &slice->inspection->blocks->all[block->index];
+    /* Only an address in LDS is of much use once it differs between the arms of a branch. */
+    bool keeps_lanes = slice->tracked & LDS_OPERATIONS;
     bool has_banks = slice->inspection->program->target->family == FAMILY_GFX125X;
     for (uint32_t i = extent->first; i < extent->end; i++) {
         const struct instruction *instruction = instruction_at(slice->inspection, i);
         unsigned roles = roles_of(slice, i, modes.roles);
         block->statements[i - extent->first] = (struct statement_slice){roles, modes.vgpr_msbs};
         block->has_event |= (roles & ROLE_EVENT) != 0;
-        modes.roles = (is_narrowed_after(instruction, modes.roles & ROLE_NARROWED) ? ROLE_NARROWED : 0) |
-                      indexing_after(instruction, modes.roles);
+        modes.roles =
+            (keeps_lanes && is_narrowed_after(instruction, modes.roles & ROLE_NARROWED) ? ROLE_NARROWED : 0) |
+            indexing_after(instruction, modes.roles);
         if (has_banks && instruction->opcode->action == ACTION_SET_MODE && instruction->operands[1].count)
             modes.vgpr_msbs = values_banks_after(slice->inspection, i).ones;
         else if (has_banks)
@@ -202,9 +203,15 @@ static void step_back(struct slice *slice, struct needs *needs, const struct ins
     if (!of_sources && !of_address)
         return;
     FOR_EACH_USE(use, instruction, wave64, OPERAND_READ) {
-        bool is_address = of_address && operand_is_address(instruction, use.operand);
-        add_need(needs, &use, *statement, MAX(of_sources, is_address ? of_address : NEED_NONE));
+        bool is_address =
+            of_address && (use.first == REG_EXEC || operand_is_address(instruction, use.operand));
+        add_need(needs, &use, *statement,
+                 MAX(of_sources, !is_address                   ? NEED_NONE
+                                 : opcode->unit == UNIT_TENSOR ? NEED_CONTROL
+                                                               : of_address));
     }
+    if (of_address && opcode->unit == UNIT_TENSOR)
+        set_need(needs, tensor_address_register(instruction), NEED_ADDRESS);
     FOR_EACH_USE(use, instruction, wave64, OPERAND_WRITTEN)
         if (register_is_vector(use.first) && need_of(needs, first_register(&use, *statement)))
             statement->roles |= ROLE_UPDATES;
@@ -222,23 +229,16 @@ static void keep_live(struct slice *slice, const struct needs *needs, uint32_t s
     g_hash_table_insert(slice->live_at, GUINT_TO_POINTER(statement), live);
 }
 
-static void need_exec(struct needs *needs, bool wave64)
-{
-    needs->all[REG_EXEC / 64] |= (uint64_t)(wave64 ? 3 : 1) << REG_EXEC % 64;
-}
-
 /* Returns the needs at the block's start. The last visit has them all. */
 static struct needs slice_block(struct slice *slice, struct block_slice *block)
 {
     const struct block *extent = &slice->inspection->blocks->all[block->index];
     struct needs needs = block->at_exit;
-    need_exec(&needs, slice->inspection->rules.wave64);
     block->from_start = block->from_end;
     for (uint32_t i = extent->end; i-- > extent->first;) {
         const struct instruction *instruction = instruction_at(slice->inspection, i);
         struct statement_slice *statement = &block->statements[i - extent->first];
         step_back(slice, &needs, instruction, statement);
-        need_exec(&needs, slice->inspection->rules.wave64);
         bool waits = (statement->roles & ROLE_EVENT) && waits_at_barrier(instruction);
         if (waits)
             block->from_start = (struct next_waits){~i, i};
@@ -287,7 +287,7 @@ static void spread_needs(struct slice *slice, GPtrArray *blocks)
             struct needs needs = slice_block(slice, block);
             for (const GSList *link = block->predecessors; link; link = link->next) {
                 struct block_slice *earlier = link->data;
-                earlier->is_queued |= unite_needs(&earlier->at_exit, &needs);
+                earlier->is_queued |= unite_needs(&earlier->at_exit, &needs) || !earlier->matters;
                 earlier->is_queued |= unite_waits(&earlier->from_end, block->from_start);
                 is_settled &= !earlier->is_queued || earlier->index < block->index;
             }

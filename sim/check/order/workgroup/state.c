@@ -1,7 +1,5 @@
 #include "sim/check/order/workgroup/state.h"
 
-enum { RANK_BITS = 21, RANKED_DEPTHS = 3 };
-
 bool accesses_cover(GArray *accesses, const struct tracked_access *access)
 {
     struct tracked_access *partner = NULL;
@@ -22,13 +20,6 @@ bool accesses_cover(GArray *accesses, const struct tracked_access *access)
         g_array_append_vals(accesses, access, 1);
     }
     return true;
-}
-
-uint64_t frame_rank(const struct call_frame *frame, uint32_t node)
-{
-    if (frame->depth >= RANKED_DEPTHS)
-        return frame->rank;
-    return frame->rank + ((uint64_t)(node + 1) << RANK_BITS * (RANKED_DEPTHS - 1 - frame->depth));
 }
 
 struct wave_group *wave_group_new(uint32_t waves)
@@ -96,7 +87,7 @@ int wave_groups_compare(const struct wave_group *a, const struct wave_group *b)
 {
     int order = COMPARE(frame_rank(a->frame, a->node), frame_rank(b->frame, b->node));
     order = order ? order : COMPARE(a->frame->id, b->frame->id);
-    order = order ? order : COMPARE(a->node, b->node);
+    order = order ? order : COMPARE(a->frame->places[a->node], b->frame->places[b->node]);
     order = order ? order : COMPARE(a->statement, b->statement);
     return order ? order : memcmp(&a->barriers, &b->barriers, sizeof a->barriers);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/check/order/workgroup/byte_reach.h"
+#include "sim/check/order/workgroup/frames.h"
 #include "sim/check/order/workgroup/slice.h"
 
 /* A set of barriers has a bit for the workgroup's, one for each named barrier, and one for the cluster's. */
@@ -48,18 +49,6 @@ bool accesses_cover(GArray *accesses, const struct tracked_access *access);
         }                                                                                           \
         (accesses)->len = kept;                                                                     \
     } while (0)
-
-/* One call of a subroutine, or the function's body. Made only once. */
-struct call_frame {
-    const struct call_frame *caller;
-    const struct routine *routine;
-    uint32_t call; /* A node of the caller's routine. */
-    uint32_t id, depth;
-    uint64_t rank;
-};
-
-/* Grows along every path but for a loop's way back. */
-uint64_t frame_rank(const struct call_frame *frame, uint32_t node);
 
 /* Each is a set of barriers. */
 struct barrier_progress {

@@ -8,6 +8,7 @@
 #include "sim/check/paths/definitions.h"
 #include "sim/check/paths/pointers.h"
 #include "sim/check/paths/values.h"
+#include "sim/check/values/arithmetic.h"
 #include "sim/claims.h"
 
 void stepper_init(struct stepper *stepper, const struct slice *slice, const struct walk_options *options)
@@ -145,7 +146,10 @@ static void compute(struct stepper *stepper, uint32_t phase, const struct wave_g
     bool may_change = opcode->unit > UNIT_SMEM;
     struct naming naming = {
         stepper, {opcode, .phase = may_change ? phase : 0}, .loading_waves = may_change ? group->waves : 0};
-    bool can_name = is_plain_computation(instruction) && !is_polled && gather_sources(&naming, instruction);
+    bool has_formula =
+        opcode->unit < UNIT_SMEM && !instruction->modifier_count && arithmetic_is_known(opcode);
+    bool can_name = !has_formula && is_plain_computation(instruction) && !is_polled &&
+                    gather_sources(&naming, instruction);
     FOR_EACH_USE(use, instruction, registers->wave64, OPERAND_WRITTEN) {
         unsigned first = banked_register(use.half, use.operand, slice.vgpr_msbs);
         /* What the inactive lanes hold was not computed. */
@@ -261,7 +265,8 @@ static unsigned describe_accesses(struct stepper *stepper, const struct wave_gro
         accesses[0].kind = writes ? OPERATION_LDS_WRITE : OPERATION_LDS_READ;
         accesses[0].stream = effects->events[1].stream;
         accesses[0].traits = reach == REACHES_LDS ? 0 : ACCESS_IS_FLAT;
-        count = (reach & REACHES_LDS) != 0;
+        count = (reach & REACHES_LDS) && (stepper->slice->tracked >> accesses[0].kind & 1);
+        access.traits |= ACCESS_IS_FLAT;
         access.kind = writes ? OPERATION_GLOBAL_WRITE : OPERATION_GLOBAL_READ;
     }
     if ((reach & REACHES_GLOBAL) && (stepper->slice->tracked >> access.kind & 1))

@@ -12,6 +12,9 @@ struct walk_options {
     /* Also keeps paths apart that differ in a flag, a counter or what is in flight. That takes far longer,
      * and finds only faults that the quick walk does. */
     bool is_thorough;
+    /* Where it is not known which barrier a wave goes to, all go to the same. */
+    bool keeps_together;
+    int64_t most_work; /* In computed statements. */
 };
 
 /* What lasts for one walk. */

@@ -4,35 +4,18 @@
 #include "sim/check/order/workgroup/barriers.h"
 #include "sim/check/order/workgroup/variants.h"
 
-/* In computed statements. The libraries that were tried need under a tenth of this. */
-enum { BASE_WORK = 1000000, WORK_PER_STATEMENT = 200 };
+/* To queue, copy or merge a group takes about as long as to compute this many statements. */
+enum { WORK_PER_GROUP = 4 };
 
 struct workgroup_walk {
     struct stepper stepper;
     int64_t work_left;
+    bool parted;
     /* struct variants, by one of their states: those yet to be followed, and those that have come round a
      * loop. */
     GTree *queue, *loops;
-    GPtrArray *frames;
+    struct call_frames frames;
 };
-
-static const struct call_frame *frame_for(struct workgroup_walk *walk, const struct call_frame *caller,
-                                          uint32_t call, const struct routine *routine)
-{
-    for (unsigned i = walk->frames->len; i-- > 0; walk->work_left--) {
-        const struct call_frame *frame = walk->frames->pdata[i];
-        if (frame->caller == caller && frame->call == call && frame->routine == routine)
-            return frame;
-    }
-    struct call_frame frame = {caller,
-                               routine,
-                               call,
-                               walk->frames->len,
-                               caller ? caller->depth + 1 : 0,
-                               caller ? frame_rank(caller, call) : 0};
-    g_ptr_array_add(walk->frames, g_memdup2(&frame, sizeof frame));
-    return walk->frames->pdata[frame.id];
-}
 
 /* Queueing. */
 
@@ -132,27 +115,34 @@ struct way_out {
     bool is_opaque_call;
 };
 
-static uint32_t successor(const struct routine *routine, const struct node *node, unsigned index)
-{
-    return g_array_index(routine->links, uint32_t, node->successors + index);
-}
-
 static void add_successors(GArray *ways, const struct call_frame *frame, uint32_t from, struct way_out way)
 {
     const struct node *node = routine_node(frame->routine, from);
     way.frame = frame;
     for (unsigned i = 0; i < node->successor_count; i++) {
-        way.node = successor(frame->routine, node, i);
+        way.node = node_successor(frame->routine, node, i);
         g_array_append_val(ways, way);
     }
 }
 
-static bool facts_allow(const struct stepper *stepper, const struct wave_group *group,
-                        const struct value *test)
+enum { MAY_FAIL = 1, MAY_HOLD = 2 };
+
+static unsigned outcomes_allowed(const struct stepper *stepper, const struct wave_group *group,
+                                 const struct value *test)
 {
-    const struct value *tests[MAX_FACTS + 1] = {test};
-    memcpy((void *)(tests + 1), (const void *)group->facts, sizeof group->facts);
-    return conditions_allow(stepper->conditions, tests, group->fact_count + 1);
+    const struct value *opposite = value_not(stepper->items.store, test), *tests[MAX_FACTS + 1] = {test};
+    unsigned count = 1;
+    for (unsigned i = 0; i < group->fact_count; i++) {
+        const struct value *fact = group->facts[i];
+        if (fact == test || fact == opposite)
+            return fact == test ? MAY_HOLD : MAY_FAIL;
+        if (fact->leaves & test->leaves)
+            tests[count++] = fact;
+    }
+    if (count > 1 && !conditions_allow(stepper->conditions, tests, count))
+        return MAY_FAIL;
+    tests[0] = opposite;
+    return count > 1 && !conditions_allow(stepper->conditions, tests, count) ? MAY_HOLD : MAY_HOLD | MAY_FAIL;
 }
 
 /* Returns whether all the waves of the workgroup choose alike. */
@@ -162,14 +152,13 @@ static bool list_branches(struct stepper *stepper, struct wave_group *group, GAr
     struct register_reader reader = registers_reader(&stepper->registers);
     const struct value *test = formula_branch(&reader, block_exit(stepper->inspection->blocks, node->block));
     const struct item_table *outcomes = test ? known_table(&stepper->items, test) : NULL;
-    bool asks_facts = test && group->fact_count && (!outcomes || outcomes->unknowns);
-    bool may_hold = !asks_facts || facts_allow(stepper, group, test);
-    bool may_fail = !asks_facts || !may_hold || facts_allow(stepper, group, value_not(reader.store, test));
+    unsigned allowed = test && (!outcomes || outcomes->unknowns) ? outcomes_allowed(stepper, group, test)
+                                                                 : MAY_HOLD | MAY_FAIL;
     struct way_out taken = {0}, not_taken = {0};
     FOR_EACH_BIT(wave, group->waves) {
         uint64_t outcome = table_entry_of_wave(&stepper->items, outcomes, wave);
-        taken.waves |= (uint32_t)(outcome == 1 || (outcome != 0 && may_hold)) << wave;
-        not_taken.waves |= (uint32_t)(outcome == 0 || (outcome != 1 && may_fail)) << wave;
+        taken.waves |= (uint32_t)(outcome == 1 || (outcome != 0 && (allowed & MAY_HOLD))) << wave;
+        not_taken.waves |= (uint32_t)(outcome == 0 || (outcome != 1 && (allowed & MAY_FAIL))) << wave;
     }
     if (test && group->owed[0]) {
         wave_group_discharge(group, test);
@@ -182,12 +171,12 @@ static bool list_branches(struct stepper *stepper, struct wave_group *group, GAr
     /* The graph lists the target first, unless it is no place that is followed. */
     const struct block *block = &stepper->inspection->blocks->all[node->block];
     if (node->successor_count > block->falls_through)
-        taken = (struct way_out){group->frame, successor(group->frame->routine, node, 0), taken.waves,
+        taken = (struct way_out){group->frame, node_successor(group->frame->routine, node, 0), taken.waves,
                                  taken.test};
     if (block->falls_through)
-        not_taken =
-            (struct way_out){group->frame, successor(group->frame->routine, node, node->successor_count - 1),
-                             not_taken.waves, not_taken.test};
+        not_taken = (struct way_out){group->frame,
+                                     node_successor(group->frame->routine, node, node->successor_count - 1),
+                                     not_taken.waves, not_taken.test};
     g_array_append_vals(ways, &taken, taken.waves != 0);
     g_array_append_vals(ways, &not_taken, not_taken.waves != 0);
     return taken.test && test->variation == SAME_IN_WORKGROUP;
@@ -224,8 +213,9 @@ static bool list_ways_out(struct workgroup_walk *walk, struct wave_group *group,
         return list_branches(&walk->stepper, group, ways);
     for (unsigned i = 0; i < node->callee_count; i++) {
         const struct routine *callee = frame->routine->callees->pdata[node->callees + i];
-        g_array_append_vals(ways,
-                            &(struct way_out){frame_for(walk, frame, group->node, callee), 0, way.waves}, 1);
+        g_array_append_vals(
+            ways, &(struct way_out){call_frame_for(&walk->frames, frame, group->node, callee), 0, way.waves},
+            1);
     }
     if (node->exit == EXIT_RETURN && frame->caller)
         add_successors(ways, frame->caller, frame->call, way);
@@ -249,7 +239,8 @@ static struct wave_group *take_way(struct stepper *stepper, struct workgroup_sta
         return NULL;
     }
     uint32_t from = way->frame == group->frame->caller ? group->frame->call : group->node;
-    bool goes_back = way->frame->depth <= group->frame->depth && way->node <= from;
+    bool goes_back =
+        way->frame->depth <= group->frame->depth && way->frame->places[way->node] <= way->frame->places[from];
     if (way->is_opaque_call)
         step_over_call(stepper, group, group->statement - 1);
     if (way->test)
@@ -268,8 +259,13 @@ static void leave_block(struct workgroup_walk *walk, struct workgroup_state *sta
     g_autoptr(GArray) ways = g_array_sized_new(FALSE, FALSE, sizeof(struct way_out), 2);
     bool is_shared = list_ways_out(walk, group, ways);
     bool is_choice =
-        is_shared && state->groups->len && ways->len > 1 &&
+        ways->len > 1 &&
         slice_chooses_barrier(walk->stepper.slice, routine_node(group->frame->routine, group->node)->block);
+    if (is_choice && !is_shared &&
+        (g_array_index(ways, struct way_out, 0).waves & g_array_index(ways, struct way_out, 1).waves)) {
+        is_shared = walk->stepper.options.keeps_together;
+        walk->parted = true;
+    }
     struct wave_group *looping = NULL;
     for (unsigned i = 0; i < ways->len; i++) {
         const struct way_out *way = &g_array_index(ways, struct way_out, i);
@@ -294,7 +290,7 @@ static void advance(struct workgroup_walk *walk, struct workgroup_state *state)
     unsigned index = 0;
     while (index < state->groups->len && state_group(state, index)->barriers.awaited)
         index++;
-    walk->work_left -= state->groups->len;
+    walk->work_left -= (int64_t)WORK_PER_GROUP * state->groups->len;
     if (index == state->groups->len) {
         barriers_complete(walk->stepper.faults, state);
         state->phase = ++walk->stepper.merger.last_site;
@@ -317,7 +313,7 @@ static void launch(struct workgroup_walk *walk, uint32_t node)
         return;
     struct workgroup_state *state = workgroup_state_new();
     struct wave_group *group = wave_group_new(stepper->items.waves);
-    group->frame = frame_for(walk, NULL, 0, inspection->body);
+    group->frame = call_frame_for(&walk->frames, NULL, 0, inspection->body);
     group->node = node;
     if (!inspection->function->is_kernel)
         group->barriers = (struct barrier_progress){.joined = NAMED_BARRIERS, .unsure = UINT32_MAX};
@@ -351,16 +347,14 @@ struct walk_result walk_workgroup(const struct slice *slice, const struct walk_o
     struct inspection *inspection = slice->inspection;
     g_autoptr(GTree) queue = g_tree_new_full(workgroup_states_compare, NULL, NULL, variants_free);
     g_autoptr(GTree) loops = g_tree_new_full(workgroup_states_compare, NULL, NULL, variants_free);
-    g_autoptr(GPtrArray) frames = g_ptr_array_new_with_free_func(g_free);
-    struct workgroup_walk walk = {.work_left = BASE_WORK +
-                                               WORK_PER_STATEMENT * (int64_t)inspection->report->instructions,
-                                  .queue = queue,
-                                  .loops = loops,
-                                  .frames = frames};
+    struct workgroup_walk walk = {
+        .work_left = options->most_work, .queue = queue, .loops = loops, .frames = {inspection}};
     stepper_init(&walk.stepper, slice, options);
     bool is_complete = follow_states(&walk);
-    struct walk_result result = {is_complete ? g_hash_table_ref(walk.stepper.faults) : NULL,
-                                 g_hash_table_size(walk.stepper.performed), walk.stepper.items.missed_shape};
+    struct walk_result result = {
+        is_complete ? g_hash_table_ref(walk.stepper.faults) : NULL, g_hash_table_size(walk.stepper.performed),
+        options->most_work - walk.work_left, walk.parted, walk.stepper.items.missed_shape};
     stepper_clear(&walk.stepper);
+    call_frames_clear(&walk.frames);
     return result;
 }

@@ -10,7 +10,9 @@
 struct walk_result {
     GHashTable *faults; /* Of struct order_fault; NULL if there were too many states. */
     unsigned performed; /* With `finds_races`: how many of the tracked accesses some lane made. */
-    bool missed_shape;  /* A value depended on a dimension that was not given. */
+    int64_t work;
+    bool parted;       /* `keeps_together` would have made a difference. */
+    bool missed_shape; /* A value depended on a dimension that was not given. */
 };
 
 struct walk_result walk_workgroup(const struct slice *slice, const struct walk_options *options);

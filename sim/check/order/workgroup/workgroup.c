@@ -2,10 +2,15 @@
 #include "sim/check/order/workgroup/workgroup.h"
 
 #include "isa/metadata.h"
+#include "sim/check/order/barrier_operations.h"
 #include "sim/check/order/workgroup/walk.h"
 #include "sim/check/paths/values.h"
 
 enum { LARGEST_WORKGROUP = 1024, FEWEST_WAVES_GUESSED = 4 };
+
+/* In computed statements. A thorough walk is for small kernels: elsewhere the search for a path does as well.
+ */
+enum { BASE_WORK = 200000, WORK_PER_STATEMENT = 20, THOROUGH_WORK = 100000, THOROUGH_AFTER_WORK = 1500 };
 
 /* Unless the metadata says otherwise, a workgroup is one row of the largest size that it allows. */
 static struct walk_options declared_workgroup(struct inspection *inspection)
@@ -64,34 +69,48 @@ static unsigned intended_size(const struct slice *slice, struct walk_options opt
     return best;
 }
 
-/* Takes `faults`, and gives them back if the walk does not come to an end. */
-static GHashTable *walk_again(const struct slice *slice, const struct walk_options *options,
-                              GHashTable *faults)
+/* Keeps the result that it has if the walk does not come to an end. */
+static void walk_again(const struct slice *slice, const struct walk_options *options,
+                       struct walk_result *result)
 {
-    GHashTable *closer = walk_workgroup(slice, options).faults;
-    if (closer && faults)
-        g_hash_table_unref(faults);
-    return closer ? closer : faults;
+    struct walk_result next = walk_workgroup(slice, options);
+    if (next.faults && result->faults)
+        g_hash_table_unref(result->faults);
+    if (next.faults)
+        *result = next;
 }
 
-GHashTable *find_workgroup_faults(const struct slice *slice, bool meets_at_barriers, bool has_copies)
+GHashTable *find_workgroup_faults(const struct slice *slice, struct workgroup_question question,
+                                  bool *is_complete)
 {
     struct walk_options options = declared_workgroup(slice->inspection);
-    options.finds_missing_barriers = meets_at_barriers && has_copies;
+    options.finds_missing_barriers = question.meets_at_barriers && question.has_copies;
+    options.most_work = BASE_WORK + WORK_PER_STATEMENT * (int64_t)slice->inspection->report->instructions;
+    /* The warnings about global memory rest on a guess at intent already, and add none at the waves' roles.
+     */
+    options.keeps_together = !(slice->tracked & LDS_OPERATIONS) && !question.has_split_barrier;
     struct walk_result result = walk_workgroup(slice, &options);
-    GHashTable *faults = result.faults;
     if (result.missed_shape) {
         /* A kernel that uses its rows has more than one, so it is not known which wave has which work-items.
          */
         options.shape[0] = 0;
-        g_clear_pointer(&faults, g_hash_table_unref);
-        faults = walk_workgroup(slice, &options).faults;
+        g_clear_pointer(&result.faults, g_hash_table_unref);
+        result = walk_workgroup(slice, &options);
     }
-    if ((!faults || g_hash_table_size(faults)) && meets_at_barriers &&
+    if ((!result.faults || g_hash_table_size(result.faults)) && question.meets_at_barriers &&
         options.shape[0] == LARGEST_WORKGROUP && !options.shape[1]) {
         options.shape[0] = options.work_items = intended_size(slice, options);
-        faults = options.work_items < LARGEST_WORKGROUP ? walk_again(slice, &options, faults) : faults;
+        if (options.work_items < LARGEST_WORKGROUP)
+            walk_again(slice, &options, &result);
+    }
+    *is_complete = result.faults;
+    if (!result.faults && result.parted && !options.keeps_together) {
+        options.keeps_together = true;
+        walk_again(slice, &options, &result);
     }
     options.is_thorough = true;
-    return faults && g_hash_table_size(faults) ? walk_again(slice, &options, faults) : faults;
+    options.most_work = THOROUGH_WORK;
+    if (result.faults && g_hash_table_size(result.faults) && result.work <= THOROUGH_AFTER_WORK)
+        walk_again(slice, &options, &result);
+    return result.faults;
 }

@@ -3,6 +3,11 @@
 
 #include "sim/check/order/workgroup/slice.h"
 
-/* A set of struct order_fault; NULL if there were too many states to follow. `meets_at_barriers` is whether
- * the waves wait for each other at barriers for all, and in no other way. */
-GHashTable *find_workgroup_faults(const struct slice *slice, bool meets_at_barriers, bool has_copies);
+struct workgroup_question {
+    bool meets_at_barriers; /* The waves wait for each other at barriers for all, and in no other way. */
+    bool has_copies, has_split_barrier;
+};
+
+/* A set of struct order_fault, or NULL. Clears `is_complete` if there were too many states to follow. */
+GHashTable *find_workgroup_faults(const struct slice *slice, struct workgroup_question question,
+                                  bool *is_complete);
