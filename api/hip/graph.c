@@ -96,7 +96,7 @@ struct hip_graph *graph_sorted(const struct hip_graph *graph)
     return sorted;
 }
 
-enum hip_error graph_perform(const struct hip_graph *graph, struct timeline *timeline)
+enum hip_error graph_perform(const struct hip_graph *graph, struct stream_timeline *timeline)
 {
     g_autoptr(GPtrArray) ends = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     g_autoptr(GArray) start = timeline_now(timeline);
@@ -104,7 +104,7 @@ enum hip_error graph_perform(const struct hip_graph *graph, struct timeline *tim
     for (unsigned i = 0; i < graph->nodes->len && !error; i++) {
         const struct graph_node *node = graph->nodes->pdata[i];
         struct graph_node **dependencies = (struct graph_node **)node->dependencies->pdata;
-        struct timeline *branch = timeline_new(
+        struct stream_timeline *branch = timeline_new(
             runtime.order, node->dependencies->len ? ends->pdata[dependencies[0]->index] : start);
         for (unsigned k = 1; k < node->dependencies->len; k++)
             timeline_wait(branch, ends->pdata[dependencies[k]->index]);

@@ -25,4 +25,4 @@ struct graph_node *graph_add(struct hip_graph *graph, struct hip_task *task,
 /* A copy in which each node comes after those that it depends on. NULL if they go in a circle. */
 struct hip_graph *graph_sorted(const struct hip_graph *graph);
 /* Of a sorted graph. Its branches are as unordered as streams are. */
-enum hip_error graph_perform(const struct hip_graph *graph, struct timeline *timeline);
+enum hip_error graph_perform(const struct hip_graph *graph, struct stream_timeline *timeline);

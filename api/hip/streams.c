@@ -35,7 +35,7 @@ struct hip_stream *stream_of(void *handle)
     for (struct hip_stream * (stream); g_hash_table_iter_next(&stream##_iterator, (void **)&(stream), NULL);)
 
 /* The null stream waits for every blocking stream, and each of those for it. */
-struct timeline *stream_advance(struct hip_stream *stream)
+struct stream_timeline *stream_advance(struct hip_stream *stream)
 {
     if (stream != null_stream) {
         if (!(stream->flags & STREAM_NON_BLOCKING))

@@ -12,7 +12,7 @@ struct stream_capture {
 
 struct hip_stream {
     const char *name;
-    struct timeline *timeline;
+    struct stream_timeline *timeline;
     unsigned flags;
     int priority;
     struct stream_capture *capture; /* NULL unless it is capturing. */
@@ -22,7 +22,7 @@ struct hip_stream {
 /* The stream that a program's handle stands for. NULL after `fail`. */
 struct hip_stream *stream_of(void *handle);
 /* Its timeline, once that has waited for what the null stream's rules make it. NULL after `fail`. */
-struct timeline *stream_advance(struct hip_stream *stream);
+struct stream_timeline *stream_advance(struct hip_stream *stream);
 /* Something was asked that a capture does not permit. */
 enum hip_error stream_spoil_capture(struct hip_stream *stream, enum hip_error error);
 /* Every stream that is part of the capture goes back to performing its tasks. */

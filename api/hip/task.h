@@ -52,7 +52,7 @@ void task_release(struct hip_task *task);
 /* A task as it is performed on one stream. */
 struct task_run {
     const struct hip_task *task;
-    struct timeline *timeline;
+    struct stream_timeline *timeline;
     const char *stream; /* "stream 2"; it lasts as long as the process. */
     bool may_overlap;   /* Work that is asked for later could run beside it. */
 };

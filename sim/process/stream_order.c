@@ -20,7 +20,7 @@ struct epoch {
     GHashTable *met_by; /* Timelines with a shared access to a place that this epoch shares. May be NULL. */
 };
 
-struct timeline {
+struct stream_timeline {
     struct stream_order *order;
     unsigned entry;
     moment *now;
@@ -69,18 +69,18 @@ struct stream_order *stream_order_new(void)
 }
 
 /* A retired timeline is taken again if that orders nothing new, which keeps the clocks short. */
-struct timeline *timeline_new(struct stream_order *order, const moment *start)
+struct stream_timeline *timeline_new(struct stream_order *order, const moment *start)
 {
-    struct timeline *timeline = NULL;
+    struct stream_timeline *timeline = NULL;
     for (unsigned i = 0; i < order->timelines->len && !timeline; i++) {
-        struct timeline *old = order->timelines->pdata[i];
+        struct stream_timeline *old = order->timelines->pdata[i];
         uint64_t awaited = MAX(entry_of(start, old->entry), entry_of(order->host, old->entry));
         if (old->is_retired && awaited == entry_of(old->now, old->entry))
             timeline = old;
     }
     if (!timeline) {
-        timeline = g_new(struct timeline, 1);
-        *timeline = (struct timeline){order, FIRST_TIMELINE + order->timelines->len, moment_new()};
+        timeline = g_new(struct stream_timeline, 1);
+        *timeline = (struct stream_timeline){order, FIRST_TIMELINE + order->timelines->len, moment_new()};
         g_ptr_array_add(order->timelines, timeline);
     }
     timeline->is_retired = false;
@@ -90,13 +90,13 @@ struct timeline *timeline_new(struct stream_order *order, const moment *start)
     return timeline;
 }
 
-void timeline_retire(struct timeline *timeline)
+void timeline_retire(struct stream_timeline *timeline)
 {
     timeline->is_retired = true;
     timeline->is_open = false;
 }
 
-void timeline_begin_task(struct timeline *timeline)
+void timeline_begin_task(struct stream_timeline *timeline)
 {
     join(timeline->now, timeline->order->host);
     if (timeline->is_open)
@@ -131,7 +131,7 @@ static bool find_overlap(struct pages *lines, uint64_t start, uint64_t end, stru
     return false;
 }
 
-static void compare(struct timeline *timeline, struct epoch *epoch, uint64_t start, uint64_t end,
+static void compare(struct stream_timeline *timeline, struct epoch *epoch, uint64_t start, uint64_t end,
                     struct stream_access access, conflict_reporter report)
 {
     for (enum stream_access_kind kind = 0; kind < STREAM_ACCESS_KINDS; kind++) {
@@ -149,12 +149,12 @@ static void compare(struct timeline *timeline, struct epoch *epoch, uint64_t sta
     }
 }
 
-static void access_block(struct timeline *timeline, uint64_t start, uint64_t end, struct stream_access access,
-                         conflict_reporter report)
+static void access_block(struct stream_timeline *timeline, uint64_t start, uint64_t end,
+                         struct stream_access access, conflict_reporter report)
 {
     const GPtrArray *timelines = timeline->order->timelines;
     for (unsigned i = 0; i < timelines->len; i++) {
-        const struct timeline *other = timelines->pdata[i];
+        const struct stream_timeline *other = timelines->pdata[i];
         uint64_t known = entry_of(timeline->now, other->entry);
         for (GList *link = other->epochs.tail; link && ((struct epoch *)link->data)->number > known;
              link = link->prev)
@@ -171,8 +171,8 @@ static void access_block(struct timeline *timeline, uint64_t start, uint64_t end
     }
 }
 
-void timeline_access(struct timeline *timeline, uint64_t start, uint64_t end, struct stream_access access,
-                     conflict_reporter report)
+void timeline_access(struct stream_timeline *timeline, uint64_t start, uint64_t end,
+                     struct stream_access access, conflict_reporter report)
 {
     g_assert(timeline->is_open);
     for (uint64_t stop; start < end; start = stop) {
@@ -181,31 +181,31 @@ void timeline_access(struct timeline *timeline, uint64_t start, uint64_t end, st
     }
 }
 
-void timeline_spend(struct timeline *timeline, uint64_t nanoseconds)
+void timeline_spend(struct stream_timeline *timeline, uint64_t nanoseconds)
 {
     advance(timeline->now, TIME_ENTRY, moment_nanoseconds(timeline->now) + nanoseconds);
 }
 
-static const moment *end_epoch(struct timeline *timeline)
+static const moment *end_epoch(struct stream_timeline *timeline)
 {
     timeline->is_open = false;
     join(timeline->now, timeline->order->host);
     return timeline->now;
 }
 
-moment *timeline_now(struct timeline *timeline)
+moment *timeline_now(struct stream_timeline *timeline)
 {
     moment *point = moment_new();
     join(point, end_epoch(timeline));
     return point;
 }
 
-void timeline_wait(struct timeline *timeline, const moment *point)
+void timeline_wait(struct stream_timeline *timeline, const moment *point)
 {
     join(timeline->now, point);
 }
 
-void timeline_follow(struct timeline *timeline, struct timeline *earlier)
+void timeline_follow(struct stream_timeline *timeline, struct stream_timeline *earlier)
 {
     if (earlier != timeline)
         join(timeline->now, end_epoch(earlier));
@@ -223,14 +223,14 @@ void host_wait(struct stream_order *order, const moment *point)
 {
     join(order->host, point);
     for (unsigned i = 0; i < order->timelines->len; i++) {
-        struct timeline *timeline = order->timelines->pdata[i];
+        struct stream_timeline *timeline = order->timelines->pdata[i];
         uint64_t awaited = entry_of(order->host, timeline->entry);
         while (timeline->epochs.head && ((struct epoch *)timeline->epochs.head->data)->number <= awaited)
             epoch_free(g_queue_pop_head(&timeline->epochs));
     }
 }
 
-void host_follow(struct timeline *timeline)
+void host_follow(struct stream_timeline *timeline)
 {
     host_wait(timeline->order, end_epoch(timeline));
 }
@@ -246,7 +246,7 @@ void stream_order_free(struct stream_order *order)
 {
     host_follow_all(order);
     for (unsigned i = 0; i < order->timelines->len; i++) {
-        g_array_unref(((struct timeline *)order->timelines->pdata[i])->now);
+        g_array_unref(((struct stream_timeline *)order->timelines->pdata[i])->now);
         g_free(order->timelines->pdata[i]);
     }
     g_ptr_array_unref(order->timelines);

@@ -29,7 +29,7 @@ struct stream_conflict {
 };
 
 struct stream_order;
-struct timeline;
+struct stream_timeline;
 /* A point in the order. A GArray, which the functions that return one leave to the caller. */
 typedef GArray moment;
 
@@ -39,23 +39,23 @@ struct stream_order *stream_order_new(void);
 void stream_order_free(struct stream_order *order);
 
 /* A timeline that starts at `start`, which may be NULL, and after all that the host has waited for. */
-struct timeline *timeline_new(struct stream_order *order, const moment *start);
+struct stream_timeline *timeline_new(struct stream_order *order, const moment *start);
 /* Its accesses can still race. */
-void timeline_retire(struct timeline *timeline);
+void timeline_retire(struct stream_timeline *timeline);
 
 /* Call it before each task's accesses. */
-void timeline_begin_task(struct timeline *timeline);
-void timeline_access(struct timeline *timeline, uint64_t start, uint64_t end, struct stream_access access,
-                     conflict_reporter report);
-void timeline_spend(struct timeline *timeline, uint64_t nanoseconds);
+void timeline_begin_task(struct stream_timeline *timeline);
+void timeline_access(struct stream_timeline *timeline, uint64_t start, uint64_t end,
+                     struct stream_access access, conflict_reporter report);
+void timeline_spend(struct stream_timeline *timeline, uint64_t nanoseconds);
 
 /* The point after all its tasks so far. */
-moment *timeline_now(struct timeline *timeline);
-void timeline_wait(struct timeline *timeline, const moment *point);
-void timeline_follow(struct timeline *timeline, struct timeline *earlier);
+moment *timeline_now(struct stream_timeline *timeline);
+void timeline_wait(struct stream_timeline *timeline, const moment *point);
+void timeline_follow(struct stream_timeline *timeline, struct stream_timeline *earlier);
 
 void host_wait(struct stream_order *order, const moment *point);
-void host_follow(struct timeline *timeline);
+void host_follow(struct stream_timeline *timeline);
 void host_follow_all(struct stream_order *order);
 
 uint64_t moment_nanoseconds(const moment *point);

@@ -15,7 +15,7 @@ static void note_race(const struct stream_conflict *conflict)
 /* Each set has a bit for each task. */
 struct order_trial {
     struct stream_order *order;
-    struct timeline *timelines[STREAMS];
+    struct stream_timeline *timelines[STREAMS];
     moment *events[EVENTS];
     uint64_t before_stream[STREAMS], before_event[EVENTS], before_host;
     struct trial_task {
