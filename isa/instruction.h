@@ -38,10 +38,12 @@ enum operand_flag {
     OPERAND_NEG = 1 << 4,
     OPERAND_ABS = 1 << 5,
     OPERAND_SEXT = 1 << 6,
-    OPERAND_HIDDEN = 1 << 7,    /* Not in the text. */
-    OPERAND_WAVE_WIDE = 1 << 8, /* A hidden lane mask, which takes a second register in wave64. */
-    OPERAND_LISTED = 1 << 9,    /* An item of an image's address list other than the first. */
-    OPERAND_LITERAL = 1 << 10,  /* lit(): encoded in full, even if an inline constant has the value. */
+    OPERAND_HIDDEN = 1 << 7,     /* Not in the text. */
+    OPERAND_WAVE_WIDE = 1 << 8,  /* A hidden lane mask, which takes a second register in wave64. */
+    OPERAND_LISTED = 1 << 9,     /* An item of an image's address list other than the first. */
+    OPERAND_LITERAL = 1 << 10,   /* lit(): encoded in full, even if an inline constant has the value. */
+    OPERAND_LITERAL64 = 1 << 11, /* lit64(): all 64 bits are encoded as they stand. */
+    OPERAND_BANKED = 1 << 12,    /* Its number already includes its VGPR bank. */
 };
 
 struct operand {

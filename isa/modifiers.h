@@ -51,10 +51,10 @@
     X(NEG, "neg", BITS)                                                                       \
     X(MATRIX_A_FMT, "matrix_a_fmt", NAME) /* enum matrix_format */                            \
     X(MATRIX_B_FMT, "matrix_b_fmt", NAME)                                                     \
-    X(MATRIX_A_SCALE, "matrix_a_scale", IGNORED)                                              \
-    X(MATRIX_B_SCALE, "matrix_b_scale", IGNORED)                                              \
-    X(MATRIX_A_SCALE_FMT, "matrix_a_scale_fmt", IGNORED)                                      \
-    X(MATRIX_B_SCALE_FMT, "matrix_b_scale_fmt", IGNORED)                                      \
+    X(MATRIX_A_SCALE, "matrix_a_scale", NAME)                                                 \
+    X(MATRIX_B_SCALE, "matrix_b_scale", NAME)                                                 \
+    X(MATRIX_A_SCALE_FMT, "matrix_a_scale_fmt", NAME)                                         \
+    X(MATRIX_B_SCALE_FMT, "matrix_b_scale_fmt", NAME)                                         \
     X(MATRIX_A_REUSE, "matrix_a_reuse", FLAG)                                                 \
     X(MATRIX_B_REUSE, "matrix_b_reuse", FLAG)                                                 \
     /* The DPP controls stay together, from QUAD_PERM to DPP8. */                             \
@@ -100,6 +100,7 @@ enum modifier_id {
 enum { SELECT_DWORD = 6 };
 /* What an f8f6f4 matrix holds. An MFMA gives it in cbsz for A, and in blgp for B. */
 enum matrix_format { MATRIX_FP8, MATRIX_BF8, MATRIX_FP6, MATRIX_BF6, MATRIX_FP4 };
+enum scale_format { SCALE_E8M0, SCALE_E5M3, SCALE_E4M3 };
 
 enum scope { SCOPE_CU, SCOPE_SE, SCOPE_DEV, SCOPE_SYS };
 

@@ -83,6 +83,12 @@ enum metadata_format { METADATA_NONE, METADATA_YAML, METADATA_MSGPACK };
 /* Calls to symbols that the program does not define go to addresses from here on. */
 #define EXTERNAL_ADDRESS UINT32_C(0xf0000000)
 
+/* The setting of VGPR banks that a statement's operands were resolved for. */
+struct bank_setting {
+    uint8_t msbs;
+    uint8_t needed; /* The bits of it that matter before the next setting or jump. */
+};
+
 struct program {
     const char *path;   /* The file as the user named it. */
     const char *member; /* Which of a container's code objects this is; NULL outside a container. */
@@ -97,15 +103,16 @@ struct program {
     uint32_t statement_count, statement_capacity;
     uint32_t instruction_count; /* Every instruction's `id` is below this. */
 
-    GArray *functions;     /* struct function */
-    GArray *labels;        /* struct label, by statement */
-    GArray *sources;       /* struct source */
-    GArray *origins;       /* struct origin */
-    GArray *segments;      /* struct segment */
-    GArray *variables;     /* struct variable */
-    GArray *pointers;      /* uint32_t: where the segments hold 64-bit addresses. */
-    GArray *allowances;    /* struct allowance, by line */
-    const bool *tolerated; /* By statement, or NULL: as if a comment there allowed every rule. */
+    GArray *functions;                /* struct function */
+    GArray *labels;                   /* struct label, by statement */
+    GArray *sources;                  /* struct source */
+    GArray *origins;                  /* struct origin */
+    GArray *segments;                 /* struct segment */
+    GArray *variables;                /* struct variable */
+    GArray *pointers;                 /* uint32_t: where the segments hold 64-bit addresses. */
+    GArray *allowances;               /* struct allowance, by line */
+    const bool *tolerated;            /* By statement, or NULL: as if a comment there allowed every rule. */
+    const struct bank_setting *banks; /* By statement, or NULL: see program_resolve_banks. */
 
     uint64_t load_address; /* What those addresses count from. All others count from 0. */
     bool is_fixed;         /* An instruction holds an absolute address, so it only works where it is. */

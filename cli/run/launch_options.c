@@ -6,6 +6,7 @@
 #include "cli/run/argument_spec.h"
 #include "cli/run/host_memory.h"
 #include "cli/run/kernel_choice.h"
+#include "isa/vgpr_banks.h"
 #include "sim/lower/expand.h"
 #include "sim/run/seeds.h"
 
@@ -203,6 +204,7 @@ bool launch_options_read_program(struct launch_options *options, const char *pat
     if (cli_report_problems(&problems))
         return false;
     program_expand_fences(options->program);
+    program_resolve_banks(options->program);
     return true;
 }
 

@@ -66,6 +66,10 @@ static const struct named_number matrix_formats[] = {
     {"BF6", MATRIX_BF6}, {"FP4", MATRIX_FP4}, {0},
 };
 
+static const struct named_number matrix_scales[] = {
+    {"ROW0", 0}, {"ROW1", 1}, {"FMT_E8", SCALE_E8M0}, {"FMT_E5M3", SCALE_E5M3}, {"FMT_E4M3", SCALE_E4M3}, {0},
+};
+
 const char *scope_name(enum scope scope)
 {
     return scopes[scope].name;
@@ -132,6 +136,9 @@ static bool parse_value(struct cursor *cursor, struct symbols *symbols, enum mod
         return named_number_parse(cursor, selections, "", "a value of dst_sel", value);
     if ((id == MODIFIER_MATRIX_A_FMT || id == MODIFIER_MATRIX_B_FMT) && g_ascii_isalpha(cursor_peek(cursor)))
         return named_number_parse(cursor, matrix_formats, "MATRIX_FMT_", "a matrix format", value);
+    if (id >= MODIFIER_MATRIX_A_SCALE && id <= MODIFIER_MATRIX_B_SCALE_FMT &&
+        g_ascii_isalpha(cursor_peek(cursor)))
+        return named_number_parse(cursor, matrix_scales, "MATRIX_SCALE_", "a row or format of scales", value);
     if (modifiers[id].syntax == IGNORED)
         return skip_value(cursor);
     if (modifiers[id].syntax <= TRIPLES)

@@ -210,7 +210,7 @@ static int take_wrapper(struct cursor *cursor)
                     {"neg(", OPERAND_NEG},
                     {"sext(", OPERAND_SEXT},
                     {"lit(", OPERAND_LITERAL},
-                    {"lit64(", OPERAND_LITERAL}};
+                    {"lit64(", OPERAND_LITERAL | OPERAND_LITERAL64}};
     struct span rest = span_between(cursor->at, cursor->end);
     if (rest.length < 5 || !g_ascii_isalpha(rest.start[1]))
         return -1;

@@ -19,10 +19,12 @@ VECTORISED static void describe_global(const struct access_plan *plan, const str
 {
     struct access_part *part = &access->parts[0];
     uint64_t base = place_scalar(&plan->base, wave) + (uint64_t)(int64_t)plan->offset[0];
-    unsigned count = lanes_up_to_last(access->lanes), scale = plan->lane_scale;
+    unsigned count = lanes_up_to_last(access->lanes), unit = plan->lane_unit;
     place_read(&plan->lane_offset, wave, part->address, count);
+    for (unsigned lane = 0; unit != 1 && lane < count; lane++)
+        part->address[lane] *= unit;
     for (unsigned lane = 0; lane < count; lane++)
-        part->address[lane] = base + (part->address[lane] << scale);
+        part->address[lane] += base;
     set_lanes(part, SPACE_GLOBAL, access->lanes);
 }
 
@@ -44,11 +46,29 @@ static void describe_flat(const struct access_plan *plan, const struct wave *wav
     }
 }
 
+/* On gfx1250 it is that of the whole address. Another lane's scratch is not reached. */
+static void describe_flat_gfx1250(const struct access_plan *plan, const struct wave *wave,
+                                  struct access *access)
+{
+    struct access_part *part = &access->parts[0];
+    describe_global(plan, wave, access);
+    set_lanes(part, SPACE_GLOBAL, 0);
+    FOR_EACH_LANE(lane, access->lanes) {
+        uint64_t aperture = part->address[lane] >> 32,
+                 own = FLAT_SCRATCH_BASE | lane << FLAT_SCRATCH_LANE_SHIFT;
+        enum space space = aperture == SHARED_APERTURE ? SPACE_LDS
+                           : aperture == own           ? SPACE_SCRATCH
+                                                       : SPACE_GLOBAL;
+        part->lanes[space] |= UINT64_C(1) << lane;
+        part->address[lane] &= space == SPACE_GLOBAL ? UINT64_MAX : UINT32_MAX;
+    }
+}
+
 static inline void add_offsets(uint64_t *restrict addresses, const uint32_t *restrict offsets, uint32_t base,
-                               unsigned scale)
+                               unsigned unit)
 {
     for (unsigned lane = 0; lane < 32; lane++)
-        addresses[lane] = base + (offsets[lane] << scale);
+        addresses[lane] = base + offsets[lane] * unit;
 }
 
 VECTORISED static void describe_local(const struct access_plan *plan, const struct wave *wave,
@@ -62,7 +82,7 @@ VECTORISED static void describe_local(const struct access_plan *plan, const stru
         set_lanes(part, plan->addressing == ADDRESS_LDS ? SPACE_LDS : SPACE_SCRATCH, lanes);
         for (unsigned first = 0; first < wave->lanes; first += 32)
             add_offsets(part->address + first, offsets + first, base + (uint32_t)plan->offset[i],
-                        plan->lane_scale);
+                        plan->lane_unit);
     }
 }
 
@@ -71,7 +91,7 @@ static void describe_scalar(const struct access_plan *plan, const struct wave *w
 {
     uint64_t alignment = ~(uint64_t)(access->size - 1);
     uint64_t address = (place_scalar(&plan->base, wave) & alignment) +
-                       (place_scalar(&plan->lane_offset, wave) & alignment) +
+                       (place_scalar(&plan->lane_offset, wave) * plan->lane_unit & alignment) +
                        ((uint64_t)(int64_t)plan->offset[0] & alignment);
     set_lanes(&access->parts[0], SPACE_GLOBAL, access->lanes);
     for (unsigned lane = 0; lane < plan->result_words; lane++)
@@ -142,7 +162,7 @@ struct unknown access_describe(const struct operation *operation, struct wave *w
         describe_global(plan, wave, access);
         break;
     case ADDRESS_FLAT:
-        describe_flat(plan, wave, access);
+        (plan->is_gfx1250 ? describe_flat_gfx1250 : describe_flat)(plan, wave, access);
         break;
     case ADDRESS_SCRATCH:
     case ADDRESS_LDS:
@@ -176,6 +196,21 @@ static bool complete_scalar(const struct access_plan *plan, struct wave *wave, c
     return !wave_unknown_range(wave, REG_EXEC, wave->lanes / 32).lanes;
 }
 
+static uint32_t transposed_word(const struct transposition *form, const struct access_data *data,
+                                unsigned index, unsigned lane)
+{
+    unsigned first = (lane >> 3 & 1) * form->by_lane[0] + (lane >> 4 & 1) * form->by_lane[1];
+    unsigned at = lane % form->count * form->bits;
+    uint64_t words = 0; /* This one is the upper half, as an element may start in the one before. */
+    for (unsigned n = 32 * index / form->bits; n * form->bits < 32 * (index + 1); n++) {
+        unsigned from = first + n % 4 + (n >> 2 & 1) * form->by_element[0] + (n >> 3) * form->by_element[1];
+        uint64_t pair = data->word[at / 32][from] | (uint64_t)data->word[(at + form->bits - 1) / 32][from]
+                                                        << 32;
+        words |= (pair >> at % 32 & low_bits(form->bits)) << (n * form->bits + 32 - 32 * index);
+    }
+    return words >> 32;
+}
+
 /* Word `index` of the result, in `buffer` if it is not the data's as it stands. */
 static const uint32_t *result_word(const struct access_plan *plan, const struct access_data *data,
                                    unsigned index, uint64_t lanes, uint32_t *buffer)
@@ -185,6 +220,8 @@ static const uint32_t *result_word(const struct access_plan *plan, const struct 
     FOR_EACH_LANE(lane, lanes) {
         if (plan->special == SPECIAL_COUNTER) {
             buffer[lane] = data->word[0][__builtin_ctzll(lanes)];
+        } else if (plan->special == SPECIAL_TRANSPOSED && plan->transposition->bits != 16) {
+            buffer[lane] = transposed_word(plan->transposition, data, index, lane);
         } else if (plan->special == SPECIAL_TRANSPOSED) {
             const uint32_t *pair = &data->word[lane % 8 / 2][lane / 8 * 8 + 2 * index];
             unsigned shift = lane % 2 * 16;
@@ -280,7 +317,7 @@ bool access_is_lds_word_load(const struct operation *operation, struct lds_word_
     const struct access_plan *plan = decoded_of(operation)->plan;
     if (!operation->accesses_memory || operation->access.kind != ACCESS_LOAD ||
         plan->addressing != ADDRESS_LDS || plan->special != SPECIAL_NONE || plan->size % 4 != 0 ||
-        plan->base.kind != PLACE_NONE || plan->lane_offset.kind != PLACE_VECTOR || plan->lane_scale != 0 ||
+        plan->base.kind != PLACE_NONE || plan->lane_offset.kind != PLACE_VECTOR || plan->lane_unit != 1 ||
         plan->result.kind != PLACE_VECTOR)
         return false;
     unsigned words = plan->size / 4;

@@ -82,7 +82,7 @@ static bool take_lane_offset(struct access_reader *reader, enum type type)
     if (!has_trait(reader, OPCODE_ADDS_LANE))
         return take_value(reader, &reader->plan->lane_offset, type, true);
     reader->plan->lane_offset = (struct operand_place){.kind = PLACE_LANE, .type = U32};
-    reader->plan->lane_scale = 2;
+    reader->plan->lane_unit = 4;
     return true;
 }
 
@@ -94,10 +94,14 @@ static bool bind_flat(struct access_reader *reader, enum addressing addressing)
     if (reader->form->returns && !take_result(reader))
         return false;
     bool wide = addressing != ADDRESS_SCRATCH && peek(reader)->count == 2;
-    if (!take_lane_offset(reader, wide ? U64 : U32) ||
+    if (!wide && instruction_has(reader->in->instruction, MODIFIER_SCALE_OFFSET))
+        plan->lane_unit = plan->size;
+    if (!take_lane_offset(reader, wide               ? U64
+                                  : plan->is_gfx1250 ? I32
+                                                     : U32) ||
         (reader->operands && !take_data(reader, reader->operands)))
         return false;
-    return addressing == ADDRESS_FLAT ||
+    return (addressing == ADDRESS_FLAT && reader->next == reader->in->instruction->explicit_count) ||
            take_value(reader, &plan->base, addressing == ADDRESS_SCRATCH ? U32 : U64, false);
 }
 
@@ -112,7 +116,7 @@ static bool bind_lds(struct access_reader *reader)
         plan->offset[1] = unit * (uint8_t)instruction_modifier(reader->in->instruction, MODIFIER_OFFSET1, 0);
     }
     if (has_trait(reader, OPCODE_ADDS_LANE) || plan->special == SPECIAL_COUNTER)
-        plan->base = place_register(REG_M0, U16);
+        plan->base = place_register(REG_M0, plan->is_gfx1250 ? U24 : U16);
     if (reader->form->returns && !take_result(reader))
         return false;
     if (plan->special == SPECIAL_COUNTER)
@@ -158,12 +162,30 @@ static bool bind_scalar(struct access_reader *reader, bool buffer)
         return false;
     if (reader->next == reader->in->instruction->explicit_count)
         return true;
+    if (instruction_has(reader->in->instruction, MODIFIER_SCALE_OFFSET))
+        plan->lane_unit = plan->size;
     if (peek(reader)->kind != OPERAND_INTEGER)
         return take_value(reader, &plan->lane_offset, U32, false);
     plan->offset[0] =
         (int32_t)sign_extend((uint64_t)plan->offset[0] + (uint64_t)peek(reader)->integer, SCALAR_OFFSET_BITS);
     reader->next++;
     return true;
+}
+
+static bool read_transposition(struct access_reader *reader)
+{
+    static const struct transposition transpositions[] = {
+        {"global_load_tr_b128", 16, 8, {8, 16}, {4}},    {"global_load_tr16_b128", 16, 8, {8, 16}, {4}},
+        {"ds_load_tr16_b128", 16, 8, {8, 16}, {4}},      {"global_load_tr_b64", 8, 8, {8, 16}, {4}},
+        {"global_load_tr8_b64", 8, 8, {8, 16}, {4}},     {"ds_load_tr8_b64", 8, 8, {4, 16}, {8}},
+        {"global_load_tr6_b96", 6, 16, {0, 4}, {8, 16}}, {"ds_load_tr6_b96", 6, 16, {0, 4}, {8, 16}},
+        {"global_load_tr4_b64", 4, 16, {0, 8}, {4, 16}}, {"ds_load_tr4_b64", 4, 16, {0, 8}, {4, 16}},
+    };
+    reader->plan->special = SPECIAL_TRANSPOSED;
+    for (size_t i = 0; i < G_N_ELEMENTS(transpositions); i++)
+        if (opcode_matches(reader->in->opcode, transpositions[i].key))
+            reader->plan->transposition = &transpositions[i];
+    return reader->plan->transposition && !reader->in->wave64;
 }
 
 static bool read_transfer(struct access_reader *reader)
@@ -173,9 +195,7 @@ static bool read_transfer(struct access_reader *reader)
     reader->form->kind = store ? ACCESS_STORE : ACCESS_LOAD;
     reader->form->returns = !store;
     reader->operands = store;
-    if (opcode->traits & OPCODE_TRANSPOSES)
-        reader->plan->special = SPECIAL_TRANSPOSED;
-    if (reader->plan->special && (reader->in->wave64 || opcode->access.size != 16))
+    if ((opcode->traits & OPCODE_TRANSPOSES) && !read_transposition(reader))
         return false;
     return (store || opcode->action == ACTION_LOAD) && !(opcode->traits & OPCODE_FORMATTED) &&
            (reader->form->scalar || opcode->access.size <= 4 * MAX_ACCESS_WORDS);
@@ -228,6 +248,8 @@ bool access_decode(const struct decoding *in, struct decoded_operation *out)
         .part_count = in->opcode->access.count,
         .size = in->opcode->access.size,
         .element = in->opcode->type,
+        .lane_unit = 1,
+        .is_gfx1250 = in->is_gfx1250,
     };
     struct access_form form = {
         .scope = instruction_scope(instruction),

@@ -20,14 +20,23 @@ enum addressing {
 enum access_special {
     SPECIAL_NONE,
     SPECIAL_COUNTER, /* ds_append and ds_consume: one atomic by the number of lanes, whose result all get. */
-    SPECIAL_TRANSPOSED, /* Each eight lanes transpose the 8 by 8 halves that they load. */
+    SPECIAL_TRANSPOSED,
+};
+
+/* Element N of lane L is element L % count of the lane that L and N pick, bit by bit. */
+struct transposition {
+    const char *key;
+    uint8_t bits, count;   /* Of a lane's elements. */
+    uint8_t by_lane[2];    /* What bits 3 and 4 of L add to the number of that lane, */
+    uint8_t by_element[2]; /* and bits 2 and 3 of N. Its low two bits add themselves. */
 };
 
 struct access_plan {
     enum addressing addressing;
     enum access_special special;
     struct operand_place base, lane_offset, index;
-    unsigned lane_scale; /* The logarithm of the unit of lane_offset. */
+    unsigned lane_unit; /* The bytes that lane_offset counts in. */
+    bool is_gfx1250;
     uint16_t descriptor; /* The first of its four registers. */
     int32_t offset[2];
     unsigned part_count;
@@ -41,6 +50,7 @@ struct access_plan {
     enum type element; /* What a load narrower than a word is extended from; an atomic's type. */
 
     const struct formula *atomic;
+    const struct transposition *transposition;
 };
 
 /* Fill in the parts of an access through a buffer descriptor. */

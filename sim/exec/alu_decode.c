@@ -54,13 +54,28 @@ static struct selection packed_selection(const struct binding *binding, unsigned
     };
 }
 
+/* Of a pair of f32, a scalar or a constant gives its first to both halves. gfx1251's pairs of 64 bits are
+ * known only in VGPRs. */
+static bool pick_from_pair(struct operand *operand, enum type type, bool is_second)
+{
+    bool is_vector = operand->count && register_is_vector(operand->reg);
+    if (is_vector && operand->count != 2 * type_words(type))
+        return false;
+    operand->reg += is_vector && is_second ? type_words(type) : 0;
+    operand->count = MIN(operand->count, type_words(type));
+    return is_vector || type_bits(type) == 32;
+}
+
 static bool bind_value(const struct binding *binding, struct operand_place *place,
                        const struct operand *operand, unsigned index, enum type type, unsigned half)
 {
     const struct formula *formula = binding->formula;
     struct selection selection = {selected_shift(binding, index, type)};
+    struct operand encoded = *operand;
     if (binding->packed) {
         selection = packed_selection(binding, index, half);
+        if (type_bits(type) >= 32 && !pick_from_pair(&encoded, type, selection.shift))
+            return false;
     } else if (formula->traits & AT_BYTE) {
         selection.shift = 8 * formula->parameter;
     } else if (formula->traits & SPLITS) {
@@ -69,12 +84,11 @@ static bool bind_value(const struct binding *binding, struct operand_place *plac
         selection.negate = type_is_float(type) && modifier_bit(binding, MODIFIER_NEG_LO, index, false);
         selection.absolute = type_is_float(type) && modifier_bit(binding, MODIFIER_NEG_HI, index, false);
         if ((formula->traits & MIXED) && modifier_bit(binding, MODIFIER_OP_SEL_HI, index, false))
-            type = F16;
+            type = binding->opcode->source_type == BF16 ? BF16 : F16;
     }
     selection.constants = constant_rule_of(binding->opcode);
     selection.constants.repeats &= type_bits(type) == 16;
     /* The assembler accepts abs() beside a scalar result, where the encoding has no room for it. */
-    struct operand encoded = *operand;
     if (binding->opcode->stem == STEM_DIV_SCALE)
         encoded.flags &= ~OPERAND_ABS;
     return place_decode(place, &encoded, type, selection) &&
@@ -127,9 +141,9 @@ static bool bind_result(const struct binding *binding, struct alu_pass *pass, un
     struct selection selection = {selected_shift(binding, index, type)};
     if (formula->traits & MIXED) {
         selection.shift = 8 * formula->parameter;
-    } else if ((formula->traits & SPLITS) && type_bits(type) == 32) {
-        operand.reg += half;
-        operand.count--;
+    } else if ((binding->packed || (formula->traits & SPLITS)) && type_bits(type) >= 32) {
+        if (!pick_from_pair(&operand, type, half))
+            return false;
     } else if (binding->packed || (formula->traits & (JOINS | SPLITS))) {
         pass->starts_word = type_bits(type) == 16 && !half;
         selection.shift = (type_bits(type) == 16 ? 0 : selection.shift) + half * type_bits(type);
@@ -180,7 +194,8 @@ static bool bind_pass(const struct binding *binding, struct alu_pass *pass, unsi
         .formula = formula,
         .flag = binding->flag,
         .type = binding->opcode->source_type,
-        .parameter = binding->opcode->relation | formula->parameter,
+        .parameter = binding->opcode->relation | formula->parameter |
+                     instruction_modifier(instruction, MODIFIER_BITOP3, 0),
         .scale = (int8_t)((times == 2) + 2 * (times == 4) -
                           (instruction_modifier(instruction, MODIFIER_DIV, 1) == 2)),
         .clamp = binding->result &&
@@ -273,6 +288,14 @@ static computation *choose_computation(struct alu_plan *plan)
     return alu_compute_words;
 }
 
+/* gfx1250 gives `clamp` two more meanings: a floor of 0, and the format E5M3 in place of fp8. */
+static bool has_special_clamp(const struct decoding *in, const struct formula *formula)
+{
+    const struct opcode *opcode = in->opcode;
+    return in->is_gfx1250 && instruction_has(in->instruction, MODIFIER_CLAMP) &&
+           ((formula->traits & RECTIFIES) || opcode->type == FP8 || opcode->source_type == FP8);
+}
+
 bool alu_decode(const struct decoding *in, struct decoded_operation *out)
 {
     if (moves_decode(in, out))
@@ -282,7 +305,7 @@ bool alu_decode(const struct decoding *in, struct decoded_operation *out)
     unsigned count = instruction ? bind(instruction, in->arena, passes) : 0;
     if (count && instruction->dual)
         count = count == 1 && bind(instruction->dual, in->arena, passes + 1) == 1 ? 2 : 0;
-    if (!count)
+    if (!count || has_special_clamp(in, passes[0].formula))
         return false;
     struct alu_plan *plan = ARENA_NEW(in->arena, struct alu_plan, 1);
     plan->pass_count = count;

@@ -21,6 +21,9 @@ static const struct {
     {"v_cmpx_class_f16", {F16, F16}},
     {"v_cvt_pk_f32_fp8", {F16, F16}},
     {"v_cvt_pk_f32_bf8", {F16, F16}},
+    {"v_fma_mix_f32_bf16", {.written = BF16, .repeats = true}},
+    {"v_fma_mixlo_bf16", {.written = BF16, .repeats = true}},
+    {"v_fma_mixhi_bf16", {.written = BF16, .repeats = true}},
     {"fma_mix", {.written = F16}},
     {"fma_mixlo", {.written = F16}},
     {"fma_mixhi", {.written = F16}},
@@ -43,7 +46,9 @@ struct constant_rule constant_rule_of(const struct opcode *opcode)
     for (size_t i = 0; i < G_N_ELEMENTS(rules); i++)
         if (opcode_matches(opcode, rules[i].key))
             return rules[i].rule;
-    return (struct constant_rule){.expanded = opcode->traits & OPCODE_SCALAR_RESULT ? F32 : NO_TYPE};
+    /* gfx1250 has an inline bf16 in the high half, where LLVM 22 looks for it in the low one. */
+    return (struct constant_rule){.expanded = opcode->traits & OPCODE_SCALAR_RESULT ? F32 : NO_TYPE,
+                                  .repeats = opcode->source_type == BF16};
 }
 
 /* 16-bit integers too see the bits of an f32. */
@@ -63,20 +68,40 @@ static bool is_inline_integer(int64_t value)
     return value >= LEAST_INLINE_INTEGER && value <= MOST_INLINE_INTEGER;
 }
 
-/* Only 32 bits of a literal are encoded: the upper half of a double, or the lower half of an integer. */
+static bool fits_a_word(uint64_t bits)
+{
+    return bits == sign_extend(bits, 32) || bits <= UINT32_MAX;
+}
+
+/* The long encodings have no room for 64 bits. That shows only in a signed operand, and of those only a
+ * compare into VCC and the scalar instructions have a short one. */
+bool constant_is_encoded_whole(const struct instruction *instruction, const struct operand *operand)
+{
+    const struct opcode *opcode = instruction->opcode;
+    if (operand->flags & OPERAND_LITERAL)
+        return false;
+    if (operand->kind != OPERAND_INTEGER || !fits_a_word(operand->integer))
+        return operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_FLOAT;
+    if (opcode->unit == UNIT_VALU && (opcode->type == I64 || opcode->source_type == I64))
+        return opcode->relation && !g_strstr_len(instruction->text, instruction->text_length, "_e64") &&
+               (opcode->stem == STEM_CMPX || instruction->operands[0].reg == REG_VCC) &&
+               register_is_vector(instruction->operands[instruction->explicit_count - 1].reg);
+    return opcode->source_type != F64;
+}
+
+/* Usually only 32 bits of a literal are encoded: the upper half of a double, or the lower half of an integer.
+ */
 static uint64_t wide_bits(const struct operand *operand, enum type type)
 {
     uint64_t bits = operand->kind == OPERAND_FLOAT ? double_bits(operand->real) : (uint64_t)operand->integer;
     bool is_inline = is_inline_integer((int64_t)bits);
     for (size_t i = 0; i < G_N_ELEMENTS(inline_floats); i++)
         is_inline |= bits == double_bits(inline_floats[i]);
-    if (is_inline && !(operand->flags & OPERAND_LITERAL))
+    if ((is_inline && !(operand->flags & OPERAND_LITERAL)) || (operand->flags & OPERAND_LITERAL64))
         return bits;
     if (type != F64)
         return type == I64 ? sign_extend(bits, 32) : (uint32_t)bits;
-    bool is_upper_half =
-        operand->kind == OPERAND_INTEGER && (bits == sign_extend(bits, 32) || bits <= UINT32_MAX);
-    return is_upper_half ? bits << 32 : bits & ~low_bits(32);
+    return operand->kind == OPERAND_INTEGER && fits_a_word(bits) ? bits << 32 : bits & ~low_bits(32);
 }
 
 /* Whether the assembler encodes `bits` as an inline constant. If so, they become what the hardware supplies.

@@ -14,5 +14,8 @@ struct constant_rule {
 
 struct constant_rule constant_rule_of(const struct opcode *opcode);
 
+/* Whether, on gfx1250, a 64-bit operand gets the constant as it stands, with no lit64(). */
+bool constant_is_encoded_whole(const struct instruction *instruction, const struct operand *operand);
+
 /* For an OPERAND_INTEGER or an OPERAND_FLOAT. */
 uint64_t constant_bits(const struct operand *operand, enum type type, struct constant_rule rule);

@@ -1,10 +1,11 @@
 /* Branches, calls, the hardware registers, and the instructions that change no register at all. */
 #include "isa/register_uses.h"
+#include "isa/vgpr_banks.h"
 #include "sim/exec/decoded.h"
 #include "sim/exec/mode.h"
 #include "sim/exec/place.h"
 
-enum { HWREG_HW_ID1 = 23, HWREG_SHADER_CYCLES_LO = 29, HWREG_SHADER_CYCLES_HI = 30 };
+enum { HWREG_HW_ID1 = 23, HWREG_IB_STS2 = 28, HWREG_SHADER_CYCLES_LO = 29, HWREG_SHADER_CYCLES_HI = 30 };
 enum { MESSAGE_GET_REALTIME = 131, TRAP_DEBUG = 3 };
 
 /* The real-time counter runs at 100 MHz, against a shader clock that is taken as 2.5 GHz. */
@@ -45,16 +46,25 @@ static struct step halt_unless(const struct decoded_operation *decoded, struct w
     return (struct step){OUTCOME_TRAP, statement};
 }
 
-static struct step go_to(uint32_t target, uint32_t statement)
+/* Whether the statement's operands were resolved for the VGPR banks that the wave has. */
+static bool banks_suit(const struct program *program, const struct wave *wave, uint32_t statement)
 {
-    return target == NO_STATEMENT ? (struct step){OUTCOME_LOST, statement}
-                                  : (struct step){OUTCOME_TAKEN, target};
+    return !((banks_in_mode(wave->mode) ^ program->banks[statement].msbs) & program->banks[statement].needed);
 }
 
-static struct step jump(const struct decoded_operation *decoded, G_GNUC_UNUSED struct wave *wave,
-                        uint32_t statement)
+static inline struct step go_to(const struct decoded_operation *decoded, const struct wave *wave,
+                                uint32_t target, uint32_t statement)
 {
-    return go_to(decoded->program->statements[statement].target, statement);
+    if (target == NO_STATEMENT)
+        return (struct step){OUTCOME_LOST, statement};
+    if (decoded->program->banks && !banks_suit(decoded->program, wave, target))
+        return (struct step){OUTCOME_UNSUPPORTED, statement};
+    return (struct step){OUTCOME_TAKEN, target};
+}
+
+static struct step jump(const struct decoded_operation *decoded, struct wave *wave, uint32_t statement)
+{
+    return go_to(decoded, wave, decoded->program->statements[statement].target, statement);
 }
 
 /* The parameter is the register to test. */
@@ -112,7 +122,19 @@ static struct step jump_indirect(const struct decoded_operation *decoded, struct
     if (unknown.lanes)
         return (struct step){OUTCOME_UNKNOWN, unknown.origin};
     uint64_t target = place_scalar(address, wave) - decoded->program->load_address;
-    return go_to(program_statement_at(decoded->program, target), statement);
+    return go_to(decoded, wave, program_statement_at(decoded->program, target), statement);
+}
+
+static struct step jump_relative(const struct decoded_operation *decoded, struct wave *wave,
+                                 uint32_t statement)
+{
+    const struct operand_place *distance = &((const struct control_plan *)decoded->plan)->operands[0];
+    struct unknown unknown = place_unknown(distance, wave);
+    if (unknown.lanes)
+        return (struct step){OUTCOME_UNKNOWN, unknown.origin};
+    uint64_t from = decoded->program->statements[statement].address + decoded->operation.instruction->size;
+    return go_to(decoded, wave, program_statement_at(decoded->program, from + place_scalar(distance, wave)),
+                 statement);
 }
 
 static struct step call_indirect(const struct decoded_operation *decoded, struct wave *wave,
@@ -123,9 +145,10 @@ static struct step call_indirect(const struct decoded_operation *decoded, struct
     return step;
 }
 
-static void set_mode_field(struct wave *wave, unsigned offset, unsigned width, uint64_t value)
+static void set_mode_field(struct wave *wave, unsigned offset, unsigned width, uint64_t value,
+                           uint32_t writable)
 {
-    wave->mode ^= (wave->mode ^ value << offset) & low_bits(width) << offset & MODE_WRITABLE;
+    wave->mode ^= (wave->mode ^ value << offset) & low_bits(width) << offset & writable;
 }
 
 /* The parameter is the first of the two fields that the operand sets. */
@@ -133,8 +156,17 @@ static struct step set_float_mode(const struct decoded_operation *decoded, struc
                                   uint32_t statement)
 {
     const struct control_plan *plan = decoded->plan;
-    set_mode_field(wave, plan->parameter, 4, plan->operands[0].constant);
+    set_mode_field(wave, plan->parameter, 4, plan->operands[0].constant, MODE_WRITABLE);
     return next(decoded, wave, statement);
+}
+
+static struct step set_banks(const struct decoded_operation *decoded, struct wave *wave, uint32_t statement)
+{
+    wave->mode =
+        mode_with_banks(wave->mode, banks_after(decoded->operation.instruction, banks_in_mode(wave->mode)));
+    bool suits = decoded->program->banks ? banks_suit(decoded->program, wave, statement + 1)
+                                         : !banks_in_mode(wave->mode);
+    return suits ? next(decoded, wave, statement) : (struct step){OUTCOME_UNSUPPORTED, statement};
 }
 
 /* No register but MODE affects a result, and none that can be written is read back. */
@@ -143,13 +175,15 @@ static struct step set_register(const struct decoded_operation *decoded, struct 
 {
     const struct control_plan *plan = decoded->plan;
     struct hwreg_field field = hwreg_decode((int64_t)plan->operands[0].constant);
-    if (field.id == HWREG_MODE) {
-        struct unknown unknown = place_unknown(&plan->operands[1], wave);
-        if (unknown.lanes)
-            return (struct step){OUTCOME_UNKNOWN, unknown.origin};
-        set_mode_field(wave, field.offset, field.width, place_scalar(&plan->operands[1], wave));
-    }
-    return next(decoded, wave, statement);
+    if (field.id != HWREG_MODE)
+        return next(decoded, wave, statement);
+    struct unknown unknown = place_unknown(&plan->operands[1], wave);
+    if (unknown.lanes)
+        return (struct step){OUTCOME_UNKNOWN, unknown.origin};
+    bool has_banks = decoded->program->target->family == FAMILY_GFX125X;
+    set_mode_field(wave, field.offset, field.width, place_scalar(&plan->operands[1], wave),
+                   has_banks ? MODE_WRITABLE_GFX1250 : MODE_WRITABLE);
+    return has_banks ? set_banks(decoded, wave, statement) : next(decoded, wave, statement);
 }
 
 static struct step get_register(const struct decoded_operation *decoded, struct wave *wave,
@@ -165,6 +199,11 @@ static struct step get_register(const struct decoded_operation *decoded, struct 
     case HWREG_HW_ID1:
         value = wave->hardware_id;
         break;
+    case HWREG_IB_STS2:
+        if (decoded->program->target->family != FAMILY_GFX125X)
+            return execute_unknown(decoded, wave, statement);
+        value = wave->cluster_status;
+        break;
     case HWREG_SHADER_CYCLES_LO:
         value = (uint32_t)wave->clock;
         break;
@@ -175,6 +214,11 @@ static struct step get_register(const struct decoded_operation *decoded, struct 
         return execute_unknown(decoded, wave, statement);
     }
     return give(decoded, wave, statement, value >> field.offset & low_bits(field.width));
+}
+
+static struct step get_cycles(const struct decoded_operation *decoded, struct wave *wave, uint32_t statement)
+{
+    return give(decoded, wave, statement, wave->clock);
 }
 
 static struct step ask(const struct decoded_operation *decoded, struct wave *wave, uint32_t statement)
@@ -197,6 +241,11 @@ static const struct control_form control_forms[] = {
     {"s_call_b64", call, {U64}},
     {"s_setpc_b64", jump_indirect, {U64}, 0},
     {"s_swappc_b64", call_indirect, {U64, U64}, 1},
+    {"s_get_pc_i64", get_pc, {U64}},
+    {"s_call_i64", call, {U64}},
+    {"s_set_pc_i64", jump_indirect, {U64}, 0},
+    {"s_swap_pc_i64", call_indirect, {U64, U64}, 1},
+    {"s_add_pc_i64", jump_relative, {I64}},
     {"s_endpgm", stop, {0}, OUTCOME_END},
     {"s_endpgm_saved", stop, {0}, OUTCOME_END},
     {"s_code_end", stop, {0}, OUTCOME_LOST},
@@ -210,10 +259,15 @@ static const struct control_form control_forms[] = {
     {"s_setreg_b32", set_register, {U16, U32}},
     {"s_setreg_imm32_b32", set_register, {U16, U32}},
     {"s_getreg_b32", get_register, {U32, U16}},
+    {"s_get_shader_cycles_u64", get_cycles, {U64}},
+    {"s_set_vgpr_msb", set_banks},
     {"s_sendmsg_rtn_b32", ask, {U32, U16}},
     {"s_sendmsg_rtn_b64", ask, {U64, U16}},
     {"s_barrier_init", stop, {0}, OUTCOME_UNSUPPORTED},
     {"s_barrier_join", stop, {0}, OUTCOME_UNSUPPORTED},
+    {"v_wmma_ld_scale_paired_b32", stop, {0}, OUTCOME_UNSUPPORTED},
+    {"v_wmma_ld_scale16_paired_b64", stop, {0}, OUTCOME_UNSUPPORTED},
+    {"s_wakeup_barrier", next},
     {"s_version", next},
     {"s_sleep_var", next},
     {"v_nop", next},
@@ -246,9 +300,10 @@ bool control_decode(const struct decoding *in, struct decoded_operation *out)
     const struct instruction *instruction = in->instruction;
     const struct control_form *form = control_forms;
     /* A scalar instruction whose only result is dropped does not set SCC either. */
-    bool is_void = in->instruction != out->operation.instruction && in->opcode->unit == UNIT_SALU &&
-                   in->opcode->action == ACTION_COMPUTE &&
-                   !instruction_uses(instruction, false, OPERAND_WRITTEN, REG_EXEC, 1);
+    bool is_void =
+        instruction_uses(out->operation.instruction, false, OPERAND_WRITTEN, REG_TTMP, TTMP_COUNT) &&
+        in->opcode->unit == UNIT_SALU && in->opcode->action == ACTION_COMPUTE &&
+        !instruction_uses(instruction, false, OPERAND_WRITTEN, REG_EXEC, 1);
     while (!opcode_matches(in->opcode, form->key)) {
         if (++form == control_forms + G_N_ELEMENTS(control_forms)) {
             out->control = next;

@@ -28,19 +28,23 @@ static inline const struct decoded_operation *decoded_of(const struct operation 
 struct decoding {
     const struct instruction *instruction;
     const struct opcode *opcode;
-    bool wave64;
+    bool wave64, is_gfx1250;
     struct arena *arena;
 };
 
 bool alu_decode(const struct decoding *in, struct decoded_operation *out);
 bool lanes_decode(const struct decoding *in, struct decoded_operation *out);
 bool matrix_decode(const struct decoding *in, struct decoded_operation *out);
+bool wide_matrix_decode(const struct decoding *in, struct decoded_operation *out);
 bool control_decode(const struct decoding *in, struct decoded_operation *out);
 bool access_decode(const struct decoding *in, struct decoded_operation *out);
 
 /* The operand at `index` if it is `count` registers of the right file, else NULL. */
 const struct operand *decoding_registers(const struct decoding *in, unsigned index, bool vector,
                                          unsigned count);
+
+/* If any lane of a source of a matrix instruction is unknown, so is all of its result. */
+void matrix_propagate_unknown(const struct instruction *instruction, struct wave *wave);
 
 /* With EXEC unknown, so is everything that a vector instruction would do. */
 static inline struct step step_after(const struct wave *wave, uint32_t statement)

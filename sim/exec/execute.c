@@ -1,6 +1,7 @@
 #include "sim/exec/execute.h"
 
 #include "isa/register_uses.h"
+#include "sim/exec/constant.h"
 #include "sim/exec/lanes.h"
 
 void decoder_init(struct decoder *decoder, const struct program *program, bool wave64)
@@ -19,12 +20,13 @@ void decoder_clear(struct decoder *decoder)
     *decoder = (struct decoder){0};
 }
 
-/* False if it names a register that a gfx120x wave does not have. */
-static bool measure_registers(const struct instruction *instruction, unsigned *vgpr_end)
+/* False if it names a register that no wave has. */
+static bool measure_registers(const struct target *target, const struct instruction *instruction,
+                              unsigned *vgpr_end)
 {
     FOR_EACH_USE(use, instruction, false, OPERAND_READ | OPERAND_WRITTEN) {
         unsigned end = use.first + use.count;
-        if (end > (register_is_vector(use.first) ? REG_VGPR + MAX_VGPRS : REG_SCC + 1))
+        if (end > (register_is_vector(use.first) ? REG_VGPR + target_vgprs(target) : REG_SCC + 1))
             return false;
         if (register_is_vector(use.first))
             *vgpr_end = MAX(*vgpr_end, end - REG_VGPR);
@@ -38,25 +40,30 @@ static bool decode(const struct decoding *in, struct decoded_operation *out)
     if (control_decode(in, out) || lanes_decode(in, out))
         return true;
     if (opcode->action == ACTION_MATRIX)
-        return matrix_decode(in, out);
+        return in->is_gfx1250 ? wide_matrix_decode(in, out) : matrix_decode(in, out);
     if (opcode->unit == UNIT_SALU || opcode->unit == UNIT_VALU)
         return alu_decode(in, out);
     return access_decode(in, out);
 }
 
-/* Only a trap handler can write a TTMP. Elsewhere the result is dropped. */
-static const struct instruction *without_trap_writes(const struct instruction *instruction,
-                                                     struct arena *arena)
+/* Only a trap handler can write a TTMP: elsewhere the result is dropped. And gfx1250's assembler makes 64-bit
+ * literals of its own accord. */
+static const struct instruction *as_executed(const struct instruction *instruction,
+                                             const struct target *target, struct arena *arena)
 {
-    if (!instruction_uses(instruction, false, OPERAND_WRITTEN, REG_TTMP, TTMP_COUNT))
+    bool has_wide_literals = target->family == FAMILY_GFX125X;
+    if (!has_wide_literals && !instruction_uses(instruction, false, OPERAND_WRITTEN, REG_TTMP, TTMP_COUNT))
         return instruction;
     struct instruction *copy = arena_copy(arena, instruction, sizeof *instruction);
     struct operand *operands =
         arena_copy(arena, instruction->operands, instruction->operand_count * sizeof *operands);
     copy->operands = operands;
-    for (struct operand *operand = operands; operand < operands + copy->operand_count; operand++)
+    for (struct operand *operand = operands; operand < operands + copy->operand_count; operand++) {
         if ((operand->flags & OPERAND_WRITTEN) && operand->count && register_is_trap_temporary(operand->reg))
             *operand = (struct operand){.kind = OPERAND_NULL, .flags = operand->flags};
+        if (has_wide_literals && constant_is_encoded_whole(instruction, operand))
+            operand->flags |= OPERAND_LITERAL64;
+    }
     return copy;
 }
 
@@ -70,10 +77,10 @@ const struct operation *decoder_prepare(struct decoder *decoder, const struct in
 {
     const struct opcode *opcode = instruction->opcode;
     struct decoded_operation blank = {.operation.instruction = instruction, .program = decoder->program};
-    struct decoding in = {without_trap_writes(instruction, &decoder->arena), opcode, decoder->wave64,
-                          &decoder->arena};
-    bool possible =
-        decoder->program->target->family == FAMILY_GFX120X && measure_registers(instruction, &blank.vgpr_end);
+    const struct target *target = decoder->program->target;
+    struct decoding in = {as_executed(instruction, target, &decoder->arena), opcode, decoder->wave64,
+                          target->family == FAMILY_GFX125X, &decoder->arena};
+    bool possible = target_is_gfx12(target) && measure_registers(target, instruction, &blank.vgpr_end);
 
     struct decoded_operation *decoded = arena_copy(&decoder->arena, &blank, sizeof blank);
     if (possible && decode(&in, decoded)) {

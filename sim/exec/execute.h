@@ -1,4 +1,4 @@
-/* What gfx120x instructions do to a wave. Timing, counters, barriers and memory itself are the engine's.
+/* What GFX12 instructions do to a wave. Timing, counters, barriers and memory itself are the engine's.
  *
  * For each statement an engine fetches its operation, and then:
  *   - if `accesses_memory`, calls access_describe, performs the access, and hands loaded data to

@@ -103,6 +103,7 @@ enum formula_trait {
     SPLITS = 1 << 14, /* Once for each of two adjacent fields of the source. */
     MIXED = 1 << 15,  /* op_sel_hi makes a source f16. `parameter` is the result's first byte. */
     DOT = 1 << 16, /* The sum of `c` and the products of all fields of `a` and `b`. There is no function. */
+    RECTIFIES = 1 << 17, /* On gfx1250, `clamp` makes a negative result 0. */
 };
 
 /* The parameter of the minima and maxima: what the first step takes, what the second, and whether a NaN

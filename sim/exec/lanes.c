@@ -111,6 +111,42 @@ static void swap_halves(const void *lanes_plan, struct wave *wave, uint64_t lane
     gather_apply(&gather, wave, plan->operands[0].reg, plan->operands[1].reg, lanes);
 }
 
+/* The upper row of the first register changes places with the lower row of the second. */
+static void swap_rows(const void *lanes_plan, struct wave *wave, uint64_t lanes)
+{
+    const struct lanes_plan *plan = lanes_plan;
+    struct lane_gather gather = {.valid = UINT64_MAX};
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        gather.from[lane] = lane ^ ROW;
+    gather_apply(&gather, wave, REG_PERMUTED, plan->operands[1].reg, UINT64_MAX);
+    gather_apply(&gather, wave, plan->operands[1].reg, plan->operands[0].reg, lanes & low_bits(ROW));
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        gather.from[lane] = lane;
+    gather_apply(&gather, wave, plan->operands[0].reg, REG_PERMUTED, lanes & ~low_bits(ROW));
+}
+
+enum group_permute { GROUP_BROADCAST, GROUP_UP, GROUP_DOWN, GROUP_XOR };
+
+/* Within groups whose width is a power of two. A lane whose partner would be past its group keeps its value.
+ */
+static void permute_groups(const void *lanes_plan, struct wave *wave, uint64_t lanes)
+{
+    const struct lanes_plan *plan = lanes_plan;
+    struct unknown selectors =
+        unknown_either(place_unknown(&plan->operands[2], wave), place_unknown(&plan->operands[3], wave));
+    uint64_t amount = place_scalar(&plan->operands[2], wave), width = place_scalar(&plan->operands[3], wave);
+    width = CLAMP(width, 1, wave->lanes);
+    struct lane_gather gather = {.valid = UINT64_MAX};
+    for (unsigned lane = 0; lane < wave->lanes; lane++) {
+        uint64_t first = lane / width * width, end = MIN(first + width, wave->lanes);
+        const uint64_t partners[] = {first + amount % width, lane - first >= amount ? lane - amount : lane,
+                                     lane + amount, lane ^ amount};
+        gather.from[lane] = partners[plan->parameter] < end ? partners[plan->parameter] : lane;
+    }
+    gather_apply(&gather, wave, plan->operands[0].reg, plan->operands[1].reg, lanes);
+    spoil(plan, wave, lanes, selectors);
+}
+
 /* The DS permutes name lanes by byte addresses. */
 static unsigned addressed_lane(const struct lanes_plan *plan, const struct wave *wave, unsigned lane)
 {
@@ -188,6 +224,11 @@ static const struct lanes_form {
     {"v_permlane16_var_b32", "vvv", permute_rows},
     {"v_permlanex16_var_b32", "vvv", permute_rows, ROW},
     {"v_permlane64_b32", "vv", swap_halves},
+    {"v_permlane16_swap_b32", "vv", swap_rows},
+    {"v_permlane_bcast_b32", "vvss", permute_groups, GROUP_BROADCAST},
+    {"v_permlane_up_b32", "vvss", permute_groups, GROUP_UP},
+    {"v_permlane_down_b32", "vvss", permute_groups, GROUP_DOWN},
+    {"v_permlane_xor_b32", "vvss", permute_groups, GROUP_XOR},
     {"ds_bpermute_b32", "vvv", pull},
     {"ds_bpermute_fi_b32", "vvv", pull, true},
     {"ds_permute_b32", "vvv", push},

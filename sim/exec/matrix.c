@@ -1,7 +1,8 @@
-/* WMMA and its sparse form: D = A * B + C for 16 by 16 results, spread over the lanes of a wave.
+/* gfx120x's WMMA and its sparse form: D = A * B + C for 16 by 16 results, spread over the lanes of a wave.
  *
  * Lane L holds part of row L % 16 of A, and of column L % 16 of B, C and D. The layouts are those that AMD's
  * matrix instruction calculator gives for RDNA4. */
+#include "isa/register_uses.h"
 #include "sim/exec/decoded.h"
 #include "sim/exec/dot.h"
 #include "sim/exec/mode.h"
@@ -24,6 +25,7 @@ struct matrix {
 };
 
 struct matrix_plan {
+    const struct instruction *instruction;
     struct matrix a, b, c, d;
     struct matrix indices; /* Of a sparse A: for each two elements, their 2-bit positions among four. */
     bool sparse, clamp;
@@ -120,16 +122,14 @@ static void multiply_floats(const struct matrix_plan *plan, uint32_t mode, struc
         dot_narrow_sums(form.result, values->sums[row]);
 }
 
-static void propagate_unknown(const struct matrix_plan *plan, struct wave *wave)
+void matrix_propagate_unknown(const struct instruction *instruction, struct wave *wave)
 {
-    const struct matrix *sources[] = {&plan->a, &plan->b, &plan->c, &plan->indices};
     struct unknown unknown = {0};
-    for (unsigned i = 0; i < G_N_ELEMENTS(sources); i++)
-        unknown = unknown_either(
-            unknown, wave_unknown_range(wave, sources[i]->operand.reg, sources[i]->operand.count));
+    FOR_EACH_USE(use, instruction, false, OPERAND_READ)
+        unknown = unknown_either(unknown, wave_unknown_range(wave, use.first, use.count));
     unknown.lanes = unknown.lanes ? UINT64_MAX : 0;
-    for (unsigned i = 0; i < plan->d.operand.count; i++)
-        wave_set_unknown(wave, plan->d.operand.reg + i, UINT64_MAX, unknown);
+    for (unsigned i = 0; i < instruction->operands[0].count; i++)
+        wave_set_unknown(wave, instruction->operands[0].reg + i, UINT64_MAX, unknown);
 }
 
 /* All lanes take part, whatever EXEC is. */
@@ -147,7 +147,7 @@ static void multiply(const void *matrix_plan, struct wave *wave, G_GNUC_UNUSED u
     else
         multiply_integers(plan, &values);
     if (wave->unknown)
-        propagate_unknown(plan, wave);
+        matrix_propagate_unknown(plan->instruction, wave);
     write_matrix(&plan->d, wave, values.sums);
 }
 
@@ -217,6 +217,7 @@ bool matrix_decode(const struct decoding *in, struct decoded_operation *out)
         return false;
 
     struct matrix_plan plan = {
+        .instruction = instruction,
         .sparse = opcode->stem == STEM_SWMMAC,
         .clamp = instruction_modifier(instruction, MODIFIER_CLAMP, 0),
         .b = {.type = opcode->source_type, .depth = depth},

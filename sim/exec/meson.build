@@ -26,4 +26,5 @@ core_sources += files(
   'place.c',
   'reals.c',
   'wave.c',
+  'wide_matrix.c',
 )

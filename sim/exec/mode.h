@@ -14,6 +14,8 @@ enum {
 
 /* Those fields, and the switches for scalar prefetch and for performance counting. */
 enum { MODE_WRITABLE = 0xff | 1 << MODE_FP16_OVERFLOW | 1 << 24 | 1 << 27 };
+/* gfx1250 adds the VGPR banks, and the switches for replays and for volatile scratch. */
+enum { MODE_WRITABLE_GFX1250 = MODE_WRITABLE | 0xff << 12 | 3 << 25 };
 
 enum { DENORM_KEEP_INPUT = 1, DENORM_KEEP_OUTPUT = 2, DENORM_KEEP_ALL = 3 };
 

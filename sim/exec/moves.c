@@ -18,6 +18,7 @@ static const struct move_form move_forms[] = {
 struct move_plan {
     const struct move_form *form;
     struct alu_pass pass;
+    unsigned vgpr_end; /* The register after the last that a wave can have. */
 };
 
 struct alu_pass alu_move(struct operand_place target, struct operand_place source)
@@ -57,19 +58,19 @@ struct alu_pass moves_resolve(const void *move_plan, const struct wave *wave)
 }
 
 /* False if it is a VGPR that no wave has. */
-static bool reach(const struct operand_place *place, struct wave *wave)
+static bool reach(const struct move_plan *plan, const struct operand_place *place, struct wave *wave)
 {
-    if (place->kind != PLACE_VECTOR || place->reg >= REG_VGPR + MAX_VGPRS)
+    if (place->kind != PLACE_VECTOR || place->reg >= plan->vgpr_end)
         return place->kind != PLACE_VECTOR;
     wave_grow(wave, place->reg - REG_VGPR + 1);
     return true;
 }
 
 /* With M0 unknown, any register from the base on may have been written. */
-static void spoil_from(const struct operand_place *base, struct wave *wave, uint64_t lanes,
-                       struct unknown index)
+static void spoil_from(const struct move_plan *plan, const struct operand_place *base, struct wave *wave,
+                       uint64_t lanes, struct unknown index)
 {
-    unsigned end = base->kind == PLACE_VECTOR ? REG_VGPR + MAX_VGPRS : REG_TTMP;
+    unsigned end = base->kind == PLACE_VECTOR ? plan->vgpr_end : REG_TTMP;
     for (unsigned reg = base->reg; reg < end; reg++)
         wave_set_unknown(wave, reg, lanes, index);
 }
@@ -82,22 +83,22 @@ void moves_compute(const void *move_plan, struct wave *wave, uint64_t lanes)
     struct unknown index = wave_unknown(wave, REG_M0);
     struct alu_plan moves = {.pass_count = form->swaps ? 2 : 1, .passes = {moves_resolve(plan, wave)}};
     struct alu_pass *forth = &moves.passes[0];
-    bool has_source = reach(&forth->sources[0], wave);
+    bool has_source = reach(plan, &forth->sources[0], wave);
     if (!has_source)
         forth->sources[0].reg = REG_VGPR;
     if (form->swaps)
         moves.passes[1] = alu_move(forth->sources[0], forth->result);
-    if (reach(&forth->result, wave) && (has_source || !form->swaps))
+    if (reach(plan, &forth->result, wave) && (has_source || !form->swaps))
         alu_compute(&moves, wave, lanes);
 
     if (!index.lanes)
         return;
     if (form->target != FIXED)
-        spoil_from(&plan->pass.result, wave, lanes, index);
+        spoil_from(plan, &plan->pass.result, wave, lanes, index);
     else if (form->source != FIXED)
         place_set_unknown(&plan->pass.result, wave, lanes, index, false);
     if (form->swaps && form->source != FIXED)
-        spoil_from(&plan->pass.sources[0], wave, lanes, index);
+        spoil_from(plan, &plan->pass.sources[0], wave, lanes, index);
 }
 
 bool moves_decode(const struct decoding *in, struct decoded_operation *out)
@@ -117,7 +118,7 @@ bool moves_decode(const struct decoding *in, struct decoded_operation *out)
         !place_decode(&target, &operands[0], type, (struct selection){0}) ||
         !place_decode(&source, &operands[1], type, (struct selection){0}))
         return false;
-    struct move_plan plan = {form, alu_move(target, source)};
+    struct move_plan plan = {form, alu_move(target, source), REG_VGPR + target_vgprs(out->program->target)};
     out->plan = arena_copy(in->arena, &plan, sizeof plan);
     out->compute = moves_compute;
     return true;

@@ -86,9 +86,12 @@ static inline double type_least_normal(enum type type)
     return power_of_two(1 - type_bias(type));
 }
 
-/* The first magnitude that is not finite: infinity, or NaN in FP8, which has no infinity. */
+/* The first magnitude that is not finite: infinity, or NaN in FP8, which has no infinity. The narrower
+ * formats have neither. */
 static inline uint64_t type_first_special(enum type type)
 {
+    if (type_bits(type) < 8)
+        return UINT64_C(1) << (type_bits(type) - 1);
     return type == FP8 ? low_bits(7) : low_bits(type_formats[type].exponent_bits) << type_mantissa_bits(type);
 }
 

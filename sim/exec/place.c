@@ -4,8 +4,13 @@
 const uint32_t lane_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
                                 FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
 
-static bool aperture_bits(enum special_source source, uint64_t *bits)
+static bool aperture_bits(enum special_source source, enum type type, uint64_t *bits)
 {
+    if (source == SOURCE_SCRATCH_BASE_LO || source == SOURCE_SCRATCH_BASE_HI) {
+        bool is_half = source == SOURCE_SCRATCH_BASE_HI && type_bits(type) < 64;
+        *bits = (uint64_t)FLAT_SCRATCH_BASE << (is_half ? 0 : 32);
+        return true;
+    }
     bool shared = source == SOURCE_SHARED_BASE || source == SOURCE_SHARED_LIMIT;
     bool limit = source == SOURCE_SHARED_LIMIT || source == SOURCE_PRIVATE_LIMIT;
     *bits = (uint64_t)(shared ? SHARED_APERTURE : PRIVATE_APERTURE) << 32 | (limit ? UINT32_MAX : 0);
@@ -63,7 +68,8 @@ bool place_decode(struct operand_place *place, const struct operand *operand, en
     uint64_t raw = 0;
     if (operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_FLOAT)
         raw = constant_bits(operand, type, selection.constants);
-    else if (operand->kind == OPERAND_SOURCE && !aperture_bits((enum special_source)operand->integer, &raw))
+    else if (operand->kind == OPERAND_SOURCE &&
+             !aperture_bits((enum special_source)operand->integer, type, &raw))
         return false;
     *place = place_of_kind(PLACE_CONSTANT, 0, type);
     select_bits(place, operand->flags, selection);

@@ -10,7 +10,7 @@ static enum rounding rounding_of(const struct alu_pass *pass, uint32_t mode)
     enum type type = pass->formula->traits & ROUNDS_INTEGER ? F32 : pass->result.type;
     if (pass->formula->traits & TRUNCATES)
         return ROUND_TO_ZERO;
-    if (!type_is_float(type) || type_bits(type) == 8 || (pass->formula->traits & APPROXIMATE))
+    if (!type_is_float(type) || type_bits(type) == 8 || type == BF16 || (pass->formula->traits & APPROXIMATE))
         return ROUND_NEAREST;
     return mode_rounding(mode, type);
 }

@@ -1,10 +1,16 @@
-/* The architectural state of a gfx120x wave: what its instructions can read and write. */
+/* The architectural state of a GFX12 wave: what its instructions can read and write. */
 #pragma once
 
 #include "base/bits.h"
 #include "isa/program.h"
 
-enum { MAX_LANES = 64, MAX_VGPRS = 256, TTMP_COUNT = 16 };
+/* An instruction can name 256 VGPRs. gfx1250 has four banks of them. */
+enum { MAX_LANES = 64, MAX_VGPRS = 256, MAX_BANKED_VGPRS = 1024, TTMP_COUNT = 16 };
+
+static inline unsigned target_vgprs(const struct target *target)
+{
+    return target->family == FAMILY_GFX125X ? MAX_BANKED_VGPRS : MAX_VGPRS;
+}
 
 static inline bool register_is_trap_temporary(unsigned reg)
 {
@@ -13,6 +19,8 @@ static inline bool register_is_trap_temporary(unsigned reg)
 
 /* Generic addresses whose upper half is one of these reach LDS, or the lane's own scratch memory. */
 enum { SHARED_APERTURE = 0x10000, PRIVATE_APERTURE = 0x20000 };
+/* On gfx1250, the upper half of an address in scratch is this, plus the number of the lane that it is of. */
+enum { FLAT_SCRATCH_BASE = 0x10000000, FLAT_SCRATCH_LANE_SHIFT = 20 };
 
 /* Which lanes of a value are not known, and the statement that is to blame. */
 struct unknown {
@@ -45,7 +53,8 @@ struct wave {
 
     /* What s_getreg and s_sendmsg_rtn report, for an engine to keep up to date if it cares. */
     uint64_t clock;
-    uint32_t hardware_id; /* HW_ID1 */
+    uint32_t hardware_id;    /* HW_ID1 */
+    uint32_t cluster_status; /* IB_STS2 on gfx1250: 0 outside a cluster. */
 };
 
 /* All registers start at zero, and MODE as the descriptor asks. */

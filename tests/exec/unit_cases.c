@@ -1,9 +1,11 @@
 /* Runs each file in cases/ as one wave with all lanes active, and 64 of them if its name ends in "wave64.s".
+ * One whose name ends in "gfx1250.s" is for that target.
  *
  * A comment of the form `; => v1=7 v1[31]=0.5 s0=unknown` says what registers hold after the instruction:
  * lane 0 unless another is named, and an f32 if the value has a point. `stop=NAME` expects the instruction
  * not to complete, and goes on with the next. Each byte of global memory and LDS starts as its own address.
  */
+#include "isa/vgpr_banks.h"
 #include "sim/exec/execute.h"
 #include "sim/exec/number.h"
 #include "tests/support/unit.h"
@@ -107,7 +109,8 @@ static void run_case(const char *name, GString *failures)
     bench->failures = failures;
     bench->path = g_build_filename(CASES, name, NULL);
     ck_assert(g_file_get_contents(bench->path, &text, NULL, NULL));
-    bench->program = unit_program(NULL, text);
+    bench->program = unit_program(g_str_has_suffix(name, "gfx1250.s") ? "gfx1250" : NULL, text);
+    program_resolve_banks(bench->program);
     for (unsigned i = 0; i < MEMORY_SIZE; i++)
         bench->shared[SPACE_GLOBAL][i] = bench->shared[SPACE_LDS][i] = i;
 

@@ -1,12 +1,19 @@
-/* Every gfx1201 instruction is understood, apart from those that docs/instructions.md lists. */
+/* Every GFX12 instruction is understood, apart from those that docs/instructions.md lists. */
 #include "isa/text/forms.h"
 #include "sim/exec/execute.h"
 #include "tests/support/unit.h"
 
 static const char not_understood[] =
-    "^(image_|tbuffer_|buffer_.*_format_|ds_bvh_|ds_(param|direct)_load|v_interp_|.*_block$|global_load_tr_"
-    "b64|"
+    "^(image_|tbuffer_|buffer_.*_format_|ds_bvh_|ds_(param|direct)_load|v_interp_|.*_block$|"
     "global_atomic_ordered_add|v_mqsad_u32_u8|s_alloc_vgpr|s_get_barrier_state|s_rfe_)";
+/* The copies and barrier cells among these are the engine's to model. */
+static const char not_understood_on_gfx1250[] =
+    "_async_|^(tensor_|ds_atomic_barrier_|v_swmmac_|v_cvt_scale|v_cvt_sr_pk_|v_cvt_sr_..8_f16|v_perm_pk16_)";
+
+static const struct coverage {
+    const char *target;
+    bool wave64;
+} coverages[] = {{"gfx1201"}, {"gfx1201", true}, {"gfx1251"}};
 
 /* An instance of a form with registers wherever they are allowed. */
 static struct instruction *instance_of(const struct opcode *opcode, const struct form *form, bool wave64,
@@ -66,9 +73,9 @@ static bool some_form_understood(struct decoder *decoder, const char *name, GRan
     return understood > 0;
 }
 
-LOOP_TEST(the_instruction_set_is_covered, 2)
+LOOP_TEST(the_instruction_set_is_covered, G_N_ELEMENTS(coverages))
 {
-    bool wave64 = _i;
+    bool wave64 = coverages[_i].wave64;
     g_autofree char *table = NULL;
     ck_assert(g_file_get_contents("isa/text/opcode_table.inc", &table, NULL, NULL));
     *strstr(table, "alias_rows") = '\0';
@@ -76,7 +83,7 @@ LOOP_TEST(the_instruction_set_is_covered, 2)
     g_autoptr(GRegex) excused = g_regex_new(not_understood, 0, 0, NULL);
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     g_autoptr(GString) wrong = g_string_new(NULL);
-    struct program *program = unit_program("gfx1201", "s_nop 0");
+    struct program *program = unit_program(coverages[_i].target, "s_nop 0");
     struct decoder decoder;
     decoder_init(&decoder, program, wave64);
 
@@ -87,6 +94,8 @@ LOOP_TEST(the_instruction_set_is_covered, 2)
             continue;
         bool expected =
             !g_regex_match(excused, name, 0, NULL) && !(wave64 && g_str_has_prefix(name, "global_load_tr"));
+        expected &= !g_regex_match_simple(not_understood_on_gfx1250, name, 0, 0) ||
+                    program->target->family == FAMILY_GFX120X;
         if (some_form_understood(&decoder, name, random) != expected)
             g_string_append_printf(wrong, " %s", name);
         count++;

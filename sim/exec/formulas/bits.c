@@ -191,6 +191,31 @@ static uint64_t permute_bytes(struct integers *in)
     return result;
 }
 
+/* The parameter is a truth table, in which `a` picks the upper half. */
+static inline uint64_t bit_table(struct integers *in)
+{
+    uint64_t result = 0;
+#pragma GCC unroll 8
+    for (unsigned row = 0; row < 8; row++)
+        result |= -(uint64_t)(in->parameter >> row & 1) & (row & 4 ? in->a : ~in->a) &
+                  (row & 2 ? in->b : ~in->b) & (row & 1 ? in->c : ~in->c);
+    return result;
+}
+
+/* A linear feedback shift register. */
+static uint64_t next_random(struct integers *in)
+{
+    enum { TAPS = 197 };
+    return in->a << 1 ^ (in->a >> 31 ? TAPS : 0);
+}
+
+/* The address for ds_bpermute of lane `a` in this lane's group of `b`. */
+static uint64_t lane_in_group(struct integers *in)
+{
+    return ((in->a % MAX_LANES & (in->b - 1)) + (in->c & -in->b)) * 4;
+}
+
+WORDWISE(bit_table)
 WORDWISE(bit_and)
 WORDWISE(bit_or)
 WORDWISE(bit_xor)
@@ -218,6 +243,10 @@ const struct formula bit_formulas[] = {
     {"xor3", FIRST, {LAST, LAST, LAST}, FAST(bit_xor)},
     {"not", FIRST, {LAST}, SCC_IF_NONZERO, NOT_RESULT, FAST(bit_xor)},
     {"and_or", FIRST, {LAST, LAST, LAST}, FAST(and_or)},
+    {"bitop2", FIRST, {LAST, LAST}, FAST(bit_table)},
+    {"bitop3", FIRST, {LAST, LAST, LAST}, FAST(bit_table)},
+    {"prng", FIRST, {LAST}, .integer = next_random},
+    {"permlane_idx_gen", FIRST, {LAST, LAST, LANE}, .integer = lane_in_group},
     {"xad", FIRST, {LAST, LAST, LAST}, .integer = xor_add},
     {"bfi", FIRST, {LAST, LAST, LAST}, FAST(insert_bits)},
 

@@ -122,6 +122,40 @@ static uint64_t max_then_min(struct integers *in)
     return lesser(in, maximum(in), in->c);
 }
 
+static uint64_t saturated_sum(const struct integers *in)
+{
+    uint64_t sum = in->a + in->b, most = low_bits(in->bits - in->is_signed);
+    return (uint64_t)CLAMP((int64_t)sum, in->is_signed ? (int64_t)~most : 0, (int64_t)most);
+}
+
+static uint64_t add_then_min(struct integers *in)
+{
+    return lesser(in, saturated_sum(in), in->c);
+}
+
+static uint64_t add_then_max(struct integers *in)
+{
+    return greater(in, saturated_sum(in), in->c);
+}
+
+/* The parameter is the type of the two bytes. */
+static uint64_t shift_into_bytes(struct integers *in)
+{
+    uint8_t low = type_saturate(in->parameter, (int64_t)in->a >> in->c % 32);
+    return low | (uint64_t)type_saturate(in->parameter, (int64_t)in->b >> in->c % 32) << 8;
+}
+
+/* The parameter is the type of the four nibbles. */
+static uint64_t saturate_nibbles(struct integers *in)
+{
+    uint64_t result = 0;
+    for (unsigned i = 0; i < 4; i++)
+        result |=
+            (type_saturate(in->parameter, (int64_t)type_extend(in->is_signed ? I8 : U8, in->a >> 8 * i)) & 15)
+            << 4 * i;
+    return result;
+}
+
 static uint64_t median(struct integers *in)
 {
     return greater(in, lesser(in, in->a, in->b), max_then_min(in));
@@ -209,6 +243,10 @@ const struct formula integer_formulas[] = {
     {"cvt", FIRST, {LAST}, .integer = copy},
     {"cvt_pk", FIRST, {LAST}, JOINS | SATURATES, .integer = copy},
     {"sat_pk", FIRST, {LAST}, SPLITS | SATURATES, .integer = copy},
+    {"v_sat_pk4_i4_i8", U16, {U32}, 0, I4, .integer = saturate_nibbles},
+    {"v_sat_pk4_u4_u8", U16, {U32}, 0, U4, .integer = saturate_nibbles},
+    {"v_ashr_pk_i8_i32", U16, {I32, I32, U32}, 0, I8, .integer = shift_into_bytes},
+    {"v_ashr_pk_u8_i32", U16, {I32, I32, U32}, 0, U8, .integer = shift_into_bytes},
 
     {"add", FIRST, {LAST, LAST}, FAST(add)},
     {"append", FIRST, {LAST, LAST}, .integer = add},
@@ -238,13 +276,16 @@ const struct formula integer_formulas[] = {
     {"mul_hi", FIRST, {LAST, LAST}, FAST(multiply_high)},
     {"mad", FIRST, {LAST, LAST, FIRST}, FAST(multiply_add)},
     {"mad_co", FIRST, {LAST, LAST, FIRST}, SETS_FLAG, BATCHED(multiply_add_wide)},
+    {"mad_nc", FIRST, {LAST, LAST, FIRST}, BATCHED(multiply_add_wide)},
     {"dot4", FIRST, {LAST, LAST, FIRST}, DOT},
     {"dot8", FIRST, {LAST, LAST, FIRST}, DOT},
 
     {"min", FIRST, {LAST, LAST}, SETS_FLAG, FAST(minimum)},
     {"max", FIRST, {LAST, LAST}, SETS_FLAG, FAST(maximum)},
-    {"min3", FIRST, {LAST, LAST, LAST}, .integer = minimum3},
-    {"max3", FIRST, {LAST, LAST, LAST}, .integer = maximum3},
+    {"add_min", FIRST, {LAST, LAST, LAST}, RECTIFIES, .integer = add_then_min},
+    {"add_max", FIRST, {LAST, LAST, LAST}, RECTIFIES, .integer = add_then_max},
+    {"min3", FIRST, {LAST, LAST, LAST}, RECTIFIES, .integer = minimum3},
+    {"max3", FIRST, {LAST, LAST, LAST}, RECTIFIES, .integer = maximum3},
     {"med3", FIRST, {LAST, LAST, LAST}, .integer = median},
     {"minmax", FIRST, {LAST, LAST, LAST}, .integer = min_then_max},
     {"maxmin", FIRST, {LAST, LAST, LAST}, .integer = max_then_min},

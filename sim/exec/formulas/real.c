@@ -133,6 +133,11 @@ static double exponential(struct reals *in)
     return exp2(isfinite(in->a) ? fmin(in->a, FLT_MAX_EXP) : in->a);
 }
 
+static double hyperbolic_tangent(struct reals *in)
+{
+    return tanh(in->a);
+}
+
 static double logarithm(struct reals *in)
 {
     return log2(in->a);
@@ -186,8 +191,8 @@ const struct formula real_formulas[] = {
     {"fmaak", FIRST, {LAST, LAST, LAST}, BATCHED_REAL(fused), .shortcut = single_fused},
     {"fmamk", FIRST, {LAST, LAST, LAST}, BATCHED_REAL(fused), .shortcut = single_fused},
     {"fma_mix", F32, {F32, F32, F32}, MIXED, BATCHED_REAL(fused)},
-    {"fma_mixlo", F16, {F32, F32, F32}, MIXED, 0, .real = fused_single},
-    {"fma_mixhi", F16, {F32, F32, F32}, MIXED, 2, .real = fused_single},
+    {"fma_mixlo", FIRST, {F32, F32, F32}, MIXED, 0, .real = fused_single},
+    {"fma_mixhi", FIRST, {F32, F32, F32}, MIXED, 2, .real = fused_single},
     {"mul_dx9_zero", FIRST, {LAST, LAST}, .real = multiply_dx9},
     {"fma_dx9_zero", FIRST, {LAST, LAST, LAST}, FLUSHES, .real = fused_dx9},
     {"mullit", FIRST, {LAST, LAST, LAST}, .real = multiply_for_lighting},
@@ -252,6 +257,7 @@ const struct formula real_formulas[] = {
     {"rsq", FIRST, {LAST}, APPROXIMATE | FLUSHES, .real = reciprocal_root},
     {"exp", FIRST, {LAST}, APPROXIMATE | FLUSHES, .real = exponential},
     {"log", FIRST, {LAST}, APPROXIMATE | FLUSHES, .real = logarithm},
+    {"tanh", FIRST, {LAST}, APPROXIMATE, .real = hyperbolic_tangent},
     {"sin", FIRST, {LAST}, .real = sine},
     {"cos", FIRST, {LAST}, .real = cosine},
 

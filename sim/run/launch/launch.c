@@ -125,7 +125,7 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
     unsigned lanes = launch->kernel->wave64 ? MAX_LANES : MAX_LANES / 2, vgprs = vgprs_of(launch);
     prepared->workgroups = volume(settled->grid);
     prepared->waves_per_workgroup = (volume(settled->block) + lanes - 1) / lanes;
-    prepared->vgprs = CLAMP(vgprs, 1, MAX_VGPRS);
+    prepared->vgprs = CLAMP(vgprs, 1, target_vgprs(launch->program->target));
     const uint32_t *field = launch->kernel->descriptor.field;
     bool has_fixed_stack = launch->kernel->has_descriptor && !field[DESCRIPTOR_DYNAMIC_STACK];
     prepared->scratch_bytes = has_fixed_stack ? field[DESCRIPTOR_SCRATCH_SIZE] : UINT32_MAX;
@@ -166,16 +166,35 @@ static void set_user_registers(const struct function *kernel, unsigned waves, ui
         scalar[info_register(kernel)] = waves;
 }
 
+static unsigned preloaded_words(const struct function *kernel)
+{
+    enum { MAX_PRELOADED_WORDS = 32 };
+    return MIN(kernel->descriptor.field[DESCRIPTOR_PRELOAD_LENGTH], MAX_PRELOADED_WORDS);
+}
+
+static void preload_arguments(const struct launch *launch, uint32_t *scalar)
+{
+    const struct descriptor *descriptor = &launch->kernel->descriptor;
+    uint64_t first = KERNARG_ADDRESS + sizeof *scalar * descriptor->field[DESCRIPTOR_PRELOAD_OFFSET];
+    for (unsigned i = 0; i < preloaded_words(launch->kernel); i++)
+        memory_read(launch->memory, first + sizeof *scalar * i,
+                    &scalar[descriptor_pointer_sgprs(descriptor) + i], sizeof *scalar);
+}
+
 static bool wants_y_and_z(const struct function *kernel)
 {
     const uint32_t *field = kernel->descriptor.field;
     return !kernel->has_descriptor || field[DESCRIPTOR_WORKGROUP_ID_Y] || field[DESCRIPTOR_WORKGROUP_ID_Z];
 }
 
-bool launch_sets_register(const struct function *kernel, unsigned reg)
+bool launch_sets_register(const struct launch *launch, unsigned reg)
 {
-    if (!kernel->has_descriptor || reg < descriptor_pointer_sgprs(&kernel->descriptor))
+    const struct function *kernel = launch->kernel;
+    if (!kernel->has_descriptor ||
+        reg < descriptor_pointer_sgprs(&kernel->descriptor) + preloaded_words(kernel))
         return true;
+    if (reg == TTMP_CLUSTER)
+        return launch->program->target->family == FAMILY_GFX125X;
     if (reg == info_register(kernel))
         return kernel->descriptor.field[DESCRIPTOR_WORKGROUP_INFO];
     if (reg == TTMP_WORKGROUP_YZ)
@@ -194,6 +213,7 @@ void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgrou
     const uint32_t id[3] = {workgroup % grid[0], workgroup / grid[0] % grid[1],
                             workgroup / grid[0] / grid[1]};
     set_user_registers(launch->kernel, prepared->waves_per_workgroup, wave->scalar);
+    preload_arguments(launch, wave->scalar);
     wave->scalar[TTMP_WORKGROUP_X] = id[0];
     wave->scalar[TTMP_WORKGROUP_YZ] = wants_y_and_z(launch->kernel) ? id[1] | id[2] << WORKGROUP_Z_SHIFT : 0;
     wave->scalar[TTMP_WAVE] =

@@ -8,7 +8,12 @@
 enum { MAX_LAUNCH_WAVES = 1 << 24 };
 
 /* Where the hardware puts a wave's identity (RDNA4 ISA guide, section 3.5). */
-enum { TTMP_WORKGROUP_YZ = REG_TTMP + 7, TTMP_WAVE = REG_TTMP + 8, TTMP_WORKGROUP_X = REG_TTMP + 9 };
+enum {
+    TTMP_CLUSTER = REG_TTMP + 6,
+    TTMP_WORKGROUP_YZ = REG_TTMP + 7,
+    TTMP_WAVE = REG_TTMP + 8,
+    TTMP_WORKGROUP_X = REG_TTMP + 9
+};
 
 /* A launch that is known to suit its kernel. */
 struct prepared_launch {
@@ -26,7 +31,7 @@ struct prepared_launch {
 bool launch_prepare(struct prepared_launch *prepared, const struct launch *launch, struct problems *problems);
 
 /* Whether the hardware sets the register. Code with no descriptor may rely on any. */
-bool launch_sets_register(const struct function *kernel, unsigned reg);
+bool launch_sets_register(const struct launch *launch, unsigned reg);
 
 /* Initialises the wave with the registers that the hardware gives it. Workgroups count along X first. */
 void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgroup, unsigned index,

@@ -23,7 +23,7 @@ struct loop_watch {
 
     bool *is_running; /* By statement. */
     GArray *running;  /* The same, as a list of uint32_t. */
-    bool steers[REG_VGPR + MAX_VGPRS];
+    bool steers[REG_VGPR + MAX_BANKED_VGPRS];
     GArray *steering; /* The same, as a list of uint16_t. */
     bool shared_steers, scratch_steers;
 };

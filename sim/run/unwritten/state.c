@@ -17,6 +17,9 @@ struct register_uses *uses_study(const struct unwritten_observer *self,
     uses->crosses_lanes = instruction_crosses_lanes(decoded->operation->instruction);
     for (const struct register_field *field = uses->fields; field < uses->fields + uses->field_count;
          field++) {
+        /* Only the first bank of VGPRs is followed. */
+        if (field->reg >= REG_VGPR + MAX_VGPRS)
+            continue;
         bool is_vector = register_is_vector(field->reg);
         bool is_whole = field->written == UINT32_MAX && !(is_vector && uses->crosses_lanes);
         register_set_put(&uses->awkward, field->reg, field->read || !is_whole);

@@ -10,7 +10,7 @@ static void workgroup_started(struct observer *observer, struct workgroup *group
         struct wave_notes *own = notes_of(self, wave);
         wave->watched = self->unset;
         own->registers.lacking = &wave->watched;
-        own->registers.end = REG_VGPR + self->vgprs;
+        own->registers.end = REG_VGPR + MIN(self->vgprs, MAX_VGPRS);
         own->registers.launched = wave_exec(&wave->registers);
         own->freed_by = NO_STATEMENT;
     }
@@ -153,16 +153,16 @@ void observe_unwritten(struct gpu *gpu, const struct prepared_launch *launch, st
     };
     struct unwritten_observer *self = gpu_add_observer(gpu, sizeof *self, &hooks);
     const struct function *kernel = launch->launch.kernel;
-    self->vgprs = kernel->has_descriptor
-                      ? MIN(allocation_of(log->program->target, kernel).vgprs.asked, MAX_VGPRS)
-                      : MAX_VGPRS;
+    unsigned most = target_vgprs(log->program->target);
+    self->vgprs =
+        kernel->has_descriptor ? MIN(allocation_of(log->program->target, kernel).vgprs.asked, most) : most;
     self->by_id = g_new0(struct register_uses *, log->program->instruction_count);
     self->observer.wave_note_bytes = sizeof(struct wave_notes);
     reports_init(&self->reports, log, launch);
     wave_init(&self->spare, kernel->wave64, &kernel->descriptor);
-    wave_grow(&self->spare, MAX_VGPRS);
+    wave_grow(&self->spare, most);
     for (unsigned reg = 0; reg < REG_VGPR + MAX_VGPRS; reg++)
         if (reg <= REG_SCC || register_is_vector(reg))
-            register_set_put(&self->unset, reg, !launch_sets_register(kernel, reg));
+            register_set_put(&self->unset, reg, !launch_sets_register(&launch->launch, reg));
     register_set_put(&self->unset, REG_ANY, true);
 }
