@@ -111,6 +111,12 @@ def test_a_spill_keeps_which_lanes_hold_something(register, lane, sources):
     assert [re.search(r"comes from (\w+)", message)[1] for message in messages] == sources
 
 
+@pytest.mark.parametrize("then, severity", [("s_mov_b32 s2, ttmp9", "warning"), ("", "error")])
+def test_a_branch_on_the_old_workgroup_register_may_be_a_leftover(then, severity):
+    (finding,) = findings_of(kernel(f"s_cmp_eq_u32 s2, 0\n{BRANCH}\n{then}"))
+    assert finding["severity"] == severity and "ttmp9" in finding["notes"][0]["message"]
+
+
 def test_data_that_may_be_padding_is_a_warning():
     body = "v_mov_b32 v2, 0\nv_lshlrev_b32 v1, 3, v0\nglobal_store_b64 v1, v[2:3], s[20:21]"
     (finding,) = findings_of(kernel(body))

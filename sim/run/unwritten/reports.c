@@ -1,6 +1,7 @@
 #include "sim/run/unwritten/reports.h"
 
 #include "isa/allocation.h"
+#include "isa/register_uses.h"
 
 static const char *const subjects[] = {
     [SPACE_GLOBAL] = "global", [SPACE_LDS] = "LDS", [SPACE_SCRATCH] = "scratch", [NO_SPACE] = "register"};
@@ -21,15 +22,35 @@ static const char *mnemonic_at(const struct program *program, uint32_t statement
     return program->statements[statement].instruction->opcode->name;
 }
 
-/* Why a register that earlier GPUs set, or that this one can, is not set; NULL for any other. */
-static const char *launch_advice(const struct function *kernel, unsigned reg)
+static bool once_held_workgroup(const struct function *kernel, unsigned reg)
 {
     const uint32_t *field = kernel->descriptor.field;
     unsigned ids = field[DESCRIPTOR_WORKGROUP_ID_X] + field[DESCRIPTOR_WORKGROUP_ID_Y] +
                    field[DESCRIPTOR_WORKGROUP_ID_Z];
-    if (reg - descriptor_user_sgprs(&kernel->descriptor) < ids)
+    return reg - descriptor_user_sgprs(&kernel->descriptor) < ids;
+}
+
+/* hipBLASLt's kernels work on the SGPR that held their workgroup's number before GFX12, with branches, and
+ * only then overwrite it from ttmp9. */
+static bool is_leftover(const struct launch *launch, struct unwritten_origin origin)
+{
+    if (origin.space != NO_SPACE || !once_held_workgroup(launch->kernel, origin.address))
+        return false;
+    for (uint32_t i = origin.statement; i < launch->kernel->end; i++) {
+        const struct instruction *instruction = launch->program->statements[i].instruction;
+        if (instruction_uses(instruction, false, OPERAND_WRITTEN, origin.address, 1) &&
+            instruction_uses(instruction, false, OPERAND_READ, TTMP_WORKGROUP_YZ, 3))
+            return true;
+    }
+    return false;
+}
+
+/* Why a register that earlier GPUs set, or that this one can, is not set; NULL for any other. */
+static const char *launch_advice(const struct function *kernel, unsigned reg)
+{
+    if (once_held_workgroup(kernel, reg))
         return "GFX12 passes the workgroup's X in ttmp9, and its Y and Z in ttmp7, not in SGPRs";
-    if (reg > REG_VGPR && reg <= REG_VGPR + field[DESCRIPTOR_WORKITEM_ID])
+    if (reg > REG_VGPR && reg <= REG_VGPR + kernel->descriptor.field[DESCRIPTOR_WORKITEM_ID])
         return "GFX12 packs the work-item's X, Y and Z into v0, ten bits each";
     return reg == TTMP_WORKGROUP_YZ ? "ttmp7 is set only if the descriptor asks for the workgroup's Y or Z"
                                     : NULL;
@@ -76,6 +97,9 @@ void report_unwritten_use(struct unwritten_reports *reports, const struct gpu_wa
         g_hash_table_lookup(reports->by_origin, GUINT_TO_POINTER(origin.statement + 1));
     if (earlier && (is_mild || earlier->severity == SEVERITY_ERROR))
         return;
+    is_mild |= use == USE_BRANCH && is_leftover(&reports->launch->launch, origin);
+    if (earlier && is_mild)
+        return;
     if (earlier)
         g_ptr_array_remove(reports->log->findings, (void *)earlier);
     g_autofree char *place = describe_origin(reports, origin);
@@ -94,7 +118,8 @@ void report_unallocated(struct unwritten_reports *reports, const struct gpu_wave
 {
     const struct program *program = reports->log->program;
     struct register_limit limit = allocation_of(program->target, reports->launch->launch.kernel).vgprs;
-    bool is_in_block = freed_by == NO_STATEMENT && vgpr < MIN(limit.granted, MAX_VGPRS);
+    unsigned most = target_vgprs(program->target);
+    bool is_in_block = freed_by == NO_STATEMENT && vgpr < MIN(limit.granted, most);
     bool *is_reported = is_in_block ? &reports->has_allocation_warning : &reports->has_allocation_error;
     if (*is_reported)
         return;
@@ -102,7 +127,7 @@ void report_unallocated(struct unwritten_reports *reports, const struct gpu_wave
     g_autofree char *why =
         freed_by != NO_STATEMENT
             ? g_strdup("after the wave has given its VGPRs back")
-            : g_strdup_printf("but the kernel's descriptor asks for %u VGPRs", MIN(limit.asked, MAX_VGPRS));
+            : g_strdup_printf("but the kernel's descriptor asks for %u VGPRs", MIN(limit.asked, most));
     struct finding *finding = finding_new(&rule_unallocated_register, program, wave->statement, NULL,
                                           "%s uses v%u %s", mnemonic_at(program, wave->statement), vgpr, why);
     if (freed_by != NO_STATEMENT)
