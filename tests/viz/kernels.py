@@ -28,7 +28,7 @@ faulty:
   s_cbranch_scc1 .Lspin
   ds_load_b32 v5, v0
   v_add_f32 v3, v3, v5
-  global_store_b32 v0, v3, s[4:5]
+  global_store_b32 v0, v3, s[4:5] ; wavesim: allow unwritten-value only the waits matter
   s_endpgm
 """
 
