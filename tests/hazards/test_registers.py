@@ -26,6 +26,7 @@ DEALLOC = "s_sendmsg sendmsg(MSG_DEALLOC_VGPRS)"
     ("gfx950", "ds_read_b128 v[4:7], v0|v_accvgpr_write_b32 a0, 0|s_waitcnt 0|v_mfma_f32_16x16x32_bf16 "
                f"v[8:11], v[4:7], v[4:7], v[8:11]{UNWRITTEN}|s_nop 7|ds_write_b128 v0, v[8:11]"),
     ("gfx1201", "v_add_nc_u32 v2, v3, v0|v_mov_b32 v1, 0" + STORE),
+    ("gfx1201", "v_cmp_eq_u32 vcc_lo, 0, v0|s_and_saveexec_b64 s[4:5], vcc"),
     ("gfx1201", "scratch_store_b32 off, v5, off"),
     ("gfx1201", f"global_store_b32 v0, v1, s[0:1]{UNWRITTEN}{STORE}"),
     # Paths.

@@ -135,8 +135,11 @@ static void note_uses(struct contents_pass *pass, const struct register_contents
                       const struct looked_up *found)
 {
     const struct instruction *instruction = found->instruction;
+    /* A wave of 32 lanes ignores the high half of a mask. */
+    empty_words heeded =
+        instruction->opcode->stem == STEM_SAVEEXEC && !pass->inspection->rules.wave64 ? 1 : ~(empty_words)0;
     for (unsigned i = 0; i < instruction->operand_count; i++) {
-        if (!found->empty[i] || !(instruction->operands[i].flags & OPERAND_READ))
+        if (!(found->empty[i] & heeded) || !(instruction->operands[i].flags & OPERAND_READ))
             continue;
         struct empty_use use = {origin_of(pass, contents, found, i),
                                 purpose_of(pass->inspection->function, instruction, i)};
