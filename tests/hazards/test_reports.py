@@ -17,7 +17,7 @@ MENDABLE = {
                   " ; disputed-wait-state warning s_nop 5"),
     "llvm/llvm-project/pull/222040": (
         "gfx950", "v_mfma_f32_32x32x4_2b_f16 v[0:31], v[32:33], v[34:35], v[0:31]|" +
-                  "s_mov_b32 s4, 0|" * 19 + "v_mov_b32 v40, v0 ; wait-state error s_nop 0"),
+                  "s_mov_b32 s4, 0|" * 19 + "v_mov_b32 v40, v31 ; wait-state error s_nop 0"),
     "ROCm/triton/pull/418": (
         "gfx90a", "v_mfma_f32_4x4x4f16 v[4:7], v[4:5], v[6:7], 0|"
                   "ds_swizzle_b32 v3, v4 offset:swizzle(SWAP,4) ; wait-state error s_nop 4"),

@@ -17,6 +17,7 @@ SGEMM = "v_mfma_f32_16x16x4f32 a[0:3], v0, v1, a[0:3]"
 DGEMM = "v_mfma_f64_16x16x4f64 v[0:7], v[8:9], v[10:11], v[0:7]"
 SCALED = "v_mfma_f32_16x16x128_f8f6f4 a[0:3], "
 READ_A0 = "v_accvgpr_read_b32 v9, a0"
+READ_A3 = "v_accvgpr_read_b32 v9, a3"
 DPP = "v_add_f32_dpp v2, v1, v3 row_shr:1"
 CMPX = "v_cmpx_eq_u32 vcc, 0, v0"
 WIDE_STORE = "buffer_store_dwordx4 v[0:3], off, s[0:3], "
@@ -91,10 +92,10 @@ BY_S_NOP = [
     ("v_pk_mul_f32 v[0:1], v[2:3], v[4:5] op_sel:[1,1]", "v_mov_b32 v2, v1", {"gfx942": 0}),
     ("v_dot2_f32_f16 v0, v1, v2, v0", "v_dot2_f32_f16 v0, v1, v2, v0", {"gfx90a": 0}),
     ("v_dot2_f32_f16 v0, v1, v2, v0", "v_mov_b32 v3, v0", {"gfx906": 0, "gfx90a": 3}),
-    (MFMA_16, READ_A0, {"gfx908": 10, "gfx90a": 11, "gfx942": 7, "gfx950": 8}),
-    (MFMA_32, READ_A0, {"gfx908": 18, "gfx90a": 19, "gfx942": 11, "gfx950": 12}),
-    (MFMA_4, READ_A0, {"gfx908": 4, "gfx90a": 5, "gfx950": 5}),
-    (MFMA_16, "v_accvgpr_write_b32 a0, 0", {"gfx908": 7, "gfx90a": 11}),
+    (MFMA_16, READ_A3, {"gfx908": 10, "gfx90a": 11, "gfx942": 7, "gfx950": 8}),
+    (MFMA_32, "v_accvgpr_read_b32 v9, a15", {"gfx908": 18, "gfx90a": 19, "gfx942": 11, "gfx950": 12}),
+    (MFMA_4, READ_A3, {"gfx908": 4, "gfx90a": 5, "gfx950": 5}),
+    (MFMA_16, "v_accvgpr_write_b32 a3, 0", {"gfx908": 7, "gfx90a": 11}),
     (MFMA_32, "v_accvgpr_write_b32 a31, 0", {"gfx908": 13, "gfx90a": 15, "gfx942": 7}),
     (MFMA_16, "ds_write_b32 v4, a3", {"gfx90a": 11, "gfx950": 8}),
     (MFMA_16, SECOND + "v[0:1], v[2:3], a[0:3]", {"gfx908": 0, "gfx90a": 0, "gfx950": 0}),
@@ -102,13 +103,13 @@ BY_S_NOP = [
     (MFMA_16, SECOND + "a[0:1], v[2:3], a[8:11]", {"gfx908": 4, "gfx90a": 11, "gfx942": 7}),
     (MFMA_4, MFMA_4, {"gfx90a": 0, "gfx942": 2}),
     ("v_accvgpr_write_b32 a4, 0", MFMA_16, {"gfx908": 1, "gfx90a": 2}),
-    (SGEMM, READ_A0, {"gfx90a": 11, "gfx942": 10}),
-    (SCALED + "v[0:7], v[8:15], 0", READ_A0, {"gfx950": 12}),
-    (SCALED + "v[0:3], v[8:11], 0 cbsz:4 blgp:4", READ_A0, {"gfx950": 8}),
-    ("v_smfmac_f32_16x16x32_f16 v[0:3], v[4:5], v[6:9], v10", "v_mov_b32 v11, v0", {"gfx942": 7}),
+    (SGEMM, READ_A3, {"gfx90a": 11, "gfx942": 10}),
+    (SCALED + "v[0:7], v[8:15], 0", READ_A3, {"gfx950": 12}),
+    (SCALED + "v[0:3], v[8:11], 0 cbsz:4 blgp:4", READ_A3, {"gfx950": 8}),
+    ("v_smfmac_f32_16x16x32_f16 v[0:3], v[4:5], v[6:9], v10", "v_mov_b32 v11, v3", {"gfx942": 7}),
     (DGEMM, DGEMM, {"gfx90a": 0, "gfx950": 0}),
-    (DGEMM, "v_mov_b32 v12, v0", {"gfx90a": 11, "gfx950": 19}),
-    (DGEMM, "ds_write_b32 v12, v0", {"gfx90a": 18}),
+    (DGEMM, "v_mov_b32 v12, v7", {"gfx90a": 11, "gfx950": 19}),
+    (DGEMM, "ds_write_b32 v12, v7", {"gfx90a": 18}),
     (DGEMM, "v_fma_f64 v[12:13], v[14:15], v[14:15], 0", {"gfx942": 2}),
 ]
 CASES = [(filler, first, second, target, count)
@@ -189,10 +190,11 @@ PERMLANE = "v_permlane16_b32 v1, v2, s0, s1"
                 " ; disputed-wait-state warning v_nop / v_nop / v_nop"),
     ("gfx942", f"{MFMA_32}|" + "v_mfma_f32_32x32x8f16 a[32:47], v[0:1], v[2:3], a[32:47]|" * 2 + READ_A0 +
                " ; disputed-wait-state warning s_nop 8"),
-    ("gfx942", f"{MFMA_16}|s_nop 4|s_branch on|s_nop 0|on: {READ_A0} ; disputed-wait-state warning s_nop 0"),
+    ("gfx942", f"{MFMA_16}|s_nop 3|{READ_A0} ; disputed-wait-state warning s_nop 2|s_nop 1|{READ_A3}"),
+    ("gfx942", f"{MFMA_16}|s_nop 3|{READ_A0} ; disputed-wait-state warning|{READ_A3} ; wait-state error"),
+    ("gfx942", f"{MFMA_16}|s_nop 2|{READ_A0} ; wait-state error s_nop 3"),
     ("gfx942", "s_mov_b32 m0, 0|global_load_lds_dword v[0:1], off ; disputed-wait-state warning s_nop 0"),
     ("gfx942", "s_mov_b32 m0, 0|buffer_load_dword v0, s[0:3], 0 offen lds"),
-    ("gfx90a", f"{MFMA_16}|s_nop 7|v_mul_lo_u32 v8, v8, v8|{READ_A0} ; disputed-wait-state warning s_nop 1"),
     ("gfx90a", f"v_mov_b32 v0, 0|{SECOND}v[4:5], v[6:7], 0|{MFMA_16}"),
     ("gfx942", "v_cmp_eq_u32 vcc, 0, v0|v_cndmask_b32 v1, 0, v2, vcc ; disputed-wait-state warning s_nop 0"),
     ("gfx942", f"{MFMA_16}|ds_read_b32 a0, v9 ; disputed-wait-state warning|"

@@ -75,8 +75,6 @@ static uint64_t valu_classes(const struct target *target, const struct instructi
     if (opcode->stem == STEM_MFMA || opcode->stem == STEM_SMFMAC ||
         ((opcode->traits & OPCODE_PACKED) && opcode->type == F32))
         classes |= CLASS(WAITS_FOR_MFMA);
-    if (opcode->rate == RATE_QUARTER && target->family == FAMILY_GFX9)
-        classes |= CLASS(SLOW_MULTIPLY);
     if (reads_on(target, instruction))
         classes |= CLASS(READS_ON);
     if ((opcode->stem == STEM_FMA || opcode->stem == STEM_FMAC) && opcode->type == F64)

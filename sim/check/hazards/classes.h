@@ -36,7 +36,6 @@ enum instruction_class {
     CLASS_READS_M0_EARLY,
     CLASS_COPY_TO_LDS,    /* But not a buffer load, which the guides leave out. */
     CLASS_WAITS_FOR_MFMA, /* It cannot issue while an MFMA runs. */
-    CLASS_SLOW_MULTIPLY,  /* On gfx9, one at a quarter of the rate. */
     CLASS_SETREG,
     CLASS_GETREG,
     CLASS_SETS_STATE, /* Changes a hardware register by other means: s_setprio, s_sethalt, s_setvskip. */

@@ -108,6 +108,7 @@ static const char *const doubt_notes[] = {
     [DOUBT_NONE] = "",
     [DOUBT_SOURCES] = "",
     [DOUBT_STEPPING] = "; later steppings of the chip need fewer",
+    [DOUBT_EARLY_RESULT] = "; but shipped libraries rely on its first results coming sooner",
     [DOUBT_STALL] =
         "; but the instructions here take longer than one wait state each, as shipped libraries rely on",
     [DOUBT_XNACK] = ", and matters only when XNACK is on",

@@ -7,10 +7,11 @@
 /* Why a shortfall is not certain to give a wrong result. The first is the gravest. */
 enum doubt {
     DOUBT_NONE,
-    DOUBT_SOURCES,  /* The row is disputed. */
-    DOUBT_STEPPING, /* A later stepping of the chip needs no more. */
-    DOUBT_STALL,    /* The time passes all the same, in instructions that take longer than one slot. */
-    DOUBT_XNACK,    /* The code does not say whether XNACK is on. */
+    DOUBT_SOURCES,      /* The row is disputed. */
+    DOUBT_STEPPING,     /* A later stepping of the chip needs no more. */
+    DOUBT_EARLY_RESULT, /* An MFMA writes this register before its last. */
+    DOUBT_STALL,        /* The time passes all the same, in instructions that take longer than one slot. */
+    DOUBT_XNACK,        /* The code does not say whether XNACK is on. */
 };
 
 struct shortfall {

@@ -5,14 +5,11 @@
 #include "sim/check/hazards/passes.h"
 #include "sim/check/hazards/wait_paths.h"
 
-enum { SLOW_MULTIPLY_STALL = 3 };
-
 struct wait_pass {
     struct inspection *inspection;
     const struct hazard_cache *cache;
     GTree *shortfalls; /* By statement. */
     GHashTable *paths;
-    struct window_list on_edge;
 };
 
 /* An operand of the instruction that is about to issue, and an open window that it overlaps. */
@@ -56,6 +53,19 @@ static bool condition_holds(const struct wait_pass *pass, enum wait_condition co
     }
 }
 
+/* The guides count to an MFMA's last result. It writes them in order over its passes, and AMD's libraries use
+ * each as soon as it is there. */
+static unsigned head_start(const struct wait_pass *pass, const struct shortfall *shortfall,
+                           const struct encounter *met)
+{
+    const struct operand_role *first = shortfall->first;
+    if (!(pass->inspection->program->target->features & TARGET_AGPRS) || met->profile->passes.most ||
+        !(shortfall->row->first.parts & PART(VECTOR_RESULT)))
+        return 0;
+    return met->window->passes.most * (first->range.end - shortfall->overlap.end) /
+           (first->range.end - first->range.first);
+}
+
 static enum doubt doubt_about(const struct wait_pass *pass, const struct shortfall *shortfall,
                               const struct encounter *met)
 {
@@ -67,6 +77,8 @@ static enum doubt doubt_about(const struct wait_pass *pass, const struct shortfa
     unsigned own_stall = window->passes.most && !window->stalled ? 0 : met->stall;
     if (shortfall->passed + window->stalled + own_stall >= shortfall->needed)
         return DOUBT_STALL;
+    if (shortfall->passed + window->stalled + head_start(pass, shortfall, met) >= shortfall->needed)
+        return DOUBT_EARLY_RESULT;
     if (row->standing == STANDING_DISPUTED)
         return DOUBT_SOURCES;
     return shortfall->passed >= wait_row_slots(row, window->passes.least) ? DOUBT_STEPPING : DOUBT_NONE;
@@ -151,8 +163,6 @@ static void step(struct wait_pass *pass, struct window_list *list, uint32_t stat
         meet(pass, list, profile, statement);
     if (profile->passes.most || (list->matrix_busy && (profile->classes & CLASS(WAITS_FOR_MFMA))))
         wait_for_matrix_unit(list, profile);
-    if (profile->classes & CLASS(SLOW_MULTIPLY))
-        windows_stall(list, SLOW_MULTIPLY_STALL);
     if (list->count && profile->settles)
         windows_settle(list, profile);
     windows_pass(list, profile->fills);
@@ -177,21 +187,6 @@ static void walk(void *context, void *list, uint32_t first, uint32_t end)
             step(pass, list, i);
 }
 
-/* A branch that is taken costs more than one that is not, and AMD's libraries count on that after an MFMA. */
-static const void *along_edge(void *context, const void *state, uint32_t from, uint32_t to)
-{
-    struct wait_pass *pass = context;
-    if (to == from + 1 || !((const struct window_list *)state)->count ||
-        !(pass->inspection->program->target->features & TARGET_AGPRS))
-        return state;
-    windows_copy(&pass->on_edge, state);
-    for (uint32_t i = 0; i < pass->on_edge.count; i++) {
-        struct open_window *window = &pass->on_edge.all[i];
-        window->stalled += window->passes.most && window->stalled < LONGER_THAN_ANY;
-    }
-    return &pass->on_edge;
-}
-
 /* A function that keeps to the calling convention takes longer than any window. */
 static void after_call(G_GNUC_UNUSED void *context, void *state, G_GNUC_UNUSED uint32_t statement)
 {
@@ -212,17 +207,19 @@ static bool passes_through(void *context, const void *list, const struct routine
 
 void check_wait_states(struct inspection *inspection)
 {
-    static const struct analysis analysis = {sizeof(struct window_list), .walk = walk,
-                                             .join = windows_join,       .copy = windows_copy,
-                                             .clear = windows_clear,     .after_call = after_call,
-                                             .along_edge = along_edge,   .passes_through = passes_through};
+    static const struct analysis analysis = {sizeof(struct window_list),
+                                             .walk = walk,
+                                             .join = windows_join,
+                                             .copy = windows_copy,
+                                             .clear = windows_clear,
+                                             .after_call = after_call,
+                                             .passes_through = passes_through};
     g_autoptr(GTree) shortfalls = statement_tree_new();
     g_autoptr(GHashTable) paths = wait_paths_new();
     struct wait_pass pass = {inspection, inspection->workspace->hazard_cache, shortfalls, paths};
     struct window_list list = {0};
     solve(inspection, inspection->body, &analysis, &pass, &list);
     windows_clear(&list);
-    windows_clear(&pass.on_edge);
 
     g_autoptr(GArray) in_order = g_array_new(FALSE, FALSE, sizeof(struct shortfall));
     for (GTreeNode *node = g_tree_node_first(shortfalls); node; node = g_tree_node_next(node))
