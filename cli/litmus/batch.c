@@ -1,7 +1,6 @@
 #include "cli/litmus/batch.h"
 
 #include "cli/parallel.h"
-#include "isa/input.h"
 
 struct litmus_job {
     struct litmus_report report;
@@ -19,7 +18,7 @@ struct batch {
 
 static const char *path_of(const struct batch *batch, unsigned index)
 {
-    return g_array_index(batch->files, struct input_file, index).path;
+    return g_array_index(batch->files, struct batch_item, index).path;
 }
 
 static void perform(void *context, unsigned index)
@@ -29,7 +28,11 @@ static void perform(void *context, unsigned index)
     struct litmus_request request = *batch->request;
     request.options.progress = &job->states;
     request.sampling.progress = &job->runs;
-    litmus_report(path_of(batch, index), &request, &job->report);
+    const struct batch_item *item = &g_array_index(batch->files, struct batch_item, index);
+    if (item->launch)
+        litmus_report_kernel(item->launch, item->policy, item->shown, &request, &job->report);
+    else
+        litmus_report(item->path, item->text, &request, &job->report);
     job->has_report = true;
 }
 
@@ -57,7 +60,10 @@ void batch_run(const GArray *files, unsigned jobs, const struct litmus_request *
                void *context)
 {
     g_autofree struct litmus_job *all = g_new0(struct litmus_job, files->len);
-    struct batch batch = {files, request, all, visit, context};
+    /* Threads that no file has to itself help with the searches. */
+    struct litmus_request each = *request;
+    each.options.jobs = MAX(jobs / MAX(files->len, 1), 1);
+    struct batch batch = {files, &each, all, visit, context};
     parallel_run(&(struct parallel_work){files->len, jobs, perform, show_progress, deliver, &batch});
     for (unsigned i = 0; i < files->len; i++)
         if (all[i].has_report)

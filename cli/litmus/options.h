@@ -1,14 +1,20 @@
 /* The options of `wavesim litmus`. */
 #pragma once
 
+#include "cli/run/launch_options.h"
 #include "sim/litmus/report.h"
 
+/* Not to be copied. */
 struct litmus_command {
     struct litmus_request request;
     struct machine machine; /* The request's sampling points here. */
     unsigned jobs;
     bool is_strict;
-    char *trace_path, *output_path;
+    gboolean has_shapes;
+    char *trace_path, *output_path, *sequences_path, *shapes_path;
+    GArray *replacements; /* Of that file. */
+    struct launch_options launch;
+    GArray *shown; /* The unsigned indices of buffers. */
 };
 
 /* Leaves the subcommand's name and the files. False after printing what is wrong. */

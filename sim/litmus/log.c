@@ -90,7 +90,7 @@ static struct log_tally write_rows(const struct litmus_test *test, const struct 
     columns_init(&columns, test);
     g_autofree struct log_row *rows = g_new(struct log_row, states->count + 1);
     for (uint32_t i = 0; i < states->count; i++)
-        rows[i] = (struct log_row){states->entries[i], runs ? runs[i] : 1};
+        rows[i] = (struct log_row){intern_entry(states, i), runs ? runs[i] : 1};
     qsort_r(rows, states->count, sizeof *rows, compare_rows, &columns);
     struct log_tally tally = {0};
     for (const struct log_row *row = rows; row < rows + states->count; row++) {
@@ -141,19 +141,20 @@ static void write_title(const struct litmus_test *test, GString *out)
 
 /* A search that was cut short can show that something happens, but never that it does not. */
 static void write_verdict(const struct litmus_test *test, struct log_tally tally, bool is_complete,
-                          GString *out)
+                          bool has_race, GString *out)
 {
     static const char *const quantifiers[] = {
         [QUANTIFIER_EXISTS] = "exists", [QUANTIFIER_NOT_EXISTS] = "~exists", [QUANTIFIER_FORALL] = "forall"};
     bool is_found = test->quantifier == QUANTIFIER_FORALL ? tally.others : tally.satisfying;
     bool is_swapped = test->quantifier == QUANTIFIER_NOT_EXISTS;
-    const char *verdict = !is_found && !is_complete                             ? "Undef"
+    const char *verdict = has_race || (!is_found && !is_complete)               ? "Undef"
                           : is_found == (test->quantifier == QUANTIFIER_EXISTS) ? "Ok"
                                                                                 : "No";
     g_string_append_printf(out,
-                           "%s%s\nWitnesses\nPositive: %" PRIu64 " Negative: %" PRIu64 "\nCondition %s (",
+                           "%s%s\nWitnesses\nPositive: %" PRIu64 " Negative: %" PRIu64 "\n%sCondition %s (",
                            is_complete ? "" : "Loop ", verdict, is_swapped ? tally.others : tally.satisfying,
-                           is_swapped ? tally.satisfying : tally.others, quantifiers[test->quantifier]);
+                           is_swapped ? tally.satisfying : tally.others, has_race ? "Flag *undef*\n" : "",
+                           quantifiers[test->quantifier]);
     write_proposition(test, test->condition, false, out);
     const char *observation = tally.satisfying && tally.others ? "Sometimes"
                               : !is_complete                   ? "Undecided"
@@ -163,12 +164,12 @@ static void write_verdict(const struct litmus_test *test, struct log_tally tally
                            tally.satisfying, tally.others);
 }
 
-void log_write(const struct exploration *exploration, GString *out)
+void log_write(const struct exploration *exploration, bool has_race, GString *out)
 {
     write_title(exploration->test, out);
     g_string_append_printf(out, "States %u\n", exploration->finals.count);
     struct log_tally tally = write_rows(exploration->test, &exploration->finals, NULL, out);
-    write_verdict(exploration->test, tally, exploration_is_complete(exploration), out);
+    write_verdict(exploration->test, tally, exploration_is_complete(exploration), has_race, out);
 }
 
 void log_write_histogram(const struct litmus_test *test, const struct histogram *histogram, GString *out)
@@ -177,5 +178,5 @@ void log_write_histogram(const struct litmus_test *test, const struct histogram 
     g_string_append_printf(out, "Histogram (%u states)\n", histogram->states.count);
     struct log_tally tally =
         write_rows(test, &histogram->states, (const uint32_t *)histogram->runs->data, out);
-    write_verdict(test, tally, histogram->undecided == 0, out);
+    write_verdict(test, tally, histogram->undecided == 0, false, out);
 }

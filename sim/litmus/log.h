@@ -2,12 +2,12 @@
  */
 #pragma once
 
-#include "sim/litmus/exploration.h"
 #include "sim/litmus/sample.h"
+#include "sim/litmus/search/exploration.h"
 
 /* "1:v10=1; [x]=0;" */
 void log_write_state(const struct litmus_test *test, const uint64_t *state, GString *out);
 
 /* Each ends with a blank line. */
-void log_write(const struct exploration *exploration, GString *out);
+void log_write(const struct exploration *exploration, bool has_race, GString *out);
 void log_write_histogram(const struct litmus_test *test, const struct histogram *histogram, GString *out);

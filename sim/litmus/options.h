@@ -22,7 +22,11 @@ enum reduction {
     REDUCTION_STALE = 1 << 1,     /* Forget stale lines that nobody will read. */
     REDUCTION_REGISTERS = 1 << 2, /* Forget registers that nobody will read. */
     REDUCTION_MEMORY = 1 << 3,    /* Treat what no host thread touches as coherent. */
-    REDUCTIONS_ALL = (1 << 4) - 1,
+    REDUCTION_POLLS = 1 << 4,     /* Leave out the trips of a polling loop that change nothing. */
+    REDUCTION_SYMMETRY = 1 << 5,  /* Keep one of the states that differ only in which workgroup is which. */
+    REDUCTION_PLACEMENT = 1 << 6, /* Leave out placements that put a whole workgroup on one CU. */
+    REDUCTION_DATA = 1 << 7,      /* Give a kernel's words locations only where waves synchronise on them. */
+    REDUCTIONS_ALL = (1 << 8) - 1,
 };
 
 enum { LITMUS_DEFAULT_MAX_STATES = 5000000, LITMUS_DEFAULT_MAX_MEBIBYTES = 1024 };
@@ -34,6 +38,9 @@ struct litmus_options {
     unsigned switches;           /* enum model_switch, besides those that the test names. */
     unsigned unreduced;          /* Each enum reduction that is not to be used. */
     uint32_t max_states, max_mebibytes;
+    uint32_t
+        max_trips; /* Of a loop that counts them. With 0, a kernel gets as many as keep its search small. */
+    unsigned jobs; /* Threads for one search. */
     bool stops_when_found; /* At the first final state that the test seeks. */
     uint32_t *progress;    /* If not NULL, the count of states is stored here now and then, atomically. */
 };

@@ -1,9 +1,10 @@
 #include "sim/litmus/sample.h"
 
+#include "sim/litmus/model/observe.h"
 #include "sim/run/sampling/sampler.h"
 
-/* The sampler's locations are words, so each of the test's becomes two. A narrow one in LDS has no upper
- * half. */
+/* The sampler's locations are words, so each of the test's becomes two. A narrow one in LDS or an array has
+ * no upper half. */
 struct translation {
     struct sampled_thread threads[LITMUS_MAX_THREADS];
     struct sampled_location words[2 * LITMUS_MAX_LOCATIONS];
@@ -41,7 +42,8 @@ static void translate(struct translation *translation, const struct litmus_test 
     unsigned count = 0;
     for (unsigned i = 0; i < test->location_count; i++) {
         const struct location *location = &test->locations[i];
-        for (unsigned k = 0; k < (location->in_lds && !location->is_wide ? 1 : 2); k++)
+        for (unsigned k = 0; k < ((location->in_lds || location->array_length) && !location->is_wide ? 1 : 2);
+             k++)
             translation->words[count++] =
                 (struct sampled_location){location->in_lds, location->address + k * sizeof(uint32_t),
                                           location->kind, location->initial >> (32 * k)};

@@ -8,7 +8,8 @@ struct litmus_test *litmus_test_new(const char *path, GBytes *text)
     test->path = arena_string(&test->arena, path, strlen(path));
     test->target = target_default();
     test->system = memory_system_of(test->target);
-    test->text = g_bytes_ref(text);
+    test->cus_per_workgroup = MAX_CUS_PER_WGP;
+    test->text = text ? g_bytes_ref(text) : NULL;
     test->observables = g_array_new(FALSE, FALSE, sizeof(struct observable));
     return test;
 }
@@ -17,7 +18,7 @@ void litmus_test_free(struct litmus_test *test)
 {
     if (!test)
         return;
-    for (unsigned i = 0; i < test->thread_count; i++) {
+    for (unsigned i = 0; i < test->thread_count && !test->launch; i++) {
         program_free(test->threads[i].program);
         g_array_unref(test->threads[i].registers);
         g_array_unref(test->threads[i].aliases);
@@ -29,6 +30,28 @@ void litmus_test_free(struct litmus_test *test)
     g_bytes_unref(test->text);
     arena_clear(&test->arena);
     g_free(test);
+}
+
+uint32_t litmus_peers(const struct litmus_test *test, unsigned thread)
+{
+    uint32_t peers = 0;
+    for (unsigned t = 0; t < test->thread_count && !test->threads[thread].is_host; t++)
+        peers |= (uint32_t)(!test->threads[t].is_host &&
+                            test->threads[t].workgroup == test->threads[thread].workgroup)
+                 << t;
+    return peers;
+}
+
+const struct region *litmus_buffer(const struct launch *launch, unsigned argument)
+{
+    const struct argument *given = argument < launch->argument_count ? &launch->arguments[argument] : NULL;
+    if (given && given->kind == ARGUMENT_BUFFER)
+        return memory_of_argument(launch->memory, argument);
+    uint64_t address;
+    if (!given || !given->bytes || g_bytes_get_size(given->bytes) != sizeof address)
+        return NULL;
+    memcpy(&address, g_bytes_get_data(given->bytes, NULL), sizeof address);
+    return memory_holding(launch->memory, address);
 }
 
 int litmus_location_named(const struct litmus_test *test, struct span name)
@@ -88,4 +111,23 @@ void litmus_write_observable(const struct litmus_test *test, unsigned index, GSt
                                observable->name);
     else
         g_string_append_printf(out, "%u:%s", observable->thread, observable->name);
+}
+
+void litmus_write_place(const struct program *program, const struct statement *statement, GString *out)
+{
+    if (statement->line)
+        g_string_append_printf(out, "line %u", program_source_line(program, statement->line).number);
+    else
+        g_string_append_printf(
+            out, "+0x%x",
+            statement->address -
+                program->statements[program_function_at(program, statement - program->statements)->first]
+                    .address);
+    const struct origin *origin =
+        statement->origin ? &g_array_index(program->origins, struct origin, statement->origin - 1) : NULL;
+    if (origin && origin->line && !origin->is_macro) {
+        g_autofree char *file = g_path_get_basename(origin->file);
+        g_autofree char *printable = text_printable(span_of(file));
+        g_string_append_printf(out, ", from %s:%u", printable, origin->line);
+    }
 }

@@ -4,8 +4,10 @@
 #include "base/bits.h"
 #include "isa/fence.h"
 #include "isa/program.h"
+#include "sim/findings/policy.h"
 #include "sim/litmus/proposition.h"
 #include "sim/memory_system.h"
+#include "sim/run/launch/launch.h"
 
 enum {
     LITMUS_MAX_THREADS = 32,
@@ -21,6 +23,7 @@ struct location {
     bool in_lds;  /* Every workgroup has a copy of its own. */
     bool is_wide; /* 8 bytes. A global one that is in no array may be accessed as 8 bytes anyway. */
     bool is_unsigned;
+    bool is_block; /* A kernel's, of more than 8 bytes of one line. Its value is the number of those bytes. */
     /* An array's elements are consecutive locations, named "x[0]" and so on. Others have no length. */
     uint8_t element, array_length;
     uint64_t initial, address;
@@ -51,13 +54,14 @@ struct source_mark {
 };
 
 struct litmus_thread {
-    struct program *program;   /* With its soft fences expanded. */
+    char name[32], label[12];  /* "wave 1 of workgroup 2" and "WG2.1", or "P0" for both. */
+    struct program *program;   /* With its soft fences expanded. A kernel's waves borrow theirs. */
     struct statement *written; /* Its statements before that. */
     uint32_t written_count;
     bool is_host;
     bool is_pinned;     /* The test names its CU. Otherwise `cu` is only where it is tried first. */
     unsigned workgroup; /* Counted from 0 in order of appearance. Each has a WGP and an SE to itself. */
-    unsigned cu;        /* Counted over the whole GPU, with MAX_CUS_PER_WGP to a WGP. */
+    unsigned cu;        /* Counted over the whole GPU. */
     GArray *registers;  /* struct register_value: those that do not start at 0 */
     GArray *aliases;    /* struct register_alias */
     GArray *marks;      /* In a test's `source`: a struct source_mark for each instruction that has one. */
@@ -67,9 +71,9 @@ struct litmus_thread {
 
 /* A register or location whose final value matters. */
 struct observable {
-    const char *name; /* "v10" or "x" */
-    uint32_t thread;  /* NO_THREAD for a location. */
-    unsigned location;
+    const char *name;  /* "v10" or "x" */
+    uint32_t thread;   /* NO_THREAD for a location. */
+    unsigned location; /* In a kernel, the argument whose buffer is observed. */
     struct register_range range;
     bool is_wide, is_unsigned;
     bool is_shown; /* Otherwise only the filter names it. */
@@ -89,12 +93,19 @@ struct litmus_test {
     uint64_t replaced; /* A bit for each replacement sequence that its code has. */
     /* For such a test, if it may have a data race: its accesses and fences with no sequences around them. */
     struct litmus_test *source;
+    uint64_t unprotected; /* The locations on which it may. */
     const char *source_path;
     GBytes *source_text;
 
     struct location locations[LITMUS_MAX_LOCATIONS];
     struct litmus_thread threads[LITMUS_MAX_THREADS];
     unsigned location_count, thread_count, workgroup_count;
+    /* In WGP mode each wave of a kernel has a CU to itself, since any two may be on different ones. */
+    unsigned cus_per_workgroup;
+
+    /* Only a kernel has these. Its locations are those on which its waves prove to synchronise. */
+    const struct prepared_launch *launch;
+    const struct policy *policy;
 
     GArray *observables; /* struct observable. A final state holds a uint64_t for each. */
     enum quantifier quantifier;
@@ -110,6 +121,12 @@ static inline const struct observable *litmus_observable(const struct litmus_tes
 {
     return &g_array_index(test->observables, struct observable, index);
 }
+
+/* The threads of its workgroup; none for a host thread. */
+uint32_t litmus_peers(const struct litmus_test *test, unsigned thread);
+
+/* The buffer that a prepared launch's argument is or points into, or NULL. */
+const struct region *litmus_buffer(const struct launch *launch, unsigned argument);
 
 /* An index into `locations`, or -1. An array's name gives its first element. */
 int litmus_location_named(const struct litmus_test *test, struct span name);
@@ -135,6 +152,8 @@ bool litmus_is_sought(const struct litmus_test *test, const uint64_t *state);
 /* A number, or the name of the location that it points to. */
 void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_wide, bool is_unsigned,
                         GString *out);
+/* "line 12", or "+0x40" in a code object; with the line that it was compiled from, if that is known. */
+void litmus_write_place(const struct program *program, const struct statement *statement, GString *out);
 /* "1:v10" or "[x]" */
 void litmus_write_observable(const struct litmus_test *test, unsigned index, GString *out);
 

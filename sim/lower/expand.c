@@ -38,7 +38,7 @@ static void expand_fence(struct expander *expander, struct statement statement)
     }
 }
 
-static void renumber(struct program *program, const uint32_t *moved_to)
+void program_renumber(struct program *program, const uint32_t *moved_to)
 {
     for (uint32_t i = 0; i < program->statement_count; i++) {
         struct statement *statement = &program->statements[i];
@@ -84,5 +84,5 @@ void program_expand_fences(struct program *program)
     g_free(program->statements);
     program->statement_count = program->statement_capacity = expander.statements->len;
     program->statements = (struct statement *)g_array_free(expander.statements, FALSE);
-    renumber(program, moved_to);
+    program_renumber(program, moved_to);
 }

@@ -7,3 +7,6 @@
  * fence's line and address; a fence that needs nothing becomes `s_nop 0`. Statements are renumbered, so call
  * this directly after reading. */
 void program_expand_fences(struct program *program);
+
+/* After statements have been added: statement N, or the end, is now at `moved_to[N]`. */
+void program_renumber(struct program *program, const uint32_t *moved_to);

@@ -50,6 +50,8 @@ static void read_head(struct replacement_reader *reader, struct span words)
             complain(reader, word, complaint);
         rest = span_trim(span_between(span_end(word), span_end(rest)));
     }
+    if (reader->replacements->len == MAX_REPLACEMENTS)
+        complain(reader, words, "a file may have at most 64 sequences");
     if (added.query.operation == NOT_NAMED)
         complain(reader, words, "name an operation: load, store, rmw, cmpxchg or fence");
     if (added.query.failure_ordering != NOT_NAMED)

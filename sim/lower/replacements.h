@@ -4,6 +4,8 @@
 #include "base/problem.h"
 #include "sim/lower/query.h"
 
+enum { MAX_REPLACEMENTS = 64 }; /* A set of them is one word. */
+
 struct replacement {
     struct sequence_query query; /* What it does not name, it takes any of. */
     uint32_t line;

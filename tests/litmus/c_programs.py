@@ -84,7 +84,8 @@ class Body:
 def as_litmus(seed, space):
     state = " ".join(f"{kind} {name}[{LENGTH}] = {{5, -2}};" for name, kind in SHARED.items())
     parameters = ", ".join(f"{space} {kind}* {name}" for name, kind in SHARED.items())
-    return f"OPENCL c{seed}\n{{ {state} }}\nP0 ({parameters}) {{\n{Body(seed).text()}\n}}\nlocations [0:sum]\n"
+    thread = f"P0 ({parameters}) {{\n{Body(seed).text()}\n}}"
+    return f"OPENCL c{seed}\n{{ {state} }}\n{thread}\nlocations [0:sum]\n"
 
 
 def as_host_program(seeds):

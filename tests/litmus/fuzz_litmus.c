@@ -3,6 +3,7 @@
 #include "sim/litmus/edit/repair.h"
 #include "sim/litmus/explain/timeline.h"
 #include "sim/litmus/explain/words.h"
+#include "sim/litmus/language/data_races.h"
 #include "sim/litmus/log.h"
 #include "sim/litmus/read/reader.h"
 #include "tests/support/fuzz.h"
@@ -10,7 +11,7 @@
 static void explain(const struct exploration *exploration, const struct litmus_options *options,
                     GString *text)
 {
-    struct witness *witness = exploration->sought_count ? witness_find(exploration, options, NULL) : NULL;
+    struct witness *witness = exploration->sought_count ? witness_find(exploration, NULL) : NULL;
     if (witness) {
         witness_write(witness, text);
         trace_free(witness_trace(witness));
@@ -35,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     struct exploration *exploration = litmus_explore(test, &options);
     g_autoptr(GString) text = g_string_new(NULL);
-    log_write(exploration, text);
+    log_write(exploration, language_find_race(test, &options).verdict == RACE_FOUND, text);
     if (!exploration->is_faulty)
         explain(exploration, &options, text);
     exploration_free(exploration);

@@ -1,5 +1,6 @@
 """Seeded random litmus tests."""
 
+import copy
 import random
 
 SCOPES = ["", "", " scope:SCOPE_SE", " scope:SCOPE_DEV", " scope:SCOPE_SYS"]
@@ -104,7 +105,7 @@ class Thread:
         wait = f"s_wait_{counter}cnt {rng.choice([0, 0, 0, 1])}"
         cache = f"global_{rng.choice(['inv', 'inv', 'wb', 'wbinv'])}{rng.choice(SCOPES[1:])}"
         fence = f"S_WAITCNT_FENCE_soft {rng.randint(4, 7)}, {rng.randint(3, 5)}, {rng.randint(1, 3)}"
-        self.add(rng.choice([wait, wait, wait, cache, cache, fence]))
+        self.add(rng.choice([wait, wait, wait, cache, cache, fence, "s_wait_alu depctr_vm_vsrc(0)"]))
 
 
 def gfx12_test(seed, accesses=6):
@@ -116,7 +117,7 @@ def gfx12_test(seed, accesses=6):
         places[rng.randrange(count)] = "host"
     threads = [Thread(rng, number, place == "host") for number, place in enumerate(places)]
     barrier_at = rng.randrange(accesses) if rng.random() < 0.25 else None
-    for step in range(accesses):
+    for step in range(accesses - 2 * (seed % 3 == 0 and count == 2)):
         if step == barrier_at:
             for thread in threads:
                 thread.add(*([] if thread.is_host else ["s_barrier_signal -1", "s_barrier_wait -1"]))
@@ -130,6 +131,11 @@ def gfx12_test(seed, accesses=6):
         for _ in range(0 if thread.is_host else rng.choice([0, 0, 1, 2])):
             thread.order()
     declared = " ".join(f"{rng.choice(['fine', 'fine', 'coherent', 'coarse'])} {name}=0;" for name in BASES)
+    if seed % 3 == 0 and count == 2:
+        # A twin in a workgroup of its own, or a third wave for placements.
+        threads.append(copy.copy(threads[-1]))
+        threads[-1].number = count
+        places.append(rng.choice(["wg 7", "wg 7", places[-1]]) if places[-1] != "host" else "host")
     text = f"GFX12 random{seed}\n{{ {declared} lds l=0; {STATE} }}\n"
     for thread, place in zip(threads, places):
         text += f"P{thread.number}@{place} {{\n" + "".join(f"  {line}\n" for line in thread.lines) + "}\n"

@@ -60,9 +60,9 @@ def test_emitted_code_assembles(space):
 @pytest.mark.parametrize(
     "path", [SAMPLES / "c11" / "classic" / "IRIW+fsc.litmus", *sorted((EXAMPLES / "c11").iterdir())]
 )
-def test_the_emitted_test_gives_the_same_log(path):
+def test_the_emitted_test_gives_the_same_states(path):
     emitted = litmus(path.read_text(), "--emit", status=0).stdout
-    assert emitted.startswith("GFX12 ") and litmus(emitted).stdout == litmus(path.read_text()).stdout
+    assert emitted.startswith("GFX12 ") and block_of(emitted).states == block_of(path.read_text()).states
 
 
 def test_c_atomics_take_system_scope_and_opencl_ones_device_scope():
@@ -71,13 +71,14 @@ def test_c_atomics_take_system_scope_and_opencl_ones_device_scope():
     assert "s[0:1] scope:SCOPE_SYS" in c and "P1@wg 1" in c and "s[0:1] scope:SCOPE_DEV" in opencl
 
 
-@pytest.mark.parametrize("flag, verdict", [("CLK_LOCAL_MEM_FENCE", "Ok"), ("CLK_GLOBAL_MEM_FENCE", "No")])
+@pytest.mark.parametrize("flag, verdict", [("CLK_LOCAL_MEM_FENCE", "Ok"), ("CLK_GLOBAL_MEM_FENCE", "Undef")])
 def test_a_barrier_orders_the_memory_that_it_names(flag, verdict):
     text = (
         f"OPENCL t\n{{}}\nP0@wg 0 (local int* x) {{ *x = 1; B1: barrier({flag}); }}\n"
         f"P1@wg 0 (local int* x) {{ B1: barrier({flag}); int r = *x; }}\nforall (1:r=1)"
     )
-    assert block_of(text).verdict == verdict
+    block = block_of(text)
+    assert block.verdict == verdict and ("1:r=0;" in block.states) == (verdict == "Undef")
 
 
 def test_a_result_is_awaited_only_as_far_as_its_use_needs():
@@ -106,7 +107,7 @@ def test_a_result_is_awaited_only_as_far_as_its_use_needs():
         (one_thread("switch (r) {}"), "'switch' is not supported"),
         ("C t\n{ int x[2]; x[2]=1; }\nP0 () {}", "no such element"),
         ("C t\n{}\nP0 (long* x) {}\nP1 (int* x) {}", "64 bits in one place"),
-        ("C t\nTarget=gfx942\n{}\nP0 () {}", "-:2:8: error: litmus models gfx1200 and gfx1201, and not gfx942"),
+        ("C t\nTarget=gfx942\n{}\nP0 () {}", "-:2:8: error: litmus models gfx1200"),
         ("C t\nModel=ack-at-10\n{}\nP0 () {}", "did you mean 'ack-at-l0'"),
         (one_thread("r = atomic_store(x, 1);"), "has no value"),
         (one_thread("atomic_laod(x);"), "did you mean 'atomic_load'"),
@@ -153,7 +154,9 @@ def test_random_threads_compute_what_the_host_compiler_does(tmp_path):
 @needs_llvm
 def test_random_threads_assemble():
     texts = [litmus(as_litmus(seed, ["global", "local"][seed % 2]), "--emit").stdout for seed in range(12)]
-    code = [text.split("wg 0 {")[1].rsplit("}", 1)[0].replace(".L", f".L{n}_") for n, text in enumerate(texts)]
+    code = [
+        text.split("wg 0 {")[1].rsplit("}", 1)[0].replace(".L", f".L{n}_") for n, text in enumerate(texts)
+    ]
     llvm("llvm-mc", "-triple=amdgcn", "-mcpu=gfx1201", stdin="".join(code))
 
 
@@ -174,8 +177,10 @@ def test_only_seq_cst_orders_two_address_spaces_in_opencl(order, observation):
     parameters = "@wg 0 (global int* x, local atomic_int* f)"
     scope, acquire = "memory_scope_work_group", order.replace("release", "acquire")
     text = (
-        f"OPENCL t\n{{}}\nP0{parameters} {{ *x = 7; atomic_store_explicit(f, 1, memory_order_{order}, {scope}); }}\n"
-        f"P1{parameters} {{ int r = 7; if (atomic_load_explicit(f, memory_order_{acquire}, {scope})) r = *x; }}\n"
+        f"OPENCL t\n{{}}\nP0{parameters} {{ *x = 7; "
+        f"atomic_store_explicit(f, 1, memory_order_{order}, {scope}); }}\n"
+        f"P1{parameters} {{ int r = 7; "
+        f"if (atomic_load_explicit(f, memory_order_{acquire}, {scope})) r = *x; }}\n"
     )
     assert f"Observation t {observation}" in block_of(text + "exists (1:r=0)").rest
 
@@ -185,3 +190,76 @@ def test_the_header_selects_the_model():
     opencl = "OPENCL t\nTarget=gfx1200\nModel=wb-early, ack-at-l0\n" + text.split("\n", 1)[1]
     assert " Sometimes " in block_of(opencl).rest
     assert " Always " in block_of(opencl.replace(", ack-at-l0", "")).rest
+
+
+def two_threads(first, second, dialect="C", places=("", ""), flag="atomic_int"):
+    parameters = f"(int* x, {flag}* f, atomic_int* g)"
+    threads = (
+        f"P{n}{place} {parameters} {{\n{body}\n}}\n"
+        for n, (place, body) in enumerate(zip(places, [first, second]))
+    )
+    return f"{dialect} t\n{{}}\n{''.join(threads)}"
+
+
+def publish(order, scope=""):
+    return f"*x = 1; atomic_store_explicit(f, 1, memory_order_{order}{scope});"
+
+
+def consume(order, scope=""):
+    return f"while (!atomic_load_explicit(f, memory_order_{order}{scope})); int r = *x;"
+
+
+def dekker(mine, theirs, between):
+    relaxed = "memory_order_relaxed"
+    store = f"atomic_store_explicit({mine}, 1, {relaxed});"
+    return f"{store} {between} if (!atomic_load_explicit({theirs}, {relaxed})) *x = 1;"
+
+
+GROUP, ONE_GROUP = ", memory_scope_work_group", ("@wg 0", "@wg 0")
+FENCE = "atomic_thread_fence(memory_order_{});"
+LOCK = "while (atomic_flag_test_and_set_explicit(f, memory_order_{})); ++*x; atomic_flag_clear(f);"
+RACES = [
+    (two_threads(publish("release"), consume("acquire")), False),
+    (two_threads(publish("relaxed"), consume("acquire")), True),
+    (two_threads(publish("release"), consume("relaxed")), True),
+    (
+        two_threads(
+            publish("release"), consume("relaxed").replace("int r", FENCE.format("acquire") + "int r")
+        ),
+        False,
+    ),
+    (two_threads(publish("release") + "*x = 2;", consume("acquire")), True),
+    (two_threads("int r = *x;", "int r = *x;"), False),
+    (two_threads("atomic_store(x, 1);", "int r = *x;"), True),
+    (two_threads(dekker("f", "g", ""), dekker("g", "f", "")), True),
+    (two_threads(*(dekker(*flags, FENCE.format("seq_cst")) for flags in ["fg", "gf"])), False),
+    (two_threads(*[LOCK.format("acquire")] * 2), False),
+    (two_threads(*[LOCK.format("relaxed")] * 2), True),
+    (two_threads(publish("release", GROUP), consume("acquire", GROUP), "OPENCL", ONE_GROUP), False),
+    (two_threads(publish("release", GROUP), "atomic_load(f);", "OPENCL"), True),
+    (two_threads(publish("release"), consume("acquire"), "OPENCL", ONE_GROUP, "local atomic_int"), True),
+]
+
+
+@pytest.mark.parametrize("text, has_race", RACES, ids=range(len(RACES)))
+def test_a_race_in_the_language_is_undefined(text, has_race):
+    block = block_of(text, status=0)
+    assert (
+        (block.verdict == "Undef")
+        == ("Flag *undef*" in block.rest)
+        == ("[data-race]" in block.rest)
+        == has_race
+    )
+    if has_race:
+        assert "-:4: " in block.rest and "-:7: " in block.rest and litmus(text, "--strict", status=1)
+
+
+def test_a_failed_assertion_is_an_error_with_a_witness():
+    assert (
+        "assert"
+        not in litmus(two_threads(publish("release"), consume("acquire") + "assert(r);"), status=0).stdout
+    )
+    broken = two_threads(publish("relaxed"), consume("acquire") + "assert(r);")
+    output = litmus(broken, "--repair", status=1).stdout
+    assert "an assertion of P1 can fail [trap]" in output and "overtaking its earlier store to x" in output
+    assert "insert `" in output

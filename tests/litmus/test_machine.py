@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.litmus.logs import block_of, gfx12, litmus
+from tests.litmus.logs import EXAMPLES, block_of, gfx12, litmus
 
 DEV, SYS = " scope:SCOPE_DEV", " scope:SCOPE_SYS"
 STORE_X, STORE_Y = "global_store_b32 v0, v1, s[0:1]", "global_store_b32 v0, v1, s[2:3]"
@@ -188,3 +188,46 @@ def test_an_address_that_is_no_location_is_an_error():
 def test_what_cannot_be_searched_is_undecided_and_not_never(code, words):
     output = litmus(gfx12("wg 0:" + code, question="~exists (y=1)"), "--max-states", 1000, status=3).stdout
     assert words in output and "Loop Undef" in output and "Never" not in output
+
+
+@pytest.mark.parametrize("reader", [1, 2])
+def test_a_wave_that_is_not_pinned_may_be_on_either_cu(reader):
+    threads = [f"wg 0:{STORE_X}\n{WAIT}\n{BARRIER}", f"wg 0:{BARRIER}"]
+    threads.insert(reader, f"wg 0:{BARRIER}\n{LOAD_X}")
+    question = f"exists ({reader}:v3=0)"
+    assert "stale line in CU 1's GL0" in block_of(gfx12(*threads, question=question), "--witness").rest
+    assert not is_reachable(
+        gfx12(*(thread.replace("wg 0", "wg 0, cu 1") for thread in threads), question=question)
+    )
+
+
+def test_waves_that_share_a_cu_are_tried_when_that_is_weaker():
+    text = BROKEN_BY_SWITCH["early-l0"].replace("Mode=cu", "Model=early-l0")
+    assert is_reachable(text) and not is_reachable(
+        text.replace("P1@wg 0", "P1@wg 0, cu 1").replace("P0@wg 0", "P0@wg 0, cu 0")
+    )
+
+
+@pytest.mark.parametrize("mode, wait, reachable", [("cu", 0, False), ("cu", 1, True), ("wgp", 0, True)])
+def test_a_wait_for_sources_orders_a_store_within_its_cu(mode, wait, reachable):
+    writer = f"wg 0:{STORE_X}\ns_wait_alu depctr_vm_vsrc({wait})\n{BARRIER}"
+    text = gfx12(writer, f"wg 0:{BARRIER}\n{LOAD_X}", header=f"Mode={mode}", question="exists (1:v3=0)")
+    assert is_reachable(text) == reachable
+
+
+def test_an_access_may_be_to_part_of_a_location_or_to_several_elements():
+    code = f"wg 0:{STORE_X} offset:4\nglobal_load_b64 v[4:5], v0, s[2:3] offset:4"
+    text = gfx12(code, question="locations [x; 0:v4; 0:v5]").replace(
+        "{ ", "{ uint64_t x=2; int y[3]={7,8,9}; ", 1
+    )
+    assert block_of(text, status=0).states == {"0:v4=8; 0:v5=9; [x]=4294967298;"}
+
+
+def test_a_target_with_no_abstract_machine_is_refused():
+    assert "and not gfx1100" in litmus(gfx12(f"wg 0:{STORE_X}"), "--target", "gfx1100", status=2).stderr
+    litmus(gfx12(f"wg 0:{STORE_X}"), "--target", "gfx1200", status=0)
+
+
+def test_llvms_first_gap_goes_away_on_coherent_memory():
+    text = (EXAMPLES / "llvm-gaps" / "rmw-joins-scopes.litmus").read_text()
+    assert is_reachable(text) and not is_reachable(text.replace("{ data", "{ coherent data"))

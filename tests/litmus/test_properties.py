@@ -27,7 +27,7 @@ def differing(first, second):
 
 
 def test_each_reduction_keeps_the_states_and_the_hangs(programs):
-    reductions = {"order", "stale", "registers", "memory"}
+    reductions = {"order", "stale", "registers", "memory", "polls", "symmetry", "placement"}
     unreduced = outcomes(programs, "--no-reduce", "all")
     assert sum(hangs for _, hangs in unreduced.values()) > 0
     for kept in [reductions, *({reduction} for reduction in reductions)]:

@@ -47,7 +47,8 @@ def test_the_log_is_herds_to_the_letter():
 def test_every_example_shows_what_its_condition_says():
     found = explored(EXAMPLES)
     assert len(found) == len(list(EXAMPLES.rglob("*.litmus")))
-    assert not [name for name, block in found.items() if block.verdict != "Ok"]
+    assert [name for name, block in found.items() if block.verdict != "Ok"] == ["MP+narrow-scope"]
+    assert found["MP+narrow-scope"].verdict == "Undef"
     assert [name for name, block in found.items() if "[possible-hang]" in block.rest] == ["narrow-poll"]
 
 

@@ -100,7 +100,9 @@ def test_a_mistyped_option_gets_a_suggestion(command):
 
 def rules_found_in(example):
     named = re.match(r"; wavesim (\w.*)", example)
-    command = shlex.split(named[1]) if named else ["litmus" if example.startswith("GFX12") else "check"]
+    command = (
+        shlex.split(named[1]) if named else ["litmus" if example.startswith(("GFX12", "C ")) else "check"]
+    )
     result = wavesim(*command, "-", stdin=example)
     return set(re.findall(r" \[([a-z-]+)\]$", result.stdout, re.M)), result.returncode
 

@@ -1,5 +1,8 @@
 """The number of threads changes nothing that is printed."""
 
+import re
+import shutil
+
 import pytest
 
 from tests.support.tools import ROOT, SANITIZED, wavesim
@@ -40,3 +43,17 @@ def test_schedules_are_the_same_for_any_number_of_jobs():
     launch = ["run", "-", "--grid", 4, "--seeds", 9]
     outputs = {wavesim(*launch, "-j", jobs, stdin=code, status=1).stdout for jobs in (1, 4)}
     assert len(outputs) == 1
+
+
+def test_one_large_search_is_the_same_on_several_threads(tmp_path):
+    relaxed = "memory_order_relaxed"
+    body = f"int r = atomic_fetch_add_explicit(x, {{}}, {relaxed});"
+    body += "while (atomic_load(x) < 4); int s = atomic_load(x);"
+    threads = "".join(f"P{n} (atomic_int* x) {{ {body.format(n + 1)} }}\n" for n in range(5))
+    (tmp_path / "large.litmus").write_text(f"C large\n{{}}\n{threads}locations [0:r; 1:s; 2:s; 3:r]")
+    kernel = [ROOT / "examples/litmus/kernels/grid-barrier.cl", "--grid", 4, "--show", 1]
+    kernel += ["--arg", "buffer:4", "--arg", "buffer:2K", "--arg", "u32:4"]
+    for arguments in [[tmp_path / "large.litmus"], *[kernel] * bool(shutil.which("clang-22"))]:
+        one, four = (wavesim("litmus", "-j", jobs, "--stats", *arguments, status=0).stdout for jobs in (1, 4))
+        assert int(re.search(r"Searched (\d+)", one)[1]) > 12000
+        assert re.sub("Searched.*", "", one) == re.sub("Searched.*", "", four)

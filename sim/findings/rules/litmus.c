@@ -19,7 +19,7 @@ const struct rule rule_possible_hang = {
     "Every memory operation completes in the end, but no cache has to give up a stale line, and GL2\n"
     "does not have to write a dirty one back. So a loop that polls with too narrow a scope may never\n"
     "see its flag, though it gives no wrong final state. A barrier that some wave never signals hangs\n"
-    "too. If no execution of the test ends at all, the finding is an error.\n",
+    "too. The finding is an error in a kernel, and in a test of which no execution ends at all.\n",
     POLLING_TEST(""),
     POLLING_TEST(" scope:SCOPE_DEV"),
 };
@@ -38,4 +38,21 @@ const struct rule rule_stray_access = {
     "P0 { global_load_b32 v1, v0, s[0:1] }\n",
 };
 
-const struct rule *const litmus_rules[] = {&rule_possible_hang, &rule_stray_access, NULL};
+#define PASSING_TEST(order)                                        \
+    "C pass\n"                                                     \
+    "{}\n"                                                         \
+    "P0 (int* x, atomic_int* f) { *x = 1; atomic_store(f, 1); }\n" \
+    "P1 (int* x, atomic_int* f) { if (atomic_load_explicit(f, memory_order_" order ")) *x = 2; }\n"
+
+const struct rule rule_data_race = {
+    "data-race",
+    SEVERITY_WARNING,
+    "a C or OpenCL litmus test has a data race by the rules of its language",
+    "Two threads access a location, one of them writing, and neither access happens before the other.\n"
+    "They are not both atomic, or a scope leaves out the other thread. The language then promises\n"
+    "nothing, so another compiler may give states that are not listed.\n",
+    PASSING_TEST("relaxed"),
+    PASSING_TEST("acquire"),
+};
+
+const struct rule *const litmus_rules[] = {&rule_data_race, &rule_possible_hang, &rule_stray_access, NULL};

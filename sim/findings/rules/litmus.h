@@ -3,5 +3,5 @@
 
 #include "traces/finding.h"
 
-extern const struct rule rule_possible_hang, rule_stray_access;
+extern const struct rule rule_data_race, rule_possible_hang, rule_stray_access;
 extern const struct rule *const litmus_rules[];

@@ -123,7 +123,7 @@ static void emit_replacement(struct emitter *emitter, const struct replacement *
                              const struct sequence *sequence, struct emitted_access access)
 {
     unsigned index = replacement - (const struct replacement *)emitter->replacements->data;
-    emitter->replaced |= UINT64_C(1) << MIN(index, 63);
+    emitter->replaced |= UINT64_C(1) << index;
     for (unsigned i = 0; i < replacement->code->len; i++) {
         if (replacement->code->pdata[i]) {
             emit_line(emitter, replacement->code->pdata[i]);

@@ -30,7 +30,7 @@ struct emitter {
     unsigned temporary_count;
     struct pending_results pending;
     const GArray *replacements; /* Of LLVM's sequences; may be NULL. */
-    uint64_t replaced;          /* A bit for each of the first 64 that has been used. */
+    uint64_t replaced;          /* A bit for each that has been used. */
     /* If not NULL, the code is for the language's own model: it has bare accesses and no waits but one for
      * each fence, and each of these and each half of a barrier gets a struct source_mark here. */
     GArray *marks;

@@ -194,5 +194,10 @@ struct lowered_test lower_c_test(struct test_frame *frame, bool for_language)
         g_string_append_c(
             g_string_append_len(text, question.start, for_language ? 0 : (gssize)question.length), '\n');
     }
-    return (struct lowered_test){text, (c.shared & c.unprotected) != 0};
+    for (unsigned i = 0; i < frame->test->location_count; i++)
+        if (frame->test->locations[i].element && ((c.shared & c.unprotected) >> (i - 1) & 1)) {
+            c.shared |= LOCATION_BIT(i);
+            c.unprotected |= LOCATION_BIT(i);
+        }
+    return (struct lowered_test){text, c.shared & c.unprotected};
 }

@@ -4,8 +4,8 @@
 #include "sim/litmus/frame/frame.h"
 
 struct lowered_test {
-    GString *text; /* The GFX12 test. It is of no use if the scanner has failed. */
-    bool may_race; /* Two threads have accesses that would race if nothing ordered them. */
+    GString *text;        /* The GFX12 test. It is of no use if the scanner has failed. */
+    uint64_t unprotected; /* The locations that have accesses which would race if nothing ordered them. */
 };
 
 /* Reads the rest of a file whose initial state has been read. If it is `for_language`, the code has no

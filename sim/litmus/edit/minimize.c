@@ -1,8 +1,6 @@
 #include "sim/litmus/edit/minimize.h"
 
-#include "sim/litmus/edit/edit.h"
-#include "sim/litmus/explain/words.h"
-#include "sim/litmus/log.h"
+#include "sim/litmus/edit/trial.h"
 
 struct minimizer {
     const struct exploration *original;
@@ -18,9 +16,22 @@ static bool is_removable(const struct statement *statement)
     return action == ACTION_SOFT_FENCE || (action >= ACTION_INVALIDATE && action <= ACTION_WAIT);
 }
 
-static void list_edits(const struct litmus_test *test, GArray *edits)
+/* Of a kernel, only what this launch executes can be judged, and only the waits that the machine knows. */
+static bool can_judge(const struct model *model, uint32_t statement)
 {
-    for (unsigned t = 0; t < test->thread_count; t++) {
+    const struct automaton *automaton = model->automata[0];
+    if (!model->is_kernel || !automaton->sites[statement].is_described)
+        return !model->is_kernel;
+    const struct instruction *instruction = automaton->program->statements[statement].instruction;
+    struct wait wait = wait_decode(automaton->program->target, instruction);
+    return instruction->opcode->action != ACTION_WAIT ||
+           (wait_counters(&wait) && wait_counters(&wait) < 1U << MODEL_COUNTERS);
+}
+
+static void list_edits(const struct model *model, GArray *edits)
+{
+    const struct litmus_test *test = model->test;
+    for (unsigned t = 0; t < (model->is_kernel ? 1 : test->thread_count); t++) {
         const struct litmus_thread *thread = &test->threads[t];
         for (uint32_t i = 0; i < thread->written_count && !thread->is_host; i++) {
             const struct statement *statement = &thread->written[i];
@@ -28,60 +39,29 @@ static void list_edits(const struct litmus_test *test, GArray *edits)
                                 .scope = instruction_scope(statement->instruction)};
             if (!is_removable(statement))
                 edit.kind = EDIT_RESCOPE;
-            if (is_removable(statement) || (statement_has_scope(statement) && edit.scope > SCOPE_CU))
+            if (can_judge(model, i) &&
+                (is_removable(statement) || (statement_has_scope(statement) && edit.scope > SCOPE_CU)))
                 g_array_append_val(edits, edit);
         }
     }
 }
 
-/* A state that the original rules out: the outcome, or if that can happen anyway, any other. */
-static const uint64_t *new_state(const struct exploration *original, const struct exploration *edited)
-{
-    const struct proposition *condition = original->test->condition;
-    bool asks_nothing = condition->kind == PROPOSITION_AND && !condition->first_part;
-    for (uint32_t i = 0; i < edited->finals.count; i++) {
-        const uint64_t *state = exploration_final(edited, i);
-        if (original->sought_count || asks_nothing
-                ? !intern_contains(&original->finals, state, final_state_size(edited->test))
-                : litmus_is_sought(edited->test, state))
-            return state;
-    }
-    return NULL;
-}
-
-static void write_new_state(const struct minimizer *minimizer, const struct exploration *edited,
-                            const uint64_t *state, GString *out)
-{
-    g_string_append(out, "it prevents ");
-    log_write_state(edited->test, state, out);
-    struct witness *witness = witness_find(edited, minimizer->options, state);
-    const struct witness_step *culprit = witness ? witness_culprit(witness) : NULL;
-    if (culprit)
-        step_write(edited->test, culprit, g_string_append(out, " in which "));
-    witness_free(witness);
-}
-
-/* Whether the applied edits do any harm. If so, and `out` is not NULL, says what. */
+/* Whether the applied edits do any harm, or may. If so, and `out` is not NULL, says what. */
 static bool does_harm(struct minimizer *minimizer, GString *out)
 {
-    const struct exploration *original = minimizer->original;
     struct edit_trial trial =
-        trial_run(original->test, minimizer->edits, minimizer->options, &minimizer->effort_left);
-    const struct exploration *edited = trial.exploration;
-    const uint64_t *state = edited && !edited->is_faulty ? new_state(original, edited) : NULL;
-    bool has_finding = edited && (edited->is_faulty || (edited->hang.kind && !original->hang.kind));
-    bool is_undecided = !state && !has_finding && !(edited && exploration_is_complete(edited));
-    minimizer->is_undecided |= is_undecided;
-    if (out && state)
-        write_new_state(minimizer, edited, state, out);
-    else if (out && has_finding)
-        g_string_append_printf(
-            out, "without it, %s",
-            ((struct finding *)edited->findings->pdata[edited->findings->len - 1])->message);
-    else if (out && is_undecided)
+        trial_run(minimizer->original->test, minimizer->edits, minimizer->options, &minimizer->effort_left);
+    g_autoptr(GString) words = out ? g_string_new(NULL) : NULL;
+    enum harm harm = change_does_harm(minimizer->original, trial.exploration, words);
+    minimizer->is_undecided |= harm == HARM_UNDECIDED;
+    if (out && harm == HARM_FINDING)
+        g_string_append_printf(out, "without it, %s", words->str);
+    else if (out && harm == HARM_STATE)
+        g_string_append_printf(out, "it prevents %s", words->str);
+    else if (out && harm == HARM_UNDECIDED)
         g_string_append(out, "undecided: the search without it reached a limit");
     trial_clear(&trial);
-    return state || has_finding || is_undecided;
+    return harm != HARM_NONE;
 }
 
 /* Removes the instruction if that is harmless, and otherwise narrows it as far as is. */
@@ -113,9 +93,10 @@ static void write_judgement(struct minimizer *minimizer, struct edit *edit, GStr
     g_string_append(out, is_gone || is_bare ? "  not needed  "
                          : edit->is_applied ? "  too wide    "
                                             : "  needed      ");
-    edit_write_place(edit, out);
+    edit_write_place(minimizer->original->test, edit, out);
     /* A test that reads its flag once cannot show that a loop would never see it. */
-    bool is_load = edit->statement->instruction->opcode->action == ACTION_LOAD;
+    bool is_load =
+        edit->statement->instruction->opcode->action == ACTION_LOAD && !minimizer->original->test->launch;
     if (is_bare)
         g_string_append(out, is_load ? " can do without its scope here; a poll may not"
                                      : " can do without its scope");
@@ -142,13 +123,15 @@ static void write_judgement(struct minimizer *minimizer, struct edit *edit, GStr
 bool litmus_minimize(const struct exploration *exploration, const struct litmus_options *options,
                      GString *out, GBytes **text)
 {
-    if (!exploration_is_complete(exploration)) {
-        g_string_append(out, "Minimize: undecided; the search was cut short\n");
+    if (!exploration_is_complete(exploration) || exploration_has_fault(exploration)) {
+        g_string_append_printf(out, "Minimize: undecided; %s\n",
+                               exploration_has_fault(exploration) ? "there is a fault to mend first"
+                                                                  : "the search was cut short");
         return false;
     }
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
     struct minimizer minimizer = {exploration, options, edits, trials_effort(options)};
-    list_edits(exploration->test, edits);
+    list_edits(exploration->model, edits);
     /* One at a time, each on top of the others, so that all that is called not needed can go together. */
     unsigned needed = 0;
     for (unsigned i = 0; i < edits->len; i++) {

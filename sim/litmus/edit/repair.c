@@ -3,13 +3,15 @@
  * so far is tried next; once it succeeds, no smaller one can. */
 #include "sim/litmus/edit/repair.h"
 
-#include "sim/litmus/edit/edit.h"
+#include "sim/litmus/edit/trial.h"
+#include "sim/litmus/model/roles.h"
 
 /* Meeting the demands is a hitting-set problem, so it needs a limit of its own. */
 enum { MAX_COVER_STEPS = 5000000 };
 
 struct repair_search {
     const struct litmus_test *test;
+    struct model *model;
     struct litmus_options options;
     GArray *edits;
     GPtrArray *demands; /* Arrays of indices into `edits`, of which one must be applied. */
@@ -18,13 +20,20 @@ struct repair_search {
     bool is_undecided;
 };
 
-enum use { USES_VECTOR = 1, USES_LDS = 2, USES_SCALAR = 4 };
+enum use { USES_VECTOR = 1, USES_LDS = 2, USES_SCALAR = 4, USES_WRITE_BACK = 8 };
 
-static unsigned use_of(const struct statement *statement)
+/* A kernel has no host to write back for, and most of its scalar loads are of arguments. */
+static unsigned use_of(const struct repair_search *repair, const struct statement *statement)
 {
     enum unit unit = statement->instruction->opcode->unit;
-    return (unit_is_vmem(unit) ? USES_VECTOR : 0) | (unit == UNIT_DS || unit == UNIT_FLAT ? USES_LDS : 0) |
-           (unit == UNIT_SMEM ? USES_SCALAR : 0);
+    const struct model *model = repair->model;
+    const struct access_site *site =
+        model->is_kernel ? &model->automata[0]->sites[statement - repair->test->threads[0].written] : NULL;
+    if (site && unit == UNIT_SMEM && site->is_described && !site->issue)
+        return 0;
+    unsigned vector = USES_VECTOR | (!site || (model->switches & SWITCH_ACK_AT_L0) ? USES_WRITE_BACK : 0);
+    return (unit_is_vmem(unit) && unit != UNIT_SCRATCH ? vector : 0) |
+           (unit == UNIT_DS || unit == UNIT_FLAT ? USES_LDS : 0) | (unit == UNIT_SMEM ? USES_SCALAR : 0);
 }
 
 /* What may go before an instruction, in the order of a full fence. */
@@ -34,7 +43,7 @@ static const struct insertion {
     bool is_scoped;
     bool is_cache_operation; /* It may be worth putting before an existing wait, which then covers it. */
 } insertions[] = {
-    {"global_wb", USES_VECTOR, true, true},
+    {"global_wb", USES_WRITE_BACK, true, true},
     {"s_wait_storecnt 0", USES_VECTOR},
     {"s_wait_loadcnt 0", USES_VECTOR},
     {"s_wait_dscnt 0", USES_LDS},
@@ -45,17 +54,31 @@ static const struct insertion {
     {"s_wait_kmcnt 0", USES_SCALAR},
 };
 
+/* To widen a kernel's plain access would make it an atomic, which hides a race and mends nothing. */
+static bool may_widen(const struct repair_search *repair, const struct statement *statement)
+{
+    if (!repair->test->launch || instruction_scope(statement->instruction) > SCOPE_CU ||
+        statement->instruction->opcode->action == ACTION_ATOMIC)
+        return true;
+    return repair->model->automata[0]->sites[statement - repair->test->threads[0].written].roles & ROLE_POLL;
+}
+
 static void list_thread_edits(struct repair_search *repair, unsigned t, enum scope widest)
 {
     const struct litmus_thread *thread = &repair->test->threads[t];
+    const struct liveness *reach = &repair->model->automata[t]->liveness;
+    const struct statement *first = thread->written + (repair->test->launch ? reach->first : 0);
+    const struct statement *end =
+        thread->written + (repair->test->launch ? reach->end : thread->written_count);
     unsigned uses = 0;
-    for (uint32_t i = 0; i < thread->written_count; i++)
-        uses |= use_of(&thread->written[i]);
-    for (const struct statement *at = thread->written; at < thread->written + thread->written_count; at++) {
+    for (const struct statement *at = first; at < end; at++)
+        uses |= use_of(repair, at);
+    for (const struct statement *at = first; at < end; at++) {
         enum action action = at->instruction->opcode->action;
-        bool is_ordered = use_of(at) || action == ACTION_BARRIER_SIGNAL || action == ACTION_SOFT_FENCE;
-        bool starts_waits = action == ACTION_WAIT &&
-                            (at == thread->written || at[-1].instruction->opcode->action != ACTION_WAIT);
+        bool is_ordered =
+            use_of(repair, at) || action == ACTION_BARRIER_SIGNAL || action == ACTION_SOFT_FENCE;
+        bool starts_waits =
+            action == ACTION_WAIT && (at == first || at[-1].instruction->opcode->action != ACTION_WAIT);
         for (const struct insertion *new = insertions; new < insertions + G_N_ELEMENTS(insertions); new++)
             if ((uses & new->needs) && (is_ordered || (starts_waits && new->is_cache_operation))) {
                 struct edit edit = {EDIT_INSERT,
@@ -66,7 +89,7 @@ static void list_thread_edits(struct repair_search *repair, unsigned t, enum sco
                                     .inserts_wait = !new->is_cache_operation};
                 g_array_append_val(repair->edits, edit);
             }
-        if (statement_has_scope(at) && instruction_scope(at->instruction) < widest) {
+        if (statement_has_scope(at) && instruction_scope(at->instruction) < widest && may_widen(repair, at)) {
             struct edit edit = {EDIT_RESCOPE, t, at, .scope = widest};
             g_array_append_val(repair->edits, edit);
         }
@@ -79,7 +102,7 @@ static void list_edits(struct repair_search *repair)
     enum scope widest = SCOPE_DEV;
     for (unsigned t = 0; t < test->thread_count; t++)
         widest = test->threads[t].is_host ? SCOPE_SYS : widest;
-    for (unsigned t = 0; t < test->thread_count; t++)
+    for (unsigned t = 0; t < (test->launch ? 1 : test->thread_count); t++)
         if (!test->threads[t].is_host)
             list_thread_edits(repair, t, widest);
 }
@@ -91,7 +114,7 @@ static bool succeeds(struct repair_search *repair)
         return true;
     struct edit_trial trial = trial_run(repair->test, repair->edits, &repair->options, &repair->effort_left);
     const struct exploration *result = trial.exploration;
-    bool is_found = result && result->sought_count;
+    bool is_found = result && exploration_has_outcome(result);
     repair->is_undecided = !result || result->is_faulty || (!is_found && !exploration_is_complete(result));
     trial_clear(&trial);
     return !is_found;
@@ -231,8 +254,9 @@ static void write_repair(const struct repair_search *repair, GString *out)
     unsigned count = 0;
     for (unsigned i = 0; i < repair->edits->len; i++)
         count += edit_at(repair->edits, i)->is_applied;
-    g_string_append_printf(out, "Repair: %u %s the outcome%s\n", count,
+    g_string_append_printf(out, "Repair: %u %s %s%s\n", count,
                            count == 1 ? "change forbids" : "changes forbid",
+                           repair->test->launch ? "every fault" : "the outcome",
                            repair->test->is_lowered ? " (lines are those of --emit)" : "");
     for (unsigned i = 0; i < repair->edits->len; i++) {
         const struct edit *edit = edit_at(repair->edits, i);
@@ -243,7 +267,7 @@ static void write_repair(const struct repair_search *repair, GString *out)
         else
             g_string_append_printf(out, "  insert `%s%s%s` before ", edit->instruction,
                                    edit->scope ? " scope:" : "", edit->scope ? scope_name(edit->scope) : "");
-        edit_write_place(edit, out);
+        edit_write_place(repair->test, edit, out);
         g_string_append_c(out, '\n');
     }
 }
@@ -253,22 +277,22 @@ enum repair_verdict litmus_repair(const struct exploration *exploration, const s
 {
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
     g_autoptr(GPtrArray) demands = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    struct repair_search repair = {exploration->test, *options,        edits,
-                                   demands,           MAX_COVER_STEPS, trials_effort(options)};
+    struct repair_search repair = {exploration->test, exploration->model,    *options, edits, demands,
+                                   MAX_COVER_STEPS,   trials_effort(options)};
     repair.options.stops_when_found = true;
-    enum repair_verdict verdict = exploration->sought_count              ? find_repair(&repair)
+    enum repair_verdict verdict = exploration_has_outcome(exploration)   ? find_repair(&repair)
                                   : exploration_is_complete(exploration) ? REPAIR_NOT_NEEDED
                                                                          : REPAIR_UNDECIDED;
-    static const char *const words[] = {
-        [REPAIR_NOT_NEEDED] = "Repair: none is needed; the outcome cannot happen\n",
-        [REPAIR_IMPOSSIBLE] =
-            "Repair: there is none; the outcome survives every wait, cache operation and wider scope\n",
-        [REPAIR_UNDECIDED] = "Repair: undecided; the search for one reached its limits\n",
-    };
+    const char *outcome = repair.test->launch ? "a fault" : "the outcome";
     if (verdict == REPAIR_FOUND)
         write_repair(&repair, out);
+    else if (verdict == REPAIR_NOT_NEEDED)
+        g_string_append_printf(out, "Repair: none is needed; %s cannot happen\n", outcome);
+    else if (verdict == REPAIR_IMPOSSIBLE)
+        g_string_append_printf(
+            out, "Repair: there is none; %s survives every wait, cache operation and wider scope\n", outcome);
     else
-        g_string_append(out, words[verdict]);
+        g_string_append(out, "Repair: undecided; the search for one reached its limits\n");
     if (verdict <= REPAIR_NOT_NEEDED)
         *text = edits_apply(repair.test, edits);
     return verdict;

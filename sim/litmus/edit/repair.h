@@ -1,7 +1,7 @@
 /* Finds a smallest set of added waits, cache operations and widened scopes that forbids a test's outcome. */
 #pragma once
 
-#include "sim/litmus/search.h"
+#include "sim/litmus/search/search.h"
 
 enum repair_verdict { REPAIR_FOUND, REPAIR_NOT_NEEDED, REPAIR_IMPOSSIBLE, REPAIR_UNDECIDED };
 

@@ -39,9 +39,11 @@ static struct trace_operation *outstanding(struct timed_thread *thread, unsigned
 
 static void issue(struct timed_thread *thread, const struct thread_event *event, uint64_t time)
 {
-    struct timed_request request = {{.statement = event->statement, .start = time}, event->request.counter};
+    struct timed_request request = {{.statement = event->statement, .start = time}, event->requests->counter};
     trace_operation_stage(&request.operation, TRACE_QUEUED, TRACE_PASS, time);
-    g_array_append_val(thread->outstanding, thread->requests->len);
+    /* The parts of an access are one operation, which ends with the last of them. */
+    for (unsigned part = 0; part < event->request_count; part++)
+        g_array_append_val(thread->outstanding, thread->requests->len);
     g_array_append_val(thread->requests, request);
 }
 
@@ -93,7 +95,7 @@ static enum trace_level level_of(const struct witness_step *step)
         return request->path == PATH_LDS    ? TRACE_LDS
                : request->path == PATH_HOST ? TRACE_MEMORY
                                             : TRACE_SCALAR_CACHE;
-    if (step->move.kind == MOVE_PERFORM)
+    if (step->move.kind == MOVE_PERFORM || step->move.kind == MOVE_COMPLETE)
         return step->is_far && request_reads(request) ? TRACE_MEMORY : TRACE_GL2;
     return step->move.kind == MOVE_FLUSH ? TRACE_GL2 : TRACE_GL0;
 }
@@ -120,7 +122,7 @@ static void take_step(struct timeline *timeline, unsigned index)
                                      : step->move.kind == MOVE_HIT || step->move.kind == MOVE_FORWARD
                                          ? TRACE_HIT
                                          : TRACE_PASS;
-        if (has_request)
+        if (has_request && step->request.part == 0)
             trace_operation_stage(outstanding(thread, step->move.request), level_of(step), outcome,
                                   timeline->now);
         g_autoptr(GString) words = g_string_new(NULL);
@@ -170,6 +172,27 @@ static void record_waits(const struct timed_thread *thread)
     }
 }
 
+static char *describe_ending(const struct witness *witness)
+{
+    const struct exploration *exploration = witness->exploration;
+    if (witness->ends_in_fault || exploration->test->launch)
+        return g_strdup(witness->ends_in_fault ? "ends in a fault"
+                                               : "no fault was found; this is one execution");
+    GString *words = g_string_new(
+        exploration->sought_count ? "ends in " : "no witness was found; this execution ends in ");
+    log_write_state(exploration->test, witness->final, words);
+    return g_string_free(words, FALSE);
+}
+
+/* The instruction at which a fault is met never issues. It is drawn, so that the finding has a place. */
+static void add_fault(struct timeline *timeline)
+{
+    const struct obstacle *fault = &timeline->witness->exploration->obstacle;
+    if (timeline->witness->ends_in_fault && fault->kind > OBSTACLE_UNDECIDED)
+        track_instruction(timeline->threads[fault->thread].track, fault->statement, timeline->now,
+                          timeline->now + 1);
+}
+
 struct trace *witness_trace(const struct witness *witness)
 {
     const struct litmus_test *test = witness->exploration->test;
@@ -178,10 +201,9 @@ struct trace *witness_trace(const struct witness *witness)
     G_STATIC_ASSERT((int)LITMUS_MAX_THREADS <= (int)TRACE_DEFAULT_WAVES);
     for (unsigned t = 0; t < test->thread_count; t++) {
         const struct litmus_thread *thread = &test->threads[t];
-        g_autofree char *name = g_strdup_printf("P%u", t);
         struct trace_placement placement = {t, thread->workgroup, thread->is_host ? TRACE_HOST : thread->cu};
         timeline.threads[t] = (struct timed_thread){
-            recorder_add_wave(recorder, thread->program, placement, name),
+            recorder_add_wave(recorder, thread->program, placement, thread->label),
             .requests = g_array_new(FALSE, FALSE, sizeof(struct timed_request)),
             .outstanding = g_array_new(FALSE, FALSE, sizeof(unsigned)),
             .waits = g_array_new(FALSE, FALSE, sizeof(struct timed_wait)),
@@ -190,16 +212,18 @@ struct trace *witness_trace(const struct witness *witness)
     take_happenings(&timeline, witness->first_happenings);
     for (unsigned i = 0; i < witness->steps->len; i++)
         take_step(&timeline, i);
+    add_fault(&timeline);
     for (unsigned t = 0; t < test->thread_count; t++) {
         struct timed_thread *thread = &timeline.threads[t];
+        for (unsigned i = 0; i < thread->outstanding->len; i++)
+            outstanding(thread, i)->end = timeline.now + 1;
         record_requests(thread, test->threads[t].is_host);
         record_waits(thread);
         g_array_unref(thread->requests);
         g_array_unref(thread->outstanding);
         g_array_unref(thread->waits);
     }
-    g_autoptr(GString) subtitle = g_string_new(
-        witness->exploration->sought_count ? "ends in " : "no witness was found; this execution ends in ");
-    log_write_state(test, witness->final, subtitle);
-    return recorder_finish(recorder, test->name, subtitle->str, timeline.now, NULL);
+    g_autofree char *subtitle = describe_ending(witness);
+    return recorder_finish(recorder, test->name, subtitle, timeline.now + witness->ends_in_fault,
+                           witness->ends_in_fault ? witness->exploration->findings : NULL);
 }

@@ -1,11 +1,13 @@
 #include "sim/litmus/explain/witness.h"
 
+#include "sim/litmus/model/observe.h"
+#include "sim/litmus/model/setup.h"
 #include "sim/litmus/model/step.h"
 #include "sim/litmus/model/stubborn.h"
 
 /* A reduced search fixes the order of steps that do not interfere, which can make harmless ones look weak. So
  * it is used only where the full one needs more states than this. */
-enum { FULL_SEARCH_STATES = 50000, REDUCED_SEARCH_STATES = 2000000 };
+enum { FULL_SEARCH_STATES = 50000, REDUCED_SEARCH_STATES = 2000000, FAULT_SEARCH_STATES = 20000 };
 
 /* How a state is reached. */
 struct arrival {
@@ -18,6 +20,7 @@ struct arrival {
 struct witness_search {
     struct model *model;
     const uint64_t *wanted;
+    const struct obstacle *fault; /* If not NULL, the goal instead. */
     bool is_reduced;
     uint32_t max_states;
     struct agenda agenda;
@@ -35,7 +38,8 @@ static bool take_private_step(struct witness_search *search)
     for (unsigned i = 0; i < search->agenda.agent_count; i++) {
         const struct agent *agent = &search->agenda.agents[i];
         if (agent->blocker == AGENT_ENABLED && agent->next.queues && !agent->next.reads &&
-            model->peers[agent->thread] == 1u << agent->thread) {
+            agent->kind == AGENT_REQUEST && !agent->next.writes &&
+            model->neighbours[agent->thread] == 1U << agent->thread) {
             agenda_add_moves(&search->agenda, model, agent);
             return true;
         }
@@ -46,11 +50,13 @@ static bool take_private_step(struct witness_search *search)
 static void schedule_moves(struct witness_search *search, uint32_t state, uint32_t length)
 {
     struct model *model = search->model;
-    agenda_fill(&search->agenda, model);
-    if (search->is_reduced)
-        agenda_take_stubborn(&search->agenda, model);
-    else if (!take_private_step(search))
-        agenda_take_all(&search->agenda, model);
+    if (search->is_reduced) {
+        agenda_take_reduced(&search->agenda, model);
+    } else {
+        agenda_fill(&search->agenda, model);
+        if (!take_private_step(search))
+            agenda_take_all(&search->agenda, model);
+    }
     for (unsigned i = 0; i < search->agenda.move_count; i++) {
         struct arrival arrival = {state, length + 1, search->agenda.moves[i]};
         bool is_weak =
@@ -72,9 +78,24 @@ static bool arrive(struct witness_search *search, struct arrival arrival)
         return false;
     }
     uint64_t values[LITMUS_MAX_OBSERVED];
-    return model_observe(model, values) &&
+    return !search->fault && model_observe(model, values) &&
            (search->wanted ? memcmp(values, search->wanted, final_state_size(model->test)) == 0
                            : litmus_is_sought(model->test, values));
+}
+
+static bool is_same_fault(const struct obstacle *met, const struct obstacle *fault)
+{
+    return met->kind == fault->kind && met->thread == fault->thread && met->statement == fault->statement &&
+           (met->why ||
+            (met->other_thread == fault->other_thread && met->other_statement == fault->other_statement));
+}
+
+static bool meets_fault(struct witness_search *search, struct arrival arrival)
+{
+    if (!search->fault || !is_same_fault(&search->model->obstacle, search->fault))
+        return false;
+    g_array_append_val(search->arrivals, arrival);
+    return true;
 }
 
 /* Finds all states with one number of weak steps, nearest first, or stops at the goal. */
@@ -89,8 +110,9 @@ static bool search_level(struct witness_search *search)
             break;
         bool takes_weak = has_weak && (!has_other || by_weak[weak].length < by_other[other].length);
         struct arrival arrival = takes_weak ? by_weak[weak++] : by_other[other++];
-        if (model_step(search->model, search->states.entries[arrival.from], arrival.move) &&
-            arrive(search, arrival))
+        if (model_step(search->model, intern_entry(&search->states, arrival.from), arrival.move)
+                ? arrive(search, arrival)
+                : meets_fault(search, arrival))
             return true;
     }
     return false;
@@ -112,12 +134,14 @@ static bool find_goal(struct witness_search *search)
 }
 
 /* The moves from the start to the goal, or NULL. */
-static GArray *find_moves(struct model *model, const uint64_t *wanted, bool is_reduced, uint32_t max_states)
+static GArray *find_moves(struct model *model, const uint64_t *wanted, const struct obstacle *fault,
+                          bool is_reduced, uint32_t max_states)
 {
     g_autoptr(GArray) arrivals = g_array_new(FALSE, FALSE, sizeof(struct arrival));
     g_autoptr(GArray) by_weak_step = g_array_copy(arrivals), by_other_step = g_array_copy(arrivals),
                       later = g_array_copy(arrivals);
-    struct witness_search search = {model,        wanted,        is_reduced, max_states, .arrivals = arrivals,
+    struct witness_search search = {model,        wanted,        fault,
+                                    is_reduced,   max_states,    .arrivals = arrivals,
                                     by_weak_step, by_other_step, later};
     GArray *moves = NULL;
     if (find_goal(&search)) {
@@ -131,48 +155,141 @@ static GArray *find_moves(struct model *model, const uint64_t *wanted, bool is_r
     return moves;
 }
 
-static struct witness_step replay_step(struct model *model, struct move move)
+/* A kernel has many of these, which would bury the steps that matter. */
+static bool is_routine(const struct request *request, const struct obstacle *fault)
+{
+    if (request->is_data)
+        return fault->kind < OBSTACLE_RACE || !request_writes(request) ||
+               !(byte_set_mask(request->transfer->bytes, place_line(fault->place)) >>
+                     fault->place % LINE_BYTES &
+                 1);
+    return request->kind == REQUEST_INVALIDATE && request->scope < SCOPE_DEV &&
+           !(fault->kind == OBSTACLE_STALE_READ && fault->level == CACHE_GL0);
+}
+
+static struct witness_step replay_step(struct model *model, struct move move, const struct obstacle *fault)
 {
     struct witness_step step = {move, .read = weakness_of_read(model, move), weakness_of_order(model, move)};
+    bool moves_line = move.kind == MOVE_DRAIN || move.kind == MOVE_REFRESH;
     if (move.kind >= MOVE_DRAIN) {
         step.request.location = move.choice;
     } else {
         step.request = model_thread(model, move.thread)->requests[move.request];
-        step.is_far = request_is_access(&step.request) && request_is_far(model, &step.request);
+        step.is_far =
+            request_is_access(&step.request) && !step.request.is_data && request_is_far(model, &step.request);
     }
     uint32_t state[MAX_STATE_WORDS];
     memcpy(state, model->state, sizeof state);
     model_step(model, state, move);
+    step.is_routine = model->is_kernel && !step_is_weak(&step) && is_routine(&step.request, fault);
     step.value_read = model->value_read;
-    step.value_written =
-        move.kind >= MOVE_DRAIN ? model_line(model, move.choice)->head.gl2 : model->value_written;
+    step.value_written = moves_line ? model_line(model, move.choice)->head.gl2 : model->value_written;
     step.happenings_end = model->happenings->len;
     return step;
 }
 
-struct witness *witness_find(const struct exploration *exploration, const struct litmus_options *options,
-                             const uint64_t *state)
+static struct witness *replay(const struct exploration *exploration, const GArray *moves, bool ends_in_fault)
 {
     struct model *model = exploration->model;
-    uint32_t max_states = litmus_max_states(options);
-    g_autoptr(GArray) moves = find_moves(model, state, false, MIN(max_states, FULL_SEARCH_STATES));
-    if (!moves)
-        moves = find_moves(model, state, true, MIN(max_states, REDUCED_SEARCH_STATES));
-    if (!moves)
-        return NULL;
-
     struct witness *witness = g_new0(struct witness, 1);
     witness->exploration = exploration;
+    witness->ends_in_fault = ends_in_fault;
+    witness->is_shortest = true;
     witness->steps = g_array_new(FALSE, FALSE, sizeof(struct witness_step));
     model->happenings = witness->happenings = g_array_new(FALSE, FALSE, sizeof(struct happening));
     model_start(model);
     witness->first_happenings = witness->happenings->len;
     for (unsigned i = 0; i < moves->len; i++) {
-        struct witness_step step = replay_step(model, g_array_index(moves, struct move, i));
+        struct witness_step step =
+            replay_step(model, g_array_index(moves, struct move, i), &exploration->obstacle);
         g_array_append_val(witness->steps, step);
     }
-    model_observe(model, witness->final);
+    if (!ends_in_fault)
+        model_observe(model, witness->final);
     model->happenings = NULL;
+    return witness;
+}
+
+struct witness *witness_find(const struct exploration *exploration, const uint64_t *state)
+{
+    struct model *model = exploration->model;
+    uint32_t max_states = litmus_max_states(&exploration->options);
+    for (uint64_t placement = 0; model_place(model, placement); placement++) {
+        if (model_placement_is_covered(model))
+            continue;
+        g_autoptr(GArray) moves = find_moves(model, state, NULL, false, MIN(max_states, FULL_SEARCH_STATES));
+        if (!moves)
+            moves = find_moves(model, state, NULL, true, MIN(max_states, REDUCED_SEARCH_STATES));
+        if (moves)
+            return replay(exploration, moves, false);
+    }
+    return NULL;
+}
+
+static bool can_take(struct model *model, struct agenda *agenda, struct move move)
+{
+    agenda_fill(agenda, model);
+    agenda_take_all(agenda, model);
+    for (unsigned i = 0; i < agenda->move_count; i++)
+        if (!memcmp(&agenda->moves[i], &move, sizeof move))
+            return true;
+    return false;
+}
+
+/* Drops the moves of some threads from `first` on, if the rest still lead to the fault. */
+static bool drop_moves(struct model *model, GArray *path, const struct obstacle *fault, uint32_t threads,
+                       unsigned first)
+{
+    g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(struct move));
+    struct agenda agenda = {0};
+    uint32_t state[MAX_STATE_WORDS];
+    bool goes_on = model_start(model);
+    for (unsigned i = 0; i < path->len && goes_on; i++) {
+        struct move move = g_array_index(path, struct move, i);
+        if (i >= first && (threads >> move.thread & 1))
+            continue;
+        g_array_append_val(kept, move);
+        goes_on = can_take(model, &agenda, move) &&
+                  model_step(model, memcpy(state, model->state, sizeof state), move);
+    }
+    agenda_clear(&agenda);
+    bool is_enough = is_same_fault(&model->obstacle, fault) && kept->len < path->len;
+    if (is_enough)
+        g_array_append_vals(g_array_set_size(path, 0), kept->data, kept->len);
+    return is_enough;
+}
+
+/* The search takes along whatever other waves happen to do. So whole workgroups are dropped, and then the
+ * last moves of each wave, as far as they can be. */
+static void shorten(struct model *model, GArray *path, const struct obstacle *fault)
+{
+    enum { LONGEST_PATH = 2000 };
+    for (unsigned t = 0; t < model->test->thread_count && path->len < LONGEST_PATH; t++)
+        drop_moves(model, path, fault, model->peers[t], 0);
+    for (unsigned t = 0; t < model->test->thread_count && path->len < LONGEST_PATH; t++)
+        for (unsigned i = path->len; i-- > 0;)
+            if (i < path->len && g_array_index(path, struct move, i).thread == t &&
+                !drop_moves(model, path, fault, 1U << t, i))
+                break;
+}
+
+struct witness *witness_of_fault(const struct exploration *exploration)
+{
+    struct model *model = exploration->model;
+    const struct obstacle *fault = &exploration->obstacle;
+    model_place(model, exploration->placement);
+    g_autoptr(GArray) moves =
+        fault->kind > OBSTACLE_UNDECIDED ? find_moves(model, NULL, fault, false, FAULT_SEARCH_STATES) : NULL;
+    /* That search may have strayed into sharing that the layout does not know. */
+    if (moves && !model->core->surroundings.sharing.is_outdated)
+        return replay(exploration, moves, true);
+    if (!exploration->path)
+        return NULL;
+    g_autoptr(GArray) path = g_array_copy(exploration->path);
+    if (fault->kind > OBSTACLE_UNDECIDED)
+        shorten(model, path, fault);
+    struct witness *witness = replay(exploration, path, true);
+    witness->is_shortest = false;
     return witness;
 }
 

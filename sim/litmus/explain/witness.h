@@ -1,14 +1,15 @@
-/* An execution that ends in the state that a test seeks. */
+/* An execution that ends in the state that a test seeks, or in a fault. */
 #pragma once
 
-#include "sim/litmus/explain/weakness.h"
-#include "sim/litmus/exploration.h"
+#include "sim/litmus/model/weakness.h"
+#include "sim/litmus/search/exploration.h"
 
 struct witness_step {
     struct move move;
     struct request request; /* As it was before the step. A drain or refresh has only a location. */
     struct weakness read, order;
     bool is_far;
+    bool is_routine; /* It has no bearing on a kernel's fault. */
     uint64_t value_read, value_written;
     unsigned happenings_end; /* The witness's happenings up to here come before the next step. */
 };
@@ -18,13 +19,16 @@ struct witness {
     GArray *steps;             /* struct witness_step */
     GArray *happenings;        /* struct happening */
     unsigned first_happenings; /* So many come before the first step. */
+    bool ends_in_fault;        /* Otherwise it ends in `final`. */
+    bool is_shortest;
     uint64_t final[LITMUS_MAX_OBSERVED];
 };
 
 /* Of those with the fewest weak steps, a shortest. It ends in `state`; if that is NULL, in any sought state.
  * NULL if there is none, or the search for one outgrows the options' limits. */
-struct witness *witness_find(const struct exploration *exploration, const struct litmus_options *options,
-                             const uint64_t *state);
+struct witness *witness_find(const struct exploration *exploration, const uint64_t *state);
+/* The same for the exploration's fault, but a long way to it will do. */
+struct witness *witness_of_fault(const struct exploration *exploration);
 void witness_free(struct witness *witness);
 
 static inline const struct witness_step *witness_step(const struct witness *witness, unsigned index)

@@ -1,27 +1,12 @@
 #include "sim/litmus/explain/words.h"
 
 #include "sim/litmus/log.h"
-
-struct cache_words cache_words(const struct litmus_test *test, const struct litmus_thread *thread,
-                               enum cache_level level)
-{
-    static const char *const owners[] = {
-        [SHARED_BY_CU] = "CU", [SHARED_BY_WGP] = "WGP", [SHARED_BY_ENGINE] = "SE"};
-    const struct cache_description *cache = &test->system->caches[level];
-    struct cache_words words;
-    if (cache->sharers == SHARED_BY_DEVICE)
-        g_strlcpy(words.text, cache->name, sizeof words.text);
-    else
-        g_snprintf(words.text, sizeof words.text, "%s %u's %s", owners[cache->sharers],
-                   cache->sharers == SHARED_BY_CU ? thread->cu : thread->workgroup, cache->name);
-    return words;
-}
+#include "sim/litmus/search/faults.h"
 
 /* One step, being told. */
 struct narration {
     const struct litmus_test *test;
     const struct witness_step *step;
-    const struct litmus_thread *thread;
     const struct location *location;
     GString *out;
 };
@@ -34,8 +19,11 @@ static void say(const struct narration *telling, const char *words)
 static void say_value(const struct narration *telling, const char *before, uint64_t value)
 {
     say(telling, before);
-    litmus_write_value(telling->test, value, telling->location->is_wide, telling->location->is_unsigned,
-                       telling->out);
+    if (telling->location->is_block)
+        say(telling, "its values");
+    else
+        litmus_write_value(telling->test, value, telling->location->is_wide, telling->location->is_unsigned,
+                           telling->out);
 }
 
 /* "load of x" */
@@ -43,9 +31,14 @@ static void say_request(const struct narration *telling, unsigned thread, const 
 {
     static const char *const nouns[] = {
         [REQUEST_LOAD] = "load of", [REQUEST_STORE] = "store to", [REQUEST_ATOMIC] = "atomic on"};
+    const struct litmus_test *test = telling->test;
+    uint64_t place = request->is_data ? request->transfer->pieces[0].place : 0;
+    g_autofree char *data = request->is_data ? space_describe(test->launch->launch.memory, place_space(place),
+                                                              place_address(place))
+                                             : NULL;
     if (request_is_access(request))
         g_string_append_printf(telling->out, "%s%s %s", request->path == PATH_SCALAR ? "scalar " : "",
-                               nouns[request->kind], telling->test->locations[request->location].name);
+                               nouns[request->kind], data ? data : test->locations[request->location].name);
     else
         say(telling,
             telling->test->threads[thread].program->statements[request->statement].instruction->opcode->name);
@@ -75,8 +68,9 @@ static void say_ordinary_access(const struct narration *telling)
         say_value(telling, " to ", step->value_written);
         say(telling, " in ");
     }
-    say(telling, step->move.kind == MOVE_HIT ? cache_words(telling->test, telling->thread, CACHE_GL0).text
-                                             : place_of_access(step));
+    say(telling, step->move.kind == MOVE_HIT
+                     ? cache_words(telling->test, telling->step->move.thread, CACHE_GL0).text
+                     : place_of_access(step));
 }
 
 static void say_access(const struct narration *telling)
@@ -85,13 +79,13 @@ static void say_access(const struct narration *telling)
     const struct weakness *read = &step->read;
     if (read->kind == WEAK_STALE) {
         g_string_append_printf(telling->out, " hit a stale line in %s",
-                               cache_words(telling->test, telling->thread, read->level).text);
+                               cache_words(telling->test, telling->step->move.thread, read->level).text);
         say_value(telling, ": it read ", step->value_read);
         say_value(telling, read->level == CACHE_GL2 ? ", though memory held " : ", though GL2 held ",
                   read->fresh_value);
     } else if (read->kind == WEAK_FORWARDED) {
         say_value(telling, " read ", step->value_read);
-        g_string_append_printf(telling->out, " from P%u's ", read->other_thread);
+        g_string_append_printf(telling->out, " from %s's ", telling->test->threads[read->other_thread].label);
         say_request(telling, read->other_thread, &read->other);
         say(telling, ", which had not reached GL2");
     } else {
@@ -115,18 +109,20 @@ static void say_cache_operation(const struct narration *telling)
     else if (!request->caches)
         say(telling, " did nothing, at CU scope");
     else
-        g_string_append_printf(telling->out, " dropped the stale lines in %s%s",
-                               cache_words(telling->test, telling->thread, MIN(widest, CACHE_GL0)).text,
-                               widest == CACHE_GL2   ? ", GL1 and GL2"
-                               : widest == CACHE_GL1 ? " and GL1"
-                                                     : "");
+        g_string_append_printf(
+            telling->out, " dropped the stale lines in %s%s",
+            cache_words(telling->test, telling->step->move.thread, MIN(widest, CACHE_GL0)).text,
+            widest == CACHE_GL2   ? ", GL1 and GL2"
+            : widest == CACHE_GL1 ? " and GL1"
+                                  : "");
 }
 
 static void say_order(const struct narration *telling)
 {
     const struct weakness *order = &telling->step->order;
     if (order->kind == WEAK_PAST_BARRIER)
-        g_string_append_printf(telling->out, ", overtaking P%u's ", order->other_thread);
+        g_string_append_printf(telling->out, ", overtaking %s's ",
+                               telling->test->threads[order->other_thread].label);
     else
         say(telling, order->kind == WEAK_OVERTAKES ? ", overtaking its earlier " : ", before its earlier ");
     say_request(telling, order->other_thread, &order->other);
@@ -137,13 +133,14 @@ static void say_order(const struct narration *telling)
 
 bool step_is_told(const struct witness_step *step)
 {
+    if (step->is_routine || step->move.kind == MOVE_RESUME)
+        return false;
     return step->move.kind != MOVE_ENTER || request_invalidates(&step->request);
 }
 
 void step_write(const struct litmus_test *test, const struct witness_step *step, GString *out)
 {
-    struct narration telling = {test, step, &test->threads[step->move.thread],
-                                &test->locations[step->request.location], out};
+    struct narration telling = {test, step, &test->locations[step->request.location], out};
     if (step->move.kind >= MOVE_DRAIN) {
         bool drains = step->move.kind == MOVE_DRAIN;
         g_string_append_printf(out, "GL2 %s %s", drains ? "wrote" : "fetched", telling.location->name);
@@ -151,9 +148,11 @@ void step_write(const struct litmus_test *test, const struct witness_step *step,
         say(&telling, drains ? " back to memory" : " from memory");
         return;
     }
-    g_string_append_printf(out, "P%u's ", step->move.thread);
+    g_string_append_printf(out, "%s's ", test->threads[step->move.thread].label);
     say_request(&telling, step->move.thread, &step->request);
-    if (request_is_access(&step->request))
+    if (step->request.is_data)
+        say(&telling, " was done");
+    else if (request_is_access(&step->request))
         say_access(&telling);
     else
         say_cache_operation(&telling);
@@ -169,23 +168,68 @@ const struct witness_step *witness_culprit(const struct witness *witness)
     return NULL;
 }
 
+static void say_place(const struct litmus_test *test, unsigned thread, uint32_t statement, GString *out)
+{
+    const struct program *program = test->threads[thread].program;
+    litmus_write_place(program, &program->statements[statement], g_string_append(out, " ("));
+    g_string_append_c(out, ')');
+}
+
+static void say_ending(const struct exploration *exploration, unsigned number, GString *out)
+{
+    static const char *const deeds[] = {
+        [OBSTACLE_STRAY] = "went out of bounds",
+        [OBSTACLE_TRAP] = "reached the trap",
+        [OBSTACLE_RACE] = "issued the access that races",
+        [OBSTACLE_NARROW_SCOPE] = "issued the access that is not atomic with the other",
+        [OBSTACLE_STALE_READ] = "read a line that its cache had kept from before the write"};
+    const struct obstacle *fault = &exploration->obstacle;
+    bool hangs = fault->kind <= OBSTACLE_UNDECIDED;
+    unsigned thread = hangs ? exploration->hang.thread : fault->thread;
+    g_string_append_printf(out, "  %2u. %s %s", number, exploration->test->threads[thread].label,
+                           hangs ? "could then wait for ever" : deeds[fault->kind]);
+    say_place(exploration->test, thread, hangs ? exploration->hang.statement : fault->statement, out);
+    g_string_append_c(out, '\n');
+}
+
+static bool repeats(const struct witness_step *step, const struct witness_step *next)
+{
+    return next->request.transfer && next->request.transfer == step->request.transfer &&
+           next->move.thread == step->move.thread && step->request.kind == REQUEST_LOAD &&
+           (next->move.kind == MOVE_ENTER || next->value_read == step->value_read);
+}
+
 void witness_write(const struct witness *witness, GString *out)
 {
     const struct litmus_test *test = witness->exploration->test;
-    g_string_append(out, "Shortest witness of ");
-    log_write_state(test, witness->final, out);
+    g_string_append(out, witness->is_shortest ? "Shortest witness of " : "A witness of ");
+    if (witness->ends_in_fault)
+        g_string_append(out,
+                        witness->exploration->obstacle.kind > OBSTACLE_UNDECIDED ? "the fault" : "the hang");
+    else if (test->launch)
+        g_string_append(out, "an execution that ends");
+    else
+        log_write_state(test, witness->final, out);
     g_string_append(out, witness_culprit(witness) ? " (* marks a weak step" : " (no step is weak");
+    g_string_append(
+        out, test->launch && test->launch->waves_per_workgroup > 1 ? "; WG2.1 is wave 1 of workgroup 2" : "");
     g_string_append(out, test->is_lowered ? "; lines are those of --emit)\n" : ")\n");
-    for (unsigned i = 0, number = 0; i < witness->steps->len; i++) {
+    unsigned number = 0;
+    for (unsigned i = 0; i < witness->steps->len; i++) {
         const struct witness_step *step = witness_step(witness, i);
         if (!step_is_told(step))
             continue;
         g_string_append_printf(out, "%c %2u. ", step_is_weak(step) ? '*' : ' ', ++number);
         step_write(test, step, out);
         if (step->move.kind < MOVE_DRAIN)
-            g_string_append_printf(
-                out, " (line %u)",
-                test->threads[step->move.thread].program->statements[step->request.statement].line);
+            say_place(test, step->move.thread, step->request.statement, out);
+        unsigned times = 1;
+        for (; i + 1 < witness->steps->len && repeats(step, witness_step(witness, i + 1)); i++)
+            times += step_is_told(witness_step(witness, i + 1));
+        if (times > 1)
+            g_string_append_printf(out, ", %u times", times);
         g_string_append_c(out, '\n');
     }
+    if (witness->ends_in_fault)
+        say_ending(witness->exploration, ++number, out);
 }

@@ -3,14 +3,6 @@
 
 #include "sim/litmus/explain/witness.h"
 
-struct cache_words {
-    char text[48];
-};
-
-/* "CU 2's GL0" */
-struct cache_words cache_words(const struct litmus_test *test, const struct litmus_thread *thread,
-                               enum cache_level level);
-
 /* Joining a queue is a step of the machine, but not worth a sentence. */
 bool step_is_told(const struct witness_step *step);
 /* "P1's load of x hit a stale line in CU 2's GL0: it read 0, though GL2 held 1" */

@@ -191,6 +191,8 @@ struct litmus_thread *frame_read_thread_head(struct test_frame *frame)
 
     scanner_word(scanner);
     struct litmus_thread *thread = &test->threads[test->thread_count++];
+    g_snprintf(thread->name, sizeof thread->name, "P%d", number);
+    g_strlcpy(thread->label, thread->name, sizeof thread->label);
     thread->registers = g_array_new(FALSE, FALSE, sizeof(struct register_value));
     thread->aliases = g_array_new(FALSE, FALSE, sizeof(struct register_alias));
     bool is_placed = scanner_accept(scanner, "@");

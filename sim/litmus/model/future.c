@@ -1,5 +1,7 @@
 #include "sim/litmus/model/future.h"
 
+enum { FUTURE_WORDS = sizeof(struct future) / sizeof(uint64_t) };
+
 bool request_may_hit(const struct model *model, const struct request *request, enum cache_level level)
 {
     enum path path = level == CACHE_SCALAR ? PATH_SCALAR : PATH_VECTOR;
@@ -10,59 +12,48 @@ bool request_may_hit(const struct model *model, const struct request *request, e
     return request->kind == REQUEST_LOAD && !(model->switches & SWITCH_GL1_BUFFER);
 }
 
-static struct location_use joined(struct location_use a, struct location_use b)
-{
-    return (struct location_use){a.reads | b.reads, a.writes | b.writes, a.cached | b.cached,
-                                 a.queues | b.queues};
-}
-
-static struct request_footprints of_cache_operation(const struct model *model, unsigned thread,
-                                                    const struct request *request)
+static struct request_uses of_cache_operation(const struct model *model, const struct request *request)
 {
     struct location_use entering = {0}, flushing = {0};
-    bool leaves_cu = request_uses(request, CACHE_GL0);
     uint64_t in_gl2 = request_uses(request, CACHE_GL2) ? model->fine : 0;
-    if (request_invalidates(request) && request->caches) {
-        entering.reads = entering.cached = model->cached_by[model->test->threads[thread].workgroup];
+    if (request_invalidates(request))
         entering.writes = in_gl2;
-    }
-    if (request_writes_back(request) && leaves_cu) {
+    if (request_writes_back(request) && request_uses(request, CACHE_GL0)) {
         entering.queues = UINT64_MAX;
         flushing.reads = in_gl2;
     }
-    if (request->phase == PHASE_ISSUED)
-        return (struct request_footprints){entering, joined(entering, flushing)};
-    return (struct request_footprints){flushing, flushing};
+    struct request_uses uses = {request->phase == PHASE_ISSUED ? entering : flushing, flushing};
+    location_use_add(&uses.all, uses.next);
+    return uses;
 }
 
-static struct request_footprints of_access(const struct model *model, const struct request *request,
-                                           uint64_t locations)
+static struct request_uses of_access(const struct model *model, const struct request *request)
 {
-    struct location_use effect = {.reads = locations, .writes = request_writes(request) ? locations : 0};
+    uint64_t homes = request->transfer->homes;
+    struct location_use effect = {.reads = homes, .writes = request_writes(request) ? homes : 0};
     if (request->path != PATH_VECTOR) {
-        effect.cached = request_may_hit(model, request, CACHE_SCALAR) ? locations : 0;
-        return (struct request_footprints){effect, effect};
+        effect.cached = request_may_hit(model, request, CACHE_SCALAR) ? homes : 0;
+        return (struct request_uses){effect, effect};
     }
     if (request->kind == REQUEST_LOAD && request_uses(request, CACHE_GL1))
-        effect.cached = locations;
+        effect.cached = homes;
     if (request->phase != PHASE_ISSUED)
-        return (struct request_footprints){effect, effect};
-    struct location_use entering = {.queues = locations};
+        return (struct request_uses){effect, effect};
+    struct location_use entering = {.queues = request->is_data ? 0 : homes};
     if (request_may_hit(model, request, CACHE_GL0))
-        entering.reads = entering.cached = locations;
-    return (struct request_footprints){entering, joined(entering, effect)};
+        entering.reads = entering.cached = homes;
+    location_use_add(&effect, entering);
+    return (struct request_uses){entering, effect};
 }
 
-struct request_footprints request_footprints(const struct model *model, unsigned thread,
-                                             const struct request *request, uint64_t locations)
+struct request_uses request_uses_of(const struct model *model, unsigned thread, const struct request *request)
 {
-    struct request_footprints footprints = request_is_access(request)
-                                               ? of_access(model, request, locations)
-                                               : of_cache_operation(model, thread, request);
+    struct request_uses uses =
+        request_is_access(request) ? of_access(model, request) : of_cache_operation(model, request);
     /* Any of several scalar operations can release a KMcnt wait above 0, so they are all tried together. */
-    if (request->path == PATH_SCALAR && model->controls[thread].largest_wait[COUNTER_KM])
-        footprints.next.cached = footprints.all.cached = UINT64_MAX;
-    return footprints;
+    if (request->path == PATH_SCALAR && model->automata[thread]->largest_wait[COUNTER_KM])
+        uses.next.cached = uses.all.cached = UINT64_MAX;
+    return uses;
 }
 
 /* A GL0 is refilled from GL1, so whatever may hit in GL0 keeps GL1's stale lines alive too. */
@@ -73,85 +64,139 @@ static bool depends_on_cache(const struct model *model, const struct request *re
             request_may_hit(model, request, CACHE_GL0));
 }
 
-static void survey_sites(struct model *model)
+/* Takes a future from after an event to before it. */
+static void step_back(const struct model *model, unsigned thread, const struct thread_event *event,
+                      struct future *future)
 {
-    const struct litmus_test *test = model->test;
-    uint64_t on_host = 0;
-    memset(model->cached_by, 0, sizeof model->cached_by);
-    for (unsigned t = 0; t < test->thread_count; t++) {
-        const struct access_site *sites = model->controls[t].sites;
-        for (uint32_t i = 0; i < test->threads[t].program->statement_count; i++) {
-            on_host |= test->threads[t].is_host ? sites[i].locations : 0;
-            for (enum cache_level level = 0; sites[i].locations && level < CACHE_GL2; level++)
-                if (request_may_hit(model, &sites[i].request, level))
-                    model->cached_by[test->threads[t].workgroup] |= sites[i].locations;
+    if (event->kind == EVENT_BARRIER_WAIT) {
+        future->use[FUTURE_BEFORE_BARRIER] = (struct location_use){0};
+        future->invalidates &= ~(1U << FUTURE_BEFORE_BARRIER);
+    }
+    for (const struct request *request = event->requests; request < event->requests + event->request_count;
+         request++) {
+        struct location_use all = request_uses_of(model, thread, request).all;
+        for (unsigned span = 0; span < FUTURE_SPANS; span++)
+            location_use_add(&future->use[span], all);
+        bool invalidates = request_invalidates(request);
+        future->invalidates |= invalidates && request->caches ? (1U << FUTURE_SPANS) - 1 : 0;
+        for (enum cache_level level = 0; level < CACHE_GL2; level++)
+            if (depends_on_cache(model, request, level))
+                future->reads_from[level] |= request->transfer->homes;
+            else if (invalidates && level != CACHE_SCALAR && request_uses(request, level))
+                future->reads_from[level] = 0;
+    }
+}
+
+/* Returns whether it has grown. */
+static bool join(struct future *future, const struct future *more)
+{
+    uint64_t ours[FUTURE_WORDS], theirs[FUTURE_WORDS], added = 0;
+    memcpy(ours, future, sizeof ours);
+    memcpy(theirs, more, sizeof theirs);
+    for (unsigned i = 0; i < FUTURE_WORDS; i++) {
+        added |= theirs[i] & ~ours[i];
+        ours[i] |= theirs[i];
+    }
+    memcpy(future, ours, sizeof ours);
+    return added != 0;
+}
+
+/* By node. Most edges lead to younger nodes, so a few sweeps from the youngest are enough. */
+static struct future *find_futures(const struct model *model, unsigned thread)
+{
+    const struct automaton *automaton = model->automata[thread];
+    struct future *futures = g_new0(struct future, automaton->nodes.count);
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (unsigned i = automaton->edges->len; i-- > 0;) {
+            const struct automaton_edge *edge = &g_array_index(automaton->edges, struct automaton_edge, i);
+            struct future future = futures[edge->to];
+            if (edge->event && edge->event->kind != EVENT_COMPUTE)
+                step_back(model, thread, edge->event, &future);
+            has_grown |= join(&futures[edge->from], &future);
         }
     }
-    model->incoherent = model->fine = 0;
+    return futures;
+}
+
+static enum plan_change compare_futures(const struct automaton *automaton, const struct future *futures)
+{
+    enum plan_change change = PLAN_SAME;
+    uint32_t loose = 0;
+    for (uint32_t node = 0; node < automaton->nodes.count && change != PLAN_WAS_WRONG; node++) {
+        struct future used = *node_note(automaton, node)->future;
+        if (join(&used, &futures[node]))
+            change = PLAN_WAS_WRONG;
+        /* In a litmus file, the nodes at one statement are much alike. */
+        else if (automaton->is_kernel && memcmp(&used, &futures[node], sizeof used) != 0 &&
+                 ++loose > automaton->nodes.count / 4)
+            change = PLAN_WAS_LOOSE;
+    }
+    return change;
+}
+
+static void adopt_futures(struct model *model, struct automaton *automaton, const struct future *futures)
+{
+    for (uint32_t node = 0; node < automaton->nodes.count; node++) {
+        struct node_note *note = node_note(automaton, node);
+        struct access_site *site = &automaton->sites[note->statement];
+        note->future = intern_copy(&model->core->futures, &futures[node], sizeof *futures);
+        struct future guess = site->future ? *site->future : futures[node];
+        if (!site->future)
+            site->future = note->future;
+        else if (join(&guess, note->future))
+            site->future = intern_copy(&model->core->futures, &guess, sizeof guess);
+    }
+}
+
+/* Returns whether more locations have proved incoherent. */
+static bool find_incoherent(struct model *model)
+{
+    const struct litmus_test *test = model->test;
+    uint64_t on_host = model->reductions & REDUCTION_MEMORY ? 0 : UINT64_MAX, before = model->incoherent;
+    FOR_EACH_BIT(t, model_automata(model)) {
+        const GArray *edges = model->automata[t]->edges;
+        for (unsigned i = 0; i < edges->len && test->threads[t].is_host; i++) {
+            const struct thread_event *event = g_array_index(edges, struct automaton_edge, i).event;
+            for (unsigned k = 0; event && k < event->request_count; k++)
+                on_host |= request_homes(&event->requests[k]);
+        }
+    }
     for (unsigned i = 0; i < test->location_count; i++) {
         const struct location *location = &test->locations[i];
-        if (location->in_lds || location->kind == MEMORY_COHERENT ||
-            ((model->reductions & REDUCTION_MEMORY) && !(on_host & LOCATION_BIT(i))))
+        if (location->in_lds || location->kind == MEMORY_COHERENT || !(on_host & LOCATION_BIT(i)))
             continue;
         model->incoherent |= LOCATION_BIT(i);
         if (!cache_answers(test->system, CACHE_GL2, location->kind, SCOPE_SYS))
             model->fine |= LOCATION_BIT(i);
     }
+    return model->incoherent != before;
 }
 
-static bool invalidates_first(const struct model *model, const struct control *control, uint32_t statement,
-                              bool does_from_next)
+enum plan_change model_plan(struct model *model, enum plan_change worth)
 {
-    const struct access_site *site = &control->sites[statement];
-    if (!site->is_request)
-        return does_from_next &&
-               !action_transfers_control(
-                   control->thread->program->statements[statement].instruction->opcode->action);
-    if (site->request.path == PATH_VECTOR && request_invalidates(&site->request) &&
-        request_uses(&site->request, CACHE_GL1))
-        return true;
-    return does_from_next && !request_may_hit(model, &site->request, CACHE_GL0) &&
-           !request_may_hit(model, &site->request, CACHE_GL1);
-}
-
-void model_plan(struct model *model)
-{
-    survey_sites(model);
-    for (unsigned t = 0; t < model->test->thread_count; t++) {
-        struct control *control = &model->controls[t];
-        uint32_t count = control->thread->program->statement_count;
-        struct future future = {0};
-        model->futures[t][count] = future;
-        for (uint32_t i = count; i-- > 0;) {
-            const struct access_site *site = &control->sites[i];
-            if (site->is_request) {
-                struct location_use all = request_footprints(model, t, &site->request, site->locations).all;
-                future.footprint = joined(future.footprint, all);
-                for (enum cache_level level = 0; level < CACHE_GL2; level++)
-                    if (depends_on_cache(model, &site->request, level))
-                        future.reads_from[level] |= site->locations;
-            }
-            future.invalidates_first = invalidates_first(model, control, i, future.invalidates_first);
-            model->futures[t][i] = future;
-        }
-        control->found_site = false;
+    enum plan_change change = find_incoherent(model) ? PLAN_WAS_WRONG : PLAN_SAME;
+    struct future *futures[LITMUS_MAX_THREADS];
+    uint32_t owners = model_automata(model);
+    FOR_EACH_BIT(t, owners) {
+        futures[t] = find_futures(model, t);
+        enum plan_change own =
+            change == PLAN_WAS_WRONG ? change : compare_futures(model->automata[t], futures[t]);
+        change = MAX(change, own);
     }
-}
-
-const struct future *model_future(const struct model *model, unsigned thread)
-{
-    const struct control *control = &model->controls[thread];
-    uint32_t statement = control_statement(control, model_thread(model, thread)->node);
-    return &model->futures[thread][control->earliest[statement]];
+    FOR_EACH_BIT(t, owners) {
+        if (change >= worth)
+            adopt_futures(model, model->automata[t], futures[t]);
+        g_free(futures[t]);
+    }
+    return change;
 }
 
 static bool may_read_from(const struct model *model, unsigned thread, unsigned location,
                           enum cache_level level)
 {
     const struct thread_state *state = model_thread(model, thread);
-    uint32_t statement = control_statement(&model->controls[thread], state->node);
-    bool is_emptied = level != CACHE_SCALAR && model->futures[thread][statement].invalidates_first;
-    if (!is_emptied && (model_future(model, thread)->reads_from[level] & LOCATION_BIT(location)))
+    if (node_note(model->automata[thread], state->node)->future->reads_from[level] & LOCATION_BIT(location))
         return true;
     for (unsigned i = 0; i < state->count; i++)
         if (state->requests[i].location == location && depends_on_cache(model, &state->requests[i], level))
@@ -163,12 +208,25 @@ void model_forget_unread(const struct model *model, unsigned location, struct li
 {
     uint8_t kept[sizeof line->stale];
     memset(kept, 0, model->slot_count);
-    for (unsigned t = 0; t < model->test->thread_count; t++)
+    for (unsigned t = 0; t < model->test->thread_count; t++) {
+        if (!(node_note(model->automata[t], model->starts[t])->future->use[FUTURE_ALL].cached &
+              LOCATION_BIT(location)))
+            continue;
         for (enum cache_level level = 0; level < CACHE_GL2; level++) {
-            unsigned slot = cache_slot(&model->test->threads[t], level);
-            if ((model->futures[t][0].reads_from[level] & LOCATION_BIT(location)) &&
-                may_read_from(model, t, location, level))
+            unsigned slot = cache_slot(model->test, t, level);
+            if (line->stale[slot] && may_read_from(model, t, location, level))
                 kept[slot] = line->stale[slot];
         }
+    }
     memcpy(line->stale, kept, model->slot_count);
+}
+
+uint32_t model_writers(const struct model *model, unsigned location)
+{
+    uint32_t threads = 0;
+    for (unsigned t = 0; t < model->test->thread_count; t++) {
+        const struct future *future = node_note(model->automata[t], model->starts[t])->future;
+        threads |= (uint32_t)(future->use[FUTURE_ALL].writes >> location & 1) << t;
+    }
+    return threads;
 }

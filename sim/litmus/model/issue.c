@@ -1,5 +1,8 @@
 #include "sim/litmus/model/issue.h"
 
+#include "sim/litmus/model/data.h"
+#include "sim/litmus/model/races.h"
+
 /* Events in a row, beyond which a thread is taken to loop without ever depending on memory. */
 enum { MAX_EAGER_EVENTS = 200000 };
 
@@ -13,66 +16,96 @@ void model_retire(struct model *model, unsigned thread, unsigned request)
 {
     struct thread_state *state = model_edit_thread(model, thread);
     g_assert(request < state->count);
+    if (state->requests[request].is_data)
+        data_note_write(model, thread, &state->requests[request]);
     state->count--;
     memmove(&state->requests[request], &state->requests[request + 1],
             (state->count - request) * sizeof *state->requests);
     record(model, (struct happening){HAPPENING_RETIRE, thread, .request = request});
 }
 
-/* The oldest request on the counter if there are more than `allowed`, or -1. */
-static int oldest_beyond(const struct thread_state *state, unsigned counter, unsigned allowed)
+/* Whether the request is the oldest of more than `allowed` operations on its counter. */
+static bool is_oldest_beyond(const struct thread_state *state, unsigned index, unsigned allowed)
 {
-    unsigned count = 0;
-    int oldest = -1;
-    for (unsigned i = state->count; i-- > 0;)
+    unsigned count = 1, counter = state->requests[index].counter;
+    for (unsigned i = 0; i < state->count; i++)
         if (state->requests[i].counter == counter) {
-            count++;
-            oldest = (int)i;
+            if (i < index)
+                return false;
+            count += i > index && state->requests[i].part == 0;
         }
-    return count > allowed ? oldest : -1;
+    return count > allowed;
 }
 
-static int request_holding(const struct control *control, const struct thread_state *state,
+static enum hold_kind holds(const struct model *model, unsigned thread, const struct thread_state *state,
+                            const struct thread_event *event, unsigned index)
+{
+    const struct request *request = &state->requests[index];
+    unsigned counter = request->counter;
+    if (event->kind == EVENT_WAIT) {
+        bool is_awaited = counter < COUNTER_KM ? request->age >= event->wait[counter]
+                                               : counter == COUNTER_KM &&
+                                                     (event->wait[counter] == 0 ||
+                                                      (event->wait[counter] != WAIT_NONE &&
+                                                       is_oldest_beyond(state, index, event->wait[counter])));
+        if (is_awaited)
+            return HOLDS_UNTIL_DONE;
+        return event->awaits_entry && request->path == PATH_VECTOR && request->phase == PHASE_ISSUED
+                   ? HOLDS_UNTIL_ENTERED
+                   : HOLDS_NOT;
+    }
+    if (event->kind != EVENT_REQUEST)
+        return event->kind == EVENT_END && model->is_kernel ? HOLDS_UNTIL_DONE : HOLDS_NOT;
+    /* Issue stalls at a counter's limit, which also keeps a loop that never waits finite. */
+    unsigned limit = counter == event->requests->counter && counter != UNCOUNTED
+                         ? model->automata[thread]->counter_limits[counter]
+                         : UINT_MAX;
+    return state->count >= limit && is_oldest_beyond(state, index, limit - 1) ? HOLDS_UNTIL_DONE : HOLDS_NOT;
+}
+
+static int request_holding(const struct model *model, unsigned thread, const struct thread_state *state,
                            const struct thread_event *event)
 {
-    if (event->kind == EVENT_REQUEST) {
-        /* Issue stalls at a counter's limit, which also keeps a loop that never waits finite. */
-        unsigned counter = event->request.counter;
-        bool may_be_full = state->count >= control->counter_limits[counter];
-        return may_be_full ? oldest_beyond(state, counter, control->counter_limits[counter] - 1) : -1;
-    }
-    if (event->kind != EVENT_WAIT)
-        return -1;
-    for (unsigned i = 0; i < state->count; i++) {
-        const struct request *request = &state->requests[i];
-        if (request->counter < COUNTER_KM && request->age >= event->wait[request->counter])
-            return (int)i;
-    }
-    return event->wait[COUNTER_KM] == WAIT_NONE ? -1
-                                                : oldest_beyond(state, COUNTER_KM, event->wait[COUNTER_KM]);
+    int found = -1;
+    for (unsigned i = 0; i < state->count; i++)
+        if (holds(model, thread, state, event, i)) {
+            if (!state->requests[i].is_data)
+                return (int)i;
+            found = found < 0 ? (int)i : found;
+        }
+    return found;
+}
+
+enum hold_kind request_holds(const struct model *model, unsigned thread, unsigned request)
+{
+    return model->test->threads[thread].is_host
+               ? HOLDS_UNTIL_DONE
+               : holds(model, thread, model_thread(model, thread), model_next_event(model, thread), request);
 }
 
 int request_holding_thread(const struct model *model, unsigned thread)
 {
     const struct thread_state *state = model_thread(model, thread);
-    if (model->test->threads[thread].is_host)
+    if (model->test->threads[thread].is_host || state->count == 0)
         return state->count ? 0 : -1;
-    return request_holding(&model->controls[thread], state, model_next_event(model, thread));
+    return request_holding(model, thread, state, model_next_event(model, thread));
 }
 
 int request_holding_write_back(const struct model *model, const struct thread_state *state, unsigned request)
 {
     for (unsigned i = 0; i < request && !(model->switches & SWITCH_WB_EARLY); i++)
-        if (request_reads(&state->requests[i]) && state->requests[i].path != PATH_SCALAR)
+        if (request_reads(&state->requests[i]) && !state->requests[i].is_data &&
+            state->requests[i].path != PATH_SCALAR)
             return (int)i;
     return -1;
 }
 
-/* A wave that has ended no longer takes part. */
+/* A wave that has ended no longer takes part. A kernel's ends only when its requests are done. */
 int thread_holding_barrier(const struct model *model, unsigned thread)
 {
     FOR_EACH_BIT(peer, model->peers[thread])
-        if (!model_thread(model, peer)->signals && !model_has_ended(model, peer))
+        if (!model_thread(model, peer)->signals &&
+            (!model_has_ended(model, peer) || (model->is_kernel && model_thread(model, peer)->count)))
             return (int)peer;
     return -1;
 }
@@ -110,58 +143,101 @@ static void finish_write_backs(struct model *model, unsigned thread, const struc
     }
 }
 
-static void count_event(const struct control *control, struct thread_state *state, unsigned counted)
+static void count_event(const struct automaton *automaton, struct thread_state *state,
+                        const struct thread_event *event)
 {
-    for (unsigned i = 0; counted && i < state->count; i++) {
-        struct request *request = &state->requests[i];
-        if (request->counter < COUNTER_KM && (counted >> request->counter & 1) &&
-            request->age < control->largest_wait[request->counter])
-            request->age++;
+    for (struct request *request = state->requests; request < state->requests + state->count; request++)
+        if (request->counter < COUNTER_KM)
+            request->age = MIN(request->age + event->counted[request->counter],
+                               automaton->largest_wait[request->counter]);
+}
+
+/* Tells the kernel's `sharing` what the event touches. A twin could do the same. */
+static void record_sharing(struct model *model, unsigned thread, struct thread_event *event)
+{
+    static const unsigned flags[PRIVATE_USE_COUNT] = {[PRIVATE_WRITE] = USE_WRITES,
+                                                      [PRIVATE_SCALAR_READ] = USE_SCALAR};
+    struct surroundings *surroundings = &model->core->surroundings;
+    uint32_t threads = model->twins[thread];
+    if ((__atomic_load_n(&event->recorded_for, __ATOMIC_RELAXED) & threads) == threads)
+        return;
+    g_mutex_lock(&surroundings->lock);
+    for (unsigned use = 0; use < PRIVATE_USE_COUNT; use++)
+        sharing_record(&surroundings->sharing, event->touched[use], threads, flags[use]);
+    for (const struct request *request = event->requests;
+         request < event->requests + event->request_count && request->transfer; request++)
+        sharing_record(&surroundings->sharing, request->transfer->bytes, threads,
+                       USE_SINGLE | (request_writes(request) ? USE_WRITES : 0) |
+                           (request->path == PATH_SCALAR ? USE_SCALAR : 0) |
+                           (request->transfer->lane_bytes == sizeof(uint64_t) &&
+                                    request->transfer->pieces[0].place % sizeof(uint64_t) == 0
+                                ? USE_WIDE
+                                : 0));
+    __atomic_fetch_or(&event->recorded_for, threads, __ATOMIC_RELAXED);
+    g_mutex_unlock(&surroundings->lock);
+}
+
+static void issue_requests(struct model *model, unsigned thread, struct thread_state *state,
+                           const struct thread_event *event)
+{
+    for (const struct request *request = event->requests; request < event->requests + event->request_count;
+         request++) {
+        if (model->is_kernel && request->transfer)
+            races_check_issue(model, thread, request);
+        if (request->is_data)
+            data_issue(model, thread, request);
+        state->requests[state->count++] = *request;
     }
 }
 
-/* Returns whether the thread got past the event. */
-static bool take_event(struct model *model, unsigned thread, struct thread_state *state,
-                       const struct thread_event *event)
+static bool can_take(const struct model *model, unsigned thread, const struct thread_state *state,
+                     const struct thread_event *event)
 {
-    if (event->kind > EVENT_END) {
-        enum obstacle_kind kind = event->kind == EVENT_STRAY ? OBSTACLE_STRAY : OBSTACLE_UNDECIDED;
-        model_obstruct(model, (struct obstacle){kind, thread, event->statement, event->why});
-        return false;
-    }
-    if (event->kind == EVENT_END || (event->kind == EVENT_BARRIER_WAIT && !state->releases) ||
-        request_holding(&model->controls[thread], state, event) >= 0)
-        return false;
-    if (state->count == MAX_REQUESTS || state->signals + state->releases == UINT8_MAX) {
+    if (event->kind == EVENT_PAUSE)
+        return model->resumed_threads >> thread & 1;
+    if (event->kind == EVENT_BARRIER_WAIT)
+        return state->releases;
+    return event->kind != EVENT_END && request_holding(model, thread, state, event) < 0;
+}
+
+static void take_event(struct model *model, unsigned thread, struct thread_state *state,
+                       struct thread_event *event)
+{
+    static const enum obstacle_kind obstacles[] = {
+        [EVENT_TRAP] = OBSTACLE_TRAP, [EVENT_STRAY] = OBSTACLE_STRAY, [EVENT_UNDECIDED] = OBSTACLE_UNDECIDED};
+    if (model->is_kernel)
+        record_sharing(model, thread, event);
+    if (event->kind > EVENT_END)
+        model_obstruct(model,
+                       (struct obstacle){obstacles[event->kind], thread, event->statement, event->why});
+    else if (++model->eager_events > MAX_EAGER_EVENTS)
+        give_up(model, thread, event, "loops here without waiting for memory, and may never stop");
+    else if (state->count + event->request_count > MAX_REQUESTS ||
+             state->signals + state->releases == UINT8_MAX)
         give_up(model, thread, event, "has too many operations or barrier signals outstanding");
-        return false;
-    }
-    count_event(&model->controls[thread], state, event->counted);
+    if (model->obstacle.kind)
+        return;
+    count_event(model->automata[thread], state, event);
     state->node = event->next;
-    if (event->kind == EVENT_REQUEST)
-        state->requests[state->count++] = event->request;
-    if (event->kind != EVENT_COMPUTE)
+    issue_requests(model, thread, state, event);
+    if (event->kind != EVENT_COMPUTE && event->kind != EVENT_PAUSE)
         record(model, (struct happening){event->kind == EVENT_REQUEST ? HAPPENING_ISSUE : HAPPENING_PASS,
                                          thread, event});
     state->releases -= event->kind == EVENT_BARRIER_WAIT;
     state->signals += event->kind == EVENT_SIGNAL;
-    return true;
+    model->resumed_threads = 0;
 }
 
 void model_settle(struct model *model, unsigned thread)
 {
-    struct control *control = &model->controls[thread];
     struct thread_state *state = model_edit_thread(model, thread);
     finish_write_backs(model, thread, state);
-    while (!model_is_held(model, thread)) {
-        const struct thread_event *event = control_event(control, state->node);
-        if (control->found_site)
-            model_obstruct(model, (struct obstacle){OBSTACLE_NEW_SITE});
-        if (++model->eager_events > MAX_EAGER_EVENTS)
-            give_up(model, thread, event, "loops here without waiting for memory, and may never stop");
-        if (model->obstacle.kind || !take_event(model, thread, state, event))
+    while (!model->obstacle.kind && !model_is_held(model, thread)) {
+        struct thread_event *event = automaton_event(model->automata[thread], state->node);
+        if (!can_take(model, thread, state, event))
             break;
+        take_event(model, thread, state, event);
     }
-    model->unsettled_threads &= ~(1u << thread);
+    model->unsettled_threads &= ~(1U << thread);
     complete_barriers(model, thread);
 }

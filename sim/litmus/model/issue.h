@@ -10,7 +10,11 @@ void model_settle(struct model *model, unsigned thread);
 /* Takes a request that is done off its thread's list. */
 void model_retire(struct model *model, unsigned thread, unsigned request);
 
-/* A request that must be done before the thread's next event, or -1. */
+enum hold_kind { HOLDS_NOT, HOLDS_UNTIL_ENTERED, HOLDS_UNTIL_DONE };
+
+/* Whether the request keeps the thread from its next event. */
+enum hold_kind request_holds(const struct model *model, unsigned thread, unsigned request);
+/* One that does, or -1. It is to data only if they all are. */
 int request_holding_thread(const struct model *model, unsigned thread);
 /* An earlier load or atomic that must be done before a write-back can finish, or -1. */
 int request_holding_write_back(const struct model *model, const struct thread_state *state, unsigned request);

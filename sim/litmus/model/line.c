@@ -35,6 +35,15 @@ void line_overwrite(struct line_state *line, unsigned slot_count, uint64_t value
         line->stale[slot]++;
 }
 
+void line_rewrite(struct line_state *line, unsigned slot_count)
+{
+    bool is_listed = line->head.value_count && line_value(line, 1) == line->head.gl2;
+    if (!is_listed)
+        line->values[line->head.value_count++] = line->head.gl2;
+    for (unsigned slot = 0; slot < slot_count; slot++)
+        line->stale[slot] += !is_listed || !line->stale[slot];
+}
+
 void line_trim(struct line_state *line, unsigned slot_count)
 {
     unsigned needed = 0;
@@ -62,7 +71,7 @@ uint32_t line_store(const struct line_state *line, unsigned slot_count, struct i
 void line_fetch(struct line_state *line, unsigned slot_count, const struct intern_table *table,
                 uint32_t number)
 {
-    const struct line_head *head = table->entries[number];
+    const struct line_head *head = intern_entry(table, number);
     const char *rest = (const char *)(head + 1);
     line->head = *head;
     memcpy(line->queue, rest, head->queue_length);

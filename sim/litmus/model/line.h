@@ -1,11 +1,11 @@
 /* All that the abstract machine knows about one location. */
 #pragma once
 
-#include "sim/litmus/model/intern.h"
+#include "sim/litmus/memory/intern.h"
 #include "sim/litmus/test.h"
 
-/* A workgroup's caches that may hold stale lines, in the order of a line's `stale`. */
-enum { SLOT_GL0, SLOT_GL1 = SLOT_GL0 + MAX_CUS_PER_WGP, SLOT_SCALAR, SLOTS_PER_WORKGROUP };
+/* A workgroup's caches that may hold stale lines, in the order of a line's `stale`. Each CU has a GL0. */
+enum { SLOT_SCALAR, SLOT_GL1, SLOT_GL0, MAX_SLOTS = LITMUS_MAX_THREADS * (SLOT_GL0 + MAX_CUS_PER_WGP) };
 
 enum { MAX_LINE_VALUES = 64, MAX_QUEUED = 255 };
 
@@ -36,17 +36,23 @@ struct line_state {
     /* The earlier values of GL2, oldest first. For a location in LDS, each workgroup's copy. */
     uint64_t values[MAX_LINE_VALUES];
     /* By cache: how many of the youngest `values` it might still return. */
-    uint8_t stale[LITMUS_MAX_THREADS * SLOTS_PER_WORKGROUP];
+    uint8_t stale[MAX_SLOTS];
     /* The requests on their way to GL2: each CU's together, oldest first. */
     struct queue_entry queue[MAX_QUEUED];
 };
 
-static inline unsigned cache_slot(const struct litmus_thread *thread, enum cache_level level)
+static inline unsigned workgroup_slots(const struct litmus_test *test)
 {
-    unsigned slot = level == CACHE_GL0   ? SLOT_GL0 + thread->cu % MAX_CUS_PER_WGP
+    return SLOT_GL0 + test->cus_per_workgroup;
+}
+
+static inline unsigned cache_slot(const struct litmus_test *test, unsigned thread, enum cache_level level)
+{
+    const struct litmus_thread *placed = &test->threads[thread];
+    unsigned slot = level == CACHE_GL0   ? SLOT_GL0 + placed->cu - placed->workgroup * test->cus_per_workgroup
                     : level == CACHE_GL1 ? SLOT_GL1
                                          : SLOT_SCALAR;
-    return thread->workgroup * SLOTS_PER_WORKGROUP + slot;
+    return placed->workgroup * workgroup_slots(test) + slot;
 }
 
 /* The value of `age` overwrites ago; 0 is GL2's own. */
@@ -71,6 +77,8 @@ void line_remove(struct line_state *line, unsigned position);
 
 /* Gives GL2 a new value. Every cache may go on returning the old one. */
 void line_overwrite(struct line_state *line, unsigned slot_count, uint64_t value);
+/* A store has left the value as it was. That shows in no result, but a read that misses it is still stale. */
+void line_rewrite(struct line_state *line, unsigned slot_count);
 /* Drops the values that no cache can return. */
 void line_trim(struct line_state *line, unsigned slot_count);
 

@@ -1,57 +1,14 @@
 #include "sim/litmus/model/model.h"
 
+#include "sim/findings/rules.h"
+
 #define NO_LINE UINT32_MAX
-
-struct model *model_new(const struct litmus_test *test, const struct litmus_options *options)
-{
-    struct model *model = g_new0(struct model, 1);
-    model->test = test;
-    model->switches = options->switches | test->switches;
-    model->reductions = REDUCTIONS_ALL & ~options->unreduced;
-    model->state_words = test->thread_count + test->location_count;
-    model->slot_count = test->workgroup_count * SLOTS_PER_WORKGROUP;
-    model->controls = g_new(struct control, test->thread_count);
-    model->line_drafts = g_new(struct line_state, test->location_count);
-    for (unsigned t = 0; t < test->thread_count; t++) {
-        const struct litmus_thread *thread = &test->threads[t];
-        control_init(&model->controls[t], test, t, model->reductions & REDUCTION_REGISTERS);
-        model->has_loop |= model->controls[t].has_loop;
-        model->thread_drafts[t] = g_malloc(thread_state_size(MAX_REQUESTS));
-        model->futures[t] = g_new(struct future, thread->program->statement_count + 1);
-        for (unsigned peer = 0; peer < test->thread_count && !thread->is_host; peer++)
-            if (!test->threads[peer].is_host && test->threads[peer].workgroup == thread->workgroup)
-                model->peers[t] |= 1u << peer;
-    }
-    return model;
-}
-
-void model_free(struct model *model)
-{
-    for (unsigned t = 0; t < model->test->thread_count; t++) {
-        control_clear(&model->controls[t]);
-        g_free(model->thread_drafts[t]);
-        g_free(model->futures[t]);
-    }
-    intern_clear(&model->thread_states);
-    intern_clear(&model->lines);
-    g_free(model->controls);
-    g_free(model->line_drafts);
-    g_free(model);
-}
-
-size_t model_bytes(const struct model *model)
-{
-    size_t bytes = model->thread_states.bytes + model->lines.bytes;
-    for (unsigned t = 0; t < model->test->thread_count; t++)
-        bytes += control_bytes(&model->controls[t]);
-    return bytes;
-}
 
 void model_load(struct model *model, const uint32_t *state)
 {
     memcpy(model->state, state, model->state_words * sizeof *state);
     model->obstacle.kind = OBSTACLE_NONE;
-    model->edited_threads = model->unsettled_threads = 0;
+    model->edited_threads = model->unsettled_threads = model->resumed_threads = 0;
     model->edited_lines = 0;
 }
 
@@ -70,7 +27,7 @@ const struct line_state *model_line(struct model *model, unsigned location)
 {
     uint32_t number = model->state[model->test->thread_count + location];
     if (!(model->edited_lines & LOCATION_BIT(location)) && model->drafted[location] != number) {
-        line_fetch(&model->line_drafts[location], model->slot_count, &model->lines, number);
+        line_fetch(&model->line_drafts[location], model->slot_count, &model->core->lines, number);
         model->drafted[location] = number;
     }
     return &model->line_drafts[location];
@@ -98,34 +55,42 @@ bool model_is_final(const struct model *model)
     return true;
 }
 
-uint32_t model_lds_writers(const struct model *model, unsigned location)
+uint64_t model_perform(const struct model *model, const struct transfer *transfer, uint64_t value,
+                       uint64_t *found)
 {
-    uint32_t workgroups = 0;
-    for (unsigned t = 0; t < model->test->thread_count; t++)
-        if (model->futures[t][0].footprint.writes & LOCATION_BIT(location))
-            workgroups |= 1u << model->test->threads[t].workgroup;
-    return workgroups;
+    struct byte_tables *tables = &model->core->surroundings.bytes;
+    const struct location *location = &model->test->locations[transfer->pieces[0].home];
+    uint8_t bytes[LINE_BYTES];
+    location_unpack(tables, location, value, bytes);
+    for (unsigned i = 0; i < transfer->piece_count; i++) {
+        const struct piece *piece = &transfer->pieces[i];
+        found[i] = piece_perform(transfer->operation, piece,
+                                 bytes + (place_address(piece->place) - location->address));
+    }
+    return transfer->operation->access.kind == ACCESS_LOAD ? value : location_pack(tables, location, bytes);
 }
 
-static uint64_t final_value(struct model *model, unsigned location)
+uint32_t model_automata(const struct model *model)
 {
-    const struct line_state *line = model_line(model, location);
-    if (model->test->locations[location].in_lds) {
-        uint32_t writers = model_lds_writers(model, location);
-        return writers ? line->values[__builtin_ctz(writers)] : model->test->locations[location].initial;
+    uint32_t owners = 0;
+    for (unsigned t = 0; t < model->test->thread_count; t++) {
+        unsigned first = 0;
+        while (model->automata[first] != model->automata[t])
+            first++;
+        owners |= 1U << first;
     }
-    bool is_in_memory = (model->incoherent & LOCATION_BIT(location)) && !line->head.is_dirty;
-    return is_in_memory ? line->head.memory : line->head.gl2;
+    return owners;
 }
 
-bool model_observe(struct model *model, uint64_t *values)
+const struct rule *obstacle_rule(const struct model *model, const struct obstacle *obstacle)
 {
-    for (unsigned i = 0; i < model->test->observables->len; i++) {
-        const struct observable *observable = litmus_observable(model->test, i);
-        uint32_t t = observable->thread;
-        values[i] = t == NO_THREAD ? final_value(model, observable->location)
-                                   : control_register(&model->controls[t], model_thread(model, t)->node,
-                                                      observable->range);
-    }
-    return litmus_filter(model->test, values);
+    const struct rule *rules[] = {
+        [OBSTACLE_UNDECIDED] = &rule_undecided,
+        [OBSTACLE_STRAY] = model->is_kernel ? &rule_out_of_bounds : &rule_stray_access,
+        [OBSTACLE_TRAP] = &rule_trap,
+        [OBSTACLE_RACE] = place_space(obstacle->place) == SPACE_LDS ? &rule_lds_race : &rule_global_race,
+        [OBSTACLE_NARROW_SCOPE] = &rule_narrow_scope,
+        [OBSTACLE_STALE_READ] = &rule_stale_read,
+    };
+    return rules[obstacle->kind];
 }

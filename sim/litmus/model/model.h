@@ -1,15 +1,21 @@
 /* The abstract machine of docs/memory-model.md, set up for one test.
  *
- * A state is a vector of numbers: one for each thread, then one for each location. Each names an interned
- * part, so a step copies and hashes only the parts that it changes. The model has a current state:
- * model_load sets it, the `edit` functions change it, and step.c lets the threads run on and packs it. */
+ * A state is a vector of numbers: one for each thread, then one for each location, then a kernel's data. Each
+ * names an interned part, so a step copies and hashes only the parts that it changes. The model has a current
+ * state: model_load sets it, the `edit` functions change it, and step.c lets the threads run on and packs it.
+ */
 #pragma once
 
-#include "sim/litmus/model/control.h"
 #include "sim/litmus/model/line.h"
 #include "sim/litmus/options.h"
+#include "sim/litmus/threads/control.h"
+#include "traces/finding.h"
 
-enum { MAX_REQUESTS = 250, MAX_STATE_WORDS = LITMUS_MAX_THREADS + LITMUS_MAX_LOCATIONS };
+/* A kernel's data: the store of its global words, the writes that caches have missed, and each workgroup's
+ * LDS. */
+enum { DATA_GLOBAL, DATA_MISSED, DATA_LDS };
+
+enum { MAX_REQUESTS = 250, MAX_STATE_WORDS = 2 * LITMUS_MAX_THREADS + LITMUS_MAX_LOCATIONS + DATA_LDS };
 
 struct thread_state {
     uint32_t node;
@@ -24,33 +30,25 @@ static inline size_t thread_state_size(unsigned requests)
     return sizeof(struct thread_state) + requests * sizeof(struct request);
 }
 
-/* Sets of locations that something may touch. Two steps commute unless their footprints conflict. */
-struct location_use {
-    uint64_t reads, writes;
-    uint64_t cached; /* Their stale lines in the workgroup's caches. */
-    uint64_t queues; /* Their queues in the CU: it joins or inspects them. */
-};
-
-/* What a thread may do from some statement on. */
-struct future {
-    struct location_use footprint;
-    uint64_t reads_from[CACHE_GL2]; /* By enum cache_level: the locations whose stale lines it may read. */
-    bool invalidates_first; /* From just this statement, it empties GL0 and GL1 before it can read from them.
-                             */
-};
-
-/* Why a step has no successor. */
+/* Why a step has no successor. From OBSTACLE_STRAY on, the program is at fault. */
 enum obstacle_kind {
     OBSTACLE_NONE,
-    OBSTACLE_NEW_SITE, /* An access went where the futures did not expect. Replan, and start again. */
-    OBSTACLE_STRAY,
     OBSTACLE_UNDECIDED,
+    OBSTACLE_STRAY,
+    OBSTACLE_TRAP,
+    OBSTACLE_RACE,
+    OBSTACLE_NARROW_SCOPE,
+    OBSTACLE_STALE_READ,
 };
 
 struct obstacle {
     enum obstacle_kind kind;
     uint32_t thread, statement;
-    const char *why; /* Follows the thread's name. It lives as long as the model. */
+    const char *why; /* Follows the thread's name. The last three kinds have none, but the rest of these. */
+    uint64_t place;
+    uint32_t other_thread, other_statement; /* Of the earlier access. A stale read may know neither. */
+    enum cache_level level;                 /* That is stale. */
+    enum scope needed;
 };
 
 /* For witnesses: what threads do by themselves. */
@@ -63,24 +61,37 @@ struct happening {
     unsigned request;                 /* The index that the retired request had. */
 };
 
+/* What a model has in common with its forks. */
+struct model_core {
+    struct litmus_test test; /* A copy, in which waves are placed and a kernel gets its locations. */
+    struct surroundings surroundings;
+    struct intern_table thread_states, lines, missed_writes, futures;
+    /* Under the lock of the surroundings. */
+    struct obstacle warning; /* The first conflict that is excused only because it happens to work. */
+    GArray *doubts; /* uint64_t places where stores conflicted, which is right only if they are flags. */
+};
+
 struct model {
+    struct model_core *core;
     const struct litmus_test *test;
+    const struct litmus_options *options;
     unsigned switches, reductions;
+    bool is_kernel, has_loop, has_trap;
+    bool doubts_stores; /* Such conflicts are faults at once, unless a poll has been seen. */
+    uint32_t max_trips; /* 0 for no bound. */
+    struct automaton *automata[LITMUS_MAX_THREADS];
+    uint32_t starts[LITMUS_MAX_THREADS];
+    /* Sets of threads, each with the thread itself: those of its workgroup, of its CU, and those that could
+     * take its place. */
+    uint32_t peers[LITMUS_MAX_THREADS], neighbours[LITMUS_MAX_THREADS], twins[LITMUS_MAX_THREADS];
+    bool has_twins;
     unsigned state_words, slot_count;
-    bool has_loop;
-    struct control *controls;
-    uint32_t peers[LITMUS_MAX_THREADS]; /* The threads of each one's workgroup. */
-
-    /* The plan, which follows from where the sites have been seen to go. */
-    struct future *futures[LITMUS_MAX_THREADS]; /* By statement. */
-    uint64_t cached_by[LITMUS_MAX_THREADS];     /* By workgroup: what it may read from a cache. */
-    uint64_t incoherent;                        /* Locations for which GL2 and memory may differ. */
-    uint64_t fine;                              /* Those of them that SCOPE_SYS reaches memory for. */
-
-    struct intern_table thread_states, lines;
+    uint64_t lds_homes;
+    uint64_t incoherent; /* Locations for which GL2 and memory may differ. */
+    uint64_t fine;       /* Those of them that SCOPE_SYS reaches memory for. */
 
     uint32_t state[MAX_STATE_WORDS];
-    uint32_t edited_threads, unsettled_threads;
+    uint32_t edited_threads, unsettled_threads, resumed_threads;
     uint64_t edited_lines;
     unsigned eager_events; /* Taken in this step. */
     struct thread_state *thread_drafts[LITMUS_MAX_THREADS];
@@ -92,10 +103,6 @@ struct model {
     GArray *happenings;                 /* struct happening; NULL unless somebody wants them. */
 };
 
-struct model *model_new(const struct litmus_test *test, const struct litmus_options *options);
-void model_free(struct model *model);
-size_t model_bytes(const struct model *model);
-
 void model_load(struct model *model, const uint32_t *state);
 
 struct thread_state *model_edit_thread(struct model *model, unsigned thread);
@@ -104,8 +111,27 @@ const struct line_state *model_line(struct model *model, unsigned location);
 
 static inline const struct thread_state *model_thread(const struct model *model, unsigned thread)
 {
-    return model->edited_threads >> thread & 1 ? model->thread_drafts[thread]
-                                               : model->thread_states.entries[model->state[thread]];
+    return model->edited_threads >> thread & 1
+               ? model->thread_drafts[thread]
+               : intern_entry(&model->core->thread_states, model->state[thread]);
+}
+
+/* Quicker than model_line. */
+static inline const struct line_head *model_head(const struct model *model, unsigned location)
+{
+    return model->edited_lines & LOCATION_BIT(location)
+               ? &model->line_drafts[location].head
+               : intern_entry(&model->core->lines, model->state[model->test->thread_count + location]);
+}
+
+static inline uint32_t *model_data(struct model *model)
+{
+    return &model->state[model->test->thread_count + model->test->location_count];
+}
+
+static inline const struct node_note *model_node(const struct model *model, unsigned thread)
+{
+    return node_note(model->automata[thread], model_thread(model, thread)->node);
 }
 
 /* A host thread performs each access before it looks at the next instruction. */
@@ -117,22 +143,31 @@ static inline bool model_is_held(const struct model *model, unsigned thread)
 /* Not for a thread that is held. */
 static inline const struct thread_event *model_next_event(const struct model *model, unsigned thread)
 {
-    return control_event(&model->controls[thread], model_thread(model, thread)->node);
+    return automaton_event(model->automata[thread], model_thread(model, thread)->node);
 }
 
 /* Its requests may still be outstanding. */
 static inline bool model_has_ended(const struct model *model, unsigned thread)
 {
-    return control_statement(&model->controls[thread], model_thread(model, thread)->node) ==
-           model->test->threads[thread].program->statement_count;
+    return model_node(model, thread)->statement == model->test->threads[thread].program->statement_count;
+}
+
+static inline bool model_has_peers(const struct model *model, unsigned thread)
+{
+    return model->peers[thread] != 1U << thread;
 }
 
 /* The first obstacle of a step is the one that is kept. */
 void model_obstruct(struct model *model, struct obstacle obstacle);
 
+const struct rule *obstacle_rule(const struct model *model, const struct obstacle *obstacle);
+
+/* The first thread of each automaton. */
+uint32_t model_automata(const struct model *model);
+
+/* Performs an access on a value of its location. Returns the new value, and gives what each piece found. */
+uint64_t model_perform(const struct model *model, const struct transfer *transfer, uint64_t value,
+                       uint64_t *found);
+
 /* Whether every thread has ended and every request is done. */
 bool model_is_final(const struct model *model);
-/* Gives the values of the observables in a final state, and returns what litmus_filter does. */
-bool model_observe(struct model *model, uint64_t *values);
-/* The workgroups that may write a location in LDS, a bit for each. */
-uint32_t model_lds_writers(const struct model *model, unsigned location);

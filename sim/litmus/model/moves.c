@@ -2,11 +2,14 @@
 
 #include "sim/litmus/model/future.h"
 #include "sim/litmus/model/issue.h"
+#include "sim/litmus/model/waiting.h"
 
 /* Where each thread's agents and each line's agent stand: the requests in order, and then the thread itself.
  */
 struct roster {
     struct model *model;
+    struct agenda *agenda;
+    uint32_t invalidating; /* The threads that have an invalidate pending, or to come and peers. */
     int first[LITMUS_MAX_THREADS];
     int line[LITMUS_MAX_LOCATIONS];
 };
@@ -55,7 +58,8 @@ static int blocker_of_issued(const struct roster *roster, unsigned thread, const
         const struct request *older = &requests[i];
         bool is_vector_read =
             older->path == PATH_VECTOR && (request_reads(older) || request_invalidates(older));
-        if (older->phase == PHASE_ISSUED && (older->path == path || (awaits_vector_reads && is_vector_read)))
+        if (older->phase == PHASE_ISSUED && !older->is_data &&
+            (older->path == path || (awaits_vector_reads && is_vector_read)))
             return roster->first[thread] + (int)i;
     }
     return AGENT_ENABLED;
@@ -88,16 +92,53 @@ static int blocker_of_request(const struct roster *roster, unsigned thread, unsi
                : AGENT_ENABLED;
 }
 
-static int blocker_of_thread(const struct roster *roster, unsigned thread)
+static void note_bound(struct agenda *agenda, unsigned thread, const struct request *request)
+{
+    agenda->is_bounded = true;
+    agenda->bounded_thread = thread;
+    agenda->bounded_statement = request->statement;
+}
+
+/* A poll at the head of a queue cannot wait if that would hold up anything but other such polls. */
+static bool is_waiting(const struct roster *roster, unsigned thread, unsigned index)
+{
+    struct model *model = roster->model;
+    const struct request *request = &model_thread(model, thread)->requests[index];
+    if (!model->has_loop || !request->returns ||
+        (request->path == PATH_VECTOR) != (request->phase == PHASE_QUEUED))
+        return false;
+    enum gain gain = best_gain(model, thread, index, level_read_last(request));
+    if (gain == GAIN_SOME)
+        return false;
+    FOR_EACH_BIT(t, request->path == PATH_VECTOR ? model->neighbours[thread] & ~(1U << thread) : 0) {
+        const struct thread_state *state = model_thread(model, t);
+        for (unsigned i = 0; i < state->count; i++)
+            if (request_is_queued(&state->requests[i]) && state->requests[i].location == request->location &&
+                best_gain(model, t, i, CACHE_GL1) == GAIN_SOME)
+                return false;
+    }
+    if (gain == GAIN_BEYOND_BOUND)
+        note_bound(roster->agenda, thread, request);
+    return true;
+}
+
+static int blocker_of_thread(const struct roster *roster, unsigned thread, const struct node_note *note)
 {
     const struct model *model = roster->model;
-    if (model_has_ended(model, thread))
-        return AGENT_STUCK;
-    int request = request_holding_thread(model, thread);
+    bool has_ended = note->statement == model->automata[thread]->program->statement_count;
+    int request = has_ended && !model->is_kernel ? -1 : request_holding_thread(model, thread);
     if (request >= 0)
         return roster->first[thread] + request;
+    if (has_ended || model_next_event(model, thread)->kind == EVENT_PAUSE)
+        return has_ended ? AGENT_STUCK : AGENT_ENABLED;
     int peer = thread_holding_barrier(model, thread);
     return peer < 0 ? AGENT_STUCK : roster->first[peer] + model_thread(model, peer)->count;
+}
+
+static void add_data_use(struct location_use *use, const struct request *request)
+{
+    use->reads |= request->transfer->homes;
+    use->writes |= request_writes(request) ? request->transfer->homes : 0;
 }
 
 static void reserve_agents(struct agenda *agenda, unsigned count)
@@ -112,10 +153,90 @@ static void reserve_agents(struct agenda *agenda, unsigned count)
     agenda->chosen = agenda->members + agenda->agent_capacity;
 }
 
+static void add_request_agent(const struct roster *roster, unsigned thread, unsigned index,
+                              struct agent *agents)
+{
+    struct model *model = roster->model;
+    const struct thread_state *state = model_thread(model, thread);
+    const struct request *request = &state->requests[index];
+    struct request_uses uses = request_uses_of(model, thread, request);
+    int blocker = blocker_of_request(roster, thread, index);
+    if (blocker == AGENT_ENABLED && is_waiting(roster, thread, index)) {
+        blocker = AGENT_WAITING;
+        uses.next.queues |= request_homes(request);
+    }
+    for (unsigned i = 0; i < index && model->is_kernel; i++)
+        if (is_pushed_ahead(model, thread, &state->requests[i], request))
+            add_data_use(&uses.next, &state->requests[i]);
+    agents[index] =
+        (struct agent){AGENT_REQUEST, thread, index, request->location, blocker, uses.next, uses.all};
+}
+
+/* A request to data is done only when its thread can get no further otherwise. The first that holds the
+ * thread then stands for all that do. */
+static void add_thread_agents(struct roster *roster, unsigned thread, struct agent *agents)
+{
+    struct model *model = roster->model;
+    const struct thread_state *state = model_thread(model, thread);
+    const struct node_note *note = node_note(model->automata[thread], state->node);
+    const struct future *future = note->future;
+    int self = roster->first[thread] + state->count, blocker = blocker_of_thread(roster, thread, note);
+    roster->invalidating |= (uint32_t)(future->invalidates && model_has_peers(model, thread)) << thread;
+    agents[state->count] = (struct agent){AGENT_THREAD, thread, .blocker = blocker,
+                                          future->use[state->releases ? FUTURE_ALL : FUTURE_BEFORE_BARRIER],
+                                          future->use[FUTURE_ALL]};
+    bool is_held = blocker >= roster->first[thread] && blocker < self;
+    struct agent *holder = is_held ? &agents[blocker - roster->first[thread]] : NULL;
+    bool is_held_by_data = is_held && state->requests[blocker - roster->first[thread]].is_data;
+    for (unsigned i = 0; i < state->count; i++) {
+        const struct request *request = &state->requests[i];
+        roster->invalidating |= (uint32_t)request_invalidates(request) << thread;
+        if (request->is_data)
+            agents[i] = (struct agent){AGENT_REQUEST, thread, i, request->location,
+                                       is_held_by_data && holder == &agents[i] ? AGENT_ENABLED : self};
+        else
+            add_request_agent(roster, thread, i, agents);
+        if (!is_held || !(is_held_by_data || model_has_peers(model, thread)) ||
+            !request_holds(model, thread, i))
+            continue;
+        agents[i].holds_barrier = !state->signals;
+        if (is_held_by_data)
+            add_data_use(&holder->next, request);
+    }
+}
+
+/* An invalidate matters to whatever its workgroup may yet read from a cache. A lone wave's later invalidates
+ * add nothing to its later reads. */
+static void add_invalidates(const struct roster *roster, unsigned thread)
+{
+    const struct model *model = roster->model;
+    const struct thread_state *state = model_thread(model, thread);
+    struct agent *agents = &roster->agenda->agents[roster->first[thread]];
+    uint64_t spans = model_has_peers(model, thread) ? model_node(model, thread)->future->invalidates : 0,
+             cached = 0;
+    FOR_EACH_BIT(peer, model->peers[thread])
+        for (unsigned i = 0; i <= model_thread(model, peer)->count; i++)
+            cached |= roster->agenda->agents[roster->first[peer] + i].all.cached;
+    struct location_use use = {.reads = cached, .cached = cached};
+    for (unsigned i = 0; i <= state->count && cached; i++) {
+        const struct request *request = &state->requests[i];
+        bool is_thread = i == state->count;
+        if (is_thread ? !spans
+                      : !request_invalidates(request) || !request->caches || request->phase != PHASE_ISSUED)
+            continue;
+        location_use_add(&agents[i].all, use);
+        if (!is_thread || state->releases || (spans >> FUTURE_BEFORE_BARRIER & 1))
+            location_use_add(&agents[i].next, use);
+    }
+}
+
 void agenda_fill(struct agenda *agenda, struct model *model)
 {
     struct roster roster;
     roster.model = model;
+    roster.agenda = agenda;
+    roster.invalidating = 0;
+    agenda->is_bounded = false;
     unsigned count = 0;
     for (unsigned t = 0; t < model->test->thread_count; t++) {
         roster.first[t] = (int)count;
@@ -132,31 +253,26 @@ void agenda_fill(struct agenda *agenda, struct model *model)
             agenda->agents[count++] =
                 (struct agent){AGENT_LINE, 0, 0, location, AGENT_ENABLED, footprint, footprint};
     }
-    for (unsigned t = 0; t < model->test->thread_count; t++) {
-        const struct thread_state *state = model_thread(model, t);
-        struct agent *agents = &agenda->agents[roster.first[t]];
-        for (unsigned i = 0; i < state->count; i++) {
-            const struct request *request = &state->requests[i];
-            struct request_footprints footprints =
-                request_footprints(model, t, request, LOCATION_BIT(request->location));
-            agents[i] = (struct agent){
-                AGENT_REQUEST, t, i, request->location, blocker_of_request(&roster, t, i), footprints.next,
-                footprints.all};
-        }
-        agents[state->count] = (struct agent){AGENT_THREAD, t, .blocker = blocker_of_thread(&roster, t),
-                                              .all = model_future(model, t)->footprint};
-    }
+    for (unsigned t = 0; t < model->test->thread_count; t++)
+        add_thread_agents(&roster, t, &agenda->agents[roster.first[t]]);
+    FOR_EACH_BIT(t, roster.invalidating)
+        add_invalidates(&roster, t);
     agenda->agent_count = count;
     agenda->move_count = 0;
 }
 
-static void add_move(struct agenda *agenda, const struct agent *agent, enum move_kind kind, unsigned choice)
+void agenda_add_move(struct agenda *agenda, struct move move)
 {
     if (agenda->move_count == agenda->move_capacity) {
         agenda->move_capacity = agenda->move_capacity * 2 + 16;
         agenda->moves = g_renew(struct move, agenda->moves, agenda->move_capacity);
     }
-    agenda->moves[agenda->move_count++] = (struct move){kind, agent->thread, agent->request, choice};
+    agenda->moves[agenda->move_count++] = move;
+}
+
+static void add_move(struct agenda *agenda, const struct agent *agent, enum move_kind kind, unsigned choice)
+{
+    agenda_add_move(agenda, (struct move){kind, agent->thread, agent->request, choice});
 }
 
 /* One move for GL2's value, and one for each stale value that the cache might answer with. */
@@ -164,12 +280,25 @@ static void add_reads(struct agenda *agenda, struct model *model, const struct a
                       enum move_kind kind, enum cache_level level)
 {
     const struct request *request = &model_thread(model, agent->thread)->requests[agent->request];
-    unsigned oldest = 0;
-    if (request_may_hit(model, request, level))
-        oldest = model_line(model, agent->location)
-                     ->stale[cache_slot(&model->test->threads[agent->thread], level)];
-    for (unsigned age = 0; age <= oldest; age++)
-        add_move(agenda, agent, kind, age);
+    for (unsigned age = 0, oldest = oldest_age(model, agent->thread, request, level); age <= oldest; age++) {
+        bool is_beyond =
+            model->max_trips && read_gain(model, agent->thread, agent->request, age) == GAIN_BEYOND_BOUND;
+        /* A poll that holds up others in its queue is enabled whatever it reads. */
+        if (!is_beyond || (age == 0 && kind != MOVE_HIT))
+            add_move(agenda, agent, kind, age);
+        else
+            note_bound(agenda, agent->thread, request);
+    }
+}
+
+static bool covers(const struct transfer *write, const struct transfer *read)
+{
+    uint64_t unwritten = 0;
+    for (const struct piece *piece = read->pieces; piece < read->pieces + read->piece_count; piece++)
+        unwritten |= ((UINT64_C(1) << piece->size) - 1) << piece->place % LINE_BYTES;
+    for (const struct piece *piece = write->pieces; piece < write->pieces + write->piece_count; piece++)
+        unwritten &= ~(((UINT64_C(1) << piece->size) - 1) << piece->place % LINE_BYTES);
+    return !unwritten;
 }
 
 static void add_hits(struct agenda *agenda, struct model *model, const struct agent *agent,
@@ -181,13 +310,16 @@ static void add_hits(struct agenda *agenda, struct model *model, const struct ag
                                        line->queue[range.end - 1].kind == ENTRY_MARKER))
         range.end--;
     if (range.end == range.first) {
-        add_reads(agenda, model, agent, MOVE_HIT, CACHE_GL0);
+        /* An atomic that executes there writes its value back later, over whatever GL2 has by then. */
+        if (request->kind == REQUEST_ATOMIC ||
+            best_gain(model, agent->thread, agent->request, CACHE_GL0) != GAIN_NONE)
+            add_reads(agenda, model, agent, MOVE_HIT, CACHE_GL0);
         return;
     }
     struct queue_entry youngest = line->queue[range.end - 1];
     if (youngest.kind == ENTRY_STORE &&
         (youngest.thread == agent->thread || (model->switches & SWITCH_EARLY_L0)) &&
-        youngest_write(model, youngest.thread, agent->location)->size >= request->size)
+        covers(youngest_write(model, youngest.thread, agent->location)->transfer, request->transfer))
         add_move(agenda, agent, MOVE_FORWARD, youngest.thread);
 }
 
@@ -198,8 +330,14 @@ void agenda_add_moves(struct agenda *agenda, struct model *model, const struct a
         add_move(agenda, agent, is_dirty ? MOVE_DRAIN : MOVE_REFRESH, agent->location);
         return;
     }
+    if (agent->kind == AGENT_THREAD) {
+        add_move(agenda, agent, MOVE_RESUME, 0);
+        return;
+    }
     const struct request *request = &model_thread(model, agent->thread)->requests[agent->request];
-    if (request->path != PATH_VECTOR) {
+    if (request->is_data) {
+        add_move(agenda, agent, MOVE_COMPLETE, 0);
+    } else if (request->path != PATH_VECTOR) {
         add_reads(agenda, model, agent, MOVE_EXECUTE, CACHE_SCALAR);
     } else if (request->phase == PHASE_ISSUED) {
         add_move(agenda, agent, MOVE_ENTER, 0);

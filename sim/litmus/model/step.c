@@ -1,7 +1,10 @@
 #include "sim/litmus/model/step.h"
 
+#include "sim/litmus/model/data.h"
 #include "sim/litmus/model/future.h"
 #include "sim/litmus/model/issue.h"
+#include "sim/litmus/model/races.h"
+#include "sim/litmus/model/waiting.h"
 
 /* The request that a move belongs to. */
 struct mover {
@@ -14,7 +17,7 @@ struct mover {
 
 static uint8_t *stale_count(const struct mover *mover, struct line_state *line, enum cache_level level)
 {
-    return &line->stale[cache_slot(mover->placement, level)];
+    return &line->stale[cache_slot(mover->model->test, mover->thread, level)];
 }
 
 /* How many stale values the CU's GL0 can get from GL1. */
@@ -41,21 +44,52 @@ static void overwrite(struct model *model, struct line_state *line, uint64_t val
         line_overwrite(line, model->slot_count, value);
 }
 
-/* Returns what a load or atomic reads to its wave, and gives the bits that a store or atomic leaves. */
+/* The bytes that an atomic left in GL0, over the location's value in GL2. */
+static uint64_t written_over(const struct model *model, const struct request *request, uint64_t old)
+{
+    struct byte_tables *tables = &model->core->surroundings.bytes;
+    const struct location *location = &model->test->locations[request->location];
+    uint8_t bytes[LINE_BYTES], written[LINE_BYTES];
+    location_unpack(tables, location, old, bytes);
+    location_unpack(tables, location, request->value, written);
+    for (const struct piece *piece = request->transfer->pieces;
+         piece < request->transfer->pieces + request->transfer->piece_count; piece++) {
+        size_t offset = place_address(piece->place) - location->address;
+        memcpy(bytes + offset, written + offset, piece->size);
+    }
+    return location_pack(tables, location, bytes);
+}
+
+/* Returns what a load or atomic reads to its wave, and gives the value that the access leaves. */
 static uint64_t access_value(const struct mover *mover, uint64_t old)
 {
     struct model *model = mover->model;
     const struct request *request = mover->request;
-    struct control *control = &model->controls[mover->thread];
-    uint64_t bits = request_bits(request), written = request->value;
-    if (request_reads(request) && request->phase != PHASE_WRITING) {
-        model->value_read = old & bits;
-        if (request->returns)
-            mover->state->node = control_deliver(control, mover->state->node, request->statement, old & bits);
-        written = request->kind == REQUEST_ATOMIC ? control_atomic(control, request, old & bits) : old;
-    }
-    model->value_written = written & bits;
-    return (old & ~bits) | (written & bits);
+    model->value_read = old;
+    if (request->phase == PHASE_WRITING)
+        return model->value_written = written_over(model, request, old);
+    uint64_t found[MAX_PIECES];
+    model->value_written = model_perform(model, request->transfer, old, found);
+    if (request->returns)
+        mover->state->node = reply_node(
+            automaton_reply(model->automata[mover->thread], mover->state->node, request->transfer, found));
+    return model->value_written;
+}
+
+static uint64_t forwarded_value(const struct model *model, unsigned thread, unsigned location)
+{
+    const struct request *write = youngest_write(model, thread, location);
+    uint64_t found[MAX_PIECES];
+    return write->phase == PHASE_WRITING
+               ? write->value
+               : model_perform(model, write->transfer, model_head(model, location)->gl2, found);
+}
+
+static void check_age(const struct mover *mover, enum cache_level level, unsigned age)
+{
+    if (age && mover->model->is_kernel)
+        races_check_stale(mover->model, mover->thread, mover->request, level, mover->request->transfer->bytes,
+                          NO_STATEMENT);
 }
 
 static void enqueue(const struct mover *mover, unsigned location, enum entry_kind kind)
@@ -100,8 +134,9 @@ static void invalidate(const struct mover *mover)
     if (request_uses(request, CACHE_GL2))
         FOR_EACH_BIT(location, model->fine)
             refresh(model, location);
-    FOR_EACH_BIT(location, model->cached_by[mover->placement->workgroup]) {
-        if (model_line(model, location)->head.value_count == 0)
+    data_invalidate(model, mover->thread, request);
+    for (unsigned location = 0; location < model->test->location_count; location++) {
+        if (!location_is_stale(model, location, mover->thread, request))
             continue;
         struct line_state *line = model_edit_line(model, location);
         if (request_uses(request, CACHE_SCALAR)) {
@@ -148,19 +183,23 @@ static void enter(const struct mover *mover)
 
 static void answer_in_gl0(const struct mover *mover, uint64_t old)
 {
-    access_value(mover, old);
+    uint64_t value = access_value(mover, old);
     if (mover->request->kind == REQUEST_LOAD) {
         retire(mover);
         return;
     }
-    mover->request->value = mover->model->value_written;
-    mover->request->second = 0;
+    mover->request->value = value;
     enqueue_access(mover, PHASE_WRITING);
 }
 
 static void hit(const struct mover *mover, unsigned age)
 {
     struct line_state *line = model_edit_line(mover->model, mover->request->location);
+    check_age(mover,
+              age <= *stale_count(mover, line, CACHE_GL1) && !(mover->model->switches & SWITCH_GL1_BUFFER)
+                  ? CACHE_GL1
+                  : CACHE_GL0,
+              age);
     *stale_count(mover, line, CACHE_GL0) = age;
     uint8_t *in_gl1 = stale_count(mover, line, CACHE_GL1);
     *in_gl1 = MIN(*in_gl1, age);
@@ -189,6 +228,7 @@ static void release_markers(const struct mover *mover, struct line_state *line, 
 static void perform_load(const struct mover *mover, struct line_state *line, unsigned age)
 {
     const struct request *request = mover->request;
+    check_age(mover, CACHE_GL1, age);
     access_value(mover,
                  request_is_far(mover->model, mover->request) ? line->head.memory : line_value(line, age));
     if (request_uses(request, CACHE_GL1))
@@ -211,7 +251,11 @@ static void perform(const struct mover *mover, unsigned age)
     }
     bool is_far = request_is_far(model, request), is_in_memory = is_far && request->kind == REQUEST_ATOMIC;
     uint64_t value = access_value(mover, is_in_memory ? line->head.memory : line->head.gl2);
-    overwrite(model, line, value);
+    if (model->is_kernel && value == line->head.gl2 && request->kind == REQUEST_STORE &&
+        line->head.value_count < MAX_LINE_VALUES)
+        line_rewrite(line, model->slot_count);
+    else
+        overwrite(model, line, value);
     if (is_in_memory)
         line->head.memory = value;
     else
@@ -235,6 +279,7 @@ static void execute_access(const struct mover *mover, unsigned age)
         uint64_t *copy = &line->values[mover->placement->workgroup];
         *copy = access_value(mover, *copy);
     } else if (request->path == PATH_SCALAR) {
+        check_age(mover, CACHE_SCALAR, age);
         access_value(mover, line_value(line, age));
         if (request_uses(request, CACHE_SCALAR))
             *stale_count(mover, line, CACHE_SCALAR) = age;
@@ -273,9 +318,44 @@ static void drain(struct model *model, unsigned location)
         }
 }
 
+/* Finishes the requests to data that hold the thread. */
+static void complete_data(struct model *model, unsigned thread)
+{
+    struct thread_state *state = model->thread_drafts[thread];
+    uint8_t holds[MAX_REQUESTS];
+    unsigned count = state->count;
+    for (unsigned i = 0; i < count; i++)
+        holds[i] = request_holds(model, thread, i);
+    for (unsigned i = count; i-- > 0;)
+        if (holds[i] == HOLDS_UNTIL_DONE)
+            model_retire(model, thread, i);
+        else if (holds[i] == HOLDS_UNTIL_ENTERED)
+            state->requests[i].phase = PHASE_QUEUED;
+}
+
+/* Returns how many requests that takes off the list. */
+static unsigned push_data_ahead(struct model *model, unsigned thread, unsigned index)
+{
+    struct thread_state *state = model->thread_drafts[thread];
+    struct request request = state->requests[index];
+    unsigned retired = 0;
+    for (unsigned i = index; i-- > 0;) {
+        if (!is_pushed_ahead(model, thread, &state->requests[i], &request))
+            continue;
+        if (request.path == PATH_LDS)
+            model_retire(model, thread, i);
+        else
+            state->requests[i].phase = PHASE_QUEUED;
+        retired += request.path == PATH_LDS;
+    }
+    return retired;
+}
+
 static void move_request(struct model *model, struct move move)
 {
     struct thread_state *state = model_edit_thread(model, move.thread);
+    if (model->is_kernel && move.kind != MOVE_COMPLETE)
+        move.request -= push_data_ahead(model, move.thread, move.request);
     struct mover mover = {
         model,        move.thread,
         move.request, &model->test->threads[move.thread],
@@ -289,10 +369,13 @@ static void move_request(struct model *model, struct move move)
         hit(&mover, move.choice);
         break;
     case MOVE_FORWARD:
-        answer_in_gl0(&mover, youngest_write(model, move.choice, mover.request->location)->value);
+        answer_in_gl0(&mover, forwarded_value(model, move.choice, mover.request->location));
         break;
     case MOVE_PERFORM:
         perform(&mover, move.choice);
+        break;
+    case MOVE_COMPLETE:
+        complete_data(model, move.thread);
         break;
     case MOVE_FLUSH:
         start_flush(&mover);
@@ -306,6 +389,12 @@ static void move_request(struct model *model, struct move move)
     }
 }
 
+static void resume(struct model *model, unsigned thread)
+{
+    model_edit_thread(model, thread);
+    model->resumed_threads = 1U << thread;
+}
+
 static void commit_line(struct model *model, unsigned location)
 {
     struct line_state *line = &model->line_drafts[location];
@@ -314,7 +403,7 @@ static void commit_line(struct model *model, unsigned location)
             model_forget_unread(model, location, line);
         line_trim(line, model->slot_count);
     }
-    model->drafted[location] = line_store(line, model->slot_count, &model->lines);
+    model->drafted[location] = line_store(line, model->slot_count, &model->core->lines);
     model->state[model->test->thread_count + location] = model->drafted[location];
 }
 
@@ -327,22 +416,26 @@ static bool model_commit(struct model *model)
         return false;
     FOR_EACH_BIT(t, model->edited_threads) {
         const struct thread_state *draft = model->thread_drafts[t];
-        model->state[t] = intern(&model->thread_states, draft, thread_state_size(draft->count));
+        model->state[t] = intern(&model->core->thread_states, draft, thread_state_size(draft->count));
     }
     model->edited_threads = 0;
     FOR_EACH_BIT(location, model->edited_lines)
         commit_line(model, location);
     model->edited_lines = 0;
+    if (model->is_kernel && (model->reductions & REDUCTION_STALE))
+        data_forget_unread(model);
     return true;
 }
 
 bool model_start(struct model *model)
 {
     const struct litmus_test *test = model->test;
-    model_plan(model);
+    memset(model->state, 0, sizeof model->state);
+    model->resumed_threads = 0;
+    model->edited_lines = 0;
     model->obstacle = (struct obstacle){0};
     for (unsigned t = 0; t < test->thread_count; t++) {
-        *model->thread_drafts[t] = (struct thread_state){.node = model->controls[t].start};
+        *model->thread_drafts[t] = (struct thread_state){.node = model->starts[t]};
         model->edited_threads |= 1u << t;
     }
     model->unsettled_threads = model->edited_threads;
@@ -365,6 +458,8 @@ bool model_step(struct model *model, const uint32_t *state, struct move move)
         drain(model, move.choice);
     else if (move.kind == MOVE_REFRESH)
         refresh(model, move.choice);
+    else if (move.kind == MOVE_RESUME)
+        resume(model, move.thread);
     else
         move_request(model, move);
     return model_commit(model);

@@ -1,21 +1,33 @@
 #include "sim/litmus/model/stubborn.h"
 
-static bool conflicts(const struct litmus_test *test, const struct agent *stepping, const struct agent *other)
+#include "sim/litmus/model/data.h"
+#include "sim/litmus/model/future.h"
+#include "sim/litmus/model/waiting.h"
+
+static bool conflicts(const struct model *model, const struct agent *stepping, const struct agent *other)
 {
-    const struct location_use *a = &stepping->next, *b = &other->all;
-    if ((a->writes & (b->reads | b->writes)) | (a->reads & b->writes))
+    bool are_peers = model->peers[stepping->thread] >> other->thread & 1;
+    bool is_parted = stepping->holds_barrier && are_peers && other->kind == AGENT_THREAD;
+    const struct location_use *a = &stepping->next, *b = is_parted ? &other->next : &other->all;
+    if (((a->writes & (b->reads | b->writes)) | (a->reads & b->writes)) &
+        (are_peers ? UINT64_MAX : ~model->lds_homes))
         return true;
-    const struct litmus_thread *mine = &test->threads[stepping->thread],
-                               *theirs = &test->threads[other->thread];
     /* One wave's operations enter in a fixed order, so only another wave can compete for a queue. */
-    return ((a->cached & b->cached) && mine->workgroup == theirs->workgroup) ||
-           ((a->queues & b->queues) && mine->cu == theirs->cu && mine != theirs);
+    return are_peers &&
+           ((a->cached & b->cached) ||
+            ((a->queues & b->queues) && (model->neighbours[stepping->thread] >> other->thread & 1) &&
+             stepping->thread != other->thread));
+}
+
+static bool is_paused(const struct agent *agent)
+{
+    return agent->kind == AGENT_THREAD && agent->blocker == AGENT_ENABLED;
 }
 
 /* Gathers the stubborn set of `seed` in `members`. Returns how many of them are enabled, or gives up and
  * returns `limit` when there are that many. */
-static unsigned close_over(struct agenda *agenda, const struct litmus_test *test, unsigned seed,
-                           unsigned limit, unsigned *member_count)
+static unsigned close_over(struct agenda *agenda, const struct model *model, unsigned seed, unsigned limit,
+                           unsigned *member_count)
 {
     const struct agent *agents = agenda->agents;
     uint32_t *marks = agenda->marks, *members = agenda->members;
@@ -28,16 +40,18 @@ static unsigned close_over(struct agenda *agenda, const struct litmus_test *test
     marks[members[count++] = seed] = mark;
     for (unsigned done = 0; done < count; done++) {
         const struct agent *agent = &agents[members[done]];
-        if (agent->blocker == AGENT_STUCK)
+        if (agent->blocker == AGENT_STUCK || is_paused(agent))
             continue;
-        bool is_blocked = agent->blocker != AGENT_ENABLED;
+        /* A poll that waits needs one of the agents that it conflicts with to go first. */
+        bool is_blocked = agent->blocker >= 0;
         unsigned first = is_blocked ? (unsigned)agent->blocker : 0;
         unsigned end = is_blocked ? first + 1 : agenda->agent_count;
         for (unsigned i = first; i < end; i++) {
-            if (marks[i] == mark || !(is_blocked || conflicts(test, agent, &agents[i])))
+            if (marks[i] == mark || !(is_blocked || conflicts(model, agent, &agents[i])))
                 continue;
             /* Seeds are tried in order, and a set that holds an earlier one is no smaller than that one's. */
-            if (agents[i].blocker == AGENT_ENABLED && (++enabled == limit || i < seed))
+            if (agents[i].blocker == AGENT_ENABLED &&
+                (++enabled == limit || (i < seed && !is_paused(&agents[i]))))
                 return limit;
             marks[members[count++] = i] = mark;
         }
@@ -46,35 +60,85 @@ static unsigned close_over(struct agenda *agenda, const struct litmus_test *test
     return enabled;
 }
 
-/* An invalidate is weakest when it comes first, since more lines go stale after it, unless some read could
- * have used the stale lines that it drops. So in a workgroup of one wave it needs no other order. */
-static bool is_best_taken_first(const struct model *model, const struct agent *agent)
+static bool drops_nothing(struct model *model, unsigned thread, const struct request *invalidate)
 {
-    if (agent->kind != AGENT_REQUEST || agent->next.writes ||
-        model->peers[agent->thread] != 1u << agent->thread)
-        return false;
-    const struct request *requests = model_thread(model, agent->thread)->requests;
-    if (requests[agent->request].kind != REQUEST_INVALIDATE || requests[agent->request].path != PATH_VECTOR)
-        return false;
-    for (unsigned i = 0; i < agent->request; i++)
-        if (requests[i].kind == REQUEST_LOAD && request_uses(&requests[i], CACHE_GL1))
+    for (unsigned location = 0; location < model->test->location_count; location++)
+        if (location_is_stale(model, location, thread, invalidate))
             return false;
-    return true;
+    return !data_is_stale(model, thread, invalidate);
 }
 
-void agenda_take_stubborn(struct agenda *agenda, struct model *model)
+/* An invalidate is weakest when it comes first, since more lines go stale after it, unless some read could
+ * have used the stale lines that it drops. So it needs no other order if there are none, or if its workgroup
+ * has one wave. */
+static bool is_best_taken_first(struct model *model, unsigned thread, const struct request *requests,
+                                const struct request *request)
 {
+    bool is_alone = !model_has_peers(model, thread);
+    for (const struct request *older = requests; older < request; older++) {
+        if (is_pushed_ahead(model, thread, older, request))
+            return false;
+        is_alone &= older->kind != REQUEST_LOAD || older->is_data || !request_uses(older, CACHE_GL1);
+    }
+    return is_alone || drops_nothing(model, thread, request);
+}
+
+/* Entering affects nobody else if the CU is the wave's own, and GL0 cannot answer. */
+static bool enters_unseen(struct model *model, unsigned thread, const struct request *requests,
+                          const struct request *request)
+{
+    if (request_invalidates(request))
+        return request->kind == REQUEST_INVALIDATE && !(model->fine && request_uses(request, CACHE_GL2)) &&
+               is_best_taken_first(model, thread, requests, request);
+    return model->neighbours[thread] == 1U << thread && !request_may_hit(model, request, CACHE_GL0);
+}
+
+/* Most steps are such, and need no agents. */
+static bool take_obvious(struct agenda *agenda, struct model *model)
+{
+    for (unsigned t = 0; t < model->test->thread_count; t++) {
+        const struct thread_state *state = model_thread(model, t);
+        const struct request *request = state->requests, *end = request + state->count;
+        while (request < end &&
+               (request->phase != PHASE_ISSUED || request->path != PATH_VECTOR || request->is_data))
+            request++;
+        if (request < end && enters_unseen(model, t, state->requests, request)) {
+            agenda->move_count = 0;
+            agenda->is_bounded = false;
+            agenda_add_move(agenda, (struct move){MOVE_ENTER, t, request - state->requests});
+            return true;
+        }
+    }
+    return false;
+}
+
+/* A wave's own computing affects nothing, so by itself it is a stubborn set. It is taken only when something
+ * needs it, and in turn with other waves, as it may be a poll of a word that is not yet known to be shared.
+ */
+static const struct agent *longest_paused(const struct agenda *agenda, const struct model *model,
+                                          const uint32_t *members, unsigned count)
+{
+    const struct agent *found = NULL;
+    for (unsigned i = 0; i < count; i++) {
+        const struct agent *agent = &agenda->agents[members ? members[i] : i];
+        if (is_paused(agent) &&
+            (!found || model_thread(model, agent->thread)->node < model_thread(model, found->thread)->node))
+            found = agent;
+    }
+    return found;
+}
+
+void agenda_take_reduced(struct agenda *agenda, struct model *model)
+{
+    if (take_obvious(agenda, model))
+        return;
+    agenda_fill(agenda, model);
     unsigned fewest = UINT_MAX, chosen_count = 0;
     for (unsigned seed = 0; seed < agenda->agent_count && fewest > 1; seed++) {
         unsigned count;
-        if (agenda->agents[seed].blocker != AGENT_ENABLED)
+        if (agenda->agents[seed].blocker != AGENT_ENABLED || is_paused(&agenda->agents[seed]))
             continue;
-        if (is_best_taken_first(model, &agenda->agents[seed])) {
-            agenda->chosen[0] = seed;
-            chosen_count = 1;
-            break;
-        }
-        unsigned enabled = close_over(agenda, model->test, seed, fewest, &count);
+        unsigned enabled = close_over(agenda, model, seed, fewest, &count);
         if (enabled < fewest) {
             fewest = enabled;
             chosen_count = count;
@@ -82,7 +146,12 @@ void agenda_take_stubborn(struct agenda *agenda, struct model *model)
         }
     }
     agenda->move_count = 0;
-    for (unsigned i = 0; i < chosen_count; i++)
+    const struct agent *paused = !model->is_kernel ? NULL
+                                 : chosen_count ? longest_paused(agenda, model, agenda->chosen, chosen_count)
+                                                : longest_paused(agenda, model, NULL, agenda->agent_count);
+    if (paused)
+        agenda_add_moves(agenda, model, paused);
+    for (unsigned i = 0; i < chosen_count && !paused; i++)
         if (agenda->agents[agenda->chosen[i]].blocker == AGENT_ENABLED)
             agenda_add_moves(agenda, model, &agenda->agents[agenda->chosen[i]]);
 }

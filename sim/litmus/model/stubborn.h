@@ -7,5 +7,6 @@
 
 #include "sim/litmus/model/moves.h"
 
-/* Gives a filled agenda the moves of a small stubborn set. It gets none only if no agent is enabled. */
-void agenda_take_stubborn(struct agenda *agenda, struct model *model);
+/* Gives the agenda the moves of a small stubborn set. If there are none, it has been filled, and no agent is
+ * enabled. */
+void agenda_take_reduced(struct agenda *agenda, struct model *model);

@@ -179,13 +179,14 @@ static struct litmus_test *read_c_threads(struct test_frame *frame, bool for_lan
     struct litmus_test *test = close_frame(&inner);
     if (test) {
         test->is_lowered = true;
+        test->unprotected = lowered.unprotected;
         test->replaced = original->replaced;
         test->source_path = arena_string(&test->arena, original->path, strlen(original->path));
         test->source_text = g_bytes_ref(original->text);
         for (unsigned t = 0; t < test->thread_count; t++)
             test->threads[t].marks = g_steal_pointer(&original->threads[t].marks);
     }
-    if (test && lowered.may_race && !for_language) {
+    if (test && lowered.unprotected && !for_language) {
         struct test_frame again = open_frame(original->path, text_of(original->text), options, problems);
         test->source = read_c_threads(&again, true);
     }

@@ -1,0 +1,205 @@
+#include "sim/litmus/model/races.h"
+
+#include "sim/findings/rules.h"
+#include "sim/litmus/model/roles.h"
+
+/* One of two accesses in flight. */
+struct party {
+    unsigned thread;
+    const struct request *request;
+    bool is_atomic; /* At a scope that takes in both waves. */
+};
+
+enum ruling {
+    RULING_HARMLESS,    /* Their order does not matter. */
+    RULING_ATOMIC,      /* It matters, and was meant to. */
+    RULING_POLLED,      /* The same, and the reader shows that the word is a flag. */
+    RULING_DOUBTFUL,    /* The same, if some reader does. */
+    RULING_NARROW_FLAG, /* A flag's store is too narrow, but reaches GL2 anyway. */
+    RULING_NARROW,
+    RULING_RACE,
+};
+
+static enum scope scope_between(const struct model *model, const struct party *a, const struct party *b)
+{
+    if (a->request->path == PATH_LDS)
+        return SCOPE_CU;
+    if (!(model->peers[a->thread] >> b->thread & 1))
+        return scope_passing(model->test->system, CACHE_GL1);
+    bool has_scalar = a->request->path == PATH_SCALAR || b->request->path == PATH_SCALAR;
+    return (model->neighbours[a->thread] >> b->thread & 1) && !has_scalar
+               ? SCOPE_CU
+               : scope_passing(model->test->system, CACHE_GL0);
+}
+
+static bool is_marked(const struct request *request)
+{
+    return request->kind == REQUEST_ATOMIC || request->scope > SCOPE_CU;
+}
+
+static bool store_the_same(const struct transfer *a, const struct transfer *b)
+{
+    for (const struct piece *ours = a->pieces; ours < a->pieces + a->piece_count; ours++)
+        for (const struct piece *theirs = b->pieces; theirs < b->pieces + b->piece_count; theirs++)
+            for (uint64_t place = MAX(ours->place, theirs->place);
+                 place < MIN(ours->place + ours->size, theirs->place + theirs->size); place++)
+                if ((uint8_t)(ours->value >> 8 * (place - ours->place)) !=
+                    (uint8_t)(theirs->value >> 8 * (place - theirs->place)))
+                    return false;
+    return true;
+}
+
+/* At CU scope nothing marks an atomic load or store, so the code is given the benefit of more doubt. */
+static enum ruling rule_on_reader(struct model *model, const struct party *reader, const struct party *writer,
+                                  enum scope needed)
+{
+    const struct request *read = reader->request;
+    unsigned roles =
+        read_roles(model, reader->thread, read->statement, writer->request->transfer->pieces[0].value);
+    unsigned signs =
+        ROLE_POLL | ROLE_GUESS | ROLE_EXCHANGE | (needed == SCOPE_CU || reader->is_atomic ? ROLE_ACQUIRE : 0);
+    if (roles & ROLE_DISCARDED)
+        return RULING_HARMLESS;
+    if (!(roles & signs))
+        return is_marked(read) && is_marked(writer->request) ? RULING_NARROW : RULING_RACE;
+    return writer->is_atomic || needed == SCOPE_CU ? RULING_POLLED : RULING_NARROW_FLAG;
+}
+
+static enum ruling rule_on(struct model *model, const struct party *a, const struct party *b,
+                           enum scope needed)
+{
+    const struct request *first = a->request, *second = b->request;
+    if (a->is_atomic && b->is_atomic)
+        return RULING_ATOMIC;
+    if ((first->kind == REQUEST_ATOMIC && !a->is_atomic) || (second->kind == REQUEST_ATOMIC && !b->is_atomic))
+        return is_marked(first) && is_marked(second) ? RULING_NARROW : RULING_RACE;
+    if (first->kind != REQUEST_STORE || second->kind != REQUEST_STORE) {
+        bool first_reads = first->kind == REQUEST_LOAD || second->kind == REQUEST_STORE;
+        return first_reads ? rule_on_reader(model, a, b, needed) : rule_on_reader(model, b, a, needed);
+    }
+    if (store_the_same(first->transfer, second->transfer))
+        return RULING_HARMLESS;
+    if (needed == SCOPE_CU && first->transfer->piece_count <= 2)
+        return RULING_DOUBTFUL;
+    return is_marked(first) && is_marked(second) ? RULING_NARROW : RULING_RACE;
+}
+
+static bool is_allowed(const struct model *model, const struct rule *rule, const struct obstacle *fault)
+{
+    const struct program *program = model->test->threads[0].program;
+    const struct policy *policy = model->test->policy;
+    return policy_allows(policy, program, rule, fault->statement) ||
+           (fault->other_statement != NO_STATEMENT &&
+            policy_allows(policy, program, rule, fault->other_statement));
+}
+
+static uint64_t first_place(struct line_bytes bytes)
+{
+    return bytes.line + __builtin_ctzll(bytes.mask);
+}
+
+static void judge(struct model *model, struct party earlier, struct party later, uint64_t place)
+{
+    struct model_core *core = model->core;
+    enum scope needed = scope_between(model, &earlier, &later);
+    earlier.is_atomic = is_marked(earlier.request) && earlier.request->scope >= needed;
+    later.is_atomic = is_marked(later.request) && later.request->scope >= needed;
+    enum ruling ruling = rule_on(model, &earlier, &later, needed);
+    if (ruling == RULING_HARMLESS || (ruling == RULING_ATOMIC && !later.request->is_data))
+        return;
+    struct obstacle fault = {ruling == RULING_RACE || ruling == RULING_DOUBTFUL ? OBSTACLE_RACE
+                                                                                : OBSTACLE_NARROW_SCOPE,
+                             later.thread,
+                             later.request->statement,
+                             NULL,
+                             place,
+                             earlier.thread,
+                             earlier.request->statement,
+                             .needed = needed};
+    if (ruling >= RULING_DOUBTFUL && is_allowed(model, obstacle_rule(model, &fault), &fault))
+        ruling = RULING_ATOMIC;
+
+    g_mutex_lock(&core->surroundings.lock);
+    struct sharing *sharing = &core->surroundings.sharing;
+    if (ruling == RULING_DOUBTFUL && !sharing_is_polled(sharing, place)) {
+        if (model->doubts_stores)
+            ruling = RULING_RACE;
+        else if (!memmem(core->doubts->data ? core->doubts->data : "", core->doubts->len * sizeof place,
+                         &place, sizeof place))
+            g_array_append_val(core->doubts, place);
+    }
+    if (ruling == RULING_NARROW_FLAG && !core->warning.kind)
+        core->warning = fault;
+    if (ruling < RULING_NARROW)
+        sharing_promote(sharing, earlier.request->transfer->bytes, later.request->transfer->bytes,
+                        ruling == RULING_POLLED);
+    else
+        model_obstruct(model, fault);
+    g_mutex_unlock(&core->surroundings.lock);
+}
+
+/* A CU keeps the order in which vector operations reach it. A wave's own are in order, but for a scalar load.
+ */
+static bool is_in_order(const struct model *model, const struct party *earlier, const struct party *later)
+{
+    const struct request *first = earlier->request, *second = later->request;
+    if (earlier->thread == later->thread)
+        return second->path != PATH_SCALAR;
+    return first->path == PATH_VECTOR && second->path == PATH_VECTOR && first->phase != PHASE_ISSUED &&
+           (model->neighbours[later->thread] >> earlier->thread & 1);
+}
+
+void races_check_issue(struct model *model, unsigned thread, const struct request *request)
+{
+    struct party later = {thread, request};
+    uint32_t threads =
+        request->path == PATH_LDS ? model->peers[thread] : UINT32_MAX >> (32 - model->test->thread_count);
+    FOR_EACH_BIT(t, threads) {
+        const struct thread_state *state = model_thread(model, t);
+        for (const struct request *other = state->requests; other < state->requests + state->count; other++) {
+            struct party earlier = {t, other};
+            if (!(request_homes(other) & request->transfer->homes) ||
+                !(request_writes(other) || request_writes(request)) || is_in_order(model, &earlier, &later))
+                continue;
+            struct line_bytes common = byte_sets_meet(request->transfer->bytes, other->transfer->bytes);
+            if (common.mask && t == thread)
+                races_check_stale(model, thread, request, CACHE_SCALAR, other->transfer->bytes,
+                                  other->statement);
+            else if (common.mask)
+                judge(model, earlier, later, first_place(common));
+        }
+    }
+}
+
+void races_check_stale(struct model *model, unsigned thread, const struct request *request,
+                       enum cache_level level, const struct byte_set *missed, uint32_t writer)
+{
+    const struct byte_set *bytes = request->transfer->bytes;
+    struct obstacle fault = {OBSTACLE_STALE_READ,
+                             thread,
+                             request->statement,
+                             NULL,
+                             first_place(byte_sets_meet(bytes, missed)),
+                             NO_THREAD,
+                             writer,
+                             level};
+    unsigned roles = request->kind == REQUEST_LOAD ? read_roles(model, thread, request->statement, 1) : 0;
+    if (!(roles & (ROLE_DISCARDED | ROLE_POLL | ROLE_GUESS)) &&
+        !is_allowed(model, &rule_stale_read, &fault)) {
+        model_obstruct(model, fault);
+    } else if (request->is_data && !(roles & ROLE_DISCARDED)) {
+        struct surroundings *surroundings = &model->core->surroundings;
+        g_mutex_lock(&surroundings->lock);
+        sharing_promote(&surroundings->sharing, bytes, missed, false);
+        g_mutex_unlock(&surroundings->lock);
+    }
+}
+
+bool races_have_doubts(const struct model *model)
+{
+    const struct model_core *core = model->core;
+    for (unsigned i = 0; i < core->doubts->len; i++)
+        if (!sharing_is_polled(&core->surroundings.sharing, g_array_index(core->doubts, uint64_t, i)))
+            return true;
+    return false;
+}

@@ -1,0 +1,136 @@
+#include "sim/litmus/model/roles.h"
+
+enum { LAPS_WANTED = 12, MAX_EVENTS_IN_LAP = 200 };
+
+enum lap_ending {
+    ENDING_LEAVES,   /* It goes on to other work. */
+    ENDING_RETRIES,  /* It reads the same bytes lap after lap. */
+    ENDING_IS_STUCK, /* And nothing else changes either. */
+};
+
+/* The wave is run ahead by itself, with made-up values for what it reads. */
+struct trial_run {
+    struct automaton *automaton;
+    const struct byte_set *polled;
+    uint32_t value, others; /* What it finds there, and elsewhere. */
+    uint32_t node;
+    bool is_expected; /* A compare-and-swap has expected `value`. */
+};
+
+/* Returns whether the event reads the polled bytes. Sets the node to NO_NODE if no polling loop would have
+ * it. */
+static bool take_requests(struct trial_run *run, const struct thread_event *event)
+{
+    bool polls = false;
+    run->node = event->next;
+    for (const struct request *request = event->requests; request < event->requests + event->request_count;
+         request++) {
+        const struct transfer *transfer = request->transfer;
+        bool is_polled = transfer && byte_sets_meet(transfer->bytes, run->polled).mask;
+        if (is_polled && request->kind == REQUEST_STORE) {
+            run->node = NO_NODE;
+            return false;
+        }
+        if (!transfer || !request->returns)
+            continue;
+        uint64_t values[MAX_PIECES];
+        for (unsigned i = 0; i < transfer->piece_count; i++)
+            values[i] = is_polled ? run->value : run->others;
+        run->is_expected |= is_polled &&
+                            transfer->operation->instruction->opcode->operation == STEM_COMPARE_SWAP &&
+                            (uint32_t)transfer->pieces[0].second == run->value;
+        run->node = reply_node(automaton_reply(run->automaton, run->node, transfer, values));
+        polls |= is_polled;
+    }
+    return polls;
+}
+
+static bool polls_again(struct trial_run *run)
+{
+    for (unsigned i = 0; i < MAX_EVENTS_IN_LAP && run->node != NO_NODE; i++) {
+        const struct thread_event *event = automaton_event(run->automaton, run->node);
+        if (event->kind > EVENT_WAIT)
+            return false;
+        if (take_requests(run, event))
+            return true;
+    }
+    return false;
+}
+
+static enum lap_ending run_ahead(struct trial_run *run, const struct thread_event *issue)
+{
+    take_requests(run, issue);
+    for (unsigned lap = 0; lap < LAPS_WANTED; lap++) {
+        uint32_t previous = run->node;
+        if (!polls_again(run))
+            return ENDING_LEAVES;
+        if (run->node == previous)
+            return ENDING_IS_STUCK;
+    }
+    return ENDING_RETRIES;
+}
+
+static unsigned roles_in_loop(struct automaton *automaton, const struct thread_event *issue,
+                              const struct byte_set *polled, uint32_t written)
+{
+    const uint32_t values[] = {0,           1,          written,   written - 1,
+                               written + 1, 0x12345678, INT32_MAX, UINT32_MAX - 1};
+    unsigned endings = 0, roles = 0;
+    for (size_t i = 0; i < 2 * G_N_ELEMENTS(values) && !(endings >> ENDING_IS_STUCK); i++) {
+        struct trial_run run = {automaton, polled, values[i / 2], i % 2};
+        endings |= 1U << run_ahead(&run, issue);
+        roles |= run.is_expected && run.value > 1 && issue->requests->kind == REQUEST_LOAD ? ROLE_GUESS : 0;
+    }
+    return roles | (endings != 1U << ENDING_LEAVES && endings != 1U << ENDING_RETRIES ? ROLE_POLL : 0);
+}
+
+static bool is_discarded(const struct automaton *automaton, uint32_t statement)
+{
+    const struct operand *result = &automaton->program->statements[statement].instruction->operands[0];
+    for (unsigned i = 0; i < result->count; i++) {
+        int index = liveness_index(&automaton->liveness, result->reg + i);
+        if (index >= 0 && liveness_at(&automaton->liveness, statement + 1, index) == REGISTER_LIVE)
+            return false;
+    }
+    return true;
+}
+
+static bool precedes_invalidate(const struct program *program, uint32_t statement)
+{
+    enum action action = ACTION_WAIT;
+    while (action == ACTION_WAIT && ++statement < program->statement_count)
+        action = program->statements[statement].instruction->opcode->action;
+    return action == ACTION_INVALIDATE;
+}
+
+static bool is_of_one_value(const struct byte_set *bytes)
+{
+    return interned_size(bytes) == sizeof(struct line_bytes) &&
+           __builtin_popcountll(((const struct line_bytes *)bytes)->mask) <= (int)sizeof(uint64_t);
+}
+
+unsigned read_roles(struct model *model, unsigned thread, uint32_t statement, uint32_t written)
+{
+    struct automaton *automaton = model->automata[thread];
+    struct access_site *site = &automaton->sites[statement];
+    unsigned roles = __atomic_load_n(&site->roles, __ATOMIC_RELAXED);
+    if (roles)
+        return roles;
+    const struct thread_event *issue = __atomic_load_n(&site->issue, __ATOMIC_ACQUIRE);
+    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line_bytes));
+    for (unsigned i = 0; i < issue->request_count; i++)
+        g_array_append_vals(lines, issue->requests[i].transfer->bytes,
+                            interned_size(issue->requests[i].transfer->bytes) / sizeof(struct line_bytes));
+    const struct byte_set *polled = byte_set_take(&model->core->surroundings.bytes, lines);
+    enum stem operation = automaton->program->statements[statement].instruction->opcode->operation;
+    roles = ROLE_KNOWN;
+    if (!issue->requests->returns || is_discarded(automaton, statement))
+        roles |= issue->requests->kind == REQUEST_LOAD ? ROLE_DISCARDED : 0;
+    else
+        roles |= roles_in_loop(automaton, issue, polled, written) |
+                 (operation == STEM_SWAP || operation == STEM_COMPARE_SWAP ? ROLE_EXCHANGE : 0) |
+                 (is_of_one_value(polled) && precedes_invalidate(automaton->program, statement) ? ROLE_ACQUIRE
+                                                                                                : 0);
+    __atomic_store_n(&site->roles, roles, __ATOMIC_RELAXED);
+    return roles;
+}

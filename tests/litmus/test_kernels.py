@@ -1,0 +1,253 @@
+"""`wavesim litmus` on compiled kernels."""
+
+import json
+import re
+import struct
+
+import pytest
+
+from tests.litmus.logs import EXAMPLES, FIRST
+from tests.litmus.random_kernels import BUFFER_BYTES, Kernel
+from tests.support.kernels import compile_for_gpu, generate
+from tests.support.tools import SANITIZED, llvm, needs_llvm, wavesim
+
+KERNELS = EXAMPLES / "kernels"
+HEADER = (KERNELS / "atomics.h").read_text()
+PROVED = "No execution of this launch traps"
+WEAKENED = {
+    "hand-off": ["stale-read", "global-race"],
+    "dekker": ["global-race", "stale-read", "global-race"],
+    "seqlock": ["trap"] * 4,
+    "ticket-lock": ["stale-read", "global-race"],
+    "deque": ["trap"] * 2,
+    "look-back": ["global-race", "stale-read", "global-race"],
+    "grid-barrier": ["global-race", "stale-read"],
+}
+
+
+def compiled(source, *options, wave64=False):
+    text = HEADER + "#line 1\n" + source.replace('#include "atomics.h"', "")
+    flags = ["-cl-std=CL2.0", "-O2", "-gline-tables-only", *options]
+    return compile_for_gpu(text, "gfx1201", *flags, wave64=wave64, language="cl")
+
+
+def example(name, weaken=0, *options, grid=None):
+    """What follows `wavesim litmus`. Each example gives its launch in its first comment."""
+    source = (KERNELS / f"{name}.cl").read_text()
+    launch = re.search(r"--grid.*\w", source)[0].split()
+    return [compiled(source, f"-DWEAKEN={weaken}", *options), launch[0], grid or launch[1], *launch[2:]]
+
+
+def explore(*arguments, status=None):
+    return wavesim("litmus", "-j1", *arguments, status=status).stdout
+
+
+def rules(output):
+    return re.findall(r"(?:error|warning): .* \[([a-z-]+)\]$", output, re.M)
+
+
+def contents(output, argument, size):
+    """Each final state of a buffer that started as zeros."""
+    states = set()
+    for row in re.findall(r"^arg\d.*", output, re.M):
+        state = bytearray(size)
+        for first, values in re.findall(rf"arg{argument}\[(\d+)[.\d]*\]=([-\d,]+);", row):
+            words = [int(word) for word in values.split(",")]
+            struct.pack_into(f"<{len(words)}i", state, 4 * int(first), *words)
+        states.add(bytes(state))
+    return states
+
+
+def body(code, *options, block=1, grid=2, flags=(), status=None):
+    path = compiled(f"KERNEL({block}) k(global uint *p) {{ local uint l[128];\n{code} }}", *flags)
+    return explore(path, "--grid", grid, "--arg", "buffer:16K", *options, status=status)
+
+
+@needs_llvm
+@pytest.mark.parametrize("name", WEAKENED)
+def test_each_example_is_proved_and_fails_once_weakened(name):
+    assert PROVED in explore(*example(name), "--strict", status=0)
+    for number, rule in enumerate(WEAKENED[name], 1):
+        output = explore(*example(name, number), status=1)
+        assert rules(output) == [rule] and re.search(r"witness of the fault(?s:.*)\(line \d+, from ", output)
+
+
+@needs_llvm
+@pytest.mark.parametrize("name", ["hand-off", "ticket-lock", "look-back"])
+@pytest.mark.parametrize("flags", [["-O0"], ["-mcumode"], ["-mwavefrontsize64"]], ids=" ".join)
+def test_the_verdict_holds_however_it_is_compiled(name, flags):
+    explore(*example(name, 0, *flags, grid=2), "--strict", status=0)
+    explore(*example(name, 1, *flags, grid=2), status=1)
+
+
+@needs_llvm
+def test_a_code_object_is_explored_like_its_text(tmp_path):
+    path, *launch = example("seqlock", 1, grid=2)
+    llvm("clang", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-c", path, "-o", tmp_path / "k.o")
+    output = explore(tmp_path / "k.o", *launch, "--repair", status=1)
+    assert "insert `s_wait_storecnt 0` before +0x" in output
+    assert (
+        "plain assembly"
+        in wavesim("litmus", tmp_path / "k.o", *launch, "--repair", "--emit", status=2).stderr
+    )
+
+
+@needs_llvm
+@pytest.mark.parametrize("name, weaken", [("hand-off", 1), ("dekker", 1), ("grid-barrier", 1)])
+def test_a_repaired_kernel_is_proved(tmp_path, name, weaken):
+    path, *launch = example(name, weaken, grid=2)
+    launch = [word.replace("u32:4", "u32:2") if isinstance(word, str) else word for word in launch]
+    wavesim("litmus", path, *launch, "--repair", "-o", tmp_path / "repaired.s", status=1)
+    explore(tmp_path / "repaired.s", *launch, status=0)
+
+
+@needs_llvm
+def test_minimize_says_what_each_part_prevents():
+    output = explore(*example("ticket-lock", grid=2), "--minimize", status=0)
+    assert re.search(r"needed .*`global_inv scope:SCOPE_DEV`\n +without it, .* stale copy", output)
+    assert re.search(r"needed .*`s_wait_storecnt 0x0`\n +without it, .* races with", output)
+
+
+@needs_llvm
+def test_the_timeline_of_a_fault_can_be_viewed(tmp_path):
+    explore(*example("hand-off", 2), "--trace", tmp_path / "trace.json", status=1)
+    assert json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
+    assert "global-race" in wavesim("view", "--text", tmp_path / "trace.json", status=0).stdout
+
+
+@needs_llvm
+def test_a_lock_can_be_taken_in_every_order():
+    output = explore(*example("ticket-lock"), "--show", 2, "--show", 1, status=0)
+    assert len(contents(output, 2, 32)) == 24 and contents(output, 1, 4) == {struct.pack("<i", 4)}
+
+
+@needs_llvm
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_generated_kernels_end_with_the_values_of_the_host(tmp_path, level):
+    module = generate(FIRST, kernels=3, statements=10)
+    for kernel in module.kernels:
+        launch = kernel.run_options(tmp_path)[:-4]
+        output = explore(module.assembly("gfx1201", level), *launch, "--show", 1, "--show", 2, status=0)
+        out, totals = module.run_on_host(kernel)
+        assert contents(output, 1, len(out)) == {out} and contents(output, 2, len(totals)) == {totals}
+
+
+@pytest.mark.parametrize("first", range(FIRST, FIRST + (40 if SANITIZED else 120), 40))
+def test_reductions_and_run_agree_on_random_kernels(tmp_path, first):
+    statuses = set()
+    for seed in range(first, first + 40):
+        kernel, path = Kernel(seed), tmp_path / "k.s"
+        path.write_text(kernel.text())
+        launch = [path, *kernel.options()]
+        ran = wavesim("run", *launch, "--allow", "unwritten-value", "--dump", f"0={tmp_path / 'out'}")
+        states = contents(explore(*launch, "--show", 0, status=ran.returncode), 0, BUFFER_BYTES)
+        assert ran.returncode or (tmp_path / "out").read_bytes() in states, seed
+        reduction = ["all", "data", "order", "stale", "registers", "polls"][seed % 6]
+        plain = wavesim("litmus", *launch, "--show", 0, "--no-reduce", reduction, "--max-states", 20000)
+        assert plain.returncode in (ran.returncode, 3), seed
+        assert plain.returncode or contents(plain.stdout, 0, BUFFER_BYTES) == states, seed
+        statuses |= {plain.returncode}
+    assert {0, 1} <= statuses
+
+
+LOCAL = "__MEMORY_SCOPE_WRKGRP"
+LOCAL_POLL = f"while (!__scoped_atomic_load_n(l, ACQUIRE, {LOCAL}));"
+LOCAL_START = "l[ITEM] = 0; sync_workgroup();"
+BODIES = [
+    ("p[0] += 1;", {}, "global-race"),
+    ("p[0] = 1;", {}, None),
+    ("uint slot = p[0]; add(p, 1, RELAXED); p[1 + GROUP] = slot;", {}, "global-race"),
+    ("uint old = p[0]; while (!swap_if(p, &old, old * 3 + 1));", {"grid": 3}, None),
+    (f"__scoped_atomic_fetch_add(p, 1, RELAXED, {LOCAL});", {}, "narrow-scope"),
+    ("if (GROUP) while (load(p, RELAXED) != 2); else store(p, 1, RELAXED);", {}, "possible-hang"),
+    (
+        f"if (GROUP) while (!__scoped_atomic_load_n(p, ACQUIRE, {LOCAL})); else store(p, 1, RELAXED);",
+        {},
+        "possible-hang",
+    ),
+    ("for (;;) __builtin_amdgcn_s_sleep(1);", {}, "possible-hang"),
+    ("p[GROUP * 4096] = 1;", {}, "out-of-bounds"),
+    ("((global char *)p)[GROUP * 64 + ITEM * 2 - GROUP * 63] = GROUP + 1;", {"block": 32}, None),
+    ("l[ITEM] = ITEM; p[GROUP * 64 + ITEM] = l[63 - ITEM];", {"block": 64}, "lds-race"),
+    ("l[p[64]] = ITEM / 32; sync_workgroup(); p[ITEM] = l[0];", {"block": 64, "grid": 1}, "lds-race"),
+    (
+        f"{LOCAL_START} if (ITEM == 0) {{ l[1] = 5; __scoped_atomic_store_n(l, 1, RELEASE, {LOCAL}); }}"
+        f"if (ITEM == 32) {{ {LOCAL_POLL} assert(l[1] == 5); }}",
+        {"block": 64},
+        None,
+    ),
+    # Zero is written over zero, and the reader has no acquire.
+    (
+        "if (GROUP) { while (!load(p, RELAXED)); p[2] = p[1 + ITEM]; }"
+        "else { p[1] = p[3]; store(p, 1, RELEASE); }",
+        {},
+        "stale-read",
+    ),
+    # A wave's store to many words may be seen in part.
+    (
+        "if (GROUP) assert(__builtin_amdgcn_ballot_w32(load(p + ITEM, RELAXED)) % 15 == 0);"
+        "else store(p + ITEM, 1, RELAXED);",
+        {"block": 4},
+        "trap",
+    ),
+]
+
+
+@needs_llvm
+@pytest.mark.parametrize("code, launch, rule", BODIES, ids=range(len(BODIES)))
+def test_small_kernels_get_their_verdicts(code, launch, rule):
+    assert rules(body(code, **launch, status=int(bool(rule)))) == [rule] * bool(rule)
+
+
+@needs_llvm
+def test_an_allowed_race_is_explored():
+    output = body("p[0] += 1;", "--allow", "global-race,stale-read", "--show", 0, status=0)
+    assert "States 2\narg0[0]=1;\narg0[0]=2;\n" in output
+
+
+@needs_llvm
+def test_lanes_and_private_memory_do_not_multiply_states():
+    code = "for (int i = 0; i < 40; i++) p[64 + (GROUP * 40 + i) * 32 + ITEM] += i;"
+    code += "add(p + ITEM, 1, RELAXED);"
+    few, many = (
+        int(re.search(r"Searched (\d+)", body(code, "--stats", block=n, grid=3))[1]) for n in (2, 32)
+    )
+    assert few == many < 300
+
+
+@needs_llvm
+def test_a_loop_that_counts_is_explored_to_a_stated_bound():
+    code = "if (GROUP) {{ uint n = 0; while (!load(p, RELAXED){}) n++; p[1] = n; assert(n != {}); }}"
+    code += "else store(p, 1, RELAXED);"
+    assert "for up to 5 that read the same value" in body(code.format("", 99), "--max-trips", 5, status=3)
+    assert rules(body(code.format("", 99), status=1)) == ["trap"]
+    assert "States 21\n" in body(code.format(" && n < 20", 99), "--show", 0, status=0)
+    assert "may never end" in body(code.format("", -1).replace("p, 1,", "p, 0,"), status=3)
+
+
+@needs_llvm
+def test_symmetry_changes_no_verdict():
+    lock = "uint t = add(p, 1, RELAXED); while (load(p + 1, ACQUIRE) != t);"
+    lock += "p[4 + t] = p[2]++; store(p + 1, t + 1, {});"
+    outputs = [
+        body(lock.format("RELEASE"), "--show", 0, "--stats", *more, grid=5, status=0)
+        for more in ([], ["--no-reduce=symmetry"])
+    ]
+    few, many = (int(re.search(r"Searched (\d+)", output)[1]) for output in outputs)
+    assert few * 10 < many and contents(outputs[0], 0, 64) == contents(outputs[1], 0, 64) != set()
+    assert "issued the access that races" in body(lock.format("RELAXED"), grid=5, status=1)
+
+
+@needs_llvm
+@pytest.mark.parametrize(
+    "options, status, words",
+    [
+        (["--grid", 33], 3, "explores at most 32"),
+        (["--show", 3], 2, "not given as a buffer"),
+        (["--runs", 5], 2, "not with a kernel"),
+        (["--grid", 4, "--max-states", 50], 3, "Undecided: not every execution"),
+    ],
+)
+def test_what_cannot_be_explored_is_not_passed(options, status, words):
+    result = wavesim("litmus", *example("seqlock"), *options, status=status)
+    assert words in result.stdout + result.stderr and PROVED not in result.stdout
