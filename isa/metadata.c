@@ -66,8 +66,10 @@ static const char *read_kernel(const cJSON *entry, struct kernel_metadata *metad
     bool valid = read_count(member(entry, ".kernarg_segment_size"), &metadata->kernarg_size) &&
                  read_count(member(entry, ".max_flat_workgroup_size"), &metadata->max_workgroup_size);
     for (int i = 0; i < 3; i++)
-        valid &= read_count(cJSON_GetArrayItem(member(entry, ".reqd_workgroup_size"), i),
-                            &metadata->required_workgroup_size[i]);
+        valid &=
+            read_count(cJSON_GetArrayItem(member(entry, ".reqd_workgroup_size"), i),
+                       &metadata->required_workgroup_size[i]) &&
+            read_count(cJSON_GetArrayItem(member(entry, ".cluster_dims"), i), &metadata->cluster_size[i]);
     return valid ? NULL : "a size is not a number";
 }
 

@@ -16,8 +16,8 @@ struct kernel_argument {
 struct kernel_metadata {
     GArray *arguments; /* struct kernel_argument, hidden ones included. */
     uint32_t kernarg_size;
-    uint32_t max_workgroup_size;         /* 0 if not given. */
-    uint32_t required_workgroup_size[3]; /* 0 if not given. */
+    uint32_t max_workgroup_size;                          /* 0 if not given. */
+    uint32_t required_workgroup_size[3], cluster_size[3]; /* 0 if not given. */
 };
 
 /* NULL if the metadata does not describe the kernel, or, with a problem added, if it is malformed. */

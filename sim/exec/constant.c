@@ -73,20 +73,29 @@ static bool fits_a_word(uint64_t bits)
     return bits == sign_extend(bits, 32) || bits <= UINT32_MAX;
 }
 
-/* The long encodings have no room for 64 bits. That shows only in a signed operand, and of those only a
- * compare into VCC and the scalar instructions have a short one. */
-bool constant_is_encoded_whole(const struct instruction *instruction, const struct operand *operand)
+/* Whether the constant rules out VOP1, VOP2 and VOPC. Of the signed forms only the compares have those. */
+static bool needs_long_encoding(const struct instruction *instruction, const struct operand *operand)
 {
     const struct opcode *opcode = instruction->opcode;
-    if (operand->flags & OPERAND_LITERAL)
+    const struct operand *first = instruction->operands + (opcode->stem != STEM_CMPX),
+                         *last = instruction->operands + instruction->explicit_count - 1;
+    if (opcode->unit != UNIT_VALU || opcode_matches(opcode, "fmaak") || opcode_matches(opcode, "fmamk"))
         return false;
-    if (operand->kind != OPERAND_INTEGER || !fits_a_word(operand->integer))
-        return operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_FLOAT;
-    if (opcode->unit == UNIT_VALU && (opcode->type == I64 || opcode->source_type == I64))
-        return opcode->relation && !g_strstr_len(instruction->text, instruction->text_length, "_e64") &&
-               (opcode->stem == STEM_CMPX || instruction->operands[0].reg == REG_VCC) &&
-               register_is_vector(instruction->operands[instruction->explicit_count - 1].reg);
-    return opcode->source_type != F64;
+    if (opcode->relation ? opcode->stem != STEM_CMPX && instruction->operands[0].reg != REG_VCC
+                         : opcode->type == I64)
+        return true;
+    return operand != first || last > first + 1 || (last > first && !register_is_vector(last->reg)) ||
+           ((first->flags | last->flags) & (OPERAND_NEG | OPERAND_ABS)) || instruction->modifier_count ||
+           g_strstr_len(instruction->text, instruction->text_length, "_e64");
+}
+
+bool constant_is_encoded_whole(const struct instruction *instruction, const struct operand *operand)
+{
+    bool is_constant = operand->kind == OPERAND_INTEGER || operand->kind == OPERAND_FLOAT;
+    if (!is_constant || (operand->flags & OPERAND_LITERAL) || needs_long_encoding(instruction, operand))
+        return false;
+    return operand->kind == OPERAND_FLOAT || !fits_a_word(operand->integer) ||
+           instruction->opcode->source_type != F64;
 }
 
 /* Usually only 32 bits of a literal are encoded: the upper half of a double, or the lower half of an integer.

@@ -4,6 +4,8 @@
 #include "sim/run/figures.h"
 
 enum { TTMP_WAVE_SHIFT = 25, TTMP_HAS_YZ_SHIFT = 30, WORKGROUP_Z_SHIFT = 16, WORK_ITEM_BITS = 10 };
+/* Of ttmp6, and of IB_STS2 (CDNA5 guide, section 2.3.1). */
+enum { CLUSTER_FIELD_BITS = 4, STATUS_CLUSTER_SHIFT = 6, STATUS_MEMBER_SHIFT = 21 };
 
 enum { MAX_GRID_YZ = 0xffff, DEFAULT_WAVES = 2, OPENCL_WORKGROUP_SIZE = 256 };
 
@@ -92,6 +94,27 @@ static bool settle_geometry(struct launch *launch, const struct kernel_metadata 
     return problems->count == problems_before;
 }
 
+/* With no --grid, there is one cluster. */
+static bool settle_cluster(struct prepared_launch *prepared, const struct kernel_metadata *metadata,
+                           struct problems *problems)
+{
+    struct launch *launch = &prepared->launch;
+    if (!metadata || !volume(metadata->cluster_size))
+        return true;
+    const uint32_t *sides = memcpy(prepared->cluster, metadata->cluster_size, sizeof prepared->cluster);
+    if (!launch->grid[0])
+        memcpy(launch->grid, sides, sizeof launch->grid);
+    bool fits = volume(sides) <= 1 << CLUSTER_FIELD_BITS;
+    for (unsigned axis = 0; axis < 3; axis++)
+        fits &= MAX(launch->grid[axis], 1) % sides[axis] == 0;
+    if (!fits)
+        problems_add(
+            problems, launch->program->path,
+            "%s needs a grid of whole clusters of %u,%u,%u workgroups, and a cluster may have at most %d",
+            launch->kernel->title, sides[0], sides[1], sides[2], 1 << CLUSTER_FIELD_BITS);
+    return fits;
+}
+
 static unsigned vgprs_of(const struct launch *launch)
 {
     if (launch->kernel->has_descriptor)
@@ -113,7 +136,8 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
     struct kernel_metadata *read =
         launch->metadata ? NULL : kernel_metadata_read(launch->program, launch->kernel, problems);
     const struct kernel_metadata *metadata = launch->metadata ? launch->metadata : read;
-    bool suits = problems->count == problems_before && settle_geometry(settled, metadata, problems) &&
+    bool suits = problems->count == problems_before && settle_cluster(prepared, metadata, problems) &&
+                 settle_geometry(settled, metadata, problems) &&
                  arguments_lay_out(settled, metadata, &prepared->layout, problems);
     if (suits && !launch->block[0] && metadata && !metadata->required_workgroup_size[0] &&
         settled->block[0] < metadata->max_workgroup_size)
@@ -203,6 +227,20 @@ bool launch_sets_register(const struct launch *launch, unsigned reg)
            reg == REG_VGPR;
 }
 
+/* Leaves the cluster's position in `id`. ttmp6 has the workgroup's within it, its sides, and its volume. */
+static void place_in_cluster(const uint32_t sides[3], uint32_t id[3], struct wave *wave)
+{
+    uint32_t fields = volume(sides) - 1, positions = 0, member = 0;
+    for (unsigned axis = 3; axis--;) {
+        fields = fields << CLUSTER_FIELD_BITS | (sides[axis] - 1);
+        positions = positions << CLUSTER_FIELD_BITS | id[axis] % sides[axis];
+        member = member * sides[axis] + id[axis] % sides[axis];
+        id[axis] /= sides[axis];
+    }
+    wave->scalar[TTMP_CLUSTER] = fields << 3 * CLUSTER_FIELD_BITS | positions;
+    wave->cluster_status = 1 << STATUS_CLUSTER_SHIFT | member << STATUS_MEMBER_SHIFT;
+}
+
 void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgroup, unsigned index,
                        struct wave *wave)
 {
@@ -210,10 +248,11 @@ void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgrou
     wave_init(wave, launch->kernel->wave64, &launch->kernel->descriptor);
     wave_grow(wave, prepared->vgprs);
     const uint32_t *grid = launch->grid, *block = launch->block;
-    const uint32_t id[3] = {workgroup % grid[0], workgroup / grid[0] % grid[1],
-                            workgroup / grid[0] / grid[1]};
+    uint32_t id[3] = {workgroup % grid[0], workgroup / grid[0] % grid[1], workgroup / grid[0] / grid[1]};
     set_user_registers(launch->kernel, prepared->waves_per_workgroup, wave->scalar);
     preload_arguments(launch, wave->scalar);
+    if (prepared->cluster[0])
+        place_in_cluster(prepared->cluster, id, wave);
     wave->scalar[TTMP_WORKGROUP_X] = id[0];
     wave->scalar[TTMP_WORKGROUP_YZ] = wants_y_and_z(launch->kernel) ? id[1] | id[2] << WORKGROUP_Z_SHIFT : 0;
     wave->scalar[TTMP_WAVE] =

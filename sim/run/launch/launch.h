@@ -20,6 +20,7 @@ struct prepared_launch {
     struct launch launch; /* With its grid, block and memory filled in. */
     struct launch_layout layout;
     uint32_t workgroups;
+    uint32_t cluster[3]; /* In workgroups; 0 unless the kernel asks for clusters. */
     unsigned waves_per_workgroup, vgprs;
     unsigned larger_block;  /* What the kernel allows, if a smaller workgroup was assumed; otherwise 0. */
     uint32_t scratch_bytes; /* That a lane may use. */
