@@ -3,6 +3,7 @@
 #include "api/hip/allocations.h"
 #include "isa/binary/code_object.h"
 #include "isa/binary/embedded.h"
+#include "isa/vgpr_banks.h"
 
 struct hip_module {
     const void *image; /* Until it is loaded. */
@@ -109,6 +110,7 @@ static enum hip_error read_module(struct hip_module *module, struct span image, 
     module->metadata = kernel_metadata_read_all(module->program, problems);
     if (problems->count)
         return HIP_INVALID_IMAGE;
+    program_resolve_banks(module->program);
     index_kernels(module);
     return place_data(module) ? HIP_SUCCESS : HIP_OUT_OF_MEMORY;
 }
