@@ -19,7 +19,7 @@ bool parse_bytes(const char *text, uint64_t most, uint64_t *bytes)
 static bool parse_memory(const char *value, struct argument *argument)
 {
     if (*value != '@' || argument->kind == ARGUMENT_LDS) {
-        uint64_t most = argument->kind == ARGUMENT_LDS ? MAX_WORKGROUP_LDS : MAX_BUFFER_BYTES;
+        uint64_t most = argument->kind == ARGUMENT_LDS ? MAX_WORKGROUP_LDS_OF_ANY : MAX_BUFFER_BYTES;
         if (!parse_bytes(value, most, &argument->size))
             return !cli_fail("--arg %s: the size must be a number of bytes, up to %" G_GUINT64_FORMAT,
                              argument->text, most);

@@ -32,7 +32,7 @@ void launch_options_init(struct launch_options *options)
                 {"lds", 0, 0, G_OPTION_ARG_FILENAME, &options->lds, "Dynamic LDS for each workgroup",
                  "BYTES"},
                 {"machine", 0, 0, G_OPTION_ARG_FILENAME, &options->machine,
-                 "rx9070xt, rx9060xt or a machine file (default: by the target)", "NAME|FILE.json"},
+                 "rx9070xt, rx9060xt, gfx1250 or a machine file (default: by the target)", "NAME|FILE.json"},
                 {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
                  "Vary latencies and placement, and from 1000 on the order of workgroups (default: 0, no "
                  "variation)",
@@ -107,8 +107,9 @@ static bool parse_numbers(const struct launch_options *options, struct run_plan 
 static bool parse_sizes(const struct launch_options *options, struct launch *launch)
 {
     uint64_t lds = 0;
-    if (options->lds && !parse_bytes(options->lds, MAX_WORKGROUP_LDS, &lds))
-        return !cli_fail("--lds takes a number of bytes up to %d, not '%s'", MAX_WORKGROUP_LDS, options->lds);
+    if (options->lds && !parse_bytes(options->lds, MAX_WORKGROUP_LDS_OF_ANY, &lds))
+        return !cli_fail("--lds takes a number of bytes up to %d, not '%s'", MAX_WORKGROUP_LDS_OF_ANY,
+                         options->lds);
     launch->dynamic_lds = lds;
     return parse_sides("--grid", options->grid, launch->grid) &&
            parse_sides("--block", options->block, launch->block);

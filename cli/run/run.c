@@ -211,7 +211,7 @@ int command_run(int argc, char **argv)
     };
     const struct usage usage = {
         .arguments = "FILE",
-        .summary = "Execute a gfx1200 or gfx1201 kernel on a timed machine, and report its cycles and every "
+        .summary = "Execute a GFX12 kernel on a timed machine, and report its cycles and every "
                    "ordering violation.",
         .examples = "  wavesim run kernel.s\n"
                     "  wavesim run saxpy.s --grid 4 --block 256 --arg f32:2 --arg buffer:@x.bin --arg "

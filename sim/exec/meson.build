@@ -25,6 +25,7 @@ core_sources += files(
   'number.c',
   'place.c',
   'reals.c',
+  'tensor.c',
   'wave.c',
   'wide_matrix.c',
 )

@@ -5,18 +5,19 @@
 
 #include <stddef.h>
 
-enum { PRESET_COUNT = 2, MAX_MACHINE_FILE = MIB };
+enum { PRESET_COUNT = 3, FIGURE_COLUMNS = 2, MAX_MACHINE_FILE = MIB };
 
 static const struct {
     const char *name, *target;
     enum generation generation;
 } presets[PRESET_COUNT] = {{"rx9070xt", "gfx1201", GENERATION_GFX120X},
-                           {"rx9060xt", "gfx1200", GENERATION_GFX120X}};
+                           {"rx9060xt", "gfx1200", GENERATION_GFX120X},
+                           {"gfx1250", "gfx1250", GENERATION_GFX125X}};
 
 static const struct figure {
     const char *name;
     size_t offset;
-    uint32_t least, most, preset[PRESET_COUNT];
+    uint32_t least, most, preset[FIGURE_COLUMNS];
 } figures[] = {
 #define X(figure, least, most, large, small) \
     {#figure, offsetof(struct machine, figure), least, most, {large, small}},
@@ -34,14 +35,23 @@ static struct machine preset(unsigned index)
     struct machine machine = {.system = &memory_systems[presets[index].generation]};
     g_strlcpy(machine.name, presets[index].name, sizeof machine.name);
     for (size_t i = 0; i < G_N_ELEMENTS(figures); i++)
-        *figure_in(&machine, &figures[i]) = figures[i].preset[index];
+        *figure_in(&machine, &figures[i]) = figures[i].preset[index % FIGURE_COLUMNS];
+    if (machine_is_guessed(&machine)) {
+        /* The rest are the RX 9070 XT's, for want of any. */
+        machine.lds_bytes = MAX_WORKGROUP_LDS_OF_ANY;
+        machine.lds_banks = 64;
+        machine.gl0_bytes = 64 * KIB;
+        machine.vgprs_per_simd = 1024;
+        machine.vgpr_granule = 16;
+    }
     return machine;
 }
 
 struct machine machine_for_target(const struct target *target)
 {
     for (unsigned i = 0; i < PRESET_COUNT; i++)
-        if (g_str_equal(presets[i].target, target->name))
+        if (g_str_equal(presets[i].target, target->name) ||
+            (presets[i].generation == GENERATION_GFX125X && target->family == FAMILY_GFX125X))
             return preset(i);
     return preset(0);
 }
@@ -97,7 +107,8 @@ static void read_object(const char *path, const cJSON *root, struct machine *mac
     }
     const cJSON *base = cJSON_GetObjectItemCaseSensitive(root, "base");
     if (base && !(cJSON_IsString(base) && load_preset(base->valuestring, machine)))
-        problems_add(problems, path, "\"base\" must be \"%s\" or \"%s\"", presets[0].name, presets[1].name);
+        problems_add(problems, path, "\"base\" must be \"%s\", \"%s\" or \"%s\"", presets[0].name,
+                     presets[1].name, presets[2].name);
 
     const cJSON *name = cJSON_GetObjectItemCaseSensitive(root, "name");
     if (name && !cJSON_IsString(name))
@@ -136,8 +147,8 @@ bool machine_load(const char *name, struct machine *machine, struct problems *pr
     g_autoptr(GBytes) bytes = file_read(name, &error);
     if (bytes)
         return machine_parse(name, bytes, machine, problems);
-    problems_add(problems, name, "%s; the preset machines are %s and %s", error->message, presets[0].name,
-                 presets[1].name);
+    problems_add(problems, name, "%s; the preset machines are %s, %s and %s", error->message, presets[0].name,
+                 presets[1].name, presets[2].name);
     return false;
 }
 

@@ -8,7 +8,13 @@
 
 enum { SIMDS_PER_WGP = 4 };
 enum { KIB = 1 << 10, MIB = 1 << 20, GIB = 1 << 30 };
-enum { MAX_WORKGROUP_SIZE = 1024, MAX_WORKGROUP_LDS = 64 * KIB };
+enum { MAX_WORKGROUP_SIZE = 1024, MAX_WORKGROUP_LDS = 64 * KIB, MAX_WORKGROUP_LDS_OF_ANY = 320 * KIB };
+
+static inline uint32_t target_workgroup_lds(const struct target *target)
+{
+    return target->family == FAMILY_GFX125X ? MAX_WORKGROUP_LDS_OF_ANY : MAX_WORKGROUP_LDS;
+}
+
 enum { MACHINE_FORMAT_VERSION = 1, MAX_LATENCY = 100000, MAX_ISSUE = 256, MAX_LDS_BANKS = 64 };
 
 /* X(name, least, most, RX 9070 XT, RX 9060 XT). Times are in cycles; a cache's latency runs from a load's
@@ -94,6 +100,12 @@ bool machine_load(const char *name, struct machine *machine, struct problems *pr
 bool machine_parse(const char *path, GBytes *bytes, struct machine *machine, struct problems *problems);
 /* A machine file with every figure. The caller frees it. */
 char *machine_to_json(const struct machine *machine);
+
+/* No timing at all is published for it. */
+static inline bool machine_is_guessed(const struct machine *machine)
+{
+    return machine->system->generation == GENERATION_GFX125X;
+}
 
 static inline unsigned machine_cus_per_wgp(const struct machine *machine)
 {

@@ -10,7 +10,7 @@ static const char *reason_name(const struct run_result *result, unsigned reason)
                                                       [STALL_DEPENDENCY] = "dependency",
                                                       [STALL_BUSY] = "busy",
                                                       [STALL_OTHER] = "branch"};
-    return reason <= COUNTER_EXP ? counter_name(result->program->target, reason) : names[reason];
+    return reason <= COUNTER_TENSOR ? counter_name(result->program->target, reason) : names[reason];
 }
 
 /* 0 in a code object. */
@@ -152,6 +152,8 @@ void run_report_text(const struct run_result *result, bool all_waits, GString *o
                                (double)result->cycles / result->machine.clock_mhz);
     g_string_append_printf(out, "%" PRIu64 " instructions%s\n", result->instructions,
                            result->is_untimed ? ", not timed" : "");
+    if (!result->is_untimed && machine_is_guessed(&result->machine))
+        g_string_append(out, "No timing is published for this GPU, so its cycles are guesses.\n");
     if (result->schedules > 1)
         g_string_append_printf(
             out, "The findings are those of %u schedules, and the figures those of the first.\n",
@@ -227,6 +229,7 @@ cJSON *run_report_json(const struct run_result *result)
     cJSON_AddBoolToObject(root, "finished", result->finished);
     cJSON_AddNumberToObject(root, "schedules", result->schedules);
     cJSON_AddBoolToObject(root, "timed", !result->is_untimed);
+    cJSON_AddBoolToObject(root, "timing_guessed", machine_is_guessed(&result->machine));
     cJSON_AddNumberToObject(root, "cycles", result->cycles);
     cJSON_AddNumberToObject(root, "instructions", result->instructions);
     add_printed(root, "stdout", result->output.standard);

@@ -155,11 +155,16 @@ static struct run_result *run_once(const struct run_plan *plan, struct problems 
 struct run_result *run_launch(const struct run_plan *given, struct problems *problems)
 {
     const struct program *program = given->launch.program;
-    if (program->target->family != FAMILY_GFX120X) {
-        problems_add(
-            problems, program->path,
-            "this is %s code, and only gfx1200 and gfx1201 can be run; `wavesim check` takes every target",
-            program->target->name);
+    if (!target_is_gfx12(program->target)) {
+        problems_add(problems, program->path,
+                     "this is %s code, and only gfx1200, gfx1201, gfx1250 and gfx1251 can be run; "
+                     "`wavesim check` takes every target",
+                     program->target->name);
+        return NULL;
+    }
+    if (given->machine.system != machine_for_target(program->target).system) {
+        problems_add(problems, program->path, "this is %s code, which the machine '%s' does not run",
+                     program->target->name, given->machine.name);
         return NULL;
     }
     struct run_plan plan = *given;

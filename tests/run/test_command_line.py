@@ -33,9 +33,10 @@ GOOD = arguments("f32:1", "buffer:256", "buffer:256")
         (["--grid", "4000000000,60000,60000"], "at most 16777216 waves"),
         (["--block", "32"], "requires --block 64,1,1"),
         (["--kernel", "saxpi"], "did you mean 'saxpy'"),
-        (["--machine", "rx9070"], "rx9070xt and rx9060xt"),
+        (["--machine", "rx9070"], "rx9070xt, rx9060xt and gfx1250"),
         (["--seed", "x"], "whole number"),
-        (["--lds", "65K"], "up to 65536"),
+        (["--lds", "65K"], "65536"),
+        (["--machine", "gfx1250"], "does not run"),
         (["--format", "xml"], "text, json"),
     ],
 )

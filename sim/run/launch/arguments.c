@@ -181,7 +181,8 @@ static bool put_declared(struct argument_builder *builder, struct problems *prob
     if (!launch_assumes_arguments(launch) && launch->argument_count != count)
         return complain(builder, problems, "%s has %u argument%s, but --arg gives %u", launch->kernel->title,
                         count, count == 1 ? "" : "s", launch->argument_count);
-    uint64_t lds_left = MAX_WORKGROUP_LDS - MIN(MAX_WORKGROUP_LDS, round_up(builder->lds_used, KIB));
+    uint64_t lds_left = target_workgroup_lds(launch->program->target) -
+                        MIN(target_workgroup_lds(launch->program->target), round_up(builder->lds_used, KIB));
     uint64_t lds_share = lds_left / MAX(1, count_declared(metadata, true)) / KIB * KIB;
 
     for (unsigned i = 0, index = 0; i < metadata->arguments->len; i++) {
@@ -355,10 +356,10 @@ static bool build(struct argument_builder *builder, struct problems *problems)
     else if (!put_declared(builder, problems))
         return false;
     builder->lds_used += launch->dynamic_lds;
-    if (builder->lds_used > MAX_WORKGROUP_LDS) {
+    if (builder->lds_used > target_workgroup_lds(launch->program->target)) {
         problems_add(problems, launch->program->path,
-                     "a workgroup would take %" G_GUINT64_FORMAT " bytes of LDS, but may have %d",
-                     builder->lds_used, MAX_WORKGROUP_LDS);
+                     "a workgroup would take %" G_GUINT64_FORMAT " bytes of LDS, but may have %u",
+                     builder->lds_used, target_workgroup_lds(launch->program->target));
         return false;
     }
     for (unsigned i = 0; builder->metadata && i < builder->metadata->arguments->len; i++)
@@ -369,7 +370,7 @@ static bool build(struct argument_builder *builder, struct problems *problems)
     bool is_sized = launch->is_exact || launch->dynamic_lds > 0 ||
                     (launch->argument_count > 0 && (builder->lds_is_sized || !takes_dynamic_lds(builder)));
     builder->layout->lds_allocated = builder->lds_used;
-    builder->layout->lds_limit = is_sized ? builder->lds_used : MAX_WORKGROUP_LDS;
+    builder->layout->lds_limit = is_sized ? builder->lds_used : target_workgroup_lds(launch->program->target);
     return true;
 }
 

@@ -22,6 +22,24 @@ static void report_deadlock(struct run_log *log, struct workgroup *group)
     run_log_add(log, silent, finding);
 }
 
+/* False if none of its waves waits at a named barrier. */
+static bool report_named_deadlock(struct run_log *log, struct workgroup *group)
+{
+    FOR_EACH_WAVE(wave, group) {
+        if (wave->state != WAVE_AT_BARRIER || code_at(wave->code, wave->statement)->kind != ISSUE_NAMED_WAIT)
+            continue;
+        struct named_barrier barrier = group->named ? group->named[wave->joined] : (struct named_barrier){0};
+        run_log_add(log, wave,
+                    finding_new(&rule_barrier_deadlock, log->program, wave->statement, NULL,
+                                "wave %u of workgroup %u waits for ever for barrier %u, which has had %u "
+                                "signals and has %u members",
+                                wave_index(wave), group->number, wave->joined, barrier.signals,
+                                barrier.members));
+        return true;
+    }
+    return false;
+}
+
 static bool is_deadlocked(struct workgroup *group)
 {
     FOR_EACH_WAVE(wave, group)
@@ -35,7 +53,7 @@ bool deadlock_report(const struct gpu *gpu, struct run_log *log)
     const GList *link = gpu->workgroups.head;
     while (link && !is_deadlocked(link->data))
         link = link->next;
-    if (link)
+    if (link && !report_named_deadlock(log, link->data))
         report_deadlock(log, link->data);
     return link != NULL;
 }

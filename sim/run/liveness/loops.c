@@ -49,7 +49,8 @@ static enum slicing slice_statement(struct loop_watch *watch, const struct timed
     bool is_shared = is_access && opcode->unit != UNIT_SCRATCH;
     bool is_scratch = is_access && (opcode->unit == UNIT_SCRATCH || opcode->unit == UNIT_FLAT);
     bool writes_steering = visit_operands(watch, instruction, wave64, OPERAND_WRITTEN, false);
-    if ((opcode->traits & OPCODE_INDEXED) || (writes_steering && is_unpredictable(decoded)))
+    if ((opcode->traits & OPCODE_INDEXED) || decoded->kind == ISSUE_COPY ||
+        decoded->kind == ISSUE_NAMED_BARRIER || (writes_steering && is_unpredictable(decoded)))
         return SLICE_HOPELESS;
 
     bool grew =

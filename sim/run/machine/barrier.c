@@ -11,7 +11,8 @@ static void open_if_complete(struct gpu *gpu, struct workgroup *group)
         NOTIFY(gpu, barrier_opened, group);
         FOR_EACH_WAVE(wave, group) {
             barrier->arrived += wave->state != WAVE_ENDED && wave->signals > barrier->completed;
-            if (wave->state == WAVE_AT_BARRIER) {
+            if (wave->state == WAVE_AT_BARRIER &&
+                code_at(wave->code, wave->statement)->kind == ISSUE_BARRIER_WAIT) {
                 wave->state = WAVE_RUNNING;
                 event_queue_push(&gpu->events, MAX(barrier->opens, gpu->now), &wave->event);
             }
@@ -23,6 +24,9 @@ bool barrier_signal(struct gpu *gpu, struct gpu_wave *wave)
 {
     struct workgroup_barrier *barrier = &wave->group->barrier;
     bool is_first = barrier->arrived == 0;
+    if (wave->signals > wave->barrier_waits && wave->group->wave_count > 1 &&
+        gpu->machine->system->generation == GENERATION_GFX125X)
+        gpu_fault(gpu, wave, (struct wave_fault){FAULT_SIGNALS_TWICE});
     NOTIFY(gpu, barrier_signalled, wave);
     wave->tick++;
     barrier->arrived += wave->signals++ == barrier->completed;

@@ -35,16 +35,36 @@ void code_clear(struct code *code)
     arena_clear(&code->arena);
 }
 
-/* The other barriers belong to the trap handler and to later GPUs. */
+/* On gfx120x, the other barrier belongs to the trap handler. */
 static bool names_workgroup_barrier(const struct instruction *instruction)
 {
     return instruction->explicit_count > 0 && instruction->operands[0].kind == OPERAND_INTEGER &&
            (int16_t)instruction->operands[0].integer == WORKGROUP_BARRIER;
 }
 
-static enum issue_kind kind_of(const struct timed_instruction *decoded)
+/* For what only gfx1250 has; otherwise ISSUE_PLAIN. */
+static enum issue_kind newer_kind_of(const struct instruction *instruction)
+{
+    const struct opcode *opcode = instruction->opcode;
+    if ((opcode->action >= ACTION_ASYNC_TO_LDS && opcode->action <= ACTION_ASYNC_ARRIVE) ||
+        opcode->operation == STEM_BARRIER_ARRIVE)
+        return ISSUE_COPY;
+    if (opcode->stem == STEM_BARRIER_INIT || opcode->stem == STEM_BARRIER_JOIN ||
+        opcode->stem == STEM_BARRIER_LEAVE)
+        return ISSUE_NAMED_BARRIER;
+    if ((opcode->action != ACTION_BARRIER_SIGNAL && opcode->action != ACTION_BARRIER_WAIT) ||
+        names_workgroup_barrier(instruction))
+        return ISSUE_PLAIN;
+    if (opcode->action == ACTION_BARRIER_SIGNAL)
+        return ISSUE_NAMED_BARRIER;
+    return (int16_t)instruction->operands[0].integer > 0 ? ISSUE_NAMED_WAIT : ISSUE_INERT;
+}
+
+static enum issue_kind kind_of(const struct code *code, const struct timed_instruction *decoded)
 {
     const struct instruction *instruction = decoded->operation->instruction;
+    if (code->program->target->family == FAMILY_GFX125X && newer_kind_of(instruction) != ISSUE_PLAIN)
+        return newer_kind_of(instruction);
     switch (instruction->opcode->action) {
     case ACTION_INVALIDATE:
     case ACTION_WRITE_BACK:
@@ -106,9 +126,11 @@ const struct timed_instruction *code_decode(struct code *code, uint32_t statemen
         decoded->caches = cache_effect_of(code->machine->system, instruction, MEMORY_FINE);
         decoded->timing = issue_timing_of(code->machine, instruction, code->rules.wave64, &code->arena);
         decoded->gather = gather_new(decoded->operation, &code->arena);
-        decoded->kind = kind_of(decoded);
+        decoded->kind = kind_of(code, decoded);
         decoded->max_lead =
-            opcode->unit == UNIT_SMEM || unit_is_vmem(opcode->unit) ? GLOBAL_LEAD : LOCAL_LEAD;
+            opcode->unit == UNIT_SMEM || opcode->unit == UNIT_TENSOR || unit_is_vmem(opcode->unit)
+                ? GLOBAL_LEAD
+                : LOCAL_LEAD;
         decoded->is_counted = decoded->effects.waited || decoded->effects.event_count > 0;
         decoded->is_branch = opcode->action == ACTION_BRANCH;
         const struct access_form *form = &decoded->operation->access;

@@ -13,9 +13,12 @@ enum issue_kind {
     ISSUE_ACCESS,
     ISSUE_CACHE_CONTROL,
     ISSUE_BARRIER_SIGNAL,
+    ISSUE_COPY,          /* Or an arrival at a barrier cell. */
+    ISSUE_NAMED_BARRIER, /* Anything but a wait. */
     /* Nothing is executed from here on. */
     ISSUE_INERT, /* A wait or s_delay_alu. */
     ISSUE_BARRIER_WAIT,
+    ISSUE_NAMED_WAIT,
     ISSUE_UNSUPPORTED,
 };
 

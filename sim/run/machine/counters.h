@@ -3,8 +3,8 @@
 
 #include "isa/waits.h"
 
-/* gfx120x has no others that count memory operations. */
-enum { TIMED_COUNTERS = COUNTER_EXP + 1, TIMED_COUNTER_MASK = (1 << TIMED_COUNTERS) - 1 };
+/* The others are the fields of s_wait_alu. */
+enum { TIMED_COUNTERS = COUNTER_TENSOR + 1, TIMED_COUNTER_MASK = (1 << TIMED_COUNTERS) - 1 };
 
 struct counted {
     uint64_t done;

@@ -118,6 +118,7 @@ void gpu_remove_workgroup(struct gpu *gpu, struct workgroup *group)
         unknown_words_clear(&wave->unknown_scratch);
         wave_clear(&wave->registers);
     }
+    g_free(group->named);
     g_free(group->lds.bytes);
     unknown_words_clear(&group->unknown_lds);
     g_queue_unlink(&gpu->workgroups, &group->link);

@@ -39,6 +39,8 @@ struct gpu_wave {
     unsigned requests; /* Not yet performed. */
     uint32_t tick;     /* Numbers its counted operations and its signals, from 1. */
     uint32_t signals, barrier_waits;
+    uint32_t joined,
+        openings;           /* Its named barrier, or 0, and how often that has opened since its last wait. */
     uint32_t outside_steps; /* Accesses, signals and messages that it has issued. */
     struct code *code;
     struct workgroup *group;
@@ -63,12 +65,21 @@ struct workgroup_barrier {
     uint64_t last_signal, opens;
 };
 
+enum { NAMED_BARRIERS = 16 };
+
+struct named_barrier {
+    uint32_t members, signals;
+    uint32_t signallers; /* A bit for each wave that has signalled in this phase. */
+    uint64_t last_signal, opens;
+};
+
 struct workgroup {
     GList link;
     uint32_t number;
     struct wgp *wgp;
     unsigned wave_count, live;
     struct workgroup_barrier barrier;
+    struct named_barrier *named; /* By number, from 1. NULL until one is used. */
     struct flat_store lds;
     struct unknown_words unknown_lds;
     void *notes[MAX_OBSERVERS];

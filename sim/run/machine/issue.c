@@ -3,6 +3,8 @@
 #include "sim/run/machine/issue.h"
 
 #include "sim/run/machine/barrier.h"
+#include "sim/run/machine/copies.h"
+#include "sim/run/machine/named_barriers.h"
 #include "sim/run/machine/requests.h"
 
 /* With the lead of an instruction, it stays within a port's window. */
@@ -115,6 +117,8 @@ static inline void join_counters(struct gpu *gpu, struct gpu_wave *wave,
         }
         struct counted operation = {counter == COUNTER_DS ? completion->lds : completion->other, wave->tick,
                                     wave->statement, joining->weight};
+        if (G_UNLIKELY(counter == COUNTER_X))
+            operation.done = MIN(operation.done, wave->cycle + gpu->machine->source_read_latency);
         uint64_t done = counter_add(queue, operation, joining->is_ordered);
         gpu->last_done = MAX(gpu->last_done, done);
         if (completion->stages)
@@ -172,6 +176,11 @@ G_GNUC_NO_INLINE static struct step issue_counted(struct gpu *gpu, struct gpu_wa
         request_cache_control(gpu, wave, decoded, &completion);
     } else if (decoded->kind == ISSUE_BARRIER_SIGNAL) {
         signal_barrier(gpu, wave, decoded);
+        completion.other = wave->cycle + gpu->machine->barrier_latency;
+    } else if (decoded->kind == ISSUE_COPY) {
+        copy_issue(gpu, wave, decoded, &completion);
+    } else if (decoded->kind == ISSUE_NAMED_BARRIER) {
+        named_barrier_issue(gpu, wave, decoded->operation->instruction);
         completion.other = wave->cycle + gpu->machine->barrier_latency;
     } else {
         step = execute(decoded->operation, &wave->registers, wave->statement);
@@ -274,6 +283,8 @@ static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct gpu_wave *wave,
         return TURN_ENDS;
     wave->is_held = false;
     if (!is_simple && decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave))
+        return TURN_PARKS;
+    if (!is_simple && decoded->kind == ISSUE_NAMED_WAIT && !named_barrier_pass(gpu, wave))
         return TURN_PARKS;
     if (!is_simple && decoded->may_spin) {
         NOTIFY(gpu, polling, wave);

@@ -1,6 +1,6 @@
 #include "sim/run/machine/lds.h"
 
-enum { WORD_SHIFT = 2, LDS_WORDS = MAX_WORKGROUP_LDS / 4, LANES_PER_PASS = 32 };
+enum { WORD_SHIFT = 2, LDS_WORDS = MAX_WORKGROUP_LDS_OF_ANY / 4, LANES_PER_PASS = 32 };
 
 static unsigned fullest(const uint16_t *loads, unsigned banks)
 {

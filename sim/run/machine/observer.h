@@ -25,11 +25,16 @@ struct access_event {
     const struct lane_pattern
         *pattern;  /* One that lasts as long as the code, or NULL. Never NULL if `access` is. */
     uint64_t base; /* What its offsets are from. */
-    bool changed;  /* Once performed: whether memory is other than before. */
+    /* It is part of a copy, or an arrival at a barrier cell. Only `instruction` and `access` of its operation
+     * are set. */
+    bool is_copy;
+    bool changed; /* Once performed: whether memory is other than before. */
 };
 
 enum fault_kind {
     FAULT_OUT_OF_BOUNDS, /* The lane's access is dropped. */
+    FAULT_SIGNALS_TWICE, /* Before the barrier has opened, or the wave has waited. */
+    FAULT_MISSES_PHASE,  /* It waits after its barrier has opened twice. */
     FAULT_BAD_ACCESS,    /* As `access` says. Every later kind stops the machine. */
     FAULT_UNKNOWN_VALUE,
     FAULT_TRAP,
@@ -82,6 +87,11 @@ struct observer_hooks {
     void (*barrier_signalled)(struct observer *self, struct gpu_wave *wave);
     void (*barrier_opened)(struct observer *self, struct workgroup *group);
     void (*barrier_passed)(struct observer *self, struct gpu_wave *wave);
+
+    /* The same for a named barrier. A wave passes the one that it has joined. */
+    void (*named_signalled)(struct observer *self, struct gpu_wave *wave, unsigned number);
+    void (*named_opened)(struct observer *self, struct workgroup *group, unsigned number);
+    void (*named_passed)(struct observer *self, struct gpu_wave *wave);
 
     void (*faulted)(struct observer *self, struct gpu_wave *wave, const struct wave_fault *fault);
     /* The run is over: whatever was held back is to be reported. Workgroups may still be resident. */

@@ -23,6 +23,7 @@ struct memory_request {
     struct memory_request *next_spare;
     struct gpu_wave *wave; /* NULL once it has been performed. */
     const struct timed_instruction *decoded;
+    const struct operation *operation; /* Its own, or one half of a copy. */
     struct trip trip;
     uint32_t statement, tick;
     unsigned spaces_left; /* A bit for each enum space that is still to be performed. */
@@ -44,6 +45,7 @@ static struct memory_request *request_new(struct gpu *gpu, struct gpu_wave *wave
     request->event.kind = EVENT_REQUEST;
     request->wave = wave;
     request->decoded = decoded;
+    request->operation = decoded->operation;
     request->trip = (struct trip){wave->cu, &decoded->operation->access, gpu->hierarchy.memory->kind,
                                   wave->cycle, gpu->now};
     request->loaded = (struct unknown){0};
@@ -108,13 +110,14 @@ static void describe_part(struct request_part *part, const struct memory_request
     part->event = (struct access_event){request->wave,
                                         request->statement,
                                         request->tick,
-                                        request->decoded->operation,
+                                        request->operation,
                                         space,
                                         request->access.size,
                                         &part->footprint,
                                         &request->access,
                                         pattern,
-                                        pattern ? request->access.parts[0].address[0] : 0};
+                                        pattern ? request->access.parts[0].address[0] : 0,
+                                        request->decoded->kind == ISSUE_COPY};
 }
 
 /* Finds and announces the request's part in one space. False if it has none. */
@@ -126,10 +129,11 @@ static bool reaches(struct gpu *gpu, struct memory_request *request, enum space 
     struct access_footprint *footprint = &part->footprint;
     if (!access_lanes_in(access, space))
         return false;
-    part->shape = gpu->takes_long_way
+    bool has_no_shape = gpu->takes_long_way || request->decoded->kind == ISSUE_COPY;
+    part->shape = has_no_shape
                       ? NULL
                       : shapes_footprint(&wave->code->shapes, wave->statement, access, space, footprint);
-    if (gpu->takes_long_way)
+    if (has_no_shape)
         footprint_of(footprint, access, space);
     if (!gpu_holds(gpu, space, footprint)) {
         drop_strays(gpu, wave, access, space);
@@ -157,7 +161,7 @@ static void note_performed(struct gpu *gpu, struct request_part *part, bool chan
 static void perform_lds(struct gpu *gpu, struct memory_request *request, struct request_part *part)
 {
     struct workgroup *group = request->wave->group;
-    const struct operation *operation = request->decoded->operation;
+    const struct operation *operation = request->operation;
     unknown_words_access(&group->unknown_lds, &request->access, operation->access.kind, SPACE_LDS,
                          &request->loaded);
     note_performed(gpu, part, transfer_lds(operation, &request->access, &group->lds, part->is_dense));
@@ -165,7 +169,7 @@ static void perform_lds(struct gpu *gpu, struct memory_request *request, struct 
 
 static void perform_global(struct gpu *gpu, struct memory_request *request, struct request_part *part)
 {
-    const struct operation *operation = request->decoded->operation;
+    const struct operation *operation = request->operation;
     const struct access_form *form = &operation->access;
 
     struct memory *memory = gpu->hierarchy.memory;
@@ -178,7 +182,8 @@ static void perform_global(struct gpu *gpu, struct memory_request *request, stru
     if (word)
         host_before_access(gpu->host, word, is_host ? NULL : form);
     bool changed = transfer_global(operation, &request->access, &gpu->hierarchy,
-                                   is_host || gpu->is_untimed ? NULL : &request->trip, part->is_dense);
+                                   is_host || gpu->is_untimed || part->event.is_copy ? NULL : &request->trip,
+                                   part->is_dense);
     if (form->kind != ACCESS_LOAD && !is_host)
         hierarchy_wrote(&gpu->hierarchy, request->wave->cu, &part->footprint);
     if (word)
@@ -188,7 +193,7 @@ static void perform_global(struct gpu *gpu, struct memory_request *request, stru
 
 static void deliver(struct gpu *gpu, struct memory_request *request)
 {
-    const struct operation *operation = request->decoded->operation;
+    const struct operation *operation = request->operation;
     if (!operation->access.returns)
         return;
     request->access.data.unknown = request->loaded;
@@ -241,7 +246,7 @@ static void issue_scratch(struct gpu *gpu, struct memory_request *request, struc
                           struct completion *completion)
 {
     struct gpu_wave *wave = request->wave;
-    const struct operation *operation = request->decoded->operation;
+    const struct operation *operation = request->operation;
     struct access_footprint *footprint = &part->footprint;
     unsigned lanes = wave->registers.lanes;
     gpu->scratch_bytes += flat_store_reach(&wave->scratch, scratch_bytes(footprint_end(footprint), lanes));
@@ -269,7 +274,7 @@ static uint64_t issue_global(struct gpu *gpu, struct memory_request *request, st
     if (word)
         request->trip.kind = word->kind;
     uint64_t perform = wave->is_host ? wave->cycle : route_access(gpu, request, &part->footprint, completion);
-    if (perform <= wave->cycle) {
+    if (perform <= wave->cycle || part->event.is_copy) {
         perform_global(gpu, request, part);
         return perform;
     }
@@ -338,6 +343,40 @@ void request_access(struct gpu *gpu, struct gpu_wave *wave, const struct timed_i
         return;
     }
     deliver(gpu, request);
+    request_free(gpu, request);
+}
+
+static void copy_half(struct gpu *gpu, struct memory_request *request, const struct copy_batch *batch,
+                      enum space space, struct completion *completion)
+{
+    struct access_part *lanes = &request->access.parts[0];
+    memset(lanes->lanes, 0, sizeof lanes->lanes);
+    lanes->lanes[space] = request->access.lanes = batch->lanes & ~(space == SPACE_GLOBAL ? batch->zeros : 0);
+    for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        lanes->address[lane] = space == SPACE_GLOBAL ? batch->global[lane] : batch->lds[lane];
+    request->access.data.unknown = request->loaded;
+    struct request_part part;
+    if (reaches(gpu, request, space, &part))
+        (space == SPACE_GLOBAL ? issue_global : issue_lds)(gpu, request, &part, completion);
+}
+
+void request_copy(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
+                  const struct copy_batch *batch, struct completion *completion)
+{
+    struct memory_request *request = request_new(gpu, wave, decoded);
+    struct operation half = {decoded->operation->instruction};
+    request->operation = &half;
+    request->trip.form = &half.access;
+    request->access.part_count = 1;
+    request->access.size = batch->size;
+    FOR_EACH_LANE(lane, batch->zeros)
+        for (unsigned word = 0; word < MAX_ACCESS_WORDS; word++)
+            request->access.data.word[word][lane] = 0;
+    for (enum access_kind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
+        bool is_global = (kind == ACCESS_LOAD) == (decoded_opcode(decoded)->action == ACTION_ASYNC_TO_LDS);
+        half.access = (struct access_form){kind, is_global ? decoded->caches.scope : SCOPE_CU};
+        copy_half(gpu, request, batch, is_global ? SPACE_GLOBAL : SPACE_LDS, completion);
+    }
     request_free(gpu, request);
 }
 

@@ -10,6 +10,17 @@ void request_access(struct gpu *gpu, struct gpu_wave *wave, const struct timed_i
                     struct completion *completion);
 void request_cache_control(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
                            struct completion *completion);
+/* As much of a copy as one access can hold. */
+struct copy_batch {
+    unsigned size;         /* Of each lane's piece. */
+    uint64_t lanes, zeros; /* The second are those that read nothing, and write zeros. */
+    uint64_t global[MAX_LANES];
+    uint32_t lds[MAX_LANES];
+};
+
+/* Performs it at once. */
+void request_copy(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
+                  const struct copy_batch *batch, struct completion *completion);
 void request_arrive(struct gpu *gpu, struct gpu_event *event);
 /* Performs the wave's requests now, ahead of their time. */
 void requests_hurry(struct gpu *gpu, struct gpu_wave *wave);

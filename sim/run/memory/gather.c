@@ -29,7 +29,7 @@ void gather_learn(struct lds_gather *gather, struct wave *wave, const struct acc
     for (unsigned lane = 0; footprint->count <= MAX_GATHER_EXTENTS && lane < wave->lanes; lane++)
         highest = MAX(highest, addresses[lane]);
     /* An address that relies on wrapping round is left to the ordinary way. */
-    if (footprint->count > MAX_GATHER_EXTENTS || highest >= MAX_WORKGROUP_LDS)
+    if (footprint->count > MAX_GATHER_EXTENTS || highest >= MAX_WORKGROUP_LDS_OF_ANY)
         return;
     for (unsigned lane = 0; lane < wave->lanes; lane++)
         gather->offsets[lane] = (int32_t)(addresses[lane] - addresses[0]);

@@ -93,6 +93,23 @@ static void report_bad_access(struct fault_observer *self, const struct gpu_wave
     run_log_add(self->log, wave, finding);
 }
 
+static void report_pairing(struct fault_observer *self, const struct gpu_wave *wave, enum fault_kind kind)
+{
+    for (unsigned i = 0; i < self->log->findings->len; i++) {
+        const struct finding *earlier = self->log->findings->pdata[i];
+        if (earlier->rule == &rule_barrier_pairing && earlier->place.statement == wave->statement)
+            return;
+    }
+    run_log_add(
+        self->log, wave,
+        finding_new(
+            &rule_barrier_pairing, self->log->program, wave->statement, NULL, "wave %u of workgroup %u %s",
+            wave_index(wave), wave->group->number,
+            kind == FAULT_SIGNALS_TWICE
+                ? "signals this barrier again too soon, so it can open before another wave has arrived"
+                : "has missed a phase: its barrier has opened twice since it last waited"));
+}
+
 static void faulted(struct observer *observer, struct gpu_wave *wave, const struct wave_fault *fault)
 {
     struct fault_observer *self = (struct fault_observer *)observer;
@@ -112,6 +129,10 @@ static void faulted(struct observer *observer, struct gpu_wave *wave, const stru
                          log->program, fault->origin,
                          "it comes from %s, whose result wavesim does not compute",
                          statements[fault->origin].instruction->opcode->name);
+        break;
+    case FAULT_SIGNALS_TWICE:
+    case FAULT_MISSES_PHASE:
+        report_pairing(self, wave, fault->kind);
         break;
     case FAULT_TRAP:
         run_log_add(log, wave,

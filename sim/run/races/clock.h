@@ -13,6 +13,9 @@ enum milestone {
     DONE_STORES,
     DONE_LDS,
     DONE_SCALAR,
+    DONE_ASYNC_LOADS, /* These three are of copies, whose halves in both memories count. */
+    DONE_ASYNC_STORES,
+    DONE_TENSORS,
     ENTERED, /* Vector operations have reached GL0, where the CU's later ones queue behind them. */
     ISSUED,
     /* Not ticks, but how many invalidates of a cache that its workgroup shares have taken effect. */
@@ -20,6 +23,11 @@ enum milestone {
     SCALAR_INVALIDATES,
     MILESTONE_COUNT,
 };
+
+static inline bool milestone_is_of_copies(enum milestone milestone)
+{
+    return milestone >= DONE_ASYNC_LOADS && milestone <= DONE_TENSORS;
+}
 
 /* What one wave had done at a moment when it let others know. */
 struct mark {

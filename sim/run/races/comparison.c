@@ -78,7 +78,9 @@ static void explain(const struct line_walk *walk, const struct record_pair *pair
     conflict->later.lane = lane_at(walk->piece->spacing, walk->piece->lane, offset);
     conflict->address = (walk->piece->line << LINE_SHIFT) + offset;
     conflict->cycle = walk->access->event->wave->cycle;
-    conflict->release = mark ? mark->statement : NO_STATEMENT;
+    conflict->release = pair->query.wave == order->wave ? conflict->later.site.statement
+                        : mark                          ? mark->statement
+                                                        : NO_STATEMENT;
     conflict->acquire = conflict->kind != CONFLICT_UNORDERED ? order->last_acquire
                         : awaits_flag                        ? order->last_expected
                                                              : NO_STATEMENT;
@@ -182,13 +184,42 @@ G_GNUC_NO_INLINE static bool have_raced(const struct comparison *access, const s
     return !access->comparer->takes_long_way && conflicts_have(access->comparer->conflicts, &sort);
 }
 
-/* A wave's own accesses stay in order, except that those through the scalar cache do not follow the others.
- */
-static enum relation_found meet_own(const struct line_walk *walk, const struct record_pair *pair)
+/* Tensor copies keep their order among themselves, and async ones theirs in global memory. */
+static bool is_in_order_with_copy(const struct comparison *access, const struct record_site *earlier)
+{
+    bool are_async = earlier->milestone != DONE_TENSORS && access->site.milestone != DONE_TENSORS;
+    return milestone_is_of_copies(earlier->milestone) && milestone_is_of_copies(access->site.milestone) &&
+           (are_async ? access->event->space == SPACE_GLOBAL : earlier->milestone == access->site.milestone);
+}
+
+G_GNUC_NO_INLINE static enum relation_found meet_own_copy(struct line_walk *walk,
+                                                          const struct record_pair *pair)
+{
+    const struct comparison *access = walk->access;
+    if (is_in_order_with_copy(access, pair->site) || mark_answers(&access->order->own, &pair->query))
+        return PAIR_ORDERED;
+    if (is_atomic_within(pair->site, SCOPE_CU) && is_atomic_within(&access->site, SCOPE_CU))
+        return PAIR_UNRELATED;
+    /* It may have heard of its own copy through a barrier cell. */
+    if (order_shows(access->order, &pair->query))
+        return PAIR_ORDERED;
+    bool agree = stores_agree(walk, pair);
+    add_conflict(walk, pair, pair->site->kind == ACCESS_ATOMIC ? CONFLICT_UNORDERED : CONFLICT_UNWAITED,
+                 agree);
+    note_contention(walk, pair);
+    return agree ? PAIR_AGREES : PAIR_CONFLICTS;
+}
+
+/* A wave's own accesses stay in order, except for copies, and that those through the scalar cache do not
+ * follow the others. */
+static enum relation_found meet_own(struct line_walk *walk, const struct record_pair *pair)
 {
     const struct comparison *access = walk->access;
     if (pair->record->tick == access->event->tick)
         return PAIR_UNRELATED;
+    if (!is_scalar(&access->site) &&
+        (milestone_is_of_copies(access->site.milestone) || milestone_is_of_copies(pair->site->milestone)))
+        return meet_own_copy(walk, pair);
     if (is_scalar(&access->site) == is_scalar(pair->site))
         return PAIR_ORDERED;
     bool is_complete = mark_answers(&access->order->own, &pair->query);
@@ -203,9 +234,11 @@ static enum relation_found meet(struct line_walk *walk, struct record_pair *pair
     const struct access_record *record = pair->record;
     const struct line_releases *releases = walk->line->releases;
     pair->needed = scope_between(access, pair->site, record->wave);
-    pair->query = (struct completion_query){record->wave, record->tick, pair->site->milestone,
-                                            pair->needed == SCOPE_CU && access->event->space == SPACE_GLOBAL,
-                                            releases && !(pair->bytes & ~releases->read)};
+    pair->query = (struct completion_query){
+        record->wave, record->tick, pair->site->milestone,
+        pair->needed == SCOPE_CU && access->event->space == SPACE_GLOBAL && !access->event->is_copy &&
+            !milestone_is_of_copies(pair->site->milestone),
+        releases && !(pair->bytes & ~releases->read)};
     if (record->wave == access->order->wave) {
         walk->fresh |= is_latest_write && !is_scalar(&access->site) ? pair->bytes : 0;
         return meet_own(walk, pair);

@@ -109,21 +109,56 @@ static void invalidated(struct observer *observer, struct gpu_wave *wave, const 
     order_invalidate(order_of(observer, wave), effect->invalidates, wave->statement);
 }
 
+static enum milestone milestone_of_copy(const struct opcode *opcode)
+{
+    if (opcode->unit == UNIT_TENSOR)
+        return DONE_TENSORS;
+    if (opcode->action == ACTION_ASYNC_FROM_LDS)
+        return DONE_ASYNC_STORES;
+    return opcode->action == ACTION_ATOMIC ? DONE_LDS : DONE_ASYNC_LOADS;
+}
+
+static void issuing(struct observer *observer, struct gpu_wave *wave, const struct timed_instruction *decoded)
+{
+    if (decoded->kind == ISSUE_COPY && decoded->joinings[0].counter == COUNTER_ASYNC)
+        order_issue_async(order_of(observer, wave),
+                          (struct async_copy){wave->tick + 1, milestone_of_copy(decoded_opcode(decoded))});
+}
+
+static void named_signalled(struct observer *observer, struct gpu_wave *wave, unsigned number)
+{
+    order_signal_named(order_of(observer, wave), number, wave->statement);
+}
+
+static void named_opened(struct observer *observer, struct workgroup *group, unsigned number)
+{
+    uint32_t members = 0;
+    FOR_EACH_WAVE(wave, group)
+        members |= (uint32_t)(wave->joined == number) << wave_index(wave);
+    order_open_named(((struct workgroup_notes *)group->notes[observer->slot])->order, number, members);
+}
+
+static void named_passed(struct observer *observer, struct gpu_wave *wave)
+{
+    order_pass_named(order_of(observer, wave), wave->statement);
+}
+
 static uint8_t site_flags(const struct wave_order *order, const struct access_event *event)
 {
     const struct access_form *form = &event->operation->access;
     bool is_uniform = event->size <= MAX_FLAG_BYTES && footprint_is_uniform(event->footprint, event->size);
-    return (form->kind == ACCESS_ATOMIC || form->scope > SCOPE_CU ? SITE_ATOMIC : 0) |
+    return (form->kind == ACCESS_ATOMIC || (form->scope > SCOPE_CU && !event->is_copy) ? SITE_ATOMIC : 0) |
            (is_uniform ? SITE_UNIFORM : 0) | (order->is_in_window ? SITE_IN_WINDOW : 0);
 }
 
 static struct record_site site_of(const struct wave_order *order, const struct access_event *event)
 {
     const struct access_form *form = &event->operation->access;
-    enum milestone milestone = event->space == SPACE_LDS ? DONE_LDS
-                               : form->scalar            ? DONE_SCALAR
-                               : form->returns           ? DONE_LOADS
-                                                         : DONE_STORES;
+    enum milestone milestone = event->is_copy ? milestone_of_copy(event->operation->instruction->opcode)
+                               : event->space == SPACE_LDS ? DONE_LDS
+                               : form->scalar              ? DONE_SCALAR
+                               : form->returns             ? DONE_LOADS
+                                                           : DONE_STORES;
     struct record_site site = {event->statement, form->kind, form->scope, milestone,
                                site_flags(order, event)};
     if (form->kind != ACCESS_STORE)
@@ -272,6 +307,7 @@ G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct a
     struct wave_order *order = order_of(&self->observer, event->wave);
     bool is_in_lds = event->space == SPACE_LDS, writes = form->kind != ACCESS_LOAD;
     struct shadow *shadow = is_in_lds ? &notes->shadow : &self->shadow;
+    notes->quiet.has_copies |= event->is_copy;
     if (is_in_lds && writes)
         quiet_reads_disturb(&notes->quiet, order, shadow, &self->pool);
 
@@ -285,7 +321,9 @@ G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct a
         detection->on_unordered_read(detection->context, event, comparison.value_written);
 
     struct knowledge *release =
-        writes && !detection->is_hopeful ? order_release(order, is_in_lds, event->statement) : NULL;
+        writes && !detection->is_hopeful && (!event->is_copy || form->kind == ACCESS_ATOMIC)
+            ? order_release(order, comparison.site.milestone, event->statement)
+            : NULL;
     if (is_in_lds && !detection->is_hopeful)
         hand_over(self, event, &pieces, shadow, release);
     else if (!is_in_lds && writes)
@@ -364,12 +402,19 @@ void observe_conflicts(struct gpu *gpu, struct detection *detection)
         .barrier_signalled = barrier_signalled,
         .barrier_opened = barrier_opened,
         .barrier_passed = barrier_passed,
+        .named_signalled = named_signalled,
+        .named_opened = named_opened,
+        .named_passed = named_passed,
         .cleared = cleared,
     };
     g_assert(!gpu->jitter.is_wild); /* LDS is taken to be performed as it issues. */
     const struct memory_system *system = gpu->machine->system;
     const struct prepared_launch *launch = detection->launch;
     struct detector *self = gpu_add_observer(gpu, sizeof *self, &hooks);
+    if (system->generation == GENERATION_GFX125X) {
+        self->observer.hooks.issuing = issuing;
+        gpu_list_listeners(gpu);
+    }
     self->detection = detection;
     self->comparer = (struct comparer){detection->conflicts,
                                        &self->pool,

@@ -43,7 +43,7 @@ static void write_issued(struct observer *observer, const struct access_event *e
 {
     const struct access_form *form = &event->operation->access;
     struct wide_stores *stores = event->wave->notes[observer->slot];
-    if (event->space != SPACE_GLOBAL || form->scope < SCOPE_DEV || form->returns)
+    if (event->space != SPACE_GLOBAL || form->scope < SCOPE_DEV || form->returns || event->is_copy)
         return;
     if (event->wave->barrier_waits > 0 && footprint_is_uniform(event->footprint, event->size))
         check_flag((struct flag_observer *)observer, event->wave);

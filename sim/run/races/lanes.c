@@ -172,7 +172,7 @@ static void write_issued(struct observer *observer, const struct access_event *e
     const struct access_form *form = &event->operation->access;
     bool is_atomic = form->kind == ACCESS_ATOMIC ||
                      (form->scope > SCOPE_CU && !code_is_like_volatile(event->wave->code, event->statement));
-    if (event->space == SPACE_SCRATCH || is_atomic || !lanes_overlap(event) ||
+    if (event->space == SPACE_SCRATCH || event->is_copy || is_atomic || !lanes_overlap(event) ||
         g_hash_table_contains(self->reported, GUINT_TO_POINTER(event->statement)))
         return;
     struct lane_clash clash = {0};

@@ -1,5 +1,6 @@
 #include "sim/run/races/order.h"
 
+#include "base/bits.h"
 #include "sim/memory_system.h"
 
 /* A wave that spins on an atomic would keep a graph that grows for ever. */
@@ -27,6 +28,8 @@ void workgroup_order_free(struct workgroup_order *group)
         knowledge_unref(order->known);
         knowledge_unref(order->phase);
         knowledge_unref(order->known_at_gl0);
+        knowledge_unref(order->named_phase);
+        g_clear_pointer(&order->async_copies, g_array_unref);
         for (unsigned i = 0; order->expected && i < order->expected->len; i++)
             knowledge_unref(g_array_index(order->expected, struct expectation, i).release);
         g_clear_pointer(&order->expected, g_array_unref);
@@ -36,6 +39,7 @@ void workgroup_order_free(struct workgroup_order *group)
     knowledge_unref(group->gathered[0].phase);
     knowledge_unref(group->gathered[1].phase);
     knowledge_unref(group->published);
+    g_clear_pointer(&group->named, g_ptr_array_unref);
     g_free(group);
 }
 
@@ -126,10 +130,38 @@ static void reach(struct wave_order *order, enum milestone milestone, uint32_t t
     order->own.ticks[milestone] = MAX(order->own.ticks[milestone], tick);
 }
 
+void order_issue_async(struct wave_order *order, struct async_copy copy)
+{
+    if (!order->async_copies)
+        order->async_copies = g_array_new(FALSE, FALSE, sizeof copy);
+    g_array_append_val(order->async_copies, copy);
+}
+
+/* Loads and stores share ASYNCcnt and overtake each other. A wait that would cover `tick` if they did not
+ * leaves so many in flight, and those may all be of either kind. */
+static void complete_async(struct wave_order *order, uint32_t tick)
+{
+    struct async_copy *copies = (struct async_copy *)order->async_copies->data;
+    unsigned count = order->async_copies->len, left = 0, younger[2] = {0}, kept = 0;
+    while (left < count && copies[count - 1 - left].tick > tick)
+        left++;
+    for (const struct async_copy *copy = copies + count; copy-- > copies;)
+        if (younger[copy->milestone == DONE_ASYNC_STORES]++ >= left)
+            reach(order, copy->milestone, copy->tick);
+    for (unsigned i = 0; i < count; i++)
+        if (copies[i].tick > order->own.ticks[copies[i].milestone])
+            copies[kept++] = copies[i];
+    g_array_set_size(order->async_copies, kept);
+}
+
 void order_waited(struct wave_order *order, enum counter counter, uint32_t tick)
 {
     if (counter == COUNTER_DS) {
         reach(order, DONE_LDS, tick);
+    } else if (counter == COUNTER_ASYNC) {
+        complete_async(order, tick);
+    } else if (counter == COUNTER_TENSOR) {
+        reach(order, DONE_TENSORS, tick);
     } else if (counter == COUNTER_KM) {
         reach(order, DONE_SCALAR, tick);
         reach(order, SCALAR_INVALIDATES, invalidates_made(order, SHARED_SCALAR));
@@ -146,12 +178,13 @@ void order_waited(struct wave_order *order, enum counter counter, uint32_t tick)
 
 /* A write is performed after the wave's earlier invalidates, and an LDS write after its earlier LDS accesses.
  */
-struct knowledge *order_release(const struct wave_order *order, bool is_in_lds, uint32_t statement)
+struct knowledge *order_release(const struct wave_order *order, enum milestone milestone, uint32_t statement)
 {
+    bool is_in_lds = milestone == DONE_LDS || milestone_is_of_copies(milestone);
     struct knowledge *release = known_with_own_mark(order, statement);
     struct mark *mark = &release->marks[0];
     mark->ticks[GL1_INVALIDATES] = invalidates_made(order, SHARED_GL1);
-    mark->ticks[is_in_lds ? DONE_LDS : ENTERED] = mark->ticks[ISSUED];
+    mark->ticks[is_in_lds ? milestone : ENTERED] = mark->ticks[ISSUED];
     mark->observed = !is_in_lds;
     return release;
 }
@@ -210,6 +243,33 @@ void order_pass_barrier(struct wave_order *order, uint32_t statement)
     order->is_in_window = false;
     if (group->grid_barrier_phase == group->phases)
         leave_grid_barrier(order);
+}
+
+void order_signal_named(struct wave_order *order, unsigned number, uint32_t statement)
+{
+    struct workgroup_order *group = order->group;
+    if (!group->named)
+        group->named = g_ptr_array_new_with_free_func(unref_item);
+    g_ptr_array_set_size(group->named, (int)MAX(group->named->len, number + 1));
+    struct knowledge *signal = known_with_own_mark(order, statement);
+    knowledge_add(group->keeper, (struct knowledge **)&group->named->pdata[number], signal);
+    knowledge_unref(signal);
+}
+
+void order_open_named(struct workgroup_order *group, unsigned number, uint32_t members)
+{
+    struct knowledge *phase = g_steal_pointer(&group->named->pdata[number]);
+    knowledge_clock(group->keeper, phase);
+    FOR_EACH_BIT(index, members)
+        knowledge_assign(&group->waves[index].named_phase, phase);
+    knowledge_unref(phase);
+}
+
+void order_pass_named(struct wave_order *order, uint32_t statement)
+{
+    knowledge_add(order->group->keeper, &order->known, order->named_phase);
+    order->told_in_phase = UINT32_MAX;
+    order->last_acquire = statement;
 }
 
 bool order_gl0_is_fresh(const struct wave_order *order, const struct completion_query *write)

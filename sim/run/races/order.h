@@ -19,6 +19,11 @@ struct expectation {
     bool is_grid_barrier;
 };
 
+struct async_copy {
+    uint32_t tick;
+    enum milestone milestone;
+};
+
 struct wave_order {
     uint32_t wave;
     struct workgroup_order *group;
@@ -27,6 +32,8 @@ struct wave_order {
     struct knowledge *phase; /* That of the last barrier that it passed. `known` includes it. */
     GArray *expected;        /* struct expectation, until the loads are waited for. */
     unsigned lone_acquires;
+    GArray *async_copies;          /* struct async_copy, until each is known to be complete. */
+    struct knowledge *named_phase; /* What its named barrier has told it, for its next wait. */
     uint32_t
         told_in_phase; /* The first, counted from 1, that includes `known`; UINT32_MAX if none does yet. */
 
@@ -53,7 +60,8 @@ struct workgroup_order {
         uint32_t waves; /* A bit for each that has a mark in it. */
     } gathered[2];
     struct knowledge *published;
-    uint32_t phases;             /* How many have been. */
+    GPtrArray *named; /* By number: what the signals of the phase under way have published. May be NULL. */
+    uint32_t phases;  /* How many have been. */
     uint32_t grid_barrier_phase; /* The one that completes a barrier of the whole grid, counted from 1. */
     struct wave_order waves[];
 };
@@ -73,8 +81,15 @@ void order_signal(struct wave_order *order, bool is_ahead, bool has_ended, uint3
 void order_open_barrier(struct workgroup_order *group);
 void order_pass_barrier(struct wave_order *order, uint32_t statement);
 
-/* What the wave publishes by its latest operation, a write. The caller holds the reference. */
-struct knowledge *order_release(const struct wave_order *order, bool is_in_lds, uint32_t statement);
+void order_signal_named(struct wave_order *order, unsigned number, uint32_t statement);
+/* `members` has a bit for each wave that has joined it. */
+void order_open_named(struct workgroup_order *group, unsigned number, uint32_t members);
+void order_pass_named(struct wave_order *order, uint32_t statement);
+
+/* The wave has issued something that counts on ASYNCcnt. */
+void order_issue_async(struct wave_order *order, struct async_copy copy);
+/* What the wave publishes by its latest operation, a write of that kind. The caller holds the reference. */
+struct knowledge *order_release(const struct wave_order *order, enum milestone milestone, uint32_t statement);
 void order_expect(struct wave_order *order, struct expectation expectation);
 
 static inline bool order_shows(const struct wave_order *order, const struct completion_query *query)

@@ -64,9 +64,10 @@ void quiet_reads_disturb(struct quiet_reads *quiet, const struct wave_order *ord
     unsigned own = order->wave - group->first_wave;
     quiet->users[own].last_write = order->own.ticks[ISSUED];
     quiet->writers |= 1U << own;
-    uint32_t disturbed =
-        order->phase == group->published ? quiet->readers : UINT32_MAX >> (32 - group->wave_count);
-    FOR_EACH_BIT(index, disturbed & ~(1U << own))
+    uint32_t disturbed = order->phase == group->published && !quiet->has_copies
+                             ? quiet->readers
+                             : UINT32_MAX >> (32 - group->wave_count);
+    FOR_EACH_BIT(index, quiet->has_copies ? disturbed : disturbed & ~(1U << own))
         if (quiet->users[index].count > 0)
             record_reads(&quiet->users[index], group->first_wave + index, shadow, pool);
     quiet->readers &= 1U << own;

@@ -25,6 +25,7 @@ struct lds_user {
  */
 struct quiet_reads {
     uint32_t writers, readers;
+    bool has_copies; /* Those stay in flight across barriers, so no read is quiet. */
     struct lds_user *users;
 };
 
@@ -43,7 +44,7 @@ static inline struct quiet_read *quiet_reads_append(struct quiet_reads *quiet, c
 {
     unsigned index = order->wave - order->group->first_wave;
     struct lds_user *user = &quiet->users[index];
-    if ((quiet->writers & ~(1U << index)) || order->phase != order->group->published ||
+    if (quiet->has_copies || (quiet->writers & ~(1U << index)) || order->phase != order->group->published ||
         (user->count == user->capacity && !quiet_reads_grow(user)))
         return NULL;
     quiet->readers |= 1U << index;

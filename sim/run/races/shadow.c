@@ -73,7 +73,7 @@ void shadow_prune(struct record_pool *pool, struct shadow_line *line, const stru
         for (struct record_list **link = all[i]; *link;) {
             for (struct access_record *record = (*link)->records; record < (*link)->records + (*link)->count;
                  record++)
-                if (record->tick <= knowledge_own_mark(settled, record->wave)->ticks[DONE_LDS])
+                if (record->tick <= knowledge_own_mark(settled, record->wave)->ticks[(*link)->site.milestone])
                     record->bytes = 0;
             if (shadow_tidy(pool, link, 0))
                 link = &(*link)->next;

@@ -129,7 +129,7 @@ void accesses_write_issued(struct observer *observer, const struct access_event 
         return;
     if (lacks && event->space == SPACE_GLOBAL)
         judge_global_store(self, event);
-    if (form->returns && memories_may_lack(memories, event))
+    if (form->returns && !event->is_copy && memories_may_lack(memories, event))
         follow_load(self, event);
     memories_write(memories, event, lacks ? &self->stored : NULL);
 }
@@ -137,7 +137,7 @@ void accesses_write_issued(struct observer *observer, const struct access_event 
 void accesses_performed(struct observer *observer, const struct access_event *event)
 {
     struct unwritten_observer *self = (struct unwritten_observer *)observer;
-    if (event->operation->access.kind == ACCESS_LOAD &&
+    if (event->operation->access.kind == ACCESS_LOAD && !event->is_copy &&
         memories_may_lack(memories_of(self, event->wave), event))
         follow_load(self, event);
 }

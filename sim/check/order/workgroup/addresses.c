@@ -5,7 +5,7 @@
 
 /* What a pattern is made from. Only tensor copies have more than two tables. */
 struct pattern_key {
-    const struct item_table *tables[TENSOR_FIELD_COUNT];
+    const struct item_table *tables[TENSOR_LDS_FIELD_COUNT];
     uint32_t size, second_offset;
 };
 
@@ -88,9 +88,9 @@ static struct byte_reach place_pattern(const struct shared_pattern *shared, cons
 
 static const struct {
     uint8_t group, first, bits;
-} layout[TENSOR_FIELD_COUNT] = {
+} layout[TENSOR_LDS_FIELD_COUNT] = {
 #define X(name, group, first, bits) {group, first, bits},
-    TENSOR_FIELD_LIST(X)
+    TENSOR_LDS_FIELD_LIST(X)
 #undef X
 };
 
@@ -117,7 +117,7 @@ static void list_tensor_runs(struct address_reader *reader, const struct pattern
 {
     FOR_EACH_BIT(wave, reader->items->waves) {
         struct tensor_descriptor descriptor = {.bounded = key->second_offset, .is_load = key->size};
-        for (unsigned i = 0; i < TENSOR_FIELD_COUNT; i++) {
+        for (unsigned i = 0; i < TENSOR_LDS_FIELD_COUNT; i++) {
             uint64_t entry = table_entry_of_wave(reader->items, key->tables[i], wave);
             descriptor.fields[i] = entry == UNKNOWN_ENTRY ? largest_of(i) : entry;
             descriptor.bounded |= (uint32_t)(entry == UNKNOWN_ENTRY) << i;
@@ -135,7 +135,7 @@ static struct byte_reach tensor_reach(struct address_reader *reader, struct regi
     const struct value *address = tensor_field_value(registers, instruction, TENSOR_LDS_ADDRESS);
     struct tabulation start = tabulate(reader->items, address);
     struct pattern_key key = {.size = instruction->opcode->action == ACTION_ASYNC_TO_LDS};
-    for (enum tensor_field i = 0; i < TENSOR_FIELD_COUNT; i++) {
+    for (enum tensor_field i = 0; i < TENSOR_LDS_FIELD_COUNT; i++) {
         const struct value *field = tensor_field_value(registers, instruction, i);
         key.tables[i] = i == TENSOR_LDS_ADDRESS ? start.table : known_table(reader->items, field);
         if (!key.tables[i]) {

@@ -112,7 +112,7 @@ void roles_try_poll(void *role_observer, const struct access_event *read, uint32
     struct role_observer *self = role_observer;
     struct load_role *role = roles_at(self->roles, read->statement);
     uint32_t present = word_at(&self->observer, read, read->footprint->extents[0].start);
-    if (role->is_poll || !begin_trial(self->roles, role, written, present))
+    if (role->is_poll || read->is_copy || !begin_trial(self->roles, role, written, present))
         return;
     const uint32_t values[] = {0, written, present, written - 1, present + 1, INT32_MAX};
     unsigned endings = 0, refreshes = UINT_MAX;

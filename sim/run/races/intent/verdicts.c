@@ -33,6 +33,8 @@ static bool reads_flag(const struct race_evidence *evidence, const struct record
 static bool is_meant_atomic(const struct race_evidence *evidence, const struct record_site *site,
                             const struct record_site *other)
 {
+    if (milestone_is_of_copies(site->milestone))
+        return site->kind == ACCESS_ATOMIC;
     if (site->kind == ACCESS_ATOMIC || site->scope > SCOPE_CU)
         return true;
     if (site->kind == ACCESS_LOAD)

@@ -41,7 +41,7 @@ static struct wave_phrase wave_of(const struct conflict_telling *telling, const 
              workgroup = side->wave / launch->waves_per_workgroup;
     g_autofree char *work_item = launch_work_item(launch, index, side->lane);
     struct wave_phrase phrase;
-    if (side->site.milestone == DONE_SCALAR)
+    if (side->site.milestone == DONE_SCALAR || side->site.milestone == DONE_TENSORS)
         g_snprintf(phrase.text, sizeof phrase.text, "wave %u of workgroup %u", index, workgroup);
     else
         g_snprintf(phrase.text, sizeof phrase.text, "work-item %s (wave %u of workgroup %u)", work_item,
@@ -81,7 +81,10 @@ static struct wait wait_for(const struct conflict_side *side)
     static const enum counter counters[] = {[DONE_LOADS] = COUNTER_LOAD,
                                             [DONE_STORES] = COUNTER_STORE,
                                             [DONE_LDS] = COUNTER_DS,
-                                            [DONE_SCALAR] = COUNTER_KM};
+                                            [DONE_SCALAR] = COUNTER_KM,
+                                            [DONE_ASYNC_LOADS] = COUNTER_ASYNC,
+                                            [DONE_ASYNC_STORES] = COUNTER_ASYNC,
+                                            [DONE_TENSORS] = COUNTER_TENSOR};
     struct wait wait = wait_none();
     wait_tighten(&wait, counters[side->site.milestone], 0);
     return wait;
@@ -170,6 +173,21 @@ static struct finding *tell_race(const struct conflict_telling *telling, enum ra
         finding_add_note(finding, telling->program, subject->site.statement,
                          "this may come from arguments that were taken to be zero; give them with --arg");
     }
+    return finding;
+}
+
+static struct finding *tell_own_unwaited(const struct conflict_telling *telling)
+{
+    const struct conflict_side *earlier = &telling->conflict->earlier, *later = &telling->conflict->later;
+    struct finding *finding =
+        finding_new(telling->place.rule, telling->program, telling->place.statement, NULL,
+                    "%s in %s %s %s while the wave's own %s may still be in flight; a copy keeps no order "
+                    "with other accesses",
+                    mnemonic(telling, later), wave_of(telling, later).text, verb(later), telling->location,
+                    mnemonic(telling, earlier));
+    note_access(telling, finding, earlier);
+    struct wait wait = wait_for(earlier);
+    finding_suggest_wait(finding, telling->program, later->site.statement, &wait);
     return finding;
 }
 
@@ -283,7 +301,8 @@ struct finding *conflict_finding(const struct race_evidence *evidence, const str
     case VERDICT_NARROW_STORE:
         return tell_narrow(&telling, verdict);
     case VERDICT_UNWAITED:
-        return tell_unwaited(&telling);
+        return conflict->earlier.wave == conflict->later.wave ? tell_own_unwaited(&telling)
+                                                              : tell_unwaited(&telling);
     case VERDICT_STALE:
         return tell_stale(&telling);
     default:
