@@ -61,7 +61,7 @@ static const struct instruction *as_executed(const struct instruction *instructi
     for (struct operand *operand = operands; operand < operands + copy->operand_count; operand++) {
         if ((operand->flags & OPERAND_WRITTEN) && operand->count && register_is_trap_temporary(operand->reg))
             *operand = (struct operand){.kind = OPERAND_NULL, .flags = operand->flags};
-        if (has_wide_literals && constant_is_encoded_whole(instruction, operand))
+        if (has_wide_literals && constant_is_encoded_whole(copy, operand))
             operand->flags |= OPERAND_LITERAL64;
     }
     return copy;
