@@ -12,7 +12,7 @@ struct order_check {
     GHashTable *faults; /* NULL until there is one. */
     /* Sets of OPERATION_BIT: all that the function has, and those that may be in flight at a signal. */
     unsigned operations, at_signals;
-    bool copies_may_conflict, has_barrier, has_flags;
+    bool copies_may_conflict, has_barrier, has_flags, has_device_invalidate;
     bool has_split_barrier;  /* A signal or wait that does not stand in the usual pair. */
     bool has_other_meetings; /* Waves may wait for each other by other means than a barrier for all. */
 };
@@ -115,9 +115,11 @@ unsigned order_observe(struct order_check *order, const struct scoreboard *board
     if (on_barrier != BARRIER_NO_OPERATION)
         observe_barrier(order, board, statement, on_barrier);
     order->operations |= operation;
+    order->has_device_invalidate |= operation == OPERATION_BIT(INVALIDATE) &&
+                                    invalidates_for_device(order->inspection->program->target, instruction);
     order->has_flags |= (tag & TAG_FLAG) != 0;
-    order->has_other_meetings |= opcode->operation == STEM_BARRIER_ARRIVE ||
-                                 opcode->action == ACTION_ASYNC_ARRIVE || opcode->stem == STEM_SLEEP;
+    order->has_other_meetings |=
+        opcode->operation == STEM_BARRIER_ARRIVE || opcode->action == ACTION_ASYNC_ARRIVE;
     if ((order->operations & COPY_OPERATIONS) && (operation & (LDS_OPERATIONS | FLAT_OPERATIONS)) &&
         !order->copies_may_conflict)
         order->copies_may_conflict =
@@ -146,7 +148,8 @@ static unsigned operations_to_track(const struct order_check *order)
     if ((order->at_signals & OPERATION_BIT(GLOBAL_WRITE)) && may_be_used &&
         target->family >= FAMILY_GFX10_1 && lowering_for(target, inspection->function).spans_cus)
         tracked |= GLOBAL_OPERATIONS | FLAT_OPERATIONS;
-    if ((order->at_signals & OPERATION_BIT(INVALIDATE)) && target->family == FAMILY_GFX120X)
+    if ((order->at_signals & OPERATION_BIT(INVALIDATE)) && order->has_device_invalidate &&
+        target->family == FAMILY_GFX120X)
         tracked |= OPERATION_BIT(INVALIDATE) | OPERATION_BIT(GLOBAL_READ) | OPERATION_BIT(FLAT_READ);
     return tracked;
 }
@@ -176,7 +179,7 @@ static void follow_waves(const struct order_check *order, unsigned tracked, cons
     g_autoptr(GHashTable) waits = waits_assumed(inspection->program, hazards);
     struct slice slice;
     slice_init(&slice, inspection, tracked, waits);
-    struct workgroup_question question = {order->has_barrier && !order->has_other_meetings,
+    struct workgroup_question question = {order->has_barrier && !order->has_other_meetings && !slice.sleeps,
                                           order->operations & COPY_OPERATIONS, order->has_split_barrier};
     bool is_complete = false;
     g_autoptr(GHashTable) faults =

@@ -9,18 +9,23 @@ const struct value *registers_read(struct register_values *registers, unsigned r
     return registers->of[reg];
 }
 
-static const struct value *lane_is_active(struct register_values *registers)
+const struct value *registers_lane_is_active(struct register_values *registers)
 {
     const struct value *exec[2] = {registers_read(registers, REG_EXEC),
                                    registers_read(registers, REG_EXEC + 1)};
-    return value_lane_is_in(registers->store, exec, registers->wave64);
+    if (exec[0] != registers->last_exec[0] || exec[1] != registers->last_exec[1]) {
+        registers->last_exec[0] = exec[0];
+        registers->last_exec[1] = exec[1];
+        registers->is_active = value_lane_is_in(registers->store, exec, registers->wave64);
+    }
+    return registers->is_active;
 }
 
 static const struct value *read_active(void *registers, unsigned reg)
 {
     const struct value *value = registers_read(registers, reg);
     bool was_written_here = register_is_vector(reg) && value->kind == VALUE_SELECT &&
-                            value->operands[0] == lane_is_active(registers);
+                            value->operands[0] == registers_lane_is_active(registers);
     return was_written_here ? value->operands[1] : value;
 }
 
@@ -53,7 +58,7 @@ static const struct value *vector_after(struct register_values *registers,
                                         const struct value *result)
 {
     struct value_store *store = registers->store;
-    const struct value *is_written = lane_is_active(registers);
+    const struct value *is_written = registers_lane_is_active(registers);
     if (instruction->opcode->stem == STEM_WRITELANE) {
         struct register_reader reader = registers_reader(registers);
         const struct value *lane = formula_source(&reader, instruction, &instruction->operands[2], 0);

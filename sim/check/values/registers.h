@@ -14,9 +14,12 @@ struct register_values {
     /* NULL until read or written. A vector register's value holds for every lane: a write under a narrowed
      * EXEC leaves a VALUE_SELECT. Callers may set any. */
     const struct value *of[REG_COUNT];
+    const struct value *last_exec[2], *is_active; /* Kept, since every vector instruction asks. */
 };
 
 const struct value *registers_read(struct register_values *registers, unsigned reg);
+/* The test of whether EXEC has the lane. */
+const struct value *registers_lane_is_active(struct register_values *registers);
 /* For formula_source and formula_branch. */
 struct register_reader registers_reader(struct register_values *registers);
 

@@ -70,7 +70,8 @@ static unsigned roles_of(struct slice *slice, uint32_t statement, unsigned modes
     if (g_hash_table_size(slice->assumed_waits) &&
         g_hash_table_contains(slice->assumed_waits, GUINT_TO_POINTER(statement)))
         roles |= ROLE_ASSUMES;
-    if (instruction->opcode->action < ACTION_LOAD)
+    slice->sleeps |= instruction->opcode->stem == STEM_SLEEP;
+    if (instruction->opcode->action < ACTION_LOAD && instruction->opcode->stem != STEM_BARRIER_JOIN)
         return roles;
     const struct effects *effects = effects_for(slice->inspection, instruction);
     bool is_event = (slice->tracked >> tag_operation(effects->tag) & 1) ||
@@ -300,9 +301,13 @@ static void spread_needs(struct slice *slice, GPtrArray *blocks)
 void slice_init(struct slice *slice, struct inspection *inspection, unsigned tracked,
                 GHashTable *assumed_waits)
 {
-    *slice = (struct slice){inspection, tracked, assumed_waits,
-                            g_hash_table_new_full(NULL, NULL, NULL, block_slice_clear),
-                            g_hash_table_new(NULL, NULL)};
+    *slice = (struct slice){
+        .inspection = inspection,
+        .tracked = tracked,
+        .assumed_waits = assumed_waits,
+        .blocks = g_hash_table_new_full(NULL, NULL, NULL, block_slice_clear),
+        .live_at = g_hash_table_new(NULL, NULL),
+    };
     g_autoptr(GPtrArray) blocks = g_ptr_array_new();
     survey(slice, blocks);
     spread_needs(slice, blocks);

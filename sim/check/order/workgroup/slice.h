@@ -33,6 +33,7 @@ struct slice {
     struct inspection *inspection;
     unsigned tracked;          /* An OPERATION_BIT for each kind of access. */
     GHashTable *assumed_waits; /* A struct wait by statement. */
+    bool sleeps;               /* The function has an s_sleep, as a loop that polls does. */
     GHashTable *blocks, *live_at;
     struct arena arena;
 };

@@ -206,6 +206,8 @@ void step_over_call(struct stepper *stepper, struct wave_group *group, uint32_t 
         if (!register_is_kept_by_calls(live->of[i].reg))
             forget(stepper, live->of[i].reg, live->of[i].reg + 1, statement);
     DROP_ACCESSES(group->in_flight, !(STREAMS_KEPT_BY_CALLS & STREAM_BIT(access->stream)));
+    if (!stepper->options.has_split_barrier)
+        return;
     group->barriers.unsure = UINT32_MAX;
     group->barriers.signalled = 0;
     group->barriers.joined = group->barriers.joined ? group->barriers.joined : NAMED_BARRIERS;

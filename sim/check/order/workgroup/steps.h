@@ -14,7 +14,8 @@ struct walk_options {
     bool is_thorough;
     /* Where it is not known which barrier a wave goes to, all go to the same. */
     bool keeps_together;
-    int64_t most_work; /* In computed statements. */
+    bool has_split_barrier; /* Else every signal has its wait close behind. */
+    int64_t most_work;      /* In computed statements. */
 };
 
 /* What lasts for one walk. */

@@ -315,10 +315,10 @@ static void launch(struct workgroup_walk *walk, uint32_t node)
     struct wave_group *group = wave_group_new(stepper->items.waves);
     group->frame = call_frame_for(&walk->frames, NULL, 0, inspection->body);
     group->node = node;
-    if (!inspection->function->is_kernel)
+    if (!inspection->function->is_kernel && stepper->options.has_split_barrier)
         group->barriers = (struct barrier_progress){.joined = NAMED_BARRIERS, .unsure = UINT32_MAX};
     /* Where all waves are full, a test on shared values gives each the same mask. */
-    else if (stepper->items.count % (1U << stepper->items.wave_shift) == 0)
+    if (inspection->function->is_kernel && stepper->items.count % (1U << stepper->items.wave_shift) == 0)
         stepper->registers.of[REG_EXEC] = stepper->registers.of[REG_EXEC + 1] =
             value_constant(stepper->items.store, UINT32_MAX);
     settle_group(stepper, group, inspection->blocks->all[block].first);

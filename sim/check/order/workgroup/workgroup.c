@@ -85,6 +85,7 @@ GHashTable *find_workgroup_faults(const struct slice *slice, struct workgroup_qu
 {
     struct walk_options options = declared_workgroup(slice->inspection);
     options.finds_missing_barriers = question.meets_at_barriers && question.has_copies;
+    options.has_split_barrier = question.has_split_barrier;
     options.most_work = BASE_WORK + WORK_PER_STATEMENT * (int64_t)slice->inspection->report->instructions;
     /* The warnings about global memory rest on a guess at intent already, and add none at the waves' roles.
      */
