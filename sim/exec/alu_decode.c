@@ -211,7 +211,7 @@ static bool bind_pass(const struct binding *binding, struct alu_pass *pass, unsi
     if (pass->clamp && formula->integer && type_bits(pass->result.type) == 64) {
         pass->clamp = false;
         pass->parameter = true;
-        return binding->opcode->stem == STEM_MAD;
+        return formula->traits & CLAMPS_ITSELF;
     }
     return !(formula->traits & DOT) || bind_factors(binding, pass);
 }

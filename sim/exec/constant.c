@@ -81,6 +81,10 @@ static bool needs_long_encoding(const struct instruction *instruction, const str
                          *last = instruction->operands + instruction->explicit_count - 1;
     if (opcode->unit != UNIT_VALU || opcode_matches(opcode, "fmaak") || opcode_matches(opcode, "fmamk"))
         return false;
+    static const char *const only_long[] = {"min", "max", "minimum", "maximum", "ldexp", "trig_preop"};
+    for (size_t i = 0; i < G_N_ELEMENTS(only_long); i++)
+        if (opcode_matches(opcode, only_long[i]))
+            return true;
     if (opcode->relation ? opcode->stem != STEM_CMPX && instruction->operands[0].reg != REG_VCC
                          : opcode->type == I64)
         return true;

@@ -36,6 +36,7 @@ bool alu_decode(const struct decoding *in, struct decoded_operation *out);
 bool lanes_decode(const struct decoding *in, struct decoded_operation *out);
 bool matrix_decode(const struct decoding *in, struct decoded_operation *out);
 bool wide_matrix_decode(const struct decoding *in, struct decoded_operation *out);
+bool narrowing_decode(const struct decoding *in, struct decoded_operation *out);
 bool control_decode(const struct decoding *in, struct decoded_operation *out);
 bool access_decode(const struct decoding *in, struct decoded_operation *out);
 

@@ -37,7 +37,7 @@ static bool measure_registers(const struct target *target, const struct instruct
 static bool decode(const struct decoding *in, struct decoded_operation *out)
 {
     const struct opcode *opcode = in->opcode;
-    if (control_decode(in, out) || lanes_decode(in, out))
+    if (control_decode(in, out) || lanes_decode(in, out) || narrowing_decode(in, out))
         return true;
     if (opcode->action == ACTION_MATRIX)
         return in->is_gfx1250 ? wide_matrix_decode(in, out) : matrix_decode(in, out);

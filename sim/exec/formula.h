@@ -104,6 +104,8 @@ enum formula_trait {
     MIXED = 1 << 15,  /* op_sel_hi makes a source f16. `parameter` is the result's first byte. */
     DOT = 1 << 16, /* The sum of `c` and the products of all fields of `a` and `b`. There is no function. */
     RECTIFIES = 1 << 17, /* On gfx1250, `clamp` makes a negative result 0. */
+    CLAMPS_ITSELF =
+        1 << 18, /* A 64-bit result cannot be saturated later, so `parameter` stands for `clamp`. */
 };
 
 /* The parameter of the minima and maxima: what the first step takes, what the second, and whether a NaN

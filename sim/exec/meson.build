@@ -22,6 +22,7 @@ core_sources += files(
   'lanes.c',
   'matrix.c',
   'moves.c',
+  'narrowing.c',
   'number.c',
   'place.c',
   'reals.c',

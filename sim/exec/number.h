@@ -101,6 +101,12 @@ static inline double default_nan(void)
     return double_from_bits(0xfff8000000000000);
 }
 
+/* A block scale: the exponent field of an f32. */
+static inline double number_decode_e8m0(uint8_t bits)
+{
+    return bits == UINT8_MAX ? default_nan() : power_of_two(bits - type_bias(F32));
+}
+
 /* As MODE encodes them. */
 enum rounding { ROUND_NEAREST, ROUND_UP, ROUND_DOWN, ROUND_TO_ZERO };
 

@@ -92,15 +92,14 @@ static void write_tile(const struct wide_matrix_plan *plan, struct wave *wave, u
 
 static double scale_value(enum scale_format format, uint8_t byte)
 {
-    enum { E8M0_BIAS = 127, E5M3_SHIFT = 7 };
+    enum { E5M3_SHIFT = 7, E5M3_DOUBLING = 8 };
     if (format == SCALE_E4M3)
         return number_decode(FP8, byte & INT8_MAX);
-    if (byte == UINT8_MAX)
-        return NAN;
+    if (format == SCALE_E8M0 || byte == UINT8_MAX)
+        return number_decode_e8m0(byte);
     /* E5M3 has the exponents of an f16, and one more. */
-    return format == SCALE_E8M0 ? power_of_two(byte - E8M0_BIAS)
-           : byte >> 3 == 31    ? 2 * number_decode(F16, (byte - 8) << E5M3_SHIFT)
-                                : number_decode(F16, byte << E5M3_SHIFT);
+    return byte > INT8_MAX ? 2 * number_decode(F16, (byte - E5M3_DOUBLING) << E5M3_SHIFT)
+                           : number_decode(F16, byte << E5M3_SHIFT);
 }
 
 /* A scalar gives its low byte to every block, and the constant 0 stands for no scaling. */

@@ -7,12 +7,12 @@ import struct
 
 from tests.support.tools import llvm
 
-TARGET = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-mattr=+real-true16"]
 SOURCES, RESULT = (0, 4, 8), 16
 INLINE = ["0", "1", "-1", "-16", "64", "0.5", "-0.5", "1.0", "-2.0", "4.0"]
 INLINE += ["0.15915494", "0.15915494309189532"]
 BITS = ["0x3c00", "0xc000", "0x3118", "0x3f80", "0xffff", "0xfff0", "0x3c003c00", "0x3f803f80", "0x3f800000"]
 BITS += ["0x3e22f983", "0x3ff00000", "0x3ff0000000000000", "0xffffffff", "0xfffffff0", "0x80000000"]
+WIDE_BITS = ["0x123456789", "0xffffffffffffff00", "lit64(7)"]
 LITERALS = ["65", "-17", "-1000", "1.5", "-0.0", "0.1", "-3e4", "1e-7", "0x12345678"]
 DECORATIONS = ["{}"] * 6 + ["-{}", "|{}|", "-|{}|", "neg({})", "abs({})"]
 ONLY_SHORT = [
@@ -25,9 +25,13 @@ ONLY_SHORT += [
     for name in ("dot2acc_f32_f16", "dot2acc_f32_bf16", "fmac_f32", "mul_dx9_zero_f32")
 ]
 # They change control or other registers, or are not executed.
-LEFT_OUT = re.compile("pc_b64|rfe|movrel|swap|barrier|sendmsg|alloc|sleep|illegal|nop|flush|mma|qsad")
+LEFT_OUT = re.compile(
+    "pc_[bi]64|rfe|movrel|swap|barrier|sendmsg|alloc|sleep|illegal|nop|flush|mma|qsad|"
+    "cvt_scale|cvt_sr_pk|cvt_sr_..8_f16|perm_pk|cycles"
+)
+UNKNOWN_ON_GFX1250 = re.compile(r"\w+(fp8|add_m..|m..3_[iu])\w* .* clamp")
 
-PROLOGUE = """.amdgcn_target "amdgcn-amd-amdhsa--gfx1201"
+PROLOGUE = """.amdgcn_target "amdgcn-amd-amdhsa--{}"
 .globl k
 .type k,@function
 k:
@@ -62,10 +66,13 @@ EPILOGUE = """s_endpgm
 .amdhsa_next_free_vgpr 24
 .amdhsa_next_free_sgpr 24
 .amdhsa_user_sgpr_kernarg_segment_ptr 1
-.amdhsa_wavefront_size32 1
 .amdhsa_float_denorm_mode_32 3
 .end_amdhsa_kernel
 """
+
+
+def options(target):
+    return ["-triple=amdgcn-amd-amdhsa", f"-mcpu={target}", "-mattr=+real-true16"]
 
 
 def encodings():
@@ -73,18 +80,19 @@ def encodings():
         sources = sum(file + source << 9 * i for i, source in enumerate(SOURCES[:count]))
         yield from ((0xD4000000 | op << 16 | RESULT, sources) for op in range(0x400))  # VOP3
         yield from ((0xD4000000 | op << 16 | 126, sources) for op in range(0x80, 0x100))  # v_cmpx
-        yield from ((0xCC004000 | op << 16 | RESULT, sources | 3 << 27) for op in range(0x40))  # VOP3P
+        yield from ((0xCC004000 | op << 16 | RESULT, sources | 3 << 27) for op in range(0x80))  # VOP3P
     nop = 0xBF800000
     yield from ((0x80000400 | op << 23 | RESULT << 16, nop) for op in range(0x60))  # SOP2
     yield from ((0xBE800000 | op << 8 | RESULT << 16, nop) for op in range(0x80))  # SOP1
     yield from ((0xBF000400 | op << 16, nop) for op in range(0x80))  # SOPC
 
 
-def templates():
+def templates(target):
     """One instruction for each mnemonic, with registers for sources."""
     words = "".join(f"[{' '.join(map(hex, struct.pack('<II', *pair)))}]\n" for pair in encodings())
     found = {}
-    for line in llvm("llvm-mc", "-disassemble", *TARGET, stdin=words, check=False).stdout.splitlines():
+    listing = llvm("llvm-mc", "-disassemble", *options(target), stdin=words, check=False).stdout
+    for line in listing.splitlines():
         if re.match(r"\s*[sv]_\w+ [sv]", line) and "/*" not in line and not LEFT_OUT.search(line):
             found.setdefault(line.split()[0], line.strip())
     # The scalar result of the forms that have two was left at s0, which is a source.
@@ -93,7 +101,7 @@ def templates():
 
 def respell(line, chance):
     # An instruction has room for one literal, so it gets either that or inline constants.
-    literal = "0x4100" if re.search("fma[am]k", line) else chance.choice(BITS + LITERALS)
+    literal = "0x4100" if re.search("fma[am]k", line) else chance.choice(BITS + WIDE_BITS + LITERALS)
     # LLVM 22 prints the inline floats of v_pk_fmac_f16 as reals, but assembles those to other values.
     constants = chance.choice([[literal], INLINE[:5] if "pk_fmac" in line else INLINE])
     if chance.random() < 0.1 and line.count(",") == 2:
@@ -116,12 +124,16 @@ def respell(line, chance):
     return line + chance.choice(lists + others if re.match("v_(pk|dot|fma_mix)", line) else others)
 
 
-def legal(lines):
-    complaints = llvm("llvm-mc", *TARGET, "-filetype=null", stdin="\n".join(lines), check=False).stderr
+def legal(lines, target):
+    lines = [line for line in lines if target == "gfx1201" or not UNKNOWN_ON_GFX1250.match(line)]
+    text = "\n".join(lines)
+    complaints = llvm("llvm-mc", *options(target), "-filetype=null", stdin=text, check=False).stderr
     refused = {int(number) for number in re.findall(r"^<stdin>:(\d+):\d+: error", complaints, re.M)}
     return [line for number, line in enumerate(lines, 1) if number not in refused]
 
 
-def kernel(lines):
+def kernel(lines, target):
     """Takes a buffer of STEP_BYTES for each line, and 2 KiB of inputs."""
-    return PROLOGUE + "".join(STEP.format(line, i * STEP_BYTES) for i, line in enumerate(lines)) + EPILOGUE
+    step = STEP + ("s_wait_xcnt 0\n" if target == "gfx1250" else "")
+    steps = (step.format(line, i * STEP_BYTES) for i, line in enumerate(lines))
+    return PROLOGUE.format(target) + "".join(steps) + EPILOGUE

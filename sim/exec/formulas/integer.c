@@ -63,7 +63,17 @@ static inline uint64_t multiply_add(struct integers *in)
     return in->a * in->b + in->c;
 }
 
-/* The flag is bit 64 of the sum. The parameter stands for `clamp`, as the sum cannot be saturated later. */
+static inline uint64_t add_wide(struct integers *in)
+{
+    return in->parameter && in->a > ~in->b ? UINT64_MAX : in->a + in->b;
+}
+
+static inline uint64_t subtract_wide(struct integers *in)
+{
+    return in->parameter && in->a < in->b ? 0 : in->a - in->b;
+}
+
+/* The flag is bit 64 of the sum. */
 static inline uint64_t multiply_add_wide(struct integers *in)
 {
     uint64_t product = in->a * in->b, sum = product + in->c;
@@ -230,6 +240,8 @@ WORDWISE(multiply_add)
 WORDWISE(minimum)
 WORDWISE(maximum)
 WORDWISE(compare)
+INTEGER_BATCH(add_wide)
+INTEGER_BATCH(subtract_wide)
 INTEGER_BATCH(multiply_add_wide)
 
 const struct formula integer_formulas[] = {
@@ -248,6 +260,8 @@ const struct formula integer_formulas[] = {
     {"v_ashr_pk_i8_i32", U16, {I32, I32, U32}, 0, I8, .integer = shift_into_bytes},
     {"v_ashr_pk_u8_i32", U16, {I32, I32, U32}, 0, U8, .integer = shift_into_bytes},
 
+    {"v_add_nc_u64", U64, {U64, U64}, CLAMPS_ITSELF, BATCHED(add_wide)},
+    {"v_sub_nc_u64", U64, {U64, U64}, CLAMPS_ITSELF, BATCHED(subtract_wide)},
     {"add", FIRST, {LAST, LAST}, FAST(add)},
     {"append", FIRST, {LAST, LAST}, .integer = add},
     {"add_nc", FIRST, {LAST, LAST}, FAST(add)},
@@ -275,8 +289,8 @@ const struct formula integer_formulas[] = {
     {"mulk", FIRST, {OLD, I16}, .integer = multiply},
     {"mul_hi", FIRST, {LAST, LAST}, FAST(multiply_high)},
     {"mad", FIRST, {LAST, LAST, FIRST}, FAST(multiply_add)},
-    {"mad_co", FIRST, {LAST, LAST, FIRST}, SETS_FLAG, BATCHED(multiply_add_wide)},
-    {"mad_nc", FIRST, {LAST, LAST, FIRST}, BATCHED(multiply_add_wide)},
+    {"mad_co", FIRST, {LAST, LAST, FIRST}, SETS_FLAG | CLAMPS_ITSELF, BATCHED(multiply_add_wide)},
+    {"mad_nc", FIRST, {LAST, LAST, FIRST}, CLAMPS_ITSELF, BATCHED(multiply_add_wide)},
     {"dot4", FIRST, {LAST, LAST, FIRST}, DOT},
     {"dot8", FIRST, {LAST, LAST, FIRST}, DOT},
 

@@ -15,6 +15,8 @@ v_cmp_lt_i64 s0, 0x80000000, v[0:1]     ; => s0=-1
 v_add_nc_u64 v[2:3], 0x1ffffffff, v[2:3] ; => v2=0x99999999 v3=0x3fb9999b
 v_mad_nc_i64_i32 v[2:3], -3, 5, 1       ; => v2=-14 v3=-1
 v_mul_u64 v[2:3], 0x100000001, v[2:3]   ; => v2=-14 v3=-15
+v_add_nc_u64 v[4:5], v[2:3], v[2:3] clamp ; => v4=-1 v5=-1
+v_sub_nc_u64 v[4:5], 1, v[2:3] clamp    ; => v4=0 v5=0
 v_max_i64 v[4:5], v[2:3], 1             ; => v4=1 v5=0
 v_max_u64 v[4:5], v[2:3], 1             ; => v5=-15
 v_lshl_add_u64 v[4:5], v[2:3], 1, 28    ; => v4=0 v5=-28
@@ -60,3 +62,11 @@ v_permlane_down_b32 v2, v0, 2, 8        ; => v2[13]=15 v2[14]=14
 v_permlane_xor_b32 v2, v0, 9, 8         ; => v2=0 v2[9]=0
 v_permlane_idx_gen_b32 v2, v1, 8        ; => v2=16 v2[17]=84
 v_permlane16_swap_b32 v0, v1            ; => v0[1]=1 v0[17]=101 v1[1]=17 v1[17]=117
+
+; Rows of 1, -2, 5, 100 and zeros are halved. Only the exponent of the scale counts.
+v_mov_b64 v[8:9], 0x56404500c0003c00
+v_mov_b64 v[10:11], 0
+v_mov_b64 v[12:13], 0x3c0000000000
+v_cvt_scalef32_pk8_fp8_f16 v[4:5], v[8:11], 0x40400000 ; => v4=0x6442b830 v5=0
+v_cvt_scalef32_pk8_fp4_f16 v4, v[8:11], 2.0 ; => v4=0x74a1
+v_cvt_scalef32_pk16_fp6_f16 v[4:6], v[8:15], 2.0 ; => v4=0x7d2a04 v5=0x40000000 v6=0
