@@ -27,7 +27,7 @@ static GArray *list_properties(const struct machine *machine, const struct targe
     unsigned simd_registers = machine->vgprs_per_simd * WAVE_LANES;
     const struct device_property all[] = {
         {84, 288, 8, DEVICE_MEMORY_BYTES},            /* totalGlobalMem */
-        {74, 296, 8, MAX_WORKGROUP_LDS},              /* sharedMemPerBlock */
+        {74, 296, 8, target_workgroup_lds(target)},   /* sharedMemPerBlock */
         {71, 304, 4, SIMDS_PER_WGP * simd_registers}, /* regsPerBlock */
         {87, 308, 4, WAVE_LANES},                     /* warpSize */
         {58, 312, 8, INT32_MAX},                      /* memPitch */
@@ -63,14 +63,14 @@ static GArray *list_properties(const struct machine *machine, const struct targe
         {24, 652, 4, true},                                                 /* managedMemory */
         {15, 664, 4, true},                                                 /* hostNativeAtomicSupported */
         {9, 676, 4, true},                                                  /* concurrentManagedAccess */
-        {4, 684, 4, true},                           /* canUseHostPointerForRegisteredMem */
-        {10, 688, 4, true},                          /* cooperativeLaunch */
-        {75, 696, 8, MAX_WORKGROUP_LDS},             /* sharedMemPerBlockOptin */
-        {25, 712, 4, machine->barriers_per_wgp},     /* maxBlocksPerMultiProcessor */
-        {90, 728, 4, true},                          /* hostRegisterSupported */
-        {10002, 1416, 8, MAX_WORKGROUP_LDS},         /* maxSharedMemoryPerMultiProcessor */
-        {10000, 1424, 4, machine->clock_mhz * 1000}, /* clockInstructionRate */
-        {NOT_THERE, 1428, 4, ARCHITECTURE_FEATURES}, /* arch */
+        {4, 684, 4, true},                              /* canUseHostPointerForRegisteredMem */
+        {10, 688, 4, true},                             /* cooperativeLaunch */
+        {75, 696, 8, target_workgroup_lds(target)},     /* sharedMemPerBlockOptin */
+        {25, 712, 4, machine->barriers_per_wgp},        /* maxBlocksPerMultiProcessor */
+        {90, 728, 4, true},                             /* hostRegisterSupported */
+        {10002, 1416, 8, target_workgroup_lds(target)}, /* maxSharedMemoryPerMultiProcessor */
+        {10000, 1424, 4, machine->clock_mhz * 1000},    /* clockInstructionRate */
+        {NOT_THERE, 1428, 4, ARCHITECTURE_FEATURES},    /* arch */
         {10015, NOT_THERE, 4, machine_wgps(machine) * machine_cus_per_wgp(machine)}, /* physical count */
         {10017, NOT_THERE, 4, WALL_CLOCK_KHZ},                                       /* wall clock's rate */
     };

@@ -56,7 +56,8 @@ unsigned kernel_occupancy(struct hip_kernel *kernel, unsigned work_items, size_t
 {
     const uint32_t *field = kernel->function->descriptor.field;
     unsigned lanes = kernel->function->wave64 ? MAX_LANES : MAX_LANES / 2;
-    if (dynamic_lds > MAX_WORKGROUP_LDS - MIN(field[DESCRIPTOR_LDS_SIZE], MAX_WORKGROUP_LDS))
+    uint32_t most_lds = target_workgroup_lds(device_target());
+    if (dynamic_lds > most_lds - MIN(field[DESCRIPTOR_LDS_SIZE], most_lds))
         return 0;
     struct prepared_launch launch = {
         .layout.lds_allocated = field[DESCRIPTOR_LDS_SIZE] + dynamic_lds,

@@ -272,13 +272,14 @@ HIP_API hipFuncGetAttributes(struct function_attributes *result, const void *fun
     if (!kernel)
         return last_error;
     const uint32_t *field = kernel->function->descriptor.field;
-    return GIVE(result, ((struct function_attributes){
-                            .scratch_bytes = field[DESCRIPTOR_SCRATCH_SIZE],
-                            .most_dynamic_lds = MAX_WORKGROUP_LDS - field[DESCRIPTOR_LDS_SIZE],
-                            .most_work_items = largest_block(kernel),
-                            .registers = field[DESCRIPTOR_VGPRS],
-                            .lds_bytes = field[DESCRIPTOR_LDS_SIZE],
-                        }));
+    return GIVE(result,
+                ((struct function_attributes){
+                    .scratch_bytes = field[DESCRIPTOR_SCRATCH_SIZE],
+                    .most_dynamic_lds = target_workgroup_lds(device_target()) - field[DESCRIPTOR_LDS_SIZE],
+                    .most_work_items = largest_block(kernel),
+                    .registers = field[DESCRIPTOR_VGPRS],
+                    .lds_bytes = field[DESCRIPTOR_LDS_SIZE],
+                }));
 }
 
 HIP_API hipFuncGetAttribute(int *result, unsigned attribute, const void *function)

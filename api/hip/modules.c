@@ -31,11 +31,11 @@ static struct hip_module *module_new(const void *image, char *path)
     struct hip_module *module = g_new(struct hip_module, 1);
     *module = (struct hip_module){
         image,
-        path,
         .kernels = g_hash_table_new(g_str_hash, g_str_equal),
         .segments = g_ptr_array_new_with_free_func((GDestroyNotify)allocation_free),
         .managed = g_array_new(FALSE, FALSE, sizeof(struct registered_name)),
     };
+    module->path = path;
     return module;
 }
 

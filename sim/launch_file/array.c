@@ -105,11 +105,14 @@ static bool read_shape(const char *text, struct number_array *array)
 {
     g_auto(GStrv) sides = g_strsplit(text, ",", -1);
     array->dimensions = 0;
-    for (char **side = sides; *side; side++)
-        if (*g_strstrip(*side) &&
-            (array->dimensions == MAX_DIMENSIONS ||
-             !span_number(span_of(*side), UINT64_MAX, &array->shape[array->dimensions++])))
+    for (char **side = sides; *side; side++) {
+        if (!*g_strstrip(*side))
+            continue;
+        if (array->dimensions == MAX_DIMENSIONS ||
+            !span_number(span_of(*side), UINT64_MAX, &array->shape[array->dimensions]))
             return false;
+        array->dimensions++;
+    }
     return true;
 }
 

@@ -233,8 +233,9 @@ static bool read_argument(struct launch_reader *reader, const cJSON *value, stru
     *argument = (struct argument){.text = text ? text : "a structure"};
     if (text && g_str_has_prefix(text, "local:")) {
         argument->kind = ARGUMENT_LDS;
-        return span_number(span_of(strchr(text, ':') + 1), MAX_WORKGROUP_LDS, &argument->size) ||
-               launch_reader_fail(reader, "local: takes a number of bytes up to %d", MAX_WORKGROUP_LDS);
+        return span_number(span_of(strchr(text, ':') + 1), MAX_WORKGROUP_LDS_OF_ANY, &argument->size) ||
+               launch_reader_fail(reader, "local: takes a number of bytes up to %d",
+                                  MAX_WORKGROUP_LDS_OF_ANY);
     }
     GByteArray *bytes = g_byte_array_new();
     bool is_read = value_append(reader, value, bytes);
@@ -299,7 +300,7 @@ static bool read_launch(struct launch_reader *reader, const cJSON *object, struc
     uint64_t lds = 0;
     if (!launch.kernel || !read_sides(reader, json_member(object, "grid"), launch.grid) ||
         !read_sides(reader, json_member(object, "block"), launch.block) ||
-        !launch_reader_count(reader, json_member(object, "lds"), MAX_WORKGROUP_LDS, &lds) ||
+        !launch_reader_count(reader, json_member(object, "lds"), MAX_WORKGROUP_LDS_OF_ANY, &lds) ||
         !read_arguments(reader, json_member(object, "arguments"), &launch, arguments))
         return false;
     launch.dynamic_lds = lds;

@@ -89,7 +89,7 @@ struct machine {
 
 static inline bool machine_can_run(const struct target *target)
 {
-    return target->family == FAMILY_GFX120X;
+    return target_is_gfx12(target);
 }
 
 /* The preset that has this target. */

@@ -27,6 +27,12 @@ def test_the_device_is_the_one_that_the_program_was_built_for():
     assert execute(program(target="gfx1200"), "device", status=0).stdout == "gfx1200 16\n"
 
 
+@pytest.mark.parametrize("scene", ["barrier", "event", "variables", "services"])
+def test_a_program_for_gfx1250_runs_too(scene):
+    report = report_of(program(target="gfx1250"), scene, status=0)
+    assert report["findings"] == [] and report["kernels"][0]["target"] == "gfx1250"
+
+
 def test_code_for_another_target_is_named():
     result = execute(program(), "launches", 1, options=["--target", "gfx1200"], status=2)
     assert "no machine code for gfx1200" in result.stderr

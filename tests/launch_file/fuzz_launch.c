@@ -35,7 +35,7 @@ static void try_launch_file(GBytes *bytes, struct problems *problems)
         return;
     struct program *program = NULL;
     g_autoptr(GBytes) text = g_bytes_new_static(KERNEL, strlen(KERNEL));
-    input_read_bytes("k.s", text, &(struct input_options){0}, keep, (void *)&program, problems);
+    input_read_bytes("k.s", text, &(struct input_options){0}, keep, (void *)&program, problems, NULL);
     bool is_bound = launch_file_bind(file, program, first_kernel, problems);
     g_assert(is_bound == (problems->count == 0));
     g_autoptr(GString) printed = g_string_new(NULL);

@@ -105,7 +105,9 @@ void format_packed(GString *out, const uint64_t *words, size_t count)
     struct packed_arguments arguments = {words, words + count};
     g_autoptr(GString) flags = g_string_new(NULL);
     for (const char *at = count ? take_string(&arguments) : NULL; at && *at; at++) {
-        if (*at != '%' || *++at == '%') {
+        bool is_field = *at == '%';
+        at += is_field;
+        if (!is_field || *at == '%') {
             g_string_append_c(out, *at);
             continue;
         }
