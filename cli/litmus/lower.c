@@ -41,8 +41,9 @@ static bool choose_lowering(const struct lower_options *options, int mode, struc
         return !cli_fail("%s\n'wavesim lower' also takes gfx600 to gfx810.", complaint);
     }
     lowering->sys_store_waits = options->sys_store_waits;
-    if (options->mode &&
-        (mode = cli_choice("--mode", options->mode, (const char *[]){"cu", "wgp", NULL})) < 0)
+    if (options->mode)
+        mode = cli_choice("--mode", options->mode, (const char *[]){"cu", "wgp", NULL});
+    if (options->mode && mode < 0)
         return false;
     bool has_wgps = lowering->generation >= GENERATION_GFX10;
     if (mode > 0 && !has_wgps)

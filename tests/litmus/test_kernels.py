@@ -208,11 +208,11 @@ def test_an_allowed_race_is_explored():
 @needs_llvm
 def test_lanes_and_private_memory_do_not_multiply_states():
     code = "for (int i = 0; i < 40; i++) p[64 + (GROUP * 40 + i) * 32 + ITEM] += i;"
-    code += "add(p + ITEM, 1, RELAXED);"
-    few, many = (
-        int(re.search(r"Searched (\d+)", body(code, "--stats", block=n, grid=3))[1]) for n in (2, 32)
+    code += "assert(add(p + ITEM, 1, RELAXED) < 3);"
+    few, some, many = (
+        int(re.search(r"Searched (\d+)", body(code, "--stats", block=n, grid=3))[1]) for n in (2, 8, 32)
     )
-    assert few == many < 300
+    assert few == some == many < 1000
 
 
 @needs_llvm

@@ -35,8 +35,8 @@ struct line_bytes {
 /* A set is an interned array of struct line_bytes, in order of place. NULL is the empty one. */
 struct byte_set;
 
-#define FOR_EACH_LINE(name, set)                                           \
-    for (const struct line_bytes *name = (const struct line_bytes *)(set); \
+#define FOR_EACH_LINE(name, set)                                             \
+    for (const struct line_bytes *(name) = (const struct line_bytes *)(set); \
          (name) && (const char *)(name) < (const char *)(set) + interned_size(set); (name)++)
 
 /* Any number of threads may use it at once, if its tables are shared. */

@@ -164,15 +164,14 @@ static void record_sharing(struct model *model, unsigned thread, struct thread_e
     g_mutex_lock(&surroundings->lock);
     for (unsigned use = 0; use < PRIVATE_USE_COUNT; use++)
         sharing_record(&surroundings->sharing, event->touched[use], threads, flags[use]);
-    for (const struct request *request = event->requests;
-         request < event->requests + event->request_count && request->transfer; request++)
-        sharing_record(&surroundings->sharing, request->transfer->bytes, threads,
+    if (event->accessed) {
+        const struct request *request = event->requests;
+        bool is_wide = request->transfer->lane_bytes == sizeof(uint64_t) &&
+                       request->transfer->pieces[0].place % sizeof(uint64_t) == 0;
+        sharing_record(&surroundings->sharing, event->accessed, threads,
                        USE_SINGLE | (request_writes(request) ? USE_WRITES : 0) |
-                           (request->path == PATH_SCALAR ? USE_SCALAR : 0) |
-                           (request->transfer->lane_bytes == sizeof(uint64_t) &&
-                                    request->transfer->pieces[0].place % sizeof(uint64_t) == 0
-                                ? USE_WIDE
-                                : 0));
+                           (request->path == PATH_SCALAR ? USE_SCALAR : 0) | (is_wide ? USE_WIDE : 0));
+    }
     __atomic_fetch_or(&event->recorded_for, threads, __ATOMIC_RELAXED);
     g_mutex_unlock(&surroundings->lock);
 }

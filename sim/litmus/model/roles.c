@@ -117,11 +117,7 @@ unsigned read_roles(struct model *model, unsigned thread, uint32_t statement, ui
     if (roles)
         return roles;
     const struct thread_event *issue = __atomic_load_n(&site->issue, __ATOMIC_ACQUIRE);
-    g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(struct line_bytes));
-    for (unsigned i = 0; i < issue->request_count; i++)
-        g_array_append_vals(lines, issue->requests[i].transfer->bytes,
-                            interned_size(issue->requests[i].transfer->bytes) / sizeof(struct line_bytes));
-    const struct byte_set *polled = byte_set_take(&model->core->surroundings.bytes, lines);
+    const struct byte_set *polled = issue->accessed;
     enum stem operation = automaton->program->statements[statement].instruction->opcode->operation;
     roles = ROLE_KNOWN;
     if (!issue->requests->returns || is_discarded(automaton, statement))

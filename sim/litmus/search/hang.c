@@ -19,28 +19,13 @@ struct hang hang_of_deadlock(const struct model *model, const struct agenda *age
     return (struct hang){HANG_BARRIER, t, model_next_event(model, t)->statement};
 }
 
-/* Tarjan's search for strongly connected components, with a stack of its own. */
-struct components {
+struct hang_search {
     struct model *model;
     const struct intern_table *states;
-    struct visit {
-        uint32_t order, lowest; /* From 1. `lowest` is CLOSED once its component has been judged. */
-        uint32_t next_edge, parent;
-    } *visits;
-    GArray *open; /* The states whose component is not yet complete. */
-    uint32_t visit_count;
     GHashTable *moved; /* The threads' statements whose requests move in the component being judged. */
     struct hang hang;
     uint32_t hang_state;
 };
-
-#define CLOSED UINT32_MAX
-
-static uint32_t edge_count(const struct components *search, uint32_t state)
-{
-    const struct state_expansion *expansion = state_note(search->states, state)->expansion;
-    return expansion ? expansion->edge_count : 0;
-}
 
 static void *mover_key(const struct model *model, unsigned thread, uint32_t statement)
 {
@@ -48,7 +33,8 @@ static void *mover_key(const struct model *model, unsigned thread, uint32_t stat
 }
 
 /* A read of something stale explains a hang best, then any read. */
-static void consider_move(struct components *search, struct move move, struct hang *hang, unsigned *best_rank)
+static void consider_move(struct hang_search *search, struct move move, struct hang *hang,
+                          unsigned *best_rank)
 {
     struct model *model = search->model;
     struct hang found = {HANG_LOOP, move.thread};
@@ -72,7 +58,7 @@ static void consider_move(struct components *search, struct move move, struct ha
 }
 
 /* A poll that waits could be going round its loop all the while. */
-static void note_waiting_polls(struct components *search)
+static void note_waiting_polls(struct hang_search *search)
 {
     struct model *model = search->model;
     for (unsigned t = 0; t < model->test->thread_count; t++) {
@@ -87,7 +73,7 @@ static void note_waiting_polls(struct components *search)
     }
 }
 
-static void consider_edge(struct components *search, const struct state_expansion *expansion,
+static void consider_edge(struct hang_search *search, const struct state_expansion *expansion,
                           struct move last, struct hang *hang, unsigned *rank)
 {
     struct model *model = search->model;
@@ -105,7 +91,7 @@ static void consider_edge(struct components *search, const struct state_expansio
 
 /* A request that never moves within a component is pending in all of its states, so one of them tells. A
  * request to data need be done only if its thread is held for it. */
-static bool starves(const struct components *search, unsigned thread)
+static bool starves(const struct hang_search *search, unsigned thread)
 {
     const struct model *model = search->model;
     const struct thread_state *state = model_thread(model, thread);
@@ -119,77 +105,32 @@ static bool starves(const struct components *search, unsigned thread)
            !g_hash_table_contains(search->moved, mover_key(model, thread, event->statement));
 }
 
-static void judge_component(struct components *search, const uint32_t *members, unsigned count)
+static void judge_component(const struct state_component *component, void *context)
 {
+    struct hang_search *search = context;
     struct hang hang = {0};
     unsigned rank = 0;
-    for (unsigned i = 0; i < count; i++)
-        for (uint32_t e = 0; e < edge_count(search, members[i]); e++) {
-            const struct state_expansion *expansion = state_note(search->states, members[i])->expansion;
-            if (search->visits[expansion->edges[e].to].lowest != CLOSED)
+    for (unsigned i = 0; i < component->count; i++) {
+        const struct state_expansion *expansion =
+            state_note(search->states, component->members[i])->expansion;
+        for (uint32_t e = 0; e < expansion->edge_count; e++)
+            if (component_holds(component, expansion->edges[e]))
                 consider_edge(search, expansion, expansion->edges[e].move, &hang, &rank);
-        }
+    }
     for (unsigned t = 0; t < search->model->test->thread_count && hang.kind; t++)
         hang.kind = starves(search, t) ? HANG_NONE : hang.kind;
     if (hang.kind > search->hang.kind) {
         search->hang = hang;
-        search->hang_state = members[0];
+        search->hang_state = component->members[0];
     }
-    if (rank)
-        g_hash_table_remove_all(search->moved);
-}
-
-static void open_state(struct components *search, uint32_t state, uint32_t parent)
-{
-    uint32_t order = ++search->visit_count;
-    search->visits[state] = (struct visit){order, order, 0, parent};
-    g_array_append_val(search->open, state);
-}
-
-static void close_component(struct components *search, uint32_t root)
-{
-    const uint32_t *open = (const uint32_t *)search->open->data;
-    unsigned first = search->open->len - 1;
-    while (open[first] != root)
-        first--;
-    judge_component(search, &open[first], search->open->len - first);
-    for (unsigned i = first; i < search->open->len; i++)
-        search->visits[open[i]].lowest = CLOSED;
-    g_array_set_size(search->open, first);
-}
-
-static void visit_all(struct components *search, uint32_t root)
-{
-    open_state(search, root, root);
-    for (uint32_t state = root; search->open->len;) {
-        struct visit *visit = &search->visits[state];
-        if (visit->next_edge == edge_count(search, state)) {
-            if (visit->lowest == visit->order)
-                close_component(search, state);
-            state = visit->parent;
-            continue;
-        }
-        uint32_t to = state_note(search->states, state)->expansion->edges[visit->next_edge].to;
-        if (search->visits[to].order) {
-            visit->lowest = MIN(visit->lowest, search->visits[to].lowest);
-            visit->next_edge++;
-        } else {
-            open_state(search, to, state);
-            state = to;
-        }
-    }
+    g_hash_table_remove_all(search->moved);
 }
 
 struct hang hang_find(struct model *model, const struct intern_table *states, uint32_t *state)
 {
-    g_autofree struct visit *visits = g_new0(struct visit, states->count + 1);
-    g_autoptr(GArray) open = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GHashTable) moved = g_hash_table_new(NULL, NULL);
-    struct components search = {model, states, visits, open, .moved = moved};
-    /* A full expansion replaces a chain, so the first state may no longer lead to all the others. */
-    for (uint32_t root = 0; root < states->count; root++)
-        if (!visits[root].order)
-            visit_all(&search, root);
+    struct hang_search search = {model, states, moved};
+    graph_visit_cycles(states, 0, judge_component, &search);
     *state = search.hang_state;
     return search.hang;
 }

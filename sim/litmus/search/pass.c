@@ -24,6 +24,7 @@ struct search_worker {
     struct agenda agenda;
     GArray *chain, *found; /* The moves since the stored state, and the new states. */
     uint32_t number;       /* That state. */
+    bool chain_only_reads;
     uint64_t effort;
     size_t graph_bytes;
     struct arena arena;
@@ -51,6 +52,13 @@ static void take_obstacle(struct search_worker *worker, struct obstacle obstacle
     pass->is_stopped |= stops;
     pass->is_undecided |= obstacle.kind == OBSTACLE_UNDECIDED;
     g_mutex_unlock(&pass->lock);
+}
+
+/* Of a move from `state`. With a host, a cache operation can change GL2. */
+static bool only_reads(const struct model *model, const uint32_t *state, struct move move)
+{
+    const struct thread_state *thread = intern_entry(&model->core->thread_states, state[move.thread]);
+    return move.kind < MOVE_DRAIN && !model->incoherent && !request_writes(&thread->requests[move.request]);
 }
 
 /* Makes the move's successor the current state, if it has one, and adds the move to the chain. */
@@ -200,6 +208,7 @@ static void follow_chain(struct search_worker *worker, uint32_t *state, bool ful
         if (worker->agenda.move_count != 1 || fully || !(model->reductions & REDUCTION_ORDER) ||
             move->kind == MOVE_RESUME || worker->chain->len == LONGEST_CHAIN)
             return;
+        worker->chain_only_reads &= model->has_loop && only_reads(model, state, *move);
         if (!take_move(worker, state, *move)) {
             worker->agenda.move_count = 0;
             return;
@@ -211,13 +220,15 @@ static void follow_chain(struct search_worker *worker, uint32_t *state, bool ful
     }
 }
 
-static struct state_expansion *new_expansion(struct search_worker *worker, bool fully)
+static struct state_expansion *new_expansion(struct search_worker *worker)
 {
     size_t size = sizeof(struct state_expansion) + worker->agenda.move_count * sizeof(struct state_edge);
     size_t chain_size = worker->chain->len * sizeof(struct move);
     struct state_expansion *expansion = arena_alloc(&worker->arena, size + chain_size);
-    *expansion = (struct state_expansion){worker->number, worker->chain->len, 0, fully,
+    *expansion = (struct state_expansion){worker->number, worker->chain->len, 0, false,
                                           (const struct move *)((char *)expansion + size)};
+    for (unsigned i = 0; i < worker->agenda.move_count; i++)
+        expansion->has_choice |= worker->agenda.moves[i].choice != 0;
     if (chain_size)
         memcpy((char *)expansion + size, worker->chain->data, chain_size);
     worker->graph_bytes += size + chain_size;
@@ -232,8 +243,9 @@ static void expand(struct search_worker *worker, uint32_t item)
     uint32_t state[MAX_STATE_WORDS], origins[LITMUS_MAX_THREADS];
     worker->number = item & ~FULLY;
     g_array_set_size(worker->chain, 0);
+    worker->chain_only_reads = true;
     follow_chain(worker, state, item & FULLY);
-    struct state_expansion *expansion = pass->keeps_graph ? new_expansion(worker, item & FULLY) : NULL;
+    struct state_expansion *expansion = pass->keeps_graph ? new_expansion(worker) : NULL;
     for (const struct move *move = worker->agenda.moves;
          move < worker->agenda.moves + worker->agenda.move_count; move++) {
         if (expansion)
@@ -248,7 +260,8 @@ static void expand(struct search_worker *worker, uint32_t item)
         if (is_new)
             g_array_append_val(worker->found, successor);
         if (expansion)
-            expansion->edges[expansion->edge_count++] = (struct state_edge){successor, *move};
+            expansion->edges[expansion->edge_count++] = (struct state_edge){
+                successor, *move, worker->chain_only_reads && only_reads(model, state, *move)};
         if (expansion && is_new)
             *state_note(&pass->states, successor) = (struct state_note){NULL, expansion, *move};
     }

@@ -242,6 +242,12 @@ static bool make_requests(struct parting *parting)
 {
     struct thread_event *event = parting->event;
     struct request requests[LITMUS_MAX_LOCATIONS + SPACE_COUNT];
+    if (parting->automaton->is_kernel && parting->piece_count) {
+        g_autoptr(GArray) bytes = g_array_new(FALSE, FALSE, sizeof(struct line_bytes));
+        for (unsigned i = 0; i < parting->piece_count; i++)
+            byte_list_add(bytes, parting->pieces[i].place, parting->pieces[i].size);
+        event->accessed = byte_set_take(&parting->automaton->surroundings->bytes, bytes);
+    }
     for (; parting->piece_count; event->request_count++) {
         struct request *request = &requests[event->request_count];
         *request = take_request(parting, event->request_count == 0);

@@ -39,7 +39,8 @@ struct thread_event {
     const char *why; /* The thread cannot go on. */
     /* For the kernel's `sharing`. */
     const struct byte_set *touched[PRIVATE_USE_COUNT];
-    uint32_t recorded_for; /* A set of threads. Atomic. */
+    const struct byte_set *accessed; /* By all its requests. */
+    uint32_t recorded_for;           /* A set of threads. Atomic. */
 };
 
 /* Sets of locations and regions that something may touch. Two steps commute unless their uses conflict. */

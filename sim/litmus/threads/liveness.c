@@ -50,12 +50,12 @@ static void choose_registers(struct liveness_work *work)
     }
     liveness->registers = g_array_sized_new(FALSE, FALSE, sizeof(uint16_t), 16);
     memset(work->indices, -1, sizeof work->indices);
-    for (uint16_t reg = 0; reg < USABLE_REGISTERS; reg++)
+    for (unsigned reg = 0; reg < USABLE_REGISTERS; reg++)
         if (question->start ? uses[reg] : uses[reg] & OPERAND_WRITTEN) {
             unsigned index = liveness->registers->len;
             work->indices[reg] = (int16_t)index;
             work->vectors[index / 64] |= (uint64_t)register_is_vector(reg) << index % 64;
-            g_array_append_val(liveness->registers, reg);
+            g_array_append_val(liveness->registers, (uint16_t){reg});
         }
     liveness->words = liveness->registers->len / 64 + 1;
 }
