@@ -37,6 +37,23 @@ static const struct {
     [STREAM_SOURCES_BUFFER] = {COUNTER_VM_VSRC, COUNTER_VM_VSRC, true},
 };
 
+/* A launch leaves REPLAY_MODE at 0. Code with no descriptor may be cut from a kernel that set it. */
+static bool keeps_replay_mode(const struct program *program, const struct function *function)
+{
+    enum { REPLAY_MODE_BIT = 25 };
+    for (uint32_t i = function->first; i < function->end; i++) {
+        const struct instruction *instruction = program->statements[i].instruction;
+        enum action action = instruction->opcode->action;
+        if (action == ACTION_CALL || action == ACTION_INDIRECT_CALL)
+            return false;
+        struct hwreg_field field = hwreg_decode(action == ACTION_SET_MODE ? instruction->operands[0].integer : 0);
+        if (field.id == HWREG_MODE && REPLAY_MODE_BIT - field.offset < field.width &&
+            (instruction->operands[1].kind != OPERAND_INTEGER || (instruction->operands[1].integer >> (REPLAY_MODE_BIT - field.offset) & 1)))
+            return false;
+    }
+    return true;
+}
+
 void counter_rules_init(struct counter_rules *rules, const struct program *program,
                         const struct function *function)
 {
@@ -47,6 +64,7 @@ void counter_rules_init(struct counter_rules *rules, const struct program *progr
         .target = target,
         .wave64 = function->wave64,
         .flat_is_global = field[DESCRIPTOR_TG_SPLIT],
+        .replays_one_group = target->family == FAMILY_GFX125X && function->has_descriptor && keeps_replay_mode(program, function),
         .vmem_in_order =
             target->family == FAMILY_GFX9 || (!target_is_gfx12(target) && field[DESCRIPTOR_MEMORY_ORDERED]),
     };

@@ -128,6 +128,19 @@ static bool loads_same_words(const struct board_step *step, const struct claim *
     return is_same;
 }
 
+/* Where the hardware waits for XCNT after each run of accesses, only one of the same run can overwrite a source too soon. */
+static bool has_left_replay_group(const struct board_step *step, const struct claim *claim)
+{
+    if (!step->rules->replays_one_group || step->rules->streams[claim->stream].counter != COUNTER_X)
+        return false;
+    for (uint32_t i = step->statement; i > claim_last_cause(claim); i--) {
+        enum unit unit = step->rules->program->statements[i].instruction->opcode->unit;
+        if (claim->stream == STREAM_REPLAY_SMEM ? unit != UNIT_SMEM : !unit_is_vmem(unit))
+            return true;
+    }
+    return false;
+}
+
 static bool conflicts(const struct board_step *step, const struct claim *claim, const struct use *use)
 {
     enum unit unit = use->instruction->opcode->unit;
@@ -138,7 +151,7 @@ static bool conflicts(const struct board_step *step, const struct claim *claim, 
     if (step->rules->streams[claim->stream].counter == COUNTER_VA_VDST)
         return unit != UNIT_VALU && unit != UNIT_LDS_DIRECT && !(step->effects->flags & EFFECT_ONLY_HINTS);
     if (claim->hold == HOLD_SOURCES)
-        return true;
+        return !has_left_replay_group(step, claim);
     if (unit < UNIT_DS)
         return (flags & OPERAND_READ) || !loads_same_words(step, claim, use->instruction);
     unsigned detail = detail_of(use->instruction, use->operand);
