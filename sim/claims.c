@@ -153,8 +153,10 @@ static void dispute_old_flats(struct scoreboard *board, unsigned limit)
 {
     for (uint32_t i = 0; i < board->count; i++) {
         struct claim *claim = &board->claims[i];
-        if (claim->stream == STREAM_FLAT_VM && claim->count && claim->other_age < limit &&
-            ++claim->other_age == limit)
+        if (claim->stream != STREAM_FLAT_VM || !claim->count)
+            continue;
+        claim->other_age += claim->other_age < limit;
+        if (claim->other_age == limit)
             claim->detail |= DETAIL_DISPUTED;
     }
 }

@@ -46,9 +46,11 @@ static bool keeps_replay_mode(const struct program *program, const struct functi
         enum action action = instruction->opcode->action;
         if (action == ACTION_CALL || action == ACTION_INDIRECT_CALL)
             return false;
-        struct hwreg_field field = hwreg_decode(action == ACTION_SET_MODE ? instruction->operands[0].integer : 0);
+        struct hwreg_field field =
+            hwreg_decode(action == ACTION_SET_MODE ? instruction->operands[0].integer : 0);
         if (field.id == HWREG_MODE && REPLAY_MODE_BIT - field.offset < field.width &&
-            (instruction->operands[1].kind != OPERAND_INTEGER || (instruction->operands[1].integer >> (REPLAY_MODE_BIT - field.offset) & 1)))
+            (instruction->operands[1].kind != OPERAND_INTEGER ||
+             (instruction->operands[1].integer >> (REPLAY_MODE_BIT - field.offset) & 1)))
             return false;
     }
     return true;
@@ -64,7 +66,8 @@ void counter_rules_init(struct counter_rules *rules, const struct program *progr
         .target = target,
         .wave64 = function->wave64,
         .flat_is_global = field[DESCRIPTOR_TG_SPLIT],
-        .replays_one_group = target->family == FAMILY_GFX125X && function->has_descriptor && keeps_replay_mode(program, function),
+        .replays_one_group = target->family == FAMILY_GFX125X && function->has_descriptor &&
+                             keeps_replay_mode(program, function),
         .vmem_in_order =
             target->family == FAMILY_GFX9 || (!target_is_gfx12(target) && field[DESCRIPTOR_MEMORY_ORDERED]),
     };

@@ -85,9 +85,10 @@ struct counter_rules {
     const struct program *program;
     const struct target *target;
     bool wave64;
-    bool flat_is_global; /* TG_SPLIT */
-    bool replays_one_group; /* MODE.REPLAY_MODE is sure to be 0, so XCNT is waited for after each run of accesses. */
-    bool vmem_in_order;  /* Loads, samples and BVH operations are one stream. */
+    bool flat_is_global;    /* TG_SPLIT */
+    bool replays_one_group; /* MODE.REPLAY_MODE is sure to be 0, so XCNT is waited for after each run of
+                               accesses. */
+    bool vmem_in_order;     /* Loads, samples and BVH operations are one stream. */
     struct {
         uint8_t counter; /* enum counter */
         uint8_t limit;   /* Issue stalls while the counter is at this. */

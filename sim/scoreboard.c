@@ -128,7 +128,8 @@ static bool loads_same_words(const struct board_step *step, const struct claim *
     return is_same;
 }
 
-/* Where the hardware waits for XCNT after each run of accesses, only one of the same run can overwrite a source too soon. */
+/* Where the hardware waits for XCNT after each run of accesses, only one of the same run can overwrite a
+ * source too soon. */
 static bool has_left_replay_group(const struct board_step *step, const struct claim *claim)
 {
     if (!step->rules->replays_one_group || step->rules->streams[claim->stream].counter != COUNTER_X)

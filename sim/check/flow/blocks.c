@@ -7,6 +7,7 @@
 
 /* How far past an s_getpc its arithmetic is followed. */
 enum { POINTER_REACH = 64 };
+enum { LONGEST_INSTRUCTION = 20 };
 
 /* A transfer whose way is settled by the constants before it. */
 struct settled {
@@ -242,6 +243,24 @@ static bool opens_with_full_wait(const struct program *program, const struct fun
     return true;
 }
 
+/* A compiler says where a function stops: with a label in text, and with its size, before the padding, in an
+ * object. */
+static bool is_closed(const struct program *program, const struct function *function)
+{
+    const struct statement *last = &program->statements[function->end - 1];
+    const struct label *labels = (const struct label *)program->labels->data;
+    unsigned low = 0;
+    for (unsigned high = program->labels->len; low < high;)
+        if (labels[(low + high) / 2].statement < function->end)
+            low = (low + high) / 2 + 1;
+        else
+            high = (low + high) / 2;
+    for (; low < program->labels->len && labels[low].statement == function->end; low++)
+        if (g_str_has_prefix(labels[low].name, ".Lfunc_end"))
+            return true;
+    return !last->line && last[1].address > last->address + LONGEST_INSTRUCTION;
+}
+
 /* Compilers let a function that cannot return run off its end, after a call, a trap or a branch that is
  * always taken. A function that opens as compiled ones do would wait for everything anyway. */
 static bool runs_on(const struct program *program, const struct function *function)
@@ -251,7 +270,8 @@ static bool runs_on(const struct program *program, const struct function *functi
         last--;
     const struct opcode *opcode = program->statements[last].instruction->opcode;
     const struct function *next = function->end < program->statement_count ? function + 1 : NULL;
-    return next && !opens_with_full_wait(program, next) && opcode->stem != STEM_TRAP &&
+    return next && !is_closed(program, function) && !opens_with_full_wait(program, next) &&
+           opcode->stem != STEM_TRAP &&
            (!action_transfers_control(opcode->action) ||
             (opcode->action == ACTION_BRANCH && !next->has_descriptor));
 }

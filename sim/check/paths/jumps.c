@@ -154,17 +154,27 @@ static bool take_turn(struct inspection *inspection, GArray *leaders)
 
 bool jumps_follow(struct inspection *inspection, GArray *leaders)
 {
-    for (unsigned turns = 0; routines_build(inspection) && take_turn(inspection, leaders); turns++) {
-        if (turns == MOST_TURNS || !inspection_spend(inspection, inspection->values->sites.count)) {
-            inspection_report(
-                inspection, &rule_undecided, inspection->function->first, NULL,
-                "undecided: the computed jumps of this function were too many to follow to the end");
+    int64_t effort = inspection->path_effort;
+    bool is_cut_short = false;
+    for (unsigned turns = 0; routines_build(inspection); turns++) {
+        bool has_gained = take_turn(inspection, leaders);
+        is_cut_short = inspection->path_effort <= 0 || (has_gained && turns == MOST_TURNS) ||
+                       !inspection_spend(inspection, inspection->values->sites.count);
+        if (!has_gained || is_cut_short)
             break;
-        }
         paths_free(inspection);
     }
-    if (leaders && leaders->len)
+    if (leaders && leaders->len && !is_cut_short)
         return false;
+    /* The graph that the last turn was taken on lacks what that turn found. */
+    if (is_cut_short) {
+        paths_free(inspection);
+        routines_build(inspection);
+        inspection_report(
+            inspection, &rule_undecided, inspection->function->first, NULL,
+            "undecided: the computed jumps of this function were too many to follow to the end");
+    }
     routines_report(inspection);
+    inspection->path_effort = effort;
     return true;
 }

@@ -403,8 +403,11 @@ bool lookup_alternatives(struct value_lookup *lookup, const struct value *value,
             continue;
         if (g_hash_table_size(seen) > MOST_ALTERNATIVES)
             return false;
+        uint64_t work = value_store_work(lookup->store);
         if (value == whole || !split(lookup, value, left))
             g_ptr_array_add(alternatives, (void *)value);
+        else if (!lookup_charge(lookup, work))
+            return false;
     }
     return true;
 }

@@ -20,6 +20,14 @@ struct value_lookup *lookup_of(struct inspection *inspection);
 const struct launch_state *lookup_launch_state(struct value_lookup *lookup);
 void lookup_free(struct inspection *inspection);
 
+/* Takes the store's work since it stood at `before` from the function's effort. False once none is left. */
+static inline bool lookup_charge(const struct value_lookup *lookup, uint64_t before)
+{
+    enum { VALUES_PER_STEP = 16 };
+    return (lookup->inspection->path_effort -= (value_store_work(lookup->store) - before) / VALUES_PER_STEP) >
+           0;
+}
+
 /* The registers at one place. The reader points into this. */
 struct place_reader {
     struct register_reader reader;

@@ -16,9 +16,23 @@ static char *describe_turn(const struct program *program, struct path_turn turn)
                                     : g_strdup_printf("on the path where this branch is taken%s", place);
 }
 
+static void tell_distance(const struct path *path, struct finding *finding)
+{
+    for (unsigned i = 0; i < finding->notes->len && path->distance; i++) {
+        struct note *note = &g_array_index(finding->notes, struct note, i);
+        if (note->place.statement == path->cause) {
+            g_autofree char *message = note->message;
+            note->message = g_strdup_printf("%s; %u instruction%s between", message, path->distance,
+                                            path->distance == 1 ? " lies" : "s lie");
+            return;
+        }
+    }
+}
+
 void path_describe(const struct inspection *inspection, const struct path *path, struct finding *finding)
 {
     finding->distance = path->distance + 1;
+    tell_distance(path, finding);
     for (uint32_t i = 0; i < path->turn_count; i++) {
         g_autofree char *text = describe_turn(inspection->program, path->turns[i]);
         if (text)

@@ -53,7 +53,9 @@ static bool learn_from_path(struct path_search *search)
         *--link = (struct path_link){inspection->values->sites.all[step->way.later->point->site].head,
                                      step->way.edge};
     inspection->path_effort -= count;
+    uint64_t work = value_store_work(inspection->values->store);
     bool has_learnt = branches_learn_from(&search->memory->branches, search->query->test, links, count);
+    lookup_charge(inspection->values, work);
     if (has_learnt)
         search_forget_reachable(search->memory);
     return has_learnt;

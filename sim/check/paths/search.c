@@ -331,7 +331,10 @@ static enum path_answer finish_search(struct path_search *search)
             continue;
         is_cut_short |= inspection->path_effort <= floor;
         if (!is_cut_short) {
+            const struct value_lookup *lookup = search->memory->branches.lookup;
+            uint64_t work = value_store_work(lookup->store);
             take_step(search, step);
+            lookup_charge(lookup, work);
             g_ptr_array_add(taken, step);
         }
     }

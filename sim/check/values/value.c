@@ -8,6 +8,7 @@
 struct value_store {
     struct arena arena;
     const struct value **slots;
+    uint64_t work;
     uint32_t count, capacity, leaf_count;
 };
 
@@ -28,6 +29,11 @@ void value_store_free(struct value_store *store)
     g_free(store);
 }
 
+uint64_t value_store_work(const struct value_store *store)
+{
+    return store->work;
+}
+
 static uint32_t hash_of(const struct value *value)
 {
     const uint64_t mix = 0x9e3779b97f4a7c15;
@@ -44,8 +50,9 @@ static bool are_alike(const struct value *a, const struct value *b)
            a->operands[2] == b->operands[2];
 }
 
-static const struct value **slot_for(const struct value_store *store, const struct value *value)
+static const struct value **slot_for(struct value_store *store, const struct value *value)
 {
+    store->work++;
     for (uint32_t at = hash_of(value);; at++) {
         const struct value **slot = &store->slots[at & (store->capacity - 1)];
         if (!*slot || are_alike(*slot, value))

@@ -66,6 +66,8 @@ struct value {
 /* Owns its values. */
 struct value_store *value_store_new(void);
 void value_store_free(struct value_store *store);
+/* How many values it has been asked for: a measure of work. */
+uint64_t value_store_work(const struct value_store *store);
 
 /* Takes `kind`, `number`, `statement`, `site`, `numbers` and `variation` from `leaf`. The first four name it.
  */
