@@ -46,7 +46,7 @@ skip: s_wait_loadcnt 2
 <stdin>:8:3: error: v_fmac_f32 reads v2 while its load may still be in flight [missing-wait]
     8 |   v_fmac_f32 v4, s6, v2
       |                      ^~
-<stdin>:2:1: note: v2 is loaded here; 1 younger operation is on LOADcnt
+<stdin>:2:1: note: v2 is loaded here; 1 younger operation is on LOADcnt; 3 instructions lie between
 <stdin>:4:1: note: on the path where this branch is taken to skip
 <stdin>:6:7: note: this wait is too weak: it lets LOADcnt stay at 2
 <stdin>:8:3: note: insert `s_wait_loadcnt 1` before this line

@@ -248,15 +248,8 @@ static bool opens_with_full_wait(const struct program *program, const struct fun
 static bool is_closed(const struct program *program, const struct function *function)
 {
     const struct statement *last = &program->statements[function->end - 1];
-    const struct label *labels = (const struct label *)program->labels->data;
-    unsigned low = 0;
-    for (unsigned high = program->labels->len; low < high;)
-        if (labels[(low + high) / 2].statement < function->end)
-            low = (low + high) / 2 + 1;
-        else
-            high = (low + high) / 2;
-    for (; low < program->labels->len && labels[low].statement == function->end; low++)
-        if (g_str_has_prefix(labels[low].name, ".Lfunc_end"))
+    for (uint32_t line = last->line + 1; last->line && line < last[1].line; line++)
+        if (span_starts_with(program_source_line(program, line).text, ".Lfunc_end"))
             return true;
     return !last->line && last[1].address > last->address + LONGEST_INSTRUCTION;
 }

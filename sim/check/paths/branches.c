@@ -92,8 +92,10 @@ static bool can_hold(const struct path_replay *replay, uint64_t chosen)
 {
     const struct value *tests[MOST_TESTS];
     unsigned count = 0;
-    for (; chosen; chosen &= chosen - 1)
-        tests[count++] = replay->tests[__builtin_ctzll(chosen)];
+    /* The newest first, since a set of conditions holds only so many. */
+    for (unsigned i = replay->count; i-- > 0;)
+        if (chosen >> i & 1)
+            tests[count++] = replay->tests[i];
     return conditions_allow(replay->branches->store, tests, count);
 }
 
