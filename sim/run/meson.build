@@ -54,6 +54,7 @@ core_sources += files(
   'races/intent/discards.c',
   'races/intent/roles.c',
   'races/intent/trails.c',
+  'races/intent/source_advice.c',
   'races/intent/verdicts.c',
   'races/intent/wording.c',
   'races/knowledge.c',

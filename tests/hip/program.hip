@@ -60,6 +60,23 @@ __global__ void use_variables(view out)
     seen += 2;
 }
 
+__device__ int message, is_sent;
+
+__global__ void hand_over(int *out, bool skips_fence)
+{
+    if (global_number() == 0) {
+        message = 7;
+        if (!skips_fence)
+            __threadfence();
+        __scoped_atomic_store_n(&is_sent, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE); // FLAG SET
+    } else {
+        while (!__scoped_atomic_load_n(&is_sent, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE))
+            continue;
+        __threadfence();
+        *out = message;
+    }
+}
+
 __global__ void halve(float *value)
 {
     *value *= 0.5F;
@@ -124,6 +141,11 @@ static void barrier()
         reverse<<<1, COUNT, BYTES>>>(data, broken); // REVERSE LAUNCHED
     if (!broken)
         expect_values(data, COUNT - 1, -1);
+}
+
+static void fence()
+{
+    hand_over<<<2, 1>>>(device_buffer(), broken);
 }
 
 static void event()
@@ -369,7 +391,7 @@ int main(int argc, char **argv)
 #define SCENE(name) \
     if (argc > 1 && !strcmp(argv[1], #name)) \
         return name(), 0;
-    SCENE(barrier) SCENE(event) SCENE(null_stream) SCENE(host_waits) SCENE(disjoint) SCENE(graph) SCENE(freed)
+    SCENE(barrier) SCENE(fence) SCENE(event) SCENE(null_stream) SCENE(host_waits) SCENE(disjoint) SCENE(graph) SCENE(freed)
     SCENE(freed_on_stream) SCENE(unwritten) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
     SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(poll) SCENE(lacking) SCENE(crash) SCENE(module)
     SCENE(launches)

@@ -12,6 +12,7 @@ pytestmark = needs_llvm
 
 FAULTS = {
     "barrier": "lds-race",
+    "fence": "stale-read",
     "event": "stream-race",
     "null_stream": "stream-race",
     "host_waits": "stream-race",
@@ -43,6 +44,16 @@ def test_a_dropped_barrier_is_reported_at_the_users_lines():
     assert {line_of("TILE WRITTEN"), line_of("TILE READ"), line_of("REVERSE LAUNCHED")} <= {
         *source_lines(finding)
     }
+
+
+def test_advice_is_given_in_the_sources_words():
+    lines = sorted([line_of("TILE WRITTEN"), line_of("TILE READ")])
+    barrier = execute(program(), "barrier", "broken").stderr
+    between = re.search(r"a `__syncthreads\(\)` is missing between line (\d+) and line (\d+)", barrier)
+    assert sorted(map(int, between.groups())) == lines
+    fence = execute(program(), "fence", "broken").stderr
+    assert f"program.hip:{line_of('FLAG SET')}:" in fence.splitlines()[0]
+    assert "`__threadfence()` is missing before this" in fence and "the variable `message`" in fence
 
 
 def test_a_dropped_event_names_both_launches_and_both_accesses():

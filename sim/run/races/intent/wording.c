@@ -2,6 +2,7 @@
 
 #include "sim/findings/advice.h"
 #include "sim/findings/rules.h"
+#include "sim/run/races/intent/source_advice.h"
 #include "sim/run/races/work_items.h"
 
 struct conflict_telling {
@@ -285,27 +286,34 @@ struct conflict_place conflict_place(const struct race_evidence *evidence,
     }
 }
 
+static struct finding *tell(const struct conflict_telling *telling, enum race_verdict verdict)
+{
+    const struct access_conflict *conflict = telling->conflict;
+    switch (verdict) {
+    case VERDICT_NARROW:
+    case VERDICT_NARROW_STORE:
+        return tell_narrow(telling, verdict);
+    case VERDICT_UNWAITED:
+        return conflict->earlier.wave == conflict->later.wave ? tell_own_unwaited(telling)
+                                                              : tell_unwaited(telling);
+    case VERDICT_STALE:
+        return tell_stale(telling);
+    default:
+        return tell_race(telling, verdict);
+    }
+}
+
 struct finding *conflict_finding(const struct race_evidence *evidence, const struct access_conflict *conflict,
                                  enum race_verdict verdict)
 {
-    g_autofree char *location =
-        space_describe(evidence->launch->launch.memory, conflict->space, conflict->address);
+    g_autofree char *location = conflict_location(evidence, conflict);
     struct conflict_telling telling = {evidence->code->program,
                                        evidence->code->machine->system,
                                        conflict,
                                        evidence,
                                        conflict_place(evidence, conflict, verdict),
                                        location};
-    switch (verdict) {
-    case VERDICT_NARROW:
-    case VERDICT_NARROW_STORE:
-        return tell_narrow(&telling, verdict);
-    case VERDICT_UNWAITED:
-        return conflict->earlier.wave == conflict->later.wave ? tell_own_unwaited(&telling)
-                                                              : tell_unwaited(&telling);
-    case VERDICT_STALE:
-        return tell_stale(&telling);
-    default:
-        return tell_race(&telling, verdict);
-    }
+    struct finding *finding = tell(&telling, verdict);
+    advise_in_source(evidence, conflict, verdict, finding);
+    return finding;
 }

@@ -80,6 +80,11 @@ static inline __device__ void __syncthreads()
     __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
 }
 
+static inline __device__ void __threadfence()
+{
+    __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
+}
+
 /* What a runtime passes after the kernel's own arguments, by its offset. */
 enum { HIDDEN_MAILBOX = 80, HIDDEN_GRID_BARRIER = 88 };
 
