@@ -50,7 +50,10 @@ void model_obstruct(struct model *model, struct obstacle obstacle)
 bool model_is_final(const struct model *model)
 {
     for (unsigned t = 0; t < model->test->thread_count; t++)
-        if (model_thread(model, t)->count || !model_has_ended(model, t))
+        if (model_thread(model, t)->count)
+            return false;
+    for (unsigned t = 0; t < model->test->thread_count; t++)
+        if (!model_has_ended(model, t))
             return false;
     return true;
 }

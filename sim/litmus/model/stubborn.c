@@ -4,16 +4,20 @@
 #include "sim/litmus/model/future.h"
 #include "sim/litmus/model/waiting.h"
 
+static uint64_t contested(const struct location_use *a, const struct location_use *b)
+{
+    return (a->writes & (b->reads | b->writes)) | (a->reads & b->writes);
+}
+
 static bool conflicts(const struct model *model, const struct agent *stepping, const struct agent *other)
 {
-    bool are_peers = model->peers[stepping->thread] >> other->thread & 1;
-    bool is_parted = stepping->holds_barrier && are_peers && other->kind == AGENT_THREAD;
-    const struct location_use *a = &stepping->next, *b = is_parted ? &other->next : &other->all;
-    if (((a->writes & (b->reads | b->writes)) | (a->reads & b->writes)) &
-        (are_peers ? UINT64_MAX : ~model->lds_homes))
-        return true;
+    const struct location_use *a = &stepping->next, *b = &other->all;
+    if (!(model->peers[stepping->thread] >> other->thread & 1))
+        return contested(a, b) & ~model->lds_homes;
+    if (stepping->holds_barrier && other->kind == AGENT_THREAD)
+        b = &other->next;
     /* One wave's operations enter in a fixed order, so only another wave can compete for a queue. */
-    return are_peers &&
+    return contested(a, b) ||
            ((a->cached & b->cached) ||
             ((a->queues & b->queues) && (model->neighbours[stepping->thread] >> other->thread & 1) &&
              stepping->thread != other->thread));

@@ -36,6 +36,7 @@ static void choose_registers(struct liveness_work *work)
     const struct liveness_question *question = work->question;
     struct liveness *liveness = work->liveness;
     uint8_t uses[USABLE_REGISTERS] = {[REG_EXEC] = OPERAND_READ, OPERAND_READ};
+    unsigned end_of_uses = REG_EXEC + 2;
     for (uint32_t i = liveness->first; i < liveness->end; i++) {
         const struct instruction *instruction = question->program->statements[i].instruction;
         FOR_EACH_USE(use, instruction, question->wave64, OPERAND_READ | OPERAND_WRITTEN) {
@@ -44,13 +45,15 @@ static void choose_registers(struct liveness_work *work)
                            : register_is_vector(use.first) ? USABLE_REGISTERS
                                                            : REG_VCC;
             for (unsigned reg = use.first; reg < MIN(MAX(end, use.first + use.count), USABLE_REGISTERS);
-                 reg++)
+                 reg++) {
                 uses[reg] |= use.operand->flags & (OPERAND_READ | OPERAND_WRITTEN);
+                end_of_uses = MAX(end_of_uses, reg + 1);
+            }
         }
     }
     liveness->registers = g_array_sized_new(FALSE, FALSE, sizeof(uint16_t), 16);
     memset(work->indices, -1, sizeof work->indices);
-    for (unsigned reg = 0; reg < USABLE_REGISTERS; reg++)
+    for (unsigned reg = 0; reg < end_of_uses; reg++)
         if (question->start ? uses[reg] : uses[reg] & OPERAND_WRITTEN) {
             unsigned index = liveness->registers->len;
             work->indices[reg] = (int16_t)index;
