@@ -6,6 +6,7 @@ herd7 is taken from the variable HERD7, or else from PATH.
 import os
 import shutil
 
+from tests.litmus.test_kernels import WEAKENED, example
 from tests.support.tools import ROOT
 
 SAMPLES = ROOT / "tests" / "litmus" / "c11"
@@ -36,3 +37,18 @@ def run(bench):
     ours = bench.measure(bench.wavesim, "litmus", *scaling("CO5+rlx"))
     text = f"{ours.cpu_seconds * 1e3:.1f} ms, {ours.peak_mib:.0f} MiB (goal 10 s, 1 GiB)"
     bench.report("litmus: CO5+rlx", text, ours.cpu_seconds < 10 and ours.peak_mib < 1024)
+
+    kernels(bench)
+
+
+def kernels(bench):
+    """Proves each example at the launch that it gives, and two at larger ones."""
+    for name, grid, goal in [
+        *((name, None, 2) for name in WEAKENED),
+        ("ticket-lock", 6, 5),
+        ("look-back", 5, 5),
+    ]:
+        command = example(name, grid=grid)
+        ours = bench.measure(bench.wavesim, "litmus", "-j1", *command)
+        text = f"{ours.cpu_seconds * 1e3:.1f} ms, {ours.peak_mib:.0f} MiB (goal {goal} s)"
+        bench.report(f"litmus: {name}.cl, {command[2]} workgroups", text, ours.cpu_seconds < goal)
