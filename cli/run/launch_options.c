@@ -33,6 +33,8 @@ void launch_options_init(struct launch_options *options)
                  "BYTES"},
                 {"machine", 0, 0, G_OPTION_ARG_FILENAME, &options->machine,
                  "rx9070xt, rx9060xt, gfx1250 or a machine file (default: by the target)", "NAME|FILE.json"},
+                {"cluster", 0, 0, G_OPTION_ARG_FILENAME, &options->cluster,
+                 "Workgroups in a cluster, on gfx1250 (default: what the kernel states)", "X[,Y[,Z]]"},
                 {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
                  "Vary latencies and placement, and from 1000 on the order of workgroups (default: 0, no "
                  "variation)",
@@ -54,13 +56,8 @@ void launch_options_init(struct launch_options *options)
 void launch_options_clear(struct launch_options *options)
 {
     input_flags_clear(&options->input);
-    char *texts[] = {options->kernel,
-                     options->grid,
-                     options->block,
-                     options->lds,
-                     options->machine,
-                     options->seed,
-                     options->max_instructions,
+    char *texts[] = {options->kernel,    options->grid,    options->block, options->lds,
+                     options->cluster,   options->machine, options->seed,  options->max_instructions,
                      options->time_limit};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
@@ -112,6 +109,7 @@ static bool parse_sizes(const struct launch_options *options, struct launch *lau
                          options->lds);
     launch->dynamic_lds = lds;
     return parse_sides("--grid", options->grid, launch->grid) &&
+           parse_sides("--cluster", options->cluster, launch->cluster) &&
            parse_sides("--block", options->block, launch->block);
 }
 
@@ -181,9 +179,11 @@ static bool open_launch_file(struct launch_options *options, const char *path)
     g_autoptr(GBytes) bytes = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
     if (!bytes || !launch_file_recognises(bytes))
         return true;
-    if (options->kernel || options->grid || options->block || options->lds || options->argument_texts)
-        return !cli_fail(
-            "%s is a launch file, which takes the place of --kernel, --grid, --block, --lds and --arg", path);
+    if (options->kernel || options->grid || options->block || options->lds || options->cluster ||
+        options->argument_texts)
+        return !cli_fail("%s is a launch file, which takes the place of --kernel, --grid, --block, "
+                         "--cluster, --lds and --arg",
+                         path);
     struct problems problems = {0};
     options->file = launch_file_parse(path, bytes, &problems);
     return !cli_report_problems(&problems);

@@ -6,7 +6,7 @@
 #include "sim/launch_file/launch_file.h"
 #include "sim/run/run.h"
 
-enum { LAUNCH_OPTION_COUNT = 10, KERNEL_OPTION_COUNT = 5 };
+enum { LAUNCH_OPTION_COUNT = 11, KERNEL_OPTION_COUNT = 5 };
 
 /* Call launch_options_init, list its three `entries` in the usage, parse, and call
  * launch_options_run. Not to be copied. */
@@ -17,7 +17,7 @@ struct launch_options {
     struct input_flags input;
     struct policy_flags policy;
 
-    char *kernel, *grid, *block, *lds, *machine, *seed, *max_instructions, *time_limit;
+    char *kernel, *grid, *block, *cluster, *lds, *machine, *seed, *max_instructions, *time_limit;
     char **argument_texts;
     gboolean no_shortcuts;
     /* For the caller to set. */

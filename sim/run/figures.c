@@ -39,6 +39,7 @@ static struct machine preset(unsigned index)
     if (machine_is_guessed(&machine)) {
         /* The rest are the RX 9070 XT's, for want of any. */
         machine.lds_bytes = MAX_WORKGROUP_LDS_OF_ANY;
+        machine.wgps_per_array = 8; /* So that the largest cluster fits in an engine. */
         machine.lds_banks = 64;
         machine.gl0_bytes = 64 * KIB;
         machine.vgprs_per_simd = 1024;

@@ -220,3 +220,57 @@ def test_its_cycles_are_called_a_guess_and_its_lds_is_larger():
     code = TARGET + "v_mov_b32 v1, 0x40000\nds_store_b32 v1, v0\ns_endpgm\n"
     assert "guess" in wavesim("run", "-", "--block", 1, stdin=code, status=0).stdout
     assert run(code, "--block", 1)["timing_guessed"] and not run("s_endpgm\n").get("timing_guessed")
+
+
+CLUSTER = "s_barrier_signal -3\ns_barrier_wait -3\n"
+# Each workgroup, of one wave, stores a row and then copies its neighbour's. The grid is 4 by N.
+NEIGHBOURS = START + f"""s_and_b32 s8, ttmp6, 15
+s_bfe_u32 s9, ttmp6, 0x40004
+s_lshl1_add_u32 s8, s9, s8
+s_lshl2_add_u32 s8, ttmp9, s8
+s_lshl3_add_u32 s8, ttmp7, s8
+v_lshl_add_u32 v1, s8, 7, v1
+v_xor_b32 v2, 0x180, v1
+global_store_b32 v1, v1, s[4:5] scope:SCOPE_SE
+s_wait_storecnt 0
+{CLUSTER}global_inv scope:SCOPE_SE
+global_load_b32 v3, v2, s[4:5]
+s_wait_loadcnt 0
+global_store_b32 v1, v3, s[6:7]
+s_endpgm
+"""
+IN_CLUSTERS = ["--grid", "4,32", "--cluster", "2,2"]
+
+
+@BOTH_WAYS
+def test_a_cluster_meets_at_its_barrier(launch, way):
+    rules, words = launch(NEIGHBOURS, *IN_CLUSTERS, *way)
+    assert not rules and words == [4 * i ^ 0x180 for i in range(WORDS)]
+
+
+@pytest.mark.parametrize(
+    "old, new, rule",
+    [
+        (CLUSTER, "", "global-race"),
+        ("s_wait_storecnt 0", "", "stale-read"),
+        ("0x180", "0x200", "global-race"),
+        ("global_inv scope:SCOPE_SE", "", "stale-read"),
+        ("s_barrier_signal -3", "", "barrier-deadlock"),
+        ("s_barrier_signal -3", "s_barrier_signal -3\ns_barrier_signal -3", "barrier-pairing"),
+    ],
+)
+def test_faults_in_a_cluster(launch, old, new, rule):
+    assert rule in launch(NEIGHBOURS.replace(old, new), *IN_CLUSTERS)[0]
+
+
+@BOTH_WAYS
+def test_clusters_start_whole_and_need_not_wait_for_workgroups_that_end(launch, way):
+    code = START + f"s_bitcmp1_b32 ttmp6, 0\ns_cbranch_scc1 .Lend\n{CLUSTER * 3}.Lend:\ns_endpgm\n"
+    assert not launch(code, "--grid", 3000, "--cluster", 15, *way)[0]
+
+
+def test_the_size_of_a_cluster_must_be_known_and_suit(launch):
+    assert launch(START + CLUSTER, "--grid", 2)[0] == {"undecided"}
+    assert not launch(START + CLUSTER, "--grid", 2, "--cluster", 1)[0]
+    for code, words in [(START, "whole clusters"), ("s_endpgm\n", "its target has none")]:
+        assert words in wavesim("run", "-", "--grid", 3, "--cluster", 2, stdin=code, status=2).stderr

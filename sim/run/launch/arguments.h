@@ -39,6 +39,7 @@ struct launch {
     const struct kernel_metadata *metadata; /* If the caller has read it already. */
     bool is_exact;         /* A runtime gave it, so no argument and no size of LDS is assumed. */
     bool has_no_grid_sync; /* It is known not to be a cooperative launch. */
+    uint32_t cluster[3];   /* In workgroups. With none, as the kernel states. */
 };
 
 static inline bool launch_assumes_arguments(const struct launch *launch)

@@ -99,12 +99,22 @@ static bool settle_cluster(struct prepared_launch *prepared, const struct kernel
                            struct problems *problems)
 {
     struct launch *launch = &prepared->launch;
-    if (!metadata || !volume(metadata->cluster_size))
+    bool is_stated = metadata && volume(metadata->cluster_size);
+    if (!is_stated && !launch->cluster[0])
         return true;
-    const uint32_t *sides = memcpy(prepared->cluster, metadata->cluster_size, sizeof prepared->cluster);
+    uint32_t *sides = prepared->cluster;
+    for (unsigned axis = 0; axis < 3; axis++)
+        sides[axis] = MAX(launch->cluster[0] ? launch->cluster[axis] : metadata->cluster_size[axis], 1);
+    if (launch->program->target->family != FAMILY_GFX125X ||
+        (is_stated && memcmp(sides, metadata->cluster_size, sizeof prepared->cluster) != 0)) {
+        problems_add(problems, launch->program->path, "%s cannot run in clusters of %u,%u,%u, since %s",
+                     launch->kernel->title, sides[0], sides[1], sides[2],
+                     is_stated ? "it states another size" : "its target has none");
+        return false;
+    }
     if (!launch->grid[0])
         memcpy(launch->grid, sides, sizeof launch->grid);
-    bool fits = volume(sides) <= 1 << CLUSTER_FIELD_BITS;
+    bool fits = (double)sides[0] * sides[1] * sides[2] <= 1 << CLUSTER_FIELD_BITS;
     for (unsigned axis = 0; axis < 3; axis++)
         fits &= MAX(launch->grid[axis], 1) % sides[axis] == 0;
     if (!fits)
@@ -225,6 +235,30 @@ bool launch_sets_register(const struct launch *launch, unsigned reg)
         return wants_y_and_z(kernel);
     return reg == TTMP_WAVE || reg == TTMP_WORKGROUP_X || reg == REG_EXEC || reg == REG_EXEC + 1 ||
            reg == REG_VGPR;
+}
+
+uint32_t launch_workgroup_in_turn(const struct prepared_launch *prepared, uint32_t turn)
+{
+    const uint32_t *sides = prepared->cluster, *grid = prepared->launch.grid;
+    if (!sides[0])
+        return turn;
+    uint32_t member = turn % volume(sides), cluster = turn / volume(sides), workgroup = 0, stride = 1;
+    for (unsigned axis = 0; axis < 3; stride *= grid[axis++]) {
+        uint32_t across = grid[axis] / sides[axis];
+        workgroup += (cluster % across * sides[axis] + member % sides[axis]) * stride;
+        cluster /= across;
+        member /= sides[axis];
+    }
+    return workgroup;
+}
+
+bool launch_shares_cluster(const struct prepared_launch *prepared, uint32_t one, uint32_t other)
+{
+    const uint32_t *sides = prepared->cluster, *grid = prepared->launch.grid;
+    for (unsigned axis = 0; sides[0] && axis < 3; one /= grid[axis], other /= grid[axis++])
+        if (one % grid[axis] / sides[axis] != other % grid[axis] / sides[axis])
+            return false;
+    return sides[0];
 }
 
 /* Leaves the cluster's position in `id`. ttmp6 has the workgroup's within it, its sides, and its volume. */

@@ -31,6 +31,16 @@ struct prepared_launch {
  * free the one that this makes. False, with a problem, if the launch does not suit the kernel. */
 bool launch_prepare(struct prepared_launch *prepared, const struct launch *launch, struct problems *problems);
 
+/* 0 if the launch has no clusters. */
+static inline unsigned launch_cluster_size(const struct prepared_launch *prepared)
+{
+    return prepared->cluster[0] * prepared->cluster[1] * prepared->cluster[2];
+}
+
+/* The workgroup that starts after `turn` others. Those of a cluster follow each other. */
+uint32_t launch_workgroup_in_turn(const struct prepared_launch *prepared, uint32_t turn);
+bool launch_shares_cluster(const struct prepared_launch *prepared, uint32_t one, uint32_t other);
+
 /* Whether the hardware sets the register. Code with no descriptor may rely on any. */
 bool launch_sets_register(const struct launch *launch, unsigned reg);
 

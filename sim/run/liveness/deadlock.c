@@ -1,5 +1,7 @@
 #include "sim/run/liveness/deadlock.h"
 
+#include "sim/run/machine/named_barriers.h"
+
 /* Every wave of the group waits, so at least one of them has not given the signal that the others need. */
 static void report_deadlock(struct run_log *log, struct workgroup *group)
 {
@@ -26,26 +28,36 @@ static void report_deadlock(struct run_log *log, struct workgroup *group)
 static bool report_named_deadlock(struct run_log *log, struct workgroup *group)
 {
     FOR_EACH_WAVE(wave, group) {
-        if (wave->state != WAVE_AT_BARRIER || code_at(wave->code, wave->statement)->kind != ISSUE_NAMED_WAIT)
+        unsigned number = wave->state == WAVE_AT_BARRIER ? named_barrier_awaited(wave) : 0;
+        if (number == 0)
             continue;
-        struct named_barrier barrier = group->named ? group->named[wave->joined] : (struct named_barrier){0};
+        struct named_barrier barrier = group->named ? group->named[number] : (struct named_barrier){0};
+        g_autofree char *name = number == CLUSTER_BARRIER ? g_strdup("its cluster's barrier")
+                                                          : g_strdup_printf("barrier %u", number);
         run_log_add(log, wave,
                     finding_new(&rule_barrier_deadlock, log->program, wave->statement, NULL,
-                                "wave %u of workgroup %u waits for ever for barrier %u, which has had %u "
-                                "signals and has %u members",
-                                wave_index(wave), group->number, wave->joined, barrier.signals,
-                                barrier.members));
+                                "wave %u of workgroup %u waits for ever for %s, which has had %u of the %u "
+                                "signals that it needs",
+                                wave_index(wave), group->number, name, barrier.signals, barrier.members));
         return true;
     }
     return false;
 }
 
-static bool is_deadlocked(struct workgroup *group)
+static bool all_wait(struct workgroup *group)
 {
     FOR_EACH_WAVE(wave, group)
         if (wave->state != WAVE_AT_BARRIER && wave->state != WAVE_ENDED)
             return false;
     return group->live > 0;
+}
+
+static bool is_deadlocked(struct workgroup *group)
+{
+    FOR_EACH_IN_CLUSTER(each, group)
+    if (!all_wait(each))
+        return false;
+    return true;
 }
 
 bool deadlock_report(const struct gpu *gpu, struct run_log *log)

@@ -2,6 +2,7 @@
 
 #include "sim/run/machine/barrier.h"
 #include "sim/run/machine/issue.h"
+#include "sim/run/machine/named_barriers.h"
 #include "sim/run/machine/requests.h"
 
 enum { MANY_EVENTS = 64 };
@@ -15,6 +16,8 @@ static void end_wave(struct gpu *gpu, struct gpu_wave *wave)
     gpu->waves_ended++;
     NOTIFY(gpu, wave_ended, wave);
     barrier_leave(gpu, wave);
+    if (wave->group->live == 0)
+        cluster_leave(gpu, wave->group);
 }
 
 static ALWAYS_INLINE void prefetch(const void *start, size_t size)

@@ -57,7 +57,8 @@ static enum issue_kind newer_kind_of(const struct instruction *instruction)
         return ISSUE_PLAIN;
     if (opcode->action == ACTION_BARRIER_SIGNAL)
         return ISSUE_NAMED_BARRIER;
-    return (int16_t)instruction->operands[0].integer > 0 ? ISSUE_NAMED_WAIT : ISSUE_INERT;
+    int16_t number = (int16_t)instruction->operands[0].integer;
+    return number == CLUSTER_BARRIER_ID ? ISSUE_CLUSTER_WAIT : number > 0 ? ISSUE_NAMED_WAIT : ISSUE_INERT;
 }
 
 static enum issue_kind kind_of(const struct code *code, const struct timed_instruction *decoded)

@@ -7,6 +7,8 @@
 #include "sim/run/machine/register_set.h"
 #include "sim/run/memory/shapes.h"
 
+enum { CLUSTER_BARRIER_ID = -3 };
+
 enum issue_kind {
     ISSUE_PLAIN,   /* It changes only the wave's registers, and joins no counter. */
     ISSUE_COUNTED, /* The same, but with a result that is counted: a permute, a message, an image load. */
@@ -19,6 +21,7 @@ enum issue_kind {
     ISSUE_INERT, /* A wait or s_delay_alu. */
     ISSUE_BARRIER_WAIT,
     ISSUE_NAMED_WAIT,
+    ISSUE_CLUSTER_WAIT,
     ISSUE_UNSUPPORTED,
 };
 

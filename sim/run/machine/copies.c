@@ -31,8 +31,8 @@ static uint32_t lane_word(struct wave *wave, const struct operand *operand, unsi
     return wave_vgpr(wave, operand->reg + word - REG_VGPR)[lane];
 }
 
-/* Outside a cluster, a multicast load is an ordinary one. Compilers turn a lane off by giving it an address
- * far beyond LDS. */
+/* A multicast load gives each wave that asks what an ordinary one would. Compilers turn a lane off by giving
+ * it an address far beyond LDS. */
 static void copy_by_lanes(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
                           struct completion *completion)
 {

@@ -1,5 +1,7 @@
 #include "sim/run/machine/dispatch.h"
 
+#include "sim/run/machine/named_barriers.h"
+
 /* The fields of HW_ID1. */
 enum {
     HW_ID_SIMD_SHIFT = 8,
@@ -16,6 +18,43 @@ enum { UNTIMED_INTERVAL = 1 << 14 };
 static unsigned divide_up(unsigned value, unsigned divisor)
 {
     return (value + divisor - 1) / divisor;
+}
+
+static unsigned vacancies(const struct dispatcher *dispatcher, const struct occupancy *occupancy,
+                          unsigned home)
+{
+    if (occupancy->workgroups[home] == dispatcher->workgroups_per_home)
+        return 0;
+    unsigned vacant = 0;
+    for (unsigned i = 0; i < dispatcher->simds_per_home; i++)
+        vacant += dispatcher->waves_per_simd - occupancy->waves[home * dispatcher->simds_per_home + i];
+    return vacant;
+}
+
+/* How many more workgroups fit in a shader engine. */
+static unsigned room_in_engine(const struct dispatcher *dispatcher, unsigned engine)
+{
+    const struct machine *machine = dispatcher->code->machine;
+    unsigned room = 0;
+    for (unsigned wgp = engine; wgp < machine_wgps(machine); wgp += machine->shader_engines) {
+        const struct occupancy *occupancy = &dispatcher->occupancy[wgp];
+        for (unsigned home = 0; home < SIMDS_PER_WGP / dispatcher->simds_per_home; home++)
+            room += MIN(dispatcher->workgroups_per_home - occupancy->workgroups[home],
+                        vacancies(dispatcher, occupancy, home) / dispatcher->launch->waves_per_workgroup);
+    }
+    return room;
+}
+
+static bool cluster_fits(struct dispatcher *dispatcher, struct problems *problems)
+{
+    unsigned size = launch_cluster_size(dispatcher->launch);
+    if (room_in_engine(dispatcher, 0) >= size)
+        return true;
+    problems_add(problems, dispatcher->code->program->path,
+                 "a cluster of %u such workgroups does not fit in a shader engine of %s", size,
+                 dispatcher->code->machine->name);
+    dispatcher_clear(dispatcher);
+    return false;
 }
 
 bool dispatcher_init(struct dispatcher *dispatcher, const struct prepared_launch *launch, struct code *code,
@@ -49,7 +88,7 @@ bool dispatcher_init(struct dispatcher *dispatcher, const struct prepared_launch
     }
     dispatcher->occupancy = g_new0(struct occupancy, machine_wgps(machine));
     dispatcher->engine_free_from = g_new0(uint64_t, machine->shader_engines);
-    return true;
+    return cluster_fits(dispatcher, problems);
 }
 
 void dispatcher_clear(struct dispatcher *dispatcher)
@@ -64,17 +103,6 @@ static uint32_t hardware_id(const struct machine *machine, unsigned wgp, unsigne
     return slot | simd << HW_ID_SIMD_SHIFT | wgp / machine_arrays(machine) << HW_ID_WGP_SHIFT |
            array / machine->shader_engines << HW_ID_ARRAY_SHIFT |
            array % machine->shader_engines << HW_ID_ENGINE_SHIFT;
-}
-
-static unsigned vacancies(const struct dispatcher *dispatcher, const struct occupancy *occupancy,
-                          unsigned home)
-{
-    if (occupancy->workgroups[home] == dispatcher->workgroups_per_home)
-        return 0;
-    unsigned vacant = 0;
-    for (unsigned i = 0; i < dispatcher->simds_per_home; i++)
-        vacant += dispatcher->waves_per_simd - occupancy->waves[home * dispatcher->simds_per_home + i];
-    return vacant;
 }
 
 /* The home's emptiest SIMD. Ties go round. */
@@ -94,8 +122,13 @@ static void start_workgroup(struct dispatcher *dispatcher, struct gpu *gpu, unsi
     const struct launch *launch = &dispatcher->launch->launch;
     struct occupancy *occupancy = &dispatcher->occupancy[wgp];
     uint64_t *free_from = &dispatcher->engine_free_from[wgp % gpu->machine->shader_engines];
+    struct workgroup *before =
+        gpu->cluster_size > 1 && dispatcher->started % gpu->cluster_size ? gpu->workgroups.tail->data : NULL;
     struct workgroup *group =
-        gpu_add_workgroup(gpu, dispatcher->started++, wgp, dispatcher->launch->waves_per_workgroup);
+        gpu_add_workgroup(gpu, launch_workgroup_in_turn(dispatcher->launch, dispatcher->started++), wgp,
+                          dispatcher->launch->waves_per_workgroup);
+    if (gpu->cluster_size > 1)
+        cluster_join(gpu, group, before);
     occupancy->workgroups[home]++;
     uint64_t held = holds_workgroup_start(&gpu->holds, group->number);
     if (gpu->is_untimed && gpu->holds.style == HOLD_NOTHING_BACK)
@@ -131,8 +164,23 @@ static bool try_wgp(struct dispatcher *dispatcher, struct gpu *gpu, unsigned wgp
     return true;
 }
 
+/* A cluster starts whole, spread over the WGPs of one shader engine. */
+static bool try_near(struct dispatcher *dispatcher, struct gpu *gpu, unsigned wgp)
+{
+    unsigned engines = gpu->machine->shader_engines;
+    if (gpu->cluster_size <= 1)
+        return try_wgp(dispatcher, gpu, wgp);
+    if (dispatcher->started == dispatcher->workgroups ||
+        room_in_engine(dispatcher, wgp % engines) < gpu->cluster_size)
+        return false;
+    for (unsigned left = gpu->cluster_size; left > 0; wgp = (wgp + engines) % machine_wgps(gpu->machine))
+        left -= try_wgp(dispatcher, gpu, wgp);
+    return true;
+}
+
 void dispatcher_start(struct dispatcher *dispatcher, struct gpu *gpu)
 {
+    gpu->cluster_size = dispatcher->workgroups == 1 ? 1 : launch_cluster_size(dispatcher->launch);
     gpu->lds_limit = dispatcher->launch->layout.lds_limit;
     gpu->scratch_limit = MIN(dispatcher->launch->scratch_bytes, MAX_SCRATCH_PER_LANE);
     unsigned count = machine_wgps(gpu->machine);
@@ -146,7 +194,7 @@ void dispatcher_start(struct dispatcher *dispatcher, struct gpu *gpu)
     }
     for (bool fits = true; fits;)
         for (unsigned i = 0; i < count; i++)
-            fits = try_wgp(dispatcher, gpu, order[i]);
+            fits = try_near(dispatcher, gpu, order[i]);
 }
 
 void dispatcher_retire(struct dispatcher *dispatcher, struct gpu *gpu, struct gpu_wave *wave)
@@ -158,6 +206,6 @@ void dispatcher_retire(struct dispatcher *dispatcher, struct gpu *gpu, struct gp
         dispatcher->ended++;
         gpu_remove_workgroup(gpu, wave->group);
     }
-    while (try_wgp(dispatcher, gpu, wgp))
+    while (try_near(dispatcher, gpu, wgp))
         continue;
 }

@@ -99,7 +99,7 @@ struct workgroup *gpu_add_workgroup(struct gpu *gpu, uint32_t number, unsigned w
         for (unsigned k = 0; gpu->observers[i]->wave_note_bytes && k < wave_count;
              k++, note += note_room(gpu->observers[i]))
             group->waves[k].notes[i] = note;
-    group->link.data = group;
+    group->link.data = group->peer = group;
     group->number = number;
     group->wgp = &gpu->wgps[wgp];
     group->wave_count = group->live = wave_count;

@@ -39,8 +39,8 @@ struct gpu_wave {
     unsigned requests; /* Not yet performed. */
     uint32_t tick;     /* Numbers its counted operations and its signals, from 1. */
     uint32_t signals, barrier_waits;
-    uint32_t joined,
-        openings;           /* Its named barrier, or 0, and how often that has opened since its last wait. */
+    uint32_t joined;        /* Its named barrier, or 0. */
+    uint32_t openings[2];   /* Of that and of its cluster's, since it last waited for each. */
     uint32_t outside_steps; /* Accesses, signals and messages that it has issued. */
     struct code *code;
     struct workgroup *group;
@@ -65,11 +65,12 @@ struct workgroup_barrier {
     uint64_t last_signal, opens;
 };
 
-enum { NAMED_BARRIERS = 16 };
+/* Each workgroup of a cluster has a copy of the cluster's barrier, after its named ones. */
+enum { NAMED_BARRIERS = 16, CLUSTER_BARRIER };
 
 struct named_barrier {
     uint32_t members, signals;
-    uint32_t signallers; /* A bit for each wave that has signalled in this phase. */
+    uint32_t signallers; /* A bit for each wave, or workgroup, that has signalled in this phase. */
     uint64_t last_signal, opens;
 };
 
@@ -80,6 +81,8 @@ struct workgroup {
     unsigned wave_count, live;
     struct workgroup_barrier barrier;
     struct named_barrier *named; /* By number, from 1. NULL until one is used. */
+    struct workgroup *peer;      /* A ring of those of its cluster that have not ended. */
+    unsigned member;             /* Its number in the cluster. */
     struct flat_store lds;
     struct unknown_words unknown_lds;
     void *notes[MAX_OBSERVERS];
@@ -117,6 +120,7 @@ struct gpu {
     struct host *host;                 /* May be NULL. */
     uint32_t lds_limit, scratch_limit; /* The bytes of a workgroup, and of a lane. */
     uint64_t scratch_bytes;
+    unsigned cluster_size; /* In workgroups; 0 if the launch does not say. */
     struct arena request_arena;
     struct memory_request *spare_requests;
 
@@ -196,6 +200,10 @@ static inline unsigned wave_index(const struct gpu_wave *wave)
 
 #define FOR_EACH_WAVE(wave, group) \
     for (struct gpu_wave * (wave) = (group)->waves; (wave) < (group)->waves + (group)->wave_count; (wave)++)
+
+/* The workgroup itself comes first. */
+#define FOR_EACH_IN_CLUSTER(each, group) \
+    for (struct workgroup * (each) = (group); (each); (each) = (each)->peer == (group) ? NULL : (each)->peer)
 
 /* Every wave of every resident workgroup. `break` leaves only its workgroup. */
 #define FOR_EACH_RESIDENT_WAVE(wave, gpu)                                     \

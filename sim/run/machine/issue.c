@@ -284,7 +284,8 @@ static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct gpu_wave *wave,
     wave->is_held = false;
     if (!is_simple && decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave))
         return TURN_PARKS;
-    if (!is_simple && decoded->kind == ISSUE_NAMED_WAIT && !named_barrier_pass(gpu, wave))
+    if (!is_simple && (decoded->kind == ISSUE_NAMED_WAIT || decoded->kind == ISSUE_CLUSTER_WAIT) &&
+        !named_barrier_pass(gpu, wave))
         return TURN_PARKS;
     if (!is_simple && decoded->may_spin) {
         NOTIFY(gpu, polling, wave);

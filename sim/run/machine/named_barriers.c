@@ -1,12 +1,18 @@
 #include "sim/run/machine/named_barriers.h"
 
-enum { NUMBER_MASK = 31, MEMBERS_SHIFT = 16, MEMBERS_MASK = 127, CLUSTER_BARRIER = -3 };
+enum { NUMBER_MASK = 31, MEMBERS_SHIFT = 16, MEMBERS_MASK = 127 };
 
 static struct named_barrier *barrier_at(struct workgroup *group, unsigned number)
 {
     if (!group->named)
-        group->named = g_new0(struct named_barrier, NAMED_BARRIERS + 1);
+        group->named = g_new0(struct named_barrier, CLUSTER_BARRIER + 1);
     return &group->named[number];
+}
+
+unsigned named_barrier_awaited(const struct gpu_wave *wave)
+{
+    enum issue_kind kind = code_at(wave->code, wave->statement)->kind;
+    return kind == ISSUE_CLUSTER_WAIT ? CLUSTER_BARRIER : kind == ISSUE_NAMED_WAIT ? wave->joined : 0;
 }
 
 static void open_if_complete(struct gpu *gpu, struct workgroup *group, unsigned number)
@@ -18,9 +24,8 @@ static void open_if_complete(struct gpu *gpu, struct workgroup *group, unsigned 
     barrier->opens = barrier->last_signal + gpu->machine->barrier_latency - 1;
     NOTIFY(gpu, named_opened, group, number);
     FOR_EACH_WAVE(wave, group) {
-        wave->openings += wave->joined == number;
-        if (wave->joined == number && wave->state == WAVE_AT_BARRIER &&
-            code_at(wave->code, wave->statement)->kind == ISSUE_NAMED_WAIT) {
+        wave->openings[number == CLUSTER_BARRIER] += number == CLUSTER_BARRIER || wave->joined == number;
+        if (wave->state == WAVE_AT_BARRIER && named_barrier_awaited(wave) == number) {
             wave->state = WAVE_RUNNING;
             event_queue_push(&gpu->events, MAX(barrier->opens, gpu->now), &wave->event);
         }
@@ -35,24 +40,62 @@ static void set_scc(struct gpu_wave *wave, bool value)
 
 static void give_signal(struct gpu *gpu, struct gpu_wave *wave, unsigned number, bool tells_if_first)
 {
-    struct named_barrier *barrier = barrier_at(wave->group, number);
+    const struct named_barrier *own = barrier_at(wave->group, number);
+    uint32_t signaller = 1U << (number == CLUSTER_BARRIER ? wave->group->member : wave_index(wave));
     if (tells_if_first)
-        set_scc(wave, barrier->signals == 0);
-    if (barrier->signallers >> wave_index(wave) & 1)
+        set_scc(wave, own->signals == 0);
+    if (own->signallers & signaller)
         gpu_fault(gpu, wave, (struct wave_fault){FAULT_SIGNALS_TWICE});
     NOTIFY(gpu, named_signalled, wave, number);
     wave->tick++;
-    barrier->signals++;
-    barrier->signallers |= 1U << wave_index(wave);
-    barrier->last_signal = MAX(barrier->last_signal, wave->cycle);
-    open_if_complete(gpu, wave->group, number);
+    FOR_EACH_IN_CLUSTER(group, wave->group)
+    {
+        struct named_barrier *barrier = barrier_at(group, number);
+        barrier->signals++;
+        barrier->signallers |= signaller;
+        barrier->last_signal = MAX(barrier->last_signal, wave->cycle);
+        open_if_complete(gpu, group, number);
+        if (number != CLUSTER_BARRIER)
+            break;
+    }
+}
+
+static void signal_cluster(struct gpu *gpu, struct gpu_wave *wave, bool tells_if_first)
+{
+    if (gpu->cluster_size == 0)
+        gpu_fault(gpu, wave, (struct wave_fault){FAULT_NO_CLUSTER});
+    else if (gpu->cluster_size > 1)
+        give_signal(gpu, wave, CLUSTER_BARRIER, tells_if_first);
+}
+
+void cluster_join(struct gpu *gpu, struct workgroup *group, struct workgroup *before)
+{
+    barrier_at(group, CLUSTER_BARRIER)->members = gpu->cluster_size;
+    if (!before)
+        return;
+    group->member = before->member + 1;
+    group->peer = before->peer;
+    before->peer = group;
+}
+
+void cluster_leave(struct gpu *gpu, struct workgroup *group)
+{
+    struct workgroup *last = group;
+    for (; last->peer != group; last = last->peer) {
+        struct named_barrier *barrier = barrier_at(last->peer, CLUSTER_BARRIER);
+        barrier->members--;
+        barrier->signals -= barrier->signallers >> group->member & 1;
+        open_if_complete(gpu, last->peer, CLUSTER_BARRIER);
+    }
+    last->peer = group->peer;
+    group->peer = group;
 }
 
 static void leave(struct gpu *gpu, struct gpu_wave *wave)
 {
     unsigned number = wave->joined;
     struct named_barrier *barrier = barrier_at(wave->group, number);
-    wave->joined = wave->openings = 0;
+    wave->joined = wave->openings[0] = 0;
     set_scc(wave, number && --barrier->members == 0);
     if (number)
         open_if_complete(gpu, wave->group, number);
@@ -72,12 +115,12 @@ void named_barrier_issue(struct gpu *gpu, struct gpu_wave *wave, const struct in
     uint32_t number = operand->count ? m0 & NUMBER_MASK : (uint32_t)operand->integer;
     if (unknown.lanes)
         gpu_fault(gpu, wave, (struct wave_fault){FAULT_UNKNOWN_VALUE, "the barrier", unknown.origin});
-    if ((int16_t)number == CLUSTER_BARRIER)
-        gpu_fault(gpu, wave, (struct wave_fault){FAULT_UNSUPPORTED});
+    if ((int16_t)number == CLUSTER_BARRIER_ID && instruction->opcode->action == ACTION_BARRIER_SIGNAL)
+        signal_cluster(gpu, wave, stem == STEM_BARRIER_SIGNAL_ISFIRST);
     if (number > NAMED_BARRIERS || wave->group->wave_count == 1)
         return;
     if (stem == STEM_BARRIER_JOIN) {
-        wave->openings = wave->joined == number ? wave->openings : 0;
+        wave->openings[0] = wave->joined == number ? wave->openings[0] : 0;
         wave->joined = number;
     } else if (number > 0) {
         struct named_barrier *barrier = barrier_at(wave->group, number);
@@ -91,18 +134,20 @@ void named_barrier_issue(struct gpu *gpu, struct gpu_wave *wave, const struct in
 
 bool named_barrier_pass(struct gpu *gpu, struct gpu_wave *wave)
 {
-    if (!wave->joined)
+    unsigned number = named_barrier_awaited(wave);
+    uint32_t *openings = &wave->openings[number == CLUSTER_BARRIER];
+    if (number == 0 || (number == CLUSTER_BARRIER && gpu->cluster_size <= 1))
         return true;
-    if (wave->openings == 0) {
+    if (*openings == 0) {
         wave->state = WAVE_AT_BARRIER;
         return false;
     }
-    if (wave->openings > 1)
+    if (*openings > 1)
         gpu_fault(gpu, wave, (struct wave_fault){FAULT_MISSES_PHASE});
-    wave->openings = 0;
-    uint64_t opens = barrier_at(wave->group, wave->joined)->opens;
+    *openings = 0;
+    uint64_t opens = barrier_at(wave->group, number)->opens;
     NOTIFY(gpu, waiting, wave, opens - MIN(opens, wave->cycle), STALL_BARRIER, NO_STATEMENT);
-    NOTIFY(gpu, named_passed, wave);
+    NOTIFY(gpu, named_passed, wave, number);
     gpu_stall(gpu, wave, STALL_BARRIER, MAX(opens, gpu->now));
     return true;
 }

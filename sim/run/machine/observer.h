@@ -40,6 +40,7 @@ enum fault_kind {
     FAULT_TRAP,
     FAULT_LOST,
     FAULT_UNSUPPORTED,
+    FAULT_NO_CLUSTER,
     FAULT_TOO_MUCH_SCRATCH,
 };
 
@@ -88,10 +89,10 @@ struct observer_hooks {
     void (*barrier_opened)(struct observer *self, struct workgroup *group);
     void (*barrier_passed)(struct observer *self, struct gpu_wave *wave);
 
-    /* The same for a named barrier. A wave passes the one that it has joined. */
+    /* The same for a named barrier, or for CLUSTER_BARRIER, which opens in each workgroup of the cluster. */
     void (*named_signalled)(struct observer *self, struct gpu_wave *wave, unsigned number);
     void (*named_opened)(struct observer *self, struct workgroup *group, unsigned number);
-    void (*named_passed)(struct observer *self, struct gpu_wave *wave);
+    void (*named_passed)(struct observer *self, struct gpu_wave *wave, unsigned number);
 
     void (*faulted)(struct observer *self, struct gpu_wave *wave, const struct wave_fault *fault);
     /* The run is over: whatever was held back is to be reported. Workgroups may still be resident. */

@@ -140,6 +140,11 @@ static void faulted(struct observer *observer, struct gpu_wave *wave, const stru
                                 "wave %u of workgroup %u reaches %s, which ends the launch", wave_index(wave),
                                 wave->group->number, instruction->opcode->name));
         break;
+    case FAULT_NO_CLUSTER:
+        run_log_stop(
+            log, gpu, wave,
+            "this is a barrier of a cluster, whose size the kernel does not state; give it with --cluster");
+        break;
     case FAULT_LOST:
         run_log_stop(log, gpu, wave, "%s goes to code that is not in this file", instruction->opcode->name);
         break;

@@ -42,8 +42,14 @@ static enum scope scope_between(const struct comparison *access, const struct re
                                 uint32_t wave)
 {
     const struct workgroup_order *group = access->order->group;
-    if (access->event->space == SPACE_LDS || wave - group->first_wave >= group->wave_count)
-        return widest_scope(access);
+    const struct prepared_launch *launch = access->comparer->launch;
+    if (access->event->space == SPACE_LDS)
+        return SCOPE_CU;
+    if (wave - group->first_wave >= group->wave_count)
+        return launch->cluster[0] && launch_shares_cluster(launch, wave / group->wave_count,
+                                                           group->first_wave / group->wave_count)
+                   ? access->comparer->past_first_cache
+                   : access->comparer->device_scope;
     return is_scalar(site) || is_scalar(&access->site) ? access->comparer->past_first_cache
                                                        : access->comparer->workgroup_scope;
 }

@@ -3,6 +3,7 @@
  * waves may be on different CUs. */
 #pragma once
 
+#include "sim/run/launch/launch.h"
 #include "sim/run/machine/gpu.h"
 #include "sim/run/races/conflicts.h"
 #include "sim/run/races/order.h"
@@ -19,6 +20,7 @@ struct comparer {
                                    const struct access_record *record, uint64_t line,
                                    uint8_t image[LINE_BYTES]);
     void *context;
+    const struct prepared_launch *launch;
 };
 
 struct comparison {

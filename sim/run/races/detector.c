@@ -127,20 +127,25 @@ static void issuing(struct observer *observer, struct gpu_wave *wave, const stru
 
 static void named_signalled(struct observer *observer, struct gpu_wave *wave, unsigned number)
 {
-    order_signal_named(order_of(observer, wave), number, wave->statement);
+    FOR_EACH_IN_CLUSTER(group, wave->group)
+    if (group == wave->group || number == CLUSTER_BARRIER)
+        order_signal_named(order_of(observer, wave),
+                           ((struct workgroup_notes *)group->notes[observer->slot])->order, number,
+                           wave->statement);
 }
 
 static void named_opened(struct observer *observer, struct workgroup *group, unsigned number)
 {
     uint32_t members = 0;
     FOR_EACH_WAVE(wave, group)
-        members |= (uint32_t)(wave->joined == number) << wave_index(wave);
-    order_open_named(((struct workgroup_notes *)group->notes[observer->slot])->order, number, members);
+        members |= (uint32_t)(wave->joined == number || number == CLUSTER_BARRIER) << wave_index(wave);
+    order_open_named(((struct workgroup_notes *)group->notes[observer->slot])->order, number, members,
+                     number == CLUSTER_BARRIER);
 }
 
-static void named_passed(struct observer *observer, struct gpu_wave *wave)
+static void named_passed(struct observer *observer, struct gpu_wave *wave, unsigned number)
 {
-    order_pass_named(order_of(observer, wave), wave->statement);
+    order_pass_named(order_of(observer, wave), number == CLUSTER_BARRIER, wave->statement);
 }
 
 static uint8_t site_flags(const struct wave_order *order, const struct access_event *event)
@@ -423,7 +428,8 @@ void observe_conflicts(struct gpu *gpu, struct detection *detection)
                                        scope_passing(system, CACHE_GL0),
                                        gpu->takes_long_way,
                                        recall_store,
-                                       self};
+                                       self,
+                                       launch};
     self->keeper = (struct knowledge_keeper){
         clock_maker_for(launch->workgroups * launch->waves_per_workgroup), .is_eager = gpu->takes_long_way};
     self->shadow.has_releases = !detection->is_hopeful;

@@ -28,7 +28,8 @@ void workgroup_order_free(struct workgroup_order *group)
         knowledge_unref(order->known);
         knowledge_unref(order->phase);
         knowledge_unref(order->known_at_gl0);
-        knowledge_unref(order->named_phase);
+        knowledge_unref(order->named_phase[0]);
+        knowledge_unref(order->named_phase[1]);
         g_clear_pointer(&order->async_copies, g_array_unref);
         for (unsigned i = 0; order->expected && i < order->expected->len; i++)
             knowledge_unref(g_array_index(order->expected, struct expectation, i).release);
@@ -245,9 +246,9 @@ void order_pass_barrier(struct wave_order *order, uint32_t statement)
         leave_grid_barrier(order);
 }
 
-void order_signal_named(struct wave_order *order, unsigned number, uint32_t statement)
+void order_signal_named(const struct wave_order *order, struct workgroup_order *group, unsigned number,
+                        uint32_t statement)
 {
-    struct workgroup_order *group = order->group;
     if (!group->named)
         group->named = g_ptr_array_new_with_free_func(unref_item);
     g_ptr_array_set_size(group->named, (int)MAX(group->named->len, number + 1));
@@ -256,18 +257,18 @@ void order_signal_named(struct wave_order *order, unsigned number, uint32_t stat
     knowledge_unref(signal);
 }
 
-void order_open_named(struct workgroup_order *group, unsigned number, uint32_t members)
+void order_open_named(struct workgroup_order *group, unsigned number, uint32_t members, bool is_of_cluster)
 {
     struct knowledge *phase = g_steal_pointer(&group->named->pdata[number]);
     knowledge_clock(group->keeper, phase);
     FOR_EACH_BIT(index, members)
-        knowledge_assign(&group->waves[index].named_phase, phase);
+        knowledge_assign(&group->waves[index].named_phase[is_of_cluster], phase);
     knowledge_unref(phase);
 }
 
-void order_pass_named(struct wave_order *order, uint32_t statement)
+void order_pass_named(struct wave_order *order, bool is_of_cluster, uint32_t statement)
 {
-    knowledge_add(order->group->keeper, &order->known, order->named_phase);
+    knowledge_add(order->group->keeper, &order->known, order->named_phase[is_of_cluster]);
     order->told_in_phase = UINT32_MAX;
     order->last_acquire = statement;
 }

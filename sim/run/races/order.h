@@ -32,8 +32,9 @@ struct wave_order {
     struct knowledge *phase; /* That of the last barrier that it passed. `known` includes it. */
     GArray *expected;        /* struct expectation, until the loads are waited for. */
     unsigned lone_acquires;
-    GArray *async_copies;          /* struct async_copy, until each is known to be complete. */
-    struct knowledge *named_phase; /* What its named barrier has told it, for its next wait. */
+    GArray *async_copies; /* struct async_copy, until each is known to be complete. */
+    struct knowledge
+        *named_phase[2]; /* What its named barrier, and its cluster's, have told it for its next wait. */
     uint32_t
         told_in_phase; /* The first, counted from 1, that includes `known`; UINT32_MAX if none does yet. */
 
@@ -81,10 +82,12 @@ void order_signal(struct wave_order *order, bool is_ahead, bool has_ended, uint3
 void order_open_barrier(struct workgroup_order *group);
 void order_pass_barrier(struct wave_order *order, uint32_t statement);
 
-void order_signal_named(struct wave_order *order, unsigned number, uint32_t statement);
+/* Signals a barrier of `group`, which is the wave's workgroup or another of its cluster. */
+void order_signal_named(const struct wave_order *order, struct workgroup_order *group, unsigned number,
+                        uint32_t statement);
 /* `members` has a bit for each wave that has joined it. */
-void order_open_named(struct workgroup_order *group, unsigned number, uint32_t members);
-void order_pass_named(struct wave_order *order, uint32_t statement);
+void order_open_named(struct workgroup_order *group, unsigned number, uint32_t members, bool is_of_cluster);
+void order_pass_named(struct wave_order *order, bool is_of_cluster, uint32_t statement);
 
 /* The wave has issued something that counts on ASYNCcnt. */
 void order_issue_async(struct wave_order *order, struct async_copy copy);
