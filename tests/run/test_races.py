@@ -274,3 +274,22 @@ def test_running_out_of_memory_is_undecided():
 
     launch = ["--grid", 1000000, *arguments("f32:1", "buffer:1G", "buffer:1G")]
     assert "out of memory" in wavesim("run", EXAMPLES / "saxpy.s", *launch, status=3, preexec_fn=limit).stderr
+
+
+@pytest.mark.parametrize("result", ["s8", "s9", "s10"])
+def test_two_racing_loads_do_not_mask_each_other(result):
+    code = PROLOGUE + f"""v_xor_b32 v2, 128, v1
+v_mov_b32 v5, 7
+ds_store_b32 v1, v5
+ds_store_b32 v1, v5 offset:256
+ds_load_b32 v3, v2
+ds_load_b32 v4, v2 offset:256
+s_wait_dscnt 0
+v_cmp_eq_u32 s8, 9, v3
+v_cmp_eq_u32 s9, 9, v4
+s_and_b32 {result}, s8, s9
+v_cndmask_b32 v5, 0, 1, {result}
+global_store_b32 v1, v5, s[4:5]
+s_endpgm
+"""
+    assert ("error", "lds-race") in verdicts(run(kernel(code, group_segment_fixed_size=512), "--block", 64))

@@ -40,7 +40,7 @@ static void issuing(struct observer *observer, struct gpu_wave *wave, const stru
     for (unsigned i = trails ? trails->len : 0; i-- > 0;)
         if (register_digests_meet(g_array_index(trails, struct value_trail, i).digest, decoded->digest) &&
             !trail_follow(&g_array_index(trails, struct value_trail, i), decoded->operation->instruction,
-                          &wave->registers))
+                          &wave->registers, trails))
             end_trail((struct discard_observer *)observer, wave, trails, i);
 }
 

@@ -49,9 +49,10 @@ static uint64_t lanes_held_in(const struct value_trail *trail, unsigned first, u
     return lanes;
 }
 
-/* The lanes in which the other source of an AND or an OR of lane masks leaves the result open. */
+/* The lanes in which the other source of an AND or an OR of lane masks leaves the result open. Two values in
+ * doubt must not excuse each other. */
 static uint64_t lanes_left_open(const struct value_trail *trail, const struct instruction *half,
-                                unsigned index, const struct wave *wave)
+                                unsigned index, const struct wave *wave, const GArray *all)
 {
     enum stem stem = half->opcode->stem;
     const struct operand *other = &half->operands[3 - index];
@@ -59,13 +60,15 @@ static uint64_t lanes_left_open(const struct value_trail *trail, const struct in
         return UINT64_MAX;
     bool is_negated = index == 1 && (stem == STEM_AND_NOT1 || stem == STEM_OR_NOT1);
     uint64_t ones = is_negated ? ~wave_mask(wave, other->reg) : wave_mask(wave, other->reg);
-    return (stem == STEM_AND || stem == STEM_AND_NOT1 ? ones : ~ones) |
-           lanes_held_in(trail, other->reg, other->count);
+    uint64_t open = stem == STEM_AND || stem == STEM_AND_NOT1 ? ones : ~ones;
+    for (unsigned i = 0; i < all->len; i++)
+        open |= lanes_held_in(&g_array_index(all, struct value_trail, i), other->reg, other->count);
+    return open;
 }
 
 /* The lanes in which the instruction's result depends on the operand. */
 static uint64_t lanes_taking(const struct value_trail *trail, const struct operand_use *use,
-                             const struct wave *wave)
+                             const struct wave *wave, const GArray *all)
 {
     const struct instruction *half = use->half;
     enum stem stem = half->opcode->stem;
@@ -76,7 +79,7 @@ static uint64_t lanes_taking(const struct value_trail *trail, const struct opera
         return (index == 1) == (wave->scalar[REG_SCC] != 0) ? UINT64_MAX : 0;
     if (half->opcode->unit == UNIT_SALU &&
         (stem == STEM_AND || stem == STEM_OR || stem == STEM_AND_NOT1 || stem == STEM_OR_NOT1))
-        return lanes_left_open(trail, half, index, wave);
+        return lanes_left_open(trail, half, index, wave, all);
     const struct operand *choice = half->explicit_count > 3 ? &half->operands[3] : NULL;
     if (stem != STEM_CNDMASK || (choice && choice->kind != OPERAND_REGISTER))
         return UINT64_MAX;
@@ -113,7 +116,8 @@ static bool keeps_lanes_apart(const struct value_trail *trail, const struct oper
 }
 
 /* Returns the lanes in which this half of an instruction passes the value on to its results. */
-static uint64_t read_by(struct value_trail *trail, const struct instruction *half, const struct wave *wave)
+static uint64_t read_by(struct value_trail *trail, const struct instruction *half, const struct wave *wave,
+                        const GArray *all)
 {
     const struct opcode *opcode = half->opcode;
     bool only_computes = (opcode->unit == UNIT_SALU || (opcode->unit == UNIT_VALU && !trail->is_scalar)) &&
@@ -128,7 +132,7 @@ static uint64_t read_by(struct value_trail *trail, const struct instruction *hal
         if (use.half != half || !held)
             continue;
         if (keeps_lanes_apart(trail, &use, wave))
-            read |= held & active & lanes_taking(trail, &use, wave);
+            read |= held & active & lanes_taking(trail, &use, wave, all);
         else
             trail->unused &= ~held;
     }
@@ -153,10 +157,11 @@ static uint64_t lanes_overwritten(const struct operand_use *use, const struct wa
                : wave_exec(wave);
 }
 
-bool trail_follow(struct value_trail *trail, const struct instruction *instruction, const struct wave *wave)
+bool trail_follow(struct value_trail *trail, const struct instruction *instruction, const struct wave *wave,
+                  const GArray *all)
 {
-    uint64_t passed[] = {read_by(trail, instruction, wave),
-                         instruction->dual ? read_by(trail, instruction->dual, wave) : 0};
+    uint64_t passed[] = {read_by(trail, instruction, wave, all),
+                         instruction->dual ? read_by(trail, instruction->dual, wave, all) : 0};
     FOR_EACH_USE(use, instruction, wave->lanes == MAX_LANES, OPERAND_WRITTEN) {
         for (unsigned i = 0; i < trail->holder_count; i++)
             if (use_covers(&use, trail->holders[i].reg))

@@ -21,5 +21,7 @@ struct value_trail {
 };
 
 struct value_trail trail_new(unsigned reg, uint64_t lanes);
-/* The wave is about to execute the instruction. Returns whether any of the value is still held and unused. */
-bool trail_follow(struct value_trail *trail, const struct instruction *instruction, const struct wave *wave);
+/* The wave is about to execute the instruction. Returns whether any of the value is still held and unused.
+ * `all` has the wave's trails, this one too. */
+bool trail_follow(struct value_trail *trail, const struct instruction *instruction, const struct wave *wave,
+                  const GArray *all);
