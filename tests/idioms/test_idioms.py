@@ -27,3 +27,11 @@ def test_run_agrees_with_the_truth(build, tmp_path):
         cases += [right, *build.random(name).sample(broken, min(len(broken), 1))]
     judged = verdicts(cases, build, tmp_path)
     assert {kernel: verdict for kernel, verdict in judged.items() if verdict not in RIGHT} == {}
+
+
+@needs_llvm
+def test_every_fault_is_found_in_unrolled_code(tmp_path):
+    build = next(build for build in BUILDS if build.level == 3)
+    cases = [case for name in IDIOMS for case in idiom_cases(name, build) if case.results is None]
+    judged = verdicts(cases, build, tmp_path)
+    assert [kernel for kernel, verdict in judged.items() if verdict not in RIGHT] == []
