@@ -69,8 +69,8 @@ static void report_bad_access(struct fault_observer *self, const struct gpu_wave
 {
     static const char *const reasons[] = {
         [ACCESS_MISALIGNED_ATOMIC] = "is not aligned to its size, which is a memory violation on a GPU",
-        [ACCESS_UNBOUND_BUFFER] = "reaches no memory: its buffer descriptor is unbound, as the format in "
-                                  "bits 12 to 17 of its last word is 0",
+        [ACCESS_UNBOUND_BUFFER] =
+            "reaches no memory: its buffer descriptor is unbound, with 0 in its last word's bits 12 to 17",
         [ACCESS_OTHER_RESOURCE] =
             "reaches no memory: the top two bits of its descriptor are not 0, so it is no buffer",
         [ACCESS_NEGATIVE_OFFSET] = "has a negative offset, which is a memory violation on a GPU",
