@@ -31,7 +31,9 @@ void branch_tests_clear(struct branch_tests *tests)
 static const struct value *test_of(struct branch_tests *tests, uint32_t site, const struct site_edge *edge)
 {
     const struct value **test = &tests->by_edge[edge - tests->lookup->sites.edges];
-    if (!*test && !(*test = lookup_edge_test(tests->lookup, site, edge)))
+    if (!*test)
+        *test = lookup_edge_test(tests->lookup, site, edge);
+    if (!*test)
         *test = value_constant(tests->lookup->store, 1);
     return value_is(*test, 1) ? NULL : *test;
 }
@@ -142,6 +144,23 @@ static bool heed_contradiction(struct path_replay *replay, uint64_t related)
     return false;
 }
 
+/* Heeds each branch of the path that tests something which a heeded one does: a loop's bound, once it has
+ * been passed, is in no contradiction, but says how far the counter can go. */
+static bool heed_alike(struct branch_tests *tests, const struct path_link *links, uint32_t count)
+{
+    uint64_t leaves = 0;
+    bool is_news = false;
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        struct path_link link = links[i % count];
+        const struct value *test = link.edge ? test_of(tests, link.site, link.edge) : NULL;
+        if (test && tests->is_heeded[link.edge->from])
+            leaves |= i < count ? test->leaves : 0;
+        else if (test && i >= count && (test->leaves & leaves))
+            is_news = tests->is_heeded[link.edge->from] = true;
+    }
+    return is_news;
+}
+
 static bool needs_callee(const struct path_replay *replay, uint32_t after_call)
 {
     for (unsigned i = 0; i < replay->count; i++)
@@ -154,12 +173,16 @@ bool branches_learn_from(struct branch_tests *tests, const struct value *test, c
                          uint32_t count)
 {
     struct path_replay replay = {tests, {test}, {NO_SITE}, test != NULL};
+    bool stands_for_others = false;
     for (uint32_t i = 0; i < count; i++) {
         if (!links[i].edge && needs_callee(&replay, links[i].site))
             return tests->enters_call[links[i].site] = true;
         uint64_t changed = go_back(&replay, links[i]), related = changed ? with_related(&replay, changed) : 0;
-        if (related && !can_hold(&replay, related) && heed_contradiction(&replay, related))
+        if (!related || can_hold(&replay, related))
+            continue;
+        if (heed_contradiction(&replay, related))
             return true;
+        stands_for_others = true;
     }
-    return false;
+    return stands_for_others && heed_alike(tests, links, count);
 }

@@ -143,7 +143,8 @@ static const struct value *value_defined(struct value_lookup *lookup, struct sit
     if (value)
         return value;
     bool may_look_further = ++lookup->depth < DEEPEST_QUESTION;
-    if (is_start && !(value = left_by_others(lookup, definition.site, reg))) {
+    value = is_start ? left_by_others(lookup, definition.site, reg) : NULL;
+    if (is_start && !value) {
         /* Entered first, since a subroutine's values may lead back to it. */
         g_hash_table_insert(lookup->known, key,
                             (void *)(value = leaf_at(lookup, VALUE_JOIN, definition, reg, ACTIVE_LANES)));
@@ -254,16 +255,12 @@ static const struct value *lane_at(struct value_lookup *lookup, struct site_plac
             break;
         struct place_reader at;
         place_reader_init(&at, lookup, definition);
-        const struct value *written = formula_source(&at.reader, writer, &writer->operands[2], 0),
-                           *value = NULL;
+        const struct value *written = formula_source(&at.reader, writer, &writer->operands[2], 0);
         if (!at.knows_banks || !written || !value_is_constant(written))
             break;
-        if (written->number % (at.reader.wave64 ? 64 : 32) != lane->number)
-            place = definition;
-        else if ((value = formula_source(&at.reader, writer, &writer->operands[1], 0)))
-            return value;
-        else
-            break;
+        if (written->number % (at.reader.wave64 ? 64 : 32) == lane->number)
+            return formula_source(&at.reader, writer, &writer->operands[1], 0);
+        place = definition;
     }
     return value_in_lane(lookup->store, vector_at(lookup, place, reg, NULL, 0), lane);
 }
@@ -298,8 +295,11 @@ const struct value *lookup_joined(struct value_lookup *lookup, const struct valu
 {
     struct site_place place = end_of(lookup, edge->from);
     unsigned reg = join->number % LANES_UNIT, lanes = join->number / LANES_UNIT;
-    if (lanes >= ONE_LANE)
-        return lane_at(lookup, place, reg, value_constant(lookup->store, lanes - ONE_LANE));
+    if (lanes >= ONE_LANE) {
+        const struct value *value =
+            lane_at(lookup, place, reg, value_constant(lookup->store, lanes - ONE_LANE));
+        return value ? value : lookup_unknown(lookup, place, REG_SGPR);
+    }
     return lanes == ALL_LANES ? vector_at(lookup, place, reg, NULL, 0) : lookup_register(lookup, place, reg);
 }
 

@@ -36,7 +36,7 @@ struct place_reader {
     bool knows_banks;
 };
 
-void place_reader_init(struct place_reader *reader, struct value_lookup *lookup, struct site_place place);
+void place_reader_init(struct place_reader *at, struct value_lookup *lookup, struct site_place place);
 /* In the lanes that are active there. */
 const struct value *lookup_register(struct value_lookup *lookup, struct site_place place, unsigned reg);
 /* REG_BANKS, as a constant if every path gives the same. */
@@ -50,8 +50,8 @@ const struct value *lookup_joined(struct value_lookup *lookup, const struct valu
 /* The value as it was before the edge into `site`. NULL if it is made of something new there. */
 const struct value *lookup_before_edge(struct value_lookup *lookup, const struct value *value, uint32_t site,
                                        const struct site_edge *edge);
-/* The test that holds when the edge into `site` is taken, or NULL. */
-const struct value *lookup_edge_test(struct value_lookup *lookup, uint32_t site,
+/* The test that holds when the edge into site `index` is taken, or NULL. */
+const struct value *lookup_edge_test(struct value_lookup *lookup, uint32_t index,
                                      const struct site_edge *edge);
 
 /* Appends the values that it may be, as far as its joins and selects can be taken apart, but leaves `whole`

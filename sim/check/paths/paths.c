@@ -21,7 +21,8 @@ static void add_turn(const struct flow_sites *sites, const struct search_step *s
         if (path->turns[i].from == from->end - 1 && path->turns[i].to == to->first)
             return;
     if (path->turn_count == MAX_PATH_TURNS)
-        memmove(path->turns, path->turns + 1, --path->turn_count * sizeof *path->turns);
+        memmove(&path->turns[MAX_PATH_TURNS / 2], &path->turns[MAX_PATH_TURNS / 2 + 1],
+                (--path->turn_count - MAX_PATH_TURNS / 2) * sizeof *path->turns);
     path->turns[path->turn_count++] = (struct path_turn){from->end - 1, to->first};
 }
 

@@ -19,7 +19,7 @@ struct path {
     uint32_t distance; /* The statements between the two. */
     bool is_unproven;  /* A limit was reached, and the branches were not compared. */
     uint32_t turn_count;
-    struct path_turn turns[MAX_PATH_TURNS]; /* In order; the last ones, if there are more. */
+    struct path_turn turns[MAX_PATH_TURNS]; /* In order; the first and the last few, if there are more. */
 };
 
 /* `path` may be NULL, and is filled in only for PATH_FOUND. */

@@ -183,7 +183,8 @@ static struct search_step *dequeue(struct path_search *search)
     search->highest = 64 * word + 63 - __builtin_clzll(has_waiting[word]);
     struct site_memory *memory = memory_at(search, search->highest);
     struct search_step *step = memory->waiting;
-    if (!(memory->waiting = step->waiting))
+    memory->waiting = step->waiting;
+    if (!memory->waiting)
         has_waiting[word] &= ~(UINT64_C(1) << search->highest % 64);
     return step;
 }

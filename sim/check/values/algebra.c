@@ -133,7 +133,9 @@ const struct value *value_binary(struct value_store *store, enum value_kind kind
     if (commutes(kind) && !value_is_constant(b) && (value_is_constant(a) || a->id > b->id))
         return value_binary(store, kind, b, a);
     const struct value *chosen = through_select(store, kind, a, b);
-    if (chosen || (commutes(kind) && (chosen = through_select(store, kind, b, a))))
+    if (!chosen && commutes(kind))
+        chosen = through_select(store, kind, b, a);
+    if (chosen)
         return chosen;
     switch (kind) {
     case VALUE_ADD:
@@ -361,9 +363,11 @@ static const struct value *substitute(const struct substitution *substitution, c
     if (result)
         return result;
     const struct value *operands[3] = {0};
-    for (unsigned i = 0; i < 3 && value->operands[i]; i++)
-        if (!(operands[i] = substitute(substitution, value->operands[i])))
+    for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
+        operands[i] = substitute(substitution, value->operands[i]);
+        if (!operands[i])
             return NULL;
+    }
     result = value_rebuild(substitution->store, value, operands);
     if (substitution->done)
         g_hash_table_insert(substitution->done, (void *)value, (void *)result);

@@ -18,8 +18,8 @@ struct arithmetic {
 
 bool arithmetic_is_known(const struct opcode *opcode);
 /* A word of the result; for a saveexec, of the new EXEC. NULL if that is not known. */
-const struct value *arithmetic_result(const struct arithmetic *arithmetic, unsigned word);
+const struct value *arithmetic_result(const struct arithmetic *on, unsigned word);
 /* SCC, or the lane's bit of a mask that is written. NULL if that is not known. */
-const struct value *arithmetic_flag(const struct arithmetic *arithmetic);
+const struct value *arithmetic_flag(const struct arithmetic *on);
 
 const struct value *arithmetic_is_zero(struct value_store *store, const struct value *const words[2]);

@@ -70,7 +70,8 @@ struct numbers narrowing_numbers(struct narrowing *narrowing, const struct value
     struct numbers sets[3] = {0};
     bool is_narrowed = false;
     for (unsigned i = 0; i < 3 && value->operands[i]; i++) {
-        if (numbers_are_none(sets[i] = narrowing_numbers(narrowing, value->operands[i])))
+        sets[i] = narrowing_numbers(narrowing, value->operands[i]);
+        if (numbers_are_none(sets[i]))
             return fact_of(narrowing, value)->numbers = NO_NUMBERS;
         is_narrowed |= !numbers_equal(sets[i], value->operands[i]->numbers);
     }

@@ -62,7 +62,8 @@ static const struct value *vector_after(struct register_values *registers,
     if (instruction->opcode->stem == STEM_WRITELANE) {
         struct register_reader reader = registers_reader(registers);
         const struct value *lane = formula_source(&reader, instruction, &instruction->operands[2], 0);
-        if (!lane || !(result = formula_source(&reader, instruction, &instruction->operands[1], 0)))
+        result = formula_source(&reader, instruction, &instruction->operands[1], 0);
+        if (!lane || !result)
             return NULL;
         is_written = value_equal(store, value_lane(store, registers->wave64),
                                  value_with(store, VALUE_AND, lane, registers->wave64 ? 63 : 31));

@@ -24,4 +24,4 @@ const struct value *registers_lane_is_active(struct register_values *registers);
 struct register_reader registers_reader(struct register_values *registers);
 
 /* A result with no formula is a VALUE_RESULT at `site`, so give each trip of a loop a site of its own. */
-void registers_step(struct register_values *registers, uint32_t statement, uint32_t site);
+void registers_step(struct register_values *registers, uint32_t index, uint32_t site);

@@ -54,9 +54,9 @@ static const char *const outermost[] = {
     "s_call_b64 s[20:21], one",
     "s_call_b64 s[20:21], two",
     "$T|s_cbranch_scc1 $A",
-    "s_getpc_b64 s[22:23]|$L:|$T|s_mov_b32 s24, one-$L|s_cmov_b32 s24, two-$L|s_add_co_u32 s22, s22, "
-    "s24|s_add_co_ci_u32 s23, s23, 0|"
-    "s_swappc_b64 s[20:21], s[22:23]",
+    ("s_getpc_b64 s[22:23]|$L:|$T|s_mov_b32 s24, one-$L|s_cmov_b32 s24, two-$L|s_add_co_u32 s22, s22, "
+     "s24|s_add_co_ci_u32 s23, s23, 0|"
+     "s_swappc_b64 s[20:21], s[22:23]"),
 };
 static const char *const tests[] = {"s_cmp_$r_u32 $s, $n", "s_cmp_$r_i32 $s, $n", "s_cmp_eq_u32 s4, 1",
                                     "s_cmp_$r_u32 $s, $s", "s_bitcmp1_b32 $s, 0", "s_and_b32 s8, $s, $n"};
