@@ -338,14 +338,14 @@ const struct value *lookup_edge_test(struct value_lookup *lookup, uint32_t index
     const struct blocks *blocks = lookup->inspection->blocks;
     if (from->kind != SITE_CODE || site->kind == SITE_AFTER_CALL || site->head != index)
         return NULL;
-    const struct block *block = &blocks->all[from->node->block];
+    uint32_t target = blocks->program->statements[from->end - 1].target;
     const struct instruction *exit = block_exit(blocks, from->node->block);
     enum action action = exit->opcode->action;
     struct place_reader at;
-    if (action == ACTION_BRANCH && block->falls_through && block->target != from->node->block + 1) {
+    if (action == ACTION_BRANCH && target != from->end) {
         place_reader_init(&at, lookup, (struct site_place){edge->from, from->end - 1});
         const struct value *taken = branch_test(&at, exit);
-        return taken && site->node->block != block->target ? value_not(lookup->store, taken) : taken;
+        return taken && site->first != target ? value_not(lookup->store, taken) : taken;
     }
     uint32_t ways = from->node->exit == EXIT_CALL ? from->node->callee_count : from->node->successor_count;
     if ((action != ACTION_INDIRECT_JUMP && action != ACTION_INDIRECT_CALL) || ways < 2)

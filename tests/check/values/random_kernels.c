@@ -36,6 +36,7 @@ static const char *const plain[] = {
     "v_mov_b32 v2, $s",
     "s_cbranch_execz $L|v_readfirstlane_b32 $s, v2|$L:",
 };
+/* NOLINTBEGIN(bugprone-suspicious-missing-comma): the longer ones take two lines. */
 static const char *const nested[] = {
     "$T|s_cbranch_scc1 $L|$B|$L:",
     "$T|s_cbranch_scc0 $L|$B|$L:",
@@ -58,6 +59,7 @@ static const char *const outermost[] = {
      "s24|s_add_co_ci_u32 s23, s23, 0|"
      "s_swappc_b64 s[20:21], s[22:23]"),
 };
+/* NOLINTEND(bugprone-suspicious-missing-comma) */
 static const char *const tests[] = {"s_cmp_$r_u32 $s, $n", "s_cmp_$r_i32 $s, $n", "s_cmp_eq_u32 s4, 1",
                                     "s_cmp_$r_u32 $s, $s", "s_bitcmp1_b32 $s, 0", "s_and_b32 s8, $s, $n"};
 
