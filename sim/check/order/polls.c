@@ -68,7 +68,13 @@ static bool repeats_itself(const struct poll_candidate *candidate, uint32_t stat
 static bool is_polled_value(void *context, const struct value *leaf)
 {
     struct poll_candidate *candidate = context;
-    candidate->is_met = leaf->kind == VALUE_RESULT && leaf->statement == candidate->poll.statement;
+    struct inspection *inspection = candidate->inspection;
+    uint32_t poll = candidate->poll.statement;
+    candidate->is_met = leaf->kind == VALUE_RESULT && leaf->statement == poll;
+    /* With no descriptor it is only a guess that the pointer is to the arguments, which never change. */
+    if (leaf->kind == VALUE_ARGUMENT && !inspection->function->has_descriptor)
+        candidate->is_met = leaf == value_of_register(inspection, poll + 1,
+                                                      instruction_at(inspection, poll)->operands[0].reg);
     return candidate->is_met;
 }
 

@@ -192,9 +192,11 @@ static void gather(const struct fault_reporter *reporter, const struct order_fau
         enum path_answer answer = find_path(inspection, fault, &path);
         if (answer == PATH_IMPOSSIBLE)
             return;
-        if (is_worse)
+        if (is_worse) {
             group->worst = fault;
-        if (is_worse && (group->has_path = answer == PATH_FOUND))
+            group->has_path = answer == PATH_FOUND;
+        }
+        if (is_worse && group->has_path)
             group->path = path;
     }
     if (fault->kind < FAULT_NONE)

@@ -95,7 +95,8 @@ const struct call_frame *call_frame_for(struct call_frames *frames, const struct
     struct call_frame *known = g_hash_table_lookup(frames->frames, &frame);
     if (known)
         return known;
-    if (!(frame.places = g_hash_table_lookup(frames->places, routine))) {
+    frame.places = g_hash_table_lookup(frames->places, routine);
+    if (!frame.places) {
         uint32_t *places = ARENA_NEW(&frames->arena, uint32_t, routine->nodes->len);
         place_nodes(frames->inspection, routine, places);
         g_hash_table_insert(frames->places, (void *)routine, places);

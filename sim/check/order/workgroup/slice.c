@@ -241,7 +241,8 @@ static struct needs slice_block(struct slice *slice, struct block_slice *block)
         struct statement_slice *statement = &block->statements[i - extent->first];
         step_back(slice, &needs, instruction, statement);
         bool waits = (statement->roles & ROLE_EVENT) && waits_at_barrier(instruction);
-        if (waits)
+        /* A barrier in a subroutine is another one for each call. */
+        if (waits || (instruction->opcode->action == ACTION_CALL && block->from_start.last))
             block->from_start = (struct next_waits){~i, i};
         if (waits || i == extent->first)
             keep_live(slice, &needs, i);

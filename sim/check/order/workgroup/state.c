@@ -52,8 +52,11 @@ void wave_group_free(void *pointer)
 
 void wave_group_narrow(struct wave_group *group, uint32_t waves)
 {
-    if (group->waves & ~waves)
-        DROP_ACCESSES(group->in_flight, !(access->waves &= waves));
+    if (group->waves & ~waves) {
+        for (unsigned i = 0; i < group->in_flight->len; i++)
+            g_array_index(group->in_flight, struct tracked_access, i).waves &= waves;
+        DROP_ACCESSES(group->in_flight, !access->waves);
+    }
     group->waves &= waves;
 }
 

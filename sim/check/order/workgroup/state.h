@@ -94,7 +94,7 @@ struct workgroup_state {
 
 struct wave_group *wave_group_new(uint32_t waves);
 struct wave_group *wave_group_copy(const struct wave_group *group);
-void wave_group_free(void *group);
+void wave_group_free(void *pointer);
 void wave_group_narrow(struct wave_group *group, uint32_t waves);
 void wave_group_learn(struct wave_group *group, const struct value *test);
 void wave_group_owe(struct wave_group *group, const struct value *test);

@@ -16,7 +16,7 @@ struct variants {
 
 /* Takes the state. With `is_thorough`, all that is known tells states apart, and not only addresses. */
 struct variants *variants_new(struct workgroup_state *state, bool is_thorough, uint32_t first_site);
-void variants_free(void *variants);
+void variants_free(void *pointer);
 
 /* The one that the state should be merged into; NULL if it should be added. */
 struct workgroup_state *variants_match(struct variants *variants, struct work_items *items,
