@@ -152,6 +152,24 @@ static bool take_turn(struct inspection *inspection, GArray *leaders)
     return turn.has_gained;
 }
 
+/* So many targets mostly come of choices that cannot go together, so none of them is kept. */
+static void give_up(struct inspection *inspection)
+{
+    paths_free(inspection);
+    g_hash_table_remove_all(inspection->jumps);
+    inspection->coroutine_links = 0;
+    routines_build(inspection);
+    for (unsigned i = 0; i < inspection->routines->len; i++) {
+        const struct routine *routine = inspection->routines->pdata[i];
+        for (uint32_t k = 0; k < routine->nodes->len; k++)
+            if (routine_node(routine, k)->is_computed)
+                routine_jump(routine, routine_node(routine, k)->block)->unknown = true;
+    }
+    routines_build(inspection);
+    inspection_report(inspection, &rule_undecided, inspection->function->first, NULL,
+                      "undecided: the computed jumps of this function were too many to follow to the end");
+}
+
 bool jumps_follow(struct inspection *inspection, GArray *leaders)
 {
     int64_t effort = inspection->path_effort;
@@ -166,14 +184,8 @@ bool jumps_follow(struct inspection *inspection, GArray *leaders)
     }
     if (leaders && leaders->len && !is_cut_short)
         return false;
-    /* The graph that the last turn was taken on lacks what that turn found. */
-    if (is_cut_short) {
-        paths_free(inspection);
-        routines_build(inspection);
-        inspection_report(
-            inspection, &rule_undecided, inspection->function->first, NULL,
-            "undecided: the computed jumps of this function were too many to follow to the end");
-    }
+    if (is_cut_short)
+        give_up(inspection);
     routines_report(inspection);
     inspection->path_effort = effort;
     return true;
