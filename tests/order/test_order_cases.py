@@ -46,3 +46,10 @@ def test_many_barriers_hide_nothing():
     source = source.replace("s_endpgm", "s_barrier_signal -1\ns_barrier_wait -1\n" * 300 + "s_endpgm")
     assert found(source) == marked(source)
     assert found(wavesim("fix", "-", stdin=source, status=0).stdout) == []
+
+
+@pytest.mark.parametrize("edit", [("s_cmp_eq_u32 s7, 1", "s_cmp_eq_u32 s7, 0"), ("half 4096", "half 0"),
+                                  ("  s_cbranch_scc0 out\n  half 4096\n", "")])
+def test_a_tail_that_can_read_the_newer_buffer(edit):
+    source = (Path(__file__).parent / "cases/tail-chosen-by-parity.s").read_text().replace(*edit)
+    assert {rule for _, rule, _ in found(source)} == {"barrier-lds-store"}

@@ -181,6 +181,8 @@ static bool merge_each_group(struct merge *merge, struct workgroup_state *into,
     for (unsigned i = 0; i < into->groups->len; i++)
         merge_group(merge, state_group(into, i), state_group(from, i));
     into->ended |= from->ended;
+    if (into->last_fork.test != from->last_fork.test)
+        into->last_fork = (struct shared_fork){0};
     g_array_unref(merge->differences);
     return merge->changed;
 }

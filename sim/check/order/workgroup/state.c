@@ -107,6 +107,7 @@ struct workgroup_state *workgroup_state_copy(const struct workgroup_state *state
     struct workgroup_state *copy = workgroup_state_new();
     copy->ended = state->ended;
     copy->phase = state->phase;
+    copy->last_fork = state->last_fork;
     for (unsigned i = 0; i < state->groups->len; i++)
         g_ptr_array_add(copy->groups, wave_group_copy(state_group(state, i)));
     return copy;

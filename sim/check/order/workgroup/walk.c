@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "sim/check/order/workgroup/barriers.h"
+#include "sim/check/order/workgroup/remainders.h"
 #include "sim/check/order/workgroup/variants.h"
 
 /* To queue, copy or merge a group takes about as long as to compute this many statements. */
@@ -15,6 +16,7 @@ struct workgroup_walk {
      * loop. */
     GTree *queue, *loops;
     struct call_frames frames;
+    GArray *remainders; /* struct remainder_record */
 };
 
 /* Queueing. */
@@ -28,7 +30,11 @@ static void enqueue(struct workgroup_walk *walk, struct workgroup_state *state)
         return;
     }
     struct variants *variants = g_tree_lookup(walk->queue, state);
-    struct workgroup_state *match = variants ? variants_match(variants, merger->items, state) : NULL;
+    bool stays_apart = !variants;
+    for (unsigned i = 0; !stays_apart && state->last_fork.test && i < state->groups->len; i++)
+        stays_apart = variants->states->len < variants->limit &&
+                      awaits_remainder_test(walk->stepper.inspection, state_group(state, i));
+    struct workgroup_state *match = stays_apart ? NULL : variants_match(variants, merger->items, state);
     if (!variants) {
         g_tree_insert(walk->queue, state, variants_new(state, walk->stepper.options.is_thorough, 0));
     } else if (!match) {
@@ -125,35 +131,18 @@ static void add_successors(GArray *ways, const struct call_frame *frame, uint32_
     }
 }
 
-enum { MAY_FAIL = 1, MAY_HOLD = 2 };
-
-static unsigned outcomes_allowed(const struct stepper *stepper, const struct wave_group *group,
-                                 const struct value *test)
-{
-    const struct value *opposite = value_not(stepper->items.store, test), *tests[MAX_FACTS + 1] = {test};
-    unsigned count = 1;
-    for (unsigned i = 0; i < group->fact_count; i++) {
-        const struct value *fact = group->facts[i];
-        if (fact == test || fact == opposite)
-            return fact == test ? MAY_HOLD : MAY_FAIL;
-        if (fact->leaves & test->leaves)
-            tests[count++] = fact;
-    }
-    if (count > 1 && !conditions_allow(stepper->conditions, tests, count))
-        return MAY_FAIL;
-    tests[0] = opposite;
-    return count > 1 && !conditions_allow(stepper->conditions, tests, count) ? MAY_HOLD : MAY_HOLD | MAY_FAIL;
-}
-
 /* Returns whether all the waves of the workgroup choose alike. */
-static bool list_branches(struct stepper *stepper, struct wave_group *group, GArray *ways)
+static bool list_branches(struct workgroup_walk *walk, struct shared_fork fork, struct wave_group *group,
+                          GArray *ways)
 {
+    struct stepper *stepper = &walk->stepper;
     const struct node *node = routine_node(group->frame->routine, group->node);
     struct register_reader reader = registers_reader(&stepper->registers);
     const struct value *test = formula_branch(&reader, block_exit(stepper->inspection->blocks, node->block));
     const struct item_table *outcomes = test ? known_table(&stepper->items, test) : NULL;
-    unsigned allowed = test && (!outcomes || outcomes->unknowns) ? outcomes_allowed(stepper, group, test)
-                                                                 : MAY_HOLD | MAY_FAIL;
+    unsigned allowed = test && (!outcomes || outcomes->unknowns)
+                           ? branch_outcomes(stepper, walk->remainders, fork, group, test)
+                           : MAY_HOLD | MAY_FAIL;
     struct way_out taken = {0}, not_taken = {0};
     FOR_EACH_BIT(wave, group->waves) {
         uint64_t outcome = table_entry_of_wave(&stepper->items, outcomes, wave);
@@ -203,14 +192,15 @@ static bool choose_by_address(struct stepper *stepper, const struct instruction 
     return target->variation == SAME_IN_WORKGROUP;
 }
 
-static bool list_ways_out(struct workgroup_walk *walk, struct wave_group *group, GArray *ways)
+static bool list_ways_out(struct workgroup_walk *walk, struct shared_fork fork, struct wave_group *group,
+                          GArray *ways)
 {
     const struct call_frame *frame = group->frame;
     const struct node *node = routine_node(frame->routine, group->node);
     const struct instruction *last = block_exit(walk->stepper.inspection->blocks, node->block);
     struct way_out way = {.waves = group->waves};
     if (last->opcode->action == ACTION_BRANCH)
-        return list_branches(&walk->stepper, group, ways);
+        return list_branches(walk, fork, group, ways);
     for (unsigned i = 0; i < node->callee_count; i++) {
         const struct routine *callee = frame->routine->callees->pdata[node->callees + i];
         g_array_append_vals(
@@ -253,11 +243,21 @@ static struct wave_group *take_way(struct stepper *stepper, struct workgroup_sta
     return goes_back ? group : NULL;
 }
 
+static void share_test(struct workgroup_state *state, const struct value *test, bool chooses_barrier)
+{
+    for (unsigned i = 0; i < state->groups->len; i++) {
+        wave_group_learn(state_group(state, i), test);
+        if (chooses_barrier)
+            wave_group_owe(state_group(state, i), test);
+    }
+}
+
 /* Takes the state, and the group that has been taken out of it. */
 static void leave_block(struct workgroup_walk *walk, struct workgroup_state *state, struct wave_group *group)
 {
     g_autoptr(GArray) ways = g_array_sized_new(FALSE, FALSE, sizeof(struct way_out), 2);
-    bool is_shared = list_ways_out(walk, group, ways);
+    bool is_shared = list_ways_out(walk, state->last_fork, group, ways);
+    bool is_fork = is_shared && ways->len > 1 && !awaits_remainder_test(walk->stepper.inspection, group);
     bool is_choice =
         ways->len > 1 &&
         slice_chooses_barrier(walk->stepper.slice, routine_node(group->frame->routine, group->node)->block);
@@ -271,11 +271,10 @@ static void leave_block(struct workgroup_walk *walk, struct workgroup_state *sta
         const struct way_out *way = &g_array_index(ways, struct way_out, i);
         bool is_last = i + 1 == ways->len;
         struct workgroup_state *onward = is_shared && !is_last ? workgroup_state_copy(state) : state;
-        for (unsigned k = 0; is_shared && way->test && k < onward->groups->len; k++) {
-            wave_group_learn(state_group(onward, k), way->test);
-            if (is_choice)
-                wave_group_owe(state_group(onward, k), way->test);
-        }
+        if (is_fork)
+            onward->last_fork = (struct shared_fork){group->statement, way->test};
+        if (is_shared && way->test)
+            share_test(onward, way->test, is_choice);
         struct wave_group *back =
             take_way(&walk->stepper, onward, is_last ? group : wave_group_copy(group), way);
         looping = back ? back : looping;
@@ -347,8 +346,12 @@ struct walk_result walk_workgroup(const struct slice *slice, const struct walk_o
     struct inspection *inspection = slice->inspection;
     g_autoptr(GTree) queue = g_tree_new_full(workgroup_states_compare, NULL, NULL, variants_free);
     g_autoptr(GTree) loops = g_tree_new_full(workgroup_states_compare, NULL, NULL, variants_free);
-    struct workgroup_walk walk = {
-        .work_left = options->most_work, .queue = queue, .loops = loops, .frames = {inspection}};
+    g_autoptr(GArray) remainders = g_array_new(FALSE, FALSE, sizeof(struct remainder_record));
+    struct workgroup_walk walk = {.remainders = remainders,
+                                  .work_left = options->most_work,
+                                  .queue = queue,
+                                  .loops = loops,
+                                  .frames = {inspection}};
     stepper_init(&walk.stepper, slice, options);
     bool is_complete = follow_states(&walk);
     struct walk_result result = {
