@@ -9,6 +9,7 @@ struct path_replay {
     const struct value *tests[MOST_TESTS];
     uint32_t origins[MOST_TESTS]; /* The site of each one's branch, or NO_SITE. */
     unsigned count;
+    bool reads_masks; /* Branches on VCC and EXEC are tried too. */
 };
 
 void branch_tests_init(struct branch_tests *tests, struct value_lookup *lookup)
@@ -65,10 +66,20 @@ static void remove_test(struct path_replay *replay, unsigned at)
     memmove(&replay->origins[at], &replay->origins[at + 1], after * sizeof *replay->origins);
 }
 
+static bool tests_mask(const struct branch_tests *tests, const struct site_edge *edge)
+{
+    const struct flow_site *from = &tests->lookup->sites.all[edge->from];
+    if (from->kind != SITE_CODE)
+        return false;
+    enum stem stem = instruction_at(tests->lookup->inspection, from->end - 1)->opcode->stem;
+    return stem >= STEM_CBRANCH_VCCZ && stem <= STEM_CBRANCH_EXECNZ;
+}
+
 /* Takes the tests over one link. Returns those that are new, a bit each. */
 static uint64_t go_back(struct path_replay *replay, struct path_link link)
 {
-    const struct value *test = link.edge ? test_of(replay->branches, link.site, link.edge) : NULL;
+    bool is_tried = link.edge && (replay->reads_masks || !tests_mask(replay->branches, link.edge));
+    const struct value *test = is_tried ? test_of(replay->branches, link.site, link.edge) : NULL;
     if (test && replay->count == MOST_TESTS)
         remove_test(replay, 0);
     uint64_t changed = 0;
@@ -169,20 +180,36 @@ static bool needs_callee(const struct path_replay *replay, uint32_t after_call)
     return false;
 }
 
-bool branches_learn_from(struct branch_tests *tests, const struct value *test, const struct path_link *links,
-                         uint32_t count)
+enum replay_outcome { REPLAY_HOLDS, REPLAY_TEACHES, REPLAY_STANDS_FOR_OTHERS };
+
+static enum replay_outcome replay_path(struct path_replay replay, const struct path_link *links,
+                                       uint32_t count)
 {
-    struct path_replay replay = {tests, {test}, {NO_SITE}, test != NULL};
-    bool stands_for_others = false;
+    enum replay_outcome outcome = REPLAY_HOLDS;
     for (uint32_t i = 0; i < count; i++) {
-        if (!links[i].edge && needs_callee(&replay, links[i].site))
-            return tests->enters_call[links[i].site] = true;
+        if (!links[i].edge && needs_callee(&replay, links[i].site)) {
+            replay.branches->enters_call[links[i].site] = true;
+            return REPLAY_TEACHES;
+        }
         uint64_t changed = go_back(&replay, links[i]), related = changed ? with_related(&replay, changed) : 0;
         if (!related || can_hold(&replay, related))
             continue;
         if (heed_contradiction(&replay, related))
-            return true;
-        stands_for_others = true;
+            return REPLAY_TEACHES;
+        outcome = REPLAY_STANDS_FOR_OTHERS;
     }
-    return stands_for_others && heed_alike(tests, links, count);
+    return outcome;
+}
+
+bool branches_learn_from(struct branch_tests *tests, const struct value *test, const struct path_link *links,
+                         uint32_t count)
+{
+    /* Scalar tests are mostly enough, and far cheaper to work out than lane masks. */
+    struct path_replay replay = {tests, {test}, {NO_SITE}, test != NULL};
+    if (replay_path(replay, links, count) == REPLAY_TEACHES)
+        return true;
+    replay.reads_masks = true;
+    enum replay_outcome outcome = replay_path(replay, links, count);
+    return outcome == REPLAY_TEACHES ||
+           (outcome == REPLAY_STANDS_FOR_OTHERS && heed_alike(tests, links, count));
 }

@@ -86,7 +86,7 @@ bool path_survey(struct inspection *inspection, const struct path_query *query, 
     bool is_whole = search_run(&search) == PATH_IMPOSSIBLE;
     for (unsigned i = taken->len; is_whole && i-- > 0;) {
         const struct search_step *step = taken->pdata[i];
-        if (search_can_reach(inspection, step))
+        if (step->conditions->count == 0 || search_can_reach(inspection, step))
             search_step_back(&search, step, context, &(uint32_t){0});
     }
     arena_clear(&search.arena);
