@@ -37,9 +37,35 @@ const GArray *blocks_after(struct inspection *inspection, uint32_t block)
     return g_hash_table_lookup(inspection->edges, GUINT_TO_POINTER(block));
 }
 
+static void queue_block(uint32_t *marks, uint32_t block, uint32_t seen, GArray *queue)
+{
+    if (marks[block] != seen)
+        g_array_append_val(queue, block);
+    marks[block] = seen;
+}
+
+/* Most searches meet only plain branches, and so never need the table of edges. */
+static void queue_successors(struct inspection *inspection, uint32_t index, uint32_t seen, GArray *queue)
+{
+    const struct blocks *blocks = inspection->blocks;
+    const struct block *block = &blocks->all[index];
+    uint32_t *marks = inspection->workspace->marks;
+    if (block_exit(blocks, index)->opcode->action >= ACTION_CALL ||
+        (block->target != NO_BLOCK && block_starts_convention(blocks, block->target))) {
+        const GArray *next = blocks_after(inspection, index);
+        for (unsigned i = 0; next && i < next->len; i++)
+            queue_block(marks, g_array_index(next, uint32_t, i), seen, queue);
+        return;
+    }
+    if (block->target != NO_BLOCK)
+        queue_block(marks, block->target, seen, queue);
+    if (block->falls_through)
+        queue_block(marks, index + 1, seen, queue);
+}
+
 void search_after(struct inspection *inspection, uint32_t statement, search_visitor visit, void *context)
 {
-    uint32_t *marks = inspection->workspace->marks, seen = inspection_fresh_marks(inspection, 1);
+    uint32_t seen = inspection_fresh_marks(inspection, 1);
     uint32_t start = block_of(inspection->blocks, statement);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_array_append_val(queue, start);
@@ -52,12 +78,7 @@ void search_after(struct inspection *inspection, uint32_t statement, search_visi
             step = visit(context, at++);
         if (!inspection_spend(inspection, at - first + 1) || step == SEARCH_STOP)
             return;
-        const GArray *next = step == SEARCH_ON ? blocks_after(inspection, index) : NULL;
-        for (unsigned i = 0; next && i < next->len; i++) {
-            uint32_t successor = g_array_index(next, uint32_t, i);
-            if (marks[successor] != seen)
-                g_array_append_val(queue, successor);
-            marks[successor] = seen;
-        }
+        if (step == SEARCH_ON)
+            queue_successors(inspection, index, seen, queue);
     }
 }
