@@ -225,6 +225,9 @@ bool wide_matrix_decode(const struct decoding *in, struct decoded_operation *out
         .takes_magnitude = high & 4,
         .clamp = instruction_has(instruction, MODIFIER_CLAMP),
     };
+    /* LLVM assembles gfx1200's 4-bit shapes too, whose rows are too short for this layout. */
+    if (2 * plan.a.run > plan.a.depth)
+        return false;
     if (!bind(&plan.d, in, 0, plan.tiles) || !bind(&plan.a, in, 1, plan.tiles) || !bind(&plan.b, in, 2, 1) ||
         (is_scaled && !bind_scales(&plan, in)))
         return false;

@@ -68,6 +68,7 @@ static void read_instruction(struct replacement_reader *reader, struct span text
         is_access ? NULL : parser_instruction(reader->parser, text, &error);
     if (!is_access && !instruction) {
         complain(reader, text, error.message);
+        g_free(error.message);
         return;
     }
     if (instruction && action_accesses_memory(instruction->opcode->action)) {

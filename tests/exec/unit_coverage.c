@@ -9,7 +9,7 @@ static const char not_understood[] =
 /* The copies and barrier cells among these are the engine's to model. */
 static const char not_understood_on_gfx1250[] =
     "_async_|^(tensor_|ds_atomic_barrier_|v_swmmac_|v_cvt_scale_|v_cvt_scalef32_sr_|v_cvt_sr_pk_|v_cvt_sr_.."
-    "8_f16|v_perm_pk16_)";
+    "8_f16|v_perm_pk16_|v_wmma_i32_.*_iu4)";
 
 static const struct coverage {
     const char *target;

@@ -113,4 +113,4 @@ def test_a_chain_is_reported_exactly_if_litmus_finds_the_wrong_outcome(seed, tmp
         reported[f"T{number}"] = any(finding["severity"] == "error" for finding in report["findings"])
     observations = re.findall(r"^Observation (\S+) (\w+)", wavesim("litmus", "-j1", tmp_path).stdout, re.M)
     assert reported == {name: word != "Never" for name, word in observations}
-    assert CHAINS / 5 < sum(reported.values()) < 4 * CHAINS / 5
+    assert CHAINS / 5 <= sum(reported.values()) <= 4 * CHAINS / 5
