@@ -26,9 +26,9 @@ void initial_line(struct byte_tables *tables, uint64_t line, uint8_t bytes[LINE_
     memset(bytes, 0, LINE_BYTES);
     if (place_space(line) != SPACE_GLOBAL)
         return;
-    g_mutex_lock(&tables->initial_lock);
+    pthread_mutex_lock(&tables->initial_lock);
     memory_read(tables->initial, line, bytes, LINE_BYTES);
-    g_mutex_unlock(&tables->initial_lock);
+    pthread_mutex_unlock(&tables->initial_lock);
 }
 
 void byte_list_add(GArray *list, uint64_t place, unsigned size)

@@ -43,7 +43,7 @@ struct byte_set;
 struct byte_tables {
     struct intern_table sets, blocks, nodes;
     struct memory *initial; /* Of global memory. LDS and scratch start as zeros. */
-    GMutex initial_lock;
+    pthread_mutex_t initial_lock;
 };
 
 void byte_tables_clear(struct byte_tables *tables);

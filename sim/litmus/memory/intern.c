@@ -81,7 +81,7 @@ uint32_t intern_noting(struct intern_table *table, const void *data, size_t size
     int64_t number = find(table, data, size, hash);
     bool takes_lock = number == ABSENT && table->is_shared;
     if (takes_lock) {
-        g_mutex_lock(&table->lock);
+        pthread_mutex_lock(&table->lock);
         number = find(table, data, size, hash);
     }
     if (is_new)
@@ -89,7 +89,7 @@ uint32_t intern_noting(struct intern_table *table, const void *data, size_t size
     if (number == ABSENT)
         number = add(table, data, size, hash);
     if (takes_lock)
-        g_mutex_unlock(&table->lock);
+        pthread_mutex_unlock(&table->lock);
     return number;
 }
 

@@ -5,6 +5,7 @@
 #include "base/arena.h"
 
 #include <glib.h>
+#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -15,7 +16,7 @@ struct intern_table {
     uint32_t count;
     size_t bytes; /* Roughly, all the memory that it holds. */
     struct intern_index *index;
-    GMutex lock;
+    pthread_mutex_t lock; /* Not GLib's, which ThreadSanitizer cannot see. */
     struct arena arena;
 };
 

@@ -161,7 +161,7 @@ static void record_sharing(struct model *model, unsigned thread, struct thread_e
     uint32_t threads = model->twins[thread];
     if ((__atomic_load_n(&event->recorded_for, __ATOMIC_RELAXED) & threads) == threads)
         return;
-    g_mutex_lock(&surroundings->lock);
+    pthread_mutex_lock(&surroundings->lock);
     for (unsigned use = 0; use < PRIVATE_USE_COUNT; use++)
         sharing_record(&surroundings->sharing, event->touched[use], threads, flags[use]);
     if (event->accessed) {
@@ -173,7 +173,7 @@ static void record_sharing(struct model *model, unsigned thread, struct thread_e
                            (request->path == PATH_SCALAR ? USE_SCALAR : 0) | (is_wide ? USE_WIDE : 0));
     }
     __atomic_fetch_or(&event->recorded_for, threads, __ATOMIC_RELAXED);
-    g_mutex_unlock(&surroundings->lock);
+    pthread_mutex_unlock(&surroundings->lock);
 }
 
 static void issue_requests(struct model *model, unsigned thread, struct thread_state *state,

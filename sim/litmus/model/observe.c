@@ -47,7 +47,7 @@ static uint32_t final_buffer(struct model *model, unsigned argument)
     struct surroundings *surroundings = &model->core->surroundings;
     const struct region *buffer = litmus_buffer(&model->test->launch->launch, argument);
     struct store_editor editor = {&surroundings->bytes};
-    g_mutex_lock(&surroundings->lock);
+    pthread_mutex_lock(&surroundings->lock);
     for (unsigned i = 0; i < surroundings->sharing.lines->len; i++) {
         const struct shared_line *line = surroundings->sharing.lines->pdata[i];
         for (unsigned word = 0; word < LINE_WORDS && line->line - buffer->address < buffer->size; word++) {
@@ -59,7 +59,7 @@ static uint32_t final_buffer(struct model *model, unsigned argument)
                 memcpy(store_at(&editor, place, true), bytes, WORD_BYTES);
         }
     }
-    g_mutex_unlock(&surroundings->lock);
+    pthread_mutex_unlock(&surroundings->lock);
     return store_close(&editor);
 }
 

@@ -119,7 +119,7 @@ static void judge(struct model *model, struct party earlier, struct party later,
     if (ruling >= RULING_DOUBTFUL && is_allowed(model, obstacle_rule(model, &fault), &fault))
         ruling = RULING_ATOMIC;
 
-    g_mutex_lock(&core->surroundings.lock);
+    pthread_mutex_lock(&core->surroundings.lock);
     struct sharing *sharing = &core->surroundings.sharing;
     if (ruling == RULING_DOUBTFUL && !sharing_is_polled(sharing, place)) {
         if (model->doubts_stores)
@@ -135,7 +135,7 @@ static void judge(struct model *model, struct party earlier, struct party later,
                         ruling == RULING_POLLED);
     else
         model_obstruct(model, fault);
-    g_mutex_unlock(&core->surroundings.lock);
+    pthread_mutex_unlock(&core->surroundings.lock);
 }
 
 /* A CU keeps the order in which vector operations reach it. A wave's own are in order, but for a scalar load.
@@ -189,9 +189,9 @@ void races_check_stale(struct model *model, unsigned thread, const struct reques
         model_obstruct(model, fault);
     } else if (request->is_data && !(roles & ROLE_DISCARDED)) {
         struct surroundings *surroundings = &model->core->surroundings;
-        g_mutex_lock(&surroundings->lock);
+        pthread_mutex_lock(&surroundings->lock);
         sharing_promote(&surroundings->sharing, bytes, missed, false);
-        g_mutex_unlock(&surroundings->lock);
+        pthread_mutex_unlock(&surroundings->lock);
     }
 }
 

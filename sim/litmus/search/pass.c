@@ -40,7 +40,7 @@ static void set_trail(const struct search_worker *worker, struct trail *trail)
 static void take_obstacle(struct search_worker *worker, struct obstacle obstacle)
 {
     struct pass *pass = worker->pass;
-    g_mutex_lock(&pass->lock);
+    pthread_mutex_lock(&pass->lock);
     bool stops =
         obstacle.kind != OBSTACLE_UNDECIDED &&
         (obstacle.kind != OBSTACLE_TRAP || pass->model->is_kernel || pass->model->options->stops_when_found);
@@ -51,7 +51,7 @@ static void take_obstacle(struct search_worker *worker, struct obstacle obstacle
     }
     pass->is_stopped |= stops;
     pass->is_undecided |= obstacle.kind == OBSTACLE_UNDECIDED;
-    g_mutex_unlock(&pass->lock);
+    pthread_mutex_unlock(&pass->lock);
 }
 
 /* Of a move from `state`. With a host, a cache operation can change GL2. */
@@ -127,23 +127,23 @@ static void record_final(struct search_worker *worker)
     model_ending(worker->model, &ending);
     bool is_sought =
         worker->model->has_twins ? record_exchanges(worker, &ending) : record_ending(worker, &ending);
-    g_mutex_lock(&pass->lock);
+    pthread_mutex_lock(&pass->lock);
     pass->can_finish = true;
     pass->is_stopped |= is_sought && worker->model->options->stops_when_found;
-    g_mutex_unlock(&pass->lock);
+    pthread_mutex_unlock(&pass->lock);
 }
 
 static void record_deadlock(struct search_worker *worker)
 {
     struct pass *pass = worker->pass;
     struct hang hang = hang_of_deadlock(worker->model, &worker->agenda);
-    g_mutex_lock(&pass->lock);
+    pthread_mutex_lock(&pass->lock);
     if (!pass->hang.kind) {
         pass->hang = hang;
         set_trail(worker, &pass->hang_trail);
     }
     pass->is_stopped |= worker->model->is_kernel;
-    g_mutex_unlock(&pass->lock);
+    pthread_mutex_unlock(&pass->lock);
 }
 
 static void fill_moves(struct search_worker *worker, bool fully)
@@ -165,9 +165,9 @@ static void apply_bound(struct search_worker *worker, bool fully)
                              "counts the trips of this loop, and has made 10,000 with nothing else left to "
                              "happen; it may never end"};
     if (agenda->move_count) {
-        g_mutex_lock(&worker->pass->lock);
+        pthread_mutex_lock(&worker->pass->lock);
         worker->pass->bound = worker->pass->bound.kind ? worker->pass->bound : bound;
-        g_mutex_unlock(&worker->pass->lock);
+        pthread_mutex_unlock(&worker->pass->lock);
         return;
     }
     uint32_t max_trips = worker->model->max_trips;
@@ -284,12 +284,12 @@ static void *work(void *context)
     struct search_worker *worker = context;
     struct pass *pass = worker->pass;
     unsigned threads = pass->states.is_shared ? pass->jobs : 1;
-    g_mutex_lock(&pass->lock);
+    pthread_mutex_lock(&pass->lock);
     while (!pass->is_stopped && pass->effort < pass->effort_wanted &&
            (pass->busy || pass->oldest < pass->pending->len)) {
         unsigned available = pass->pending->len - pass->oldest;
         if (available == 0) {
-            g_cond_wait(&pass->has_changed, &pass->lock);
+            pthread_cond_wait(&pass->has_changed, &pass->lock);
             continue;
         }
         uint32_t batch[LARGEST_BATCH];
@@ -297,10 +297,10 @@ static void *work(void *context)
         for (unsigned i = 0; i < count; i++)
             batch[i] = take_pending(pass);
         pass->busy++;
-        g_mutex_unlock(&pass->lock);
+        pthread_mutex_unlock(&pass->lock);
         for (unsigned i = 0; i < count; i++)
             expand(worker, batch[i]);
-        g_mutex_lock(&pass->lock);
+        pthread_mutex_lock(&pass->lock);
         pass->busy--;
         g_array_append_vals(pass->pending, worker->found->data, worker->found->len);
         g_array_set_size(worker->found, 0);
@@ -308,9 +308,9 @@ static void *work(void *context)
         pass->graph_bytes += worker->graph_bytes;
         worker->effort = worker->graph_bytes = 0;
         if (threads > 1)
-            g_cond_broadcast(&pass->has_changed);
+            pthread_cond_broadcast(&pass->has_changed);
     }
-    g_mutex_unlock(&pass->lock);
+    pthread_mutex_unlock(&pass->lock);
     return NULL;
 }
 
@@ -399,5 +399,5 @@ void pass_clear(struct pass *pass)
     intern_clear(&pass->states);
     intern_clear(&pass->endings);
     intern_clear(&pass->finals);
-    g_cond_clear(&pass->has_changed);
+    pthread_cond_destroy(&pass->has_changed);
 }

@@ -19,8 +19,8 @@ struct pass {
     size_t graph_bytes;
 
     /* While threads are at work, these and `pending` are under the lock. */
-    GMutex lock;
-    GCond has_changed;
+    pthread_mutex_t lock; /* Not GLib's, which ThreadSanitizer cannot see. */
+    pthread_cond_t has_changed;
     unsigned busy;
     uint64_t effort, effort_wanted; /* The size of the agenda, summed over all states and moves. */
     bool is_stopped;                /* By what it found. */

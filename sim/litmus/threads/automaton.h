@@ -104,7 +104,7 @@ struct surroundings {
     struct byte_tables bytes;
     struct sharing sharing; /* Only a kernel has one. */
     bool forgets_registers;
-    GMutex lock; /* Held by whoever extends an automaton. */
+    pthread_mutex_t lock; /* Held by whoever extends an automaton. */
 };
 
 struct jump {

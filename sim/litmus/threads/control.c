@@ -135,7 +135,7 @@ uint32_t automaton_start(struct automaton *automaton, unsigned thread)
 
 struct thread_event *automaton_find_event(struct automaton *automaton, uint32_t node)
 {
-    g_mutex_lock(&automaton->surroundings->lock);
+    pthread_mutex_lock(&automaton->surroundings->lock);
     struct node_note *note = node_note(automaton, node);
     struct thread_event *event = note->event;
     if (!event) {
@@ -147,7 +147,7 @@ struct thread_event *automaton_find_event(struct automaton *automaton, uint32_t 
             __atomic_store_n(&automaton->sites[event->statement].issue, event, __ATOMIC_RELEASE);
         __atomic_store_n(&note->event, event, __ATOMIC_RELEASE);
     }
-    g_mutex_unlock(&automaton->surroundings->lock);
+    pthread_mutex_unlock(&automaton->surroundings->lock);
     return event;
 }
 
@@ -192,7 +192,7 @@ struct reply *automaton_reply(struct automaton *automaton, uint32_t node, const 
     struct reply *reply = intern_note(&automaton->replies, number);
     if (__atomic_load_n(&reply->to, __ATOMIC_ACQUIRE))
         return reply;
-    g_mutex_lock(&automaton->surroundings->lock);
+    pthread_mutex_lock(&automaton->surroundings->lock);
     if (!reply->to) {
         reply->from = node;
         reply->key = intern_entry(&automaton->replies, number);
@@ -204,7 +204,7 @@ struct reply *automaton_reply(struct automaton *automaton, uint32_t node, const 
         g_array_append_val(automaton->edges, ((struct automaton_edge){node, to}));
         __atomic_store_n(&reply->to, to + 1, __ATOMIC_RELEASE);
     }
-    g_mutex_unlock(&automaton->surroundings->lock);
+    pthread_mutex_unlock(&automaton->surroundings->lock);
     return reply;
 }
 
@@ -248,12 +248,12 @@ uint64_t automaton_value(struct automaton *automaton, uint32_t node, struct regi
     for (unsigned k = 0; k < range.count; k++) {
         int index = liveness_index(&automaton->liveness, range.first + k);
         if (index < 0)
-            g_mutex_lock(&automaton->surroundings->lock);
+            pthread_mutex_lock(&automaton->surroundings->lock);
         value |= (uint64_t)(index < 0 ? *automaton_register(automaton, range.first + k)
                                       : words[NODE_REGISTERS + index])
                  << (32 * k);
         if (index < 0)
-            g_mutex_unlock(&automaton->surroundings->lock);
+            pthread_mutex_unlock(&automaton->surroundings->lock);
     }
     return value;
 }
