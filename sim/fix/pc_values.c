@@ -122,7 +122,7 @@ static bool use_holds(const struct revision *revision, const struct pc_path *pat
     /* A function's address may be kept or passed on, and so may the way back from a call. */
     bool only_copies = opcode->stem == STEM_MOV || opcode->stem == STEM_WRITELANE ||
                        opcode->stem == STEM_CSELECT || opcode->stem == STEM_CMOV ||
-                       opcode->stem == STEM_CNDMASK;
+                       opcode->stem == STEM_CNDMASK || opcode->stem == STEM_PACKED_MOV;
     return only_copies && value.kind != TWIN_PC ? leads_to_same(revision, value, true)
                                                 : survives_any_offset(revision, value);
 }
