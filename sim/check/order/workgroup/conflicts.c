@@ -122,14 +122,25 @@ static struct order_fault judge(const struct inspection *inspection, const struc
     return fault;
 }
 
+/* The accesses that have been added last: those of a signal and a stream, from an age on. */
+struct added_accesses {
+    uint32_t signal;
+    unsigned stream, age;
+};
+
 static void add_with_older(GHashTable *faults, const struct order_fault *fault, const GArray *accesses,
-                           uint32_t signal)
+                           uint32_t signal, struct added_accesses *added)
 {
     if (!order_faults_add(faults, fault) || fault->kind > FAULT_NONE)
         return;
+    unsigned added_from = added->signal == signal && added->stream == fault->stream ? added->age : UINT_MAX;
+    if (fault->age >= added_from)
+        return;
+    *added = (struct added_accesses){signal, fault->stream, fault->age};
     for (unsigned i = 0; i < accesses->len; i++) {
         const struct tracked_access *other = &g_array_index(accesses, struct tracked_access, i);
-        if (other->signal == signal && other->stream == fault->stream && other->age >= fault->age)
+        if (other->signal == signal && other->stream == fault->stream && other->age >= fault->age &&
+            other->age < added_from)
             order_faults_add(faults, &(struct order_fault){fault->statement, FAULT_NONE, other->statement,
                                                            .stream = other->stream, .age = other->age});
     }
@@ -140,6 +151,7 @@ static void judge_list(GHashTable *faults, const struct inspection *inspection, 
 {
     bool is_in_lds = LDS_OPERATIONS >> later->kind & 1;
     unsigned kinds = are_own ? kinds_before(within_wave, later) : kinds_before(across_barrier, later);
+    struct added_accesses added = {.age = UINT_MAX};
     for (unsigned i = 0; i < accesses->len; i++) {
         const struct tracked_access *earlier = &g_array_index(accesses, struct tracked_access, i);
         if (!(kinds >> earlier->kind & 1) || (is_in_lds && reaches_lie_apart(&earlier->bytes, &later->bytes)))
@@ -156,7 +168,7 @@ static void judge_list(GHashTable *faults, const struct inspection *inspection, 
         bool is_flag = later->traits & ACCESS_IS_FLAG;
         if (fault.severity != SEVERITY_NOTE &&
             (is_flag || !commute(inspection, earlier->statement, later->statement)))
-            add_with_older(faults, &fault, accesses, earlier->signal);
+            add_with_older(faults, &fault, accesses, earlier->signal, &added);
     }
 }
 
