@@ -115,7 +115,7 @@ static bool use_holds(const struct revision *revision, const struct pc_path *pat
     struct twin_value value = value_of(path, twin, index);
     if (action_transfers_control(opcode->action))
         return leads_to_same(revision, value, true);
-    if (opcode->action == ACTION_PREFETCH || opcode->stem == STEM_CMP)
+    if (opcode->action == ACTION_PREFETCH || opcode->stem == STEM_CMP || opcode->stem == STEM_CMPX)
         return true;
     if (action_accesses_memory(opcode->action) && twin.before->operands[index].count == 2)
         return access_holds(revision, path, twin, index);

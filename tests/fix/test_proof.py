@@ -113,10 +113,17 @@ def test_a_distance_that_holds_is_no_obstacle(name, frame):
 
 
 @needs_llvm
-@pytest.mark.parametrize("copy", ["v_mov_b32 v4, s4", "v_pk_mov_b32 v[4:5], s[4:5], s[4:5] op_sel:[0,1]"])
-def test_the_address_of_a_function_may_be_copied(copy):
+@pytest.mark.parametrize(
+    "use",
+    [
+        "v_mov_b32 v4, s4",
+        "v_pk_mov_b32 v[4:5], s[4:5], s[4:5] op_sel:[0,1]",
+        "v_cmpx_ne_u64 vcc, s[4:5], v[4:5]",
+    ],
+)
+def test_the_address_of_a_function_may_be_copied_and_compared(use):
     code = "s_getpc_b64 s[4:5]\nhere:\ns_add_u32 s4, s4, callee-here\ns_addc_u32 s5, s5, 0\n"
-    code += f"{copy}\nglobal_load_dword v1, v0, s[0:1]\nv_mov_b32 v2, v1\ns_endpgm\n"
+    code += f"{use}\nglobal_load_dword v1, v0, s[0:1]\nv_mov_b32 v2, v1\ns_endpgm\n"
     code += "callee:\ns_waitcnt 0\ns_setpc_b64 s[30:31]\n"
     assert "vmcnt(0)" in wavesim("fix", "--target", "gfx90a", "-", stdin=code, status=0).stdout
 
