@@ -29,9 +29,11 @@ def speed(bench):
 
 def growth(bench):
     for shape in shapes.SHAPES:
+        # Each of those barriers is a fault with dozens of stores in flight, which takes much memory.
+        largest = 60_000 if shape == "barriers" else 600_000
         for command in ("check", "fix"):
             taken = []
-            for size in (60_000, 600_000):
+            for size in (largest // 10, largest):
                 path = bench.scratch / "shape.s"
                 path.write_text(shapes.kernel(shape, size))
                 taken.append(bench.measure(bench.wavesim, command, path, runs=3, statuses=(0, 1)))
@@ -39,7 +41,7 @@ def growth(bench):
             text = f"{taken[1].cpu_seconds:.2f} s, {taken[1].peak_mib:.0f} MiB: "
             text += f"{time:.1f} and {memory:.1f} times a tenth"
             bench.report(
-                f"{command}: 600,000 instructions of {shape}", text, max(time, memory) <= MOST_GROWTH
+                f"{command}: {largest:,} instructions of {shape}", text, max(time, memory) <= MOST_GROWTH
             )
 
 
