@@ -2,6 +2,7 @@
 #include "api/hip/allocations.h"
 #include "api/hip/calls.h"
 #include "api/hip/transfers.h"
+#include "base/bytes.h"
 
 enum { DIRECTION_DEFAULT = 4, DIRECTION_WITHOUT_KERNELS = 1024 };
 
@@ -112,8 +113,7 @@ static uint8_t *part_of_symbol(const void *symbol, size_t size, size_t offset)
     size_t whole;
     if (symbol_find(symbol, &start, &whole))
         return NULL;
-    return fail(offset > whole || size > whole - offset ? HIP_INVALID_VALUE : HIP_SUCCESS) ? NULL
-                                                                                           : start + offset;
+    return fail(range_fits(offset, size, whole) ? HIP_SUCCESS : HIP_INVALID_VALUE) ? NULL : start + offset;
 }
 
 HIP_API hipMemcpy(void *to, void *from, size_t size, int direction)

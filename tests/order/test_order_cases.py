@@ -10,6 +10,7 @@ import pytest
 from tests.support.tools import ROOT, wavesim, wavesim_json
 
 CASES = sorted((Path(__file__).parent / "cases").glob("*.s"))
+CASES += [ROOT / "tests/run/races/async-store-source-refill.good.s"]
 REPORTS = sorted((Path(__file__).parent / "reports").glob("*.s"))
 
 

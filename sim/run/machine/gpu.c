@@ -1,4 +1,5 @@
 #include "sim/run/machine/gpu.h"
+#include "base/bytes.h"
 
 void gpu_init(struct gpu *gpu, const struct machine *machine, unsigned wgp_count, struct memory *memory,
               struct jitter jitter)
@@ -57,7 +58,7 @@ bool gpu_holds_bytes(const struct gpu *gpu, enum space space, uint64_t address, 
     if (space == SPACE_GLOBAL)
         return memory->is_boundless || region_holds(memory_nearest(memory, address), address, size);
     uint64_t limit = space == SPACE_LDS ? gpu->lds_limit : gpu->scratch_limit;
-    return size <= limit && address <= limit - size;
+    return range_fits(address, size, limit);
 }
 
 bool gpu_holds(const struct gpu *gpu, enum space space, const struct access_footprint *footprint)

@@ -1,6 +1,7 @@
 /* Global memory as the device sees it at GL2: what is mapped, and the bytes that have been touched. */
 #pragma once
 
+#include "base/bytes.h"
 #include "sim/memory_system.h"
 #include "sim/run/memory/pages.h"
 #include "sim/run/memory/unknown_words.h"
@@ -73,7 +74,7 @@ static inline bool region_is_near(const struct region *region, uint64_t address)
 
 static inline bool region_holds(const struct region *region, uint64_t address, uint64_t size)
 {
-    return region && size <= region->size && address - region->address <= region->size - size;
+    return region && range_fits(address - region->address, size, region->size);
 }
 
 uint8_t *memory_add_page(struct memory *memory, uint64_t number);
