@@ -1,7 +1,7 @@
 /* This uses POSIX threads, since ThreadSanitizer cannot see what GLib's locks and pools order. */
 #include "cli/parallel.h"
 
-#include <pthread.h>
+#include "base/threads.h"
 
 enum { PROGRESS_MICROSECONDS = 100000 };
 
@@ -43,13 +43,12 @@ static void await(struct runner *runner, unsigned index, struct progress *progre
 }
 
 /* Lets each worker finish the piece that it has. */
-static void dismiss(struct runner *runner, const pthread_t *workers, unsigned count)
+static void dismiss(struct runner *runner, struct threads *workers)
 {
     pthread_mutex_lock(&runner->lock);
     runner->next = runner->work->count;
     pthread_mutex_unlock(&runner->lock);
-    for (unsigned i = 0; i < count; i++)
-        pthread_join(workers[i], NULL);
+    threads_join(workers);
 }
 
 void parallel_run(const struct parallel_work *work)
@@ -57,24 +56,20 @@ void parallel_run(const struct parallel_work *work)
     g_autofree bool *is_done = g_new0(bool, work->count);
     struct runner runner = {work, PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, is_done};
     struct progress progress = progress_start();
-    unsigned wanted = MAX(MIN(work->threads, work->count), 1), started = 0;
+    unsigned wanted = MAX(MIN(work->threads, work->count), 1);
     /* A lone worker needs a thread of its own only so that this one can show progress. */
     if (wanted == 1 && !progress.enabled)
         wanted = 0;
-    g_autofree pthread_t *workers = g_new(pthread_t, wanted);
-    while (started < wanted && pthread_create(&workers[started], NULL, perform_pieces, &runner) == 0)
-        started++;
+    struct threads workers = threads_start(wanted, perform_pieces, &runner);
     for (unsigned i = 0; i < work->count; i++) {
-        if (started)
+        if (workers.count)
             await(&runner, i, &progress);
         else
             work->perform(work->context, i);
-        if (i + 1 == work->count) {
-            dismiss(&runner, workers, started);
-            started = 0;
-        }
+        if (i + 1 == work->count)
+            dismiss(&runner, &workers);
         if (!work->deliver(work->context, i))
             break;
     }
-    dismiss(&runner, workers, started);
+    dismiss(&runner, &workers);
 }

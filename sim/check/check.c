@@ -1,5 +1,6 @@
 #include "sim/check/check.h"
 
+#include "base/threads.h"
 #include "isa/selection.h"
 #include "sim/check/flow/routine.h"
 #include "sim/check/passes.h"
@@ -142,13 +143,8 @@ static void run_job(struct check_job *job)
 {
     unsigned threads = MIN(MIN(job->options->threads, job->reports->len),
                            job->blocks->program->statement_count / STATEMENTS_PER_THREAD);
-    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
     job->next = 0;
-    for (unsigned i = 1; i < threads; i++)
-        g_ptr_array_add(helpers, g_thread_new("check", work, job));
-    work(job);
-    for (unsigned i = 0; i < helpers->len; i++)
-        g_thread_join(helpers->pdata[i]);
+    threads_run(threads, work, job);
 }
 
 /* Whether any function wants more of them. */

@@ -1,5 +1,6 @@
 #include "sim/run/seeds.h"
 
+#include "base/threads.h"
 #include "sim/run/machine/holds.h"
 #include "sim/run/memory/fork.h"
 
@@ -93,14 +94,10 @@ static void retrace(struct run_result *result, struct run_plan plan, uint64_t se
 /* The plan's own run comes last if it changes the memory that the others start from. */
 static struct run_result *run_all(struct seed_job *job, unsigned threads, struct problems *problems)
 {
-    g_autoptr(GPtrArray) helpers = g_ptr_array_new();
-    for (GThread *helper;
-         helpers->len + 1 < threads && (helper = g_thread_try_new("run", run_the_rest, job, NULL));)
-        g_ptr_array_add(helpers, helper);
+    struct threads helpers = threads_start(MAX(threads, 1) - 1, run_the_rest, job);
     struct run_result *result = job->past.memory ? NULL : run_one(job, job->plan, 0, problems);
     run_the_rest(job);
-    for (unsigned i = 0; i < helpers->len; i++)
-        g_thread_join(helpers->pdata[i]);
+    threads_join(&helpers);
     return job->past.memory ? run_one(job, job->plan, 0, problems) : result;
 }
 

@@ -1,5 +1,6 @@
 #include "sim/litmus/search/pass.h"
 
+#include "base/threads.h"
 #include "sim/litmus/model/observe.h"
 #include "sim/litmus/model/setup.h"
 #include "sim/litmus/model/step.h"
@@ -323,19 +324,20 @@ static struct search_worker *add_worker(struct pass *pass, struct model *model)
     return worker;
 }
 
+static void *work_as_next_worker(void *context)
+{
+    struct pass *pass = context;
+    return work(pass->workers->pdata[g_atomic_int_add(&pass->workers_taken, 1)]);
+}
+
 static void work_on_threads(struct pass *pass)
 {
     while (pass->workers->len < pass->jobs)
         add_worker(pass, model_fork(pass->model));
     model_share(pass->model, true);
     pass->states.is_shared = pass->finals.is_shared = pass->endings.is_shared = true;
-    g_autofree GThread **threads = g_new0(GThread *, pass->jobs);
-    for (unsigned i = 1; i < pass->jobs; i++)
-        threads[i] = g_thread_try_new("search", work, pass->workers->pdata[i], NULL);
-    work(pass->workers->pdata[0]);
-    for (unsigned i = 1; i < pass->jobs; i++)
-        if (threads[i])
-            g_thread_join(threads[i]);
+    pass->workers_taken = 0;
+    threads_run(pass->jobs, work_as_next_worker, pass);
     model_share(pass->model, false);
 }
 

@@ -16,6 +16,7 @@ struct pass {
     uint32_t oldest, takings;
     uint32_t first_unchecked; /* No cycle before it lacks a full expansion. */
     GPtrArray *workers;
+    int workers_taken;
     size_t graph_bytes;
 
     /* While threads are at work, these and `pending` are under the lock. */

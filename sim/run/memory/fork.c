@@ -2,13 +2,13 @@
 
 struct memory_past memory_past_new(struct memory *memory, bool is_untouched)
 {
-    return (struct memory_past){memory, is_untouched, memory->clobbered_by, memory->heap_used};
+    return (struct memory_past){memory, is_untouched, memory->clobbered_by, memory->heap_used,
+                                PTHREAD_MUTEX_INITIALIZER};
 }
 
 void memory_past_clear(struct memory_past *past)
 {
     pages_clear(&past->pages, NULL, NULL);
-    g_mutex_clear(&past->lock);
 }
 
 void memory_past_save(struct memory_past *past, const struct access_footprint *footprint)
@@ -23,9 +23,11 @@ void memory_past_save(struct memory_past *past, const struct access_footprint *f
 static const uint8_t *page_in_past(void *context, uint64_t number)
 {
     struct memory_past *past = context;
-    g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&past->lock);
-    const uint8_t *saved = pages_find(&past->pages, number);
-    return saved ? saved : memory_at(past->memory, number * PAGE_BYTES);
+    pthread_mutex_lock(&past->lock);
+    const uint8_t *page = pages_find(&past->pages, number);
+    page = page ? page : memory_at(past->memory, number * PAGE_BYTES);
+    pthread_mutex_unlock(&past->lock);
+    return page;
 }
 
 struct memory *memory_fork(struct memory_past *past)

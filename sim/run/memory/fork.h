@@ -4,13 +4,15 @@
 #include "sim/run/memory/footprint.h"
 #include "sim/run/memory/memory.h"
 
+#include <pthread.h>
+
 struct memory_past {
     struct memory *memory;
     bool was_untouched; /* Its regions' initial contents are all there is to know. */
     uint32_t clobbered_by;
     uint64_t heap_used;
-    GMutex lock;        /* Forks may run side by side, while the memory itself rests. */
-    struct pages pages; /* Otherwise, those that have been written since, as they were. */
+    pthread_mutex_t lock; /* Forks may run side by side, while the memory itself rests. */
+    struct pages pages;   /* Otherwise, those that have been written since, as they were. */
 };
 
 struct memory_past memory_past_new(struct memory *memory, bool is_untouched);
