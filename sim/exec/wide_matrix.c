@@ -1,4 +1,4 @@
-/* gfx1250's dense WMMA, with and without block scales: D = A * B + C, in tiles of 16 by 16.
+/* gfx1250's WMMA, dense, sparse or with block scales: D = A * B + C, in tiles of 16 by 16.
  *
  * Lane L holds part of row L % 16 of A, and of column L % 16 of B, C and D. Along a row or column, runs of
  * elements alternate between lanes 0-15 and 16-31. Nothing is published of the adder, so a sum is taken in
@@ -9,7 +9,7 @@
 
 #include <math.h>
 
-enum { SIDE = 16, LANES = 2 * SIDE, MAX_DEPTH = 128, MAX_TILES = 2 };
+enum { SIDE = 16, LANES = 2 * SIDE, MAX_DEPTH = 128, MAX_TILES = 2, SPARSE_REGISTERS = 8 };
 
 struct wide_matrix {
     struct operand operand;
@@ -28,6 +28,8 @@ struct wide_matrix_plan {
     const struct instruction *instruction;
     struct wide_matrix a, b, c, d;
     struct block_scales scales[2];
+    struct operand indices; /* Of a sparse A; no registers for a dense one. */
+    unsigned index_shift;
     unsigned block;  /* The elements that share a scale; 0 if there are none. */
     unsigned tiles;  /* A and D may have a second, in the registers that follow. */
     double constant; /* C, if it is not in registers. */
@@ -121,6 +123,20 @@ static void apply_scales(const struct wide_matrix_plan *plan, const struct block
     }
 }
 
+/* Each element goes to one of four places, by two bits. Lanes 0-15 have those bits for the first half of a
+ * row, as in the guide's pseudo-code and AMD's rocjitsu; the guide's prose has them beside their elements. */
+static void expand(const struct wide_matrix_plan *plan, const struct wave *wave, double (*elements)[SIDE])
+{
+    double packed[MAX_DEPTH / 2][SIDE];
+    memcpy(packed, elements, plan->a.depth * sizeof *elements);
+    memset(elements, 0, plan->b.depth * sizeof *elements);
+    for (unsigned k = 0, half = plan->a.depth / 2; k < plan->a.depth; k++) {
+        const uint32_t *words = wave_register(wave, plan->indices.reg + k % half / 16) + k / half * SIDE;
+        for (unsigned row = 0; row < SIDE; row++)
+            elements[k / 2 * 4 + (words[row] >> plan->index_shift >> k % 16 * 2 & 3)][row] += packed[k][row];
+    }
+}
+
 static void read_addend(const struct wide_matrix_plan *plan, const struct wave *wave, unsigned tile,
                         double (*sums)[SIDE])
 {
@@ -155,8 +171,10 @@ static void multiply(const void *matrix_plan, struct wave *wave, G_GNUC_UNUSED u
         read_tile(&plan->a, wave, tile, a);
         apply_scales(plan, &plan->scales[0], wave, plan->tiles > 1 ? tile * SIDE : plan->scales[0].first_lane,
                      a);
+        if (plan->indices.count)
+            expand(plan, wave, a);
         read_addend(plan, wave, tile, sums[tile]);
-        add_products(a, b, plan->a.depth, sums[tile]);
+        add_products(a, b, plan->b.depth, sums[tile]);
     }
     for (unsigned tile = 0; tile < plan->tiles; tile++)
         write_tile(plan, wave, tile, sums[tile]);
@@ -179,10 +197,12 @@ static struct wide_matrix factor_of(const struct decoding *in, unsigned side)
     enum type named = side ? opcode->source_type : opcode->types[1], type = named;
     if (named == F8F6F4)
         type = formats[instruction_modifier(in->instruction, MODIFIER_MATRIX_A_FMT + side, 0) & 7];
-    else if (named == U8 && instruction_modifier(in->instruction, MODIFIER_NEG_LO, 0) >> side & 1)
-        type = I8;
-    unsigned run = type_bits(type) < 8 ? 32 : named == F8F6F4 ? 16 : MIN(8, opcode->matrix.k / 2);
-    return (struct wide_matrix){.type = type, .depth = opcode->matrix.k, .run = run};
+    else if (!type_is_float(named) && instruction_modifier(in->instruction, MODIFIER_NEG_LO, 0) >> side & 1)
+        type = named == U4 ? I4 : I8;
+    bool is_sparse = opcode->stem == STEM_SWMMAC;
+    unsigned depth = is_sparse && side == 0 ? opcode->matrix.k / 2 : opcode->matrix.k;
+    unsigned run = is_sparse ? depth / 4 : type_bits(type) < 8 ? 32 : named == F8F6F4 ? 16 : 8;
+    return (struct wide_matrix){.type = type, .depth = depth, .run = MIN(run, depth / 2)};
 }
 
 static bool bind_scales(struct wide_matrix_plan *plan, const struct decoding *in)
@@ -201,7 +221,28 @@ static bool bind_scales(struct wide_matrix_plan *plan, const struct decoding *in
     return plan->a.depth == MAX_DEPTH;
 }
 
-/* The guide contradicts itself on where the indices of a sparse matrix are, and has no negation of A or B. */
+/* The result's registers hold C. LLVM also assembles gfx1200's shorter shapes, which the guide does not have.
+ */
+static bool bind_indices(struct wide_matrix_plan *plan, const struct decoding *in)
+{
+    plan->indices = in->instruction->operands[3];
+    plan->index_shift = instruction_has(in->instruction, MODIFIER_INDEX_KEY) ? 16 : 0;
+    return registers_in_tile(&plan->a) == SPARSE_REGISTERS &&
+           decoding_registers(in, 3, true, plan->a.depth / LANES) && bind(&plan->c, in, 0, 1);
+}
+
+static bool bind_addend(struct wide_matrix_plan *plan, const struct decoding *in)
+{
+    struct operand_place place;
+    if (bind(&plan->c, in, 3, plan->tiles))
+        return true;
+    if (plan->c.operand.count || !place_decode(&place, &plan->c.operand, plan->c.type, (struct selection){0}))
+        return false;
+    plan->constant = number_decode(plan->c.type, place.constant);
+    return true;
+}
+
+/* The guide has no negation of A or B. */
 bool wide_matrix_decode(const struct decoding *in, struct decoded_operation *out)
 {
     const struct instruction *instruction = in->instruction;
@@ -209,7 +250,7 @@ bool wide_matrix_decode(const struct decoding *in, struct decoded_operation *out
     uint32_t low = instruction_modifier(instruction, MODIFIER_NEG_LO, 0),
              high = instruction_modifier(instruction, MODIFIER_NEG_HI, 0);
     bool is_scaled = instruction->explicit_count == 6;
-    if (opcode->stem == STEM_SWMMAC || in->wave64 || (instruction->explicit_count != 4 && !is_scaled) ||
+    if (in->wave64 || (instruction->explicit_count != 4 && !is_scaled) ||
         (type_is_float(opcode->type) && ((low | high) & 3)))
         return false;
     struct wide_matrix_plan plan = {
@@ -225,19 +266,10 @@ bool wide_matrix_decode(const struct decoding *in, struct decoded_operation *out
         .takes_magnitude = high & 4,
         .clamp = instruction_has(instruction, MODIFIER_CLAMP),
     };
-    /* LLVM assembles gfx1200's 4-bit shapes too, whose rows are too short for this layout. */
-    if (2 * plan.a.run > plan.a.depth)
-        return false;
     if (!bind(&plan.d, in, 0, plan.tiles) || !bind(&plan.a, in, 1, plan.tiles) || !bind(&plan.b, in, 2, 1) ||
-        (is_scaled && !bind_scales(&plan, in)))
+        (is_scaled && !bind_scales(&plan, in)) ||
+        !(opcode->stem == STEM_SWMMAC ? bind_indices : bind_addend)(&plan, in))
         return false;
-    if (!bind(&plan.c, in, 3, plan.tiles)) {
-        struct operand_place place;
-        if (plan.c.operand.count ||
-            !place_decode(&place, &plan.c.operand, plan.c.type, (struct selection){0}))
-            return false;
-        plan.constant = number_decode(plan.c.type, place.constant);
-    }
     out->plan = arena_copy(in->arena, &plan, sizeof plan);
     out->compute = multiply;
     return true;

@@ -57,6 +57,7 @@ def execute(instruction, operands, target, folder):
         ("f32_16x16x64_fp8_bf8", "fp8 bf8 f32 f32", (3, 3), None),
         ("f16_16x16x128_bf8_fp8", "bf8 fp8 f16 f16", (3, 3), None),
         ("i32_16x16x64_iu8", "iu8 iu8 i32 i32", (3, 3), None),
+        ("i32_16x16x32_iu4", "iu4 iu4 i32 i32", (4, 4), None),
         ("f32_16x16x128_f8f6f4", "bf8 fp6 f32 f32", (4, 5), None),
         ("f32_32x16x128_f4", "fp4 fp4 f32 f32", (5, 5), None),
         ("scale_f32_16x16x128_f8f6f4", "bf6 fp8 f32 f32", (5, 4), "E8"),
@@ -98,3 +99,30 @@ def test_product(name, types, half_bits, scale, tmp_path):
     instruction = f"v_wmma_{name} {', '.join(names)} {' '.join(words)}"
     target = "gfx1251" if d_type == "f64" else "gfx1250"
     assert execute(instruction, [lanes for lanes, _ in operands], target, tmp_path) == expected
+
+
+@pytest.mark.parametrize(
+    "name, types, half_bit",
+    [
+        ("f32_16x16x64_f16", "f16 f16 f32", 3),
+        ("bf16_16x16x64_bf16", "bf16 bf16 bf16", 3),
+        ("f16_16x16x128_fp8_bf8", "fp8 bf8 f16", 4),
+        ("i32_16x16x128_iu8", "iu8 iu8 i32", 4),
+    ],
+)
+def test_sparse_product(name, types, half_bit, tmp_path):
+    chance = random.Random(name)
+    a_type, b_type, d_type = types.split()
+    depth = 8 << half_bit
+    a, b, c = ([chance.choices(range(-2, 3), k=k) for _ in range(16)] for k in (depth // 2, depth, 16))
+    places = [[p for _ in range(depth // 4) for p in sorted(chance.sample(range(4), 2))] for _ in range(16)]
+    d = [
+        [c[j][i] + sum(x * b[j][k // 2 * 4 + places[i][k]] for k, x in enumerate(a[i])) for i in range(16)]
+        for j in range(16)
+    ]
+    operands = [tiles(c, d_type, 3), tiles(a, a_type, half_bit), tiles(b, b_type, half_bit + 1)]
+    operands.append(pack(places, 2, [half_bit + 1]))
+    names = [f"v[{16 * i}:{16 * i + count - 1}]" for i, (_, count) in enumerate(operands, 1)]
+    instruction = f"v_swmmac_{name} {', '.join(names)} {'neg_lo:[1,1,0]' * (d_type == 'i32')}"
+    found = execute(instruction, [lanes for lanes, _ in operands], "gfx1250", tmp_path)
+    assert found == tiles(d, d_type, 3)[0]

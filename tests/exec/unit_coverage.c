@@ -8,8 +8,9 @@ static const char not_understood[] =
     "global_atomic_ordered_add|v_mqsad_u32_u8|s_alloc_vgpr|s_get_barrier_state|s_rfe_)";
 /* The copies and barrier cells among these are the engine's to model. */
 static const char not_understood_on_gfx1250[] =
-    "_async_|^(tensor_|ds_atomic_barrier_|v_swmmac_|v_cvt_scale_|v_cvt_scalef32_sr_|v_cvt_sr_pk_|v_cvt_sr_.."
-    "8_f16|v_perm_pk16_|v_wmma_i32_.*_iu4)";
+    "_async_|^(tensor_|ds_atomic_barrier_|v_swmmac_(bf16f32|.*x32_|.*iu4)|v_cvt_scale_|v_cvt_scalef32_sr_|v_"
+    "cvt_sr_pk_|v_cvt_sr_.."
+    "8_f16|v_perm_pk16_)";
 
 static const struct coverage {
     const char *target;
