@@ -56,9 +56,11 @@ static void append_launch(const struct run_result *result, GString *out)
     append_sides(result->grid, out);
     g_string_append(out, ", block ");
     append_sides(result->block, out);
-    g_string_append_printf(out, ", %u wave%s of %d, %s mode", result->waves, result->waves == 1 ? "" : "s",
-                           kernel->wave64 ? 64 : 32,
-                           kernel->descriptor.field[DESCRIPTOR_WGP_MODE] ? "WGP" : "CU");
+    g_string_append_printf(out, ", %u wave%s of %d", result->waves, result->waves == 1 ? "" : "s",
+                           kernel->wave64 ? 64 : 32);
+    if (machine_cus_per_wgp(&result->machine) > 1)
+        g_string_append_printf(out, ", %s mode",
+                               kernel->descriptor.field[DESCRIPTOR_WGP_MODE] ? "WGP" : "CU");
     if (result->seed)
         g_string_append_printf(out, ", seed %" PRIu64, result->seed);
     g_string_append_c(out, '\n');

@@ -17,6 +17,7 @@ pytestmark = needs_llvm
 LIBCLC = Path("/usr/lib/clc/amdgcn-amd-amdhsa.bc")
 LIBM = ctypes.CDLL(ctypes.util.find_library("m"))
 COUNT = 4096
+BOTH_TARGETS = pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
 # The code for `struct`, and the bits of the exponent and the mantissa.
 FORMATS = {"half": ("e", 5, 10), "float": ("f", 8, 23), "double": ("d", 11, 52)}
 # The error in units of the last place that OpenCL allows.
@@ -52,9 +53,9 @@ def kernel(name, type_, expression):
     }}\n"""
 
 
-def compile_opencl(source, *options):
+def compile_opencl(source, target, *options):
     source = "#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n" + source
-    return compile_for_gpu(source, "gfx1201", "-O2", *options, language="cl")
+    return compile_for_gpu(source, target, "-O2", *options, language="cl")
 
 
 def worst_error(assembly, name, type_, reference, tmp_path):
@@ -92,20 +93,22 @@ def libm(name):
     return lambda *arguments: function(*arguments[:count])
 
 
+@BOTH_TARGETS
 @pytest.mark.parametrize("type_", FORMATS)
-def test_division_and_square_root_are_correctly_rounded(type_, tmp_path):
+def test_division_and_square_root_are_correctly_rounded(type_, target, tmp_path):
     source = kernel("quotient", type_, "a / b") + kernel("root", type_, "__builtin_elementwise_sqrt(a)")
-    assembly = compile_opencl(source, "-cl-fp32-correctly-rounded-divide-sqrt")
+    assembly = compile_opencl(source, target, "-cl-fp32-correctly-rounded-divide-sqrt")
     for name, reference in (("quotient", divide), ("root", libm("sqrt"))):
         error, *arguments = worst_error(assembly, name, type_, reference, tmp_path)
         assert error == 0, (name, arguments)
 
 
 @pytest.mark.skipif(not LIBCLC.exists(), reason="libclc is not installed")
+@BOTH_TARGETS
 @pytest.mark.parametrize("name", TOLERANCES)
 @pytest.mark.parametrize("type_", ["float", "double"])
-def test_libclc_is_as_accurate_as_opencl_demands(type_, name, tmp_path):
+def test_libclc_is_as_accurate_as_opencl_demands(type_, name, target, tmp_path):
     source = "".join(kernel(f"k_{f}", type_, f"{f}(a, b)" if f in BINARY else f"{f}(a)") for f in TOLERANCES)
-    assembly = compile_opencl(source, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", str(LIBCLC))
+    assembly = compile_opencl(source, target, "-Xclang", "-mlink-builtin-bitcode", "-Xclang", str(LIBCLC))
     error, *arguments = worst_error(assembly, f"k_{name}", type_, libm(name), tmp_path)
     assert error <= TOLERANCES[name], arguments

@@ -20,9 +20,11 @@ class Build:
     lanes: int
     cu_mode: bool
     seed: int
+    target: str = "gfx1201"
 
     def __str__(self):
-        return f"O{self.level}-wave{self.lanes}-{'cu' if self.cu_mode else 'wgp'}-{self.seed}"
+        shape = f"wave{self.lanes}-{'cu' if self.cu_mode else 'wgp'}"
+        return f"O{self.level}-{shape if self.target == 'gfx1201' else self.target}-{self.seed}"
 
     def random(self, purpose):
         return random.Random(f"{self} {purpose}")
@@ -51,4 +53,6 @@ class Build:
 
 
 def all_builds(seed):
-    return [Build(*choice, seed) for choice in itertools.product(range(4), [32, 64], [False, True])]
+    """gfx1250 has only wave32, and a workgroup's waves share one cache, as in CU mode."""
+    builds = [Build(*choice, seed) for choice in itertools.product(range(4), [32, 64], [False, True])]
+    return builds + [Build(level, 32, True, seed, "gfx1250") for level in range(4)]

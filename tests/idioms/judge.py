@@ -16,7 +16,7 @@ OPTIONS = ["-cl-std=CL2.0", "-fno-strict-aliasing", "-w", "-mllvm", "-amdgpu-int
 def compile_cases(cases, build):
     source = PRELUDE + "".join(case.source for case in cases)
     options = [*OPTIONS, *build.options]
-    return compile_for_gpu(source, "gfx1201", *options, wave64=build.lanes == 64, language="cl")
+    return compile_for_gpu(source, build.target, *options, wave64=build.lanes == 64, language="cl")
 
 
 def command(path, case, build):

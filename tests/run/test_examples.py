@@ -63,6 +63,20 @@ def test_matrix_product(compute, name, code):
     assert compute(name, "3,3", [(code, a), (code, b), f"buffer:{4 * n * n}", f"u32:{n}"], 2, "f") == product
 
 
+def test_the_tensor_gemm_and_its_late_wait(tmp_path):
+    n = 96
+    a, b = numbers(n * n, 16), numbers(n * n, 16)
+    for name, values in ("a", a), ("b", b):
+        (tmp_path / name).write_bytes(struct.pack(f"{n * n}e", *values))
+    specs = arguments(f"buffer:@{tmp_path}/a", f"buffer:@{tmp_path}/b", f"buffer:{4 * n * n}", f"u32:{n}")
+    launch = ["--grid", "3,3", *specs, "--dump", f"2={tmp_path}/c"]
+    assert run(source("tensor-gemm"), *launch, status=0)["findings"] == []
+    product = [sum(a[i * n + k] * b[j * n + k] for k in range(n)) for i in range(n) for j in range(n)]
+    assert (tmp_path / "c").read_bytes() == struct.pack(f"{n * n}f", *product)
+    late = source("tensor-gemm-late-wait")
+    assert places(run(late, *launch, status=1)) == [("lds-race", line_of(late, "s_barrier_signal"))]
+
+
 def test_divergent_loop(compute):
     def steps(value):
         return 0 if value == 1 else 1 + steps(3 * value + 1 if value % 2 else value // 2)

@@ -19,6 +19,7 @@ BUILDS = {
     "O0": ["-O0"],
     "O2-cu": ["-O2", "-mcumode"],
     "O1-wave64": ["-O1", "-mwavefrontsize64"],
+    "gfx1250": ["-O2"],
 }
 SEEDS = [0, 1]
 if SANITIZED:
@@ -26,7 +27,7 @@ if SANITIZED:
 
 
 def run(build, kernel, seed, *options, status):
-    path = compile_for_gpu(SOURCE, "gfx1201", *BUILDS[build])
+    path = compile_for_gpu(SOURCE, "gfx1250" if build == "gfx1250" else "gfx1201", *BUILDS[build])
     launch = ["--kernel", kernel, "--grid", 4, "--block", 128, *["--arg", "buffer:4K"] * 3]
     return wavesim_json("run", path, *launch, "--seed", seed, *options, status=status)
 

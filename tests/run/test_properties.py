@@ -11,7 +11,7 @@ from tests.support.kernels import generate
 from tests.support.tools import SANITIZED, needs_llvm, wavesim, wavesim_json
 
 STRIDE = 5 if SANITIZED else 1
-WAIT = re.compile(r"\s*s_wait_(load|ds|km)cnt")
+WAIT = re.compile(r"\s*s_wait_(load|ds|km|x)cnt")
 
 
 def hazard_lines(report):
@@ -30,11 +30,17 @@ def checked_lines(code):
 
 @needs_llvm
 @pytest.mark.parametrize(
-    "seed, options", [(1, ["-O2"]), (2, ["-O0"]), (3, ["-O2", "-mcumode", "-mwavefrontsize64"])]
+    "seed, target, options",
+    [
+        (1, "gfx1201", ["-O2"]),
+        (2, "gfx1201", ["-O0"]),
+        (3, "gfx1201", ["-O2", "-mcumode", "-mwavefrontsize64"]),
+        (4, "gfx1250", ["-O2"]),
+    ],
 )
-def test_check_reports_every_register_hazard_that_run_meets(seed, options, tmp_path):
+def test_check_reports_every_register_hazard_that_run_meets(seed, target, options, tmp_path):
     module = generate(seed, statements=12, gpu_only=True)
-    lines = module.assembly("gfx1201", *options).read_text().splitlines()
+    lines = module.assembly(target, *options).read_text().splitlines()
     launch = [*module.kernels[0].run_options(tmp_path), "--allow", "sys-store"]
     # Only the kernel's own waits: `check` reports a function's at its entry or return, not at the use.
     first = lines.index(next(line for line in lines if line.startswith("k0:")))
@@ -66,10 +72,11 @@ def random_code(rng):
     return PROLOGUE + "\n".join(lines) + "\ns_endpgm\n"
 
 
-def test_check_reports_the_line_of_the_first_hazard_in_random_code():
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
+def test_check_reports_the_line_of_the_first_hazard_in_random_code(target):
     met = 0
     for seed in range(0, 100, STRIDE):
-        code = random_code(random.Random(seed))
+        code = f'.amdgcn_target "amdgcn-amd-amdhsa--{target}"\n' + random_code(random.Random(seed))
         by_run = hazard_lines(run(code))
         if by_run:
             assert min(by_run) in checked_lines(code), code

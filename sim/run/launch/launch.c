@@ -163,7 +163,8 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
     const uint32_t *field = launch->kernel->descriptor.field;
     bool has_fixed_stack = launch->kernel->has_descriptor && !field[DESCRIPTOR_DYNAMIC_STACK];
     prepared->scratch_bytes = has_fixed_stack ? field[DESCRIPTOR_SCRATCH_SIZE] : UINT32_MAX;
-    prepared->wgp_mode = field[DESCRIPTOR_WGP_MODE];
+    prepared->wgp_mode =
+        field[DESCRIPTOR_WGP_MODE] && memory_system_of(launch->program->target)->cus_per_wgp > 1;
     return suits;
 }
 
