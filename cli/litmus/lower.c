@@ -3,7 +3,7 @@
 #include "sim/lower/text.h"
 
 static const char summary[] =
-    "Prints the code that LLVM 22 emits for an access or fence. The words may come in any order.\n"
+    "Prints the code that LLVM 23 emits for an access or fence. The words may come in any order.\n"
     "\n"
     "  OPERATION  load, store, rmw, cmpxchg, fence\n"
     "  ORDERING   not_atomic, unordered, monotonic (or relaxed), acquire, release, acq_rel, seq_cst;\n"

@@ -6,6 +6,7 @@ core_sources += files(
   'buffer.c',
   'constant.c',
   'control.c',
+  'copy.c',
   'decoded.c',
   'dot.c',
   'dpp.c',

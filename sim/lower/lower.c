@@ -113,8 +113,18 @@ static bool is_cached(const struct sequence_builder *builder, unsigned spaces)
                                                                 : ADDRESS_SPACE_GLOBAL);
 }
 
+/* On gfx1250, a cache operation that reaches L2 keeps no order with the wave's accesses. LLVM waits for that
+ * from version 23 on. */
+static bool maintains_l2_out_of_order(const struct sequence_builder *builder, unsigned spaces)
+{
+    return builder->lowering->generation == GENERATION_GFX125X && builder->scope >= SCOPE_DEV &&
+           is_cached(builder, spaces);
+}
+
 static void release(struct sequence_builder *builder, unsigned spaces)
 {
+    if (maintains_l2_out_of_order(builder, spaces))
+        add_wait(builder, BIT(COUNTER_LOAD) | BIT(COUNTER_STORE));
     if (is_cached(builder, spaces))
         add_cache_operation(builder, SEQUENCE_WRITE_BACK, &builder->table->write_back[builder->scope]);
     await_spaces(builder, spaces, AWAIT_ALL);
@@ -128,6 +138,8 @@ static void invalidate(struct sequence_builder *builder, unsigned spaces)
 {
     for (unsigned i = 0; i < MAX_INVALIDATES && is_cached(builder, spaces); i++)
         add_cache_operation(builder, SEQUENCE_INVALIDATE, &builder->table->invalidate[builder->scope][i]);
+    if (maintains_l2_out_of_order(builder, spaces))
+        add_wait(builder, BIT(COUNTER_LOAD));
 }
 
 struct sequence lower_fence(const struct lowering *lowering, struct fence fence)

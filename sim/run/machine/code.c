@@ -4,7 +4,6 @@
 #include "sim/exec/number.h"
 #include "sim/run/memory/gather.h"
 
-enum { WORKGROUP_BARRIER = -1 };
 /* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
  */
 enum { LOCAL_LEAD = 128, GLOBAL_LEAD = 48 };
@@ -39,15 +38,14 @@ void code_clear(struct code *code)
 static bool names_workgroup_barrier(const struct instruction *instruction)
 {
     return instruction->explicit_count > 0 && instruction->operands[0].kind == OPERAND_INTEGER &&
-           (int16_t)instruction->operands[0].integer == WORKGROUP_BARRIER;
+           (int16_t)instruction->operands[0].integer == WORKGROUP_BARRIER_ID;
 }
 
 /* For what only gfx1250 has; otherwise ISSUE_PLAIN. */
 static enum issue_kind newer_kind_of(const struct instruction *instruction)
 {
     const struct opcode *opcode = instruction->opcode;
-    if ((opcode->action >= ACTION_ASYNC_TO_LDS && opcode->action <= ACTION_ASYNC_ARRIVE) ||
-        opcode->operation == STEM_BARRIER_ARRIVE)
+    if (opcode_copies(opcode))
         return ISSUE_COPY;
     if (opcode->stem == STEM_BARRIER_INIT || opcode->stem == STEM_BARRIER_JOIN ||
         opcode->stem == STEM_BARRIER_LEAVE)

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "sim/effects.h"
+#include "sim/exec/barrier.h"
+#include "sim/exec/copy.h"
 #include "sim/exec/execute.h"
 #include "sim/run/machine/pipeline.h"
 #include "sim/run/machine/register_set.h"
 #include "sim/run/memory/shapes.h"
-
-enum { CLUSTER_BARRIER_ID = -3 };
 
 enum issue_kind {
     ISSUE_PLAIN,   /* It changes only the wave's registers, and joins no counter. */

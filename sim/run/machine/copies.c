@@ -4,9 +4,6 @@
 #include "sim/run/machine/requests.h"
 
 enum { WIDEST_PIECE = 16 };
-/* A cell's count has 29 bits, and its phase the rest of the word. The guide allows other widths; this is
- * LLVM's. */
-enum { CELL_COUNT_BITS = 29, CELL_BYTES = 8 };
 
 /* False, with the machine stopped, if any of the operand is not known. */
 static bool is_known(struct gpu *gpu, struct gpu_wave *wave, const struct operand *operand)
@@ -26,34 +23,11 @@ static bool are_all_known(struct gpu *gpu, struct gpu_wave *wave, const struct i
     return true;
 }
 
-static uint32_t lane_word(struct wave *wave, const struct operand *operand, unsigned word, unsigned lane)
-{
-    return wave_vgpr(wave, operand->reg + word - REG_VGPR)[lane];
-}
-
-/* A multicast load gives each wave that asks what an ordinary one would. Compilers turn a lane off by giving
- * it an address far beyond LDS. */
 static void copy_by_lanes(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
                           struct completion *completion)
 {
-    const struct instruction *instruction = decoded->operation->instruction;
-    struct wave *registers = &wave->registers;
-    bool is_load = instruction->opcode->action == ACTION_ASYNC_TO_LDS;
-    const struct operand *lds = &instruction->operands[!is_load], *global = &instruction->operands[is_load],
-                         *base = &instruction->operands[2];
-    int64_t offset = instruction_modifier(instruction, MODIFIER_OFFSET, 0);
-    struct copy_batch batch = {instruction->opcode->access.size};
-    int64_t unit = instruction_has(instruction, MODIFIER_SCALE_OFFSET) ? batch.size : 1;
-    uint64_t start =
-        base->count ? registers->scalar[base->reg] | (uint64_t)registers->scalar[base->reg + 1] << 32 : 0;
-    FOR_EACH_LANE(lane, wave_exec(registers)) {
-        uint32_t low = lane_word(registers, global, 0, lane);
-        batch.global[lane] =
-            offset + (global->count == 2 ? low | (uint64_t)lane_word(registers, global, 1, lane) << 32
-                                         : start + (int32_t)low * unit);
-        batch.lds[lane] = lane_word(registers, lds, 0, lane) + offset;
-        batch.lanes |= (uint64_t)(!is_load || batch.lds[lane] < MAX_WORKGROUP_LDS_OF_ANY) << lane;
-    }
+    struct copy_batch batch;
+    async_copy_describe(decoded->operation->instruction, &wave->registers, MAX_WORKGROUP_LDS_OF_ANY, &batch);
     request_copy(gpu, wave, decoded, &batch, completion);
 }
 
@@ -79,19 +53,6 @@ static void copy_runs(struct gpu *gpu, struct gpu_wave *wave, const struct timed
     request_copy(gpu, wave, decoded, &batch, completion);
 }
 
-/* Returns what the cell held (CDNA5 ISA guide, section 11.2.2). */
-static uint64_t count_down(struct flat_store *lds, uint32_t address, uint32_t amount)
-{
-    uint64_t old;
-    memcpy(&old, lds->bytes + address, sizeof old);
-    uint32_t state = (uint32_t)old - amount;
-    if (state >> CELL_COUNT_BITS != (uint32_t)old >> CELL_COUNT_BITS)
-        state = state >> CELL_COUNT_BITS << CELL_COUNT_BITS | (uint16_t)(old >> 32);
-    memcpy(lds->bytes + address, &state, sizeof state);
-    return old;
-}
-
-/* Each of the access's lanes counts its cell down by its first word of data, and gets what the cell held. */
 static void arrive(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
                    struct access *access)
 {
@@ -112,11 +73,11 @@ static void arrive(struct gpu *gpu, struct gpu_wave *wave, const struct timed_in
                                  CELL_BYTES, &footprint,      access,     .is_copy = true, .changed = true};
     gpu_announce_access(gpu, &event);
     FOR_EACH_LANE(lane, access->lanes) {
-        uint64_t old =
-            count_down(&wave->group->lds, access->parts[0].address[lane], access->data.word[0][lane]);
-        for (unsigned word = 0; instruction->has_result && word < 2; word++)
-            wave_vgpr(&wave->registers, instruction->operands[0].reg + word - REG_VGPR)[lane] =
-                old >> 32 * word;
+        uint8_t *cell = wave->group->lds.bytes + access->parts[0].address[lane];
+        uint64_t old;
+        memcpy(&old, cell, sizeof old);
+        memcpy(cell, &(uint64_t){cell_counted_down(old, access->data.word[0][lane])}, sizeof old);
+        arrival_complete(instruction, &wave->registers, lane, old);
     }
     gpu->changes++;
     NOTIFY(gpu, access_performed, &event);
@@ -125,16 +86,8 @@ static void arrive(struct gpu *gpu, struct gpu_wave *wave, const struct timed_in
 static void arrive_by_lanes(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
                             struct completion *completion)
 {
-    const struct instruction *instruction = decoded->operation->instruction;
-    const struct operand *address = &instruction->operands[instruction->has_result];
-    struct access access = {1, CELL_BYTES, wave_exec(&wave->registers)};
-    access.parts[0].lanes[SPACE_LDS] = access.lanes;
-    FOR_EACH_LANE(lane, access.lanes) {
-        access.parts[0].address[lane] = lane_word(&wave->registers, address, 0, lane) +
-                                        instruction_modifier(instruction, MODIFIER_OFFSET, 0);
-        access.data.word[0][lane] =
-            instruction->has_result ? lane_word(&wave->registers, address + 1, 0, lane) : 1;
-    }
+    struct access access;
+    arrival_describe(decoded->operation->instruction, &wave->registers, &access);
     completion->lds = completion->other = wave->cycle + gpu->machine->lds_load_latency;
     arrive(gpu, wave, decoded, &access);
 }

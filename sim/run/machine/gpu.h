@@ -66,7 +66,7 @@ struct workgroup_barrier {
 };
 
 /* Each workgroup of a cluster has a copy of the cluster's barrier, after its named ones. */
-enum { NAMED_BARRIERS = 16, CLUSTER_BARRIER };
+enum { CLUSTER_BARRIER = NAMED_BARRIERS + 1 };
 
 struct named_barrier {
     uint32_t members, signals;

@@ -1,7 +1,5 @@
 #include "sim/run/machine/named_barriers.h"
 
-enum { NUMBER_MASK = 31, MEMBERS_SHIFT = 16, MEMBERS_MASK = 127 };
-
 static struct named_barrier *barrier_at(struct workgroup *group, unsigned number)
 {
     if (!group->named)
@@ -110,12 +108,11 @@ void named_barrier_issue(struct gpu *gpu, struct gpu_wave *wave, const struct in
     }
     const struct operand *operand = &instruction->operands[0];
     struct unknown unknown = wave_unknown_range(&wave->registers, operand->reg, operand->count);
-    uint32_t m0 = operand->count ? wave->registers.scalar[REG_M0] : 0,
-             members = m0 >> MEMBERS_SHIFT & MEMBERS_MASK;
-    uint32_t number = operand->count ? m0 & NUMBER_MASK : (uint32_t)operand->integer;
+    struct barrier_operand named = barrier_operand_of(instruction, &wave->registers);
+    unsigned number = named.number, members = named.members;
     if (unknown.lanes)
         gpu_fault(gpu, wave, (struct wave_fault){FAULT_UNKNOWN_VALUE, "the barrier", unknown.origin});
-    if ((int16_t)number == CLUSTER_BARRIER_ID && instruction->opcode->action == ACTION_BARRIER_SIGNAL)
+    if (named.number == CLUSTER_BARRIER_ID && instruction->opcode->action == ACTION_BARRIER_SIGNAL)
         signal_cluster(gpu, wave, stem == STEM_BARRIER_SIGNAL_ISFIRST);
     if (number > NAMED_BARRIERS || wave->group->wave_count == 1)
         return;

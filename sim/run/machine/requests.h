@@ -3,6 +3,7 @@
  */
 #pragma once
 
+#include "sim/exec/copy.h"
 #include "sim/run/machine/gpu.h"
 
 /* Each is called at the wave's `cycle`. */
@@ -10,15 +11,7 @@ void request_access(struct gpu *gpu, struct gpu_wave *wave, const struct timed_i
                     struct completion *completion);
 void request_cache_control(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
                            struct completion *completion);
-/* As much of a copy as one access can hold. */
-struct copy_batch {
-    unsigned size;         /* Of each lane's piece. */
-    uint64_t lanes, zeros; /* The second are those that read nothing, and write zeros. */
-    uint64_t global[MAX_LANES];
-    uint32_t lds[MAX_LANES];
-};
-
-/* Performs it at once. */
+/* Performs a part of a copy at once. */
 void request_copy(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
                   const struct copy_batch *batch, struct completion *completion);
 void request_arrive(struct gpu *gpu, struct gpu_event *event);
