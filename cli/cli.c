@@ -89,6 +89,16 @@ int cli_choice(const char *option, const char *value, const char *const *choices
     return -1;
 }
 
+bool cli_number(const char *option, const char *text, uint64_t least, uint64_t most, uint64_t *number)
+{
+    if (!text || (span_number(span_of(text), most, number) && *number >= least))
+        return true;
+    if (most == UINT64_MAX)
+        return !cli_fail("%s takes a whole number%s, not '%s'", option, least ? " above 0" : "", text);
+    return !cli_fail("%s takes a number from %" G_GUINT64_FORMAT " to %" G_GUINT64_FORMAT ", not '%s'",
+                     option, least, most, text);
+}
+
 bool cli_may_write(const char *option, const char *path)
 {
     static const char *const inputs[] = {".s", ".asm", ".litmus", ".o", ".co", ".hsaco", ".so", ".a"};

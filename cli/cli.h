@@ -33,6 +33,9 @@ G_GNUC_PRINTF(1, 2) int cli_fail(const char *format, ...);
 /* The index of `value` among `choices`, which end with NULL; -1 after printing what `option` takes. */
 int cli_choice(const char *option, const char *value, const char *const *choices);
 
+/* Sets `number` unless `text` is NULL. False after printing what `option` takes. */
+bool cli_number(const char *option, const char *text, uint64_t least, uint64_t most, uint64_t *number);
+
 /* False, after printing why, if `path` is a program that exists: the shell makes that of `--trace *.litmus`.
  * It may be NULL. */
 bool cli_may_write(const char *option, const char *path);

@@ -87,10 +87,8 @@ bool trace_options_resolve(struct trace_options *options)
         return false;
     }
     uint64_t limit = 0;
-    if (options->limit && (!span_number(span_of(options->limit), MAX_EVENT_LIMIT, &limit) || limit == 0)) {
-        cli_fail("--trace-limit takes a number from 1 to %d, not '%s'", MAX_EVENT_LIMIT, options->limit);
+    if (!cli_number("--trace-limit", options->limit, 1, MAX_EVENT_LIMIT, &limit))
         return false;
-    }
     selection->event_limit = limit;
     return !options->cycles ||
            parse_time_range("--trace-cycles", options->cycles, &selection->start, &selection->end);

@@ -4,7 +4,8 @@
 #include "cli/exec/summary.h"
 #include "cli/policy_options.h"
 #include "cli/reporter.h"
-#include "sim/run/seeds.h"
+#include "cli/run/schedule_options.h"
+#include "sim/run/figures.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -13,7 +14,8 @@ struct exec_options {
     struct exec_settings settings;
     struct policy_flags policy;
     struct report_flags reporter;
-    char *output, *seed, *schedules, *max_instructions, *chosen_launch;
+    struct schedule_options schedule;
+    char *output, *chosen_launch;
 };
 
 /* The program may change its folder. */
@@ -21,12 +23,6 @@ static void make_absolute(char **path)
 {
     g_autofree char *given = *path;
     *path = given ? g_canonicalize_filename(given, NULL) : NULL;
-}
-
-static bool read_count(const char *option, const char *text, uint64_t *count)
-{
-    return !text || span_number(span_of(text), UINT64_MAX, count) ||
-           !cli_fail("%s takes a whole number, not '%s'", option, text);
 }
 
 static bool check_device(struct exec_settings *settings)
@@ -50,16 +46,19 @@ static bool check_device(struct exec_settings *settings)
 static bool complete_settings(struct exec_options *options)
 {
     struct exec_settings *settings = &options->settings;
-    if (!policy_flags_finish(&options->policy) || !check_device(settings) ||
-        !read_count("--seed", options->seed, &settings->seed) ||
-        !read_count("--seeds", options->schedules, &settings->schedules) ||
-        !read_count("--max-instructions", options->max_instructions, &settings->max_instructions) ||
-        !read_count("--launch", options->chosen_launch, &settings->chosen_launch) ||
+    struct schedule_options *schedule = &options->schedule;
+    settings->machine = g_strdup(schedule->machine);
+    if (!policy_flags_finish(&options->policy) || !schedule_options_finish(schedule) ||
+        !check_device(settings) ||
+        !cli_number("--launch", options->chosen_launch, 0, UINT64_MAX, &settings->chosen_launch) ||
         !cli_may_write("--output", options->output) || !cli_may_write("--trace", settings->trace) ||
         !cli_may_write("--save-launch", settings->launch_file))
         return false;
-    if (settings->schedules > MAX_SCHEDULES)
-        return !cli_fail("--seeds takes a number up to %d", MAX_SCHEDULES);
+    settings->seed = schedule->seed;
+    settings->schedules = schedule->schedules;
+    settings->max_instructions = schedule->limits.max_instructions;
+    settings->max_idle_seconds = schedule->limits.max_idle_seconds;
+    settings->no_shortcuts = schedule->no_shortcuts;
     settings->allowed = g_strdupv(options->policy.allowed);
     settings->severities = g_strdupv(options->policy.severities);
     make_absolute(&settings->llvm);
@@ -129,14 +128,6 @@ static bool parse(struct exec_options *options, int *argc, char ***argv)
          "Judge only this kernel; may be repeated", "NAME"},
         {"target", 0, 0, G_OPTION_ARG_FILENAME, &settings->target,
          "The GPU (default: what the program was built for)", "gfxNNN"},
-        {"machine", 0, 0, G_OPTION_ARG_FILENAME, &settings->machine,
-         "A preset or a machine file (default: by the target)", "NAME|FILE.json"},
-        {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
-         "Vary latencies and placement (default: 0, no variation)", "N"},
-        {"seeds", 0, 0, G_OPTION_ARG_FILENAME, &options->schedules, "Try each launch in so many schedules",
-         "N"},
-        {"max-instructions", 0, 0, G_OPTION_ARG_FILENAME, &options->max_instructions,
-         "Stop a launch after this many", "N"},
         {"trace", 0, 0, G_OPTION_ARG_FILENAME, &settings->trace, "Write a timeline of one launch",
          "OUT.json"},
         {"save-launch", 0, 0, G_OPTION_ARG_FILENAME, &settings->launch_file,
@@ -154,8 +145,8 @@ static bool parse(struct exec_options *options, int *argc, char ***argv)
         .examples = "  wavesim exec -- ./saxpy\n"
                     "  wavesim exec --format sarif -o findings.sarif -- ctest\n"
                     "  wavesim exec --kernel reduce --launch 2 --trace reduce.json -- ./app input.txt\n",
-        .options =
-            (const GOptionEntry *const[]){entries, options->reporter.entries, options->policy.entries, NULL},
+        .options = (const GOptionEntry *const[]){entries, options->schedule.entries,
+                                                 options->reporter.entries, options->policy.entries, NULL},
     };
     return cli_parse(&usage, argc, argv);
 }
@@ -164,6 +155,7 @@ int command_exec(int argc, char **argv)
 {
     struct exec_options options = {0};
     policy_flags_init(&options.policy);
+    schedule_options_init(&options.schedule);
     reporter_init(&options.reporter);
     int status = STATUS_BAD_INPUT, own_count = 1;
     while (own_count < argc && !g_str_equal(argv[own_count], "--"))
@@ -177,9 +169,7 @@ int command_exec(int argc, char **argv)
     policy_flags_clear(&options.policy);
     reporter_clear(&options.reporter);
     g_free(options.output);
-    g_free(options.seed);
-    g_free(options.schedules);
-    g_free(options.max_instructions);
+    schedule_options_clear(&options.schedule);
     g_free(options.chosen_launch);
     return status;
 }

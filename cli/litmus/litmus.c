@@ -168,9 +168,7 @@ static enum exit_status run_kernel(struct litmus_command *command, const char *p
 
 static bool has_launch_options(const struct litmus_command *command)
 {
-    const struct launch_options *launch = &command->launch;
-    return launch->kernel || launch->grid || launch->block || launch->lds || launch->argument_texts ||
-           command->shown->len;
+    return launch_options_are_given(&command->launch) || command->shown->len;
 }
 
 /* Without a launch, a file is a test unless it is plainly something else. A pipe can be read only once. */

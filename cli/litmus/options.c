@@ -152,7 +152,7 @@ static bool parse_with(struct litmus_command *command, struct typed_options *typ
     launch_options_init(launch);
     command->shown = g_array_new(FALSE, FALSE, sizeof(unsigned));
     struct usage usage = {"FILE|DIR...", summary, examples,
-                          (const GOptionEntry *[]){common, for_compilers, launch->kernel_entries, for_kernels,
+                          (const GOptionEntry *[]){common, for_compilers, launch->entries, for_kernels,
                                                    launch->policy.entries, launch->input.entries, NULL}};
     return cli_parse(&usage, argc, argv);
 }

@@ -31,24 +31,12 @@ void launch_options_init(struct launch_options *options)
                  "SPEC"},
                 {"lds", 0, 0, G_OPTION_ARG_FILENAME, &options->lds, "Dynamic LDS for each workgroup",
                  "BYTES"},
-                {"machine", 0, 0, G_OPTION_ARG_FILENAME, &options->machine,
-                 "rx9070xt, rx9060xt, gfx1250 or a machine file (default: by the target)", "NAME|FILE.json"},
                 {"cluster", 0, 0, G_OPTION_ARG_FILENAME, &options->cluster,
                  "Workgroups in a cluster, on gfx1250 (default: what the kernel states)", "X[,Y[,Z]]"},
-                {"seed", 0, 0, G_OPTION_ARG_FILENAME, &options->seed,
-                 "Vary latencies and placement, and from 1000 on the order of workgroups (default: 0, no "
-                 "variation)",
-                 "N"},
-                {"max-instructions", 0, 0, G_OPTION_ARG_FILENAME, &options->max_instructions,
-                 "Stop after this many, however long that takes", "N"},
-                {"time-limit", 0, 0, G_OPTION_ARG_FILENAME, &options->time_limit,
-                 "Stop when no wave has ended for so long (default: 60)", "SECONDS"},
-                {"no-shortcuts", 0, 0, G_OPTION_ARG_NONE, &options->no_shortcuts,
-                 "Take none of the shortcuts for speed, to check them", NULL},
             },
         .arguments = g_array_new(FALSE, FALSE, sizeof(struct argument)),
     };
-    memcpy(options->kernel_entries, options->entries, KERNEL_OPTION_COUNT * sizeof options->entries[0]);
+    schedule_options_init(&options->schedule);
     input_flags_init(&options->input);
     policy_flags_init(&options->policy);
 }
@@ -56,9 +44,8 @@ void launch_options_init(struct launch_options *options)
 void launch_options_clear(struct launch_options *options)
 {
     input_flags_clear(&options->input);
-    char *texts[] = {options->kernel,    options->grid,    options->block, options->lds,
-                     options->cluster,   options->machine, options->seed,  options->max_instructions,
-                     options->time_limit};
+    schedule_options_clear(&options->schedule);
+    char *texts[] = {options->kernel, options->grid, options->block, options->lds, options->cluster};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_strfreev(options->argument_texts);
@@ -68,6 +55,12 @@ void launch_options_clear(struct launch_options *options)
     g_array_unref(options->arguments);
     g_clear_pointer(&options->file, launch_file_free);
     g_clear_pointer(&options->program, program_free);
+}
+
+bool launch_options_are_given(const struct launch_options *options)
+{
+    return options->kernel || options->grid || options->block || options->lds || options->cluster ||
+           options->argument_texts;
 }
 
 static bool parse_sides(const char *option, const char *text, uint32_t sides[3])
@@ -82,23 +75,6 @@ static bool parse_sides(const char *option, const char *text, uint32_t sides[3])
         sides[axis] = side;
     }
     return is_good || !cli_fail("%s takes X, X,Y or X,Y,Z, each at least 1, not '%s'", option, text);
-}
-
-static bool parse_numbers(const struct launch_options *options, struct run_plan *plan)
-{
-
-    if (options->seed && !span_number(span_of(options->seed), UINT64_MAX, &plan->seed))
-        return !cli_fail("--seed takes a whole number, not '%s'", options->seed);
-    if (options->max_instructions &&
-        !(span_number(span_of(options->max_instructions), UINT64_MAX, &plan->limits.max_instructions) &&
-          plan->limits.max_instructions > 0))
-        return !cli_fail("--max-instructions takes a number above 0, not '%s'", options->max_instructions);
-    char *end = NULL;
-    if (options->time_limit)
-        plan->limits.max_idle_seconds = g_ascii_strtod(options->time_limit, &end);
-    if (end && (*end || !(plan->limits.max_idle_seconds > 0)))
-        return !cli_fail("--time-limit takes a number of seconds above 0, not '%s'", options->time_limit);
-    return true;
 }
 
 static bool parse_sizes(const struct launch_options *options, struct launch *launch)
@@ -146,27 +122,29 @@ static struct run_result *run_one(const struct launch_options *options, const st
                                   const struct trace_selection *trace)
 {
     host_memory_exit_when_exhausted();
+    const struct schedule_options *schedule = &options->schedule;
     struct progress progress = progress_start();
     struct run_plan plan = {*launch,
                             machine_for_target(launch->program->target),
-                            .takes_long_way = options->no_shortcuts,
+                            .seed = schedule->seed,
+                            .takes_long_way = schedule->no_shortcuts,
                             .is_untimed = options->untimed,
-                            .limits = {.max_bytes = host_memory_bytes() / 8 * 7,
-                                       .on_progress = show_progress,
-                                       .context = &progress},
+                            .limits = schedule->limits,
                             .policy = &options->policy.policy,
                             .trace = trace};
-    if (!parse_numbers(options, &plan))
-        return NULL;
+    plan.limits.max_bytes = host_memory_bytes() / 8 * 7;
+    plan.limits.on_progress = show_progress;
+    plan.limits.context = &progress;
+    unsigned threads = options->threads ? options->threads : g_get_num_processors();
 
     /* The state of thousands of waves outgrows what the host's TLB covers in small pages. */
     if ((double)launch->grid[0] * MAX(launch->grid[1], 1) * MAX(launch->grid[2], 1) >= LARGE_GRID)
         large_pages_for_heap();
     struct problems problems = {0};
     struct run_result *result = NULL;
-    if (!options->machine || machine_load(options->machine, &plan.machine, &problems))
-        result = options->schedules ? run_seeds(&plan, options->schedules, options->threads, &problems)
-                                    : run_launch(&plan, &problems);
+    if (!schedule->machine || machine_load(schedule->machine, &plan.machine, &problems))
+        result = schedule->schedules ? run_seeds(&plan, schedule->schedules, threads, &problems)
+                                     : run_launch(&plan, &problems);
     progress_hide(&progress);
     cli_report_problems(&problems);
     return result;
@@ -179,8 +157,7 @@ static bool open_launch_file(struct launch_options *options, const char *path)
     g_autoptr(GBytes) bytes = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
     if (!bytes || !launch_file_recognises(bytes))
         return true;
-    if (options->kernel || options->grid || options->block || options->lds || options->cluster ||
-        options->argument_texts)
+    if (launch_options_are_given(options))
         return !cli_fail("%s is a launch file, which takes the place of --kernel, --grid, --block, "
                          "--cluster, --lds and --arg",
                          path);
@@ -212,8 +189,8 @@ bool launch_options_read_program(struct launch_options *options, const char *pat
 /* Of a launch file, the launch is the last. */
 static bool read_launch(struct launch_options *options, const char *path, struct launch *launch)
 {
-    if (!parse_sizes(options, launch) || !parse_arguments(options, launch) ||
-        !launch_options_read_program(options, path))
+    if (!schedule_options_finish(&options->schedule) || !parse_sizes(options, launch) ||
+        !parse_arguments(options, launch) || !launch_options_read_program(options, path))
         return false;
     if (!options->file) {
         if (!options->program->is_fixed)

@@ -3,27 +3,23 @@
 
 #include "cli/input_options.h"
 #include "cli/policy_options.h"
+#include "cli/run/schedule_options.h"
 #include "sim/launch_file/launch_file.h"
 #include "sim/run/run.h"
 
-enum { LAUNCH_OPTION_COUNT = 11, KERNEL_OPTION_COUNT = 5 };
-
-/* Call launch_options_init, list its three `entries` in the usage, parse, and call
- * launch_options_run. Not to be copied. */
+/* Call launch_options_init, list its four `entries` in the usage, parse, and call launch_options_run. Not to
+ * be copied. */
 struct launch_options {
-    GOptionEntry entries[LAUNCH_OPTION_COUNT + 1];
-    GOptionEntry
-        kernel_entries[KERNEL_OPTION_COUNT + 1]; /* Those of them that are not about the timed machine. */
+    GOptionEntry entries[7];
+    struct schedule_options schedule;
     struct input_flags input;
     struct policy_flags policy;
 
-    char *kernel, *grid, *block, *cluster, *lds, *machine, *seed, *max_instructions, *time_limit;
+    char *kernel, *grid, *block, *cluster, *lds;
     char **argument_texts;
-    gboolean no_shortcuts;
     /* For the caller to set. */
     gboolean untimed;
-    uint32_t schedules; /* 0 is one, with no word of its seed. */
-    unsigned threads;
+    unsigned threads; /* 0 is one for each core. */
     uint64_t *dumped; /* Indices of the arguments that the caller will write out. It owns them. */
     unsigned dumped_count;
     /* Sees each of a launch file's launches but the last. With it, a run ends at one that does not finish. */
@@ -39,6 +35,9 @@ struct launch_options {
 void launch_options_init(struct launch_options *options);
 /* Free the result first. */
 void launch_options_clear(struct launch_options *options);
+
+/* Whether any of the options in `entries` was given. */
+bool launch_options_are_given(const struct launch_options *options);
 
 /* Only sets `program` and `file`. If that cannot be done it prints why and returns false, as the next does.
  */

@@ -7,14 +7,12 @@
 #include "cli/trace_options.h"
 #include "sim/launch_file/writing.h"
 #include "sim/run/report.h"
-#include "sim/run/seeds.h"
 
 struct run_options {
     struct launch_options launch;
     struct trace_options trace;
     struct report_flags reporter;
     char **dumps;
-    char *seeds;
     int jobs;
     gboolean all_waits, print_machine, print_launch, list;
 
@@ -41,16 +39,12 @@ static bool parse_dumps(struct run_options *options)
 
 static bool parse_schedules(struct run_options *options)
 {
-    uint64_t count = 0;
-    if (options->seeds && !(span_number(span_of(options->seeds), MAX_SCHEDULES, &count) && count > 0))
-        return !cli_fail("--seeds takes a number from 1 to %d, not '%s'", MAX_SCHEDULES, options->seeds);
     if (options->jobs < 0)
         return !cli_fail("-j takes a number of threads, not %d", options->jobs);
     if (options->launch.untimed && (options->trace.path || options->all_waits))
         return !cli_fail("%s needs timing; leave out --untimed",
                          options->all_waits ? "--all-waits" : "--trace");
-    options->launch.schedules = count;
-    options->launch.threads = options->jobs ? (unsigned)options->jobs : g_get_num_processors();
+    options->launch.threads = options->jobs;
     return true;
 }
 
@@ -161,7 +155,7 @@ static int print_machine(const char *name)
 static int run(struct run_options *options, int argc, char **argv)
 {
     if (options->print_machine)
-        return argc == 1 ? print_machine(options->launch.machine)
+        return argc == 1 ? print_machine(options->launch.schedule.machine)
                          : cli_fail("--print-machine takes no file; choose a preset with --machine");
     if (argc != 2)
         return cli_fail("run takes one file\nSee 'wavesim run --help'.");
@@ -194,8 +188,6 @@ int command_run(int argc, char **argv)
     const GOptionEntry entries[] = {
         {"dump", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.dumps,
          "Write a buffer argument, counted from 0, after the run", "INDEX=FILE"},
-        {"seeds", 0, 0, G_OPTION_ARG_FILENAME, &options.seeds,
-         "Try so many schedules, with workgroups in different orders", "N"},
         {"jobs", 'j', 0, G_OPTION_ARG_INT, &options.jobs, "Threads for --seeds; one for each core by default",
          "N"},
         {"untimed", 0, 0, G_OPTION_ARG_NONE, &options.launch.untimed, "Count no cycles, which is faster",
@@ -221,17 +213,17 @@ int command_run(int argc, char **argv)
                     "  wavesim run lock.s --grid 32 --seeds 100\n"
                     "  wavesim run kernel.s --seed 7 --trace kernel.json\n"
                     "  wavesim run --machine rx9060xt --print-machine > mine.json\n",
-        .options = (const GOptionEntry *const[]){options.launch.entries, entries, options.reporter.entries,
-                                                 options.launch.policy.entries, options.trace.output_entries,
-                                                 options.trace.selection_entries,
-                                                 options.launch.input.entries, NULL},
+        .options =
+            (const GOptionEntry *const[]){options.launch.entries, options.launch.schedule.entries, entries,
+                                          options.reporter.entries, options.launch.policy.entries,
+                                          options.trace.output_entries, options.trace.selection_entries,
+                                          options.launch.input.entries, NULL},
     };
     int status = cli_parse(&usage, &argc, &argv) ? run(&options, argc, argv) : STATUS_BAD_INPUT;
     g_free(options.launch.dumped);
     launch_options_clear(&options.launch);
     trace_options_clear(&options.trace);
     g_strfreev(options.dumps);
-    g_free(options.seeds);
     g_string_free(options.figures, TRUE);
     cJSON_Delete(options.launches);
     reporter_clear(&options.reporter);

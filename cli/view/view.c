@@ -153,8 +153,9 @@ int command_view(int argc, char **argv)
                     "  wavesim view trace.json --text --range 2000-3000\n"
                     "  wavesim view before.json after.json\n",
         .options =
-            (const GOptionEntry *const[]){entries, request.launch.entries, request.trace.selection_entries,
-                                          request.launch.policy.entries, request.launch.input.entries, NULL},
+            (const GOptionEntry *const[]){entries, request.launch.entries, request.launch.schedule.entries,
+                                          request.trace.selection_entries, request.launch.policy.entries,
+                                          request.launch.input.entries, NULL},
     };
     int status = STATUS_BAD_INPUT;
     if (cli_parse(&usage, &argc, &argv) && resolve(&request, argc - 1))

@@ -287,7 +287,8 @@ static void argument_release(void *element)
 static bool read_launch(struct launch_reader *reader, const cJSON *object, struct launch_file *file,
                         const struct program *program, kernel_chooser choose)
 {
-    static const char *const keys[] = {"kernel", "grid", "block", "lds", "cooperative", "arguments", NULL};
+    static const char *const keys[] = {"kernel", "grid",        "block",     "cluster",
+                                       "lds",    "cooperative", "arguments", NULL};
     launch_reader_enter(reader, "launch %u", file->launches->len);
     GArray *arguments = g_array_new(FALSE, TRUE, sizeof(struct argument));
     g_array_set_clear_func(arguments, argument_release);
@@ -300,6 +301,7 @@ static bool read_launch(struct launch_reader *reader, const cJSON *object, struc
     uint64_t lds = 0;
     if (!launch.kernel || !read_sides(reader, json_member(object, "grid"), launch.grid) ||
         !read_sides(reader, json_member(object, "block"), launch.block) ||
+        !read_sides(reader, json_member(object, "cluster"), launch.cluster) ||
         !launch_reader_count(reader, json_member(object, "lds"), MAX_WORKGROUP_LDS_OF_ANY, &lds) ||
         !read_arguments(reader, json_member(object, "arguments"), &launch, arguments))
         return false;

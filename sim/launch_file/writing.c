@@ -31,6 +31,8 @@ static cJSON *begin(cJSON *root, const struct launch *launch, const char *progra
     add_sides(object, "grid", launch->grid);
     if (launch->block[0])
         add_sides(object, "block", launch->block);
+    if (launch->cluster[0])
+        add_sides(object, "cluster", launch->cluster);
     cJSON_AddNumberToObject(object, "lds", launch->dynamic_lds);
     return object;
 }
