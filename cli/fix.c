@@ -1,15 +1,45 @@
 #include "sim/fix/fix.h"
 #include "base/output_file.h"
 #include "cli/cli.h"
-#include "cli/input_options.h"
-#include "cli/policy_options.h"
+#include "cli/run/launch_options.h"
 #include "traces/finding_text.h"
 
 struct fix_flags {
     char *output;
-    struct policy_flags policy;
-    gboolean diff, in_place, precise_memory, force_zero;
+    struct launch_options launch;
+    gboolean diff, in_place, precise_memory, force_zero, runs;
+    const char *path; /* As it was given, so it may be a launch file's. */
 };
+
+static void keep_findings(const struct run_result *result, void *findings)
+{
+    for (unsigned i = 0; i < result->findings->len; i++)
+        g_ptr_array_add(findings, finding_ref(result->findings->pdata[i]));
+}
+
+static GPtrArray *run_program(struct program *program, void *context)
+{
+    struct fix_flags *flags = context;
+    g_autoptr(GPtrArray) findings = findings_new();
+    flags->launch.given = program;
+    flags->launch.take_earlier = keep_findings;
+    flags->launch.context = findings;
+    struct run_result *result = launch_options_run(&flags->launch, flags->path, NULL);
+    if (!result)
+        return NULL;
+    keep_findings(result, findings);
+    run_result_free(result);
+    return g_steal_pointer(&findings);
+}
+
+/* Returns how many are more than notes. */
+static unsigned append_findings(const GPtrArray *findings, GString *text, enum exit_status *status)
+{
+    for (unsigned i = 0; i < findings->len; i++)
+        finding_write_text(findings->pdata[i], cli_wants_colour(stderr), text);
+    *status = status_combine(*status, status_of_findings(findings, false));
+    return findings->len - findings_count(findings, SEVERITY_NOTE);
+}
 
 /* Standard output carries the file, so everything else goes to standard error. */
 static enum exit_status report(const struct fix_result *result, const char *path)
@@ -22,11 +52,10 @@ static enum exit_status report(const struct fix_result *result, const char *path
         if (verdict->notes_assumption)
             g_string_append_printf(text, "%s: note: it names no target, so %s is assumed\n", path,
                                    verdict->target->name);
-        for (unsigned k = 0; k < verdict->findings->len; k++)
-            finding_write_text(verdict->findings->pdata[k], cli_wants_colour(stderr), text);
-        left += verdict->findings->len - findings_count(verdict->findings, SEVERITY_NOTE);
-        status = status_combine(status, status_of_findings(verdict->findings, false));
+        left += append_findings(verdict->findings, text, &status);
     }
+    if (result->run_findings)
+        left += append_findings(result->run_findings, text, &status);
     g_string_append_printf(text, "%s: %u instruction%s inserted, %u rewritten.\n", path, result->inserted,
                            result->inserted == 1 ? "" : "s", result->rewritten);
     if (!result->is_assembled)
@@ -57,17 +86,28 @@ static bool write_result(const struct fix_flags *flags, const struct fix_result 
     return !error;
 }
 
-static enum exit_status fix_file(const struct fix_flags *flags, const struct input_options *input,
-                                 const char *path)
+static enum exit_status fix_file(struct fix_flags *flags, const char *given)
 {
+    struct launch_options *launch = &flags->launch;
+    const struct input_options *input = &launch->input.options;
+    if (!launch_options_open_file(launch, flags->path = given))
+        return STATUS_BAD_INPUT;
+    bool runs = flags->runs || launch->file || launch_options_are_given(launch);
+    g_autofree char *path = g_strdup(launch->file ? launch_file_program(launch->file) : given);
     struct problems problems = {0};
     if (input_is_source(path) && (flags->in_place || flags->diff))
         return cli_fail("%s is source, and what is fixed is its assembly; leave out --in-place and --diff",
                         path);
     g_autoptr(GBytes) bytes = input_load_for_editing(path, input, &problems);
     g_autofree char *title = g_strconcat(file_title(path), input_is_source(path) ? ".s" : "", NULL);
-    struct fix_request request = {
-        title, bytes, input, &flags->policy.policy, flags->precise_memory, flags->force_zero};
+    struct fix_request request = {title,
+                                  bytes,
+                                  input,
+                                  &launch->policy.policy,
+                                  flags->precise_memory,
+                                  flags->force_zero,
+                                  runs ? run_program : NULL,
+                                  flags};
     struct fix_result result;
     enum exit_status status = STATUS_BAD_INPUT;
     if (bytes && fix_assembly(&request, &result, &problems)) {
@@ -79,8 +119,7 @@ static enum exit_status fix_file(const struct fix_flags *flags, const struct inp
     return status;
 }
 
-static enum exit_status fix_files(const struct fix_flags *flags, const struct input_options *input, int count,
-                                  char **paths)
+static enum exit_status fix_files(struct fix_flags *flags, int count, char **paths)
 {
     if (count == 0 || (count > 1 && !flags->in_place && !(flags->diff && !flags->output)))
         return cli_fail("name one file to fix, or several with --in-place or --diff");
@@ -88,7 +127,7 @@ static enum exit_status fix_files(const struct fix_flags *flags, const struct in
         return cli_fail("--in-place takes files, and neither -o nor --diff");
     enum exit_status status = STATUS_CLEAN;
     for (int i = 0; i < count; i++)
-        status = status_combine(status, fix_file(flags, input, paths[i]));
+        status = status_combine(status, fix_file(flags, paths[i]));
     return status;
 }
 
@@ -104,23 +143,24 @@ int command_fix(int argc, char **argv)
          "Also wait directly after each access", NULL},
         {"force-zero", 0, 0, G_OPTION_ARG_NONE, &flags.force_zero,
          "Wait for everything before every instruction", NULL},
+        {"run", 0, 0, G_OPTION_ARG_NONE, &flags.runs,
+         "Also mend what 'wavesim run' finds; a launch file or a launch's options imply it", NULL},
         {0},
     };
-    policy_flags_init(&flags.policy);
-    g_auto(input_flags) input;
-    input_flags_init(&input);
+    struct launch_options *launch = &flags.launch;
+    launch_options_init(launch);
     const struct usage usage = {
         "FILE...",
         "Insert or tighten the fewest and weakest waits that clear the findings of `wavesim check`.",
         "  wavesim fix --diff kernel.s\n  wavesim fix --in-place kernel.s\n  wavesim fix --precise-memory "
-        "kernel.s -o debug.s\n",
-        (const GOptionEntry *const[]){entries, flags.policy.entries, input.entries, NULL},
+        "kernel.s -o debug.s\n  wavesim fix --diff gemm.s --grid 4,4 --arg buffer:32K --arg u32:128\n",
+        (const GOptionEntry *const[]){entries, launch->entries, launch->schedule.entries,
+                                      launch->policy.entries, launch->input.entries, NULL},
     };
-    bool is_ready =
-        cli_parse(&usage, &argc, &argv) && input_flags_finish(&input) && policy_flags_finish(&flags.policy);
-    enum exit_status status =
-        is_ready ? fix_files(&flags, &input.options, argc - 1, argv + 1) : STATUS_BAD_INPUT;
+    bool is_ready = cli_parse(&usage, &argc, &argv) && input_flags_finish(&launch->input) &&
+                    policy_flags_finish(&launch->policy);
+    enum exit_status status = is_ready ? fix_files(&flags, argc - 1, argv + 1) : STATUS_BAD_INPUT;
     g_free(flags.output);
-    policy_flags_clear(&flags.policy);
+    launch_options_clear(launch);
     return (int)status;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/program.h"
+#include "isa/waits.h"
 
 /* An undecided finding marks work that could not be judged. It is shown as a note, and gives exit status 3.
  */
@@ -40,6 +41,14 @@ struct note {
     char *message;
 };
 
+/* Where a mend goes in assembly text. */
+struct mend_site {
+    uint32_t line; /* As statements number it; 0 if it is not known. */
+    bool follows;  /* The line, as opposed to coming before it. */
+    bool is_wait;  /* The mend is just `wait`. */
+    struct wait wait;
+};
+
 struct finding {
     const struct rule *rule;
     enum severity severity;
@@ -48,7 +57,8 @@ struct finding {
     char *kernel;
     char *message;
     struct place place;
-    char *mend;        /* The instructions to insert, one a line; NULL if no insertion mends it. */
+    char *mend; /* The instructions to insert, one a line; NULL if no insertion mends it. */
+    struct mend_site mend_site;
     GArray *notes;     /* struct note. The first is at the cause, if the finding has one. */
     uint32_t distance; /* Instructions from the cause to the place, the place included; 0 if not known. */
     uint32_t repeats;  /* Further places that it stands for, as a rule that speaks once a kernel has. */

@@ -150,10 +150,10 @@ static struct run_result *run_one(const struct launch_options *options, const st
     return result;
 }
 
-/* False, after printing why, if it is a launch file that cannot be used. A pipe can be read only once, and is
- * taken for a program. */
-static bool open_launch_file(struct launch_options *options, const char *path)
+/* A pipe can be read only once, and is taken for a program. */
+bool launch_options_open_file(struct launch_options *options, const char *path)
 {
+    g_clear_pointer(&options->file, launch_file_free);
     g_autoptr(GBytes) bytes = g_file_test(path, G_FILE_TEST_IS_REGULAR) ? file_read(path, NULL) : NULL;
     if (!bytes || !launch_file_recognises(bytes))
         return true;
@@ -168,17 +168,21 @@ static bool open_launch_file(struct launch_options *options, const char *path)
 
 bool launch_options_read_program(struct launch_options *options, const char *path)
 {
-    bool has_run = options->program != NULL;
+    bool has_run = options->program || options->given;
     g_clear_pointer(&options->file, launch_file_free);
-    g_clear_pointer(&options->program, program_free);
+    program_free(options->program);
+    options->program = g_steal_pointer(&options->given);
     if (!(has_run || input_flags_finish(&options->input)) || !policy_flags_finish(&options->policy) ||
-        !open_launch_file(options, path))
+        !launch_options_open_file(options, path))
         return false;
     struct problems problems = {0};
-    options->program =
-        input_read_one(options->file ? launch_file_program(options->file) : path,
-                       options->file ? launch_file_first_kernel(options->file) : options->kernel,
-                       &options->input.options, &problems);
+    if (options->program)
+        input_demangle(options->program, &options->input.options);
+    else
+        options->program =
+            input_read_one(options->file ? launch_file_program(options->file) : path,
+                           options->file ? launch_file_first_kernel(options->file) : options->kernel,
+                           &options->input.options, &problems);
     if (cli_report_problems(&problems))
         return false;
     program_expand_fences(options->program);

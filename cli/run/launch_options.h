@@ -25,6 +25,7 @@ struct launch_options {
     /* Sees each of a launch file's launches but the last. With it, a run ends at one that does not finish. */
     void (*take_earlier)(const struct run_result *result, void *context);
     void *context;
+    struct program *given; /* The next run takes it over, in place of reading the program. */
 
     /* What a result borrows. */
     struct program *program;
@@ -39,6 +40,8 @@ void launch_options_clear(struct launch_options *options);
 /* Whether any of the options in `entries` was given. */
 bool launch_options_are_given(const struct launch_options *options);
 
+/* Sets `file` if the path is that of a launch file. False, after printing why, if that cannot be used. */
+bool launch_options_open_file(struct launch_options *options, const char *path);
 /* Only sets `program` and `file`. If that cannot be done it prints why and returns false, as the next does.
  */
 bool launch_options_read_program(struct launch_options *options, const char *path);

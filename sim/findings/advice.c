@@ -1,5 +1,13 @@
 #include "sim/findings/advice.h"
 
+void finding_set_mend(struct finding *finding, const struct program *program, uint32_t statement,
+                      bool follows, const char *code)
+{
+    g_free(finding->mend);
+    finding->mend = g_strdup(code);
+    finding->mend_site = (struct mend_site){program->statements[statement].line, follows};
+}
+
 void finding_suggest(struct finding *finding, const struct program *program, uint32_t statement,
                      const char *where, const char *code)
 {
@@ -7,7 +15,7 @@ void finding_suggest(struct finding *finding, const struct program *program, uin
     g_autofree char *quoted = g_strjoinv("` and `", lines);
     finding_add_note(finding, program, statement, "insert `%s` %s this %s", quoted, where,
                      program->statements[statement].line ? "line" : "instruction");
-    finding->mend = g_strdup(code);
+    finding_set_mend(finding, program, statement, g_str_equal(where, "after"), code);
 }
 
 void finding_suggest_wait(struct finding *finding, const struct program *program, uint32_t statement,
@@ -15,4 +23,6 @@ void finding_suggest_wait(struct finding *finding, const struct program *program
 {
     g_autofree char *code = wait_code(program->target, wait);
     finding_suggest(finding, program, statement, "before", code);
+    finding->mend_site.is_wait = true;
+    finding->mend_site.wait = *wait;
 }

@@ -4,6 +4,9 @@
 #include "isa/waits.h"
 #include "traces/finding.h"
 
+/* With no note. `code` has one instruction a line. */
+void finding_set_mend(struct finding *finding, const struct program *program, uint32_t statement,
+                      bool follows, const char *code);
 /* Adds a note to insert `code`, one instruction a line, "before" or "after" the statement, and keeps it as
  * the finding's `mend`. */
 void finding_suggest(struct finding *finding, const struct program *program, uint32_t statement,

@@ -129,6 +129,44 @@ static bool mend(struct fixer *fixer, enum stage end)
     return true;
 }
 
+static GPtrArray *run_attempt(const struct fixer *fixer)
+{
+    const struct fix_request *request = fixer->request;
+    return request->run(fix_read(request, fixer->attempt.text, fixer->problems), request->context);
+}
+
+/* Waits for registers are left to `check`, which takes every path and knows which loads to spare. */
+static bool add_mend(struct fixer *fixer, const struct finding *finding)
+{
+    const struct mend_site *site = &finding->mend_site;
+    const struct program *program = fixer->attempt.program;
+    struct repair repair = {finding->rule, NO_STATEMENT, site->follows,
+                            site->is_wait ? site->wait : wait_none(), site->is_wait ? NULL : finding->mend};
+    for (uint32_t i = 0; site->line && i < program->statement_count; i++)
+        if (program->statements[i].line == site->line && (site->follows || repair.statement == NO_STATEMENT))
+            repair.statement = i;
+    return repair.statement != NO_STATEMENT && finding->rule != &rule_missing_wait &&
+           to_original(fixer, &repair) && !plan_must_spare(&fixer->plan, &repair) &&
+           plan_add(&fixer->plan, &repair, true);
+}
+
+/* A run reports the first gap in a hand-off, so mending that may show the next. */
+static bool mend_what_runs_show(struct fixer *fixer)
+{
+    for (unsigned round = 0; fixer->request->run && round < ROUND_LIMIT; round++) {
+        g_autoptr(GPtrArray) findings = run_attempt(fixer);
+        bool changed = false;
+        for (unsigned i = 0; findings && i < findings->len; i++)
+            changed |= add_mend(fixer, findings->pdata[i]);
+        if (!changed)
+            return findings != NULL;
+        g_clear_pointer(&fixer->reports, g_array_unref);
+        if (!mend(fixer, STAGE_SLOTS))
+            return false;
+    }
+    return true;
+}
+
 static bool loosen(struct fixer *fixer, const struct repair *slack)
 {
     const struct attempt *attempt = &fixer->attempt;
@@ -191,6 +229,7 @@ static bool finish(struct fixer *fixer, struct fix_result *result)
     *result = (struct fix_result){text_encode_like(attempt->text, fixer->request->bytes),
                                   edits_diff(&attempt->edits, fixer->request->bytes),
                                   verdicts_new(),
+                                  fixer->request->run ? run_attempt(fixer) : NULL,
                                   attempt->edits.inserted,
                                   attempt->edits.rewritten,
                                   is_assembled};
@@ -212,7 +251,7 @@ static void watch_misplaced_loads(struct fixer *fixer)
 static bool mend_all(struct fixer *fixer)
 {
     watch_misplaced_loads(fixer);
-    if (!mend(fixer, STAGE_SLOTS))
+    if (!mend(fixer, STAGE_SLOTS) || !mend_what_runs_show(fixer))
         return false;
     if (fixer->attempt.edits.inserted && !fixer->request->force_zero)
         prune(fixer);
@@ -257,4 +296,5 @@ void fix_result_clear(struct fix_result *result)
     g_bytes_unref(result->bytes);
     g_string_free(result->diff, TRUE);
     g_array_unref(result->remaining);
+    g_clear_pointer(&result->run_findings, g_ptr_array_unref);
 }

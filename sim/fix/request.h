@@ -10,4 +10,7 @@ struct fix_request {
     const struct policy *policy; /* What it allows is not mended. */
     bool precise_memory;
     bool force_zero; /* A full wait before every instruction. */
+    /* If set, it runs a program, which it takes over, and gives the findings. NULL if it cannot be run. */
+    GPtrArray *(*run)(struct program *program, void *context);
+    void *context;
 };

@@ -213,8 +213,12 @@ static void advise_on_stale_scalar(const struct conflict_telling *telling, struc
 {
     const struct access_conflict *conflict = telling->conflict;
     struct wait wait = wait_for(&conflict->earlier);
-    if (conflict->earlier.wave == conflict->later.wave)
+    bool is_own = conflict->earlier.wave == conflict->later.wave;
+    if (is_own)
         finding_suggest_wait(finding, telling->program, conflict->later.site.statement, &wait);
+    g_autofree char *code =
+        g_strconcat(is_own ? finding->mend : "", is_own ? "\n" : "", "s_dcache_inv\ns_wait_kmcnt 0", NULL);
+    finding_set_mend(finding, telling->program, conflict->later.site.statement, false, code);
     finding_add_note(
         finding, telling->program, conflict->later.site.statement,
         "insert `s_dcache_inv` and `s_wait_kmcnt 0` directly before this line, or use a vector load");
@@ -237,7 +241,13 @@ static void advise_on_stale_vector(const struct conflict_telling *telling, struc
             finding_add_note(finding, telling->program, conflict->invalidate,
                              "this invalidate is too early: the write was not yet known to be complete");
     }
-    bool after_barrier = opcode_at(telling, conflict->acquire)->unit == UNIT_CONTROL;
+    enum unit unit = opcode_at(telling, conflict->acquire)->unit;
+    bool after_barrier = unit == UNIT_CONTROL;
+    const char *wait = after_barrier       ? ""
+                       : unit == UNIT_SMEM ? "s_wait_kmcnt 0\n"
+                                           : "s_wait_loadcnt_dscnt 0\n";
+    g_autofree char *code = g_strdup_printf("%sglobal_inv scope:%s", wait, scope_name(needed));
+    finding_set_mend(finding, telling->program, conflict->acquire, true, code);
     finding_add_note(finding, telling->program, conflict->acquire, "insert `global_inv scope:%s` after %s",
                      scope_name(needed), after_barrier ? "this barrier" : "the wait for this load");
 }
