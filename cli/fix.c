@@ -90,7 +90,8 @@ static enum exit_status fix_file(struct fix_flags *flags, const char *given)
 {
     struct launch_options *launch = &flags->launch;
     const struct input_options *input = &launch->input.options;
-    if (!launch_options_open_file(launch, flags->path = given))
+    flags->path = given;
+    if (!launch_options_open_file(launch, given))
         return STATUS_BAD_INPUT;
     bool runs = flags->runs || launch->file || launch_options_are_given(launch);
     g_autofree char *path = g_strdup(launch->file ? launch_file_program(launch->file) : given);
