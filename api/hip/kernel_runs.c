@@ -6,7 +6,8 @@
 #include "sim/launch_file/writing.h"
 #include "sim/process/journal.h"
 #include "sim/run/machine/dispatch.h"
-#include "sim/run/observers/log.h"
+
+#include "sim/findings/rules.h"
 #include "sim/run/seeds.h"
 #include "traces/timeline/chrome.h"
 
@@ -14,35 +15,21 @@
 #include <fenv.h>
 #include <unistd.h>
 
-struct footprint_observer {
-    struct observer observer;
+struct numbered_run {
     const struct task_run *run;
     uint32_t task;
 };
 
-static void access_performed(struct observer *observer, const struct access_event *event)
+static void note_access(void *context, uint32_t statement, const struct access_form *form,
+                        struct extent extent)
 {
-    const struct footprint_observer *self = (const struct footprint_observer *)observer;
-    const struct access_form *form = &event->operation->access;
-    if (event->space != SPACE_GLOBAL)
-        return;
+    const struct numbered_run *self = context;
     bool is_shared = form->kind == ACCESS_ATOMIC || form->scope >= SCOPE_DEV;
     struct stream_access access = {(is_shared ? STREAM_SHARED_READ : STREAM_READ) |
                                        (form->kind == ACCESS_LOAD ? STREAM_READ : STREAM_WRITE),
-                                   self->task, event->statement};
-    for (unsigned i = 0; i < event->footprint->count; i++) {
-        const struct extent *extent = &event->footprint->extents[i];
-        if (!address_is_in_launch_areas(extent->start))
-            task_access(self->run, extent->start, extent->end, access);
-    }
-}
-
-static void observe_footprint(struct gpu *gpu, struct run_log *log, void *run)
-{
-    struct footprint_observer *self =
-        gpu_add_observer(gpu, sizeof *self, &(struct observer_hooks){.access_performed = access_performed});
-    self->run = run;
-    self->task = task_number(run);
+                                   self->task, statement};
+    if (!address_is_in_launch_areas(extent.start))
+        task_access(self->run, extent.start, extent.end, access);
 }
 
 static struct code *code_of(struct hip_kernel *kernel)
@@ -187,8 +174,7 @@ static struct run_result *run_in_default_modes(const struct run_plan *plan, uint
     fenv_t modes;
     fegetenv(&modes);
     fesetenv(FE_DFL_ENV);
-    struct run_result *result =
-        schedules ? run_seeds(plan, schedules, g_get_num_processors(), problems) : run_launch(plan, problems);
+    struct run_result *result = schedules ? run_seeds(plan, schedules, problems) : run_launch(plan, problems);
     fesetenv(&modes);
     return result;
 }
@@ -208,8 +194,9 @@ void kernel_perform(const struct task_run *run)
         .policy = &runtime.policy,
         .trace = is_chosen && runtime.settings.trace ? &usual : NULL,
         .code = code_of(task->kernel),
-        .observe = observe_footprint,
-        .context = (void *)run,
+        .threads = g_get_num_processors(),
+        .on_global_access = note_access,
+        .context = &(struct numbered_run){run, task_number(run)},
     };
     struct problems problems = {0};
     if (is_chosen && runtime.settings.launch_file)

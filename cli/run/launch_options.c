@@ -131,19 +131,20 @@ static struct run_result *run_one(const struct launch_options *options, const st
                             .is_untimed = options->untimed,
                             .limits = schedule->limits,
                             .policy = &options->policy.policy,
-                            .trace = trace};
+                            .trace = trace,
+                            .threads = options->threads ? options->threads : g_get_num_processors()};
     plan.limits.max_bytes = host_memory_bytes() / 8 * 7;
     plan.limits.on_progress = show_progress;
     plan.limits.context = &progress;
-    unsigned threads = options->threads ? options->threads : g_get_num_processors();
 
     /* The state of thousands of waves outgrows what the host's TLB covers in small pages. */
-    if ((double)launch->grid[0] * MAX(launch->grid[1], 1) * MAX(launch->grid[2], 1) >= LARGE_GRID)
+    if (!options->untimed &&
+        (double)launch->grid[0] * MAX(launch->grid[1], 1) * MAX(launch->grid[2], 1) >= LARGE_GRID)
         large_pages_for_heap();
     struct problems problems = {0};
     struct run_result *result = NULL;
     if (!schedule->machine || machine_load(schedule->machine, &plan.machine, &problems))
-        result = schedule->schedules ? run_seeds(&plan, schedule->schedules, threads, &problems)
+        result = schedule->schedules ? run_seeds(&plan, schedule->schedules, &problems)
                                      : run_launch(&plan, &problems);
     progress_hide(&progress);
     cli_report_problems(&problems);

@@ -188,8 +188,8 @@ int command_run(int argc, char **argv)
     const GOptionEntry entries[] = {
         {"dump", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options.dumps,
          "Write a buffer argument, counted from 0, after the run", "INDEX=FILE"},
-        {"jobs", 'j', 0, G_OPTION_ARG_INT, &options.jobs, "Threads for --seeds; one for each core by default",
-         "N"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &options.jobs,
+         "Threads for --seeds and --untimed; one for each core by default", "N"},
         {"untimed", 0, 0, G_OPTION_ARG_NONE, &options.launch.untimed, "Count no cycles, which is faster",
          NULL},
         {"all-waits", 0, 0, G_OPTION_ARG_NONE, &options.all_waits,

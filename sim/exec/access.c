@@ -9,9 +9,10 @@ static void set_lanes(struct access_part *part, enum space space, uint64_t lanes
     part->lanes[space] = lanes;
 }
 
+/* In whole halves of a wave64, so that loops have a fixed length. */
 static unsigned lanes_up_to_last(uint64_t lanes)
 {
-    return 64 - __builtin_clzll(lanes | 1);
+    return lanes >> 32 ? MAX_LANES : MAX_LANES / 2;
 }
 
 VECTORISED static void describe_global(const struct access_plan *plan, const struct wave *wave,
@@ -23,8 +24,9 @@ VECTORISED static void describe_global(const struct access_plan *plan, const str
     place_read(&plan->lane_offset, wave, part->address, count);
     for (unsigned lane = 0; unit != 1 && lane < count; lane++)
         part->address[lane] *= unit;
-    for (unsigned lane = 0; lane < count; lane++)
-        part->address[lane] += base;
+    for (uint64_t *addresses = part->address; addresses < part->address + count; addresses += 32)
+        for (unsigned lane = 0; lane < 32; lane++)
+            addresses[lane] += base;
     set_lanes(part, SPACE_GLOBAL, access->lanes);
 }
 
@@ -142,6 +144,15 @@ uint64_t access_misaligned_lanes(const struct access *access)
     return misaligned;
 }
 
+/* It also looks at lanes that are not active, and so may be wrong if it says yes. */
+VECTORISED static bool may_be_misaligned(const struct access *access)
+{
+    uint64_t bits = access->part_count > 1 ? UINT64_MAX : 0;
+    for (unsigned lane = 0, count = 64 - __builtin_clzll(access->lanes | 1); lane < count; lane++)
+        bits |= access->parts[0].address[lane];
+    return bits & (access->size - 1);
+}
+
 struct unknown access_describe(const struct operation *operation, struct wave *wave, struct access *access)
 {
     const struct decoded_operation *decoded = decoded_of(operation);
@@ -180,7 +191,7 @@ struct unknown access_describe(const struct operation *operation, struct wave *w
         zero_out_of_range(access);
         break;
     }
-    if (plan->atomic && access_misaligned_lanes(access))
+    if (plan->atomic && may_be_misaligned(access) && access_misaligned_lanes(access))
         access->fault = ACCESS_MISALIGNED_ATOMIC;
     return wave->unknown ? unknown_within(unknown_address(plan, wave), access->lanes) : (struct unknown){0};
 }
@@ -211,23 +222,31 @@ static uint32_t transposed_word(const struct transposition *form, const struct a
     return words >> 32;
 }
 
+VECTORISED static const uint32_t *extend_words(enum type type, const uint32_t *restrict words, uint64_t lanes,
+                                               uint32_t *restrict extended)
+{
+    uint32_t keep = low_bits(type_bits(type)), sign = type_formats[type].is_signed ? keep / 2 + 1 : 0;
+    for (unsigned lane = 0, count = lanes_up_to_last(lanes); lane < count; lane++)
+        extended[lane] = ((words[lane] & keep) ^ sign) - sign;
+    return extended;
+}
+
 /* Word `index` of the result, in `buffer` if it is not the data's as it stands. */
 static const uint32_t *result_word(const struct access_plan *plan, const struct access_data *data,
                                    unsigned index, uint64_t lanes, uint32_t *buffer)
 {
-    if (plan->special == SPECIAL_NONE && plan->size >= 4)
-        return data->word[index];
+    if (plan->special == SPECIAL_NONE)
+        return plan->size >= 4 ? data->word[index]
+                               : extend_words(plan->element, data->word[0], lanes, buffer);
     FOR_EACH_LANE(lane, lanes) {
         if (plan->special == SPECIAL_COUNTER) {
             buffer[lane] = data->word[0][__builtin_ctzll(lanes)];
-        } else if (plan->special == SPECIAL_TRANSPOSED && plan->transposition->bits != 16) {
+        } else if (plan->transposition->bits != 16) {
             buffer[lane] = transposed_word(plan->transposition, data, index, lane);
-        } else if (plan->special == SPECIAL_TRANSPOSED) {
+        } else {
             const uint32_t *pair = &data->word[lane % 8 / 2][lane / 8 * 8 + 2 * index];
             unsigned shift = lane % 2 * 16;
             buffer[lane] = (pair[0] >> shift & UINT16_MAX) | pair[1] >> shift << 16;
-        } else {
-            buffer[lane] = (uint32_t)type_extend(plan->element, data->word[0][lane]);
         }
     }
     return buffer;
@@ -310,6 +329,12 @@ uint64_t atomic_apply(const struct operation *operation, uint64_t old, struct at
     uint64_t result = apply_to_floats(formula, type, old, operands);
     operands.value >>= 16;
     return bits == 16 ? result | apply_to_floats(formula, type, old >> 16, operands) << 16 : result;
+}
+
+bool atomic_adds_words(const struct operation *operation)
+{
+    const struct access_plan *plan = decoded_of(operation)->plan;
+    return operation->instruction->opcode->operation == STEM_ADD && plan->element == U32;
 }
 
 bool access_is_lds_word_load(const struct operation *operation, struct lds_word_load *load)

@@ -36,5 +36,8 @@ struct atomic_operands {
 
 struct atomic_operands atomic_operands(const struct operation *operation, const struct access *access,
                                        unsigned part, unsigned lane);
+/* Whether the atomic is a plain sum of 32-bit integers, which an engine may then work out by itself. */
+bool atomic_adds_words(const struct operation *operation);
+
 /* What memory holds after the atomic. The old value is what it returns. */
 uint64_t atomic_apply(const struct operation *operation, uint64_t old, struct atomic_operands operands);

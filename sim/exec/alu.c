@@ -178,6 +178,14 @@ void alu_compute(const void *alu_plan, struct wave *wave, uint64_t lanes)
     }
 }
 
+static ALWAYS_INLINE const uint32_t *broadcast(uint32_t value, uint32_t *words, unsigned count)
+{
+#pragma GCC unroll 8
+    for (unsigned lane = 0; lane < count; lane++)
+        words[lane] = value;
+    return words;
+}
+
 /* Returns the flags. */
 static ALWAYS_INLINE uint64_t evaluate_halves(const struct alu_pass *pass, const struct wave *wave,
                                               unsigned lane_count, uint32_t *result)
@@ -189,8 +197,12 @@ static ALWAYS_INLINE uint64_t evaluate_halves(const struct alu_pass *pass, const
         const struct operand_place *place = &pass->sources[i];
         if (place->kind == PLACE_VECTOR && place->plain)
             sources[i] = wave->vector + ((ptrdiff_t)place->reg - REG_VGPR) * lane_count;
+        else if (place->kind <= PLACE_SCALAR)
+            sources[i] = place->kind == PLACE_NONE
+                             ? zeros
+                             : broadcast(place_scalar(place, wave), buffers[i], lane_count);
         else
-            sources[i] = place->kind == PLACE_NONE ? zeros : place_fill_words(place, wave, buffers[i]);
+            sources[i] = place_fill_words(place, wave, buffers[i]);
     }
     struct word_sources in = {
         {sources[0], sources[1], sources[2]}, type_formats[pass->type].is_signed, pass->parameter};

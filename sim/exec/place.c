@@ -120,25 +120,34 @@ VECTORISED const uint32_t *place_fill_words(const struct operand_place *place, c
     return buffer;
 }
 
-VECTORISED void place_read(const struct operand_place *place, const struct wave *wave,
-                           uint64_t *restrict values, unsigned count)
+static ALWAYS_INLINE void read_half(const struct operand_place *place, const struct wave *wave, unsigned base,
+                                    uint64_t *restrict values)
 {
     if (place->kind <= PLACE_SCALAR) {
         uint64_t value = place_scalar(place, wave);
-        for (unsigned lane = 0; lane < count; lane++)
+#pragma GCC unroll 8
+        for (unsigned lane = 0; lane < 32; lane++)
             values[lane] = value;
-    } else if (type_bits(place->type) == 64) {
-        const uint32_t *low = wave_register(wave, place->reg), *high = low + wave->lanes;
+    } else if (place->keep > UINT32_MAX) {
+        const uint32_t *low = wave_register(wave, place->reg) + base, *high = low + wave->lanes;
         uint64_t keep = place->keep, flip = place->flip;
-        for (unsigned lane = 0; lane < count; lane++)
+        for (unsigned lane = 0; lane < 32; lane++)
             values[lane] = ((low[lane] | (uint64_t)high[lane] << 32) & keep) ^ flip;
     } else {
-        uint32_t buffer[MAX_LANES];
-        const uint32_t *words = place_words(place, wave, buffer);
+        uint32_t words[32];
+        fill_half(place, wave, base, words);
         uint64_t sign = place->sign ? UINT64_C(1) << 31 : 0;
-        for (unsigned lane = 0; lane < count; lane++)
+        for (unsigned lane = 0; lane < 32; lane++)
             values[lane] = (words[lane] ^ sign) - sign;
     }
+}
+
+VECTORISED void place_read(const struct operand_place *place, const struct wave *wave,
+                           uint64_t *restrict values, unsigned count)
+{
+    read_half(place, wave, 0, values);
+    if (count > 32)
+        read_half(place, wave, 32, values + 32);
 }
 
 VECTORISED void place_write(const struct operand_place *place, struct wave *wave, uint64_t lanes,

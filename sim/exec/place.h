@@ -81,7 +81,7 @@ static inline const uint32_t *place_words(const struct operand_place *place, con
     return place_fill_words(place, wave, buffer);
 }
 
-/* The values of the first `count` lanes, extended to 64 bits. */
+/* The values of the first `count` lanes, and of the rest of their 32, extended to 64 bits. */
 void place_read(const struct operand_place *place, const struct wave *wave, uint64_t *values, unsigned count);
 
 /* `high` is used for a 64-bit type only. A scalar place takes lane 0. */

@@ -66,6 +66,8 @@ core_sources += files(
   'races/releases.c',
   'races/shadow.c',
   'sampling/sampler.c',
+  'shares/claims.c',
+  'shares/shares.c',
   'services/formatting.c',
   'services/host_calls.c',
   'unwritten/accesses.c',

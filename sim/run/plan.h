@@ -5,10 +5,8 @@
 #include "sim/run/figures.h"
 #include "sim/run/launch/launch.h"
 #include "sim/run/liveness/limits.h"
+#include "sim/run/memory/footprint.h"
 #include "traces/timeline/recorder.h"
-
-struct gpu;
-struct run_log;
 
 /* Everything is borrowed. Any field after `machine` may be left zero. */
 struct run_plan {
@@ -21,7 +19,10 @@ struct run_plan {
     const struct policy *policy;         /* Findings that it allows are dropped. */
     const struct trace_selection *trace; /* NULL records none. */
     struct code *code;                   /* The kernel as earlier launches on this machine have decoded it. */
-    /* Attaches the caller's own observers, which must not change what is executed. */
-    void (*observe)(struct gpu *gpu, struct run_log *log, void *context);
+    unsigned threads; /* For an untimed launch's workgroups, and for seeds. Nothing else depends on it. */
+    /* Hears of the bytes that each statement accesses in global memory, on the caller's thread, in any order.
+     */
+    void (*on_global_access)(void *context, uint32_t statement, const struct access_form *form,
+                             struct extent extent);
     void *context;
 };

@@ -230,6 +230,7 @@ cJSON *run_report_json(const struct run_result *result)
     cJSON_AddBoolToObject(root, "arguments_assumed", result->arguments_assumed);
     cJSON_AddBoolToObject(root, "finished", result->finished);
     cJSON_AddNumberToObject(root, "schedules", result->schedules);
+    cJSON_AddNumberToObject(root, "shares", result->shares);
     cJSON_AddBoolToObject(root, "timed", !result->is_untimed);
     cJSON_AddBoolToObject(root, "timing_guessed", machine_is_guessed(&result->machine));
     cJSON_AddNumberToObject(root, "cycles", result->cycles);

@@ -4,6 +4,7 @@
 #include "sim/run/observers/faults.h"
 #include "sim/run/observers/tracing.h"
 #include "sim/run/races/races.h"
+#include "sim/run/shares/shares.h"
 #include "sim/run/simulation.h"
 #include "sim/run/unwritten/unwritten.h"
 
@@ -49,6 +50,19 @@ static void note_endless_polls(const struct simulation *simulation, struct race_
     }
 }
 
+struct access_teller {
+    struct observer observer;
+    const struct run_plan *plan;
+};
+
+static void tell_access(struct observer *observer, const struct access_event *event)
+{
+    const struct run_plan *plan = ((struct access_teller *)observer)->plan;
+    for (unsigned i = 0; event->space == SPACE_GLOBAL && i < event->footprint->count; i++)
+        plan->on_global_access(plan->context, event->statement, &event->operation->access,
+                               event->footprint->extents[i]);
+}
+
 static void run_observed(struct simulation *simulation, struct run_log *log, struct run_result *result)
 {
     const struct run_plan *plan = simulation->plan;
@@ -62,8 +76,11 @@ static void run_observed(struct simulation *simulation, struct run_log *log, str
     observe_unwritten(gpu, dispatcher->launch, log);
     if (log->recorder)
         observe_for_trace(gpu, log->recorder);
-    if (plan->observe)
-        plan->observe(gpu, log, plan->context);
+    if (plan->on_global_access) {
+        struct access_teller *teller =
+            gpu_add_observer(gpu, sizeof *teller, &(struct observer_hooks){.access_performed = tell_access});
+        teller->plan = plan;
+    }
     pace_run(&simulation->pace);
 
     stall_to_the_end(gpu);
@@ -96,7 +113,8 @@ static void gather_figures(const struct simulation *simulation, struct run_resul
     result->lds_conflict_cycles = gpu->lds_conflict_cycles;
 }
 
-static struct run_result *simulate(const struct run_plan *plan, const struct dispatcher *dispatcher)
+static struct run_result *simulate(const struct run_plan *plan, const struct dispatcher *dispatcher,
+                                   void (*attach)(struct gpu *gpu, void *data), void *data)
 {
     const struct launch *launch = &dispatcher->launch->launch;
     struct run_result *result = g_new(struct run_result, 1);
@@ -109,9 +127,10 @@ static struct run_result *simulate(const struct run_plan *plan, const struct dis
         .larger_block = dispatcher->launch->larger_block,
         .seed = plan->seed,
         .schedules = 1,
+        .shares = 1,
         .is_untimed = plan->is_untimed,
         .arguments_assumed = launch_assumes_arguments(launch),
-        .waves = dispatcher->workgroups * dispatcher->launch->waves_per_workgroup,
+        .waves = dispatcher->launch->workgroups * dispatcher->launch->waves_per_workgroup,
         .waits = g_array_new(FALSE, TRUE, sizeof(struct wait_cost)),
         .findings = findings_new(),
         .output = {g_string_new(NULL), g_string_new(NULL)},
@@ -122,6 +141,8 @@ static struct run_result *simulate(const struct run_plan *plan, const struct dis
                           plan->trace ? recorder_new(plan->trace, TRACE_CYCLES) : NULL};
     struct simulation simulation;
     simulation_init(&simulation, plan, *dispatcher, &log, &result->output);
+    if (attach)
+        attach(&simulation.gpu, data);
     run_observed(&simulation, &log, result);
     gather_figures(&simulation, result);
     if (log.recorder)
@@ -129,6 +150,15 @@ static struct run_result *simulate(const struct run_plan *plan, const struct dis
             log.recorder, *launch->kernel->title ? launch->kernel->title : launch->program->path,
             plan->machine.name, result->cycles, result->findings);
     simulation_clear(&simulation);
+    return result;
+}
+
+static struct run_result *run_dispatched(const struct run_plan *plan, struct dispatcher *dispatcher)
+{
+    struct run_result *result = run_in_shares(plan, dispatcher, simulate);
+    if (!result)
+        return simulate(plan, dispatcher, NULL, NULL);
+    dispatcher_clear(dispatcher);
     return result;
 }
 
@@ -143,7 +173,7 @@ static struct run_result *run_once(const struct run_plan *plan, struct problems 
     struct dispatcher dispatcher;
     struct run_result *result = NULL;
     if (dispatcher_init(&dispatcher, &prepared, plan->code ? plan->code : &code, problems))
-        result = simulate(plan, &dispatcher);
+        result = run_dispatched(plan, &dispatcher);
     else if (!plan->launch.memory)
         memory_free(prepared.launch.memory);
 

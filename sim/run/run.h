@@ -16,6 +16,7 @@ struct run_result {
     uint32_t larger_block;      /* What the kernel allows, if a smaller workgroup was assumed; otherwise 0. */
     uint64_t seed;
     uint32_t schedules; /* That the findings are from. */
+    uint32_t shares;    /* That it was cut into, to run side by side; 1 if it ran whole. */
     bool arguments_assumed, is_untimed;
 
     bool finished; /* Otherwise a finding says what stopped it. */

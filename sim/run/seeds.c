@@ -41,7 +41,7 @@ static void *run_the_rest(void *data)
     plan.limits.on_progress = NULL;
     plan.trace = NULL;
     plan.code = NULL;
-    plan.observe = NULL;
+    plan.on_global_access = NULL;
     for (uint32_t run; (run = job->next++) <= job->last;) {
         struct problems problems = {0}; /* The first run has them too. */
         plan.launch.memory = job->past.memory ? memory_fork(&job->past) : NULL;
@@ -101,15 +101,14 @@ static struct run_result *run_all(struct seed_job *job, unsigned threads, struct
     return job->past.memory ? run_one(job, job->plan, 0, problems) : result;
 }
 
-struct run_result *run_seeds(const struct run_plan *plan, uint32_t count, unsigned threads,
-                             struct problems *problems)
+struct run_result *run_seeds(const struct run_plan *plan, uint32_t count, struct problems *problems)
 {
     g_assert(count > 0);
     g_autofree GPtrArray **findings = g_new0(GPtrArray *, count);
     struct seed_job job = {*plan, .next = 1, .last = count - 1, .findings = findings};
     if (plan->launch.memory)
         job.past = memory_past_new(plan->launch.memory, false);
-    struct run_result *result = run_all(&job, MIN(threads, count), problems);
+    struct run_result *result = run_all(&job, MIN(plan->threads, count), problems);
     memory_past_clear(&job.past);
     if (result) {
         g_ptr_array_unref(result->findings);

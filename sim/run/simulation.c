@@ -59,6 +59,8 @@ void simulation_replay(void *simulation, void (*attach)(struct gpu *gpu, void *d
     struct dispatcher dispatcher;
     dispatcher_init(&dispatcher, &launch, original->dispatcher.code,
                     &(struct problems){0}); /* It has fitted before. */
+    dispatcher_narrow(&dispatcher, original->dispatcher.first, original->dispatcher.workgroups);
+
     g_autoptr(GPtrArray) findings = findings_new();
     g_autoptr(GString) printed = g_string_new(NULL);
     struct run_log log = {launch.launch.program, findings};

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from tests.bench.harness import Bench
 
-AREAS = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if path.stem != "harness")
+HELPERS = {"harness", "opencl"}
+AREAS = sorted(path.stem for path in Path(__file__).parent.glob("[a-z]*.py") if path.stem not in HELPERS)
 
 parser = argparse.ArgumentParser(prog="scripts/bench", description="Measure wavesim beside its peers.")
 parser.add_argument("areas", nargs="*", metavar="AREA", help=f"any of {', '.join(AREAS)}; all by default")

@@ -1,78 +1,80 @@
-"""`wavesim run` beside llvm-mca, which times the same loop and executes nothing, and how its cost grows."""
+"""`wavesim run` beside Oclgrind, which finds races in the same source, and pocl, which runs it natively.
+Then how its cost grows."""
 
-import itertools
-import json
+import array
 import random
-import re
 import shutil
 import subprocess
 
+from tests.bench.opencl import KERNELS, Launch, time_in_pocl
 from tests.run.snippets import EXAMPLES, PROLOGUE, arguments
+from tests.support.kernels import compile_for_gpu
 
-INSTRUCTIONS_TIMED = 80000
-GOAL = 50
-GROWTH_GOAL = 15
-CLANG = "clang-22 -x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=gfx1201 -nogpulib -O2 -w -S".split()
+TIMED_GOAL, UNTIMED_GOAL, TWO_CORES_GOAL, GROWTH_GOAL = 40, 100, 1.6, 15
 
 
-def measure_rate(bench, name, *options):
-    """Reports the wave instructions a second, and returns them."""
-    command = [str(word) for word in (bench.wavesim, "run", *options)]
-    report = subprocess.run([*command, "--format", "json"], capture_output=True, check=True).stdout
-    ours = bench.measure(*command)
-    rate = json.loads(report)["instructions"] / ours.cpu_seconds
-    bench.report(f"run: {name}", f"{rate / 1e6:.1f} million instructions a second, {ours.peak_mib:.0f} MiB")
-    return rate
+def noise(size):
+    return random.Random(1).randbytes(size)
 
 
-def matmul(path, size, tile=16):
-    buffers = [f"buffer:{4 * size * size}"] * 3
-    return [path, "--grid", f"{size // tile},{size // tile}", *arguments(*buffers, f"u32:{size}")]
+def floats(count):
+    return array.array("f", iter(noise(count))).tobytes()
 
 
-def compile_matmul(bench, tile, lanes, unrolled):
-    source = (EXAMPLES / "matmul.cl").read_text().replace("define TILE 16", f"define TILE {tile}")
-    source = source.replace("for (uint k", "for (uint k" if unrolled else '_Pragma("nounroll") for (uint k')
-    path = bench.scratch / "matmul.s"
-    options = ["-mwavefrontsize64"] if lanes == 64 else []
-    subprocess.run([*CLANG, *options, "-I", EXAMPLES, "-", "-o", path], input=source, text=True, check=True)
-    return path
-
-
-def compare_with_mca(bench, path, rate):
-    if not shutil.which("llvm-mca-22"):
-        bench.skip("  beside llvm-mca", "llvm-mca-22 is not installed")
-        return
-    pattern = r"^(\.LBB\w+):(?:.*\n +;)?.*Inner Loop Header.*\n((?:.*\n)*?\s*s_cbranch\w+ \1\n)"
-    loop = re.search(pattern, path.read_text(), re.M)
-    (bench.scratch / "loop.s").write_text(f"{loop[1]}:\n{loop[2]}")
-    length = len(re.findall(r"^\t[a-z]", loop[2], re.M))
-    iterations = INSTRUCTIONS_TIMED // length
-    options = ["-mtriple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", f"-iterations={iterations}"]
-    options += ["-mattr=+wavefrontsize64"] if ".wavefront_size: 64" in path.read_text() else []
-    peer = bench.measure("llvm-mca-22", *options, bench.scratch / "loop.s", runs=3)
-    peer_rate = iterations * length / peer.cpu_seconds
-    text = f"llvm-mca times {peer_rate:,.0f} a second: {rate / peer_rate:.0f} times as fast (goal {GOAL})"
-    bench.report("  beside llvm-mca", text, rate >= GOAL * peer_rate)
+def launches(scale):
+    """At a scale of 1, each takes Oclgrind a few seconds."""
+    side, words = 256 * scale, (1 << 18) * scale**2
+    return [
+        Launch("matmul", (side // 16, side // 16), (16, 16), [floats(side**2)] * 2, 4 * side**2, [side]),
+        Launch("stencil", (side // 4, side // 4), (16, 16), [floats(16 * side**2)], 64 * side**2, [4 * side]),
+        Launch("reduction", (words // 256, 1), (256, 1), [noise(4 * words)], words // 64),
+        Launch("scan", (words // 256, 1), (256, 1), [noise(4 * words)], 4 * words),
+        Launch("histogram", (words // 4096, 1), (256, 1), [noise(4 * words)], 1024, [64]),
+    ]
 
 
 def speed(bench):
-    path = EXAMPLES / "matmul.s"
-    compare_with_mca(bench, path, measure_rate(bench, "256x256 tiled matmul", *matmul(path, 256)))
-    variants = list(itertools.product((16, 32), (32, 64), (True, False)))[1:]
-    if not shutil.which(CLANG[0]):
-        bench.skip("run: other builds of the matmul", f"{CLANG[0]} is not installed")
-        variants = []
-    for tile, lanes, unrolled in variants:
-        path = compile_matmul(bench, tile, lanes, unrolled)
-        name = f"the same, tile {tile}, wave{lanes}{'' if unrolled else ', not unrolled'}"
-        compare_with_mca(bench, path, measure_rate(bench, name, *matmul(path, 256, tile)))
-    measure_rate(bench, "histogram of noise", *histogram(bench, 4))
+    assembly = compile_for_gpu(KERNELS.read_text(), "gfx1201", "-O2", "-ffp-contract=on", language="cl")
+    for launch, larger in zip(launches(1), launches(2)):
+        command = [bench.wavesim, "run", assembly, *launch.wavesim_options(bench.scratch)]
+        timed, untimed = bench.measure(*command), bench.measure(*command, "--untimed", "-j1")
+        if shutil.which("oclgrind-kernel"):
+            options = ["--data-races", "--num-threads", 1, launch.oclgrind_file(bench.scratch)]
+            peer = bench.measure("oclgrind-kernel", *options, runs=1)
+            bench.compare(f"run: {launch.kernel}", timed, "Oclgrind", peer, TIMED_GOAL)
+            bench.compare("  untimed", untimed, "Oclgrind", peer, UNTIMED_GOAL)
+        else:
+            bench.skip(f"run: {launch.kernel}", "Oclgrind is not installed")
+        compare_with_pocl(bench, launch, command, untimed)
+        command = [bench.wavesim, "run", assembly, *larger.wavesim_options(bench.scratch), "--untimed"]
+        one, two = (bench.measure(*command, "-j", jobs, one_core=False).seconds for jobs in (1, 2))
+        text = f"{two * 1e3:.0f} ms, {one / two:.2f} times as fast as on one (goal {TWO_CORES_GOAL})"
+        bench.report("  a larger one on two cores", text, one >= TWO_CORES_GOAL * two)
+
+
+def compare_with_pocl(bench, launch, command, untimed):
+    native = time_in_pocl(launch)
+    if not native:
+        bench.skip("  beside pocl", "pocl is not installed")
+        return
+    seconds, result = native
+    dump = bench.scratch / "result.bin"
+    options = ["--untimed", "--dump", f"{len(launch.inputs)}={dump}"]
+    subprocess.run([*map(str, command), *options], stdout=subprocess.DEVNULL, check=True)
+    text = f"its kernel alone takes {seconds * 1e3:.1f} ms: {untimed.cpu_seconds / seconds:.0f} times as fast"
+    bench.report("  pocl, which judges nothing", text, None)
+    assert dump.read_bytes() == result, f"{launch.kernel} gives other values than in pocl"
+
+
+def matmul(size):
+    buffers = [f"buffer:{4 * size * size}"] * 3
+    grid = f"{size // 16},{size // 16}"
+    return [EXAMPLES / "matmul.s", "--grid", grid, *arguments(*buffers, f"u32:{size}")]
 
 
 def histogram(bench, scale):
     path = bench.scratch / "noise.bin"
-    path.write_bytes(random.Random(1).randbytes(scale << 20))
+    path.write_bytes(noise(scale << 20))
     options = arguments(f"buffer:@{path}", "buffer:1K", "u32:64")
     return [EXAMPLES / "histogram.s", "--grid", 64 * scale, *options]
 
@@ -97,7 +99,7 @@ def global_histogram(bench, scale):
     code = "v_lshl_add_u32 v1, ttmp9, 10, v1\nglobal_load_b32 v2, v1, s[4:5]\ns_wait_loadcnt 0\n"
     code += "v_and_b32 v2, 0x3fffc, v2\nglobal_atomic_add_u32 v2, v0, s[6:7] scope:SCOPE_DEV\n"
     (bench.scratch / "bins.s").write_text(PROLOGUE + code)
-    (bench.scratch / "noise.bin").write_bytes(random.Random(1).randbytes(scale << 20))
+    (bench.scratch / "noise.bin").write_bytes(noise(scale << 20))
     options = arguments(f"buffer:@{bench.scratch}/noise.bin", "buffer:256K")
     return [bench.scratch / "bins.s", "--grid", 1024 * scale, "--block", 256, *options]
 
@@ -114,7 +116,7 @@ def ticket_lock(bench, scale):
 
 
 GROWTH = {
-    "matmul's work": lambda bench, scale: matmul(EXAMPLES / "matmul.s", {1: 208, 10: 448}[scale]),
+    "matmul's work": lambda bench, scale: matmul({1: 208, 10: 448}[scale]),
     "grid of saxpy": saxpy,
     "histogram's input": histogram,
     "global histogram's input": global_histogram,

@@ -19,7 +19,7 @@ def test_tiled_loads_give_the_same_values_and_figures_the_long_way(seed, tmp_pat
     assert (tmp_path / "short").read_bytes() == (tmp_path / "long").read_bytes()
 
 
-def random_access(chance):
+def random_access(chance, in_lds=False):
     """By some waves and lanes. s9 numbers the wave over the grid, and s10 counts the trips of a loop."""
     width, data = chance.choice([("b32", "v4"), ("b32", "v4"), ("b64", "v[4:5]"), ("b16", "v4")])
     load = width.replace("b16", "u16")
@@ -33,6 +33,7 @@ def random_access(chance):
     scope = chance.choice(["", "", "scope:SCOPE_SE", "scope:SCOPE_DEV", "scope:SCOPE_DEV"])
     code += chance.choice(
         [
+            *[f"ds_add_u32 v2, v4 {offset}"] * (3 if in_lds else 0),
             f"ds_load_{load} {data}, v2 {offset}\ns_wait_dscnt 0\nv_add_nc_u32 v9, v9, v4",
             f"ds_load_{load} {data}, v2 {offset}\ns_wait_dscnt 0\nv_add_nc_u32 v9, v9, v5",
             f"ds_store_{width} v2, {data} {offset}",
@@ -43,32 +44,33 @@ def random_access(chance):
             f"global_atomic_add_u32 v2, v4, s[4:5] {offset} scope:SCOPE_DEV",
             f"global_atomic_add_u32 v4, v2, v5, s[4:5] {offset} th:TH_ATOMIC_RETURN scope:SCOPE_DEV\n"
             "s_wait_loadcnt 0",
-        ]
+        ][: 8 if in_lds else None]
     )
     return code + "\ns_mov_b32 exec_lo, -1\n"
 
 
-def random_kernel(chance):
+def random_kernel(chance, in_lds):
     fence = "s_wait_storecnt_dscnt 0\n"
     steps = [fence + BARRIER + "global_inv scope:SCOPE_SE\n"] * 3
     steps += [fence, BARRIER, "global_inv scope:SCOPE_DEV\n"]
-    steps += [f"{fence}s_barrier_signal -1\n{random_access(chance)}s_barrier_wait -1\n"]
+    steps += [f"{fence}s_barrier_signal -1\n{random_access(chance, in_lds)}s_barrier_wait -1\n"]
     code = f"{PROLOGUE}v_readfirstlane_b32 s9, v0\ns_lshr_b32 s9, s9, 5\ns_lshl1_add_u32 s9, ttmp9, s9\n"
     code += "v_sub_nc_u32 v10, 63, v0\nv_mov_b32 v9, 0\ns_mov_b32 s10, 0\n.Lloop:\n"
     for _ in range(chance.randint(2, 7)):
-        code += random_access(chance) + chance.choice(steps)
+        code += random_access(chance, in_lds) + chance.choice(steps)
     code += "s_add_co_u32 s10, s10, 1\ns_cmp_lt_u32 s10, 5\ns_cbranch_scc1 .Lloop\n"
     code += "v_cmp_eq_u32 vcc_lo, 0, v9\ns_cbranch_vccz .Lend\n.Lend:\ns_endpgm\n"
     return kernel(code, workgroup_processor_mode=chance.randrange(2))
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_random_kernels_have_the_same_findings_the_long_way(seed):
+@pytest.mark.parametrize("seed, in_lds", [(1, False), (2, False), (3, True)])
+def test_random_kernels_have_the_same_findings_the_long_way(seed, in_lds):
     chance, outcomes = random.Random(seed), []
     for _ in range(20 if SANITIZED else 120):
-        code = random_kernel(chance)
+        code = random_kernel(chance, in_lds)
         launch = ["--grid", chance.choice([1, 1, 2, 5]), "--block", 64, *arguments("buffer:16K", "buffer:4")]
         launch += ["--seed", chance.choice([0, 1, 1000, 1001, 1002]), "--allow", "unwritten-value"]
+        launch += ["--untimed"] * chance.randrange(2)
         short, long = run(code, *launch), run(code, *launch, "--no-shortcuts")
         for report in (short, long):
             report["findings"] = [(f["rule"], f["severity"], f["line"]) for f in report["findings"]]

@@ -26,26 +26,27 @@ static inline uint64_t subtract(struct integers *in)
     return in->a - in->b;
 }
 
-/* A carry, a borrow or a signed overflow, according to the type. */
-static inline uint64_t note_overflow(struct integers *in, uint64_t result)
-{
-    in->flag = result != (in->is_signed ? (uint64_t)(int32_t)result : (uint32_t)result);
-    return result;
-}
-
+/* The flag is a carry, a borrow or a signed overflow, according to the type. It is found from the top bits,
+ * so that it vectorises in lanes of 32 bits. */
 static inline uint64_t add_carry(struct integers *in)
 {
-    return note_overflow(in, in->a + in->b + in->c);
+    uint32_t a = in->a, b = in->b, sum = a + b + (uint32_t)in->c;
+    in->flag = (in->is_signed ? (a ^ sum) & (b ^ sum) : (a & b) | ((a | b) & ~sum)) >> 31;
+    return in->a + in->b + in->c;
 }
 
 static inline uint64_t subtract_borrow(struct integers *in)
 {
-    return note_overflow(in, in->a - in->b - in->c);
+    uint32_t a = in->a, b = in->b, difference = a - b - (uint32_t)in->c;
+    in->flag = (in->is_signed ? (a ^ b) & (a ^ difference) : (~a & b) | ((~a | b) & difference)) >> 31;
+    return in->a - in->b - in->c;
 }
 
 static uint64_t scale_add(struct integers *in)
 {
-    return note_overflow(in, (in->a << in->parameter) + in->b);
+    uint64_t sum = (in->a << in->parameter) + in->b;
+    in->flag = sum >> 32;
+    return sum;
 }
 
 static inline uint64_t multiply(struct integers *in)

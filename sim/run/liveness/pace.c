@@ -7,6 +7,8 @@
 
 /* In instructions. A look at the clock costs more than a review. */
 enum { REVIEW_INTERVAL = 512, LOOK_INTERVAL = 1 << 16 };
+/* Instructions with no wave ending, after which a workgroup may be waiting for one that has not started. */
+enum { FRUGAL_PATIENCE = 1 << 18 };
 /* Of the memory that a kernel with no --arg may touch. */
 enum { MAX_ASSUMED_BYTES = 128 * MIB };
 
@@ -97,7 +99,11 @@ static void review(struct pace *pace)
         pace->instructions = gpu->instructions;
         pace->seconds = -1;
     }
-    loop_watch_review(pace->watch, gpu->instructions - pace->instructions);
+    uint64_t idle = gpu->instructions - pace->instructions;
+    if (pace->dispatcher->is_frugal && (gpu->has_polled || gpu->events.count == 0 || idle > FRUGAL_PATIENCE))
+        dispatcher_fill(pace->dispatcher, gpu);
+    if (!pace->dispatcher->is_frugal)
+        loop_watch_review(pace->watch, idle);
     spins_review(pace->spins);
     if (gpu_is_busy(gpu))
         stop_at_limits(pace);

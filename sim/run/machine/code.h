@@ -55,8 +55,8 @@ struct timed_instruction {
 struct code {
     const struct program *program;
     const struct machine *machine;
-    bool is_kernel;         /* As opposed to a snippet. */
-    bool has_had_conflicts; /* In an earlier launch. */
+    bool is_kernel;                               /* As opposed to a snippet. */
+    bool has_had_conflicts, has_resisted_sharing; /* In an earlier launch. */
     struct counter_rules rules;
     struct decoder decoder;
     const struct timed_instruction **by_statement, **by_id;

@@ -168,6 +168,8 @@ static bool try_wgp(struct dispatcher *dispatcher, struct gpu *gpu, unsigned wgp
 static bool try_near(struct dispatcher *dispatcher, struct gpu *gpu, unsigned wgp)
 {
     unsigned engines = gpu->machine->shader_engines;
+    if (dispatcher->is_frugal && gpu->workgroups.length > 0)
+        return false;
     if (gpu->cluster_size <= 1)
         return try_wgp(dispatcher, gpu, wgp);
     if (dispatcher->started == dispatcher->workgroups ||
@@ -178,11 +180,8 @@ static bool try_near(struct dispatcher *dispatcher, struct gpu *gpu, unsigned wg
     return true;
 }
 
-void dispatcher_start(struct dispatcher *dispatcher, struct gpu *gpu)
+static void place_workgroups(struct dispatcher *dispatcher, struct gpu *gpu)
 {
-    gpu->cluster_size = dispatcher->workgroups == 1 ? 1 : launch_cluster_size(dispatcher->launch);
-    gpu->lds_limit = dispatcher->launch->layout.lds_limit;
-    gpu->scratch_limit = MIN(dispatcher->launch->scratch_bytes, MAX_SCRATCH_PER_LANE);
     unsigned count = machine_wgps(gpu->machine);
     g_autofree unsigned *order = g_new0(unsigned, count);
     for (unsigned i = 0; i < count; i++) {
@@ -195,6 +194,21 @@ void dispatcher_start(struct dispatcher *dispatcher, struct gpu *gpu)
     for (bool fits = true; fits;)
         for (unsigned i = 0; i < count; i++)
             fits = try_near(dispatcher, gpu, order[i]);
+}
+
+void dispatcher_start(struct dispatcher *dispatcher, struct gpu *gpu)
+{
+    gpu->cluster_size = dispatcher->launch->workgroups == 1 ? 1 : launch_cluster_size(dispatcher->launch);
+    gpu->lds_limit = dispatcher->launch->layout.lds_limit;
+    gpu->scratch_limit = MIN(dispatcher->launch->scratch_bytes, MAX_SCRATCH_PER_LANE);
+    dispatcher->is_frugal = gpu->is_untimed && gpu->holds.style == HOLD_NOTHING_BACK;
+    place_workgroups(dispatcher, gpu);
+}
+
+void dispatcher_fill(struct dispatcher *dispatcher, struct gpu *gpu)
+{
+    dispatcher->is_frugal = false;
+    place_workgroups(dispatcher, gpu);
 }
 
 void dispatcher_retire(struct dispatcher *dispatcher, struct gpu *gpu, struct gpu_wave *wave)

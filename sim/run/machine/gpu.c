@@ -94,8 +94,13 @@ struct workgroup *gpu_add_workgroup(struct gpu *gpu, uint32_t number, unsigned w
     size_t note_bytes = 0;
     for (unsigned i = 0; i < gpu->observer_count; i++)
         note_bytes += note_room(gpu->observers[i]);
-    struct workgroup *group = g_malloc0(sizeof *group + wave_count * (sizeof group->waves[0] + note_bytes));
-    char *note = (char *)&group->waves[wave_count];
+    struct workgroup *group = g_malloc(sizeof *group + wave_count * (sizeof group->waves[0] + note_bytes));
+    memset(group, 0, sizeof *group);
+    /* A pipeline is most of a wave, and an untimed machine never looks at it. */
+    for (unsigned k = 0; k < wave_count; k++)
+        memset(&group->waves[k], 0,
+               gpu->is_untimed ? offsetof(struct gpu_wave, pipeline) : sizeof group->waves[k]);
+    char *note = memset(&group->waves[wave_count], 0, wave_count * note_bytes);
     for (unsigned i = 0; i < gpu->observer_count; i++)
         for (unsigned k = 0; gpu->observers[i]->wave_note_bytes && k < wave_count;
              k++, note += note_room(gpu->observers[i]))

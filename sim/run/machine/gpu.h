@@ -56,7 +56,7 @@ struct gpu_wave {
     struct unknown_words unknown_scratch;
     uint64_t last_lds; /* When its latest LDS operation is performed, if that was put off. */
     struct wave registers;
-    struct pipeline pipeline;
+    struct pipeline pipeline; /* Last, as only a timed machine sets it up. */
 };
 
 /* A wave's Nth wait passes once every wave that has not ended has signalled N times. */
@@ -112,6 +112,7 @@ struct gpu {
     bool heeds_everything; /* No observer may narrow a wave's `heeded`. */
     bool is_untimed;       /* Nothing takes time and there are no caches. `now` only says whose turn it is. */
 
+    bool has_polled; /* A wave has come to a statement that `may_spin`. */
     struct wgp *wgps;
     GQueue workgroups; /* Those that are resident. */
     unsigned live_waves;

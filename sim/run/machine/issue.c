@@ -288,6 +288,7 @@ static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct gpu_wave *wave,
         !named_barrier_pass(gpu, wave))
         return TURN_PARKS;
     if (!is_simple && decoded->may_spin) {
+        gpu->has_polled = true;
         NOTIFY(gpu, polling, wave);
         if (wave->state == WAVE_ASLEEP)
             return TURN_PARKS;

@@ -1,13 +1,18 @@
 #include "sim/run/memory/footprint.h"
 
-/* Lanes often repeat a short pattern, as when two rows of a tile read the same column. */
-enum { EXTENTS_SEARCHED = 4 };
+#include "base/vectorised.h"
 
-static void add_extent(struct access_footprint *footprint, struct extent extent)
+/* Lanes often repeat a short pattern, as when two rows of a tile read the same column. */
+enum { EXTENTS_SEARCHED = 4, EXTENTS_WHEN_SCATTERED = 6 };
+
+static ALWAYS_INLINE void add_extent(struct access_footprint *footprint, struct extent extent)
 {
-    for (unsigned back = 1; back <= MIN(footprint->count, EXTENTS_SEARCHED); back++) {
+    unsigned searched =
+        footprint->count > EXTENTS_WHEN_SCATTERED ? 0 : MIN(footprint->count, EXTENTS_SEARCHED);
+    for (unsigned back = 1; back <= searched; back++) {
         struct extent *known = &footprint->extents[footprint->count - back];
-        if (extent.start <= known->end && extent.end >= known->start) {
+        /* They touch. This is one test, as either half by itself is a toss-up in a scattered access. */
+        if (extent.end - known->start <= known->end - known->start + (extent.end - extent.start)) {
             *known = (struct extent){MIN(known->start, extent.start), MAX(known->end, extent.end)};
             return;
         }

@@ -25,7 +25,7 @@ static const uint8_t *page_in_past(void *context, uint64_t number)
     struct memory_past *past = context;
     pthread_mutex_lock(&past->lock);
     const uint8_t *page = pages_find(&past->pages, number);
-    page = page ? page : memory_at(past->memory, number * PAGE_BYTES);
+    page = page ? page : memory_to_read(past->memory, number * PAGE_BYTES);
     pthread_mutex_unlock(&past->lock);
     return page;
 }
@@ -46,7 +46,16 @@ struct memory *memory_fork(struct memory_past *past)
     fork->kind = memory->kind;
     fork->clobbered_by = past->clobbered_by;
     fork->heap_used = past->heap_used;
-    fork->first_contents = past->was_untouched ? NULL : page_in_past;
-    fork->context = past;
+    fork->first_contents = past->was_untouched ? memory->first_contents : page_in_past;
+    fork->context = past->was_untouched ? memory->context : past;
     return fork;
+}
+
+void memory_consult_written(struct memory *fork, const struct memory *original)
+{
+    fork->consults_written = true;
+    fork->has_unwritten = original->has_unwritten;
+    for (unsigned i = 0; i < fork->regions->len; i++)
+        g_array_index(fork->regions, struct region, i).written =
+            g_array_index(original->regions, struct region, i).written;
 }

@@ -8,7 +8,7 @@
 
 struct memory_past {
     struct memory *memory;
-    bool was_untouched; /* Its regions' initial contents are all there is to know. */
+    bool was_untouched; /* Its pages' first contents are all there is to know. */
     uint32_t clobbered_by;
     uint64_t heap_used;
     pthread_mutex_t lock; /* Forks may run side by side, while the memory itself rests. */
@@ -21,3 +21,6 @@ void memory_past_clear(struct memory_past *past);
 void memory_past_save(struct memory_past *past, const struct access_footprint *footprint);
 /* The new memory borrows `past`. */
 struct memory *memory_fork(struct memory_past *past);
+/* Lets a new fork see which bytes held no value at its start. It goes on saying so once it has written them.
+ */
+void memory_consult_written(struct memory *fork, const struct memory *original);

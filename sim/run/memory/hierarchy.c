@@ -101,7 +101,7 @@ const uint8_t *hierarchy_load(struct hierarchy *hierarchy, const struct trip *tr
     if (line && line->has_data)
         return line->data + offset;
 
-    const uint8_t *source = memory_at(hierarchy->memory, address - offset);
+    const uint8_t *source = memory_to_read(hierarchy->memory, address - offset);
     if (!trip->form->scalar && trip_may_hit(hierarchy, trip, CACHE_GL1)) {
         const struct cache *gl1 = trip_cache(hierarchy, trip, CACHE_GL1);
         source = fill(gl1, cache_find(gl1, number), source);
@@ -126,7 +126,7 @@ bool hierarchy_is_stale(struct hierarchy *hierarchy, const struct trip *trip,
             struct extent piece = clip(footprint->extents[i], cache, number);
             if (line && line->has_data &&
                 memcmp(line->data + piece.start % cache->data_bytes,
-                       memory_at(hierarchy->memory, piece.start), piece.end - piece.start) != 0)
+                       memory_to_read(hierarchy->memory, piece.start), piece.end - piece.start) != 0)
                 return true;
         }
     return false;
@@ -163,5 +163,5 @@ void hierarchy_warm(struct hierarchy *hierarchy, unsigned cu, enum cache_level l
     uint64_t number = address >> cache->line_shift;
     if (cache->capacity > 0 && !cache_find(cache, number))
         fill(cache, cache_add(cache, number, true),
-             memory_at(hierarchy->memory, number << cache->line_shift));
+             memory_to_read(hierarchy->memory, number << cache->line_shift));
 }

@@ -67,6 +67,7 @@ void memory_map(struct memory *memory, struct region region)
     if (replaces)
         g_array_remove_index(memory->regions, --index);
     g_array_insert_val(memory->regions, index, region);
+    memset(memory->views, 0, sizeof memory->views);
     memory->has_unwritten |= region.written != NULL;
     for (uint64_t done = 0; replaces && done < region.size; done += PAGE_BYTES) {
         uint8_t *page = pages_find(&memory->pages, (region.address + done) / PAGE_BYTES);
@@ -80,6 +81,7 @@ void memory_unmap(struct memory *memory, uint64_t address)
     unsigned index = regions_up_to(memory, address);
     g_assert(index > 0 && region_at(memory, index - 1)->address == address);
     g_array_remove_index(memory->regions, index - 1);
+    memset(memory->views, 0, sizeof memory->views);
 }
 
 const struct region *memory_holding(const struct memory *memory, uint64_t address)
@@ -117,22 +119,71 @@ char *space_describe(const struct memory *memory, enum space space, uint64_t add
     return g_strdup_printf("address 0x%" PRIx64, address);
 }
 
+/* NULL if they do not lie anywhere in one piece. */
+static const uint8_t *first_contents_of(const struct memory *memory, uint64_t number)
+{
+    static const uint8_t zeros[PAGE_BYTES];
+    const struct region *region = memory_holding(memory, number * PAGE_BYTES);
+    if (memory->first_contents && (!region || region->is_inherited))
+        return memory->first_contents(memory->context, number);
+    if (!region_holds(region, number * PAGE_BYTES, PAGE_BYTES))
+        return NULL;
+    size_t size = 0, offset = number * PAGE_BYTES - region->address;
+    const uint8_t *initial = region->initial ? g_bytes_get_data(region->initial, &size) : NULL;
+    return offset >= size ? zeros : offset + PAGE_BYTES <= size ? initial + offset : NULL;
+}
+
+static const uint8_t *set_view(struct memory *memory, uint64_t number, const uint8_t *bytes)
+{
+    memory->views[number_hash(number) % MEMORY_VIEWS] = (struct page_view){number, bytes};
+    return bytes;
+}
+
 uint8_t *memory_add_page(struct memory *memory, uint64_t number)
 {
     uint8_t *page = pages_add(&memory->pages, number, PAGE_BYTES);
-    const struct region *region = memory->first_contents ? memory_holding(memory, number * PAGE_BYTES) : NULL;
-    if (memory->first_contents && (!region || region->is_inherited))
-        memcpy(page, memory->first_contents(memory->context, number), PAGE_BYTES);
+    const uint8_t *contents = first_contents_of(memory, number);
+    if (contents)
+        memcpy(page, contents, PAGE_BYTES);
     else
         fill_page(memory, number * PAGE_BYTES, page);
+    set_view(memory, number, page);
     return page;
+}
+
+/* What a launch touches of boundless memory is limited by counting its pages. */
+const uint8_t *memory_view_page(struct memory *memory, uint64_t number)
+{
+    const uint8_t *page = pages_find(&memory->pages, number);
+    if (!page && !memory->is_boundless)
+        page = first_contents_of(memory, number);
+    return page ? set_view(memory, number, page) : memory_add_page(memory, number);
+}
+
+void memory_forget_page(struct memory *memory, uint64_t number)
+{
+    pages_remove(&memory->pages, number);
+    set_view(memory, number, NULL);
+}
+
+void memory_mark_written(const struct memory *memory, uint64_t start, uint64_t end)
+{
+    const struct region *region =
+        memory->has_unwritten && !memory->consults_written ? memory_holding(memory, start) : NULL;
+    if (!region || !region->written)
+        return;
+    end = MIN(end - region->address, region->size);
+    for (uint64_t at = start - region->address, count; at < end; at += count) {
+        count = MIN(end - at, 8 - at % 8);
+        region->written[at / 8] |= ((1U << count) - 1) << at % 8;
+    }
 }
 
 void memory_read(struct memory *memory, uint64_t address, void *bytes, size_t size)
 {
     for (size_t done = 0, piece; done < size; done += piece) {
         piece = MIN(size - done, PAGE_BYTES - (address + done) % PAGE_BYTES);
-        memcpy((uint8_t *)bytes + done, memory_at(memory, address + done), piece);
+        memcpy((uint8_t *)bytes + done, memory_to_read(memory, address + done), piece);
     }
 }
 

@@ -21,6 +21,7 @@ static inline bool address_is_in_launch_areas(uint64_t address)
 }
 
 enum { PAGE_BYTES = 4096, NO_ARGUMENT = -1 };
+enum { MEMORY_VIEWS = 64 };
 
 struct region {
     uint64_t address, size;
@@ -40,9 +41,15 @@ struct memory {
     bool is_boundless; /* Addresses outside every region are zeroed memory, not faults. */
     /* Addresses are this process's own, as a HIP program's are, but for those of `launch/`'s areas. */
     bool is_in_process;
-    bool has_unwritten; /* Some region has had `written`. */
+    bool has_unwritten;    /* Some region has had `written`. */
+    bool consults_written; /* Those are another memory's, and stay as they are. */
     enum memory_kind kind;
     struct pages pages;
+    /* Pages that were lately read. One that has not been written is read where its first contents lie. */
+    struct page_view {
+        uint64_t number;
+        const uint8_t *bytes;
+    } views[MEMORY_VIEWS];
     struct unknown_words unknown;
     uint32_t clobbered_by; /* An instruction that may have written anywhere, or NO_STATEMENT. */
     unsigned places_given; /* To the arguments of launches, whose buffers stay there. */
@@ -87,6 +94,25 @@ static inline uint8_t *memory_at(struct memory *memory, uint64_t address)
     uint8_t *page = pages_find(&memory->pages, address / PAGE_BYTES);
     return (page ? page : memory_add_page(memory, address / PAGE_BYTES)) + address % PAGE_BYTES;
 }
+
+const uint8_t *memory_view_page(struct memory *memory, uint64_t number);
+
+/* The same for reading only, until the next write. */
+static inline const uint8_t *memory_to_read(struct memory *memory, uint64_t address)
+{
+    if (memory->is_in_process && !address_is_in_launch_areas(address))
+        return GSIZE_TO_POINTER(address);
+    uint64_t number = address / PAGE_BYTES;
+    const struct page_view *view = &memory->views[number_hash(number) % MEMORY_VIEWS];
+    return (view->number == number && view->bytes ? view->bytes : memory_view_page(memory, number)) +
+           address % PAGE_BYTES;
+}
+
+/* It has its first contents again. */
+void memory_forget_page(struct memory *memory, uint64_t number);
+
+/* Sets the bits of a region's `written`, if it has any. */
+void memory_mark_written(const struct memory *memory, uint64_t start, uint64_t end);
 
 void memory_read(struct memory *memory, uint64_t address, void *bytes, size_t size);
 void memory_write(struct memory *memory, uint64_t address, const void *bytes, size_t size);

@@ -34,14 +34,33 @@ unsigned pages_count(const struct pages *pages)
     return pages->by_number ? g_hash_table_size(pages->by_number) : 0;
 }
 
+void pages_remove(struct pages *pages, uint64_t number)
+{
+    if (pages->by_number)
+        g_hash_table_remove(pages->by_number, GSIZE_TO_POINTER(number));
+    remember(pages, number, NULL);
+}
+
+GPtrArray *pages_list(const struct pages *pages)
+{
+    GPtrArray *list = g_ptr_array_sized_new(pages_count(pages));
+    if (!pages->by_number)
+        return list;
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, pages->by_number);
+    for (void *page; g_hash_table_iter_next(&iterator, NULL, &page);)
+        g_ptr_array_add(list, page);
+    return list;
+}
+
 void pages_clear(struct pages *pages, void (*release)(void *page, void *context), void *context)
 {
     if (!pages->by_number)
         return;
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, pages->by_number);
-    for (void *page; release && g_hash_table_iter_next(&iterator, NULL, &page);)
-        release(page, context);
+    if (release) {
+        g_autoptr(GPtrArray) list = pages_list(pages);
+        g_ptr_array_foreach(list, release, context);
+    }
     g_hash_table_unref(pages->by_number);
     *pages = (struct pages){0};
 }

@@ -4,7 +4,7 @@
 #include <glib.h>
 #include <stdint.h>
 
-enum { RECENT_PAGES = 16 };
+enum { RECENT_PAGES = 64 };
 
 /* A zeroed one is empty. */
 struct pages {
@@ -25,6 +25,9 @@ guint hash_of_number(gconstpointer key);
 
 void *pages_look_up(struct pages *pages, uint64_t number);
 void *pages_add(struct pages *pages, uint64_t number, size_t size);
+void pages_remove(struct pages *pages, uint64_t number);
+/* In no order. The caller frees the list. */
+GPtrArray *pages_list(const struct pages *pages);
 unsigned pages_count(const struct pages *pages);
 /* `release`, which may be NULL, sees each page before it is freed. */
 void pages_clear(struct pages *pages, void (*release)(void *page, void *context), void *context);

@@ -70,15 +70,37 @@ static ALWAYS_INLINE bool lds_sized(const struct operation *operation, struct ac
     return changed;
 }
 
+static inline bool store_octet(uint8_t *target, const uint32_t *words)
+{
+    uint32_t old[OCTET], differences = 0;
+    memcpy(old, target, OCTET_BYTES);
+    for (unsigned i = 0; i < OCTET; i++)
+        differences |= old[i] ^ words[i];
+    memcpy(target, words, OCTET_BYTES);
+    return differences;
+}
+
+/* Histograms and counters are little else. */
+static bool add_words(struct access *access, uint8_t *bytes)
+{
+    uint32_t *words = access->data.word[0], added = 0;
+    FOR_EACH_LANE(lane, access->parts[0].lanes[SPACE_LDS]) {
+        uint8_t *target = bytes + access->parts[0].address[lane];
+        uint32_t old;
+        memcpy(&old, target, sizeof old);
+        memcpy(target, &(uint32_t){old + words[lane]}, sizeof old);
+        added |= words[lane];
+        words[lane] = old;
+    }
+    return added;
+}
+
 static bool store_octets(const struct access *access, uint8_t *bytes)
 {
     bool changed = false;
     for (unsigned part = 0; part < access->part_count; part++)
-        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_LDS] & FIRST_OF_EACH_OCTET) {
-            uint8_t *target = bytes + access->parts[part].address[lane];
-            changed = changed || memcmp(target, &access->data.word[part][lane], OCTET_BYTES) != 0;
-            memcpy(target, &access->data.word[part][lane], OCTET_BYTES);
-        }
+        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_LDS] & FIRST_OF_EACH_OCTET)
+            changed |= store_octet(bytes + access->parts[part].address[lane], &access->data.word[part][lane]);
     return changed;
 }
 
@@ -87,6 +109,8 @@ bool transfer_lds(const struct operation *operation, struct access *access, cons
 {
     if (is_dense && operation->access.kind == ACCESS_STORE)
         return store_octets(access, lds->bytes);
+    if (operation->access.kind == ACCESS_ATOMIC && atomic_adds_words(operation))
+        return add_words(access, lds->bytes);
     return WITH_CONSTANT_SIZE(access->size, lds_sized, operation, access, lds->bytes);
 }
 
@@ -131,9 +155,19 @@ static inline const uint8_t *read_line(struct line_reader *reader, uint64_t addr
     if (!reader->bytes || address - reader->start >= reader->line_bytes) {
         reader->start = address & -reader->line_bytes;
         reader->bytes = reader->trip ? hierarchy_load(reader->hierarchy, reader->trip, reader->start)
-                                     : memory_at(reader->hierarchy->memory, reader->start);
+                                     : memory_to_read(reader->hierarchy->memory, reader->start);
     }
     return reader->bytes + (address - reader->start);
+}
+
+G_GNUC_NO_INLINE static void read_across_lines(struct line_reader *reader, uint64_t address, uint8_t *bytes,
+                                               unsigned size)
+{
+    for (unsigned done = 0, piece; done < size; done += piece) {
+        const uint8_t *source = read_line(reader, address + done);
+        piece = MIN(size - done, reader->start + reader->line_bytes - (address + done));
+        memcpy(bytes + done, source, piece);
+    }
 }
 
 static ALWAYS_INLINE bool global_load_sized(struct access *access, struct line_reader *reader, unsigned size)
@@ -150,8 +184,7 @@ static ALWAYS_INLINE bool global_load_sized(struct access *access, struct line_r
             const uint8_t *bytes = read_line(reader, address);
             uint8_t gathered[MAX_LANE_BYTES];
             if (address - reader->start + size > reader->line_bytes) {
-                for (unsigned i = 0; i < size; i++)
-                    gathered[i] = *read_line(reader, address + i);
+                read_across_lines(reader, address, gathered, size);
                 bytes = gathered;
             }
             load_lane(access, part, lane, bytes, size);
@@ -162,18 +195,17 @@ static ALWAYS_INLINE bool global_load_sized(struct access *access, struct line_r
     return false;
 }
 
-/* False, and perhaps half done, if eight lanes straddle two lines. */
-static bool load_octets(struct access *access, struct line_reader *reader)
+static void load_octets(struct access *access, struct line_reader *reader)
 {
     for (unsigned part = 0; part < access->part_count; part++)
         FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_GLOBAL] & FIRST_OF_EACH_OCTET) {
             uint64_t address = access->parts[part].address[lane];
             const uint8_t *bytes = read_line(reader, address);
-            if (address - reader->start + OCTET_BYTES > reader->line_bytes)
-                return false;
-            memcpy(&access->data.word[part][lane], bytes, OCTET_BYTES);
+            if (address - reader->start + OCTET_BYTES <= reader->line_bytes)
+                memcpy(&access->data.word[part][lane], bytes, OCTET_BYTES);
+            else
+                read_across_lines(reader, address, (uint8_t *)&access->data.word[part][lane], OCTET_BYTES);
         }
-    return true;
 }
 
 static ALWAYS_INLINE bool global_write_sized(const struct operation *operation, struct access *access,
@@ -195,13 +227,35 @@ static ALWAYS_INLINE bool global_write_sized(const struct operation *operation, 
     return changed;
 }
 
+static bool store_global_octets(const struct access *access, struct memory *memory)
+{
+    bool changed = false;
+    for (unsigned part = 0; part < access->part_count; part++)
+        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_GLOBAL] & FIRST_OF_EACH_OCTET) {
+            uint64_t address = access->parts[part].address[lane];
+            uint8_t gathered[OCTET_BYTES];
+            bool straddles = address % PAGE_BYTES + OCTET_BYTES > PAGE_BYTES;
+            if (straddles)
+                memory_read(memory, address, gathered, OCTET_BYTES);
+            changed |= store_octet(straddles ? gathered : memory_at(memory, address),
+                                   &access->data.word[part][lane]);
+            if (straddles)
+                memory_write(memory, address, gathered, OCTET_BYTES);
+        }
+    return changed;
+}
+
 bool transfer_global(const struct operation *operation, struct access *access, struct hierarchy *hierarchy,
                      const struct trip *trip, bool is_dense)
 {
+    if (is_dense && operation->access.kind == ACCESS_STORE)
+        return store_global_octets(access, hierarchy->memory);
     if (operation->access.kind != ACCESS_LOAD)
         return WITH_CONSTANT_SIZE(access->size, global_write_sized, operation, access, hierarchy->memory);
-    struct line_reader reader = {hierarchy, trip, hierarchy_line_bytes(hierarchy, &operation->access)};
-    if (is_dense && load_octets(access, &reader))
-        return false;
-    return WITH_CONSTANT_SIZE(access->size, global_load_sized, access, &reader);
+    struct line_reader reader = {hierarchy, trip,
+                                 trip ? hierarchy_line_bytes(hierarchy, &operation->access) : PAGE_BYTES};
+    if (!is_dense)
+        return WITH_CONSTANT_SIZE(access->size, global_load_sized, access, &reader);
+    load_octets(access, &reader);
+    return false;
 }

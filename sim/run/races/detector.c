@@ -77,16 +77,35 @@ static void barrier_signalled(struct observer *observer, struct gpu_wave *wave)
                      wave->state == WAVE_ENDED, wave->statement);
 }
 
+/* Whether the wave can access nothing more before it waits at a barrier. */
+static bool is_bound_to_pass(const struct gpu_wave *wave)
+{
+    for (uint32_t next = wave->statement; wave->state != WAVE_ENDED; next++) {
+        const struct timed_instruction *decoded = next < wave->end ? wave->code->by_statement[next] : NULL;
+        if (!decoded || decoded->kind == ISSUE_BARRIER_WAIT)
+            return decoded;
+        if (decoded->kind != ISSUE_BARRIER_SIGNAL &&
+            (!decoded->is_simple || action_transfers_control(decoded_opcode(decoded)->action)))
+            return false;
+    }
+    return true;
+}
+
 static void barrier_opened(struct observer *observer, struct workgroup *group)
 {
     struct workgroup_notes *notes = group->notes[observer->slot];
-    bool all_have_passed = !observer->gpu->takes_long_way;
-    for (unsigned i = 0; i < group->wave_count; i++)
+    bool all_have_passed = !observer->gpu->takes_long_way,
+         all_will_pass = all_have_passed && ((struct detector *)observer)->detection->is_hopeful;
+    for (unsigned i = 0; i < group->wave_count; i++) {
         all_have_passed &=
             group->waves[i].state == WAVE_ENDED || notes->order->waves[i].phase == notes->order->published;
+        all_will_pass = all_will_pass && is_bound_to_pass(&group->waves[i]);
+    }
     if (all_have_passed)
         knowledge_assign(&notes->settled, notes->order->published);
     order_open_barrier(notes->order);
+    if (all_will_pass)
+        knowledge_assign(&notes->settled, notes->order->published);
     quiet_reads_settle(&notes->quiet, notes->order, notes->settled);
 }
 
@@ -205,7 +224,7 @@ static const uint8_t *recall_store(void *context, const struct access_event *now
         return image;
     }
     return now->space == SPACE_LDS ? now->wave->group->lds.bytes + (line << LINE_SHIFT)
-                                   : memory_at(self->observer.gpu->hierarchy.memory, line << LINE_SHIFT);
+                                   : memory_to_read(self->observer.gpu->hierarchy.memory, line << LINE_SHIFT);
 }
 
 static const struct unwanted_words *unwanted_of(const struct detector *self, const struct access_event *event)
@@ -313,8 +332,8 @@ G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct a
     bool is_in_lds = event->space == SPACE_LDS, writes = form->kind != ACCESS_LOAD;
     struct shadow *shadow = is_in_lds ? &notes->shadow : &self->shadow;
     notes->quiet.has_copies |= event->is_copy;
-    if (is_in_lds && writes)
-        quiet_reads_disturb(&notes->quiet, order, shadow, &self->pool);
+    if (is_in_lds)
+        quiet_reads_disturb(&notes->quiet, order, writes, shadow, &self->pool);
 
     struct line_pieces pieces;
     cut_into_pieces(self, event, &pieces);
@@ -335,24 +354,30 @@ G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct a
         keep_pending(notes, event, release);
 }
 
+static inline bool list_quietly(struct detector *self, const struct access_event *event)
+{
+    const struct access_form *form = &event->operation->access;
+    const struct wave_order *order = event->wave->notes[self->observer.slot];
+    struct workgroup_notes *notes = event->wave->group->notes[self->observer.slot];
+    if (form->kind == ACCESS_ATOMIC)
+        return self->detection->is_hopeful && !event->is_copy &&
+               quiet_reads_add_atomic(&notes->quiet, order, event);
+    struct quiet_read *read = form->kind == ACCESS_LOAD && event->pattern && !unwanted_of(self, event)
+                                  ? quiet_reads_append(&notes->quiet, order)
+                                  : NULL;
+    if (read)
+        *read = (struct quiet_read){event->pattern, event->statement,     event->tick,
+                                    event->base,    .scope = form->scope, site_flags(order, event)};
+    return read;
+}
+
 static void access_issued(struct observer *observer, const struct access_event *event)
 {
     struct detector *self = (struct detector *)observer;
-    const struct access_form *form = &event->operation->access;
     if (event->space == SPACE_SCRATCH || self->detection->has_given_up)
         return;
-    if (event->space == SPACE_LDS && form->kind == ACCESS_LOAD && event->pattern &&
-        !unwanted_of(self, event)) {
-        const struct wave_order *order = event->wave->notes[observer->slot];
-        struct workgroup_notes *notes = event->wave->group->notes[observer->slot];
-        struct quiet_read *read = quiet_reads_append(&notes->quiet, order);
-        if (read) {
-            *read = (struct quiet_read){event->pattern, event->statement, event->tick,
-                                        event->base,    form->scope,      site_flags(order, event)};
-            return;
-        }
-    }
-    follow_access(self, event);
+    if (event->space != SPACE_LDS || !list_quietly(self, event))
+        follow_access(self, event);
 }
 
 /* Only now is it clear which write a read of global memory sees. A compare-and-swap that fails writes

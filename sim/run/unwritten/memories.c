@@ -219,12 +219,8 @@ static void write_pieces(struct unwritten_memories memories, const struct access
 /* What reaches global memory has been reported, so all of it counts as written. */
 static void write_global(const struct memory *memory, const struct access_event *event)
 {
-    for (unsigned i = 0; memory->has_unwritten && i < event->footprint->count; i++) {
-        struct extent extent = event->footprint->extents[i];
-        const struct region *region = followed_region(memory, extent.start);
-        for (uint64_t at = extent.start; region && at < MIN(extent.end, region->address + region->size); at++)
-            region->written[(at - region->address) / 8] |= 1 << (at - region->address) % 8;
-    }
+    for (unsigned i = 0; memory->has_unwritten && i < event->footprint->count; i++)
+        memory_mark_written(memory, event->footprint->extents[i].start, event->footprint->extents[i].end);
 }
 
 static void write_lds(struct unwritten_memories memories, const struct access_event *event,
