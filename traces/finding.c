@@ -93,13 +93,13 @@ static struct place place_of(const struct program *program, uint32_t index, cons
         place_in_text(&place, program, operand);
     else
         place_in_binary(&place, program, main);
-    const struct origin *origin = user_origin(program, index);
-    if (origin) {
-        g_autofree char *path = source_locate(origin->file, program->path);
+    struct origin origin = user_origin(program, index);
+    if (origin.line) {
+        g_autofree char *path = source_locate(origin.file, program->path);
         place.origin_file = text_printable(span_of(path));
-        place.origin_is_macro = origin->is_macro;
-        place.origin_line = origin->line;
-        place.origin_column = origin->column;
+        place.origin_is_macro = origin.is_macro;
+        place.origin_line = origin.line;
+        place.origin_column = origin.column;
     }
     return place;
 }

@@ -96,12 +96,12 @@ static void write_note(struct text_writer writer, const struct place *place, con
     g_string_append_c(writer.out, '\n');
 }
 
-/* A heading at the line that the place was compiled from, and that line if it can be read. */
+/* A heading at the line that the place was compiled from, and if `quotes`, that line if it can be read. */
 static void write_at_source(struct text_writer writer, const struct place *place, enum severity severity,
-                            const char *message)
+                            const char *message, bool quotes)
 {
     g_autofree char *path = source_path_for_user(place->origin_file),
-                    *text = source_quote(place->origin_file, place->origin_line);
+                    *text = quotes ? source_quote(place->origin_file, place->origin_line) : NULL;
     struct place source = {
         .file = path, .line = place->origin_line, .column = place->origin_column, .text = text};
     write_heading(writer, &source, severity, message);
@@ -132,7 +132,7 @@ static bool is_source_shown(const struct finding *finding, const struct note *no
     const struct note *earlier = (const struct note *)finding->notes->data;
     while (earlier < note && !share_source_line(&earlier->place, &note->place))
         earlier++;
-    return earlier < note;
+    return earlier < note || share_source_line(&note->place, &finding->place);
 }
 
 /* With no file to open, the reader needs to be shown what each note is about. */
@@ -141,9 +141,8 @@ static void write_binary_note(struct text_writer writer, const struct finding *f
 {
     struct place place = note->place;
     bool is_elsewhere = place.statement != finding->place.statement;
-    if (place_has_source(&place) && !share_source_line(&place, &finding->place) &&
-        !is_source_shown(finding, note)) {
-        write_at_source(writer, &place, SEVERITY_NOTE, note->message);
+    if (place_has_source(&place) && !is_source_shown(finding, note)) {
+        write_at_source(writer, &place, SEVERITY_NOTE, note->message, true);
         g_autofree char *offset = g_strdup_printf("+0x%x", place.offset);
         g_string_append_printf(writer.out, "%10s | %s\n", offset, place.text);
         return;
@@ -160,7 +159,8 @@ static void write_notes(struct text_writer writer, const struct finding *finding
     for (unsigned i = 0; i < finding->notes->len; i++) {
         const struct note *note = &g_array_index(finding->notes, struct note, i);
         if (note->place.statement == NO_STATEMENT)
-            write_at_source(writer, &note->place, SEVERITY_NOTE, note->message);
+            write_at_source(writer, &note->place, SEVERITY_NOTE, note->message,
+                            !is_source_shown(finding, note));
         else if (note->place.function)
             write_binary_note(writer, finding, note);
         else
@@ -173,7 +173,7 @@ static void write_binary_finding(struct text_writer writer, const struct finding
 {
     const struct place *place = &finding->place;
     if (place_has_source(place)) {
-        write_at_source(writer, place, finding->severity, message);
+        write_at_source(writer, place, finding->severity, message, true);
         write_note(writer, place, "this is the instruction");
     } else {
         write_heading(writer, place, finding->severity, message);
@@ -194,11 +194,11 @@ static void write_assembly_finding(struct text_writer writer, const struct findi
         g_string_append_printf(writer.out, "      = %s\n", place->instruction);
     write_notes(writer, finding);
     if (place->origin_file)
-        write_at_source(writer, place, SEVERITY_NOTE, place_origin_words(place));
+        write_at_source(writer, place, SEVERITY_NOTE, place_origin_words(place), true);
     if (cause && cause->statement != NO_STATEMENT && place_has_source(place) && place_has_source(cause) &&
         !share_source_line(place, cause)) {
         g_autofree char *words = g_strdup_printf("line %u was compiled from here", cause->line);
-        write_at_source(writer, cause, SEVERITY_NOTE, words);
+        write_at_source(writer, cause, SEVERITY_NOTE, words, true);
     }
 }
 
@@ -208,7 +208,7 @@ void finding_write_text(const struct finding *finding, bool colour, GString *out
     finding_write_message(finding, message);
     struct text_writer writer = {out, colour};
     if (finding->place.statement == NO_STATEMENT) {
-        write_at_source(writer, &finding->place, finding->severity, message->str);
+        write_at_source(writer, &finding->place, finding->severity, message->str, true);
         write_notes(writer, finding);
     } else if (finding->place.function) {
         write_binary_finding(writer, finding, message->str);

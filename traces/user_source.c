@@ -1,8 +1,10 @@
 #include "traces/user_source.h"
 
+#include "isa/register_uses.h"
+
 #include <sys/stat.h>
 
-enum { LARGEST_SOURCE = 8 << 20 };
+enum { LARGEST_SOURCE = 8 << 20, FURTHEST_RELATIVE = 200 };
 
 enum ownership { OWNED_BY_USER, OWNED_BY_LIBRARY, OWNED_BY_TOOLCHAIN };
 
@@ -25,7 +27,7 @@ bool source_is_installed(const char *path)
     return ownership_of(path) != OWNED_BY_USER;
 }
 
-const struct origin *user_origin(const struct program *program, uint32_t statement)
+static const struct origin *own_origin(const struct program *program, uint32_t statement)
 {
     const struct origin *best = NULL;
     for (uint32_t next = program->statements[statement].origin; next;) {
@@ -35,6 +37,56 @@ const struct origin *user_origin(const struct program *program, uint32_t stateme
         next = origin->inlined_at;
     }
     return best;
+}
+
+/* Whether `later` reads a VGPR that `earlier` writes. */
+static bool feeds(const struct instruction *earlier, const struct instruction *later)
+{
+    FOR_EACH_USE(use, earlier, false, OPERAND_WRITTEN)
+        if (register_is_vector(use.first) &&
+            instruction_uses(later, false, OPERAND_READ, use.first, use.count))
+            return true;
+    return false;
+}
+
+/* The first use of a load's result, or the latest instruction that a store depends on, among those with a
+ * line. */
+static uint32_t relative_of(const struct program *program, uint32_t statement)
+{
+    const struct instruction *access = program->statements[statement].instruction;
+    const struct function *function = program_function_at(program, statement);
+    for (uint32_t distance = 1; distance <= FURTHEST_RELATIVE; distance++) {
+        uint32_t other = access->has_result ? statement + distance : statement - distance;
+        if (other - function->first >= function->end - function->first)
+            break;
+        const struct instruction *relative = program->statements[other].instruction;
+        if ((access->has_result ? feeds(access, relative) : feeds(relative, access)) &&
+            own_origin(program, other))
+            return other;
+    }
+    return NO_STATEMENT;
+}
+
+/* An instruction with no line has only the origin of the call that it was inlined by, if any. */
+static bool lacks_line(const struct program *program, uint32_t statement, uint32_t relative)
+{
+    uint32_t own = program->statements[statement].origin, caller = program->statements[relative].origin;
+    do
+        caller = g_array_index(program->origins, struct origin, caller - 1).inlined_at;
+    while (caller && caller != own);
+    return caller == own;
+}
+
+struct origin user_origin(const struct program *program, uint32_t statement)
+{
+    bool may_be_merged = program->origins->len && !program->expanded &&
+                         action_accesses_memory(program->statements[statement].instruction->opcode->action);
+    uint32_t relative = may_be_merged ? relative_of(program, statement) : NO_STATEMENT;
+    bool borrowed = relative != NO_STATEMENT && lacks_line(program, statement, relative);
+    const struct origin *found = own_origin(program, borrowed ? relative : statement);
+    struct origin origin = found ? *found : (struct origin){0};
+    origin.column = borrowed ? 0 : origin.column;
+    return origin;
 }
 
 char *source_locate(const char *path, const char *input)
@@ -67,13 +119,24 @@ static bool may_quote(const char *path)
     return false;
 }
 
-char *source_quote(const char *path, uint32_t line)
+GBytes *source_read(const char *path)
 {
     g_autoptr(GBytes) bytes = may_quote(path) ? file_read(path, NULL) : NULL;
-    g_autoptr(GBytes) text = bytes ? text_decode(bytes) : NULL;
-    struct span rest = text ? text_of(text) : span_of(""), found;
+    return bytes ? text_decode(bytes) : NULL;
+}
+
+struct span source_line_of(GBytes *text, uint32_t line)
+{
+    struct span rest = text_of(text), found;
     for (uint32_t number = 1; span_next_line(&rest, &found); number++)
         if (number == line)
-            return text_printable(found);
-    return NULL;
+            return found;
+    return (struct span){0};
+}
+
+char *source_quote(const char *path, uint32_t line)
+{
+    g_autoptr(GBytes) text = source_read(path);
+    struct span found = text ? source_line_of(text, line) : (struct span){0};
+    return found.start ? text_printable(found) : NULL;
 }

@@ -4,8 +4,9 @@
 #include "isa/program.h"
 
 /* Of the lines that were inlined to give the statement, the innermost that is the user's own and not an
- * installed header's. NULL if the statement has no origin. */
-const struct origin *user_origin(const struct program *program, uint32_t statement);
+ * installed header's. An access that the compiler has merged from several lines has none, and gets that of
+ * its data, with no column. The line is 0 if the statement has no origin. */
+struct origin user_origin(const struct program *program, uint32_t statement);
 
 /* Whether it is a header of HIP, of the compiler or of an installed library. */
 bool source_is_installed(const char *path);
@@ -16,5 +17,9 @@ char *source_locate(const char *path, const char *input);
 /* Line tables hold absolute paths. This gives one below the working folder relative to it. The caller frees
  * the result. */
 char *source_path_for_user(const char *path);
-/* The line, made printable, for the caller to free. NULL unless the file is source code that can be read. */
+/* NULL unless the file is source code that can be read. */
+GBytes *source_read(const char *path);
+/* Counted from 1. It has no start if there are fewer. */
+struct span source_line_of(GBytes *text, uint32_t line);
+/* The line, made printable, for the caller to free. NULL if it cannot be read. */
 char *source_quote(const char *path, uint32_t line);

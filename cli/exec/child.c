@@ -8,8 +8,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { STATUS_OF_SIGNAL = 128 };
-
 /* It is found from wavesim's own place, in the build tree and wherever the two are installed or moved to. */
 static char *runtime_folder(void)
 {

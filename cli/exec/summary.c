@@ -1,9 +1,11 @@
 #include "cli/exec/summary.h"
 
+#include "cli/exec/child.h"
 #include "traces/kernel_names.h"
 #include "traces/report/text.h"
 
 #include <inttypes.h>
+#include <signal.h>
 
 enum { KERNELS_LISTED = 10 };
 
@@ -56,7 +58,10 @@ void summary_append_text(const GPtrArray *records, const struct report_totals *f
     struct report_totals so_far = *found;
     so_far.unlisted = 0; /* The report has yet to list any. */
     report_totals_append(&so_far, out);
-    if (program_status)
+    if (program_status > STATUS_OF_SIGNAL && program_status - STATUS_OF_SIGNAL <= SIGSYS)
+        g_string_append_printf(out, "The program ended with status %d (%s).\n", program_status,
+                               g_strsignal(program_status - STATUS_OF_SIGNAL));
+    else if (program_status)
         g_string_append_printf(out, "The program ended with status %d.\n", program_status);
 }
 

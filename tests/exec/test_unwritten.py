@@ -34,6 +34,25 @@ s_endpgm
 """
 
 
+def choice(then):
+    """Lanes from 16 on decide by LDS that nothing has written."""
+    return f"""s_mov_b32 exec_lo, 0xffff
+ds_store_b32 v1, v0
+s_mov_b32 exec_lo, -1
+{LDS_LOAD}
+v_cmp_eq_u32 vcc_lo, 0, v2
+s_and_saveexec_b32 s4, vcc_lo
+s_xor_b32 s4, exec_lo, s4
+s_cbranch_execz .Lelse
+{then}
+.Lelse:
+s_and_not1_saveexec_b32 s4, s4
+v_mov_b32 v3, 2
+s_or_b32 exec_lo, exec_lo, s4
+v_mov_b32 v2, v3
+"""
+
+
 def findings_of(code, *options):
     return run(code, "--block", 32, *arguments("buffer:1K"), *options)["findings"]
 
@@ -60,6 +79,8 @@ def findings_of(code, *options):
         ("v_and_b32 v2, 4, v5\nglobal_load_b32 v3, v2, s[20:21]", "global_load", "v5"),
         (f"{LDS_LOAD}\nds_load_u8 v3, v2", "ds_load_u8", "LDS offset 0"),
         (BRANCH, "s_cbranch", "scc"),
+        (choice("v_mov_b32 v3, 1") + STORE, "global_store", "LDS offset 64"),
+        (choice("global_store_b32 v1, v0, s[20:21]"), "s_and_save", "LDS offset 64"),
         (f"s_cmp_eq_u32 s9, 1234\n{BRANCH}", "s_cbranch", "s9"),
         (f"{LDS_LOAD}\nv_add_nc_u32 v2, -5, v2\nv_cmpx_gt_u32 3, v2", "v_cmpx", "LDS offset 0"),
         (f"{LDS_LOAD}\nv_cmp_eq_f32 vcc_lo, 0.5, v2\ns_and_saveexec_b32 s4, vcc_lo", "s_and_save", "LDS"),
@@ -204,3 +225,7 @@ def test_a_null_pointer_does_not_lead_to_the_programs_own_data():
     report = wavesim_json("run", path, "--block", 1, *arguments("buffer:4", "u64:0"), status=1)
     (finding,) = report["findings"]
     assert finding["message"].endswith("at a null pointer")
+
+
+def test_an_if_that_only_computes_may_be_decided_by_nothing_where_its_result_is_dropped():
+    assert findings_of(kernel(choice("v_mov_b32 v3, 1") + f"s_mov_b32 exec_lo, 0xffff\n{STORE}")) == []

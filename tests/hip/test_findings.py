@@ -47,10 +47,9 @@ def test_a_dropped_barrier_is_reported_at_the_users_lines():
 
 
 def test_advice_is_given_in_the_sources_words():
-    lines = sorted([line_of("TILE WRITTEN"), line_of("TILE READ")])
     barrier = execute(program(), "barrier", "broken").stderr
-    between = re.search(r"a `__syncthreads\(\)` is missing between line (\d+) and line (\d+)", barrier)
-    assert sorted(map(int, between.groups())) == lines
+    lines = f"line {line_of('TILE WRITTEN')} and line {line_of('TILE READ')}"
+    assert f"a `__syncthreads()` is missing between {lines}" in barrier and "`tile` (LDS offset" in barrier
     fence = execute(program(), "fence", "broken").stderr
     assert f"program.hip:{line_of('FLAG SET')}:" in fence.splitlines()[0]
     assert "`__threadfence()` is missing before this" in fence and "the variable `message`" in fence

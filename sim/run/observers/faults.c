@@ -1,5 +1,7 @@
 #include "sim/run/observers/faults.h"
 
+#include "traces/lds_names.h"
+
 #define NULL_REACH (UINT64_C(1) << 30)
 
 struct fault_observer {
@@ -53,9 +55,11 @@ static void report_overrun(struct fault_observer *self, const struct gpu_wave *w
         return;
     const struct program *program = self->log->program;
     const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
+    g_autofree char *name = fault->space == SPACE_LDS ? lds_variable_at(program, wave->statement) : NULL,
+                    *of_name = name ? g_strdup_printf(" of `%s`", name) : g_strdup("");
     struct finding *finding =
-        finding_new(&rule_out_of_bounds, program, wave->statement, NULL, "%s accesses %u byte%s at %s",
-                    decoded_opcode(decoded)->name, fault->size, fault->size == 1 ? "" : "s", where);
+        finding_new(&rule_out_of_bounds, program, wave->statement, NULL, "%s accesses %u byte%s%s at %s",
+                    decoded_opcode(decoded)->name, fault->size, fault->size == 1 ? "" : "s", of_name, where);
     bool is_scalar = decoded->operation->access.scalar;
     finding_add_note(finding, program, wave->statement, "first met in %s %u of workgroup %u",
                      is_scalar ? "wave" : "work-item",

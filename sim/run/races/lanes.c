@@ -1,6 +1,7 @@
 #include "sim/run/races/lanes.h"
 
 #include "isa/register_uses.h"
+#include "sim/run/observers/locations.h"
 #include "sim/run/races/work_items.h"
 
 enum { STATEMENTS_SEARCHED = 200 };
@@ -146,8 +147,8 @@ static void report(struct lane_observer *self, const struct access_event *event,
 {
     const struct program *program = self->log->program;
     const struct gpu_wave *wave = event->wave;
-    g_autofree char *location =
-        space_describe(self->observer.gpu->hierarchy.memory, event->space, clash->address);
+    g_autofree char *location = location_describe(
+        program, event->statement, self->observer.gpu->hierarchy.memory, event->space, clash->address);
     g_autofree char *first = launch_work_item(self->launch, wave_index(wave), clash->first.lane);
     g_autofree char *second = launch_work_item(self->launch, wave_index(wave), clash->second.lane);
     struct finding *finding =

@@ -2,6 +2,7 @@
 
 #include "isa/allocation.h"
 #include "isa/register_uses.h"
+#include "sim/run/observers/locations.h"
 
 static const char *const subjects[] = {
     [SPACE_GLOBAL] = "global", [SPACE_LDS] = "LDS", [SPACE_SCRATCH] = "scratch", [NO_SPACE] = "register"};
@@ -61,7 +62,8 @@ static char *describe_origin(const struct unwritten_reports *reports, struct unw
 {
     if (origin.space == NO_SPACE)
         return g_strdup(register_name(origin.address, 1).text);
-    return space_describe(reports->launch->launch.memory, origin.space, origin.address);
+    return location_describe(reports->log->program, origin.statement, reports->launch->launch.memory,
+                             origin.space, origin.address);
 }
 
 static void add_notes(const struct unwritten_reports *reports, struct finding *finding,

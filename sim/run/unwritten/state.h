@@ -15,7 +15,15 @@ struct register_uses {
     bool crosses_lanes;
 };
 
+/* See choices.h. */
+struct unwritten_choice {
+    uint64_t lanes; /* 0 outside one. */
+    uint32_t start, end;
+    struct unwritten_origin origin;
+};
+
 struct wave_notes {
+    struct unwritten_choice choice;
     struct unwritten_registers registers;
     struct unwritten_scratch scratch;
     struct unwritten_lds lds; /* A workgroup's first wave keeps it. */

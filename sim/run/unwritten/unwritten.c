@@ -2,6 +2,7 @@
 
 #include "isa/allocation.h"
 #include "sim/run/unwritten/accesses.h"
+#include "sim/run/unwritten/choices.h"
 
 static void workgroup_started(struct observer *observer, struct workgroup *group)
 {
@@ -92,7 +93,7 @@ static void follow_computation(struct unwritten_observer *self, struct gpu_wave 
             steered |= (uint64_t)row_bits(registers_row(subject->registers, REG_EXEC + half), 0) << 32 * half;
         register_set_put(&wave->watched, REG_EXEC + half, false);
     }
-    if (steers || steered)
+    if (steers || (steered && !choice_begin(self, wave, steered, subject->origin)))
         report_unwritten_use(&self->reports, wave, USE_BRANCH, subject->origin, steered);
 }
 
@@ -127,6 +128,8 @@ static void using_watched(struct observer *observer, struct gpu_wave *wave,
         register_set_subtract(&wave->watched, &uses->written);
     else
         follow(self, wave, decoded, uses);
+    if (notes->choice.lanes)
+        choice_follow(self, wave);
 }
 
 static void cleared(struct observer *observer)

@@ -1,8 +1,8 @@
 #include "sim/run/races/intent/source_advice.h"
 
+#include "sim/run/observers/locations.h"
+#include "traces/lds_names.h"
 #include "traces/user_source.h"
-
-#include <inttypes.h>
 
 static const struct source_language {
     const char *suffixes[10];
@@ -19,13 +19,10 @@ static const struct source_language {
 char *conflict_location(const struct race_evidence *evidence, const struct access_conflict *conflict)
 {
     const struct program *program = evidence->code->program;
-    for (unsigned i = 0; conflict->space == SPACE_GLOBAL && i < program->variables->len; i++) {
-        const struct variable *variable = &g_array_index(program->variables, struct variable, i);
-        uint64_t offset = conflict->address - program->load_address - variable->address;
-        if (offset < variable->size)
-            return g_strdup_printf("byte %" PRIu64 " of the variable `%s`", offset, variable->name);
-    }
-    return space_describe(evidence->launch->launch.memory, conflict->space, conflict->address);
+    uint32_t later = conflict->later.site.statement;
+    g_autofree char *name = conflict->space == SPACE_LDS ? lds_variable_at(program, later) : NULL;
+    return location_describe(program, name ? later : conflict->earlier.site.statement,
+                             evidence->launch->launch.memory, conflict->space, conflict->address);
 }
 
 /* A header may be of either, so its callers are asked too. */
@@ -41,33 +38,105 @@ static const struct source_language *language_of(const struct program *program, 
     return NULL;
 }
 
+/* Whether a wave can go from one statement to the other within a function, and pass no barrier. */
+static bool follows_without_barrier(const struct program *program, uint32_t from, uint32_t to)
+{
+    const struct function *function = program_function_at(program, from);
+    g_autofree bool *is_seen = g_new0(bool, function->end - function->first);
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_array_append_vals(starts, &(uint32_t){from + 1}, 1);
+    for (unsigned i = 0; i < starts->len; i++)
+        for (uint32_t at = g_array_index(starts, uint32_t, i);
+             at >= function->first && at < function->end && !is_seen[at - function->first]; at++) {
+            enum action action = program->statements[at].instruction->opcode->action;
+            if (at == to)
+                return true;
+            is_seen[at - function->first] = true;
+            if (action == ACTION_BRANCH || action == ACTION_JUMP)
+                g_array_append_val(starts, program->statements[at].target);
+            if (action == ACTION_BARRIER_WAIT || action == ACTION_JUMP || action == ACTION_INDIRECT_JUMP ||
+                action == ACTION_END)
+                break;
+        }
+    return false;
+}
+
+/* Which wave came first is luck, so the code says where the barrier belongs: on the way that has none. */
+static char *advise_on_barrier(const struct program *program, const struct access_conflict *conflict,
+                               const char *barrier)
+{
+    uint32_t first = conflict->earlier.site.statement, second = conflict->later.site.statement;
+    uint32_t first_line = user_origin(program, first).line, second_line = user_origin(program, second).line;
+    uint32_t upper = MIN(first_line, second_line), lower = MAX(first_line, second_line);
+    bool is_in_order = first_line == second_line ? first < second : first_line < second_line;
+    bool goes_down =
+        follows_without_barrier(program, is_in_order ? first : second, is_in_order ? second : first);
+    bool goes_round =
+        follows_without_barrier(program, is_in_order ? second : first, is_in_order ? first : second);
+    if (upper == lower && conflict->earlier.site.kind == ACCESS_STORE &&
+        conflict->later.site.kind == ACCESS_STORE)
+        return g_strdup("let one work-item write it, or use an atomic");
+    if (upper == lower)
+        return g_strdup_printf(
+            "line %u both reads and writes it: use an atomic, or split the line with a `%s`", upper, barrier);
+    if (goes_round && !goes_down)
+        return g_strdup_printf("a `%s` is missing after line %u, before the code comes back to line %u",
+                               barrier, lower, upper);
+    return g_strdup_printf("a `%s` is missing between line %u and line %u%s", barrier, upper, lower,
+                           goes_round ? ", and perhaps another before the code comes back" : "");
+}
+
+/* NULL if there is none to give. It may move `place`. */
+static char *advice_for(const struct race_evidence *evidence, const struct access_conflict *conflict,
+                        enum race_verdict verdict, const struct source_language *language, uint32_t *place)
+{
+    const struct program *program = evidence->code->program;
+    uint32_t waves = evidence->launch->waves_per_workgroup;
+    bool is_local = conflict->earlier.wave / waves == conflict->later.wave / waves;
+    const char *fence = is_local ? language->workgroup_fence : language->device_fence;
+    enum milestone done = conflict->earlier.site.milestone;
+    if (verdict == VERDICT_UNWAITED && milestone_is_of_copies(done))
+        return g_strdup_printf(
+            "no fence waits for a copy: a `__builtin_amdgcn_s_wait_%scnt()` is missing before this",
+            done == DONE_TENSORS ? "tensor" : "async");
+    if (conflict->earlier.wave == conflict->later.wave)
+        return NULL;
+    switch (verdict) {
+    case VERDICT_NARROW:
+    case VERDICT_NARROW_STORE:
+        return g_strdup_printf("make this access atomic at the %s's scope",
+                               is_local ? language->workgroup : "device");
+    case VERDICT_UNWAITED:
+        return g_strdup_printf("a release such as `%s` is missing before this", fence);
+    case VERDICT_STALE:
+        *place = conflict->acquire;
+        return *place == NO_STATEMENT
+                   ? NULL
+                   : g_strdup_printf("an acquire such as `%s` is missing after this", fence);
+    default:
+        return is_local
+                   ? advise_on_barrier(program, conflict, language->barrier)
+                   : g_strdup_printf("`%s` does not order two %ss: use atomics, or a launch for each step",
+                                     language->barrier, language->workgroup);
+    }
+}
+
 void advise_in_source(const struct race_evidence *evidence, const struct access_conflict *conflict,
                       enum race_verdict verdict, struct finding *finding)
 {
     const struct program *program = evidence->code->program;
-    uint32_t here = finding->place.statement, waves = evidence->launch->waves_per_workgroup;
-    const struct origin *earlier = user_origin(program, conflict->earlier.site.statement);
-    const struct origin *later = user_origin(program, conflict->later.site.statement);
-    const struct source_language *language = language_of(program, user_origin(program, here));
-    if (!language || !earlier || !later || conflict->earlier.wave == conflict->later.wave)
+    uint32_t place = finding->place.statement;
+    struct origin origin = user_origin(program, place);
+    const struct source_language *language = origin.line ? language_of(program, &origin) : NULL;
+    if (!language || !user_origin(program, conflict->earlier.site.statement).line ||
+        !user_origin(program, conflict->later.site.statement).line)
         return;
-    bool is_local = conflict->earlier.wave / waves == conflict->later.wave / waves;
-    const char *fence = is_local ? language->workgroup_fence : language->device_fence;
-    if (verdict == VERDICT_NARROW || verdict == VERDICT_NARROW_STORE)
-        finding_add_note(finding, program, here, "in the source, make this access atomic at the %s's scope",
-                         is_local ? language->workgroup : "device");
-    else if (verdict == VERDICT_UNWAITED)
-        finding_add_note(finding, program, here,
-                         "in the source, a release such as `%s` is missing before this", fence);
-    else if (verdict == VERDICT_STALE && conflict->acquire != NO_STATEMENT)
-        finding_add_note(finding, program, conflict->acquire,
-                         "in the source, an acquire such as `%s` is missing after this", fence);
-    else if (verdict != VERDICT_STALE && is_local)
-        finding_add_note(finding, program, here,
-                         "in the source, a `%s` is missing between line %u and line %u", language->barrier,
-                         earlier->line, later->line);
-    else if (verdict != VERDICT_STALE)
-        finding_add_note(finding, program, here,
-                         "`%s` does not order two %ss: use atomics, or a launch for each step",
-                         language->barrier, language->workgroup);
+    g_autofree char *advice = advice_for(evidence, conflict, verdict, language, &place);
+    if (!advice)
+        return;
+    origin = user_origin(program, place);
+    g_autofree char *path = origin.line ? source_locate(origin.file, program->path) : NULL;
+    if (path)
+        finding_add_note_in_source(finding, (struct source_place){path, origin.line, origin.column}, "%s",
+                                   advice);
 }

@@ -4,7 +4,7 @@
 #include "sim/run/races/intent/verdicts.h"
 #include "traces/finding.h"
 
-/* "byte 4 of the variable `total`", or failing that what space_describe gives. The caller frees it. */
+/* As location_describe, by whichever access names the variable. */
 char *conflict_location(const struct race_evidence *evidence, const struct access_conflict *conflict);
 
 /* Adds a note in HIP's or OpenCL's words, if line tables say that the code is from one of them. */
