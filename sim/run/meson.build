@@ -26,6 +26,7 @@ core_sources += files(
   'machine/pipeline.c',
   'machine/port.c',
   'machine/requests.c',
+  'machine/vgpr_banks.c',
   'memory/cache.c',
   'memory/footprint.c',
   'memory/fork.c',

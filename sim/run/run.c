@@ -108,9 +108,13 @@ static void gather_figures(const struct simulation *simulation, struct run_resul
         return;
     result->cycles = gpu->now;
     memcpy(result->stalls, gpu->stalls, sizeof result->stalls);
+    const struct code *code = simulation->dispatcher.code;
+    for (unsigned i = 0; i < code->met->len; i++) {
+        const struct access_tally *tally = code->tallies[g_array_index(code->met, uint32_t, i)].access;
+        result->lds_accesses += tally ? tally->lds_accesses : 0;
+        result->lds_conflict_cycles += tally ? tally->conflict_cycles : 0;
+    }
     memcpy(result->caches, gpu->hierarchy.uses, sizeof result->caches);
-    result->lds_accesses = gpu->lds_accesses;
-    result->lds_conflict_cycles = gpu->lds_conflict_cycles;
 }
 
 static struct run_result *simulate(const struct run_plan *plan, const struct dispatcher *dispatcher,

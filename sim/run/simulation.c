@@ -18,6 +18,7 @@ void simulation_init(struct simulation *simulation, const struct run_plan *plan,
 {
     const struct launch *launch = &dispatcher.launch->launch;
     struct gpu *gpu = &simulation->gpu;
+    code_reset_tallies(dispatcher.code);
     simulation->plan = plan;
     simulation->random = plan->seed ? g_rand_new_with_seed(plan->seed ^ plan->seed >> 32) : NULL;
     simulation->dispatcher = dispatcher;

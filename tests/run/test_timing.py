@@ -47,8 +47,49 @@ def test_a_counted_loop_takes_twenty_cycles_a_trip():
     assert run(loop.format(101))["cycles"] - run(loop.format(1))["cycles"] == 100 * 20
 
 
-def test_wave64_takes_two_passes():
-    assert cost("v_add_f32 v#, v0, v0", "--wave64") == 2
+@pytest.mark.parametrize(
+    "body, passes",
+    [("v_add_f32 v#, v0, v0", 1), ("v_add_nc_u32 v#, v0, v0", 2), ("v_add_f32 v#, v0, v0 row_shl:1", 2)],
+)
+def test_wave64_takes_two_passes_unless_both_alus_have_the_instruction(body, passes):
+    assert cost(body, "--wave64") == passes
+
+
+def test_dual_issue_takes_one_cycle():
+    assert cost("v_dual_add_f32 v#, v0, v1 :: v_dual_mul_f32 v[#+1], v1, v0") == 1
+
+
+@pytest.mark.parametrize("step, fresh, cycles", [(1, True, 1), (4, True, 3), (4, False, 1)])
+def test_vgpr_banks(step, fresh, cycles):
+    def total(count):
+        firsts = [4 + 12 * (i % 20) * fresh + (i % 4) * (step == 1) for i in range(count)]
+        code = "".join(f"v_fma_f32 v0, v{first}, v{first + step}, v{first + 2 * step}\n" for first in firsts)
+        return run(code)["cycles"]
+
+    assert (total(60) - total(20)) / 40 == cycles
+
+
+def test_each_cu_has_its_half_of_lds():
+    load = "ds_load_b128 v[4:7], v1\n"
+    assert cost(load, "--block", 64) == cost(load, "--block", 128) == 2 * 6
+
+
+def test_atomics_on_one_word_take_turns():
+    def cycles(address):
+        code = f"{PROLOGUE}v_lshl_add_u32 v1, ttmp9, 10, v1\n{address}\n"
+        code += "global_atomic_add_u32 v1, v0, s[4:5] scope:SCOPE_DEV\n"
+        return run(code, "--grid", 256, "--block", 256)["cycles"]
+
+    apart, one_line, two_words = (cycles(f"v_and_b32 v1, {mask}, v1") for mask in (-1, 124, 4))
+    assert 10 * apart < 5 * one_line < two_words
+
+
+def test_a_line_that_is_read_and_then_written_is_written_back():
+    code = f"{PROLOGUE}v_lshl_or_b32 v1, ttmp9, 8, v0\nv_lshlrev_b32 v1, 4, v1\n"
+    code += "global_load_b128 v[2:5], v1, s[4:5]\ns_wait_loadcnt 0\n"
+    store = "global_store_b128 v1, v[2:5], s[4:5]\n"
+    read, both = (run(each, "--grid", 2048, "--block", 256)["cycles"] for each in (code, code + store))
+    assert both / read == pytest.approx(2, rel=0.05)
 
 
 def test_waves_share_their_simd():

@@ -135,7 +135,7 @@ static void wake(struct spins *spins, struct gpu_wave *wave)
     uint64_t missed =
         spin->is_scout ? 0 : gpu->now - MIN(gpu->now, wave->cycle + gpu->machine->gl2_latency / 2);
     uint64_t until = MAX(gpu->now, wave->cycle + (missed + spin->period - 1) / spin->period * spin->period);
-    NOTIFY(gpu, waiting, wave, until - wave->cycle, COUNTER_LOAD, NO_STATEMENT);
+    NOTIFY(gpu, waiting, wave, until - wave->cycle, COUNTER_LOAD, NULL);
     gpu_stall(gpu, wave, COUNTER_LOAD, until);
     /* It polls once at least, and may then sleep again soon, as when another wave has taken the lock. */
     spin->trips = TRIPS_BEFORE_SLEEP - TRIPS_AFTER_WAKING;

@@ -17,6 +17,9 @@ void code_init(struct code *code, const struct program *program, const struct fu
         .machine = machine,
         .is_kernel = function->is_kernel,
         .by_statement = g_new0(const struct timed_instruction *, program->statement_count),
+        .tallies = g_new0(struct tally, program->statement_count + 1),
+        .met = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+        .bank_stalls = {.first = NO_STATEMENT},
         .vgprs_ahead = g_new0(uint64_t, program->statement_count + 1),
         .by_id = g_new0(const struct timed_instruction *, program->instruction_count),
     };
@@ -28,10 +31,22 @@ void code_clear(struct code *code)
 {
     g_free(code->by_statement);
     g_free(code->by_id);
+    g_free(code->tallies);
+    g_clear_pointer(&code->met, g_array_unref);
     g_free(code->vgprs_ahead);
     shapes_clear(&code->shapes);
     decoder_clear(&code->decoder);
     arena_clear(&code->arena);
+}
+
+void code_reset_tallies(struct code *code)
+{
+    for (unsigned i = 0; i < code->met->len; i++) {
+        struct tally *tally = &code->tallies[g_array_index(code->met, uint32_t, i)];
+        *tally = (struct tally){.access = tally->access};
+        if (tally->access)
+            *tally->access = (struct access_tally){0};
+    }
 }
 
 /* On gfx120x, the other barrier belongs to the trap handler. */
@@ -110,7 +125,8 @@ static struct register_set registers_named(const struct instruction *instruction
     return set;
 }
 
-const struct timed_instruction *code_decode(struct code *code, uint32_t statement)
+/* What equal instructions have in common. */
+static const struct timed_instruction *decode_instruction(struct code *code, uint32_t statement)
 {
     const struct instruction *instruction = code->program->statements[statement].instruction;
     if (!code->by_id[instruction->id]) {
@@ -141,7 +157,24 @@ const struct timed_instruction *code_decode(struct code *code, uint32_t statemen
 
         code->by_id[instruction->id] = decoded;
     }
-    return code->by_statement[statement] = code->by_id[instruction->id];
+    return code->by_id[instruction->id];
+}
+
+const struct timed_instruction *code_decode(struct code *code, uint32_t statement)
+{
+    const struct timed_instruction *decoded = decode_instruction(code, statement);
+    g_array_append_val(code->met, statement);
+    if (decoded->kind > ISSUE_PLAIN && decoded->kind < ISSUE_INERT)
+        code->tallies[statement].access = ARENA_NEW(&code->arena, struct access_tally, 1);
+    unsigned stall = decoded->timing.alu == ALU_VECTOR
+                         ? bank_stall_at(&code->bank_stalls, code->machine, code->program, statement, code->rules.wave64)
+                         : 0;
+    if (stall > 0) {
+        struct timed_instruction *slower = arena_copy(&code->arena, decoded, sizeof *decoded);
+        issue_timing_add_bank_stall(&slower->timing, stall);
+        decoded = slower;
+    }
+    return code->by_statement[statement] = decoded;
 }
 
 uint64_t code_look_ahead(struct code *code, uint32_t statement)
@@ -166,16 +199,4 @@ bool code_is_like_volatile(struct code *code, uint32_t statement)
         return false;
     struct effects next = effects_of(&code->rules, code->program->statements[statement + 1].instruction);
     return next.wait.count[form->returns ? COUNTER_LOAD : COUNTER_STORE] == 0;
-}
-
-bool instruction_crosses_lanes(const struct instruction *instruction)
-{
-    const struct opcode *opcode = instruction->opcode;
-    for (unsigned i = 0; i < instruction->modifier_count; i++)
-        if (instruction->modifiers[i].id >= MODIFIER_QUAD_PERM &&
-            instruction->modifiers[i].id <= MODIFIER_DPP8)
-            return true;
-    return opcode->action == ACTION_MATRIX ||
-           (opcode->stem >= STEM_READLANE && opcode->stem <= STEM_SWIZZLE && opcode->stem != STEM_MBCNT_LO &&
-            opcode->stem != STEM_MBCNT_HI);
 }

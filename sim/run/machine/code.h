@@ -7,7 +7,9 @@
 #include "sim/exec/execute.h"
 #include "sim/run/machine/pipeline.h"
 #include "sim/run/machine/register_set.h"
+#include "sim/run/machine/vgpr_banks.h"
 #include "sim/run/memory/shapes.h"
+#include "sim/run/resources.h"
 
 enum issue_kind {
     ISSUE_PLAIN,   /* It changes only the wave's registers, and joins no counter. */
@@ -52,6 +54,14 @@ struct timed_instruction {
     bool may_spin;     /* It reads global memory past every cache that could be stale. */
 };
 
+/* What a statement has come to, over all waves, since code_reset_tallies. */
+struct tally {
+    uint64_t executions;
+    uint64_t stalled; /* Cycles, other than for a counter or for its ALU, */
+    uint64_t queued;  /* and for its ALU. */
+    struct access_tally *access; /* NULL unless it joins a counter or accesses memory. */
+};
+
 struct code {
     const struct program *program;
     const struct machine *machine;
@@ -60,6 +70,9 @@ struct code {
     struct counter_rules rules;
     struct decoder decoder;
     const struct timed_instruction **by_statement, **by_id;
+    struct tally *tallies; /* By statement. */
+    GArray *met; /* uint32_t: the statements that have been decoded, in no order. */
+    struct bank_stalls bank_stalls;
     uint64_t *vgprs_ahead; /* By statement: 0 until it is asked for. */
     struct lane_shapes shapes;
     struct arena arena;
@@ -69,6 +82,7 @@ struct code {
 void code_init(struct code *code, const struct program *program, const struct function *function,
                const struct machine *machine);
 void code_clear(struct code *code);
+void code_reset_tallies(struct code *code);
 const struct timed_instruction *code_decode(struct code *code, uint32_t statement);
 
 static inline const struct timed_instruction *code_at(struct code *code, uint32_t statement)
@@ -85,9 +99,6 @@ static inline const struct opcode *decoded_opcode(const struct timed_instruction
 /* Whether the load or store is how compilers spell a volatile one. An atomic one at system scope may be spelt
  * so too. */
 bool code_is_like_volatile(struct code *code, uint32_t statement);
-
-/* Whether a lane's result may come from another lane. */
-bool instruction_crosses_lanes(const struct instruction *instruction);
 
 uint64_t code_look_ahead(struct code *code, uint32_t statement);
 

@@ -8,8 +8,12 @@ enum { TIMED_COUNTERS = COUNTER_TENSOR + 1, TIMED_COUNTER_MASK = (1 << TIMED_COU
 
 struct counted {
     uint64_t done;
-    uint32_t tick, statement;
-    uint32_t weight; /* At least 1. */
+    uint32_t tick;
+    /* These three are of an earlier operation, if this one had to wait for that to leave the counter. */
+    uint32_t statement;
+    uint32_t queued; /* Cycles in the queue */
+    uint8_t queue;   /* for this enum resource. */
+    uint8_t weight; /* At least 1. */
 };
 
 /* A ring, in order of `done`. A zeroed one is empty; release `items` with g_free. */
@@ -58,8 +62,12 @@ static inline uint64_t counter_add(struct counter_queue *queue, struct counted o
 {
     if (queue->count == queue->capacity)
         counter_grow(queue);
-    if (ordered)
-        operation.done = MAX(operation.done, counter_drained(queue));
+    if (ordered && counter_drained(queue) > operation.done) {
+        struct counted own = operation;
+        operation = *counter_item(queue, queue->count - 1);
+        operation.tick = own.tick;
+        operation.weight = own.weight;
+    }
     uint32_t place = queue->count++;
     for (; !ordered && place > 0 && counter_item(queue, place - 1)->done > operation.done; place--)
         *counter_item(queue, place) = *counter_item(queue, place - 1);

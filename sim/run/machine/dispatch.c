@@ -117,11 +117,23 @@ static unsigned choose_simd(const struct dispatcher *dispatcher, struct occupanc
     return best;
 }
 
+/* When a new wave can issue. Cycles are counted from a launch's first instruction, and the dispatcher is already
+ * at work while that is being fetched. */
+static uint64_t book_start(struct dispatcher *dispatcher, const struct gpu *gpu, unsigned wgp)
+{
+    uint32_t head_start = gpu->is_untimed ? 0 : gpu->machine->first_fetch_latency;
+    uint64_t *free_from = &dispatcher->engine_free_from[wgp % gpu->machine->shader_engines];
+    uint64_t made = MAX(*free_from, gpu->now ? gpu->now + head_start : 0);
+    *free_from = made + gpu->machine->dispatch_interval;
+    uint64_t *next_fetch = &dispatcher->occupancy[wgp].next_fetch;
+    *next_fetch = MAX(*next_fetch, made - MIN(made, head_start));
+    return (*next_fetch)++;
+}
+
 static void start_workgroup(struct dispatcher *dispatcher, struct gpu *gpu, unsigned wgp, unsigned home)
 {
     const struct launch *launch = &dispatcher->launch->launch;
     struct occupancy *occupancy = &dispatcher->occupancy[wgp];
-    uint64_t *free_from = &dispatcher->engine_free_from[wgp % gpu->machine->shader_engines];
     struct workgroup *before =
         gpu->cluster_size > 1 && dispatcher->started % gpu->cluster_size ? gpu->workgroups.tail->data : NULL;
     struct workgroup *group =
@@ -139,10 +151,8 @@ static void start_workgroup(struct dispatcher *dispatcher, struct gpu *gpu, unsi
         wave->code = dispatcher->code;
         wave->statement = launch->kernel->first;
         wave->end = launch->program->statement_count;
-        *free_from = MAX(*free_from, gpu->now);
-        wave->cycle = *free_from + jitter_delay(&gpu->jitter, START_SPREAD);
+        wave->cycle = book_start(dispatcher, gpu, wgp) + jitter_delay(&gpu->jitter, START_SPREAD);
         wave->cycle += held + holds_wave_start(&gpu->holds);
-        *free_from += gpu->machine->dispatch_interval;
         launch_start_wave(dispatcher->launch, group->number, wave - group->waves, &wave->registers);
         wave->registers.hardware_id =
             hardware_id(gpu->machine, wgp, wave->simd, occupancy->waves[wave->simd]++);

@@ -8,6 +8,7 @@ struct occupancy {
     unsigned waves[SIMDS_PER_WGP];
     unsigned workgroups[MAX_CUS_PER_WGP]; /* In WGP mode, all count as the first CU's. */
     unsigned next_simd;
+    uint64_t next_fetch; /* The instruction cache gets one wave going in a cycle. */
 };
 
 struct dispatcher {

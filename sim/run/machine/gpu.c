@@ -137,8 +137,8 @@ void gpu_start_wave(struct gpu *gpu, struct workgroup *group, struct gpu_wave *w
     wave->group = group;
     wave->heeded = (struct register_digest){UINT64_MAX, UINT64_MAX};
     wave->alus = &group->wgp->simds[wave->simd];
-    wave->cu = (group->wgp - gpu->wgps) * machine_cus_per_wgp(gpu->machine) +
-               wave->simd / machine_simds_per_cu(gpu->machine);
+    wave->cu_in_wgp = wave->simd / machine_simds_per_cu(gpu->machine);
+    wave->cu = (group->wgp - gpu->wgps) * machine_cus_per_wgp(gpu->machine) + wave->cu_in_wgp;
 
     gpu->live_waves++;
     gpu_schedule(gpu, wave);

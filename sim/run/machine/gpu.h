@@ -26,6 +26,12 @@ struct recent_load {
     uint64_t address; /* The first. */
 };
 
+/* A wave's latest place in the queue for LDS. */
+struct lds_place {
+    uint64_t booked, end; /* The machine's `now` at the time, and when its turn is over. */
+    uint64_t delay;       /* That other waves caused. */
+};
+
 struct gpu_wave {
     struct gpu_event event;
     enum wave_state state;
@@ -36,6 +42,7 @@ struct gpu_wave {
     bool has_stages;         /* An observer wants to hear which caches its operations pass. */
     uint32_t number;
     unsigned cu, simd; /* The CU is counted over the GPU, the SIMD within the WGP. */
+    unsigned cu_in_wgp;
     unsigned requests; /* Not yet performed. */
     uint32_t tick;     /* Numbers its counted operations and its signals, from 1. */
     uint32_t signals, barrier_waits;
@@ -49,6 +56,7 @@ struct gpu_wave {
     struct register_set watched;   /* For the one observer that has `using_watched`. */
     void *notes[MAX_OBSERVERS];
     struct counter_queue counters[TIMED_COUNTERS];
+    struct lds_place lds_place;
     uint32_t loads; /* From LDS or global memory. */
     struct recent_load recent_loads[LOADS_REMEMBERED];
 
@@ -91,7 +99,7 @@ struct workgroup {
 
 struct wgp {
     struct simd simds[SIMDS_PER_WGP];
-    struct port lds;
+    struct port lds[MAX_CUS_PER_WGP]; /* Each CU has half of the banks. */
     GQueue requests[MAX_CUS_PER_WGP]; /* Not yet performed, oldest first. */
 };
 
@@ -99,6 +107,7 @@ struct wgp {
 struct completion {
     uint64_t lds, other;
     struct trace_operation *stages; /* NULL unless the wave `has_stages`. */
+    struct queueing lds_queueing, other_queueing;
 };
 
 struct gpu {
@@ -128,7 +137,7 @@ struct gpu {
     uint64_t instructions;
     uint64_t changes; /* Accesses that changed LDS or global memory. */
     uint64_t stalls[ACTIVITY_ISSUE];
-    uint64_t lds_accesses, lds_conflict_cycles;
+    uint64_t queued[RESOURCE_COUNT]; /* Of the stalls for counters, the cycles that were spent in each queue. */
 
     unsigned observer_count;
     struct observer *observers[MAX_OBSERVERS];
@@ -165,14 +174,28 @@ static inline void gpu_schedule(struct gpu *gpu, struct gpu_wave *wave)
     event_queue_push(&gpu->events, MAX(wave->cycle, gpu->now), &wave->event);
 }
 
-/* Holds the wave at its statement until `until`, if that is later than it could go on anyway. */
-static inline void gpu_stall(struct gpu *gpu, struct gpu_wave *wave, unsigned reason, uint64_t until)
+static inline struct tally *wave_tally(const struct gpu_wave *wave)
+{
+    return &wave->code->tallies[wave->statement];
+}
+
+/* Holds the wave at its statement until `until`, if that is later than it could go on anyway. The cycles are
+ * added to `charge`. */
+static inline void gpu_stall_and_charge(struct gpu *gpu, struct gpu_wave *wave, unsigned reason, uint64_t until,
+                                        uint64_t *charge)
 {
     if (until <= wave->cycle)
         return;
     gpu->stalls[reason] += until - wave->cycle;
+    *charge += until - wave->cycle;
     NOTIFY(gpu, stalled, wave, reason, until);
     wave->cycle = until;
+}
+
+static inline void gpu_stall(struct gpu *gpu, struct gpu_wave *wave, unsigned reason, uint64_t until)
+{
+    if (until > wave->cycle)
+        gpu_stall_and_charge(gpu, wave, reason, until, &wave_tally(wave)->stalled);
 }
 
 static inline void gpu_announce_access(struct gpu *gpu, const struct access_event *event)

@@ -18,6 +18,18 @@ enum { UNTIMED_TURN = 1024 /* instructions */, UNTIMED_ROUND = 1 << 26 };
     for (const struct joining *(joining) = (decoded)->joinings; \
          (joining) < (decoded)->joinings + (decoded)->joining_count; (joining)++)
 
+/* Time in a queue is kept apart, to be charged to whatever filled that. */
+static void stall_for(struct gpu *gpu, struct gpu_wave *wave, enum counter counter, const struct counted *gate)
+{
+    if (gate->done <= wave->cycle)
+        return;
+    uint64_t queued = MIN(gate->done - wave->cycle, gate->queued);
+    uint64_t *awaited = &wave->code->tallies[gate->statement].access->awaited;
+    gpu_stall_and_charge(gpu, wave, counter, gate->done, awaited);
+    *awaited -= queued;
+    gpu->queued[gate->queue] += queued;
+}
+
 G_GNUC_NO_INLINE static void hold_for_wait(struct gpu *gpu, struct gpu_wave *wave,
                                            const struct effects *effects)
 {
@@ -30,10 +42,9 @@ G_GNUC_NO_INLINE static void hold_for_wait(struct gpu *gpu, struct gpu_wave *wav
             reason = counter;
         }
     }
-    NOTIFY(gpu, waiting, wave, last ? last->done - wave->cycle : 0, reason,
-           last ? last->statement : NO_STATEMENT);
+    NOTIFY(gpu, waiting, wave, last ? last->done - wave->cycle : 0, reason, last);
     if (last)
-        gpu_stall(gpu, wave, reason, last->done);
+        stall_for(gpu, wave, reason, last);
 }
 
 /* Moves the wave's cycle on to when the counters let its statement issue. Returns whether it then relies on
@@ -48,7 +59,7 @@ static ALWAYS_INLINE bool hold_for_counters(struct gpu *gpu, struct gpu_wave *wa
     {
         const struct counted *gate = counter_gate(&wave->counters[joining->counter], joining->room);
         if (gate) {
-            gpu_stall(gpu, wave, joining->counter, gate->done);
+            stall_for(gpu, wave, joining->counter, gate);
             awaited |= 1 << joining->counter;
         }
     }
@@ -115,8 +126,9 @@ static inline void join_counters(struct gpu *gpu, struct gpu_wave *wave,
             credit_wait(gpu, wave, counter, joining->room);
             counter_retire(queue, joining->room);
         }
+        struct queueing queueing = counter == COUNTER_DS ? completion->lds_queueing : completion->other_queueing;
         struct counted operation = {counter == COUNTER_DS ? completion->lds : completion->other, wave->tick,
-                                    wave->statement, joining->weight};
+                                    wave->statement, queueing.cycles, queueing.resource, joining->weight};
         if (G_UNLIKELY(counter == COUNTER_X))
             operation.done = MIN(operation.done, wave->cycle + gpu->machine->source_read_latency);
         uint64_t done = counter_add(queue, operation, joining->is_ordered);
@@ -201,7 +213,9 @@ static void begin_ending(struct gpu *gpu, struct gpu_wave *wave)
     for (unsigned counter = 1; counter < TIMED_COUNTERS; counter++)
         if (counter_drained(&wave->counters[counter]) > counter_drained(&wave->counters[last]))
             last = counter;
-    gpu_stall(gpu, wave, last, counter_drained(&wave->counters[last]));
+    const struct counted *gate = counter_gate(&wave->counters[last], 0);
+    if (gate)
+        stall_for(gpu, wave, last, gate);
     wave->state = WAVE_ENDING;
 }
 
@@ -237,7 +251,11 @@ static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
     uint64_t cycle =
         is_timed ? pipeline_issue(&wave->pipeline, wave->alus, gpu->machine, &decoded->timing, wave->cycle)
                  : wave->cycle;
-    gpu_stall(gpu, wave, STALL_BUSY, cycle);
+    struct tally *tally = wave_tally(wave);
+    if (is_timed) {
+        tally->executions++;
+        gpu_stall_and_charge(gpu, wave, STALL_BUSY, cycle, &tally->queued);
+    }
     if (!is_simple && decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);
     if (!is_simple || register_digests_meet(decoded->digest, wave->heeded))
@@ -267,9 +285,9 @@ static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
     }
     wave->statement = step.statement;
     if (is_timed && step.outcome == OUTCOME_TAKEN)
-        gpu_stall(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_taken);
+        gpu_stall_and_charge(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_taken, &tally->stalled);
     else if (is_timed && !is_simple && decoded->is_branch)
-        gpu_stall(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_not_taken);
+        gpu_stall_and_charge(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_not_taken, &tally->stalled);
 }
 
 /* What a statement means for its wave's turn. A wave that is parked is scheduled by whatever it waits for. */

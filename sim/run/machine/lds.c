@@ -54,6 +54,20 @@ unsigned lds_passes(const struct machine *machine, const struct access *access, 
     return shape->lds_passes;
 }
 
+/* A wave that runs ahead books its accesses before the others can book theirs in between. So that it does not
+ * jump the queue, it is taken to find that as long as it last did, which leaves them the gaps. */
+static uint64_t take_place(const struct gpu *gpu, struct gpu_wave *wave, unsigned cycles)
+{
+    struct lds_place *place = &wave->lds_place;
+    uint64_t earliest = wave->cycle + (place->booked == gpu->now ? place->delay : 0);
+    uint64_t start = port_take(&wave->group->wgp->lds[wave->cu_in_wgp], earliest, cycles);
+    if (place->booked != gpu->now)
+        place->delay = start - MIN(start, MAX(wave->cycle, place->end));
+    place->booked = gpu->now;
+    place->end = start + cycles;
+    return start;
+}
+
 void lds_book(struct gpu *gpu, struct gpu_wave *wave, enum access_kind kind, unsigned words, unsigned passes,
               struct completion *completion)
 {
@@ -61,12 +75,16 @@ void lds_book(struct gpu *gpu, struct gpu_wave *wave, enum access_kind kind, uns
     /* However few words it touches, each of a lane's words crosses to the SIMD in a cycle of its own. */
     unsigned least = words * wave->registers.lanes / LANES_PER_PASS;
     passes = MAX(passes, least);
-    gpu->lds_accesses++;
-    gpu->lds_conflict_cycles += passes - least;
+    unsigned cycles = passes + (least * machine->lds_overhead_percent + 99) / 100;
+    struct access_tally *tally = wave_tally(wave)->access;
+    tally->lds_accesses++;
+    tally->demand[RESOURCE_LDS] += cycles;
+    tally->conflict_cycles += passes - least;
+    uint64_t start = take_place(gpu, wave, cycles);
     uint32_t latency = kind == ACCESS_LOAD ? machine->lds_load_latency : machine->lds_store_latency;
-    completion->lds = port_take(&wave->group->wgp->lds, wave->cycle, passes) + passes - 1 +
-                      (words - 1) * machine->lds_extra_word_latency + latency +
+    completion->lds = start + passes - 1 + (words - 1) * machine->lds_extra_word_latency + latency +
                       jitter_delay(&gpu->jitter, latency);
+    completion->lds_queueing = (struct queueing){start - wave->cycle + passes - least, RESOURCE_LDS};
     if (completion->stages)
         trace_operation_stage(completion->stages, TRACE_LDS, TRACE_HIT, wave->cycle);
 }

@@ -143,7 +143,7 @@ bool named_barrier_pass(struct gpu *gpu, struct gpu_wave *wave)
         gpu_fault(gpu, wave, (struct wave_fault){FAULT_MISSES_PHASE});
     *openings = 0;
     uint64_t opens = barrier_at(wave->group, number)->opens;
-    NOTIFY(gpu, waiting, wave, opens - MIN(opens, wave->cycle), STALL_BARRIER, NO_STATEMENT);
+    NOTIFY(gpu, waiting, wave, opens - MIN(opens, wave->cycle), STALL_BARRIER, NULL);
     NOTIFY(gpu, named_passed, wave, number);
     gpu_stall(gpu, wave, STALL_BARRIER, MAX(opens, gpu->now));
     return true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/run/machine/code.h"
+#include "sim/run/machine/counters.h"
 #include "sim/run/memory/lane_pattern.h"
 #include "traces/timeline/trace.h"
 
@@ -61,9 +62,9 @@ struct observer_hooks {
     void (*workgroup_removed)(struct observer *self, struct workgroup *group);
     void (*wave_ended)(struct observer *self, struct gpu_wave *wave);
 
-    /* It has come to a wait, which will hold it for `cycles`. `held_by` may be NO_STATEMENT. */
+    /* It has come to a wait, which will hold it for `cycles`. `gate`, which ends that, may be NULL. */
     void (*waiting)(struct observer *self, struct gpu_wave *wave, uint64_t cycles, unsigned reason,
-                    uint32_t held_by);
+                    const struct counted *gate);
     void (*stalled)(struct observer *self, struct gpu_wave *wave, unsigned reason, uint64_t until);
     /* Its operations on the counter are complete, up to that tick. */
     void (*waited)(struct observer *self, struct gpu_wave *wave, enum counter counter, uint32_t tick);

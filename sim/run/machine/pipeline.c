@@ -24,6 +24,30 @@ static struct rate vector_rate(const struct machine *machine, const struct opcod
     return rates[opcode->rate];
 }
 
+bool instruction_crosses_lanes(const struct instruction *instruction)
+{
+    const struct opcode *opcode = instruction->opcode;
+    for (unsigned i = 0; i < instruction->modifier_count; i++)
+        if (instruction->modifiers[i].id >= MODIFIER_QUAD_PERM &&
+            instruction->modifiers[i].id <= MODIFIER_DPP8)
+            return true;
+    return opcode->action == ACTION_MATRIX ||
+           (opcode->stem >= STEM_READLANE && opcode->stem <= STEM_SWIZZLE && opcode->stem != STEM_MBCNT_LO &&
+            opcode->stem != STEM_MBCNT_HI);
+}
+
+/* A wave64 takes two passes, except through the matrix unit, whose work is the same, and where each of the
+ * SIMD's two ALUs can take a half. */
+uint32_t vector_issue_cycles(const struct machine *machine, const struct instruction *instruction, bool wave64)
+{
+    const struct opcode *opcode = instruction->opcode;
+    uint32_t pass = vector_rate(machine, opcode).issue;
+    if (!wave64 || opcode->action == ACTION_MATRIX)
+        return pass;
+    bool is_simple = (opcode->traits & OPCODE_EITHER_ALU) && !instruction_crosses_lanes(instruction);
+    return pass * (is_simple ? machine->wave64_simple_passes : 2);
+}
+
 static uint32_t control_cycles(const struct instruction *instruction)
 {
     enum stem stem = instruction->opcode->stem;
@@ -42,12 +66,10 @@ static struct issue_timing classify(const struct machine *machine, const struct 
     struct issue_timing timing = {.reader = READER_OTHER, .issue = 1, .is_memory = opcode->unit >= UNIT_SMEM};
     if (opcode->unit == UNIT_VALU) {
         struct rate rate = vector_rate(machine, opcode);
-        /* A wave64 takes two passes, except through the matrix unit, whose work is the same. */
-        uint32_t second_pass = wave64 && opcode->action != ACTION_MATRIX ? rate.issue : 0;
         timing.alu = opcode->action == ACTION_TRANSCENDENTAL ? ALU_TRANSCENDENTAL : ALU_VECTOR;
         timing.reader = READER_VALU;
-        timing.issue = rate.issue + second_pass;
-        timing.latency = rate.latency + second_pass;
+        timing.issue = vector_issue_cycles(machine, instruction, wave64);
+        timing.latency = rate.latency + timing.issue - rate.issue;
         timing.drain =
             machine->valu_drain_latency + timing.latency - MIN(timing.latency, machine->valu_latency);
     } else if (opcode->unit == UNIT_SALU) {
@@ -130,6 +152,15 @@ struct issue_timing issue_timing_of(const struct machine *machine, const struct 
     timing.vector_writes = list_keep(&lists.vector_writes, &timing.vector_write_count, arena);
     timing.scalar_writes = list_keep(&lists.scalar_writes, &timing.scalar_write_count, arena);
     return timing;
+}
+
+void issue_timing_add_bank_stall(struct issue_timing *timing, unsigned cycles)
+{
+    timing->bank_stall = cycles;
+    timing->issue += cycles;
+    timing->occupancy += cycles;
+    timing->latency += cycles;
+    timing->drain += cycles;
 }
 
 /* Once a VALU has read an SGPR pair, results written to it are no longer forwarded. */

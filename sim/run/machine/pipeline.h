@@ -30,6 +30,7 @@ struct issue_timing {
     uint8_t reader;    /* enum reader */
     uint8_t interlock; /* enum interlock */
     bool is_memory;
+    uint16_t bank_stall; /* How much of each time below is spent on VGPR bank conflicts. */
     uint32_t control_delay;  /* For a memory instruction: until a wait or a branch can follow. */
     uint32_t issue, latency; /* Until its ALU is free, and until its result is there. */
     uint32_t occupancy;      /* Until its wave can go on. */
@@ -54,8 +55,14 @@ struct pipeline {
     uint64_t ready[FIRST_VECTOR_SLOT + MAX_VGPRS];
 };
 
+/* Whether a lane's result may come from another lane. */
+bool instruction_crosses_lanes(const struct instruction *instruction);
+
 struct issue_timing issue_timing_of(const struct machine *machine, const struct instruction *instruction,
                                     bool wave64, struct arena *arena);
+void issue_timing_add_bank_stall(struct issue_timing *timing, unsigned cycles);
+/* How long a VALU instruction takes its ALU, with no bank conflict. */
+uint32_t vector_issue_cycles(const struct machine *machine, const struct instruction *instruction, bool wave64);
 
 /* When the instruction's operands are there, or any earlier time if that is before `cycle`. */
 static ALWAYS_INLINE uint64_t pipeline_ready(const struct pipeline *pipeline,

@@ -47,7 +47,7 @@ static struct memory_request *request_new(struct gpu *gpu, struct gpu_wave *wave
     request->decoded = decoded;
     request->operation = decoded->operation;
     request->trip = (struct trip){wave->cu, &decoded->operation->access, gpu->hierarchy.memory->kind,
-                                  wave->cycle, gpu->now};
+                                  wave->cycle, gpu->now, &request->access, wave_tally(wave)->access};
     request->loaded = (struct unknown){0};
     request->statement = wave->statement;
     request->tick = wave->tick;
@@ -62,16 +62,16 @@ static void request_free(struct gpu *gpu, struct memory_request *request)
     gpu->spare_requests = request;
 }
 
-static GQueue *queue_of(const struct gpu *gpu, const struct gpu_wave *wave)
+static GQueue *queue_of(const struct gpu_wave *wave)
 {
-    return &wave->group->wgp->requests[wave->cu % machine_cus_per_wgp(gpu->machine)];
+    return &wave->group->wgp->requests[wave->cu_in_wgp];
 }
 
 static void put_off(struct gpu *gpu, struct memory_request *request, uint64_t cycle)
 {
     request->wave->requests++;
     request->link = (GList){.data = request};
-    g_queue_push_tail_link(queue_of(gpu, request->wave), &request->link);
+    g_queue_push_tail_link(queue_of(request->wave), &request->link);
     event_queue_push(&gpu->events, cycle, &request->event);
 }
 
@@ -235,7 +235,10 @@ static uint64_t route_access(struct gpu *gpu, const struct memory_request *reque
     if (gpu->is_untimed)
         return request->trip.issue;
     struct route route = hierarchy_route(&gpu->hierarchy, &request->trip, footprint);
-    completion->other = MAX(completion->other, route.done);
+    if (route.done > completion->other) {
+        completion->other = route.done;
+        completion->other_queueing = route.queueing;
+    }
     if (completion->stages && completion->stages->stage_count == 0)
         hierarchy_trace(&gpu->hierarchy, &request->trip, &route,
                         hierarchy_is_stale(&gpu->hierarchy, &request->trip, footprint), completion->stages);
@@ -439,7 +442,7 @@ static void perform(struct gpu *gpu, struct memory_request *request)
             perform_later(gpu, request, SPACE_GLOBAL);
         deliver(gpu, request);
     }
-    g_queue_unlink(queue_of(gpu, request->wave), &request->link);
+    g_queue_unlink(queue_of(request->wave), &request->link);
     request->wave->requests--;
     request->wave = NULL;
 }
@@ -456,5 +459,5 @@ void request_arrive(struct gpu *gpu, struct gpu_event *event)
 void requests_hurry(struct gpu *gpu, struct gpu_wave *wave)
 {
     while (wave->requests > 0)
-        perform(gpu, queue_of(gpu, wave)->head->data);
+        perform(gpu, queue_of(wave)->head->data);
 }

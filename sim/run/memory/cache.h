@@ -13,8 +13,11 @@ struct cache_line {
     struct cache_line *older, *newer; /* A ring, in which the newest is followed by the oldest. */
     uint64_t ready;                   /* When its data arrives. */
     uint64_t settled; /* When the last request for it that is on its way to GL2 is performed. */
+    uint32_t queued;  /* How long its data stood in the queue */
+    uint8_t queue;    /* for this enum resource. */
     bool has_data;
-    uint8_t data[]; /* Only in a cache that holds data. */
+    bool is_dirty; /* Its write-back has been paid for. */
+    _Alignas(uint64_t)    uint8_t data[]; /* Only in a cache that holds data. */
 };
 
 struct cache {
@@ -26,6 +29,7 @@ struct cache {
     struct cache_line *oldest;
     struct cache_line *spare; /* Joined by `next_in_bucket`. */
     struct arena arena;
+    uint64_t burst_start, burst_end; /* When it hands out the data that it has last been waiting for. */
 };
 
 /* In lines asked for. */

@@ -10,13 +10,19 @@
 #include "sim/run/memory/footprint.h"
 #include "sim/run/memory/jitter.h"
 #include "sim/run/memory/memory.h"
+#include "sim/run/resources.h"
 #include "traces/timeline/trace.h"
 
-enum { CHANNEL_COUNT = 64, LINK_TIME_UNITS = 256 };
+enum { CHANNEL_COUNT = 64, LINK_TIME_UNITS = 1 << 16 };
 
 /* Carries so many bytes a cycle. A cycle is LINK_TIME_UNITS of its time. */
 struct link {
-    uint64_t time_per_line, free_from;
+    uint64_t time_per_byte, free_from;
+};
+
+/* One for each channel of GL2. It serves one line at a time, and one lane at a time on each word. */
+struct atomic_unit {
+    uint64_t free_from, busy_cycles;
 };
 
 struct cu_path {
@@ -38,6 +44,7 @@ struct hierarchy {
     struct cache mall;
     struct link *array_links;
     struct link gl2_link, mall_link, memory_link;
+    struct atomic_unit atomic_units[CHANNEL_COUNT];
     struct cache_use uses[TRACE_LEVEL_COUNT];
 };
 
@@ -48,12 +55,16 @@ struct trip {
     enum memory_kind kind;
     uint64_t issue;
     uint64_t now; /* Every event before this has happened. The issue may be a little later. */
+    /* Only for routing. */
+    const struct access *access;
+    struct access_tally *tally;
 };
 
 struct route {
     uint64_t perform; /* Its issue, if a cache of the CU answers at once. */
     uint64_t done;
     enum trace_level level; /* Where its slowest line is served. */
+    struct queueing queueing;
 };
 
 void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, unsigned wgp_count,

@@ -23,7 +23,9 @@ struct journey {
     const struct trip *trip;
     struct retention retention;
     uint64_t address;
-    uint64_t backlog; /* The longest queue on the way. */
+    uint32_t hit_bytes; /* What it takes of GL0's bandwidth if it goes no further. */
+    unsigned turns;   /* Of an atomic: the most lanes on one word of the line. */
+    struct queueing backlog;
     enum trace_level level;
 };
 
@@ -47,49 +49,93 @@ static uint32_t latency_at(const struct machine *machine, enum trace_level level
     return latencies[level];
 }
 
-static void cross(struct journey *journey, struct link *link)
+static void queue_for(struct journey *journey, enum resource resource, uint64_t cycles)
+{
+    if (cycles > journey->backlog.cycles)
+        journey->backlog = (struct queueing){MIN(cycles, UINT32_MAX), resource};
+}
+
+static void cross(struct journey *journey, struct link *link, enum resource resource, uint32_t bytes)
 {
     uint64_t now = journey->trip->now * LINK_TIME_UNITS, start = MAX(now, link->free_from);
-    link->free_from = start + link->time_per_line;
-    journey->backlog = MAX(journey->backlog, (start - now) / LINK_TIME_UNITS);
+    link->free_from = start + bytes * link->time_per_byte;
+    journey->trip->tally->demand[resource] += bytes;
+    queue_for(journey, resource, (start - now) / LINK_TIME_UNITS);
+}
+
+static unsigned channel_of(uint64_t line_number)
+{
+    return number_hash(line_number) % CHANNEL_COUNT;
+}
+
+static void take_turns(struct journey *journey)
+{
+    const struct trip *trip = journey->trip;
+    const struct machine *machine = journey->hierarchy->machine;
+    struct atomic_unit *unit =
+        &journey->hierarchy->atomic_units[channel_of(journey->address / machine->gl0_line_bytes)];
+    unsigned cycles = journey->turns * machine->atomic_interval;
+    unit->free_from = MAX(unit->free_from, trip->now) + cycles;
+    unit->busy_cycles += cycles;
+    trip->tally->demand[RESOURCE_ATOMICS] += cycles;
+    trip->tally->repeat_cycles += cycles - machine->atomic_interval;
+    queue_for(journey, RESOURCE_ATOMICS, unit->free_from - machine->atomic_interval - trip->now);
 }
 
 static uint64_t serve_at(struct journey *journey, enum trace_level level)
 {
     journey->level = level;
-    return journey->trip->issue + journey->backlog + latency_at(journey->hierarchy->machine, level);
+    return journey->trip->issue + journey->backlog.cycles + latency_at(journey->hierarchy->machine, level);
 }
 
-/* When the data is back, from this cache if it has the line and otherwise from `beyond`. */
+/* The line may itself be on its way still, and then the access waits in the queue that it is in. */
+static uint64_t serve_from(struct journey *journey, const struct cache_line *line, enum trace_level level)
+{
+    uint64_t served = serve_at(journey, level);
+    if (line->ready <= served)
+        return served;
+    queue_for(journey, line->queue, MIN(line->queued, line->ready - served));
+    return line->ready;
+}
+
+/* When the data is back, from this cache if it has the line and otherwise from `beyond`. The first write to a
+ * line spends the bandwidth of its write-back. */
 static uint64_t look_in(struct journey *journey, struct cache *cache, enum trace_level level,
                         uint64_t (*beyond)(struct journey *journey))
 {
     if (cache->capacity == 0)
         return beyond(journey);
     bool retained = level == TRACE_MALL ? journey->retention.far : journey->retention.near;
+    enum access_kind kind = journey->trip->form->kind;
     uint64_t number = journey->address >> cache->line_shift;
-    const struct cache_line *line = cache_use(cache, number, retained);
+    struct cache_line *line = cache_use(cache, number, retained);
     if (line) {
         journey->hierarchy->uses[level].hits++;
-        uint64_t served = serve_at(journey, level);
-        return MAX(served, line->ready);
+        if (kind != ACCESS_LOAD && !line->is_dirty) {
+            line->is_dirty = true;
+            beyond(journey);
+        }
+        return serve_from(journey, line, level);
     }
     journey->hierarchy->uses[level].misses++;
     uint64_t ready = beyond(journey);
-    /* A store brings its own data. */
-    cache_add(cache, number, retained)->ready = journey->trip->form->kind == ACCESS_STORE ? 0 : ready;
+    line = cache_add(cache, number, retained);
+    line->is_dirty = kind == ACCESS_STORE;
+    line->ready = kind == ACCESS_STORE ? 0 : ready; /* A store brings its own data. */
+    line->queued = journey->backlog.cycles;
+    line->queue = journey->backlog.resource;
     return ready;
 }
 
 static uint64_t from_memory(struct journey *journey)
 {
-    cross(journey, &journey->hierarchy->memory_link);
+    cross(journey, &journey->hierarchy->memory_link, RESOURCE_MEMORY, journey->hierarchy->machine->gl2_line_bytes);
     return serve_at(journey, TRACE_MEMORY);
 }
 
 static uint64_t from_mall(struct journey *journey)
 {
-    cross(journey, &journey->hierarchy->mall_link);
+    cross(journey, &journey->hierarchy->mall_link, RESOURCE_MALL, journey->hierarchy->machine->gl2_line_bytes);
     return look_in(journey, &journey->hierarchy->mall, TRACE_MALL, from_memory);
 }
 
@@ -97,7 +143,9 @@ static uint64_t from_gl2(struct journey *journey)
 {
     struct hierarchy *hierarchy = journey->hierarchy;
     const struct trip *trip = journey->trip;
-    cross(journey, &hierarchy->gl2_link);
+    cross(journey, &hierarchy->gl2_link, RESOURCE_GL2, hierarchy->machine->gl0_line_bytes);
+    if (journey->turns)
+        take_turns(journey);
     bool is_far = !trip_ends_by(hierarchy, trip, CACHE_GL2);
     uint64_t done = is_far ? from_mall(journey)
                            : look_in(journey, trip_cache(hierarchy, trip, CACHE_GL2), TRACE_GL2, from_mall);
@@ -113,7 +161,10 @@ static uint64_t from_gl2(struct journey *journey)
 static uint64_t from_gl1(struct journey *journey)
 {
     struct cu_path *path = &journey->hierarchy->cus[journey->trip->cu];
-    cross(journey, path->array_link);
+    uint32_t line_bytes = journey->hierarchy->machine->gl0_line_bytes;
+    if (!journey->trip->form->scalar)
+        cross(journey, &path->link, RESOURCE_GL0, line_bytes - journey->hit_bytes);
+    cross(journey, path->array_link, RESOURCE_GL1, line_bytes);
     if (journey->trip->form->scalar || !trip_may_hit(journey->hierarchy, journey->trip, CACHE_GL1))
         return from_gl2(journey);
     return look_in(journey, path->caches[CACHE_GL1], TRACE_GL1, from_gl2);
@@ -128,7 +179,7 @@ static uint64_t from_first_cache(struct journey *journey)
 {
     const struct trip *trip = journey->trip;
     if (!trip->form->scalar)
-        cross(journey, &journey->hierarchy->cus[trip->cu].link);
+        cross(journey, &journey->hierarchy->cus[trip->cu].link, RESOURCE_GL0, journey->hit_bytes);
     if (!trip_may_hit(journey->hierarchy, trip, trip_first_level(trip)))
         return from_gl1(journey);
     return look_in(journey, trip_cache(journey->hierarchy, trip, trip_first_level(trip)), first_level(trip),
@@ -138,14 +189,16 @@ static uint64_t from_first_cache(struct journey *journey)
 /* No access is wider than the narrowest line, so a lane reaches into two lines at most. */
 struct lines {
     unsigned count;
+    uint64_t bytes; /* That the lanes want of them. */
     uint64_t numbers[2 * MAX_EXTENTS];
 };
 
 static void coalesce(const struct access_footprint *footprint, unsigned shift, struct lines *lines)
 {
     uint64_t highest = 0;
-    lines->count = 0;
-    for (unsigned i = 0; i < footprint->count; i++)
+    lines->count = lines->bytes = 0;
+    for (unsigned i = 0; i < footprint->count; i++) {
+        lines->bytes += footprint->extents[i].end - footprint->extents[i].start;
         FOR_EACH_BLOCK(number, footprint->extents[i], shift) {
             unsigned unmatched = number > highest ? 0 : lines->count;
             while (unmatched > 0 && lines->numbers[unmatched - 1] != number)
@@ -154,6 +207,24 @@ static void coalesce(const struct access_footprint *footprint, unsigned shift, s
                 lines->numbers[lines->count++] = number;
             highest = MAX(highest, number);
         }
+    }
+}
+
+/* Gives each channel the most lanes of the atomic that share one of its words. */
+static void count_turns(const struct access *access, unsigned shift, uint8_t turns[CHANNEL_COUNT])
+{
+    enum { SLOTS = 2 * MAX_LANES };
+    uint8_t sharers[SLOTS] = {0};
+    uint64_t words[SLOTS];
+    FOR_EACH_LANE(lane, access->parts[0].lanes[SPACE_GLOBAL]) {
+        uint64_t address = access->parts[0].address[lane];
+        unsigned slot = number_hash(address) % SLOTS;
+        while (sharers[slot] && words[slot] != address)
+            slot = (slot + 1) % SLOTS;
+        words[slot] = address;
+        sharers[slot]++;
+        turns[channel_of(address >> shift)] = MAX(turns[channel_of(address >> shift)], sharers[slot]);
+    }
 }
 
 /* Gives a request its place behind the CU's earlier ones for the same lines, and returns its cycle. */
@@ -163,11 +234,11 @@ static uint64_t join_channels(struct hierarchy *hierarchy, const struct trip *tr
     struct cu_path *path = &hierarchy->cus[trip->cu];
     uint64_t perform = earliest;
     for (unsigned i = 0; i < lines->count; i++)
-        perform = MAX(perform, path->channels[number_hash(lines->numbers[i]) % CHANNEL_COUNT] + 1);
+        perform = MAX(perform, path->channels[channel_of(lines->numbers[i])] + 1);
 
     bool writes = trip->form->kind != ACCESS_LOAD;
     for (unsigned i = 0; i < lines->count; i++) {
-        path->channels[number_hash(lines->numbers[i]) % CHANNEL_COUNT] = perform;
+        path->channels[channel_of(lines->numbers[i])] = perform;
         struct cache_line *line = writes || trip_may_hit(hierarchy, trip, trip_first_level(trip))
                                       ? cache_find(path->caches[CACHE_GL0], lines->numbers[i])
                                       : NULL;
@@ -191,20 +262,44 @@ static bool answers_at_once(const struct hierarchy *hierarchy, const struct trip
     return true;
 }
 
+/* Loads that have waited for the same data get it one after another. */
+static void hand_out(struct cache *cache, struct route *route, unsigned cycles)
+{
+    if (route->done >= cache->burst_start && route->done < cache->burst_end)
+        route->done = cache->burst_end;
+    else
+        cache->burst_start = route->done;
+    cache->burst_end = route->done + cycles;
+}
+
 struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *trip,
                              const struct access_footprint *footprint)
 {
     unsigned shift = trip_cache(hierarchy, trip, trip_first_level(trip))->line_shift;
     struct lines lines;
     coalesce(footprint, shift, &lines);
+    const struct machine *machine = hierarchy->machine;
+    uint32_t hit_bytes = 0;
+    if (!trip->form->scalar) {
+        trip->tally->lines += lines.count;
+        trip->tally->fewest_lines += MIN(((lines.bytes - 1) >> shift) + 1, lines.count);
+        hit_bytes = CLAMP(lines.bytes / lines.count, machine->gl0_line_bytes / machine->gl0_lines_per_cycle, machine->gl0_line_bytes);
+    }
+    uint8_t turns[CHANNEL_COUNT] = {0};
+    bool is_atomic = trip->form->kind == ACCESS_ATOMIC;
+    if (is_atomic)
+        count_turns(trip->access, shift, turns);
 
     struct route route = {.perform = trip->issue, .done = trip->issue, .level = first_level(trip)};
     for (unsigned i = 0; i < lines.count; i++) {
-        struct journey journey = {hierarchy, trip, retention_of(trip->form), lines.numbers[i] << shift};
+        struct journey journey = {hierarchy, trip, retention_of(trip->form), lines.numbers[i] << shift, hit_bytes,
+ is_atomic ? MAX(turns[channel_of(lines.numbers[i])], 1) : 0};
         uint64_t done = from_first_cache(&journey);
         if (done > route.done)
-            route = (struct route){trip->issue, done, journey.level};
+            route = (struct route){trip->issue, done, journey.level, journey.backlog};
     }
+    if (trip->form->kind == ACCESS_LOAD && route.done > trip->issue + machine->gl2_latency / 2 + route.queueing.cycles)
+        hand_out(trip_cache(hierarchy, trip, trip_first_level(trip)), &route, MAX(1, hit_bytes * lines.count / machine->gl0_bytes_per_cycle));
     if (trip->form->scalar ||
         (trip_may_hit(hierarchy, trip, trip_first_level(trip)) && answers_at_once(hierarchy, trip, &lines)))
         return route;

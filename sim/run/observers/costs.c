@@ -11,14 +11,14 @@ struct cost_observer {
 };
 
 static void waiting(struct observer *observer, struct gpu_wave *wave, uint64_t cycles, unsigned reason,
-                    uint32_t held_by)
+                    const struct counted *gate)
 {
     struct wait_cost *cost = pages_get(&((struct cost_observer *)observer)->costs,
                                        wave->statement / PAGE_COSTS, PAGE_COSTS * sizeof *cost);
     cost += wave->statement % PAGE_COSTS;
     if (cost->executions == 0 || cycles > cost->longest)
         *cost = (struct wait_cost){
-            wave->statement, cost->executions, cost->cycles, reason, cycles ? held_by : NO_STATEMENT, cycles};
+            wave->statement, cost->executions, cost->cycles, reason, gate ? gate->statement : NO_STATEMENT, cycles};
     cost->executions++;
     cost->cycles += cycles;
 }

@@ -18,7 +18,7 @@ static void workgroup_started(struct observer *observer, struct workgroup *group
 }
 
 static void waiting(struct observer *observer, struct gpu_wave *wave, G_GNUC_UNUSED uint64_t cycles,
-                    G_GNUC_UNUSED unsigned reason, G_GNUC_UNUSED uint32_t held_by)
+                    G_GNUC_UNUSED unsigned reason, G_GNUC_UNUSED const struct counted *gate)
 {
     const struct effects *effects = &code_at(wave->code, wave->statement)->effects;
     FOR_EACH_BIT(counter, wave->has_stages ? effects->waited & TIMED_COUNTER_MASK : 0)
