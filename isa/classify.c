@@ -110,7 +110,8 @@ static const struct pattern_row traits[] = {
     {"v_s_", OPCODE_SCALAR_RESULT},
     {"v_fma_f32|v_fma_f16|v_fmac_f32|v_fmac_f16|v_fmaak_f32|v_fmaak_f16|v_fmamk_f32|v_fmamk_f16|v_fma*_dx9|"
      "v_mul_f32|v_mul_f16|v_mul_dx9|v_add_f32|v_add_f16|v_sub_f32|v_sub_f16|v_subrev_f32|v_subrev_f16|"
-     "v_max_num_f32|v_max_num_f16|v_min_num_f32|v_min_num_f16|v_mov_b32|v_mov_b16|v_cndmask|v_dot2_", OPCODE_EITHER_ALU},
+     "v_max_num_f32|v_max_num_f16|v_min_num_f32|v_min_num_f16|v_mov_b32|v_mov_b16|v_cndmask|v_dot2_",
+     OPCODE_EITHER_ALU},
 };
 
 static const struct pattern_row valu_rates[] = {

@@ -30,16 +30,16 @@ enum { MAX_LDS_BANKS = 64, MAX_VGPR_BANKS = 16 };
     X(vgpr_granule, 2, 256, 24, 24)                              \
     X(barriers_per_wgp, 1, 128, 32, 32)                          \
     X(dispatch_interval, 0, MAX_LATENCY, 1, 1)                   \
-    X(first_fetch_latency, 0, MAX_LATENCY, 472, 472) \
-    X(launch_nanoseconds, 0, 1000000, 2530, 2530) \
+    X(first_fetch_latency, 0, MAX_LATENCY, 472, 472)             \
+    X(launch_nanoseconds, 0, 1000000, 2530, 2530)                \
     X(salu_latency, 1, MAX_LATENCY, 1, 1)                        \
     X(salu_float_latency, 1, MAX_LATENCY, 4, 4)                  \
     X(salu_hazard_latency, 1, MAX_LATENCY, 9, 9)                 \
     X(salu_drain_latency, 1, MAX_LATENCY, 10, 10)                \
     X(valu_latency, 1, MAX_LATENCY, 5, 5)                        \
     X(valu_drain_latency, 1, MAX_LATENCY, 17, 17)                \
-    X(wave64_simple_passes, 1, 2, 1, 1) \
-    X(vgpr_banks, 0, MAX_VGPR_BANKS, 4, 4) \
+    X(wave64_simple_passes, 1, 2, 1, 1)                          \
+    X(vgpr_banks, 0, MAX_VGPR_BANKS, 4, 4)                       \
     X(half_rate_issue, 1, MAX_ISSUE, 2, 2)                       \
     X(half_rate_latency, 1, MAX_LATENCY, 6, 6)                   \
     X(quarter_rate_issue, 1, MAX_ISSUE, 4, 4)                    \
@@ -51,18 +51,19 @@ enum { MAX_LDS_BANKS = 64, MAX_VGPR_BANKS = 16 };
     X(matrix_issue, 1, MAX_ISSUE, 16, 16)                        \
     X(matrix_8bit_issue, 1, MAX_ISSUE, 8, 8)                     \
     X(matrix_latency, 1, MAX_LATENCY, 20, 20)                    \
+    X(matrix_queue_cycles, 0, 512, 70, 70)                       \
     X(branch_taken, 1, MAX_LATENCY, 9, 9)                        \
     X(branch_not_taken, 1, MAX_LATENCY, 3, 3)                    \
     X(control_after_memory, 1, MAX_LATENCY, 3, 3)                \
     X(control_after_store, 1, MAX_LATENCY, 8, 8)                 \
     X(source_read_latency, 1, MAX_LATENCY, 9, 9)                 \
-    X(barrier_latency, 1, MAX_LATENCY, 15, 15) \
+    X(barrier_latency, 1, MAX_LATENCY, 15, 15)                   \
     X(lds_bytes, 0, 16 * MIB, 128 * KIB, 128 * KIB)              \
     X(lds_banks, 1, MAX_LDS_BANKS, 32, 32)                       \
     X(lds_load_latency, 1, MAX_LATENCY, 32, 32)                  \
     X(lds_store_latency, 1, MAX_LATENCY, 33, 33)                 \
     X(lds_extra_word_latency, 0, MAX_LATENCY, 3, 3)              \
-    X(lds_overhead_percent, 0, 400, 50, 50) \
+    X(lds_overhead_percent, 0, 400, 50, 50)                      \
     X(scalar_cache_bytes, 4 * KIB, GIB, 16 * KIB, 16 * KIB)      \
     X(scalar_cache_line_bytes, 16, 1024, 64, 64)                 \
     X(scalar_cache_latency, 1, MAX_LATENCY, 40, 40)              \
@@ -70,7 +71,7 @@ enum { MAX_LDS_BANKS = 64, MAX_VGPR_BANKS = 16 };
     X(gl0_line_bytes, 16, 1024, 128, 128)                        \
     X(gl0_latency, 1, MAX_LATENCY, 74, 74)                       \
     X(gl0_bytes_per_cycle, 1, 65536, 128, 128)                   \
-    X(gl0_lines_per_cycle, 1, 16, 8, 8) \
+    X(gl0_lines_per_cycle, 1, 1024, 8, 8)                        \
     X(gl1_bytes, 0, GIB, 0, 0) /* With none, GL1 is a buffer. */ \
     X(gl1_latency, 1, MAX_LATENCY, 110, 110)                     \
     X(gl1_bytes_per_cycle, 1, 65536, 512, 512)                   \
@@ -79,11 +80,11 @@ enum { MAX_LDS_BANKS = 64, MAX_VGPR_BANKS = 16 };
     X(gl2_latency, 1, MAX_LATENCY, 232, 232)                     \
     X(gl2_bytes_per_cycle, 1, 65536, 2048, 1024)                 \
     X(store_latency, 1, MAX_LATENCY, 335, 335)                   \
-    X(atomic_interval, 0, MAX_ISSUE, 2, 2) \
+    X(atomic_interval, 0, MAX_ISSUE, 2, 2)                       \
     X(invalidate_latency, 1, MAX_LATENCY, 20, 20)                \
     X(mall_bytes, 0, GIB, 64 * MIB, 32 * MIB)                    \
     X(mall_latency, 1, MAX_LATENCY, 472, 472)                    \
-    X(mall_bytes_per_cycle, 1, 65536, 505, 253)                 \
+    X(mall_bytes_per_cycle, 1, 65536, 505, 253)                  \
     X(memory_latency, 1, MAX_LATENCY, 730, 730)                  \
     X(memory_gigabytes_per_second, 1, 100000, 640, 320)
 

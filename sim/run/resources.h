@@ -31,8 +31,8 @@ struct queueing {
 struct access_tally {
     uint64_t demand[RESOURCE_COUNT];
     uint64_t lines, fewest_lines; /* Of GL0: that it touched, and that could have held its bytes. */
-    uint64_t conflict_cycles; /* Of its demand on LDS. */
-    uint64_t repeat_cycles;   /* Of its demand on the atomic units, for lanes that share a word. */
+    uint64_t conflict_cycles;     /* Of its demand on LDS. */
+    uint64_t repeat_cycles;       /* Of its demand on the atomic units, for lanes that share a word. */
     uint64_t lds_accesses;
     uint64_t awaited; /* Cycles that waves have stalled for it, other than for its time in queues. */
 };

@@ -64,7 +64,7 @@ def test_a_printed_machine_runs_as_its_preset_and_can_be_changed(tmp_path):
         return wavesim_json("run", SAXPY, "--machine", tmp_path / "mine.json", status=0)["cycles"]
 
     assert cycles() == wavesim_json("run", SAXPY, "--machine", "rx9060xt")["cycles"]
-    assert cycles(memory_latency=700) == cycles() + 200
+    assert cycles(memory_latency=machine["memory_latency"] + 100) == cycles() + 200
 
 
 def test_a_seed_gives_one_run_and_another_seed_another():

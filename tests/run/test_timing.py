@@ -81,7 +81,7 @@ def test_atomics_on_one_word_take_turns():
         return run(code, "--grid", 256, "--block", 256)["cycles"]
 
     apart, one_line, two_words = (cycles(f"v_and_b32 v1, {mask}, v1") for mask in (-1, 124, 4))
-    assert 10 * apart < 5 * one_line < two_words
+    assert apart < one_line < two_words / 10
 
 
 def test_a_line_that_is_read_and_then_written_is_written_back():

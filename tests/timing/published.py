@@ -1,4 +1,4 @@
-"""Published microbenchmarks of the RX 9070 XT and the Radeon AI PRO R9700, each with a kernel that repeats it.
+"""Published microbenchmarks of the RX 9070 XT and the Radeon AI PRO R9700, and kernels that repeat them.
 
 A figure is the difference between a long run and a short one, which leaves out filling the caches."""
 
@@ -29,7 +29,8 @@ def latency(size):
     """Nanoseconds for each of a chain of loads at random places, once the whole buffer has been read."""
     sweep = "global_load_b32 v2, v1, s[4:5]\ns_wait_loadcnt 0\nv_add_nc_u32 v1, 4096, v1\n"
     chain = "global_load_b32 v2, v1, s[4:5]\ns_mul_i32 s9, s9, 1664525\ns_add_co_u32 s9, s9, 1013904223\n"
-    chain += "s_mul_hi_u32 s10, s9, s6\ns_and_b32 s10, s10, -128\ns_wait_loadcnt 0\nv_add_nc_u32 v1, s10, v2\n"
+    chain += "s_mul_hi_u32 s10, s9, s6\ns_and_b32 s10, s10, -128\n"
+    chain += "s_wait_loadcnt 0\nv_add_nc_u32 v1, s10, v2\n"
     code = "v_lshlrev_b32 v1, 7, v0\ns_lshr_b32 s8, s6, 12\n" + loop("sweep", sweep, "s8")
     code += "v_mov_b32 v1, 0\ns_mov_b32 s9, 1\n" + loop("chain", chain * 8)
     return nanoseconds_a_trip(code, size, 250, "--block", 32) / 8

@@ -1,14 +1,14 @@
 """Stretches of the thread traces that tinygrad recorded on a gfx1201, and kernels that retrace them.
 
-A stretch runs from one mark to the next, and its length is the median over the waves of one SIMD. The GPU had
-just been reset, so the first loads waited for address translation, which wavesim leaves out. Those waits, marked
-`cold`, are given to the machine as its memory latency and are not compared."""
+A stretch runs from one mark to the next, and its length is the median over the waves of one SIMD. The GPU
+had just been reset, so the first loads waited for address translation, which wavesim leaves out. Those waits,
+marked `cold`, are given to the machine as its memory latency and are not compared."""
 
 import json
 import re
 import statistics
 
-from tests.run.snippets import kernel
+from tests.run.snippets import kernel, run
 from tests.support.tools import wavesim
 
 SYNC = """s_load_b64 s[0:1], s[0:1]
@@ -27,6 +27,22 @@ v_cndmask_b32 v5, v4, v3, vcc_lo
 v_lshlrev_b32 v6, 2, v0
 global_store_b32 v6, v5, s[0:1] ; 24.5
 s_endpgm ; 362
+"""
+
+PLUS = """s_clause 1
+s_load_b128 s[4:7], s[0:1]
+s_load_b64 s[0:1], s[0:1], 16
+v_lshlrev_b32 v0, 2, v0 ; 3
+s_wait_kmcnt 0 ; cold
+s_clause 1
+global_load_b32 v1, v0, s[6:7]
+global_load_b32 v2, v0, s[0:1] ; 3
+s_wait_loadcnt 0 ; cold
+v_add_f32 v1, v1, v2
+global_store_b32 v0, v1, s[4:5] ; 18
+s_nop 0
+s_sendmsg sendmsg(MSG_DEALLOC_VGPRS) ; 9
+s_endpgm ; 355
 """
 
 
@@ -83,6 +99,7 @@ s_endpgm ; 316.5
 """
 
 TRACES = {
+    "plus": (kernel(PLUS), 1, 3),
     "sync": (kernel(SYNC, group_segment_fixed_size=516, workgroup_processor_mode=0), 1, 128),
     "gemm": (kernel(GEMM, group_segment_fixed_size=64, system_sgpr_workgroup_id_y=1), "32,32", 16),
 }
@@ -117,3 +134,33 @@ def stretches(name, folder, machine=COLD):
             if mark[2] != "cold":
                 yield mark[1], float(mark[2]), statistics.median(wave[number] - wave[start] for wave in waves)
             start = number
+
+
+# The loop of the `handwritten` trace has five copies of each of these. `#` is the copy's number.
+MIXED = [
+    """s_mov_b32 s[20+#], #
+    s_min_i32 s[30+#], #, s0
+    s_mov_b32 s[40+#], #
+    s_mul_i32 s[14+#], s[12+#], 32""",
+    """v_mov_b32 v[20+#], #
+    v_lshlrev_b64 v[30+2*#:31+2*#], 2, v[12+#:13+#]
+    v_mad_co_u64_u32 v[40+2*#:41+2*#], null, v[12+#], v[13+#], v[14+#:15+#]""",
+    """v_mov_b32 v[20+#], #
+    v_s_rcp_f32 s[20+#], s[12+#]
+    v_rcp_f32 v[30+#], v[12+#]
+    v_s_exp_f32 s[30+#], s[12+#]""",
+    """v_wmma_f32_16x16x16_f16 v[38+40*#:45+40*#], v[30+40*#:33+40*#], v[34+40*#:37+40*#], v[38+40*#:45+40*#]
+    v_wmma_i32_16x16x16_iu8 v[50+40*#:57+40*#], v[46+40*#:47+40*#], v[48+40*#:49+40*#], v[50+40*#:57+40*#]""",
+]
+
+
+def mixed_loop(trips):
+    body = "".join(group.replace("#", str(copy)) + "\n" for group in MIXED for copy in range(5))
+    test = "s_add_co_i32 s1, s1, -1\ns_cmp_eq_i32 s1, 0\ns_cbranch_scc0 .Ltrip\n"
+    return f"s_mov_b32 s1, {trips}\n.Ltrip:\n{body}{test}s_endpgm\n"
+
+
+def mixed_loop_trip():
+    """The cycles for a trip of a wave that has its SIMD to itself: the recorded median, and ours."""
+    first, all_eight = (run(mixed_loop(trips))["cycles"] for trips in (1, 8))
+    return 196, (all_eight - first) / 7

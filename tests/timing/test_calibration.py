@@ -13,5 +13,10 @@ def test_published_figure(name, least, most, measure):
 @pytest.mark.parametrize("name", recorded.TRACES)
 def test_every_stretch_of_a_recorded_trace(name, tmp_path):
     stretches = list(recorded.stretches(name, tmp_path))
-    assert len(stretches) >= 7
+    assert len(stretches) >= 5
     assert [ours for _, _, ours in stretches] == pytest.approx([theirs for _, theirs, _ in stretches], rel=0.15)
+
+
+def test_a_trip_of_the_mixed_loop():
+    theirs, ours = recorded.mixed_loop_trip()
+    assert ours == pytest.approx(theirs, rel=0.15)

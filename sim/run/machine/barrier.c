@@ -43,8 +43,7 @@ bool barrier_pass(struct gpu *gpu, struct gpu_wave *wave)
         return false;
     }
     wave->barrier_waits++;
-    NOTIFY(gpu, waiting, wave, barrier->opens - MIN(barrier->opens, wave->cycle), STALL_BARRIER,
-           NULL);
+    NOTIFY(gpu, waiting, wave, barrier->opens - MIN(barrier->opens, wave->cycle), STALL_BARRIER, NULL);
     NOTIFY(gpu, barrier_passed, wave);
     gpu_stall(gpu, wave, STALL_BARRIER, MAX(barrier->opens, gpu->now));
     return true;

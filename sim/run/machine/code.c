@@ -166,9 +166,10 @@ const struct timed_instruction *code_decode(struct code *code, uint32_t statemen
     g_array_append_val(code->met, statement);
     if (decoded->kind > ISSUE_PLAIN && decoded->kind < ISSUE_INERT)
         code->tallies[statement].access = ARENA_NEW(&code->arena, struct access_tally, 1);
-    unsigned stall = decoded->timing.alu == ALU_VECTOR
-                         ? bank_stall_at(&code->bank_stalls, code->machine, code->program, statement, code->rules.wave64)
-                         : 0;
+    unsigned stall =
+        decoded->timing.alu == ALU_VECTOR
+            ? bank_stall_at(&code->bank_stalls, code->machine, code->program, statement, code->rules.wave64)
+            : 0;
     if (stall > 0) {
         struct timed_instruction *slower = arena_copy(&code->arena, decoded, sizeof *decoded);
         issue_timing_add_bank_stall(&slower->timing, stall);

@@ -57,8 +57,8 @@ struct timed_instruction {
 /* What a statement has come to, over all waves, since code_reset_tallies. */
 struct tally {
     uint64_t executions;
-    uint64_t stalled; /* Cycles, other than for a counter or for its ALU, */
-    uint64_t queued;  /* and for its ALU. */
+    uint64_t stalled;            /* Cycles, other than for a counter or for its ALU, */
+    uint64_t queued;             /* and for its ALU. */
     struct access_tally *access; /* NULL unless it joins a counter or accesses memory. */
 };
 
@@ -71,7 +71,7 @@ struct code {
     struct decoder decoder;
     const struct timed_instruction **by_statement, **by_id;
     struct tally *tallies; /* By statement. */
-    GArray *met; /* uint32_t: the statements that have been decoded, in no order. */
+    GArray *met;           /* uint32_t: the statements that have been decoded, in no order. */
     struct bank_stalls bank_stalls;
     uint64_t *vgprs_ahead; /* By statement: 0 until it is asked for. */
     struct lane_shapes shapes;

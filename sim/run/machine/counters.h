@@ -13,7 +13,7 @@ struct counted {
     uint32_t statement;
     uint32_t queued; /* Cycles in the queue */
     uint8_t queue;   /* for this enum resource. */
-    uint8_t weight; /* At least 1. */
+    uint8_t weight;  /* At least 1. */
 };
 
 /* A ring, in order of `done`. A zeroed one is empty; release `items` with g_free. */

@@ -117,8 +117,8 @@ static unsigned choose_simd(const struct dispatcher *dispatcher, struct occupanc
     return best;
 }
 
-/* When a new wave can issue. Cycles are counted from a launch's first instruction, and the dispatcher is already
- * at work while that is being fetched. */
+/* When a new wave can issue. Cycles are counted from a launch's first instruction, and the dispatcher is
+ * already at work while that is being fetched. */
 static uint64_t book_start(struct dispatcher *dispatcher, const struct gpu *gpu, unsigned wgp)
 {
     uint32_t head_start = gpu->is_untimed ? 0 : gpu->machine->first_fetch_latency;

@@ -137,7 +137,8 @@ struct gpu {
     uint64_t instructions;
     uint64_t changes; /* Accesses that changed LDS or global memory. */
     uint64_t stalls[ACTIVITY_ISSUE];
-    uint64_t queued[RESOURCE_COUNT]; /* Of the stalls for counters, the cycles that were spent in each queue. */
+    uint64_t
+        queued[RESOURCE_COUNT]; /* Of the stalls for counters, the cycles that were spent in each queue. */
 
     unsigned observer_count;
     struct observer *observers[MAX_OBSERVERS];
@@ -181,8 +182,8 @@ static inline struct tally *wave_tally(const struct gpu_wave *wave)
 
 /* Holds the wave at its statement until `until`, if that is later than it could go on anyway. The cycles are
  * added to `charge`. */
-static inline void gpu_stall_and_charge(struct gpu *gpu, struct gpu_wave *wave, unsigned reason, uint64_t until,
-                                        uint64_t *charge)
+static inline void gpu_stall_and_charge(struct gpu *gpu, struct gpu_wave *wave, unsigned reason,
+                                        uint64_t until, uint64_t *charge)
 {
     if (until <= wave->cycle)
         return;

@@ -19,7 +19,8 @@ enum { UNTIMED_TURN = 1024 /* instructions */, UNTIMED_ROUND = 1 << 26 };
          (joining) < (decoded)->joinings + (decoded)->joining_count; (joining)++)
 
 /* Time in a queue is kept apart, to be charged to whatever filled that. */
-static void stall_for(struct gpu *gpu, struct gpu_wave *wave, enum counter counter, const struct counted *gate)
+static void stall_for(struct gpu *gpu, struct gpu_wave *wave, enum counter counter,
+                      const struct counted *gate)
 {
     if (gate->done <= wave->cycle)
         return;
@@ -126,9 +127,14 @@ static inline void join_counters(struct gpu *gpu, struct gpu_wave *wave,
             credit_wait(gpu, wave, counter, joining->room);
             counter_retire(queue, joining->room);
         }
-        struct queueing queueing = counter == COUNTER_DS ? completion->lds_queueing : completion->other_queueing;
-        struct counted operation = {counter == COUNTER_DS ? completion->lds : completion->other, wave->tick,
-                                    wave->statement, queueing.cycles, queueing.resource, joining->weight};
+        struct queueing queueing =
+            counter == COUNTER_DS ? completion->lds_queueing : completion->other_queueing;
+        struct counted operation = {counter == COUNTER_DS ? completion->lds : completion->other,
+                                    wave->tick,
+                                    wave->statement,
+                                    queueing.cycles,
+                                    queueing.resource,
+                                    joining->weight};
         if (G_UNLIKELY(counter == COUNTER_X))
             operation.done = MIN(operation.done, wave->cycle + gpu->machine->source_read_latency);
         uint64_t done = counter_add(queue, operation, joining->is_ordered);

@@ -21,7 +21,10 @@ static struct rate vector_rate(const struct machine *machine, const struct opcod
         [RATE_MATRIX_16_BIT] = {machine->matrix_issue, machine->matrix_latency},
         [RATE_MATRIX_OTHER] = {machine->matrix_8bit_issue, machine->matrix_latency},
     };
-    return rates[opcode->rate];
+    struct rate rate = rates[opcode->rate];
+    if (opcode->traits & OPCODE_SCALAR_RESULT)
+        rate.issue = 1;
+    return rate;
 }
 
 bool instruction_crosses_lanes(const struct instruction *instruction)
@@ -38,7 +41,8 @@ bool instruction_crosses_lanes(const struct instruction *instruction)
 
 /* A wave64 takes two passes, except through the matrix unit, whose work is the same, and where each of the
  * SIMD's two ALUs can take a half. */
-uint32_t vector_issue_cycles(const struct machine *machine, const struct instruction *instruction, bool wave64)
+uint32_t vector_issue_cycles(const struct machine *machine, const struct instruction *instruction,
+                             bool wave64)
 {
     const struct opcode *opcode = instruction->opcode;
     uint32_t pass = vector_rate(machine, opcode).issue;
@@ -87,7 +91,9 @@ static struct issue_timing classify(const struct machine *machine, const struct 
     bool stores = unit_is_vmem(opcode->unit) && opcode->action == ACTION_STORE;
     timing.control_delay = stores ? machine->control_after_store : machine->control_after_memory;
     /* A transcendental takes one slot of the VALU, which other instructions then use while it runs. */
-    timing.occupancy = timing.alu == ALU_TRANSCENDENTAL ? 1 : timing.issue;
+    timing.slots = timing.alu == ALU_TRANSCENDENTAL ? 1 : timing.issue;
+    timing.occupancy = opcode->action == ACTION_MATRIX ? 1 : timing.slots;
+    timing.queue_cycles = opcode->action == ACTION_MATRIX ? machine->matrix_queue_cycles : 0;
     return timing;
 }
 
@@ -159,6 +165,7 @@ void issue_timing_add_bank_stall(struct issue_timing *timing, unsigned cycles)
     timing->bank_stall = cycles;
     timing->issue += cycles;
     timing->occupancy += cycles;
+    timing->slots += cycles;
     timing->latency += cycles;
     timing->drain += cycles;
 }

@@ -30,10 +30,12 @@ struct issue_timing {
     uint8_t reader;    /* enum reader */
     uint8_t interlock; /* enum interlock */
     bool is_memory;
-    uint16_t bank_stall; /* How much of each time below is spent on VGPR bank conflicts. */
+    uint16_t bank_stall;     /* How much of each time below is spent on VGPR bank conflicts. */
     uint32_t control_delay;  /* For a memory instruction: until a wait or a branch can follow. */
     uint32_t issue, latency; /* Until its ALU is free, and until its result is there. */
     uint32_t occupancy;      /* Until its wave can go on. */
+    uint32_t slots;          /* That it takes of the scalar or the vector ALU. */
+    uint32_t queue_cycles;   /* How long before its turn there its wave can leave it in a queue. */
     uint32_t drain;          /* Until its result is in the register file, where other units can read it. */
     uint16_t read_count, vector_write_count, scalar_write_count;
     uint16_t first_reads[READS_AT_ONCE];                   /* Padded with IDLE_SLOT. */
@@ -62,7 +64,8 @@ struct issue_timing issue_timing_of(const struct machine *machine, const struct 
                                     bool wave64, struct arena *arena);
 void issue_timing_add_bank_stall(struct issue_timing *timing, unsigned cycles);
 /* How long a VALU instruction takes its ALU, with no bank conflict. */
-uint32_t vector_issue_cycles(const struct machine *machine, const struct instruction *instruction, bool wave64);
+uint32_t vector_issue_cycles(const struct machine *machine, const struct instruction *instruction,
+                             bool wave64);
 
 /* When the instruction's operands are there, or any earlier time if that is before `cycle`. */
 static ALWAYS_INLINE uint64_t pipeline_ready(const struct pipeline *pipeline,
@@ -92,9 +95,10 @@ static ALWAYS_INLINE uint64_t pipeline_issue_alu(struct pipeline *pipeline, stru
                                                  const struct machine *machine,
                                                  const struct issue_timing *timing, uint64_t cycle)
 {
+    uint64_t ready = cycle;
     if (timing->alu == ALU_TRANSCENDENTAL)
         cycle = port_take(&simd->transcendental, cycle, timing->issue);
-    cycle = port_take(timing->alu == ALU_SCALAR ? &simd->scalar : &simd->vector, cycle, timing->occupancy);
+    cycle = port_take(timing->alu == ALU_SCALAR ? &simd->scalar : &simd->vector, cycle, timing->slots);
     pipeline->pairs_read_by_valu |= timing->pairs_read;
     if (timing->vector_write_count) {
         for (unsigned i = 0; i < timing->vector_write_count; i++)
@@ -105,7 +109,7 @@ static ALWAYS_INLINE uint64_t pipeline_issue_alu(struct pipeline *pipeline, stru
     }
     if (timing->scalar_write_count)
         pipeline_write_scalars(pipeline, machine, timing, cycle);
-    return cycle;
+    return MAX(ready + timing->queue_cycles, cycle) - timing->queue_cycles;
 }
 
 /* Books the ALU from `cycle` on, and returns when the instruction issues. The wave's next can issue

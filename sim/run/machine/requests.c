@@ -46,8 +46,9 @@ static struct memory_request *request_new(struct gpu *gpu, struct gpu_wave *wave
     request->wave = wave;
     request->decoded = decoded;
     request->operation = decoded->operation;
-    request->trip = (struct trip){wave->cu, &decoded->operation->access, gpu->hierarchy.memory->kind,
-                                  wave->cycle, gpu->now, &request->access, wave_tally(wave)->access};
+    request->trip = (struct trip){
+        wave->cu,         &decoded->operation->access, gpu->hierarchy.memory->kind, wave->cycle, gpu->now,
+        &request->access, wave_tally(wave)->access};
     request->loaded = (struct unknown){0};
     request->statement = wave->statement;
     request->tick = wave->tick;

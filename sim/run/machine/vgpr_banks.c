@@ -14,16 +14,19 @@ struct bank_reads {
     uint32_t at_hand_until[MAX_VGPRS];
 };
 
-#define FOR_EACH_VGPR(vgpr, instruction, access)        \
-    FOR_EACH_USE(use, instruction, false, access)       \
-        for (unsigned(vgpr) = use.first - REG_VGPR; (vgpr) < MAX_VGPRS && use_covers(&use, REG_VGPR + (vgpr)); (vgpr)++)
+#define FOR_EACH_VGPR(vgpr, instruction, access)    \
+    FOR_EACH_USE(use, instruction, false, access)   \
+        for (unsigned(vgpr) = use.first - REG_VGPR; \
+             (vgpr) < MAX_VGPRS && use_covers(&use, REG_VGPR + (vgpr)); (vgpr)++)
 
 /* Returns how long the instruction is held up. */
 static unsigned read_operands(struct bank_reads *reads, const struct machine *machine,
                               const struct instruction *instruction, bool wave64)
 {
-    uint32_t issue = vector_issue_cycles(machine, instruction, wave64), last_cycle = reads->cycle + issue, end = last_cycle;
-    FOR_EACH_VGPR(vgpr, instruction, OPERAND_READ) {
+    uint32_t issue = vector_issue_cycles(machine, instruction, wave64), last_cycle = reads->cycle + issue,
+             end = last_cycle;
+    FOR_EACH_VGPR(vgpr, instruction, OPERAND_READ)
+    {
         if (reads->at_hand_until[vgpr] < reads->cycle) {
             uint32_t *free_from = &reads->free_from[vgpr % machine->vgpr_banks];
             *free_from = MAX(*free_from, reads->cycle - READ_AHEAD) + (wave64 ? 2 : 1);
@@ -32,13 +35,13 @@ static unsigned read_operands(struct bank_reads *reads, const struct machine *ma
         reads->at_hand_until[vgpr] = reads->cycle + OPERAND_KEPT;
     }
     FOR_EACH_VGPR(vgpr, instruction, OPERAND_WRITTEN)
-        reads->at_hand_until[vgpr] = end + RESULT_KEPT;
+    reads->at_hand_until[vgpr] = end + RESULT_KEPT;
     reads->cycle = end;
     return end - last_cycle;
 }
 
-unsigned bank_stall_at(struct bank_stalls *stalls, const struct machine *machine, const struct program *program,
-                       uint32_t statement, bool wave64)
+unsigned bank_stall_at(struct bank_stalls *stalls, const struct machine *machine,
+                       const struct program *program, uint32_t statement, bool wave64)
 {
     uint32_t first = statement / BANK_STALLS_KEPT * BANK_STALLS_KEPT;
     if (machine->vgpr_banks == 0)
@@ -46,7 +49,8 @@ unsigned bank_stall_at(struct bank_stalls *stalls, const struct machine *machine
     if (stalls->first != first) {
         *stalls = (struct bank_stalls){first};
         struct bank_reads reads = {.cycle = READ_AHEAD};
-        for (uint32_t i = first - MIN(first, WARM_UP); i < MIN(first + BANK_STALLS_KEPT, program->statement_count); i++) {
+        for (uint32_t i = first - MIN(first, WARM_UP);
+             i < MIN(first + BANK_STALLS_KEPT, program->statement_count); i++) {
             const struct instruction *instruction = program->statements[i].instruction;
             unsigned stall = 0;
             /* The matrix unit's rate was measured with its reads. */

@@ -16,8 +16,8 @@ struct cache_line {
     uint32_t queued;  /* How long its data stood in the queue */
     uint8_t queue;    /* for this enum resource. */
     bool has_data;
-    bool is_dirty; /* Its write-back has been paid for. */
-    _Alignas(uint64_t)    uint8_t data[]; /* Only in a cache that holds data. */
+    bool is_dirty;                     /* Its write-back has been paid for. */
+    _Alignas(uint64_t) uint8_t data[]; /* Only in a cache that holds data. */
 };
 
 struct cache {

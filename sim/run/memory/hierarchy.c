@@ -47,8 +47,8 @@ void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, 
         .array_links = g_new(struct link, machine_arrays(machine)),
         .gl2_link = link_new(machine->gl2_bytes_per_cycle, 1),
         .mall_link = link_new(machine->mall_bytes_per_cycle, 1),
-        .memory_link = link_new((uint64_t)machine->memory_gigabytes_per_second * MEGA_PER_GIGA,
-                                machine->clock_mhz),
+        .memory_link =
+            link_new((uint64_t)machine->memory_gigabytes_per_second * MEGA_PER_GIGA, machine->clock_mhz),
     };
     add_level(hierarchy, cu_count, CACHE_SCALAR,
               cache_new(machine->scalar_cache_bytes, machine->scalar_cache_line_bytes, true));

@@ -24,7 +24,7 @@ struct journey {
     struct retention retention;
     uint64_t address;
     uint32_t hit_bytes; /* What it takes of GL0's bandwidth if it goes no further. */
-    unsigned turns;   /* Of an atomic: the most lanes on one word of the line. */
+    unsigned turns;     /* Of an atomic: the most lanes on one word of the line. */
     struct queueing backlog;
     enum trace_level level;
 };
@@ -129,13 +129,15 @@ static uint64_t look_in(struct journey *journey, struct cache *cache, enum trace
 
 static uint64_t from_memory(struct journey *journey)
 {
-    cross(journey, &journey->hierarchy->memory_link, RESOURCE_MEMORY, journey->hierarchy->machine->gl2_line_bytes);
+    cross(journey, &journey->hierarchy->memory_link, RESOURCE_MEMORY,
+          journey->hierarchy->machine->gl2_line_bytes);
     return serve_at(journey, TRACE_MEMORY);
 }
 
 static uint64_t from_mall(struct journey *journey)
 {
-    cross(journey, &journey->hierarchy->mall_link, RESOURCE_MALL, journey->hierarchy->machine->gl2_line_bytes);
+    cross(journey, &journey->hierarchy->mall_link, RESOURCE_MALL,
+          journey->hierarchy->machine->gl2_line_bytes);
     return look_in(journey, &journey->hierarchy->mall, TRACE_MALL, from_memory);
 }
 
@@ -283,7 +285,8 @@ struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *tri
     if (!trip->form->scalar) {
         trip->tally->lines += lines.count;
         trip->tally->fewest_lines += MIN(((lines.bytes - 1) >> shift) + 1, lines.count);
-        hit_bytes = CLAMP(lines.bytes / lines.count, machine->gl0_line_bytes / machine->gl0_lines_per_cycle, machine->gl0_line_bytes);
+        hit_bytes = CLAMP(lines.bytes / lines.count, machine->gl0_line_bytes / machine->gl0_lines_per_cycle,
+                          machine->gl0_line_bytes);
     }
     uint8_t turns[CHANNEL_COUNT] = {0};
     bool is_atomic = trip->form->kind == ACCESS_ATOMIC;
@@ -292,14 +295,20 @@ struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *tri
 
     struct route route = {.perform = trip->issue, .done = trip->issue, .level = first_level(trip)};
     for (unsigned i = 0; i < lines.count; i++) {
-        struct journey journey = {hierarchy, trip, retention_of(trip->form), lines.numbers[i] << shift, hit_bytes,
- is_atomic ? MAX(turns[channel_of(lines.numbers[i])], 1) : 0};
+        struct journey journey = {hierarchy,
+                                  trip,
+                                  retention_of(trip->form),
+                                  lines.numbers[i] << shift,
+                                  hit_bytes,
+                                  is_atomic ? MAX(turns[channel_of(lines.numbers[i])], 1) : 0};
         uint64_t done = from_first_cache(&journey);
         if (done > route.done)
             route = (struct route){trip->issue, done, journey.level, journey.backlog};
     }
-    if (trip->form->kind == ACCESS_LOAD && route.done > trip->issue + machine->gl2_latency / 2 + route.queueing.cycles)
-        hand_out(trip_cache(hierarchy, trip, trip_first_level(trip)), &route, MAX(1, hit_bytes * lines.count / machine->gl0_bytes_per_cycle));
+    if (trip->form->kind == ACCESS_LOAD &&
+        route.done > trip->issue + machine->gl2_latency / 2 + route.queueing.cycles)
+        hand_out(trip_cache(hierarchy, trip, trip_first_level(trip)), &route,
+                 MAX(1, hit_bytes * lines.count / machine->gl0_bytes_per_cycle));
     if (trip->form->scalar ||
         (trip_may_hit(hierarchy, trip, trip_first_level(trip)) && answers_at_once(hierarchy, trip, &lines)))
         return route;

@@ -18,7 +18,8 @@ static void waiting(struct observer *observer, struct gpu_wave *wave, uint64_t c
     cost += wave->statement % PAGE_COSTS;
     if (cost->executions == 0 || cycles > cost->longest)
         *cost = (struct wait_cost){
-            wave->statement, cost->executions, cost->cycles, reason, gate ? gate->statement : NO_STATEMENT, cycles};
+            wave->statement, cost->executions, cost->cycles, reason, gate ? gate->statement : NO_STATEMENT,
+            cycles};
     cost->executions++;
     cost->cycles += cycles;
 }
