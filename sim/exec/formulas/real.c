@@ -82,9 +82,8 @@ static double median(struct reals *in)
 {
     if (isnan(in->a) || isnan(in->b) || isnan(in->c))
         return extreme(extreme(in->a, in->b, false, false), in->c, false, false);
-    double most = fmax(fmax(in->a, in->b), in->c);
-    return extreme(most == in->a ? in->b : in->a, most == in->a || most == in->b ? in->c : in->b, true,
-                   false);
+    double lesser = extreme(in->a, in->b, false, false), greater = extreme(in->a, in->b, true, false);
+    return extreme(lesser, extreme(greater, in->c, false, false), true, false);
 }
 
 static double compare(struct reals *in)
@@ -112,9 +111,15 @@ static uint64_t test_class(struct integers *in)
     return 0;
 }
 
+/* In f16, what a zero gives counts as an overflow, which FP16_OVFL makes finite. */
+static inline double past_pole(const struct reals *in, double value)
+{
+    return in->a == 0 && in->type == F16 ? copysign(FLT_MAX, value) : value;
+}
+
 static inline double reciprocal(struct reals *in)
 {
-    return 1 / in->a;
+    return past_pole(in, 1 / in->a);
 }
 
 static double square_root(struct reals *in)
@@ -124,7 +129,7 @@ static double square_root(struct reals *in)
 
 static double reciprocal_root(struct reals *in)
 {
-    return 1 / sqrt(in->a);
+    return past_pole(in, 1 / sqrt(in->a));
 }
 
 /* A finite power that is too large stays finite, for FP16_OVFL. */
@@ -140,7 +145,7 @@ static double hyperbolic_tangent(struct reals *in)
 
 static double logarithm(struct reals *in)
 {
-    return log2(in->a);
+    return past_pole(in, log2(in->a));
 }
 
 /* Angles are in whole turns. They are folded into the first quarter, so that the zeros are exact. */
@@ -258,8 +263,8 @@ const struct formula real_formulas[] = {
     {"exp", FIRST, {LAST}, APPROXIMATE | FLUSHES, .real = exponential},
     {"log", FIRST, {LAST}, APPROXIMATE | FLUSHES, .real = logarithm},
     {"tanh", FIRST, {LAST}, APPROXIMATE, .real = hyperbolic_tangent},
-    {"sin", FIRST, {LAST}, .real = sine},
-    {"cos", FIRST, {LAST}, .real = cosine},
+    {"sin", FIRST, {LAST}, APPROXIMATE, .real = sine},
+    {"cos", FIRST, {LAST}, APPROXIMATE, .real = cosine},
 
     {"cubeid", FIRST, {LAST, LAST, LAST}, CUBE_TRAITS, CUBE_FACE, .real = cube},
     {"cubesc", FIRST, {LAST, LAST, LAST}, CUBE_TRAITS, CUBE_S, .real = cube},

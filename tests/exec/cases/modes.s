@@ -75,4 +75,13 @@ v_cvt_sr_fp8_f32 v1, 1000.0, v0         ; => v1=0x7e
 v_ldexp_f16 v1.l, 1.0, 0x7000           ; => v1=0x7bff
 v_exp_f16 v1.l, 0x7000                  ; => v1=0x7bff
 v_dot2_f16_f16 v1.l, 0x5c005c00, 0x5c005c00, 0 ; => v1=0x7bff
-v_rcp_f16 v1.l, 0                       ; => v1=0x7c00
+v_rcp_f16 v1.l, 0                       ; => v1=0x7bff
+v_rsq_f16 v1.l, 0x8000                  ; => v1=0xfbff
+v_log_f16 v1.l, 0                       ; => v1=0xfbff
+v_log_f16 v1.l, 0x7c00                  ; => v1=0x7c00
+v_rcp_f32 v1, 0                         ; => v1=0x7f800000
+v_med3_num_f32 v1, 0x80000000, 0, 0x80000000 ; => v1=0x80000000
+s_round_mode 2
+v_sin_f32 v1, 0x80000002                ; => v1=0x8000000d
+v_sin_f32 v1, 0x80000003                ; => v1=0x80000013
+v_sin_f32 v1, 0x80000004                ; => v1=0x80000019
