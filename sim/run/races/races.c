@@ -5,6 +5,8 @@
 #include "sim/run/races/intent/discards.h"
 #include "sim/run/races/lanes.h"
 
+enum { MAX_PLACES = 64 };
+
 /* Only a guess at whether hope is in vain, which costs a replay if it is wrong. */
 static bool seems_to_hand_over(const struct launch *launch)
 {
@@ -49,13 +51,14 @@ static void attach_discards(struct gpu *gpu, void *data)
 }
 
 static void suspect(struct discard_search *discards, const struct race_evidence *evidence,
-                    const struct conflict_side *side)
+                    const struct access_conflict *conflict, const struct conflict_side *side)
 {
     const struct instruction *instruction =
         evidence->code->program->statements[side->site.statement].instruction;
-    if (side->site.kind != ACCESS_LOAD || !instruction->has_result ||
-        (instruction->opcode->traits & (OPCODE_TRANSPOSES | OPCODE_FORMATTED)))
+    if (!load_can_be_followed(instruction))
         return;
+    if (discards->places->len < MAX_PLACES)
+        g_array_append_val(discards->places, ((struct contested_byte){conflict->space, conflict->address}));
     g_hash_table_add(discards->statements, GUINT_TO_POINTER(side->site.statement));
     g_hash_table_add(discards->in_question, access_key(side->wave, side->tick));
 }
@@ -67,13 +70,14 @@ static void leave_out_discards(struct race_search *search, struct replayer repla
     g_autoptr(GHashTable) statements = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) in_question = g_hash_table_new(hash_of_number, NULL);
     g_autoptr(GHashTable) unwanted = g_hash_table_new_full(hash_of_number, NULL, NULL, g_free);
-    struct discard_search discards = {statements, in_question,
+    g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct contested_byte));
+    struct discard_search discards = {statements, places, in_question,
                                       !evidence->launch->launch.kernel->has_descriptor, unwanted};
     for (unsigned i = 0; i < conflicts_count(&evidence->conflicts); i++) {
         const struct access_conflict *conflict = evidence->conflicts.list->pdata[i];
         if (verdict_on(evidence, conflict) != VERDICT_HARMLESS) {
-            suspect(&discards, evidence, &conflict->earlier);
-            suspect(&discards, evidence, &conflict->later);
+            suspect(&discards, evidence, conflict, &conflict->earlier);
+            suspect(&discards, evidence, conflict, &conflict->later);
         }
     }
     if (g_hash_table_size(in_question) > 0)

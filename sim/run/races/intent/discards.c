@@ -44,18 +44,52 @@ static void issuing(struct observer *observer, struct gpu_wave *wave, const stru
             end_trail((struct discard_observer *)observer, wave, trails, i);
 }
 
+static bool footprint_has(const struct access_footprint *footprint, uint64_t address)
+{
+    for (unsigned i = 0; i < footprint->count; i++)
+        if (address >= footprint->extents[i].start && address < footprint->extents[i].end)
+            return true;
+    return false;
+}
+
+static uint64_t lanes_at_places(const struct discard_search *search, const struct access_event *load)
+{
+    uint64_t lanes = 0;
+    for (unsigned i = 0; i < search->places->len; i++) {
+        const struct contested_byte *place = &g_array_index(search->places, struct contested_byte, i);
+        if (place->space != load->space || !footprint_has(load->footprint, place->address))
+            continue;
+        struct access access;
+        access_describe(load->operation, &load->wave->registers, &access);
+        for (const struct access_part *part = access.parts; part < access.parts + access.part_count; part++)
+            FOR_EACH_LANE(lane, part->lanes[load->space])
+                lanes |= (uint64_t)(place->address - part->address[lane] < access.size) << lane;
+    }
+    return lanes;
+}
+
+bool load_can_be_followed(const struct instruction *instruction)
+{
+    return instruction->opcode->action == ACTION_LOAD && instruction->has_result &&
+           !(instruction->opcode->traits & (OPCODE_TRANSPOSES | OPCODE_FORMATTED));
+}
+
 static void access_issued(struct observer *observer, const struct access_event *event)
 {
     struct discard_observer *self = (struct discard_observer *)observer;
     struct gpu_wave *wave = event->wave;
-    if (!g_hash_table_contains(self->search->statements, GUINT_TO_POINTER(event->statement)))
+    bool is_scalar = event->operation->access.scalar;
+    uint64_t lanes = 0;
+    if (g_hash_table_contains(self->search->statements, GUINT_TO_POINTER(event->statement)))
+        lanes = is_scalar ? UINT64_MAX : wave_exec(&wave->registers);
+    else if (!is_scalar && load_can_be_followed(event->operation->instruction))
+        lanes = lanes_at_places(self->search, event);
+    if (!lanes)
         return;
     if (!wave->notes[observer->slot])
         wave->notes[observer->slot] = g_array_new(FALSE, FALSE, sizeof(struct value_trail));
     GArray *trails = wave->notes[observer->slot];
     const struct operand *result = &event->operation->instruction->operands[0];
-    bool is_scalar = event->operation->access.scalar;
-    uint64_t lanes = is_scalar ? UINT64_MAX : wave_exec(&wave->registers);
     for (unsigned i = 0; i < result->count; i++) {
         struct value_trail trail = trail_new(result->reg + i, lanes);
         trail.tick = event->tick;

@@ -4,8 +4,16 @@
 
 #include "sim/run/machine/gpu.h"
 
+struct contested_byte {
+    enum space space;
+    uint64_t address;
+};
+
 struct discard_search {
     GHashTable *statements; /* The loads to follow. */
+    /* Of the conflicts in question. Other loads are followed in the lanes that read one of these places,
+     * since what was read there must not excuse a later read of it, as in `ok &= slot == expected`. */
+    GArray *places; /* struct contested_byte */
     /* The access_key of some of their executions. If all of these prove to be used, the machine is stopped.
      */
     GHashTable *in_question;
@@ -14,5 +22,7 @@ struct discard_search {
     GHashTable *unwanted; /* The result, for struct detection. */
     bool has_found_one_in_question;
 };
+
+bool load_can_be_followed(const struct instruction *instruction);
 
 void observe_discards(struct gpu *gpu, struct discard_search *search);
