@@ -1,6 +1,7 @@
 core_sources += files(
   'figures.c',
   'report.c',
+  'result.c',
   'run.c',
   'seeds.c',
   'simulation.c',

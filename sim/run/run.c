@@ -212,20 +212,3 @@ struct run_result *run_launch(const struct run_plan *given, struct problems *pro
     }
     return result;
 }
-
-void run_result_free(struct run_result *result)
-{
-    g_array_unref(result->waits);
-    g_ptr_array_unref(result->findings);
-    g_string_free(result->output.standard, TRUE);
-    g_string_free(result->output.error, TRUE);
-    g_clear_pointer(&result->trace, trace_free);
-    if (result->owns_memory)
-        memory_free(result->memory);
-    g_free(result);
-}
-
-void run_result_write_buffer(const struct run_result *result, unsigned argument, FILE *stream)
-{
-    memory_save(result->memory, memory_of_argument(result->memory, argument), stream);
-}

@@ -8,12 +8,12 @@
 enum { LEAST_SHARE = 64, LARGEST_SHARE = 4096 };
 
 struct share {
-    struct sharing *sharing;
+    struct shared_launch *sharing;
     struct share_claims claims;
     struct run_result *result; /* From when it has run until it is settled. */
 };
 
-struct sharing {
+struct shared_launch {
     const struct run_plan *plan;
     const struct dispatcher *whole;
     share_runner *runner;
@@ -39,7 +39,7 @@ static void attach_claims(struct gpu *gpu, void *data)
 
 static void show_progress(const struct run_progress *progress, void *context)
 {
-    struct sharing *sharing = context;
+    struct shared_launch *sharing = context;
     const struct run_limits *limits = &sharing->plan->limits;
     pthread_mutex_lock(&sharing->lock);
     struct run_progress whole = {sharing->instructions + progress->instructions, progress->workgroups_done,
@@ -48,7 +48,7 @@ static void show_progress(const struct run_progress *progress, void *context)
     limits->on_progress(&whole, limits->context);
 }
 
-static struct share *run_share(struct sharing *sharing, uint32_t index, struct code *code)
+static struct share *run_share(struct shared_launch *sharing, uint32_t index, struct code *code)
 {
     struct share *share = g_new0(struct share, 1);
     share->sharing = sharing;
@@ -98,13 +98,13 @@ static bool is_sound(const struct share *share)
            holds_only_known_values(result->memory);
 }
 
-static bool has_ended(const struct sharing *sharing)
+static bool has_ended(const struct shared_launch *sharing)
 {
     return sharing->result && ends_the_launch(sharing->result);
 }
 
 /* In order, since a sum of floats depends on it. */
-static void settle_ready_shares(struct sharing *sharing)
+static void settle_ready_shares(struct shared_launch *sharing)
 {
     while (!sharing->is_in_vain && sharing->settled < sharing->count && sharing->shares[sharing->settled]) {
         struct share *share = g_steal_pointer(&sharing->shares[sharing->settled++]);
@@ -120,7 +120,7 @@ static void settle_ready_shares(struct sharing *sharing)
 
 static void *run_shares(void *context)
 {
-    struct sharing *sharing = context;
+    struct shared_launch *sharing = context;
     const struct code *model = sharing->whole->code;
     struct code *code = g_new(struct code, 1);
     code_init(code, model->program, sharing->plan->launch.kernel, model->machine);
@@ -139,7 +139,7 @@ static void *run_shares(void *context)
 }
 
 /* Makes the last share's result that of them all. */
-static void conclude(struct sharing *sharing)
+static void conclude(struct shared_launch *sharing)
 {
     struct run_result *result = sharing->result;
     const struct prepared_launch *launch = sharing->whole->launch;
@@ -180,15 +180,15 @@ struct run_result *run_in_shares(const struct run_plan *plan, const struct dispa
         CLAMP(4U << g_bit_storage(whole->workgroups * waves) / 2, LEAST_SHARE, LARGEST_SHARE) / waves;
     if (whole->workgroups < 2 * size || !may_be_shared(plan, whole))
         return NULL;
-    struct sharing sharing = {plan,
-                              whole,
-                              runner,
-                              memory_past_new(whole->launch->launch.memory, false),
-                              size,
-                              (whole->workgroups + size - 1) / size,
-                              pthread_self(),
-                              .lock = PTHREAD_MUTEX_INITIALIZER,
-                              .codes = g_ptr_array_new_with_free_func(free_code)};
+    struct shared_launch sharing = {plan,
+                                    whole,
+                                    runner,
+                                    memory_past_new(whole->launch->launch.memory, false),
+                                    size,
+                                    (whole->workgroups + size - 1) / size,
+                                    pthread_self(),
+                                    .lock = PTHREAD_MUTEX_INITIALIZER,
+                                    .codes = g_ptr_array_new_with_free_func(free_code)};
     sharing.shares = g_new0(struct share *, sharing.count);
     sharing.claims.memory = memory_fork(&sharing.past);
     threads_run(MIN(plan->threads, sharing.count), run_shares, &sharing);

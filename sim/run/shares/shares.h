@@ -4,7 +4,7 @@
 #pragma once
 
 #include "sim/run/machine/dispatch.h"
-#include "sim/run/run.h"
+#include "sim/run/result.h"
 
 /* Runs and judges the dispatcher's workgroups, with one more observer that `attach` adds. */
 typedef struct run_result *share_runner(const struct run_plan *plan, const struct dispatcher *dispatcher,
