@@ -293,3 +293,43 @@ global_store_b32 v1, v5, s[4:5]
 s_endpgm
 """
     assert ("error", "lds-race") in verdicts(run(kernel(code, group_segment_fixed_size=512), "--block", 64))
+
+
+PEEK = """
+ds_store_b32 v9, v9
+s_wait_dscnt 0
+{barrier}
+ds_load_b32 v2, v9
+s_wait_dscnt 0
+v_cmpx_gt_u32 v0, v2
+ds_{atomic}_u32 v9, v0
+s_mov_b32 exec_lo, -1
+{use}
+s_endpgm
+"""
+
+
+@pytest.mark.parametrize(
+    "atomic, use, barrier, is_race",
+    [
+        ("max", "", BARRIER, False),
+        ("max", "global_store_b32 v1, v2, s[4:5]", BARRIER, True),
+        ("max", "", "", True),
+        ("add", "", BARRIER, True),
+    ],
+)
+def test_a_peek_before_a_maximum_may_only_be_compared(atomic, use, barrier, is_race):
+    code = kernel(PROLOGUE + "v_mov_b32 v9, 0" + PEEK.format(atomic=atomic, use=use, barrier=barrier))
+    assert {rule for rule, _ in places(run(code, "--block", 96))} == ({"lds-race"} if is_race else set())
+
+
+@pytest.mark.parametrize("first, is_race", [(0, True), (4, False)])
+def test_what_was_read_from_a_place_does_not_excuse_a_racing_read_of_it(first, is_race):
+    """As in `ok = slot == 1; barrier(); ok &= slot == 1`, while another wave writes the slot again."""
+    code = f"{PROLOGUE}v_mov_b32 v8, 0\nv_mov_b32 v9, 0\nds_store_b64 v9, v[8:9]\ns_wait_dscnt 0\n{BARRIER}"
+    code += f"ds_load_b32 v2, v9 offset:{first}\ns_wait_dscnt 0\nv_cmp_eq_u32 s8, 1, v2\n{BARRIER}"
+    code += "v_cmpx_eq_u32 32, v0\nds_store_b32 v9, v0\ns_mov_b32 exec_lo, -1\n"
+    code += "ds_load_b32 v2, v9\ns_wait_dscnt 0\nv_cmp_eq_u32 s9, 1, v2\ns_and_b32 s8, s8, s9\n"
+    code += "v_cndmask_b32 v2, 0, 1, s8\nglobal_store_b32 v1, v2, s[4:5]\ns_endpgm\n"
+    report = run(kernel(code), "--block", 64)
+    assert {rule for rule, _ in places(report)} == ({"lds-race"} if is_race else set())

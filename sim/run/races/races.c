@@ -50,13 +50,16 @@ static void attach_discards(struct gpu *gpu, void *data)
     observe_discards(gpu, data);
 }
 
-static void suspect(struct discard_search *discards, const struct race_evidence *evidence,
+static void suspect(struct discard_search *discards, struct race_evidence *evidence,
                     const struct access_conflict *conflict, const struct conflict_side *side)
 {
     const struct instruction *instruction =
         evidence->code->program->statements[side->site.statement].instruction;
     if (!load_can_be_followed(instruction))
         return;
+    const struct conflict_side *other = side == &conflict->earlier ? &conflict->later : &conflict->earlier;
+    if (other->site.kind != ACCESS_ATOMIC)
+        roles_at(&evidence->roles, side->site.statement)->is_peek = false;
     if (discards->places->len < MAX_PLACES)
         g_array_append_val(discards->places, ((struct contested_byte){conflict->space, conflict->address}));
     g_hash_table_add(discards->statements, GUINT_TO_POINTER(side->site.statement));
@@ -66,13 +69,14 @@ static void suspect(struct discard_search *discards, const struct race_evidence 
 /* If a load that is in a fault has thrown anything away, the conflicts are found anew without what was. */
 static void leave_out_discards(struct race_search *search, struct replayer replayer)
 {
-    const struct race_evidence *evidence = &search->evidence;
+    struct race_evidence *evidence = &search->evidence;
     g_autoptr(GHashTable) statements = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) in_question = g_hash_table_new(hash_of_number, NULL);
     g_autoptr(GHashTable) unwanted = g_hash_table_new_full(hash_of_number, NULL, NULL, g_free);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct contested_byte));
-    struct discard_search discards = {statements, places, in_question,
-                                      !evidence->launch->launch.kernel->has_descriptor, unwanted};
+    struct discard_search discards = {
+        &evidence->roles, statements, places, in_question, !evidence->launch->launch.kernel->has_descriptor,
+        unwanted};
     for (unsigned i = 0; i < conflicts_count(&evidence->conflicts); i++) {
         const struct access_conflict *conflict = evidence->conflicts.list->pdata[i];
         if (verdict_on(evidence, conflict) != VERDICT_HARMLESS) {

@@ -89,11 +89,13 @@ static void access_issued(struct observer *observer, const struct access_event *
     if (!wave->notes[observer->slot])
         wave->notes[observer->slot] = g_array_new(FALSE, FALSE, sizeof(struct value_trail));
     GArray *trails = wave->notes[observer->slot];
+    const struct load_role *role = roles_find(self->search->roles, event->statement);
     const struct operand *result = &event->operation->instruction->operands[0];
     for (unsigned i = 0; i < result->count; i++) {
         struct value_trail trail = trail_new(result->reg + i, lanes);
         trail.tick = event->tick;
         trail.word = i;
+        trail.may_be_compared = role && role->is_peek;
         g_array_append_val(trails, trail);
     }
     while (trails->len > MAX_TRAILS) {

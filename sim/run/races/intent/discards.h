@@ -1,8 +1,10 @@
 /* Loads whose values are thrown away. Compilers load early and select later, and widen loads; a pipelined
- * loop fetches one tile too many. What was never looked at races with nothing. */
+ * loop fetches one tile too many. What was never looked at races with nothing. Nor does a peek that is only
+ * compared, as in `if (x < *least) atomic_min(least, x)`, where an old value just costs a needless atomic. */
 #pragma once
 
 #include "sim/run/machine/gpu.h"
+#include "sim/run/races/intent/roles.h"
 
 struct contested_byte {
     enum space space;
@@ -10,6 +12,7 @@ struct contested_byte {
 };
 
 struct discard_search {
+    const struct load_roles *roles;
     GHashTable *statements; /* The loads to follow. */
     /* Of the conflicts in question. Other loads are followed in the lanes that read one of these places,
      * since what was read there must not excuse a later read of it, as in `ok &= slot == expected`. */

@@ -137,23 +137,43 @@ static bool would_retry(struct role_observer *self, const struct gpu_wave *wave,
     return retries;
 }
 
+/* The wave's latest load of a word that the atomic updates, in `lane`; or NULL. */
+static const struct loaded_word *latest_load_of(const struct access_event *atomic,
+                                                const struct loaded_words *loaded, unsigned *lane)
+{
+    const struct access_part *part = &atomic->access->parts[0];
+    for (unsigned age = 1; age <= MIN(loaded->count, LOADS_REMEMBERED); age++) {
+        const struct loaded_word *word = &loaded->latest[(loaded->count - age) % LOADS_REMEMBERED];
+        FOR_EACH_LANE(each, word->space == atomic->space ? part->lanes[atomic->space] : 0)
+            if (part->address[each] == word->address) {
+                *lane = each;
+                return word;
+            }
+    }
+    return NULL;
+}
+
 /* The guess is the wave's latest load of the word, if the compare-and-swap expects what that gave. */
 static void find_guess(struct role_observer *self, const struct access_event *swap,
                        const struct loaded_words *loaded)
 {
-    const struct access_part *part = &swap->access->parts[0];
-    for (unsigned age = 1; age <= MIN(loaded->count, LOADS_REMEMBERED); age++) {
-        const struct loaded_word *word = &loaded->latest[(loaded->count - age) % LOADS_REMEMBERED];
-        FOR_EACH_LANE(lane, word->space == swap->space ? part->lanes[swap->space] : 0) {
-            if (part->address[lane] != word->address)
-                continue;
-            uint64_t expected = atomic_operands(swap->operation, swap->access, 0, lane).second;
-            struct load_role *role = roles_at(self->roles, word->statement);
-            role->is_guess = role->is_guess ||
-                             ((uint32_t)expected == word->value && would_retry(self, swap->wave, expected));
-            return;
-        }
-    }
+    unsigned lane;
+    const struct loaded_word *word = latest_load_of(swap, loaded, &lane);
+    if (!word)
+        return;
+    uint64_t expected = atomic_operands(swap->operation, swap->access, 0, lane).second;
+    struct load_role *role = roles_at(self->roles, word->statement);
+    role->is_guess =
+        role->is_guess || ((uint32_t)expected == word->value && would_retry(self, swap->wave, expected));
+}
+
+static void find_peek(struct role_observer *self, const struct access_event *atomic,
+                      const struct loaded_words *loaded)
+{
+    unsigned lane;
+    const struct loaded_word *word = latest_load_of(atomic, loaded, &lane);
+    if (word)
+        roles_at(self->roles, word->statement)->is_peek = true;
 }
 
 static void access_issued(struct observer *observer, const struct access_event *event)
@@ -167,8 +187,11 @@ static void access_issued(struct observer *observer, const struct access_event *
         roles_at(self->roles, last->statement)->reread_by = event->statement;
     if (event->space == SPACE_SCRATCH || form->kind == ACCESS_LOAD)
         return;
-    if (event->operation->instruction->opcode->operation == STEM_COMPARE_SWAP)
+    enum stem operation = event->operation->instruction->opcode->operation;
+    if (operation == STEM_COMPARE_SWAP)
         find_guess(self, event, loaded);
+    else if (operation == STEM_MIN || operation == STEM_MAX)
+        find_peek(self, event, loaded);
     loaded->count = 0;
 }
 

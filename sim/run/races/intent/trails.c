@@ -120,6 +120,8 @@ static uint64_t read_by(struct value_trail *trail, const struct instruction *hal
                         const GArray *all)
 {
     const struct opcode *opcode = half->opcode;
+    if (trail->may_be_compared && (opcode->stem == STEM_CMP || opcode->stem == STEM_CMPX))
+        return 0;
     bool only_computes = (opcode->unit == UNIT_SALU || (opcode->unit == UNIT_VALU && !trail->is_scalar)) &&
                          opcode->action <= ACTION_DOUBLE;
     uint64_t active = trail->is_scalar || opcode->unit == UNIT_SALU || (opcode->traits & OPCODE_TRANSPOSES)

@@ -11,6 +11,7 @@ struct value_trail {
     struct register_digest digest; /* Of the holders. */
     uint32_t tick, word;           /* For the caller. */
     bool is_scalar;                /* Then it is in all lanes or in none. */
+    bool may_be_compared;          /* What a comparison makes of it is not followed. */
     uint64_t unused;               /* The lanes that were loaded and have not been used so far. */
     unsigned steps, holder_count;
     /* Of a vector's value, a scalar register holds a bit of a lane mask for each lane. */
