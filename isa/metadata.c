@@ -170,6 +170,23 @@ void kernel_metadata_free(struct kernel_metadata *metadata)
     g_free(metadata);
 }
 
+char **printf_formats_read(const struct program *program)
+{
+    const char *complaint = NULL;
+    cJSON *tree = metadata_tree(program->metadata_format, program->metadata, &complaint);
+    g_autoptr(GStrvBuilder) formats = g_strv_builder_new();
+    for (const cJSON *document = tree ? tree->child : NULL; document; document = document->next) {
+        const cJSON *entry;
+        cJSON_ArrayForEach(entry, member(document, "amdhsa.printf"))
+        {
+            if (cJSON_IsString(entry))
+                g_strv_builder_add(formats, entry->valuestring);
+        }
+    }
+    cJSON_Delete(tree);
+    return g_strv_builder_end(formats);
+}
+
 static const char LIMIT_KEY[] = ".max_flat_workgroup_size", NAME_KEY[] = ".name";
 
 /* The lines of block-style YAML that give the list of kernels, their names and their limits. Arguments are

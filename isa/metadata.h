@@ -27,6 +27,9 @@ struct kernel_metadata *kernel_metadata_read(const struct program *program, cons
 GHashTable *kernel_metadata_read_all(const struct program *program, struct problems *problems);
 void kernel_metadata_free(struct kernel_metadata *metadata);
 
+/* The entries of `amdhsa.printf`, and a NULL. The caller frees them. */
+char **printf_formats_read(const struct program *program);
+
 /* The most work-items that each kernel may be launched with, by its name, for those that say. Far quicker
  * than reading each kernel. The caller frees it. */
 GHashTable *workgroup_limits_read(const struct program *program);

@@ -46,16 +46,11 @@ static GPtrArray *opencl_command(const struct toolchain *toolchain, const struct
     return command;
 }
 
-static bool uses_own_library(const struct reading *reading, const struct toolchain *toolchain)
-{
-    return has_extension(reading->path, ".cl") && !toolchain->rocm_bitcode;
-}
-
 /* Only what a kernel calls and does not define is taken from these, and from the first that has it. */
 static void add_own_library(GPtrArray *command, const struct toolchain *toolchain)
 {
     add_words(command, "-Xclang -mlink-builtin-bitcode -Xclang " TOOL_INPUT_PATH);
-    if (toolchain->libclc) {
+    if (toolchain->libclc && !toolchain->rocm_bitcode) {
         add_words(command, "-Xclang -mlink-builtin-bitcode -Xclang");
         command_add(command, "%s", toolchain->libclc);
     }
@@ -85,7 +80,7 @@ static GPtrArray *hip_command(const struct toolchain *toolchain, const struct ta
 }
 
 static GPtrArray *command_for(const struct reading *reading, const struct toolchain *toolchain,
-                              const struct target *target, enum compiler_output output)
+                              const struct target *target, enum compiler_output output, bool has_library)
 {
     const struct input_options *options = reading->options;
     bool wave64 = reading_assumes_wave64(reading, target);
@@ -93,7 +88,7 @@ static GPtrArray *command_for(const struct reading *reading, const struct toolch
     GPtrArray *command = (is_opencl ? opencl_command : hip_command)(toolchain, target, wave64);
     if (is_opencl) /* Otherwise each kernel has a callable copy. */
         add_words(command, "-mllvm -amdgpu-internalize-symbols");
-    if (uses_own_library(reading, toolchain))
+    if (has_library)
         add_own_library(command, toolchain);
     add_words(command, "-gline-tables-only -w -fno-caret-diagnostics -fno-crash-diagnostics -S -o -");
     /* With -c, HIP would need a linker too. */
@@ -175,24 +170,30 @@ static GBytes *run_clang(const struct reading *reading, const struct toolchain *
 }
 
 static GBytes *compile(const struct reading *reading, const struct toolchain *toolchain,
-                       const struct target *target, enum compiler_output output)
+                       const struct target *target, enum compiler_output output, bool prints)
 {
     g_autoptr(GBytes) library = NULL;
-    if (uses_own_library(reading, toolchain)) {
+    if (has_extension(reading->path, ".cl") && (prints || !toolchain->rocm_bitcode)) {
         GPtrArray *command = opencl_command(toolchain, target, reading_assumes_wave64(reading, target));
+        add_words(command, prints ? "-DPRINTS" : "");
+        add_words(command, toolchain->rocm_bitcode ? "" : "-DWORK_ITEMS");
         add_words(command, "-emit-llvm -c - -o -");
         library = run_clang(reading, toolchain, command, span_of(WORK_ITEMS_SOURCE));
         if (!library)
             return NULL;
     }
-    return run_clang(reading, toolchain, command_for(reading, toolchain, target, output),
+    return run_clang(reading, toolchain, command_for(reading, toolchain, target, output, library),
                      library ? text_of(library) : span_of(""));
 }
 
 GBytes *compiler_run(const struct reading *reading, const struct target *target, enum compiler_output output)
 {
     struct toolchain toolchain = toolchain_find(reading->options, target);
-    GBytes *compiled = toolchain.clang ? compile(reading, &toolchain, target, output) : NULL;
+    GBytes *compiled = toolchain.clang ? compile(reading, &toolchain, target, output, false) : NULL;
+    if (compiled && has_extension(reading->path, ".cl") && span_find(text_of(compiled), "__printf_alloc")) {
+        g_bytes_unref(compiled);
+        compiled = compile(reading, &toolchain, target, output, true);
+    }
     if (!toolchain.clang)
         reading_fail(
             reading,

@@ -1,6 +1,17 @@
 /* OpenCL's work-item and synchronisation functions, for where ROCm's device libraries are not installed.
  * libclc has the rest, but lacks some of these, and reads others from where Mesa puts them and HSA does not. */
 
+/* LLVM turns printf into calls of this only after libraries are linked, so it takes no library's. */
+#ifdef PRINTS
+__attribute__((used)) global char *__printf_alloc(uint size)
+{
+    global uint *head = ((global uint *constant *)__builtin_amdgcn_implicitarg_ptr())[9]; /* Used, and size. */
+    uint used = __scoped_atomic_fetch_add(head, size, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+    return used + size + 8 <= head[1] ? (global char *)(head + 2) + used : 0;
+}
+#endif
+
+#ifdef WORK_ITEMS
 #define BUILT_IN __attribute__((overloadable, always_inline))
 #define ON_AXIS(axis, name, beyond) \
     ((axis) == 0 ? name##x() : (axis) == 1 ? name##y() : (axis) == 2 ? name##z() : (beyond))
@@ -97,3 +108,4 @@ BUILT_IN void sub_group_barrier(cl_mem_fence_flags flags)
     __builtin_amdgcn_wave_barrier();
     atomic_work_item_fence(flags, memory_order_acquire, memory_scope_sub_group);
 }
+#endif

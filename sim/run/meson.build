@@ -72,6 +72,7 @@ core_sources += files(
   'shares/shares.c',
   'services/formatting.c',
   'services/host_calls.c',
+  'services/printf_buffer.c',
   'unwritten/accesses.c',
   'unwritten/choices.c',
   'unwritten/memories.c',

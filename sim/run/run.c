@@ -4,6 +4,7 @@
 #include "sim/run/observers/faults.h"
 #include "sim/run/observers/tracing.h"
 #include "sim/run/races/races.h"
+#include "sim/run/services/printf_buffer.h"
 #include "sim/run/shares/shares.h"
 #include "sim/run/simulation.h"
 #include "sim/run/unwritten/unwritten.h"
@@ -180,6 +181,8 @@ static struct run_result *run_once(const struct run_plan *plan, struct problems 
         result = run_dispatched(plan, &dispatcher);
     else if (!plan->launch.memory)
         memory_free(prepared.launch.memory);
+    if (result)
+        printf_buffer_drain(result->program, result->memory, &result->output);
 
     if (!plan->code)
         code_clear(&code);

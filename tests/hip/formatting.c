@@ -1,6 +1,7 @@
 /* A kernel's printf, beside the host's. */
 #include "sim/run/services/formatting.h"
 
+#include "sim/run/services/printf_buffer.h"
 #include "tests/support/unit.h"
 
 static GArray *packed(const char *format)
@@ -15,7 +16,7 @@ static char *formatted(const char *format, const uint64_t *arguments, unsigned c
 {
     g_autoptr(GArray) words = g_array_append_vals(packed(format), arguments, count);
     GString *out = g_string_new(NULL);
-    format_packed(out, (const uint64_t *)words->data, words->len);
+    printf_append(out, NULL, (struct printf_arguments){{words->data, words->len * sizeof(uint64_t)}});
     return g_string_free(out, FALSE);
 }
 
@@ -39,4 +40,16 @@ TEST(the_text_ends_where_the_words_make_no_sense)
         g_autofree char *text = formatted(formats[i], &endless, 1);
         ck_assert_str_eq(text, expected[i]);
     }
+}
+
+TEST(records_find_their_formats_by_hash)
+{
+    char *formats[] = {(char *)"0:0:ab,%d,", NULL};
+    /* By hash, with its own format and for the error stream, and by a hash that is not listed. */
+    const uint32_t records[] = {20 << 2 | 2, 0xab, 0, 7, 0, 12 << 2 | 1, 'e', 0, 12 << 2 | 2, 0xac, 0};
+    g_autoptr(GString) standard = g_string_new(NULL), error = g_string_new(NULL);
+    printf_records_append(&(struct device_output){standard, error}, formats,
+                          (struct span){(const char *)records, sizeof records});
+    ck_assert_str_eq(standard->str, "7,");
+    ck_assert_str_eq(error->str, "e");
 }

@@ -7,7 +7,7 @@ import struct
 import pytest
 
 from tests.run.snippets import BARRIER, EXAMPLES, PROLOGUE, arguments, run
-from tests.support.tools import wavesim
+from tests.support.tools import needs_llvm, wavesim
 
 
 def test_the_shortcut_for_lds_loads_gives_the_same_values(tmp_path):
@@ -92,3 +92,15 @@ def test_values_do_not_depend_on_the_machine(seed, tmp_path):
     assert result("chain.s", 0, "buffer:256", "buffer:16") == (6, 10, 14, 18)
     sums = tuple(sum(range(start, start + 256)) for start in range(0, 1024, 256))
     assert result("reduce.s", 1, f"buffer:@{tmp_path}/in", "buffer:16") == sums
+
+
+@needs_llvm
+def test_opencl_prints_numbers_strings_and_vectors(tmp_path):
+    (tmp_path / "k.cl").write_text(
+        r"""kernel void k(void) {
+        int i = get_global_id(0);
+        if (i == 33) printf("%d:1 %5.2f %s %v3hhd %v2hlf %lu\n", i, i * .5f, "hey", (char3)(1, -2, 3),
+                            (float2)(1, 2), 1ul << 40); }"""
+    )
+    printed = "33:1 16.50 hey 1,-2,3 1.000000,2.000000 1099511627776\n"
+    assert printed in wavesim("run", tmp_path / "k.cl", "--block", 64, status=0).stdout

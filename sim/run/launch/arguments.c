@@ -239,6 +239,8 @@ static uint64_t service_area(const struct launch *launch, const char *kind)
 {
     if (g_str_equal(kind, "hidden_hostcall_buffer"))
         return service_map_mailbox(launch->memory);
+    if (g_str_equal(kind, "hidden_printf_buffer"))
+        return service_map_printf_buffer(launch->memory);
     if (g_str_equal(kind, "hidden_heap_v1"))
         return service_map_heap(launch->memory);
     if (g_str_equal(kind, "hidden_multigrid_sync_arg") && !launch->has_no_grid_sync)

@@ -42,6 +42,14 @@ uint64_t service_map_mailbox(struct memory *memory)
                g_bytes_new_take(head, sizeof *head), "the buffer for calls to the host");
 }
 
+uint64_t service_map_printf_buffer(struct memory *memory)
+{
+    const struct printf_buffer_head head = {0, PRINTF_BUFFER_BYTES};
+    return memory_holding(memory, PRINTF_ADDRESS)
+               ? PRINTF_ADDRESS
+               : map(memory, PRINTF_ADDRESS, head.size, g_bytes_new(&head, sizeof head), "printf's buffer");
+}
+
 /* A heap of zeros has no slabs yet, and asks the host for each. */
 uint64_t service_map_heap(struct memory *memory)
 {

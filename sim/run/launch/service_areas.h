@@ -1,9 +1,10 @@
 /* The memory that a runtime gives ROCm's device libraries, through hidden arguments: for calls to the host,
- * which printf, assert and malloc make, for the heap, and for a grid's barrier. */
+ * which printf, assert and malloc make, for printf's buffer, for the heap, and for a grid's barrier. */
 #pragma once
 
 #include "sim/run/memory/memory.h"
 
+#define PRINTF_ADDRESS REGION_REACH
 #define MAILBOX_ADDRESS (3 * REGION_REACH)
 #define GRID_BARRIER_ADDRESS (5 * REGION_REACH)
 #define HEAP_ADDRESS (7 * REGION_REACH)
@@ -22,8 +23,16 @@ struct call_packet {
 
 enum { CALL_PAYLOAD_WORDS = 8, CALL_PAYLOAD_BYTES = MAX_LANES * CALL_PAYLOAD_WORDS * sizeof(uint64_t) };
 
-/* Each returns its area's address. The first two keep what an earlier launch has left there. */
+/* Records follow it. */
+struct printf_buffer_head {
+    uint32_t used, size;
+};
+
+enum { PRINTF_BUFFER_BYTES = 4 << 20 }; /* As in ROCm. */
+
+/* Each returns its area's address. The first three keep what an earlier launch has left there. */
 uint64_t service_map_mailbox(struct memory *memory);
+uint64_t service_map_printf_buffer(struct memory *memory);
 uint64_t service_map_heap(struct memory *memory);
 uint64_t service_map_grid_barrier(struct memory *memory, uint32_t workgroups);
 

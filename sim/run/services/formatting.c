@@ -1,38 +1,47 @@
 #include "sim/run/services/formatting.h"
 
+#include "base/bytes.h"
+#include "sim/exec/number.h"
+
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { WIDEST_FIELD = 1 << 16 };
-
-struct packed_arguments {
-    const uint64_t *next, *end;
-};
+enum { WIDEST_FIELD = 1 << 16, WORD_BYTES = 8, LONGEST_VECTOR = 16 };
 
 struct printf_field {
     GString *flags;
     int width, precision; /* A negative precision is none. */
     unsigned bits;        /* Of an integer. */
+    unsigned elements;    /* More than 1 in one of OpenCL's vectors. */
 };
 
-/* NULL if it does not end. */
-static const char *take_string(struct packed_arguments *arguments)
+/* Empty if there is none left. */
+static struct span take(struct printf_arguments *arguments, bool is_string)
 {
-    const char *string = (const char *)arguments->next;
-    size_t room = (arguments->end - arguments->next) * sizeof(uint64_t), length = strnlen(string, room);
-    if (length == room)
-        return NULL;
-    arguments->next += length / sizeof(uint64_t) + 1;
-    return string;
+    struct span *rest = &arguments->bytes;
+    size_t size = is_string ? (strnlen(rest->start, rest->length) / WORD_BYTES + 1) * WORD_BYTES : WORD_BYTES;
+    if (arguments->sizes)
+        size = arguments->size_count ? (arguments->size_count--, *arguments->sizes++) : 0;
+    struct span taken = {rest->start, size <= rest->length ? size : 0};
+    *rest = span_between(span_end(taken), span_end(*rest));
+    return taken;
 }
 
-static int take_count(const char **format, struct packed_arguments *arguments)
+/* NULL if it does not end. */
+static const char *take_string(struct printf_arguments *arguments)
+{
+    struct span string = take(arguments, true);
+    return memchr(string.start, '\0', string.length) ? string.start : NULL;
+}
+
+static int take_count(const char **format, struct printf_arguments *arguments)
 {
     long count = 0;
     if (**format == '*') {
         ++*format;
-        count = arguments->next < arguments->end ? (int32_t)*arguments->next++ : 0;
+        struct span value = take(arguments, false);
+        count = (int32_t)little_endian(value.start, MIN(value.length, sizeof(int32_t)));
     } else if (g_ascii_isdigit(**format)) {
         count = strtol(*format, (char **)format, 10);
     }
@@ -40,7 +49,7 @@ static int take_count(const char **format, struct packed_arguments *arguments)
 }
 
 /* Reads from after the percent sign up to the conversion's letter. */
-static void take_field(const char **format, struct packed_arguments *arguments, struct printf_field *field)
+static void take_field(const char **format, struct printf_arguments *arguments, struct printf_field *field)
 {
     for (; **format && strchr("-+ #0", **format); ++*format)
         g_string_append_c(field->flags, **format);
@@ -48,6 +57,10 @@ static void take_field(const char **format, struct packed_arguments *arguments, 
     if (**format == '.') {
         ++*format;
         field->precision = take_count(format, arguments);
+    }
+    if (**format == 'v') {
+        long elements = strtol(*format + 1, (char **)format, 10);
+        field->elements = CLAMP(elements, 1, LONGEST_VECTOR);
     }
     for (; **format && strchr("hljztL", **format); ++*format)
         field->bits = **format == 'h' ? MAX(field->bits / 2, 8) : 64;
@@ -69,8 +82,31 @@ static void append_field(GString *out, const struct printf_field *field, const c
 }
 #pragma GCC diagnostic pop
 
+static bool append_number(GString *out, const struct printf_field *field, char letter, struct span bytes)
+{
+    uint64_t bits = little_endian(bytes.start, bytes.length);
+    unsigned unused = 64 - MIN(field->bits, 8 * bytes.length);
+    if (strchr("di", letter))
+        append_field(out, field, "ll", letter, (long long)(bits << unused) >> unused);
+    else if (strchr("ouxX", letter))
+        append_field(out, field, "ll", letter, (unsigned long long)(bits << unused) >> unused);
+    else if (strchr("aAeEfFgG", letter))
+        append_field(out, field, "", letter,
+                     number_decode(bytes.length == 2   ? F16
+                                   : bytes.length == 4 ? F32
+                                                       : F64,
+                                   bits));
+    else if (letter == 'c')
+        append_field(out, field, "", letter, (int)bits);
+    else if (letter == 'p')
+        append_field(out, field, "", letter, GSIZE_TO_POINTER(bits));
+    else
+        return letter == 'n';
+    return true;
+}
+
 static bool convert(GString *out, const struct printf_field *field, char letter,
-                    struct packed_arguments *arguments)
+                    struct printf_arguments *arguments)
 {
     if (letter == 's') {
         const char *string = take_string(arguments);
@@ -78,40 +114,27 @@ static bool convert(GString *out, const struct printf_field *field, char letter,
             append_field(out, field, "", letter, string);
         return string;
     }
-    if (!letter || arguments->next == arguments->end)
-        return false;
-    union {
-        uint64_t bits;
-        double real;
-    } value = {*arguments->next++};
-    unsigned unused = 64 - field->bits;
-    if (strchr("di", letter))
-        append_field(out, field, "ll", letter, (long long)(value.bits << unused) >> unused);
-    else if (strchr("ouxX", letter))
-        append_field(out, field, "ll", letter, (unsigned long long)(value.bits << unused) >> unused);
-    else if (strchr("aAeEfFgG", letter))
-        append_field(out, field, "", letter, value.real);
-    else if (letter == 'c')
-        append_field(out, field, "", letter, (int)value.bits);
-    else if (letter == 'p')
-        append_field(out, field, "", letter, GSIZE_TO_POINTER(value.bits));
-    else
-        return letter == 'n';
-    return true;
+    struct span value = take(arguments, false);
+    /* A vector of three has the size of one of four. */
+    size_t size = value.length / (field->elements == 3 ? 4 : field->elements);
+    bool is_good = letter && size > 0 && size <= WORD_BYTES;
+    for (unsigned i = 0; is_good && i < field->elements; i++)
+        is_good = append_number(g_string_append(out, i ? "," : ""), field, letter,
+                                (struct span){value.start + i * size, size});
+    return is_good;
 }
 
-void format_packed(GString *out, const uint64_t *words, size_t count)
+void printf_append(GString *out, const char *format, struct printf_arguments arguments)
 {
-    struct packed_arguments arguments = {words, words + count};
     g_autoptr(GString) flags = g_string_new(NULL);
-    for (const char *at = count ? take_string(&arguments) : NULL; at && *at; at++) {
+    for (const char *at = format ? format : take_string(&arguments); at && *at; at++) {
         bool is_field = *at == '%';
         at += is_field;
         if (!is_field || *at == '%') {
             g_string_append_c(out, *at);
             continue;
         }
-        struct printf_field field = {g_string_truncate(flags, 0), .precision = -1, .bits = 32};
+        struct printf_field field = {g_string_truncate(flags, 0), .precision = -1, .bits = 32, .elements = 1};
         take_field(&at, &arguments, &field);
         if (!convert(out, &field, *at, &arguments))
             return;

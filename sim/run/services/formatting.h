@@ -1,9 +1,14 @@
-/* printf, for a format and arguments that a kernel has packed into 64-bit words. */
+/* A kernel's printf. */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
+#include "base/text.h"
 
-/* The format comes first. It and each string are terminated, and padded to a whole word. The words are not
- * trusted: the text ends where they stop making sense. */
-void format_packed(GString *out, const uint64_t *words, size_t count);
+/* With no `sizes`, each argument takes 64 bits, or if it is a string, as many as hold its bytes and a NUL. */
+struct printf_arguments {
+    struct span bytes;
+    const uint32_t *sizes;
+    size_t size_count;
+};
+
+/* A NULL format is the first argument. The text ends where the arguments do. */
+void printf_append(GString *out, const char *format, struct printf_arguments arguments);

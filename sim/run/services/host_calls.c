@@ -36,7 +36,8 @@ static size_t print(const struct device_output *output, const GArray *message)
         return 0;
     GString *out = words[0] & PRINTS_TO_ERROR ? output->error : output->standard;
     size_t before = out->len;
-    format_packed(out, words + 1, message->len - 1);
+    printf_append(out, NULL,
+                  (struct printf_arguments){{(const char *)(words + 1), (message->len - 1) * sizeof *words}});
     return out->len - before;
 }
 
