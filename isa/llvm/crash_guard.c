@@ -3,10 +3,11 @@
 #include <glib.h>
 #include <pthread.h>
 #include <setjmp.h>
-#include <signal.h>
 
 static const int crashes[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP};
-static struct sigaction previous[G_N_ELEMENTS(crashes)]; /* Written once. */
+static struct sigaction previous[G_N_ELEMENTS(crashes)];
+static unsigned holders;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local sigjmp_buf *volatile way_out;
 
 void crash_guard_escape(void)
@@ -29,18 +30,39 @@ static void on_crash(int number, siginfo_t *info, void *context)
     raise(number);
 }
 
-static void install(void)
+void crash_guard_hold(sigset_t *mask)
 {
     /* With the signal left unblocked, the way out need not save the mask, which would be a system call. */
     struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_NODEFER | SA_ONSTACK};
-    for (unsigned i = 0; i < G_N_ELEMENTS(crashes); i++)
-        sigaction(crashes[i], &action, &previous[i]);
+    sigset_t all;
+    sigemptyset(&all);
+    pthread_mutex_lock(&lock);
+    for (unsigned i = 0; i < G_N_ELEMENTS(crashes); i++) {
+        sigaddset(&all, crashes[i]);
+        if (holders == 0)
+            sigaction(crashes[i], &action, &previous[i]);
+    }
+    holders++;
+    pthread_mutex_unlock(&lock);
+    pthread_sigmask(SIG_UNBLOCK, &all, mask);
+}
+
+void crash_guard_release(const sigset_t *mask)
+{
+    pthread_sigmask(SIG_SETMASK, mask, NULL);
+    pthread_mutex_lock(&lock);
+    holders--;
+    for (unsigned i = 0; holders == 0 && i < G_N_ELEMENTS(crashes); i++) {
+        struct sigaction current;
+        /* The process may have installed another meanwhile. */
+        if (sigaction(crashes[i], NULL, &current) == 0 && current.sa_sigaction == on_crash)
+            sigaction(crashes[i], &previous[i], NULL);
+    }
+    pthread_mutex_unlock(&lock);
 }
 
 bool crash_guard_run(void (*work)(void *), void *argument)
 {
-    static pthread_once_t installed = PTHREAD_ONCE_INIT;
-    pthread_once(&installed, install);
     sigjmp_buf here;
     if (sigsetjmp(here, 0)) {
         way_out = NULL;

@@ -9,6 +9,7 @@ enum { LONGEST_TEXT = 512 };
 struct disassembler {
     const struct llvm *llvm;
     void *contexts[2]; /* By wave64; made on first use. */
+    sigset_t mask;
 
     struct machine_code job; /* Its size is what LLVM is offered, and then what it took. */
     uint8_t bytes[LONGEST_ENCODING];
@@ -32,8 +33,9 @@ struct disassembler *disassembler_new(const struct llvm *llvm, const struct targ
 {
     struct disassembler *disassembler = g_new(struct disassembler, 1);
     *disassembler = (struct disassembler){llvm, .job = {target, wave64}};
+    crash_guard_hold(&disassembler->mask);
     if (!crash_guard_run(create_context, disassembler) || !disassembler->contexts[wave64])
-        g_clear_pointer(&disassembler, g_free);
+        g_clear_pointer(&disassembler, disassembler_free);
     return disassembler;
 }
 
@@ -42,6 +44,7 @@ void disassembler_free(struct disassembler *disassembler)
     for (unsigned i = 0; i < G_N_ELEMENTS(disassembler->contexts); i++)
         if (disassembler->contexts[i])
             disassembler->llvm->dispose_disassembler(disassembler->contexts[i]);
+    crash_guard_release(&disassembler->mask);
     g_free(disassembler);
 }
 

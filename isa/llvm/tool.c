@@ -1,6 +1,7 @@
 #include "isa/llvm/tool.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -12,6 +13,7 @@ enum {
     WALL_TIME_FACTOR = 10, /* For an include that blocks. */
     OUTPUT_LIMIT_MIB = 256,
     OUTPUT_DESCRIPTOR = 3,
+    NO_STATUS = -1,
 };
 
 enum file { FILE_TEXT, FILE_DIAGNOSTICS, FILE_OUTPUT, FILE_COUNT };
@@ -21,9 +23,26 @@ static void limit(int resource, rlim_t value)
     setrlimit(resource, &(struct rlimit){value, value});
 }
 
-static void apply_limits(void *argument)
+struct supervision {
+    const struct tool_job *job;
+    int *status; /* In memory that is shared with the child. */
+};
+
+/* A process that ignores SIGCHLD, or reaps every child, would lose the tool's status. So the child stays to
+ * note it, and returns to run the tool in a child of its own. */
+static void supervise(void *argument)
 {
-    const struct tool_job *job = argument;
+    const struct supervision *supervision = argument;
+    const struct tool_job *job = supervision->job;
+    sigset_t none;
+    sigemptyset(&none);
+    for (int number = 1; number < NSIG; number++)
+        if (number != SIGHUP && number != SIGINT) /* They stay ignored under nohup and in the background. */
+            signal(number, SIG_DFL);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    pid_t tool = fork();
+    if (tool != 0)
+        _exit(tool < 0 || waitpid(tool, supervision->status, 0) < 0);
     limit(RLIMIT_CPU, job->seconds);
     limit(RLIMIT_DATA, job->memory);
     limit(RLIMIT_FSIZE, (rlim_t)OUTPUT_LIMIT_MIB << 20);
@@ -63,14 +82,15 @@ static bool run_to_end(const struct reading *reading, const struct tool_job *job
     bool is_standard = job->writes_to_standard_output;
     if (!g_spawn_async_with_pipes_and_fds(
             NULL, job->command, (const char *const *)environment,
-            G_SPAWN_DO_NOT_REAP_CHILD | (is_standard ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL), apply_limits,
-            (void *)job, files[FILE_TEXT], is_standard ? files[FILE_OUTPUT] : -1, files[FILE_DIAGNOSTICS],
-            &files[FILE_OUTPUT], &(int){OUTPUT_DESCRIPTOR}, !is_standard, &child, NULL, NULL, NULL, &error))
+            G_SPAWN_DO_NOT_REAP_CHILD | (is_standard ? 0 : G_SPAWN_STDOUT_TO_DEV_NULL), supervise,
+            &(struct supervision){job, status}, files[FILE_TEXT], is_standard ? files[FILE_OUTPUT] : -1,
+            files[FILE_DIAGNOSTICS], &files[FILE_OUTPUT], &(int){OUTPUT_DESCRIPTOR}, !is_standard, &child,
+            NULL, NULL, NULL, &error))
         return reading_fail(reading, "cannot run %s: %s", job->title, error->message);
-    while (waitpid(child, status, 0) < 0)
-        if (errno != EINTR)
-            return reading_fail(reading, "lost track of %s: %s", job->title, g_strerror(errno));
-    return true;
+    /* Whoever reaps the child, this returns only once it has ended. */
+    while (waitpid(child, NULL, 0) < 0 && errno == EINTR)
+        continue;
+    return *status != NO_STATUS || reading_fail(reading, "lost track of %s", job->title);
 }
 
 static bool explain_signal(const struct reading *reading, int signal, const struct tool_job *job,
@@ -91,19 +111,24 @@ static bool explain_signal(const struct reading *reading, int signal, const stru
 bool tool_run(const struct reading *reading, const struct tool_job *job, struct tool_result *result)
 {
     *result = (struct tool_result){0};
-    int files[FILE_COUNT], status = 0;
+    int *status = mmap(NULL, sizeof *status, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (status == MAP_FAILED)
+        return reading_fail(reading, "cannot run %s: %s", job->title, g_strerror(errno));
+    *status = NO_STATUS;
+    int files[FILE_COUNT];
     bool finished = create_files(files, job->input)
-                        ? run_to_end(reading, job, files, &status)
+                        ? run_to_end(reading, job, files, status)
                         : reading_fail(reading, "cannot run %s: %s", job->title, g_strerror(errno));
     if (finished) {
         result->diagnostics = contents_of(files[FILE_DIAGNOSTICS]);
-        result->output = status == 0 ? contents_of(files[FILE_OUTPUT]) : NULL;
-        if (WIFSIGNALED(status))
-            finished = explain_signal(reading, WTERMSIG(status), job, result->diagnostics);
+        result->output = *status == 0 ? contents_of(files[FILE_OUTPUT]) : NULL;
+        if (WIFSIGNALED(*status))
+            finished = explain_signal(reading, WTERMSIG(*status), job, result->diagnostics);
     }
     for (int i = 0; i < FILE_COUNT; i++)
         if (files[i] >= 0)
             close(files[i]);
+    munmap(status, sizeof *status);
     return finished;
 }
 

@@ -1,6 +1,8 @@
 #include "api/wavesim.h"
 #include "tests/support/unit.h"
 
+#include <signal.h>
+
 static const char MISSING_WAIT[] = "k:\n"
                                    "  s_load_b32 s4, s[0:1], 0\n"
                                    "  v_mov_b32 v0, s4\n"
@@ -82,6 +84,25 @@ TEST(no_code_is_bad_input)
     ck_assert_int_eq(result->status, WAVESIM_BAD_INPUT);
     wavesim_result_free(result);
     wavesim_result_free(NULL);
+}
+
+TEST(the_hosts_signals_neither_matter_nor_change)
+{
+    /* It takes LLVM's assembler, and then its disassembler. */
+    const char code[] = ".macro load to\ns_load_b32 \\to, s[0:1], 0\n.endm\nload s4\nv_mov_b32 v0, s4\n";
+    struct wavesim_result *usual = check(code, NULL);
+    sigset_t all, mask;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &mask);
+    void (*on_child)(int) = signal(SIGCHLD, SIG_IGN), (*on_crash)(int) = signal(SIGILL, SIG_IGN);
+    struct wavesim_result *result = check(code, NULL);
+    ck_assert(signal(SIGCHLD, on_child) == SIG_IGN && signal(SIGILL, on_crash) == SIG_IGN);
+    ck_assert(on_crash == SIG_DFL);
+    pthread_sigmask(SIG_SETMASK, &mask, &all);
+    ck_assert(sigismember(&all, SIGSEGV));
+    ck_assert_str_eq(result->text, usual->text);
+    wavesim_result_free(usual);
+    wavesim_result_free(result);
 }
 
 static void *check_on_a_thread(G_GNUC_UNUSED void *unused)
