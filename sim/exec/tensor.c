@@ -62,13 +62,18 @@ static void add_row(struct tile_walk *walk, uint64_t first, bool is_outside)
     add_bytes(walk, 0, (field[TENSOR_TILE_0] - inside) << shift, true);
 }
 
-static void gather(struct tile_walk *walk, const uint32_t groups[TENSOR_GROUPS][TENSOR_GROUP_WORDS])
+static bool gather(struct tile_walk *walk, const uint32_t groups[TENSOR_GROUPS][TENSOR_GROUP_WORDS],
+                   uint32_t most_bytes)
 {
     unsigned bits = walk->field[TENSOR_HAS_WIDE_ROWS] ? 32 : 16, per_group = ROWS_PER_GROUP * 32 / bits;
-    for (unsigned i = 0; i < MIN(walk->field[TENSOR_TILE_1], 2 * per_group); i++) {
+    uint64_t rows = MIN(walk->field[TENSOR_TILE_1], 2 * per_group);
+    if (rows * walk->field[TENSOR_TILE_0] << walk->field[TENSOR_DATA_SIZE] > most_bytes)
+        return false;
+    for (unsigned i = 0; i < rows; i++) {
         uint64_t row = bits_at(groups[2 + i / per_group], i % per_group * bits, bits);
         add_row(walk, row * walk->field[TENSOR_STRIDE_0], row >= walk->field[TENSOR_SIDE_1]);
     }
+    return true;
 }
 
 /* A dimension whose tile is 0 is not in use, and nor are those above it. */
@@ -117,8 +122,5 @@ bool tensor_describe(const uint32_t groups[TENSOR_GROUPS][TENSOR_GROUP_WORDS], b
     copy->barrier = walk.field[TENSOR_BARRIER] * sizeof(uint64_t);
     if (walk.field[TENSOR_COUNT] == 0 || walk.field[TENSOR_TILE_0] == 0)
         return true;
-    if (!walk.field[TENSOR_GATHERS])
-        return walk_tiles(&walk, most_bytes);
-    gather(&walk, groups);
-    return true;
+    return walk.field[TENSOR_GATHERS] ? gather(&walk, groups, most_bytes) : walk_tiles(&walk, most_bytes);
 }
