@@ -1,6 +1,7 @@
 #include "api/hip/allocations.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 /* An overrun that is no longer than the allocation itself, plus this, is put down to the right one. */
 enum { GAP_BYTES = 1 << 20 };
@@ -101,15 +102,36 @@ size_t allocated_device_bytes(void)
     return device_bytes;
 }
 
-struct allocation *allocation_holding(const void *address)
+static bool has_in_reach(const struct allocation *allocation, const void *address)
+{
+    bool has_gaps = allocation->kind != ALLOCATION_REGISTERED && allocation->kind != ALLOCATION_MODULE;
+    size_t margin = has_gaps ? margin_of(allocation->size) : 0;
+    return (uintptr_t)address - (uintptr_t)allocation->start + margin < allocation->size + 2 * margin;
+}
+
+struct allocation *allocation_near(const void *address)
 {
     if (!allocations)
         return NULL;
     GTreeNode *above = g_tree_upper_bound(allocations, address);
-    GTreeNode *node = above ? g_tree_node_previous(above) : g_tree_node_last(allocations);
-    struct allocation *allocation = node ? g_tree_node_value(node) : NULL;
-    return allocation && (uintptr_t)address - (uintptr_t)allocation->start < allocation->size ? allocation
-                                                                                              : NULL;
+    GTreeNode *nodes[] = {above ? g_tree_node_previous(above) : g_tree_node_last(allocations), above};
+    for (size_t i = 0; i < G_N_ELEMENTS(nodes); i++)
+        if (nodes[i] && has_in_reach(g_tree_node_value(nodes[i]), address))
+            return g_tree_node_value(nodes[i]);
+    return NULL;
+}
+
+struct allocation *allocation_holding(const void *address)
+{
+    struct allocation *allocation = allocation_near(address);
+    return allocation && allocation_has_room(allocation, address, 1) ? allocation : NULL;
+}
+
+/* With MS_ASYNC, Linux only checks that every page is mapped. */
+bool process_has_memory(const void *start, size_t size)
+{
+    size_t skipped = (uintptr_t)start % getpagesize();
+    return size <= PTRDIFF_MAX && msync((uint8_t *)start - skipped, skipped + size, MS_ASYNC) == 0;
 }
 
 bool allocations_overlap(const void *start, size_t size)

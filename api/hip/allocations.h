@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/hip/runtime.h"
+#include "base/bytes.h"
 
 /* What hipMemGetInfo and the properties say. */
 #define DEVICE_MEMORY_BYTES (UINT64_C(16) << 30)
@@ -20,6 +21,7 @@ struct allocation {
     size_t size;
     unsigned flags;
     bool is_variable; /* Declared __managed__, and so never freed. */
+    bool is_of_graph; /* Made in a capture. Each launch of the graph uses it, so a captured free leaves it. */
     uint8_t *written; /* For device memory, a bit for each byte that something has written. */
     const struct call_site *made_at, *freed_at;
 };
@@ -36,7 +38,10 @@ size_t allocated_device_bytes(void);
 
 /* The allocation that holds the address, even if it was freed lately; or NULL. */
 struct allocation *allocation_holding(const void *address);
+/* The same, or else the one in whose gap the address lies. */
+struct allocation *allocation_near(const void *address);
 
+bool process_has_memory(const void *start, size_t size);
 bool allocations_overlap(const void *start, size_t size);
 
 static inline bool allocation_is_on_device(const struct allocation *allocation)
@@ -46,7 +51,7 @@ static inline bool allocation_is_on_device(const struct allocation *allocation)
 
 static inline bool allocation_has_room(const struct allocation *allocation, const void *from, size_t size)
 {
-    return size <= allocation->size - ((const uint8_t *)from - allocation->start);
+    return range_fits((uintptr_t)from - (uintptr_t)allocation->start, size, allocation->size);
 }
 
 /* Either allocation may be NULL, for memory that the device does not know. */

@@ -6,6 +6,8 @@
 
 struct hip_event;
 
+extern GHashTable *valid_graphs, *valid_instances;
+
 /* hipPitchedPtr */
 struct pitched_pointer {
     uint8_t *start;
@@ -35,4 +37,8 @@ enum hip_error launch_task(struct hip_task **task, struct hip_kernel *kernel, st
                            void **arguments, void **extra);
 
 HIP_API hipEventRecord(struct hip_event *event, void *stream);
+HIP_API hipMallocAsync(void **result, size_t size, void *stream);
+HIP_API hipDeviceSynchronize(void);
+HIP_API hipSetDevice(int device);
+HIP_API hipGetDevice(int *device);
 HIP_API hipStreamSynchronize(void *stream);

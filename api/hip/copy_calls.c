@@ -49,7 +49,7 @@ enum hip_error fill_task(struct hip_task **task, struct box_place to, struct box
                          uint32_t pattern, unsigned pattern_size)
 {
     if (__builtin_mul_overflow(extent.width, pattern_size, &extent.width) ||
-        (!is_empty(extent) && !allocation_holding(to.start)))
+        (!is_empty(extent) && !allocation_near(to.start)))
         return fail(HIP_INVALID_VALUE);
     if (!is_empty(extent) && box_check(to, extent))
         return last_error;
@@ -332,3 +332,29 @@ HIP_PER_THREAD_FORM(hipMemcpyFromSymbol,
 HIP_PER_THREAD_FORM(hipMemset, (void *to, int value, size_t size), (to, value, size))
 HIP_PER_THREAD_FORM(hipMemsetAsync, (void *to, int value, size_t size, void *stream),
                     (to, value, size, stream))
+HIP_PER_THREAD_FORM(hipMemcpyToSymbolAsync,
+                    (const void *symbol, void *from, size_t size, size_t offset, int direction, void *stream),
+                    (symbol, from, size, offset, direction, stream))
+HIP_PER_THREAD_FORM(hipMemcpyFromSymbolAsync,
+                    (void *to, const void *symbol, size_t size, size_t offset, int direction, void *stream),
+                    (to, symbol, size, offset, direction, stream))
+HIP_PER_THREAD_FORM(hipMemcpy2D,
+                    (void *to, size_t to_pitch, void *from, size_t from_pitch, size_t width, size_t height,
+                     int direction),
+                    (to, to_pitch, from, from_pitch, width, height, direction))
+HIP_PER_THREAD_FORM(hipMemcpy2DAsync,
+                    (void *to, size_t to_pitch, void *from, size_t from_pitch, size_t width, size_t height,
+                     int direction, void *stream),
+                    (to, to_pitch, from, from_pitch, width, height, direction, stream))
+HIP_PER_THREAD_FORM(hipMemcpy3D, (const struct copy_3d *parameters), (parameters))
+HIP_PER_THREAD_FORM(hipMemcpy3DAsync, (const struct copy_3d *parameters, void *stream), (parameters, stream))
+HIP_PER_THREAD_FORM(hipMemset2D, (void *to, size_t pitch, int value, size_t width, size_t height),
+                    (to, pitch, value, width, height))
+HIP_PER_THREAD_FORM(hipMemset2DAsync,
+                    (void *to, size_t pitch, int value, size_t width, size_t height, void *stream),
+                    (to, pitch, value, width, height, stream))
+HIP_PER_THREAD_FORM(hipMemset3D, (struct pitched_pointer to, int value, struct box_shape extent),
+                    (to, value, extent))
+HIP_PER_THREAD_FORM(hipMemset3DAsync,
+                    (struct pitched_pointer to, int value, struct box_shape extent, void *stream),
+                    (to, value, extent, stream))

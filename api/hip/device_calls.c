@@ -67,6 +67,7 @@ static GArray *list_properties(const struct machine *machine, const struct targe
         {10, 688, 4, true},                             /* cooperativeLaunch */
         {75, 696, 8, target_workgroup_lds(target)},     /* sharedMemPerBlockOptin */
         {25, 712, 4, machine->barriers_per_wgp},        /* maxBlocksPerMultiProcessor */
+        {88, 744, 4, true},                             /* memoryPoolsSupported */
         {90, 728, 4, true},                             /* hostRegisterSupported */
         {10002, 1416, 8, target_workgroup_lds(target)}, /* maxSharedMemoryPerMultiProcessor */
         {10000, 1424, 4, machine->clock_mhz * 1000},    /* clockInstructionRate */
@@ -166,6 +167,51 @@ HIP_API hipDeviceCanAccessPeer(int *result, int device, int peer)
 {
     return check_device(device | peer) ? last_error : GIVE(result, false);
 }
+
+HIP_API hipDeviceEnablePeerAccess(void)
+{
+    return fail(HIP_INVALID_DEVICE);
+}
+
+HIP_ALIAS(hipDeviceDisablePeerAccess, hipDeviceEnablePeerAccess);
+
+HIP_API hipDeviceGetPCIBusId(char *text, int size, int device)
+{
+    if (!text || size <= 0)
+        return fail(HIP_INVALID_VALUE);
+    g_strlcpy(text, "0000:00:00.0", size);
+    return check_device(device);
+}
+
+struct device_identity {
+    char bytes[16];
+};
+
+HIP_API hipDeviceGetUuid(struct device_identity *result, int device)
+{
+    return check_device(device) ? last_error : GIVE(result, (struct device_identity){0});
+}
+
+/* HIP documents these hints as being ignored on AMD's GPUs. */
+HIP_API hipDeviceSetCacheConfig(void)
+{
+    return HIP_SUCCESS;
+}
+
+HIP_ALIAS(hipDeviceSetSharedMemConfig, hipDeviceSetCacheConfig);
+
+HIP_API hipDeviceGetCacheConfig(int *result)
+{
+    return GIVE(result, 0);
+}
+
+/* HIP's own runtime answers so. */
+HIP_API hipProfilerStart(void)
+{
+    return fail(HIP_NOT_SUPPORTED);
+}
+
+HIP_ALIAS(hipProfilerStop, hipProfilerStart);
 
 /* They say how the host waits, and it never has to. */
 static unsigned device_flags;

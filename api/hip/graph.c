@@ -29,9 +29,12 @@ enum hip_error task_perform(const struct task_run *run)
     return HIP_SUCCESS;
 }
 
+static GHashTable *valid_nodes;
+
 static void node_free(void *element)
 {
     struct graph_node *node = element;
+    handle_remove(valid_nodes, node);
     task_release(node->task);
     g_ptr_array_unref(node->dependencies);
     g_free(node);
@@ -50,9 +53,15 @@ void graph_free(struct hip_graph *graph)
     g_free(graph);
 }
 
+bool graph_node_is_valid(const struct graph_node *node)
+{
+    return handle_is_valid(valid_nodes, node);
+}
+
 bool graph_has(const struct hip_graph *graph, const struct graph_node *node)
 {
-    return node && node->index < graph->nodes->len && graph->nodes->pdata[node->index] == node;
+    return graph_node_is_valid(node) && node->index < graph->nodes->len &&
+           graph->nodes->pdata[node->index] == node;
 }
 
 struct graph_node *graph_add(struct hip_graph *graph, struct hip_task *task,
@@ -63,7 +72,7 @@ struct graph_node *graph_add(struct hip_graph *graph, struct hip_task *task,
     for (size_t i = 0; i < count; i++)
         g_ptr_array_add(node->dependencies, dependencies[i]);
     g_ptr_array_add(graph->nodes, node);
-    return node;
+    return handle_add(&valid_nodes, node);
 }
 
 /* False if something that the node depends on has no copy yet. */
@@ -78,6 +87,7 @@ static bool copy_node(struct hip_graph *sorted, const struct graph_node *node, s
     }
     copies[node->index] = graph_add(sorted, g_rc_box_acquire(node->task),
                                     (struct graph_node *const *)dependencies->pdata, dependencies->len);
+    copies[node->index]->original = node;
     return true;
 }
 

@@ -5,8 +5,9 @@
 
 struct graph_node {
     struct hip_task *task;
-    GPtrArray *dependencies; /* struct graph_node */
-    unsigned index;          /* In its graph. */
+    GPtrArray *dependencies;           /* struct graph_node */
+    unsigned index;                    /* In its graph. */
+    const struct graph_node *original; /* That it is a copy of, which may be gone; or NULL. */
 };
 
 struct hip_graph {
@@ -18,6 +19,7 @@ enum hip_error task_perform(const struct task_run *run);
 
 struct hip_graph *graph_new(void);
 void graph_free(struct hip_graph *graph);
+bool graph_node_is_valid(const struct graph_node *node);
 bool graph_has(const struct hip_graph *graph, const struct graph_node *node);
 /* Takes over the task. */
 struct graph_node *graph_add(struct hip_graph *graph, struct hip_task *task,

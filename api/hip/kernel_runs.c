@@ -157,6 +157,7 @@ static struct launch launch_of(const struct hip_task *task)
         .kernel = task->kernel->function,
         .grid = {shape->grid.x, shape->grid.y, shape->grid.z},
         .block = {shape->block.x, shape->block.y, shape->block.z},
+        .cluster = {shape->cluster.x, shape->cluster.y, shape->cluster.z},
         .arguments = (const struct argument *)task->arguments->data,
         .argument_count = task->arguments->len,
         .dynamic_lds = shape->lds_bytes,

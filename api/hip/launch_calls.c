@@ -189,6 +189,68 @@ HIP_API hipModuleLaunchCooperativeKernel(struct hip_kernel *kernel, unsigned gri
     return launch(kernel_of_handle(kernel), shape, arguments, NULL, stream);
 }
 
+enum { ATTRIBUTE_COOPERATIVE = 2, ATTRIBUTE_CLUSTER = 4 };
+
+/* hipLaunchAttribute */
+struct launch_attribute {
+    int kind;
+    _Alignas(8) union {
+        char bytes[64];
+        int is_cooperative;
+        struct dim3 cluster;
+    };
+};
+
+/* hipLaunchConfig_t. HIP_LAUNCH_CONFIG differs only in having 32 bits for the size of LDS. */
+struct extended_launch {
+    struct dim3 grid, block;
+    union {
+        size_t lds_bytes;
+        unsigned narrow_lds_bytes;
+    };
+    void *stream;
+    const struct launch_attribute *attributes;
+    unsigned attribute_count;
+};
+
+/* The other attributes are hints about caches and priorities. */
+static enum hip_error launch_extended(struct hip_kernel *kernel, const struct extended_launch *given,
+                                      size_t lds_bytes, void **arguments, void **extra)
+{
+    struct launch_shape shape = {given->grid, given->block, lds_bytes};
+    if (given->attribute_count && !given->attributes)
+        return fail(HIP_INVALID_VALUE);
+    for (unsigned i = 0; i < given->attribute_count; i++) {
+        const struct launch_attribute *attribute = &given->attributes[i];
+        shape.is_cooperative |= attribute->kind == ATTRIBUTE_COOPERATIVE && attribute->is_cooperative;
+        if (attribute->kind != ATTRIBUTE_CLUSTER)
+            continue;
+        struct dim3 cluster = attribute->cluster;
+        bool has_clusters = device_target()->family == FAMILY_GFX125X;
+        if (volume_of(cluster) == 0 || (!has_clusters && volume_of(cluster) > 1) ||
+            shape.grid.x % cluster.x || shape.grid.y % cluster.y || shape.grid.z % cluster.z)
+            return fail(HIP_INVALID_CONFIGURATION);
+        shape.cluster = has_clusters ? cluster : shape.cluster;
+    }
+    return launch(kernel, shape, arguments, extra, given->stream);
+}
+
+HIP_API hipLaunchKernelExC(const struct extended_launch *given, const void *function, void **arguments)
+{
+    HIP_CALL;
+    return given
+               ? launch_extended(kernel_of_host_function(function), given, given->lds_bytes, arguments, NULL)
+               : fail(HIP_INVALID_VALUE);
+}
+
+HIP_API hipDrvLaunchKernelEx(const struct extended_launch *given, struct hip_kernel *kernel, void **arguments,
+                             void **extra)
+{
+    HIP_CALL;
+    return given ? launch_extended(kernel_of_handle(kernel), given, given->narrow_lds_bytes, arguments, extra)
+                 : fail(HIP_INVALID_VALUE);
+}
+
 /* Its grid is counted in work-items. */
 HIP_API hipExtModuleLaunchKernel(struct hip_kernel *kernel, unsigned all_x, unsigned all_y, unsigned all_z,
                                  unsigned block_x, unsigned block_y, unsigned block_z, size_t lds_bytes,
@@ -212,6 +274,11 @@ HIP_ALIAS(_Z24hipExtModuleLaunchKernelP18ihipModuleSymbol_tjjjjjjmP12ihipStream_
 HIP_PER_THREAD_FORM(hipLaunchKernel,
                     (const void *function, struct dim3 grid, struct dim3 block, void **arguments,
                      size_t lds_bytes, void *stream),
+                    (function, grid, block, arguments, lds_bytes, stream))
+
+HIP_PER_THREAD_FORM(hipLaunchCooperativeKernel,
+                    (const void *function, struct dim3 grid, struct dim3 block, void **arguments,
+                     unsigned lds_bytes, void *stream),
                     (function, grid, block, arguments, lds_bytes, stream))
 
 /* A handle is taken wherever a host function is, so each of these serves under its hipModule name too. Flags

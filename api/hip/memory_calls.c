@@ -33,9 +33,11 @@ HIP_API hipMallocAsync(void **result, size_t size, void *handle)
 {
     HIP_CALL;
     const struct hip_stream *stream = stream_of(handle);
-    if (stream && stream->capture)
-        return lacking("in a capture");
-    return stream ? hipMalloc(result, size) : last_error;
+    if (!stream || hipMalloc(result, size))
+        return last_error;
+    if (stream->capture && *result)
+        allocation_holding(*result)->is_of_graph = true;
+    return HIP_SUCCESS;
 }
 
 HIP_API hipMallocManaged(void **result, size_t size, unsigned flags)
@@ -118,13 +120,13 @@ HIP_API hipFree(void *start)
 HIP_API hipHostFree(void *start)
 {
     HIP_CALL;
-    return hipFree(start);
+    return allocation_is_on_device(allocation_holding(start)) ? fail(HIP_INVALID_VALUE) : hipFree(start);
 }
 
 HIP_API hipFreeHost(void *start)
 {
     HIP_CALL;
-    return hipFree(start);
+    return hipHostFree(start);
 }
 
 HIP_API hipFreeAsync(void *start, void *handle)
@@ -132,6 +134,9 @@ HIP_API hipFreeAsync(void *start, void *handle)
     HIP_CALL;
     if (!start || check_free(start))
         return start ? last_error : HIP_SUCCESS;
+    const struct hip_stream *stream = stream_of(handle);
+    if (stream && stream->capture && allocation_holding(start)->is_of_graph)
+        return HIP_SUCCESS;
     return stream_submit(handle, task_new((struct hip_task){TASK_FREE, .to = {start}}), false);
 }
 
@@ -144,7 +149,7 @@ static struct allocation *live_allocation(const void *address)
 HIP_API hipHostRegister(void *start, size_t size, unsigned flags)
 {
     HIP_CALL;
-    if (!start || !size)
+    if (!start || !size || !process_has_memory(start, size))
         return fail(HIP_INVALID_VALUE);
     if (allocations_overlap(start, size))
         return fail(HIP_ALREADY_REGISTERED);
@@ -263,4 +268,10 @@ HIP_API hipMemAdvise(void *address, size_t size)
 HIP_API hipMemPrefetchAsync(void *address, size_t size)
 {
     return hipMemAdvise(address, size);
+}
+
+HIP_API hipStreamAttachMemAsync(void *stream, void *address, size_t size)
+{
+    HIP_CALL;
+    return stream_of(stream) ? hipMemAdvise(address, size) : last_error;
 }

@@ -230,3 +230,9 @@ HIP_PER_THREAD_FORM(hipStreamSynchronize, (void *handle), (handle))
 HIP_PER_THREAD_FORM(hipStreamQuery, (void *handle), (handle))
 HIP_PER_THREAD_FORM(hipLaunchHostFunc, (void *handle, void (*function)(void *), void *data),
                     (handle, function, data))
+HIP_PER_THREAD_FORM(hipStreamAddCallback,
+                    (void *handle, void (*callback)(void *, enum hip_error, void *), void *data,
+                     unsigned flags),
+                    (handle, callback, data, flags))
+HIP_PER_THREAD_FORM(hipStreamGetFlags, (void *handle, unsigned *flags), (handle, flags))
+HIP_PER_THREAD_FORM(hipStreamGetPriority, (void *handle, int *priority), (handle, priority))

@@ -19,6 +19,7 @@ struct launch_shape {
     struct dim3 grid, block;
     size_t lds_bytes;
     bool is_cooperative;
+    struct dim3 cluster; /* Zeros leave it to the kernel. */
 };
 
 /* It is counted by references, and does not change once it is submitted. */

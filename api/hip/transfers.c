@@ -22,6 +22,13 @@ static void report_misuse(const struct allocation *allocation, const uint8_t *st
     const struct call_site *site = call_site_at(runtime.caller);
     if (!is_news("misuse %p", (const void *)site))
         return;
+    if (!allocation) {
+        tell_host_finding(
+            finding_new_in_source(&rule_out_of_bounds, device_target(), "", site->place,
+                                  "%s takes %zu bytes from %p, and the process does not have them",
+                                  runtime.call_name, size, (const void *)start));
+        return;
+    }
     struct finding *finding =
         allocation->freed_at
             ? finding_new_in_source(&rule_use_after_free, device_target(), "", site->place,
@@ -42,11 +49,12 @@ enum hip_error box_check(struct box_place place, struct box_shape extent)
         return fail(HIP_INVALID_VALUE);
     if (extent.height > 1 && extent.width > place.row_pitch)
         return fail(HIP_INVALID_PITCH);
-    const struct allocation *allocation = allocation_holding(place.start);
+    const struct allocation *allocation = allocation_near(place.start);
     size_t size = span_of_box(place, extent);
     /* Beyond what it has registered, the program's memory goes on. */
-    if (!allocation || allocation->kind == ALLOCATION_REGISTERED ||
-        (!allocation->freed_at && allocation_has_room(allocation, place.start, size)))
+    allocation = allocation && allocation->kind == ALLOCATION_REGISTERED ? NULL : allocation;
+    if (allocation ? !allocation->freed_at && allocation_has_room(allocation, place.start, size)
+                   : process_has_memory(place.start, size))
         return HIP_SUCCESS;
     report_misuse(allocation, place.start, size);
     return fail(HIP_INVALID_VALUE);

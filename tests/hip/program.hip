@@ -1,4 +1,5 @@
 // Each scene is chosen by its name. A second argument, "broken", leaves out what makes it right.
+#include <dlfcn.h>
 #include <hip/hip_runtime.h>
 
 enum { COUNT = 256, BYTES = COUNT * sizeof(int) };
@@ -297,6 +298,102 @@ static void errors()
     EXPECT(hipStreamEndCapture(stream, &spoilt) == 901);
 }
 
+static void bad_pointers()
+{
+    int *data = device_buffer();
+    EXPECT(hipMemcpy(data + COUNT, host, 4, hipMemcpyDefault) == 1); // PAST THE END
+    EXPECT(hipMemcpy(data, (void *)4096, 4, hipMemcpyDefault) == 1); // UNMAPPED
+    EXPECT(hipHostRegister((void *)4096, 4, 0) == 1 && hipHostFree(data) == 1);
+}
+
+/* Calls each function that is named on the standard input with nulls, and with pointers to zeros. */
+static void nonsense()
+{
+    static char name[200], zeros[1 << 16];
+    typedef char *word;
+    while (scanf("%199s", name) == 1)
+        for (int mask = 0; mask < 64; mask++) {
+            word w[6];
+            for (int i = 0; i < 6; i++)
+                w[i] = mask >> i & 1 ? (word)memset(zeros + 2048 * i, 0, 2048) : nullptr;
+            printf("%s %d\n", name, mask), fflush(stdout);
+            auto call = (int (*)(...))dlsym(RTLD_DEFAULT, name);
+            word none = nullptr;
+            call(w[0], w[1], w[2], w[3], w[4], w[5], none, none, none, none, none, none, none, none);
+        }
+}
+
+static void nodes()
+{
+    int *data = device_buffer(), first = 1;
+    void *node, *arguments[] = {&data, &first};
+    struct {
+        dim3 block;
+        void **extra, *function;
+        dim3 grid;
+        void **arguments;
+        unsigned lds;
+    } kernel = {COUNT, nullptr, (void *)number, 1, arguments};
+    hipGraph_t graph, clone;
+    hipGraphExec_t instance, cloned;
+    EXPECT(hipGraphCreate(&graph, 0) == 0 && hipGraphAddKernelNode(&node, graph, nullptr, 0, &kernel) == 0);
+    first = 2;
+    EXPECT(hipGraphKernelNodeSetParams(node, &kernel) == 0 && hipGraphClone(&clone, graph) == 0);
+    EXPECT(hipGraphInstantiateWithFlags(&instance, graph, 0) == 0 && hipGraphInstantiateWithFlags(&cloned, clone, 0) == 0);
+    first = 3;
+    EXPECT(hipGraphExecKernelNodeSetParams(instance, node, &kernel) == 0 && hipGraphLaunch(instance, 0) == 0);
+    expect_values(data, 3, 1);
+    EXPECT(hipGraphExecKernelNodeSetParams(cloned, node, &kernel) == 1 && hipGraphLaunch(cloned, 0) == 0);
+    expect_values(data, 2, 1);
+}
+
+static void pools()
+{
+    void *context, *pool;
+    uint64_t threshold = UINT64_MAX, kept = 0;
+    int *data = device_buffer(), *brief;
+    EXPECT(hipCtxCreate(&context, 0, 0) == 0 && hipDeviceGetDefaultMemPool(&pool, 0) == 0);
+    EXPECT(hipMemPoolSetAttribute(pool, 4, &threshold) == 0 && hipMemPoolGetAttribute(pool, 4, &kept) == 0);
+    hipStream_t stream = new_stream();
+    hipGraph_t graph;
+    hipGraphExec_t instance;
+    EXPECT(hipStreamBeginCapture(stream, 0) == 0 && hipMallocFromPoolAsync(&brief, BYTES, pool, stream) == 0);
+    number<<<1, COUNT, 0, stream>>>(brief, 6);
+    EXPECT(hipMemcpyAsync(data, brief, BYTES, hipMemcpyDefault, stream) == 0 && hipFreeAsync(brief, stream) == 0);
+    EXPECT(hipStreamEndCapture(stream, &graph) == 0 && hipGraphInstantiateWithFlags(&instance, graph, 0) == 0);
+    EXPECT(hipGraphLaunch(instance, stream) == 0 && hipGraphLaunch(instance, stream) == 0 && hipDeviceSynchronize() == 0);
+    expect_values(data, 6, 1);
+    EXPECT(kept == threshold && hipCtxDestroy(pool) == 201 && hipCtxDestroy(context) == 0);
+}
+
+__global__ void place_in_cluster(int *out)
+{
+#ifdef __gfx1250__
+    out[global_number()] = __builtin_amdgcn_cluster_workgroup_id_x();
+#endif
+}
+
+static void clusters()
+{
+    int *data;
+    void *arguments[] = {&data};
+    struct {
+        uint64_t kind;
+        dim3 cluster;
+        char rest[52];
+    } attribute = {4, 2};
+    struct {
+        dim3 grid, block;
+        size_t lds;
+        void *stream, *attributes;
+        unsigned count;
+    } launch = {3, 1, 0, nullptr, &attribute, 1};
+    EXPECT(hipHostMalloc(&data, BYTES, 0) == 0 && hipLaunchKernelExC(&launch, (void *)place_in_cluster, arguments) == 9);
+    launch.grid = 4;
+    EXPECT(hipLaunchKernelExC(&launch, (void *)place_in_cluster, arguments) == 0 && hipDeviceSynchronize() == 0);
+    EXPECT(data[0] == 0 && data[1] == 1 && data[2] == 0 && data[3] == 1);
+}
+
 static void device()
 {
     alignas(8) char properties[1472];
@@ -394,6 +491,6 @@ int main(int argc, char **argv)
     SCENE(barrier) SCENE(fence) SCENE(event) SCENE(null_stream) SCENE(host_waits) SCENE(disjoint) SCENE(graph) SCENE(freed)
     SCENE(freed_on_stream) SCENE(unwritten) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
     SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(poll) SCENE(lacking) SCENE(crash) SCENE(module)
-    SCENE(launches)
+    SCENE(launches) SCENE(bad_pointers) SCENE(nonsense) SCENE(nodes) SCENE(pools) SCENE(clusters)
     return argc > 1 ? 8 : 0;
 }

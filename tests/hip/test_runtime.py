@@ -6,15 +6,35 @@ import subprocess
 
 import pytest
 
-from tests.hip.programs import EXPORTS, SOURCE, compiled, execute, linked, program, report_of, stand_in
+from tests.hip.programs import EXPORTS, SOURCE, compiled, execute, line_of, linked, program, report_of
+from tests.hip.programs import source_lines, stand_in
 from tests.support.tools import BUILD, needs_llvm, wavesim
 
 pytestmark = needs_llvm
 
 
-@pytest.mark.parametrize("scene", ["variables", "copies", "timing", "errors", "host_modes"])
+@pytest.mark.parametrize("scene", ["variables", "copies", "timing", "errors", "host_modes", "nodes", "pools"])
 def test_a_scene_passes_its_own_checks(scene):
     assert report_of(program(), scene, status=0)["findings"] == []
+
+
+def test_a_bad_pointer_gets_its_error_code_and_a_finding():
+    findings = report_of(program(), "bad_pointers", status=1)["findings"]
+    places = [(finding["rule"], source_lines(finding)[0]) for finding in findings]
+    assert places == [("out-of-bounds", line_of(mark)) for mark in ("PAST THE END", "UNMAPPED")]
+
+
+def test_no_call_crashes_on_nulls_or_on_what_is_no_handle():
+    """A callback is the program's own to get right, and the compiler makes the calls that start with `__`.
+    hipCreateChannelDesc returns a structure."""
+    names = re.findall(r"\b(hip(?!.*(?:HostFunc|Callback|ChannelDesc))\w+);", EXPORTS.read_text())
+    result = execute(program(), "nonsense", input="\n".join(names))
+    assert result.returncode < 4 and result.stdout.count("\n") == 64 * len(names), result.stdout[-50:]
+
+
+def test_an_interrupted_program_still_gets_its_findings():
+    script = '"$0" barrier broken; kill -TERM $PPID; exec sleep 60'
+    assert "[lds-race]" in execute("sh", "-c", script, program(), status=143).stderr
 
 
 def test_a_kernel_can_print_allocate_and_find_its_grid_barrier():
@@ -27,7 +47,7 @@ def test_the_device_is_the_one_that_the_program_was_built_for():
     assert execute(program(target="gfx1200"), "device", status=0).stdout == "gfx1200 16\n"
 
 
-@pytest.mark.parametrize("scene", ["barrier", "event", "variables", "services"])
+@pytest.mark.parametrize("scene", ["barrier", "event", "variables", "services", "clusters"])
 def test_a_program_for_gfx1250_runs_too(scene):
     report = report_of(program(target="gfx1250"), scene, status=0)
     assert report["findings"] == [] and report["kernels"][0]["target"] == "gfx1250"

@@ -55,6 +55,14 @@ int hipEventElapsedTime(float *, hipEvent_t, hipEvent_t);
 int hipStreamBeginCapture(hipStream_t, int), hipStreamEndCapture(hipStream_t, hipGraph_t *);
 int hipGraphInstantiateWithFlags(hipGraphExec_t *, hipGraph_t, uint64_t),
     hipGraphLaunch(hipGraphExec_t, hipStream_t);
+int hipGraphCreate(hipGraph_t *, unsigned), hipGraphClone(hipGraph_t *, hipGraph_t);
+int hipGraphAddKernelNode(void **, hipGraph_t, void **, size_t, const void *),
+    hipGraphKernelNodeSetParams(void *, const void *),
+    hipGraphExecKernelNodeSetParams(hipGraphExec_t, void *, const void *);
+int hipDeviceGetDefaultMemPool(void **, int), hipMallocFromPoolAsync(void *, size_t, void *, hipStream_t);
+int hipMemPoolSetAttribute(void *, int, void *), hipMemPoolGetAttribute(void *, int, void *);
+int hipCtxCreate(void **, unsigned, int), hipCtxDestroy(void *), hipHostFree(void *);
+int hipLaunchKernelExC(const void *, const void *, void **);
 int hipModuleLoad(hipModule_t *, const char *),
     hipModuleGetFunction(hipFunction_t *, hipModule_t, const char *);
 int hipModuleLaunchKernel(hipFunction_t, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
