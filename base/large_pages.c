@@ -1,5 +1,6 @@
 #include "base/large_pages.h"
 
+#include <limits.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -32,5 +33,13 @@ void large_pages_for_heap(void)
             large_pages_prefer(blocks[i], BLOCK_BYTES);
     for (unsigned i = BLOCKS; i-- > 0;)
         free(blocks[i]);
+#endif
+}
+
+void heap_keep_freed(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_TRIM_THRESHOLD, INT_MAX);
 #endif
 }

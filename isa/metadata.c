@@ -95,12 +95,13 @@ static void complain(const struct program *program, const char *title, const cha
 }
 
 /* A list of documents. NULL if there is none, or after adding a problem. */
-static cJSON *read_tree(const struct program *program, const char *title, struct problems *problems)
+static cJSON *read_tree(const struct program *program, const char *const *keys, const char *title,
+                        struct problems *problems)
 {
     if (program->metadata_format == METADATA_NONE || program->metadata.length == 0)
         return NULL;
     const char *complaint = NULL;
-    cJSON *tree = metadata_tree(program->metadata_format, program->metadata, &complaint);
+    cJSON *tree = metadata_tree(program->metadata_format, program->metadata, keys, &complaint);
     if (complaint) {
         complain(program, title, complaint, problems);
         g_clear_pointer(&tree, cJSON_Delete);
@@ -125,7 +126,7 @@ static struct kernel_metadata *metadata_of(const struct program *program, const 
 struct kernel_metadata *kernel_metadata_read(const struct program *program, const struct function *kernel,
                                              struct problems *problems)
 {
-    cJSON *tree = read_tree(program, kernel->title, problems);
+    cJSON *tree = read_tree(program, NULL, kernel->title, problems);
     const cJSON *entry = NULL;
     for (const cJSON *document = tree ? tree->child : NULL; document && !entry; document = document->next)
         entry = find_kernel(document, kernel->name);
@@ -143,11 +144,11 @@ static char *symbol_of(const cJSON *entry)
                : g_strdup(string_member(entry, ".name"));
 }
 
-GHashTable *kernel_metadata_read_all(const struct program *program, struct problems *problems)
+/* Takes the tree, which may be NULL. */
+static GHashTable *table_of_kernels(const struct program *program, cJSON *tree, struct problems *problems)
 {
     GHashTable *all =
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)kernel_metadata_free);
-    cJSON *tree = read_tree(program, "its kernels", problems);
     for (const cJSON *document = tree ? tree->child : NULL; document; document = document->next) {
         const cJSON *entry;
         cJSON_ArrayForEach(entry, member(document, "amdhsa.kernels"))
@@ -162,6 +163,21 @@ GHashTable *kernel_metadata_read_all(const struct program *program, struct probl
     return all;
 }
 
+GHashTable *kernel_metadata_read_all(const struct program *program, struct problems *problems)
+{
+    return table_of_kernels(program, read_tree(program, NULL, "its kernels", problems), problems);
+}
+
+GHashTable *kernel_metadata_read_sizes(const struct program *program)
+{
+    static const char *const keys[] = {".symbol", ".name", ".max_flat_workgroup_size", ".reqd_workgroup_size",
+                                       NULL};
+    struct problems ignored = {0};
+    GHashTable *all = table_of_kernels(program, read_tree(program, keys, "", &ignored), &ignored);
+    problems_clear(&ignored);
+    return all;
+}
+
 void kernel_metadata_free(struct kernel_metadata *metadata)
 {
     if (!metadata)
@@ -173,7 +189,7 @@ void kernel_metadata_free(struct kernel_metadata *metadata)
 char **printf_formats_read(const struct program *program)
 {
     const char *complaint = NULL;
-    cJSON *tree = metadata_tree(program->metadata_format, program->metadata, &complaint);
+    cJSON *tree = metadata_tree(program->metadata_format, program->metadata, NULL, &complaint);
     g_autoptr(GStrvBuilder) formats = g_strv_builder_new();
     for (const cJSON *document = tree ? tree->child : NULL; document; document = document->next) {
         const cJSON *entry;
@@ -185,57 +201,4 @@ char **printf_formats_read(const struct program *program)
     }
     cJSON_Delete(tree);
     return g_strv_builder_end(formats);
-}
-
-static const char LIMIT_KEY[] = ".max_flat_workgroup_size", NAME_KEY[] = ".name";
-
-/* The lines of block-style YAML that give the list of kernels, their names and their limits. Arguments are
- * nine tenths of the text, and parsing them would add a quarter to the time of a whole check. */
-static GString *outline_of(struct span yaml)
-{
-    GString *outline = g_string_new(NULL);
-    size_t item_indent = 0;
-    for (struct span line; span_next_line(&yaml, &line);) {
-        size_t indent = 0;
-        while (indent < line.length && line.start[indent] == ' ')
-            indent++;
-        struct span entry = span_between(line.start + indent, span_end(line));
-        bool is_item = span_starts_with(entry, "- ") && (!item_indent || indent + 2 == item_indent);
-        if (is_item) {
-            item_indent = indent + 2;
-            entry = span_between(entry.start + 2, span_end(entry));
-            g_string_append(outline, "- unused: 0\n");
-        }
-        if (span_starts_with(line, "amdhsa.kernels:"))
-            item_indent = 0;
-        if ((is_item || indent == item_indent) &&
-            (span_starts_with(entry, LIMIT_KEY) || span_starts_with(entry, NAME_KEY)))
-            g_string_append_printf(outline, "  %.*s\n", SPAN_ARGS(entry));
-    }
-    return outline;
-}
-
-GHashTable *workgroup_limits_read(const struct program *program)
-{
-    GHashTable *limits = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    if (program->metadata_format == METADATA_NONE)
-        return limits;
-    g_autoptr(GString) outline =
-        program->metadata_format == METADATA_YAML ? outline_of(program->metadata) : NULL;
-    const char *complaint = NULL;
-    cJSON *tree =
-        metadata_tree(program->metadata_format,
-                      outline ? (struct span){outline->str, outline->len} : program->metadata, &complaint);
-    for (const cJSON *document = tree ? tree->child : NULL; document; document = document->next) {
-        const cJSON *entry, *kernels = outline ? document : member(document, "amdhsa.kernels");
-        cJSON_ArrayForEach(entry, kernels)
-        {
-            uint32_t limit = 0;
-            if (string_member(entry, NAME_KEY) && read_count(member(entry, LIMIT_KEY), &limit) && limit)
-                g_hash_table_insert(limits, g_strdup(string_member(entry, NAME_KEY)),
-                                    GUINT_TO_POINTER(limit));
-        }
-    }
-    cJSON_Delete(tree);
-    return limits;
 }

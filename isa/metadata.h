@@ -1,4 +1,4 @@
-/* What a program's metadata says of a kernel. Parsed on request, since `check` has no use for it. */
+/* What a program's metadata says of a kernel. Parsed on request, since `check` seldom needs it. */
 #pragma once
 
 #include "base/problem.h"
@@ -30,6 +30,6 @@ void kernel_metadata_free(struct kernel_metadata *metadata);
 /* The entries of `amdhsa.printf`, and a NULL. The caller frees them. */
 char **printf_formats_read(const struct program *program);
 
-/* The most work-items that each kernel may be launched with, by its name, for those that say. Far quicker
- * than reading each kernel. The caller frees it. */
-GHashTable *workgroup_limits_read(const struct program *program);
+/* Like kernel_metadata_read_all, with only the sizes of workgroups, which is far quicker to read. What is
+ * malformed is left out. */
+GHashTable *kernel_metadata_read_sizes(const struct program *program);

@@ -5,6 +5,15 @@
 
 /* Real metadata nests five deep. */
 enum { DEPTH_LIMIT = 32 };
+/* A kernel is a map in a list in the document's map. */
+enum { KERNEL_DEPTH = 2 };
+
+static bool is_wanted(const char *const *keys, struct span key)
+{
+    while (*keys && !span_equal(key, span_of(*keys)))
+        keys++;
+    return *keys;
+}
 
 static cJSON *string_node(const void *bytes, size_t length)
 {
@@ -13,7 +22,7 @@ static cJSON *string_node(const void *bytes, size_t length)
 }
 
 /* Recursion is bounded by the library's own limit on depth. */
-static cJSON *from_msgpack(const msgpack_object *object)
+static cJSON *from_msgpack(const msgpack_object *object, const char *const *keys, unsigned depth)
 {
     cJSON *node;
     switch (object->type) {
@@ -24,17 +33,19 @@ static cJSON *from_msgpack(const msgpack_object *object)
     case MSGPACK_OBJECT_ARRAY:
         node = cJSON_CreateArray();
         for (uint32_t i = 0; i < object->via.array.size; i++)
-            cJSON_AddItemToArray(node, from_msgpack(&object->via.array.ptr[i]));
+            cJSON_AddItemToArray(node, from_msgpack(&object->via.array.ptr[i], keys, depth + 1));
         return node;
     case MSGPACK_OBJECT_MAP:
         node = cJSON_CreateObject();
         for (uint32_t i = 0; i < object->via.map.size; i++) {
             const msgpack_object_kv *pair = &object->via.map.ptr[i];
-            if (pair->key.type != MSGPACK_OBJECT_STR)
+            if (pair->key.type != MSGPACK_OBJECT_STR || !pair->key.via.str.size)
                 continue;
-            g_autofree char *key =
-                g_strdup_printf("%.*s", (int)pair->key.via.str.size, pair->key.via.str.ptr);
-            cJSON_AddItemToObject(node, key, from_msgpack(&pair->val));
+            struct span name = {pair->key.via.str.ptr, pair->key.via.str.size};
+            if (keys && depth == KERNEL_DEPTH && !is_wanted(keys, name))
+                continue;
+            g_autofree char *key = g_strndup(name.start, name.length);
+            cJSON_AddItemToObject(node, key, from_msgpack(&pair->val, keys, depth + 1));
         }
         return node;
     default:
@@ -42,14 +53,14 @@ static cJSON *from_msgpack(const msgpack_object *object)
     }
 }
 
-static cJSON *read_msgpack(struct span bytes, const char **complaint)
+static cJSON *read_msgpack(struct span bytes, const char *const *keys, const char **complaint)
 {
     msgpack_unpacked unpacked;
     msgpack_unpacked_init(&unpacked);
     cJSON *tree = cJSON_CreateArray();
     for (size_t at = 0; tree && at < bytes.length;) {
         if (msgpack_unpack_next(&unpacked, bytes.start, bytes.length, &at) == MSGPACK_UNPACK_SUCCESS) {
-            cJSON_AddItemToArray(tree, from_msgpack(&unpacked.data));
+            cJSON_AddItemToArray(tree, from_msgpack(&unpacked.data, keys, 0));
         } else {
             *complaint = "it is not valid MessagePack";
             g_clear_pointer(&tree, cJSON_Delete);
@@ -139,7 +150,39 @@ static cJSON *read_yaml(struct span bytes, const char **complaint)
     return documents;
 }
 
-cJSON *metadata_tree(enum metadata_format format, struct span bytes, const char **complaint)
+/* The text less the other keys of the items of its lists, where those are in block style. Arguments are nine
+ * tenths of it, and parsing them would add a quarter to the time of a whole check. */
+static GString *yaml_with_only(struct span yaml, const char *const *keys)
 {
-    return format == METADATA_YAML ? read_yaml(bytes, complaint) : read_msgpack(bytes, complaint);
+    GString *kept = g_string_new(NULL);
+    size_t key_indent = 0;
+    bool is_kept = true;
+    for (struct span line; span_next_line(&yaml, &line);) {
+        if (!is_kept && line.length > key_indent && line.start[key_indent] == ' ' && *line.start == ' ')
+            continue;
+        struct span entry = span_trim(line);
+        size_t indent = entry.start - line.start;
+        if (line.length && g_ascii_isalpha(*line.start))
+            key_indent = 0, is_kept = true;
+        bool is_item = span_starts_with(entry, "- .") && (!key_indent || indent + 2 == key_indent);
+        key_indent = is_item ? indent + 2 : key_indent;
+        const char *key = line.start + key_indent;
+        if (is_item || (key_indent && indent == key_indent && span_starts_with(entry, "."))) {
+            const char *colon = memchr(key, ':', span_end(line) - key);
+            is_kept = !colon || is_wanted(keys, span_between(key, colon));
+        }
+        if (is_kept || is_item)
+            g_string_append_c(g_string_append_len(kept, line.start, is_kept ? line.length : key_indent),
+                              '\n');
+    }
+    return kept;
+}
+
+cJSON *metadata_tree(enum metadata_format format, struct span bytes, const char *const *keys,
+                     const char **complaint)
+{
+    if (format != METADATA_YAML)
+        return read_msgpack(bytes, keys, complaint);
+    g_autoptr(GString) part = keys ? yaml_with_only(bytes, keys) : NULL;
+    return read_yaml(part ? (struct span){part->str, part->len} : bytes, complaint);
 }

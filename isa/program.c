@@ -1,6 +1,7 @@
 #include "isa/program.h"
 
 #include "base/large_pages.h"
+#include "base/sorted.h"
 
 static void source_clear(void *element)
 {
@@ -89,24 +90,6 @@ bool function_is_called(const struct function *function, const char *name)
     return *name && (g_pattern_match_simple(name, function->name) ||
                      title_has_name(function->demangled ? function->demangled : function->title, name));
 }
-
-/* How many elements of a sorted array have a uint32_t key, at `offset` in each, that is at most `key`. */
-static uint32_t count_up_to(const void *elements, uint32_t count, size_t size, size_t offset, uint64_t key)
-{
-    uint32_t low = 0, high = count;
-    while (low < high) {
-        uint32_t middle = low + (high - low) / 2, value;
-        memcpy(&value, (const char *)elements + middle * size + offset, sizeof value);
-        if (value <= key)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-#define COUNT_UP_TO(elements, count, type, member, key) \
-    count_up_to((elements), (count), sizeof(type), offsetof(type, member), (key))
 
 const struct function *program_function_at(const struct program *program, uint32_t statement)
 {

@@ -1,29 +1,25 @@
 #include "sim/claims.h"
 
-static void mark(uint64_t *set, unsigned first, unsigned count)
+static inline void mark_claim(struct scoreboard *board, const struct claim *claim, bool is_held)
 {
-    for (unsigned end = first + count; first < end;) {
-        unsigned run = MIN(end - first, 64 - first % 64);
-        set[first / 64] |= (UINT64_MAX >> (64 - run)) << first % 64;
-        first += run;
+    for (unsigned first = claim->reg, end = first + claim->count, run; first < end; first += run) {
+        run = MIN(end - first, 64 - first % 64);
+        uint64_t bits = (UINT64_MAX >> (64 - run)) << first % 64;
+        uint64_t *unwritable = &board->unwritable[first / 64], *unreadable = &board->unreadable[first / 64];
+        board->shares_registers |= is_held && (*unwritable & bits);
+        board->holds_registers |= is_held;
+        *unwritable = is_held ? *unwritable | bits : *unwritable & ~bits;
+        *unreadable = !is_held ? *unreadable & ~bits : *unreadable | (claim->hold == HOLD_RESULTS ? bits : 0);
     }
-}
-
-static void mark_claim(struct scoreboard *board, const struct claim *claim)
-{
-    board->holds_registers |= claim->count > 0;
-    mark(board->unwritable, claim->reg, claim->count);
-    if (claim->hold == HOLD_RESULTS)
-        mark(board->unreadable, claim->reg, claim->count);
 }
 
 void claims_refresh(struct scoreboard *board)
 {
-    board->holds_registers = false;
+    board->holds_registers = board->shares_registers = false;
     memset(board->unreadable, 0, sizeof board->unreadable);
     memset(board->unwritable, 0, sizeof board->unwritable);
     for (uint32_t i = 0; i < board->count; i++)
-        mark_claim(board, &board->claims[i]);
+        mark_claim(board, &board->claims[i], true);
 }
 
 static void reserve(struct scoreboard *board, uint32_t count)
@@ -69,7 +65,7 @@ static void append(struct scoreboard *board, const struct claim *claim)
 {
     reserve(board, board->count + 1);
     board->claims[board->count++] = *claim;
-    mark_claim(board, claim);
+    mark_claim(board, claim, true);
 }
 
 static bool make_as_young(struct claim *kept, const struct claim *other)
@@ -93,7 +89,7 @@ static bool make_as_young(struct claim *kept, const struct claim *other)
 void claims_add(struct scoreboard *board, const struct claim *claim)
 {
     g_assert(claim->count == 0 || claim->reg + claim->count <= REG_COUNT);
-    if (claim->count == 0 || claim->count >= 64 ||
+    if (claim->count == 0 || claim->count > MOST_REGISTERS_TESTED ||
         registers_meet(board->unwritable, claim->reg, claim->count))
         for (uint32_t i = board->count; i-- > 0;)
             if (claims_are_alike(&board->claims[i], claim)) {
@@ -230,11 +226,22 @@ static bool retires(const struct wait *wait, const struct counter_rules *rules, 
 
 void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules, const struct wait *wait)
 {
-    uint32_t before = board->count;
-    DROP_CLAIMS(board, retires(wait, rules, claim->stream, claim->age) ||
-                           retires(wait, rules, claim->done_stream, claim->done_age) ||
-                           is_overtaken(wait, claim));
-    if (board->count < before)
+    uint32_t kept = 0, count = board->count;
+    unsigned held = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const struct claim *claim = &board->claims[i];
+        if (retires(wait, rules, claim->stream, claim->age) ||
+            retires(wait, rules, claim->done_stream, claim->done_age) ||
+            (claim->other_age && is_overtaken(wait, claim))) {
+            mark_claim(board, claim, false);
+        } else {
+            held |= claim->count;
+            board->claims[kept++] = *claim;
+        }
+    }
+    board->count = kept;
+    board->holds_registers = held;
+    if (kept < count && board->shares_registers)
         claims_refresh(board);
 }
 

@@ -44,6 +44,7 @@ struct scoreboard {
     uint8_t vgpr_msbs;      /* As s_set_vgpr_msb gave them. */
     uint8_t uncertain_msbs; /* The bits of those on which the paths to here differ. */
     bool holds_registers;   /* The sets may not be empty. */
+    bool shares_registers;  /* Two claims may be on the same one. */
     bool expert_mode;
 };
 
@@ -52,12 +53,15 @@ void scoreboard_clear(struct scoreboard *board);
 void scoreboard_free(void *board);
 void scoreboard_copy(struct scoreboard *to, const struct scoreboard *from);
 
-/* Whether any of fewer than 64 registers is in the set. */
+enum { MOST_REGISTERS_TESTED = 56 };
+
+/* Whether any of the registers, which are no more than that, is in the set. */
 static inline bool registers_meet(const uint64_t *set, unsigned first, unsigned count)
 {
-    unsigned shift = first % 64;
-    uint64_t window = set[first / 64] >> shift | set[first / 64 + 1] << 1 << (63 - shift);
-    return window & ((UINT64_C(1) << count) - 1);
+    G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
+    uint64_t window;
+    memcpy(&window, (const char *)set + first / 8, sizeof window);
+    return window >> first % 8 & ((UINT64_C(1) << count) - 1);
 }
 
 void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules, const struct wait *wait);

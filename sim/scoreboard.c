@@ -27,8 +27,8 @@ struct use {
     unsigned reg, count;
 };
 
-static struct use use_of(const struct board_step *step, const struct instruction *instruction,
-                         const struct operand *operand)
+static inline struct use use_of(const struct board_step *step, const struct instruction *instruction,
+                                const struct operand *operand)
 {
     struct use use = {instruction, operand, operand->reg, operand_width(operand, step->rules->wave64)};
     if (step->board->vgpr_msbs)

@@ -131,6 +131,8 @@ void check_batch_run(const struct check_batch *batch)
     run.options.functions_done = &kernels_done;
     if (has_large_file(batch->files))
         large_pages_for_heap();
+    if (count > 1)
+        heap_keep_freed();
     /* Threads that no file needs go to the kernels within each. */
     run.options.threads /= MAX(count, 1);
     parallel_run(

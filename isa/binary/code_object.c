@@ -7,6 +7,11 @@
 #include "isa/llvm/decoder.h"
 #include "isa/llvm/llvm.h"
 
+struct statement_form {
+    uint8_t size : 6;
+    bool has_target : 1, wave64 : 1;
+};
+
 struct sweep {
     const struct image *image;
     struct program *program;
@@ -20,6 +25,7 @@ struct sweep {
     bool in_function;
     uint32_t function_end; /* 0 if the function in hand gives no size. */
     bool wave64;
+    struct statement_form *forms; /* By statement. */
 };
 
 static const uint8_t *bytes_at(const struct sweep *sweep, uint32_t address)
@@ -41,24 +47,53 @@ static void add_branch(struct sweep *sweep, uint32_t statement, uint32_t address
                       is_far ? GPOINTER_TO_UINT(far) : branch_destination(address, word_at(sweep, address)));
 }
 
+/* A library's kernels repeat long runs of each other's code, and those are quicker to compare than to look
+ * up. Adds the statements from `model` on for as long as their bytes stand here too, before `stop`. */
+static void repeat_run(struct sweep *sweep, uint32_t model, uint32_t stop)
+{
+    struct program *program = sweep->program;
+    struct statement *statements = program->statements;
+    uint32_t count = program->statement_count, address = sweep->address;
+    if (model >= count || statements[model].address < sweep->section->address)
+        return;
+    uint32_t distance = address - statements[model].address, end = address;
+    while (end + WORD_SIZE <= stop && word_at(sweep, end) == word_at(sweep, end - distance))
+        end += WORD_SIZE;
+    for (; count < program->statement_capacity && model < count; count++, model++) {
+        struct statement_form form = sweep->forms[model];
+        if (!form.size || address + form.size > end || form.wave64 != sweep->wave64 ||
+            statements[model].address + distance != address)
+            break;
+        statements[count] = (struct statement){statements[model].instruction, address, NO_STATEMENT};
+        sweep->forms[count] = form;
+        if (form.has_target)
+            add_branch(sweep, count, address);
+        address += form.size;
+    }
+    program->statement_count = count;
+    sweep->address = address;
+}
+
 /* Decodes what starts before `stop` and ends by `limit`. False at a word that is not understood. */
 static bool decode_run(struct sweep *sweep, uint32_t stop, uint32_t limit)
 {
     struct program *program = sweep->program;
-    uint32_t address = sweep->address, count = program->statement_count;
-    bool understood = true;
-    for (; address < stop && understood && count < program->statement_capacity; count++) {
-        struct decoded_words decoded =
+    while (sweep->address < stop && program->statement_count < program->statement_capacity) {
+        uint32_t address = sweep->address, index = program->statement_count++;
+        struct decoded_words *decoded =
             decoder_decode(sweep->decoder, bytes_at(sweep, address), limit - address, sweep->wave64);
-        program->statements[count] = (struct statement){decoded.instruction, address, NO_STATEMENT};
-        if (decoded.has_target)
-            add_branch(sweep, count, address);
-        address += decoded.size;
-        understood = decoded.size != 0;
+        program->statements[index] = (struct statement){decoded->instruction, address, NO_STATEMENT};
+        sweep->forms[index] = (struct statement_form){decoded->size, decoded->has_target, sweep->wave64};
+        if (!decoded->size)
+            return false;
+        if (decoded->has_target)
+            add_branch(sweep, index, address);
+        sweep->address += decoded->size;
+        if (decoded->last_statement != NO_STATEMENT)
+            repeat_run(sweep, decoded->last_statement + 1, MIN(stop, limit));
+        decoded->last_statement = index;
     }
-    program->statement_count = count;
-    sweep->address = address;
-    return understood && address >= stop;
+    return sweep->address >= stop;
 }
 
 static bool is_flowing(const struct sweep *sweep)
@@ -275,6 +310,8 @@ static void decode_sections(struct sweep *sweep, const GPtrArray *sections, enum
     lanes = lanes ? lanes : lanes_of_kernels(sweep);
     sweep->usual_wave64 = lanes ? lanes == LANES_64 : assumes_wave64;
     reserve_statements(sweep->program, sections, symbols->len);
+    g_autofree struct statement_form *forms = sweep->forms =
+        g_new(struct statement_form, sweep->program->statement_capacity);
     sweep_sections(sweep, sections);
     if (!lanes && !sweep->usual_wave64 && sweep->program->target->family != FAMILY_GFX125X &&
         shows_wave64(sweep->program)) {

@@ -120,7 +120,7 @@ static const struct instruction *decode(struct aco *aco, const struct listed_wor
                                         const struct instruction *listed)
 {
     struct decoded_words decoded =
-        decoder_decode(aco->decoder, (const uint8_t *)words->little_endian, aco->last_size, aco->wave64);
+        *decoder_decode(aco->decoder, (const uint8_t *)words->little_endian, aco->last_size, aco->wave64);
     const struct instruction *instruction = decoded.instruction;
     if (decoded.size && listed && listed->opcode != instruction->opcode) {
         char *message =

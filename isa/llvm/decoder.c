@@ -5,29 +5,16 @@
 /* A large object repays its own decoding, and would only be slowed by sharing all of it. */
 enum { SHARED_EDGE_LIMIT = 8192 };
 
-/* A library's kernels repeat long runs of each other's code. So each encoding remembers the one that last
- * followed it, which is quicker to compare than the map is to search. */
-struct known_encoding {
-    uint64_t head;  /* The first two words, with zeros after its end. */
-    uint32_t third; /* Likewise. */
-    uint8_t size;
-    bool has_target, wave64;
-    const struct instruction *instruction;
-    struct known_encoding *successor;
-};
-
-enum { HEAD_SIZE = 2 * WORD_SIZE, COMPARED_SIZE = 3 * WORD_SIZE };
-
 struct word_decoder {
     struct program *program;
     struct parser *parser;
-    struct encoding_map instructions; /* struct known_encoding */
+    struct encoding_map instructions; /* struct decoded_words */
     struct disassembly_cache *cache;  /* May be NULL. */
     struct disassembler *disassembler;
     unsigned llvm_version;
     bool misreads_matrices;
     struct arena arena;
-    struct known_encoding *last; /* NULL at first. */
+    struct decoded_words unknown;
 };
 
 struct word_decoder *decoder_new(const struct reading *reading, struct program *program)
@@ -68,13 +55,15 @@ void decoder_free(struct word_decoder *decoder)
     g_free(decoder);
 }
 
-G_GNUC_PRINTF(2, 3) static struct decoded_words unknown(struct word_decoder *decoder, const char *format, ...)
+G_GNUC_PRINTF(2, 3)
+static struct decoded_words *unknown(struct word_decoder *decoder, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *description = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    return (struct decoded_words){parser_unknown(decoder->parser, description)};
+    decoder->unknown = (struct decoded_words){parser_unknown(decoder->parser, description)};
+    return &decoder->unknown;
 }
 
 /* The same words print differently in each wave size. */
@@ -83,31 +72,17 @@ static uint32_t root_of(bool wave64)
     return 1 + wave64;
 }
 
-static struct decoded_words follow_with(struct word_decoder *decoder, struct known_encoding *known)
+static struct decoded_words *remember(struct word_decoder *decoder, const struct machine_code *code,
+                                      const struct instruction *instruction)
 {
-    if (decoder->last)
-        decoder->last->successor = known;
-    decoder->last = known;
-    return (struct decoded_words){known->instruction, known->size, known->has_target};
-}
-
-static struct known_encoding *remember(struct word_decoder *decoder, const struct machine_code *code,
-                                       const struct instruction *instruction)
-{
-    struct known_encoding *known = ARENA_NEW(&decoder->arena, struct known_encoding, 1);
-    *known = (struct known_encoding){
-        little_endian(code->bytes, MIN(code->size, HEAD_SIZE)),
-        code->size > HEAD_SIZE ? little_endian(code->bytes + HEAD_SIZE, WORD_SIZE) : 0,
-        code->size,
-        action_has_target(instruction->opcode->action),
-        code->wave64,
-        instruction,
-        known};
+    struct decoded_words *known = ARENA_NEW(&decoder->arena, struct decoded_words, 1);
+    *known = (struct decoded_words){instruction, code->size, action_has_target(instruction->opcode->action),
+                                    NO_STATEMENT};
     encoding_map_add(&decoder->instructions, root_of(code->wave64), code->bytes, code->size, known);
     return known;
 }
 
-__attribute__((noinline)) static struct decoded_words
+__attribute__((noinline)) static struct decoded_words *
 decode_anew(struct word_decoder *decoder, const uint8_t *bytes, size_t size, bool wave64)
 {
     if (size < WORD_SIZE)
@@ -135,24 +110,13 @@ decode_anew(struct word_decoder *decoder, const uint8_t *bytes, size_t size, boo
                        decoder->llvm_version, code.target->name);
     if (decoder->cache && !cached && decoder->instructions.edge_count < SHARED_EDGE_LIMIT)
         disassembly_cache_add(decoder->cache, &code, text);
-    return follow_with(decoder, remember(decoder, &code, instruction));
+    return remember(decoder, &code, instruction);
 }
 
-/* With no branches, as the sizes of instructions are hard to predict. */
-static bool is_spelt_by(const struct known_encoding *known, const uint8_t *bytes, bool wave64)
+struct decoded_words *decoder_decode(struct word_decoder *decoder, const uint8_t *bytes, size_t size,
+                                     bool wave64)
 {
-    uint64_t head = little_endian(bytes, HEAD_SIZE) & (known->size >= HEAD_SIZE ? UINT64_MAX : UINT32_MAX);
-    uint32_t third = little_endian(bytes + HEAD_SIZE, WORD_SIZE) & (known->size > HEAD_SIZE ? UINT32_MAX : 0);
-    return !((head ^ known->head) | (third ^ known->third) | (known->size > COMPARED_SIZE) |
-             (known->wave64 != wave64));
-}
-
-struct decoded_words decoder_decode(struct word_decoder *decoder, const uint8_t *bytes, size_t size,
-                                    bool wave64)
-{
-    if (decoder->last && size >= COMPARED_SIZE && is_spelt_by(decoder->last->successor, bytes, wave64))
-        return follow_with(decoder, decoder->last->successor);
     const struct encoding_edge *edge =
         encoding_map_find(&decoder->instructions, root_of(wave64), bytes, size);
-    return edge ? follow_with(decoder, edge->value) : decode_anew(decoder, bytes, size, wave64);
+    return edge ? edge->value : decode_anew(decoder, bytes, size, wave64);
 }

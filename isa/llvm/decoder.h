@@ -9,6 +9,7 @@ struct decoded_words {
     const struct instruction *instruction; /* ACTION_UNKNOWN if the words were not understood. */
     uint8_t size;                          /* In bytes; 0 for ACTION_UNKNOWN. */
     bool has_target;                       /* action_has_target, without a look at the instruction. */
+    uint32_t last_statement;               /* For the caller to keep; NO_STATEMENT at first. */
 };
 
 struct word_decoder;
@@ -20,5 +21,5 @@ struct parser *decoder_parser(const struct word_decoder *decoder);
 void decoder_free(struct word_decoder *decoder);
 
 /* The instruction that `bytes` start with. Each distinct encoding is decoded once, and then shared. */
-struct decoded_words decoder_decode(struct word_decoder *decoder, const uint8_t *bytes, size_t size,
-                                    bool wave64);
+struct decoded_words *decoder_decode(struct word_decoder *decoder, const uint8_t *bytes, size_t size,
+                                     bool wave64);

@@ -97,7 +97,8 @@ static void *work(void *argument)
     for (unsigned index; (index = g_atomic_int_add(&job->next, 1)) < job->reports->len;)
         if (job->wanted[index])
             check_function(job, &workspace, index);
-    g_clear_pointer(&workspace.workgroup_limits, g_hash_table_unref);
+    g_clear_pointer(&workspace.metadata[false], g_hash_table_unref);
+    g_clear_pointer(&workspace.metadata[true], g_hash_table_unref);
     g_free(workspace.marks);
     g_free(workspace.effects);
     g_free(workspace.scalars_written[false]);

@@ -16,6 +16,7 @@ struct counter_pass {
     GArray *hazards;
     struct order_check *order;
     struct slack *slack; /* Or NULL. */
+    bool observes_waits; /* Even where nothing is in flight. */
     struct claim_trials trials;
 };
 
@@ -68,6 +69,8 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
             claim_trials_correct(&pass->trials, board, i);
         if (board->uncertain_msbs)
             doubt_banks(inspection, board, i);
+        if (opcode->action == ACTION_WAIT && !board->count && !pass->observes_waits)
+            continue;
         if (opcode->action >= ACTION_LOAD || (opcode->traits & OPCODE_INDEXED) || board->indexes_vgprs)
             step_with_care(pass, board, i);
         else if (board->expert_mode || (opcode->traits & (OPCODE_INTERPOLATES | OPCODE_ENDS_REPLAY)) ||
@@ -107,7 +110,7 @@ static bool passes_through(G_GNUC_UNUSED void *context, const void *state, const
 {
     const struct scoreboard *board = state;
     uint64_t shared = 0;
-    for (size_t i = 0; i < G_N_ELEMENTS(callee->touched); i++)
+    for (size_t i = 0; board->holds_registers && i < G_N_ELEMENTS(callee->touched); i++)
         shared |= callee->touched[i] & board->unwritable[i];
     return callee->is_quiet && !shared && !board->expert_mode && !board->vgpr_msbs &&
            !board->uncertain_msbs && !board->indexes_vgprs;
@@ -136,7 +139,8 @@ void check_counters(struct inspection *inspection)
 {
     g_autoptr(GArray) hazards = g_array_new(FALSE, FALSE, sizeof(struct hazard));
     struct counter_pass pass = {inspection, hazards, order_new(inspection),
-                                inspection->options->slack ? slack_new(inspection) : NULL};
+                                inspection->options->slack ? slack_new(inspection) : NULL,
+                                inspection->options->slack || inspection_has(inspection, ACTION_SOFT_FENCE)};
     claim_trials_init(&pass.trials, inspection);
     run(&pass);
     hazard_findings(inspection->program, &inspection->rules, hazards, describe_path, &pass.trials,

@@ -7,19 +7,6 @@
 /* The longest array that LLVM keeps in registers. */
 enum { LONGEST_ARRAY = 32 };
 
-/* What M0 can be. */
-static struct numbers index_register(struct inspection *inspection, uint32_t statement)
-{
-    const struct value *m0 = value_of_register(inspection, statement, REG_M0);
-    g_autoptr(GArray) choices = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    if (!value_choices(inspection, m0, choices) || !choices->len)
-        return m0->numbers;
-    struct numbers all = NO_NUMBERS;
-    for (unsigned i = 0; i < choices->len; i++)
-        all = numbers_unite(all, numbers_just(g_array_index(choices, uint32_t, i)));
-    return all;
-}
-
 /* Whether an index from the set, other than 0, brings the operand to the claim. */
 static bool may_reach(const struct claim *claim, const struct operand *operand, unsigned base,
                       struct numbers indices)
@@ -66,9 +53,9 @@ static void warn(struct inspection *inspection, const struct scoreboard *board, 
 uint32_t indexing_observe(struct inspection *inspection, const struct scoreboard *board, uint32_t statement)
 {
     const struct instruction *instruction = instruction_at(inspection, statement);
-    if (instruction->opcode->stem == STEM_GPR_IDX_ON)
+    if (instruction->opcode->stem == STEM_GPR_IDX_ON || !(board->holds_registers || board->expert_mode))
         return 0;
-    struct numbers m0 = index_register(inspection, statement);
+    struct numbers m0 = value_numbers(inspection, value_of_register(inspection, statement, REG_M0));
     uint32_t known = m0.ones;
     for (const struct operand *operand = instruction->operands;
          operand < instruction->operands + instruction->explicit_count; operand++) {

@@ -30,6 +30,18 @@ const struct effects *inspection_learn_effects(struct inspection *inspection,
     return workspace->effects[instruction->id] = *recent;
 }
 
+const struct kernel_metadata *inspection_metadata(const struct inspection *inspection, bool with_arguments)
+{
+    GHashTable **all = &inspection->workspace->metadata[with_arguments];
+    if (!*all) {
+        struct problems ignored = {0};
+        *all = with_arguments ? kernel_metadata_read_all(inspection->program, &ignored)
+                              : kernel_metadata_read_sizes(inspection->program);
+        problems_clear(&ignored);
+    }
+    return g_hash_table_lookup(*all, inspection->function->name);
+}
+
 uint32_t inspection_fresh_marks(struct inspection *inspection, uint32_t count)
 {
     struct workspace *workspace = inspection->workspace;

@@ -1,6 +1,7 @@
 /* The check of one function: what all the analyses share, and where they leave their findings. */
 #pragma once
 
+#include "isa/metadata.h"
 #include "sim/check/flow/blocks.h"
 #include "sim/check/function_report.h"
 #include "sim/effects.h"
@@ -19,7 +20,7 @@ struct workspace {
     const uint64_t **scalars_written[2]; /* Likewise, for each wave size: see paths/definitions.c. */
     struct arena effects_arena;
     unsigned effects_variant;
-    GHashTable *workgroup_limits;      /* NULL until needed. */
+    GHashTable *metadata[2];           /* Without and with the arguments; each NULL until needed. */
     struct hazard_cache *hazard_cache; /* In that arena; NULL until needed. */
     uint32_t *marks,
         last_mark; /* By block: scratch for one search at a time, valid above its starting mark. */
@@ -41,6 +42,7 @@ struct inspection {
     GHashTable *jumps;            /* What is known of each routine's computed transfers. */
     uint64_t coroutine_links;     /* A bit for each register pair through which calls do not nest, and so are
                                      taken as jumps. */
+    bool guesses_calls;           /* See guess_callees in flow/routine.c. */
     uint64_t actions;             /* A bit for each enum action, and each enum unit, that may be reached. */
     uint32_t units;
 
@@ -75,6 +77,9 @@ static inline bool inspection_has(const struct inspection *inspection, enum acti
 {
     return inspection->actions >> action & 1;
 }
+
+/* NULL if the function has none that can be read. The arguments take long to read, so ask only in need. */
+const struct kernel_metadata *inspection_metadata(const struct inspection *inspection, bool with_arguments);
 
 /* Reserves `count` marks, and returns the first. Every mark that a block has now is below it. */
 uint32_t inspection_fresh_marks(struct inspection *inspection, uint32_t count);

@@ -1,5 +1,6 @@
 #include "sim/check/flow/blocks.h"
 
+#include "base/sorted.h"
 #include "isa/register_uses.h"
 #include "isa/waits.h"
 #include "sim/check/values/formulas.h"
@@ -423,6 +424,12 @@ void blocks_free(struct blocks *blocks)
     g_free(blocks->leaders);
     g_free(blocks->leaders_before);
     g_free(blocks);
+}
+
+uint32_t pointers_before(const struct blocks *blocks, uint32_t statement)
+{
+    return COUNT_UP_TO(blocks->pointers->data, blocks->pointers->len, struct code_pointer, statement,
+                       statement - 1);
 }
 
 bool block_starts_convention(const struct blocks *blocks, uint32_t block)

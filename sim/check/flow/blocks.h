@@ -51,6 +51,9 @@ static inline const struct instruction *block_exit(const struct blocks *blocks, 
     return blocks->program->statements[blocks->all[block].end - 1].instruction;
 }
 
+/* How many of `pointers` are made before the statement. */
+uint32_t pointers_before(const struct blocks *blocks, uint32_t statement);
+
 /* Whether the block is the entry of a function that keeps to LLVM's calling convention. */
 bool block_starts_convention(const struct blocks *blocks, uint32_t block);
 

@@ -12,7 +12,7 @@ enum node_exit {
 struct node {
     uint32_t block;
     uint32_t successors, successor_count; /* A run of the routine's `links`. */
-    uint32_t callees, callee_count;       /* A run of the routine's `callees`. */
+    uint32_t callees, callee_count;       /* A run of the routine's `callees`, which calls may share. */
     uint8_t exit;                         /* enum node_exit */
     uint8_t predecessors;                 /* Counted up to 2. */
     bool is_computed;                     /* Where it goes is in the routine's `jumps`. */
@@ -59,6 +59,7 @@ static inline uint32_t routine_successor(const struct routine *routine, const st
 /* Where a computed jump or call has been found to go. */
 struct jump_targets {
     bool is_followed; /* Until it is, a jump through the link is presumed to return. */
+    bool is_guessed;  /* And its blocks are only those that it is likely to call. */
     bool unknown;     /* It may be anywhere else too. */
     bool returns;     /* It may be the routine's return address. */
     bool external;    /* It may be a symbol of another file. */

@@ -8,6 +8,7 @@ enum { CALL_DEPTH_LIMIT = 64 };
 struct routine_builder {
     struct inspection *inspection;
     struct routine *routine;
+    const struct node *last_call;
 };
 
 static bool is_call(enum action action)
@@ -47,6 +48,24 @@ static bool jumps_through_link(const struct routine_builder *builder, uint32_t b
            instruction->operands[0].reg == builder->routine->link;
 }
 
+/* A choice among subroutines mostly stands just before the calls, with each address made in the same
+ * registers. To start from those saves following the whole function once only to find them. */
+static void guess_callees(const struct blocks *blocks, uint32_t block, struct jump_targets *ways)
+{
+    enum { FURTHEST_APART = 16 };
+    const struct instruction *call = block_exit(blocks, block);
+    const struct code_pointer *pointers = (const struct code_pointer *)blocks->pointers->data;
+    uint32_t first = program_function(blocks->program, blocks->all[block].function)->first;
+    for (uint32_t i = pointers_before(blocks, blocks->all[block].end); i-- > 0;) {
+        if (pointers[i].statement < first || pointers[i].target == NO_STATEMENT ||
+            pointers[i].reg != call->operands[call->explicit_count - 1].reg ||
+            (ways->is_guessed && pointers[i].statement + FURTHEST_APART < pointers[i + 1].statement))
+            return;
+        ways->is_guessed = true;
+        jump_targets_add(ways, block_of(blocks, pointers[i].target));
+    }
+}
+
 static void describe_computed(struct routine_builder *builder, struct node *node)
 {
     const struct inspection *inspection = builder->inspection;
@@ -54,7 +73,9 @@ static void describe_computed(struct routine_builder *builder, struct node *node
     /* A function that keeps to the convention returns through its link, wherever that was kept meanwhile. */
     node->is_computed = !uses_link || builder->routine != inspection->body ||
                         (inspection->coroutine_links & link_bit(inspection, node->block));
-    const struct jump_targets *ways = node->is_computed ? routine_jump(builder->routine, node->block) : NULL;
+    struct jump_targets *ways = node->is_computed ? routine_jump(builder->routine, node->block) : NULL;
+    if (node->exit == EXIT_CALL && inspection->guesses_calls && !ways->is_followed && !ways->is_guessed)
+        guess_callees(inspection->blocks, node->block, ways);
     if (node->exit == EXIT_CALL)
         return;
     if (!ways || ways->returns || ((ways->unknown || !ways->is_followed) && uses_link))
@@ -173,15 +194,34 @@ static void add_callee(struct routine_builder *builder, struct node *node, uint3
     node->callee_count++;
 }
 
+static bool has_same_callees(const struct routine_builder *builder, const struct node *earlier,
+                             const struct node *node, const uint32_t *entries, uint32_t count)
+{
+    unsigned link = block_exit(builder->inspection->blocks, node->block)->operands[0].reg;
+    for (uint32_t i = 0; i < count && earlier->callee_count == count; i++) {
+        const struct routine *callee = builder->routine->callees->pdata[earlier->callees + i];
+        if (callee->entry != entries[i] || callee->link != link)
+            return false;
+    }
+    return earlier->callee_count == count;
+}
+
 static void link_call(struct routine_builder *builder, struct node *node, unsigned depth)
 {
     const struct jump_targets *computed =
         node->is_computed ? routine_jump(builder->routine, node->block) : NULL;
     uint32_t count;
     const uint32_t *ways = targets_of(builder, node, &count);
+    const struct node *last = builder->last_call;
+    builder->last_call = node;
     node->callees = builder->routine->callees->len;
     node->calls_by_convention =
         computed ? computed->unknown || computed->returns || computed->external : count == 0;
+    if (last && has_same_callees(builder, last, node, ways, count)) {
+        node->callees = last->callees;
+        node->callee_count = count;
+        return;
+    }
     for (uint32_t i = 0; i < count; i++)
         add_callee(builder, node, ways[i], depth);
 }

@@ -6,11 +6,15 @@ struct solver {
     struct routine *routine;
     const struct analysis *analysis;
     void *context;
-    void **states; /* By node. Kept where paths may join again; elsewhere until the node is visited. */
+    GPtrArray *spare; /* States that are free to be used again, which callees share. */
+    void **states;    /* By node. Kept where paths may join again; elsewhere until the node is visited. */
     bool *is_queued;
     uint64_t *heap; /* Sweep, then node. */
     uint32_t heap_size, sweep;
     void *returned;
+    /* Generated code calls the same few subroutines again and again, mostly in the same state. */
+    const struct node *last_call;
+    void *before_call, *after_call; /* The second is NULL if that call did not return. */
 };
 
 static void copy_state(const struct analysis *analysis, void *to, const void *from)
@@ -21,18 +25,18 @@ static void copy_state(const struct analysis *analysis, void *to, const void *fr
         memcpy(to, from, analysis->state_size);
 }
 
-static void *duplicate(const struct analysis *analysis, const void *state)
+static void *duplicate(const struct solver *solver, const void *state)
 {
-    void *copy = analysis->copy ? g_malloc0(analysis->state_size) : g_malloc(analysis->state_size);
-    copy_state(analysis, copy, state);
+    GPtrArray *spare = solver->spare;
+    void *copy = spare->len ? spare->pdata[--spare->len] : g_malloc0(solver->analysis->state_size);
+    copy_state(solver->analysis, copy, state);
     return copy;
 }
 
-static void release(const struct analysis *analysis, void *state)
+static void release(const struct solver *solver, void *state)
 {
-    if (state && analysis->clear)
-        analysis->clear(state);
-    g_free(state);
+    if (state)
+        g_ptr_array_add(solver->spare, state);
 }
 
 static bool unite_bits(uint8_t *restrict into, const uint8_t *restrict from, size_t size)
@@ -49,7 +53,7 @@ static bool unite_bits(uint8_t *restrict into, const uint8_t *restrict from, siz
 static bool merge(const struct solver *solver, void **into, const void *from, bool goes_back)
 {
     if (!*into) {
-        *into = duplicate(solver->analysis, from);
+        *into = duplicate(solver, from);
         return true;
     }
     if (solver->analysis->join)
@@ -86,18 +90,24 @@ static uint32_t dequeue(struct solver *solver)
     return (uint32_t)least;
 }
 
-/* Generated code calls the same few subroutines again and again, mostly in the same state. */
+static bool solve_routine(struct solver solver, void *state);
+
+static bool solve_afresh(const struct solver *solver, struct routine *callee, void *state)
+{
+    return solve_routine(
+        (struct solver){solver->inspection, callee, solver->analysis, solver->context, solver->spare}, state);
+}
+
 static bool solve_callee(const struct solver *solver, struct routine *callee, void *state)
 {
     const struct analysis *analysis = solver->analysis;
     size_t size = analysis->state_size;
     if (analysis->copy)
-        return solve(solver->inspection, callee, analysis, solver->context, state);
+        return solve_afresh(solver, callee, state);
     if (callee->memo_analysis != analysis || memcmp(callee->memo, state, size) != 0) {
         callee->memo = memcpy(g_realloc(callee->memo, 2 * size), state, size);
         callee->memo_analysis = analysis;
-        callee->memo_returns = solve(solver->inspection, callee, analysis, solver->context,
-                                     memcpy((char *)callee->memo + size, state, size));
+        callee->memo_returns = solve_afresh(solver, callee, memcpy((char *)callee->memo + size, state, size));
     }
     memcpy(state, (char *)callee->memo + size, size);
     return callee->memo_returns;
@@ -128,7 +138,7 @@ static bool call(const struct solver *solver, const struct node *node, void *sta
         if (inside)
             copy_state(analysis, inside, state);
         else
-            inside = duplicate(analysis, state);
+            inside = duplicate(solver, state);
         if (!callee)
             apply_convention(solver, inside, statement);
         if (!callee || solve_callee(solver, callee, inside))
@@ -139,9 +149,27 @@ static bool call(const struct solver *solver, const struct node *node, void *sta
     else if (after)
         copy_state(analysis, state, after);
     bool returns = after || may_be_unchanged;
-    release(analysis, inside);
-    release(analysis, after);
+    release(solver, inside);
+    release(solver, after);
     return returns;
+}
+
+static bool call_or_repeat(struct solver *solver, const struct node *node, void *state, uint32_t statement)
+{
+    size_t size = solver->analysis->state_size;
+    if (solver->analysis->copy || node->calls_by_convention || node->callee_count < 2)
+        return call(solver, node, state, statement);
+    if (!solver->last_call || node->callees != solver->last_call->callees ||
+        memcmp(state, solver->before_call, size) != 0) {
+        release(solver, solver->before_call);
+        release(solver, solver->after_call);
+        solver->last_call = node;
+        solver->before_call = duplicate(solver, state);
+        solver->after_call = call(solver, node, state, statement) ? duplicate(solver, state) : NULL;
+    } else if (solver->after_call) {
+        memcpy(state, solver->after_call, size);
+    }
+    return solver->after_call;
 }
 
 static void leave(struct solver *solver, const struct node *node, void *state, uint32_t statement)
@@ -152,10 +180,10 @@ static void leave(struct solver *solver, const struct node *node, void *state, u
     if (node->exit == EXIT_RETURN && !is_body)
         merge(solver, &solver->returned, state, false);
     if (node->jumps_by_convention && !is_body) {
-        void *after = duplicate(solver->analysis, state);
+        void *after = duplicate(solver, state);
         apply_convention(solver, after, statement);
         merge(solver, &solver->returned, after, false);
-        release(solver->analysis, after);
+        release(solver, after);
     }
 }
 
@@ -167,7 +195,7 @@ static uint32_t visit(struct solver *solver, uint32_t index, void *state)
     if (!inspection_spend(solver->inspection, block->end - block->first + node->callee_count))
         return NO_BLOCK;
     solver->analysis->walk(solver->context, state, block->first, block->end);
-    if (node->exit == EXIT_CALL && !call(solver, node, state, block->end - 1))
+    if (node->exit == EXIT_CALL && !call_or_repeat(solver, node, state, block->end - 1))
         return NO_BLOCK;
     leave(solver, node, state, block->end - 1);
 
@@ -190,33 +218,49 @@ static uint32_t visit(struct solver *solver, uint32_t index, void *state)
     return onward;
 }
 
+static void sweep(struct solver *solver, void *state)
+{
+    const struct routine *routine = solver->routine;
+    merge(solver, &solver->states[0], state, false);
+    enqueue(solver, 0, false);
+    if (routine->second_entry) {
+        merge(solver, &solver->states[routine->second_entry], state, false);
+        enqueue(solver, routine->second_entry, false);
+    }
+    while (solver->heap_size) {
+        uint32_t node = dequeue(solver);
+        copy_state(solver->analysis, state, solver->states[node]);
+        if (routine_node(routine, node)->predecessors == 1 || node < routine->first_in_loop)
+            release(solver, g_steal_pointer(&solver->states[node]));
+        while (node != NO_BLOCK)
+            node = visit(solver, node, state);
+    }
+}
+
+static bool solve_routine(struct solver solver, void *state)
+{
+    uint32_t count = solver.routine->nodes->len;
+    g_autofree uint64_t *room = solver.heap =
+        g_malloc0_n(count, sizeof *room + sizeof(void *) + sizeof(bool));
+    solver.states = (void **)(room + count);
+    solver.is_queued = (bool *)(solver.states + count);
+    sweep(&solver, state);
+    for (uint32_t i = 0; i < count; i++)
+        release(&solver, solver.states[i]);
+    if (solver.returned)
+        copy_state(solver.analysis, state, solver.returned);
+    release(&solver, solver.returned);
+    release(&solver, solver.before_call);
+    release(&solver, solver.after_call);
+    return solver.returned;
+}
+
 bool solve(struct inspection *inspection, struct routine *routine, const struct analysis *analysis,
            void *context, void *state)
 {
-    uint32_t count = routine->nodes->len;
-    g_autofree void **states = g_new0(void *, count);
-    g_autofree bool *is_queued = g_new0(bool, count);
-    g_autofree uint64_t *heap = g_new(uint64_t, count);
-    struct solver solver = {inspection, routine, analysis, context, states, is_queued, heap};
-    merge(&solver, &states[0], state, false);
-    enqueue(&solver, 0, false);
-    if (routine->second_entry) {
-        merge(&solver, &states[routine->second_entry], state, false);
-        enqueue(&solver, routine->second_entry, false);
-    }
-    while (solver.heap_size) {
-        uint32_t node = dequeue(&solver);
-        copy_state(analysis, state, states[node]);
-        if (routine_node(routine, node)->predecessors == 1 || node < routine->first_in_loop)
-            release(analysis, g_steal_pointer(&states[node]));
-        while (node != NO_BLOCK)
-            node = visit(&solver, node, state);
-    }
-    for (uint32_t i = 0; i < count; i++)
-        release(analysis, states[i]);
-    if (!solver.returned)
-        return false;
-    copy_state(analysis, state, solver.returned);
-    release(analysis, solver.returned);
-    return true;
+    g_autoptr(GPtrArray) spare = g_ptr_array_new_with_free_func(g_free);
+    bool returns = solve_routine((struct solver){inspection, routine, analysis, context, spare}, state);
+    for (unsigned i = 0; analysis->clear && i < spare->len; i++)
+        analysis->clear(spare->pdata[i]);
+    return returns;
 }

@@ -342,6 +342,15 @@ unsigned roles_of(const struct instruction *instruction, struct operand_role rol
     return count;
 }
 
+uint32_t possible_parts_of(const struct instruction *instruction)
+{
+    enum { LAST_RESULT = PART_SCRATCH_ALIAS };
+    uint32_t parts = PART(ITSELF) | UINT32_MAX << (LAST_RESULT + 1);
+    FOR_EACH_USE(use, instruction, true, OPERAND_WRITTEN)
+        parts |= result_parts(&use);
+    return parts;
+}
+
 slot_counts slots_filled_by(const struct target *target, const struct instruction *instruction)
 {
     const struct opcode *opcode = instruction->opcode;

@@ -123,6 +123,14 @@ struct operand_role {
 enum { MAX_OPERAND_ROLES = 80, LONGEST_NOP = 16 };
 
 uint64_t classes_of(const struct target *target, const struct instruction *instruction);
+
+static inline bool classes_set_banks(const struct target *target, uint64_t classes)
+{
+    return target->family == FAMILY_GFX125X && (classes & (CLASS(SETREG) | CLASS(SET_VGPR_MSB)));
+}
+
+/* At least the parts that its roles have, and far quicker to work out. */
+uint32_t possible_parts_of(const struct instruction *instruction);
 /* Returns how many. The first is the instruction itself, and overlaps everything. */
 unsigned roles_of(const struct instruction *instruction, struct operand_role roles[MAX_OPERAND_ROLES]);
 slot_counts slots_filled_by(const struct target *target, const struct instruction *instruction);

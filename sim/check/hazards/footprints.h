@@ -2,10 +2,11 @@
 #pragma once
 
 #include "sim/check/hazards/profiles.h"
+#include "sim/check/hazards/scalar_set.h"
 
 enum footprint_flag {
     FOOTPRINT_KNOWN = 1 << 0,
-    FOOTPRINT_OPENS_WINDOW = 1 << 1,
+    FOOTPRINT_SCC = 1 << 1,
     FOOTPRINT_SETS_BANKS = 1 << 2,
     FOOTPRINT_INDEXES = 1 << 3,
     FOOTPRINT_DEALLOCATES = 1 << 4,
@@ -13,13 +14,15 @@ enum footprint_flag {
     FOOTPRINT_READS_ON = 1 << 6,
 };
 
-enum { SCALAR_WORDS = REG_SCC / 64 + 1, VGPR_WORDS = 4 };
+enum { SCALAR_WORDS = 2, VGPR_WORDS = 4 };
 
 /* It fills one line of the processor's cache. */
 struct footprint {
     uint64_t scalars[SCALAR_WORDS],
         vgprs[VGPR_WORDS]; /* A bit for each that is read or written, in bank 0. */
-    uint32_t flags;
+    /* The rows of the table of wait states whose first side it may be, and whose second; two to a bit. */
+    uint32_t opens, meets;
+    uint16_t flags;
     uint16_t agpr_end, agprs_from_top; /* One past the highest; and how far the lowest is below the last. */
 };
 
@@ -32,8 +35,22 @@ static inline const struct footprint *footprint_at(struct inspection *inspection
     return known->flags ? known : footprint_learn(inspection, statement);
 }
 
+const struct scalar_use *scalar_use_learn(struct inspection *inspection,
+                                          const struct instruction *instruction);
+
+static inline const struct scalar_use *scalar_use_of(struct inspection *inspection,
+                                                     const struct instruction *instruction)
+{
+    const struct scalar_use *known =
+        inspection->workspace->hazard_cache->scalar_uses[inspection->rules.wave64][instruction->id];
+    return known ? known : scalar_use_learn(inspection, instruction);
+}
+
 /* Of all the statements of a block. It stays valid until the next call. */
 const struct footprint *block_footprint(struct inspection *inspection, uint32_t first, uint32_t end);
+
+/* Of all that the function can reach. */
+struct footprint function_footprint(struct inspection *inspection);
 
 /* One past the highest of the first `count` bits that is set. */
 static inline unsigned bits_end(const uint64_t *bits, unsigned count)

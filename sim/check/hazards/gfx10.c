@@ -131,7 +131,7 @@ static void walk(void *context, void *state_pointer, uint32_t first, uint32_t en
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = instruction_at(inspection, i);
         const struct opcode *opcode = instruction->opcode;
-        struct scalar_use use = scalar_use_of(instruction, inspection->rules.wave64);
+        struct scalar_use use = *scalar_use_of(inspection, instruction);
         if (opcode->action == ACTION_WAIT) {
             step_wait(state, &effects_for(inspection, instruction)->wait);
         } else if (opcode->unit == UNIT_VALU) {

@@ -5,8 +5,9 @@
 void check_hazards(struct inspection *inspection)
 {
     hazard_cache_prepare(inspection);
-    check_wait_states(inspection);
-    check_allocation(inspection);
+    struct footprint whole = function_footprint(inspection);
+    check_wait_states(inspection, &whole);
+    check_allocation(inspection, &whole);
     check_unwritten_values(inspection);
     check_sgpr_hazards(inspection);
     check_gfx9_hazards(inspection);

@@ -1,10 +1,10 @@
 /* The passes of check_hazards. Each does nothing on a target that does not have its hazards. */
 #pragma once
 
-#include "sim/check/inspection.h"
+#include "sim/check/hazards/footprints.h"
 
-void check_wait_states(struct inspection *inspection);
-void check_allocation(struct inspection *inspection);
+void check_wait_states(struct inspection *inspection, const struct footprint *whole);
+void check_allocation(struct inspection *inspection, const struct footprint *whole);
 void check_unwritten_values(struct inspection *inspection);
 void check_sgpr_hazards(struct inspection *inspection);
 void check_gfx9_hazards(struct inspection *inspection);

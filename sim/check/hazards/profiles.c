@@ -4,6 +4,7 @@ static void index_side(struct side_index *index, struct wait_side side, unsigned
 {
     for (uint64_t left = side.classes; left; left &= left - 1)
         index->by_class[__builtin_ctzll(left)] |= UINT64_C(1) << row;
+    index->parts |= side.parts;
     for (uint32_t left = side.parts; left; left &= left - 1)
         index->by_part[__builtin_ctz(left)] |= UINT64_C(1) << row;
 }
@@ -22,6 +23,12 @@ static uint64_t rows_naming(const uint64_t *rows_by_bit, uint64_t bits)
     for (; bits; bits &= bits - 1)
         rows |= rows_by_bit[__builtin_ctzll(bits)];
     return rows;
+}
+
+uint64_t rows_naming_both(const struct side_index *side, uint64_t classes, uint32_t parts)
+{
+    uint64_t rows = rows_naming(side->by_class, classes);
+    return rows ? rows & rows_naming(side->by_part, parts & side->parts) : 0;
 }
 
 static slot_counts window_of(const struct hazard_cache *cache, uint64_t rows, unsigned passes)
@@ -52,8 +59,7 @@ const struct hazard_profile *hazard_profile_learn(struct inspection *inspection,
         .passes = matrix_passes_of(target, instruction),
         .classes = classes_of(target, instruction),
     };
-    head.sets_banks =
-        target->family == FAMILY_GFX125X && (head.classes & (CLASS(SETREG) | CLASS(SET_VGPR_MSB)));
+    head.sets_banks = classes_set_banks(target, head.classes);
     uint64_t opens = rows_naming(cache->first.by_class, head.classes),
              meets = rows_naming(cache->second.by_class, head.classes);
 

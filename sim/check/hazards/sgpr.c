@@ -41,19 +41,22 @@ static void clear_salu(struct sgpr_walker *walker)
     walker->any_salu = 0;
 }
 
-static scalar_set salu_pending(const struct sgpr_walker *walker, unsigned life)
+/* A write reaches the SALU one instruction sooner than it does the VALU. */
+static scalar_set salu_pending(const struct sgpr_walker *walker, bool for_valu)
 {
+    const scalar_set *written = walker->state->salu_written;
+    unsigned oldest = walker->newest ? walker->newest - 1 : SALU_WRITE_LIFE - 1;
     scalar_set pending = 0;
-    for (unsigned age = 0; age < life; age++)
-        pending |= walker->state->salu_written[(walker->newest + age) % SALU_WRITE_LIFE];
+#pragma GCC unroll SALU_WRITE_LIFE
+    for (unsigned i = 0; i < SALU_WRITE_LIFE; i++)
+        pending |= for_valu || i != oldest ? written[i] : 0;
     return pending;
 }
 
-static void check_reads(struct sgpr_walker *walker, uint32_t statement, scalar_set read, bool is_valu)
+static void judge_reads(struct sgpr_walker *walker, uint32_t statement, scalar_set read, bool is_valu)
 {
     struct sgpr_state *state = walker->state;
-    scalar_set by_salu =
-        read & walker->any_salu ? read & salu_pending(walker, SALU_WRITE_LIFE - !is_valu) : 0;
+    scalar_set by_salu = read & walker->any_salu ? read & salu_pending(walker, is_valu) : 0;
     scalar_set by_valu = is_valu ? read & state->valu_written : 0;
     if (!by_salu && !by_valu)
         return;
@@ -65,6 +68,12 @@ static void check_reads(struct sgpr_walker *walker, uint32_t statement, scalar_s
     if (by_salu)
         clear_salu(walker);
     state->valu_written &= (by_valu & ~VCC ? 0 : ~VCC) | (by_valu & VCC ? 0 : VCC);
+}
+
+static inline void check_reads(struct sgpr_walker *walker, uint32_t statement, scalar_set read, bool is_valu)
+{
+    if (read & (walker->any_salu | (is_valu ? walker->state->valu_written : 0)))
+        judge_reads(walker, statement, read, is_valu);
 }
 
 /* A new write to VCC takes the place of the last. */
@@ -101,10 +110,9 @@ static void step_valu(struct sgpr_walker *walker, uint32_t statement, const stru
     struct sgpr_state *state = walker->state;
     if (!instruction->reads_scalar && !instruction->writes_scalar && !walker->pass->masks_only)
         return;
-    struct scalar_use use = scalar_use_of(instruction, walker->pass->inspection->rules.wave64);
+    struct scalar_use use = *scalar_use_of(walker->pass->inspection, instruction);
     scalar_set read = use.read & GUARDED, written = use.written & GUARDED;
-    if (read)
-        check_reads(walker, statement, read, true);
+    check_reads(walker, statement, read, true);
     if (!walker->pass->masks_only)
         state->tracked |= read | (read & EVEN) << 1 | (read >> 1 & EVEN);
     else if (reads_scalar_or_literal(instruction))
@@ -122,7 +130,7 @@ static void step_valu(struct sgpr_walker *walker, uint32_t statement, const stru
 static void step_salu(struct sgpr_walker *walker, uint32_t statement, const struct instruction *instruction)
 {
     struct sgpr_state *state = walker->state;
-    struct scalar_use use = scalar_use_of(instruction, walker->pass->inspection->rules.wave64);
+    struct scalar_use use = *scalar_use_of(walker->pass->inspection, instruction);
     scalar_set used = (use.read | use.written) & GUARDED;
     state->valu_written &= (used & ~VCC ? 0 : ~VCC) | (used & VCC ? 0 : VCC);
     /* A branch on SCC or VCC waits for scalar writes by itself. */
@@ -132,7 +140,7 @@ static void step_salu(struct sgpr_walker *walker, uint32_t statement, const stru
     if (instruction->opcode->unit == UNIT_CONTROL)
         return;
     replace_vcc(walker, use.written);
-    walker->newest = (walker->newest + SALU_WRITE_LIFE - 1) % SALU_WRITE_LIFE;
+    walker->newest = walker->newest ? walker->newest - 1 : SALU_WRITE_LIFE - 1;
     state->salu_written[walker->newest] = use.written & state->tracked;
     walker->any_salu |= use.written & state->tracked;
     if (walker->pass->masks_only)
@@ -154,7 +162,7 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
 {
     struct sgpr_walker walker = {context, state};
     struct inspection *inspection = walker.pass->inspection;
-    walker.any_salu = salu_pending(&walker, SALU_WRITE_LIFE);
+    walker.any_salu = salu_pending(&walker, true);
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = instruction_at(inspection, i);
         enum unit unit = instruction->opcode->unit;
@@ -170,16 +178,17 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
             clear_salu(&walker);
             walker.state->valu_written = 0;
             if (walker.pass->masks_only)
-                walker.state->tracked &= ~scalar_use_of(instruction, true).written;
+                walker.state->tracked &= ~scalar_use_of(inspection, instruction)->written;
         } else if (walker.nops >= (unsigned)NOPS_TO_FORGET << inspection->rules.wave64) {
             walker.state->tracked = 0;
         }
     }
-    if (!walker.any_salu)
+    if (!walker.any_salu || !walker.newest)
         return;
-    struct sgpr_state ring = *walker.state;
-    for (unsigned age = 0; age < SALU_WRITE_LIFE; age++)
-        walker.state->salu_written[age] = ring.salu_written[(walker.newest + age) % SALU_WRITE_LIFE];
+    scalar_set *written = walker.state->salu_written, ring[2 * SALU_WRITE_LIFE];
+    memcpy(ring, written, sizeof ring / 2);
+    memcpy(ring + SALU_WRITE_LIFE, written, sizeof ring / 2);
+    memcpy(written, ring + walker.newest, sizeof ring / 2);
 }
 
 /* Nothing is known of the code on the other side of a call or return, so nothing may be pending. */

@@ -102,8 +102,6 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
     struct allocation_pass *pass = context;
     struct ownership *ownership = state;
     const struct footprint *block = block_footprint(pass->inspection, first, end);
-    pass->vgpr_end = MAX(pass->vgpr_end, bits_end(block->vgprs, 64 * VGPR_WORDS));
-    pass->agprs_from_top = MAX(pass->agprs_from_top, block->agprs_from_top);
     if (!ownership->released_at && !ownership->banks && !concerns(&pass->allocation, block))
         return;
     for (uint32_t i = first; i < end; i++) {
@@ -116,20 +114,6 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
         if (flags & FOOTPRINT_DEALLOCATES)
             ownership->released_at = i + 1;
     }
-}
-
-/* Nearly every kernel is within its allocation, and that shows without following its paths. */
-static bool needs_solving(struct inspection *inspection, const struct register_allocation *allocation)
-{
-    for (unsigned i = 0; i < inspection->routines->len; i++) {
-        const struct routine *routine = inspection->routines->pdata[i];
-        for (uint32_t k = 0; k < routine->nodes->len; k++) {
-            const struct block *block = &inspection->blocks->all[routine_node(routine, k)->block];
-            if (concerns(allocation, block_footprint(inspection, block->first, block->end)))
-                return true;
-        }
-    }
-    return false;
 }
 
 static bool join(G_GNUC_UNUSED void *context, void *into_state, const void *from_state,
@@ -176,14 +160,16 @@ static void report_excesses(const struct allocation_pass *pass)
     finding->repeats = g_tree_nnodes(excesses) - 1;
 }
 
-void check_allocation(struct inspection *inspection)
+void check_allocation(struct inspection *inspection, const struct footprint *whole)
 {
     static const struct analysis analysis = {sizeof(struct ownership), .walk = walk, .join = join};
     struct register_allocation allocation = allocation_of(inspection->program->target, inspection->function);
-    if (!needs_solving(inspection, &allocation))
+    /* Nearly every kernel is within its allocation, and that shows without following its paths. */
+    if (!concerns(&allocation, whole))
         return;
     g_autoptr(GTree) excesses = statement_tree_new();
-    struct allocation_pass pass = {inspection, allocation, excesses};
+    struct allocation_pass pass = {inspection, allocation, excesses, bits_end(whole->vgprs, 64 * VGPR_WORDS),
+                                   whole->agprs_from_top};
     solve(inspection, inspection->body, &analysis, &pass, &(struct ownership){0});
     if (g_tree_nnodes(excesses))
         report_excesses(&pass);

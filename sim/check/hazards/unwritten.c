@@ -211,9 +211,10 @@ static void step_indirection(struct inspection *inspection, struct register_cont
     }
 }
 
-static bool touches_empty(const struct register_contents *contents, const struct footprint *footprint)
+static inline bool touches_empty(const struct register_contents *contents, const struct footprint *footprint)
 {
     uint64_t met = contents->banks | (footprint->flags & FOOTPRINT_NEXT_BANK);
+    met |= (footprint->flags & FOOTPRINT_SCC) && words_in(contents->empty, REG_SCC, 1);
     for (unsigned i = 0; i < SCALAR_WORDS; i++)
         met |= contents->empty[i] & footprint->scalars[i];
     for (unsigned i = 0; i < VGPR_WORDS; i++)

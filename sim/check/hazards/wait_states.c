@@ -10,6 +10,7 @@ struct wait_pass {
     const struct hazard_cache *cache;
     GTree *shortfalls; /* By statement. */
     GHashTable *paths;
+    uint32_t met; /* As a footprint has them: the rows whose second side the function may have. */
 };
 
 /* An operand of the instruction that is about to issue, and an open window that it overlaps. */
@@ -172,18 +173,19 @@ static void step(struct wait_pass *pass, struct window_list *list, uint32_t stat
         list->banks = MAX(banks_set_by(pass->inspection, statement, list->banks), 0);
 }
 
-static bool concerns(const struct window_list *list, const struct footprint *footprint)
+static bool concerns(const struct wait_pass *pass, const struct window_list *list,
+                     const struct footprint *footprint)
 {
-    return list->count || list->matrix_busy ||
-           (footprint->flags & (FOOTPRINT_OPENS_WINDOW | FOOTPRINT_SETS_BANKS));
+    return list->count || list->matrix_busy || (footprint->opens & pass->met) ||
+           (footprint->flags & FOOTPRINT_SETS_BANKS);
 }
 
 static void walk(void *context, void *list, uint32_t first, uint32_t end)
 {
     struct wait_pass *pass = context;
-    struct footprint block = *block_footprint(pass->inspection, first, end);
-    for (uint32_t i = first; i < end && concerns(list, &block); i++)
-        if (concerns(list, footprint_at(pass->inspection, i)))
+    const struct footprint *block = block_footprint(pass->inspection, first, end);
+    for (uint32_t i = first; i < end && concerns(pass, list, block); i++)
+        if (concerns(pass, list, footprint_at(pass->inspection, i)))
             step(pass, list, i);
 }
 
@@ -200,12 +202,12 @@ static bool passes_through(void *context, const void *list, const struct routine
     bool is_unconcerned = callee->is_quiet;
     for (uint32_t i = 0; i < callee->nodes->len && is_unconcerned; i++) {
         const struct block *block = &inspection->blocks->all[routine_node(callee, i)->block];
-        is_unconcerned = !concerns(list, block_footprint(inspection, block->first, block->end));
+        is_unconcerned = !concerns(context, list, block_footprint(inspection, block->first, block->end));
     }
     return is_unconcerned;
 }
 
-void check_wait_states(struct inspection *inspection)
+void check_wait_states(struct inspection *inspection, const struct footprint *whole)
 {
     static const struct analysis analysis = {sizeof(struct window_list),
                                              .walk = walk,
@@ -214,9 +216,12 @@ void check_wait_states(struct inspection *inspection)
                                              .clear = windows_clear,
                                              .after_call = after_call,
                                              .passes_through = passes_through};
+    if (!(whole->opens & whole->meets))
+        return;
     g_autoptr(GTree) shortfalls = statement_tree_new();
     g_autoptr(GHashTable) paths = wait_paths_new();
-    struct wait_pass pass = {inspection, inspection->workspace->hazard_cache, shortfalls, paths};
+    struct wait_pass pass = {inspection, inspection->workspace->hazard_cache, shortfalls, paths,
+                             whole->meets};
     struct window_list list = {0};
     solve(inspection, inspection->body, &analysis, &pass, &list);
     windows_clear(&list);

@@ -127,9 +127,9 @@ unsigned order_observe(struct order_check *order, const struct scoreboard *board
             (operation & COPY_OPERATIONS ? LDS_OPERATIONS | FLAT_OPERATIONS : COPY_OPERATIONS);
     observe_exclusions(order, board, statement, tag);
     /* One with no scope reaches no cache, and is no release. LLVM 23 starts gfx1250 kernels with it. */
-    const struct memory_system *system = memory_system_of(order->inspection->program->target);
     if (operation == OPERATION_BIT(WRITE_BACK) &&
-        !cache_effect_of(system, instruction, MEMORY_FINE).writes_back)
+        !cache_effect_of(memory_system_of(order->inspection->program->target), instruction, MEMORY_FINE)
+             .writes_back)
         return OPERATION_OTHER;
     return tag;
 }

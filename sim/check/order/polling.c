@@ -1,6 +1,5 @@
 /* A poll that a cache may answer for ever; and one that is followed by a load that the cache may answer with
  * data from before the flag. */
-#include "isa/metadata.h"
 #include "sim/check/flow/search.h"
 #include "sim/check/order/barrier_operations.h"
 #include "sim/check/order/polls.h"
@@ -15,8 +14,6 @@ struct acquire {
     GArray *polls;
     const struct polling_load *poll;
     bool may_be_in_lds;
-    bool has_read_metadata;
-    struct kernel_metadata *metadata;
     uint32_t stale_load;
 };
 
@@ -83,21 +80,14 @@ static bool is_writable_buffer(void *context, const struct value *leaf)
 }
 
 /* Goes by the high word of the base: of the descriptor or the scalar address, and else of the vector one. */
-static bool is_of_read_only_argument(struct acquire *acquire, uint32_t load)
+static bool is_of_read_only_argument(struct inspection *inspection, uint32_t load)
 {
-    struct inspection *inspection = acquire->inspection;
-    if (!acquire->has_read_metadata) {
-        struct problems ignored = {0};
-        acquire->metadata = kernel_metadata_read(inspection->program, inspection->function, &ignored);
-        acquire->has_read_metadata = true;
-        problems_clear(&ignored);
-    }
     const struct instruction *instruction = instruction_at(inspection, load);
     const struct operand *base = NULL;
     for (unsigned i = instruction->has_result; i < instruction->explicit_count; i++)
         base = instruction->operands[i].count >= 2 ? &instruction->operands[i] : base;
-    struct buffer_origins origins = {acquire->metadata};
-    return base && acquire->metadata &&
+    struct buffer_origins origins = {inspection_metadata(inspection, true)};
+    return base && origins.metadata &&
            !value_depends_on(inspection, value_of_operand(inspection, load, base, 1), is_writable_buffer,
                              &origins) &&
            origins.any_read_only;
@@ -132,7 +122,7 @@ static enum search_step visit_after_poll(void *context, uint32_t statement)
                           ((GLOBAL_OPERATIONS | FLAT_OPERATIONS) >> tag_operation(tag) & 1);
     if (!is_cached_read || (statement >= acquire->poll->first && statement < acquire->poll->end) ||
         !(memory_reached(inspection, statement) & REACHES_GLOBAL) ||
-        is_of_read_only_argument(acquire, statement))
+        is_of_read_only_argument(inspection, statement))
         return SEARCH_ON;
     acquire->stale_load = statement;
     return SEARCH_STOP;
@@ -171,5 +161,4 @@ void check_polling_loops(struct inspection *inspection)
         else
             judge_acquire(&acquire);
     }
-    g_clear_pointer(&acquire.metadata, kernel_metadata_free);
 }

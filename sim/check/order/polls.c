@@ -1,20 +1,15 @@
 #include "sim/check/order/polls.h"
 
-#include "isa/register_uses.h"
 #include "sim/check/flow/search.h"
 #include "sim/check/order/barrier_operations.h"
-#include "sim/check/paths/lookup.h"
-#include "sim/check/paths/pointers.h"
+#include "sim/check/order/loop_sources.h"
 #include "sim/check/paths/values.h"
-
-/* A polling loop does little else. */
-enum { LONGEST_POLLING_LOOP = 160, DEEPEST_ADDRESS = 12 };
 
 struct poll_candidate {
     struct inspection *inspection;
     struct polling_load poll;
-    bool spills; /* The loop stores to its stack, so what it reloads may change. */
-    bool is_met;
+    bool spills, is_met;
+    uint8_t sources[LONGEST_POLLING_LOOP];
 };
 
 static bool is_in_loop(const struct poll_candidate *candidate, uint32_t statement)
@@ -22,118 +17,52 @@ static bool is_in_loop(const struct poll_candidate *candidate, uint32_t statemen
     return statement >= candidate->poll.first && statement < candidate->poll.end;
 }
 
-static const struct value *value_read(struct inspection *inspection, uint32_t statement,
-                                      const struct operand_use *use, unsigned word)
+static bool reads(const struct poll_candidate *candidate, uint32_t statement, enum loop_source source)
 {
-    return value_of_operand(inspection, statement, use->operand, word);
+    return candidate->sources[statement - candidate->poll.first] & source;
 }
 
-/* A vector instruction's result does not follow from EXEC in any way that matters here. */
-static bool is_input(const struct operand_use *use)
+static bool leaves_loop(const struct poll_candidate *candidate, uint32_t index)
 {
-    return use->first != REG_EXEC || !(use->operand->flags & OPERAND_HIDDEN) ||
-           use->half->opcode->unit <= UNIT_SALU;
+    if (!is_in_loop(candidate, index))
+        return true;
+    const struct statement *statement = &candidate->inspection->program->statements[index];
+    enum action action = statement->instruction->opcode->action;
+    return action == ACTION_END || (action == ACTION_JUMP && !is_in_loop(candidate, statement->target));
 }
 
-static bool is_reload(struct inspection *inspection, uint32_t statement)
-{
-    const struct opcode *opcode = instruction_at(inspection, statement)->opcode;
-    return opcode->unit >= UNIT_BUFFER && memory_reached(inspection, statement) == REACHES_SCRATCH;
-}
-
-static bool may_vary(const struct poll_candidate *candidate, const struct value *value, unsigned depth)
-{
-    if (value->kind == VALUE_JOIN)
-        return is_in_loop(candidate, lookup_of(candidate->inspection)->sites.all[value->site].first);
-    if (value->kind == VALUE_RESULT)
-        return is_in_loop(candidate, value->statement) &&
-               (candidate->spills || !is_reload(candidate->inspection, value->statement));
-    for (unsigned i = 0; i < 3 && value->operands[i] && value->site; i++)
-        if (depth == 0 || may_vary(candidate, value->operands[i], depth - 1))
-            return true;
-    return false;
-}
-
-/* Unlike a compare-and-swap that retries an update, or a walk over an array. */
-static bool repeats_itself(const struct poll_candidate *candidate, uint32_t statement)
-{
-    struct inspection *inspection = candidate->inspection;
-    FOR_EACH_USE(use, instruction_at(inspection, statement), inspection->rules.wave64, OPERAND_READ)
-        for (unsigned word = 0; word < use.count && is_input(&use); word++)
-            if (may_vary(candidate, value_read(inspection, statement, &use, word), DEEPEST_ADDRESS))
-                return false;
-    return true;
-}
-
-static bool is_polled_value(void *context, const struct value *leaf)
-{
-    struct poll_candidate *candidate = context;
-    struct inspection *inspection = candidate->inspection;
-    uint32_t poll = candidate->poll.statement;
-    candidate->is_met = leaf->kind == VALUE_RESULT && leaf->statement == poll;
-    /* With no descriptor it is only a guess that the pointer is to the arguments, which never change. */
-    if (leaf->kind == VALUE_ARGUMENT && !inspection->function->has_descriptor)
-        candidate->is_met = leaf == value_of_register(inspection, poll + 1,
-                                                      instruction_at(inspection, poll)->operands[0].reg);
-    return candidate->is_met;
-}
-
-static bool follows_from_poll(struct poll_candidate *candidate, const struct value *value)
-{
-    candidate->is_met = false;
-    return value_depends_on(candidate->inspection, value, is_polled_value, candidate) && candidate->is_met;
-}
-
-static bool reads_poll(struct poll_candidate *candidate, uint32_t statement)
-{
-    struct inspection *inspection = candidate->inspection;
-    FOR_EACH_USE(use, instruction_at(inspection, statement), inspection->rules.wave64, OPERAND_READ)
-        if (is_input(&use) && follows_from_poll(candidate, value_read(inspection, statement, &use, 0)))
-            return true;
-    return false;
-}
-
-static bool decides_exit(struct poll_candidate *candidate)
+static bool decides_exit(const struct poll_candidate *candidate)
 {
     for (uint32_t i = candidate->poll.first; i < candidate->poll.end; i++) {
         const struct statement *statement = &candidate->inspection->program->statements[i];
-        bool bounds_loop =
-            statement->target == candidate->poll.first || !is_in_loop(candidate, statement->target);
-        if (statement->instruction->opcode->action == ACTION_BRANCH && bounds_loop &&
-            reads_poll(candidate, i))
+        if (statement->instruction->opcode->action == ACTION_BRANCH && reads(candidate, i, FROM_THE_LOAD) &&
+            (leaves_loop(candidate, statement->target) || leaves_loop(candidate, i + 1)))
             return true;
     }
     return false;
 }
 
-/* A loop may also load its bound again on each trip, and compare that with a counter. */
-static bool is_compared_with_progress(struct poll_candidate *candidate)
-{
-    struct inspection *inspection = candidate->inspection;
-    for (uint32_t i = candidate->poll.first; i < candidate->poll.end; i++) {
-        const struct instruction *instruction = instruction_at(inspection, i);
-        if (!instruction->opcode->relation || !reads_poll(candidate, i))
-            continue;
-        FOR_EACH_USE(use, instruction, inspection->rules.wave64, OPERAND_READ) {
-            const struct value *value = value_read(inspection, i, &use, 0);
-            if (is_input(&use) && may_vary(candidate, value, DEEPEST_ADDRESS) &&
-                !follows_from_poll(candidate, value))
-                return true;
-        }
-    }
-    return false;
-}
-
-/* Any load that is not hoisted has a poll's address, so for a cached one the loop must do nothing else. */
-static bool does_nothing_else(struct poll_candidate *candidate)
+/* Any load that is not hoisted has a poll's address, so for a cached one the loop must do nothing else. It
+ * may also load its bound again on each trip, and compare that with a counter. */
+static bool does_nothing_else(const struct poll_candidate *candidate)
 {
     for (uint32_t i = candidate->poll.first; i < candidate->poll.end; i++) {
-        enum action action = instruction_at(candidate->inspection, i)->opcode->action;
-        if (action == ACTION_ATOMIC || action == ACTION_CALL || action == ACTION_INDIRECT_CALL ||
-            (action == ACTION_LOAD && !repeats_itself(candidate, i)))
+        const struct opcode *opcode = instruction_at(candidate->inspection, i)->opcode;
+        if (opcode->action == ACTION_ATOMIC || opcode->action == ACTION_CALL ||
+            opcode->action == ACTION_INDIRECT_CALL ||
+            (opcode->action == ACTION_LOAD && reads(candidate, i, FROM_THIS_TRIP)) ||
+            (opcode->relation && reads(candidate, i, FROM_THE_LOAD) && reads(candidate, i, FROM_PROGRESS)))
             return false;
     }
-    return !candidate->spills && !is_compared_with_progress(candidate);
+    return !candidate->spills;
+}
+
+/* With no descriptor it is only a guess that a pointer is to the arguments, which never change. */
+static bool loads_argument(struct inspection *inspection, uint32_t statement)
+{
+    const struct instruction *load = instruction_at(inspection, statement);
+    return load->opcode->unit == UNIT_SMEM && inspection->function->has_descriptor &&
+           value_of_register(inspection, statement + 1, load->operands[0].reg)->kind == VALUE_ARGUMENT;
 }
 
 static enum search_step visit_in_loop(void *context, uint32_t statement)
@@ -169,14 +98,14 @@ static bool only_waits(struct poll_candidate *candidate)
 {
     for (uint32_t i = candidate->poll.first; i < candidate->poll.end; i++) {
         enum action action = instruction_at(candidate->inspection, i)->opcode->action;
-        if (action == ACTION_MATRIX || (action == ACTION_STORE && !is_reload(candidate->inspection, i)))
+        if (action == ACTION_MATRIX ||
+            (action == ACTION_STORE && !is_spill_or_reload(candidate->inspection, i)))
             return false;
         candidate->spills |= action == ACTION_STORE;
     }
     return true;
 }
 
-/* Looks at the instructions alone, so that the values of most functions are never asked for. */
 static bool could_be_cached_poll(const struct poll_candidate *candidate)
 {
     enum { LONGEST_IDLE_LOOP = 48, MOST_LOADS = 3 };
@@ -198,6 +127,18 @@ static bool is_listed(const GArray *polls, uint32_t statement)
     return false;
 }
 
+/* It is the same on each trip, unlike a compare-and-swap that retries an update, or a walk over an array. */
+static bool is_poll(struct poll_candidate *candidate)
+{
+    const struct polling_load *poll = &candidate->poll;
+    loop_sources_find(candidate->inspection,
+                      &(struct loop_question){poll->first, poll->end, poll->statement, candidate->spills},
+                      candidate->sources);
+    return !reads(candidate, poll->statement, FROM_THIS_TRIP) && decides_exit(candidate) &&
+           (!poll->is_cached || does_nothing_else(candidate)) && comes_round(candidate) &&
+           !loads_argument(candidate->inspection, poll->statement);
+}
+
 static void find_in_loop(struct inspection *inspection, uint32_t first, uint32_t end, GArray *polls)
 {
     struct poll_candidate candidate = {inspection, {.first = first, .end = end}};
@@ -212,8 +153,7 @@ static void find_in_loop(struct inspection *inspection, uint32_t first, uint32_t
             continue;
         if (!only_waits(&candidate))
             return;
-        if (!is_listed(polls, i) && comes_round(&candidate) && repeats_itself(&candidate, i) &&
-            decides_exit(&candidate) && (!candidate.poll.is_cached || does_nothing_else(&candidate)))
+        if (!is_listed(polls, i) && is_poll(&candidate))
             g_array_append_val(polls, candidate.poll);
     }
 }

@@ -162,6 +162,19 @@ static void add_callees(struct definitions *definitions, const struct flow_site 
     }
 }
 
+static void add_scalars(struct definitions *definitions, uint32_t index, uint64_t *set)
+{
+    const struct statement *statements = definitions->inspection->program->statements;
+    const uint64_t **known = definitions->scalars;
+    const struct flow_site *site = &definitions->sites->all[index];
+    uint64_t all[REG_VGPR / 64] = {0};
+    for (uint32_t i = site->first, end = site->end; i < end; i++) {
+        const uint64_t *written = known[statements[i].instruction->id];
+        add_set(all, SCALARS, written ? written : learn_scalars(definitions, (struct site_place){index, i}));
+    }
+    add_set(set, SCALARS, all);
+}
+
 static const uint64_t *own_writes(struct definitions *definitions, uint32_t index, enum register_class class)
 {
     if (definitions->writes[index].own[class])
@@ -170,8 +183,8 @@ static const uint64_t *own_writes(struct definitions *definitions, uint32_t inde
     uint64_t *set = ARENA_NEW(&definitions->arena, uint64_t, classes[class].words);
     if (site->kind == SITE_AFTER_CALL)
         add_callees(definitions, site, class, set);
-    for (uint32_t statement = site->first; statement < site->end && class == SCALARS; statement++)
-        add_set(set, SCALARS, scalars_written(definitions, (struct site_place){index, statement}));
+    if (class == SCALARS)
+        add_scalars(definitions, index, set);
     for (uint32_t statement = site->first; statement < site->end && class == VECTORS; statement++) {
         struct register_run runs[MAX_WRITTEN_RUNS];
         for (unsigned i = runs_written(definitions, (struct site_place){index, statement}, class, runs);

@@ -207,7 +207,7 @@ struct stream_survey {
     struct claim_question question;
     struct scoreboard *found; /* NULL while the paths are being explored. */
     struct scoreboard made;
-    bool is_unsure;
+    bool is_unsure, has_met_operation;
 };
 
 static void record_operation(struct stream_survey *survey, uint32_t statement, const struct effects *effects,
@@ -238,7 +238,9 @@ static uint32_t survey_back(void *context, uint32_t state, uint32_t statement)
     const struct effects *effects = effects_for(question->inspection, instruction);
     unsigned room = state & 0xff, age = state >> 8,
              left = after_issue(question, statement, effects, question->claim.stream, room);
-    if (survey->found && joins(effects, question->claim.stream))
+    bool is_operation = joins(effects, question->claim.stream);
+    survey->has_met_operation |= is_operation;
+    if (survey->found && is_operation)
         record_operation(survey, statement, effects, age);
     return state_of(question, effects, left, age + (left != room));
 }
@@ -261,7 +263,7 @@ struct scoreboard *stream_in_flight(struct inspection *inspection, GHashTable *f
                                &exploring,
                                .skips_arithmetic = stream < STREAM_VALU,
                                .first_site = first_site_of(inspection, stream)};
-    if (!path_survey(inspection, &query, &recording) || recording.is_unsure)
+    if (!path_survey(inspection, &query, &exploring.has_met_operation, &recording) || recording.is_unsure)
         g_clear_pointer(&recording.found, scoreboard_free);
     scoreboard_clear(&recording.made);
     return recording.found;

@@ -69,6 +69,12 @@ static const struct value *address_at(struct jump_turn *turn, uint32_t index)
                                                instruction->size));
 }
 
+static bool append_value(void *values, const struct value *value)
+{
+    g_ptr_array_add(values, (void *)value);
+    return true;
+}
+
 static const struct jump_targets *targets_at(struct jump_turn *turn, uint32_t index)
 {
     const struct flow_site *site = &turn->lookup->sites.all[index];
@@ -80,7 +86,7 @@ static const struct jump_targets *targets_at(struct jump_turn *turn, uint32_t in
     g_hash_table_insert(turn->by_address, key, ways = jump_targets_new());
     const struct value *link = return_address(turn, site);
     g_autoptr(GPtrArray) alternatives = g_ptr_array_new();
-    bool is_complete = lookup_alternatives(turn->lookup, address, link, alternatives);
+    bool is_complete = lookup_alternatives(turn->lookup, address, link, append_value, alternatives);
     for (unsigned i = 0; i < alternatives->len && is_complete; i++)
         if (alternatives->pdata[i] == link)
             ways->returns = true;
@@ -106,6 +112,9 @@ static void follow(struct jump_turn *turn, uint32_t index)
         memcmp(found->blocks->data, known->blocks->data, found->blocks->len * sizeof(uint32_t)) == 0;
     for (unsigned i = 0; i < found->blocks->len && !is_same; i++)
         turn->has_gained |= jump_targets_add(known, g_array_index(found->blocks, uint32_t, i));
+    if (known->is_guessed && known->blocks->len > found->blocks->len)
+        turn->inspection->guesses_calls = false;
+    known->is_guessed = false;
     if (found->unknown && !known->unknown)
         g_array_append_val(turn->doubtful, index);
 }
@@ -152,12 +161,18 @@ static bool take_turn(struct inspection *inspection, GArray *leaders)
     return turn.has_gained;
 }
 
-/* So many targets mostly come of choices that cannot go together, so none of them is kept. */
-static void give_up(struct inspection *inspection)
+static void forget_jumps(struct inspection *inspection)
 {
     paths_free(inspection);
     g_hash_table_remove_all(inspection->jumps);
     inspection->coroutine_links = 0;
+    inspection->guesses_calls = false;
+}
+
+/* So many targets mostly come of choices that cannot go together, so none of them is kept. */
+static void give_up(struct inspection *inspection)
+{
+    forget_jumps(inspection);
     routines_build(inspection);
     for (unsigned i = 0; i < inspection->routines->len; i++) {
         const struct routine *routine = inspection->routines->pdata[i];
@@ -174,8 +189,15 @@ bool jumps_follow(struct inspection *inspection, GArray *leaders)
 {
     int64_t effort = inspection->path_effort;
     bool is_cut_short = false;
+    inspection->guesses_calls = true;
     for (unsigned turns = 0; routines_build(inspection); turns++) {
-        bool has_gained = take_turn(inspection, leaders);
+        bool was_guessing = inspection->guesses_calls, has_gained = take_turn(inspection, leaders);
+        if (was_guessing && !inspection->guesses_calls) {
+            forget_jumps(inspection);
+            if (leaders)
+                g_array_set_size(leaders, 0);
+            continue;
+        }
         is_cut_short = inspection->path_effort <= 0 || (has_gained && turns == MOST_TURNS) ||
                        !inspection_spend(inspection, inspection->values->sites.count);
         if (!has_gained || is_cut_short)

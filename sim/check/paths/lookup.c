@@ -1,7 +1,5 @@
 #include "sim/check/paths/lookup.h"
 
-#include "isa/metadata.h"
-
 /* The `number` of a join or a result is a register, plus one of these times LANES_UNIT. */
 enum { ACTIVE_LANES, ALL_LANES, ONE_LANE /* Plus the lane. */ };
 enum { LANES_UNIT = 1 << 12 };
@@ -17,10 +15,9 @@ const struct value *lookup_banks(struct value_lookup *lookup, struct site_place 
     const struct value *known =
         value_is_constant(banks) ? banks : g_hash_table_lookup(lookup->known, pair_key(NO_SITE, banks->id));
     if (!known) {
-        g_autoptr(GPtrArray) alternatives = g_ptr_array_new();
         g_hash_table_insert(lookup->known, pair_key(NO_SITE, banks->id), (void *)banks);
-        bool is_one = lookup_alternatives(lookup, banks, NULL, alternatives) && alternatives->len == 1;
-        known = is_one && value_is_constant(alternatives->pdata[0]) ? alternatives->pdata[0] : banks;
+        struct numbers all = lookup_numbers(lookup, banks);
+        known = numbers_are_one(all) ? value_constant(lookup->store, all.ones) : banks;
         g_hash_table_insert(lookup->known, pair_key(NO_SITE, banks->id), (void *)known);
     }
     return known;
@@ -38,10 +35,8 @@ const struct launch_state *lookup_launch_state(struct value_lookup *lookup)
     const struct inspection *inspection = lookup->inspection;
     if (lookup->launch.workgroup_size)
         return &lookup->launch;
-    GHashTable **limits = &inspection->workspace->workgroup_limits;
-    if (!*limits)
-        *limits = workgroup_limits_read(inspection->program);
-    unsigned limit = GPOINTER_TO_UINT(g_hash_table_lookup(*limits, inspection->function->name));
+    const struct kernel_metadata *metadata = inspection_metadata(inspection, false);
+    unsigned limit = metadata ? metadata->max_workgroup_size : 0;
     lookup->launch.workgroup_size = limit ? MIN(limit, LARGEST_WORKGROUP) : LARGEST_WORKGROUP;
     return &lookup->launch;
 }
@@ -392,22 +387,34 @@ static bool split(struct value_lookup *lookup, const struct value *value, GPtrAr
 }
 
 bool lookup_alternatives(struct value_lookup *lookup, const struct value *value, const struct value *whole,
-                         GPtrArray *alternatives)
+                         alternative_taker take, void *context)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) left = g_ptr_array_new();
     g_ptr_array_add(left, (void *)value);
-    for (unsigned i = 0; i < left->len; i++) {
-        value = left->pdata[i];
+    while (left->len) {
+        value = g_ptr_array_steal_index_fast(left, left->len - 1);
         if (!g_hash_table_add(seen, (void *)value))
             continue;
-        if (g_hash_table_size(seen) > MOST_ALTERNATIVES)
-            return false;
         uint64_t work = value_store_work(lookup->store);
-        if (value == whole || !split(lookup, value, left))
-            g_ptr_array_add(alternatives, (void *)value);
-        else if (!lookup_charge(lookup, work))
+        bool is_split = value != whole && split(lookup, value, left);
+        if (g_hash_table_size(seen) > MOST_ALTERNATIVES ||
+            !(is_split ? lookup_charge(lookup, work) : take(context, value)))
             return false;
     }
     return true;
+}
+
+static bool take_constant(void *all, const struct value *value)
+{
+    *(struct numbers *)all = numbers_unite(*(struct numbers *)all, value->numbers);
+    return value_is_constant(value);
+}
+
+struct numbers lookup_numbers(struct value_lookup *lookup, const struct value *value)
+{
+    struct numbers all = NO_NUMBERS;
+    return lookup_alternatives(lookup, value, NULL, take_constant, &all) && !numbers_are_none(all)
+               ? all
+               : value->numbers;
 }

@@ -79,14 +79,17 @@ enum path_answer path_find(struct inspection *inspection, const struct path_quer
     return answer;
 }
 
-bool path_survey(struct inspection *inspection, const struct path_query *query, void *context)
+bool path_survey(struct inspection *inspection, const struct path_query *query, bool *is_of_interest,
+                 void *context)
 {
     g_autoptr(GPtrArray) taken = g_ptr_array_new();
     struct path_search search = {inspection, query, .taken = taken};
     bool is_whole = search_run(&search) == PATH_IMPOSSIBLE;
     for (unsigned i = taken->len; is_whole && i-- > 0;) {
         const struct search_step *step = taken->pdata[i];
-        if (step->conditions->count == 0 || search_can_reach(inspection, step))
+        *is_of_interest = false;
+        search_step_back(&search, step, query->context, &(uint32_t){0});
+        if (*is_of_interest && (step->conditions->count == 0 || search_can_reach(inspection, step)))
             search_step_back(&search, step, context, &(uint32_t){0});
     }
     arena_clear(&search.arena);

@@ -27,8 +27,10 @@ enum path_answer path_find(struct inspection *inspection, const struct path_quer
 
 /* For a query that never comes to a cause: runs its `step_back` again, with `context`, over every stretch
  * that may lie on a path to the statement. It heeds only the branches that path_find has had to. False if a
- * limit was reached. */
-bool path_survey(struct inspection *inspection, const struct path_query *query, void *context);
+ * limit was reached. A stretch on which the query's own context does not set `*is_of_interest` is left out.
+ */
+bool path_survey(struct inspection *inspection, const struct path_query *query, bool *is_of_interest,
+                 void *context);
 
 /* The earliest statement that every way to this one passes after the branches that are heeded; or
  * NO_STATEMENT. */

@@ -77,17 +77,9 @@ struct numbers values_banks_after(struct inspection *inspection, uint32_t statem
     return banks_near(inspection, statement, 1);
 }
 
-bool value_choices(struct inspection *inspection, const struct value *value, GArray *numbers)
+struct numbers value_numbers(struct inspection *inspection, const struct value *value)
 {
-    g_autoptr(GPtrArray) alternatives = g_ptr_array_new();
-    bool is_complete = lookup_alternatives(lookup_of(inspection), value, NULL, alternatives);
-    for (unsigned i = 0; i < alternatives->len; i++) {
-        const struct value *one = alternatives->pdata[i];
-        if (value_is_constant(one))
-            g_array_append_val(numbers, one->number);
-        is_complete &= value_is_constant(one);
-    }
-    return is_complete;
+    return lookup_numbers(lookup_of(inspection), value);
 }
 
 /* A vector instruction's result does not follow from EXEC in any way that matters here. */

@@ -20,8 +20,8 @@ int values_banks_at(struct inspection *inspection, uint32_t statement);
 /* What it can be after one. */
 struct numbers values_banks_after(struct inspection *inspection, uint32_t statement);
 
-/* Appends each uint32_t that the value can be, over all paths and choices. False if it can be others too. */
-bool value_choices(struct inspection *inspection, const struct value *value, GArray *numbers);
+/* What the value can be, over all paths and choices. */
+struct numbers value_numbers(struct inspection *inspection, const struct value *value);
 
 /* Whether any of the values that it is computed from, through joins and through results with no formula,
  * meets the test. The address of a load is not followed. True also if there are too many to tell. */

@@ -96,6 +96,42 @@ void barriers_step(GHashTable *faults, struct workgroup_state *state, struct wav
     }
 }
 
+static bool was_last_signal(const struct workgroup_state *state, uint32_t signal)
+{
+    for (unsigned i = 0; i < state->groups->len; i++)
+        if (state_group(state, i)->last_signal == signal)
+            return true;
+    return false;
+}
+
+/* Takes the waves out of the groups from `first` up to `end`, with what their signals had exposed. */
+static void withdraw_waves(struct workgroup_state *state, unsigned first, unsigned end, uint32_t waves)
+{
+    for (unsigned i = end; i-- > first;) {
+        wave_group_narrow(state_group(state, i), ~waves);
+        if (!state_group(state, i)->waves)
+            g_ptr_array_remove_index(state->groups, i);
+    }
+    for (unsigned i = 0; i < state->groups->len; i++)
+        DROP_ACCESSES(state_group(state, i)->exposed,
+                      access->ahead_of == WORKGROUP_BARRIER && !was_last_signal(state, access->signal));
+}
+
+struct workgroup_state *barriers_part_ways(struct workgroup_state *state)
+{
+    uint32_t later = 0;
+    for (unsigned i = state->groups->len; i-- > 0; later |= state_group(state, i)->waves) {
+        uint32_t in_doubt = state_group(state, i)->waves & later;
+        if (!in_doubt)
+            continue;
+        struct workgroup_state *other = workgroup_state_copy(state);
+        withdraw_waves(state, i + 1, state->groups->len, in_doubt);
+        withdraw_waves(other, i, i + 1, in_doubt);
+        return other;
+    }
+    return NULL;
+}
+
 static void pass_barrier(struct wave_group *group)
 {
     struct barrier_progress *own = &group->barriers;

@@ -16,5 +16,9 @@ void barriers_step(GHashTable *faults, struct workgroup_state *state, struct wav
 void barriers_expose(struct workgroup_state *state, const struct wave_group *group,
                      const struct tracked_access *access);
 
+/* When all the groups are held, and a wave may be at either of two barriers: keeps the case that all such
+ * waves are at the first, and returns a new state for the case that none is. Else NULL. */
+struct workgroup_state *barriers_part_ways(struct workgroup_state *state);
+
 /* When all the groups are held, lets some go on. */
 void barriers_complete(GHashTable *faults, struct workgroup_state *state);

@@ -290,6 +290,14 @@ static void advance(struct workgroup_walk *walk, struct workgroup_state *state)
     while (index < state->groups->len && state_group(state, index)->barriers.awaited)
         index++;
     walk->work_left -= (int64_t)WORK_PER_GROUP * state->groups->len;
+    struct workgroup_state *other = index == state->groups->len && walk->stepper.options.keeps_together
+                                        ? barriers_part_ways(state)
+                                        : NULL;
+    if (other) {
+        arrive(walk, state, NULL);
+        arrive(walk, other, NULL);
+        return;
+    }
     if (index == state->groups->len) {
         barriers_complete(walk->stepper.faults, state);
         state->phase = ++walk->stepper.merger.last_site;

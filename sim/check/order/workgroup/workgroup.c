@@ -1,7 +1,6 @@
 /* Chooses the size and shape of the workgroup, and how closely to look. */
 #include "sim/check/order/workgroup/workgroup.h"
 
-#include "isa/metadata.h"
 #include "sim/check/order/barrier_operations.h"
 #include "sim/check/order/workgroup/walk.h"
 #include "sim/check/paths/values.h"
@@ -21,14 +20,10 @@ static struct walk_options declared_workgroup(struct inspection *inspection)
     struct walk_options options = {most, {most}};
     if (!inspection->function->descriptor.field[DESCRIPTOR_WORKITEM_ID])
         return options;
-    struct problems ignored = {0};
-    struct kernel_metadata *metadata =
-        kernel_metadata_read(inspection->program, inspection->function, &ignored);
+    const struct kernel_metadata *metadata = inspection_metadata(inspection, false);
     const uint32_t *sizes = metadata ? metadata->required_workgroup_size : NULL;
     if (sizes && sizes[0] && sizes[1] && sizes[2] && (uint64_t)sizes[0] * sizes[1] <= most / sizes[2])
         options = (struct walk_options){sizes[0] * sizes[1] * sizes[2], {sizes[0], sizes[1], sizes[2]}};
-    g_clear_pointer(&metadata, kernel_metadata_free);
-    problems_clear(&ignored);
     return options;
 }
 
