@@ -39,7 +39,7 @@ static GPtrArray *opencl_command(const struct toolchain *toolchain, const struct
 {
     GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
     command_add(command, "%s", toolchain->clang);
-    add_words(command, "-x cl -cl-std=CL2.0 -O2 --target=" LLVM_TRIPLE);
+    add_words(command, "-x cl -cl-std=CL2.0 -cl-kernel-arg-info -O2 --target=" LLVM_TRIPLE);
     command_add(command, "-mcpu=%s", target->name);
     add_words(command, wave64 ? "-mwavefrontsize64" : "");
     add_device_libraries(command, toolchain);
@@ -60,7 +60,7 @@ static GPtrArray *hip_command(const struct toolchain *toolchain, const struct ta
 {
     GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
     command_add(command, "%s", toolchain->clang);
-    add_words(command, "-x hip -std=c++17 -O2 --cuda-device-only --no-gpu-bundle-output");
+    add_words(command, "-x hip -std=c++17 -fhip-kernel-arg-name -O2 --cuda-device-only --no-gpu-bundle-output");
     add_words(command, wave64 ? "-mwavefrontsize64" : "");
     command_add(command, "--offload-arch=%s", target->name);
     add_device_libraries(command, toolchain);

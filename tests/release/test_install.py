@@ -35,6 +35,14 @@ def test_it_lends_its_hip_runtime(shell):
     assert "[stream-race]" in shell(f"wavesim exec -- {program()} event broken", succeeds=False)
 
 
+def test_the_links_in_its_manual_lead_to_installed_files(prefix):
+    pages = list((prefix / "share/wavesim").rglob("*.md"))
+    assert len(pages) > 20
+    for page in pages:
+        for link in re.findall(r"\]\((?!\w+:)([^)#\s]+)", re.sub(r"`[^`]*`", "", page.read_text())):
+            assert (page.parent / link).exists(), f"{page.name}: {link}"
+
+
 def test_the_program_loads_no_slow_library_at_start(shell):
     needed = shell('readelf -d "$PREFIX/bin/wavesim" | grep NEEDED')
     assert "libglib" in needed and not re.search("wavesim|SDL|LLVM", needed)
