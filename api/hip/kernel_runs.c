@@ -49,7 +49,7 @@ unsigned kernel_occupancy(struct hip_kernel *kernel, unsigned work_items, size_t
     struct prepared_launch launch = {
         .layout.lds_allocated = field[DESCRIPTOR_LDS_SIZE] + dynamic_lds,
         .waves_per_workgroup = (work_items + lanes - 1) / lanes,
-        .vgprs = CLAMP(field[DESCRIPTOR_VGPRS], 1, MAX_VGPRS),
+        .vgprs = CLAMP(field[DESCRIPTOR_VGPRS], 1, target_vgprs(device_target())),
         .wgp_mode = field[DESCRIPTOR_WGP_MODE],
     };
     struct dispatcher dispatcher;

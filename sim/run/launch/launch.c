@@ -125,10 +125,8 @@ static bool settle_cluster(struct prepared_launch *prepared, const struct kernel
     return fits;
 }
 
-static unsigned vgprs_of(const struct launch *launch)
+static unsigned vgprs_named(const struct launch *launch)
 {
-    if (launch->kernel->has_descriptor)
-        return launch->kernel->descriptor.field[DESCRIPTOR_VGPRS];
     unsigned end = REG_VGPR;
     for (uint32_t i = launch->kernel->first; i < launch->kernel->end; i++)
         FOR_EACH_USE(use, launch->program->statements[i].instruction, false, OPERAND_READ | OPERAND_WRITTEN)
@@ -156,11 +154,14 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
     if (!suits && !launch->memory)
         g_clear_pointer(&settled->memory, memory_free);
 
-    unsigned lanes = launch->kernel->wave64 ? MAX_LANES : MAX_LANES / 2, vgprs = vgprs_of(launch);
+    unsigned lanes = launch->kernel->wave64 ? MAX_LANES : MAX_LANES / 2;
     prepared->workgroups = volume(settled->grid);
     prepared->waves_per_workgroup = (volume(settled->block) + lanes - 1) / lanes;
-    prepared->vgprs = CLAMP(vgprs, 1, target_vgprs(launch->program->target));
     const uint32_t *field = launch->kernel->descriptor.field;
+    unsigned vgprs = launch->kernel->has_descriptor ? field[DESCRIPTOR_VGPRS] : vgprs_named(launch);
+    prepared->vgprs = CLAMP(vgprs, 1, target_vgprs(launch->program->target));
+    bool is_worth_counting = prepared->workgroups > launch->kernel->end - launch->kernel->first;
+    prepared->stored_vgprs = is_worth_counting ? MIN(vgprs_named(launch), prepared->vgprs) : prepared->vgprs;
     bool has_fixed_stack = launch->kernel->has_descriptor && !field[DESCRIPTOR_DYNAMIC_STACK];
     prepared->scratch_bytes = has_fixed_stack ? field[DESCRIPTOR_SCRATCH_SIZE] : UINT32_MAX;
     prepared->wgp_mode =
@@ -281,7 +282,7 @@ void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgrou
 {
     const struct launch *launch = &prepared->launch;
     wave_init(wave, launch->kernel->wave64, &launch->kernel->descriptor);
-    wave_grow(wave, prepared->vgprs);
+    wave_grow(wave, prepared->stored_vgprs);
     const uint32_t *grid = launch->grid, *block = launch->block;
     uint32_t id[3] = {workgroup % grid[0], workgroup / grid[0] % grid[1], workgroup / grid[0] / grid[1]};
     set_user_registers(launch->kernel, prepared->waves_per_workgroup, wave->scalar);

@@ -22,6 +22,8 @@ struct prepared_launch {
     uint32_t workgroups;
     uint32_t cluster[3]; /* In workgroups; 0 unless the kernel asks for clusters. */
     unsigned waves_per_workgroup, vgprs;
+    /* To start with. LLVM asks for many that it does not use, to hold a kernel to its occupancy. */
+    unsigned stored_vgprs;
     unsigned larger_block;  /* What the kernel allows, if a smaller workgroup was assumed; otherwise 0. */
     uint32_t scratch_bytes; /* That a lane may use. */
     bool wgp_mode;
