@@ -1,6 +1,6 @@
-"""`run` against `litmus` on random chains of hand-offs. Several lanes each pass on a datum, which is written and
-read at any widths and offsets, and the flags are one for the wave or one for each lane. Both engines get the
-same kernel. `litmus` ignores races in it, and finds whether any execution sees a wrong value."""
+"""`run` against `litmus` on random chains of hand-offs. Several lanes each pass on a datum, which is written
+and read at any widths and offsets, and the flags are one for the wave or one for each lane. Both engines get
+the same kernel. `litmus` ignores races in it, and finds whether any execution sees a wrong value."""
 
 import os
 import random
