@@ -138,8 +138,7 @@ static struct run_result *run_one(const struct launch_options *options, const st
     plan.limits.context = &progress;
 
     /* The state of thousands of waves outgrows what the host's TLB covers in small pages. */
-    if (!options->untimed &&
-        (double)launch->grid[0] * MAX(launch->grid[1], 1) * MAX(launch->grid[2], 1) >= LARGE_GRID)
+    if ((double)launch->grid[0] * MAX(launch->grid[1], 1) * MAX(launch->grid[2], 1) >= LARGE_GRID)
         large_pages_for_heap();
     struct problems problems = {0};
     struct run_result *result = NULL;

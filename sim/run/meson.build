@@ -59,6 +59,7 @@ core_sources += files(
   'races/intent/trails.c',
   'races/intent/verdicts.c',
   'races/intent/wording.c',
+  'races/inputs.c',
   'races/knowledge.c',
   'races/lanes.c',
   'races/order.c',

@@ -21,6 +21,7 @@ struct run_result {
 
     bool finished; /* Otherwise a finding says what stopped it. */
     bool has_met_a_limit;
+    bool is_abandoned;     /* A shortcut has failed. No caller of run_launch sees this. */
     uint64_t endless_poll; /* A global address that a wave is proven to poll for ever, or 0. */
     uint64_t cycles, instructions;
     uint32_t waves;

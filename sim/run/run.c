@@ -64,7 +64,9 @@ static void tell_access(struct observer *observer, const struct access_event *ev
                                event->footprint->extents[i]);
 }
 
-static void run_observed(struct simulation *simulation, struct run_log *log, struct run_result *result)
+/* False if the launch has to be started again. */
+static bool run_observed(struct simulation *simulation, bool may_start_again, struct run_log *log,
+                         struct run_result *result)
 {
     const struct run_plan *plan = simulation->plan;
     const struct dispatcher *dispatcher = &simulation->dispatcher;
@@ -73,7 +75,7 @@ static void run_observed(struct simulation *simulation, struct run_log *log, str
     if (!plan->is_untimed)
         observe_costs(gpu, result->waits);
     observe_faults(gpu, log);
-    races_begin(&races, gpu, dispatcher->launch, dispatcher->code, log);
+    races_begin(&races, gpu, dispatcher->launch, dispatcher->code, may_start_again, log);
     observe_unwritten(gpu, dispatcher->launch, log);
     if (log->recorder)
         observe_for_trace(gpu, log->recorder);
@@ -83,6 +85,8 @@ static void run_observed(struct simulation *simulation, struct run_log *log, str
         teller->plan = plan;
     }
     pace_run(&simulation->pace);
+    if (races_abandon(&races))
+        return false;
 
     stall_to_the_end(gpu);
     note_endless_polls(simulation, &races, result);
@@ -95,6 +99,7 @@ static void run_observed(struct simulation *simulation, struct run_log *log, str
         policy_apply(plan->policy ? plan->policy : &(const struct policy){0}, log->program, log->findings);
     unwritten_yield_to_races(log->findings);
     findings_sort(log->findings);
+    return true;
 }
 
 static void gather_figures(const struct simulation *simulation, struct run_result *result)
@@ -148,7 +153,7 @@ static struct run_result *simulate(const struct run_plan *plan, const struct dis
     simulation_init(&simulation, plan, *dispatcher, &log, &result->output);
     if (attach)
         attach(&simulation.gpu, data);
-    run_observed(&simulation, &log, result);
+    result->is_abandoned = !run_observed(&simulation, result->owns_memory && !attach, &log, result);
     gather_figures(&simulation, result);
     if (log.recorder)
         result->trace = recorder_finish(
@@ -167,23 +172,29 @@ static struct run_result *run_dispatched(const struct run_plan *plan, struct dis
     return result;
 }
 
-static struct run_result *run_once(const struct run_plan *plan, struct problems *problems)
+static struct run_result *attempt(const struct run_plan *plan, struct code *code, struct problems *problems)
 {
     struct prepared_launch prepared;
     if (!launch_prepare(&prepared, &plan->launch, problems))
         return NULL;
+    struct dispatcher dispatcher;
+    if (dispatcher_init(&dispatcher, &prepared, code, problems))
+        return run_dispatched(plan, &dispatcher);
+    if (!plan->launch.memory)
+        memory_free(prepared.launch.memory);
+    return NULL;
+}
+
+static struct run_result *run_once(const struct run_plan *plan, struct problems *problems)
+{
     struct code code;
     if (!plan->code)
         code_init(&code, plan->launch.program, plan->launch.kernel, &plan->machine);
-    struct dispatcher dispatcher;
-    struct run_result *result = NULL;
-    if (dispatcher_init(&dispatcher, &prepared, plan->code ? plan->code : &code, problems))
-        result = run_dispatched(plan, &dispatcher);
-    else if (!plan->launch.memory)
-        memory_free(prepared.launch.memory);
+    struct run_result *result;
+    while ((result = attempt(plan, plan->code ? plan->code : &code, problems)) && result->is_abandoned)
+        run_result_free(result);
     if (result)
         printf_buffer_drain(result->program, result->memory, &result->output);
-
     if (!plan->code)
         code_clear(&code);
     return result;

@@ -77,3 +77,17 @@ def test_random_kernels_have_the_same_findings_the_long_way(seed, in_lds):
         assert short == long, f"{launch}\n{code}"
         outcomes.append(bool(short["findings"]))
     assert 0.15 < sum(outcomes) / len(outcomes) < 0.85
+
+
+@pytest.mark.parametrize("trips", [2, 600])
+@pytest.mark.parametrize("launch", [["--grid", 1], ["--grid", 64, "--untimed"]], ids=["whole", "in shares"])
+@pytest.mark.parametrize("offset, rules", [(0, ["global-race"]), (4, [])])
+def test_a_buffer_that_was_taken_for_an_input_may_still_be_written(trips, launch, offset, rules):
+    """In the first workgroup, a wave reads a word and much else. The other overwrites it, or the next."""
+    code = f"{PROLOGUE}s_cmp_lg_u32 ttmp9, 0\ns_cbranch_scc1 .Lend\nv_lshlrev_b32 v2, 3, v0\n"
+    code += "global_load_b32 v3, v2, s[4:5]\ns_wait_loadcnt 0\nglobal_store_b32 v1, v3, s[6:7]\n"
+    code += f"s_mov_b32 s8, {trips}\n.Lloop:\nglobal_load_b32 v3, v2, s[4:5] offset:1024\ns_wait_loadcnt 0\n"
+    code += "s_sub_co_u32 s8, s8, 1\ns_cbranch_scc0 .Lloop\nv_cmpx_eq_u32 32, v0\n"
+    code += f"v_mov_b32 v2, {offset}\nglobal_store_b32 v2, v0, s[4:5]\n.Lend:\ns_endpgm\n"
+    report = run(kernel(code), *launch, "--block", 64, *arguments("buffer:2K", "buffer:256"))
+    assert [finding["rule"] for finding in report["findings"]] == rules

@@ -303,10 +303,13 @@ void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgrou
     unsigned axes = launch->kernel->has_descriptor
                         ? MIN(launch->kernel->descriptor.field[DESCRIPTOR_WORKITEM_ID], 2) + 1
                         : 3;
-    for (unsigned lane = 0; lane < active; lane++) {
-        ids[lane] = (x | y << WORK_ITEM_BITS | z << 2 * WORK_ITEM_BITS) & ((1U << axes * WORK_ITEM_BITS) - 1);
-        x = x + 1 < block[0] ? x + 1 : 0;
-        y = x > 0 ? y : y + 1 < block[1] ? y + 1 : 0;
-        z += x == 0 && y == 0;
+    uint32_t wanted = (1U << axes * WORK_ITEM_BITS) - 1;
+    for (unsigned lane = 0, count; lane < active; lane += count, x = 0) {
+        count = MIN(active - lane, block[0] - x);
+        uint32_t row = (y << WORK_ITEM_BITS | z << 2 * WORK_ITEM_BITS) & wanted;
+        for (unsigned i = 0; i < count; i++)
+            (ids + lane)[i] = row | (x + i);
+        y = y + 1 < block[1] ? y + 1 : 0;
+        z += y == 0;
     }
 }

@@ -2,12 +2,14 @@
 
 #include "isa/register_uses.h"
 #include "sim/exec/number.h"
+#include "sim/run/machine/counters.h"
 #include "sim/run/memory/gather.h"
 
 /* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
  */
 enum { LOCAL_LEAD = 128, GLOBAL_LEAD = 48 };
 enum { LOOK_AHEAD = 40 };
+enum { MEMORY_COUNTER_MASK = TIMED_COUNTER_MASK | 1 << COUNTER_VM_VSRC };
 
 void code_init(struct code *code, const struct program *program, const struct function *function,
                const struct machine *machine)
@@ -146,7 +148,10 @@ static const struct timed_instruction *decode_instruction(struct code *code, uin
             opcode->unit == UNIT_SMEM || opcode->unit == UNIT_TENSOR || unit_is_vmem(opcode->unit)
                 ? GLOBAL_LEAD
                 : LOCAL_LEAD;
-        decoded->is_counted = decoded->effects.waited || decoded->effects.event_count > 0;
+        decoded->is_counted =
+            (decoded->effects.waited & MEMORY_COUNTER_MASK) || decoded->effects.event_count > 0;
+        /* A wait for the ALUs alone concerns only an observer that heeds everything. */
+        decoded->digest.scalar |= (uint64_t)(decoded->effects.waited != 0) << (REG_ANY - 1) % 64;
         decoded->is_branch = opcode->action == ACTION_BRANCH;
         const struct access_form *form = &decoded->operation->access;
         decoded->is_flat_load = decoded->kind == ISSUE_ACCESS && form->returns && opcode->unit == UNIT_FLAT;

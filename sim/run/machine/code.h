@@ -65,8 +65,9 @@ struct tally {
 struct code {
     const struct program *program;
     const struct machine *machine;
-    bool is_kernel;                               /* As opposed to a snippet. */
-    bool has_had_conflicts, has_resisted_sharing; /* In an earlier launch. */
+    bool is_kernel;            /* As opposed to a snippet. */
+    bool has_resisted_sharing; /* In an earlier launch. */
+    uint8_t hope;              /* The enum hope of races/detector.h that has proved to fit. */
     struct counter_rules rules;
     struct decoder decoder;
     const struct timed_instruction **by_statement, **by_id;

@@ -258,7 +258,8 @@ static void issue_scratch(struct gpu *gpu, struct memory_request *request, struc
         gpu_fault(gpu, wave, (struct wave_fault){FAULT_TOO_MUCH_SCRATCH});
     unknown_words_access(&wave->unknown_scratch, &request->access, operation->access.kind, SPACE_SCRATCH,
                          &request->loaded);
-    note_performed(gpu, part, transfer_scratch(operation, &request->access, &wave->scratch, lanes));
+    note_performed(gpu, part,
+                   transfer_scratch(operation, &request->access, footprint, &wave->scratch, lanes));
 
     /* Timed as if every lane were at the first one's address, which is how compilers mostly use it. */
     uint64_t base = SCRATCH_ADDRESS + wave->number * scratch_bytes(MAX_SCRATCH_PER_LANE, lanes);

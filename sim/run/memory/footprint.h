@@ -32,6 +32,12 @@ static inline bool footprint_is_uniform(const struct access_footprint *footprint
     return footprint->count == 1 && footprint->extents[0].end - footprint->extents[0].start == size;
 }
 
+/* And whole words too, as for a variable on the stack. */
+static inline bool footprint_is_words_for_all(const struct access_footprint *footprint, unsigned size)
+{
+    return footprint_is_uniform(footprint, size) && (footprint->extents[0].start | size) % 4 == 0;
+}
+
 static inline uint64_t access_lanes_in(const struct access *access, enum space space)
 {
     uint64_t lanes = 0;

@@ -1,6 +1,7 @@
 #include "sim/run/memory/transfer.h"
 
 #include "base/vectorised.h"
+#include "sim/exec/place.h"
 #include "sim/run/memory/shapes.h"
 
 #define FIRST_OF_EACH_OCTET UINT64_C(0x0101010101010101)
@@ -136,9 +137,35 @@ static ALWAYS_INLINE bool scratch_sized(const struct operation *operation, struc
     return changed;
 }
 
-bool transfer_scratch(const struct operation *operation, struct access *access,
-                      const struct flat_store *scratch, unsigned lanes)
+/* Every lane is at the same whole words, so each word is one row. */
+VECTORISED static bool transfer_rows(enum access_kind kind, struct access *access, uint8_t *bytes,
+                                     unsigned lanes)
 {
+    const struct access_part *part = &access->parts[0];
+    uint32_t *row =
+        (uint32_t *)(bytes + scratch_offset(part->address[__builtin_ctzll(access->lanes)], 0, lanes));
+    uint32_t differences = 0;
+    for (unsigned word = 0; word < access->size / 4; word++)
+        for (unsigned first = 0; first < lanes; first += WAVE32_LANES, row += WAVE32_LANES) {
+            uint32_t *data = access->data.word[word] + first, active = access->lanes >> first;
+            if (kind == ACCESS_LOAD) {
+                memcpy(data, row, WAVE32_LANES * sizeof *row);
+                continue;
+            }
+            for (unsigned lane = 0; lane < WAVE32_LANES; lane++)
+                differences |= (row[lane] ^ data[lane]) & (active & lane_bits[lane] ? UINT32_MAX : 0);
+            merge_half(row, data, active, UINT32_MAX, 0);
+        }
+    return differences;
+}
+
+bool transfer_scratch(const struct operation *operation, struct access *access,
+                      const struct access_footprint *footprint, const struct flat_store *scratch,
+                      unsigned lanes)
+{
+    if (footprint_is_words_for_all(footprint, access->size) && access->part_count == 1 &&
+        access->parts[0].lanes[SPACE_SCRATCH] == access->lanes && operation->access.kind != ACCESS_ATOMIC)
+        return transfer_rows(operation->access.kind, access, scratch->bytes, lanes);
     return WITH_CONSTANT_SIZE(access->size, scratch_sized, operation, access, scratch->bytes, lanes);
 }
 

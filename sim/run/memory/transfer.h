@@ -15,7 +15,8 @@ bool transfer_lds(const struct operation *operation, struct access *access, cons
                   bool is_dense);
 /* The store must have scratch_bytes for the highest address. */
 bool transfer_scratch(const struct operation *operation, struct access *access,
-                      const struct flat_store *scratch, unsigned lanes);
+                      const struct access_footprint *footprint, const struct flat_store *scratch,
+                      unsigned lanes);
 
 /* The lanes' words are interleaved, as in the hardware. */
 static inline uint64_t scratch_offset(uint64_t address, unsigned lane, unsigned lanes)

@@ -49,7 +49,7 @@ static bool rehearse_space(struct rehearsal *rehearsal, const struct operation *
         if (end > MAX_SCRATCH_PER_LANE)
             return false;
         flat_store_reach(&rehearsal->scratch, scratch_bytes(end, rehearsal->wave.lanes));
-        transfer_scratch(operation, access, &rehearsal->scratch, rehearsal->wave.lanes);
+        transfer_scratch(operation, access, &footprint, &rehearsal->scratch, rehearsal->wave.lanes);
         return true;
     }
     uint64_t addresses =

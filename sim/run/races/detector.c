@@ -2,6 +2,7 @@
 
 #include "sim/run/launch/service_areas.h"
 #include "sim/run/races/comparison.h"
+#include "sim/run/races/inputs.h"
 #include "sim/run/races/quiet_reads.h"
 #include "sim/run/races/releases.h"
 
@@ -16,7 +17,8 @@ struct detector {
     struct shadow shadow;   /* Of global memory. */
     GHashTable *workgroups; /* The resident ones' notes, by number. */
     unsigned conflicts_seen;
-    bool has_contention;
+    bool is_hopeful, has_contention;
+    struct input_buffers inputs;
 };
 
 /* A write to global memory that is yet to be performed. */
@@ -95,7 +97,7 @@ static void barrier_opened(struct observer *observer, struct workgroup *group)
 {
     struct workgroup_notes *notes = group->notes[observer->slot];
     bool all_have_passed = !observer->gpu->takes_long_way,
-         all_will_pass = all_have_passed && ((struct detector *)observer)->detection->is_hopeful;
+         all_will_pass = all_have_passed && ((struct detector *)observer)->is_hopeful;
     for (unsigned i = 0; i < group->wave_count; i++) {
         all_have_passed &=
             group->waves[i].state == WAVE_ENDED || notes->order->waves[i].phase == notes->order->published;
@@ -238,7 +240,7 @@ static const struct unwanted_words *unwanted_of(const struct detector *self, con
 static void cut_into_pieces(const struct detector *self, const struct access_event *event,
                             struct line_pieces *pieces)
 {
-    if (self->detection->is_hopeful) {
+    if (self->is_hopeful) {
         pieces_of_footprint(pieces, event->footprint);
         return;
     }
@@ -273,12 +275,18 @@ static void hand_over(struct detector *self, const struct access_event *event,
     knowledge_unref(release);
 }
 
+static void give_up(struct detector *self, enum hope fitting)
+{
+    self->detection->fitting_hope = MAX(self->detection->fitting_hope, fitting);
+    self->observer.gpu->is_stopped |= self->detection->stops_in_vain;
+}
+
 static void give_up_at_a_fault(struct detector *self)
 {
     const GPtrArray *conflicts = self->detection->conflicts->list;
     for (; self->conflicts_seen < conflicts->len; self->conflicts_seen++)
-        self->detection->has_given_up |=
-            !((const struct access_conflict *)conflicts->pdata[self->conflicts_seen])->stores_agree;
+        if (!((const struct access_conflict *)conflicts->pdata[self->conflicts_seen])->stores_agree)
+            give_up(self, NO_HOPE);
 }
 
 static void compare_and_record(struct detector *self, struct comparison *comparison,
@@ -307,9 +315,9 @@ static void compare_and_record(struct detector *self, struct comparison *compari
         shadow_add(&self->pool, comparison->site.kind == ACCESS_LOAD ? &line->reads : &line->writes,
                    &comparison->site,
                    &(struct access_record){piece->bytes, event->tick, event->wave->number, piece->lane},
-                   self->detection->is_hopeful ? &summary : NULL);
+                   self->is_hopeful ? &summary : NULL);
     }
-    if (self->detection->is_hopeful && self->conflicts_seen < conflicts_count(self->detection->conflicts))
+    if (self->is_hopeful && self->conflicts_seen < conflicts_count(self->detection->conflicts))
         give_up_at_a_fault(self);
 }
 
@@ -341,14 +349,14 @@ G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct a
     compare_and_record(self, &comparison, &pieces, shadow);
     order->has_acquired |=
         comparison.reads_unordered || (form->returns && (comparison.site.flags & SITE_ATOMIC));
-    if (comparison.reads_unordered && !detection->is_hopeful)
+    if (comparison.reads_unordered && !self->is_hopeful)
         detection->on_unordered_read(detection->context, event, comparison.value_written);
 
     struct knowledge *release =
-        writes && !detection->is_hopeful && (!event->is_copy || form->kind == ACCESS_ATOMIC)
+        writes && !self->is_hopeful && (!event->is_copy || form->kind == ACCESS_ATOMIC)
             ? order_release(order, comparison.site.milestone, event->statement)
             : NULL;
-    if (is_in_lds && !detection->is_hopeful)
+    if (is_in_lds && !self->is_hopeful)
         hand_over(self, event, &pieces, shadow, release);
     else if (!is_in_lds && writes)
         keep_pending(notes, event, release);
@@ -360,8 +368,7 @@ static inline bool list_quietly(struct detector *self, const struct access_event
     const struct wave_order *order = event->wave->notes[self->observer.slot];
     struct workgroup_notes *notes = event->wave->group->notes[self->observer.slot];
     if (form->kind == ACCESS_ATOMIC)
-        return self->detection->is_hopeful && !event->is_copy &&
-               quiet_reads_add_atomic(&notes->quiet, order, event);
+        return self->is_hopeful && !event->is_copy && quiet_reads_add_atomic(&notes->quiet, order, event);
     struct quiet_read *read = form->kind == ACCESS_LOAD && event->pattern && !unwanted_of(self, event)
                                   ? quiet_reads_append(&notes->quiet, order)
                                   : NULL;
@@ -371,12 +378,26 @@ static inline bool list_quietly(struct detector *self, const struct access_event
     return read;
 }
 
+static inline bool is_left_to_inputs(struct detector *self, const struct access_event *event)
+{
+    const struct memory *memory = self->observer.gpu->hierarchy.memory;
+    if (self->detection->hope != HOPE_FOR_INPUTS)
+        return false;
+    if (event->operation->access.kind == ACCESS_LOAD) {
+        struct record_site site = site_of(event->wave->notes[self->observer.slot], event);
+        return inputs_take_read(&self->inputs, memory, event, &site);
+    }
+    if (!inputs_take_write(&self->inputs, memory, event, &self->shadow, &self->pool))
+        give_up(self, HOPE_FOR_BARRIERS);
+    return false;
+}
+
 static void access_issued(struct observer *observer, const struct access_event *event)
 {
     struct detector *self = (struct detector *)observer;
-    if (event->space == SPACE_SCRATCH || self->detection->has_given_up)
+    if (event->space == SPACE_SCRATCH || self->detection->fitting_hope != self->detection->hope)
         return;
-    if (event->space != SPACE_LDS || !list_quietly(self, event))
+    if (event->space == SPACE_LDS ? !list_quietly(self, event) : !is_left_to_inputs(self, event))
         follow_access(self, event);
 }
 
@@ -393,7 +414,7 @@ G_GNUC_NO_INLINE static void perform_global(struct detector *self, const struct 
         release = write->release;
         g_array_remove_index_fast(pending, write - (struct pending_write *)pending->data);
     }
-    if (self->detection->is_hopeful)
+    if (self->is_hopeful)
         return;
     if (!event->changed && event->operation->instruction->opcode->operation == STEM_COMPARE_SWAP)
         knowledge_assign(&release, NULL);
@@ -416,6 +437,7 @@ static void cleared(struct observer *observer)
     struct detector *self = (struct detector *)observer;
     shadow_clear(&self->shadow, &self->pool);
     arena_clear(&self->pool.arena);
+    inputs_clear(&self->inputs);
     g_hash_table_unref(self->workgroups);
 }
 
@@ -446,6 +468,8 @@ void observe_conflicts(struct gpu *gpu, struct detection *detection)
         gpu_list_listeners(gpu);
     }
     self->detection = detection;
+    self->is_hopeful = detection->hope != NO_HOPE;
+    detection->fitting_hope = detection->hope;
     self->comparer = (struct comparer){detection->conflicts,
                                        &self->pool,
                                        workgroup_scope(system, launch->wgp_mode),
@@ -457,6 +481,6 @@ void observe_conflicts(struct gpu *gpu, struct detection *detection)
                                        launch};
     self->keeper = (struct knowledge_keeper){
         clock_maker_for(launch->workgroups * launch->waves_per_workgroup), .is_eager = gpu->takes_long_way};
-    self->shadow.has_releases = !detection->is_hopeful;
+    self->shadow.has_releases = !self->is_hopeful;
     self->workgroups = g_hash_table_new(NULL, NULL);
 }

@@ -6,15 +6,20 @@
 #include "sim/run/races/conflicts.h"
 #include "sim/run/races/order.h"
 
+/* Shortcuts, each bolder than the next. With any hope, only barriers are taken to order anything, which is
+ * enough to show that most kernels have no conflict but of two stores that agree. */
+enum hope { HOPE_FOR_INPUTS /* See inputs.h. */, HOPE_FOR_BARRIERS, NO_HOPE };
+
 struct detection {
     const struct prepared_launch *launch;
     struct conflicts *conflicts;
-    /* A shortcut. Only barriers are taken to order anything, which is enough to show that most kernels have
-     * no conflict. The detector gives up at the first that is not of two stores that agree. */
-    bool is_hopeful;
-    bool has_given_up;
+    enum hope hope;
+    /* What it would have taken, if that was in vain. The detector has then given up; otherwise this is
+     * `hope`. */
+    enum hope fitting_hope;
+    bool stops_in_vain;   /* Giving up also stops the machine. */
     GHashTable *unwanted; /* From access_key to struct unwanted_words: what is to be left out of loads. May be
-                             NULL. */
+                                 NULL. */
     /* Hears of a read that is about to be performed with no order after a write, and of what that wrote. */
     void (*on_unordered_read)(void *context, const struct access_event *read, uint32_t written);
     void *context;

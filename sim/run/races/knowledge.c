@@ -132,36 +132,39 @@ const struct clock *knowledge_clock(struct knowledge_keeper *keeper, struct know
 
 static bool answers_by_itself(const struct knowledge *node, const struct completion_query *query)
 {
-return mark_answers(node->clock ? clock_mark(node->clock, query->wave) : knowledge_own_mark(node, query->wave), query);
+    return mark_answers(
+        node->clock ? clock_mark(node->clock, query->wave) : knowledge_own_mark(node, query->wave), query);
 }
 
 static bool was_lately_acquired(const struct knowledge *node, const struct completion_query *query)
 {
-for (unsigned i = 0; node && i < ACQUIRES_SEARCHED; i++, node = node->older) {
-const struct knowledge *told = node->newer;
-for (unsigned step = 0; told && step < STEPS_BEHIND_A_FLAG; step++, told = told->older)
-if (answers_by_itself(told, query))
-return true;
-if (answers_by_itself(node, query))
-return true;
-}
-return false;
+    for (unsigned i = 0; node && i < ACQUIRES_SEARCHED; i++, node = node->older) {
+        const struct knowledge *told = node->newer;
+        for (unsigned step = 0; told && step < STEPS_BEHIND_A_FLAG; step++, told = told->older)
+            if (answers_by_itself(told, query))
+                return true;
+        if (answers_by_itself(node, query))
+            return true;
+    }
+    return false;
 }
 
-bool knowledge_shows(struct knowledge_keeper *keeper, struct knowledge *node, const struct completion_query *query)
+bool knowledge_shows(struct knowledge_keeper *keeper, struct knowledge *node,
+                     const struct completion_query *query)
 {
-const struct knowledge *queue[NODES_SEARCHED];
-queue[0] = node;
-for (unsigned next = 0, count = node != NULL; next < count; next++) {
-const struct knowledge *near = queue[next];
-if (answers_by_itself(near, query))
-return true;
-if (count + 2 > NODES_SEARCHED)
-return was_lately_acquired(node, query) || mark_answers(clock_mark(knowledge_clock(keeper, node), query->wave), query);
-if (near->newer)
-queue[count++] = near->newer;
-if (near->older)
-queue[count++] = near->older;
-}
-return false;
+    const struct knowledge *queue[NODES_SEARCHED];
+    queue[0] = node;
+    for (unsigned next = 0, count = node != NULL; next < count; next++) {
+        const struct knowledge *near = queue[next];
+        if (answers_by_itself(near, query))
+            return true;
+        if (count + 2 > NODES_SEARCHED)
+            return was_lately_acquired(node, query) ||
+                   mark_answers(clock_mark(knowledge_clock(keeper, node), query->wave), query);
+        if (near->newer)
+            queue[count++] = near->newer;
+        if (near->older)
+            queue[count++] = near->older;
+    }
+    return false;
 }

@@ -49,24 +49,48 @@ static uint8_t byte_stored(const struct access *access, struct lane_at_part at, 
     return access->data.word[access_first_word(access, at.part) + within / 4][at.lane] >> within % 4 * 8;
 }
 
+VECTORISED static uint64_t lanes_overlapping(const struct access_part *part, uint64_t address, uint64_t size,
+                                             unsigned count)
+{
+    uint64_t lanes = 0;
+    for (uint64_t lane = 0; lane < count; lane++)
+        lanes |= (uint64_t)(part->address[lane] - address + size - 1 < 2 * size - 1) << lane;
+    return lanes;
+}
+
+static bool lanes_differ(const struct access *access, struct lane_at_part one, struct lane_at_part other)
+{
+    uint64_t first = access->parts[one.part].address[one.lane],
+             second = access->parts[other.part].address[other.lane];
+    bool differs = false;
+    if (first == second && access->size >= 4)
+        for (unsigned word = 0; word < access->size / 4; word++)
+            differs |= access->data.word[access_first_word(access, one.part) + word][one.lane] !=
+                       access->data.word[access_first_word(access, other.part) + word][other.lane];
+    else
+        for (uint64_t byte = MAX(first, second); byte < MIN(first, second) + access->size; byte++)
+            differs |= byte_stored(access, one, byte) != byte_stored(access, other, byte);
+    return differs;
+}
+
 /* Compares the lane with the nearest before it that it overlaps. */
 static void compare_lane(const struct access_event *event, struct lane_at_part at, struct lane_clash *clash)
 {
     const struct access *access = event->access;
     uint64_t address = access->parts[at.part].address[at.lane];
-    for (unsigned part = at.part + 1; part-- > 0;)
-        for (unsigned lane = part == at.part ? at.lane : MAX_LANES; lane-- > 0;) {
-            uint64_t other = access->parts[part].address[lane];
-            if (lane == at.lane || !(access->parts[part].lanes[event->space] >> lane & 1) ||
-                MAX(address, other) - MIN(address, other) >= access->size)
-                continue;
-            struct lane_clash found = {{part, lane}, at, MAX(address, other)};
-            for (uint64_t byte = found.address; byte < MIN(address, other) + access->size; byte++)
-                found.differs |= byte_stored(access, found.first, byte) != byte_stored(access, at, byte);
-            if (found.differs || clash->first.lane == clash->second.lane)
-                *clash = found;
-            return;
-        }
+    for (unsigned part = at.part + 1; part-- > 0;) {
+        const struct access_part *others = &access->parts[part];
+        unsigned count = part == at.part ? at.lane : event->wave->registers.lanes;
+        uint64_t near = lanes_overlapping(others, address, access->size, count) &
+                        others->lanes[event->space] & ~(UINT64_C(1) << at.lane);
+        if (!near)
+            continue;
+        struct lane_at_part other = {part, 63 - __builtin_clzll(near)};
+        bool differs = lanes_differ(access, other, at);
+        if (differs || clash->first.lane == clash->second.lane)
+            *clash = (struct lane_clash){other, at, MAX(address, others->address[other.lane]), differs};
+        return;
+    }
 }
 
 /* Doing these twice is not the same as doing them once. */

@@ -59,7 +59,7 @@ bool quiet_reads_add_atomic(struct quiet_reads *quiet, const struct wave_order *
         if (user->count == user->capacity && !quiet_reads_grow(user))
             return false;
         last = &user->reads[user->count++];
-        *last = (struct quiet_read){NULL, event->statement, .base = UINT32_MAX, .flags = SITE_ATOMIC};
+        *last = (struct quiet_read){NULL, event->statement, .base = UINT32_MAX};
     }
     for (unsigned i = 0; i < event->footprint->count; i++) {
         last->base = MIN(last->base, event->footprint->extents[i].start);
@@ -70,25 +70,16 @@ bool quiet_reads_add_atomic(struct quiet_reads *quiet, const struct wave_order *
     return true;
 }
 
-static void record_atomics(const struct quiet_read *atomics, uint32_t wave, struct shadow *shadow,
-                           struct record_pool *pool)
-{
-    for (uint32_t at = atomics->base, count; at != atomics->end; at += count) {
-        count = MIN(atomics->end - at, LINE_BYTES - at % LINE_BYTES);
-        shadow_add(
-            pool, &shadow_line(shadow, SPACE_LDS, at >> LINE_SHIFT)->writes,
-            &(struct record_site){atomics->statement, ACCESS_ATOMIC, SCOPE_CU, DONE_LDS, atomics->flags},
-            &(struct access_record){mask_of_bytes(at % LINE_BYTES, count), atomics->tick, wave}, NULL);
-    }
-}
-
 static void record_reads(struct lds_user *user, uint32_t wave, struct shadow *shadow,
                          struct record_pool *pool)
 {
     struct line_pieces pieces;
     for (const struct quiet_read *read = user->reads; read < user->reads + user->count; read++) {
         if (!read->pattern) {
-            record_atomics(read, wave, shadow, pool);
+            shadow_add_extent(
+                shadow, pool, SPACE_LDS,
+                &(struct record_site){read->statement, ACCESS_ATOMIC, SCOPE_CU, DONE_LDS, SITE_ATOMIC},
+                (struct extent){read->base, read->end}, wave, read->tick);
             continue;
         }
         pieces_of(&pieces, read->pattern, read->base, NULL);

@@ -19,24 +19,30 @@ static bool seems_to_hand_over(const struct launch *launch)
     return false;
 }
 
+static enum hope boldest_hope(const struct launch *launch)
+{
+    if (seems_to_hand_over(launch))
+        return NO_HOPE;
+    return launch->memory->is_boundless ? HOPE_FOR_BARRIERS : HOPE_FOR_INPUTS;
+}
+
 static void attach_detector(struct gpu *gpu, void *data)
 {
     struct race_search *search = data;
     conflicts_clear(&search->evidence.conflicts);
     observe_conflicts(gpu, &search->detection);
-    if (!search->detection.is_hopeful)
+    if (search->detection.hope == NO_HOPE)
         search->detection.context = observe_roles(gpu, &search->evidence.roles);
 }
 
 void races_begin(struct race_search *search, struct gpu *gpu, const struct prepared_launch *launch,
-                 struct code *code, struct run_log *log)
+                 struct code *code, bool may_start_again, struct run_log *log)
 {
     *search = (struct race_search){
         .evidence = {launch, code},
         .detection = {launch, &search->evidence.conflicts,
-                      !gpu->takes_long_way && !code->has_had_conflicts &&
-                          !seems_to_hand_over(&launch->launch),
-                      .on_unordered_read = roles_try_poll},
+                      gpu->takes_long_way ? NO_HOPE : MAX(code->hope, boldest_hope(&launch->launch)),
+                      .stops_in_vain = may_start_again, .on_unordered_read = roles_try_poll},
         .endless_polls = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
     };
     attach_detector(gpu, search);
@@ -63,6 +69,7 @@ static void suspect(struct discard_search *discards, struct race_evidence *evide
     if (discards->places->len < MAX_PLACES)
         g_array_append_val(discards->places, ((struct contested_byte){conflict->space, conflict->address}));
     g_hash_table_add(discards->statements, GUINT_TO_POINTER(side->site.statement));
+    g_hash_table_add(discards->waves, GUINT_TO_POINTER(side->wave));
     g_hash_table_add(discards->in_question, access_key(side->wave, side->tick));
 }
 
@@ -73,9 +80,11 @@ static void leave_out_discards(struct race_search *search, struct replayer repla
     g_autoptr(GHashTable) statements = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) in_question = g_hash_table_new(hash_of_number, NULL);
     g_autoptr(GHashTable) unwanted = g_hash_table_new_full(hash_of_number, NULL, NULL, g_free);
+    g_autoptr(GHashTable) waves = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct contested_byte));
     struct discard_search discards = {
-        &evidence->roles, statements, places, in_question, !evidence->launch->launch.kernel->has_descriptor,
+        &evidence->roles, statements,  waves,
+        places,           in_question, !evidence->launch->launch.kernel->has_descriptor,
         unwanted};
     for (unsigned i = 0; i < conflicts_count(&evidence->conflicts); i++) {
         const struct access_conflict *conflict = evidence->conflicts.list->pdata[i];
@@ -86,19 +95,44 @@ static void leave_out_discards(struct race_search *search, struct replayer repla
     }
     if (g_hash_table_size(in_question) > 0)
         replayer.replay(replayer.context, attach_discards, &discards);
+    if (!discards.has_found_one_in_question)
+        return;
+    discards.waves = NULL;
+    replayer.replay(replayer.context, attach_discards, &discards);
     search->detection.unwanted = unwanted;
-    if (discards.has_found_one_in_question)
-        replayer.replay(replayer.context, attach_detector, search);
+    replayer.replay(replayer.context, attach_detector, search);
     search->detection.unwanted = NULL;
+}
+
+static bool lower_hope(struct race_search *search)
+{
+    struct detection *detection = &search->detection;
+    if (detection->fitting_hope == detection->hope)
+        return false;
+    search->evidence.code->hope = detection->hope = detection->fitting_hope;
+    return true;
+}
+
+static void search_clear(struct race_search *search)
+{
+    conflicts_clear(&search->evidence.conflicts);
+    roles_clear(&search->evidence.roles);
+    g_array_unref(search->endless_polls);
+}
+
+bool races_abandon(struct race_search *search)
+{
+    if (!search->detection.stops_in_vain || !lower_hope(search))
+        return false;
+    search_clear(search);
+    return true;
 }
 
 void races_conclude(struct race_search *search, struct replayer replayer, struct run_log *log)
 {
-    if (search->detection.has_given_up) {
-        search->detection.is_hopeful = search->detection.has_given_up = false;
-        search->evidence.code->has_had_conflicts = true;
+    search->detection.stops_in_vain = true;
+    while (lower_hope(search))
         replayer.replay(replayer.context, attach_detector, search);
-    }
     for (unsigned i = 0; i < search->endless_polls->len; i++) {
         struct load_role *role =
             roles_at(&search->evidence.roles, g_array_index(search->endless_polls, uint32_t, i));
@@ -109,7 +143,5 @@ void races_conclude(struct race_search *search, struct replayer replayer, struct
         leave_out_discards(search, replayer);
         report_causes(&search->evidence, log);
     }
-    conflicts_clear(&search->evidence.conflicts);
-    roles_clear(&search->evidence.roles);
-    g_array_unref(search->endless_polls);
+    search_clear(search);
 }

@@ -20,9 +20,13 @@ struct race_search {
         *endless_polls; /* Statements that a wave is proven to poll with for ever. The caller may add them. */
 };
 
-/* Attaches observers, which borrow the search. */
+/* Attaches observers, which borrow the search. If the caller `may_start_again`, a shortcut that fails stops
+ * the machine. */
 void races_begin(struct race_search *search, struct gpu *gpu, const struct prepared_launch *launch,
-                 struct code *code, struct run_log *log);
+                 struct code *code, bool may_start_again, struct run_log *log);
+
+/* Whether that has happened. If so, it frees what the search holds, and the code knows better next time. */
+bool races_abandon(struct race_search *search);
 /* Reports, and frees what the search holds. What only a conflict makes worth knowing is learnt from replays.
  */
 void races_conclude(struct race_search *search, struct replayer replayer, struct run_log *log);

@@ -96,6 +96,10 @@ static inline struct shadow_line *shadow_line(struct shadow *shadow, enum space 
 /* Adds the record to its site's list, which comes first afterwards. `summary` may be NULL. */
 void shadow_add(struct record_pool *pool, struct record_list **lists, const struct record_site *site,
                 const struct access_record *record, const struct record_summary *summary);
+/* The same for every line of an extent, with no summary and no lanes. */
+void shadow_add_extent(struct shadow *shadow, struct record_pool *pool, enum space space,
+                       const struct record_site *site, struct extent extent, uint32_t wave, uint32_t tick);
+
 /* Takes out the records from `first` on that have no bytes left. Returns false if that freed the list. */
 bool shadow_tidy(struct record_pool *pool, struct record_list **link, uint32_t first);
 /* Takes out the records of LDS that are complete as of a barrier's phase that every wave has passed. */

@@ -124,11 +124,9 @@ static bool lds_may_lack(struct unwritten_lds *lds, const struct access_footprin
     return false;
 }
 
-/* Every lane is at the same whole words, as for a variable on the stack. */
 static bool is_by_rows(const struct access_event *event)
 {
-    return footprint_is_uniform(event->footprint, event->size) &&
-           (event->footprint->extents[0].start | event->size) % WORD_BYTES == 0;
+    return footprint_is_words_for_all(event->footprint, event->size);
 }
 
 struct unwritten_row *memories_rows(struct unwritten_memories memories, const struct access_event *event)

@@ -1,5 +1,6 @@
 #include "sim/run/unwritten/trials.h"
 
+#include "base/vectorised.h"
 #include "sim/exec/execute.h"
 #include "sim/exec/place.h"
 #include "sim/run/memory/footprint.h"
@@ -20,10 +21,20 @@ static uint32_t *words_of(struct wave *wave, unsigned reg)
     return register_is_vector(reg) ? wave_vgpr(wave, reg - REG_VGPR) : &wave->scalar[reg];
 }
 
-static uint32_t filler(enum filling filling, unsigned reg, unsigned lane)
+static ALWAYS_INLINE uint32_t filler(enum filling filling, unsigned reg, unsigned lane)
 {
-    uint32_t noise = (uint32_t)((reg * MAX_LANES + lane + 1) * UINT64_C(0x9e3779b97f4a7c15) >> 24);
+    uint32_t noise = (reg * MAX_LANES + lane + 1) * 0x9e3779b9;
+    noise ^= noise >> 15;
     return (filling < FILL_NOISE ? 0 : noise) ^ -(uint32_t)(filling % 2);
+}
+
+VECTORISED static void fill_alike(uint32_t *words, uint64_t lanes, uint32_t bits, enum filling filling,
+                                  unsigned reg)
+{
+    for (unsigned first = 0; first < MAX_LANES && lanes >> first; first += 32, words += 32)
+        for (unsigned lane = 0; lane < 32; lane++)
+            words[lane] ^= (words[lane] ^ filler(filling, reg, first + lane)) &
+                           ((uint32_t)(lanes >> first) & lane_bits[lane] ? bits : 0);
 }
 
 static void fill(const struct trial_subject *subject, struct wave *spare, enum filling filling)
@@ -41,8 +52,11 @@ static void fill(const struct trial_subject *subject, struct wave *spare, enum f
         if (!registers_lack(subject->registers, reg))
             continue;
         const struct unwritten_row *row = registers_row(subject->registers, reg);
-        FOR_EACH_LANE(lane, row->lanes)
-            words[lane] ^= (words[lane] ^ filler(filling, reg, lane)) & row_bits(row, lane);
+        if (!row->each && register_is_vector(reg))
+            fill_alike(words, row->lanes, row->common, filling, reg);
+        else
+            FOR_EACH_LANE(lane, row->lanes)
+                words[lane] ^= (words[lane] ^ filler(filling, reg, lane)) & row_bits(row, lane);
     }
 }
 
@@ -89,9 +103,9 @@ static bool mixes_bits(const struct instruction *instruction)
 }
 
 /* A few fillings leave some bits of a sum the same by chance. */
-static uint32_t close_gaps(uint32_t bits)
+static ALWAYS_INLINE uint32_t close_gaps(uint32_t bits)
 {
-    if (__builtin_popcount(bits) < BITS_OF_A_NUMBER)
+    if (!bits || __builtin_popcount(bits) < BITS_OF_A_NUMBER)
         return bits;
     return (UINT32_MAX >> __builtin_clz(bits)) & (UINT32_MAX << __builtin_ctz(bits));
 }
@@ -101,23 +115,25 @@ struct trial_result {
     uint32_t first[MAX_LANES], differing[MAX_LANES];
 };
 
-static void note_results(const struct trial_subject *subject, struct wave *spare, bool is_first,
-                         struct trial_result *result)
+VECTORISED static void note_results(const struct trial_subject *subject, struct wave *spare, bool is_first,
+                                    struct trial_result *restrict result)
 {
     for (unsigned i = 0; i < subject->field_count; i++) {
         if (!subject->fields[i].written)
             continue;
         const uint32_t *words = words_of(spare, subject->fields[i].reg);
-        for (unsigned lane = 0; lane < lane_count(spare, subject->fields[i].reg); lane++) {
-            result->first[lane] = is_first ? words[lane] : result->first[lane];
-            result->differing[lane] =
-                is_first ? 0 : result->differing[lane] | (words[lane] ^ result->first[lane]);
+        unsigned count = lane_count(spare, subject->fields[i].reg);
+        for (unsigned lane = 0; is_first && lane < count; lane++) {
+            result->first[lane] = words[lane];
+            result->differing[lane] = 0;
         }
+        for (unsigned lane = 0; !is_first && lane < count; lane++)
+            result->differing[lane] |= words[lane] ^ result->first[lane];
         result++;
     }
 }
 
-static void assign_results(const struct trial_subject *subject, struct trial_result *result)
+VECTORISED static void assign_results(const struct trial_subject *subject, struct trial_result *result)
 {
     const struct instruction *instruction = subject->operation->instruction;
     bool mixes = mixes_bits(instruction) && !instruction->dual;

@@ -77,6 +77,34 @@ static bool results_lack(struct trial_subject *subject)
     return false;
 }
 
+/* A shortcut for how compilers multiply and add 32 bits: in 64, with nothing in the addend's upper half. */
+static bool follow_wide_sum(const struct trial_subject *subject, uint64_t lanes)
+{
+    const struct instruction *instruction = subject->operation->instruction;
+    const struct operand *operands = instruction->operands;
+    if (instruction->opcode->stem != STEM_MAD || instruction->explicit_count != 5 ||
+        instruction->modifier_count || operands[1].kind != OPERAND_NULL || operands[4].count != 2 ||
+        !register_is_vector(operands[4].reg) || operands[0].reg + 1U >= subject->registers->end)
+        return false;
+    unsigned upper = operands[4].reg + 1;
+    for (const struct register_field *field = subject->fields; field < subject->fields + subject->field_count;
+         field++)
+        if (field->read && field->reg != upper && registers_lack(subject->registers, field->reg) &&
+            row_lacks(registers_row(subject->registers, field->reg),
+                      register_is_vector(field->reg) ? lanes : 1, field->read))
+            return false;
+    struct unwritten_row addend = *registers_row(subject->registers, upper);
+    if (addend.each || addend.common != UINT32_MAX || (operands[2].count && operands[2].reg == upper) ||
+        (operands[3].count && operands[3].reg == upper))
+        return false;
+    subject_define_results(subject, lanes);
+    struct unwritten_row *result = registers_row(subject->registers, operands[0].reg + 1);
+    row_copy(result, &addend, lanes);
+    result->origin = subject->origin;
+    registers_settle(subject->registers, operands[0].reg + 1);
+    return true;
+}
+
 static void follow_computation(struct unwritten_observer *self, struct gpu_wave *wave,
                                struct trial_subject *subject, bool crosses_lanes)
 {
@@ -86,6 +114,8 @@ static void follow_computation(struct unwritten_observer *self, struct gpu_wave 
         subject_define_results(subject, lanes);
         return;
     }
+    if (!self->observer.gpu->takes_long_way && follow_wide_sum(subject, lanes))
+        return;
     bool steers = trial_compute(subject, &self->spare);
     uint64_t steered = 0;
     for (unsigned half = 0; half < subject->wave->lanes / 32; half++) {

@@ -30,8 +30,9 @@ static void end_trail(struct discard_observer *self, const struct gpu_wave *wave
     for (unsigned i = index - (index > 0); i <= index && i < trails->len; i++)
         if (g_array_index(trails, struct value_trail, i).tick == trail.tick)
             return;
-    if (g_hash_table_remove(search->in_question, key) && g_hash_table_size(search->in_question) == 0)
-        self->observer.gpu->is_stopped |= !search->has_found_one_in_question;
+    g_hash_table_remove(search->in_question, key);
+    self->observer.gpu->is_stopped |=
+        search->waves && (search->has_found_one_in_question || g_hash_table_size(search->in_question) == 0);
 }
 
 static void issuing(struct observer *observer, struct gpu_wave *wave, const struct timed_instruction *decoded)
@@ -78,6 +79,8 @@ static void access_issued(struct observer *observer, const struct access_event *
 {
     struct discard_observer *self = (struct discard_observer *)observer;
     struct gpu_wave *wave = event->wave;
+    if (self->search->waves && !g_hash_table_contains(self->search->waves, GUINT_TO_POINTER(wave->number)))
+        return;
     bool is_scalar = event->operation->access.scalar;
     uint64_t lanes = 0;
     if (g_hash_table_contains(self->search->statements, GUINT_TO_POINTER(event->statement)))

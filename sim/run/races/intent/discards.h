@@ -14,10 +14,12 @@ struct contested_byte {
 struct discard_search {
     const struct load_roles *roles;
     GHashTable *statements; /* The loads to follow. */
+    GHashTable *waves; /* Those to follow them in. NULL for all, and then the machine is never stopped. */
     /* Of the conflicts in question. Other loads are followed in the lanes that read one of these places,
      * since what was read there must not excuse a later read of it, as in `ok &= slot == expected`. */
     GArray *places; /* struct contested_byte */
-    /* The access_key of some of their executions. If all of these prove to be used, the machine is stopped.
+    /* The access_key of some of their executions. The machine is stopped once it is known whether all are
+     * used.
      */
     GHashTable *in_question;
     bool keeps_last_values; /* What is in a register when the wave ends counts as used. */
