@@ -138,10 +138,17 @@ def test_a_branch_on_the_old_workgroup_register_may_be_a_leftover(then, severity
     assert finding["severity"] == severity and "ttmp9" in finding["notes"][0]["message"]
 
 
-def test_data_that_may_be_padding_is_a_warning():
-    body = "v_mov_b32 v2, 0\nv_lshlrev_b32 v1, 3, v0\nglobal_store_b64 v1, v[2:3], s[20:21]"
-    (finding,) = findings_of(kernel(body))
-    assert (finding["rule"], finding["severity"]) == ("unwritten-value", "warning")
+@pytest.mark.parametrize(
+    "stores, severity",
+    [
+        ("global_store_b64 v1, v[2:3], s[20:21]", "warning"),
+        ("global_store_b32 v1, v3, s[20:21] offset:1\nglobal_store_b8 v1, v2, s[20:21]", "warning"),
+        ("global_store_b32 v1, v3, s[20:21] offset:4\nglobal_store_b8 v1, v2, s[20:21]", "error"),
+    ],
+)
+def test_data_that_may_be_padding_is_a_warning(stores, severity):
+    (finding,) = findings_of(kernel(f"v_mov_b32 v2, 0\nv_lshlrev_b32 v1, 3, v0\n{stores}"))
+    assert (finding["rule"], finding["severity"]) == ("unwritten-value", severity)
 
 
 def test_a_snippet_may_read_any_register():

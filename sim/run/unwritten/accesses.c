@@ -75,13 +75,41 @@ G_GNUC_NO_INLINE static void follow_load(struct unwritten_observer *self, const 
     trial_complete(&subject, &self->spare, whole.access->lanes, &data.bits);
 }
 
+/* The same registers, whatever their offsets are. A store's data is its second operand. */
+static bool store_through_one_address(const struct instruction *one, const struct instruction *other)
+{
+    bool is_same = other->opcode->action == ACTION_STORE && other->opcode->unit == one->opcode->unit &&
+                   other->explicit_count == one->explicit_count;
+    for (unsigned i = 0; is_same && i < one->explicit_count; i++)
+        is_same = i == 1 || one->operands[i].reg == other->operands[i].reg;
+    return is_same;
+}
+
+/* A compiler that copies a structure field by field gives its padding a small store of its own, which it
+ * would otherwise have merged with the one beside it. */
+static bool is_piece_of_structure(const struct program *program, uint32_t statement)
+{
+    enum { REACH = 64 };
+    const struct instruction *store = program->statements[statement].instruction;
+    int32_t start = instruction_modifier(store, MODIFIER_OFFSET, 0), size = store->opcode->access.size;
+    for (uint32_t at = statement - MIN(statement, REACH);
+         size <= 4 && at < MIN(statement + REACH, program->statement_count); at++) {
+        const struct instruction *other = program->statements[at].instruction;
+        int32_t distance = instruction_modifier(other, MODIFIER_OFFSET, 0) - start;
+        if (distance && store_through_one_address(store, other) && distance <= size &&
+            -distance <= other->opcode->access.size)
+            return true;
+    }
+    return false;
+}
+
 /* A structure with padding has some bytes that hold nothing at all, and the others are whole. */
 static void judge_global_store(struct unwritten_observer *self, const struct access_event *event)
 {
     const struct access *access = event->access;
     bool is_store = event->operation->access.kind == ACCESS_STORE;
     unsigned bytes = is_store ? access->size * access->part_count : sizeof(uint32_t) * MAX_ACCESS_WORDS;
-    uint64_t lacking = 0, padded = 0;
+    uint64_t lacking = 0, padded = 0, blank = 0;
     FOR_EACH_LANE(lane, access_lanes_in(access, SPACE_GLOBAL)) {
         unsigned whole = 0, empty = 0;
         for (unsigned byte = 0; byte < bytes; byte++) {
@@ -90,8 +118,11 @@ static void judge_global_store(struct unwritten_observer *self, const struct acc
             empty += bits == UINT8_MAX;
         }
         lacking |= (uint64_t)(whole < bytes) << lane;
-        padded |= (uint64_t)(is_store && whole > 0 && whole + empty == bytes) << lane;
+        padded |= (uint64_t)(is_store && whole + empty == bytes) << lane;
+        blank |= (uint64_t)(whole == 0) << lane;
     }
+    if (padded & blank && !is_piece_of_structure(self->reports.log->program, event->statement))
+        padded &= ~blank;
     uint64_t certain = lacking & ~padded;
     if (lacking)
         report_unwritten_use(&self->reports, event->wave, certain ? USE_STORE : USE_PART_OF_STORE,
