@@ -260,6 +260,33 @@ VECTORISED void alu_compute_words(const void *alu_plan, struct wave *wave, uint6
         alu_compute(plan, wave, lanes);
 }
 
+VECTORISED void alu_compute_wide(const void *alu_plan, struct wave *wave, uint64_t lanes)
+{
+    const struct alu_pass *pass = ((const struct alu_plan *)alu_plan)->passes;
+    if (G_UNLIKELY(wave->unknown))
+        propagate_unknown(alu_plan, wave, lanes);
+    uint32_t buffers[MAX_SOURCES][2][32], low[32], high[32];
+    uint64_t flags = 0;
+    for (unsigned first = 0; first < wave->lanes; first += 32) {
+        struct wide_sources in = {{zeros, zeros, zeros}, {zeros, zeros, zeros}};
+        for (unsigned i = 0; i < pass->source_count; i++) {
+            const struct operand_place *place = &pass->sources[i];
+            bool is_vector = place->kind == PLACE_VECTOR;
+            uint64_t value = is_vector ? 0 : place_scalar(place, wave);
+            in.low[i] =
+                is_vector ? wave_register(wave, place->reg) + first : broadcast(value, buffers[i][0], 32);
+            if (place->keep > UINT32_MAX)
+                in.high[i] = is_vector ? in.low[i] + wave->lanes : broadcast(value >> 32, buffers[i][1], 32);
+        }
+        flags |= (uint64_t)pass->formula->wide(low, high, &in) << first;
+        uint32_t *target = wave_register(wave, pass->result.reg) + first;
+        merge_half(target, low, (uint32_t)(lanes >> first), UINT32_MAX, 0);
+        merge_half(target + wave->lanes, high, (uint32_t)(lanes >> first), UINT32_MAX, 0);
+    }
+    if (pass->flag.kind == PLACE_MASK)
+        wave_set_mask(wave, pass->flag.reg, flags & lanes);
+}
+
 void alu_compute_scalar(const void *alu_plan, struct wave *wave, uint64_t lanes)
 {
     const struct alu_plan *plan = alu_plan;

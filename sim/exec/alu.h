@@ -17,6 +17,8 @@ struct alu_plan {
 computation alu_compute;
 /* For passes with shortcuts and whole VGPRs as results, of which only the first has a flag. Faster. */
 computation alu_compute_words;
+/* For one pass of a formula with a wide shortcut, whose sources are whole registers or scalars. */
+computation alu_compute_wide;
 /* For scalar passes of integer formulas only, and faster. */
 computation alu_compute_scalar;
 

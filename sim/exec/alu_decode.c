@@ -275,8 +275,22 @@ static unsigned bind(const struct instruction *instruction, struct arena *arena,
     return count;
 }
 
+/* The only signed sources that leaves are shifts, of which the low bits count. */
+static bool allows_wide_shortcut(const struct alu_pass *pass)
+{
+    bool allows = pass->formula->wide && !pass->scalar && !pass->parameter && !pass->clamp &&
+                  pass->result.kind == PLACE_VECTOR && type_bits(pass->result.type) == 64 &&
+                  !type_formats[pass->type].is_signed;
+    for (unsigned i = 0; i < pass->source_count; i++)
+        allows &= pass->sources[i].kind <= PLACE_SCALAR ||
+                  (pass->sources[i].kind == PLACE_VECTOR && pass->sources[i].plain);
+    return allows;
+}
+
 static computation *choose_computation(struct alu_plan *plan)
 {
+    if (plan->pass_count == 1 && allows_wide_shortcut(plan->passes))
+        return alu_compute_wide;
     if (plan->passes[0].scalar && plan->passes[0].formula->integer)
         return alu_compute_scalar;
     for (unsigned i = 0; i < plan->pass_count; i++) {

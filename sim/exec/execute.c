@@ -94,15 +94,22 @@ const struct operation *decoder_prepare(struct decoder *decoder, const struct in
     return decoder->by_id[instruction->id] = &decoded->operation;
 }
 
-struct step execute(const struct operation *operation, struct wave *wave, uint32_t statement)
+G_GNUC_NO_INLINE static struct step compute_with_care(const struct decoded_operation *decoded,
+                                                      struct wave *wave, uint32_t statement)
 {
-    const struct decoded_operation *decoded = decoded_of(operation);
-    g_assert(!operation->accesses_memory);
-    if (!decoded->compute)
-        return decoded->control(decoded, wave, statement);
-    if (G_UNLIKELY(decoded->vgpr_end > wave->vgpr_count))
-        wave_grow(wave, decoded->vgpr_end);
+    wave_grow(wave, decoded->vgpr_end);
     uint64_t lanes = wave_exec(wave);
     decoded->compute(decoded->plan, wave, decoded->dpp ? dpp_apply(decoded->dpp, wave, lanes) : lanes);
     return step_after(wave, statement);
+}
+
+struct step execute(const struct operation *operation, struct wave *wave, uint32_t statement)
+{
+    const struct decoded_operation *decoded = decoded_of(operation);
+    if (!decoded->compute)
+        return decoded->control(decoded, wave, statement);
+    if (G_UNLIKELY(decoded->dpp || wave->unknown || decoded->vgpr_end > wave->vgpr_count))
+        return compute_with_care(decoded, wave, statement);
+    decoded->compute(decoded->plan, wave, wave_exec(wave));
+    return (struct step){OUTCOME_NEXT, statement + 1};
 }

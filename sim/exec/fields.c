@@ -56,7 +56,8 @@ static struct register_field *field_of(GArray *fields, unsigned reg)
 
 static bool has_passes(const struct decoded_operation *decoded)
 {
-    return decoded->compute == alu_compute || decoded->compute == alu_compute_words;
+    return decoded->compute == alu_compute || decoded->compute == alu_compute_words ||
+           decoded->compute == alu_compute_wide;
 }
 
 struct register_field *operation_fields(const struct operation *operation, bool wave64, unsigned *count)

@@ -66,6 +66,14 @@ struct word_sources {
 
 typedef uint32_t shortcut(uint32_t *restrict result, const struct word_sources *in);
 
+/* The same for an unsigned result of 64 bits. Narrower sources have zeros for their upper words. */
+struct wide_sources {
+    const uint32_t *low[MAX_SOURCES], *high[MAX_SOURCES];
+};
+
+typedef uint32_t wide_shortcut(uint32_t *restrict low, uint32_t *restrict high,
+                               const struct wide_sources *in);
+
 /* A formula applied to the first `count` lanes of any type, in a loop that it is inlined in. `model` has all
  * but the sources. The first returns the flags. */
 typedef uint64_t integer_batch(uint64_t *restrict values, uint64_t (*restrict sources)[MAX_LANES],
@@ -121,6 +129,7 @@ struct formula {
     integer_formula *integer; /* Sees the bits of a float. */
     real_formula *real;
     shortcut *shortcut;
+    wide_shortcut *wide;
     integer_batch *integers;
     real_batch *reals; /* Only for a formula that has no use for `flag`. */
 };

@@ -26,6 +26,11 @@ static const char *const instructions[] = {
     "v_add_lshl_u32 v3, v0, v1, v2",
     "v_bfe_i32 v3, v0, v1, v2",
     "v_bfe_u32 v3, v0, v1, v2",
+    "v_lshlrev_b64 v[2:3], v0, v[1:2]",
+    "v_lshrrev_b64 v[3:4], v0, s[4:5]",
+    "v_lshrrev_b64 v[2:3], 7, v[0:1]",
+    "v_mad_co_u64_u32 v[2:3], vcc, v0, s6, v[1:2]",
+    "v_mad_co_u64_u32 v[3:4], vcc, v0, -2, -1",
     "v_add_f32 v3, -v0, |v1|",
     "v_subrev_f32 v3, v0, v1",
     "v_mul_f32 v3, v0, v1",
@@ -51,7 +56,7 @@ static void run_on_noise(computation *compute, const struct alu_plan *plan, stru
     struct descriptor descriptor = descriptor_default();
     wave_init(wave, true, &descriptor);
     wave->mode = seed % 4 << MODE_DENORM_32;
-    for (unsigned index = 0; index < 4; index++) {
+    for (unsigned index = 0; index < 5; index++) {
         wave->scalar[4 + index] = g_rand_int(random);
         for (unsigned lane = 0; lane < MAX_LANES; lane++)
             wave_vgpr(wave, index)[lane] = awkward_word(random);
@@ -67,7 +72,7 @@ LOOP_TEST(shortcuts_agree_with_formulas, G_N_ELEMENTS(instructions))
     const struct decoded_operation *decoded = decoded_of(decoder_operation(&decoder, 0));
     const struct alu_plan *quick = decoded->plan;
     struct alu_plan plain = *quick;
-    ck_assert(plain.passes[0].shortcut);
+    ck_assert(plain.passes[0].shortcut || decoded->compute == alu_compute_wide);
     struct formula bare = *plain.passes[0].formula;
     bare.integers = NULL;
     bare.reals = NULL;

@@ -227,6 +227,9 @@ WORDWISE(shift_add)
 WORDWISE(shift_or)
 WORDWISE(add_shift)
 WORDWISE(extract_field)
+WIDE(shift_left)
+WIDE(shift_right)
+WIDE(shift_add)
 
 const struct formula bit_formulas[] = {
     {"and", FIRST, {LAST, LAST}, SCC_IF_NONZERO, FAST(bit_and)},
@@ -253,10 +256,10 @@ const struct formula bit_formulas[] = {
     {"lshl", FIRST, {LAST, AMOUNT}, SCC_IF_NONZERO, .integer = shift_left},
     {"lshr", FIRST, {LAST, AMOUNT}, SCC_IF_NONZERO, .integer = shift_right},
     {"ashr", FIRST, {LAST, AMOUNT}, SCC_IF_NONZERO, .integer = shift_right},
-    {"lshlrev", FIRST, {AMOUNT, LAST}, REVERSED, FAST(shift_left)},
-    {"lshrrev", FIRST, {AMOUNT, LAST}, REVERSED, FAST(shift_right)},
+    {"lshlrev", FIRST, {AMOUNT, LAST}, REVERSED, FAST(shift_left), .wide = shift_left_pairs},
+    {"lshrrev", FIRST, {AMOUNT, LAST}, REVERSED, FAST(shift_right), .wide = shift_right_pairs},
     {"ashrrev", FIRST, {AMOUNT, LAST}, REVERSED, FAST(shift_right)},
-    {"lshl_add", FIRST, {LAST, AMOUNT, LAST}, FAST(shift_add)},
+    {"lshl_add", FIRST, {LAST, AMOUNT, LAST}, FAST(shift_add), .wide = shift_add_pairs},
     {"lshl_or", FIRST, {LAST, AMOUNT, LAST}, FAST(shift_or)},
     {"add_lshl", FIRST, {LAST, LAST, AMOUNT}, FAST(add_shift)},
     {"alignbit", FIRST, {LAST, LAST, U8}, .integer = funnel_shift},

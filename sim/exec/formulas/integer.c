@@ -244,6 +244,8 @@ WORDWISE(compare)
 INTEGER_BATCH(add_wide)
 INTEGER_BATCH(subtract_wide)
 INTEGER_BATCH(multiply_add_wide)
+WIDE(add_wide)
+WIDE(multiply_add_wide)
 
 const struct formula integer_formulas[] = {
     {"mov", FIRST, {LAST}, FAST(copy)},
@@ -261,7 +263,7 @@ const struct formula integer_formulas[] = {
     {"v_ashr_pk_i8_i32", U16, {I32, I32, U32}, 0, I8, .integer = shift_into_bytes},
     {"v_ashr_pk_u8_i32", U16, {I32, I32, U32}, 0, U8, .integer = shift_into_bytes},
 
-    {"v_add_nc_u64", U64, {U64, U64}, CLAMPS_ITSELF, BATCHED(add_wide)},
+    {"v_add_nc_u64", U64, {U64, U64}, CLAMPS_ITSELF, BATCHED(add_wide), .wide = add_wide_pairs},
     {"v_sub_nc_u64", U64, {U64, U64}, CLAMPS_ITSELF, BATCHED(subtract_wide)},
     {"add", FIRST, {LAST, LAST}, FAST(add)},
     {"append", FIRST, {LAST, LAST}, .integer = add},
@@ -290,8 +292,18 @@ const struct formula integer_formulas[] = {
     {"mulk", FIRST, {OLD, I16}, .integer = multiply},
     {"mul_hi", FIRST, {LAST, LAST}, FAST(multiply_high)},
     {"mad", FIRST, {LAST, LAST, FIRST}, FAST(multiply_add)},
-    {"mad_co", FIRST, {LAST, LAST, FIRST}, SETS_FLAG | CLAMPS_ITSELF, BATCHED(multiply_add_wide)},
-    {"mad_nc", FIRST, {LAST, LAST, FIRST}, CLAMPS_ITSELF, BATCHED(multiply_add_wide)},
+    {"mad_co",
+     FIRST,
+     {LAST, LAST, FIRST},
+     SETS_FLAG | CLAMPS_ITSELF,
+     BATCHED(multiply_add_wide),
+     .wide = multiply_add_wide_pairs},
+    {"mad_nc",
+     FIRST,
+     {LAST, LAST, FIRST},
+     CLAMPS_ITSELF,
+     BATCHED(multiply_add_wide),
+     .wide = multiply_add_wide_pairs},
     {"dot4", FIRST, {LAST, LAST, FIRST}, DOT},
     {"dot8", FIRST, {LAST, LAST, FIRST}, DOT},
 

@@ -59,6 +59,30 @@ static ALWAYS_INLINE uint64_t apply_to_integers(integer_formula *formula, uint64
                              : apply_wordwise(formula, result, in, false);                               \
     }
 
+static ALWAYS_INLINE uint32_t apply_widely(integer_formula *formula, uint32_t *restrict low,
+                                           uint32_t *restrict high, struct wide_sources words)
+{
+    uint32_t flags = 0;
+    for (unsigned lane = 0; lane < 32; lane++) {
+        struct integers in = {words.low[0][lane] | (uint64_t)words.high[0][lane] << 32,
+                              words.low[1][lane] | (uint64_t)words.high[1][lane] << 32,
+                              words.low[2][lane] | (uint64_t)words.high[2][lane] << 32, 64};
+        uint64_t result = formula(&in);
+        low[lane] = (uint32_t)result;
+        high[lane] = result >> 32;
+        flags |= lane_bits[lane] & -(uint32_t)in.flag;
+    }
+    return flags;
+}
+
+/* Defines FORMULA_pairs. */
+#define WIDE(formula)                                                                           \
+    VECTORISED static uint32_t formula##_pairs(uint32_t *restrict low, uint32_t *restrict high, \
+                                               const struct wide_sources *in)                   \
+    {                                                                                           \
+        return apply_widely(formula, low, high, *in);                                           \
+    }
+
 /* Defines FORMULA_reals. */
 #define REAL_BATCH(formula)                                                                                \
     VECTORISED static void formula##_reals(double *restrict values, double (*restrict sources)[MAX_LANES], \

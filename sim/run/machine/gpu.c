@@ -52,16 +52,16 @@ void gpu_list_listeners(struct gpu *gpu)
     }
 }
 
-bool gpu_holds_bytes(const struct gpu *gpu, enum space space, uint64_t address, uint64_t size)
+bool gpu_holds_bytes(struct gpu *gpu, enum space space, uint64_t address, uint64_t size)
 {
     const struct memory *memory = gpu->hierarchy.memory;
     if (space == SPACE_GLOBAL)
-        return memory->is_boundless || region_holds(memory_nearest(memory, address), address, size);
+        return memory->is_boundless || region_holds(gpu_region_at(gpu, address), address, size);
     uint64_t limit = space == SPACE_LDS ? gpu->lds_limit : gpu->scratch_limit;
     return range_fits(address, size, limit);
 }
 
-bool gpu_holds(const struct gpu *gpu, enum space space, const struct access_footprint *footprint)
+bool gpu_holds(struct gpu *gpu, enum space space, const struct access_footprint *footprint)
 {
     uint64_t lowest = UINT64_MAX, end = 0;
     for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;

@@ -18,7 +18,7 @@ enum { MAX_SCRATCH_PER_LANE = 256 * KIB, MAX_SCRATCH_BYTES = GIB };
 
 enum wave_state { WAVE_RUNNING, WAVE_ASLEEP, WAVE_AT_BARRIER, WAVE_ENDING, WAVE_ENDED };
 
-enum { LOADS_REMEMBERED = 4 };
+enum { LOADS_REMEMBERED = 4, REGION_HINTS = 32 };
 
 struct recent_load {
     uint32_t statement;
@@ -131,6 +131,9 @@ struct gpu {
     uint32_t lds_limit, scratch_limit; /* The bytes of a workgroup, and of a lane. */
     uint64_t scratch_bytes;
     unsigned cluster_size; /* In workgroups; 0 if the launch does not say. */
+    uint32_t
+        region_hints[REGION_HINTS]; /* By an address: the index of the region that last held one like it. */
+
     struct arena request_arena;
     struct memory_request *spare_requests;
 
@@ -160,9 +163,22 @@ struct workgroup *gpu_add_workgroup(struct gpu *gpu, uint32_t number, unsigned w
 void gpu_remove_workgroup(struct gpu *gpu, struct workgroup *group);
 /* The caller has set the wave's `number`, `simd`, `code`, `statement`, `end`, `cycle` and `registers`. */
 void gpu_start_wave(struct gpu *gpu, struct workgroup *group, struct gpu_wave *wave);
+/* The region that holds the address, or else the nearest. */
+static inline const struct region *gpu_region_at(struct gpu *gpu, uint64_t address)
+{
+    const GArray *regions = gpu->hierarchy.memory->regions;
+    const struct region *all = (const struct region *)regions->data;
+    uint32_t *hint = &gpu->region_hints[number_hash(address / MIB) % REGION_HINTS];
+    if (*hint < regions->len && region_holds(&all[*hint], address, 1))
+        return &all[*hint];
+    const struct region *region = memory_nearest(gpu->hierarchy.memory, address);
+    *hint = region ? region - all : 0;
+    return region;
+}
+
 /* Whether the launch may access the bytes. */
-bool gpu_holds_bytes(const struct gpu *gpu, enum space space, uint64_t address, uint64_t size);
-bool gpu_holds(const struct gpu *gpu, enum space space, const struct access_footprint *footprint);
+bool gpu_holds_bytes(struct gpu *gpu, enum space space, uint64_t address, uint64_t size);
+bool gpu_holds(struct gpu *gpu, enum space space, const struct access_footprint *footprint);
 void gpu_fault(struct gpu *gpu, struct gpu_wave *wave, struct wave_fault fault);
 
 static inline bool gpu_is_busy(const struct gpu *gpu)

@@ -325,6 +325,13 @@ static ALWAYS_INLINE enum turn take_next_step(struct gpu *gpu, struct gpu_wave *
                                               bool is_timed)
 {
     const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
+    /* A third of compiled code only paces the ALUs. */
+    while (!is_timed && decoded->is_simple && decoded->kind == ISSUE_INERT &&
+           !gpu->listeners[HOOK_INDEX(issued)][0] && !register_digests_meet(decoded->digest, wave->heeded) &&
+           wave->statement + 1 < wave->end) {
+        gpu->instructions++;
+        decoded = code_at(wave->code, ++wave->statement);
+    }
     return decoded->is_simple ? take_step(gpu, wave, decoded, idle, true, is_timed)
                               : take_step(gpu, wave, decoded, idle, false, is_timed);
 }

@@ -97,11 +97,12 @@ static void drop_strays(struct gpu *gpu, struct gpu_wave *wave, struct access *a
     }
 }
 
-static bool is_announced(const struct gpu *gpu, const struct access_event *event)
+static inline bool is_announced(struct gpu *gpu, const struct access_event *event)
 {
+    if (!event->operation->access.scalar)
+        return true;
     uint64_t address = event->footprint->extents[0].start;
-    const struct region *region =
-        event->operation->access.scalar ? memory_nearest(gpu->hierarchy.memory, address) : NULL;
+    const struct region *region = gpu_region_at(gpu, address);
     return !(region_holds(region, address, 1) && region->is_constant);
 }
 
@@ -121,15 +122,12 @@ static void describe_part(struct request_part *part, const struct memory_request
                                         request->decoded->kind == ISSUE_COPY};
 }
 
-/* Finds and announces the request's part in one space. False if it has none. */
-static bool reaches(struct gpu *gpu, struct memory_request *request, enum space space,
-                    struct request_part *part)
+G_GNUC_NO_INLINE static bool find_part(struct gpu *gpu, struct memory_request *request, enum space space,
+                                       struct request_part *part)
 {
     struct gpu_wave *wave = request->wave;
     struct access *access = &request->access;
     struct access_footprint *footprint = &part->footprint;
-    if (!access_lanes_in(access, space))
-        return false;
     bool has_no_shape = gpu->takes_long_way || request->decoded->kind == ISSUE_COPY;
     part->shape = has_no_shape
                       ? NULL
@@ -149,6 +147,13 @@ static bool reaches(struct gpu *gpu, struct memory_request *request, enum space 
     if (is_announced(gpu, &part->event))
         gpu_announce_access(gpu, &part->event);
     return true;
+}
+
+/* Finds and announces the request's part in one space. False if it has none. */
+static inline bool reaches(struct gpu *gpu, struct memory_request *request, enum space space,
+                           struct request_part *part)
+{
+    return access_lanes_in(&request->access, space) && find_part(gpu, request, space, part);
 }
 
 static void note_performed(struct gpu *gpu, struct request_part *part, bool changed)

@@ -33,7 +33,7 @@ static const struct region *region_at(const struct memory *memory, unsigned inde
     return &g_array_index(memory->regions, struct region, index);
 }
 
-static unsigned regions_up_to(const struct memory *memory, uint64_t address)
+static inline unsigned regions_up_to(const struct memory *memory, uint64_t address)
 {
     unsigned low = 0, high = memory->regions->len;
     while (low < high) {

@@ -7,6 +7,8 @@
 #define FIRST_OF_EACH_OCTET UINT64_C(0x0101010101010101)
 
 enum { MAX_LANE_BYTES = MAX_ACCESS_WORDS * 4, WAVE32_LANES = 32 };
+/* The rows of a tile lie too far apart for the host to foresee that the next workgroup reads on. */
+enum { NEXT_TILE = 2 * HOST_LINE_BYTES };
 
 /* Performs one lane of one part on `bytes`. With a constant size, the copies become plain moves. */
 static ALWAYS_INLINE bool transfer_lane(const struct operation *operation, struct access *access,
@@ -228,6 +230,7 @@ static void load_octets(struct access *access, struct line_reader *reader)
         FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_GLOBAL] & FIRST_OF_EACH_OCTET) {
             uint64_t address = access->parts[part].address[lane];
             const uint8_t *bytes = read_line(reader, address);
+            __builtin_prefetch(bytes + NEXT_TILE);
             if (address - reader->start + OCTET_BYTES <= reader->line_bytes)
                 memcpy(&access->data.word[part][lane], bytes, OCTET_BYTES);
             else

@@ -358,7 +358,7 @@ G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct a
             : NULL;
     if (is_in_lds && !self->is_hopeful)
         hand_over(self, event, &pieces, shadow, release);
-    else if (!is_in_lds && writes)
+    else if (!is_in_lds && writes && !(self->is_hopeful && self->observer.gpu->is_untimed))
         keep_pending(notes, event, release);
 }
 
