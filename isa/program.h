@@ -135,6 +135,14 @@ static inline const struct function *program_function(const struct program *prog
 bool function_is_called(const struct function *function, const char *name);
 
 const struct function *program_function_at(const struct program *program, uint32_t statement);
+
+/* In bytes from the start of its function, which is how a place in a code object is named. */
+static inline uint32_t program_offset_of(const struct program *program, uint32_t statement)
+{
+    return program->statements[statement].address -
+           program->statements[program_function_at(program, statement)->first].address;
+}
+
 /* NO_STATEMENT if no instruction starts there. */
 uint32_t program_statement_at(const struct program *program, uint64_t address);
 /* The same, but quicker if the address is close to that of the statement `near`. */

@@ -18,7 +18,7 @@ LAYERS = [
     ["sim/", "viz/"],
     ["sim/exec/", "sim/lower/", "sim/findings/"],
     ["sim/check/", "sim/run/"],
-    ["sim/fix/", "sim/launch_file/", "sim/litmus/", "sim/process/"],
+    ["sim/fix/", "sim/launch_file/", "sim/litmus/", "sim/process/", "sim/slack/"],
     ["api/", "cli/"],
 ]
 INCLUDE = re.compile(r'^#include "(.*)"', re.M)

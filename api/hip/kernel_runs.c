@@ -8,7 +8,9 @@
 #include "sim/run/machine/dispatch.h"
 
 #include "sim/findings/rules.h"
+#include "sim/run/report.h"
 #include "sim/run/seeds.h"
+#include "sim/slack/savings.h"
 #include "traces/timeline/chrome.h"
 
 #include <fcntl.h>
@@ -81,6 +83,22 @@ static void introduce(struct hip_kernel *kernel)
     verdict_clear(&verdict);
 }
 
+/* A kernel's profile is that of its longest launch. Launches that are much alike are not each written. */
+static void tell_profile(struct hip_kernel *kernel, const struct run_result *result)
+{
+    enum { LEAST_GAIN = 16 };
+    if (result->is_untimed || !result->finished || result->cycles < kernel->cycles_to_beat)
+        return;
+    kernel->cycles_to_beat = result->cycles + result->cycles / LEAST_GAIN + 1;
+    g_autoptr(GString) text = g_string_new(NULL), nothing = g_string_new(NULL);
+    struct run_result silent = *result; /* The program has had what it printed. */
+    silent.output = (struct device_output){nothing, nothing};
+    unsigned listing = runtime.settings.all_costs ? LIST_ALL_COSTS : 0;
+    run_report_text(&silent, listing, text);
+    require_journal(
+        journal_add_profile(runtime.journal, kernel->key, text->str, run_report_json(&silent, listing)));
+}
+
 static void tell_result(const struct hip_task *task, const struct run_result *result, bool is_wanted)
 {
     struct hip_kernel *kernel = task->kernel;
@@ -90,6 +108,7 @@ static void tell_result(const struct hip_task *task, const struct run_result *re
     if (!kernel->key)
         introduce(kernel);
     require_journal(journal_add_launch(runtime.journal, kernel->key, result->cycles, result->instructions));
+    tell_profile(kernel, result);
     for (unsigned i = 0; i < result->findings->len; i++) {
         struct finding *finding = result->findings->pdata[i];
         if (!is_news("%s %s %u", kernel->key, finding->rule->name, finding->place.statement))
@@ -169,13 +188,18 @@ static struct launch launch_of(const struct hip_task *task)
 }
 
 /* The simulator computes with the host's arithmetic, which the program may have set to flush or round. */
-static struct run_result *run_in_default_modes(const struct run_plan *plan, uint32_t schedules,
+static struct run_result *run_in_default_modes(const struct run_plan *plan, const struct hip_kernel *judged,
                                                struct problems *problems)
 {
     fenv_t modes;
     fegetenv(&modes);
     fesetenv(FE_DFL_ENV);
+    g_autoptr(GArray) slack =
+        judged && runtime.settings.slack ? slack_savings(plan, judged->cycles_to_beat) : NULL;
+    uint32_t schedules = judged ? runtime.settings.schedules : 0;
     struct run_result *result = schedules ? run_seeds(plan, schedules, problems) : run_launch(plan, problems);
+    if (result)
+        result->profile->slack = g_steal_pointer(&slack);
     fesetenv(&modes);
     return result;
 }
@@ -203,8 +227,7 @@ void kernel_perform(const struct task_run *run)
     if (is_chosen && runtime.settings.launch_file)
         launch_file_save(runtime.settings.launch_file, &plan.launch, task->kernel->code_object, &problems);
     tell_problems(&problems);
-    struct run_result *result =
-        run_in_default_modes(&plan, is_wanted ? runtime.settings.schedules : 0, &problems);
+    struct run_result *result = run_in_default_modes(&plan, is_wanted ? task->kernel : NULL, &problems);
     if (!result || !result->finished)
         runtime.failure = HIP_LAUNCH_FAILURE;
     if (result) {
@@ -212,7 +235,8 @@ void kernel_perform(const struct task_run *run)
         print(result->output.error, stderr);
         doubt_endless_poll(run, result);
         tell_result(task, result, is_wanted);
-        timeline_spend(run->timeline, result->cycles * 1000 / plan.machine.clock_mhz + 1);
+        timeline_spend(run->timeline,
+                       plan.machine.launch_nanoseconds + result->cycles * 1000 / plan.machine.clock_mhz + 1);
         if (result->trace)
             save_trace(result->trace, &problems);
         run_result_free(result);

@@ -14,8 +14,9 @@ struct hip_kernel {
     const struct function *function;
     const struct kernel_metadata *metadata; /* May be NULL. */
     GBytes *code_object;
-    struct code code; /* Its `program` is NULL until the first launch. */
-    char *key;        /* Its name in the journal, from then on. */
+    struct code code;        /* Its `program` is NULL until the first launch. */
+    char *key;               /* Its name in the journal, from then on. */
+    uint64_t cycles_to_beat; /* For a launch's profile to take the place of the one that is in the journal. */
 };
 
 /* Loads the module that the compiler has registered a host function in. NULL after `fail`. */

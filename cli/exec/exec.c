@@ -16,6 +16,7 @@ struct exec_options {
     struct report_flags reporter;
     struct schedule_options schedule;
     char *output, *chosen_launch;
+    gboolean profile;
 };
 
 /* The program may change its folder. */
@@ -92,6 +93,8 @@ static enum exit_status report(struct exec_options *options, const char *program
     reporter_add_problems(&options->reporter, &problems);
 
     g_autoptr(GString) text = g_string_new(NULL);
+    if (options->profile || options->settings.all_costs || options->settings.slack)
+        summary_append_profiles(records, text);
     summary_append_text(records, &options->reporter.report.totals, program_status, text);
     cJSON *json = summary_to_json(records, program_status);
     enum exit_status status = reporter_end(&options->reporter, &(struct report_figures){text->str, json});
@@ -128,6 +131,12 @@ static bool parse(struct exec_options *options, int *argc, char ***argv)
          "Judge only this kernel; may be repeated", "NAME"},
         {"target", 0, 0, G_OPTION_ARG_FILENAME, &settings->target,
          "The GPU (default: what the program was built for)", "gfxNNN"},
+        {"profile", 0, 0, G_OPTION_ARG_NONE, &options->profile,
+         "Report where the cycles of each kernel's longest launch went", NULL},
+        {"all-costs", 0, 0, G_OPTION_ARG_NONE, &settings->all_costs,
+         "The same, with every instruction and source line", NULL},
+        {"slack", 0, 0, G_OPTION_ARG_NONE, &settings->slack,
+         "The same, and measure what each wait that is stronger than needed costs", NULL},
         {"trace", 0, 0, G_OPTION_ARG_FILENAME, &settings->trace, "Write a timeline of one launch",
          "OUT.json"},
         {"save-launch", 0, 0, G_OPTION_ARG_FILENAME, &settings->launch_file,

@@ -38,6 +38,16 @@ static GPtrArray *launched_of(const GPtrArray *records)
     return launched;
 }
 
+void summary_append_profiles(const GPtrArray *records, GString *out)
+{
+    g_autoptr(GPtrArray) launched = launched_of(records);
+    for (unsigned i = 0; i < launched->len; i++) {
+        const struct kernel_record *record = launched->pdata[i];
+        if (record->profile_text)
+            g_string_append_printf(out, "%s\n", record->profile_text);
+    }
+}
+
 void summary_append_text(const GPtrArray *records, const struct report_totals *found, int program_status,
                          GString *out)
 {
@@ -49,6 +59,10 @@ void summary_append_text(const GPtrArray *records, const struct report_totals *f
         g_autofree char *title = kernel_name_shortened(record->verdict.kernel);
         g_string_append_printf(out, "%14" PRIu64 " %9" PRIu64 "  %s\n", record->totals.cycles,
                                record->totals.launches, title);
+        const char *bound =
+            cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(record->profile, "bound"), "text"));
+        if (bound)
+            g_string_append_printf(out, "%28s%s\n", "", bound);
     }
     if (launched->len > KERNELS_LISTED)
         g_string_append_printf(out, "%26sand %u more\n", "", launched->len - KERNELS_LISTED);
@@ -85,6 +99,8 @@ cJSON *summary_to_json(const GPtrArray *records, int program_status)
         cJSON_AddStringToObject(kernel, "kernel", record->verdict.kernel);
         cJSON_AddStringToObject(kernel, "target", record->verdict.target->name);
         add_totals(kernel, record->totals);
+        if (record->profile)
+            cJSON_AddItemToObject(kernel, "longest_launch", cJSON_Duplicate(record->profile, true));
         cJSON_AddItemToArray(kernels, kernel);
     }
     return root;

@@ -9,6 +9,7 @@
 #include "isa/vgpr_banks.h"
 #include "sim/lower/expand.h"
 #include "sim/run/seeds.h"
+#include "sim/slack/savings.h"
 
 #include <inttypes.h>
 
@@ -142,9 +143,13 @@ static struct run_result *run_one(const struct launch_options *options, const st
         large_pages_for_heap();
     struct problems problems = {0};
     struct run_result *result = NULL;
-    if (!schedule->machine || machine_load(schedule->machine, &plan.machine, &problems))
+    if (!schedule->machine || machine_load(schedule->machine, &plan.machine, &problems)) {
+        g_autoptr(GArray) slack = options->slack ? slack_savings(&plan, 0) : NULL;
         result = schedule->schedules ? run_seeds(&plan, schedule->schedules, &problems)
                                      : run_launch(&plan, &problems);
+        if (result)
+            result->profile->slack = g_steal_pointer(&slack);
+    }
     progress_hide(&progress);
     cli_report_problems(&problems);
     return result;

@@ -18,7 +18,7 @@ struct launch_options {
     char *kernel, *grid, *block, *cluster, *lds;
     char **argument_texts;
     /* For the caller to set. */
-    gboolean untimed;
+    gboolean untimed, slack;
     unsigned threads; /* 0 is one for each core. */
     uint64_t *dumped; /* Indices of the arguments that the caller will write out. It owns them. */
     unsigned dumped_count;

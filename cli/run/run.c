@@ -14,7 +14,7 @@ struct run_options {
     struct report_flags reporter;
     char **dumps;
     int jobs;
-    gboolean all_waits, print_machine, print_launch, list;
+    gboolean all_waits, all_costs, print_machine, print_launch, list;
 
     /* Of the launches so far. */
     GString *figures;
@@ -41,9 +41,13 @@ static bool parse_schedules(struct run_options *options)
 {
     if (options->jobs < 0)
         return !cli_fail("-j takes a number of threads, not %d", options->jobs);
-    if (options->launch.untimed && (options->trace.path || options->all_waits))
-        return !cli_fail("%s needs timing; leave out --untimed",
-                         options->all_waits ? "--all-waits" : "--trace");
+    const char *timed = options->trace.path     ? "--trace"
+                        : options->all_waits    ? "--all-waits"
+                        : options->all_costs    ? "--all-costs"
+                        : options->launch.slack ? "--slack"
+                                                : NULL;
+    if (options->launch.untimed && timed)
+        return !cli_fail("%s needs timing; leave out --untimed", timed);
     options->launch.threads = options->jobs;
     return true;
 }
@@ -72,8 +76,9 @@ static void report_launch(const struct run_result *result, void *context)
     verdict_clear(&verdict);
     if (options->figures->len)
         g_string_append_c(options->figures, '\n');
-    run_report_text(result, options->all_waits, options->figures);
-    cJSON_AddItemToArray(options->launches, run_report_json(result));
+    unsigned listing = (options->all_waits ? LIST_ALL_WAITS : 0) | (options->all_costs ? LIST_ALL_COSTS : 0);
+    run_report_text(result, listing, options->figures);
+    cJSON_AddItemToArray(options->launches, run_report_json(result, listing));
 }
 
 /* The last launch's figures, with the totals of all. */
@@ -194,6 +199,10 @@ int command_run(int argc, char **argv)
          NULL},
         {"all-waits", 0, 0, G_OPTION_ARG_NONE, &options.all_waits,
          "List what every wait cost, not only the costliest", NULL},
+        {"all-costs", 0, 0, G_OPTION_ARG_NONE, &options.all_costs,
+         "List what every instruction and source line cost", NULL},
+        {"slack", 0, 0, G_OPTION_ARG_NONE, &options.launch.slack,
+         "Measure what each wait that is stronger than needed costs", NULL},
         {"list", 0, 0, G_OPTION_ARG_NONE, &options.list, "List the file's kernels", NULL},
         {"print-launch", 0, 0, G_OPTION_ARG_NONE, &options.print_launch, "Print a launch file to start from",
          NULL},

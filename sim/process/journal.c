@@ -45,6 +45,14 @@ bool journal_add_launch(int descriptor, const char *key, uint64_t cycles, uint64
     return append(descriptor, entry);
 }
 
+bool journal_add_profile(int descriptor, const char *key, const char *text, cJSON *json)
+{
+    cJSON *entry = entry_for(key);
+    cJSON_AddStringToObject(entry, "text", text);
+    cJSON_AddItemToObject(entry, "profile", json);
+    return append(descriptor, entry);
+}
+
 bool journal_add_finding(int descriptor, const char *key, const struct finding *finding)
 {
     cJSON *entry = entry_for(key);
@@ -80,8 +88,11 @@ static uint64_t number_in(const cJSON *entry, const char *name)
 
 static void record_free(void *element)
 {
-    verdict_clear(&((struct kernel_record *)element)->verdict);
-    g_free(element);
+    struct kernel_record *record = element;
+    verdict_clear(&record->verdict);
+    g_free(record->profile_text);
+    cJSON_Delete(record->profile);
+    g_free(record);
 }
 
 static bool read_kernel(struct journal_reader *reader, const cJSON *entry, const char *key)
@@ -113,6 +124,17 @@ static bool read_finding(struct journal_reader *reader, const cJSON *packed, str
     return true;
 }
 
+static bool read_profile(const cJSON *profile, const char *text, struct kernel_record *record)
+{
+    if (text && number_in(profile, "cycles") > number_in(record->profile, "cycles")) {
+        g_free(record->profile_text);
+        cJSON_Delete(record->profile);
+        record->profile_text = g_strdup(text);
+        record->profile = cJSON_Duplicate(profile, true);
+    }
+    return text != NULL;
+}
+
 static bool read_entry(struct journal_reader *reader, const cJSON *entry)
 {
     const char *key = text_in(entry, "key"), *problem = text_in(entry, "problem"),
@@ -127,6 +149,9 @@ static bool read_entry(struct journal_reader *reader, const cJSON *entry)
     const cJSON *finding = cJSON_GetObjectItemCaseSensitive(entry, "finding");
     if (!record || finding)
         return record && read_finding(reader, finding, record);
+    const cJSON *profile = cJSON_GetObjectItemCaseSensitive(entry, "profile");
+    if (profile)
+        return read_profile(profile, text_in(entry, "text"), record);
     record->totals.launches++;
     record->totals.cycles += number_in(entry, "cycles");
     record->totals.instructions += number_in(entry, "instructions");

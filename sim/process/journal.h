@@ -5,6 +5,8 @@
 #include "base/problem.h"
 #include "traces/report/verdict.h"
 
+#include <cJSON.h>
+
 struct launch_totals {
     uint64_t launches, cycles, instructions;
 };
@@ -15,12 +17,16 @@ struct launch_totals {
 /* Of the verdict, only what names the kernel is kept. Its other entries must come after this. */
 bool journal_add_kernel(int descriptor, const char *key, const struct verdict *verdict);
 bool journal_add_launch(int descriptor, const char *key, uint64_t cycles, uint64_t instructions);
+/* The report on one launch, whose JSON it takes over. Of a kernel's, the longest launch's is kept. */
+bool journal_add_profile(int descriptor, const char *key, const char *text, cJSON *json);
 bool journal_add_finding(int descriptor, const char *key, const struct finding *finding);
 bool journal_add_problem(int descriptor, const struct problem *problem);
 
 struct kernel_record {
     struct verdict verdict;
     struct launch_totals totals;
+    char *profile_text; /* Both may be NULL. */
+    cJSON *profile;
 };
 
 /* Returns a struct kernel_record for each kernel, over all processes, in order of appearance. A finding that

@@ -1,11 +1,12 @@
 /* The figures of a run, as text and as JSON. */
 #pragma once
 
+#include "sim/run/profile/text.h"
 #include "sim/run/run.h"
 
 #include <cJSON.h>
 
-/* Lists only the costliest waits, unless `all_waits`; then it lists every one that ran, in program order. */
-void run_report_text(const struct run_result *result, bool all_waits, GString *out);
+/* `listing` is of enum profile_listing. */
+void run_report_text(const struct run_result *result, unsigned listing, GString *out);
 /* With every wait. The caller deletes it. */
-cJSON *run_report_json(const struct run_result *result);
+cJSON *run_report_json(const struct run_result *result, unsigned listing);

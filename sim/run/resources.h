@@ -1,7 +1,9 @@
 /* The parts of the GPU that waves queue for, and what one instruction has asked of them. */
 #pragma once
 
-#include <stdint.h>
+#include "sim/run/figures.h"
+
+enum { CHANNEL_COUNT = 64 }; /* Of GL2. */
 
 enum resource {
     RESOURCE_NONE,
@@ -21,7 +23,17 @@ enum resource {
     RESOURCE_COUNT,
 };
 
-/* The longest that an operation stood in a queue. */
+static inline bool resource_carries_bytes(enum resource resource)
+{
+    return resource >= RESOURCE_GL0;
+}
+
+/* "vector ALU", "GL2" */
+const char *resource_name(enum resource resource);
+/* The cycles of work, or the bytes, that all of the GPU's can do in a cycle. */
+double resource_peak(const struct machine *machine, enum resource resource);
+
+/* How long an operation stood in queues, and in which the longest. */
 struct queueing {
     uint32_t cycles;
     uint8_t resource; /* enum resource */
@@ -30,9 +42,10 @@ struct queueing {
 /* Of one memory instruction, over all waves. */
 struct access_tally {
     uint64_t demand[RESOURCE_COUNT];
-    uint64_t lines, fewest_lines; /* Of GL0: that it touched, and that could have held its bytes. */
-    uint64_t conflict_cycles;     /* Of its demand on LDS. */
-    uint64_t repeat_cycles;       /* Of its demand on the atomic units, for lanes that share a word. */
+    uint64_t lines, fewest_lines;   /* Of GL0: that it touched, and that could have held its bytes. */
+    uint64_t passes, fewest_passes; /* Through the banks of LDS, likewise. */
     uint64_t lds_accesses;
+    uint64_t turns;   /* Of an atomic: over its lines, the most lanes on one word. */
+    uint64_t latency; /* Of its accesses to memory, added up. */
     uint64_t awaited; /* Cycles that waves have stalled for it, other than for its time in queues. */
 };

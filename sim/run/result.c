@@ -4,7 +4,7 @@
 
 void run_result_free(struct run_result *result)
 {
-    g_array_unref(result->waits);
+    profile_free(result->profile);
     g_ptr_array_unref(result->findings);
     g_string_free(result->output.standard, TRUE);
     g_string_free(result->output.error, TRUE);

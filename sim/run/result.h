@@ -1,9 +1,8 @@
 /* What came of a run. */
 #pragma once
 
-#include "sim/run/memory/cache.h"
-#include "sim/run/observers/costs.h"
 #include "sim/run/plan.h"
+#include "sim/run/profile/profile.h"
 #include "sim/run/services/host_calls.h"
 
 #include <stdio.h>
@@ -25,11 +24,8 @@ struct run_result {
     uint64_t endless_poll; /* A global address that a wave is proven to poll for ever, or 0. */
     uint64_t cycles, instructions;
     uint32_t waves;
-    uint32_t statements_run;         /* How many of the kernel's own were reached. */
-    uint64_t stalls[ACTIVITY_ISSUE]; /* Cycles over all waves, by enum counter and enum activity. */
-    GArray *waits;                   /* struct wait_cost for each wait that ran, the costliest first. */
-    struct cache_use caches[TRACE_LEVEL_COUNT];
-    uint64_t lds_accesses, lds_conflict_cycles;
+    uint32_t statements_run; /* How many of the kernel's own were reached. */
+    struct profile *profile; /* Empty if it was not timed. */
 
     GPtrArray *findings;
     unsigned findings_allowed;

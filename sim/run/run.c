@@ -73,7 +73,7 @@ static bool run_observed(struct simulation *simulation, bool may_start_again, st
     struct gpu *gpu = &simulation->gpu;
     struct race_search races;
     if (!plan->is_untimed)
-        observe_costs(gpu, result->waits);
+        observe_costs(gpu, result->profile->waits);
     observe_faults(gpu, log);
     races_begin(&races, gpu, dispatcher->launch, dispatcher->code, may_start_again, log);
     observe_unwritten(gpu, dispatcher->launch, log);
@@ -89,6 +89,8 @@ static bool run_observed(struct simulation *simulation, bool may_start_again, st
         return false;
 
     stall_to_the_end(gpu);
+    if (!plan->is_untimed)
+        profile_take(result->profile, gpu, dispatcher);
     note_endless_polls(simulation, &races, result);
     races_conclude(&races, (struct replayer){simulation_replay, simulation}, log);
     NOTIFY(gpu, concluded);
@@ -110,17 +112,7 @@ static void gather_figures(const struct simulation *simulation, struct run_resul
     result->instructions = gpu->instructions;
     for (uint32_t i = result->kernel->first; i < result->kernel->end; i++)
         result->statements_run += simulation->dispatcher.code->by_statement[i] != NULL;
-    if (gpu->is_untimed)
-        return;
-    result->cycles = gpu->now;
-    memcpy(result->stalls, gpu->stalls, sizeof result->stalls);
-    const struct code *code = simulation->dispatcher.code;
-    for (unsigned i = 0; i < code->met->len; i++) {
-        const struct access_tally *tally = code->tallies[g_array_index(code->met, uint32_t, i)].access;
-        result->lds_accesses += tally ? tally->lds_accesses : 0;
-        result->lds_conflict_cycles += tally ? tally->conflict_cycles : 0;
-    }
-    memcpy(result->caches, gpu->hierarchy.uses, sizeof result->caches);
+    result->cycles = result->profile->cycles;
 }
 
 static struct run_result *simulate(const struct run_plan *plan, const struct dispatcher *dispatcher,
@@ -141,7 +133,7 @@ static struct run_result *simulate(const struct run_plan *plan, const struct dis
         .is_untimed = plan->is_untimed,
         .arguments_assumed = launch_assumes_arguments(launch),
         .waves = dispatcher->launch->workgroups * dispatcher->launch->waves_per_workgroup,
-        .waits = g_array_new(FALSE, TRUE, sizeof(struct wait_cost)),
+        .profile = profile_new(dispatcher),
         .findings = findings_new(),
         .output = {g_string_new(NULL), g_string_new(NULL)},
         .memory = launch->memory,

@@ -84,8 +84,9 @@ def test_the_report_says_what_held_each_wait():
 
 def test_all_waits_lists_those_that_cost_nothing():
     code = PROLOGUE + "s_wait_dscnt 0\n"
-    assert "s_wait_dscnt" not in wavesim("run", "-", stdin=code).stdout
-    assert "line 4: s_wait_dscnt 0" in wavesim("run", "-", "--all-waits", stdin=code).stdout
+    brief, whole = (wavesim("run", "-", *options, stdin=code).stdout for options in ([], ["--all-waits"]))
+    assert "s_wait_dscnt" not in brief.partition("Costliest instructions")[0]
+    assert "line 4: s_wait_dscnt 0" in whole.partition("Costliest instructions")[0]
 
 
 def test_instructions_are_counted_for_each_wave():

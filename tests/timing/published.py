@@ -53,7 +53,8 @@ def teraflops(instruction, registers, flops, lanes=32):
     body = "".join(instruction.replace("#", str(first)) + "\n" for first in firsts) * 4
     fields = {"next_free_vgpr": firsts.stop, "wavefront_size32": int(lanes == 32)}
     block = BLOCK * lanes // 32
-    time = nanoseconds_a_trip(start + loop("trip", body), 4, 4, "--grid", WORKGROUPS, "--block", block, **fields)
+    launch = ["--grid", WORKGROUPS, "--block", block]
+    time = nanoseconds_a_trip(start + loop("trip", body), 4, 4, *launch, **fields)
     return WORKGROUPS * BLOCK // 32 * 32 * flops / time / 1000
 
 

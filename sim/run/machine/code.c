@@ -183,6 +183,16 @@ const struct timed_instruction *code_decode(struct code *code, uint32_t statemen
     return code->by_statement[statement] = decoded;
 }
 
+void code_replace_wait(struct code *code, uint32_t statement, const struct wait *wait)
+{
+    struct timed_instruction *decoded = arena_copy(&code->arena, code_at(code, statement), sizeof *decoded);
+    decoded->effects.wait = *wait;
+    decoded->effects.waited = wait_counters(wait);
+    if (!decoded->effects.waited)
+        decoded->timing = (struct issue_timing){0};
+    code->by_statement[statement] = decoded;
+}
+
 uint64_t code_look_ahead(struct code *code, uint32_t statement)
 {
     uint64_t vgprs = 1;

@@ -84,6 +84,8 @@ void code_init(struct code *code, const struct program *program, const struct fu
                const struct machine *machine);
 void code_clear(struct code *code);
 void code_reset_tallies(struct code *code);
+/* From now on the statement, which is a wait, waits for this instead. */
+void code_replace_wait(struct code *code, uint32_t statement, const struct wait *wait);
 const struct timed_instruction *code_decode(struct code *code, uint32_t statement);
 
 static inline const struct timed_instruction *code_at(struct code *code, uint32_t statement)

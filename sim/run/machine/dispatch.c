@@ -10,7 +10,7 @@ enum {
     HW_ID_ENGINE_SHIFT = 18,
 };
 
-enum { LDS_GRANULE = KIB, START_SPREAD = 256 };
+enum { START_SPREAD = 256 };
 /* Untimed, each workgroup starts so long after the last that it mostly runs by itself, in the host's caches.
  */
 enum { UNTIMED_INTERVAL = 1 << 14 };

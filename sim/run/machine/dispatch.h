@@ -4,6 +4,8 @@
 #include "sim/run/launch/launch.h"
 #include "sim/run/machine/gpu.h"
 
+enum { LDS_GRANULE = KIB };
+
 struct occupancy {
     unsigned waves[SIMDS_PER_WGP];
     unsigned workgroups[MAX_CUS_PER_WGP]; /* In WGP mode, all count as the first CU's. */

@@ -3,7 +3,7 @@
  * Time advances from event to event. An event lets one wave run (issue.c), or performs one request that has
  * reached GL2 (requests.c). A wave runs until it must wait, and may get a little ahead of `now`. Whatever the
  * times, the order in which the simulator does things is an execution of the abstract machine that `litmus`
- * explores. The machine judges nothing and records nothing: see observer.h. */
+ * explores. The machine judges nothing, and records only tallies: see observer.h. */
 #pragma once
 
 #include "sim/run/machine/counters.h"

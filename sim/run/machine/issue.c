@@ -25,9 +25,9 @@ static void stall_for(struct gpu *gpu, struct gpu_wave *wave, enum counter count
     if (gate->done <= wave->cycle)
         return;
     uint64_t queued = MIN(gate->done - wave->cycle, gate->queued);
-    uint64_t *awaited = &wave->code->tallies[gate->statement].access->awaited;
-    gpu_stall_and_charge(gpu, wave, counter, gate->done, awaited);
-    *awaited -= queued;
+    struct access_tally *tally = wave->code->tallies[gate->statement].access;
+    gpu_stall_and_charge(gpu, wave, counter, gate->done, &tally->awaited);
+    tally->awaited -= queued;
     gpu->queued[gate->queue] += queued;
 }
 

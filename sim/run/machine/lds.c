@@ -79,7 +79,8 @@ void lds_book(struct gpu *gpu, struct gpu_wave *wave, enum access_kind kind, uns
     struct access_tally *tally = wave_tally(wave)->access;
     tally->lds_accesses++;
     tally->demand[RESOURCE_LDS] += cycles;
-    tally->conflict_cycles += passes - least;
+    tally->passes += passes;
+    tally->fewest_passes += least;
     uint64_t start = take_place(gpu, wave, cycles);
     uint32_t latency = kind == ACCESS_LOAD ? machine->lds_load_latency : machine->lds_store_latency;
     completion->lds = start + passes - 1 + (words - 1) * machine->lds_extra_word_latency + latency +

@@ -92,8 +92,9 @@ static struct issue_timing classify(const struct machine *machine, const struct 
     timing.control_delay = stores ? machine->control_after_store : machine->control_after_memory;
     /* A transcendental takes one slot of the VALU, which other instructions then use while it runs. */
     timing.slots = timing.alu == ALU_TRANSCENDENTAL ? 1 : timing.issue;
-    timing.occupancy = opcode->action == ACTION_MATRIX ? 1 : timing.slots;
-    timing.queue_cycles = opcode->action == ACTION_MATRIX ? machine->matrix_queue_cycles : 0;
+    timing.is_matrix = opcode->action == ACTION_MATRIX;
+    timing.occupancy = timing.is_matrix ? 1 : timing.slots;
+    timing.queue_cycles = timing.is_matrix ? machine->matrix_queue_cycles : 0;
     return timing;
 }
 
@@ -158,6 +159,14 @@ struct issue_timing issue_timing_of(const struct machine *machine, const struct 
     timing.vector_writes = list_keep(&lists.vector_writes, &timing.vector_write_count, arena);
     timing.scalar_writes = list_keep(&lists.scalar_writes, &timing.scalar_write_count, arena);
     return timing;
+}
+
+void issue_timing_add_demand(const struct issue_timing *timing, uint64_t executions, uint64_t *demand)
+{
+    if (timing->alu != ALU_NONE)
+        demand[timing->alu == ALU_SCALAR ? RESOURCE_SALU : RESOURCE_VALU] += executions * timing->slots;
+    if (timing->alu == ALU_TRANSCENDENTAL || timing->is_matrix)
+        demand[timing->is_matrix ? RESOURCE_MATRIX : RESOURCE_TRANSCENDENTAL] += executions * timing->issue;
 }
 
 void issue_timing_add_bank_stall(struct issue_timing *timing, unsigned cycles)

@@ -9,6 +9,7 @@
 #include "sim/exec/wave.h"
 #include "sim/run/figures.h"
 #include "sim/run/machine/port.h"
+#include "sim/run/resources.h"
 
 /* A scalar register's value reaches these at different times. */
 enum reader { READER_SALU, READER_VALU, READER_OTHER, READER_COUNT };
@@ -30,6 +31,7 @@ struct issue_timing {
     uint8_t reader;    /* enum reader */
     uint8_t interlock; /* enum interlock */
     bool is_memory;
+    bool is_matrix;
     uint16_t bank_stall;     /* How much of each time below is spent on VGPR bank conflicts. */
     uint32_t control_delay;  /* For a memory instruction: until a wait or a branch can follow. */
     uint32_t issue, latency; /* Until its ALU is free, and until its result is there. */
@@ -62,6 +64,8 @@ bool instruction_crosses_lanes(const struct instruction *instruction);
 
 struct issue_timing issue_timing_of(const struct machine *machine, const struct instruction *instruction,
                                     bool wave64, struct arena *arena);
+/* Adds what so many executions ask of the ALUs, by enum resource. */
+void issue_timing_add_demand(const struct issue_timing *timing, uint64_t executions, uint64_t *demand);
 void issue_timing_add_bank_stall(struct issue_timing *timing, unsigned cycles);
 /* How long a VALU instruction takes its ALU, with no bank conflict. */
 uint32_t vector_issue_cycles(const struct machine *machine, const struct instruction *instruction,

@@ -241,6 +241,7 @@ static uint64_t route_access(struct gpu *gpu, const struct memory_request *reque
     if (gpu->is_untimed)
         return request->trip.issue;
     struct route route = hierarchy_route(&gpu->hierarchy, &request->trip, footprint);
+    request->trip.tally->latency += route.done - request->trip.issue;
     if (route.done > completion->other) {
         completion->other = route.done;
         completion->other_queueing = route.queueing;
@@ -272,6 +273,7 @@ static void issue_scratch(struct gpu *gpu, struct memory_request *request, struc
     footprint->count = 1;
     footprint->extents[0] = (struct extent){start, start + scratch_bytes(request->access.size, lanes)};
     request->trip.kind = MEMORY_COHERENT; /* No host shares it. */
+    request->trip.is_scratch = true;
     route_access(gpu, request, footprint, completion);
 }
 

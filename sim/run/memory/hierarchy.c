@@ -1,11 +1,11 @@
 /* The data in the caches. routes.c has their timing. */
 #include "sim/run/memory/hierarchy.h"
 
-enum { MEGA_PER_GIGA = 1000 };
+#include <math.h>
 
-static struct link link_new(uint64_t bytes, uint64_t cycles)
+static struct link link_new(double bytes_per_cycle)
 {
-    return (struct link){.time_per_byte = (cycles * LINK_TIME_UNITS + bytes / 2) / bytes};
+    return (struct link){.time_per_byte = lround(LINK_TIME_UNITS / bytes_per_cycle)};
 }
 
 /* Which of the caches that have these sharers the CU uses. Within a shader engine each array has its own, and
@@ -45,10 +45,9 @@ void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, 
         .cus = g_new0(struct cu_path, cu_count),
         .mall = cache_new(machine->mall_bytes, far_line, false),
         .array_links = g_new(struct link, machine_arrays(machine)),
-        .gl2_link = link_new(machine->gl2_bytes_per_cycle, 1),
-        .mall_link = link_new(machine->mall_bytes_per_cycle, 1),
-        .memory_link =
-            link_new((uint64_t)machine->memory_gigabytes_per_second * MEGA_PER_GIGA, machine->clock_mhz),
+        .gl2_link = link_new(machine->gl2_bytes_per_cycle),
+        .mall_link = link_new(machine->mall_bytes_per_cycle),
+        .memory_link = link_new(resource_peak(machine, RESOURCE_MEMORY)),
     };
     add_level(hierarchy, cu_count, CACHE_SCALAR,
               cache_new(machine->scalar_cache_bytes, machine->scalar_cache_line_bytes, true));
@@ -57,9 +56,9 @@ void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, 
     add_level(hierarchy, cu_count, CACHE_GL2, cache_new(machine->gl2_bytes, far_line, false));
     for (unsigned cu = 0; cu < cu_count; cu++) {
         struct cu_path *path = &hierarchy->cus[cu];
-        path->link = link_new(machine->gl0_bytes_per_cycle, 1);
+        path->link = link_new(machine->gl0_bytes_per_cycle);
         path->array_link = &hierarchy->array_links[cache_index(machine, SHARED_BY_ENGINE, cu)];
-        *path->array_link = link_new(machine->gl1_bytes_per_cycle, 1);
+        *path->array_link = link_new(machine->gl1_bytes_per_cycle);
     }
 }
 

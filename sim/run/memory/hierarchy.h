@@ -13,7 +13,7 @@
 #include "sim/run/resources.h"
 #include "traces/timeline/trace.h"
 
-enum { CHANNEL_COUNT = 64, LINK_TIME_UNITS = 1 << 16 };
+enum { LINK_TIME_UNITS = 1 << 16 };
 
 /* Carries so many bytes a cycle. A cycle is LINK_TIME_UNITS of its time. */
 struct link {
@@ -58,6 +58,7 @@ struct trip {
     /* Only for routing. */
     const struct access *access;
     struct access_tally *tally;
+    bool is_scratch; /* Later waves use the same lines again, so they are taken never to be written back. */
 };
 
 struct route {

@@ -26,6 +26,7 @@ struct journey {
     uint32_t hit_bytes; /* What it takes of GL0's bandwidth if it goes no further. */
     unsigned turns;     /* Of an atomic: the most lanes on one word of the line. */
     struct queueing backlog;
+    uint64_t longest_stand;
     enum trace_level level;
 };
 
@@ -49,10 +50,16 @@ static uint32_t latency_at(const struct machine *machine, enum trace_level level
     return latencies[level];
 }
 
+/* A queue gets shorter while the line stands in those before it. */
 static void queue_for(struct journey *journey, enum resource resource, uint64_t cycles)
 {
-    if (cycles > journey->backlog.cycles)
-        journey->backlog = (struct queueing){MIN(cycles, UINT32_MAX), resource};
+    if (cycles <= journey->backlog.cycles)
+        return;
+    if (cycles - journey->backlog.cycles > journey->longest_stand) {
+        journey->longest_stand = cycles - journey->backlog.cycles;
+        journey->backlog.resource = resource;
+    }
+    journey->backlog.cycles = MIN(cycles, UINT32_MAX);
 }
 
 static void cross(struct journey *journey, struct link *link, enum resource resource, uint32_t bytes)
@@ -78,7 +85,7 @@ static void take_turns(struct journey *journey)
     unit->free_from = MAX(unit->free_from, trip->now) + cycles;
     unit->busy_cycles += cycles;
     trip->tally->demand[RESOURCE_ATOMICS] += cycles;
-    trip->tally->repeat_cycles += cycles - machine->atomic_interval;
+    trip->tally->turns += journey->turns;
     queue_for(journey, RESOURCE_ATOMICS, unit->free_from - machine->atomic_interval - trip->now);
 }
 
@@ -111,14 +118,14 @@ static uint64_t look_in(struct journey *journey, struct cache *cache, enum trace
     struct cache_line *line = cache_use(cache, number, retained);
     if (line) {
         journey->hierarchy->uses[level].hits++;
-        if (kind != ACCESS_LOAD && !line->is_dirty) {
+        if (kind != ACCESS_LOAD && !line->is_dirty && !journey->trip->is_scratch) {
             line->is_dirty = true;
             beyond(journey);
         }
         return serve_from(journey, line, level);
     }
     journey->hierarchy->uses[level].misses++;
-    uint64_t ready = beyond(journey);
+    uint64_t ready = kind == ACCESS_STORE && journey->trip->is_scratch ? 0 : beyond(journey);
     line = cache_add(cache, number, retained);
     line->is_dirty = kind == ACCESS_STORE;
     line->ready = kind == ACCESS_STORE ? 0 : ready; /* A store brings its own data. */

@@ -10,18 +10,33 @@ struct cost_observer {
     GArray *waits;
 };
 
+/* A running vote, which the queue that has most of the cycles is sure to win. */
+static void note_queue(struct wait_cost *cost, enum resource queue, int64_t cycles)
+{
+    cost->queued += cycles;
+    cost->queue_lead += queue == cost->queue ? cycles : -cycles;
+    if (cost->queue_lead < 0) {
+        cost->queue = queue;
+        cost->queue_lead = -cost->queue_lead;
+    }
+}
+
 static void waiting(struct observer *observer, struct gpu_wave *wave, uint64_t cycles, unsigned reason,
                     const struct counted *gate)
 {
     struct wait_cost *cost = pages_get(&((struct cost_observer *)observer)->costs,
                                        wave->statement / PAGE_COSTS, PAGE_COSTS * sizeof *cost);
     cost += wave->statement % PAGE_COSTS;
-    if (cost->executions == 0 || cycles > cost->longest)
-        *cost = (struct wait_cost){
-            wave->statement, cost->executions, cost->cycles, reason, gate ? gate->statement : NO_STATEMENT,
-            cycles};
+    if (cost->executions == 0 || cycles > cost->longest) {
+        cost->statement = wave->statement;
+        cost->reason = reason;
+        cost->held_by = gate ? gate->statement : NO_STATEMENT;
+        cost->longest = cycles;
+    }
     cost->executions++;
     cost->cycles += cycles;
+    if (gate && gate->queued)
+        note_queue(cost, gate->queue, (int64_t)MIN(cycles, gate->queued));
 }
 
 static int compare_costs(const void *left, const void *right)

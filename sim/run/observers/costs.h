@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/program.h"
+#include "sim/run/resources.h"
 
 struct gpu;
 
@@ -12,6 +13,9 @@ struct wait_cost {
     unsigned reason;
     uint32_t held_by;
     uint64_t longest;
+    uint64_t queued;     /* Of its cycles, those that operations spent in queues, */
+    enum resource queue; /* mostly in this one. */
+    int64_t queue_lead;  /* By how much that outweighs the others. */
 };
 
 /* When the run concludes, `waits` gets a struct wait_cost for each wait
