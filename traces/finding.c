@@ -80,6 +80,19 @@ static uint32_t kind_of(const struct opcode *opcode)
     return (uint32_t)(uint8_t)opcode->stem << (is_plain ? 24 : 16) | opcode->action << 8 | opcode->unit;
 }
 
+void place_set_origin(struct place *place, const struct program *program, uint32_t statement)
+{
+    struct origin origin = user_origin(program, statement);
+    if (!origin.line)
+        return;
+    g_autofree char *path = source_locate(origin.file, program->path);
+    g_free(place->origin_file);
+    place->origin_file = text_printable(span_of(path));
+    place->origin_is_macro = origin.is_macro;
+    place->origin_line = origin.line;
+    place->origin_column = origin.column;
+}
+
 /* `main` is the place of the finding if this is a note's, and otherwise NULL. */
 static struct place place_of(const struct program *program, uint32_t index, const struct operand *operand,
                              const struct place *main)
@@ -93,14 +106,7 @@ static struct place place_of(const struct program *program, uint32_t index, cons
         place_in_text(&place, program, operand);
     else
         place_in_binary(&place, program, main);
-    struct origin origin = user_origin(program, index);
-    if (origin.line) {
-        g_autofree char *path = source_locate(origin.file, program->path);
-        place.origin_file = text_printable(span_of(path));
-        place.origin_is_macro = origin.is_macro;
-        place.origin_line = origin.line;
-        place.origin_column = origin.column;
-    }
+    place_set_origin(&place, program, index);
     return place;
 }
 

@@ -77,6 +77,9 @@ G_GNUC_PRINTF(4, 5)
 void finding_add_note(struct finding *finding, const struct program *program, uint32_t statement,
                       const char *format, ...);
 
+/* Gives the place the source line of this statement, if that has one. */
+void place_set_origin(struct place *place, const struct program *program, uint32_t statement);
+
 /* A line of host source. With no line, `file` is the executable. */
 struct source_place {
     const char *file;

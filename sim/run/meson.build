@@ -42,6 +42,7 @@ core_sources += files(
   'memory/shapes.c',
   'memory/transfer.c',
   'memory/unknown_words.c',
+  'observers/callers.c',
   'observers/costs.c',
   'observers/faults.c',
   'observers/locations.c', 'observers/log.c',

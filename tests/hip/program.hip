@@ -69,7 +69,7 @@ __global__ void hand_over(int *out, bool skips_fence)
         message = 7;
         if (!skips_fence)
             __threadfence();
-        __scoped_atomic_store_n(&is_sent, 1, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE); // FLAG SET
+        atomicExch(&is_sent, 1); // FLAG SET
     } else {
         while (!__scoped_atomic_load_n(&is_sent, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE))
             continue;

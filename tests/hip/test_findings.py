@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 
-from tests.hip.programs import compiled, execute, line_of, linked, program, report_of, source_lines
+from tests.hip.programs import SOURCE, compiled, execute, line_of, linked, program, report_of, source_lines
 from tests.support.tools import CACHE, needs_llvm, wavesim
 
 pytestmark = needs_llvm
@@ -53,6 +53,11 @@ def test_advice_is_given_in_the_sources_words():
     fence = execute(program(), "fence", "broken").stderr
     assert f"program.hip:{line_of('FLAG SET')}:" in fence.splitlines()[0]
     assert "`__threadfence()` is missing before this" in fence and "the variable `message`" in fence
+
+
+def test_a_call_into_hips_headers_stands_at_its_caller_without_optimisation():
+    (finding,) = report_of(linked(compiled(SOURCE, "-O0")), "fence", "broken")["findings"]
+    assert source_lines(finding)[0] == line_of("FLAG SET")
 
 
 def test_a_dropped_event_names_both_launches_and_both_accesses():

@@ -26,11 +26,12 @@ char *conflict_location(const struct race_evidence *evidence, const struct acces
 }
 
 /* A header may be of either, so its callers are asked too. */
-static const struct source_language *language_of(const struct program *program, const struct origin *origin)
+static const struct source_language *language_of(const struct program *program, uint32_t statement)
 {
-    for (; origin; origin = origin->inlined_at
-                                ? &g_array_index(program->origins, struct origin, origin->inlined_at - 1)
-                                : NULL)
+    struct origin own = user_origin(program, statement);
+    for (const struct origin *origin = own.line ? &own : NULL; origin;
+         origin = origin->inlined_at ? &g_array_index(program->origins, struct origin, origin->inlined_at - 1)
+                                     : NULL)
         for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
             for (const char *const *suffix = languages[i].suffixes; *suffix; suffix++)
                 if (g_str_has_suffix(origin->file, *suffix))
@@ -66,7 +67,10 @@ static char *advise_on_barrier(const struct program *program, const struct acces
                                const char *barrier)
 {
     uint32_t first = conflict->earlier.site.statement, second = conflict->later.site.statement;
-    uint32_t first_line = user_origin(program, first).line, second_line = user_origin(program, second).line;
+    struct origin one = user_origin(program, first), other = user_origin(program, second);
+    if (!g_str_equal(one.file, other.file))
+        return g_strdup_printf("a `%s` is missing between the two", barrier);
+    uint32_t first_line = one.line, second_line = other.line;
     uint32_t upper = MIN(first_line, second_line), lower = MAX(first_line, second_line);
     bool is_in_order = first_line == second_line ? first < second : first_line < second_line;
     bool goes_down =
@@ -83,7 +87,7 @@ static char *advise_on_barrier(const struct program *program, const struct acces
         return g_strdup_printf("a `%s` is missing after line %u, before the code comes back to line %u",
                                barrier, lower, upper);
     return g_strdup_printf("a `%s` is missing between line %u and line %u%s", barrier, upper, lower,
-                           goes_round ? ", and perhaps another before the code comes back" : "");
+                           goes_round ? ", or before the code comes back, or both" : "");
 }
 
 /* NULL if there is none to give. It may move `place`. */
@@ -126,17 +130,19 @@ void advise_in_source(const struct race_evidence *evidence, const struct access_
 {
     const struct program *program = evidence->code->program;
     uint32_t place = finding->place.statement;
-    struct origin origin = user_origin(program, place);
-    const struct source_language *language = origin.line ? language_of(program, &origin) : NULL;
+    const struct source_language *language = language_of(program, place);
+    language = language ? language : language_of(program, evidence->launch->launch.kernel->entry);
     if (!language || !user_origin(program, conflict->earlier.site.statement).line ||
         !user_origin(program, conflict->later.site.statement).line)
         return;
     g_autofree char *advice = advice_for(evidence, conflict, verdict, language, &place);
     if (!advice)
         return;
-    origin = user_origin(program, place);
+    struct origin origin = user_origin(program, place);
     g_autofree char *path = origin.line ? source_locate(origin.file, program->path) : NULL;
-    if (path)
+    if (path && !source_is_installed(path))
         finding_add_note_in_source(finding, (struct source_place){path, origin.line, origin.column}, "%s",
                                    advice);
+    else
+        finding_add_note(finding, program, place, "%s", advice);
 }

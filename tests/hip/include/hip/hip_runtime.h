@@ -93,6 +93,11 @@ static inline __device__ void __threadfence()
     __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent");
 }
 
+static inline __device__ int atomicExch(int *word, int value)
+{
+    return __scoped_atomic_exchange_n(word, value, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+}
+
 /* What a runtime passes after the kernel's own arguments, by its offset. */
 enum { HIDDEN_MAILBOX = 80, HIDDEN_GRID_BARRIER = 88 };
 
