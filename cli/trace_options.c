@@ -23,7 +23,7 @@ void trace_options_init(struct trace_options *options)
                        0,
                        G_OPTION_ARG_FILENAME,
                        &options->waves,
-                       "Record these waves: 0-7,64 or all (default: 32, with the first violation)",
+                       "Record these waves: 0-7,64 or all (default: about 32, with the first violation)",
                        "LIST"};
     options->selection_entries[1] = (GOptionEntry){"trace-cycles",
                                                    0,
@@ -38,7 +38,7 @@ void trace_options_init(struct trace_options *options)
                        0,
                        G_OPTION_ARG_FILENAME,
                        &options->limit,
-                       "Stop recording after about this many events (default: 1000000)",
+                       "Stop after about this many events (default: summarise after 1000000)",
                        "N"};
 }
 
@@ -111,6 +111,11 @@ void trace_report_extent(const struct trace *trace)
     else if (trace->waves->len < trace->run_waves)
         fprintf(stderr, "wavesim: note: the trace holds %u of %u waves; --trace-waves chooses them\n",
                 trace->waves->len, trace->run_waves);
+    if (trace_has_summaries(trace))
+        fprintf(stderr,
+                "wavesim: note: the trace has every instruction from cycle %" PRIu64 " to %" PRIu64
+                ", and a summary of the rest; --trace-cycles chooses the detail\n",
+                MAX(trace->start, trace->detail_start), MIN(trace->end, trace->detail_end));
     if (trace->is_cut_short)
         fprintf(stderr,
                 "wavesim: note: the trace is full at %s %" PRIu64 " of %" PRIu64

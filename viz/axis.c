@@ -5,6 +5,8 @@
 /* A pause shorter than FOLD_FROM stays as it is. A fold is FOLD_BASE wide, and FOLD_GROWTH more for each
  * doubling of that length. */
 enum { FOLD_FROM = 64, FOLD_BASE = 24, FOLD_GROWTH = 10 };
+/* What comes before and after the waves' detail takes up to so many times its width. */
+enum { OUTER_WIDTHS = 3 };
 
 struct axis_stretch {
     uint64_t start, end;
@@ -15,7 +17,7 @@ static void add_busy_stretches(const struct trace_wave *wave, GArray *busy)
     struct axis_stretch *last = NULL;
     for (unsigned i = 0; i < wave->slices->len; i++) {
         const struct trace_slice *slice = TRACE_AT(wave->slices, slice, i);
-        if (slice->activity != ACTIVITY_ISSUE)
+        if (slice->activity != ACTIVITY_ISSUE || slice->is_summary)
             continue;
         /* An instruction such as s_sleep is idle for most of its length. */
         uint64_t end = MIN(slice->end, slice->start + FOLD_BASE);
@@ -26,6 +28,25 @@ static void add_busy_stretches(const struct trace_wave *wave, GArray *busy)
         g_array_append_val(busy, ((struct axis_stretch){slice->start, end}));
         last = &g_array_index(busy, struct axis_stretch, busy->len - 1);
     }
+}
+
+/* Other waves and rows go on outside the detail, so the folds at the ends keep its pace, within a limit. */
+static void widen_ends(struct axis *axis)
+{
+    struct fold *first = (struct fold *)axis->folds->data, *last = first + axis->folds->len - 1;
+    double before = first->start == axis->start ? first->end - first->start : 0;
+    double after = last->end == axis->end ? last->end - last->start : 0;
+    double inner = axis_position(axis, axis->end - after) - axis_position(axis, axis->start + before);
+    double length = axis->end - axis->start - before - after;
+    if (length <= 0)
+        return;
+    double pace = inner / MAX(length, (before + after) / OUTER_WIDTHS);
+    double growth = MAX(before * pace - (first->right - first->left), 0);
+    for (struct fold *fold = first; fold <= last; fold++) {
+        fold->left += fold > first ? growth : 0;
+        fold->right += growth;
+    }
+    last->right = MAX(last->right, last->left + after * pace);
 }
 
 void axis_init(struct axis *axis, uint64_t start, uint64_t end, const GPtrArray *waves)
@@ -50,6 +71,8 @@ void axis_init(struct axis *axis, uint64_t start, uint64_t end, const GPtrArray 
         }
         idle_from = MAX(idle_from, next.end);
     }
+    if (axis->folds->len > 0)
+        widen_ends(axis);
 }
 
 void axis_clear(struct axis *axis)

@@ -46,6 +46,24 @@ static void say_wait(const struct describer *to, const struct trace_wait *wait)
         *service ? ": " : "", service);
 }
 
+static void say_tally(const struct describer *to, const struct wave_summary *wave, uint64_t start,
+                      uint64_t end)
+{
+    struct time_tally tally = summary_tally(wave, (double)start, (double)end);
+    for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
+        if (tally.time[activity] > 0)
+            say(to, "    %s: %s", trace_activity_name(to->trace, activity),
+                duration(to->trace, (uint64_t)tally.time[activity]).text);
+}
+
+static void say_stretch(const struct describer *to, const struct wave_summary *wave, uint32_t slice)
+{
+    struct slice_range range = wave_stretch_of(to->wave, slice);
+    say_span(to, "Summarised", range.from, range.until);
+    say_tally(to, wave, range.from, range.until);
+    say(to, "--trace-cycles records any part in detail");
+}
+
 static void say_slice(const struct describer *to, const struct trace_slice *slice)
 {
     say_statement(to, slice->statement);
@@ -94,11 +112,7 @@ static void say_wave(const struct describer *to, const struct wave_summary *wave
     if (placement.cu != TRACE_HOST)
         say(to, "Wave number %u of the run, on CU %u, SIMD %u", placement.number, placement.cu,
             placement.simd);
-    struct time_tally tally = summary_tally(wave, (double)to->trace->start, (double)to->trace->end);
-    for (unsigned activity = 0; activity < ACTIVITY_COUNT; activity++)
-        if (tally.time[activity] > 0)
-            say(to, "    %s: %s", trace_activity_name(to->trace, activity),
-                duration(to->trace, (uint64_t)tally.time[activity]).text);
+    say_tally(to, wave, to->trace->start, to->trace->end);
 }
 
 static void say_line(const struct describer *to, const struct summary *summary, uint32_t line)
@@ -106,17 +120,36 @@ static void say_line(const struct describer *to, const struct summary *summary, 
     const struct line_summary *totals = &summary->lines[line];
     if (!totals->issues && !totals->stalled)
         return;
-    uint32_t source = summary_source_of(summary, line);
-    const GArray *lines = TRACE_AT(to->trace->sources, source, source)->lines;
-    g_ptr_array_add(to->lines,
-                    words_tidy(g_array_index(lines, struct span, line - summary->first_lines[source])));
-    say(to, "Issued %s, and stalled for %s", quantity(totals->issues, "time").text,
+    g_ptr_array_add(to->lines, words_tidy(trace_line_text(to->trace, totals->source, totals->number).code));
+    say(to, "%s%s, and stalled for %s", trace_has_summaries(to->trace) ? "By estimate, issued " : "Issued ",
+        quantity(totals->issues, summary_side_of(summary, line) == SIDE_USER ? "instruction" : "time").text,
         duration(to->trace, totals->stalled).text);
-    if (!totals->stalled)
+    if (!totals->stalled || summary_longest_stall(summary, line)->is_summary)
         return;
     const struct trace_slice *longest = summary_longest_stall(summary, line);
     say(to, "Longest: %s on %s, in %s", duration(to->trace, longest->end - longest->start).text,
         trace_activity_name(to->trace, longest->activity), summary->waves[totals->longest_wave].wave->name);
+}
+
+static void say_row(const struct describer *to, const struct summary *summary, const struct trace_row *row,
+                    double time)
+{
+    unsigned index = row_bar_after(row, time);
+    const struct trace_bar *bar = index < row->bars->len ? TRACE_AT(row->bars, bar, index) : NULL;
+    bar = bar && (double)bar->start <= time ? bar : NULL;
+    if (row->peak > 0) {
+        say(to, "%s: %s", row->name, gauge_reading(row, bar ? bar->value : 0).text);
+        say(to, "Over the launch: %s",
+            gauge_reading(row, row_mean(row, (double)summary->gauges_start, (double)summary->gauges_end))
+                .text);
+    } else if (bar) {
+        say(to, "%s", bar->name);
+        say_span(to, "Runs", bar->start, bar->end);
+        if (bar->is_recorded)
+            say(to, "The waves are those of this launch; --launch chooses another");
+    } else {
+        say(to, "%s", row->name);
+    }
 }
 
 static void say_item_of_wave(struct describer *to, const struct wave_summary *summary, struct item item,
@@ -125,7 +158,10 @@ static void say_item_of_wave(struct describer *to, const struct wave_summary *su
     const struct trace_wave *wave = to->wave = summary->wave;
     switch (item.kind) {
     case ITEM_SLICE:
-        say_slice(to, TRACE_AT(wave->slices, slice, item.index));
+        if (TRACE_AT(wave->slices, slice, item.index)->is_summary)
+            say_stretch(to, summary, item.index);
+        else
+            say_slice(to, TRACE_AT(wave->slices, slice, item.index));
         break;
     case ITEM_OPERATION:
         say_operation(to, TRACE_AT(wave->operations, operation, item.index));
@@ -138,7 +174,6 @@ static void say_item_of_wave(struct describer *to, const struct wave_summary *su
         say_barrier(to, summary, item.index);
         break;
     case ITEM_NOTE:
-
         say(to, "%s", TRACE_AT(wave->notes, note, item.index)->text);
         break;
     case ITEM_COUNTER:
@@ -157,6 +192,8 @@ GPtrArray *describe_item(const struct view *view, struct item item, double time)
     struct describer to = {g_ptr_array_new_with_free_func(g_free), pane->trace};
     if (item.kind >= ITEM_SLICE && item.kind <= ITEM_WAVE) {
         say_item_of_wave(&to, &pane->summary->waves[item.wave], item, (uint64_t)MAX(time, 0));
+    } else if (item.kind == ITEM_ROW) {
+        say_row(&to, pane->summary, TRACE_AT(pane->trace->rows, row, item.index), time);
     } else if (item.kind == ITEM_LINE) {
         say_line(&to, pane->summary, item.index);
     } else if (item.kind == ITEM_FINDING) {
@@ -179,8 +216,11 @@ char *describe_view(const struct view *view)
         g_string_append_printf(text, " | finding %d of %u", view->finding + 1, view_finding_count(view));
     const struct pane *pane = &view->panes[view->selection.pane];
     if (pane->selected_line != TRACE_NONE) {
-        uint32_t first = pane->summary->first_lines[summary_source_of(pane->summary, pane->selected_line)];
-        g_string_append_printf(text, " | line %u", pane->selected_line - first + 1);
+        const struct line_summary *line = &pane->summary->lines[pane->selected_line];
+        g_string_append_printf(text, " | %s%s",
+                               summary_side_of(pane->summary, pane->selected_line) == SIDE_USER ? "source "
+                                                                                                : "",
+                               line_name(pane->trace, line->source, line->number, false).text);
     }
     uint64_t measured =
         MAX(view->measured_from, view->measured_to) - MIN(view->measured_from, view->measured_to);

@@ -17,7 +17,7 @@ const struct binding input_bindings[] = {
     {"l, L", "Next or previous long stall, the costliest line first"},
     {"/", "Search the code"},
     {"Enter, Shift + Enter", "Next or previous execution of what is found or selected"},
-    {"click a name", "Expand or collapse a wave or a CU"},
+    {"click a name", "Expand or collapse a wave or a group"},
     {"e, c", "Expand or collapse every wave"},
     {"f", "Fold idle stretches, or show time evenly"},
     {"Esc", "Clear the search, measurement and selection"},
@@ -211,6 +211,9 @@ static void click(struct view *view, struct item item)
     } else if (item.kind == ITEM_GROUP) {
         pane_hide_group(pane, item.wave, !pane->waves[item.wave].is_hidden);
         view_rebuild(view);
+    } else if (item.kind == ITEM_HEADING) {
+        pane->is_closed[item.index] = !pane->is_closed[item.index];
+        view_rebuild(view);
     } else if (item.kind == ITEM_FINDING) {
         navigate_to_finding(view, (int)(item.index + (item.pane ? view->panes[0].trace->findings->len : 0)));
     } else {
@@ -228,8 +231,9 @@ void input_release(struct view *view, const struct scene *scene)
 void input_wheel(struct view *view, float right, float up, bool scrolls)
 {
     struct pane *pane = pointed_pane(view, view->pointer);
+    bool is_on_user = box_holds(pane->columns[SIDE_USER].box, view->pointer);
     if (box_holds(view->frame.side, view->pointer))
-        pane_scroll_source(pane, lroundf(-up * LINES_PER_NOTCH));
+        pane_scroll_source(pane, is_on_user ? SIDE_USER : SIDE_ASSEMBLY, lroundf(-up * LINES_PER_NOTCH));
     else if (scrolls || view->pointer.x < view->frame.plot.x)
         pane_scroll(pane, -up * SCROLL_STEP);
     else

@@ -1,9 +1,9 @@
 # Layout and the text timeline, which need no SDL.
 viz_library = static_library('wavesim-viz',
   files(
-    'axis.c', 'describe.c', 'frame.c', 'input.c', 'label.c', 'navigate.c', 'pane.c', 'scene.c', 'summary.c',
+    'axis.c', 'describe.c', 'folding.c', 'frame.c', 'input.c', 'label.c', 'navigate.c', 'pane.c', 'scene.c', 'summary.c',
     'terminal.c', 'theme.c', 'view.c', 'words.c',
-    'paint/card.c', 'paint/counter.c', 'paint/header.c', 'paint/legend.c', 'paint/links.c', 'paint/notes.c',
+    'paint/bars.c', 'paint/card.c', 'paint/counter.c', 'paint/header.c', 'paint/legend.c', 'paint/links.c', 'paint/notes.c',
     'paint/operations.c', 'paint/overlay.c', 'paint/paint.c', 'paint/rows.c', 'paint/ruler.c', 'paint/slices.c',
     'paint/source.c', 'paint/violations.c',
   ),

@@ -12,8 +12,10 @@ uint32_t navigate_statement_of(const struct view *view, struct item item)
 {
     const struct pane *pane = &view->panes[item.pane];
     switch (item.kind) {
-    case ITEM_SLICE:
-        return TRACE_AT(pane_wave(pane, item.wave)->slices, slice, item.index)->statement;
+    case ITEM_SLICE: {
+        const struct trace_slice *slice = TRACE_AT(pane_wave(pane, item.wave)->slices, slice, item.index);
+        return slice->is_summary ? TRACE_NONE : slice->statement;
+    }
     case ITEM_OPERATION:
         return TRACE_AT(pane_wave(pane, item.wave)->operations, operation, item.index)->statement;
     case ITEM_WAIT:
@@ -56,8 +58,8 @@ static uint32_t find_issue(const struct pane *pane, uint32_t wave, int64_t from,
         uint32_t index = (from + direction * step + slices->len) % slices->len;
         const struct trace_slice *slice = TRACE_AT(slices, slice, index);
         uint32_t line = summary_line_of(pane->summary, slice->statement);
-        if (slice->activity == ACTIVITY_ISSUE &&
-            (by_search ? pane->matches[line] : line == pane->selected_line))
+        if (slice->activity == ACTIVITY_ISSUE && !slice->is_summary &&
+            pane_line_is_sought(pane, line, by_search))
             return index;
     }
     return TRACE_NONE;
@@ -88,6 +90,7 @@ static struct item find_execution(const struct view *view, uint32_t pane_index, 
 static void go_to_slice(struct view *view, struct item item)
 {
     struct pane *pane = &view->panes[item.pane];
+    uint32_t before = pane->selected_line;
     if (pane->waves[item.wave].is_hidden) {
         pane_hide_group(pane, item.wave, false);
         view_rebuild(view);
@@ -98,6 +101,10 @@ static void go_to_slice(struct view *view, struct item item)
         view_show_positions(view, position - half, position + half);
     pane_reveal_wave(pane, item.wave);
     select_only(view, item);
+    /* A line of the user's source stays selected, with all of its instructions. */
+    if (before != TRACE_NONE && pane->selected_line != TRACE_NONE &&
+        pane->summary->lines[pane->selected_line].origin == before)
+        pane->selected_line = before;
 }
 
 void navigate_select(struct view *view, struct item item)
@@ -159,8 +166,9 @@ void navigate_to_finding(struct view *view, int index)
     if (finding->use.statement != TRACE_NONE) {
         uint32_t cause =
             finding->cause.statement == TRACE_NONE ? finding->use.statement : finding->cause.statement;
-        pane_centre_lines(pane, summary_line_of(pane->summary, finding->use.statement),
-                          summary_line_of(pane->summary, cause));
+        uint32_t line = summary_line_of(pane->summary, finding->use.statement);
+        pane_centre_lines(pane, line, summary_line_of(pane->summary, cause));
+        pane_reveal_line(pane, line);
     }
 }
 
@@ -210,6 +218,13 @@ static bool holds_text(struct span line, const char *text)
     return strcasestr(shown, text) != NULL;
 }
 
+static bool line_holds_text(const struct pane *pane, uint32_t line, const char *text)
+{
+    const struct line_summary *place = &pane->summary->lines[line];
+    const GArray *lines = TRACE_AT(pane->trace->sources, source, place->source)->lines;
+    return holds_text(g_array_index(lines, struct span, place->number - 1), text);
+}
+
 void navigate_update_search(struct view *view)
 {
     for (unsigned i = 0; i < view->pane_count; i++) {
@@ -218,10 +233,11 @@ void navigate_update_search(struct view *view)
             pane->matches[line] = false;
         for (uint32_t index = 0; view->search->len && index < pane->trace->statements->len; index++) {
             const struct trace_statement *statement = TRACE_AT(pane->trace->statements, statement, index);
-            const GArray *lines = TRACE_AT(pane->trace->sources, source, statement->source)->lines;
-            if (holds_text(span_of(statement->text), view->search->str) ||
-                holds_text(g_array_index(lines, struct span, statement->line - 1), view->search->str))
-                pane->matches[summary_line_of(pane->summary, index)] = true;
+            uint32_t line = summary_line_of(pane->summary, index), origin = pane->summary->lines[line].origin;
+            pane->matches[line] |= holds_text(span_of(statement->text), view->search->str) ||
+                                   line_holds_text(pane, line, view->search->str);
+            if (origin != TRACE_NONE)
+                pane->matches[origin] = line_holds_text(pane, origin, view->search->str);
         }
     }
 }
@@ -242,13 +258,26 @@ void navigate_step_match(struct view *view, int direction)
 static void open_source(struct pane *pane)
 {
     const struct summary *summary = pane->summary;
-    uint32_t first = 0;
-    while (first < summary->line_count && !summary->lines[first].issues)
-        first++;
-    pane->top_line = 0;
-    pane_scroll_source(pane, (int64_t)first - 2);
+    for (enum code_side side = 0; side < SIDE_COUNT; side++) {
+        uint32_t first = 0;
+        while (first < summary->sides[side].count &&
+               !summary->lines[summary->sides[side].first + first].issues)
+            first++;
+        pane->columns[side].top = 0;
+        pane_scroll_source(pane, side, (int64_t)first - 2);
+    }
     if (summary->costly_lines->len)
         pane_reveal_line(pane, g_array_index(summary->costly_lines, uint32_t, 0));
+}
+
+/* Its first instructions would then say little of the whole. */
+static bool is_mostly_coarse(const struct trace *trace)
+{
+    const GArray *slices =
+        trace->waves->len ? ((const struct trace_wave *)trace->waves->pdata[0])->slices : NULL;
+    return trace_has_summaries(trace) || !slices || slices->len == 0 ||
+           2 * (TRACE_AT(slices, slice, slices->len - 1)->end - TRACE_AT(slices, slice, 0)->start) <
+               trace->end - trace->start;
 }
 
 void navigate_open(struct view *view, const struct view_settings *settings)
@@ -258,7 +287,7 @@ void navigate_open(struct view *view, const struct view_settings *settings)
         open_source(&view->panes[i]);
     }
     double length = axis_position(&view->axis, view->axis.end);
-    if (length * LEAST_OPENING_ZOOM > view->frame.plot.width)
+    if (length * LEAST_OPENING_ZOOM > view->frame.plot.width && !is_mostly_coarse(view->panes[0].trace))
         view_show_positions(view, -view->frame.plot.width / OPENING_ZOOM, 0);
     struct item weak = view_weak_step(view);
     if (view_finding_count(view)) {

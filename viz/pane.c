@@ -1,6 +1,6 @@
 #include "viz/pane.h"
 
-enum { GROUP_HEIGHT = 22, COUNTER_HEIGHT = 44, MOST_FULL_LANES = 6, MOST_NOTE_TIERS = 12 };
+enum { GROUP_HEIGHT = 22, GAUGE_HEIGHT = 20, COUNTER_HEIGHT = 44, MOST_FULL_LANES = 6, MOST_NOTE_TIERS = 12 };
 
 /* Just enough for a label inside each bar. */
 enum { THIN_LANE_HEIGHT = 14, MOST_THIN_LANES = 20 };
@@ -11,6 +11,7 @@ void pane_init(struct pane *pane, const struct trace *trace)
         .trace = trace,
         .summary = summary_new(trace),
         .waves = g_new0(struct wave_state, trace->waves->len),
+        .is_closed = g_new0(bool, trace->rows->len),
         .rows = g_array_new(FALSE, FALSE, sizeof(struct pane_row)),
         .end = (double)trace->end,
         .selected_line = TRACE_NONE,
@@ -23,6 +24,7 @@ void pane_clear(struct pane *pane)
     summary_free(pane->summary);
     g_array_unref(pane->rows);
     g_free(pane->waves);
+    g_free(pane->is_closed);
     g_free(pane->matches);
 }
 
@@ -133,10 +135,27 @@ static void link_workgroup(struct pane *pane, uint32_t wave, GHashTable *lowest)
     g_hash_table_insert(lowest, workgroup, GUINT_TO_POINTER(wave + 1));
 }
 
+/* Those of streams and launches come first, as they hold the rest. */
+static void add_rows_of_bars(struct pane *pane, bool gauges)
+{
+    const struct trace_row *rows = (const struct trace_row *)pane->trace->rows->data;
+    for (uint32_t i = 0, first = 0; i < pane->trace->rows->len; i++) {
+        first = rows[i].group == rows[first].group ? first : i;
+        if ((rows[first].peak > 0) != gauges)
+            continue;
+        if (i == first)
+            add_row(pane, ROW_HEADING, TRACE_NONE, i, GROUP_HEIGHT);
+        if (!pane->is_closed[first])
+            add_row(pane, ROW_BARS, TRACE_NONE, i, gauges ? GAUGE_HEIGHT : WAVE_HEIGHT);
+    }
+}
+
 void pane_build_rows(struct pane *pane)
 {
     g_array_set_size(pane->rows, 0);
     pane->height = 0;
+    add_rows_of_bars(pane, false);
+    add_rows_of_bars(pane, true);
     g_autoptr(GArray) ranks = rank_waves(pane);
     g_autoptr(GHashTable) lowest = g_hash_table_new(NULL, NULL);
     for (uint32_t i = 0, group = 0; i < ranks->len; i++) {
@@ -176,10 +195,17 @@ uint32_t pane_row_below(const struct pane *pane, double y)
     return low;
 }
 
+bool pane_line_is_sought(const struct pane *pane, uint32_t line, bool by_search)
+{
+    uint32_t origin = pane->summary->lines[line].origin;
+    return (by_search ? pane->matches[line] : line == pane->selected_line) ||
+           (origin != TRACE_NONE && (by_search ? pane->matches[origin] : origin == pane->selected_line));
+}
+
 bool pane_is_marked(const struct pane *pane, uint32_t statement)
 {
     uint32_t line = summary_line_of(pane->summary, statement);
-    return line == pane->selected_line || pane->matches[line];
+    return pane_line_is_sought(pane, line, false) || pane_line_is_sought(pane, line, true);
 }
 
 void pane_scroll(struct pane *pane, double points)
@@ -199,29 +225,38 @@ void pane_reveal_wave(struct pane *pane, uint32_t wave)
     pane_scroll(pane, 0);
 }
 
-uint32_t pane_source_capacity(const struct pane *pane)
+uint32_t pane_source_capacity(const struct pane *pane, enum code_side side)
 {
-    return (uint32_t)MAX(pane->source_box.height / LINE_HEIGHT, 1);
+    return (uint32_t)MAX(pane->columns[side].box.height / LINE_HEIGHT, 1);
 }
 
-void pane_scroll_source(struct pane *pane, int64_t lines)
+void pane_scroll_source(struct pane *pane, enum code_side side, int64_t lines)
 {
-    int64_t last_top = (int64_t)pane->summary->line_count - pane_source_capacity(pane);
-    pane->top_line = MAX(MIN(pane->top_line + lines, last_top), 0);
+    int64_t last_top = (int64_t)pane->summary->sides[side].count - pane_source_capacity(pane, side);
+    pane->columns[side].top = MAX(MIN(pane->columns[side].top + lines, last_top), 0);
+}
+
+static uint32_t top_line(const struct pane *pane, enum code_side side)
+{
+    return pane->summary->sides[side].first + pane->columns[side].top;
 }
 
 void pane_centre_lines(struct pane *pane, uint32_t line, uint32_t other)
 {
-    int64_t capacity = pane_source_capacity(pane), first = MIN(line, other), last = MAX(line, other);
+    enum code_side side = summary_side_of(pane->summary, line);
+    int64_t capacity = pane_source_capacity(pane, side), first = MIN(line, other), last = MAX(line, other);
     if (last - first >= capacity)
         first = last = line;
-    pane_scroll_source(pane, (first + last + 2 - capacity) / 2 - pane->top_line);
+    pane_scroll_source(pane, side, (first + last + 2 - capacity) / 2 - top_line(pane, side));
 }
 
 void pane_reveal_line(struct pane *pane, uint32_t line)
 {
-    if (line < pane->top_line || line - pane->top_line >= pane_source_capacity(pane))
-        pane_centre_lines(pane, line, line);
+    for (; line != TRACE_NONE; line = pane->summary->lines[line].origin) {
+        enum code_side side = summary_side_of(pane->summary, line);
+        if (line - top_line(pane, side) >= pane_source_capacity(pane, side))
+            pane_centre_lines(pane, line, line);
+    }
 }
 
 void pane_expand_wave(struct pane *pane, uint32_t wave)

@@ -14,12 +14,22 @@ enum {
     ROW_PADDING = 4
 };
 
-enum row_kind { ROW_GROUP, ROW_FLAGS, ROW_WAVE, ROW_OPERATIONS, ROW_COUNTER, ROW_NOTES };
+enum row_kind {
+    ROW_GROUP,
+    ROW_FLAGS,
+    ROW_WAVE,
+    ROW_OPERATIONS,
+    ROW_COUNTER,
+    ROW_NOTES,
+    /* These belong to no wave. */
+    ROW_HEADING,
+    ROW_BARS
+};
 
 struct pane_row {
     enum row_kind kind;
-    uint32_t wave;  /* For a group, its first. */
-    uint32_t index; /* The counter; for a group, how many waves it has. */
+    uint32_t wave;  /* For a group, its first; TRACE_NONE if there is none. */
+    uint32_t index; /* The counter; for a group, how many waves it has; else one of the trace's rows. */
     double top;     /* From that of the first row. */
     float height;
 };
@@ -31,11 +41,18 @@ struct wave_state {
     uint32_t above, below; /* The next shown waves of its workgroup, or TRACE_NONE. */
 };
 
+/* The assembly, or the user's source. */
+struct code_column {
+    uint32_t top; /* Among the side's lines. */
+    struct box box;
+};
+
 struct pane {
     const struct trace *trace;
     struct summary *summary;
     struct wave_state *waves;
-    GArray *rows; /* struct pane_row */
+    bool *is_closed; /* By the trace's row that is the first of a group. */
+    GArray *rows;    /* struct pane_row */
     double height;
     /* The finding on show, or NULL. Its waves get flags, and come first so as to be seen together. */
     const struct trace_finding *finding;
@@ -46,8 +63,8 @@ struct pane {
     uint32_t selected_line; /* Or TRACE_NONE. */
     bool *matches;          /* By line: whether the search finds it. */
     double scroll;
-    uint32_t top_line;
-    struct box title_box, rows_box, source_box;
+    struct code_column columns[SIDE_COUNT];
+    struct box title_box, rows_box;
 };
 
 void pane_init(struct pane *pane, const struct trace *trace);
@@ -72,17 +89,20 @@ static inline const struct trace_wave *pane_wave(const struct pane *pane, uint32
 unsigned pane_count_flags(const struct pane *pane, uint32_t wave);
 /* The first row that reaches below `y`. */
 uint32_t pane_row_below(const struct pane *pane, double y);
-/* Whether the statement's line is selected or found. */
+/* Whether the line, or the one that it was compiled from, is selected; or else is found. */
+bool pane_line_is_sought(const struct pane *pane, uint32_t line, bool by_search);
+/* Either, for the statement's line. */
 bool pane_is_marked(const struct pane *pane, uint32_t statement);
 
 /* These keep the scroll positions within bounds. */
 void pane_scroll(struct pane *pane, double points);
-void pane_scroll_source(struct pane *pane, int64_t lines);
+void pane_scroll_source(struct pane *pane, enum code_side side, int64_t lines);
 void pane_reveal_wave(struct pane *pane, uint32_t wave);
+/* And the line that it was compiled from. */
 void pane_reveal_line(struct pane *pane, uint32_t line);
 /* Both lines if they fit, and `line` in any case. */
 void pane_centre_lines(struct pane *pane, uint32_t line, uint32_t other);
-uint32_t pane_source_capacity(const struct pane *pane);
+uint32_t pane_source_capacity(const struct pane *pane, enum code_side side);
 void pane_expand_wave(struct pane *pane, uint32_t wave);
 /* Opens the waves that the finding is on. Their rows must then be built again. */
 void pane_expand_finding(struct pane *pane, const struct trace_finding *finding);

@@ -88,6 +88,9 @@ enum item_kind {
     ITEM_COUNTER, /* `index` is the counter. */
     ITEM_WAVE,
     ITEM_GROUP, /* `wave` is any of its waves. */
+    /* `index` is into the trace's rows: for a heading, the first of its group. */
+    ITEM_ROW,
+    ITEM_HEADING,
     ITEM_FINDING,
     ITEM_LINE,
     ITEM_SEARCH,

@@ -1,5 +1,7 @@
 #include "viz/summary.h"
 
+#include "viz/folding.h"
+
 /* A running tally is kept before every so many slices. */
 enum { CHECKPOINT_SLICES = 32 };
 
@@ -15,6 +17,40 @@ unsigned tally_main_stall(const struct time_tally *tally)
 unsigned wave_slice_after(const struct trace_wave *wave, double time)
 {
     return time < 0 ? 0 : TRACE_COUNT_UNTIL(wave->slices, slice, end, (uint64_t)time);
+}
+
+static bool continues_stretch(const struct trace_slice *slice)
+{
+    return slice[-1].is_summary && slice->is_summary && slice[-1].activity > slice->activity &&
+           slice[-1].end == slice->start;
+}
+
+struct slice_range wave_stretch_of(const struct trace_wave *wave, unsigned slice)
+{
+    const struct trace_slice *slices = (const struct trace_slice *)wave->slices->data;
+    unsigned first = slice, end = slice + 1;
+    while (first > 0 && continues_stretch(&slices[first]))
+        first--;
+    while (end < wave->slices->len && continues_stretch(&slices[end]))
+        end++;
+    return (struct slice_range){first, end, slices[first].start, slices[end - 1].end};
+}
+
+unsigned row_bar_after(const struct trace_row *row, double time)
+{
+    return time < 0 ? 0 : TRACE_COUNT_UNTIL(row->bars, bar, end, (uint64_t)time);
+}
+
+double row_mean(const struct trace_row *row, double start, double end)
+{
+    double sum = 0;
+    for (unsigned i = row_bar_after(row, start);
+         i < row->bars->len && (double)TRACE_AT(row->bars, bar, i)->start < end; i++) {
+        const struct trace_bar *bar = TRACE_AT(row->bars, bar, i);
+        sum +=
+            (row->peak > 0 ? bar->value : 1) * (MIN((double)bar->end, end) - MAX((double)bar->start, start));
+    }
+    return end > start ? sum / (end - start) : 0;
 }
 
 unsigned lane_entry_after(const GArray *lane, unsigned from, double time)
@@ -84,8 +120,7 @@ unsigned summary_lanes_between(const struct wave_summary *wave, double start, do
 
 uint32_t summary_line_of(const struct summary *summary, uint32_t statement)
 {
-    const struct trace_statement *traced = TRACE_AT(summary->trace->statements, statement, statement);
-    return summary->first_lines[traced->source] + traced->line - 1;
+    return summary->statement_lines[statement];
 }
 
 unsigned summary_step_number(const struct summary *summary, const struct trace_note *note)
@@ -93,12 +128,13 @@ unsigned summary_step_number(const struct summary *summary, const struct trace_n
     return TRACE_COUNT_UNTIL(summary->steps, note, time, note->time);
 }
 
-uint32_t summary_source_of(const struct summary *summary, uint32_t line)
+struct line_text trace_line_text(const struct trace *trace, uint32_t source, uint32_t number)
 {
-    uint32_t source = 0;
-    while (source + 1 < summary->trace->sources->len && summary->first_lines[source + 1] <= line)
-        source++;
-    return source;
+    const struct trace_source *file = TRACE_AT(trace->sources, source, source);
+    struct span line = g_array_index(file->lines, struct span, number - 1);
+    const char *tab = file->role == SOURCE_LISTING ? memchr(line.start, '\t', line.length) : NULL;
+    return (struct line_text){span_between(line.start, tab ? tab : line.start),
+                              span_between(tab ? tab : line.start, span_end(line))};
 }
 
 const struct trace_slice *summary_longest_stall(const struct summary *summary, uint32_t line)
@@ -144,32 +180,42 @@ uint32_t summary_operation_at(const struct wave_summary *wave, struct trace_poin
     return latest;
 }
 
-static void add_to_overview(struct summary *summary, const struct trace_slice *slice)
+/* A summary's time is spread over its whole stretch. */
+static void add_to_overview(struct summary *summary, const struct trace_wave *wave, unsigned index)
 {
     const struct trace *trace = summary->trace;
+    const struct trace_slice *slice = TRACE_AT(wave->slices, slice, index);
+    struct slice_range range = wave_stretch_of(wave, index);
     double scale = OVERVIEW_COLUMNS / (double)(trace->end - trace->start);
-    double from = MAX(((double)slice->start - (double)trace->start) * scale, 0);
-    double to = MIN(((double)slice->end - (double)trace->start) * scale, OVERVIEW_COLUMNS);
+    double share = (double)(slice->end - slice->start) / (double)MAX(range.until - range.from, 1);
+    double from = MAX(((double)range.from - (double)trace->start) * scale, 0);
+    double to = MIN(((double)range.until - (double)trace->start) * scale, OVERVIEW_COLUMNS);
     for (unsigned column = (unsigned)MIN(from, OVERVIEW_COLUMNS); column < to; column++)
-        summary->overview[column].time[slice->activity] += MIN(to, column + 1) - MAX(from, column);
+        summary->overview[column].time[slice->activity] += share * (MIN(to, column + 1) - MAX(from, column));
 }
 
-static void add_to_line(struct summary *summary, uint32_t wave, uint32_t index)
+/* A stall that is there in detail is preferred to any summary. */
+static bool is_longer(const struct trace_slice *slice, const struct trace_slice *other)
+{
+    return slice->is_summary != other->is_summary ? other->is_summary
+                                                  : slice->end - slice->start > other->end - other->start;
+}
+
+static void add_to_line(struct summary *summary, uint32_t number, uint32_t wave, uint32_t index)
 {
     const struct trace_slice *slice = TRACE_AT(summary->waves[wave].wave->slices, slice, index);
-    uint32_t number = summary_line_of(summary, slice->statement);
     struct line_summary *line = &summary->lines[number];
     if (slice->activity == ACTIVITY_ISSUE) {
-        line->issues++;
+        line->issues += slice->is_summary ? slice->end - slice->start : 1;
         return;
     }
-    const struct trace_slice *longest = line->stalled ? summary_longest_stall(summary, number) : NULL;
-    if (!longest || slice->end - slice->start > longest->end - longest->start) {
+    if (!line->stalled || is_longer(slice, summary_longest_stall(summary, number))) {
         line->longest_wave = wave;
         line->longest_slice = index;
     }
     line->stalled += slice->end - slice->start;
-    summary->most_stalled = MAX(summary->most_stalled, line->stalled);
+    struct side_summary *side = &summary->sides[summary_side_of(summary, number)];
+    side->most_stalled = MAX(side->most_stalled, line->stalled);
 }
 
 static void summarise_slices(struct summary *summary, uint32_t index)
@@ -184,8 +230,11 @@ static void summarise_slices(struct summary *summary, uint32_t index)
         if ((i + 1) % CHECKPOINT_SLICES == 0)
             wave->checkpoints[(i + 1) / CHECKPOINT_SLICES] = running;
         summary->activities |= 1U << slice->activity;
-        add_to_overview(summary, slice);
-        add_to_line(summary, index, i);
+        add_to_overview(summary, wave->wave, i);
+        uint32_t line = summary_line_of(summary, slice->statement);
+        add_to_line(summary, line, index, i);
+        if (summary->lines[line].origin != TRACE_NONE)
+            add_to_line(summary, summary->lines[line].origin, index, i);
     }
 }
 
@@ -263,6 +312,20 @@ static void gather_steps(struct summary *summary)
     }
 }
 
+static void summarise_rows(struct summary *summary)
+{
+    uint64_t start = TRACE_FOREVER;
+    for (unsigned i = 0; i < summary->trace->rows->len; i++) {
+        const struct trace_row *row = TRACE_AT(summary->trace->rows, row, i);
+        summary->has_tasks |= row->peak == 0;
+        if (row->peak == 0 || row->bars->len == 0)
+            continue;
+        start = MIN(start, TRACE_AT(row->bars, bar, 0)->start);
+        summary->gauges_end = MAX(summary->gauges_end, TRACE_AT(row->bars, bar, row->bars->len - 1)->end);
+    }
+    summary->gauges_start = MIN(start, summary->gauges_end);
+}
+
 static int compare_costs(const void *a, const void *b, void *context)
 {
     const struct line_summary *lines = context;
@@ -270,19 +333,58 @@ static int compare_costs(const void *a, const void *b, void *context)
     return (left < right) - (left > right);
 }
 
+/* Appends the lines on show of one source. `places` has, for each of its lines, whether a statement is on it,
+ * and gets that line's number in the summary. */
+static void list_source(const struct trace *trace, uint32_t index, uint32_t *places, GArray *lines)
+{
+    const struct trace_source *source = TRACE_AT(trace->sources, source, index);
+    bool folds = source->role == SOURCE_ASSEMBLY && trace->unit == TRACE_CYCLES;
+    struct folding folding = {0};
+    for (uint32_t i = 0; i < source->lines->len; i++) {
+        if (folds && folding_hides(&folding, g_array_index(source->lines, struct span, i), places[i]))
+            continue;
+        places[i] = lines->len;
+        g_array_append_val(lines, ((struct line_summary){index, i + 1, TRACE_NONE}));
+    }
+}
+
+static void list_lines(struct summary *summary)
+{
+    const struct trace *trace = summary->trace;
+    g_autoptr(GPtrArray) by_source = g_ptr_array_new_with_free_func(g_free);
+    for (unsigned i = 0; i < trace->sources->len; i++)
+        g_ptr_array_add(by_source, g_new0(uint32_t, TRACE_AT(trace->sources, source, i)->lines->len));
+    uint32_t **places = (uint32_t **)by_source->pdata;
+    const struct trace_statement *statements = (const struct trace_statement *)trace->statements->data;
+    for (unsigned i = 0; i < trace->statements->len; i++)
+        places[statements[i].source][statements[i].line - 1] = true;
+
+    GArray *lines = g_array_new(FALSE, FALSE, sizeof(struct line_summary));
+    for (enum code_side side = 0; side < SIDE_COUNT; side++) {
+        uint32_t first = lines->len;
+        for (unsigned i = 0; i < trace->sources->len; i++)
+            if ((TRACE_AT(trace->sources, source, i)->role == SOURCE_HIGH_LEVEL) == (side == SIDE_USER))
+                list_source(trace, i, places[i], lines);
+        summary->sides[side] = (struct side_summary){first, lines->len - first};
+    }
+    summary->line_count = lines->len;
+    summary->lines = (struct line_summary *)g_array_free(lines, FALSE);
+    summary->statement_lines = g_new(uint32_t, trace->statements->len);
+    for (unsigned i = 0; i < trace->statements->len; i++) {
+        uint32_t line = summary->statement_lines[i] = places[statements[i].source][statements[i].line - 1];
+        if (statements[i].origin_line)
+            summary->lines[line].origin = places[statements[i].origin_source][statements[i].origin_line - 1];
+    }
+}
+
 struct summary *summary_new(const struct trace *trace)
 {
     struct summary *summary = g_new0(struct summary, 1);
     summary->trace = trace;
-    summary->first_lines = g_new(uint32_t, trace->sources->len);
-    for (unsigned i = 0; i < trace->sources->len; i++) {
-        summary->first_lines[i] = summary->line_count;
-        summary->line_count += TRACE_AT(trace->sources, source, i)->lines->len;
-    }
+    list_lines(summary);
     for (unsigned i = 0; i < trace->statements->len; i++)
         summary->longest_statement =
             MAX(summary->longest_statement, strlen(TRACE_AT(trace->statements, statement, i)->text));
-    summary->lines = g_new0(struct line_summary, summary->line_count);
     summary->waves = g_new0(struct wave_summary, trace->waves->len);
     for (unsigned i = 0; i < trace->waves->len; i++) {
         summary->waves[i].wave = trace->waves->pdata[i];
@@ -291,9 +393,10 @@ struct summary *summary_new(const struct trace *trace)
         summarise_operations(summary, &summary->waves[i]);
     }
     find_meetings(summary);
+    summarise_rows(summary);
     gather_steps(summary);
     summary->costly_lines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    for (uint32_t line = 0; line < summary->line_count; line++)
+    for (uint32_t line = 0; line < summary->sides[SIDE_ASSEMBLY].count; line++)
         if (summary->lines[line].stalled && summary_longest_stall(summary, line)->activity <= STALL_BARRIER)
             g_array_append_val(summary->costly_lines, line);
     g_array_sort_with_data(summary->costly_lines, compare_costs, summary->lines);
@@ -314,6 +417,6 @@ void summary_free(struct summary *summary)
     g_array_unref(summary->steps);
     g_free(summary->waves);
     g_free(summary->lines);
-    g_free(summary->first_lines);
+    g_free(summary->statement_lines);
     g_free(summary);
 }

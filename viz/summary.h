@@ -25,12 +25,21 @@ struct wave_summary {
     uint32_t peaks[COUNTER_COUNT];
 };
 
-/* The lines of all sources are numbered on from 0. */
+/* The lines on show are numbered on from 0: those of the assembly, and then those of the user's source. */
 struct line_summary {
-    uint64_t stalled; /* Over all recorded waves. */
-    uint32_t issues;
+    uint32_t source, number; /* In that, from 1. */
+    uint32_t origin;         /* Of an instruction: its line in the user's source, or TRACE_NONE. */
+    uint64_t stalled;        /* Over all recorded waves. */
+    uint64_t issues;
     uint32_t step;                        /* Of a witness: the first that is told of it, from 1; or 0. */
     uint32_t longest_wave, longest_slice; /* Its longest stall, if it has stalled. */
+};
+
+enum code_side { SIDE_ASSEMBLY, SIDE_USER, SIDE_COUNT };
+
+struct side_summary {
+    uint32_t first, count; /* Lines. */
+    uint64_t most_stalled;
 };
 
 enum { OVERVIEW_COLUMNS = 480 };
@@ -39,16 +48,17 @@ struct summary {
     const struct trace *trace;
     struct wave_summary *waves;
     struct line_summary *lines;
-    uint32_t *first_lines; /* By source. */
+    uint32_t *statement_lines; /* By statement. */
+    struct side_summary sides[SIDE_COUNT];
     uint32_t line_count;
-    GArray *costly_lines; /* uint32_t: those that stalled on a counter or barrier, the costliest first */
-    GArray *steps;        /* struct trace_note: those of all waves, in order */
-    uint64_t most_stalled;
-    size_t longest_statement;                     /* In bytes. */
+    GArray *costly_lines;     /* uint32_t: those that stalled on a counter or barrier, the costliest first */
+    GArray *steps;            /* struct trace_note: those of all waves, in order */
+    size_t longest_statement; /* In bytes. */
     struct time_tally overview[OVERVIEW_COLUMNS]; /* Equal parts of the recorded time, over all waves. */
     /* For the legend: a bit for each that occurs. */
     uint32_t activities, levels;
-    bool has_waits, has_barriers;
+    bool has_waits, has_barriers, has_tasks;
+    uint64_t gauges_start, gauges_end; /* Equal if there are none. */
 };
 
 struct summary *summary_new(const struct trace *trace);
@@ -63,12 +73,33 @@ unsigned summary_lanes_between(const struct wave_summary *wave, double start, do
 uint32_t summary_line_of(const struct summary *summary, uint32_t statement);
 /* From 1, as `wavesim litmus` numbers them. */
 unsigned summary_step_number(const struct summary *summary, const struct trace_note *note);
-/* The index of the source that has the line. */
-uint32_t summary_source_of(const struct summary *summary, uint32_t line);
+/* In a listing, `offset` is what stands in place of the line's number; otherwise it is empty. */
+struct line_text {
+    struct span offset, code;
+};
+
+struct line_text trace_line_text(const struct trace *trace, uint32_t source, uint32_t number);
+
+static inline enum code_side summary_side_of(const struct summary *summary, uint32_t line)
+{
+    return line < summary->sides[SIDE_USER].first ? SIDE_ASSEMBLY : SIDE_USER;
+}
+
 const struct trace_slice *summary_longest_stall(const struct summary *summary, uint32_t line);
 
 /* The first slice that ends after `time`; the number of slices if there is none. */
 unsigned wave_slice_after(const struct trace_wave *wave, double time);
+/* The slices from `first` up to `end` that summarise one stretch of time. */
+struct slice_range {
+    unsigned first, end;
+    uint64_t from, until;
+};
+
+struct slice_range wave_stretch_of(const struct trace_wave *wave, unsigned slice);
+/* The mean of a gauge between two times; of another row, the part of the time that it has work. */
+double row_mean(const struct trace_row *row, double start, double end);
+/* The first bar that ends after `time`; the number of bars if there is none. */
+unsigned row_bar_after(const struct trace_row *row, double time);
 /* The first entry of a lane, from `from` on, that ends after `time`. */
 unsigned lane_entry_after(const GArray *lane, unsigned from, double time);
 /* The stage furthest from the wave, or NULL. */

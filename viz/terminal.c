@@ -151,7 +151,8 @@ static void write_counter(const struct printer *printer, const struct trace_wave
 {
     for (unsigned i = 0; i < printer->width; i++) {
         double time = (column_time(printer, i) + column_time(printer, i + 1)) / 2;
-        bool is_recorded = time >= 0 && time < (double)printer->pane->trace->end;
+        bool is_recorded =
+            time >= 0 && time < (double)MIN(printer->pane->trace->end, printer->pane->trace->detail_end);
         unsigned value = is_recorded ? trace_counter_at(wave, counter, (uint64_t)time) : 0;
         if (value)
             set_cell(printer, i, "0123456789+"[MIN(value, 10)], activity_colour(counter));
@@ -159,8 +160,31 @@ static void write_counter(const struct printer *printer, const struct trace_wave
     end_row(printer, 3, printer->pane->trace->counter_names[counter]);
 }
 
+/* A gauge is in tenths of its peak. */
+static void write_bars(const struct printer *printer, const struct trace_row *row)
+{
+    for (unsigned i = 0; i < printer->width; i++) {
+        double start = column_time(printer, i), end = column_time(printer, i + 1),
+               mean = row_mean(row, start, end);
+        if (mean <= 0)
+            continue;
+        const struct trace_bar *bar = TRACE_AT(row->bars, bar, row_bar_after(row, start));
+        if (row->peak > 0)
+            set_cell(printer, i, "_123456789+"[lround(10 * MIN(mean / row->peak, 1))], 0);
+        else
+            set_cell(printer, i, (double)bar->start >= start ? '[' : bar->is_recorded ? '#' : '=', 0);
+    }
+    end_row(printer, 1, row->name);
+}
+
 static void write_row(const struct printer *printer, const struct pane_row *row)
 {
+    if (row->kind == ROW_HEADING)
+        end_row(printer, 0, TRACE_AT(printer->pane->trace->rows, row, row->index)->group);
+    else if (row->kind == ROW_BARS)
+        write_bars(printer, TRACE_AT(printer->pane->trace->rows, row, row->index));
+    if (row->wave == TRACE_NONE)
+        return;
     const struct wave_summary *wave = &printer->pane->summary->waves[row->wave];
     if (row->kind == ROW_GROUP)
         end_row(printer, 0, group_name(wave->wave).text);
@@ -195,7 +219,19 @@ static void write_key(const struct printer *printer)
         write_key_entry(printer, '*', "its cause");
     }
     if (printer->view->axis.folds->len)
-        write_key_entry(printer, '>', "idle time, compressed");
+        write_key_entry(printer, '>', "compressed time");
+    if (summary->has_tasks) {
+        g_string_append_printf(printer->out, "\n%-*s", NAME_COLUMNS - 2, "streams:");
+        write_key_entry(printer, '[', "work starts");
+        write_key_entry(printer, '=', "and goes on");
+        write_key_entry(printer, '#', "the launch that is recorded");
+    }
+    if (summary->gauges_end > 0) {
+        g_string_append_printf(printer->out, "\n%-*s", NAME_COLUMNS - 2, "GPU:");
+        write_key_entry(printer, '_', "nearly idle");
+        write_key_entry(printer, '5', "tenths of the peak");
+        write_key_entry(printer, '+', "at the peak");
+    }
     if (summary->levels)
         g_string_append_printf(printer->out, "\n%-*s", NAME_COLUMNS - 2, "in flight:");
     for (unsigned level = 0; level < TRACE_LEVEL_COUNT; level++)
@@ -215,9 +251,11 @@ static void write_stalls(const struct summary *summary, GString *out)
         const struct trace_wave *wave = summary->waves[summary->lines[line].longest_wave].wave;
         const struct trace_slice *stall = summary_longest_stall(summary, line);
         g_autofree char *statement = words_statement(trace, stall->statement);
-        g_string_append_printf(out, "%*s  %s\n", NAME_COLUMNS - 2, numeral(summary->lines[line].stalled).text,
-                               statement);
-        const struct trace_wait *wait = wave_wait_of(wave, stall);
+        const char *origin = TRACE_AT(trace->statements, statement, stall->statement)->origin;
+        g_string_append_printf(out, "%*s  %s%s%s\n", NAME_COLUMNS - 2,
+                               numeral(summary->lines[line].stalled).text, statement, origin ? "  ; " : "",
+                               origin ? origin : "");
+        const struct trace_wait *wait = stall->is_summary ? NULL : wave_wait_of(wave, stall);
         if (!wait || wait->released_by == TRACE_NONE)
             continue;
         const struct trace_operation *operation = TRACE_AT(wave->operations, operation, wait->released_by);

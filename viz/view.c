@@ -38,9 +38,17 @@ static void expand_at_first(struct pane *pane, bool all)
         pane->waves[wave].is_expanded = all;
     if (trace->findings->len && trace_has_point(trace, TRACE_AT(trace->findings, finding, 0)->use)) {
         pane_expand_finding(pane, TRACE_AT(trace->findings, finding, 0));
+        /* Gauges say nothing of a violation, and would push it down. */
+        for (unsigned row = 0;
+             row < trace->rows->len && TRACE_AT(trace->findings, finding, 0)->severity == SEVERITY_ERROR;
+             row++)
+            pane->is_closed[row] = TRACE_AT(trace->rows, row, row)->peak > 0;
     } else if (trace->waves->len) {
         pane_build_rows(pane);
-        pane->waves[pane_row(pane, 0)->wave].is_expanded = true;
+        uint32_t row = 0;
+        while (pane_row(pane, row)->wave == TRACE_NONE)
+            row++;
+        pane->waves[pane_row(pane, row)->wave].is_expanded = true;
     }
     pane_build_rows(pane);
 }

@@ -58,6 +58,26 @@ struct short_text mnemonic(const char *instruction)
     return phrase_of("%.*s", length, instruction);
 }
 
+struct short_text line_name(const struct trace *trace, uint32_t source, uint32_t number, bool is_bare)
+{
+    if (TRACE_AT(trace->sources, source, source)->role != SOURCE_LISTING)
+        return phrase_of("%s%u", is_bare ? "" : "line ", number);
+    struct span offset = trace_line_text(trace, source, number).offset;
+    int length = 0;
+    while ((size_t)length < offset.length && g_ascii_isgraph(offset.start[length]))
+        length++;
+    return phrase_of("%.*s", length, offset.start);
+}
+
+struct short_text gauge_reading(const struct trace_row *row, double value)
+{
+    struct short_text reading = phrase_of("%.3g%s", value, row->unit);
+    const char *end;
+    g_utf8_validate(reading.text, -1, &end);
+    reading.text[end - reading.text] = 0;
+    return reading;
+}
+
 char *words_tidy(struct span text)
 {
     text = span_trim(text);
@@ -75,7 +95,7 @@ char *words_statement(const struct trace *trace, uint32_t statement)
 {
     const struct trace_statement *traced = TRACE_AT(trace->statements, statement, statement);
     g_autofree char *text = words_tidy(span_of(traced->text));
-    return g_strdup_printf("line %u  %s", traced->line, text);
+    return g_strdup_printf("%s  %s", line_name(trace, traced->source, traced->line, false).text, text);
 }
 
 char *words_service(const struct trace *trace, const struct trace_operation *operation)
@@ -92,6 +112,10 @@ char *words_extent(const struct trace *trace)
     if (trace->waves->len < trace->run_waves)
         g_string_append_printf(text, "%s of ", numeral(trace->waves->len).text);
     g_string_append(text, quantity(trace->run_waves, "wave").text);
+    if (trace_has_summaries(trace))
+        g_string_append_printf(text, ", in detail from %s to %s",
+                               numeral(MAX(trace->start, trace->detail_start)).text,
+                               numeral(MIN(trace->end, trace->detail_end)).text);
     if (trace->is_cut_short)
         g_string_append_printf(text, ", recorded until %s", numeral(trace->end).text);
     return g_string_free(text, FALSE);

@@ -22,6 +22,10 @@ struct short_text mnemonic(const char *instruction);
 
 /* Printable, with each run of blanks as one space, and cut off if it is absurdly long. */
 char *words_tidy(struct span text);
+/* "line 14", or in a code object "+0x3c". If it `is_bare`, the first is only "14". */
+struct short_text line_name(const struct trace *trace, uint32_t source, uint32_t number, bool is_bare);
+/* "63% busy", "7.5 waves a SIMD" */
+struct short_text gauge_reading(const struct trace_row *row, double value);
 /* "line 14  v_fmac_f32 v3, s6, v2" */
 char *words_statement(const struct trace *trace, uint32_t statement);
 /* "GL2 hit, SCOPE_DEV": where an operation was served, and its scope. May be empty. */

@@ -2,13 +2,13 @@
 
 #include "api/hip/kernel_runs.h"
 #include "api/hip/transfers.h"
+#include "sim/process/journal.h"
 
-enum hip_error task_perform(const struct task_run *run)
+#include <unistd.h>
+
+static enum hip_error perform_by_kind(const struct task_run *run)
 {
     const struct hip_task *task = run->task;
-    if (runtime.failure)
-        return fail(runtime.failure);
-    timeline_begin_task(run->timeline);
     switch (task->kind) {
     case TASK_NOTHING:
         break;
@@ -27,6 +27,30 @@ enum hip_error task_perform(const struct task_run *run)
         return transfer_perform(run);
     }
     return HIP_SUCCESS;
+}
+
+static uint64_t cycle_of(const struct stream_timeline *timeline)
+{
+    return timeline_nanoseconds(timeline) * device_machine()->clock_mhz / 1000;
+}
+
+enum hip_error task_perform(const struct task_run *run)
+{
+    if (runtime.failure)
+        return fail(runtime.failure);
+    timeline_begin_task(run->timeline);
+    if (!runtime.settings.trace)
+        return perform_by_kind(run);
+    bool is_launch = run->task->kind == TASK_LAUNCH, had_traced = runtime.has_traced;
+    struct timed_task timed = {getpid(), run->stream,
+                               is_launch ? run->task->kernel->function->title : run->task->name,
+                               cycle_of(run->timeline), .is_launch = is_launch};
+    enum hip_error error = perform_by_kind(run);
+    timed.end = cycle_of(run->timeline);
+    timed.is_traced = is_launch && runtime.has_traced && !had_traced;
+    if (timed.end > timed.start)
+        require_journal(journal_add_task(runtime.journal, &timed));
+    return error;
 }
 
 static GHashTable *valid_nodes;

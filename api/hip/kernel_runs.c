@@ -2,7 +2,6 @@
 
 #include "api/hip/allocations.h"
 #include "api/hip/stream_races.h"
-#include "base/output_file.h"
 #include "sim/launch_file/writing.h"
 #include "sim/process/journal.h"
 #include "sim/run/machine/dispatch.h"
@@ -159,11 +158,7 @@ static bool claim_chosen_launch(void)
 static void save_trace(const struct trace *trace, struct problems *problems)
 {
     g_autoptr(GError) error = NULL;
-    struct output_file file;
-    if (output_file_open(&file, runtime.settings.trace, &error)) {
-        trace_write(trace, file.stream);
-        output_file_commit(&file, &error);
-    }
+    runtime.has_traced = trace_save(trace, runtime.settings.trace, &error);
     if (error)
         problems_add(problems, runtime.settings.trace, "%s", error->message);
 }

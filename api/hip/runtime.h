@@ -25,6 +25,7 @@ struct hip_runtime {
     struct memory *memory;
     struct stream_order *order;
     GPtrArray *fat_binaries; /* Their images, in order of registration. */
+    bool has_traced;         /* This process has written the trace. */
     enum hip_error failure;  /* Of a launch. It stays until the device is reset. */
 
     /* The outermost call that is under way. */

@@ -1,6 +1,7 @@
 #include "base/output_file.h"
 #include "cli/cli.h"
 #include "cli/exec/child.h"
+#include "cli/exec/stream_rows.h"
 #include "cli/exec/summary.h"
 #include "cli/policy_options.h"
 #include "cli/reporter.h"
@@ -86,7 +87,9 @@ static void check_wishes(const struct exec_settings *settings, const GPtrArray *
 static enum exit_status report(struct exec_options *options, const char *program, int program_status)
 {
     struct problems problems = {0};
-    g_autoptr(GPtrArray) records = journal_read(options->settings.journal, &problems);
+    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(struct timed_task));
+    g_autoptr(GPtrArray) records = journal_read(options->settings.journal, tasks, &problems);
+    stream_rows_add(options->settings.trace, tasks, &problems);
     check_wishes(&options->settings, records, program, &problems);
     for (unsigned i = 0; i < records->len; i++)
         reporter_add(&options->reporter, &((struct kernel_record *)records->pdata[i])->verdict);

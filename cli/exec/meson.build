@@ -1,4 +1,4 @@
-cli_sources += files('child.c', 'exec.c', 'summary.c')
+cli_sources += files('child.c', 'exec.c', 'stream_rows.c', 'summary.c')
 # Both folders are below the prefix, unless the user has named them in full.
 hip_folder = get_option('libdir') / 'wavesim'
 to_prefix = []

@@ -60,6 +60,19 @@ bool journal_add_finding(int descriptor, const char *key, const struct finding *
     return append(descriptor, entry);
 }
 
+bool journal_add_task(int descriptor, const struct timed_task *task)
+{
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddStringToObject(entry, "task", task->name);
+    cJSON_AddStringToObject(entry, "stream", task->stream);
+    cJSON_AddNumberToObject(entry, "process", task->process);
+    cJSON_AddNumberToObject(entry, "start", task->start);
+    cJSON_AddNumberToObject(entry, "end", task->end);
+    cJSON_AddNumberToObject(entry, "launch", task->is_launch);
+    cJSON_AddNumberToObject(entry, "traced", task->is_traced);
+    return append(descriptor, entry);
+}
+
 bool journal_add_problem(int descriptor, const struct problem *problem)
 {
     cJSON *entry = cJSON_CreateObject();
@@ -73,6 +86,7 @@ struct journal_reader {
     GHashTable *by_key;
     GHashTable *seen; /* What tells each problem and finding from the others. */
     struct problems *problems;
+    GArray *tasks;
 };
 
 static const char *text_in(const cJSON *entry, const char *name)
@@ -135,8 +149,24 @@ static bool read_profile(const cJSON *profile, const char *text, struct kernel_r
     return text != NULL;
 }
 
+static bool read_task(struct journal_reader *reader, const cJSON *entry)
+{
+    struct timed_task task = {number_in(entry, "process"),
+                              g_intern_string(text_in(entry, "stream")),
+                              g_intern_string(text_in(entry, "task")),
+                              number_in(entry, "start"),
+                              number_in(entry, "end"),
+                              number_in(entry, "launch"),
+                              number_in(entry, "traced")};
+    if (task.stream)
+        g_array_append_val(reader->tasks, task);
+    return task.stream != NULL;
+}
+
 static bool read_entry(struct journal_reader *reader, const cJSON *entry)
 {
+    if (text_in(entry, "task"))
+        return read_task(reader, entry);
     const char *key = text_in(entry, "key"), *problem = text_in(entry, "problem"),
                *file = text_in(entry, "file");
     if (problem && file && g_hash_table_add(reader->seen, g_strconcat(file, problem, NULL)))
@@ -158,11 +188,12 @@ static bool read_entry(struct journal_reader *reader, const cJSON *entry)
     return true;
 }
 
-GPtrArray *journal_read(const char *path, struct problems *problems)
+GPtrArray *journal_read(const char *path, GArray *tasks, struct problems *problems)
 {
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct journal_reader reader = {g_ptr_array_new_with_free_func(record_free), by_key, seen, problems};
+    struct journal_reader reader = {g_ptr_array_new_with_free_func(record_free), by_key, seen, problems,
+                                    tasks};
     g_autoptr(GBytes) bytes = file_read_or_complain(path, problems);
     bool is_whole = true;
     for (struct span rest = bytes ? text_of(bytes) : span_of(""), line; span_next_line(&rest, &line);) {

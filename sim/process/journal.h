@@ -11,6 +11,14 @@ struct launch_totals {
     uint64_t launches, cycles, instructions;
 };
 
+/* A launch, a copy or a fill. Its times are in cycles from the start of its process. */
+struct timed_task {
+    uint64_t process;
+    const char *stream, *name; /* Those that journal_read gives are interned. */
+    uint64_t start, end;
+    bool is_launch, is_traced;
+};
+
 /* `descriptor` is open for appending. A kernel's `key` is the same in every process. Each of these is false,
  * with errno set, if the line cannot be written. */
 
@@ -20,6 +28,7 @@ bool journal_add_launch(int descriptor, const char *key, uint64_t cycles, uint64
 /* The report on one launch, whose JSON it takes over. Of a kernel's, the longest launch's is kept. */
 bool journal_add_profile(int descriptor, const char *key, const char *text, cJSON *json);
 bool journal_add_finding(int descriptor, const char *key, const struct finding *finding);
+bool journal_add_task(int descriptor, const struct timed_task *task);
 bool journal_add_problem(int descriptor, const struct problem *problem);
 
 struct kernel_record {
@@ -30,5 +39,5 @@ struct kernel_record {
 };
 
 /* Returns a struct kernel_record for each kernel, over all processes, in order of appearance. A finding that
- * several processes have made is kept once. */
-GPtrArray *journal_read(const char *path, struct problems *problems);
+ * several processes have made is kept once. `tasks` gets each struct timed_task. */
+GPtrArray *journal_read(const char *path, GArray *tasks, struct problems *problems);

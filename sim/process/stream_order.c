@@ -181,6 +181,11 @@ void timeline_access(struct stream_timeline *timeline, uint64_t start, uint64_t 
     }
 }
 
+uint64_t timeline_nanoseconds(const struct stream_timeline *timeline)
+{
+    return moment_nanoseconds(timeline->now);
+}
+
 void timeline_spend(struct stream_timeline *timeline, uint64_t nanoseconds)
 {
     advance(timeline->now, TIME_ENTRY, moment_nanoseconds(timeline->now) + nanoseconds);

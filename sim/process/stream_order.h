@@ -47,6 +47,7 @@ void timeline_retire(struct stream_timeline *timeline);
 void timeline_begin_task(struct stream_timeline *timeline);
 void timeline_access(struct stream_timeline *timeline, uint64_t start, uint64_t end,
                      struct stream_access access, conflict_reporter report);
+uint64_t timeline_nanoseconds(const struct stream_timeline *timeline);
 void timeline_spend(struct stream_timeline *timeline, uint64_t nanoseconds);
 
 /* The point after all its tasks so far. */

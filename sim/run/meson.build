@@ -45,6 +45,7 @@ core_sources += files(
   'observers/callers.c',
   'observers/costs.c',
   'observers/faults.c',
+  'observers/gauges.c',
   'observers/locations.c', 'observers/log.c',
   'observers/missing_waits.c',
   'observers/rehearsal.c',

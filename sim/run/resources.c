@@ -43,3 +43,9 @@ double resource_peak(const struct machine *machine, enum resource resource)
         return machine_wgps(machine) * SIMDS_PER_WGP;
     }
 }
+
+double resource_peak_for(const struct machine *machine, enum resource resource, unsigned wgps)
+{
+    bool is_in_wgp = (resource >= RESOURCE_SALU && resource <= RESOURCE_LDS) || resource == RESOURCE_GL0;
+    return resource_peak(machine, resource) * (is_in_wgp ? (double)wgps / machine_wgps(machine) : 1);
+}

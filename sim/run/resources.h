@@ -32,6 +32,8 @@ static inline bool resource_carries_bytes(enum resource resource)
 const char *resource_name(enum resource resource);
 /* The cycles of work, or the bytes, that all of the GPU's can do in a cycle. */
 double resource_peak(const struct machine *machine, enum resource resource);
+/* The same, of those that so many WGPs can use. */
+double resource_peak_for(const struct machine *machine, enum resource resource, unsigned wgps);
 
 /* How long an operation stood in queues, and in which the longest. */
 struct queueing {

@@ -3,6 +3,7 @@
 #include "sim/run/liveness/deadlock.h"
 #include "sim/run/observers/callers.h"
 #include "sim/run/observers/faults.h"
+#include "sim/run/observers/gauges.h"
 #include "sim/run/observers/tracing.h"
 #include "sim/run/races/races.h"
 #include "sim/run/services/printf_buffer.h"
@@ -78,8 +79,13 @@ static bool run_observed(struct simulation *simulation, bool may_start_again, st
     observe_faults(gpu, log);
     races_begin(&races, gpu, dispatcher->launch, dispatcher->code, may_start_again, log);
     observe_unwritten(gpu, dispatcher->launch, log);
-    if (log->recorder)
+    if (log->recorder) {
+        const struct launch_occupancy *occupancy = &result->profile->occupancy;
+        recorder_expect_later(log->recorder, occupancy->workgroups,
+                              dispatcher->workgroups - occupancy->workgroups);
         observe_for_trace(gpu, log->recorder);
+        observe_for_gauges(gpu, occupancy->wgps, log->recorder);
+    }
     if (plan->on_global_access) {
         struct access_teller *teller =
             gpu_add_observer(gpu, sizeof *teller, &(struct observer_hooks){.access_performed = tell_access});

@@ -30,7 +30,7 @@ def gemm_launch(library):
         "wavesim_launch": 1,
         "program": str(library.resolve()),
         "buffers": {"A": {**matrix, "fill": 1}, "B": {**matrix, "fill": 0.5}, "D": matrix},
-        "launches": [{"kernel": KERNEL, "grid": workgroups, "block": 128, "arguments": arguments}],
+        "launches": [{"kernel": KERNEL, "grid": [SIDE // TILE] * 2, "block": 128, "arguments": arguments}],
         "results": {"D": {"expect": {"fill": SIDE / 2}}},
     }
 

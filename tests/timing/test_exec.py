@@ -2,8 +2,11 @@
 
 import json
 
-from tests.hip.programs import execute, program
-from tests.support.tools import needs
+import pytest
+
+from tests.hip.programs import execute, program, report_of
+from tests.support.tools import needs, wavesim
+from tests.viz.kernels import events_of
 
 pytestmark = needs("clang-22")
 
@@ -23,3 +26,20 @@ def test_json_has_the_longest_launch_and_slack_changes_no_result():
         launch = after["longest_launch"]
         assert isinstance(launch.pop("slack"), list) and before == after
         assert launch["cycles"] * 1.07 >= after["cycles"] / after["launches"] and launch["source_lines"]
+
+
+def test_a_trace_has_a_row_for_each_stream_and_kernel(tmp_path):
+    trace = tmp_path / "trace.json"
+    report = report_of(program(), "barrier", options=["--launch", 2, "--trace", trace], status=0)
+    rows = [event["args"] for event in events_of(trace, name="wavesim_row")]
+    bars = {"Streams": [], "Launches": []}
+    for bar in events_of(trace, cat="bar"):
+        bars.get(rows[bar["args"]["row"]]["group"], []).append(bar)
+    assert len(bars["Launches"]) == report["launches"] <= len(bars["Streams"])
+    recorded = sorted(bars["Launches"], key=lambda bar: bar["ts"])[2]
+    assert [bar for bar in bars["Launches"] if bar["args"].get("recorded")] == [recorded]
+    issues = [event["ts"] for event in events_of(trace, cat="issue")]
+    # An empty launch takes 2.53 us.
+    assert (min(issues) - recorded["ts"]) / 2970 == pytest.approx(2.53, abs=0.01)
+    assert recorded["ts"] + recorded["dur"] - max(issues) in range(5)
+    assert "Streams\n the null" in wavesim("view", trace, "--text", status=0).stdout

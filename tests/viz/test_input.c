@@ -1,6 +1,7 @@
 #include "tests/support/unit.h"
 #include "tests/viz/sample.h"
 #include "viz/describe.h"
+#include "viz/folding.h"
 #include "viz/input.h"
 #include "viz/navigate.h"
 #include "viz/paint/paint.h"
@@ -69,6 +70,25 @@ static const struct trace_slice *selected_slice(const struct view *view)
         TRACE_AT(pane_wave(view->panes, view->selection.wave)->slices, slice, view->selection.index);
     ck_assert(box_holds(view->frame.plot, (struct point){view_x(view, (double)slice->start), 0}));
     return slice;
+}
+
+/* The sample's two loads come from line 2 of a source, and its other instructions from line 3. */
+static void open_sample_with_source(struct fixture *fixture, float width)
+{
+    struct trace *trace = fixture->trace = sample_trace((struct sample_trace){1, 1, 3});
+    uint32_t source = trace_add_source(trace, "mine.cl", SOURCE_HIGH_LEVEL);
+    struct trace_source *file = TRACE_AT(trace->sources, source, source);
+    g_string_append(file->text, "kernel {\n  fetch();\n  rest();\n");
+    for (struct span rest = {file->text->str, file->text->len}, line; span_next_line(&rest, &line);)
+        g_array_append_val(file->lines, line);
+    for (unsigned i = 0; i < trace->statements->len; i++) {
+        struct trace_statement *statement = TRACE_AT(trace->statements, statement, i);
+        unsigned place = statement->line - SAMPLE_FIRST_LINE;
+        statement->origin_source = source;
+        statement->origin_line = place == SAMPLE_LOAD_A || place == SAMPLE_LOAD_B ? 2 : 3;
+    }
+    sample_view(&fixture->view, &fixture->trace, 1, width, 900);
+    scene_init(&fixture->scene, fixture->view.metrics);
 }
 
 static void type(struct view *view, const char *keys)
@@ -192,4 +212,59 @@ TEST(waves_and_cus_collapse)
     click_on(&fixture, ITEM_GROUP, 0);
     ck_assert(!shows_label(&fixture, "wg 0 wave 2") && shows_label(&fixture, "wg 0 wave 1"));
     close_sample(&fixture);
+}
+
+static unsigned selected_place(const struct fixture *fixture)
+{
+    return TRACE_AT(fixture->trace->statements, statement, selected_slice(&fixture->view)->statement)->line -
+           SAMPLE_FIRST_LINE;
+}
+
+TEST(a_line_of_source_leads_to_each_of_its_instructions)
+{
+    for (int width = 1500; width <= 2000; width += 500) {
+        struct fixture fixture;
+        open_sample_with_source(&fixture, (float)width);
+        const struct pane *pane = fixture.view.panes;
+        ck_assert(shows_label(&fixture, "fetch();") && shows_label(&fixture, "mine.cl"));
+        ck_assert(
+            box_is_empty(box_intersect(pane->columns[SIDE_USER].box, pane->columns[SIDE_ASSEMBLY].box)));
+        click_on(&fixture, ITEM_LINE, pane->summary->sides[SIDE_USER].first + 2);
+        for (unsigned i = 0; i < 4; i++, input_key(&fixture.view, KEY_ENTER))
+            ck_assert_uint_eq(selected_place(&fixture), i % 2 ? SAMPLE_LOAD_B : SAMPLE_LOAD_A);
+        input_key(&fixture.view, KEY_ESCAPE);
+        type(&fixture.view, "/fetch");
+        input_key(&fixture.view, KEY_ENTER);
+        ck_assert_uint_lt(selected_place(&fixture) - SAMPLE_LOAD_A, 2);
+        close_sample(&fixture);
+    }
+}
+
+TEST(directives_and_data_are_folded_away)
+{
+    /* Those that start with a + stay. */
+    static const char *const lines[] = {"+; mine",
+                                        "\t.text",
+                                        "",
+                                        "+k: ; @k",
+                                        ".Lfunc_begin0:",
+                                        "\t.loc 1 7 0",
+                                        "  ; k.cl:7",
+                                        "+\ts_nop 0",
+                                        "+; why",
+                                        "+.LBB0_1:",
+                                        ".Ltmp3:",
+                                        "+\ts_endpgm",
+                                        "\t.section .rodata",
+                                        "table:",
+                                        "\t.section .text.other",
+                                        "+other:",
+                                        "\t.amdgpu_metadata",
+                                        "amdhsa.kernels:"};
+    struct folding folding = {0};
+    for (size_t i = 0; i < G_N_ELEMENTS(lines); i++) {
+        bool stays = *lines[i] == '+';
+        ck_assert_msg(folding_hides(&folding, span_of(lines[i] + stays), false) != stays, "%s", lines[i]);
+    }
+    ck_assert(!folding_hides(&folding, span_of(".macro_that_ran"), true));
 }

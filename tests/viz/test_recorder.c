@@ -202,7 +202,7 @@ TEST(code_with_no_text_gets_a_listing)
     track_instruction(recorder_add_wave(recorder, program, (struct trace_placement){0}, NULL), 1, 0, 1);
     struct trace *trace = recorder_finish(recorder, "", "", 1, NULL);
     ck_assert_str_eq(TRACE_AT(trace->sources, source, 0)->text->str,
-                     "start:\n  s_nop 0\n.Lagain:\n  s_branch .Lagain\n");
+                     "start:\n+0x0\ts_nop 0\n.Lagain:\n+0x4\ts_branch .Lagain\n");
     ck_assert_uint_eq(line_of(trace, 0), 4);
     trace_free(trace);
     program_free(program);

@@ -91,6 +91,8 @@ static void read_header(struct event_reader *reader, const cJSON *args)
     trace->unit = choice_of(reader, args, "unit", trace_unit_names, G_N_ELEMENTS(trace_unit_names));
     trace->end = time_of(reader, args, "end");
     trace->start = number_below(reader, args, "start", trace->end);
+    trace->detail_start = member(args, "detail_start") ? time_of(reader, args, "detail_start") : 0;
+    trace->detail_end = optional_number(reader, args, "detail_end", TRACE_FOREVER);
     trace->run_end = time_of(reader, args, "run_end");
     trace->run_waves = number_below(reader, args, "run_waves", TRACE_NONE);
     trace->is_cut_short = cJSON_IsTrue(member(args, "cut_short"));
@@ -106,7 +108,10 @@ static void read_source(struct event_reader *reader, const cJSON *args)
     GArray *sources = reader->trace->sources;
     uint32_t index = number_below(reader, args, "source", sources->len + 1);
     if (index == sources->len)
-        trace_add_source(reader->trace, string_of(reader, args, "path"));
+        trace_add_source(reader->trace, string_of(reader, args, "path"),
+                         member(args, "role")
+                             ? choice_of(reader, args, "role", trace_role_names, SOURCE_ROLE_COUNT)
+                             : SOURCE_ASSEMBLY);
     GString *text = TRACE_AT(sources, source, index)->text;
     if (member(args, "base64")) {
         gsize size;
@@ -127,6 +132,10 @@ static void read_statement(struct event_reader *reader, const cJSON *args)
         .line = number_below(reader, args, "line", TRACE_NONE),
         .kind = choice_of(reader, args, "kind", trace_kind_names, TRACE_KIND_COUNT),
     };
+    if (member(args, "origin_line")) {
+        statement.origin_source = number_below(reader, args, "origin_source", reader->trace->sources->len);
+        statement.origin_line = number_below(reader, args, "origin_line", TRACE_NONE);
+    }
     g_array_append_val(reader->trace->statements, statement);
 }
 
@@ -139,6 +148,34 @@ static void read_wave(struct event_reader *reader, const cJSON *args)
         .simd = optional_number(reader, args, "simd", TRACE_NONE),
     };
     trace_add_wave(reader->trace, placement, string_of(reader, args, "name"));
+}
+
+static double amount_of(struct event_reader *reader, const cJSON *object, const char *key)
+{
+    number_below(reader, object, key, TRACE_FOREVER);
+    return reader->complaint ? 0 : cJSON_GetNumberValue(member(object, key));
+}
+
+static void read_row(struct event_reader *reader, const cJSON *args)
+{
+    trace_add_row(reader->trace, string_of(reader, args, "group"), string_of(reader, args, "name"),
+                  string_of(reader, args, "unit"), amount_of(reader, args, "peak"));
+}
+
+static void read_bar(struct event_reader *reader, const cJSON *event, const cJSON *args)
+{
+    uint32_t index = number_below(reader, args, "row", reader->trace->rows->len);
+    struct trace_bar bar = {time_of(reader, event, "ts"),
+                            .is_recorded = cJSON_IsTrue(member(args, "recorded"))};
+    bar.end = bar.start + number_below(reader, event, "dur", TRACE_FOREVER - bar.start);
+    if (reader->complaint)
+        return;
+    const struct trace_row *row = TRACE_AT(reader->trace->rows, row, index);
+    if (row->peak > 0)
+        bar.value = amount_of(reader, args, "value");
+    else
+        bar.name = kept_text(reader, event, "name");
+    g_array_append_val(row->bars, bar);
 }
 
 static struct trace_point point_of(struct event_reader *reader, const cJSON *object)
@@ -183,24 +220,36 @@ static uint64_t end_of(struct event_reader *reader, const struct wave_event *eve
     return event->time + number_below(reader, event->whole, "dur", TRACE_FOREVER - event->time);
 }
 
-static void add_slice(struct event_reader *reader, const struct wave_event *event, unsigned activity)
+static void add_slice(struct event_reader *reader, const struct wave_event *event, unsigned activity,
+                      bool is_summary)
 {
     struct trace_slice slice = {event->time, end_of(reader, event), statement_of(reader, event->args),
-                                activity};
+                                activity, is_summary};
     g_array_append_val(event->wave->slices, slice);
 }
 
 static void read_issue(struct event_reader *reader, const struct wave_event *event)
 {
-    add_slice(reader, event, ACTIVITY_ISSUE);
+    add_slice(reader, event, ACTIVITY_ISSUE, false);
+}
+
+/* One of the first `count`. */
+static unsigned activity_of(struct event_reader *reader, const struct wave_event *event, unsigned count)
+{
+    const char *names[ACTIVITY_COUNT];
+    for (unsigned i = 0; i < count; i++)
+        names[i] = trace_activity_name(reader->trace, i);
+    return choice_of(reader, event->whole, "name", names, count);
 }
 
 static void read_stall(struct event_reader *reader, const struct wave_event *event)
 {
-    const char *names[ACTIVITY_ISSUE];
-    for (unsigned i = 0; i < ACTIVITY_ISSUE; i++)
-        names[i] = trace_activity_name(reader->trace, i);
-    add_slice(reader, event, choice_of(reader, event->whole, "name", names, ACTIVITY_ISSUE));
+    add_slice(reader, event, activity_of(reader, event, ACTIVITY_ISSUE), false);
+}
+
+static void read_summary(struct event_reader *reader, const struct wave_event *event)
+{
+    add_slice(reader, event, activity_of(reader, event, ACTIVITY_COUNT), true);
 }
 
 static void read_operation(struct event_reader *reader, const struct wave_event *event)
@@ -291,9 +340,9 @@ static void read_by_category(struct event_reader *reader, const cJSON *event, co
         const char *category;
         void (*read)(struct event_reader *, const struct wave_event *);
     } readers[] = {
-        {"issue", read_issue},         {"stall", read_stall}, {"stage", read_stage},
-        {"operation", read_operation}, {"wait", read_wait},   {"barrier", read_barrier},
-        {"note", read_note},
+        {"issue", read_issue},         {"stall", read_stall},     {"stage", read_stage},
+        {"operation", read_operation}, {"wait", read_wait},       {"barrier", read_barrier},
+        {"note", read_note},           {"summary", read_summary},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(readers); i++)
         if (g_str_equal(category, readers[i].category)) {
@@ -302,6 +351,8 @@ static void read_by_category(struct event_reader *reader, const cJSON *event, co
         }
     if (g_str_equal(category, "finding"))
         read_finding(reader, event, member(event, "args"));
+    else if (g_str_equal(category, "bar"))
+        read_bar(reader, event, member(event, "args"));
 }
 
 static void read_metadata(struct event_reader *reader, const char *name, const cJSON *args)
@@ -312,6 +363,8 @@ static void read_metadata(struct event_reader *reader, const char *name, const c
         read_statement(reader, args);
     else if (g_str_equal(name, "wavesim_wave"))
         read_wave(reader, args);
+    else if (g_str_equal(name, "wavesim_row"))
+        read_row(reader, args);
 }
 
 bool event_reader_take(struct event_reader *reader, const cJSON *event)
@@ -334,6 +387,12 @@ bool event_reader_take(struct event_reader *reader, const cJSON *event)
     return !reader->complaint;
 }
 
+static bool has_line(const struct trace *trace, uint32_t index, uint32_t line, bool is_high_level)
+{
+    const struct trace_source *source = TRACE_AT(trace->sources, source, index);
+    return line > 0 && line <= source->lines->len && (source->role == SOURCE_HIGH_LEVEL) == is_high_level;
+}
+
 bool event_reader_finish(struct event_reader *reader)
 {
     struct trace *trace = reader->trace;
@@ -342,8 +401,9 @@ bool event_reader_finish(struct event_reader *reader)
     trace_settle(trace);
     for (unsigned i = 0; i < trace->statements->len; i++) {
         const struct trace_statement *statement = TRACE_AT(trace->statements, statement, i);
-        if (statement->line == 0 ||
-            statement->line > TRACE_AT(trace->sources, source, statement->source)->lines->len)
+        if (!has_line(trace, statement->source, statement->line, false) ||
+            (statement->origin_line &&
+             !has_line(trace, statement->origin_source, statement->origin_line, true)))
             complain(reader, "the trace is damaged: statement %u is on a line that its source lacks", i);
     }
     return !reader->complaint;

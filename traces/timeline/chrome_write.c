@@ -96,6 +96,10 @@ static void write_header(struct chrome_writer *writer)
     put_text(args, "unit", trace_unit_names[trace->unit]);
     put_number(args, "start", trace->start);
     put_number(args, "end", trace->end);
+    if (trace_has_summaries(trace)) {
+        put_number(args, "detail_start", trace->detail_start);
+        put_time(args, "detail_end", trace->detail_end);
+    }
     put_number(args, "run_end", trace->run_end);
     put_number(args, "run_waves", trace->run_waves);
     cJSON_AddBoolToObject(args, "cut_short", trace->is_cut_short);
@@ -132,6 +136,7 @@ static void write_source(struct chrome_writer *writer, unsigned index)
         cJSON *event = event_new("M", NULL, "wavesim_source", 0), *args = put_object(event, "args");
         put_number(args, "source", index);
         put_text(args, "path", source->path);
+        put_text(args, "role", trace_role_names[source->role]);
         put_text(args, is_text ? "text" : "base64", text);
         emit(writer, event);
         rest = span_between(span_end(piece), span_end(rest));
@@ -147,6 +152,10 @@ static void write_statement(struct chrome_writer *writer, const struct trace_sta
     put_number(args, "line", statement->line);
     put_text(args, "scope", statement->scope);
     put_text(args, "origin", statement->origin);
+    if (statement->origin_line) {
+        put_number(args, "origin_source", statement->origin_source);
+        put_number(args, "origin_line", statement->origin_line);
+    }
     emit(writer, event);
 }
 
@@ -184,7 +193,10 @@ static void write_slice(struct chrome_writer *writer, uint32_t wave, const struc
     bool is_stall = slice->activity != ACTIVITY_ISSUE;
     const char *name = is_stall ? trace_activity_name(writer->trace, slice->activity)
                                 : statement_at(writer, slice->statement)->text;
-    cJSON *event = event_at(writer, "X", is_stall ? "stall" : "issue", name, wave, 0, slice->start);
+    if (slice->is_summary)
+        name = trace_activity_name(writer->trace, slice->activity);
+    const char *category = slice->is_summary ? "summary" : is_stall ? "stall" : "issue";
+    cJSON *event = event_at(writer, "X", category, name, wave, 0, slice->start);
     put_number(event, "dur", slice->end - slice->start);
     put_number(put_object(event, "args"), "statement", slice->statement);
     emit(writer, event);
@@ -298,6 +310,51 @@ static void write_wave(struct chrome_writer *writer, uint32_t index)
         write_samples(writer, index, counter, wave->samples[counter]);
 }
 
+static void write_bar(struct chrome_writer *writer, uint32_t row, uint32_t process, uint32_t thread,
+                      const struct trace_bar *bar)
+{
+    char value[G_ASCII_DTOSTR_BUF_SIZE];
+    g_ascii_formatd(value, sizeof value, "%.4g", bar->value);
+    cJSON *event = event_new("X", "bar", bar->name ? bar->name : value, process);
+    put_number(event, "tid", thread);
+    put_number(event, "ts", bar->start);
+    put_number(event, "dur", bar->end - bar->start);
+    cJSON *args = put_object(event, "args");
+    put_number(args, "row", row);
+    if (!bar->name)
+        put(args, "value", cJSON_CreateRaw(value));
+    if (bar->is_recorded)
+        cJSON_AddTrueToObject(args, "recorded");
+    emit(writer, event);
+}
+
+/* Each group is a process, and each row a thread. Their numbers go on from `next`. A gauge is not a "C"
+ * event, as readers take those for a wave's counters. */
+static void write_rows(struct chrome_writer *writer, uint32_t next)
+{
+    const GArray *rows = writer->trace->rows;
+    for (uint32_t i = 0, process = 0; i < rows->len; i++, next++) {
+        const struct trace_row *row = TRACE_AT(rows, row, i);
+        if (i == 0 || row->group != row[-1].group) {
+            cJSON *event = event_new("M", NULL, "process_name", process = next++);
+            put_text(put_object(event, "args"), "name", row->group);
+            emit(writer, event);
+        }
+        cJSON *event = event_new("M", NULL, "wavesim_row", process), *args = put_object(event, "args");
+        put_text(args, "group", row->group);
+        put_text(args, "name", row->name);
+        put_text(args, "unit", row->unit);
+        cJSON_AddNumberToObject(args, "peak", row->peak);
+        emit(writer, event);
+        event = event_new("M", NULL, "thread_name", process);
+        put_number(event, "tid", next);
+        put_text(put_object(event, "args"), "name", row->name);
+        emit(writer, event);
+        for (unsigned k = 0; k < row->bars->len; k++)
+            write_bar(writer, i, process, next, TRACE_AT(row->bars, bar, k));
+    }
+}
+
 static void put_point(cJSON *args, const char *key, struct trace_point point)
 {
     if (point.statement == TRACE_NONE)
@@ -341,7 +398,8 @@ void trace_write(const struct trace *trace, FILE *stream)
 {
     g_autofree uint32_t *first_threads = g_new(uint32_t, trace->waves->len);
     /* Perfetto takes a thread whose number is that of a process for that process's own. */
-    for (uint32_t i = 0, next = trace->waves->len + 1; i < trace->waves->len; i++) {
+    uint32_t next = trace->waves->len + 1;
+    for (uint32_t i = 0; i < trace->waves->len; i++) {
         first_threads[i] = next;
         next += 1 + ((const struct trace_wave *)trace->waves->pdata[i])->lane_count;
     }
@@ -353,6 +411,7 @@ void trace_write(const struct trace *trace, FILE *stream)
         write_statement(&writer, statement_at(&writer, i));
     for (unsigned i = 0; i < trace->waves->len && !ferror(stream); i++)
         write_wave(&writer, i);
+    write_rows(&writer, next);
     for (unsigned i = 0; i < trace->findings->len; i++)
         write_finding(&writer, TRACE_AT(trace->findings, finding, i));
     fprintf(stream, "\n],\"version\":%d}\n", TRACE_FORMAT_VERSION);

@@ -1,5 +1,9 @@
 #include "traces/timeline/code.h"
 
+#include "traces/user_source.h"
+
+enum { MOST_HIGH_LEVEL_FILES = 32 };
+
 struct traced_code *traced_code_new(struct trace *trace, const struct program *program)
 {
     for (unsigned counter = 0; counter < COUNTER_COUNT; counter++)
@@ -21,19 +25,18 @@ static enum trace_kind kind_of(const struct opcode *opcode)
     return opcode->unit == UNIT_VALU ? TRACE_VECTOR : TRACE_ACCESS;
 }
 
-static struct trace_statement describe(const struct traced_code *code, const struct statement *statement)
+static struct trace_statement describe(const struct traced_code *code, uint32_t statement)
 {
-    const struct instruction *instruction = statement->instruction;
+    const struct instruction *instruction = code->program->statements[statement].instruction;
     struct trace_statement described = {
         .text = trace_keep(code->trace, instruction_text(instruction)),
         .kind = kind_of(instruction->opcode),
     };
     if (unit_is_vmem(instruction->opcode->unit) || instruction->opcode->unit == UNIT_SMEM)
         described.scope = scope_name(instruction_scope(instruction));
-    if (statement->origin) {
-        const struct origin *origin =
-            &g_array_index(code->program->origins, struct origin, statement->origin - 1);
-        g_autofree char *text = g_strdup_printf("%s:%u", origin->file, origin->line);
+    struct origin origin = user_origin(code->program, statement);
+    if (origin.line) {
+        g_autofree char *text = g_strdup_printf("%s:%u", origin.file, origin.line);
         described.origin = trace_keep(code->trace, span_of(text));
     }
     return described;
@@ -44,7 +47,7 @@ uint32_t traced_code_statement(struct traced_code *code, uint32_t statement)
     if (statement == NO_STATEMENT)
         return TRACE_NONE;
     if (!code->numbers[statement]) {
-        struct trace_statement described = describe(code, &code->program->statements[statement]);
+        struct trace_statement described = describe(code, statement);
         g_array_append_val(code->trace->statements, described);
         code->numbers[statement] = code->trace->statements->len;
     }
@@ -61,7 +64,7 @@ static uint32_t share_source(struct trace *trace, const struct source *source)
         if (known->path == path && span_equal(text, (struct span){known->text->str, known->text->len}))
             return i;
     }
-    uint32_t index = trace_add_source(trace, path);
+    uint32_t index = trace_add_source(trace, path, SOURCE_ASSEMBLY);
     g_string_append_len(TRACE_AT(trace->sources, source, index)->text, text.start, (gssize)text.length);
     return index;
 }
@@ -88,6 +91,45 @@ static void place_in_sources(const struct traced_code *code)
     }
 }
 
+/* A file of the user's, once the trace has it. */
+struct high_level_file {
+    uint32_t source, line_count;
+};
+
+static struct high_level_file copy_high_level(const struct traced_code *code, const char *file)
+{
+    g_autofree char *found = source_locate(file, code->program->path), *path = source_path_for_user(found);
+    g_autoptr(GBytes) bytes = source_is_installed(found) ? NULL : source_read(found);
+    if (!bytes)
+        return (struct high_level_file){0};
+    struct high_level_file copy = {trace_add_source(code->trace, path, SOURCE_HIGH_LEVEL)};
+    struct span rest = text_of(bytes), line;
+    g_string_append_len(TRACE_AT(code->trace->sources, source, copy.source)->text, rest.start,
+                        (gssize)rest.length);
+    while (span_next_line(&rest, &line))
+        copy.line_count++;
+    return copy;
+}
+
+static void place_in_high_level(const struct traced_code *code)
+{
+    g_autoptr(GHashTable) files = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    for (uint32_t i = 0; i < code->program->statement_count; i++) {
+        struct origin origin = traced(code, i) ? user_origin(code->program, i) : (struct origin){0};
+        if (!origin.line || origin.is_macro)
+            continue;
+        if (!g_hash_table_contains(files, origin.file) && code->trace->sources->len < MOST_HIGH_LEVEL_FILES) {
+            struct high_level_file copy = copy_high_level(code, origin.file);
+            g_hash_table_insert(files, (char *)origin.file, g_memdup2(&copy, sizeof copy));
+        }
+        const struct high_level_file *file = g_hash_table_lookup(files, origin.file);
+        if (file && origin.line <= file->line_count) {
+            traced(code, i)->origin_source = file->source;
+            traced(code, i)->origin_line = origin.line;
+        }
+    }
+}
+
 static bool needs_listing(const struct traced_code *code, const struct function *function)
 {
     for (uint32_t i = function->first; i < function->end; i++)
@@ -109,7 +151,7 @@ static uint32_t list_function(const struct traced_code *code, const struct funct
             lines++;
         }
         g_autofree char *text = text_printable(instruction_text(code->program->statements[i].instruction));
-        g_string_append_printf(listing, "  %s\n", text);
+        g_string_append_printf(listing, "+0x%x\t%s\n", program_offset_of(code->program, i), text);
         lines++;
         if (traced(code, i) && !traced(code, i)->line) {
             traced(code, i)->source = source;
@@ -128,9 +170,10 @@ void traced_code_finish(struct traced_code *code)
         if (!needs_listing(code, function))
             continue;
         if (listing == TRACE_NONE)
-            listing = trace_add_source(code->trace, code->program->path);
+            listing = trace_add_source(code->trace, code->program->path, SOURCE_LISTING);
         lines = list_function(code, function, listing, lines);
     }
+    place_in_high_level(code);
     g_free(code->numbers);
     g_free(code);
 }

@@ -5,6 +5,7 @@
 
 /* What a wait and an operation's count come to in the stored trace. */
 enum { EVENTS_PER_WAIT = 3, EVENTS_PER_COUNT = 2, EVENTS_PER_WAVE = 4 };
+enum { LATER_WORKGROUPS = 4, WAVES_OF_LATER = 4, MOST_WAVES_SUMMARISED = 256 };
 
 struct recorder *recorder_new(const struct trace_selection *selection, enum trace_unit unit)
 {
@@ -19,6 +20,11 @@ struct recorder *recorder_new(const struct trace_selection *selection, enum trac
         recorder->selection = *selection;
     if (!recorder->selection.end)
         recorder->selection.end = TRACE_FOREVER;
+    recorder->start = recorder->selection.start;
+    recorder->end = recorder->selection.end;
+    recorder->selection.start = MAX(recorder->start, recorder->selection.detail_start);
+    recorder->trace->detail_start = recorder->selection.detail_start;
+    recorder->summarises = unit == TRACE_CYCLES && !recorder->selection.event_limit;
     if (!recorder->selection.event_limit)
         recorder->selection.event_limit = TRACE_DEFAULT_EVENTS;
     return recorder;
@@ -31,6 +37,20 @@ static bool wants_wave(const struct recorder *recorder, uint32_t number)
         if (number >= selection->waves[i].first && number <= selection->waves[i].last)
             return true;
     return selection->range_count == 0 && recorder->trace->waves->len < TRACE_DEFAULT_WAVES;
+}
+
+void recorder_expect_later(struct recorder *recorder, uint32_t first, uint32_t count)
+{
+    recorder->first_later = first;
+    recorder->later_count = count;
+}
+
+/* They are evenly spaced, and the last of all is one. */
+static bool is_later_sample(const struct recorder *recorder, uint32_t workgroup)
+{
+    uint32_t from_last = recorder->first_later + recorder->later_count - 1 - workgroup;
+    return from_last < recorder->later_count && recorder->last_rank < WAVES_OF_LATER &&
+           from_last % ((recorder->later_count + LATER_WORKGROUPS - 1) / LATER_WORKGROUPS) == 0;
 }
 
 static struct traced_code *code_of(struct recorder *recorder, const struct program *program)
@@ -74,7 +94,11 @@ struct track *recorder_add_wave(struct recorder *recorder, const struct program 
     recorder->last_rank = is_same_workgroup ? recorder->last_rank + 1 : 0;
     recorder->last_workgroup = placement.workgroup;
     struct traced_code *code = code_of(recorder, program);
-    if (recorder->trace->is_cut_short || !wants_wave(recorder, placement.number))
+    bool is_default = recorder->selection.start == 0 && recorder->selection.range_count == 0;
+    bool is_full = recorder->trace->is_cut_short || (recorder->trace->detail_end < TRACE_FOREVER &&
+                                                     recorder->tracks->len >= MOST_WAVES_SUMMARISED);
+    if (is_full || !(wants_wave(recorder, placement.number) ||
+                     (is_default && is_later_sample(recorder, placement.workgroup))))
         return NULL;
     struct track *track = g_new(struct track, 1);
     *track = (struct track){
@@ -87,7 +111,7 @@ struct track *recorder_add_wave(struct recorder *recorder, const struct program 
     };
     g_ptr_array_add(recorder->tracks, track);
     /* Where the recording starts later, the default is the first waves that are running then. */
-    if (recorder->selection.start == 0 && recorder->selection.range_count == 0)
+    if (is_default)
         admit(track);
     return track;
 }
@@ -110,8 +134,13 @@ static bool accepts(struct track *track, uint64_t start, uint64_t end, unsigned 
 static void add_slice(struct track *track, uint32_t statement, unsigned activity, uint64_t start,
                       uint64_t end)
 {
-    if (!accepts(track, start, end, 1))
+    const struct recorder *recorder = track->recorder;
+    if (!accepts(track, start, end, 1)) {
+        bool is_wanted = track->wave || recorder->selection.range_count > 0;
+        if (recorder->summarises && is_wanted && end > recorder->start && start < recorder->end)
+            coarse_add(&track->coarse, (struct trace_slice){start, end, statement, activity});
         return;
+    }
     struct trace_slice slice = {start, end, traced_code_statement(track->code, statement), activity};
     g_array_append_val(track->wave->slices, slice);
 }
@@ -122,7 +151,7 @@ void track_stall(struct track *track, uint32_t statement, unsigned reason, uint6
         add_slice(track, statement, reason, start, end);
 }
 
-/* At the limit the recording ends for every wave at one time, so that what it holds is complete. Events from
+/* At the limit the detail ends for every wave at one time, so that what it holds is complete. Events from
  * before that time are still taken, and if they keep coming the end moves back again. */
 static void enforce_limit(struct recorder *recorder, uint64_t now)
 {
@@ -131,7 +160,9 @@ static void enforce_limit(struct recorder *recorder, uint64_t now)
         return;
     selection->end = now;
     selection->event_limit = recorder->events + selection->event_limit / 8;
-    recorder->trace->is_cut_short = true;
+    recorder->summarises &= recorder->trace->waves->len <= MOST_WAVES_SUMMARISED;
+    recorder->trace->is_cut_short = !recorder->summarises;
+    *(recorder->summarises ? &recorder->trace->detail_end : &recorder->end) = now;
 }
 
 static void follow_barrier(struct track *track, enum action action, uint64_t time)
@@ -151,7 +182,9 @@ static void follow_barrier(struct track *track, enum action action, uint64_t tim
 void track_instruction(struct track *track, uint32_t statement, uint64_t start, uint64_t end)
 {
     enforce_limit(track->recorder, start);
-    add_slice(track, statement, ACTIVITY_ISSUE, start, MAX(end, start + 1));
+    /* An instruction that takes no time still shows in the detail. */
+    bool is_in_detail = start >= track->recorder->selection.start && start < track->recorder->selection.end;
+    add_slice(track, statement, ACTIVITY_ISSUE, start, MAX(end, start + is_in_detail));
     follow_barrier(track, track->code->program->statements[statement].instruction->opcode->action, start);
 }
 
@@ -193,10 +226,32 @@ void track_note(struct track *track, uint32_t statement, uint64_t time, bool is_
     g_array_append_val(track->wave->notes, note);
 }
 
-/* Drops the waves that did nothing in the selected time, and narrows that to when the others did. */
-static void find_extent(struct trace *trace, const struct trace_selection *selection)
+void recorder_add_gauge(struct recorder *recorder, struct trace_row row, const double *values, uint64_t step,
+                        uint64_t end)
+{
+    GArray *bars = trace_add_row(recorder->trace, row.group, row.name, row.unit, row.peak);
+    for (uint64_t time = 0; time < end; time += step) {
+        struct trace_bar bar = {MAX(time, recorder->start), MIN(MIN(time + step, end), recorder->end),
+                                .value = values[time / step]};
+        struct trace_bar *last = bars->len ? TRACE_AT(bars, bar, bars->len - 1) : NULL;
+        if (bar.start >= bar.end || bar.value == 0)
+            continue;
+        if (last && last->end == bar.start && last->value == bar.value)
+            last->end = bar.end;
+        else
+            g_array_append_val(bars, bar);
+    }
+}
+
+/* Drops the waves that did nothing in the selected time, and narrows that to when anything happened. */
+static void find_extent(struct trace *trace, uint64_t start, uint64_t end)
 {
     uint64_t first = TRACE_FOREVER, last = 0;
+    for (unsigned i = 0; i < trace->rows->len; i++) {
+        const GArray *bars = TRACE_AT(trace->rows, row, i)->bars;
+        first = bars->len ? MIN(first, TRACE_AT(bars, bar, 0)->start) : first;
+        last = bars->len ? MAX(last, TRACE_AT(bars, bar, bars->len - 1)->end) : last;
+    }
     for (unsigned i = trace->waves->len; i-- > 0;) {
         const struct trace_wave *wave = trace->waves->pdata[i];
         if (wave->slices->len) {
@@ -217,8 +272,8 @@ static void find_extent(struct trace *trace, const struct trace_selection *selec
     /* A deadlock or a fault is met just after the last thing that a wave did. */
     for (unsigned i = 0; i < trace->findings->len; i++)
         last += TRACE_AT(trace->findings, finding, i)->use.time == last;
-    trace->start = trace->waves->len ? MAX(first, selection->start) : selection->start;
-    trace->end = MAX(MIN(last, selection->end), trace->start + 1);
+    trace->start = first < TRACE_FOREVER ? MAX(first, start) : start;
+    trace->end = MAX(MIN(last, end), trace->start + 1);
 }
 
 struct trace *recorder_finish(struct recorder *recorder, const char *title, const char *subtitle,
@@ -229,9 +284,16 @@ struct trace *recorder_finish(struct recorder *recorder, const char *title, cons
     trace->subtitle = trace_keep(trace, span_of(subtitle));
     trace->run_end = end;
     recorder_place_findings(recorder, findings);
+    for (unsigned i = 0; i < recorder->tracks->len; i++) {
+        struct track *track = recorder->tracks->pdata[i];
+        if (!track->coarse.stretches)
+            continue;
+        admit(track);
+        coarse_finish(&track->coarse, track->code, track->wave->slices);
+    }
     g_ptr_array_unref(recorder->codes);
     g_ptr_array_unref(recorder->tracks);
-    find_extent(trace, &recorder->selection);
+    find_extent(trace, recorder->start, recorder->end);
     g_free(recorder);
 
     for (unsigned i = 0; i < trace->waves->len; i++)

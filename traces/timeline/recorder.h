@@ -28,6 +28,12 @@ struct recorder *recorder_new(const struct trace_selection *selection, enum trac
 struct track *recorder_add_wave(struct recorder *recorder, const struct program *program,
                                 struct trace_placement placement, const char *name);
 
+/* These workgroups start only when others have ended. By default a few of them are recorded too. */
+void recorder_expect_later(struct recorder *recorder, uint32_t first, uint32_t count);
+/* A gauge that has each of `values` for `step` cycles in turn, from 0 until `end`. */
+void recorder_add_gauge(struct recorder *recorder, struct trace_row row, const double *values, uint64_t step,
+                        uint64_t end);
+
 /* The wave is held before `statement`; `reason` is an enum counter or a STALL_ value. There may be several
  * stalls before one instruction, or one that no instruction follows. An empty one is ignored. */
 void track_stall(struct track *track, uint32_t statement, unsigned reason, uint64_t start, uint64_t end);

@@ -1,7 +1,7 @@
 /* What the recorder's two halves share: recorder.c takes the events, violations.c places the findings. */
 #pragma once
 
-#include "traces/timeline/code.h"
+#include "traces/timeline/coarse.h"
 #include "traces/timeline/selection.h"
 
 struct track {
@@ -13,11 +13,15 @@ struct track {
     uint32_t index; /* Among the recorder's tracks. */
     uint32_t rank;  /* Among the waves of its workgroup. */
     uint32_t barriers_signalled;
+    struct coarse_track coarse;
 };
 
 struct recorder {
     struct trace *trace;
-    struct trace_selection selection; /* With the defaults for `end` and `event_limit` filled in. */
+    struct trace_selection selection;  /* Of the detail, with the defaults filled in. */
+    uint64_t start, end;               /* Of the whole recording. */
+    bool summarises;                   /* At the limit of events, as opposed to stopping. */
+    uint32_t first_later, later_count; /* The workgroups that start when others have ended. */
     uint64_t events;
     uint32_t last_workgroup, last_rank; /* Of the wave that was last added. */
     GPtrArray *tracks;

@@ -156,6 +156,13 @@ void trace_settle(struct trace *trace)
     g_array_sort(trace->findings, compare_findings);
     for (unsigned i = 0; i < trace->waves->len; i++)
         settle_wave(trace->waves->pdata[i], trace->end);
+    for (unsigned i = 0; i < trace->rows->len; i++) {
+        GArray *bars = TRACE_AT(trace->rows, row, i)->bars;
+        sort_by_time(bars);
+        for (unsigned k = 1; k < bars->len; k++)
+            TRACE_AT(bars, bar, k - 1)->end =
+                MIN(TRACE_AT(bars, bar, k - 1)->end, TRACE_AT(bars, bar, k)->start);
+    }
     for (unsigned i = 0; i < trace->sources->len; i++) {
         struct trace_source *source = TRACE_AT(trace->sources, source, i);
         struct span rest = {source->text->str, source->text->len};

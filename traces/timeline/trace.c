@@ -2,6 +2,9 @@
 
 const char *const trace_unit_names[] = {[TRACE_CYCLES] = "cycle", [TRACE_STEPS] = "tick"};
 
+const char *const trace_role_names[] = {
+    [SOURCE_ASSEMBLY] = "assembly", [SOURCE_LISTING] = "listing", [SOURCE_HIGH_LEVEL] = "high-level"};
+
 const char *const trace_level_names[] = {
     [TRACE_QUEUED] = "queue", [TRACE_LDS] = "LDS",       [TRACE_SCALAR_CACHE] = "scalar cache",
     [TRACE_GL0] = "GL0",      [TRACE_GL1] = "GL1",       [TRACE_GL2] = "GL2",
@@ -50,6 +53,11 @@ static void finding_clear(void *finding)
     g_ptr_array_unref(((struct trace_finding *)finding)->notes);
 }
 
+static void row_clear(void *row)
+{
+    g_array_unref(((struct trace_row *)row)->bars);
+}
+
 #define NEW_ARRAY(type) g_array_new(FALSE, FALSE, sizeof(struct type))
 
 struct trace *trace_new(void)
@@ -58,6 +66,8 @@ struct trace *trace_new(void)
     *trace = (struct trace){
         .title = "",
         .subtitle = "",
+        .detail_end = TRACE_FOREVER,
+        .rows = NEW_ARRAY(trace_row),
         .sources = NEW_ARRAY(trace_source),
         .statements = NEW_ARRAY(trace_statement),
         .waves = g_ptr_array_new_with_free_func(wave_free),
@@ -65,6 +75,7 @@ struct trace *trace_new(void)
         .strings = g_string_chunk_new(1 << 14),
     };
     g_array_set_clear_func(trace->sources, source_clear);
+    g_array_set_clear_func(trace->rows, row_clear);
     g_array_set_clear_func(trace->findings, finding_clear);
     return trace;
 }
@@ -76,6 +87,7 @@ void trace_free(struct trace *trace)
     g_array_unref(trace->sources);
     g_array_unref(trace->statements);
     g_ptr_array_unref(trace->waves);
+    g_array_unref(trace->rows);
     g_array_unref(trace->findings);
     g_string_chunk_free(trace->strings);
     g_free(trace);
@@ -103,11 +115,20 @@ struct trace_wave *trace_add_wave(struct trace *trace, struct trace_placement pl
     return wave;
 }
 
-uint32_t trace_add_source(struct trace *trace, const char *path)
+uint32_t trace_add_source(struct trace *trace, const char *path, enum source_role role)
 {
-    struct trace_source source = {trace_keep(trace, span_of(path)), g_string_new(NULL), NEW_ARRAY(span)};
+    struct trace_source source = {trace_keep(trace, span_of(path)), role, g_string_new(NULL),
+                                  NEW_ARRAY(span)};
     g_array_append_val(trace->sources, source);
     return trace->sources->len - 1;
+}
+
+GArray *trace_add_row(struct trace *trace, const char *group, const char *name, const char *unit, double peak)
+{
+    struct trace_row row = {trace_keep(trace, span_of(group)), trace_keep(trace, span_of(name)),
+                            trace_keep(trace, span_of(unit)), peak, NEW_ARRAY(trace_bar)};
+    g_array_append_val(trace->rows, row);
+    return row.bars;
 }
 
 void trace_add_sample(struct trace_wave *wave, enum counter counter, struct trace_sample sample)
@@ -156,7 +177,8 @@ uint32_t trace_find_wave(const struct trace *trace, uint32_t number)
 
 bool trace_has_point(const struct trace *trace, struct trace_point point)
 {
-    return point.statement != TRACE_NONE && point.time >= trace->start && point.time < trace->end &&
+    return point.statement != TRACE_NONE && point.time >= MAX(trace->start, trace->detail_start) &&
+           point.time < MIN(trace->end, trace->detail_end) &&
            trace_find_wave(trace, point.wave) != TRACE_NONE;
 }
 

@@ -41,6 +41,9 @@ struct trace_slice {
     uint64_t start, end;
     uint32_t statement;
     uint8_t activity; /* enum activity */
+    /* It stands for all of its activity in a stretch of time, and its statement is one that was drawn in
+     * proportion to its part in that. A stretch has a slice for each activity, from the highest down. */
+    bool is_summary;
 };
 
 /* It lasts until the next stage starts or the operation ends. */
@@ -120,9 +123,32 @@ struct trace_wave {
     GArray *samples[COUNTER_COUNT]; /* struct trace_sample; NULL for a counter that the wave never uses */
 };
 
-/* An assembly file, or for code that has none, a listing. */
+/* A piece of work in a row or, in a gauge, a time for which it has one value. */
+struct trace_bar {
+    uint64_t start, end;
+    const char *name; /* NULL in a gauge. */
+    double value;
+    bool is_recorded; /* It is the launch whose waves the trace holds. */
+};
+
+/* Something other than a wave, over time: how busy a unit is, or what a stream does. */
+struct trace_row {
+    const char *group, *name;
+    const char *unit; /* "% busy" */
+    double peak;      /* 0 unless it is a gauge. */
+    GArray *bars;     /* struct trace_bar, in order of time, which do not overlap */
+};
+
+enum source_role {
+    SOURCE_ASSEMBLY,
+    SOURCE_LISTING,    /* Of code that has no text. An instruction's line starts with its offset and a tab. */
+    SOURCE_HIGH_LEVEL, /* What the code was compiled from. */
+    SOURCE_ROLE_COUNT,
+};
+
 struct trace_source {
     const char *path;
+    enum source_role role;
     GString *text; /* The bytes as they were, which need not be UTF-8. */
     GArray *lines; /* struct span */
 };
@@ -134,7 +160,9 @@ struct trace_statement {
     const char *scope;     /* "SCOPE_DEV"; NULL for an instruction that has none. */
     const char *origin;    /* "kernel.cl:12"; NULL if it is not known. */
     uint32_t source, line; /* An index into the sources, and a line of it, from 1. */
-    uint8_t kind;          /* enum trace_kind */
+    uint32_t origin_source,
+        origin_line; /* Likewise for `origin`; the line is 0 if the trace lacks that file. */
+    uint8_t kind;    /* enum trace_kind */
 };
 
 /* One execution of a statement. */
@@ -155,15 +183,17 @@ struct trace_finding {
 struct trace {
     const char *title, *subtitle;
     enum trace_unit unit;
-    uint64_t start, end; /* What was recorded. */
-    uint64_t run_end;    /* The whole run, */
-    uint32_t run_waves;  /* and all of its waves. */
-    bool is_cut_short;   /* The recording stopped at its limit of events. */
+    uint64_t start, end;               /* What was recorded. */
+    uint64_t detail_start, detail_end; /* Outside these, waves have only summaries. */
+    uint64_t run_end;                  /* The whole run, */
+    uint32_t run_waves;                /* and all of its waves. */
+    bool is_cut_short;                 /* The recording stopped at its limit of events. */
     const char *counter_names[COUNTER_COUNT];
 
     GArray *sources;    /* struct trace_source */
     GArray *statements; /* struct trace_statement */
     GPtrArray *waves;   /* struct trace_wave, by number */
+    GArray *rows;       /* struct trace_row; those of a group follow each other */
     GArray *findings;   /* struct trace_finding: the gravest first, then by time */
     GStringChunk *strings;
 };
@@ -184,14 +214,21 @@ int trace_compare_times(const void *a, const void *b);
 
 /* The index of the wave with this number; TRACE_NONE if it was not recorded. */
 uint32_t trace_find_wave(const struct trace *trace, uint32_t number);
-/* Whether the point lies on a recorded wave, within the recorded time. */
+/* Whether the point lies on a recorded wave, within the time that is recorded in detail. */
 bool trace_has_point(const struct trace *trace, struct trace_point point);
 unsigned trace_counter_at(const struct trace_wave *wave, enum counter counter, uint64_t time);
+
+static inline bool trace_has_summaries(const struct trace *trace)
+{
+    return trace->detail_start > trace->start || trace->detail_end < trace->end;
+}
+
 uint64_t trace_stage_end(const struct trace_operation *operation, unsigned stage);
 
 /* "LOADcnt", "barrier"; NULL for a counter that the target lacks. */
 const char *trace_activity_name(const struct trace *trace, unsigned activity);
 extern const char *const trace_unit_names[2];
+extern const char *const trace_role_names[SOURCE_ROLE_COUNT];
 extern const char *const trace_level_names[TRACE_LEVEL_COUNT];
 extern const char *const trace_outcome_names[TRACE_OUTCOME_COUNT];
 extern const char *const trace_kind_names[TRACE_KIND_COUNT];
@@ -202,7 +239,10 @@ extern const char *const trace_kind_names[TRACE_KIND_COUNT];
 const char *trace_keep(struct trace *trace, struct span text);
 struct trace_wave *trace_add_wave(struct trace *trace, struct trace_placement placement, const char *name);
 /* Returns its index. Append to its text. */
-uint32_t trace_add_source(struct trace *trace, const char *path);
+uint32_t trace_add_source(struct trace *trace, const char *path, enum source_role role);
+/* Returns its `bars`, to append to. */
+GArray *trace_add_row(struct trace *trace, const char *group, const char *name, const char *unit,
+                      double peak);
 void trace_add_sample(struct trace_wave *wave, enum counter counter, struct trace_sample sample);
 /* Stages come in order of time, and those past TRACE_MAX_STAGES are left out. Both extend the operation. */
 void trace_operation_stage(struct trace_operation *operation, enum trace_level level,

@@ -206,7 +206,7 @@ static struct trace_finding copy_words(struct trace *trace, const struct finding
         const struct note *note = &g_array_index(finding->notes, struct note, i);
         g_autofree char *text = note->place.line
                                     ? g_strdup_printf("line %u: %s", note->place.line, note->message)
-                                    : g_strdup_printf("`%s`: %s", note->place.text, note->message);
+                                    : g_strdup_printf("+0x%x: %s", note->place.offset, note->message);
         g_ptr_array_add(copy.notes, (char *)trace_keep(trace, span_of(text)));
     }
     return copy;
@@ -251,7 +251,8 @@ bool trace_selection_refocus(struct trace_selection *selection, const struct tra
     select_waves_around(selection, first->use.wave);
     if (has_cause)
         select_waves_around(selection, first->cause.wave);
-    if (trace->is_cut_short && first->use.time < TRACE_FOREVER)
-        selection->start = first->use.time - MIN(first->use.time, REFOCUS_LEAD);
+    if ((trace->is_cut_short || trace_has_summaries(trace)) && first->use.time < TRACE_FOREVER)
+        *(trace->is_cut_short ? &selection->start : &selection->detail_start) =
+            first->use.time - MIN(first->use.time, REFOCUS_LEAD);
     return true;
 }

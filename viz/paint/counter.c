@@ -49,11 +49,10 @@ static void paint_steps(const struct painter *painter)
     const GArray *array = painter->wave->samples[painter->row->index];
     const struct trace_sample *samples = (const struct trace_sample *)array->data;
     const struct trace *trace = painter->pane->trace;
-    double end = MIN(painter->end, (double)trace->end);
-    float left = MAX(view_x(painter->view, (double)trace->start), painter->box.x),
-          last = view_x(painter->view, end);
-    unsigned next =
-        TRACE_COUNT_UNTIL(array, sample, time, MAX((uint64_t)MAX(painter->start, 0), trace->start));
+    double end = MIN(painter->end, (double)MIN(trace->end, trace->detail_end));
+    uint64_t start = MAX(trace->start, trace->detail_start);
+    float left = MAX(view_x(painter->view, (double)start), painter->box.x), last = view_x(painter->view, end);
+    unsigned next = TRACE_COUNT_UNTIL(array, sample, time, MAX((uint64_t)MAX(painter->start, 0), start));
     for (unsigned value = next ? samples[next - 1].value : 0; left < last;) {
         float right = next < array->len ? MIN(view_x(painter->view, (double)samples[next].time), last) : last;
         if (right - left >= COLUMN_WIDTH || right == last) {

@@ -97,7 +97,7 @@ static void add_entries(struct flow *flow)
     if (has_cause(first->trace) || has_cause(last->trace))
         add_entry(flow, SYMBOL_ARROW, COLOUR_VIOLATION, "cause to use");
     if (view->axis.folds->len)
-        add_entry(flow, SYMBOL_SWATCH, COLOUR_FOLD, "idle time, compressed");
+        add_entry(flow, SYMBOL_SWATCH, COLOUR_FOLD, "compressed time");
 }
 
 float legend_height(const struct view *view)

@@ -8,8 +8,8 @@ void painter_enter_row(struct painter *painter, uint32_t row)
 {
     const struct pane *pane = painter->pane;
     painter->row = pane_row(pane, row);
-    painter->wave = pane_wave(pane, painter->row->wave);
-    painter->summary = &pane->summary->waves[painter->row->wave];
+    painter->summary = painter->row->wave == TRACE_NONE ? NULL : &pane->summary->waves[painter->row->wave];
+    painter->wave = painter->summary ? painter->summary->wave : NULL;
     /* A row that is far out of sight only gives links a direction. */
     double reach = 2 * painter->view->height,
            top = CLAMP(painter->row->top - round(pane->scroll), -reach, reach);

@@ -52,6 +52,7 @@ void paint_measurement(const struct view *view, struct scene *scene);
 void paint_rows(struct painter *painter);
 void paint_slices(const struct painter *painter);
 void paint_operations(const struct painter *painter);
+void paint_bars(const struct painter *painter);
 void paint_counter(const struct painter *painter);
 void paint_notes(const struct painter *painter);
 /* The bar of one of a wave's operations; empty if they are not on show. It moves the painter. */

@@ -13,23 +13,52 @@ static void paint_toggle(struct scene *scene, struct point at, bool is_open)
                        (struct point){at.x + 7, at.y}, COLOUR_FAINT);
 }
 
-static void paint_group(const struct painter *painter)
+/* `remark` may be NULL. */
+static void paint_heading(const struct painter *painter, struct item item, bool is_open, const char *name,
+                          const char *remark)
 {
     struct scene *scene = painter->scene;
     struct box box = {0, painter->box.y, painter->pane->rows_box.width, painter->box.height};
     scene_box(scene, box, COLOUR_GROUP);
-    scene_add_hit(scene, box, painter_item(painter, ITEM_GROUP, painter->row->index));
-    paint_toggle(scene, (struct point){PADDING - 4, box_middle(box)},
-                 !painter->pane->waves[painter->row->wave].is_hidden);
+    scene_add_hit(scene, box, item);
+    paint_toggle(scene, (struct point){PADDING - 4, box_middle(box)}, is_open);
     struct box room = {PADDING - 4 + TOGGLE_WIDTH, box.y, painter->box.x - PADDING - TOGGLE_WIDTH - 4,
                        box.height};
-    float taken =
-        label_write(scene, room, (struct pen){FONT_BOLD, COLOUR_INK}, group_name(painter->wave).text) + 6;
+    float taken = label_write(scene, room, (struct pen){FONT_BOLD, COLOUR_INK}, name) + 6;
     room.x += taken;
     room.width -= taken;
-    if (painter->row->index > 1)
-        LABEL_CHOOSE(scene, room, ((struct pen){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT}),
-                     quantity(painter->row->index, "wave").text);
+    LABEL_CHOOSE(scene, room, ((struct pen){FONT_SMALL, COLOUR_MUTED, ALIGN_RIGHT}), remark);
+}
+
+static void paint_group(const struct painter *painter)
+{
+    const struct pane *pane = painter->pane;
+    uint32_t index = painter->row->index;
+    if (painter->row->kind == ROW_HEADING)
+        paint_heading(painter, painter_item(painter, ITEM_HEADING, index), !pane->is_closed[index],
+                      TRACE_AT(pane->trace->rows, row, index)->group, NULL);
+    else
+        paint_heading(painter, painter_item(painter, ITEM_GROUP, index),
+                      !pane->waves[painter->row->wave].is_hidden, group_name(painter->wave).text,
+                      index > 1 ? quantity(index, "wave").text : NULL);
+}
+
+/* A gauge has its mean over as much of the launch as is in view. */
+static void paint_bars_name(const struct painter *painter, struct box room)
+{
+    struct scene *scene = painter->scene;
+    const struct summary *summary = painter->pane->summary;
+    const struct trace_row *row = TRACE_AT(summary->trace->rows, row, painter->row->index);
+    if (row->peak > 0) {
+        double mean = row_mean(row, MAX(painter->start, (double)summary->gauges_start),
+                               MIN(painter->end, (double)summary->gauges_end));
+        const char *reading = label_format(scene, *row->unit == '%' ? "%.0f%%" : "%.1f", mean);
+        room.width -=
+            label_write(scene, room, (struct pen){FONT_SMALL, COLOUR_INK, ALIGN_RIGHT}, reading) + 2;
+    }
+    label_write(scene, room, (struct pen){FONT_SMALL, row->peak > 0 ? COLOUR_MUTED : COLOUR_INK}, row->name);
+    scene_add_hit(scene, (struct box){0, painter->box.y, box_right(painter->box), painter->box.height},
+                  painter_item(painter, ITEM_ROW, painter->row->index));
 }
 
 static void paint_name(const struct painter *painter)
@@ -45,6 +74,8 @@ static void paint_name(const struct painter *painter)
                      painter->pane->waves[row->wave].is_expanded);
         label_write(scene, room, (struct pen){FONT_TEXT, COLOUR_INK}, painter->wave->name);
         scene_add_hit(scene, gutter, painter_item(painter, ITEM_WAVE, 0));
+    } else if (row->kind == ROW_BARS) {
+        paint_bars_name(painter, (struct box){room.x - INDENT, room.y, room.width + INDENT, room.height});
     } else if (row->kind == ROW_OPERATIONS) {
         label_write(scene, room, minor, "in flight");
     } else if (row->kind == ROW_NOTES) {
@@ -57,18 +88,32 @@ static void paint_name(const struct painter *painter)
     }
 }
 
+static void paint_lack_of_detail(const struct painter *painter)
+{
+    const struct trace *trace = painter->pane->trace;
+    const uint64_t gaps[][2] = {{trace->start, trace->detail_start}, {trace->detail_end, trace->end}};
+    for (size_t i = 0; i < G_N_ELEMENTS(gaps); i++) {
+        struct box room = box_intersect(painter_span(painter, gaps[i][0], gaps[i][1]), painter->area);
+        if (gaps[i][0] < gaps[i][1] && !box_is_empty(room))
+            LABEL_CHOOSE(painter->scene, room, ((struct pen){FONT_SMALL, COLOUR_MUTED, ALIGN_CENTRE}),
+                         "summarised; --trace-cycles records any part in detail", "summarised");
+    }
+}
+
 static void paint_row(const struct painter *painter, bool ends_wave)
 {
     struct scene *scene = painter->scene;
     scene->clip = painter->pane->rows_box;
-    if (painter->row->kind == ROW_GROUP) {
+    if (painter->row->kind == ROW_GROUP || painter->row->kind == ROW_HEADING) {
         paint_group(painter);
         return;
     }
     paint_name(painter);
-    if (ends_wave)
+    if (ends_wave || painter->row->kind == ROW_BARS)
         scene_box(scene, (struct box){0, box_bottom(painter->box) - 1, scene->clip.width, 1}, COLOUR_GRID);
     scene->clip = painter->area;
+    if (painter->row->kind == ROW_OPERATIONS)
+        paint_lack_of_detail(painter);
     if (painter->row->kind == ROW_WAVE)
         paint_slices(painter);
     else if (painter->row->kind == ROW_OPERATIONS)
@@ -77,6 +122,8 @@ static void paint_row(const struct painter *painter, bool ends_wave)
         paint_counter(painter);
     else if (painter->row->kind == ROW_NOTES)
         paint_notes(painter);
+    else if (painter->row->kind == ROW_BARS)
+        paint_bars(painter);
 }
 
 static void paint_scrollbar(const struct painter *painter)
@@ -96,7 +143,7 @@ static void paint_links(struct painter *painter, uint32_t first_row, uint32_t en
     painter->scene->layer = LAYER_LINKS;
     for (uint32_t i = first_row, done = TRACE_NONE; i < end_row; i++) {
         const struct pane_row *row = pane_row(painter->pane, i);
-        if (row->kind == ROW_GROUP || row->wave == done)
+        if (row->kind == ROW_GROUP || row->wave == TRACE_NONE || row->wave == done)
             continue;
         done = row->wave;
         paint_barriers(painter, row->wave);

@@ -1,6 +1,8 @@
 /* A wave's instructions and stalls. */
 #include "viz/paint/parts.h"
 
+#include <math.h>
+
 /* What is narrower than a point is summed into a column. */
 enum { COLUMN_WIDTH = 2, SHORTEST_ISSUE_BAR = 3, NARROWEST_PARTED = 3, NARROWEST_LABELLED = 14 };
 
@@ -13,9 +15,10 @@ static void label_slice(const struct painter *painter, const struct trace_slice 
     struct box room = box_inset(box, 2, 0);
     g_autofree char *text = words_tidy(span_of(statement->text));
     if (slice->activity == ACTIVITY_ISSUE) {
-        PAINTER_LABEL(painter, room, pen, text, mnemonic(text).text,
-                      label_format(scene, "line %u", statement->line),
-                      label_format(scene, ":%u", statement->line));
+        PAINTER_LABEL(
+            painter, room, pen, text, mnemonic(text).text,
+            line_name(trace, statement->source, statement->line, false).text,
+            label_format(scene, ":%s", line_name(trace, statement->source, statement->line, true).text));
         return;
     }
     const char *reason = trace_activity_name(trace, slice->activity);
@@ -38,7 +41,8 @@ static void paint_mark(const struct painter *painter, struct box box)
 
 static void offer_slice(const struct painter *painter, unsigned index, struct box box)
 {
-    if (pane_is_marked(painter->pane, TRACE_AT(painter->wave->slices, slice, index)->statement))
+    const struct trace_slice *slice = TRACE_AT(painter->wave->slices, slice, index);
+    if (!slice->is_summary && pane_is_marked(painter->pane, slice->statement))
         paint_mark(painter, box);
     scene_add_hit(painter->scene, box_inset(box, 0, -BAR_INSET), painter_item(painter, ITEM_SLICE, index));
 }
@@ -80,12 +84,26 @@ static float paint_columns(const struct painter *painter, unsigned *next, struct
         paint_column(painter, box, &tally, length);
         box.x += COLUMN_WIDTH;
         start = end;
-        if (*next == slices->len || end >= painter->end ||
+        if (*next == slices->len || end >= painter->end || TRACE_AT(slices, slice, *next)->is_summary ||
             (double)TRACE_AT(slices, slice, *next)->end > end + length) {
             *next = MAX(*next, first + 1);
             return box.x;
         }
     }
+}
+
+/* Returns the slice that follows the stretch. */
+static unsigned paint_stretch(const struct painter *painter, unsigned index)
+{
+    struct slice_range range = wave_stretch_of(painter->wave, index);
+    struct box box = box_inset(painter_span(painter, range.from, range.until), 0, BAR_INSET);
+    box.width = ceilf(box_right(box)) - floorf(box.x);
+    box.x = floorf(box.x);
+    struct time_tally tally = summary_tally_from(painter->summary, &(unsigned){range.first},
+                                                 (double)range.from, (double)range.until);
+    offer_slice(painter, index, box);
+    paint_column(painter, box, &tally, (double)MAX(range.until - range.from, 1));
+    return range.end;
 }
 
 static void paint_selection(const struct painter *painter)
@@ -106,6 +124,10 @@ void paint_slices(const struct painter *painter)
         const struct trace_slice *slice = TRACE_AT(slices, slice, i);
         if ((double)slice->start >= painter->end)
             break;
+        if (slice->is_summary) {
+            i = paint_stretch(painter, i);
+            continue;
+        }
         struct box box = box_inset(painter_span(painter, slice->start, slice->end), 0, BAR_INSET);
         bool is_narrow = box.width < 1;
         float right = box_right(box);

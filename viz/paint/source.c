@@ -1,4 +1,4 @@
-/* The source beside the timeline, with the time that each line stalled. */
+/* The assembly and the user's source beside the timeline, with the time that each line stalled. */
 #include "viz/paint/parts.h"
 
 enum { STALL_WIDTH = 74, COLUMN_GAP = 8, NARROWEST_TEXT = 40, LONGEST_TEXT = 72, COLOUR_MNEMONIC = 0x0b4f8a };
@@ -10,7 +10,12 @@ static float character_width(const struct view *view)
 
 static float number_width(const struct view *view, const struct summary *summary)
 {
-    return character_width(view) * (float)g_snprintf(NULL, 0, "%u", MAX(summary->line_count, 100));
+    size_t longest = 3;
+    for (unsigned i = 0; i < summary->trace->sources->len; i++) {
+        uint32_t last = TRACE_AT(summary->trace->sources, source, i)->lines->len;
+        longest = last ? MAX(longest, strlen(line_name(summary->trace, i, last, true).text)) : longest;
+    }
+    return character_width(view) * (float)longest;
 }
 
 float source_natural_width(const struct view *view)
@@ -31,7 +36,8 @@ static void paint_stall(const struct painter *painter, uint32_t line, struct box
     if (!stalled)
         return;
     struct box bar = box_inset(box, 0, 2);
-    bar.width = MAX(box.width * (float)stalled / (float)summary->most_stalled, 2);
+    bar.width = MAX(
+        box.width * (float)stalled / (float)summary->sides[summary_side_of(summary, line)].most_stalled, 2);
     uint32_t colour = activity_colour(summary_longest_stall(summary, line)->activity);
     scene_box(painter->scene, bar, colour_tint(colour, 0.4F));
     scene_box(painter->scene, (struct box){bar.x, bar.y, 2, bar.height}, colour);
@@ -74,16 +80,38 @@ static void paint_code(const struct painter *painter, struct span line, bool has
     }
 }
 
+/* The user's source keeps its indentation, at half its depth. */
+static void paint_user_code(const struct painter *painter, struct span line, bool has_run, struct box room)
+{
+    enum { TAB_SPACES = 4, DEEPEST = 24 };
+    unsigned depth = 0;
+    for (size_t i = 0; i < line.length && g_ascii_isspace(line.start[i]); i++)
+        depth += line.start[i] == '\t' ? TAB_SPACES : 1;
+    float indent = character_width(painter->view) * (float)MIN(depth, DEEPEST) / 2;
+    g_autofree char *text = words_tidy(line);
+    label_write(painter->scene, (struct box){room.x + indent, room.y, room.width - indent, room.height},
+                (struct pen){FONT_CODE, has_run ? COLOUR_INK : COLOUR_FAINT}, text);
+}
+
+/* Whether `line` is that of an instruction, or the one that it was compiled from. */
+static bool stands_for(const struct pane *pane, uint32_t line, uint32_t instruction)
+{
+    return instruction != TRACE_NONE &&
+           (instruction == line || pane->summary->lines[instruction].origin == line);
+}
+
 static bool is_line_of(const struct pane *pane, uint32_t line, struct trace_point point)
 {
-    return point.statement != TRACE_NONE && summary_line_of(pane->summary, point.statement) == line;
+    return point.statement != TRACE_NONE &&
+           stands_for(pane, line, summary_line_of(pane->summary, point.statement));
 }
 
 static void paint_highlight(const struct painter *painter, uint32_t line, struct box box)
 {
     const struct pane *pane = painter->pane;
     const struct trace_finding *finding = pane->finding;
-    if (line == pane->selected_line || pane->matches[line])
+    if (stands_for(pane, line, pane->selected_line) || pane_line_is_sought(pane, line, false) ||
+        pane->matches[line])
         scene_box(painter->scene, box, colour_tint(COLOUR_MARK, line == pane->selected_line ? 0.5F : 0.25F));
     if (!finding || !(is_line_of(pane, line, finding->use) || is_line_of(pane, line, finding->cause) ||
                       is_line_of(pane, line, finding->site)))
@@ -99,9 +127,10 @@ static void paint_highlight(const struct painter *painter, uint32_t line, struct
 static void paint_line(const struct painter *painter, uint32_t line, struct box box)
 {
     const struct summary *summary = painter->pane->summary;
-    uint32_t source = summary_source_of(summary, line), index = line - summary->first_lines[source];
+    const struct line_summary *place = &summary->lines[line];
+    enum code_side side = summary_side_of(summary, line);
     paint_highlight(painter, line, box);
-    if (index == 0 && source > 0)
+    if (line > summary->sides[side].first && place[-1].source != place->source)
         scene_box(painter->scene, (struct box){box.x, box.y, box.width, 1}, COLOUR_FAINT);
     scene_add_hit(painter->scene, box, (struct item){ITEM_LINE, painter->pane_index, 0, line});
 
@@ -113,50 +142,57 @@ static void paint_line(const struct painter *painter, uint32_t line, struct box 
     cell =
         (struct box){box_right(cell) + COLUMN_GAP, box.y, number_width(painter->view, summary), box.height};
     label_write(painter->scene, cell, (struct pen){FONT_CODE, COLOUR_FAINT, ALIGN_RIGHT},
-                label_format(painter->scene, "%u", index + 1));
+                line_name(summary->trace, place->source, place->number, true).text);
     cell.x = box_right(cell) + COLUMN_GAP;
     cell.width = box_right(box) - COLUMN_GAP - cell.x;
-    struct span text =
-        g_array_index(TRACE_AT(summary->trace->sources, source, source)->lines, struct span, index);
-    paint_code(painter, text, summary->lines[line].issues || summary->lines[line].stalled, cell);
+    struct span text = trace_line_text(summary->trace, place->source, place->number).code;
+    (side == SIDE_USER ? paint_user_code : paint_code)(painter, text, place->issues || place->stalled, cell);
 }
 
-static void paint_heading(const struct painter *painter, struct box box)
+/* `line` is one of those on show, or TRACE_NONE. */
+static void paint_heading(const struct painter *painter, uint32_t line, struct box box)
 {
     struct scene *scene = painter->scene;
-    const struct pane *pane = painter->pane;
+    const struct trace *trace = painter->pane->trace;
     scene_box(scene, box, COLOUR_PANEL);
     scene_box(scene, (struct box){box.x, box.y - 1, box.width, 2}, COLOUR_BORDER);
     scene_box(scene, (struct box){box.x, box_bottom(box) - 1, box.width, 1}, COLOUR_BORDER);
-    if (pane->summary->line_count == 0)
+    if (line == TRACE_NONE)
         return;
-    uint32_t line = MIN(pane->top_line + pane_source_capacity(pane) / 2, pane->summary->line_count - 1);
-    const char *path = TRACE_AT(pane->trace->sources, source, summary_source_of(pane->summary, line))->path;
+    const char *path = TRACE_AT(trace->sources, source, painter->pane->summary->lines[line].source)->path;
     g_autofree char *name = g_path_get_basename(path);
     struct box room = {box.x + COLUMN_GAP, box.y + 6, box.width - 2 * COLUMN_GAP, 18};
     if (LABEL_CHOOSE(scene, room, ((struct pen){FONT_BOLD, COLOUR_INK}), path) == 0)
         label_write(scene, room, (struct pen){FONT_BOLD, COLOUR_INK}, name);
     room.y += room.height;
     label_write(scene, room, (struct pen){FONT_SMALL, COLOUR_MUTED},
-                pane->trace->unit == TRACE_STEPS
-                    ? "the step that each line takes"
-                    : label_format(scene, "cycles stalled at each line, over %s",
-                                   quantity(pane->trace->waves->len, "wave").text));
+                trace->unit == TRACE_STEPS ? "the step that each line takes"
+                                           : label_format(scene, "cycles stalled at each line, over %s%s",
+                                                          quantity(trace->waves->len, "wave").text,
+                                                          trace_has_summaries(trace) ? ", by estimate" : ""));
+}
+
+static void paint_side(const struct painter *painter, enum code_side side)
+{
+    const struct pane *pane = painter->pane;
+    const struct code_column *column = &pane->columns[side];
+    struct box box = column->box,
+               heading = {box.x, box.y - SOURCE_HEADING_HEIGHT, box.width, SOURCE_HEADING_HEIGHT};
+    struct box whole = {box.x, heading.y, box.width, heading.height + box.height};
+    painter->scene->clip = box_intersect(whole, painter->view->frame.side);
+    if (box_is_empty(painter->scene->clip) || (side == SIDE_USER && box_is_empty(box)))
+        return;
+    uint32_t top = pane->summary->sides[side].first + column->top;
+    uint32_t count = MIN(pane_source_capacity(pane, side), pane->summary->sides[side].count - column->top);
+    paint_heading(painter, count ? top + count / 2 : TRACE_NONE, heading);
+    for (uint32_t i = 0; i < count; i++)
+        paint_line(painter, top + i,
+                   (struct box){box.x + 1, box.y + (float)(i * LINE_HEIGHT), box.width - 1, LINE_HEIGHT});
+    scene_box(painter->scene, (struct box){box.x, whole.y, 1, whole.height}, COLOUR_BORDER);
 }
 
 void paint_source(const struct painter *painter)
 {
-    const struct pane *pane = painter->pane;
-    struct box box = pane->source_box,
-               heading = {box.x, box.y - SOURCE_HEADING_HEIGHT, box.width, SOURCE_HEADING_HEIGHT};
-    struct box whole = {box.x, heading.y, box.width, heading.height + box.height};
-    painter->scene->clip = box_intersect(whole, painter->view->frame.side);
-    if (box_is_empty(painter->scene->clip))
-        return;
-    paint_heading(painter, heading);
-    uint32_t count = MIN(pane_source_capacity(pane), pane->summary->line_count - pane->top_line);
-    for (uint32_t i = 0; i < count; i++)
-        paint_line(painter, pane->top_line + i,
-                   (struct box){box.x + 1, box.y + (float)(i * LINE_HEIGHT), box.width - 1, LINE_HEIGHT});
-    scene_box(painter->scene, (struct box){box.x, whole.y, 1, whole.height}, COLOUR_BORDER);
+    for (enum code_side side = 0; side < SIDE_COUNT; side++)
+        paint_side(painter, side);
 }

@@ -23,9 +23,8 @@ static double pressure_on(const struct profile *profile, enum resource resource)
 {
     if (resource == RESOURCE_ATOMICS)
         return MIN(part_of((double)profile->busiest_atomic_unit, (double)profile->cycles), 1);
-    bool is_in_wgp = (resource >= RESOURCE_SALU && resource <= RESOURCE_LDS) || resource == RESOURCE_GL0;
-    double used = is_in_wgp ? (double)profile->occupancy.wgps / machine_wgps(&profile->machine) : 1;
-    return MIN(profile_busy(profile, resource) / used, 1);
+    double peak = resource_peak_for(&profile->machine, resource, profile->occupancy.wgps);
+    return MIN(part_of((double)profile->demand[resource], peak * (double)profile->cycles), 1);
 }
 
 /* Some demand on a resource, and the instruction that has most of it. */

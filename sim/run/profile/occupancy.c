@@ -14,6 +14,7 @@ struct launch_occupancy occupancy_of(const struct dispatcher *dispatcher)
     unsigned resident = workgroups * homes * machine_wgps(machine);
     struct launch_occupancy occupancy = {
         .most = (double)MIN(resident, launch->workgroups) * waves / (machine_wgps(machine) * SIMDS_PER_WGP),
+        .workgroups = MIN(resident, launch->workgroups),
         .wgps = MIN(launch->workgroups, machine_wgps(machine)),
     };
     uint32_t lds_for_more = machine->lds_bytes / homes / (workgroups + 1) / LDS_GRANULE * LDS_GRANULE;

@@ -20,7 +20,8 @@ struct launch_occupancy {
     /* Under LIMITED_BY_VGPRS or LIMITED_BY_LDS: how much of that the kernel has, and how much would let one
      * more workgroup in. */
     uint32_t used, enough;
-    uint32_t wgps; /* That get any work. */
+    uint32_t wgps;       /* That get any work. */
+    uint32_t workgroups; /* That start at once. */
 };
 
 struct launch_occupancy occupancy_of(const struct dispatcher *dispatcher);
