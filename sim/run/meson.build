@@ -1,4 +1,5 @@
 core_sources += files(
+  'callers.c',
   'figures.c',
   'report.c',
   'resources.c',
@@ -42,7 +43,6 @@ core_sources += files(
   'memory/shapes.c',
   'memory/transfer.c',
   'memory/unknown_words.c',
-  'observers/callers.c',
   'observers/costs.c',
   'observers/faults.c',
   'observers/gauges.c',

@@ -1,7 +1,7 @@
 #include "sim/run/run.h"
 
+#include "sim/run/callers.h"
 #include "sim/run/liveness/deadlock.h"
-#include "sim/run/observers/callers.h"
 #include "sim/run/observers/faults.h"
 #include "sim/run/observers/gauges.h"
 #include "sim/run/observers/tracing.h"
@@ -107,7 +107,7 @@ static bool run_observed(struct simulation *simulation, bool may_start_again, st
     result->findings_allowed =
         policy_apply(plan->policy ? plan->policy : &(const struct policy){0}, log->program, log->findings);
     unwritten_yield_to_races(log->findings);
-    findings_name_callers(log, result->kernel, (struct replayer){simulation_replay, simulation});
+    findings_name_callers(log, result->kernel, simulation);
     findings_sort(log->findings);
     return true;
 }

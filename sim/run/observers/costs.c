@@ -61,9 +61,16 @@ static void concluded(struct observer *observer)
     g_array_sort(self->waits, compare_costs);
 }
 
+/* A run that is given up never concludes. */
+static void cleared(struct observer *observer)
+{
+    pages_clear(&((struct cost_observer *)observer)->costs, NULL, NULL);
+}
+
 void observe_costs(struct gpu *gpu, GArray *waits)
 {
     struct cost_observer *self = gpu_add_observer(
-        gpu, sizeof *self, &(struct observer_hooks){.waiting = waiting, .concluded = concluded});
+        gpu, sizeof *self,
+        &(struct observer_hooks){.waiting = waiting, .concluded = concluded, .cleared = cleared});
     self->waits = waits;
 }

@@ -2,9 +2,8 @@
  * the lines of HIP's headers. A replay shows which of the user's lines called them. */
 #pragma once
 
-#include "sim/run/observers/log.h"
-#include "sim/run/races/races.h"
+#include "sim/run/simulation.h"
 
 /* Moves such a place of a finding to its caller's line, or if there are several, notes them. */
 void findings_name_callers(const struct run_log *log, const struct function *kernel,
-                           struct replayer replayer);
+                           struct simulation *simulation);

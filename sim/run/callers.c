@@ -1,4 +1,4 @@
-#include "sim/run/observers/callers.h"
+#include "sim/run/callers.h"
 
 #include "traces/user_source.h"
 
@@ -62,7 +62,8 @@ static void name_callers(struct finding *finding, const struct program *program,
     }
 }
 
-void findings_name_callers(const struct run_log *log, const struct function *kernel, struct replayer replayer)
+void findings_name_callers(const struct run_log *log, const struct function *kernel,
+                           struct simulation *simulation)
 {
     if (log->findings->len == 0)
         return;
@@ -79,7 +80,7 @@ void findings_name_callers(const struct run_log *log, const struct function *ker
         }
     }
     if (g_hash_table_size(wanted))
-        replayer.replay(replayer.context, attach, wanted);
+        simulation_replay(simulation, attach, wanted);
     for (unsigned i = 0; i < log->findings->len; i++)
         name_callers(log->findings->pdata[i], log->program, wanted);
 }
