@@ -49,6 +49,12 @@ static inline bool allocation_is_on_device(const struct allocation *allocation)
     return allocation && allocation->kind <= ALLOCATION_MODULE;
 }
 
+/* As opposed to memory that the program has registered, whose pages it may use for other things. */
+static inline bool allocation_is_shared_with_host(const struct allocation *allocation)
+{
+    return allocation && (allocation->kind == ALLOCATION_MANAGED || allocation->kind == ALLOCATION_PINNED);
+}
+
 static inline bool allocation_has_room(const struct allocation *allocation, const void *from, size_t size)
 {
     return range_fits((uintptr_t)from - (uintptr_t)allocation->start, size, allocation->size);

@@ -58,15 +58,22 @@ enum hip_error fill_task(struct hip_task **task, struct box_place to, struct box
     return HIP_SUCCESS;
 }
 
-/* Whatever the call's name, the host waits for a copy to or from memory that is not pinned, and not for work
- * that stays on the device. */
+static bool is_hosts(const struct allocation *allocation)
+{
+    return allocation && allocation->kind >= ALLOCATION_PINNED;
+}
+
+/* Whatever the call's name, the host waits for a copy within its own memory or with memory that is not
+ * pinned, and not for work that stays on the device. */
 static enum hip_error submit(struct hip_task *task, void *stream, enum completion_wish wish)
 {
     const struct allocation *to = allocation_holding(task->to.start);
     const struct allocation *from = task->kind == TASK_COPY ? allocation_holding(task->from.start) : to;
     bool stays = allocation_is_on_device(to) && allocation_is_on_device(from);
+    bool is_within_host = task->kind == TASK_COPY && is_hosts(to) && is_hosts(from);
     return stream_submit(stream, task,
-                         task->kind != TASK_NOTHING && (!to || !from || (wish == WAITS && !stays)));
+                         task->kind != TASK_NOTHING &&
+                             (!to || !from || is_within_host || (wish == WAITS && !stays)));
 }
 
 static enum hip_error copy_2d(void *to, size_t to_pitch, void *from, size_t from_pitch,

@@ -1,5 +1,6 @@
 #include "api/hip/graph.h"
 
+#include "api/hip/host_guard.h"
 #include "api/hip/kernel_runs.h"
 #include "api/hip/transfers.h"
 #include "sim/process/journal.h"
@@ -9,6 +10,8 @@
 static enum hip_error perform_by_kind(const struct task_run *run)
 {
     const struct hip_task *task = run->task;
+    host_guard_lift();
+    enum hip_error error = HIP_SUCCESS;
     switch (task->kind) {
     case TASK_NOTHING:
         break;
@@ -24,9 +27,10 @@ static enum hip_error perform_by_kind(const struct task_run *run)
             task->callback(task->stream, HIP_SUCCESS, task->data);
         break;
     default:
-        return transfer_perform(run);
+        error = transfer_perform(run);
     }
-    return HIP_SUCCESS;
+    host_guard_end_task(run);
+    return error;
 }
 
 static uint64_t cycle_of(const struct stream_timeline *timeline)

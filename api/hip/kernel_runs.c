@@ -1,6 +1,7 @@
 #include "api/hip/kernel_runs.h"
 
 #include "api/hip/allocations.h"
+#include "api/hip/host_guard.h"
 #include "api/hip/stream_races.h"
 #include "sim/launch_file/writing.h"
 #include "sim/process/journal.h"
@@ -29,8 +30,13 @@ static void note_access(void *context, uint32_t statement, const struct access_f
     struct stream_access access = {(is_shared ? STREAM_SHARED_READ : STREAM_READ) |
                                        (form->kind == ACCESS_LOAD ? STREAM_READ : STREAM_WRITE),
                                    self->task, statement};
-    if (!address_is_in_launch_areas(extent.start))
-        task_access(self->run, extent.start, extent.end, access);
+    if (address_is_in_launch_areas(extent.start))
+        return;
+    task_access(self->run, extent.start, extent.end, access);
+    if (form->kind != ACCESS_LOAD && form->scope == SCOPE_SYS)
+        host_guard_note_signal();
+    else if (form->kind != ACCESS_LOAD)
+        host_guard_note(extent, true);
 }
 
 static struct code *code_of(struct hip_kernel *kernel)

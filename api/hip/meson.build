@@ -8,8 +8,8 @@ hip_lacking = custom_target('lacking.c',
 )
 hip_runtime = shared_library('amdhip64',
   'allocations.c', 'call_sites.c', 'context_calls.c', 'copy_calls.c', 'device_calls.c', 'error_calls.c', 'events.c',
-  'graph.c', 'graph_calls.c', 'kernel_runs.c', 'launch_calls.c', 'memory_calls.c', 'modules.c', 'node_calls.c',
-  'pool_calls.c', 'runtime.c', 'stream_races.c', 'streams.c', 'task.c', 'transfers.c', hip_lacking,
+  'graph.c', 'graph_calls.c', 'host_guard.c', 'kernel_runs.c', 'launch_calls.c', 'memory_calls.c', 'modules.c',
+  'node_calls.c', 'pool_calls.c', 'runtime.c', 'stream_races.c', 'streams.c', 'task.c', 'transfers.c', hip_lacking,
   dependencies: core,
   # HIP's headers have the prototypes, whose last parameters may be of no use here.
   c_args: ['-Wno-missing-prototypes', '-Wno-unused-parameter'],

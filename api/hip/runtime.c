@@ -58,8 +58,11 @@ bool call_enter(const char *name, const void *caller)
 
 void call_leave(const bool *is_outermost)
 {
-    if (*is_outermost)
+    if (*is_outermost) {
+        if (runtime.after_call)
+            runtime.after_call();
         runtime.call_name = NULL;
+    }
     pthread_mutex_unlock(&lock);
 }
 

@@ -32,6 +32,7 @@ struct hip_runtime {
     const char *call_name;
     const void *caller;
     bool has_per_thread_default; /* In it, the null stream is the calling thread's own. */
+    void (*after_call)(void);    /* Or NULL. */
 };
 
 extern struct hip_runtime runtime;

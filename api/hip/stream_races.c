@@ -89,6 +89,21 @@ static void report(const struct stream_conflict *conflict)
     tell_host_finding(finding);
 }
 
+void report_host_race(const struct call_site *site, uint64_t address, uint32_t task, bool task_writes)
+{
+    const struct task_record *record = &g_array_index(records, struct task_record, task);
+    if (!is_news("host race %p %p", (const void *)record->site, (const void *)site))
+        return;
+    g_autofree char *title = title_of(record), *place = space_describe(runtime.memory, SPACE_GLOBAL, address);
+    struct finding *finding = finding_new_in_source(
+        &rule_stream_race, device_target(), "", site->place, "the host %s %s, which %s may still be %s",
+        task_writes ? "uses" : "writes", place, title, task_writes ? "writing" : "reading");
+    finding_add_note_in_source(finding, record->site->place, "%s was asked for here", title);
+    finding_add_note_in_source(finding, site->place, "wait for %s, or for an event on it, before this",
+                               record->stream);
+    tell_host_finding(finding);
+}
+
 void task_access(const struct task_run *run, uint64_t start, uint64_t end, struct stream_access access)
 {
     timeline_access(run->timeline, start, end, access, report);

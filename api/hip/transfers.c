@@ -1,6 +1,7 @@
 #include "api/hip/transfers.h"
 
 #include "api/hip/allocations.h"
+#include "api/hip/host_guard.h"
 #include "api/hip/stream_races.h"
 #include "sim/findings/rules.h"
 
@@ -123,6 +124,8 @@ enum hip_error transfer_perform(const struct task_run *run)
             note_access(run, number, from, width, STREAM_READ);
         if (target)
             note_access(run, number, to, width, STREAM_WRITE);
+        host_guard_note((struct extent){(uintptr_t)from, (uintptr_t)from + (copies ? width : 0)}, false);
+        host_guard_note((struct extent){(uintptr_t)to, (uintptr_t)to + width}, true);
         allocation_copy_written(target, to, source, from, width);
         if (copies)
             memmove(to, from, width);

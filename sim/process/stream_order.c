@@ -224,6 +224,16 @@ static void epoch_free(struct epoch *epoch)
     g_free(epoch);
 }
 
+struct timeline_point timeline_point_of(const struct stream_timeline *timeline)
+{
+    return (struct timeline_point){timeline->entry, entry_of(timeline->now, timeline->entry)};
+}
+
+bool host_has_waited(const struct stream_order *order, struct timeline_point point)
+{
+    return entry_of(order->host, point.entry) >= point.epoch;
+}
+
 void host_wait(struct stream_order *order, const moment *point)
 {
     join(order->host, point);

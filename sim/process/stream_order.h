@@ -55,6 +55,15 @@ moment *timeline_now(struct stream_timeline *timeline);
 void timeline_wait(struct stream_timeline *timeline, const moment *point);
 void timeline_follow(struct stream_timeline *timeline, struct stream_timeline *earlier);
 
+/* The end of a timeline's latest task. Unlike a moment, it costs nothing to take. */
+struct timeline_point {
+    unsigned entry;
+    uint64_t epoch;
+};
+
+struct timeline_point timeline_point_of(const struct stream_timeline *timeline);
+bool host_has_waited(const struct stream_order *order, struct timeline_point point);
+
 void host_wait(struct stream_order *order, const moment *point);
 void host_follow(struct stream_timeline *timeline);
 void host_follow_all(struct stream_order *order);

@@ -179,6 +179,53 @@ static void host_waits()
     twice<<<1, COUNT, 0, second>>>(data);
 }
 
+static void host_reads()
+{
+    int *data;
+    EXPECT(hipMallocManaged(&data, BYTES, 1) == 0);
+    number<<<1, COUNT>>>(data, 1); // MANAGED FILLED
+    if (!broken)
+        hipDeviceSynchronize();
+    EXPECT(data[COUNT - 1] == COUNT); // MANAGED READ
+}
+
+/* The halves meet within a page, and the host may use one while the other is being copied. */
+static void host_refills()
+{
+    enum { HALF = 10000 };
+    char *halves, *device;
+    hipStream_t stream = new_stream();
+    hipEvent_t copied[2];
+    EXPECT(hipHostMalloc(&halves, 2 * HALF, 0) == 0 && hipMalloc(&device, HALF) == 0);
+    EXPECT(hipEventCreate(&copied[0]) == 0 && hipEventCreate(&copied[1]) == 0);
+    for (int i = 0; i < 6; i++) {
+        if (!broken)
+            hipEventSynchronize(copied[i % 2]);
+        memset(halves + i % 2 * HALF, i, HALF); // REFILLED
+        hipMemcpyAsync(device, halves + i % 2 * HALF, HALF, hipMemcpyDefault, stream);
+        hipEventRecord(copied[i % 2], stream);
+        EXPECT(halves[i % 2 * HALF + HALF / 2] == i);
+    }
+    count<<<1, 1, 0, stream>>>((int *)device);
+}
+
+__global__ void announce(volatile int *flag)
+{
+    *flag = 1;
+}
+
+static void host_polls()
+{
+    int *data, *flag;
+    EXPECT(hipHostMalloc(&data, BYTES, 0) == 0 && hipHostMalloc(&flag, 4, 0) == 0);
+    number<<<1, COUNT>>>(data, 1);
+    if (!broken)
+        announce<<<1, 1>>>(flag);
+    while (!broken && !*(volatile int *)flag)
+        continue;
+    EXPECT(data[0] == 1);
+}
+
 static void disjoint()
 {
     int *data = device_buffer(), *total = device_buffer();
@@ -454,7 +501,8 @@ static void crash()
 {
     broken = true;
     barrier();
-    abort();
+    host_reads();
+    *(volatile int *)operand = 0; // It is read-only.
 }
 
 static void module()
@@ -491,6 +539,6 @@ int main(int argc, char **argv)
     SCENE(barrier) SCENE(fence) SCENE(event) SCENE(null_stream) SCENE(host_waits) SCENE(disjoint) SCENE(graph) SCENE(freed)
     SCENE(freed_on_stream) SCENE(unwritten) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
     SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(poll) SCENE(lacking) SCENE(crash) SCENE(module)
-    SCENE(launches) SCENE(bad_pointers) SCENE(nonsense) SCENE(nodes) SCENE(pools) SCENE(clusters)
+    SCENE(host_reads) SCENE(host_refills) SCENE(host_polls) SCENE(launches) SCENE(bad_pointers) SCENE(nonsense) SCENE(nodes) SCENE(pools) SCENE(clusters)
     return argc > 1 ? 8 : 0;
 }

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from tests.hip.programs import SOURCE, compiled, execute, line_of, linked, program, report_of, source_lines
-from tests.support.tools import CACHE, needs_llvm, wavesim
+from tests.support.tools import CACHE, SANITIZED, needs_llvm, wavesim
 
 pytestmark = needs_llvm
 
@@ -16,6 +16,9 @@ FAULTS = {
     "event": "stream-race",
     "null_stream": "stream-race",
     "host_waits": "stream-race",
+    "host_reads": "stream-race",
+    "host_refills": "stream-race",
+    "host_polls": "stream-race",
     "disjoint": "stream-race",
     "graph": "stream-race",
     "freed_on_stream": "stream-race",
@@ -70,6 +73,13 @@ def test_a_dropped_event_names_both_launches_and_both_accesses():
     assert f"hipMalloc at program.hip:{line_of('ALLOCATED')}" in finding["message"]
 
 
+def test_the_hosts_early_access_stands_at_its_line_even_within_memset():
+    (finding,) = report_of(program(), "host_reads", "broken")["findings"]
+    assert source_lines(finding)[:2] == [line_of("MANAGED READ"), line_of("MANAGED FILLED")]
+    (finding,) = report_of(program(), "host_refills", "broken")["findings"]
+    assert source_lines(finding)[0] == line_of("REFILLED") and "the host writes" in finding["message"]
+
+
 def test_a_kernel_is_told_that_its_memory_was_freed():
     assert "after it was freed" in execute(program(), "freed", "broken", status=1).stderr
 
@@ -94,8 +104,8 @@ def test_a_lacking_call_is_named_and_undecided():
 
 
 def test_findings_survive_a_crash():
-    result = execute(program(), "crash", status=134)
-    assert "[lds-race]" in result.stderr and "ended with status 134" in result.stderr
+    result = execute(program(), "crash", status=99 if SANITIZED else 139)
+    assert "[lds-race]" in result.stderr and "ended with status" in result.stderr
 
 
 def test_a_cause_that_several_processes_meet_is_reported_once():

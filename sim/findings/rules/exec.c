@@ -18,6 +18,8 @@ const struct rule rule_stream_race = {
     "Kernels, copies and fills on one stream run in order. Between streams, order comes only\n"
     "from an event, from the host waiting for a stream, and from the null stream, which waits for\n"
     "every stream that is not hipStreamNonBlocking. The branches of a graph are like streams.\n"
+    "So is the host, until it has waited: it may not use pinned or managed memory that the device\n"
+    "is writing, nor write what a copy is reading.\n"
     "\n"
     "Atomics do not race with each other. If two kernels meet at one, they may be handing data\n"
     "over through it, and the finding is a warning.\n",
