@@ -57,10 +57,10 @@ enum ending {
     IS_STUCK, /* And nothing else changes either. */
 };
 
-static enum ending rehearse_poll(struct role_observer *self, const struct gpu_wave *wave, uint32_t value,
+static enum ending rehearse_poll(struct load_roles *roles, struct gpu *gpu, const struct gpu_wave *wave, uint32_t value,
                                  unsigned *refreshes)
 {
-    struct rehearsal rehearsal = rehearsal_new(self->observer.gpu, wave, value);
+    struct rehearsal rehearsal = rehearsal_new(gpu, wave, value);
     enum ending ending = RETRIES;
     uint64_t addresses = 0, state = 0;
     for (unsigned lap = 0; lap < LAPS_WANTED && ending == RETRIES; lap++) {
@@ -73,18 +73,18 @@ static enum ending rehearse_poll(struct role_observer *self, const struct gpu_wa
             ending = IS_STUCK;
     }
     *refreshes &= ending == LEAVES ? UINT_MAX : rehearsal.invalidates;
-    self->roles->instructions_rehearsed += rehearsal.instructions;
+    roles->instructions_rehearsed += rehearsal.instructions;
     rehearsal_clear(&rehearsal);
     return ending;
 }
 
-static uint32_t word_at(const struct observer *observer, const struct access_event *event, uint64_t address)
+static uint32_t word_at(const struct gpu *gpu, const struct access_event *event, uint64_t address)
 {
     uint32_t value = 0;
     size_t size = MIN(sizeof value, event->size);
     const struct flat_store *lds = &event->wave->group->lds;
     if (event->space == SPACE_GLOBAL)
-        memory_read(observer->gpu->hierarchy.memory, address, &value, size);
+        memory_read(gpu->hierarchy.memory, address, &value, size);
     else if (address + size <= lds->size)
         memcpy(&value, lds->bytes + address, size);
     return value;
@@ -107,19 +107,31 @@ static bool begin_trial(const struct load_roles *roles, struct load_role *role, 
     return true;
 }
 
+static void try_values(struct load_roles *roles, struct gpu *gpu, const struct access_event *read, uint32_t written, uint32_t present)
+{
+struct load_role *role = roles_at(roles, read->statement);
+if (role->is_poll || read->is_copy || !begin_trial(roles, role, written, present))
+return;
+const uint32_t values[] = {0, written, present, written - 1, present + 1, INT32_MAX};
+unsigned endings = 0, refreshes = UINT_MAX;
+for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+endings |= 1 << rehearse_poll(roles, gpu, read->wave, values[i], &refreshes);
+role->is_poll = endings != 1 << LEAVES && endings != 1 << RETRIES;
+role->refreshes = refreshes;
+}
+
 void roles_try_poll(void *role_observer, const struct access_event *read, uint32_t written)
 {
-    struct role_observer *self = role_observer;
-    struct load_role *role = roles_at(self->roles, read->statement);
-    uint32_t present = word_at(&self->observer, read, read->footprint->extents[0].start);
-    if (role->is_poll || read->is_copy || !begin_trial(self->roles, role, written, present))
-        return;
-    const uint32_t values[] = {0, written, present, written - 1, present + 1, INT32_MAX};
-    unsigned endings = 0, refreshes = UINT_MAX;
-    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-        endings |= 1 << rehearse_poll(self, read->wave, values[i], &refreshes);
-    role->is_poll = endings != 1 << LEAVES && endings != 1 << RETRIES;
-    role->refreshes = refreshes;
+struct role_observer *self = role_observer;
+struct gpu *gpu = self->observer.gpu;
+try_values(self->roles, gpu, read, written, word_at(gpu, read, read->footprint->extents[0].start));
+}
+
+void roles_try_overtaken(struct load_roles *roles, struct gpu *gpu, const struct access_event *read)
+{
+uint32_t present = word_at(gpu, read, read->footprint->extents[0].start);
+if (roles_at(roles, read->statement)->trials == 0)
+try_values(roles, gpu, read, present, present);
 }
 
 /* Whether the wave would come back to the word if its compare-and-swap failed. */
@@ -204,7 +216,7 @@ static void access_performed(struct observer *observer, const struct access_even
     unsigned lane = access ? __builtin_ctzll(access_lanes_in(access, event->space)) : 0;
     uint64_t address = access ? access->parts[0].address[lane] : event->base;
     loaded->latest[loaded->count++ % LOADS_REMEMBERED] = (struct loaded_word){
-        event->statement, access ? access->data.word[0][lane] : word_at(observer, event, address),
+        event->statement, access ? access->data.word[0][lane] : word_at(observer->gpu, event, address),
         event->space, address};
 }
 

@@ -36,3 +36,7 @@ const struct load_role *roles_poll(const struct load_roles *roles, uint32_t stat
 struct role_observer *observe_roles(struct gpu *gpu, struct load_roles *roles);
 /* For struct detection. */
 void roles_try_poll(void *role_observer, const struct access_event *read, uint32_t written);
+
+/* For a replay, at a read that conflicts with a later write. A poll that has found its flag set by an ordered
+ * write was never tried. */
+void roles_try_overtaken(struct load_roles *roles, struct gpu *gpu, const struct access_event *read);
