@@ -115,12 +115,26 @@ def ticket_lock(bench, scale):
     return [bench.scratch / "ticket.s", "--grid", 400 * scale]
 
 
+def look_back(bench, scale):
+    """Each workgroup's lanes poll the flags of the 32 before it, and read their data."""
+    code = "v_lshlrev_b32 v2, 2, ttmp9\nglobal_store_b32 v2, v2, s[6:7] offset:128\ns_wait_storecnt 0\n"
+    code += "v_mov_b32 v3, 1\nglobal_store_b32 v2, v3, s[4:5] offset:128 scope:SCOPE_DEV\n"
+    code += "v_add_nc_u32 v4, v1, v2\nv_cmpx_le_u32 128, v4\n.Lpoll:\n"
+    code += "global_load_b32 v5, v4, s[4:5] scope:SCOPE_DEV\ns_wait_loadcnt 0\nv_cmp_eq_u32 vcc_lo, 0, v5\n"
+    code += "s_cbranch_vccnz .Lpoll\nglobal_inv scope:SCOPE_DEV\nglobal_load_b32 v5, v4, s[6:7]\n"
+    code += "s_wait_loadcnt 0\ns_mov_b32 exec_lo, 1\n"
+    code += "global_store_b32 v2, v3, s[4:5] offset:128 scope:SCOPE_DEV\n"
+    (bench.scratch / "look-back.s").write_text(PROLOGUE + code)
+    return [bench.scratch / "look-back.s", "--grid", 2000 * scale]
+
+
 GROWTH = {
     "matmul's work": lambda bench, scale: matmul({1: 208, 10: 448}[scale]),
     "grid of saxpy": saxpy,
     "histogram's input": histogram,
     "global histogram's input": global_histogram,
     "workgroups at a ticket lock": ticket_lock,
+    "workgroups in a look-back": look_back,
     "chased buffer": chase,
     "chain of workgroups": lambda bench, scale: [EXAMPLES / "chain.s", "--grid", 300 * scale],
     "program": straight_code,

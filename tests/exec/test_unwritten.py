@@ -34,6 +34,12 @@ s_endpgm
 """
 
 
+def is_v3(type_):
+    """Stores whether v3 is one number out of many."""
+    number = 0x44C35555 if type_ == "f32" else 0x5555
+    return f"v_cmp_eq_{type_} vcc_lo, {number}, v3\nv_cndmask_b32 v2, 0, 1, vcc_lo\n{STORE}"
+
+
 def choice(then):
     """Lanes from 16 on decide by LDS that nothing has written."""
     return f"""s_mov_b32 exec_lo, 0xffff
@@ -63,6 +69,8 @@ def findings_of(code, *options):
         (STORE, "global_store", "v2"),
         (f"v_add_f32 v2, 1.0, v9\n{STORE}", "global_store", "v9"),
         (f"v_mov_b32 v2, s2\n{STORE}", "global_store", "s2"),
+        (f"v_dual_mov_b32 v2, 0 :: v_dual_add_f32 v3, 0x44410000, v9\n{is_v3('f32')}", "global_store", "v9"),
+        (f"v_add_nc_u16 v3, v9, 137\n{is_v3('u16')}", "global_store", "v9"),
         (f"v_mov_b32 v2, ttmp7\n{STORE}", "global_store", "ttmp7"),
         (f"s_mov_b32 exec_lo, 1\nv_mov_b32 v2, 0\ns_mov_b32 exec_lo, 3\n{STORE}", "global_store", "v2"),
         (f"v_mov_b32 v3, 0\nv_mov_b32_dpp v2, v3 row_shr:1\n{STORE}", "global_store", "v2"),

@@ -339,7 +339,8 @@ def test_a_poll_that_only_a_later_write_overtakes_is_still_a_poll():
     """The count is at 2 already, so the poll passes at once. It then goes on to 3."""
     code = f"{PROLOGUE}v_mov_b32 v9, 0\nv_mov_b32 v8, 2\nds_store_b32 v9, v8\ns_wait_dscnt 0\n{BARRIER}"
     code += "v_readfirstlane_b32 s8, v0\ns_cmp_eq_u32 s8, 0\ns_cbranch_scc1 .Lpoll\n"
-    code += "global_load_b32 v2, v1, s[4:5]\ns_wait_loadcnt 0\nv_mov_b32 v8, 3\nds_store_b32 v9, v8\ns_endpgm\n"
+    code += "global_load_b32 v2, v1, s[4:5]\ns_wait_loadcnt 0\n"
+    code += "v_mov_b32 v8, 3\nds_store_b32 v9, v8\ns_endpgm\n"
     code += ".Lpoll:\nds_load_b32 v2, v9\ns_wait_dscnt 0\nv_cmp_gt_u32 vcc_lo, 2, v2\n"
     assert places(run(kernel(code + "s_cbranch_vccnz .Lpoll\ns_endpgm\n"), "--block", 64)) == []
     once = run(kernel(code + "s_cbranch_vccnz .Lend\n.Lend:\ns_endpgm\n"), "--block", 64)

@@ -99,14 +99,15 @@ static bool mixes_bits(const struct instruction *instruction)
            stem == STEM_FMAC;
 }
 
-/* A few fillings leave some bits of a sum the same by chance. If most of a number's bits differ, those between
- * count too, and in a float all do. */
+/* A few fillings leave some bits of a sum the same by chance. If most of a number's bits differ, those
+ * between count too, and in a float all do. */
 static ALWAYS_INLINE uint32_t close_gaps(uint32_t bits, uint32_t number, bool is_float)
 {
-uint32_t own = bits & number;
-if (!own || 2 * __builtin_popcount(own) <= __builtin_popcount(number))
-return bits;
-return bits | (is_float ? number : (UINT32_MAX >> __builtin_clz(own)) & (UINT32_MAX << __builtin_ctz(own)));
+    uint32_t own = bits & number;
+    if (!own || 2 * __builtin_popcount(own) <= __builtin_popcount(number))
+        return bits;
+    return bits |
+           (is_float ? number : (UINT32_MAX >> __builtin_clz(own)) & (UINT32_MAX << __builtin_ctz(own)));
 }
 
 /* Of a field that is written: its first value, and the bits in which another differed. */
@@ -136,16 +137,18 @@ VECTORISED static void assign_results(const struct trial_subject *subject, struc
 {
     const struct instruction *instruction = subject->operation->instruction;
     for (unsigned i = 0; i < subject->field_count; i++) {
-unsigned reg = subject->fields[i].reg;
-if (!subject->fields[i].written)
-continue;
-const struct instruction *half = instruction->dual && instruction->dual->operands[0].reg == reg ? instruction->dual : instruction;
-const struct opcode *opcode = half->opcode;
-bool is_number = mixes_bits(half) && (register_is_vector(reg) || opcode->unit == UNIT_SALU);
-bool is_float = type_is_float(opcode->type) && !(opcode->traits & OPCODE_PACKED);
-for (unsigned lane = 0; is_number && lane < lane_count(subject->wave, reg); lane++)
-result->differing[lane] = close_gaps(result->differing[lane], subject->fields[i].written, is_float);
-registers_assign(subject->registers, reg, result++->differing, subject->origin);
+        unsigned reg = subject->fields[i].reg;
+        if (!subject->fields[i].written)
+            continue;
+        const struct instruction *half =
+            instruction->dual && instruction->dual->operands[0].reg == reg ? instruction->dual : instruction;
+        const struct opcode *opcode = half->opcode;
+        bool is_number = mixes_bits(half) && (register_is_vector(reg) || opcode->unit == UNIT_SALU);
+        bool is_float = type_is_float(opcode->type) && !(opcode->traits & OPCODE_PACKED);
+        for (unsigned lane = 0; is_number && lane < lane_count(subject->wave, reg); lane++)
+            result->differing[lane] =
+                close_gaps(result->differing[lane], subject->fields[i].written, is_float);
+        registers_assign(subject->registers, reg, result++->differing, subject->origin);
     }
 }
 

@@ -82,8 +82,8 @@ static void access_issued(struct observer *observer, const struct access_event *
     if (self->search->waves && !g_hash_table_contains(self->search->waves, GUINT_TO_POINTER(wave->number)))
         return;
     if (g_hash_table_contains(self->search->in_question, access_key(wave->number, event->tick)))
-roles_try_overtaken(self->search->roles, observer->gpu, event);
-bool is_scalar = event->operation->access.scalar;
+        roles_try_overtaken(self->search->roles, observer->gpu, event);
+    bool is_scalar = event->operation->access.scalar;
     uint64_t lanes = 0;
     if (g_hash_table_contains(self->search->statements, GUINT_TO_POINTER(event->statement)))
         lanes = is_scalar ? UINT64_MAX : wave_exec(&wave->registers);

@@ -13,7 +13,7 @@ struct contested_byte {
 
 struct discard_search {
     struct load_roles *roles; /* On the way, those in question are tried for polls. */
-    GHashTable *statements; /* The loads to follow. */
+    GHashTable *statements;   /* The loads to follow. */
     GHashTable *waves; /* Those to follow them in. NULL for all, and then the machine is never stopped. */
     /* Of the conflicts in question. Other loads are followed in the lanes that read one of these places,
      * since what was read there must not excuse a later read of it, as in `ok &= slot == expected`. */

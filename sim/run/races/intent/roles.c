@@ -57,8 +57,8 @@ enum ending {
     IS_STUCK, /* And nothing else changes either. */
 };
 
-static enum ending rehearse_poll(struct load_roles *roles, struct gpu *gpu, const struct gpu_wave *wave, uint32_t value,
-                                 unsigned *refreshes)
+static enum ending rehearse_poll(struct load_roles *roles, struct gpu *gpu, const struct gpu_wave *wave,
+                                 uint32_t value, unsigned *refreshes)
 {
     struct rehearsal rehearsal = rehearsal_new(gpu, wave, value);
     enum ending ending = RETRIES;
@@ -107,31 +107,32 @@ static bool begin_trial(const struct load_roles *roles, struct load_role *role, 
     return true;
 }
 
-static void try_values(struct load_roles *roles, struct gpu *gpu, const struct access_event *read, uint32_t written, uint32_t present)
+static void try_values(struct load_roles *roles, struct gpu *gpu, const struct access_event *read,
+                       uint32_t written, uint32_t present)
 {
-struct load_role *role = roles_at(roles, read->statement);
-if (role->is_poll || read->is_copy || !begin_trial(roles, role, written, present))
-return;
-const uint32_t values[] = {0, written, present, written - 1, present + 1, INT32_MAX};
-unsigned endings = 0, refreshes = UINT_MAX;
-for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-endings |= 1 << rehearse_poll(roles, gpu, read->wave, values[i], &refreshes);
-role->is_poll = endings != 1 << LEAVES && endings != 1 << RETRIES;
-role->refreshes = refreshes;
+    struct load_role *role = roles_at(roles, read->statement);
+    if (role->is_poll || read->is_copy || !begin_trial(roles, role, written, present))
+        return;
+    const uint32_t values[] = {0, written, present, written - 1, present + 1, INT32_MAX};
+    unsigned endings = 0, refreshes = UINT_MAX;
+    for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
+        endings |= 1 << rehearse_poll(roles, gpu, read->wave, values[i], &refreshes);
+    role->is_poll = endings != 1 << LEAVES && endings != 1 << RETRIES;
+    role->refreshes = refreshes;
 }
 
 void roles_try_poll(void *role_observer, const struct access_event *read, uint32_t written)
 {
-struct role_observer *self = role_observer;
-struct gpu *gpu = self->observer.gpu;
-try_values(self->roles, gpu, read, written, word_at(gpu, read, read->footprint->extents[0].start));
+    struct role_observer *self = role_observer;
+    struct gpu *gpu = self->observer.gpu;
+    try_values(self->roles, gpu, read, written, word_at(gpu, read, read->footprint->extents[0].start));
 }
 
 void roles_try_overtaken(struct load_roles *roles, struct gpu *gpu, const struct access_event *read)
 {
-uint32_t present = word_at(gpu, read, read->footprint->extents[0].start);
-if (roles_at(roles, read->statement)->trials == 0)
-try_values(roles, gpu, read, present, present);
+    uint32_t present = word_at(gpu, read, read->footprint->extents[0].start);
+    if (roles_at(roles, read->statement)->trials == 0)
+        try_values(roles, gpu, read, present, present);
 }
 
 /* Whether the wave would come back to the word if its compare-and-swap failed. */
