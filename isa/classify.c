@@ -107,6 +107,7 @@ static const struct pattern_row traits[] = {
     {"image_gather|image_msaa_load", OPCODE_FOUR_CHANNELS},
     {"*d16_hi", OPCODE_D16_HIGH},
     {"s_buffer", OPCODE_SCALAR_BUFFER},
+    {"cluster_load", OPCODE_MULTICAST},
     {"v_s_", OPCODE_SCALAR_RESULT},
     {"v_fma_f32|v_fma_f16|v_fmac_f32|v_fmac_f16|v_fmaak_f32|v_fmaak_f16|v_fmamk_f32|v_fmamk_f16|v_fma*_dx9|"
      "v_mul_f32|v_mul_f16|v_mul_dx9|v_add_f32|v_add_f16|v_sub_f32|v_sub_f16|v_subrev_f32|v_subrev_f16|"

@@ -90,6 +90,7 @@ enum opcode_trait {
     OPCODE_SCALAR_RESULT = 1 << 19,  /* v_s_*: the VALU works on scalar registers. */
     OPCODE_SETS_ALL_BANKS = 1 << 20, /* An s_setreg, under TARGET_MODE_SETS_BANKS. */
     OPCODE_EITHER_ALU = 1 << 21,     /* From gfx11 on, a SIMD's second ALU has it too, as Mesa lists them. */
+    OPCODE_MULTICAST = 1 << 22,      /* A load that the workgroups of a cluster may share. */
 };
 
 /* A compare is true for the outcomes whose bits it has: "le" is LESS | EQUAL. */

@@ -87,9 +87,12 @@ static void print_comparison(struct totals *totals, unsigned count)
         }
 }
 
-static int save_shapes(const char *folder)
+static int save_shapes(struct litmus_command *command)
 {
-    g_autoptr(GArray) shapes = litmus_shapes();
+    if (!litmus_command_prepare_tests(command))
+        return STATUS_BAD_INPUT;
+    const char *folder = command->shapes_path;
+    g_autoptr(GArray) shapes = litmus_shapes(command->request.options.target);
     if (g_mkdir_with_parents(folder, 0777) != 0)
         return cli_fail("cannot make the folder %s: %s", folder, g_strerror(errno));
     for (unsigned i = 0; i < shapes->len; i++) {
@@ -120,16 +123,12 @@ static enum exit_status run_tests(const struct litmus_command *command, const GA
 
 static enum exit_status run_files(struct litmus_command *command, int count, char **paths)
 {
-    if (!input_flags_finish(&command->launch.input))
+    if (!litmus_command_prepare_tests(command))
         return STATUS_BAD_INPUT;
-    const struct target *target = command->request.options.target = command->launch.input.options.target;
-    g_autofree char *objection = target ? litmus_target_objection(target) : NULL;
-    if (objection)
-        return cli_fail("%s", objection);
     if (command->launch.policy.allowed || command->launch.policy.severities)
         return cli_fail("--allow and --severity go with a kernel");
     g_autoptr(GArray) files = input_files_new();
-    g_autoptr(GArray) shapes = command->has_shapes ? litmus_shapes() : NULL;
+    g_autoptr(GArray) shapes = command->has_shapes ? litmus_shapes(command->request.options.target) : NULL;
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(struct batch_item));
     enum exit_status status = STATUS_CLEAN;
     for (int i = 0; i < count; i++) {
@@ -150,7 +149,7 @@ static enum exit_status run_files(struct litmus_command *command, int count, cha
 static enum exit_status run_kernel(struct litmus_command *command, const char *path)
 {
     const struct litmus_request *request = &command->request;
-    if (request->sampling.runs || command->replacements || command->has_shapes)
+    if (request->sampling.runs || command->sequences_path || command->has_shapes)
         return cli_fail("--runs, --shapes and --sequences go with litmus files, and not with a kernel");
     if (request->emits && !request->repairs && !request->minimizes)
         return cli_fail("for a kernel, --emit and -o go with --repair or --minimize");
@@ -158,8 +157,7 @@ static enum exit_status run_kernel(struct litmus_command *command, const char *p
     if (!launch_options_read(&command->launch, path, &launch))
         return STATUS_BAD_INPUT;
     if (command->launch.file)
-        fprintf(stderr, "wavesim: note: litmus does not check a launch file's \"results\"; --show lists what "
-                        "a buffer can hold\n");
+        command->request.options.expected = launch_file_expectation(command->launch.file);
     g_autoptr(GArray) items = g_array_new(FALSE, FALSE, sizeof(struct batch_item));
     g_array_append_val(
         items, ((struct batch_item){path, NULL, &launch, &command->launch.policy.policy, command->shown}));
@@ -184,7 +182,7 @@ static bool is_kernel(const struct litmus_command *command, const char *path)
 static enum exit_status run_command(struct litmus_command *command, int count, char **paths)
 {
     if (command->shapes_path)
-        return count ? cli_fail("--save-shapes takes no tests") : save_shapes(command->shapes_path);
+        return count ? cli_fail("--save-shapes takes no tests") : save_shapes(command);
     if (count == 0 && !command->has_shapes)
         return cli_fail("name a litmus file, a folder of them or a kernel\nSee 'wavesim litmus --help'.");
     if (!cli_may_write("--trace", command->trace_path))
@@ -192,8 +190,8 @@ static enum exit_status run_command(struct litmus_command *command, int count, c
     if (count == 1 && is_kernel(command, *paths))
         return run_kernel(command, *paths);
     if (has_launch_options(command))
-        return cli_fail(
-            "--kernel, --grid, --block, --arg, --lds and --show go with one file that holds a kernel");
+        return cli_fail("--kernel, --grid, --block, --cluster, --arg, --lds and --show go with one file that "
+                        "holds a kernel");
     return run_files(command, count, paths);
 }
 

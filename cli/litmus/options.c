@@ -23,7 +23,7 @@ static const char examples[] = "  wavesim litmus examples/litmus/shapes\n"
 
 /* As they were typed. */
 struct typed_options {
-    char **switches, **unreduced, **shown, *machine;
+    char **switches, **unreduced, **shown;
     gint64 jobs, runs, seed, max_states, max_memory, max_trips;
     gboolean witness, no_witness, repair, minimize, emit, strict, stats;
 };
@@ -72,9 +72,10 @@ static const char *conflict_in(const struct litmus_command *command, const struc
     bool explains = typed->witness || request->traces;
     if (request->sampling.runs && (explains || request->repairs || request->minimizes || request->emits))
         return "--runs samples executions, and cannot explain, repair, minimize or emit them";
-    if (request->sampling.runs && (request->options.switches & ~SWITCH_GL1_BUFFER))
+    if (request->sampling.runs &&
+        (request->options.switches & ~(SWITCH_GL1_BUFFER | SWITCH_ORDERED_CACHE_OPS)))
         return "--model changes the abstract machine, and --runs uses the timed one; see --machine";
-    if (!request->sampling.runs && (typed->machine || typed->seed != NOT_GIVEN))
+    if (!request->sampling.runs && (command->machine_name || typed->seed != NOT_GIVEN))
         return "--machine and --seed go with --runs";
     if (command->sequences_path && (request->sampling.runs || request->repairs || request->minimizes))
         return "--sequences compares final states, and cannot sample, repair or minimize";
@@ -87,7 +88,7 @@ static bool interpret(struct litmus_command *command, const struct typed_options
 {
     struct litmus_request *request = &command->request;
     *request = (struct litmus_request){
-        .sampling = {&command->machine},
+        .sampling = {command->machine_name ? &command->machine : NULL},
         .witness = typed->no_witness ? WITNESS_NEVER
                    : typed->witness  ? WITNESS_ALWAYS
                                      : WITNESS_ON_FAILURE,
@@ -114,18 +115,28 @@ static bool interpret(struct litmus_command *command, const struct typed_options
     if (command->jobs == 0)
         command->jobs = g_get_num_processors();
     const char *conflict = conflict_in(command, typed);
-    if (conflict)
-        return !cli_fail("%s", conflict);
+    return !conflict || !cli_fail("%s", conflict);
+}
 
+bool litmus_command_prepare_tests(struct litmus_command *command)
+{
+    struct litmus_options *options = &command->request.options;
+    if (!input_flags_finish(&command->launch.input))
+        return false;
+    options->target = command->launch.input.options.target;
+    const struct target *target = options->target ? options->target : target_default();
+    g_autofree char *objection = litmus_target_objection(target);
+    if (objection)
+        return !cli_fail("%s", objection);
     struct problems problems = {0};
-    command->machine = machine_for_target(target_default());
-    if (typed->machine)
-        machine_load(typed->machine, &command->machine, &problems);
+    command->machine = machine_for_target(target);
+    if (command->machine_name)
+        machine_load(command->machine_name, &command->machine, &problems);
     g_autoptr(GBytes) sequences =
         command->sequences_path ? file_read_or_complain(command->sequences_path, &problems) : NULL;
     if (sequences)
-        request->options.replacements = command->replacements =
-            replacements_read(command->sequences_path, sequences, &problems);
+        options->replacements = command->replacements =
+            replacements_read(command->sequences_path, sequences, target, &problems);
     return !cli_report_problems(&problems);
 }
 
@@ -163,7 +174,7 @@ bool litmus_command_parse(struct litmus_command *command, int *argc, char ***arg
     const GOptionEntry entries[] = {
         {"model", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &typed.switches,
          "Another reading of the documents: ack-at-l0, early-l0, wb-early, lds-early, sys-overtake, "
-         "gl1-buffer",
+         "gl1-buffer, ordered-cache-ops",
          "SWITCH"},
         {"witness", 'w', 0, G_OPTION_ARG_NONE, &typed.witness,
          "Show how the outcome arises, for an 'exists' too"},
@@ -179,7 +190,8 @@ bool litmus_command_parse(struct litmus_command *command, int *argc, char ***arg
         {"runs", 0, 0, G_OPTION_ARG_INT64, &typed.runs, "Print a histogram of N runs on the timed machine",
          "N"},
         {"seed", 0, 0, G_OPTION_ARG_INT64, &typed.seed, "The seed of the first run (default: 0)", "N"},
-        {"machine", 0, 0, G_OPTION_ARG_FILENAME, &typed.machine, "The timed machine", "NAME|FILE.json"},
+        {"machine", 0, 0, G_OPTION_ARG_FILENAME, &command->machine_name, "The timed machine",
+         "NAME|FILE.json"},
         {"jobs", 'j', 0, G_OPTION_ARG_INT64, &typed.jobs, "Threads to use (default: one for each core)", "N"},
         {"strict", 0, 0, G_OPTION_ARG_NONE, &typed.strict,
          "Fail on a warning too, such as a possible hang or a data race"},
@@ -197,12 +209,12 @@ bool litmus_command_parse(struct litmus_command *command, int *argc, char ***arg
     g_strfreev(typed.shown);
     g_strfreev(typed.switches);
     g_strfreev(typed.unreduced);
-    g_free(typed.machine);
     return is_good;
 }
 
 void litmus_command_clear(struct litmus_command *command)
 {
+    g_free(command->machine_name);
     g_free(command->trace_path);
     g_free(command->output_path);
     g_free(command->sequences_path);

@@ -11,7 +11,7 @@ struct litmus_command {
     unsigned jobs;
     bool is_strict;
     gboolean has_shapes;
-    char *trace_path, *output_path, *sequences_path, *shapes_path;
+    char *machine_name, *trace_path, *output_path, *sequences_path, *shapes_path;
     GArray *replacements; /* Of that file. */
     struct launch_options launch;
     GArray *shown; /* The unsigned indices of buffers. */
@@ -19,4 +19,6 @@ struct litmus_command {
 
 /* Leaves the subcommand's name and the files. False after printing what is wrong. */
 bool litmus_command_parse(struct litmus_command *command, int *argc, char ***argv);
+/* Takes the options that go with litmus files, and not with a kernel. False after printing what is wrong. */
+bool litmus_command_prepare_tests(struct litmus_command *command);
 void litmus_command_clear(struct litmus_command *command);

@@ -42,6 +42,13 @@ void arrival_describe(const struct instruction *instruction, struct wave *wave, 
     }
 }
 
+void arrival_at(uint32_t address, struct access *access)
+{
+    *access = (struct access){.part_count = 1, .size = CELL_BYTES, .lanes = 1, .data.word[0][0] = 1};
+    access->parts[0].lanes[SPACE_LDS] = 1;
+    access->parts[0].address[0] = address;
+}
+
 uint64_t cell_counted_down(uint64_t cell, uint32_t amount)
 {
     uint32_t state = (uint32_t)cell - amount;

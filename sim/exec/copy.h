@@ -27,6 +27,8 @@ void async_copy_describe(const struct instruction *instruction, struct wave *wav
 
 /* Each lane is to count the cell at its address down by its first word of data. */
 void arrival_describe(const struct instruction *instruction, struct wave *wave, struct access *access);
+/* The one that a tensor descriptor asks for. */
+void arrival_at(uint32_t address, struct access *access);
 uint64_t cell_counted_down(uint64_t cell, uint32_t amount);
 /* Gives a lane what its cell held, if the instruction returns that. */
 void arrival_complete(const struct instruction *instruction, struct wave *wave, unsigned lane, uint64_t cell);

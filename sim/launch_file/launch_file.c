@@ -359,3 +359,20 @@ void launch_file_deliver(const struct launch_file *file, GString *printed, GPtrA
         result_deliver(&g_array_index(file->results, struct wanted_result, i), &last, file->path, printed,
                        findings, problems);
 }
+
+static char *first_differences(const void *context, struct memory_reader memory)
+{
+    const GArray *results = context;
+    char *differences = NULL;
+    for (unsigned i = 0; i < results->len && !differences; i++)
+        differences = result_differences(&g_array_index(results, struct wanted_result, i), memory);
+    return differences;
+}
+
+struct expected_memory launch_file_expectation(const struct launch_file *file)
+{
+    for (unsigned i = 0; i < file->results->len; i++)
+        if (g_array_index(file->results, struct wanted_result, i).expected.dimensions)
+            return (struct expected_memory){first_differences, file->results};
+    return (struct expected_memory){0};
+}

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "sim/run/launch/arguments.h"
+#include "sim/run/launch/expectation.h"
 
 #define LAUNCH_FILE_KEY "wavesim_launch"
 
@@ -35,3 +36,5 @@ struct launch launch_file_launch(const struct launch_file *file, unsigned index)
 /* After the last launch: saves, prints and compares what the file asks for. */
 void launch_file_deliver(const struct launch_file *file, GString *printed, GPtrArray *findings,
                          struct problems *problems);
+/* Only the comparison, which lasts as long as the file. */
+struct expected_memory launch_file_expectation(const struct launch_file *file);

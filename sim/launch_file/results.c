@@ -55,10 +55,15 @@ void result_clear(struct wanted_result *result)
     g_bytes_unref(result->expected.bytes);
 }
 
-static uint64_t element_at(const struct wanted_result *result, struct memory *memory, uint64_t index)
+static void read_memory(void *memory, uint64_t address, void *bytes, size_t size)
+{
+    memory_read(memory, address, bytes, size);
+}
+
+static uint64_t element_at(const struct wanted_result *result, struct memory_reader memory, uint64_t index)
 {
     uint64_t bits = 0, size = type_bits(result->form.type) / 8;
-    memory_read(memory, result->memory->address + index * size, &bits, size);
+    memory.read(memory.context, result->memory->address + index * size, &bits, size);
     return bits;
 }
 
@@ -91,8 +96,7 @@ static bool agrees(const struct wanted_result *result, uint64_t found, uint64_t 
            (isfinite(b) && fabs(a - b) <= result->absolute + result->relative * fabs(b));
 }
 
-/* NULL if all agree. The caller frees it. */
-static char *describe_differences(const struct wanted_result *result, struct memory *memory)
+char *result_differences(const struct wanted_result *result, struct memory_reader memory)
 {
     uint64_t count = result->expected.dimensions ? array_count(&result->expected) : 0, wrong = 0, first = 0;
     for (uint64_t i = 0; i < count; i++)
@@ -110,7 +114,7 @@ static char *describe_differences(const struct wanted_result *result, struct mem
     return g_string_free(words, FALSE);
 }
 
-static void print(const struct wanted_result *result, struct memory *memory, GString *printed)
+static void print(const struct wanted_result *result, struct memory_reader memory, GString *printed)
 {
     uint64_t count = array_count(&result->form);
     g_autofree char *name = text_printable(span_of(result->name));
@@ -124,14 +128,15 @@ void result_deliver(const struct wanted_result *result, const struct launch *las
                     GString *printed, GPtrArray *findings, struct problems *problems)
 {
     struct memory *memory = last->memory;
+    struct memory_reader reader = {read_memory, memory};
     const struct target *target = last->program->target;
     if (result->path)
         save(result, memory, problems);
     if (result->printed)
-        print(result, memory, printed);
+        print(result, reader, printed);
     uint32_t origin = MIN(memory->clobbered_by, unknown_words_in(&memory->unknown, result->memory->address,
                                                                  array_size(&result->form)));
-    g_autofree char *differences = origin == NO_STATEMENT ? describe_differences(result, memory) : NULL;
+    g_autofree char *differences = origin == NO_STATEMENT ? result_differences(result, reader) : NULL;
     if (origin != NO_STATEMENT)
         g_ptr_array_add(findings,
                         finding_new(&rule_undecided, last->program, origin, NULL,

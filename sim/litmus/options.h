@@ -2,8 +2,9 @@
 #pragma once
 
 #include "isa/target.h"
+#include "sim/run/launch/expectation.h"
 
-/* Each selects a weaker reading of the documents, apart from the last, which is a stronger one. */
+/* Each selects a weaker reading of the documents, apart from the last two, which are stronger ones. */
 enum model_switch {
     SWITCH_ACK_AT_L0 = 1 << 0,
     SWITCH_EARLY_L0 = 1 << 1,
@@ -11,6 +12,7 @@ enum model_switch {
     SWITCH_LDS_EARLY = 1 << 3,
     SWITCH_SYS_OVERTAKE = 1 << 4,
     SWITCH_GL1_BUFFER = 1 << 5,
+    SWITCH_ORDERED_CACHE_OPS = 1 << 6,
 };
 
 /* In the order of their bits, and then NULL. */
@@ -35,6 +37,7 @@ enum { LITMUS_DEFAULT_MAX_STATES = 5000000, LITMUS_DEFAULT_MAX_MEBIBYTES = 1024 
 struct litmus_options {
     const struct target *target; /* For a test that names none. */
     const GArray *replacements;  /* struct replacement: for C and OpenCL tests. */
+    struct expected_memory expected; /* Of a kernel. */
     unsigned switches;           /* enum model_switch, besides those that the test names. */
     unsigned unreduced;          /* Each enum reduction that is not to be used. */
     uint32_t max_states, max_mebibytes;

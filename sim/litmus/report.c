@@ -230,7 +230,11 @@ void litmus_report(const char *path, GBytes *bytes, const struct litmus_request 
         return;
     report->replaced = test->replaced;
     bool compares = request->options.replacements && !request->emits;
-    if (request->emits && !request->repairs && !request->minimizes) {
+    const struct machine *machine = request->sampling.machine;
+    if (machine && machine->system != test->system) {
+        problems_add(&report->problems, path, "this is a test for %s, which the machine '%s' does not run",
+                     test->target->name, machine->name);
+    } else if (request->emits && !request->repairs && !request->minimizes) {
         emit(report, test->text);
     } else if (!compares || test->replaced) {
         struct litmus_options options = request->options;
@@ -264,8 +268,13 @@ static void write_kernel_verdict(const struct test_reporter *reporter)
                            launch->program->target_assumed ? " (assumed)" : "");
     write_sides("grid", launch->grid, reporter->out);
     write_sides(", block", launch->block, reporter->out);
-    g_string_append_printf(reporter->out, ", %u wave%s, %s mode\n", test->thread_count,
-                           test->thread_count == 1 ? "" : "s", test->cu_mode ? "CU" : "WGP");
+    if (launch_cluster_size(test->launch))
+        write_sides(", cluster", test->launch->cluster, reporter->out);
+    g_string_append_printf(reporter->out, ", %u wave%s%s\n", test->thread_count,
+                           test->thread_count == 1 ? "" : "s",
+                           test->holds_stores ? ""
+                           : test->cu_mode    ? ", CU mode"
+                                              : ", WGP mode");
     if (launch_assumes_arguments(launch))
         g_string_append(reporter->out,
                         "No --arg: values are zero, and each pointer has zeroed memory of its own.\n");
@@ -274,6 +283,29 @@ static void write_kernel_verdict(const struct test_reporter *reporter)
                     : reporter->report->is_undecided
                         ? "Undecided: not every execution of this launch was explored.\n"
                         : "No execution of this launch traps, hangs, races or reads stale data.\n");
+    if (reporter->request->options.expected.differences && !reporter->report->has_failed &&
+        !reporter->report->is_undecided)
+        g_string_append(reporter->out, "Each ends with the results that are expected.\n");
+}
+
+/* A search that finds nothing is a whole proof, so this one is kept short. */
+static void blame_cache_operations(const struct litmus_test *test, const struct exploration *exploration)
+{
+    enum { MOST_STATES = 200000 };
+    if (!test->holds_stores || exploration->is_faulty || exploration->obstacle.kind < OBSTACLE_TRAP ||
+        (exploration->model->switches & SWITCH_ORDERED_CACHE_OPS))
+        return;
+    struct litmus_options options = exploration->options;
+    options.switches |= SWITCH_ORDERED_CACHE_OPS;
+    options.max_states = MIN(litmus_max_states(&options), MOST_STATES);
+    struct exploration *ordered = litmus_explore(test, &options);
+    if (exploration_is_complete(ordered) && !exploration_has_fault(ordered))
+        finding_add_note(exploration->findings->pdata[exploration->findings->len - 1],
+                         test->threads[0].program, exploration->obstacle.statement,
+                         "this takes a global_wb or global_inv that loses its place among the wave's "
+                         "accesses; LLVM 23 adds the waits against that, "
+                         "which 22 lacks, and --model ordered-cache-ops assumes that none is needed");
+    exploration_free(ordered);
 }
 
 static void report_kernel(const struct test_reporter *reporter)
@@ -332,6 +364,7 @@ void litmus_report_kernel(const struct launch *launch, const struct policy *poli
         struct litmus_test *test = litmus_of_kernel(&prepared, policy, shown);
         struct exploration *exploration = litmus_explore(test, &request->options);
         doubt_assumed_values(&prepared, exploration);
+        blame_cache_operations(test, exploration);
         policy_apply(policy, launch->program, exploration->findings);
         report_kernel(&(struct test_reporter){request, exploration, report, out});
         exploration_free(exploration);

@@ -13,7 +13,8 @@ struct translation {
     struct arena arena;
 };
 
-static void translate_thread(struct translation *translation, const struct litmus_thread *thread)
+static void translate_thread(struct translation *translation, const struct litmus_test *test,
+                             const struct litmus_thread *thread)
 {
     struct sampled_register *registers =
         ARENA_NEW(&translation->arena, struct sampled_register, 2 * thread->registers->len);
@@ -29,7 +30,8 @@ static void translate_thread(struct translation *translation, const struct litmu
         .end = thread->program->statement_count,
         .is_host = thread->is_host,
         .workgroup = thread->workgroup,
-        .cu = thread->cu % MAX_CUS_PER_WGP,
+        .cluster = thread->engine,
+        .cu = thread->cu % test->cus_per_workgroup,
         .registers = registers,
         .register_count = count,
     };
@@ -38,7 +40,7 @@ static void translate_thread(struct translation *translation, const struct litmu
 static void translate(struct translation *translation, const struct litmus_test *test)
 {
     for (unsigned t = 0; t < test->thread_count; t++)
-        translate_thread(translation, &test->threads[t]);
+        translate_thread(translation, test, &test->threads[t]);
     unsigned count = 0;
     for (unsigned i = 0; i < test->location_count; i++) {
         const struct location *location = &test->locations[i];
@@ -76,7 +78,8 @@ static uint64_t observe(const struct model *model, const struct translation *tra
 struct histogram litmus_sample(const struct model *model, const struct sampling *sampling)
 {
     const struct litmus_test *test = model->test;
-    struct translation translation = {.test.machine = sampling->machine};
+    struct machine usual = machine_for_target(test->target);
+    struct translation translation = {.test.machine = sampling->machine ? sampling->machine : &usual};
     translate(&translation, test);
     struct sampler *sampler = sampler_new(&translation.test);
     struct histogram histogram = {.runs = g_array_new(FALSE, TRUE, sizeof(uint32_t))};

@@ -11,7 +11,7 @@ struct histogram {
 };
 
 struct sampling {
-    const struct machine *machine;
+    const struct machine *machine; /* NULL for the target's own. */
     uint32_t runs, first_seed;
     uint32_t *progress; /* If not NULL, the count of runs is stored here, atomically. */
 };

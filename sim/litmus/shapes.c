@@ -40,7 +40,7 @@ static const struct shape_style {
     {"fence-sc", "relaxed", "relaxed", BY_LOAD_AND_STORE, "seq_cst", "seq_cst", true},
 };
 
-enum shape_scope { AT_WORKGROUP, AT_AGENT, AT_SYSTEM };
+enum shape_scope { AT_WORKGROUP, AT_CLUSTER, AT_AGENT, AT_SYSTEM };
 
 /* With two scopes, the first two of three threads meet at the narrower. At system scope the last is on the
  * host. */
@@ -58,6 +58,9 @@ static const struct shape_setting {
     {"workgroup-agent", AT_WORKGROUP, AT_AGENT},
     {"workgroup-system", AT_WORKGROUP, AT_SYSTEM},
     {"agent-system", AT_AGENT, AT_SYSTEM},
+    {"cluster", AT_CLUSTER, AT_CLUSTER},
+    {"workgroup-cluster", AT_WORKGROUP, AT_CLUSTER},
+    {"cluster-agent", AT_CLUSTER, AT_AGENT},
 };
 
 struct shape_variant {
@@ -65,10 +68,11 @@ struct shape_variant {
     const struct shape_style *style;
     const struct shape_setting *setting;
     bool has_plain_data, cu_mode, is_one_as;
+    const struct target *target; /* NULL unless it has clusters. It then has no modes. */
 };
 
-static const char *const scope_words[] = {"memory_scope_work_group", "memory_scope_device",
-                                          "memory_scope_all_svm_devices"};
+static const char *const scope_words[] = {"memory_scope_work_group", "memory_scope_cluster",
+                                          "memory_scope_device", "memory_scope_all_svm_devices"};
 
 static void write_fence(const char *order, const char *scope, GString *out)
 {
@@ -124,6 +128,8 @@ static void write_thread(const struct shape_variant *variant, unsigned number, G
     else
         g_string_append_printf(out, "P%u@wg %u", number,
                                (is_last ? setting->last : setting->first) == AT_WORKGROUP ? 0 : number);
+    if (setting->last == AT_CLUSTER || (setting->first == AT_CLUSTER && !is_last))
+        g_string_append(out, ", cluster 0");
     g_string_append_printf(out, " (%sint* x, %sint* y, %sint* z) {\n  int r0, r1;\n",
                            setting->data_is_local ? "local " : "", flags, flags);
     for (unsigned index = 0; index < (strlen(accesses) + 1) / 4; index++) {
@@ -146,13 +152,14 @@ static void write_thread(const struct shape_variant *variant, unsigned number, G
 static void add_variant(const struct shape_variant *variant, GArray *tests)
 {
     const struct test_shape *shape = variant->shape;
+    const char *choice = variant->target ? variant->target->name : variant->cu_mode ? "cu" : "wgp";
     char *name = g_strdup_printf("%s+%s%s+%s%s+%s", shape->name, variant->style->name,
                                  variant->has_plain_data ? "+plain" : "", variant->setting->name,
-                                 variant->is_one_as ? "+one-as" : "", variant->cu_mode ? "cu" : "wgp");
+                                 variant->is_one_as ? "+one-as" : "", choice);
     GString *text = g_string_new(NULL);
     g_autoptr(GString) outcome = g_string_new(shape->final);
-    g_string_append_printf(text, "%s %s\nMode=%s\n\n{}\n\n", variant->is_one_as ? "OPENCL" : "C", name,
-                           variant->cu_mode ? "cu" : "wgp");
+    g_string_append_printf(text, "%s %s\n%s=%s\n\n{}\n\n", variant->is_one_as ? "OPENCL" : "C", name,
+                           variant->target ? "Target" : "Mode", choice);
     for (unsigned number = 0; number < G_N_ELEMENTS(shape->threads) && shape->threads[number]; number++)
         write_thread(variant, number, text, outcome);
     g_string_append_printf(text, "~exists (%s)\n", outcome->str);
@@ -166,6 +173,8 @@ static bool is_meaningful(const struct shape_variant *variant)
     const struct test_shape *shape = variant->shape;
     bool has_data = g_ascii_islower(*shape->threads[0]);
     if ((shape->needs_seq_cst && !variant->style->is_seq_cst) || (variant->has_plain_data && !has_data))
+        return false;
+    if (variant->target ? variant->cu_mode : setting->first == AT_CLUSTER || setting->last == AT_CLUSTER)
         return false;
     if (setting->first != setting->last && !(has_data && shape->threads[2]))
         return false;
@@ -181,7 +190,7 @@ static void clear_shape_test(void *test)
     g_bytes_unref(((struct shape_test *)test)->text);
 }
 
-GArray *litmus_shapes(void)
+GArray *litmus_shapes(const struct target *target)
 {
     enum { PLAIN_DATA = 1, CU_MODE = 2, ONE_AS = 4, CHOICES = 8 };
     GArray *tests = g_array_new(FALSE, FALSE, sizeof(struct shape_test));
@@ -189,8 +198,13 @@ GArray *litmus_shapes(void)
     for (const struct test_shape *shape = shapes; shape < shapes + G_N_ELEMENTS(shapes); shape++)
         for (const struct shape_style *style = styles; style < styles + G_N_ELEMENTS(styles); style++)
             for (unsigned i = 0; i < G_N_ELEMENTS(settings) * CHOICES; i++) {
-                struct shape_variant variant = {shape,          style,       &settings[i / CHOICES],
-                                                i & PLAIN_DATA, i & CU_MODE, i & ONE_AS};
+                struct shape_variant variant = {shape,
+                                                style,
+                                                &settings[i / CHOICES],
+                                                i & PLAIN_DATA,
+                                                i & CU_MODE,
+                                                i & ONE_AS,
+                                                target && target->family == FAMILY_GFX125X ? target : NULL};
                 if (is_meaningful(&variant))
                     add_variant(&variant, tests);
             }

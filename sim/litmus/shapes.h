@@ -2,12 +2,12 @@
  * for an outcome that its language forbids. */
 #pragma once
 
-#include <glib.h>
+#include "isa/target.h"
 
 struct shape_test {
     char *name;
     GBytes *text;
 };
 
-/* An array of struct shape_test, which owns them. */
-GArray *litmus_shapes(void);
+/* An array of struct shape_test, which owns them. `target` may be NULL. */
+GArray *litmus_shapes(const struct target *target);

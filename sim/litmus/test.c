@@ -2,13 +2,19 @@
 
 #include <inttypes.h>
 
+void litmus_test_set_target(struct litmus_test *test, const struct target *target)
+{
+    test->target = target;
+    test->system = memory_system_of(target);
+    test->holds_stores = test->system->generation == GENERATION_GFX125X;
+    test->cus_per_workgroup = test->system->cus_per_wgp;
+}
+
 struct litmus_test *litmus_test_new(const char *path, GBytes *text)
 {
     struct litmus_test *test = g_new0(struct litmus_test, 1);
     test->path = arena_string(&test->arena, path, strlen(path));
-    test->target = target_default();
-    test->system = memory_system_of(test->target);
-    test->cus_per_workgroup = MAX_CUS_PER_WGP;
+    litmus_test_set_target(test, target_default());
     test->text = text ? g_bytes_ref(text) : NULL;
     test->observables = g_array_new(FALSE, FALSE, sizeof(struct observable));
     return test;
@@ -32,13 +38,21 @@ void litmus_test_free(struct litmus_test *test)
     g_free(test);
 }
 
+uint32_t litmus_mates(const struct litmus_test *test, unsigned thread)
+{
+    uint32_t mates = 0;
+    for (unsigned t = 0; t < test->thread_count && !test->threads[thread].is_host; t++)
+        mates |=
+            (uint32_t)(!test->threads[t].is_host && test->threads[t].engine == test->threads[thread].engine)
+            << t;
+    return mates;
+}
+
 uint32_t litmus_peers(const struct litmus_test *test, unsigned thread)
 {
     uint32_t peers = 0;
-    for (unsigned t = 0; t < test->thread_count && !test->threads[thread].is_host; t++)
-        peers |= (uint32_t)(!test->threads[t].is_host &&
-                            test->threads[t].workgroup == test->threads[thread].workgroup)
-                 << t;
+    FOR_EACH_BIT(t, litmus_mates(test, thread))
+        peers |= (uint32_t)(test->threads[t].workgroup == test->threads[thread].workgroup) << t;
     return peers;
 }
 

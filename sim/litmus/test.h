@@ -60,11 +60,12 @@ struct litmus_thread {
     uint32_t written_count;
     bool is_host;
     bool is_pinned;     /* The test names its CU. Otherwise `cu` is only where it is tried first. */
-    unsigned workgroup; /* Counted from 0 in order of appearance. Each has a WGP and an SE to itself. */
-    unsigned cu;        /* Counted over the whole GPU. */
-    GArray *registers;  /* struct register_value: those that do not start at 0 */
-    GArray *aliases;    /* struct register_alias */
-    GArray *marks;      /* In a test's `source`: a struct source_mark for each instruction that has one. */
+    unsigned workgroup; /* Counted from 0 in order of appearance. Each has a WGP to itself. */
+    unsigned engine; /* The first workgroup of its cluster, or its own. Each has a shader engine to itself. */
+    unsigned cu;     /* Counted over the whole GPU. */
+    GArray *registers; /* struct register_value: those that do not start at 0 */
+    GArray *aliases;   /* struct register_alias */
+    GArray *marks;     /* In a test's `source`: a struct source_mark for each instruction that has one. */
 };
 
 #define NO_THREAD UINT32_MAX
@@ -87,6 +88,7 @@ struct litmus_test {
     const char *name;
     const struct target *target;
     const struct memory_system *system;
+    bool holds_stores; /* On gfx1250 a store can be done while only its shader engine has it. */
     bool cu_mode;
     unsigned switches; /* The enum model_switch that its header asks for. */
     bool is_lowered;   /* From C or OpenCL. */
@@ -116,6 +118,7 @@ struct litmus_test {
 
 struct litmus_test *litmus_test_new(const char *path, GBytes *text);
 void litmus_test_free(struct litmus_test *test);
+void litmus_test_set_target(struct litmus_test *test, const struct target *target);
 
 static inline const struct observable *litmus_observable(const struct litmus_test *test, unsigned index)
 {
@@ -124,6 +127,14 @@ static inline const struct observable *litmus_observable(const struct litmus_tes
 
 /* The threads of its workgroup; none for a host thread. */
 uint32_t litmus_peers(const struct litmus_test *test, unsigned thread);
+/* The same for its shader engine. */
+uint32_t litmus_mates(const struct litmus_test *test, unsigned thread);
+
+/* Threads with the same number share their queues to GL2. */
+static inline unsigned litmus_queue(const struct litmus_test *test, unsigned thread)
+{
+    return test->holds_stores ? test->threads[thread].engine : test->threads[thread].cu;
+}
 
 /* The buffer that a prepared launch's argument is or points into, or NULL. */
 const struct region *litmus_buffer(const struct launch *launch, unsigned argument);

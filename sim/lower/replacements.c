@@ -89,10 +89,11 @@ static void clear_replacement(void *replacement)
     g_ptr_array_unref(((struct replacement *)replacement)->code);
 }
 
-GArray *replacements_read(const char *path, GBytes *bytes, struct problems *problems)
+GArray *replacements_read(const char *path, GBytes *bytes, const struct target *target,
+                          struct problems *problems)
 {
     g_autoptr(GBytes) decoded = text_decode(bytes);
-    struct program *program = program_new(path, target_default());
+    struct program *program = program_new(path, target);
     struct replacement_reader reader = {path, problems, g_array_new(FALSE, FALSE, sizeof(struct replacement)),
                                         parser_new(program)};
     g_array_set_clear_func(reader.replacements, clear_replacement);

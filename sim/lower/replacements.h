@@ -14,7 +14,8 @@ struct replacement {
 };
 
 /* An array of struct replacement, or NULL after a problem. */
-GArray *replacements_read(const char *path, GBytes *bytes, struct problems *problems);
+GArray *replacements_read(const char *path, GBytes *bytes, const struct target *target,
+                          struct problems *problems);
 
 /* The first that takes in the sequence, of which `sought` names everything. `replacements` may be NULL. */
 const struct replacement *replacement_find(const GArray *replacements, const struct sequence_query *sought);

@@ -7,6 +7,12 @@ SCOPES = ["", "", " scope:SCOPE_SE", " scope:SCOPE_DEV", " scope:SCOPE_SYS"]
 BASES = {"x": "s[0:1]", "y": "s[2:3]"}
 FLAT_ADDRESSES = ["v[20:21]", "v[22:23]", "v[24:25]"]
 STATE = "*:s[0:1]=x; *:s[2:3]=y; *:v[20:21]=x; *:v[22:23]=y; *:v[24:25]=l; *:v26=l; *:v27=4096;"
+# Tensor descriptors of one word, between l and x or y. With s[40:47], the copy then arrives at the cell.
+GFX1250_STATE = (
+    "lds uint64_t cell=0; *:v28=cell; *:s24=1; *:s25=l; *:s26=x; *:s28=1; *:s29=l; *:s30=y; *:s32=0x20000; "
+    "*:s40=0x60000; *:s41=0x10001; "
+    + " ".join(f"*:s{number}=0x10000;" for number in (33, 34, 35, 42, 43))
+)
 DRAIN = ["s_wait_loadcnt_dscnt 0", "s_wait_kmcnt 0"]
 
 
@@ -108,25 +114,61 @@ class Thread:
         self.add(rng.choice([wait, wait, wait, cache, cache, fence, "s_wait_alu depctr_vm_vsrc(0)"]))
 
 
-def gfx12_test(seed, accesses=6):
+class Gfx1250Thread(Thread):
+    def copy(self):
+        rng = self.rng
+        tensor = f"{rng.choice(['s[24:27]', 's[28:31]'])}, {rng.choice(['s[32:39]', 's[32:39]', 's[40:47]'])}"
+        copies = [
+            f"global_load_async_to_lds_b32 v26, v0, {self.tail()}",
+            f"global_store_async_from_lds_b32 v0, v26, {self.tail()}",
+            f"tensor_load_to_lds {tensor}",
+            f"tensor_store_from_lds {tensor}",
+        ]
+        self.add(rng.choice(copies))
+        counter = "tensor" if "tensor" in self.lines[-1] else "async"
+        ends = [f"s_wait_{counter}cnt {count}" for count in (0, 0, 1)]
+        self.add(rng.choice([*ends, "s_nop 0", "ds_atomic_async_barrier_arrive_b64 v28"]))
+        if rng.random() < 0.5:
+            self.add(f"ds_load_b32 {self.result()}, {rng.choice(['v26', 'v26', 'v28'])}")
+
+    def barrier(self, kind):
+        rng = self.rng
+        if kind == "named":
+            steps = ["s_mov_b32 m0, 0x20001", "s_barrier_join 1", "s_barrier_signal m0", "s_barrier_wait 1"]
+            self.add(*steps[: rng.choice([3, 4, 4])], *rng.choice([[], [], ["s_barrier_leave", DRAIN[1]]]))
+            return
+        label = self.label()
+        self.add("s_barrier_signal_isfirst -1", "s_barrier_wait -1", f"s_cbranch_scc0 {label}")
+        self.add("s_barrier_signal -3", f"s_mov_b32 {self.result('s')}, 1", f"{label}:", "s_barrier_wait -3")
+
+
+def gfx12_test(seed, target="gfx1201"):
     """Two or three threads that use every kind of operation between them, with no register hazard."""
     rng = random.Random(seed)
+    accesses = 6 if target == "gfx1201" else 4  # With less order and with copies, there are far more states.
     count = rng.choice([2, 2, 3])
     places = [rng.choice(["wg 0", "wg 0", "wg 0, cu 0", "wg 1", "wg 2"]) for _ in range(count)]
+    is_new = target == "gfx1250"
+    if is_new:
+        clustered = rng.choice([[], ["wg 0", "wg 1"], ["wg 0", "wg 1", "wg 2"]])
+        places = [place[:4] + ", cluster 0" * (place[:4] in clustered) for place in places]
     if rng.random() < 0.3:
         places[rng.randrange(count)] = "host"
-    threads = [Thread(rng, number, place == "host") for number, place in enumerate(places)]
+    kind_of_thread = Gfx1250Thread if is_new else Thread
+    threads = [kind_of_thread(rng, number, place == "host") for number, place in enumerate(places)]
     barrier_at = rng.randrange(accesses) if rng.random() < 0.25 else None
     for step in range(accesses - 2 * (seed % 3 == 0 and count == 2)):
         if step == barrier_at:
-            for thread in threads:
-                thread.add(*([] if thread.is_host else ["s_barrier_signal -1", "s_barrier_wait -1"]))
+            kind = rng.choice([None, "named", "cluster"]) if is_new else None
+            for thread in (thread for thread in threads if not thread.is_host):
+                thread.barrier(kind) if kind else thread.add("s_barrier_signal -1", "s_barrier_wait -1")
         thread = threads[step] if step < count else rng.choice(threads)
         kinds = [Thread.load] * 5 + [Thread.store] * 6 + [Thread.atomic] * 2
         kinds += [Thread.acquire, Thread.acquire, Thread.branch, Thread.computed_address] + [Thread.poll] * (
             step >= count
         )
         kinds += [] if thread.is_host else [Thread.lds, Thread.lds, Thread.flat, Thread.scalar]
+        kinds += [Gfx1250Thread.copy] * 6 * (is_new and not thread.is_host)
         rng.choice(kinds)(thread)
         for _ in range(0 if thread.is_host else rng.choice([0, 0, 1, 2])):
             thread.order()
@@ -136,7 +178,8 @@ def gfx12_test(seed, accesses=6):
         threads.append(copy.copy(threads[-1]))
         threads[-1].number = count
         places.append(rng.choice(["wg 7", "wg 7", places[-1]]) if places[-1] != "host" else "host")
-    text = f"GFX12 random{seed}\n{{ {declared} lds l=0; {STATE} }}\n"
+    state = f"{declared} lds l=0; {STATE} {GFX1250_STATE * is_new}"
+    text = f"GFX12 random{seed}\nTarget={target}\n{{ {state} }}\n"
     for thread, place in zip(threads, places):
         text += f"P{thread.number}@{place} {{\n" + "".join(f"  {line}\n" for line in thread.lines) + "}\n"
     observed = [f"{thread.number}:{result}" for thread in threads for result in thread.results]

@@ -2,18 +2,21 @@
 
 import random
 
-DATA, FLAGS, RESULTS = 0, 1024, 2048  # Offsets in the one buffer. LDS has the first two.
+DATA, OWN, FLAGS, RESULTS = 0, 512, 1024, 2048  # Offsets in the one buffer. LDS has all but the last.
 BUFFER_BYTES = 4096
 SE, DEV = " scope:SCOPE_SE", " scope:SCOPE_DEV"
 DRAIN = ["s_wait_loadcnt_dscnt 0", "s_wait_kmcnt 0"]
 
 
 class Kernel:
-    def __init__(self, seed):
+    def __init__(self, seed, target):
+        self.target = target
         self.rng = rng = random.Random(seed)
         self.groups, self.waves = rng.choice([(1, 2), (2, 1), (2, 1), (2, 2), (3, 1), (1, 3)])
         self.wgp_mode = rng.random() < 0.6
         self.lanes = rng.choice([1, 1, 2, 4])
+        self.is_new = target == "gfx1250"
+        self.is_cluster = self.is_new and self.groups > 1 and rng.random() < 0.5
         self.code = [[] for _ in range(self.groups * self.waves)]
         self.count = 0
         for episode in range(rng.randint(1, 2)):
@@ -30,19 +33,30 @@ class Kernel:
         size, address = rng.choice([("b32", "v2"), ("b32", "v2"), ("b64", "v3"), ("b8", "v1")])
         data, place = "v[4:5]" if size == "b64" else "v4", f"offset:{offset + rng.choice([0, 0, 0, 8])}"
         self.count += 1
-        if writes:
+        if self.is_new and rng.random() < 0.4:
+            self.copy(wave, in_lds == writes, offset, in_lds)
+        elif writes:
             store = (
                 f"ds_store_{size} {address}, {data}"
                 if in_lds
                 else f"global_store_{size} {address}, {data}, s[2:3]"
             )
             self.code[wave] += [f"v_add_nc_u32 v4, {self.count}, v1", "v_mov_b32 v5, v4", f"{store} {place}"]
-            return
-        size = size.replace("b8", "u8")
-        load = (
-            f"ds_load_{size} {data}, {address}" if in_lds else f"global_load_{size} {data}, {address}, s[2:3]"
-        )
-        self.code[wave] += [f"{load} {place}", *DRAIN, "v_mad_u32_u24 v10, v10, 7, v4"]
+        else:
+            size = size.replace("b8", "u8")
+            load = f"{'ds' if in_lds else 'global'}_load_{size} {data}, {address}{'' if in_lds else ', s[2:3]'}"
+            self.code[wave] += [f"{load} {place}", *DRAIN, "v_mad_u32_u24 v10, v10, 7, v4"]
+
+    def copy(self, wave, is_load, offset, in_lds):
+        """The other side is the wave's own."""
+        own = OWN + 16 * wave
+        lines = [f"v_add_nc_u32 v8, {offset if in_lds else own}, v2", f"v_add_nc_u32 v9, {own if in_lds else offset}, v2"]
+        if is_load:
+            lines += ["global_load_async_to_lds_b32 v8, v9, s[2:3]"]
+        else:
+            fill = [] if in_lds else [f"v_mov_b32 v4, {self.count}", "ds_store_b32 v8, v4", DRAIN[0]]
+            lines += [*fill, "global_store_async_from_lds_b32 v9, v8, s[2:3]"]
+        self.code[wave] += lines + self.maybe("s_wait_asynccnt 0")
 
     def flag(self, first, second, offset, scope):
         """`scope` is None for a flag in LDS."""
@@ -61,16 +75,25 @@ class Kernel:
         group = first // self.waves
         are_peers = group == second // self.waves
         in_lds = are_peers and rng.random() < 0.4
-        scope = DEV if not are_peers else SE if self.wgp_mode else ""
+        if are_peers:
+            scope = SE if self.wgp_mode and not self.is_new else ""
+        else:
+            scope = SE if self.is_cluster else DEV
         writes = rng.choice([(True, False), (True, False), (True, False), (False, True), (True, True)])
         self.access(first, in_lds, DATA + 64 * episode, writes[0])
         self.code[first] += self.maybe("s_wait_storecnt 0", "s_wait_dscnt 0")
-        if are_peers and rng.random() < 0.5:
+        if self.is_new and scope == DEV:
+            self.code[first] += [*self.maybe(f"global_wb{DEV}"), "s_wait_storecnt 0"]
+        if self.is_cluster and self.waves == 1 and rng.random() < 0.5:
+            for code in self.code:
+                code += ["s_barrier_signal -3", "s_barrier_wait -3"]
+        elif are_peers and rng.random() < 0.5:
             for wave in range(group * self.waves, (group + 1) * self.waves):
                 self.code[wave] += ["s_barrier_signal -1", "s_barrier_wait -1"]
         else:
             self.flag(first, second, FLAGS + 4 * episode, None if are_peers and rng.random() < 0.4 else scope)
         self.code[second] += self.maybe(f"global_inv{scope if rng.random() < 0.9 else SE}")
+        self.code[second] += self.maybe(DRAIN[0]) if self.is_new else []
         self.access(second, in_lds, DATA + 64 * episode, writes[1])
 
     def contend(self, episode):
@@ -87,11 +110,14 @@ class Kernel:
             ]
 
     def options(self):
-        return ["--grid", self.groups, "--block", 32 * self.waves, "--arg", f"buffer:{BUFFER_BYTES}"]
+        cluster = ["--cluster", self.groups] * self.is_cluster
+        return ["--grid", self.groups, "--block", 32 * self.waves, "--arg", f"buffer:{BUFFER_BYTES}", *cluster]
 
     def text(self):
-        lines = ['.amdgcn_target "amdgcn-amd-amdhsa--gfx1201"', ".text", "k:", "s_load_b64 s[2:3], s[0:1], 0"]
-        lines += ["v_readfirstlane_b32 s4, v0", "s_lshr_b32 s4, s4, 5", f"s_mul_i32 s5, ttmp9, {self.waves}"]
+        lines = [f'.amdgcn_target "amdgcn-amd-amdhsa--{self.target}"', ".text", "k:"]
+        lines += ["s_load_b64 s[2:3], s[0:1], 0"]
+        lines += ["s_and_b32 s5, ttmp6, 15" if self.is_cluster else "s_mov_b32 s5, ttmp9"]
+        lines += ["v_readfirstlane_b32 s4, v0", "s_lshr_b32 s4, s4, 5", f"s_mul_i32 s5, s5, {self.waves}"]
         lines += [
             "s_add_co_u32 s4, s4, s5",
             "v_and_b32 v1, 31, v0",
@@ -109,9 +135,8 @@ class Kernel:
         fields = dict(
             user_sgpr_kernarg_segment_ptr=1, wavefront_size32=1, next_free_vgpr=16, next_free_sgpr=8
         )
-        fields.update(
-            workgroup_processor_mode=int(self.wgp_mode), group_segment_fixed_size=RESULTS, kernarg_size=8
-        )
+        fields.update(group_segment_fixed_size=RESULTS, kernarg_size=8)
+        fields.update({} if self.is_new else dict(workgroup_processor_mode=int(self.wgp_mode)))
         lines += [
             "s_endpgm",
             ".amdhsa_kernel k",

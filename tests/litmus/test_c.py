@@ -146,18 +146,21 @@ def test_random_threads_compute_what_the_host_compiler_does(tmp_path):
     sums = subprocess.check_output([program], text=True).split()
     for seed in SEEDS:
         (tmp_path / f"{seed}.litmus").write_text(as_litmus(seed, ["global", "local"][seed % 2]))
-    found = blocks(wavesim("litmus", "-j1", tmp_path, status=0).stdout)
     assert len(set(sums)) > len(SEEDS) * 0.9
-    assert not [seed for seed, total in zip(SEEDS, sums) if found[f"c{seed}"].states != {f"0:sum={total};"}]
+    for target in ["gfx1201", "gfx1250"]:
+        found = blocks(wavesim("litmus", "-j1", "--target", target, tmp_path, status=0).stdout)
+        assert [found[f"c{seed}"].states for seed in SEEDS] == [{f"0:sum={total};"} for total in sums]
 
 
 @needs_llvm
-def test_random_threads_assemble():
-    texts = [litmus(as_litmus(seed, ["global", "local"][seed % 2]), "--emit").stdout for seed in range(12)]
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
+def test_random_threads_assemble(target):
+    sources = [as_litmus(seed, ["global", "local"][seed % 2]) for seed in range(12)]
+    texts = [litmus(source, "--emit", "--target", target).stdout for source in sources]
     code = [
         text.split("wg 0 {")[1].rsplit("}", 1)[0].replace(".L", f".L{n}_") for n, text in enumerate(texts)
     ]
-    llvm("llvm-mc", "-triple=amdgcn", "-mcpu=gfx1201", stdin="".join(code))
+    llvm("llvm-mc", "-triple=amdgcn", f"-mcpu={target}", stdin="".join(code))
 
 
 def test_unsigned_values_compare_and_print_as_such():
@@ -215,6 +218,12 @@ def dekker(mine, theirs, between):
     return f"{store} {between} if (!atomic_load_explicit({theirs}, {relaxed})) *x = 1;"
 
 
+def in_clusters(*clusters):
+    scope, places = ", memory_scope_cluster", [f"@cluster {number}" for number in clusters]
+    text = two_threads(publish("release", scope), consume("acquire", scope), places=places)
+    return text.replace("{}", "Target=gfx1250 {}", 1)
+
+
 GROUP, ONE_GROUP = ", memory_scope_work_group", ("@wg 0", "@wg 0")
 FENCE = "atomic_thread_fence(memory_order_{});"
 LOCK = "while (atomic_flag_test_and_set_explicit(f, memory_order_{})); ++*x; atomic_flag_clear(f);"
@@ -238,6 +247,8 @@ RACES = [
     (two_threads(publish("release", GROUP), consume("acquire", GROUP), "OPENCL", ONE_GROUP), False),
     (two_threads(publish("release", GROUP), "atomic_load(f);", "OPENCL"), True),
     (two_threads(publish("release"), consume("acquire"), "OPENCL", ONE_GROUP, "local atomic_int"), True),
+    (in_clusters(0, 0), False),
+    (in_clusters(0, 1), True),
 ]
 
 

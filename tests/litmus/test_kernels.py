@@ -8,8 +8,9 @@ import pytest
 
 from tests.litmus.logs import EXAMPLES, FIRST
 from tests.litmus.random_kernels import BUFFER_BYTES, Kernel
+from tests.litmus.test_lower import with_waits_of_llvm_23
 from tests.support.kernels import compile_for_gpu, generate
-from tests.support.tools import SANITIZED, llvm, needs_llvm, wavesim
+from tests.support.tools import ROOT, SANITIZED, llvm, needs_llvm, wavesim
 
 KERNELS = EXAMPLES / "kernels"
 HEADER = (KERNELS / "atomics.h").read_text()
@@ -25,17 +26,18 @@ WEAKENED = {
 }
 
 
-def compiled(source, *options, wave64=False):
+def compiled(source, *options, wave64=False, target="gfx1201"):
     text = HEADER + "#line 1\n" + source.replace('#include "atomics.h"', "")
     flags = ["-cl-std=CL2.0", "-O2", "-gline-tables-only", *options]
-    return compile_for_gpu(text, "gfx1201", *flags, wave64=wave64, language="cl")
+    return compile_for_gpu(text, target, *flags, wave64=wave64, language="cl")
 
 
-def example(name, weaken=0, *options, grid=None):
+def example(name, weaken=0, *options, grid=None, target="gfx1201"):
     """What follows `wavesim litmus`. Each example gives its launch in its first comment."""
     source = (KERNELS / f"{name}.cl").read_text()
     launch = re.search(r"--grid.*\w", source)[0].split()
-    return [compiled(source, f"-DWEAKEN={weaken}", *options), launch[0], grid or launch[1], *launch[2:]]
+    path = compiled(source, f"-DWEAKEN={weaken}", *options, target=target)
+    return [path, launch[0], grid or launch[1], *launch[2:]]
 
 
 def explore(*arguments, status=None):
@@ -81,6 +83,18 @@ def test_the_verdict_holds_however_it_is_compiled(name, flags):
 
 
 @needs_llvm
+@pytest.mark.parametrize("name", WEAKENED)
+def test_each_example_is_proved_on_gfx1250_with_the_waits_of_llvm_23(tmp_path, name):
+    for weaken in [0, 1]:
+        path, *launch = example(name, weaken, target="gfx1250", grid=2)
+        launch = [word.replace("u32:4", "u32:2") if name == "grid-barrier" else word for word in map(str, launch)]
+        (tmp_path / "k.s").write_text(with_waits_of_llvm_23(path.read_text()))
+        explore(tmp_path / "k.s", *launch, "--strict", status=weaken)
+        if not weaken and name in ["dekker", "ticket-lock", "look-back"]:
+            assert "LLVM 23 adds the waits" in explore(path, *launch, status=1)
+
+
+@needs_llvm
 def test_a_code_object_is_explored_like_its_text(tmp_path):
     path, *launch = example("seqlock", 1, grid=2)
     llvm("clang", "--target=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-c", path, "-o", tmp_path / "k.o")
@@ -122,29 +136,33 @@ def test_a_lock_can_be_taken_in_every_order():
 
 
 @needs_llvm
-@pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_generated_kernels_end_with_the_values_of_the_host(tmp_path, level):
+@pytest.mark.parametrize("target, level", [("gfx1201", "-O0"), ("gfx1201", "-O2"), ("gfx1250", "-O2")])
+def test_generated_kernels_end_with_the_values_of_the_host(tmp_path, target, level):
     module = generate(FIRST, kernels=3, statements=10)
     for kernel in module.kernels:
         launch = kernel.run_options(tmp_path)[:-4]
-        output = explore(module.assembly("gfx1201", level), *launch, "--show", 1, "--show", 2, status=0)
+        output = explore(module.assembly(target, level), *launch, "--show", 1, "--show", 2, status=0)
         out, totals = module.run_on_host(kernel)
         assert contents(output, 1, len(out)) == {out} and contents(output, 2, len(totals)) == {totals}
 
 
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
 @pytest.mark.parametrize("first", range(FIRST, FIRST + (40 if SANITIZED else 120), 40))
-def test_reductions_and_run_agree_on_random_kernels(tmp_path, first):
+def test_reductions_and_run_agree_on_random_kernels(tmp_path, first, target):
     statuses = set()
     for seed in range(first, first + 40):
-        kernel, path = Kernel(seed), tmp_path / "k.s"
+        kernel, path = Kernel(seed, target), tmp_path / "k.s"
         path.write_text(kernel.text())
         launch = [path, *kernel.options()]
         ran = wavesim("run", *launch, "--allow", "unwritten-value", "--dump", f"0={tmp_path / 'out'}")
-        states = contents(explore(*launch, "--show", 0, status=ran.returncode), 0, BUFFER_BYTES)
-        assert ran.returncode or (tmp_path / "out").read_bytes() in states, seed
+        explored = wavesim("litmus", "-j1", *launch, "--show", 0)
+        # `run` does not model all the order that gfx1250 lacks.
+        assert explored.returncode in {ran.returncode, max(ran.returncode, target == "gfx1250")}, seed
+        states = contents(explored.stdout, 0, BUFFER_BYTES)
+        assert explored.returncode or (tmp_path / "out").read_bytes() in states, seed
         reduction = ["all", "data", "order", "stale", "registers", "polls"][seed % 6]
         plain = wavesim("litmus", *launch, "--show", 0, "--no-reduce", reduction, "--max-states", 20000)
-        assert plain.returncode in (ran.returncode, 3), seed
+        assert plain.returncode in (explored.returncode, 3), seed
         assert plain.returncode or contents(plain.stdout, 0, BUFFER_BYTES) == states, seed
         statuses |= {plain.returncode}
     assert {0, 1} <= statuses
@@ -157,6 +175,13 @@ BODIES = [
     ("p[0] += 1;", {}, "global-race"),
     ("p[0] = 1;", {}, None),
     ("uint slot = p[0]; add(p, 1, RELAXED); p[1 + GROUP] = slot;", {}, "global-race"),
+    (
+        "global ulong *m = (global ulong *)p; ulong old = *m, seen, want = (ulong)GROUP << 30;"
+        "do { seen = old; if (seen >= want) break; old = __sync_val_compare_and_swap(m, seen, want); }"
+        "while (old != seen);",
+        {"grid": 3},
+        None,
+    ),
     ("uint old = p[0]; while (!swap_if(p, &old, old * 3 + 1));", {"grid": 3}, None),
     (f"__scoped_atomic_fetch_add(p, 1, RELAXED, {LOCAL});", {}, "narrow-scope"),
     ("if (GROUP) while (load(p, RELAXED) != 2); else store(p, 1, RELAXED);", {}, "possible-hang"),
@@ -197,6 +222,31 @@ BODIES = [
 @pytest.mark.parametrize("code, launch, rule", BODIES, ids=range(len(BODIES)))
 def test_small_kernels_get_their_verdicts(code, launch, rule):
     assert rules(body(code, **launch, status=int(bool(rule)))) == [rule] * bool(rule)
+
+
+@needs_llvm
+@pytest.mark.parametrize("expected, status", [({"fill": 2}, 0), ({"values": [2, 0]}, 1)])
+def test_every_execution_is_held_to_a_launch_files_results(tmp_path, expected, status):
+    path = compiled("KERNEL(1) k(global uint *p) { if (add(p, 1, RELAXED)) p[1] = GROUP * STEP + 2; }", f"-DSTEP={-2 * status}")
+    launch = {"wavesim_launch": 1, "program": str(path), "buffers": {"p": {"type": "u32", "count": 2}}}
+    launch.update(launches=[{"grid": 2, "arguments": ["&p"]}], results={"p": {"expect": expected}})
+    (tmp_path / "k.json").write_text(json.dumps(launch))
+    output = explore(tmp_path / "k.json", "--trace", tmp_path / "trace.json", status=status)
+    assert ("in some execution, p[1] is 2, not 0" if status else "Each ends with the results") in output
+
+
+def test_a_tensor_gemm_is_proved_and_its_late_wait_is_mended():
+    launch = "--arg buffer:32K --arg buffer:32K --arg buffer:64K --arg u32:128".split()
+    explore(ROOT / "examples" / "kernels" / "tensor-gemm.s", *launch, status=0)
+    output = explore(ROOT / "examples" / "kernels" / "tensor-gemm-late-wait.s", *launch, "--repair", status=1)
+    assert rules(output) == ["lds-race"] and "insert `s_wait_tensorcnt 0`" in output
+
+
+@needs_llvm
+def test_a_failed_hip_assertion_stands_at_its_call():
+    source = "__attribute__((noinline, optnone)) void __assert_fail(void) { for (;;); }\n"
+    source += "KERNEL(1) k(global uint *p) { if (add(p, 1, RELAXED)) __assert_fail(); }"
+    assert "fails this assertion [trap]" in explore(compiled(source), "--grid", 2, status=1)
 
 
 @needs_llvm

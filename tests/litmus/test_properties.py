@@ -7,11 +7,14 @@ from tests.litmus.programs import gfx12_test, seq_cst_test
 from tests.support.tools import wavesim
 
 
-@pytest.fixture(scope="module")
-def programs(tmp_path_factory):
+TARGETS = ["gfx1201", "gfx1250"]
+
+
+@pytest.fixture(scope="module", params=TARGETS)
+def programs(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("programs")
     for seed in SEEDS:
-        (folder / f"random{seed}.litmus").write_text(gfx12_test(seed))
+        (folder / f"random{seed}.litmus").write_text(gfx12_test(seed, request.param))
     return folder
 
 
@@ -35,12 +38,15 @@ def test_each_reduction_keeps_the_states_and_the_hangs(programs):
         assert not differing(unreduced, outcomes(programs, *options)), kept
 
 
-@pytest.mark.parametrize("switches", ["gl1-buffer", "ack-at-l0,early-l0", "wb-early,lds-early,sys-overtake"])
+STRONGER = "gl1-buffer,ordered-cache-ops"
+
+
+@pytest.mark.parametrize("switches", [STRONGER, "ack-at-l0,early-l0", "wb-early,lds-early,sys-overtake"])
 def test_reductions_hold_under_the_switches(programs, switches):
     reduced = outcomes(programs, "--model", switches)
     assert not differing(outcomes(programs, "--model", switches, "--no-reduce", "all"), reduced)
     default = outcomes(programs)
-    stronger, weaker = (reduced, default) if switches == "gl1-buffer" else (default, reduced)
+    stronger, weaker = (reduced, default) if switches == STRONGER else (default, reduced)
     assert not [name for name in default if not stronger[name][0] <= weaker[name][0]]
 
 
@@ -54,9 +60,11 @@ def test_the_timed_machine_stays_within_the_abstract_one(programs):
     assert sum(len(block.states) for block in sampled.values()) > 2 * len(sampled)
 
 
-def test_seq_cst_programs_equal_plain_interleaving(tmp_path):
+@pytest.mark.parametrize("target", TARGETS)
+def test_seq_cst_programs_equal_plain_interleaving(tmp_path, target):
     expected = {}
     for seed in SEEDS:
         text, expected[f"interleaved{seed}"] = seq_cst_test(seed)
         (tmp_path / f"{seed}.litmus").write_text(text)
-    assert not differing(expected, {name: states for name, (states, _) in outcomes(tmp_path).items()})
+    found = outcomes(tmp_path, "--target", target)
+    assert not differing(expected, {name: states for name, (states, _) in found.items()})

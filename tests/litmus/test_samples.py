@@ -23,16 +23,19 @@ def test_gfx12_samples_give_exactly_the_expected_states(options):
     }
 
 
-def test_classic_tests_lie_between_sc_and_cpp17():
-    ours = explored(SAMPLES / "c11" / "classic")
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
+def test_classic_tests_lie_between_sc_and_cpp17(target):
+    ours = explored(SAMPLES / "c11" / "classic", "--target", target)
     sc, cpp17 = logged("c11/classic.sc.log"), logged("c11/classic.cpp17.log")
     assert len(ours) == 55
     assert not [name for name in sc if not sc[name].states <= ours[name].states <= cpp17[name].states]
     assert ours["MP+rlx"].verdict == ours["SB+rlx"].verdict == ours["LB+rlx"].verdict == "Ok"
 
 
-def test_scaling_tests_equal_rc11_and_stay_small():
-    ours, rc11 = explored(SAMPLES / "c11" / "scaling", "--max-states", 20000), logged("c11/scaling.rc11.log")
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
+def test_scaling_tests_equal_rc11_and_stay_small(target):
+    ours = explored(SAMPLES / "c11" / "scaling", "--max-states", 20000, "--target", target)
+    rc11 = logged("c11/scaling.rc11.log")
     assert {name: block[:2] for name, block in ours.items()} == {
         name: block[:2] for name, block in rc11.items()
     }

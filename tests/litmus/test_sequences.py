@@ -16,10 +16,11 @@ def broken_by(tmp_path, text, *options, status):
     return re.findall(r"^(\S+) breaks: ", result.stdout, re.M), result.stdout + result.stderr
 
 
-def test_llvm_forbids_every_shape_and_none_has_a_race(tmp_path):
-    wavesim("litmus", "--save-shapes", tmp_path / "shapes", status=0)
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
+def test_llvm_forbids_every_shape_and_none_has_a_race(tmp_path, target):
+    wavesim("litmus", "--save-shapes", tmp_path / "shapes", "--target", target, status=0)
     found = blocks(wavesim("litmus", "-j1", "--strict", tmp_path / "shapes", status=0).stdout)
-    assert len(found) > 1000 and {block.verdict for block in found.values()} == {"Ok"}
+    assert len(found) > 800 and {block.verdict for block in found.values()} == {"Ok"}
 
 
 def test_every_shape_needs_its_sequences(tmp_path):
@@ -45,6 +46,17 @@ def test_a_release_in_cu_mode_needs_its_wait_only_for_a_wider_one_to_follow():
     ).stdout
     names = re.findall(r"^(\S+) breaks: ", output, re.M)
     assert "ISA2+ra+workgroup-agent+cu" in names and all("+workgroup-" in name for name in names)
+
+
+def test_llvm_22_fails_on_gfx1250_only_where_cache_operations_keep_no_order(tmp_path):
+    text, target = (EXAMPLES / "sequences" / "gfx1250-llvm22.txt").read_text(), ["--target", "gfx1250"]
+    assert "MP+ra+plain+agent+gfx1250" in broken_by(tmp_path, text, *target, status=1)[0]
+    broken_by(tmp_path, text, *target, "--model", "ordered-cache-ops", status=0)
+
+
+def test_a_release_to_the_agent_writes_back_for_its_whole_cluster(tmp_path):
+    text = "store release agent:\n s_wait_idle\n access\n"
+    assert "ISA2+ra+plain+cluster-agent+gfx1250" in broken_by(tmp_path, text, "--target", "gfx1250", status=1)[0]
 
 
 def test_a_sequence_that_no_test_uses_does_not_pass(tmp_path):

@@ -96,21 +96,19 @@ static enum ordering read_ordering(struct scanner *scanner)
 }
 
 /* An optional last argument, and the closing parenthesis. */
-static enum sync_scope read_scope(struct scanner *scanner, enum sync_scope if_absent)
+static enum sync_scope read_scope(struct c_thread *thread, enum sync_scope if_absent)
 {
-    static const char *const names[] = {"memory_scope_work_item",
-                                        "memory_scope_sub_group",
-                                        "memory_scope_work_group",
-                                        "memory_scope_device",
-                                        "memory_scope_all_svm_devices",
-                                        "memory_scope_all_devices",
-                                        NULL};
-    static const enum sync_scope scopes[] = {SYNC_SINGLETHREAD, SYNC_WAVEFRONT, SYNC_WORKGROUP,
-                                             SYNC_AGENT,        SYNC_SYSTEM,    SYNC_SYSTEM};
+    struct scanner *scanner = &thread->frame->scanner;
+    static const char *const names[] = {"memory_scope_work_item",       "memory_scope_sub_group",
+                                        "memory_scope_work_group",      "memory_scope_device",
+                                        "memory_scope_all_svm_devices", "memory_scope_all_devices",
+                                        "memory_scope_cluster",         NULL};
+    static const enum sync_scope scopes[] = {SYNC_SINGLETHREAD, SYNC_WAVEFRONT, SYNC_WORKGROUP, SYNC_AGENT,
+                                             SYNC_SYSTEM,       SYNC_SYSTEM,    SYNC_CLUSTER};
     enum sync_scope scope =
         scanner_accept(scanner, ",") ? scopes[read_choice(scanner, "memory scope", names)] : if_absent;
     scanner_expect(scanner, ")");
-    return scope;
+    return scope == SYNC_CLUSTER && !thread->frame->test->holds_stores ? SYNC_AGENT : scope;
 }
 
 static unsigned read_fence_flags(struct scanner *scanner)
@@ -136,7 +134,7 @@ static const struct c_expression *read_fence(struct c_thread *thread, const stru
         fence.spaces = ADDRESS_SPACES_ATOMIC;
     if (!fence.ordering && (!function->takes_flags || scanner_expect(scanner, ",")))
         fence.ordering = read_ordering(scanner);
-    fence.scope = read_scope(scanner, fence.scope ? fence.scope : default_scope(thread));
+    fence.scope = read_scope(thread, fence.scope ? fence.scope : default_scope(thread));
     return expression_new(thread, (struct c_expression){function->kind, C_VOID, .fence = fence});
 }
 
@@ -186,7 +184,7 @@ static const struct c_expression *read_atomic(struct c_thread *thread, const str
     /* clang takes a failure ordering that would release for relaxed. */
     if (access->failure_ordering == ORDERING_RELEASE || access->failure_ordering == ORDERING_ACQ_REL)
         access->failure_ordering = ORDERING_MONOTONIC;
-    access->scope = read_scope(scanner, function->form == FORM_OLD ? SYNC_AGENT : default_scope(thread));
+    access->scope = read_scope(thread, function->form == FORM_OLD ? SYNC_AGENT : default_scope(thread));
     access->is_one_as = thread->frame->dialect == DIALECT_OPENCL && access->ordering != ORDERING_SEQ_CST;
     const char *objection = access_objection(&thread->emitter.lowering, access);
     if (objection)

@@ -65,7 +65,7 @@ static void emit_instruction(struct c_thread *thread, const struct c_expression 
     const struct parameter *pointer = expression->pointer;
     struct source_access access = expression->access;
     access.discards_result = !result.vgpr;
-    if (!access.ordering || access.scope < default_scope(thread))
+    if (!access.ordering || access.scope < default_scope(thread) || access.scope == SYNC_CLUSTER)
         thread->unprotected |= UINT64_C(1) << (pointer - thread->parameters);
     unsigned address = emit_address(thread, expression), sgpr = 2 * (pointer - thread->parameters);
     char mnemonic[32], text[96];

@@ -4,6 +4,9 @@
 
 unsigned emitter_new_vgprs(struct emitter *emitter, unsigned count)
 {
+    /* On gfx1250 a pair starts at an even register. */
+    if (count > 1 && emitter->lowering.generation == GENERATION_GFX125X)
+        emitter->vgpr_end += emitter->vgpr_end % 2;
     if (count > VGPR_LIMIT - emitter->vgpr_end) {
         scanner_fail(emitter->scanner, (struct span){emitter->scanner->at, 0},
                      "this thread needs more than %d registers", VGPR_LIMIT);

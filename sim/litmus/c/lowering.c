@@ -119,9 +119,12 @@ static void lower_thread(struct c_test *c, struct litmus_thread *placed)
 
     if (placed->is_host)
         g_string_append_printf(c->threads, "P%u@host {\n", number);
+    else if (c->frame->cluster_labels[placed->workgroup] >= 0)
+        g_string_append_printf(c->threads, "P%u@wg %u, cluster %u {\n", number, placed->workgroup,
+                               placed->engine);
     else if (placed->is_pinned)
         g_string_append_printf(c->threads, "P%u@wg %u, cu %u {\n", number, placed->workgroup,
-                               placed->cu % MAX_CUS_PER_WGP);
+                               placed->cu % test->cus_per_workgroup);
     else
         g_string_append_printf(c->threads, "P%u@wg %u {\n", number, placed->workgroup);
     body_compile(&thread);

@@ -14,7 +14,28 @@ static struct statement edited_statement(struct program *program, struct parser 
     statement.instruction = parser_instruction(
         parser, span_of(arena_string(&program->arena, text->str, text->len)), &(struct parse_error){0});
     /* Symbols in the text may have no meaning here. The edit then does nothing. */
-    return statement.instruction ? statement : *edit->statement;
+    if (!statement.instruction)
+        return *edit->statement;
+    /* The text does not tell which banks its registers are in. */
+    if (edit->kind == EDIT_RESCOPE && program->banks) {
+        struct instruction *banked = arena_copy(&program->arena, statement.instruction, sizeof *banked);
+        banked->operands = edit->statement->instruction->operands;
+        banked->id = program->instruction_count++;
+        statement.instruction = banked;
+    }
+    return statement;
+}
+
+/* What is inserted before a statement has its setting. */
+static const struct bank_setting *moved_banks(struct program *program, const struct program *old,
+                                              const uint32_t *moved_to)
+{
+    struct bank_setting *banks =
+        ARENA_NEW(&program->arena, struct bank_setting, program->statement_count + 1);
+    for (uint32_t i = 0; i < old->statement_count; i++)
+        for (uint32_t moved = moved_to[i]; moved < moved_to[i + 1]; moved++)
+            banks[moved] = old->banks[i];
+    return banks;
 }
 
 struct edited_kernel *edited_kernel_new(const struct prepared_launch *original, const GArray *edits)
@@ -45,6 +66,7 @@ struct edited_kernel *edited_kernel_new(const struct prepared_launch *original, 
     moved_to[old->statement_count] = program->statement_count;
     parser_free(parser);
     program_renumber(program, moved_to);
+    program->banks = old->banks ? moved_banks(program, old, moved_to) : NULL;
     kernel->launch.launch.program = program;
     kernel->launch.launch.kernel =
         program_function(program, original->launch.kernel - program_function(old, 0));

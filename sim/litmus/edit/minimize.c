@@ -24,8 +24,10 @@ static bool can_judge(const struct model *model, uint32_t statement)
         return !model->is_kernel;
     const struct instruction *instruction = automaton->program->statements[statement].instruction;
     struct wait wait = wait_decode(automaton->program->target, instruction);
-    return instruction->opcode->action != ACTION_WAIT ||
-           (wait_counters(&wait) && wait_counters(&wait) < 1U << MODEL_COUNTERS);
+    unsigned others = wait_counters(&wait);
+    for (unsigned counter = 0; counter < MODEL_COUNTERS; counter++)
+        others &= ~(1U << hardware_counter(counter));
+    return instruction->opcode->action != ACTION_WAIT || (wait_counters(&wait) && !others);
 }
 
 static void list_edits(const struct model *model, GArray *edits)

@@ -20,7 +20,15 @@ struct repair_search {
     bool is_undecided;
 };
 
-enum use { USES_VECTOR = 1, USES_LDS = 2, USES_SCALAR = 4, USES_WRITE_BACK = 8 };
+enum use {
+    USES_VECTOR = 1,
+    USES_LDS = 2,
+    USES_SCALAR = 4,
+    USES_WRITE_BACK = 8,
+    USES_UNORDERED_WRITE_BACK = 16,
+    USES_ASYNC = 32,
+    USES_TENSOR = 64
+};
 
 /* A kernel has no host to write back for, and most of its scalar loads are of arguments. */
 static unsigned use_of(const struct repair_search *repair, const struct statement *statement)
@@ -31,7 +39,11 @@ static unsigned use_of(const struct repair_search *repair, const struct statemen
         model->is_kernel ? &model->automata[0]->sites[statement - repair->test->threads[0].written] : NULL;
     if (site && unit == UNIT_SMEM && site->is_described && !site->issue)
         return 0;
-    unsigned vector = USES_VECTOR | (!site || (model->switches & SWITCH_ACK_AT_L0) ? USES_WRITE_BACK : 0);
+    unsigned vector = USES_VECTOR | (!site || (model->switches & SWITCH_ACK_AT_L0) ? USES_WRITE_BACK : 0) |
+                      (model->holds_stores ? USES_WRITE_BACK | USES_UNORDERED_WRITE_BACK : 0);
+    enum action action = statement->instruction->opcode->action;
+    if (action >= ACTION_ASYNC_TO_LDS && action <= ACTION_ASYNC_ARRIVE)
+        return vector | USES_LDS | (unit == UNIT_TENSOR ? USES_TENSOR : USES_ASYNC);
     return (unit_is_vmem(unit) && unit != UNIT_SCRATCH ? vector : 0) |
            (unit == UNIT_DS || unit == UNIT_FLAT ? USES_LDS : 0) | (unit == UNIT_SMEM ? USES_SCALAR : 0);
 }
@@ -43,6 +55,9 @@ static const struct insertion {
     bool is_scoped;
     bool is_cache_operation; /* It may be worth putting before an existing wait, which then covers it. */
 } insertions[] = {
+    {"s_wait_asynccnt 0", USES_ASYNC},
+    {"s_wait_tensorcnt 0", USES_TENSOR},
+    {"s_wait_storecnt 0", USES_UNORDERED_WRITE_BACK},
     {"global_wb", USES_WRITE_BACK, true, true},
     {"s_wait_storecnt 0", USES_VECTOR},
     {"s_wait_loadcnt 0", USES_VECTOR},

@@ -6,7 +6,8 @@
 
 struct timed_request {
     struct trace_operation operation;
-    enum counter counter;
+    unsigned counter;     /* One of the model's. */
+    bool is_acknowledged; /* It is a store that gfx1250 holds, and ended when it entered. */
 };
 
 /* A wait or barrier that a thread passed. */
@@ -31,10 +32,16 @@ struct timeline {
     unsigned happenings_done;
 };
 
-static struct trace_operation *outstanding(struct timed_thread *thread, unsigned request)
+static struct timed_request *outstanding(struct timed_thread *thread, unsigned request)
 {
-    unsigned index = g_array_index(thread->outstanding, unsigned, request);
-    return &g_array_index(thread->requests, struct timed_request, index).operation;
+    return &g_array_index(thread->requests, struct timed_request,
+                          g_array_index(thread->outstanding, unsigned, request));
+}
+
+static void finish(struct timed_request *request, uint64_t time)
+{
+    if (!request->is_acknowledged)
+        request->operation.end = time;
 }
 
 static void issue(struct timed_thread *thread, const struct thread_event *event, uint64_t time)
@@ -51,7 +58,7 @@ static unsigned stall_reason(const struct thread_event *event)
 {
     for (unsigned counter = 0; event->kind == EVENT_WAIT && counter < MODEL_COUNTERS; counter++)
         if (event->wait[counter] != WAIT_NONE)
-            return counter;
+            return hardware_counter(counter);
     return event->kind == EVENT_BARRIER_WAIT ? STALL_BARRIER : STALL_OTHER;
 }
 
@@ -64,8 +71,13 @@ static void take_happenings(struct timeline *timeline, unsigned end)
             &g_array_index(timeline->witness->happenings, struct happening, timeline->happenings_done);
         struct timed_thread *thread = &timeline->threads[happening->thread];
         if (happening->kind == HAPPENING_RETIRE) {
-            outstanding(thread, happening->request)->end = start;
+            finish(outstanding(thread, happening->request), start);
             g_array_remove_index(thread->outstanding, happening->request);
+            continue;
+        }
+        if (happening->kind == HAPPENING_COPY_ON) {
+            unsigned same = g_array_index(thread->outstanding, unsigned, happening->request);
+            g_array_insert_val(thread->outstanding, happening->request, same);
             continue;
         }
         const struct thread_event *event = happening->event;
@@ -95,6 +107,8 @@ static enum trace_level level_of(const struct witness_step *step)
         return request->path == PATH_LDS    ? TRACE_LDS
                : request->path == PATH_HOST ? TRACE_MEMORY
                                             : TRACE_SCALAR_CACHE;
+    if (step->is_near && step->move.kind != MOVE_PERFORM && !request_uses(request, CACHE_GL0))
+        return TRACE_GL1;
     if (step->move.kind == MOVE_PERFORM || step->move.kind == MOVE_COMPLETE)
         return step->is_far && request_reads(request) ? TRACE_MEMORY : TRACE_GL2;
     return step->move.kind == MOVE_FLUSH ? TRACE_GL2 : TRACE_GL0;
@@ -122,11 +136,15 @@ static void take_step(struct timeline *timeline, unsigned index)
                                      : step->move.kind == MOVE_HIT || step->move.kind == MOVE_FORWARD
                                          ? TRACE_HIT
                                          : TRACE_PASS;
-        if (has_request && step->request.part == 0)
-            trace_operation_stage(outstanding(thread, step->move.request), level_of(step), outcome,
-                                  timeline->now);
+        if (has_request && step->request.part == 0 && step->request.counter != UNCOUNTED)
+            trace_operation_stage(&outstanding(thread, step->move.request)->operation, level_of(step),
+                                  outcome, timeline->now);
         g_autoptr(GString) words = g_string_new(NULL);
         step_write(timeline->test, step, words);
+        if (step->is_near && request_writes(&step->request) && step->move.kind < MOVE_PERFORM) {
+            outstanding(thread, step->move.request)->operation.end = timeline->now + 1;
+            outstanding(thread, step->move.request)->is_acknowledged = true;
+        }
         track_note(thread->track, has_request ? step->request.statement : NO_STATEMENT, timeline->now,
                    step_is_weak(step), "%s", words->str);
         timeline->now++;
@@ -140,12 +158,14 @@ static void record_requests(struct timed_thread *thread, bool is_host)
     uint64_t dropped[MODEL_COUNTERS] = {0};
     for (unsigned i = 0; i < thread->requests->len; i++) {
         struct timed_request *request = &g_array_index(thread->requests, struct timed_request, i);
+        if (request->counter == UNCOUNTED)
+            continue;
         uint64_t *end = &dropped[request->counter];
         *end = MAX(request->operation.end, request->counter == COUNTER_KM ? 0 : *end);
         if (*end > request->operation.end)
             trace_operation_stage(&request->operation, TRACE_QUEUED, TRACE_PASS, request->operation.end);
         if (!is_host)
-            trace_operation_count(&request->operation, request->counter, 1, *end);
+            trace_operation_count(&request->operation, hardware_counter(request->counter), 1, *end);
         track_operation(thread->track, &request->operation);
     }
 }
@@ -155,8 +175,8 @@ static unsigned counter_value(const struct timed_thread *thread, enum counter co
     unsigned value = 0;
     for (unsigned i = 0; i < thread->requests->len; i++) {
         const struct timed_request *request = &g_array_index(thread->requests, struct timed_request, i);
-        value += request->counter == counter && request->operation.start < time &&
-                 request->operation.counts[0].end > time;
+        value += request->counter != UNCOUNTED && hardware_counter(request->counter) == counter &&
+                 request->operation.start < time && request->operation.counts[0].end > time;
     }
     return value;
 }
@@ -165,10 +185,11 @@ static void record_waits(const struct timed_thread *thread)
 {
     for (unsigned i = 0; i < thread->waits->len; i++) {
         const struct timed_wait *wait = &g_array_index(thread->waits, struct timed_wait, i);
-        for (enum counter counter = 0; counter <= COUNTER_KM; counter++)
-            if (wait->event->wait[counter] != WAIT_NONE)
-                track_wait(thread->track, wait->event->statement, counter, wait->event->wait[counter],
-                           counter_value(thread, counter, wait->reached), wait->reached);
+        for (unsigned counter = 0; counter < MODEL_COUNTERS; counter++)
+            if (wait->event->wait[counter] != WAIT_NONE && counter != MODEL_ASYNC_STORE)
+                track_wait(thread->track, wait->event->statement, hardware_counter(counter),
+                           wait->event->wait[counter],
+                           counter_value(thread, hardware_counter(counter), wait->reached), wait->reached);
     }
 }
 
@@ -188,7 +209,8 @@ static char *describe_ending(const struct witness *witness)
 static void add_fault(struct timeline *timeline)
 {
     const struct obstacle *fault = &timeline->witness->exploration->obstacle;
-    if (timeline->witness->ends_in_fault && fault->kind > OBSTACLE_UNDECIDED)
+    if (timeline->witness->ends_in_fault && fault->kind > OBSTACLE_UNDECIDED &&
+        fault->kind != OBSTACLE_WRONG_RESULT)
         track_instruction(timeline->threads[fault->thread].track, fault->statement, timeline->now,
                           timeline->now + 1);
 }
@@ -216,7 +238,7 @@ struct trace *witness_trace(const struct witness *witness)
     for (unsigned t = 0; t < test->thread_count; t++) {
         struct timed_thread *thread = &timeline.threads[t];
         for (unsigned i = 0; i < thread->outstanding->len; i++)
-            outstanding(thread, i)->end = timeline.now + 1;
+            finish(outstanding(thread, i), timeline.now + 1);
         record_requests(thread, test->threads[t].is_host);
         record_waits(thread);
         g_array_unref(thread->requests);

@@ -1,5 +1,8 @@
 #include "sim/litmus/explain/witness.h"
 
+#include "sim/exec/barrier.h"
+#include "sim/litmus/model/barriers.h"
+#include "sim/litmus/model/engine.h"
 #include "sim/litmus/model/observe.h"
 #include "sim/litmus/model/setup.h"
 #include "sim/litmus/model/step.h"
@@ -37,8 +40,8 @@ static bool take_private_step(struct witness_search *search)
     struct model *model = search->model;
     for (unsigned i = 0; i < search->agenda.agent_count; i++) {
         const struct agent *agent = &search->agenda.agents[i];
-        if (agent->blocker == AGENT_ENABLED && agent->next.queues && !agent->next.reads &&
-            agent->kind == AGENT_REQUEST && !agent->next.writes &&
+        if (agent->blocker == AGENT_ENABLED && !model->holds_stores && agent->next.queues != USES_BARRIER &&
+            agent->next.queues && !agent->next.reads && agent->kind == AGENT_REQUEST && !agent->next.writes &&
             model->neighbours[agent->thread] == 1U << agent->thread) {
             agenda_add_moves(&search->agenda, model, agent);
             return true;
@@ -85,6 +88,8 @@ static bool arrive(struct witness_search *search, struct arrival arrival)
 
 static bool is_same_fault(const struct obstacle *met, const struct obstacle *fault)
 {
+    if (fault->kind == OBSTACLE_WRONG_RESULT)
+        return met->why == fault->why;
     return met->kind == fault->kind && met->thread == fault->thread && met->statement == fault->statement &&
            (met->why ||
             (met->other_thread == fault->other_thread && met->other_statement == fault->other_statement));
@@ -156,15 +161,19 @@ static GArray *find_moves(struct model *model, const uint64_t *wanted, const str
 }
 
 /* A kernel has many of these, which would bury the steps that matter. */
-static bool is_routine(const struct request *request, const struct obstacle *fault)
+static bool is_routine(const struct model *model, unsigned thread, const struct request *request,
+                       const struct obstacle *fault)
 {
     if (request->is_data)
         return fault->kind < OBSTACLE_RACE || !request_writes(request) ||
                !(byte_set_mask(request->transfer->bytes, place_line(fault->place)) >>
                      fault->place % LINE_BYTES &
                  1);
-    return request->kind == REQUEST_INVALIDATE && request->scope < SCOPE_DEV &&
-           !(fault->kind == OBSTACLE_STALE_READ && fault->level == CACHE_GL0);
+    if (request->kind == REQUEST_BARRIER)
+        return (int)request->transfer->pieces[0].value == WORKGROUP_BARRIER_ID;
+    bool came_too_soon = fault->kind == OBSTACLE_STALE_READ && (model->mates[fault->thread] >> thread & 1) &&
+                         request_uses(request, fault->level);
+    return request->kind == REQUEST_INVALIDATE && !came_too_soon;
 }
 
 static struct witness_step replay_step(struct model *model, struct move move, const struct obstacle *fault)
@@ -177,12 +186,16 @@ static struct witness_step replay_step(struct model *model, struct move move, co
         step.request = model_thread(model, move.thread)->requests[move.request];
         step.is_far =
             request_is_access(&step.request) && !step.request.is_data && request_is_far(model, &step.request);
+        step.is_near = request_is_near(model, &step.request);
     }
     uint32_t state[MAX_STATE_WORDS];
     memcpy(state, model->state, sizeof state);
     model_step(model, state, move);
-    step.is_routine = model->is_kernel && !step_is_weak(&step) && is_routine(&step.request, fault);
+    step.is_routine =
+        model->is_kernel && !step_is_weak(&step) && is_routine(model, move.thread, &step.request, fault);
     step.value_read = model->value_read;
+    if (step.is_near && move.kind == MOVE_ENTER)
+        model->value_written = engine_value(model, move.thread, step.request.location, 0);
     step.value_written = moves_line ? model_line(model, move.choice)->head.gl2 : model->value_written;
     step.happenings_end = model->happenings->len;
     return step;

@@ -8,8 +8,8 @@ struct witness_step {
     struct move move;
     struct request request; /* As it was before the step. A drain or refresh has only a location. */
     struct weakness read, order;
-    bool is_far;
-    bool is_routine; /* It has no bearing on a kernel's fault. */
+    bool is_far, is_near; /* It goes to memory; it is answered in gfx1250's shader engine. */
+    bool is_routine;      /* It has no bearing on a kernel's fault. */
     uint64_t value_read, value_written;
     unsigned happenings_end; /* The witness's happenings up to here come before the next step. */
 };

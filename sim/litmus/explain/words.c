@@ -31,17 +31,22 @@ static void say_request(const struct narration *telling, unsigned thread, const 
 {
     static const char *const nouns[] = {
         [REQUEST_LOAD] = "load of", [REQUEST_STORE] = "store to", [REQUEST_ATOMIC] = "atomic on"};
+    static const char *const copy_nouns[] = {
+        [REQUEST_LOAD] = "copy from", [REQUEST_STORE] = "copy to", [REQUEST_ATOMIC] = "arrival at"};
     const struct litmus_test *test = telling->test;
+    const struct opcode *opcode =
+        test->threads[thread].program->statements[request->statement].instruction->opcode;
+    bool is_copy = opcode_copies(opcode);
     uint64_t place = request->is_data ? request->transfer->pieces[0].place : 0;
     g_autofree char *data = request->is_data ? space_describe(test->launch->launch.memory, place_space(place),
                                                               place_address(place))
                                              : NULL;
     if (request_is_access(request))
         g_string_append_printf(telling->out, "%s%s %s", request->path == PATH_SCALAR ? "scalar " : "",
-                               nouns[request->kind], data ? data : test->locations[request->location].name);
+                               is_copy ? copy_nouns[request->kind] : nouns[request->kind],
+                               data ? data : test->locations[request->location].name);
     else
-        say(telling,
-            telling->test->threads[thread].program->statements[request->statement].instruction->opcode->name);
+        say(telling, opcode->name);
 }
 
 static const char *place_of_access(const struct witness_step *step)
@@ -68,9 +73,12 @@ static void say_ordinary_access(const struct narration *telling)
         say_value(telling, " to ", step->value_written);
         say(telling, " in ");
     }
-    say(telling, step->move.kind == MOVE_HIT
-                     ? cache_words(telling->test, telling->step->move.thread, CACHE_GL0).text
-                     : place_of_access(step));
+    bool is_in_gl0 = step->move.kind == MOVE_HIT && request_uses(request, CACHE_GL0) &&
+                     (!step->is_near || request->kind == REQUEST_LOAD);
+    if (is_in_gl0 || (step->is_near && step->move.kind != MOVE_PERFORM))
+        say(telling, cache_words(telling->test, step->move.thread, is_in_gl0 ? CACHE_GL0 : CACHE_GL1).text);
+    else
+        say(telling, place_of_access(step));
 }
 
 static void say_access(const struct narration *telling)
@@ -81,7 +89,10 @@ static void say_access(const struct narration *telling)
         g_string_append_printf(telling->out, " hit a stale line in %s",
                                cache_words(telling->test, telling->step->move.thread, read->level).text);
         say_value(telling, ": it read ", step->value_read);
-        say_value(telling, read->level == CACHE_GL2 ? ", though memory held " : ", though GL2 held ",
+        say_value(telling,
+                  read->level == CACHE_GL2      ? ", though memory held "
+                  : telling->test->holds_stores ? ", though the latest was "
+                                                : ", though GL2 held ",
                   read->fresh_value);
     } else if (read->kind == WEAK_FORWARDED) {
         say_value(telling, " read ", step->value_read);
@@ -94,16 +105,25 @@ static void say_access(const struct narration *telling)
     if (read->kind == WEAK_UNDRAINED) {
         say_value(telling, ", while GL2 held ", read->fresh_value);
         say(telling, " in a dirty line that had not been written back");
+    } else if (read->kind == WEAK_HELD) {
+        g_string_append_printf(telling->out, ", while %s's ",
+                               telling->test->threads[read->other_thread].label);
+        say_request(telling, read->other_thread, &read->other);
+        say(telling, " was done but had not been written back from its shader engine");
     } else if (read->kind == WEAK_LOCAL_ATOMIC) {
         say(telling, ", where other CUs could not see it");
     }
 }
 
-static void say_cache_operation(const struct narration *telling)
+static void say_other_operation(const struct narration *telling)
 {
     const struct request *request = &telling->step->request;
     enum cache_level widest = g_bit_storage(request->caches) - 1;
-    if (telling->step->move.kind == MOVE_FLUSH)
+    if (request->kind == REQUEST_BARRIER)
+        say(telling, telling->step->value_read ? " opened the barrier" : " was executed");
+    else if (telling->step->move.kind == MOVE_ENTER && request->kind == REQUEST_WRITE_BACK)
+        say(telling, " began");
+    else if (telling->step->move.kind == MOVE_FLUSH)
         say(telling, telling->step->value_read ? " began to write GL2's dirty lines back"
                                                : " found no dirty line in GL2");
     else if (!request->caches)
@@ -128,6 +148,7 @@ static void say_order(const struct narration *telling)
     say_request(telling, order->other_thread, &order->other);
     say(telling, order->kind == WEAK_PAST_BARRIER       ? ", which was still in flight at the barrier"
                  : order->kind == WEAK_EARLY_INVALIDATE ? " had returned"
+                 : order->kind == WEAK_EARLY_WRITE_BACK ? " was done"
                                                         : "");
 }
 
@@ -135,7 +156,8 @@ bool step_is_told(const struct witness_step *step)
 {
     if (step->is_routine || step->move.kind == MOVE_RESUME)
         return false;
-    return step->move.kind != MOVE_ENTER || request_invalidates(&step->request);
+    return step->move.kind != MOVE_ENTER || request_invalidates(&step->request) || step->is_near ||
+           step_is_weak(step);
 }
 
 void step_write(const struct litmus_test *test, const struct witness_step *step, GString *out)
@@ -155,7 +177,7 @@ void step_write(const struct litmus_test *test, const struct witness_step *step,
     else if (request_is_access(&step->request))
         say_access(&telling);
     else
-        say_cache_operation(&telling);
+        say_other_operation(&telling);
     if (step->order.kind)
         say_order(&telling);
 }
@@ -180,22 +202,31 @@ static void say_ending(const struct exploration *exploration, unsigned number, G
     static const char *const deeds[] = {
         [OBSTACLE_STRAY] = "went out of bounds",
         [OBSTACLE_TRAP] = "reached the trap",
+        [OBSTACLE_PAIRING] = "got out of step with the barrier",
         [OBSTACLE_RACE] = "issued the access that races",
         [OBSTACLE_NARROW_SCOPE] = "issued the access that is not atomic with the other",
         [OBSTACLE_STALE_READ] = "read a line that its cache had kept from before the write"};
     const struct obstacle *fault = &exploration->obstacle;
+    if (fault->kind == OBSTACLE_WRONG_RESULT) {
+        g_string_append_printf(out, "  %2u. the launch ended with the wrong result\n", number);
+        return;
+    }
     bool hangs = fault->kind <= OBSTACLE_UNDECIDED;
     unsigned thread = hangs ? exploration->hang.thread : fault->thread;
     g_string_append_printf(out, "  %2u. %s %s", number, exploration->test->threads[thread].label,
-                           hangs ? "could then wait for ever" : deeds[fault->kind]);
+                           hangs ? "could then wait for ever"
+                           : fault->level == CACHE_GL2
+                               ? "missed a write that another shader engine still held"
+                               : deeds[fault->kind]);
     say_place(exploration->test, thread, hangs ? exploration->hang.statement : fault->statement, out);
     g_string_append_c(out, '\n');
 }
 
 static bool repeats(const struct witness_step *step, const struct witness_step *next)
 {
-    return next->request.transfer && next->request.transfer == step->request.transfer &&
-           next->move.thread == step->move.thread && step->request.kind == REQUEST_LOAD &&
+    return request_is_access(&next->request) && next->request.transfer &&
+           next->request.transfer == step->request.transfer && next->move.thread == step->move.thread &&
+           step->request.kind == REQUEST_LOAD &&
            (next->move.kind == MOVE_ENTER || next->value_read == step->value_read);
 }
 

@@ -62,7 +62,7 @@ static void read_target(struct test_frame *frame)
     if (objection)
         scanner_fail(&frame->scanner, name, "%s", objection);
     else
-        frame->test->target = target;
+        litmus_test_set_target(frame->test, target);
 }
 
 static void read_switches(struct test_frame *frame)
@@ -104,7 +104,7 @@ static bool read_key(struct test_frame *frame)
 void frame_read_header(struct test_frame *frame)
 {
     if (frame->options->target)
-        frame->test->target = frame->options->target;
+        litmus_test_set_target(frame->test, frame->options->target);
     read_name(frame);
     for (;;)
         if (scanner_peek(&frame->scanner) == '"')
@@ -124,25 +124,34 @@ static int number_after(struct span word, char letter)
 }
 
 struct placement {
-    int64_t workgroup, cu; /* -1 where none is given. */
+    int64_t workgroup, cu, cluster; /* -1 where none is given. */
     struct span text;
 };
 
-static struct placement read_placement(struct scanner *scanner)
+static struct placement read_placement(struct test_frame *frame)
 {
-    struct placement placement = {-1, -1, scanner_peek_word(scanner)};
+    struct scanner *scanner = &frame->scanner;
+    struct placement placement = {-1, -1, -1, scanner_peek_word(scanner)};
     do {
         struct span key = scanner_name(scanner, "'wg' or 'host'");
-        bool is_known = span_is(key, "wg") || span_is(key, "cu") || span_is(key, "dev");
+        bool is_known =
+            span_is(key, "wg") || span_is(key, "cu") || span_is(key, "cluster") || span_is(key, "dev");
         if (!is_known)
             scanner_fail_unknown(scanner, key, "placement",
-                                 (const char *[]){"wg", "cu", "dev", "host", NULL});
+                                 (const char *[]){"wg", "cu", "cluster", "dev", "host", NULL});
         int64_t number = scanner_number(scanner);
         struct span whole = span_between(key.start, scanner->at);
         if (span_is(key, "dev") && number != 0)
             scanner_fail(scanner, whole, "this thread is on a second device, and wavesim models one GPU");
+        else if (span_is(key, "cluster") && !frame->test->holds_stores)
+            scanner_fail(scanner, whole, "only gfx1250 has clusters; add the header line 'Target=gfx1250'");
+        else if (span_is(key, "cu") && number && frame->test->holds_stores)
+            scanner_fail(scanner, whole,
+                         "on gfx1250 a workgroup's waves share one cache, so there is no CU to choose");
         else if (number < 0 || (span_is(key, "cu") && number >= MAX_CUS_PER_WGP))
             scanner_fail(scanner, whole, "a workgroup has a number from 0 up, and its CUs are 0 and 1");
+        else if (span_is(key, "cluster"))
+            placement.cluster = number;
         else if (span_is(key, "wg"))
             placement.workgroup = number;
         else if (span_is(key, "cu"))
@@ -158,20 +167,29 @@ static void place_wave(struct test_frame *frame, struct litmus_thread *thread, s
     while (thread->workgroup < test->workgroup_count &&
            (placement.workgroup < 0 || frame->workgroup_labels[thread->workgroup] != placement.workgroup))
         thread->workgroup++;
-    if (thread->workgroup == test->workgroup_count)
+    if (thread->workgroup == test->workgroup_count) {
+        frame->cluster_labels[test->workgroup_count] = placement.cluster;
         frame->workgroup_labels[test->workgroup_count++] = placement.workgroup;
+    }
+    int64_t cluster = frame->cluster_labels[thread->workgroup];
+    if (placement.cluster >= 0 && placement.cluster != cluster)
+        scanner_fail(&frame->scanner, placement.text,
+                     "a workgroup is in the cluster that its first wave names");
+    while (thread->engine < thread->workgroup &&
+           (cluster < 0 || frame->cluster_labels[thread->engine] != cluster))
+        thread->engine++;
 
     unsigned earlier = 0, their_cu = 0;
     for (const struct litmus_thread *other = test->threads; other < thread; other++)
         if (!other->is_host && other->workgroup == thread->workgroup) {
             earlier++;
-            their_cu = other->cu % MAX_CUS_PER_WGP;
+            their_cu = other->cu % test->cus_per_workgroup;
         }
-    unsigned usual = test->cu_mode ? their_cu : earlier % test->system->cus_per_wgp;
+    unsigned usual = test->cu_mode ? their_cu : earlier % test->cus_per_workgroup;
     if (test->cu_mode && earlier && placement.cu >= 0 && placement.cu != usual)
         scanner_fail(&frame->scanner, placement.text, "with Mode=cu, a workgroup's waves are all on one CU");
     thread->is_pinned = placement.cu >= 0;
-    thread->cu = thread->workgroup * MAX_CUS_PER_WGP + (placement.cu < 0 ? usual : placement.cu);
+    thread->cu = thread->workgroup * test->cus_per_workgroup + (placement.cu < 0 ? usual : placement.cu);
 }
 
 struct litmus_thread *frame_read_thread_head(struct test_frame *frame)
@@ -198,7 +216,7 @@ struct litmus_thread *frame_read_thread_head(struct test_frame *frame)
     bool is_placed = scanner_accept(scanner, "@");
     thread->is_host = is_placed && scanner_accept_word(scanner, "host");
     if (!thread->is_host)
-        place_wave(frame, thread, is_placed ? read_placement(scanner) : (struct placement){-1, -1});
+        place_wave(frame, thread, is_placed ? read_placement(frame) : (struct placement){-1, -1, -1});
     return thread;
 }
 

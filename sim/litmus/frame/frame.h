@@ -15,6 +15,7 @@ struct test_frame {
     struct span description;                      /* With its quotes; empty if there is none. */
     GArray *assignments;                          /* Private to initial.c. */
     int64_t workgroup_labels[LITMUS_MAX_THREADS]; /* As written after "wg"; -1 for a wave's own. */
+    int64_t cluster_labels[LITMUS_MAX_THREADS];   /* Likewise, by workgroup. */
 };
 
 /* The first word of the file. */

@@ -33,7 +33,7 @@ static bool waits_for_twin(const struct language_search *search, unsigned thread
     const struct model *model = search->machine.model;
     const struct language_state *first = intern_entry(&search->states, 0), *now = &search->machine.state;
     uint32_t earlier = model->twins[thread] & ((1U << thread) - 1);
-    if (!earlier || model_has_peers(model, thread))
+    if (!earlier || model_has_mates(model, thread))
         return false;
     unsigned twin = g_bit_storage(earlier) - 1;
     return !memcmp(&now->threads[twin], &first->threads[twin], sizeof *now->threads) &&

@@ -5,8 +5,9 @@
 
 enum { MAX_STEPS_IN_A_ROW = 100000, MOST_ACCESSES = 64 };
 
-/* Those at system scope, those at device scope, and then those of each workgroup. */
-enum { MAX_DOMAINS = 2 + LITMUS_MAX_THREADS };
+/* Those at system scope, those at device scope, and then two for each workgroup: its own, and those of the
+ * cluster that it is the first of. */
+enum { MAX_DOMAINS = 2 + 2 * LITMUS_MAX_THREADS };
 
 struct language_write {
     uint64_t value;
@@ -28,17 +29,22 @@ static const struct litmus_thread *placement_of(const struct language_machine *m
 /* The number of levels that the scope takes in, from the narrowest. */
 static unsigned levels_of(enum sync_scope scope)
 {
-    return scope >= SYNC_WORKGROUP ? scope - SYNC_WORKGROUP + 1 : 0;
+    static const uint8_t counts[] = {[SYNC_WORKGROUP] = LEVEL_WORKGROUP + 1,
+                                     [SYNC_CLUSTER] = LEVEL_CLUSTER + 1,
+                                     [SYNC_AGENT] = LEVEL_DEVICE + 1,
+                                     [SYNC_SYSTEM] = LEVEL_SYSTEM + 1};
+    return counts[scope];
 }
 
 /* -1 for the narrower levels of a host thread. */
 static int domain_of(const struct language_machine *machine, unsigned thread, unsigned level)
 {
     const struct litmus_thread *placed = placement_of(machine, thread);
-    return level == LEVEL_SYSTEM   ? 0
-           : placed->is_host       ? -1
-           : level == LEVEL_DEVICE ? 1
-                                   : 2 + (int)placed->workgroup;
+    return level == LEVEL_SYSTEM    ? 0
+           : placed->is_host        ? -1
+           : level == LEVEL_DEVICE  ? 1
+           : level == LEVEL_CLUSTER ? 3 + 2 * (int)placed->engine
+                                    : 2 + 2 * (int)placed->workgroup;
 }
 
 static unsigned spaces_of(unsigned address_spaces)
@@ -62,7 +68,7 @@ static unsigned cell_of(const struct language_machine *machine, unsigned thread,
 static size_t write_size(const struct language_machine *machine)
 {
     return offsetof(struct language_write, views) +
-           (2 + machine->model->test->workgroup_count) * sizeof(uint32_t);
+           (2 + 2 * machine->model->test->workgroup_count) * sizeof(uint32_t);
 }
 
 static const struct language_write *write_at(const struct language_machine *machine, uint32_t number)

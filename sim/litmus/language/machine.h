@@ -20,7 +20,7 @@ struct language_race {
 };
 
 /* How far a scope reaches. */
-enum { LEVEL_WORKGROUP, LEVEL_DEVICE, LEVEL_SYSTEM, LEVEL_COUNT };
+enum { LEVEL_WORKGROUP, LEVEL_CLUSTER, LEVEL_DEVICE, LEVEL_SYSTEM, LEVEL_COUNT };
 
 /* All but `node` are views. */
 struct language_thread {

@@ -41,14 +41,14 @@ static unsigned words_of(uint64_t bytes)
     return words;
 }
 
-/* A scalar load does not see its own wave's stores either. */
+/* A scalar load or a copy keeps no order with its own wave's accesses either. */
 static bool is_shared(const struct sharing *sharing, const struct shared_line *line, unsigned word)
 {
     FOR_EACH_BIT(writer, line->writers[word]) {
         uint32_t others = (line->readers[word] | line->writers[word]) & ~(1U << writer);
         if (place_space(line->line) == SPACE_LDS)
             others &= litmus_peers(sharing->test, writer);
-        if (others || (line->scalar_read >> word & 1))
+        if (others || (line->unordered >> word & 1))
             return true;
     }
     return false;
@@ -77,7 +77,7 @@ void sharing_record(struct sharing *sharing, const struct byte_set *bytes, uint3
     {
         struct shared_line *line = need_line(sharing, at->line);
         unsigned words = words_of(at->mask), paired = line->paired;
-        line->scalar_read |= flags & USE_SCALAR ? words : 0;
+        line->unordered |= flags & USE_UNORDERED ? words : 0;
         line->paired |= flags & USE_WIDE ? words & words >> 1 & 0x5555 : 0;
         unsigned regrouped =
             (flags & USE_SINGLE ? part_groups(line, words) : 0) | (paired ^ line->paired) * 3;
@@ -86,10 +86,11 @@ void sharing_record(struct sharing *sharing, const struct byte_set *bytes, uint3
             (flags & USE_WRITES ? line->writers : line->readers)[word] |= threads;
             if ((flags & USE_WRITES) && (flags & USE_SINGLE) && !line->first_write[word])
                 line->first_write[word] = sharing->writes_seen;
-            if (line->home[word] != PRIVATE_WORD || !is_shared(sharing, line, word))
+            bool is_barrier = place_is_in_grid_barrier(line->line) && line->writers[word];
+            if (line->home[word] != PRIVATE_WORD || !(is_barrier || is_shared(sharing, line, word)))
                 continue;
             sharing->is_outdated = true;
-            line->synchronising |= sharing->has_data ? 0 : 1U << word;
+            line->synchronising |= sharing->has_data && !is_barrier ? 0 : 1U << word;
         }
     }
 }

@@ -10,15 +10,22 @@
 
 #include "sim/litmus/memory/bytes.h"
 #include "sim/litmus/test.h"
+#include "sim/run/launch/service_areas.h"
 
 enum { PRIVATE_WORD = 0xff };
+
+/* Its count is a location from the start. */
+static inline bool place_is_in_grid_barrier(uint64_t place)
+{
+    return place - GRID_BARRIER_ADDRESS < REGION_REACH;
+}
 
 struct shared_line {
     uint64_t line;
     /* What has been seen. The sets of words have a bit for each. */
     uint32_t readers[LINE_WORDS], writers[LINE_WORDS]; /* Sets of threads. */
     uint32_t first_write[LINE_WORDS];                  /* Tells arrays apart. */
-    uint16_t scalar_read, paired;                      /* A paired word and the next are one 8-byte value. */
+    uint16_t unordered, paired;                        /* A paired word and the next are one 8-byte value. */
     uint16_t synchronising, polled;
     uint8_t group[LINE_WORDS]; /* The first word that no access has parted from this one. */
     /* The layout in use: a location, a region, or PRIVATE_WORD. */
@@ -38,7 +45,7 @@ struct sharing {
 
 enum use_flag {
     USE_WRITES = 1,
-    USE_SCALAR = 2,
+    USE_UNORDERED = 2, /* By a scalar load or a copy. */
     USE_WIDE = 4,
     USE_SINGLE = 8 /* They are one access's bytes. */
 };

@@ -1,5 +1,8 @@
 #include "sim/litmus/model/future.h"
 
+#include "sim/litmus/model/barriers.h"
+#include "sim/litmus/model/order.h"
+
 enum { FUTURE_WORDS = sizeof(struct future) / sizeof(uint64_t) };
 
 bool request_may_hit(const struct model *model, const struct request *request, enum cache_level level)
@@ -9,16 +12,19 @@ bool request_may_hit(const struct model *model, const struct request *request, e
         return false;
     if (level != CACHE_GL1)
         return request->phase == PHASE_ISSUED;
-    return request->kind == REQUEST_LOAD && !(model->switches & SWITCH_GL1_BUFFER);
+    return (request->kind == REQUEST_LOAD || (model->holds_stores && request->phase == PHASE_ISSUED)) &&
+           !(model->switches & SWITCH_GL1_BUFFER);
 }
 
-static struct request_uses of_cache_operation(const struct model *model, const struct request *request)
+static struct request_uses of_other_operation(const struct model *model, const struct request *request)
 {
     struct location_use entering = {0}, flushing = {0};
     uint64_t in_gl2 = request_uses(request, CACHE_GL2) ? model->fine : 0;
     if (request_invalidates(request))
         entering.writes = in_gl2;
-    if (request_writes_back(request) && request_uses(request, CACHE_GL0)) {
+    if (request->kind == REQUEST_BARRIER)
+        entering.queues = barrier_request_uses(request);
+    if (write_back_waits(model, request)) {
         entering.queues = UINT64_MAX;
         flushing.reads = in_gl2;
     }
@@ -33,12 +39,21 @@ static struct request_uses of_access(const struct model *model, const struct req
     struct location_use effect = {.reads = homes, .writes = request_writes(request) ? homes : 0};
     if (request->path != PATH_VECTOR) {
         effect.cached = request_may_hit(model, request, CACHE_SCALAR) ? homes : 0;
+        effect.queues = model->holds_stores && request->path == PATH_SCALAR && !request->is_data ? homes : 0;
         return (struct request_uses){effect, effect};
     }
     if (request->kind == REQUEST_LOAD && request_uses(request, CACHE_GL1))
         effect.cached = homes;
     if (request->phase != PHASE_ISSUED)
         return (struct request_uses){effect, effect};
+    if (model->holds_stores) {
+        /* A store only joins its queue, for its shader engine to see. Anything else is answered as it enters.
+         */
+        effect.queues = request->is_data ? 0 : homes;
+        effect.cached = request_uses(request, CACHE_GL1) || request_writes(request) ? homes : 0;
+        struct location_use joining = {.cached = effect.cached, .queues = effect.queues};
+        return (struct request_uses){request->kind == REQUEST_STORE ? joining : effect, effect};
+    }
     struct location_use entering = {.queues = request->is_data ? 0 : homes};
     if (request_may_hit(model, request, CACHE_GL0))
         entering.reads = entering.cached = homes;
@@ -49,7 +64,14 @@ static struct request_uses of_access(const struct model *model, const struct req
 struct request_uses request_uses_of(const struct model *model, unsigned thread, const struct request *request)
 {
     struct request_uses uses =
-        request_is_access(request) ? of_access(model, request) : of_cache_operation(model, request);
+        request_is_access(request) ? of_access(model, request) : of_other_operation(model, request);
+    const struct request *write = request_is_access(request) ? request->transfer->then : NULL;
+    if (write) {
+        struct location_use then = of_access(model, write).all;
+        location_use_add(&uses.all, then);
+        if (write->is_data)
+            location_use_add(&uses.next, then);
+    }
     /* Any of several scalar operations can release a KMcnt wait above 0, so they are all tried together. */
     if (request->path == PATH_SCALAR && model->automata[thread]->largest_wait[COUNTER_KM])
         uses.next.cached = uses.all.cached = UINT64_MAX;
@@ -82,7 +104,8 @@ static void step_back(const struct model *model, unsigned thread, const struct t
         for (enum cache_level level = 0; level < CACHE_GL2; level++)
             if (depends_on_cache(model, request, level))
                 future->reads_from[level] |= request->transfer->homes;
-            else if (invalidates && level != CACHE_SCALAR && request_uses(request, level))
+            else if (invalidates && !request->is_passable && level != CACHE_SCALAR &&
+                     request_uses(request, level))
                 future->reads_from[level] = 0;
     }
 }
@@ -206,7 +229,7 @@ static bool may_read_from(const struct model *model, unsigned thread, unsigned l
 
 void model_forget_unread(const struct model *model, unsigned location, struct line_state *line)
 {
-    uint8_t kept[sizeof line->stale];
+    uint8_t kept[MAX_SLOTS]; /* A mask for each. */
     memset(kept, 0, model->slot_count);
     for (unsigned t = 0; t < model->test->thread_count; t++) {
         if (!(node_note(model->automata[t], model->starts[t])->future->use[FUTURE_ALL].cached &
@@ -214,19 +237,23 @@ void model_forget_unread(const struct model *model, unsigned location, struct li
             continue;
         for (enum cache_level level = 0; level < CACHE_GL2; level++) {
             unsigned slot = cache_slot(model->test, t, level);
-            if (line->stale[slot] && may_read_from(model, t, location, level))
-                kept[slot] = line->stale[slot];
+            if ((line->stale[slot] || line->unseen[slot]) && may_read_from(model, t, location, level))
+                kept[slot] = UINT8_MAX;
         }
     }
-    memcpy(line->stale, kept, model->slot_count);
+    for (unsigned slot = 0; slot < model->slot_count; slot++) {
+        line->stale[slot] &= kept[slot];
+        line->unseen[slot] &= kept[slot];
+    }
 }
 
-uint32_t model_writers(const struct model *model, unsigned location)
+uint32_t model_users(const struct model *model, unsigned location, bool only_writers)
 {
     uint32_t threads = 0;
     for (unsigned t = 0; t < model->test->thread_count; t++) {
         const struct future *future = node_note(model->automata[t], model->starts[t])->future;
-        threads |= (uint32_t)(future->use[FUTURE_ALL].writes >> location & 1) << t;
+        uint64_t used = future->use[FUTURE_ALL].writes | (only_writers ? 0 : future->use[FUTURE_ALL].reads);
+        threads |= (uint32_t)(used >> location & 1) << t;
     }
     return threads;
 }

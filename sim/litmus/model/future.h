@@ -32,5 +32,5 @@ static inline void location_use_add(struct location_use *use, struct location_us
 /* Empties the line's stale lists in the caches from which no thread can read it any more. */
 void model_forget_unread(const struct model *model, unsigned location, struct line_state *line);
 
-/* The threads that may ever write the location. */
-uint32_t model_writers(const struct model *model, unsigned location);
+/* The threads that may ever access the location. */
+uint32_t model_users(const struct model *model, unsigned location, bool only_writers);

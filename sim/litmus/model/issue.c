@@ -1,5 +1,6 @@
 #include "sim/litmus/model/issue.h"
 
+#include "sim/litmus/model/barriers.h"
 #include "sim/litmus/model/data.h"
 #include "sim/litmus/model/races.h"
 
@@ -43,11 +44,12 @@ static enum hold_kind holds(const struct model *model, unsigned thread, const st
     const struct request *request = &state->requests[index];
     unsigned counter = request->counter;
     if (event->kind == EVENT_WAIT) {
-        bool is_awaited = counter < COUNTER_KM ? request->age >= event->wait[counter]
-                                               : counter == COUNTER_KM &&
-                                                     (event->wait[counter] == 0 ||
-                                                      (event->wait[counter] != WAIT_NONE &&
-                                                       is_oldest_beyond(state, index, event->wait[counter])));
+        bool is_awaited =
+            counter_keeps_order(counter)
+                ? request->age >= event->wait[counter]
+                : counter == COUNTER_KM &&
+                      (event->wait[counter] == 0 || (event->wait[counter] != WAIT_NONE &&
+                                                     is_oldest_beyond(state, index, event->wait[counter])));
         if (is_awaited)
             return HOLDS_UNTIL_DONE;
         return event->awaits_entry && request->path == PATH_VECTOR && request->phase == PHASE_ISSUED
@@ -55,7 +57,9 @@ static enum hold_kind holds(const struct model *model, unsigned thread, const st
                    : HOLDS_NOT;
     }
     if (event->kind != EVENT_REQUEST)
-        return event->kind == EVENT_END && model->is_kernel ? HOLDS_UNTIL_DONE : HOLDS_NOT;
+        return event->kind == EVENT_END && model->is_kernel && !request_is_acknowledged(request)
+                   ? HOLDS_UNTIL_DONE
+                   : HOLDS_NOT;
     /* Issue stalls at a counter's limit, which also keeps a loop that never waits finite. */
     unsigned limit = counter == event->requests->counter && counter != UNCOUNTED
                          ? model->automata[thread]->counter_limits[counter]
@@ -78,16 +82,17 @@ static int request_holding(const struct model *model, unsigned thread, const str
 
 enum hold_kind request_holds(const struct model *model, unsigned thread, unsigned request)
 {
-    return model->test->threads[thread].is_host
-               ? HOLDS_UNTIL_DONE
-               : holds(model, thread, model_thread(model, thread), model_next_event(model, thread), request);
+    const struct thread_state *state = model_thread(model, thread);
+    if (model_is_held(model, thread))
+        return request + 1 == state->count ? HOLDS_UNTIL_DONE : HOLDS_NOT;
+    return holds(model, thread, state, model_next_event(model, thread), request);
 }
 
 int request_holding_thread(const struct model *model, unsigned thread)
 {
     const struct thread_state *state = model_thread(model, thread);
-    if (model->test->threads[thread].is_host || state->count == 0)
-        return state->count ? 0 : -1;
+    if (state->count == 0 || model_is_held(model, thread))
+        return state->count - 1;
     return request_holding(model, thread, state, model_next_event(model, thread));
 }
 
@@ -95,42 +100,14 @@ int request_holding_write_back(const struct model *model, const struct thread_st
 {
     for (unsigned i = 0; i < request && !(model->switches & SWITCH_WB_EARLY); i++)
         if (request_reads(&state->requests[i]) && !state->requests[i].is_data &&
-            state->requests[i].path != PATH_SCALAR)
+            state->requests[i].path != PATH_SCALAR && !request_is_copy(&state->requests[i]))
             return (int)i;
     return -1;
 }
 
-/* A wave that has ended no longer takes part. A kernel's ends only when its requests are done. */
-int thread_holding_barrier(const struct model *model, unsigned thread)
+static void give_up(struct model *model, unsigned thread, uint32_t statement, const char *why)
 {
-    FOR_EACH_BIT(peer, model->peers[thread])
-        if (!model_thread(model, peer)->signals &&
-            (!model_has_ended(model, peer) || (model->is_kernel && model_thread(model, peer)->count)))
-            return (int)peer;
-    return -1;
-}
-
-static void give_up(struct model *model, unsigned thread, const struct thread_event *event, const char *why)
-{
-    model_obstruct(model, (struct obstacle){OBSTACLE_UNDECIDED, thread, event->statement, why});
-}
-
-static bool is_signalled(const struct model *model, unsigned thread)
-{
-    FOR_EACH_BIT(peer, model->peers[thread])
-        if (model_thread(model, peer)->signals)
-            return true;
-    return false;
-}
-
-static void complete_barriers(struct model *model, unsigned thread)
-{
-    while (is_signalled(model, thread) && thread_holding_barrier(model, thread) < 0)
-        FOR_EACH_BIT(peer, model->peers[thread]) {
-            struct thread_state *state = model_edit_thread(model, peer);
-            state->releases += state->signals > 0;
-            state->signals -= state->signals > 0;
-        }
+    model_obstruct(model, (struct obstacle){OBSTACLE_UNDECIDED, thread, statement, why});
 }
 
 static void finish_write_backs(struct model *model, unsigned thread, const struct thread_state *state)
@@ -147,7 +124,7 @@ static void count_event(const struct automaton *automaton, struct thread_state *
                         const struct thread_event *event)
 {
     for (struct request *request = state->requests; request < state->requests + state->count; request++)
-        if (request->counter < COUNTER_KM)
+        if (counter_keeps_order(request->counter))
             request->age = MIN(request->age + event->counted[request->counter],
                                automaton->largest_wait[request->counter]);
 }
@@ -156,7 +133,9 @@ static void count_event(const struct automaton *automaton, struct thread_state *
 static void record_sharing(struct model *model, unsigned thread, struct thread_event *event)
 {
     static const unsigned flags[PRIVATE_USE_COUNT] = {[PRIVATE_WRITE] = USE_WRITES,
-                                                      [PRIVATE_SCALAR_READ] = USE_SCALAR};
+                                                      [PRIVATE_UNORDERED_READ] = USE_UNORDERED,
+                                                      [PRIVATE_UNORDERED_WRITE] =
+                                                          USE_UNORDERED | USE_WRITES | USE_SINGLE};
     struct surroundings *surroundings = &model->core->surroundings;
     uint32_t threads = model->twins[thread];
     if ((__atomic_load_n(&event->recorded_for, __ATOMIC_RELAXED) & threads) == threads)
@@ -164,29 +143,47 @@ static void record_sharing(struct model *model, unsigned thread, struct thread_e
     pthread_mutex_lock(&surroundings->lock);
     for (unsigned use = 0; use < PRIVATE_USE_COUNT; use++)
         sharing_record(&surroundings->sharing, event->touched[use], threads, flags[use]);
-    if (event->accessed) {
-        const struct request *request = event->requests;
+    if (event->accessed && event->request_count) {
+        const struct request *request = &event->requests[event->request_count - 1];
         bool is_wide = request->transfer->lane_bytes == sizeof(uint64_t) &&
                        request->transfer->pieces[0].place % sizeof(uint64_t) == 0;
         sharing_record(&surroundings->sharing, event->accessed, threads,
                        USE_SINGLE | (request_writes(request) ? USE_WRITES : 0) |
-                           (request->path == PATH_SCALAR ? USE_SCALAR : 0) | (is_wide ? USE_WIDE : 0));
+                           (request->path == PATH_SCALAR ? USE_UNORDERED : 0) | (is_wide ? USE_WIDE : 0));
     }
     __atomic_fetch_or(&event->recorded_for, threads, __ATOMIC_RELAXED);
     pthread_mutex_unlock(&surroundings->lock);
 }
 
-static void issue_requests(struct model *model, unsigned thread, struct thread_state *state,
-                           const struct thread_event *event)
+/* Puts it at `index` in the thread's list. */
+static inline void issue_request(struct model *model, unsigned thread, const struct request *request,
+                                 unsigned index)
 {
-    for (const struct request *request = event->requests; request < event->requests + event->request_count;
-         request++) {
-        if (model->is_kernel && request->transfer)
-            races_check_issue(model, thread, request);
-        if (request->is_data)
-            data_issue(model, thread, request);
-        state->requests[state->count++] = *request;
+    struct thread_state *state = model->thread_drafts[thread];
+    if (state->count == MAX_REQUESTS) {
+        give_up(model, thread, request->statement, "has too many operations outstanding");
+        return;
     }
+    if (model->is_kernel && request_is_access(request))
+        races_check_issue(model, thread, request);
+    uint64_t found[MAX_PIECES];
+    if (request->is_data)
+        data_issue(model, thread, request, found);
+    if (index < state->count)
+        memmove(&state->requests[index + 1], &state->requests[index],
+                (state->count - index) * sizeof *request);
+    state->requests[index] = *request;
+    state->count++;
+    if (request->is_data && request->transfer->then)
+        model_copy_on(model, thread, index, found);
+}
+
+void model_copy_on(struct model *model, unsigned thread, unsigned request, const uint64_t *found)
+{
+    struct request write =
+        automaton_copy_on(model->automata[thread], &model_thread(model, thread)->requests[request], found);
+    record(model, (struct happening){HAPPENING_COPY_ON, thread, .request = request});
+    issue_request(model, thread, &write, request + 1);
 }
 
 static bool can_take(const struct model *model, unsigned thread, const struct thread_state *state,
@@ -210,20 +207,21 @@ static void take_event(struct model *model, unsigned thread, struct thread_state
         model_obstruct(model,
                        (struct obstacle){obstacles[event->kind], thread, event->statement, event->why});
     else if (++model->eager_events > MAX_EAGER_EVENTS)
-        give_up(model, thread, event, "loops here without waiting for memory, and may never stop");
-    else if (state->count + event->request_count > MAX_REQUESTS ||
-             state->signals + state->releases == UINT8_MAX)
-        give_up(model, thread, event, "has too many operations or barrier signals outstanding");
+        give_up(model, thread, event->statement, "loops here without waiting for memory, and may never stop");
+    else if (state->signals + state->releases == UINT8_MAX)
+        give_up(model, thread, event->statement, "has too many barrier signals outstanding");
     if (model->obstacle.kind)
         return;
     count_event(model->automata[thread], state, event);
     state->node = event->next;
-    issue_requests(model, thread, state, event);
     if (event->kind != EVENT_COMPUTE && event->kind != EVENT_PAUSE)
-        record(model, (struct happening){event->kind == EVENT_REQUEST ? HAPPENING_ISSUE : HAPPENING_PASS,
-                                         thread, event});
+        record(model,
+               (struct happening){event->request_count ? HAPPENING_ISSUE : HAPPENING_PASS, thread, event});
+    for (unsigned i = 0; i < event->request_count; i++)
+        issue_request(model, thread, &event->requests[i], state->count);
     state->releases -= event->kind == EVENT_BARRIER_WAIT;
-    state->signals += event->kind == EVENT_SIGNAL;
+    if (event->kind == EVENT_SIGNAL)
+        barrier_signal_workgroup(model, thread, event->statement);
     model->resumed_threads = 0;
 }
 
@@ -238,5 +236,5 @@ void model_settle(struct model *model, unsigned thread)
         take_event(model, thread, state, event);
     }
     model->unsettled_threads &= ~(1U << thread);
-    complete_barriers(model, thread);
+    model_complete_barriers(model, thread);
 }

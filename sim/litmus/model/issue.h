@@ -10,6 +10,9 @@ void model_settle(struct model *model, unsigned thread);
 /* Takes a request that is done off its thread's list. */
 void model_retire(struct model *model, unsigned thread, unsigned request);
 
+/* The request is a copy's read, and has found these values. Issues the write, as the next request. */
+void model_copy_on(struct model *model, unsigned thread, unsigned request, const uint64_t *found);
+
 enum hold_kind { HOLDS_NOT, HOLDS_UNTIL_ENTERED, HOLDS_UNTIL_DONE };
 
 /* Whether the request keeps the thread from its next event. */
@@ -18,8 +21,6 @@ enum hold_kind request_holds(const struct model *model, unsigned thread, unsigne
 int request_holding_thread(const struct model *model, unsigned thread);
 /* An earlier load or atomic that must be done before a write-back can finish, or -1. */
 int request_holding_write_back(const struct model *model, const struct thread_state *state, unsigned request);
-/* A thread of the workgroup that the current barrier still waits for, or -1. */
-int thread_holding_barrier(const struct model *model, unsigned thread);
 
 /* Whether a write-back has to get GL2's dirty lines to memory. */
 static inline bool write_back_flushes(const struct model *model, const struct request *request)

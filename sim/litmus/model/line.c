@@ -1,12 +1,14 @@
 #include "sim/litmus/model/line.h"
 
-struct queue_range line_queue(const struct line_state *line, const struct litmus_test *test, unsigned cu)
+struct queue_range line_queue(const struct line_state *line, const struct litmus_test *test, unsigned thread)
 {
     struct queue_range range = {0};
-    while (range.first < line->head.queue_length && test->threads[line->queue[range.first].thread].cu < cu)
+    unsigned queue = litmus_queue(test, thread);
+    while (range.first < line->head.queue_length &&
+           litmus_queue(test, line->queue[range.first].thread) < queue)
         range.first++;
     range.end = range.first;
-    while (range.end < line->head.queue_length && test->threads[line->queue[range.end].thread].cu == cu)
+    while (range.end < line->head.queue_length && litmus_queue(test, line->queue[range.end].thread) == queue)
         range.end++;
     return range;
 }
@@ -52,15 +54,22 @@ void line_trim(struct line_state *line, unsigned slot_count)
     g_assert(needed <= line->head.value_count);
     memmove(line->values, line->values + line->head.value_count - needed, needed * sizeof *line->values);
     line->head.value_count = needed;
+    bool has_unseen = false;
+    for (unsigned slot = 0; slot < slot_count && line->head.has_unseen; slot++)
+        has_unseen |= line->unseen[slot];
+    line->head.has_unseen = has_unseen;
 }
 
-/* Stored, a line is its head, the used part of `queue` and, if it has values, those and `stale`. */
+/* Stored, a line is its head, the used part of `queue`, any `unseen` and, if it has values, those and
+ * `stale`. */
 
 uint32_t line_store(const struct line_state *line, unsigned slot_count, struct intern_table *table)
 {
     char bytes[sizeof *line];
     char *end = mempcpy(bytes, &line->head, sizeof line->head);
     end = mempcpy(end, line->queue, line->head.queue_length);
+    if (line->head.has_unseen)
+        end = mempcpy(end, line->unseen, slot_count);
     if (line->head.value_count) {
         end = mempcpy(end, line->values, line->head.value_count * sizeof *line->values);
         end = mempcpy(end, line->stale, slot_count);
@@ -73,12 +82,19 @@ void line_fetch(struct line_state *line, unsigned slot_count, const struct inter
 {
     const struct line_head *head = intern_entry(table, number);
     const char *rest = (const char *)(head + 1);
-    line->head = *head;
     memcpy(line->queue, rest, head->queue_length);
+    rest += head->queue_length;
+    if (head->has_unseen) {
+        memcpy(line->unseen, rest, slot_count);
+        rest += slot_count;
+    } else if (line->head.has_unseen) {
+        memset(line->unseen, 0, slot_count);
+    }
+    line->head = *head;
     if (head->value_count) {
         size_t size = head->value_count * sizeof *line->values;
-        memcpy(line->values, rest + head->queue_length, size);
-        memcpy(line->stale, rest + head->queue_length + size, slot_count);
+        memcpy(line->values, rest, size);
+        memcpy(line->stale, rest + size, slot_count);
     } else {
         memset(line->stale, 0, slot_count);
     }

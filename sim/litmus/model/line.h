@@ -17,7 +17,7 @@ enum entry_kind {
     ENTRY_MARKER, /* A write-back waits for the writes ahead of this. It is gone when they are. */
 };
 
-/* A thread's entries, markers apart, are its queued requests for the location, in order. */
+/* A thread's entries, markers apart, are its queued requests for the location, in order of `rank`. */
 struct queue_entry {
     uint8_t thread : 5;
     uint8_t kind : 3; /* enum entry_kind */
@@ -28,7 +28,7 @@ G_STATIC_ASSERT(LITMUS_MAX_THREADS <= 1 << 5);
 struct line_head {
     uint64_t gl2, memory; /* `memory` is not used for a coherent location. */
     uint16_t value_count, queue_length;
-    uint32_t is_dirty;
+    uint16_t is_dirty, has_unseen;
 };
 
 struct line_state {
@@ -37,7 +37,9 @@ struct line_state {
     uint64_t values[MAX_LINE_VALUES];
     /* By cache: how many of the youngest `values` it might still return. */
     uint8_t stale[MAX_SLOTS];
-    /* The requests on their way to GL2: each CU's together, oldest first. */
+    /* Likewise, of the stores in its shader engine's queue: see engine.h. */
+    uint8_t unseen[MAX_SLOTS];
+    /* The requests on their way to GL2: those of each litmus_queue together, oldest first. */
     struct queue_entry queue[MAX_QUEUED];
 };
 
@@ -52,7 +54,7 @@ static inline unsigned cache_slot(const struct litmus_test *test, unsigned threa
     unsigned slot = level == CACHE_GL0   ? SLOT_GL0 + placed->cu - placed->workgroup * test->cus_per_workgroup
                     : level == CACHE_GL1 ? SLOT_GL1
                                          : SLOT_SCALAR;
-    return placed->workgroup * workgroup_slots(test) + slot;
+    return (level == CACHE_GL1 ? placed->engine : placed->workgroup) * workgroup_slots(test) + slot;
 }
 
 /* The value of `age` overwrites ago; 0 is GL2's own. */
@@ -66,12 +68,12 @@ static inline bool entry_writes(struct queue_entry entry)
     return entry.kind == ENTRY_STORE || entry.kind == ENTRY_ATOMIC;
 }
 
-/* The entries of one CU. */
+/* The entries of one queue. */
 struct queue_range {
     unsigned first, end;
 };
 
-struct queue_range line_queue(const struct line_state *line, const struct litmus_test *test, unsigned cu);
+struct queue_range line_queue(const struct line_state *line, const struct litmus_test *test, unsigned thread);
 void line_insert(struct line_state *line, unsigned position, struct queue_entry entry);
 void line_remove(struct line_state *line, unsigned position);
 
@@ -79,9 +81,10 @@ void line_remove(struct line_state *line, unsigned position);
 void line_overwrite(struct line_state *line, unsigned slot_count, uint64_t value);
 /* A store has left the value as it was. That shows in no result, but a read that misses it is still stale. */
 void line_rewrite(struct line_state *line, unsigned slot_count);
-/* Drops the values that no cache can return. */
+/* Drops the values that no cache can return, and `has_unseen` if none is. */
 void line_trim(struct line_state *line, unsigned slot_count);
 
 uint32_t line_store(const struct line_state *line, unsigned slot_count, struct intern_table *table);
+/* `line` is zeroed, or has held another. */
 void line_fetch(struct line_state *line, unsigned slot_count, const struct intern_table *table,
                 uint32_t number);

@@ -73,6 +73,51 @@ uint64_t model_perform(const struct model *model, const struct transfer *transfe
     return transfer->operation->access.kind == ACCESS_LOAD ? value : location_pack(tables, location, bytes);
 }
 
+/* The bytes that an atomic left in GL0, over the location's value in GL2. */
+static uint64_t written_over(const struct model *model, const struct request *request, uint64_t old)
+{
+    struct byte_tables *tables = &model->core->surroundings.bytes;
+    const struct location *location = &model->test->locations[request->location];
+    uint8_t bytes[LINE_BYTES], written[LINE_BYTES];
+    location_unpack(tables, location, old, bytes);
+    location_unpack(tables, location, request->value, written);
+    for (const struct piece *piece = request->transfer->pieces;
+         piece < request->transfer->pieces + request->transfer->piece_count; piece++) {
+        size_t offset = place_address(piece->place) - location->address;
+        memcpy(bytes + offset, written + offset, piece->size);
+    }
+    return location_pack(tables, location, bytes);
+}
+
+uint64_t model_value_after(const struct model *model, const struct request *write, uint64_t old)
+{
+    uint64_t found[MAX_PIECES];
+    return write->phase == PHASE_WRITING ? written_over(model, write, old)
+                                         : model_perform(model, write->transfer, old, found);
+}
+
+unsigned request_position(struct model *model, unsigned thread, unsigned request)
+{
+    const struct request *requests = model_thread(model, thread)->requests;
+    unsigned location = requests[request].location, older = requests[request].rank;
+    const struct queue_entry *queue = model_line(model, location)->queue;
+    for (unsigned position = 0;; position++)
+        if (queue[position].thread == thread && queue[position].kind != ENTRY_MARKER && older-- == 0)
+            return position;
+}
+
+unsigned request_at_position(struct model *model, unsigned location, unsigned position)
+{
+    const struct queue_entry *queue = model_line(model, location)->queue;
+    unsigned thread = queue[position].thread, older = 0;
+    for (unsigned i = 0; i < position; i++)
+        older += queue[i].thread == thread && queue[i].kind != ENTRY_MARKER;
+    const struct request *requests = model_thread(model, thread)->requests;
+    for (unsigned i = 0;; i++)
+        if (request_is_queued(&requests[i]) && requests[i].location == location && requests[i].rank == older)
+            return i;
+}
+
 uint32_t model_automata(const struct model *model)
 {
     uint32_t owners = 0;
@@ -91,6 +136,8 @@ const struct rule *obstacle_rule(const struct model *model, const struct obstacl
         [OBSTACLE_UNDECIDED] = &rule_undecided,
         [OBSTACLE_STRAY] = model->is_kernel ? &rule_out_of_bounds : &rule_stray_access,
         [OBSTACLE_TRAP] = &rule_trap,
+        [OBSTACLE_WRONG_RESULT] = &rule_wrong_result,
+        [OBSTACLE_PAIRING] = &rule_barrier_pairing,
         [OBSTACLE_RACE] = place_space(obstacle->place) == SPACE_LDS ? &rule_lds_race : &rule_global_race,
         [OBSTACLE_NARROW_SCOPE] = &rule_narrow_scope,
         [OBSTACLE_STALE_READ] = &rule_stale_read,

@@ -1,8 +1,9 @@
 /* The abstract machine of docs/memory-model.md, set up for one test.
  *
- * A state is a vector of numbers: one for each thread, then one for each location, then a kernel's data. Each
- * names an interned part, so a step copies and hashes only the parts that it changes. The model has a current
- * state: model_load sets it, the `edit` functions change it, and step.c lets the threads run on and packs it.
+ * A state is a vector of numbers: one for each thread, then one for each location, then a kernel's data, and
+ * last any named barriers. Each names an interned part, so a step copies and hashes only the parts that it
+ * changes. The model has a current state: model_load sets it, the `edit` functions change it, and step.c lets
+ * the threads run on and packs it.
  */
 #pragma once
 
@@ -15,7 +16,7 @@
  * LDS. */
 enum { DATA_GLOBAL, DATA_MISSED, DATA_LDS };
 
-enum { MAX_REQUESTS = 250, MAX_STATE_WORDS = 2 * LITMUS_MAX_THREADS + LITMUS_MAX_LOCATIONS + DATA_LDS };
+enum { MAX_STATE_WORDS = 2 * LITMUS_MAX_THREADS + LITMUS_MAX_LOCATIONS + DATA_LDS + 1 };
 
 struct thread_state {
     uint32_t node;
@@ -36,6 +37,8 @@ enum obstacle_kind {
     OBSTACLE_UNDECIDED,
     OBSTACLE_STRAY,
     OBSTACLE_TRAP,
+    OBSTACLE_PAIRING,
+    OBSTACLE_WRONG_RESULT, /* Its thread and statement are only the first. */
     OBSTACLE_RACE,
     OBSTACLE_NARROW_SCOPE,
     OBSTACLE_STALE_READ,
@@ -47,27 +50,28 @@ struct obstacle {
     const char *why; /* Follows the thread's name. The last three kinds have none, but the rest of these. */
     uint64_t place;
     uint32_t other_thread, other_statement; /* Of the earlier access. A stale read may know neither. */
-    enum cache_level level;                 /* That is stale. */
+    enum cache_level level; /* That is stale; GL2 if the write has not left its shader engine. */
     enum scope needed;
 };
 
 /* For witnesses: what threads do by themselves. */
-enum happening_kind { HAPPENING_ISSUE, HAPPENING_PASS, HAPPENING_RETIRE };
+enum happening_kind { HAPPENING_ISSUE, HAPPENING_PASS, HAPPENING_RETIRE, HAPPENING_COPY_ON };
 
 struct happening {
     enum happening_kind kind;
     uint32_t thread;
     const struct thread_event *event; /* What it issued or passed. */
-    unsigned request;                 /* The index that the retired request had. */
+    unsigned request;                 /* The index of the one that retired, or whose copy went on. */
 };
 
 /* What a model has in common with its forks. */
 struct model_core {
     struct litmus_test test; /* A copy, in which waves are placed and a kernel gets its locations. */
     struct surroundings surroundings;
-    struct intern_table thread_states, lines, missed_writes, futures;
+    struct intern_table thread_states, lines, missed_writes, barriers, futures;
     /* Under the lock of the surroundings. */
-    struct obstacle warning; /* The first conflict that is excused only because it happens to work. */
+    struct intern_table remarks; /* The words of obstacles. */
+    struct obstacle warning;     /* The first conflict that is excused only because it happens to work. */
     GArray *doubts; /* uint64_t places where stores conflicted, which is right only if they are flags. */
 };
 
@@ -76,14 +80,15 @@ struct model {
     const struct litmus_test *test;
     const struct litmus_options *options;
     unsigned switches, reductions;
-    bool is_kernel, has_loop, has_trap;
+    bool is_kernel, has_loop, has_trap, holds_stores;
     bool doubts_stores; /* Such conflicts are faults at once, unless a poll has been seen. */
     uint32_t max_trips; /* 0 for no bound. */
     struct automaton *automata[LITMUS_MAX_THREADS];
     uint32_t starts[LITMUS_MAX_THREADS];
-    /* Sets of threads, each with the thread itself: those of its workgroup, of its CU, and those that could
-     * take its place. */
-    uint32_t peers[LITMUS_MAX_THREADS], neighbours[LITMUS_MAX_THREADS], twins[LITMUS_MAX_THREADS];
+    /* Sets of threads, each with the thread itself: those of its workgroup, of its CU and of its shader
+     * engine, and those that could take its place. */
+    uint32_t peers[LITMUS_MAX_THREADS], neighbours[LITMUS_MAX_THREADS], mates[LITMUS_MAX_THREADS],
+        twins[LITMUS_MAX_THREADS];
     bool has_twins;
     unsigned state_words, slot_count;
     uint64_t lds_homes;
@@ -134,10 +139,16 @@ static inline const struct node_note *model_node(const struct model *model, unsi
     return node_note(model->automata[thread], model_thread(model, thread)->node);
 }
 
-/* A host thread performs each access before it looks at the next instruction. */
+/* A host thread performs each access before it looks at the next instruction, and a wave each request to a
+ * barrier. */
+static inline bool request_holds_at_once(const struct request *request)
+{
+    return request->path >= PATH_HOST;
+}
 static inline bool model_is_held(const struct model *model, unsigned thread)
 {
-    return model->test->threads[thread].is_host && model_thread(model, thread)->count;
+    const struct thread_state *state = model_thread(model, thread);
+    return state->count && request_holds_at_once(&state->requests[state->count - 1]);
 }
 
 /* Not for a thread that is held. */
@@ -152,9 +163,15 @@ static inline bool model_has_ended(const struct model *model, unsigned thread)
     return model_node(model, thread)->statement == model->test->threads[thread].program->statement_count;
 }
 
-static inline bool model_has_peers(const struct model *model, unsigned thread)
+static inline bool model_has_mates(const struct model *model, unsigned thread)
 {
-    return model->peers[thread] != 1U << thread;
+    return model->mates[thread] != 1U << thread;
+}
+
+/* The threads that have its litmus_queue. */
+static inline uint32_t model_queue_sharers(const struct model *model, unsigned thread)
+{
+    return model->holds_stores ? model->mates[thread] : model->neighbours[thread];
 }
 
 /* The first obstacle of a step is the one that is kept. */
@@ -168,6 +185,13 @@ uint32_t model_automata(const struct model *model);
 /* Performs an access on a value of its location. Returns the new value, and gives what each piece found. */
 uint64_t model_perform(const struct model *model, const struct transfer *transfer, uint64_t value,
                        uint64_t *found);
+
+/* The value of its location after a write that is queued. */
+uint64_t model_value_after(const struct model *model, const struct request *write, uint64_t old);
+
+/* Where a queued request stands in its line's `queue`, and the index of the request that stands there. */
+unsigned request_position(struct model *model, unsigned thread, unsigned request);
+unsigned request_at_position(struct model *model, unsigned location, unsigned position);
 
 /* Whether every thread has ended and every request is done. */
 bool model_is_final(const struct model *model);

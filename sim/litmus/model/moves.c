@@ -1,7 +1,10 @@
 #include "sim/litmus/model/moves.h"
 
+#include "sim/litmus/model/barriers.h"
+#include "sim/litmus/model/data.h"
 #include "sim/litmus/model/future.h"
 #include "sim/litmus/model/issue.h"
+#include "sim/litmus/model/order.h"
 #include "sim/litmus/model/waiting.h"
 
 /* Where each thread's agents and each line's agent stand: the requests in order, and then the thread itself.
@@ -14,18 +17,6 @@ struct roster {
     int line[LITMUS_MAX_LOCATIONS];
 };
 
-unsigned request_position(struct model *model, unsigned thread, unsigned request)
-{
-    const struct request *requests = model_thread(model, thread)->requests;
-    unsigned location = requests[request].location, older = 0;
-    for (unsigned i = 0; i < request; i++)
-        older += request_is_queued(&requests[i]) && requests[i].location == location;
-    const struct queue_entry *queue = model_line(model, location)->queue;
-    for (unsigned position = 0;; position++)
-        if (queue[position].thread == thread && queue[position].kind != ENTRY_MARKER && older-- == 0)
-            return position;
-}
-
 const struct request *youngest_write(const struct model *model, unsigned thread, unsigned location)
 {
     const struct thread_state *state = model_thread(model, thread);
@@ -35,34 +26,38 @@ const struct request *youngest_write(const struct model *model, unsigned thread,
     return request;
 }
 
-/* The agent at the head of the queue for `location` in the thread's CU, which is not empty. */
+/* The agent at the head of the queue for `location` that the thread uses, which is not empty. */
 static int head_of_queue(const struct roster *roster, unsigned thread, unsigned location)
 {
-    const struct litmus_test *test = roster->model->test;
     const struct line_state *line = model_line(roster->model, location);
-    unsigned owner = line->queue[line_queue(line, test, test->threads[thread].cu).first].thread;
-    const struct request *requests = model_thread(roster->model, owner)->requests;
-    int i = 0;
-    while (!request_is_queued(&requests[i]) || requests[i].location != location)
-        i++;
-    return roster->first[owner] + i;
+    unsigned head = line_queue(line, roster->model->test, thread).first;
+    return roster->first[line->queue[head].thread] + (int)request_at_position(roster->model, location, head);
 }
 
-/* Vector operations enter in order, and so do LDS operations, which also keep behind vector reads. */
+static int blocker_of_far_read(const struct roster *roster, const struct request *request)
+{
+    bool needs_clean_line = request_reads(request) && request_is_far(roster->model, request);
+    return needs_clean_line && model_line(roster->model, request->location)->head.is_dirty
+               ? roster->line[request->location]
+               : AGENT_ENABLED;
+}
+
+/* On gfx1250 a read that leaves its shader engine joins no queue, but waits for that to be empty. */
 static int blocker_of_issued(const struct roster *roster, unsigned thread, const struct request *requests,
                              unsigned index)
 {
-    enum path path = requests[index].path;
-    bool awaits_vector_reads = path == PATH_LDS && !(roster->model->switches & SWITCH_LDS_EARLY);
-    for (unsigned i = 0; i < index && path != PATH_SCALAR; i++) {
-        const struct request *older = &requests[i];
-        bool is_vector_read =
-            older->path == PATH_VECTOR && (request_reads(older) || request_invalidates(older));
-        if (older->phase == PHASE_ISSUED && !older->is_data &&
-            (older->path == path || (awaits_vector_reads && is_vector_read)))
+    struct model *model = roster->model;
+    const struct request *request = &requests[index];
+    if (request->path == PATH_BARRIER)
+        return barrier_request_waits(model, thread, request) ? AGENT_WAITING : AGENT_ENABLED;
+    for (unsigned i = 0; i < index; i++)
+        if (!requests[i].is_data && request_follows(model, &requests[i], request))
             return roster->first[thread] + (int)i;
-    }
-    return AGENT_ENABLED;
+    if (!model->holds_stores || request->path != PATH_VECTOR || !request_reads(request) ||
+        request_is_near(model, request))
+        return AGENT_ENABLED;
+    return engine_stores(model, thread, request->location) ? head_of_queue(roster, thread, request->location)
+                                                           : blocker_of_far_read(roster, request);
 }
 
 static int blocker_of_request(const struct roster *roster, unsigned thread, unsigned index)
@@ -84,12 +79,7 @@ static int blocker_of_request(const struct roster *roster, unsigned thread, unsi
         request->scope == SCOPE_SYS)
         return AGENT_ENABLED;
     int head = head_of_queue(roster, thread, request->location);
-    if (head != roster->first[thread] + (int)index)
-        return head;
-    bool needs_clean_line = request_reads(request) && request_is_far(model, request);
-    return needs_clean_line && model_line(model, request->location)->head.is_dirty
-               ? roster->line[request->location]
-               : AGENT_ENABLED;
+    return head != roster->first[thread] + (int)index ? head : blocker_of_far_read(roster, request);
 }
 
 static void note_bound(struct agenda *agenda, unsigned thread, const struct request *request)
@@ -104,13 +94,12 @@ static bool is_waiting(const struct roster *roster, unsigned thread, unsigned in
 {
     struct model *model = roster->model;
     const struct request *request = &model_thread(model, thread)->requests[index];
-    if (!model->has_loop || !request->returns ||
-        (request->path == PATH_VECTOR) != (request->phase == PHASE_QUEUED))
+    if (!model->has_loop || !request->returns || !request_reads_next(model, request))
         return false;
-    enum gain gain = best_gain(model, thread, index, level_read_last(request));
+    enum gain gain = best_gain(model, thread, index, level_read_last(model, request));
     if (gain == GAIN_SOME)
         return false;
-    FOR_EACH_BIT(t, request->path == PATH_VECTOR ? model->neighbours[thread] & ~(1U << thread) : 0) {
+    FOR_EACH_BIT(t, request->phase == PHASE_QUEUED ? model->neighbours[thread] & ~(1U << thread) : 0) {
         const struct thread_state *state = model_thread(model, t);
         for (unsigned i = 0; i < state->count; i++)
             if (request_is_queued(&state->requests[i]) && state->requests[i].location == request->location &&
@@ -126,7 +115,9 @@ static int blocker_of_thread(const struct roster *roster, unsigned thread, const
 {
     const struct model *model = roster->model;
     bool has_ended = note->statement == model->automata[thread]->program->statement_count;
-    int request = has_ended && !model->is_kernel ? -1 : request_holding_thread(model, thread);
+    int request = has_ended && !model->is_kernel && !model_is_held(model, thread)
+                      ? -1
+                      : request_holding_thread(model, thread);
     if (request >= 0)
         return roster->first[thread] + request;
     if (has_ended || model_next_event(model, thread)->kind == EVENT_PAUSE)
@@ -135,8 +126,10 @@ static int blocker_of_thread(const struct roster *roster, unsigned thread, const
     return peer < 0 ? AGENT_STUCK : roster->first[peer] + model_thread(model, peer)->count;
 }
 
-static void add_data_use(struct location_use *use, const struct request *request)
+static void add_data_use(const struct model *model, struct location_use *use, const struct request *request)
 {
+    /* A write-back covers it only once it is done. */
+    use->queues |= request_is_near(model, request) && request_writes(request) ? request->transfer->homes : 0;
     use->reads |= request->transfer->homes;
     use->writes |= request_writes(request) ? request->transfer->homes : 0;
 }
@@ -165,9 +158,11 @@ static void add_request_agent(const struct roster *roster, unsigned thread, unsi
         blocker = AGENT_WAITING;
         uses.next.queues |= request_homes(request);
     }
+    if (model->holds_stores && write_back_waits(model, request) && request->phase == PHASE_ISSUED)
+        uses.next.writes |= data_held_homes(model, thread);
     for (unsigned i = 0; i < index && model->is_kernel; i++)
         if (is_pushed_ahead(model, thread, &state->requests[i], request))
-            add_data_use(&uses.next, &state->requests[i]);
+            add_data_use(model, &uses.next, &state->requests[i]);
     agents[index] =
         (struct agent){AGENT_REQUEST, thread, index, request->location, blocker, uses.next, uses.all};
 }
@@ -181,10 +176,11 @@ static void add_thread_agents(struct roster *roster, unsigned thread, struct age
     const struct node_note *note = node_note(model->automata[thread], state->node);
     const struct future *future = note->future;
     int self = roster->first[thread] + state->count, blocker = blocker_of_thread(roster, thread, note);
-    roster->invalidating |= (uint32_t)(future->invalidates && model_has_peers(model, thread)) << thread;
+    roster->invalidating |= (uint32_t)(future->invalidates && model_has_mates(model, thread)) << thread;
     agents[state->count] = (struct agent){AGENT_THREAD, thread, .blocker = blocker,
                                           future->use[state->releases ? FUTURE_ALL : FUTURE_BEFORE_BARRIER],
                                           future->use[FUTURE_ALL]};
+    agents[state->count].all.queues |= model->mates[thread] != model->peers[thread] ? USES_CLUSTER : 0;
     bool is_held = blocker >= roster->first[thread] && blocker < self;
     struct agent *holder = is_held ? &agents[blocker - roster->first[thread]] : NULL;
     bool is_held_by_data = is_held && state->requests[blocker - roster->first[thread]].is_data;
@@ -196,25 +192,25 @@ static void add_thread_agents(struct roster *roster, unsigned thread, struct age
                                        is_held_by_data && holder == &agents[i] ? AGENT_ENABLED : self};
         else
             add_request_agent(roster, thread, i, agents);
-        if (!is_held || !(is_held_by_data || model_has_peers(model, thread)) ||
+        if (!is_held || !(is_held_by_data || model_has_mates(model, thread)) ||
             !request_holds(model, thread, i))
             continue;
         agents[i].holds_barrier = !state->signals;
         if (is_held_by_data)
-            add_data_use(&holder->next, request);
+            add_data_use(model, &holder->next, request);
     }
 }
 
-/* An invalidate matters to whatever its workgroup may yet read from a cache. A lone wave's later invalidates
- * add nothing to its later reads. */
+/* An invalidate matters to whatever its shader engine may yet read from a cache. A lone wave's later
+ * invalidates add nothing to its later reads. */
 static void add_invalidates(const struct roster *roster, unsigned thread)
 {
     const struct model *model = roster->model;
     const struct thread_state *state = model_thread(model, thread);
     struct agent *agents = &roster->agenda->agents[roster->first[thread]];
-    uint64_t spans = model_has_peers(model, thread) ? model_node(model, thread)->future->invalidates : 0,
+    uint64_t spans = model_has_mates(model, thread) ? model_node(model, thread)->future->invalidates : 0,
              cached = 0;
-    FOR_EACH_BIT(peer, model->peers[thread])
+    FOR_EACH_BIT(peer, model->mates[thread])
         for (unsigned i = 0; i <= model_thread(model, peer)->count; i++)
             cached |= roster->agenda->agents[roster->first[peer] + i].all.cached;
     struct location_use use = {.reads = cached, .cached = cached};
@@ -284,7 +280,7 @@ static void add_reads(struct agenda *agenda, struct model *model, const struct a
         bool is_beyond =
             model->max_trips && read_gain(model, agent->thread, agent->request, age) == GAIN_BEYOND_BOUND;
         /* A poll that holds up others in its queue is enabled whatever it reads. */
-        if (!is_beyond || (age == 0 && kind != MOVE_HIT))
+        if (!is_beyond || (age == 0 && (kind != MOVE_HIT || model->holds_stores)))
             add_move(agenda, agent, kind, age);
         else
             note_bound(agenda, agent->thread, request);
@@ -305,7 +301,7 @@ static void add_hits(struct agenda *agenda, struct model *model, const struct ag
                      const struct request *request)
 {
     const struct line_state *line = model_line(model, agent->location);
-    struct queue_range range = line_queue(line, model->test, model->test->threads[agent->thread].cu);
+    struct queue_range range = line_queue(line, model->test, agent->thread);
     while (range.end > range.first && (line->queue[range.end - 1].kind == ENTRY_WIDE_LOAD ||
                                        line->queue[range.end - 1].kind == ENTRY_MARKER))
         range.end--;
@@ -339,6 +335,9 @@ void agenda_add_moves(struct agenda *agenda, struct model *model, const struct a
         add_move(agenda, agent, MOVE_COMPLETE, 0);
     } else if (request->path != PATH_VECTOR) {
         add_reads(agenda, model, agent, MOVE_EXECUTE, CACHE_SCALAR);
+    } else if (model->holds_stores && request->phase == PHASE_ISSUED && request_reads(request)) {
+        add_reads(agenda, model, agent, request_is_near(model, request) ? MOVE_HIT : MOVE_PERFORM,
+                  level_read_last(model, request));
     } else if (request->phase == PHASE_ISSUED) {
         add_move(agenda, agent, MOVE_ENTER, 0);
         if (request_may_hit(model, request, CACHE_GL0))

@@ -5,10 +5,10 @@
 
 enum move_kind {
     MOVE_ENTER,    /* A vector access joins its queue, or a cache operation reaches GL0. */
-    MOVE_HIT,      /* GL0 answers a vector load or atomic. */
+    MOVE_HIT,      /* GL0 answers a vector load or atomic; on gfx1250, GL1 may too. */
     MOVE_FORWARD,  /* A store that is still queued answers it. */
-    MOVE_PERFORM,  /* A queued access leaves its queue. */
-    MOVE_EXECUTE,  /* An LDS, scalar or host operation. */
+    MOVE_PERFORM,  /* An access reaches GL2, from the head of its queue if it was in one. */
+    MOVE_EXECUTE,  /* An LDS, scalar, host or barrier operation. */
     MOVE_COMPLETE, /* The requests to data that hold a thread are done. */
     MOVE_FLUSH,    /* A write-back notes GL2's dirty lines. */
     /* These belong to no request. */
@@ -31,7 +31,8 @@ enum agent_kind {
     AGENT_LINE,   /* A GL2 line that can drain or refresh. */
 };
 
-/* A poll is waiting if every value that it could read would only send it round its loop. */
+/* A poll is waiting if every value that it could read would only send it round its loop. So is a wait at a
+ * named barrier that has not opened. */
 enum { AGENT_ENABLED = -1, AGENT_STUCK = -2, AGENT_WAITING = -3 };
 
 /* Something that takes steps, one after the other. */
@@ -72,18 +73,5 @@ static inline bool request_is_far(const struct model *model, const struct reques
     return (model->fine & LOCATION_BIT(request->location)) && !request_uses(request, CACHE_GL2);
 }
 
-/* Whether the later request's step takes an earlier one to data with it: through LDS, or into a CU that
- * another wave shares. */
-static inline bool is_pushed_ahead(const struct model *model, unsigned thread, const struct request *earlier,
-                                   const struct request *later)
-{
-    return earlier->is_data && earlier->path == later->path && earlier->phase == PHASE_ISSUED &&
-           later->phase == PHASE_ISSUED &&
-           (later->path == PATH_LDS ||
-            (later->path == PATH_VECTOR && model->neighbours[thread] != 1U << thread));
-}
-
-/* Where a queued request stands in its line's `queue`. */
-unsigned request_position(struct model *model, unsigned thread, unsigned request);
 /* The thread's youngest queued write to the location, which it must have. */
 const struct request *youngest_write(const struct model *model, unsigned thread, unsigned location);

@@ -5,7 +5,7 @@
 uint32_t model_lds_writers(const struct model *model, unsigned location)
 {
     uint32_t workgroups = 0;
-    FOR_EACH_BIT(t, model_writers(model, location))
+    FOR_EACH_BIT(t, model_users(model, location, true))
         workgroups |= 1U << model->test->threads[t].workgroup;
     return workgroups;
 }
@@ -42,15 +42,16 @@ static void read_word(struct model *model, const struct shared_line *line, unsig
     store_close(&reader);
 }
 
-static uint32_t final_buffer(struct model *model, unsigned argument)
+/* The store of the words that have been written among these. */
+static uint32_t final_store(struct model *model, uint64_t first, uint64_t size)
 {
     struct surroundings *surroundings = &model->core->surroundings;
-    const struct region *buffer = litmus_buffer(&model->test->launch->launch, argument);
+
     struct store_editor editor = {&surroundings->bytes};
     pthread_mutex_lock(&surroundings->lock);
     for (unsigned i = 0; i < surroundings->sharing.lines->len; i++) {
         const struct shared_line *line = surroundings->sharing.lines->pdata[i];
-        for (unsigned word = 0; word < LINE_WORDS && line->line - buffer->address < buffer->size; word++) {
+        for (unsigned word = 0; word < LINE_WORDS && line->line - first < size; word++) {
             uint64_t place = line->line + (uint64_t)word * WORD_BYTES;
             uint8_t bytes[WORD_BYTES];
             if (line->writers[word])
@@ -61,6 +62,35 @@ static uint32_t final_buffer(struct model *model, unsigned argument)
     }
     pthread_mutex_unlock(&surroundings->lock);
     return store_close(&editor);
+}
+
+static uint32_t final_buffer(struct model *model, unsigned argument)
+{
+    const struct region *buffer = litmus_buffer(&model->test->launch->launch, argument);
+    return final_store(model, buffer->address, buffer->size);
+}
+
+static void read_store(void *editor, uint64_t address, void *bytes, size_t size)
+{
+    for (size_t i = 0; i < size; i++)
+        ((uint8_t *)bytes)[i] = *store_at(editor, address + i, false);
+}
+
+void model_check_results(struct model *model)
+{
+    struct model_core *core = model->core;
+    struct store_editor reader = {&core->surroundings.bytes, final_store(model, 0, place_of(SPACE_LDS, 0))};
+    struct expected_memory expected = model->options->expected;
+    g_autofree char *differences =
+        expected.differences(expected.context, (struct memory_reader){read_store, &reader});
+    store_close(&reader);
+    if (!differences)
+        return;
+    pthread_mutex_lock(&core->surroundings.lock);
+    const char *why = intern_copy(&core->remarks, differences, strlen(differences) + 1);
+    pthread_mutex_unlock(&core->surroundings.lock);
+    model_obstruct(
+        model, (struct obstacle){OBSTACLE_WRONG_RESULT, 0, model->test->launch->launch.kernel->first, why});
 }
 
 void model_ending(struct model *model, struct ending *ending)

@@ -17,5 +17,8 @@ bool ending_observe(const struct model *model, const struct ending *ending, uint
 /* Both, for the current state. */
 bool model_observe(struct model *model, uint64_t *values);
 
+/* The state is final. Obstructs it unless memory is as the launch file expects. */
+void model_check_results(struct model *model);
+
 /* The workgroups that may write a location in LDS, a bit for each. */
 uint32_t model_lds_writers(const struct model *model, unsigned location);

@@ -1,6 +1,7 @@
 #include "sim/litmus/model/races.h"
 
 #include "sim/findings/rules.h"
+#include "sim/litmus/model/order.h"
 #include "sim/litmus/model/roles.h"
 
 /* One of two accesses in flight. */
@@ -24,7 +25,7 @@ static enum scope scope_between(const struct model *model, const struct party *a
 {
     if (a->request->path == PATH_LDS)
         return SCOPE_CU;
-    if (!(model->peers[a->thread] >> b->thread & 1))
+    if (!(model->mates[a->thread] >> b->thread & 1))
         return scope_passing(model->test->system, CACHE_GL1);
     bool has_scalar = a->request->path == PATH_SCALAR || b->request->path == PATH_SCALAR;
     return (model->neighbours[a->thread] >> b->thread & 1) && !has_scalar
@@ -34,7 +35,7 @@ static enum scope scope_between(const struct model *model, const struct party *a
 
 static bool is_marked(const struct request *request)
 {
-    return request->kind == REQUEST_ATOMIC || request->scope > SCOPE_CU;
+    return request->kind == REQUEST_ATOMIC || (request->scope > SCOPE_CU && !request_is_copy(request));
 }
 
 static bool store_the_same(const struct transfer *a, const struct transfer *b)
@@ -79,7 +80,8 @@ static enum ruling rule_on(struct model *model, const struct party *a, const str
     }
     if (store_the_same(first->transfer, second->transfer))
         return RULING_HARMLESS;
-    if (needed == SCOPE_CU && first->transfer->piece_count <= 2)
+    if (needed == SCOPE_CU && first->transfer->piece_count <= 2 && !request_is_copy(first) &&
+        !request_is_copy(second))
         return RULING_DOUBTFUL;
     return is_marked(first) && is_marked(second) ? RULING_NARROW : RULING_RACE;
 }
@@ -138,13 +140,14 @@ static void judge(struct model *model, struct party earlier, struct party later,
     pthread_mutex_unlock(&core->surroundings.lock);
 }
 
-/* A CU keeps the order in which vector operations reach it. A wave's own are in order, but for a scalar load.
- */
+/* A CU keeps the order in which vector operations reach it. On gfx1250, so does a shader engine. */
 static bool is_in_order(const struct model *model, const struct party *earlier, const struct party *later)
 {
     const struct request *first = earlier->request, *second = later->request;
+    if (model->holds_stores && first->phase != PHASE_ISSUED)
+        return model->mates[later->thread] >> earlier->thread & 1;
     if (earlier->thread == later->thread)
-        return second->path != PATH_SCALAR;
+        return accesses_keep_order(first, second);
     return first->path == PATH_VECTOR && second->path == PATH_VECTOR && first->phase != PHASE_ISSUED &&
            (model->neighbours[later->thread] >> earlier->thread & 1);
 }
@@ -162,7 +165,7 @@ void races_check_issue(struct model *model, unsigned thread, const struct reques
                 !(request_writes(other) || request_writes(request)) || is_in_order(model, &earlier, &later))
                 continue;
             struct line_bytes common = byte_sets_meet(request->transfer->bytes, other->transfer->bytes);
-            if (common.mask && t == thread)
+            if (common.mask && t == thread && request->path == PATH_SCALAR)
                 races_check_stale(model, thread, request, CACHE_SCALAR, other->transfer->bytes,
                                   other->statement);
             else if (common.mask)
@@ -175,7 +178,7 @@ void races_check_stale(struct model *model, unsigned thread, const struct reques
                        enum cache_level level, const struct byte_set *missed, uint32_t writer)
 {
     const struct byte_set *bytes = request->transfer->bytes;
-    struct obstacle fault = {OBSTACLE_STALE_READ,
+    struct obstacle fault = {request->kind == REQUEST_STORE ? OBSTACLE_RACE : OBSTACLE_STALE_READ,
                              thread,
                              request->statement,
                              NULL,
@@ -185,7 +188,7 @@ void races_check_stale(struct model *model, unsigned thread, const struct reques
                              level};
     unsigned roles = request->kind == REQUEST_LOAD ? read_roles(model, thread, request->statement, 1) : 0;
     if (!(roles & (ROLE_DISCARDED | ROLE_POLL | ROLE_GUESS)) &&
-        !is_allowed(model, &rule_stale_read, &fault)) {
+        !is_allowed(model, obstacle_rule(model, &fault), &fault)) {
         model_obstruct(model, fault);
     } else if (request->is_data && !(roles & ROLE_DISCARDED)) {
         struct surroundings *surroundings = &model->core->surroundings;

@@ -9,8 +9,8 @@
 /* The thread is about to issue the access. */
 void races_check_issue(struct model *model, unsigned thread, const struct request *request);
 
-/* The read can hit a line at `level` that has missed a write to the `missed` bytes, by the statement `writer`
- * if that is known. */
+/* The access can meet a line at `level` that has missed a write to the `missed` bytes, by the statement
+ * `writer` if that is known. */
 void races_check_stale(struct model *model, unsigned thread, const struct request *request,
                        enum cache_level level, const struct byte_set *missed, uint32_t writer);
 

@@ -1,6 +1,6 @@
 #include "sim/litmus/model/roles.h"
 
-enum { LAPS_WANTED = 12, MAX_EVENTS_IN_LAP = 200 };
+enum { LAPS_WANTED = 12, MAX_EVENTS_IN_LAP = 200, MOST_ISSUES_TRIED = 4 };
 
 enum lap_ending {
     ENDING_LEAVES,   /* It goes on to other work. */
@@ -13,9 +13,16 @@ struct trial_run {
     struct automaton *automaton;
     const struct byte_set *polled;
     uint32_t value, others; /* What it finds there, and elsewhere. */
+    bool is_small;          /* The upper half of a value of 8 bytes is zero. */
     uint32_t node;
     bool is_expected; /* A compare-and-swap has expected `value`. */
 };
+
+static bool is_upper_half(const struct transfer *transfer, unsigned piece)
+{
+    return piece % 2 && transfer->pieces[piece].place == transfer->pieces[piece - 1].place + WORD_BYTES &&
+           transfer->pieces[piece].place % sizeof(uint64_t);
+}
 
 /* Returns whether the event reads the polled bytes. Sets the node to NO_NODE if no polling loop would have
  * it. */
@@ -35,10 +42,16 @@ static bool take_requests(struct trial_run *run, const struct thread_event *even
             continue;
         uint64_t values[MAX_PIECES];
         for (unsigned i = 0; i < transfer->piece_count; i++)
-            values[i] = is_polled ? run->value : run->others;
-        run->is_expected |= is_polled &&
-                            transfer->operation->instruction->opcode->operation == STEM_COMPARE_SWAP &&
-                            (uint32_t)transfer->pieces[0].second == run->value;
+            values[i] =
+                !is_polled ? run->others
+                : run->is_small && transfer->pieces[i].size == WORD_BYTES && is_upper_half(transfer, i)
+                    ? 0
+                    : run->value;
+        run->is_expected |=
+            is_polled &&
+            run->automaton->program->statements[transfer->statement].instruction->opcode->operation ==
+                STEM_COMPARE_SWAP &&
+            (uint32_t)transfer->pieces[0].second == run->value;
         run->node = reply_node(automaton_reply(run->automaton, run->node, transfer, values));
         polls |= is_polled;
     }
@@ -73,15 +86,33 @@ static enum lap_ending run_ahead(struct trial_run *run, const struct thread_even
 static unsigned roles_in_loop(struct automaton *automaton, const struct thread_event *issue,
                               const struct byte_set *polled, uint32_t written)
 {
-    const uint32_t values[] = {0,           1,          written,   written - 1,
+    const uint32_t values[] = {0,           1,          2,         written,       written - 1,
                                written + 1, 0x12345678, INT32_MAX, UINT32_MAX - 1};
     unsigned endings = 0, roles = 0;
-    for (size_t i = 0; i < 2 * G_N_ELEMENTS(values) && !(endings >> ENDING_IS_STUCK); i++) {
-        struct trial_run run = {automaton, polled, values[i / 2], i % 2};
+    for (size_t i = 0; i < 4 * G_N_ELEMENTS(values) && !(endings >> ENDING_IS_STUCK); i++) {
+        struct trial_run run = {automaton, polled, values[i / 4], i % 2, i / 2 % 2};
         endings |= 1U << run_ahead(&run, issue);
         roles |= run.is_expected && run.value > 1 && issue->requests->kind == REQUEST_LOAD ? ROLE_GUESS : 0;
     }
     return roles | (endings != 1U << ENDING_LEAVES && endings != 1U << ENDING_RETRIES ? ROLE_POLL : 0);
+}
+
+/* What a loop does can depend on which wave runs it, as when one has nothing to add to a maximum. */
+static unsigned roles_in_loops(struct automaton *automaton, uint32_t statement, uint32_t written)
+{
+    const struct thread_event *issues[MOST_ISSUES_TRIED];
+    unsigned count = 0, roles = 0;
+    pthread_mutex_lock(&automaton->surroundings->lock);
+    issues[count++] = automaton->sites[statement].issue;
+    for (unsigned i = automaton->edges->len; i-- > 0 && count < MOST_ISSUES_TRIED;) {
+        const struct thread_event *event = g_array_index(automaton->edges, struct automaton_edge, i).event;
+        if (event && event != issues[0] && event->statement == statement && event->kind == EVENT_REQUEST)
+            issues[count++] = event;
+    }
+    pthread_mutex_unlock(&automaton->surroundings->lock);
+    for (unsigned i = 0; i < count && !roles; i++)
+        roles = roles_in_loop(automaton, issues[i], issues[i]->accessed, written);
+    return roles;
 }
 
 static bool is_discarded(const struct automaton *automaton, uint32_t statement)
@@ -120,10 +151,12 @@ unsigned read_roles(struct model *model, unsigned thread, uint32_t statement, ui
     const struct byte_set *polled = issue->accessed;
     enum stem operation = automaton->program->statements[statement].instruction->opcode->operation;
     roles = ROLE_KNOWN;
+    if (request_is_copy(issue->requests))
+        return roles;
     if (!issue->requests->returns || is_discarded(automaton, statement))
         roles |= issue->requests->kind == REQUEST_LOAD ? ROLE_DISCARDED : 0;
     else
-        roles |= roles_in_loop(automaton, issue, polled, written) |
+        roles |= roles_in_loops(automaton, statement, written) |
                  (operation == STEM_SWAP || operation == STEM_COMPARE_SWAP ? ROLE_EXCHANGE : 0) |
                  (is_of_one_value(polled) && precedes_invalidate(automaton->program, statement) ? ROLE_ACQUIRE
                                                                                                 : 0);

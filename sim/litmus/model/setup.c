@@ -76,6 +76,13 @@ static unsigned rank_in_workgroup(const struct model *model, unsigned thread)
     return __builtin_popcount(model->peers[thread] & ((1U << thread) - 1));
 }
 
+/* Nothing renames a cluster's workgroups, or the waves at a named barrier. */
+static bool can_change_places(const struct model *model, unsigned thread)
+{
+    return model->peers[thread] && model->peers[thread] == model->mates[thread] &&
+           !model->core->surroundings.counts_signals;
+}
+
 static void relate_threads(struct model *model)
 {
     const struct litmus_test *test = model->test;
@@ -86,7 +93,8 @@ static void relate_threads(struct model *model)
             model->neighbours[t] |= (uint32_t)(test->threads[peer].cu == test->threads[t].cu) << peer;
         for (unsigned other = 0; other < test->thread_count && (model->reductions & REDUCTION_SYMMETRY);
              other++)
-            if (model->automata[other] == model->automata[t] && model->peers[t] &&
+            if (model->automata[other] == model->automata[t] && can_change_places(model, t) &&
+                can_change_places(model, other) &&
                 rank_in_workgroup(model, t) == rank_in_workgroup(model, other) &&
                 are_alike(model, model->peers[t], model->peers[other]))
                 model->twins[t] |= 1U << other;
@@ -97,8 +105,9 @@ static void relate_threads(struct model *model)
 static void start_threads(struct model *model)
 {
     const struct litmus_test *test = model->test;
-    model->state_words =
-        test->thread_count + test->location_count + (model->is_kernel ? DATA_LDS + test->workgroup_count : 0);
+    model->state_words = test->thread_count + test->location_count +
+                         (model->is_kernel ? DATA_LDS + test->workgroup_count : 0) +
+                         model->core->surroundings.counts_signals;
     model->lds_homes = model->core->surroundings.sharing.lds_homes;
     for (unsigned i = 0; i < test->location_count; i++)
         model->lds_homes |= test->locations[i].in_lds ? LOCATION_BIT(i) : 0;
@@ -110,7 +119,7 @@ static void start_threads(struct model *model)
 static void add_drafts(struct model *model)
 {
     model->line_drafts =
-        g_new(struct line_state, model->is_kernel ? LITMUS_MAX_LOCATIONS : model->test->location_count);
+        g_new0(struct line_state, model->is_kernel ? LITMUS_MAX_LOCATIONS : model->test->location_count);
     memset(model->drafted, 0xff, sizeof model->drafted);
     for (unsigned t = 0; t < model->test->thread_count; t++)
         model->thread_drafts[t] = g_malloc(thread_state_size(MAX_REQUESTS));
@@ -122,14 +131,18 @@ struct model *model_new(const struct litmus_test *test, const struct litmus_opti
     *core = (struct model_core){*test, {&core->test}, .doubts = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
     core->test.arena = (struct arena){0};
     struct model *model = g_new(struct model, 1);
-    *model = (struct model){core,
-                            &core->test,
-                            options,
-                            options->switches | test->switches,
-                            REDUCTIONS_ALL & ~options->unreduced,
-                            test->launch != NULL,
-                            .slot_count = test->workgroup_count * workgroup_slots(test)};
+    *model =
+        (struct model){core,
+                       &core->test,
+                       options,
+                       (options->switches | test->switches) & (test->holds_stores ? ~EARLY_SWITCHES : ~0),
+                       REDUCTIONS_ALL & ~options->unreduced,
+                       test->launch != NULL,
+                       .holds_stores = test->holds_stores,
+                       .slot_count = test->workgroup_count * workgroup_slots(test)};
     core->surroundings.forgets_registers = model->reductions & REDUCTION_REGISTERS;
+    core->surroundings.observes_memory = test->observables->len || options->expected.differences;
+    core->surroundings.orders_cache_operations = model->switches & SWITCH_ORDERED_CACHE_OPS;
     if (test->launch) {
         core->surroundings.bytes.initial = test->launch->launch.memory;
         sharing_init(&core->surroundings.sharing, &core->test,
@@ -137,6 +150,7 @@ struct model *model_new(const struct litmus_test *test, const struct litmus_opti
     }
     for (unsigned t = 0; t < test->thread_count; t++) {
         model->peers[t] = litmus_peers(test, t);
+        model->mates[t] = litmus_mates(test, t);
         if (!model->automata[t])
             add_automaton(model, t);
     }
@@ -165,7 +179,9 @@ static void clear_tables(struct model_core *core)
     intern_clear(&core->thread_states);
     intern_clear(&core->lines);
     intern_clear(&core->missed_writes);
+    intern_clear(&core->barriers);
     intern_clear(&core->futures);
+    intern_clear(&core->remarks);
     byte_tables_clear(&core->surroundings.bytes);
     arena_clear(&core->test.arena);
 }
@@ -187,7 +203,7 @@ size_t model_bytes(const struct model *model)
     const struct model_core *core = model->core;
     const struct surroundings *surroundings = &core->surroundings;
     size_t bytes = core->thread_states.bytes + core->lines.bytes + core->missed_writes.bytes +
-                   surroundings->bytes.sets.bytes + surroundings->bytes.blocks.bytes +
+                   core->barriers.bytes + surroundings->bytes.sets.bytes + surroundings->bytes.blocks.bytes +
                    surroundings->bytes.nodes.bytes +
                    (model->is_kernel ? surroundings->sharing.lines->len * sizeof(struct shared_line) : 0);
     FOR_EACH_BIT(t, model_automata(model))
@@ -199,8 +215,9 @@ void model_share(struct model *model, bool is_shared)
 {
     struct model_core *core = model->core;
     struct byte_tables *bytes = &core->surroundings.bytes;
-    struct intern_table *tables[] = {&core->thread_states, &core->lines,   &core->missed_writes,
-                                     &bytes->sets,         &bytes->blocks, &bytes->nodes};
+    struct intern_table *tables[] = {&core->thread_states, &core->lines, &core->missed_writes,
+                                     &core->barriers,      &bytes->sets, &bytes->blocks,
+                                     &bytes->nodes};
     for (size_t i = 0; i < G_N_ELEMENTS(tables); i++)
         tables[i]->is_shared = is_shared;
     FOR_EACH_BIT(t, model_automata(model))
@@ -227,7 +244,8 @@ static uint32_t movable_waves(const struct model *model)
     uint32_t pinned = 0, movable = 0;
     for (unsigned t = 0; t < test->thread_count; t++)
         pinned |= (uint32_t)test->threads[t].is_pinned << t;
-    for (unsigned t = 0; t < test->thread_count && !test->cu_mode && !model->is_kernel; t++)
+    for (unsigned t = 0;
+         t < test->thread_count && !test->cu_mode && !model->is_kernel && test->cus_per_workgroup > 1; t++)
         if (model->peers[t] && !(pinned >> t & 1) &&
             ((model->peers[t] & pinned) || rank_in_workgroup(model, t) > 0))
             movable |= 1U << t;

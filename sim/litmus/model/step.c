@@ -1,8 +1,11 @@
 #include "sim/litmus/model/step.h"
 
+#include "sim/litmus/model/barriers.h"
 #include "sim/litmus/model/data.h"
 #include "sim/litmus/model/future.h"
 #include "sim/litmus/model/issue.h"
+#include "sim/litmus/model/observe.h"
+#include "sim/litmus/model/order.h"
 #include "sim/litmus/model/races.h"
 #include "sim/litmus/model/waiting.h"
 
@@ -44,22 +47,6 @@ static void overwrite(struct model *model, struct line_state *line, uint64_t val
         line_overwrite(line, model->slot_count, value);
 }
 
-/* The bytes that an atomic left in GL0, over the location's value in GL2. */
-static uint64_t written_over(const struct model *model, const struct request *request, uint64_t old)
-{
-    struct byte_tables *tables = &model->core->surroundings.bytes;
-    const struct location *location = &model->test->locations[request->location];
-    uint8_t bytes[LINE_BYTES], written[LINE_BYTES];
-    location_unpack(tables, location, old, bytes);
-    location_unpack(tables, location, request->value, written);
-    for (const struct piece *piece = request->transfer->pieces;
-         piece < request->transfer->pieces + request->transfer->piece_count; piece++) {
-        size_t offset = place_address(piece->place) - location->address;
-        memcpy(bytes + offset, written + offset, piece->size);
-    }
-    return location_pack(tables, location, bytes);
-}
-
 /* Returns what a load or atomic reads to its wave, and gives the value that the access leaves. */
 static uint64_t access_value(const struct mover *mover, uint64_t old)
 {
@@ -67,22 +54,21 @@ static uint64_t access_value(const struct mover *mover, uint64_t old)
     const struct request *request = mover->request;
     model->value_read = old;
     if (request->phase == PHASE_WRITING)
-        return model->value_written = written_over(model, request, old);
+        return model->value_written = model_value_after(model, request, old);
     uint64_t found[MAX_PIECES];
     model->value_written = model_perform(model, request->transfer, old, found);
     if (request->returns)
         mover->state->node = reply_node(
             automaton_reply(model->automata[mover->thread], mover->state->node, request->transfer, found));
+    if (request->transfer->then)
+        model_copy_on(model, mover->thread, mover->index, found);
     return model->value_written;
 }
 
 static uint64_t forwarded_value(const struct model *model, unsigned thread, unsigned location)
 {
-    const struct request *write = youngest_write(model, thread, location);
-    uint64_t found[MAX_PIECES];
-    return write->phase == PHASE_WRITING
-               ? write->value
-               : model_perform(model, write->transfer, model_head(model, location)->gl2, found);
+    return model_value_after(model, youngest_write(model, thread, location),
+                             model_head(model, location)->gl2);
 }
 
 static void check_age(const struct mover *mover, enum cache_level level, unsigned age)
@@ -98,8 +84,13 @@ static void enqueue(const struct mover *mover, unsigned location, enum entry_kin
     if (line->head.queue_length == MAX_QUEUED)
         give_up(mover->model, "more than 255 requests are queued for one location");
     else
-        line_insert(line, line_queue(line, mover->model->test, mover->placement->cu).end,
+        line_insert(line, line_queue(line, mover->model->test, mover->thread).end,
                     (struct queue_entry){mover->thread, kind});
+}
+
+static bool shares_queue(const struct request *other, const struct request *request)
+{
+    return request_is_queued(other) && other->location == request->location;
 }
 
 static void enqueue_access(const struct mover *mover, enum phase phase)
@@ -111,8 +102,13 @@ static void enqueue_access(const struct mover *mover, enum phase phase)
                            : stays_in_gl0                                           ? ENTRY_CACHED_LOAD
                                                                                     : ENTRY_WIDE_LOAD;
     enqueue(mover, request->location, kind);
+    for (unsigned i = 0; i < mover->state->count; i++)
+        request->rank += shares_queue(&mover->state->requests[i], request);
     request->phase = phase;
-    if (kind == ENTRY_STORE && stays_in_gl0 && (mover->model->switches & SWITCH_ACK_AT_L0)) {
+    if (mover->model->holds_stores)
+        engine_note_queued(mover->model, mover->thread, request->location);
+    if (request_is_near(mover->model, request) ||
+        (kind == ENTRY_STORE && stays_in_gl0 && (mover->model->switches & SWITCH_ACK_AT_L0))) {
         request->counter = UNCOUNTED;
         request->age = 0;
     }
@@ -139,29 +135,38 @@ static void invalidate(const struct mover *mover)
         if (!location_is_stale(model, location, mover->thread, request))
             continue;
         struct line_state *line = model_edit_line(model, location);
-        if (request_uses(request, CACHE_SCALAR)) {
-            *stale_count(mover, line, CACHE_SCALAR) = 0;
-            continue;
-        }
+        enum cache_level nearest = request_uses(request, CACHE_SCALAR) ? CACHE_SCALAR : CACHE_GL0;
         if (request_uses(request, CACHE_GL1))
             *stale_count(mover, line, CACHE_GL1) = 0;
-        *stale_count(mover, line, CACHE_GL0) = refill(mover, line);
+        *stale_count(mover, line, nearest) = nearest == CACHE_GL0 ? refill(mover, line) : 0;
+        line->unseen[cache_slot(model->test, mover->thread, nearest)] = 0;
     }
 }
 
-/* Puts a marker behind the writes that are now in the CU's queues. */
+/* ROCm's grid.sync() invalidates before it waits, and not after. As in `run`, that is taken to be enough,
+ * since no wave of the grid loads anything in between. */
+static void pass_grid_barrier(const struct mover *mover)
+{
+    struct request request = {.kind = REQUEST_INVALIDATE,
+                              .caches = CACHE_BIT(CACHE_GL0) | CACHE_BIT(CACHE_GL1)};
+    FOR_EACH_BIT(peer, mover->model->peers[mover->thread])
+        invalidate(&(struct mover){mover->model, peer, .request = &request});
+}
+
+/* Puts a marker behind the writes that are now in its queues. */
 static void start_write_back(const struct mover *mover)
 {
     struct model *model = mover->model;
     uint64_t written = 0;
-    FOR_EACH_BIT(peer, model->peers[mover->thread]) {
+    FOR_EACH_BIT(peer, model_queue_sharers(model, mover->thread)) {
         const struct thread_state *state = model_thread(model, peer);
-        for (unsigned i = 0; i < state->count && model->test->threads[peer].cu == mover->placement->cu; i++)
+        for (unsigned i = 0; i < state->count; i++)
             if (request_is_queued(&state->requests[i]) && request_writes(&state->requests[i]))
                 written |= LOCATION_BIT(state->requests[i].location);
     }
     FOR_EACH_BIT(location, written)
         enqueue(mover, location, ENTRY_MARKER);
+    data_write_back(model, mover->thread);
     mover->request->awaited = written;
     mover->request->phase = PHASE_QUEUED;
 }
@@ -175,16 +180,17 @@ static void enter(const struct mover *mover)
     }
     if (request_invalidates(request))
         invalidate(mover);
-    if (request_writes_back(request) && request_uses(request, CACHE_GL0))
+    if (write_back_waits(mover->model, request))
         start_write_back(mover);
     else
         retire(mover);
 }
 
-static void answer_in_gl0(const struct mover *mover, uint64_t old)
+/* On gfx1250 an atomic that changes nothing writes nothing, or a spinning wave would fill its queue. */
+static void answer_nearby(const struct mover *mover, uint64_t old)
 {
     uint64_t value = access_value(mover, old);
-    if (mover->request->kind == REQUEST_LOAD) {
+    if (mover->request->kind == REQUEST_LOAD || (mover->model->holds_stores && value == old)) {
         retire(mover);
         return;
     }
@@ -194,22 +200,20 @@ static void answer_in_gl0(const struct mover *mover, uint64_t old)
 
 static void hit(const struct mover *mover, unsigned age)
 {
-    struct line_state *line = model_edit_line(mover->model, mover->request->location);
-    check_age(mover,
-              age <= *stale_count(mover, line, CACHE_GL1) && !(mover->model->switches & SWITCH_GL1_BUFFER)
-                  ? CACHE_GL1
-                  : CACHE_GL0,
-              age);
-    *stale_count(mover, line, CACHE_GL0) = age;
-    uint8_t *in_gl1 = stale_count(mover, line, CACHE_GL1);
-    *in_gl1 = MIN(*in_gl1, age);
-    answer_in_gl0(mover, line_value(line, age));
+    struct model *model = mover->model;
+    unsigned location = mover->request->location;
+    bool is_in_gl1 = !(model->switches & SWITCH_GL1_BUFFER) &&
+                     age <= engine_oldest_age(model, mover->thread, location, CACHE_GL1);
+    check_age(mover, is_in_gl1 ? CACHE_GL1 : CACHE_GL0, age);
+    engine_note_read(model, mover->thread, location,
+                     request_uses(mover->request, CACHE_GL0) ? CACHE_GL0 : CACHE_GL1, age);
+    answer_nearby(mover, engine_value(model, mover->thread, location, age));
 }
 
 /* Takes out the markers that no write precedes any more, and tells their write-backs. */
 static void release_markers(const struct mover *mover, struct line_state *line, unsigned location)
 {
-    struct queue_range range = line_queue(line, mover->model->test, mover->placement->cu);
+    struct queue_range range = line_queue(line, mover->model->test, mover->thread);
     while (range.first < range.end && !entry_writes(line->queue[range.first])) {
         if (line->queue[range.first].kind != ENTRY_MARKER) {
             range.first++;
@@ -223,6 +227,15 @@ static void release_markers(const struct mover *mover, struct line_state *line, 
         line_remove(line, range.first);
         range.end--;
     }
+}
+
+static void dequeue(const struct mover *mover, struct line_state *line)
+{
+    line_remove(line, request_position(mover->model, mover->thread, mover->index));
+    for (struct request *other = mover->state->requests; other < mover->state->requests + mover->state->count;
+         other++)
+        other->rank -= shares_queue(other, mover->request) && other->rank > mover->request->rank;
+    mover->request->rank = 0;
 }
 
 static void perform_load(const struct mover *mover, struct line_state *line, unsigned age)
@@ -243,7 +256,9 @@ static void perform(const struct mover *mover, unsigned age)
     struct request *request = mover->request;
     unsigned location = request->location;
     struct line_state *line = model_edit_line(model, location);
-    line_remove(line, request_position(model, mover->thread, mover->index));
+    bool was_queued = request_is_queued(request);
+    if (was_queued)
+        dequeue(mover, line);
     if (request->kind == REQUEST_LOAD) {
         perform_load(mover, line, age);
         retire(mover);
@@ -260,7 +275,10 @@ static void perform(const struct mover *mover, unsigned age)
         line->head.memory = value;
     else
         line->head.is_dirty = (model->incoherent & LOCATION_BIT(location)) != 0;
-    *stale_count(mover, line, CACHE_GL0) = *stale_count(mover, line, CACHE_GL1) = 0;
+    if (model->holds_stores && was_queued)
+        engine_note_written(model, mover->thread, location);
+    else
+        *stale_count(mover, line, CACHE_GL0) = *stale_count(mover, line, CACHE_GL1) = 0;
     release_markers(mover, line, location);
     if (is_far && !is_in_memory) {
         request->phase = PHASE_FLUSHING;
@@ -280,9 +298,9 @@ static void execute_access(const struct mover *mover, unsigned age)
         *copy = access_value(mover, *copy);
     } else if (request->path == PATH_SCALAR) {
         check_age(mover, CACHE_SCALAR, age);
-        access_value(mover, line_value(line, age));
+        access_value(mover, engine_value(model, mover->thread, request->location, age));
         if (request_uses(request, CACHE_SCALAR))
-            *stale_count(mover, line, CACHE_SCALAR) = age;
+            engine_note_read(model, mover->thread, request->location, CACHE_SCALAR, age);
     } else if (model->incoherent & LOCATION_BIT(request->location)) {
         line->head.memory = access_value(mover, line->head.memory);
     } else {
@@ -342,11 +360,12 @@ static unsigned push_data_ahead(struct model *model, unsigned thread, unsigned i
     for (unsigned i = index; i-- > 0;) {
         if (!is_pushed_ahead(model, thread, &state->requests[i], &request))
             continue;
-        if (request.path == PATH_LDS)
+        bool is_done = request.path == PATH_LDS || model->holds_stores;
+        if (is_done)
             model_retire(model, thread, i);
         else
             state->requests[i].phase = PHASE_QUEUED;
-        retired += request.path == PATH_LDS;
+        retired += is_done;
     }
     return retired;
 }
@@ -361,6 +380,9 @@ static void move_request(struct model *model, struct move move)
         move.request, &model->test->threads[move.thread],
         state,        &state->requests[move.request],
     };
+    if (move.kind == MOVE_PERFORM && mover.request->returns &&
+        place_is_in_grid_barrier(mover.request->transfer->pieces[0].place))
+        pass_grid_barrier(&mover);
     switch (move.kind) {
     case MOVE_ENTER:
         enter(&mover);
@@ -369,7 +391,7 @@ static void move_request(struct model *model, struct move move)
         hit(&mover, move.choice);
         break;
     case MOVE_FORWARD:
-        answer_in_gl0(&mover, forwarded_value(model, move.choice, mover.request->location));
+        answer_nearby(&mover, forwarded_value(model, move.choice, mover.request->location));
         break;
     case MOVE_PERFORM:
         perform(&mover, move.choice);
@@ -383,6 +405,8 @@ static void move_request(struct model *model, struct move move)
     default:
         if (request_is_access(mover.request))
             execute_access(&mover, move.choice);
+        else if (mover.request->kind == REQUEST_BARRIER)
+            barrier_request_execute(model, move.thread, mover.request);
         else
             invalidate(&mover);
         retire(&mover);
@@ -398,7 +422,7 @@ static void resume(struct model *model, unsigned thread)
 static void commit_line(struct model *model, unsigned location)
 {
     struct line_state *line = &model->line_drafts[location];
-    if (line->head.value_count && !model->test->locations[location].in_lds) {
+    if ((line->head.value_count || line->head.has_unseen) && !model->test->locations[location].in_lds) {
         if (model->reductions & REDUCTION_STALE)
             model_forget_unread(model, location, line);
         line_trim(line, model->slot_count);
@@ -424,7 +448,9 @@ static bool model_commit(struct model *model)
     model->edited_lines = 0;
     if (model->is_kernel && (model->reductions & REDUCTION_STALE))
         data_forget_unread(model);
-    return true;
+    if (model->options->expected.differences && model_is_final(model))
+        model_check_results(model);
+    return !model->obstacle.kind;
 }
 
 bool model_start(struct model *model)
@@ -444,6 +470,7 @@ bool model_start(struct model *model)
         struct line_state *line = &model->line_drafts[i];
         line->head = (struct line_head){location->initial, location->initial};
         memset(line->stale, 0, sizeof line->stale);
+        memset(line->unseen, 0, sizeof line->unseen);
         while (location->in_lds && line->head.value_count < test->workgroup_count)
             line->values[line->head.value_count++] = location->initial;
         model->edited_lines |= LOCATION_BIT(i);

@@ -1,7 +1,9 @@
 #include "sim/litmus/model/stubborn.h"
 
+#include "sim/litmus/model/barriers.h"
 #include "sim/litmus/model/data.h"
 #include "sim/litmus/model/future.h"
+#include "sim/litmus/model/order.h"
 #include "sim/litmus/model/waiting.h"
 
 static uint64_t contested(const struct location_use *a, const struct location_use *b)
@@ -9,18 +11,29 @@ static uint64_t contested(const struct location_use *a, const struct location_us
     return (a->writes & (b->reads | b->writes)) | (a->reads & b->writes);
 }
 
+static bool competes_for_queues(const struct model *model, const struct agent *stepping,
+                                const struct agent *other)
+{
+    if (model->holds_stores)
+        return true;
+    uint32_t rivals = stepping->next.queues == USES_BARRIER ? model->peers[stepping->thread]
+                                                            : model->neighbours[stepping->thread];
+    return (rivals >> other->thread & 1) && stepping->thread != other->thread;
+}
+
 static bool conflicts(const struct model *model, const struct agent *stepping, const struct agent *other)
 {
     const struct location_use *a = &stepping->next, *b = &other->all;
     if (!(model->peers[stepping->thread] >> other->thread & 1))
-        return contested(a, b) & ~model->lds_homes;
+        return (contested(a, b) & ~model->lds_homes) ||
+               ((model->mates[stepping->thread] >> other->thread & 1) &&
+                ((a->cached & b->cached) || (a->queues & b->queues)));
     if (stepping->holds_barrier && other->kind == AGENT_THREAD)
         b = &other->next;
-    /* One wave's operations enter in a fixed order, so only another wave can compete for a queue. */
-    return contested(a, b) ||
-           ((a->cached & b->cached) ||
-            ((a->queues & b->queues) && (model->neighbours[stepping->thread] >> other->thread & 1) &&
-             stepping->thread != other->thread));
+    /* On gfx120x a wave's operations enter in a fixed order, so it competes for a queue only with other
+     * waves. */
+    return contested(a, b) || ((a->cached & b->cached) ||
+                               ((a->queues & b->queues) && competes_for_queues(model, stepping, other)));
 }
 
 static bool is_paused(const struct agent *agent)
@@ -78,7 +91,7 @@ static bool drops_nothing(struct model *model, unsigned thread, const struct req
 static bool is_best_taken_first(struct model *model, unsigned thread, const struct request *requests,
                                 const struct request *request)
 {
-    bool is_alone = !model_has_peers(model, thread);
+    bool is_alone = !model_has_mates(model, thread);
     for (const struct request *older = requests; older < request; older++) {
         if (is_pushed_ahead(model, thread, older, request))
             return false;
@@ -91,10 +104,36 @@ static bool is_best_taken_first(struct model *model, unsigned thread, const stru
 static bool enters_unseen(struct model *model, unsigned thread, const struct request *requests,
                           const struct request *request)
 {
+    if (!request_is_access(request) && !request->caches && model->holds_stores)
+        return true;
     if (request_invalidates(request))
-        return request->kind == REQUEST_INVALIDATE && !(model->fine && request_uses(request, CACHE_GL2)) &&
+        return request->kind == REQUEST_INVALIDATE && !request->is_passable &&
+               !(model->fine && request_uses(request, CACHE_GL2)) &&
                is_best_taken_first(model, thread, requests, request);
-    return model->neighbours[thread] == 1U << thread && !request_may_hit(model, request, CACHE_GL0);
+    return !model->holds_stores && model->neighbours[thread] == 1U << thread &&
+           !request_may_hit(model, request, CACHE_GL0);
+}
+
+/* A store that gfx1250 holds may as well go on to GL2, if only its own shader engine uses the location. */
+static int unseen_write(struct model *model, unsigned thread)
+{
+    const struct thread_state *state = model_thread(model, thread);
+    for (unsigned i = 0; i < state->count; i++) {
+        const struct request *request = &state->requests[i];
+        if (request_is_queued(request) && !(model->incoherent & LOCATION_BIT(request->location)) &&
+            !(model_users(model, request->location, false) & ~model->mates[thread]) &&
+            request_position(model, thread, i) == 0)
+            return (int)i;
+    }
+    return -1;
+}
+
+static bool take_only(struct agenda *agenda, struct move move)
+{
+    agenda->move_count = 0;
+    agenda->is_bounded = false;
+    agenda_add_move(agenda, move);
+    return true;
 }
 
 /* Most steps are such, and need no agents. */
@@ -106,12 +145,11 @@ static bool take_obvious(struct agenda *agenda, struct model *model)
         while (request < end &&
                (request->phase != PHASE_ISSUED || request->path != PATH_VECTOR || request->is_data))
             request++;
-        if (request < end && enters_unseen(model, t, state->requests, request)) {
-            agenda->move_count = 0;
-            agenda->is_bounded = false;
-            agenda_add_move(agenda, (struct move){MOVE_ENTER, t, request - state->requests});
-            return true;
-        }
+        if (request < end && enters_unseen(model, t, state->requests, request))
+            return take_only(agenda, (struct move){MOVE_ENTER, t, request - state->requests});
+        int write = model->holds_stores ? unseen_write(model, t) : -1;
+        if (write >= 0)
+            return take_only(agenda, (struct move){MOVE_PERFORM, t, write});
     }
     return false;
 }

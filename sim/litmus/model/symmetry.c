@@ -35,12 +35,13 @@ static void rename_line(struct model *model, const struct renaming *renaming, un
     line.head.queue_length = 0;
     for (unsigned i = 0; i < old->head.queue_length; i++) {
         struct queue_entry entry = {renaming->threads[old->queue[i].thread], old->queue[i].kind};
-        line_insert(&line, line_queue(&line, test, test->threads[entry.thread].cu).end, entry);
+        line_insert(&line, line_queue(&line, test, entry.thread).end, entry);
     }
     memcpy(line.values, old->values, old->head.value_count * sizeof *line.values);
     size_t slots = workgroup_slots(test);
     for (unsigned workgroup = 0; workgroup < test->workgroup_count; workgroup++) {
         memcpy(&line.stale[renaming->workgroups[workgroup] * slots], &old->stale[workgroup * slots], slots);
+        memcpy(&line.unseen[renaming->workgroups[workgroup] * slots], &old->unseen[workgroup * slots], slots);
         if (test->locations[location].in_lds)
             line.values[renaming->workgroups[workgroup]] = old->values[workgroup];
     }
@@ -59,7 +60,7 @@ static void rename_data(struct model *model, const struct renaming *renaming)
         return;
     g_autofree struct missed_write *renamed = g_memdup2(writes, count * sizeof *writes);
     for (unsigned i = 0; i < count; i++)
-        for (enum cache_level level = 0; level < CACHE_GL2; level++) {
+        for (enum cache_level level = 0; level < CACHE_LEVEL_COUNT; level++) {
             renamed[i].threads[level] = 0;
             FOR_EACH_BIT(t, writes[i].threads[level])
                 renamed[i].threads[level] |= 1U << renaming->threads[t];

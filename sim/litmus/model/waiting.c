@@ -5,22 +5,26 @@
 unsigned oldest_age(struct model *model, unsigned thread, const struct request *request,
                     enum cache_level level)
 {
-    if (!request_may_hit(model, request, level) || model_head(model, request->location)->value_count == 0)
-        return 0;
-    return model_line(model, request->location)->stale[cache_slot(model->test, thread, level)];
+    return request_may_hit(model, request, level) ? engine_oldest_age(model, thread, request->location, level)
+                                                  : 0;
+}
+
+static bool may_be_stale(const struct model *model, unsigned location)
+{
+    const struct line_head *head = model_head(model, location);
+    return (head->value_count || head->has_unseen) && !(model->lds_homes & LOCATION_BIT(location));
 }
 
 bool location_is_stale(struct model *model, unsigned location, unsigned thread,
                        const struct request *invalidate)
 {
-    if (model_head(model, location)->value_count == 0 || (model->lds_homes & LOCATION_BIT(location)))
+    if (!may_be_stale(model, location))
         return false;
-    const uint8_t *stale = model_line(model, location)->stale;
     if (request_uses(invalidate, CACHE_SCALAR))
-        return stale[cache_slot(model->test, thread, CACHE_SCALAR)];
-    unsigned in_gl0 = stale[cache_slot(model->test, thread, CACHE_GL0)];
+        return engine_oldest_age(model, thread, location, CACHE_SCALAR);
+    unsigned in_gl0 = engine_oldest_age(model, thread, location, CACHE_GL0);
     unsigned in_gl1 =
-        model->switches & SWITCH_GL1_BUFFER ? 0 : stale[cache_slot(model->test, thread, CACHE_GL1)];
+        model->switches & SWITCH_GL1_BUFFER ? 0 : engine_oldest_age(model, thread, location, CACHE_GL1);
     return request_uses(invalidate, CACHE_GL1) ? in_gl0 || in_gl1
                                                : request_uses(invalidate, CACHE_GL0) && in_gl0 != in_gl1;
 }
@@ -28,16 +32,12 @@ bool location_is_stale(struct model *model, unsigned location, unsigned thread,
 /* Another wave's poll may depend on the invalidates of this one's. */
 static bool others_need_invalidates(struct model *model, unsigned thread)
 {
-    const struct litmus_test *test = model->test;
-    unsigned slots = workgroup_slots(test);
-    for (unsigned location = 0; location < test->location_count && model_has_peers(model, thread);
-         location++) {
-        if (model_head(model, location)->value_count == 0 || test->locations[location].in_lds)
-            continue;
-        for (unsigned slot = 0; slot < slots; slot++)
-            if (model_line(model, location)->stale[test->threads[thread].workgroup * slots + slot])
-                return true;
-    }
+    for (unsigned location = 0; location < model->test->location_count && model_has_mates(model, thread);
+         location++)
+        FOR_EACH_BIT(peer, may_be_stale(model, location) ? model->peers[thread] : 0)
+            for (enum cache_level level = 0; level < CACHE_GL2; level++)
+                if (engine_oldest_age(model, peer, location, level))
+                    return true;
     return false;
 }
 
@@ -48,9 +48,9 @@ enum gain read_gain(struct model *model, unsigned thread, unsigned request, unsi
     if (!model->has_loop || !read->returns || read->is_data || read->phase > PHASE_QUEUED ||
         (model->incoherent & LOCATION_BIT(read->location)))
         return GAIN_SOME;
-    const struct line_state *line = model_line(model, read->location);
-    uint64_t value =
-        read->path == PATH_LDS ? line->values[model->test->threads[thread].workgroup] : line_value(line, age);
+    uint64_t value = read->path == PATH_LDS
+                         ? model_line(model, read->location)->values[model->test->threads[thread].workgroup]
+                         : engine_value(model, thread, read->location, age);
     uint64_t found[MAX_PIECES];
     if (model_perform(model, read->transfer, value, found) != value)
         return GAIN_SOME;
@@ -62,7 +62,8 @@ enum gain read_gain(struct model *model, unsigned thread, unsigned request, unsi
     if (!(model->reductions & REDUCTION_POLLS) || model->incoherent)
         return GAIN_SOME;
     for (const struct request *other = state->requests; other < state->requests + state->count; other++)
-        if (other < read ? other->returns && !other->is_data : other > read && request_is_access(other))
+        if (other < read ? other->returns && !other->is_data && !request_is_acknowledged(other)
+                         : other > read && request_is_access(other))
             return GAIN_SOME;
     enum trip trip = automaton_trip(automaton, reply);
     return trip == TRIP_FUTILE ||

@@ -4,16 +4,25 @@
  * without it can do all that one with it can. Such a poll therefore waits until memory changes. */
 #pragma once
 
-#include "sim/litmus/model/model.h"
+#include "sim/litmus/model/engine.h"
 
-/* The age (see line_value) of the stalest value that the cache might answer the request with. */
+/* The age (see engine_value) of the stalest value that the cache might answer the request with. */
 unsigned oldest_age(struct model *model, unsigned thread, const struct request *request,
                     enum cache_level level);
 
-/* The last cache that a read meets before it takes GL2's value. */
-static inline enum cache_level level_read_last(const struct request *request)
+/* Whether a read's next step is one that is sure to get its value. */
+static inline bool request_reads_next(const struct model *model, const struct request *request)
 {
-    return request->path == PATH_VECTOR ? CACHE_GL1 : CACHE_SCALAR;
+    return request->phase ==
+           (request->path == PATH_VECTOR && !model->holds_stores ? PHASE_QUEUED : PHASE_ISSUED);
+}
+
+/* The cache whose stale values that step may take. */
+static inline enum cache_level level_read_last(const struct model *model, const struct request *request)
+{
+    if (request->path != PATH_VECTOR)
+        return CACHE_SCALAR;
+    return model->holds_stores && request_uses(request, CACHE_GL0) ? CACHE_GL0 : CACHE_GL1;
 }
 
 /* Whether an invalidate by the thread would drop a stale value of the location. */

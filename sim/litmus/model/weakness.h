@@ -8,9 +8,11 @@ enum weakness_kind {
     WEAK_STALE,            /* It reads a stale line at `level`. */
     WEAK_UNDRAINED,        /* A host thread accesses memory while GL2 holds a dirty line. */
     WEAK_FORWARDED,        /* It reads `other`, a store that has not reached GL2. */
+    WEAK_HELD,             /* It misses `other`, a store that is done but still in another shader engine. */
     WEAK_LOCAL_ATOMIC,     /* An atomic executes in GL0. */
     WEAK_OVERTAKES,        /* It takes effect before `other`, which its own wave issued earlier. */
     WEAK_EARLY_INVALIDATE, /* The same, for an invalidate and a read. */
+    WEAK_EARLY_WRITE_BACK, /* And for a write-back and a write. */
     WEAK_PAST_BARRIER,     /* It takes effect before `other`, which another wave issued before a barrier. */
 };
 

@@ -4,12 +4,16 @@ static void add_wave(struct litmus_test *test, unsigned workgroup, unsigned inde
 {
     const struct prepared_launch *launch = test->launch;
     struct program *program = (struct program *)launch->launch.program;
+    unsigned engine = 0;
+    while (engine < workgroup && !launch_shares_cluster(launch, engine, workgroup))
+        engine++;
     struct litmus_thread *thread = &test->threads[test->thread_count++];
     *thread =
         (struct litmus_thread){.program = program,
                                .written = program->statements,
                                .written_count = program->statement_count,
                                .workgroup = workgroup,
+                               .engine = engine,
                                .cu = workgroup * test->cus_per_workgroup + index % test->cus_per_workgroup};
     g_snprintf(thread->name, sizeof thread->name, "wave %u of workgroup %u", index, workgroup);
     if (launch->waves_per_workgroup > 1)
@@ -26,8 +30,7 @@ struct litmus_test *litmus_of_kernel(const struct prepared_launch *launch, const
     g_assert(launch->workgroups * launch->waves_per_workgroup <= LITMUS_MAX_THREADS);
     struct litmus_test *test = litmus_test_new(program->path, NULL);
     test->name = *launch->launch.kernel->title ? launch->launch.kernel->title : program->path;
-    test->target = program->target;
-    test->system = memory_system_of(program->target);
+    litmus_test_set_target(test, program->target);
     test->cu_mode = !launch->wgp_mode;
     test->launch = launch;
     test->policy = policy;

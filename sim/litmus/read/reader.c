@@ -2,6 +2,7 @@
 
 #include "isa/text/parser.h"
 #include "isa/text/reader.h"
+#include "isa/vgpr_banks.h"
 #include "sim/litmus/c/lowering.h"
 #include "sim/lower/expand.h"
 
@@ -101,7 +102,7 @@ static void read_code(struct test_frame *frame, struct litmus_thread *thread, st
 {
     struct litmus_test *test = frame->test;
     struct definition addresses[LITMUS_MAX_LOCATIONS];
-    struct assembly assembly = {test->path, test->text, block, NULL, addresses};
+    struct assembly assembly = {test->path, test->text, block, test->target, addresses};
     for (unsigned i = 0; i < test->location_count; i++) {
         struct span name = {test->locations[i].name, strcspn(test->locations[i].name, "[")};
         if (!test->locations[i].element && uses_as_number(block, name))
@@ -112,9 +113,9 @@ static void read_code(struct test_frame *frame, struct litmus_thread *thread, st
     struct span brace = {block.start - 1, 1};
     if (!program)
         frame->scanner.failed = true;
-    else if (program->target->family != FAMILY_GFX120X)
-        scanner_fail(&frame->scanner, brace, "this code is for %s; litmus models gfx1200 and gfx1201",
-                     program->target->name);
+    else if (program->target->family != test->target->family)
+        scanner_fail(&frame->scanner, brace, "this code is for %s, and the test for %s; see 'Target='",
+                     program->target->name, test->target->name);
     else if (program->statement_count > LITMUS_MAX_STATEMENTS)
         scanner_fail(&frame->scanner, brace, "a thread may have at most %d instructions",
                      LITMUS_MAX_STATEMENTS);
@@ -128,6 +129,7 @@ static void read_code(struct test_frame *frame, struct litmus_thread *thread, st
         g_array_index(program->functions, struct function, i).descriptor.field[DESCRIPTOR_WGP_MODE] =
             !test->cu_mode;
     program_expand_fences(program);
+    program_resolve_banks(program);
     end_at_returns(program);
 }
 

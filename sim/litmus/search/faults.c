@@ -10,8 +10,9 @@ struct cache_words cache_words(const struct litmus_test *test, unsigned thread, 
         g_snprintf(words.text, sizeof words.text, "%s%s", level == CACHE_SCALAR ? "the " : "", cache->name);
     else
         g_snprintf(words.text, sizeof words.text, "%s %u's %s", owners[cache->sharers],
-                   cache->sharers == SHARED_BY_CU ? test->threads[thread].cu
-                                                  : test->threads[thread].workgroup,
+                   cache->sharers == SHARED_BY_CU       ? test->threads[thread].cu
+                   : cache->sharers == SHARED_BY_ENGINE ? test->threads[thread].engine
+                                                        : test->threads[thread].workgroup,
                    cache->name);
     return words;
 }
@@ -44,6 +45,22 @@ static struct finding *stale_read_finding(const struct model *model, const struc
     return finding;
 }
 
+static struct finding *held_write_finding(const struct model *model, const struct obstacle *fault,
+                                          const char *place)
+{
+    const struct litmus_thread *thread = &model->test->threads[fault->thread];
+    const struct program *program = thread->program;
+    struct finding *finding =
+        finding_new(obstacle_rule(model, fault), program, fault->statement, NULL,
+                    "%s in %s may reach %s while another shader engine still holds a write to it",
+                    mnemonic_at(program, fault->statement), thread->name, place);
+    finding_add_note(
+        finding, program, fault->other_statement,
+        "after this %s, a release must wait for it, then run global_wb scope:SCOPE_DEV, and wait for that",
+        mnemonic_at(program, fault->other_statement));
+    return finding;
+}
+
 static struct finding *conflict_finding(const struct model *model, const struct obstacle *fault,
                                         const char *place)
 {
@@ -55,7 +72,9 @@ static struct finding *conflict_finding(const struct model *model, const struct 
         fault->kind == OBSTACLE_RACE
             ? finding_new(obstacle_rule(model, fault), program, fault->statement, NULL,
                           "%s in %s races with %s on %s", mnemonic, threads[fault->thread].name,
-                          threads[fault->other_thread].name, place)
+                          fault->thread == fault->other_thread ? "an earlier access of its own"
+                                                               : threads[fault->other_thread].name,
+                          place)
             : finding_new(obstacle_rule(model, fault), program, fault->statement, NULL,
                           "%s in %s meets an access of %s on %s, and both need scope:%s or wider for that",
                           mnemonic, threads[fault->thread].name, threads[fault->other_thread].name, place,
@@ -71,11 +90,16 @@ struct finding *obstacle_finding(const struct model *model, const struct obstacl
     if (obstacle->kind == OBSTACLE_TRAP && model->test->is_lowered)
         return finding_new(obstacle_rule(model, obstacle), thread->program, obstacle->statement, NULL,
                            "an assertion of %s can fail", thread->name);
+    if (obstacle->kind == OBSTACLE_WRONG_RESULT)
+        return finding_new(obstacle_rule(model, obstacle), thread->program, obstacle->statement, NULL,
+                           "in some execution, %s", obstacle->why);
     if (obstacle->why)
         return finding_new(obstacle_rule(model, obstacle), thread->program, obstacle->statement, NULL,
                            "%s %s", thread->name, obstacle->why);
     g_autofree char *place = space_describe(model->test->launch->launch.memory, place_space(obstacle->place),
                                             place_address(obstacle->place));
+    if (obstacle->level == CACHE_GL2)
+        return held_write_finding(model, obstacle, place);
     return obstacle->kind == OBSTACLE_STALE_READ ? stale_read_finding(model, obstacle, place)
                                                  : conflict_finding(model, obstacle, place);
 }

@@ -82,7 +82,7 @@ static void add_hazards(const struct automaton *automaton, const struct program 
 static char *hang_cause(const struct litmus_test *test, const struct hang *hang)
 {
     if (hang->kind == HANG_BARRIER)
-        return g_strdup("at this barrier, which not every wave of its workgroup signals");
+        return g_strdup("at this barrier, which never gets all the signals that it needs");
     if (hang->kind == HANG_LOOP)
         return g_strdup("in this loop, which nothing that is left to happen will end");
     const char *location = test->locations[hang->location].name;
@@ -97,8 +97,8 @@ static enum scope scope_to_writers(const struct model *model, const struct hang 
 {
     enum scope scope = scope_passing(model->test->system, CACHE_GL0);
     for (unsigned t = 0; t < model->test->thread_count; t++) {
-        bool writes = model_writers(model, hang->location) >> t & 1;
-        if (writes && !(model->peers[hang->thread] >> t & 1))
+        bool writes = model_users(model, hang->location, true) >> t & 1;
+        if (writes && !(model->mates[hang->thread] >> t & 1))
             scope = MAX(scope, scope_passing(model->test->system,
                                              model->test->threads[t].is_host ? CACHE_GL2 : CACHE_GL1));
     }
@@ -129,6 +129,13 @@ static struct finding *hang_finding(const struct exploration *exploration)
     return finding;
 }
 
+static bool may_write(const struct request *request, unsigned location)
+{
+    const struct request *write =
+        request_is_access(request) && request->transfer->then ? request->transfer->then : request;
+    return request_writes(write) && write->location == location;
+}
+
 /* Where a workgroup other than the first to do so writes its copy of a location in LDS. */
 static struct obstacle second_lds_writer(const struct model *model, unsigned location)
 {
@@ -139,7 +146,7 @@ static struct obstacle second_lds_writer(const struct model *model, unsigned loc
              model->peers[t] && (others >> model->test->threads[t].workgroup & 1) && i < edges->len; i++) {
             const struct thread_event *event = g_array_index(edges, struct automaton_edge, i).event;
             for (unsigned k = 0; event && k < event->request_count; k++)
-                if (request_writes(&event->requests[k]) && event->requests[k].location == location)
+                if (may_write(&event->requests[k], location))
                     return (struct obstacle){
                         OBSTACLE_UNDECIDED, t, event->statement,
                         "writes a location in LDS whose final value is asked for, but more "

@@ -1,5 +1,6 @@
 #include "sim/litmus/search/hang.h"
 
+#include "sim/litmus/model/barriers.h"
 #include "sim/litmus/model/issue.h"
 #include "sim/litmus/model/step.h"
 #include "sim/litmus/model/waiting.h"
@@ -10,9 +11,12 @@ struct hang hang_of_deadlock(const struct model *model, const struct agenda *age
 {
     for (const struct agent *agent = agenda->agents; agent < agenda->agents + agenda->agent_count; agent++)
         if (agent->blocker == AGENT_WAITING)
-            return (struct hang){HANG_LOOP, agent->thread,
-                                 model_thread(model, agent->thread)->requests[agent->request].statement,
-                                 agent->location};
+            return (struct hang){
+                model_thread(model, agent->thread)->requests[agent->request].path == PATH_BARRIER
+                    ? HANG_BARRIER
+                    : HANG_LOOP,
+                agent->thread, model_thread(model, agent->thread)->requests[agent->request].statement,
+                agent->location};
     unsigned t = 0;
     while (model_has_ended(model, t))
         t++;
@@ -57,7 +61,8 @@ static void consider_move(struct hang_search *search, struct move move, struct h
     }
 }
 
-/* A poll that waits could be going round its loop all the while. */
+/* A poll that waits could be going round its loop all the while, and a barrier that has not opened starves
+ * nobody. */
 static void note_waiting_polls(struct hang_search *search)
 {
     struct model *model = search->model;
@@ -65,9 +70,10 @@ static void note_waiting_polls(struct hang_search *search)
         const struct thread_state *state = model_thread(model, t);
         for (unsigned i = 0; i < state->count; i++) {
             const struct request *read = &state->requests[i];
-            if (read->returns && !read->is_data &&
-                (read->path == PATH_VECTOR) == (read->phase == PHASE_QUEUED) &&
-                best_gain(model, t, i, level_read_last(read)) == GAIN_NONE)
+            if (read->path == PATH_BARRIER
+                    ? barrier_request_waits(model, t, read)
+                    : read->returns && !read->is_data && request_reads_next(model, read) &&
+                          best_gain(model, t, i, level_read_last(model, read)) == GAIN_NONE)
                 g_hash_table_add(search->moved, mover_key(model, t, read->statement));
         }
     }
@@ -100,7 +106,8 @@ static bool starves(const struct hang_search *search, unsigned thread)
         if ((!state->requests[i].is_data || (int)i == holder) &&
             !g_hash_table_contains(search->moved, mover_key(model, thread, state->requests[i].statement)))
             return true;
-    const struct thread_event *event = model->is_kernel ? model_next_event(model, thread) : NULL;
+    const struct thread_event *event =
+        model->is_kernel && !model_is_held(model, thread) ? model_next_event(model, thread) : NULL;
     return event && event->kind == EVENT_PAUSE &&
            !g_hash_table_contains(search->moved, mover_key(model, thread, event->statement));
 }

@@ -59,7 +59,9 @@ static void take_obstacle(struct search_worker *worker, struct obstacle obstacle
 static bool only_reads(const struct model *model, const uint32_t *state, struct move move)
 {
     const struct thread_state *thread = intern_entry(&model->core->thread_states, state[move.thread]);
-    return move.kind < MOVE_DRAIN && !model->incoherent && !request_writes(&thread->requests[move.request]);
+    return move.kind < MOVE_DRAIN && !model->incoherent && !request_writes(&thread->requests[move.request]) &&
+           thread->requests[move.request].kind != REQUEST_BARRIER &&
+           !(model->holds_stores && request_writes_back(&thread->requests[move.request]));
 }
 
 /* Makes the move's successor the current state, if it has one, and adds the move to the chain. */

@@ -1,8 +1,9 @@
 #include "sim/litmus/threads/accesses.h"
 
+#include "sim/litmus/threads/barriers.h"
+#include "sim/litmus/threads/host_calls.h"
 #include "sim/litmus/threads/nodes.h"
-
-#include <inttypes.h>
+#include "sim/litmus/threads/pieces.h"
 
 /* What a result holds meanwhile, so that a poll forgets what it last read. Few reads give this, so the node
  * after a reply is nearly always another. */
@@ -10,30 +11,13 @@
 
 /* An access on its way to being requests. */
 struct parting {
-    struct automaton *automaton;
-    const struct litmus_test *test;
-    struct thread_event *event;
+    struct piece_placer placer;
     const struct operation *operation;
     struct access access;
-    const struct region *region;    /* The latest that held an address. */
-    const struct shared_line *line; /* The latest that was looked up, at `line_place`. */
-    uint64_t line_place;
     bool has_private;
     unsigned piece_count; /* Of those that are not private. */
     struct piece pieces[MAX_PIECES];
 };
-
-bool event_stop(struct automaton *automaton, struct thread_event *event, enum event_kind kind,
-                const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *why = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    event->kind = kind;
-    event->why = arena_string(&automaton->events, why, strlen(why));
-    return false;
-}
 
 /* A lane's data is a run of bytes, though it is spread over its words. */
 static uint8_t *data_byte(struct access_data *data, unsigned lane, unsigned offset)
@@ -47,99 +31,33 @@ static void put_value(struct access_data *data, const struct piece *piece, uint6
         *data_byte(data, piece->lane, piece->offset + i) = value >> 8 * i;
 }
 
-/* A litmus file has no memory but its locations. */
-static bool find_location(struct parting *parting, struct piece *piece, uint64_t start)
-{
-    const struct litmus_test *test = parting->test;
-    bool in_lds = place_space(piece->place) == SPACE_LDS;
-    uint64_t address = place_address(piece->place);
-    for (unsigned i = 0; i < test->location_count; i++) {
-        const struct location *at = &test->locations[i];
-        bool may_be_wide = !at->in_lds && !at->array_length && at->address == start;
-        uint64_t size = may_be_wide ? sizeof(uint64_t) : location_size(at);
-        if (at->in_lds != in_lds || address - at->address >= size)
-            continue;
-        bool is_foreign = address != start && at->address > start && !at->element;
-        if (is_foreign || address - at->address + piece->size > size)
-            break;
-        piece->home = i;
-        return true;
-    }
-    int first = litmus_location_at(test, in_lds, start);
-    if (first >= 0 && in_lds && parting->access.size == sizeof(uint64_t))
-        return event_stop(parting->automaton, parting->event, EVENT_STRAY,
-                          "accesses 8 bytes of %s; declare it as 'lds uint64_t %s'",
-                          test->locations[first].name, test->locations[first].name);
-    if (first >= 0 && !test->locations[first].array_length)
-        return event_stop(
-            parting->automaton, parting->event, EVENT_UNDECIDED,
-            "accesses more than one location; outside an array, an access is of at most 8 bytes");
-    return event_stop(parting->automaton, parting->event, EVENT_STRAY,
-                      "accesses %saddress 0x%" PRIx64 ", where no location starts", in_lds ? "LDS " : "",
-                      address);
-}
-
 static void perform_private(struct parting *parting, const struct piece *piece)
 {
-    struct automaton *automaton = parting->automaton;
+    struct automaton *automaton = parting->placer.automaton;
     const struct access_form *form = &parting->operation->access;
     uint8_t *bytes = store_at(&automaton->private_memory, piece->place, form->kind != ACCESS_LOAD);
     put_value(&parting->access.data, piece, piece_perform(parting->operation, piece, bytes));
     enum private_use use = form->kind != ACCESS_LOAD ? PRIVATE_WRITE
-                           : form->scalar            ? PRIVATE_SCALAR_READ
+                           : form->scalar            ? PRIVATE_UNORDERED_READ
                                                      : PRIVATE_READ;
-    if (place_space(piece->place) != SPACE_SCRATCH)
+    if (place_space(piece->place) != SPACE_SCRATCH && !place_is_in_mailbox(piece->place))
         byte_list_add(automaton->touched[use], piece->place, piece->size);
     parting->has_private = true;
 }
 
 static bool add_piece(struct parting *parting, struct piece piece, uint64_t start)
 {
-    if (!parting->automaton->is_kernel) {
-        if (!find_location(parting, &piece, start))
-            return false;
-    } else {
-        if (parting->line_place != place_line(piece.place))
-            parting->line = sharing_line(&parting->automaton->surroundings->sharing,
-                                         parting->line_place = place_line(piece.place));
-        piece.home = line_home(parting->line, piece.place);
-    }
+    if (!placer_find_home(&parting->placer, &piece, start))
+        return false;
     if (piece.home == PRIVATE_WORD) {
         perform_private(parting, &piece);
+        if (piece.place == READY_STACK)
+            return host_call_answer(parting->placer.automaton, parting->placer.event);
     } else {
         put_value(&parting->access.data, &piece, NOT_YET_ARRIVED);
         parting->pieces[parting->piece_count++] = piece;
     }
     return true;
-}
-
-static bool check_bounds(struct parting *parting, enum space space, uint64_t address)
-{
-    struct automaton *automaton = parting->automaton;
-    const struct prepared_launch *launch = parting->test->launch;
-    unsigned size = parting->access.size;
-    if (!launch && space == SPACE_SCRATCH)
-        return event_stop(automaton, parting->event, EVENT_UNDECIDED,
-                          "uses scratch memory, which a litmus test does not have");
-    if (space == SPACE_LDS && automaton->is_host)
-        return event_stop(automaton, parting->event, EVENT_STRAY, "is a host thread, and cannot reach LDS");
-    if (!launch)
-        return address == place_address(address) ||
-               event_stop(automaton, parting->event, EVENT_STRAY,
-                          "accesses address 0x%" PRIx64 ", where no location starts", address);
-    const struct memory *memory = launch->launch.memory;
-    if (space == SPACE_GLOBAL && !region_holds(parting->region, address, size))
-        parting->region = memory_nearest(memory, address);
-    bool is_inside = space == SPACE_LDS       ? address + size <= launch->layout.lds_limit
-                     : space == SPACE_SCRATCH ? address + size <= launch->scratch_bytes
-                                              : region_holds(parting->region, address, size) ||
-                                                    (memory->is_boundless && address >> 48 == 0);
-    bool is_aligned = parting->operation->access.kind != ACCESS_ATOMIC || address % size == 0;
-    if (is_inside && is_aligned)
-        return true;
-    g_autofree char *place = space_describe(memory, space, address);
-    return event_stop(automaton, parting->event, EVENT_STRAY, "accesses %u byte%s at %s, which is %s", size,
-                      size == 1 ? "" : "s", place, is_inside ? "not aligned for an atomic" : "out of bounds");
 }
 
 /* The lanes' words of scratch memory lie side by side, as most accesses are to one offset. */
@@ -155,10 +73,13 @@ static bool add_lane(struct parting *parting, unsigned part, enum space space, u
     struct access *access = &parting->access;
     uint64_t start = access->parts[part].address[lane];
     unsigned first = access_first_word(access, part) * WORD_BYTES;
-    if (!check_bounds(parting, space, start))
+    if (!placer_check_bounds(&parting->placer, space, start,
+                             parting->operation->access.kind == ACCESS_ATOMIC))
         return false;
     if (parting->operation->access.kind == ACCESS_ATOMIC) {
-        struct atomic_operands operands = atomic_operands(parting->operation, access, part, lane);
+        struct atomic_operands operands = parting->operation->accesses_memory
+                                              ? atomic_operands(parting->operation, access, part, lane)
+                                              : (struct atomic_operands){access->data.word[0][lane]};
         return add_piece(parting,
                          (struct piece){place_for_lane(space, start, lane), operands.value, operands.second,
                                         operands.flushes, access->size, lane, first},
@@ -177,61 +98,27 @@ static bool add_lane(struct parting *parting, unsigned part, enum space space, u
     return true;
 }
 
-/* Pieces share a request if they have one location, or are data in one space. */
-static unsigned request_key(const struct parting *parting, const struct piece *piece)
-{
-    return piece->home < parting->test->location_count ? piece->home
-                                                       : LITMUS_MAX_LOCATIONS + place_space(piece->place);
-}
-
 /* Takes the first piece, and all that go with it, off the list. */
 static struct request take_request(struct parting *parting, bool is_first)
 {
-    struct automaton *automaton = parting->automaton;
-    union {
-        struct transfer transfer;
-        char room[sizeof(struct transfer) + sizeof parting->pieces];
-    } draft;
-    struct transfer *transfer = &draft.transfer;
-    *transfer = (struct transfer){parting->operation, .lanes = parting->access.lanes,
-                                  parting->event->statement, .lane_bytes = parting->access.size};
-    g_autoptr(GArray) bytes =
-        automaton->is_kernel ? g_array_new(FALSE, FALSE, sizeof(struct line_bytes)) : NULL;
-    unsigned key = request_key(parting, parting->pieces), left = 0;
-    for (const struct piece *piece = parting->pieces; piece < parting->pieces + parting->piece_count;
-         piece++) {
-        if (request_key(parting, piece) != key) {
-            parting->pieces[left++] = *piece;
-            continue;
-        }
-        transfer->pieces[transfer->piece_count++] = *piece;
-        transfer->homes |= LOCATION_BIT(piece->home);
-        if (bytes)
-            byte_list_add(bytes, piece->place, piece->size);
-    }
+    struct automaton *automaton = parting->placer.automaton;
+    struct piece taken[MAX_PIECES];
+    unsigned key = piece_key(automaton, parting->pieces), count = 0, left = 0;
+    for (const struct piece *piece = parting->pieces; piece < parting->pieces + parting->piece_count; piece++)
+        *(piece_key(automaton, piece) == key ? &taken[count++] : &parting->pieces[left++]) = *piece;
     parting->piece_count = left;
-    transfer->is_whole = is_first && left == 0 && !parting->has_private;
-    transfer->bytes = bytes ? byte_set_take(&automaton->surroundings->bytes, bytes) : NULL;
-
-    struct request request = automaton->sites[transfer->statement].request;
-    request.transfer = intern_copy(&automaton->transfers, transfer,
-                                   sizeof *transfer + transfer->piece_count * sizeof(struct piece));
-    request.is_data = key >= LITMUS_MAX_LOCATIONS;
-    request.location = transfer->pieces[0].home;
-    if (place_space(transfer->pieces[0].place) == SPACE_LDS) {
-        request.path = PATH_LDS;
-        request.counter = COUNTER_DS;
-        request.caches = 0;
-    }
-    return request;
+    struct transfer head = {parting->operation, .lanes = parting->access.lanes,
+                            parting->placer.event->statement, .lane_bytes = parting->access.size,
+                            is_first && left == 0 && !parting->has_private};
+    return request_for(automaton, head, taken, count);
 }
 
 /* A part is delivered by writing its bytes over those of the result, so each must have its place there. */
 static bool can_be_parted(const struct parting *parting, const struct transfer *transfer)
 {
-    const struct opcode *opcode = parting->operation->instruction->opcode;
-    if (transfer->is_whole || !parting->operation->access.returns)
+    if (transfer->is_whole || !parting->operation->access.returns || !parting->operation->accesses_memory)
         return true;
+    const struct opcode *opcode = parting->operation->instruction->opcode;
     for (unsigned i = 0; i < transfer->piece_count && transfer->lane_bytes < WORD_BYTES; i++)
         if (transfer->pieces[i].size != transfer->lane_bytes)
             return false;
@@ -240,58 +127,90 @@ static bool can_be_parted(const struct parting *parting, const struct transfer *
 
 static bool make_requests(struct parting *parting)
 {
-    struct thread_event *event = parting->event;
+    struct thread_event *event = parting->placer.event;
     struct request requests[LITMUS_MAX_LOCATIONS + SPACE_COUNT];
-    if (parting->automaton->is_kernel && parting->piece_count) {
-        g_autoptr(GArray) bytes = g_array_new(FALSE, FALSE, sizeof(struct line_bytes));
-        for (unsigned i = 0; i < parting->piece_count; i++)
-            byte_list_add(bytes, parting->pieces[i].place, parting->pieces[i].size);
-        event->accessed = byte_set_take(&parting->automaton->surroundings->bytes, bytes);
-    }
+    struct automaton *automaton = parting->placer.automaton;
+    event->accessed = pieces_bytes(automaton, parting->pieces, parting->piece_count);
     for (; parting->piece_count; event->request_count++) {
         struct request *request = &requests[event->request_count];
         *request = take_request(parting, event->request_count == 0);
         request->part = event->request_count;
         if (!can_be_parted(parting, request->transfer))
-            return event_stop(parting->automaton, event, EVENT_UNDECIDED,
+            return event_stop(automaton, event, EVENT_UNDECIDED,
                               "rearranges what it loads from words that are shared in different ways");
     }
     if (event->request_count)
-        event->requests =
-            arena_copy(&parting->automaton->events, requests, event->request_count * sizeof *requests);
+        event->requests = arena_copy(&automaton->events, requests, event->request_count * sizeof *requests);
     return true;
+}
+
+/* Sets out the pieces of an access that has been described. */
+static bool add_lanes(struct parting *parting, struct automaton *automaton, const struct operation *operation,
+                      struct thread_event *event)
+{
+    const struct access *access = &parting->access;
+    parting->placer = placer_for(automaton, event, access->size);
+    parting->operation = operation;
+    parting->has_private = false;
+    parting->piece_count = 0;
+    for (unsigned part = 0; part < access->part_count; part++)
+        for (enum space space = 0; space < SPACE_COUNT; space++)
+            FOR_EACH_LANE(lane, access->parts[part].lanes[space])
+                if (!add_lane(parting, part, space, lane))
+                    return false;
+    return true;
+}
+
+static void complete(struct automaton *automaton, const struct operation *operation, uint32_t statement,
+                     uint64_t lanes, const struct access_data *data)
+{
+    if (operation->accesses_memory) {
+        access_complete(operation, &automaton->wave, lanes, data);
+        return;
+    }
+    FOR_EACH_LANE(lane, lanes)
+        arrival_complete(automaton->program->statements[statement].instruction, &automaton->wave, lane,
+                         data->word[0][lane] | (uint64_t)data->word[1][lane] << 32);
+}
+
+bool arrival_issue(struct automaton *automaton, const struct access *access, bool returns,
+                   struct thread_event *event)
+{
+    static const struct operation arrivals[] = {{.access = {ACCESS_ATOMIC}},
+                                                {.access = {ACCESS_ATOMIC, .returns = true}}};
+    struct parting parting;
+    parting.access = *access;
+    if (!add_lanes(&parting, automaton, &arrivals[returns], event))
+        return false;
+    complete(automaton, &arrivals[returns], event->statement, access->lanes, &parting.access.data);
+    return make_requests(&parting);
 }
 
 bool access_issue(struct automaton *automaton, uint32_t statement, struct thread_event *event)
 {
+    const struct operation *operation = decoder_operation(&automaton->decoder, statement);
     struct parting parting;
-    parting.automaton = automaton;
-    parting.test = automaton->surroundings->test;
-    parting.event = event;
-    parting.operation = decoder_operation(&automaton->decoder, statement);
-    parting.region = NULL;
-    parting.line_place = UINT64_MAX;
-    parting.has_private = false;
-    parting.piece_count = 0;
     struct access *access = &parting.access;
-    access_describe(parting.operation, &automaton->wave, access);
-    for (unsigned part = 0; part < access->part_count; part++)
-        for (enum space space = 0; space < SPACE_COUNT; space++)
-            FOR_EACH_LANE(lane, access->parts[part].lanes[space])
-                if (!add_lane(&parting, part, space, lane))
-                    return false;
+    access_describe(operation, &automaton->wave, access);
+    if (!add_lanes(&parting, automaton, operation, event))
+        return false;
     if (!automaton->is_kernel && access->lanes && !parting.piece_count)
         return event_stop(automaton, event, EVENT_STRAY,
                           "accesses memory outside its buffer descriptor's range");
-    if (parting.operation->access.returns && access->lanes)
-        access_complete(parting.operation, &automaton->wave, access->lanes, &access->data);
+    if (operation->access.returns && access->lanes)
+        access_complete(operation, &automaton->wave, access->lanes, &access->data);
     return make_requests(&parting);
 }
 
 void access_deliver(struct automaton *automaton, const struct transfer *transfer, const uint64_t *values)
 {
     const struct operation *operation = transfer->operation;
-    const struct operand *result = &operation->instruction->operands[0];
+    const struct instruction *instruction = automaton->program->statements[transfer->statement].instruction;
+    if (opcode_uses_barrier(instruction->opcode)) {
+        automaton->wave.scalar[REG_SCC] = *values;
+        return;
+    }
+    const struct operand *result = &instruction->operands[0];
     struct access_data data = {0};
     bool patches = !transfer->is_whole && transfer->lane_bytes >= WORD_BYTES;
     for (unsigned i = 0; patches && i < result->count; i++) {
@@ -306,5 +225,5 @@ void access_deliver(struct automaton *automaton, const struct transfer *transfer
         put_value(&data, &transfer->pieces[i], values[i]);
         lanes |= UINT64_C(1) << transfer->pieces[i].lane;
     }
-    access_complete(operation, &automaton->wave, lanes, &data);
+    complete(automaton, operation, transfer->statement, lanes, &data);
 }

@@ -6,10 +6,8 @@
 /* Issues the statement's access on the automaton's wave. It performs the part that is private, and gives the
  * event a request for each other part. If it cannot, it returns false with the reason in the event. */
 bool access_issue(struct automaton *automaton, uint32_t statement, struct thread_event *event);
-/* Writes what a part has read, a value for each piece, to the wave's registers. */
+/* The same for arrivals at barrier cells. */
+bool arrival_issue(struct automaton *automaton, const struct access *access, bool returns,
+                   struct thread_event *event);
+/* Writes what a part has read, a value for each piece, to the wave's registers. A barrier's is for SCC. */
 void access_deliver(struct automaton *automaton, const struct transfer *transfer, const uint64_t *values);
-
-/* Makes the event one after which the thread cannot go on. Returns false. */
-G_GNUC_PRINTF(4, 5)
-bool event_stop(struct automaton *automaton, struct thread_event *event, enum event_kind kind,
-                const char *format, ...);

@@ -17,7 +17,8 @@ enum event_kind {
     EVENT_WAIT,
     EVENT_SIGNAL,
     EVENT_BARRIER_WAIT,
-    EVENT_PAUSE, /* A kernel's wave has computed for long, and lets the others have a turn. */
+    EVENT_BARRIER_REQUEST, /* For an instruction whose place among other waves' matters. */
+    EVENT_PAUSE,           /* A kernel's wave has computed for long, and lets the others have a turn. */
     EVENT_END,
     /* The thread cannot go on after these. */
     EVENT_TRAP,
@@ -25,7 +26,14 @@ enum event_kind {
     EVENT_UNDECIDED,
 };
 
-enum private_use { PRIVATE_READ, PRIVATE_WRITE, PRIVATE_SCALAR_READ, PRIVATE_USE_COUNT };
+/* A scalar load or a copy keeps no order with its wave's other accesses. */
+enum private_use {
+    PRIVATE_READ,
+    PRIVATE_WRITE,
+    PRIVATE_UNORDERED_READ,
+    PRIVATE_UNORDERED_WRITE,
+    PRIVATE_USE_COUNT
+};
 
 struct thread_event {
     enum event_kind kind;
@@ -89,7 +97,8 @@ enum { LEFT_BY_NEXT = 1, LEFT_BY_TARGET = 2 };
 
 /* What is known of a statement. */
 struct access_site {
-    bool is_described, is_request;
+    bool is_described;
+    bool is_request;                  /* It is a cache operation, whose `request` is complete. */
     uint8_t counted;                  /* A bit for each counter. */
     uint8_t exits;                    /* How a branch has been left. */
     uint8_t roles;                    /* For sim/litmus/model/roles.h. Atomic. */
@@ -104,7 +113,11 @@ struct surroundings {
     struct byte_tables bytes;
     struct sharing sharing; /* Only a kernel has one. */
     bool forgets_registers;
-    pthread_mutex_t lock; /* Held by whoever extends an automaton. */
+    bool observes_memory;         /* What a kernel's waves leave in their private words matters. */
+    bool orders_cache_operations; /* With the wave's accesses, on gfx1250. */
+    bool orders_signals;          /* Some wave asks whether it is the first at its workgroup's barrier. */
+    bool counts_signals;          /* Some wave uses a named barrier, or its cluster's. */
+    pthread_mutex_t lock;         /* Held by whoever extends an automaton. */
 };
 
 struct jump {
@@ -136,7 +149,6 @@ struct automaton {
     uint32_t *words;   /* Of the node that it was last loaded from or saved to. */
     uint32_t loaded;   /* That node, or NO_NODE if it has changed since. */
     uint64_t executed; /* Instructions, so far. */
-    struct arena arena;
 };
 
 static inline struct node_note *node_note(const struct automaton *automaton, uint32_t node)

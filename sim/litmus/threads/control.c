@@ -1,6 +1,7 @@
 #include "sim/litmus/threads/control.h"
 
 #include "sim/litmus/threads/accesses.h"
+#include "sim/litmus/threads/barriers.h"
 #include "sim/litmus/threads/evaluator.h"
 #include "sim/litmus/threads/nodes.h"
 
@@ -16,15 +17,19 @@ static void survey_code(struct automaton *automaton)
         automaton->has_loop |=
             action_has_target(action) ? statement->target <= i : action > ACTION_CALL && action < ACTION_END;
         automaton->has_trap |= statement->instruction->opcode->stem == STEM_TRAP;
+        automaton->surroundings->orders_signals |=
+            statement->instruction->opcode->stem == STEM_BARRIER_SIGNAL_ISFIRST;
+        automaton->surroundings->counts_signals |= uses_other_barrier(statement->instruction);
         if (action != ACTION_WAIT)
             continue;
         struct wait wait = wait_decode(program->target, statement->instruction);
         for (unsigned counter = 0; counter < MODEL_COUNTERS; counter++)
-            if (wait.count[counter] != WAIT_NONE)
-                automaton->largest_wait[counter] = MAX(automaton->largest_wait[counter], wait.count[counter]);
+            if (wait.count[hardware_counter(counter)] != WAIT_NONE)
+                automaton->largest_wait[counter] =
+                    MAX(automaton->largest_wait[counter], wait.count[hardware_counter(counter)]);
     }
     for (unsigned counter = 0; counter < MODEL_COUNTERS; counter++)
-        automaton->counter_limits[counter] = counter_limit(program->target, counter);
+        automaton->counter_limits[counter] = counter_limit(program->target, hardware_counter(counter));
 }
 
 struct automaton *automaton_new(struct surroundings *surroundings, unsigned thread, const GArray *observed)
@@ -49,7 +54,10 @@ struct automaton *automaton_new(struct surroundings *surroundings, unsigned thre
         .private_memory = {&surroundings->bytes},
         .loaded = NO_NODE,
     };
-    counter_rules_init(&automaton->rules, program, function);
+    /* A litmus thread starts as a launch would leave it, with no replays to wait for. */
+    struct function launched = *function;
+    launched.has_descriptor |= !kernel;
+    counter_rules_init(&automaton->rules, program, &launched);
     decoder_init(&automaton->decoder, program, function->wave64);
     wave_init(&automaton->wave, function->wave64, &function->descriptor);
     liveness_init(&automaton->liveness,
@@ -159,7 +167,7 @@ static const struct transfer *transfer_of(const struct reply *reply)
 /* Whether the event does something that another thread could be waiting for, other than by the statement. */
 static bool makes_progress(const struct thread_event *event, uint32_t statement)
 {
-    return event->kind == EVENT_SIGNAL ||
+    return event->kind == EVENT_SIGNAL || event->kind == EVENT_BARRIER_REQUEST ||
            (event->kind == EVENT_REQUEST && request_writes(event->requests) && event->statement != statement);
 }
 
@@ -206,6 +214,22 @@ struct reply *automaton_reply(struct automaton *automaton, uint32_t node, const 
     }
     pthread_mutex_unlock(&automaton->surroundings->lock);
     return reply;
+}
+
+struct request automaton_copy_on(struct automaton *automaton, const struct request *read,
+                                 const uint64_t *values)
+{
+    struct request write = *read->transfer->then;
+    size_t size = interned_size(write.transfer);
+    g_autofree struct transfer *transfer = g_memdup2(write.transfer, size);
+    for (unsigned i = 0; i < transfer->piece_count; i++)
+        transfer->pieces[i].value = values[i];
+    pthread_mutex_lock(&automaton->surroundings->lock);
+    write.transfer = intern_copy(&automaton->transfers, transfer, size);
+    pthread_mutex_unlock(&automaton->surroundings->lock);
+    write.age = read->age;
+    write.part = 1;
+    return write;
 }
 
 static enum trip follow_trip(struct automaton *automaton, const struct reply *reply)

@@ -28,6 +28,10 @@ static inline struct thread_event *automaton_event(struct automaton *automaton, 
 struct reply *automaton_reply(struct automaton *automaton, uint32_t node, const struct transfer *transfer,
                               const uint64_t *values);
 
+/* The write of a copy whose read has found `values`. */
+struct request automaton_copy_on(struct automaton *automaton, const struct request *read,
+                                 const uint64_t *values);
+
 static inline uint32_t reply_node(const struct reply *reply)
 {
     return __atomic_load_n(&reply->to, __ATOMIC_RELAXED) - 1;

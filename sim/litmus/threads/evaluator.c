@@ -1,10 +1,11 @@
 #include "sim/litmus/threads/evaluator.h"
 
 #include "sim/litmus/threads/accesses.h"
+#include "sim/litmus/threads/barriers.h"
+#include "sim/litmus/threads/copies.h"
 #include "sim/litmus/threads/nodes.h"
+#include "sim/litmus/threads/pieces.h"
 
-/* The barrier of the whole workgroup; the others are for traps and for later processors. */
-enum { WORKGROUP_BARRIER = -1 };
 /* In instructions. Early turns are short, since most long ones are polls of words not yet known to be shared.
  */
 enum { SHORTEST_TURN = 32, LONGEST_TURN = 50000 };
@@ -12,10 +13,39 @@ enum { SHORTEST_TURN = 32, LONGEST_TURN = 50000 };
 /* A thread that computes for longer than this is taken to be stuck. A kernel's waves have theirs together. */
 enum { THREAD_BUDGET = 2000000, KERNEL_BUDGET = 100000000 };
 
+static unsigned counter_of_stream(const struct automaton *automaton, enum stream stream)
+{
+    if (stream >= STREAM_ASYNC_LOAD && stream <= STREAM_TENSOR)
+        return MODEL_ASYNC_LOAD + stream - STREAM_ASYNC_LOAD;
+    unsigned counter = automaton->rules.streams[stream].counter;
+    return counter <= COUNTER_KM ? counter : UNCOUNTED;
+}
+
+/* Whether the wave waits for the statement before it can make another access. */
+static bool is_awaited_at_once(const struct program *program, uint32_t statement, enum counter counter)
+{
+    while (++statement < program->statement_count) {
+        const struct instruction *instruction = program->statements[statement].instruction;
+        const struct opcode *opcode = instruction->opcode;
+        if (wait_decode(program->target, instruction).count[counter] == 0)
+            return true;
+        if (opcode->unit > UNIT_VALU || action_transfers_control(opcode->action))
+            break;
+    }
+    return false;
+}
+
+static void describe_cache_operation(const struct automaton *automaton, struct access_site *site)
+{
+    const struct surroundings *surroundings = automaton->surroundings;
+    struct request *request = &site->request;
+    request->is_passable = surroundings->test->holds_stores && !surroundings->orders_cache_operations &&
+                           request_invalidates(request) && request_uses(request, CACHE_GL1) &&
+                           !is_awaited_at_once(automaton->program, request->statement, request->counter);
+}
+
 static const struct access_site *site_at(struct automaton *automaton, uint32_t statement)
 {
-    static const uint8_t kinds[] = {
-        [ACCESS_LOAD] = REQUEST_LOAD, [ACCESS_STORE] = REQUEST_STORE, [ACCESS_ATOMIC] = REQUEST_ATOMIC};
     struct access_site *site = &automaton->sites[statement];
     if (site->is_described)
         return site;
@@ -34,35 +64,28 @@ static const struct access_site *site_at(struct automaton *automaton, uint32_t s
                                      .scope = effect.scope,
                                      .counter = UNCOUNTED,
                                      .caches = effect.answered_by | effect.invalidates | effect.writes_back};
-    if (operation->accesses_memory) {
-        site->is_request = true;
-        site->request.kind = kinds[operation->access.kind];
-        site->request.returns = operation->access.returns;
-    } else if (action >= ACTION_INVALIDATE && action <= ACTION_WRITE_BACK_INVALIDATE) {
+    if (operation->instruction->opcode->traits & OPCODE_MULTICAST)
+        site->request.caches &= ~CACHE_BIT(CACHE_GL0);
+    if (action >= ACTION_INVALIDATE && action <= ACTION_WRITE_BACK_INVALIDATE) {
         site->is_request = !automaton->is_host && (unit == UNIT_SMEM || unit_is_vmem(unit));
         site->request.kind = REQUEST_INVALIDATE + action - ACTION_INVALIDATE;
     }
     struct effects effects = effects_of(&automaton->rules, operation->instruction);
     for (unsigned i = 0; i < effects.event_count; i++) {
-        unsigned counter = automaton->rules.streams[effects.events[i].stream].counter;
+        unsigned counter = counter_of_stream(automaton, effects.events[i].stream);
         site->counted |= counter < MODEL_COUNTERS ? 1U << counter : 0;
         if (counter < MODEL_COUNTERS && (counter != COUNTER_DS || unit == UNIT_DS))
             site->request.counter = counter;
     }
+    if (site->is_request)
+        describe_cache_operation(automaton, site);
     return site;
 }
 
-static void describe_barrier(struct automaton *automaton, const struct instruction *instruction,
-                             struct thread_event *event)
+/* gfx1250's two ports keep no order, so it orders nothing there that operations have read their sources. */
+static bool awaits_entry(const struct automaton *automaton, const struct wait *wait)
 {
-    const struct operand *id = &instruction->operands[0];
-    event->kind = instruction->opcode->action == ACTION_BARRIER_SIGNAL ? EVENT_SIGNAL : EVENT_BARRIER_WAIT;
-    if (automaton->is_host)
-        event_stop(automaton, event, EVENT_UNDECIDED, "is a host thread, and has no barrier");
-    else if (id->kind != OPERAND_INTEGER || (int16_t)id->integer != WORKGROUP_BARRIER ||
-             automaton->sites[event->statement].counted)
-        event_stop(automaton, event, EVENT_UNDECIDED,
-                   "uses a barrier other than by s_barrier_signal -1 and s_barrier_wait -1");
+    return wait->count[COUNTER_VM_VSRC] == 0 && !automaton->surroundings->test->holds_stores;
 }
 
 /* A kernel's wave passes a wait by itself if it can have no request on those counters. */
@@ -71,18 +94,22 @@ static bool may_be_held(const struct automaton *automaton, const struct instruct
     if (!automaton->is_kernel || !automaton->unwaited)
         return !automaton->is_kernel;
     struct wait wait = wait_decode(automaton->program->target, instruction);
-    return wait.count[COUNTER_VM_VSRC] == 0 || (automaton->unwaited & wait_counters(&wait));
+    FOR_EACH_BIT(counter, automaton->unwaited)
+        if (wait.count[hardware_counter(counter)] != WAIT_NONE)
+            return true;
+    return awaits_entry(automaton, &wait);
 }
 
 static void describe_wait(struct automaton *automaton, const struct instruction *instruction,
                           struct thread_event *event)
 {
     struct wait wait = wait_decode(automaton->program->target, instruction);
-    event->awaits_entry = wait.count[COUNTER_VM_VSRC] == 0;
+    event->awaits_entry = awaits_entry(automaton, &wait);
     event->kind = EVENT_WAIT;
-    memcpy(event->wait, wait.count, sizeof event->wait);
-    for (unsigned counter = 0; counter < MODEL_COUNTERS; counter++)
-        automaton->unwaited &= wait.count[counter] ? UINT_MAX : ~(1U << counter);
+    for (unsigned counter = 0; counter < MODEL_COUNTERS; counter++) {
+        event->wait[counter] = wait.count[hardware_counter(counter)];
+        automaton->unwaited &= event->wait[counter] ? UINT_MAX : ~(1U << counter);
+    }
 }
 
 /* A litmus thread's node holds lane 0 of the registers that instructions name, and nothing else. */
@@ -113,6 +140,12 @@ static bool reads_time_or_position(struct automaton *automaton, const struct ope
     return results[0] != results[1];
 }
 
+/* HIP's function prints a message and traps. Its caller is the better place for the finding. */
+static bool reports_failed_assertion(const struct program *program, uint32_t statement)
+{
+    return g_str_equal(program_function_at(program, statement)->name, "__assert_fail");
+}
+
 /* Returns the statement that follows. */
 static uint32_t compute(struct automaton *automaton, const struct operation *operation,
                         struct thread_event *event)
@@ -125,6 +158,9 @@ static uint32_t compute(struct automaton *automaton, const struct operation *ope
     struct step step = execute(operation, &automaton->wave, statement);
     if (step.outcome == OUTCOME_TRAP)
         event_stop(automaton, event, EVENT_TRAP, "reaches %s", opcode->name);
+    else if (step.outcome == OUTCOME_TAKEN && !action_has_target(opcode->action) &&
+             reports_failed_assertion(automaton->program, step.statement))
+        event_stop(automaton, event, EVENT_TRAP, "fails this assertion");
     else if (step.outcome > OUTCOME_END || automaton->wave.unknown)
         event_stop(automaton, event, EVENT_UNDECIDED, "cannot be followed past this %s", opcode->name);
     else if (!automaton->is_kernel && wave_exec(&automaton->wave) > 1)
@@ -151,8 +187,10 @@ static uint32_t run_statement(struct automaton *automaton, struct thread_event *
     } else if (action == ACTION_WAIT) {
         if (may_be_held(automaton, operation->instruction))
             describe_wait(automaton, operation->instruction, event);
-    } else if (action == ACTION_BARRIER_SIGNAL || action == ACTION_BARRIER_WAIT) {
-        describe_barrier(automaton, operation->instruction, event);
+    } else if (opcode_uses_barrier(operation->instruction->opcode)) {
+        barrier_describe(automaton, operation, event);
+    } else if (opcode_copies(operation->instruction->opcode)) {
+        copy_describe(automaton, operation->instruction, event);
     } else {
         next = compute(automaton, operation, event);
     }

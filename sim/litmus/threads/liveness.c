@@ -3,7 +3,7 @@
 #include "isa/register_uses.h"
 #include "sim/exec/wave.h"
 
-enum { USABLE_REGISTERS = REG_VGPR + MAX_VGPRS, MOST_WORDS = USABLE_REGISTERS / 64 };
+enum { USABLE_REGISTERS = REG_VGPR + MAX_BANKED_VGPRS, MOST_WORDS = USABLE_REGISTERS / 64 };
 
 struct liveness_work {
     struct liveness *liveness;
@@ -41,9 +41,10 @@ static void choose_registers(struct liveness_work *work)
         const struct instruction *instruction = question->program->statements[i].instruction;
         FOR_EACH_USE(use, instruction, question->wave64, OPERAND_READ | OPERAND_WRITTEN) {
             bool is_indexed = question->start && (instruction->opcode->traits & OPCODE_INDEXED);
-            unsigned end = !is_indexed                     ? use.first + use.count
-                           : register_is_vector(use.first) ? USABLE_REGISTERS
-                                                           : REG_VCC;
+            unsigned end = !is_indexed ? use.first + use.count
+                           : register_is_vector(use.first)
+                               ? REG_VGPR + target_vgprs(question->program->target)
+                               : REG_VCC;
             for (unsigned reg = use.first; reg < MIN(MAX(end, use.first + use.count), USABLE_REGISTERS);
                  reg++) {
                 uses[reg] |= use.operand->flags & (OPERAND_READ | OPERAND_WRITTEN);

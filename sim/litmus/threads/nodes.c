@@ -25,9 +25,10 @@ uint32_t node_save(struct automaton *automaton, uint32_t statement, uint32_t par
     statement = MIN(statement, automaton->program->statement_count);
     words[NODE_STATEMENT] = statement;
     words[NODE_MODE] = automaton->wave.mode;
+    words[NODE_CLUSTER] = automaton->wave.cluster_status;
     words[NODE_UNWAITED] = has_ended ? 0 : automaton->unwaited;
     words[NODE_MEMORY] = store_close(&automaton->private_memory);
-    if (has_ended && automaton->surroundings->test->observables->len == 0)
+    if (has_ended && !automaton->surroundings->observes_memory)
         words[NODE_MEMORY] = automaton->private_memory.store = EMPTY_STORE;
     /* Downwards, since vector registers go by EXEC, which is dead at the end. */
     for (unsigned i = count; i-- > 0;)
@@ -56,6 +57,7 @@ uint32_t node_load(struct automaton *automaton, uint32_t node)
             *lanes = word;
     }
     automaton->wave.mode = words[NODE_MODE];
+    automaton->wave.cluster_status = words[NODE_CLUSTER];
     automaton->unwaited = words[NODE_UNWAITED];
     store_close(&automaton->private_memory);
     automaton->private_memory.store = words[NODE_MEMORY];

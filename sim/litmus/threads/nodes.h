@@ -5,7 +5,7 @@
 
 /* The words of a node. In a kernel, a vector register's word is the number of its lanes among the `vectors`.
  * A litmus thread has only its first lane. */
-enum { NODE_STATEMENT, NODE_MODE, NODE_UNWAITED, NODE_MEMORY, NODE_REGISTERS };
+enum { NODE_STATEMENT, NODE_MODE, NODE_CLUSTER, NODE_UNWAITED, NODE_MEMORY, NODE_REGISTERS };
 
 static inline uint32_t *automaton_register(struct automaton *automaton, unsigned reg)
 {

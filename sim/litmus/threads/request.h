@@ -1,21 +1,36 @@
-/* A memory operation that a thread has issued and that is not yet done. */
+/* An operation that a thread has issued and that is not yet done. */
 #pragma once
 
 #include "isa/waits.h"
+#include "sim/exec/copy.h"
 #include "sim/exec/execute.h"
 #include "sim/litmus/memory/bytes.h"
 #include "sim/memory_system.h"
 
-/* The counters that the abstract machine has: LOADcnt, STOREcnt, DScnt and KMcnt. */
-enum { MODEL_COUNTERS = COUNTER_KM + 1, UNCOUNTED = MODEL_COUNTERS };
+/* The counters that the abstract machine has: LOADcnt, STOREcnt, DScnt and KMcnt, and then these. Async loads
+ * and stores keep no order with each other, so each has a count of its own. */
+enum { MODEL_ASYNC_LOAD = COUNTER_KM + 1, MODEL_ASYNC_STORE, MODEL_TENSOR, MODEL_COUNTERS };
+enum { UNCOUNTED = MODEL_COUNTERS };
 
-enum path { PATH_VECTOR, PATH_LDS, PATH_SCALAR, PATH_HOST };
+static inline enum counter hardware_counter(unsigned counter)
+{
+    return counter <= COUNTER_KM ? counter : counter == MODEL_TENSOR ? COUNTER_TENSOR : COUNTER_ASYNC;
+}
+
+static inline bool counter_keeps_order(unsigned counter)
+{
+    return counter != COUNTER_KM && counter != UNCOUNTED;
+}
+
+enum path { PATH_VECTOR, PATH_LDS, PATH_SCALAR, PATH_HOST, PATH_BARRIER };
 
 enum request_kind {
     REQUEST_LOAD,
     REQUEST_STORE,
     REQUEST_ATOMIC,
-    /* These have no location. They are in the order of enum action. */
+    /* The rest have no location. */
+    REQUEST_BARRIER, /* Its one piece has the barrier's number, and any count of members. */
+    /* These are in the order of enum action. */
     REQUEST_INVALIDATE,
     REQUEST_WRITE_BACK,
     REQUEST_WRITE_BACK_INVALIDATE,
@@ -42,8 +57,10 @@ struct piece {
 struct transfer {
     const struct operation *operation;
     const struct byte_set *bytes; /* NULL in a litmus file. */
-    uint64_t homes;               /* The bit of its location, or those of its regions. */
-    uint64_t lanes;               /* The whole access's. */
+    /* Of a copy's read: the write that follows, whose pieces are to get the values of these. */
+    const struct request *then;
+    uint64_t homes; /* The bit of its location, or those of its regions. */
+    uint64_t lanes; /* The whole access's. */
     uint32_t statement;
     uint16_t piece_count;
     uint8_t lane_bytes; /* Of data in each lane. */
@@ -64,19 +81,24 @@ struct request {
     uint8_t phase; /* enum phase */
     uint8_t scope; /* enum scope */
     uint8_t location;
-    uint8_t counter; /* UNCOUNTED once it has been acknowledged early. */
+    uint8_t counter; /* UNCOUNTED for a barrier, and once a store has been acknowledged early. */
     uint8_t age;     /* Younger operations on the counter, as far as any wait of the thread can tell. */
     uint8_t caches;  /* The levels that may answer an access to fine memory, or that an operation acts on. */
     bool returns;
     /* It is to data words, and took effect as it issued. It stands for the time until it is surely done. */
     bool is_data;
-    uint16_t part; /* Its number among the access's requests. */
+    union {
+        bool is_passable; /* An invalidate that later accesses may overtake. */
+        uint8_t rank;     /* Of a queued access, among its thread's in that queue. */
+    };
+    uint8_t part; /* Its number among the access's requests. */
 };
 
 G_STATIC_ASSERT(sizeof(struct request) == 32 && sizeof(struct piece) == 32);
 
 /* The most that an access can have: no word is aligned, in any lane. */
 enum { MAX_PIECES = MAX_LANES * MAX_ACCESS_WORDS * 2 };
+enum { MAX_REQUESTS = 250 }; /* Of one thread at a time. */
 
 static inline bool request_is_access(const struct request *request)
 {
@@ -108,6 +130,18 @@ static inline bool request_writes_back(const struct request *request)
     return request->kind >= REQUEST_WRITE_BACK;
 }
 
+/* Or is an arrival that follows copies. */
+static inline bool request_is_copy(const struct request *request)
+{
+    return request->counter > COUNTER_KM && request->counter != UNCOUNTED;
+}
+
+/* Whether it is done as far as its wave can tell, though it has not reached GL2. */
+static inline bool request_is_acknowledged(const struct request *request)
+{
+    return request->counter == UNCOUNTED && request->phase != PHASE_ISSUED;
+}
+
 /* Whether it has an entry in a queue between its CU and GL2. */
 static inline bool request_is_queued(const struct request *request)
 {
@@ -127,8 +161,10 @@ static inline uint64_t piece_perform(const struct operation *operation, const st
     uint64_t old = 0, written = piece->value;
     memcpy(&old, bytes, piece->size);
     if (operation->access.kind == ACCESS_ATOMIC)
-        written = atomic_apply(operation, old,
-                               (struct atomic_operands){piece->value, piece->second, piece->flushes});
+        written = operation->accesses_memory
+                      ? atomic_apply(operation, old,
+                                     (struct atomic_operands){piece->value, piece->second, piece->flushes})
+                      : cell_counted_down(old, piece->value);
     if (operation->access.kind != ACCESS_LOAD)
         memcpy(bytes, &written, piece->size);
     return old;

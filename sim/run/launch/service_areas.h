@@ -16,6 +16,11 @@ struct call_mailbox {
     uint64_t free_stack, ready_stack, index_mask;
 };
 
+#define READY_STACK (MAILBOX_ADDRESS + offsetof(struct call_mailbox, ready_stack))
+
+enum { SERVICE_PRINTF = 2, SERVICE_MEMORY = 3 };
+enum { CONTROL_AWAITS_HOST = 1 };
+
 struct call_packet {
     uint64_t next, lanes;
     uint32_t service, control;

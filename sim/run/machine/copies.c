@@ -111,9 +111,8 @@ static void copy_tensor(struct gpu *gpu, struct gpu_wave *wave, const struct tim
     }
     copy_runs(gpu, wave, decoded, runs, completion);
     if (copy.arrives) {
-        struct access access = {.part_count = 1, .size = CELL_BYTES, .lanes = 1, .data.word[0][0] = 1};
-        access.parts[0].lanes[SPACE_LDS] = 1;
-        access.parts[0].address[0] = copy.barrier;
+        struct access access;
+        arrival_at(copy.barrier, &access);
         arrive(gpu, wave, decoded, &access);
     }
 }

@@ -220,7 +220,7 @@ static uint64_t issue_lds(struct gpu *gpu, struct memory_request *request, struc
         gpu->is_untimed ? 1 : lds_passes(gpu->machine, access, kind, &part->footprint, part->shape);
     if (!gpu->is_untimed)
         lds_book(gpu, wave, kind, access_first_word(access, access->part_count), passes, completion);
-    if (gpu->jitter.is_wild) {
+    if (gpu->jitter.is_wild && !part->event.is_copy) {
         request->spaces_left |= 1 << SPACE_LDS;
         uint64_t arrival = wave->cycle + jitter_delay(&gpu->jitter, gpu->machine->lds_load_latency);
         wave->last_lds = MAX(wave->last_lds, arrival) + 1;

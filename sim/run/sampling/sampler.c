@@ -1,6 +1,7 @@
 #include "sim/run/sampling/sampler.h"
 
 #include "sim/run/machine/advance.h"
+#include "sim/run/machine/named_barriers.h"
 
 /* Thousands of trips round a spin loop. */
 enum { MAX_INSTRUCTIONS = 40000 };
@@ -147,6 +148,28 @@ static void start_thread(struct sampler *sampler, unsigned index, unsigned sprea
                                        : &wave->registers.scalar[set->reg]) = set->value;
 }
 
+static void form_clusters(struct sampler *sampler)
+{
+    uint32_t left = 0;
+    for (unsigned i = 0; i < sampler->groups->len; i++)
+        left |= (uint32_t)!group_at(sampler, i)->first->is_host << i;
+    unsigned largest = 1;
+    for (uint32_t members; left; left &= ~members) {
+        unsigned cluster = group_at(sampler, __builtin_ctz(left))->first->cluster;
+        members = 0;
+        FOR_EACH_BIT(i, left)
+            members |= (uint32_t)(group_at(sampler, i)->first->cluster == cluster) << i;
+        sampler->gpu.cluster_size = __builtin_popcount(members);
+        largest = MAX(largest, sampler->gpu.cluster_size);
+        struct workgroup *before = NULL;
+        FOR_EACH_BIT(i, members) {
+            cluster_join(&sampler->gpu, group_at(sampler, i)->running, before);
+            before = group_at(sampler, i)->running;
+        }
+    }
+    sampler->gpu.cluster_size = largest;
+}
+
 enum sample_end sampler_run(struct sampler *sampler, uint32_t seed)
 {
     const struct sampled_test *test = &sampler->test;
@@ -163,6 +186,7 @@ enum sample_end sampler_run(struct sampler *sampler, uint32_t seed)
 
     for (unsigned i = 0; i < sampler->groups->len; i++)
         group_at(sampler, i)->running = gpu_add_workgroup(gpu, i, i, group_at(sampler, i)->size);
+    form_clusters(sampler);
     unsigned spread = 1U << g_rand_int_range(sampler->random, 0, MAX_START_SPREAD_BITS + 1);
     for (unsigned i = 0; i < test->thread_count; i++)
         start_thread(sampler, i, spread);

@@ -17,9 +17,11 @@ struct sampled_thread {
     uint32_t first, end; /* It starts at `first`, and stops at s_endpgm or on reaching `end`. */
     bool is_host;        /* It performs each access at once, on memory. */
     unsigned workgroup;  /* Any number. Each workgroup has a WGP to itself. */
-    unsigned cu;         /* 0 or 1 */
+
+    unsigned cu;                              /* 0 or 1 */
     const struct sampled_register *registers; /* The others start at zero. */
     unsigned register_count;
+    unsigned cluster; /* Any number. It matters only to the barrier of gfx1250's clusters. */
 };
 
 /* A word. Global ones should be 256 bytes or more apart. Memory that no location names is zeroed and

@@ -4,11 +4,6 @@
 #include "sim/run/observers/log.h"
 #include "sim/run/services/formatting.h"
 
-#define READY_STACK (MAILBOX_ADDRESS + offsetof(struct call_mailbox, ready_stack))
-
-enum { SERVICE_PRINTF = 2, SERVICE_MEMORY = 3 };
-enum { CONTROL_AWAITS_HOST = 1 };
-
 /* A message is sent seven words at a time, after a word with these fields. */
 enum {
     MESSAGE_BEGINS = 1 << 0,
