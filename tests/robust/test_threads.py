@@ -1,5 +1,8 @@
 """The number of threads changes nothing that is printed."""
 
+import array
+import json
+import random
 import re
 import shutil
 
@@ -43,6 +46,17 @@ def test_schedules_are_the_same_for_any_number_of_jobs():
     launch = ["run", "-", "--grid", 4, "--seeds", 9]
     outputs = {wavesim(*launch, "-j", jobs, stdin=code, status=1).stdout for jobs in (1, 4)}
     assert len(outputs) == 1
+
+
+def test_an_untimed_launch_is_the_same_for_any_number_of_jobs(tmp_path):
+    launch = ["run", ROOT / "examples/kernels/histogram.s", "--untimed", "--grid", 64, "--format", "json"]
+    (tmp_path / "in").write_bytes(random.Random(1).randbytes(64 << 10))
+    launch += [f"--arg=buffer:@{tmp_path}/in", "--arg=buffer:1K", "--arg=u32:4", f"--dump=1={tmp_path}/bins"]
+    outcomes = set()
+    for jobs in (1, 2, 7):
+        outcomes.add((wavesim(*launch, "-j", jobs, status=0).stdout, (tmp_path / "bins").read_bytes()))
+    ((report, bins),) = outcomes
+    assert json.loads(report)["shares"] > 1 and sum(array.array("I", bins)) == 64 << 10
 
 
 def test_one_large_search_is_the_same_on_several_threads(tmp_path):
