@@ -49,7 +49,7 @@ static struct code *code_of(struct hip_kernel *kernel)
 unsigned kernel_occupancy(struct hip_kernel *kernel, unsigned work_items, size_t dynamic_lds)
 {
     const uint32_t *field = kernel->function->descriptor.field;
-    unsigned lanes = kernel->function->wave64 ? MAX_LANES : MAX_LANES / 2;
+    unsigned lanes = kernel_lanes(kernel->function);
     uint32_t most_lds = target_workgroup_lds(device_target());
     if (dynamic_lds > most_lds - MIN(field[DESCRIPTOR_LDS_SIZE], most_lds))
         return 0;

@@ -302,7 +302,7 @@ HIP_API hipOccupancyMaxPotentialBlockSize(int *grid, int *block, const void *fun
     struct hip_kernel *kernel = kernel_of_host_function(function);
     if (!kernel || !grid || !block || limit < 0)
         return kernel ? fail(HIP_INVALID_VALUE) : last_error;
-    unsigned lanes = kernel->function->wave64 ? MAX_LANES : MAX_LANES / 2, best = 0;
+    unsigned lanes = kernel_lanes(kernel->function), best = 0;
     *grid = *block = 0;
     for (unsigned size = MIN(largest_block(kernel), limit ? (unsigned)limit : UINT_MAX); size > 0;
          size = (size - 1) / lanes * lanes) {

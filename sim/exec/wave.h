@@ -7,6 +7,11 @@
 /* An instruction can name 256 VGPRs. gfx1250 has four banks of them. */
 enum { MAX_LANES = 64, MAX_VGPRS = 256, MAX_BANKED_VGPRS = 1024, TTMP_COUNT = 16 };
 
+static inline unsigned kernel_lanes(const struct function *kernel)
+{
+    return kernel->wave64 ? MAX_LANES : MAX_LANES / 2;
+}
+
 static inline unsigned target_vgprs(const struct target *target)
 {
     return target->family == FAMILY_GFX125X ? MAX_BANKED_VGPRS : MAX_VGPRS;

@@ -48,7 +48,7 @@ static bool may_need_largest_block(const struct function *kernel, const struct k
 /* Two waves are the fewest that can race. A snippet need not have been written for more than one. */
 static void choose_block(struct launch *launch, const struct kernel_metadata *metadata)
 {
-    unsigned lanes = launch->kernel->wave64 ? MAX_LANES : MAX_LANES / 2;
+    unsigned lanes = kernel_lanes(launch->kernel);
     if (metadata && metadata->required_workgroup_size[0])
         memcpy(launch->block, metadata->required_workgroup_size, sizeof launch->block);
     else if (metadata && metadata->max_workgroup_size && may_need_largest_block(launch->kernel, metadata))
@@ -78,7 +78,7 @@ static bool settle_geometry(struct launch *launch, const struct kernel_metadata 
     unsigned most = metadata && metadata->max_workgroup_size
                         ? MIN(metadata->max_workgroup_size, MAX_WORKGROUP_SIZE)
                         : MAX_WORKGROUP_SIZE;
-    unsigned lanes = launch->kernel->wave64 ? MAX_LANES : MAX_LANES / 2;
+    unsigned lanes = kernel_lanes(launch->kernel);
     unsigned problems_before = problems->count;
     if (required && memcmp(required, launch->block, sizeof launch->block) != 0)
         problems_add(problems, path, "%s requires --block %u,%u,%u", title, required[0], required[1],
@@ -154,7 +154,7 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
     if (!suits && !launch->memory)
         g_clear_pointer(&settled->memory, memory_free);
 
-    unsigned lanes = launch->kernel->wave64 ? MAX_LANES : MAX_LANES / 2;
+    unsigned lanes = kernel_lanes(launch->kernel);
     prepared->workgroups = volume(settled->grid);
     prepared->waves_per_workgroup = (volume(settled->block) + lanes - 1) / lanes;
     const uint32_t *field = launch->kernel->descriptor.field;

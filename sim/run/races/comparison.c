@@ -181,12 +181,12 @@ G_GNUC_NO_INLINE static enum relation_found meet_unordered(struct line_walk *wal
     return !was_announced && pair->needed == widest_scope(access) ? PAIR_RACES_WIDELY : PAIR_CONFLICTS;
 }
 
-/* Two sites that have raced between workgroups can do no worse, and what racing waves know is dear to work
+/* Two sites that have raced at the widest scope can do no worse, and what racing waves know is dear to work
  * out. */
 G_GNUC_NO_INLINE static bool have_raced(const struct comparison *access, const struct record_pair *pair)
 {
     struct access_conflict sort = sort_of(access, pair, CONFLICT_UNORDERED, false);
-    sort.needed = access->comparer->device_scope;
+    sort.needed = widest_scope(access);
     return !access->comparer->takes_long_way && conflicts_have(access->comparer->conflicts, &sort);
 }
 

@@ -38,11 +38,8 @@ static struct line_piece *add_piece(struct line_pieces *pieces, uint64_t line, i
 static void add_stretch(struct line_pieces *pieces, uint64_t address, unsigned size, int stride,
                         unsigned lane)
 {
-    for (uint64_t at = address, end = address + size, count; at != end; at += count) {
-        count = MIN(end - at, LINE_BYTES - at % LINE_BYTES);
-        add_piece(pieces, at >> LINE_SHIFT, stride, lane, address)->bytes =
-            mask_of_bytes(at % LINE_BYTES, count);
-    }
+    FOR_EACH_LINE_START(at, address, address + size)
+        add_piece(pieces, at >> LINE_SHIFT, stride, lane, address)->bytes = mask_up_to(at, address + size);
 }
 
 static void add_spaced_lanes(struct line_pieces *pieces, const struct lane_run *run, uint64_t address,
@@ -94,12 +91,11 @@ void pieces_of_footprint(struct line_pieces *pieces, const struct access_footpri
     pieces->count = 0;
     for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
          extent++)
-        for (uint64_t at = extent->start, count; at != extent->end; at += count) {
+        FOR_EACH_LINE_START(at, extent->start, extent->end) {
             struct line_piece **piece = &recent[(at >> LINE_SHIFT) % RECENT_LINES];
             if (!*piece || (*piece)->line != at >> LINE_SHIFT)
                 *piece = add_piece(pieces, at >> LINE_SHIFT, 0, 0, at);
-            count = MIN(extent->end - at, LINE_BYTES - at % LINE_BYTES);
-            (*piece)->bytes |= mask_of_bytes(at % LINE_BYTES, count);
+            (*piece)->bytes |= mask_up_to(at, extent->end);
         }
 }
 

@@ -46,6 +46,16 @@ static inline line_mask mask_of_bytes(unsigned first, unsigned count)
     return ~(line_mask)0 >> (LINE_BYTES - count) << first;
 }
 
+/* Of the bytes from `at` up to `end`, those in the first one's line. */
+static inline line_mask mask_up_to(uint64_t at, uint64_t end)
+{
+    return mask_of_bytes(at % LINE_BYTES, MIN(end - at, LINE_BYTES - at % LINE_BYTES));
+}
+
+/* Visits the first address of an extent in each of its lines. */
+#define FOR_EACH_LINE_START(at, first, end) \
+    for (uint64_t at = (first); (at) - (first) < (end) - (first); (at) = ((at) | (LINE_BYTES - 1)) + 1)
+
 static inline unsigned mask_first(line_mask mask)
 {
     return (uint64_t)mask ? __builtin_ctzll((uint64_t)mask) : 64 + __builtin_ctzll(mask >> 64);

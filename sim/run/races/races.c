@@ -69,7 +69,7 @@ static void suspect(struct discard_search *discards, struct race_evidence *evide
     if (discards->places->len < MAX_PLACES)
         g_array_append_val(discards->places, ((struct contested_byte){conflict->space, conflict->address}));
     g_hash_table_add(discards->statements, GUINT_TO_POINTER(side->site.statement));
-    g_hash_table_add(discards->waves, GUINT_TO_POINTER(side->wave));
+
     g_hash_table_add(discards->in_question, access_key(side->wave, side->tick));
 }
 
@@ -80,12 +80,14 @@ static void leave_out_discards(struct race_search *search, struct replayer repla
     g_autoptr(GHashTable) statements = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) in_question = g_hash_table_new(hash_of_number, NULL);
     g_autoptr(GHashTable) unwanted = g_hash_table_new_full(hash_of_number, NULL, NULL, g_free);
-    g_autoptr(GHashTable) waves = g_hash_table_new(NULL, NULL);
+
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct contested_byte));
-    struct discard_search discards = {
-        &evidence->roles, statements,  waves,
-        places,           in_question, !evidence->launch->launch.kernel->has_descriptor,
-        unwanted};
+    struct discard_search discards = {.keeps_last_values = !evidence->launch->launch.kernel->has_descriptor,
+                                      .roles = &evidence->roles,
+                                      .in_question = in_question,
+                                      .statements = statements,
+                                      .places = places,
+                                      .unwanted = unwanted};
     for (unsigned i = 0; i < conflicts_count(&evidence->conflicts); i++) {
         const struct access_conflict *conflict = evidence->conflicts.list->pdata[i];
         if (verdict_on(evidence, conflict) != VERDICT_HARMLESS) {
@@ -97,7 +99,7 @@ static void leave_out_discards(struct race_search *search, struct replayer repla
         replayer.replay(replayer.context, attach_discards, &discards);
     if (!discards.has_found_one_in_question)
         return;
-    discards.waves = NULL;
+    discards.is_second_pass = true;
     replayer.replay(replayer.context, attach_discards, &discards);
     search->detection.unwanted = unwanted;
     replayer.replay(replayer.context, attach_detector, search);

@@ -169,10 +169,9 @@ void shadow_add(struct record_pool *pool, struct record_list **lists, const stru
 void shadow_add_extent(struct shadow *shadow, struct record_pool *pool, enum space space,
                        const struct record_site *site, struct extent extent, uint32_t wave, uint32_t tick)
 {
-    for (uint64_t at = extent.start, count; at != extent.end; at += count) {
-        count = MIN(extent.end - at, LINE_BYTES - at % LINE_BYTES);
+    FOR_EACH_LINE_START(at, extent.start, extent.end) {
         struct shadow_line *line = shadow_line(shadow, space, at >> LINE_SHIFT);
         shadow_add(pool, site->kind == ACCESS_LOAD ? &line->reads : &line->writes, site,
-                   &(struct access_record){mask_of_bytes(at % LINE_BYTES, count), tick, wave}, NULL);
+                   &(struct access_record){mask_up_to(at, extent.end), tick, wave}, NULL);
     }
 }

@@ -8,7 +8,7 @@ static inline char *launch_work_item(const struct prepared_launch *prepared, uns
                                      unsigned lane)
 {
     const uint32_t *block = prepared->launch.block;
-    unsigned item = wave_index * (prepared->launch.kernel->wave64 ? MAX_LANES : MAX_LANES / 2) + lane;
+    unsigned item = wave_index * kernel_lanes(prepared->launch.kernel) + lane;
     if (block[2] > 1)
         return g_strdup_printf("%u,%u,%u", item % block[0], item / block[0] % block[1],
                                item / block[0] / block[1]);

@@ -88,14 +88,13 @@ static void access_issued(struct observer *observer, const struct access_event *
     const struct access_footprint *footprint = event->footprint;
     for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
          extent++)
-        for (uint64_t at = extent->start, count; at != extent->end; at += count) {
+        FOR_EACH_LINE_START(at, extent->start, extent->end) {
             uint64_t page = at / PAGE_BYTES;
             struct page_claim *claim = pages_get(&self->claims->pages, tag | page, sizeof *claim);
             if (!claim->form)
                 *claim =
                     (struct page_claim){tag | page, page, kind, event->statement, &event->operation->access};
-            count = MIN(extent->end - at, LINE_BYTES - at % LINE_BYTES);
-            claim->lines[at % PAGE_BYTES / LINE_BYTES] |= mask_of_bytes(at % LINE_BYTES, count);
+            claim->lines[at % PAGE_BYTES / LINE_BYTES] |= mask_up_to(at, extent->end);
         }
     if (kind == CLAIM_UPDATE)
         list_updates(self, event);

@@ -12,6 +12,15 @@ struct discard_observer {
     struct discard_search *search;
 };
 
+static void note_unwanted(struct discard_search *search, void *key, const struct value_trail *trail)
+{
+    if (!g_hash_table_contains(search->unwanted, key))
+        g_hash_table_insert(search->unwanted, key, g_new0(struct unwanted_words, 1));
+    struct unwanted_words *unwanted = g_hash_table_lookup(search->unwanted, key);
+    unwanted->lanes[trail->is_scalar ? 0 : trail->word] |=
+        trail->is_scalar ? UINT64_C(1) << trail->word : trail->unused;
+}
+
 static void end_trail(struct discard_observer *self, const struct gpu_wave *wave, GArray *trails,
                       unsigned index)
 {
@@ -19,20 +28,19 @@ static void end_trail(struct discard_observer *self, const struct gpu_wave *wave
     struct value_trail trail = g_array_index(trails, struct value_trail, index);
     g_array_remove_index(trails, index);
     void *key = access_key(wave->number, trail.tick);
-    if (trail.unused) {
-        if (!g_hash_table_contains(search->unwanted, key))
-            g_hash_table_insert(search->unwanted, key, g_new0(struct unwanted_words, 1));
-        struct unwanted_words *unwanted = g_hash_table_lookup(search->unwanted, key);
-        unwanted->lanes[trail.is_scalar ? 0 : trail.word] |=
-            trail.is_scalar ? UINT64_C(1) << trail.word : trail.unused;
-        search->has_found_one_in_question |= g_hash_table_contains(search->in_question, key);
+    if (search->is_second_pass) {
+        if (trail.unused)
+            note_unwanted(search, key, &trail);
+        return;
     }
+    search->has_found_one_in_question |= trail.unused != 0;
+    bool has_other_words = false;
     for (unsigned i = index - (index > 0); i <= index && i < trails->len; i++)
-        if (g_array_index(trails, struct value_trail, i).tick == trail.tick)
-            return;
-    g_hash_table_remove(search->in_question, key);
+        has_other_words |= g_array_index(trails, struct value_trail, i).tick == trail.tick;
+    if (!has_other_words)
+        g_hash_table_remove(search->in_question, key);
     self->observer.gpu->is_stopped |=
-        search->waves && (search->has_found_one_in_question || g_hash_table_size(search->in_question) == 0);
+        search->has_found_one_in_question || g_hash_table_size(search->in_question) == 0;
 }
 
 static void issuing(struct observer *observer, struct gpu_wave *wave, const struct timed_instruction *decoded)
@@ -79,10 +87,10 @@ static void access_issued(struct observer *observer, const struct access_event *
 {
     struct discard_observer *self = (struct discard_observer *)observer;
     struct gpu_wave *wave = event->wave;
-    if (self->search->waves && !g_hash_table_contains(self->search->waves, GUINT_TO_POINTER(wave->number)))
-        return;
     if (g_hash_table_contains(self->search->in_question, access_key(wave->number, event->tick)))
         roles_try_overtaken(self->search->roles, observer->gpu, event);
+    else if (!self->search->is_second_pass)
+        return;
     bool is_scalar = event->operation->access.scalar;
     uint64_t lanes = 0;
     if (g_hash_table_contains(self->search->statements, GUINT_TO_POINTER(event->statement)))

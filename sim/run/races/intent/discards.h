@@ -11,21 +11,21 @@ struct contested_byte {
     uint64_t address;
 };
 
+/* A search has two passes. The first follows only the loads in question, and stops the machine once it knows
+ * whether any of them may be thrown away. Only then is the second needed, which follows all. */
 struct discard_search {
-    struct load_roles *roles; /* On the way, those in question are tried for polls. */
-    GHashTable *statements;   /* The loads to follow. */
-    GHashTable *waves; /* Those to follow them in. NULL for all, and then the machine is never stopped. */
-    /* Of the conflicts in question. Other loads are followed in the lanes that read one of these places,
-     * since what was read there must not excuse a later read of it, as in `ok &= slot == expected`. */
-    GArray *places; /* struct contested_byte */
-    /* The access_key of some of their executions. The machine is stopped once it is known whether all are
-     * used.
-     */
-    GHashTable *in_question;
-    bool keeps_last_values; /* What is in a register when the wave ends counts as used. */
+    bool is_second_pass;
+    bool keeps_last_values;   /* What is in a register when the wave ends counts as used. */
+    struct load_roles *roles; /* On the way, the loads in question are tried for polls. */
 
-    GHashTable *unwanted; /* The result, for struct detection. */
+    GHashTable *in_question; /* The access_key of each. */
     bool has_found_one_in_question;
+
+    GHashTable *statements; /* Theirs. */
+    /* struct contested_byte, of their conflicts. Other loads are followed in the lanes that read one of
+     * these, since what was read there must not excuse a later read of it, as in `ok &= slot == expected`. */
+    GArray *places;
+    GHashTable *unwanted; /* The result, for struct detection. */
 };
 
 bool load_can_be_followed(const struct instruction *instruction);
