@@ -112,7 +112,8 @@ static void tell_result(const struct hip_task *task, const struct run_result *re
         return;
     if (!kernel->key)
         introduce(kernel);
-    require_journal(journal_add_launch(runtime.journal, kernel->key, result->cycles, result->instructions));
+    uint64_t cycles = result->is_untimed ? 0 : result->cycles;
+    require_journal(journal_add_launch(runtime.journal, kernel->key, cycles, result->instructions));
     tell_profile(kernel, result);
     for (unsigned i = 0; i < result->findings->len; i++) {
         struct finding *finding = result->findings->pdata[i];
@@ -205,6 +206,15 @@ static struct run_result *run_in_default_modes(const struct run_plan *plan, cons
     return result;
 }
 
+/* Programs divide by the time between events, so an untimed launch takes the least that it could. */
+static uint64_t nanoseconds_of(const struct run_result *result)
+{
+    const struct machine *machine = &result->machine;
+    uint64_t cycles =
+        result->is_untimed ? result->instructions / (machine_wgps(machine) * SIMDS_PER_WGP) : result->cycles;
+    return machine->launch_nanoseconds + cycles * 1000 / machine->clock_mhz + 1;
+}
+
 void kernel_perform(const struct task_run *run)
 {
     const struct hip_task *task = run->task;
@@ -214,6 +224,7 @@ void kernel_perform(const struct task_run *run)
         .launch = launch_of(task),
         .machine = *device_machine(),
         .seed = runtime.settings.seed,
+        .is_untimed = !runtime.settings.timed,
         .limits = {.max_instructions = runtime.settings.max_instructions,
                    .max_idle_seconds = runtime.settings.max_idle_seconds},
         .takes_long_way = runtime.settings.no_shortcuts,
@@ -236,8 +247,7 @@ void kernel_perform(const struct task_run *run)
         print(result->output.error, stderr);
         doubt_endless_poll(run, result);
         tell_result(task, result, is_wanted);
-        timeline_spend(run->timeline,
-                       plan.machine.launch_nanoseconds + result->cycles * 1000 / plan.machine.clock_mhz + 1);
+        timeline_spend(run->timeline, nanoseconds_of(result));
         if (result->trace)
             save_trace(result->trace, &problems);
         run_result_free(result);

@@ -56,6 +56,8 @@ static bool complete_settings(struct exec_options *options)
         !cli_may_write("--output", options->output) || !cli_may_write("--trace", settings->trace) ||
         !cli_may_write("--save-launch", settings->launch_file))
         return false;
+    options->profile |= settings->all_costs || settings->slack;
+    settings->timed |= options->profile || settings->trace;
     settings->seed = schedule->seed;
     settings->schedules = schedule->schedules;
     settings->max_instructions = schedule->limits.max_instructions;
@@ -96,7 +98,7 @@ static enum exit_status report(struct exec_options *options, const char *program
     reporter_add_problems(&options->reporter, &problems);
 
     g_autoptr(GString) text = g_string_new(NULL);
-    if (options->profile || options->settings.all_costs || options->settings.slack)
+    if (options->profile)
         summary_append_profiles(records, text);
     summary_append_text(records, &options->reporter.report.totals, program_status, text);
     cJSON *json = summary_to_json(records, program_status);
@@ -134,6 +136,8 @@ static bool parse(struct exec_options *options, int *argc, char ***argv)
          "Judge only this kernel; may be repeated", "NAME"},
         {"target", 0, 0, G_OPTION_ARG_FILENAME, &settings->target,
          "The GPU (default: what the program was built for)", "gfxNNN"},
+        {"timed", 0, 0, G_OPTION_ARG_NONE, &settings->timed,
+         "Count cycles, which is slower; the next four options do so too", NULL},
         {"profile", 0, 0, G_OPTION_ARG_NONE, &options->profile,
          "Report where the cycles of each kernel's longest launch went", NULL},
         {"all-costs", 0, 0, G_OPTION_ARG_NONE, &settings->all_costs,

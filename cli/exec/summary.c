@@ -21,10 +21,16 @@ struct launch_totals totals_of(const GPtrArray *records)
     return all;
 }
 
-static int compare_cycles(const void *left, const void *right)
+/* Untimed launches have no cycles. */
+static uint64_t cost_of(struct launch_totals totals)
+{
+    return totals.cycles ? totals.cycles : totals.instructions;
+}
+
+static int compare_costs(const void *left, const void *right)
 {
     const struct kernel_record *a = *(void *const *)left, *b = *(void *const *)right;
-    return (a->totals.cycles < b->totals.cycles) - (a->totals.cycles > b->totals.cycles);
+    return (cost_of(a->totals) < cost_of(b->totals)) - (cost_of(a->totals) > cost_of(b->totals));
 }
 
 /* The costliest first. */
@@ -34,7 +40,7 @@ static GPtrArray *launched_of(const GPtrArray *records)
     for (unsigned i = 0; i < records->len; i++)
         if (((const struct kernel_record *)records->pdata[i])->totals.launches)
             g_ptr_array_add(launched, records->pdata[i]);
-    g_ptr_array_sort(launched, compare_cycles);
+    g_ptr_array_sort(launched, compare_costs);
     return launched;
 }
 
@@ -52,12 +58,14 @@ void summary_append_text(const GPtrArray *records, const struct report_totals *f
                          GString *out)
 {
     g_autoptr(GPtrArray) launched = launched_of(records);
+    struct launch_totals all = totals_of(records);
     if (launched->len)
-        g_string_append_printf(out, "%14s %9s  %s\n", "cycles", "launches", "kernel");
+        g_string_append_printf(out, "%14s %9s  %s\n", all.cycles ? "cycles" : "instructions", "launches",
+                               "kernel");
     for (unsigned i = 0; i < MIN(launched->len, KERNELS_LISTED); i++) {
         const struct kernel_record *record = launched->pdata[i];
         g_autofree char *title = kernel_name_shortened(record->verdict.kernel);
-        g_string_append_printf(out, "%14" PRIu64 " %9" PRIu64 "  %s\n", record->totals.cycles,
+        g_string_append_printf(out, "%14" PRIu64 " %9" PRIu64 "  %s\n", cost_of(record->totals),
                                record->totals.launches, title);
         const char *bound =
             cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(record->profile, "bound"), "text"));
@@ -66,9 +74,9 @@ void summary_append_text(const GPtrArray *records, const struct report_totals *f
     }
     if (launched->len > KERNELS_LISTED)
         g_string_append_printf(out, "%26sand %u more\n", "", launched->len - KERNELS_LISTED);
-    uint64_t launches = totals_of(records).launches;
-    g_string_append_printf(out, "wavesim ran %" PRIu64 " launch%s of %u kernel%s:", launches,
-                           launches == 1 ? "" : "es", launched->len, launched->len == 1 ? "" : "s");
+    g_string_append_printf(out, "wavesim ran %" PRIu64 " launch%s of %u kernel%s%s:", all.launches,
+                           all.launches == 1 ? "" : "es", launched->len, launched->len == 1 ? "" : "s",
+                           all.launches && !all.cycles ? ", not timed" : "");
     struct report_totals so_far = *found;
     so_far.unlisted = 0; /* The report has yet to list any. */
     report_totals_append(&so_far, out);
@@ -82,7 +90,8 @@ void summary_append_text(const GPtrArray *records, const struct report_totals *f
 static void add_totals(cJSON *object, struct launch_totals totals)
 {
     cJSON_AddNumberToObject(object, "launches", totals.launches);
-    cJSON_AddNumberToObject(object, "cycles", totals.cycles);
+    if (totals.cycles)
+        cJSON_AddNumberToObject(object, "cycles", totals.cycles);
     cJSON_AddNumberToObject(object, "instructions", totals.instructions);
 }
 

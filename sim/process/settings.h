@@ -18,7 +18,7 @@ struct exec_settings {
     char **allowed, **severities;
     uint64_t seed, max_instructions;
     double max_idle_seconds;
-    int no_shortcuts, slack, all_costs;
+    int no_shortcuts, timed, slack, all_costs;
     uint64_t schedules;     /* For each launch that is judged; 0 is one. */
     uint64_t chosen_launch; /* Counted from 0 among those of a process that are judged. */
 };

@@ -94,6 +94,13 @@ def test_the_status_is_the_programs_own_unless_that_is_zero():
     assert "after '--'" in wavesim("exec", "true", status=2).stderr
 
 
+def test_cycles_are_counted_only_when_asked_for():
+    plain, timed = (report_of(program(), "barrier", options=options) for options in ([], ["--timed"]))
+    assert "cycles" not in plain and plain["instructions"] == timed["instructions"]
+    assert timed["cycles"] > 0 and timed["kernels"][0]["longest_launch"]["bound"]
+    assert ", not timed:" in execute(program(), "barrier").stderr
+
+
 def test_the_report_and_a_trace_go_to_files_whatever_folder_the_program_works_in(tmp_path):
     options = [
         "--format",
