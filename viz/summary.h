@@ -89,7 +89,7 @@ const struct trace_slice *summary_longest_stall(const struct summary *summary, u
 
 /* The first slice that ends after `time`; the number of slices if there is none. */
 unsigned wave_slice_after(const struct trace_wave *wave, double time);
-/* The slices from `first` up to `end` that summarise one stretch of time. */
+/* The slices from `first` up to `end` that summarise one stretch of time; or one that is no summary. */
 struct slice_range {
     unsigned first, end;
     uint64_t from, until;

@@ -37,6 +37,7 @@ core_sources += files(
   'memory/hierarchy.c',
   'memory/host.c',
   'memory/lane_pattern.c',
+  'memory/mall.c',
   'memory/memory.c',
   'memory/pages.c',
   'memory/routes.c',

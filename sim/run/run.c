@@ -155,6 +155,8 @@ static struct run_result *simulate(const struct run_plan *plan, const struct dis
         attach(&simulation.gpu, data);
     result->is_abandoned = !run_observed(&simulation, result->owns_memory && !attach, &log, result);
     gather_figures(&simulation, result);
+    if (!result->owns_memory && !plan->is_untimed)
+        hierarchy_leave(&simulation.gpu.hierarchy);
     if (log.recorder)
         result->trace = recorder_finish(
             log.recorder, *launch->kernel->title ? launch->kernel->title : launch->program->path,

@@ -178,8 +178,12 @@ def test_variables_and_pointers_in_structures(tmp_path):
 )
 def test_a_saved_launch_gives_the_same_result(tmp_path, scene, kernel):
     saved = tmp_path / "saved.json"
-    there = report_of(program(), *scene.split(), options=["--kernel", kernel, "--save-launch", saved])
-    here = wavesim_json("run", saved)
+    # A saved launch starts without what earlier ones left in the MALL.
+    machine = ["--machine", tmp_path / "machine.json"]
+    machine[1].write_text('{"mall_bytes": 0}')
+    options = ["--kernel", kernel, "--save-launch", saved, *machine]
+    there = report_of(program(), *scene.split(), options=options)
+    here = wavesim_json("run", saved, *machine)
     assert (here["cycles"], here["instructions"]) == (
         there["cycles"] / there["launches"],
         there["instructions"] / there["launches"],

@@ -135,7 +135,7 @@ def test_the_pointer_chase_climbs_the_cache_levels(tmp_path):
 
     sizes = [8 << 10, 32 << 10, 128 << 10, 1 << 20, 4 << 20]
     steps = [(cycles(size, 3) - cycles(size, 2)) / (size // 256) for size in sizes]
-    assert [step - steps[0] + 74 for step in steps] == pytest.approx([74, 74, 232, 472, 730], abs=10)
+    assert [step - steps[0] + 74 for step in steps] == pytest.approx([74, 74, 232, 472, 670], abs=10)
 
 
 @pytest.mark.parametrize("name, options", re.findall(r"^\| `([\w-]+)\.s` .* `(--.*)` \|$", README, re.M))

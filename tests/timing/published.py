@@ -2,7 +2,7 @@
 
 A figure is the difference between a long run and a short one, which leaves out filling the caches."""
 
-from tests.run.snippets import kernel, run
+from tests.run.snippets import EXAMPLES, arguments, kernel, run
 
 GIGAHERTZ = 2.97
 KIB, MIB = 1 << 10, 1 << 20
@@ -19,8 +19,8 @@ def nanoseconds_a_trip(code, size, trips, *options, **fields):
     """The kernel has its buffer in s[4:5], that buffer's size in s6 and its number of trips in s7."""
 
     def cycles(count):
-        arguments = ["--arg", f"buffer:{size}", "--arg", f"u32:{size}", "--arg", f"u32:{count}"]
-        return run(kernel(f"{ARGUMENTS}{code}s_endpgm\n", **fields), *arguments, *options, status=0)["cycles"]
+        specs = arguments(f"buffer:{size}", f"u32:{size}", f"u32:{count}")
+        return run(kernel(f"{ARGUMENTS}{code}s_endpgm\n", **fields), *specs, *options, status=0)["cycles"]
 
     return (cycles(2 * trips) - cycles(trips)) / trips / GIGAHERTZ
 
@@ -36,14 +36,23 @@ def latency(size):
     return nanoseconds_a_trip(code, size, 250, "--block", 32) / 8
 
 
-def bandwidth(size):
-    """Gigabytes a second, for a grid that reads the whole buffer again and again."""
+def chase(size):
+    """The same for a chain that goes through the buffer in order: a step of its second lap."""
+    code = (EXAMPLES / "chase.s").read_text()
+    specs = arguments(f"buffer:{size}", f"u32:{size}")
+    first, both = (run(code, *specs, "--arg", f"u32:{laps}", status=0)["cycles"] for laps in (1, 2))
+    return (both - first) / (size // 256) / GIGAHERTZ
+
+
+def bandwidth(size, again):
+    """Gigabytes a second, for a grid that reads so many bytes again and again, or new ones each time."""
     groups = 4 * WORKGROUPS
     stride = groups * BLOCK * 16
     read = f"global_load_b128 v[4:7], v1, s[4:5]\nv_add_nc_u32 v1, {stride}, v1\ns_wait_loadcnt 0\n"
-    lap = f"v_lshlrev_b32 v1, 4, v0\ns_mov_b32 s8, {size // stride}\n" + loop("read", read, "s8")
-    code = f"v_mad_u32_u24 v0, ttmp9, {BLOCK}, v0\n" + loop("lap", lap)
-    return size / nanoseconds_a_trip(code, size, 1, "--grid", groups, "--block", BLOCK)
+    start = "v_lshlrev_b32 v1, 4, v0\n"
+    lap = f"{start * again}s_mov_b32 s8, {size // stride}\n" + loop("read", read, "s8")
+    code = f"v_mad_u32_u24 v0, ttmp9, {BLOCK}, v0\n{start}" + loop("lap", lap)
+    return size / nanoseconds_a_trip(code, 2 * size, 1, "--grid", groups, "--block", BLOCK)
 
 
 def teraflops(instruction, registers, flops, lanes=32):
@@ -67,9 +76,9 @@ FIGURES = [
     ("dependent loads over 128 KiB, ns", 65.2, 65.2, lambda: latency(128 * KIB)),
     ("dependent loads over 4 MiB, ns", 83.6, 83.6, lambda: latency(4 * MIB)),
     ("dependent loads over 64 MiB, ns", 154.8, 154.8, lambda: latency(64 * MIB)),
-    ("dependent loads over 128 MiB, ns", 206, 206, lambda: latency(128 * MIB)),
-    ("reading 32 MiB again and again, GB/s", 1500, 1500, lambda: bandwidth(32 * MIB)),
-    ("reading from memory, GB/s", 626, 633, lambda: bandwidth(80 * MIB)),
+    ("dependent loads over 128 MiB, ns", 206, 206, lambda: chase(128 * MIB)),
+    ("reading 32 MiB again and again, GB/s", 1500, 1500, lambda: bandwidth(32 * MIB, again=True)),
+    ("reading from memory, GB/s", 626, 633, lambda: bandwidth(8 * MIB, again=False)),
     ("FP64 FMA, TFLOPS", 0.81, 0.85, lambda: teraflops(FMA64, 2, 2 * 32)),
     ("FP16 WMMA, TFLOPS", 203, 205, lambda: teraflops(WMMA, 8, 2 * 16**3)),
     ("FP32 FMA in wave32, TFLOPS", 25, 26, lambda: teraflops(FMA, 1, 2 * 32)),

@@ -83,13 +83,14 @@ static void label_operation(const struct painter *painter, const struct trace_op
     const struct trace_stage *served = bar_is_labelled ? NULL : operation_served_by(operation);
     const char *service = served ? label_format(scene, " · %s", stage_name(*served).text) : "";
     const char *scope = statement->scope ? label_format(scene, " · %s", statement->scope) : "";
-    const char *brief = label_format(scene, "line %u  %s", statement->line, mnemonic(statement->text).text);
+    struct short_text line = line_name(painter->pane->trace, statement->source, statement->line, false);
+    const char *brief = label_format(scene, "%s  %s", line.text, mnemonic(statement->text).text);
     PAINTER_LABEL(painter, room, ((struct pen){FONT_SMALL_CODE, colour}),
                   label_format(scene, "%s%s%s", text,
                                statement->scope && strstr(text, statement->scope) ? "" : scope, service),
                   label_format(scene, "%s%s%s", brief, scope, service),
                   label_format(scene, "%s%s", brief, service), brief, mnemonic(statement->text).text,
-                  label_format(scene, "line %u", statement->line));
+                  line.text);
 }
 
 /* It starts with the bar, unless a link leaves little room there and more further along the bar. */

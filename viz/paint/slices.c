@@ -111,8 +111,8 @@ static void paint_selection(const struct painter *painter)
     uint32_t index = painter->view->selection.index;
     if (!painter_has_selected(painter, ITEM_SLICE, index))
         return;
-    const struct trace_slice *slice = TRACE_AT(painter->wave->slices, slice, index);
-    struct box box = box_inset(painter_span(painter, slice->start, slice->end), -2, 1);
+    struct slice_range range = wave_stretch_of(painter->wave, index);
+    struct box box = box_inset(painter_span(painter, range.from, range.until), -2, 1);
     scene_outline(painter->scene, box, 2, COLOUR_ACCENT);
 }
 

@@ -44,6 +44,8 @@ struct memory *memory_fork(struct memory_past *past)
     }
     fork->places_given = memory->places_given;
     fork->kind = memory->kind;
+    fork->in_mall = memory->in_mall;
+    fork->is_fork = true;
     fork->clobbered_by = past->clobbered_by;
     fork->heap_used = past->heap_used;
     fork->first_contents = past->was_untouched ? memory->first_contents : page_in_past;

@@ -43,7 +43,7 @@ void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, 
         .jitter = jitter,
         .memory = memory,
         .cus = g_new0(struct cu_path, cu_count),
-        .mall = cache_new(machine->mall_bytes, far_line, false),
+        .mall = {cache_new(machine->mall_bytes, far_line, false), memory->in_mall},
         .array_links = g_new(struct link, machine_arrays(machine)),
         .gl2_link = link_new(machine->gl2_bytes_per_cycle),
         .mall_link = link_new(machine->mall_bytes_per_cycle),
@@ -69,9 +69,22 @@ void hierarchy_clear(struct hierarchy *hierarchy)
             cache_clear(&hierarchy->caches[level][i]);
         g_free(hierarchy->caches[level]);
     }
-    cache_clear(&hierarchy->mall);
+    mall_clear(&hierarchy->mall);
     g_free(hierarchy->cus);
     g_free(hierarchy->array_links);
+}
+
+void hierarchy_leave(const struct hierarchy *hierarchy)
+{
+    struct memory *memory = hierarchy->memory;
+    if (memory->is_fork)
+        return;
+    if (!memory->in_mall) {
+        memory->in_mall = g_new(struct cache, 1);
+        *memory->in_mall =
+            cache_new(hierarchy->machine->mall_bytes, hierarchy->machine->gl2_line_bytes, false);
+    }
+    mall_leave(&hierarchy->mall, memory->in_mall);
 }
 
 unsigned hierarchy_line_bytes(const struct hierarchy *hierarchy, const struct access_form *form)

@@ -9,6 +9,7 @@
 #include "sim/run/memory/cache.h"
 #include "sim/run/memory/footprint.h"
 #include "sim/run/memory/jitter.h"
+#include "sim/run/memory/mall.h"
 #include "sim/run/memory/memory.h"
 #include "sim/run/resources.h"
 #include "traces/timeline/trace.h"
@@ -41,7 +42,7 @@ struct hierarchy {
     struct cu_path *cus;
     struct cache *caches[CACHE_LEVEL_COUNT]; /* Each level has one for each set of CUs that share it. */
     unsigned cache_counts[CACHE_LEVEL_COUNT];
-    struct cache mall;
+    struct mall mall;
     struct link *array_links;
     struct link gl2_link, mall_link, memory_link;
     struct atomic_unit atomic_units[CHANNEL_COUNT];
@@ -71,6 +72,8 @@ struct route {
 void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, unsigned wgp_count,
                     struct memory *memory, const struct jitter *jitter);
 void hierarchy_clear(struct hierarchy *hierarchy);
+/* The launch is over: its memory notes what the MALL holds for the next, unless it is a fork. */
+void hierarchy_leave(const struct hierarchy *hierarchy);
 
 struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *trip,
                              const struct access_footprint *footprint);

@@ -25,6 +25,10 @@ void memory_free(struct memory *memory)
     g_array_unref(memory->regions);
     pages_clear(&memory->pages, NULL, NULL);
     unknown_words_clear(&memory->unknown);
+    if (memory->in_mall && !memory->is_fork) {
+        cache_clear(memory->in_mall);
+        g_free(memory->in_mall);
+    }
     g_free(memory);
 }
 

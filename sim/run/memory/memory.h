@@ -3,6 +3,7 @@
 
 #include "base/bytes.h"
 #include "sim/memory_system.h"
+#include "sim/run/memory/cache.h"
 #include "sim/run/memory/pages.h"
 #include "sim/run/memory/unknown_words.h"
 
@@ -53,7 +54,9 @@ struct memory {
     struct unknown_words unknown;
     uint32_t clobbered_by; /* An instruction that may have written anywhere, or NO_STATEMENT. */
     unsigned places_given; /* To the arguments of launches, whose buffers stay there. */
-    uint64_t heap_used;    /* By the device's malloc. */
+    struct cache *in_mall; /* The lines that launches have left there, or NULL. A fork borrows them. */
+    bool is_fork;
+    uint64_t heap_used; /* By the device's malloc. */
     /* If it is set, this gives a page its bytes, unless a region that is not inherited does. */
     const uint8_t *(*first_contents)(void *context, uint64_t page);
     void *context;

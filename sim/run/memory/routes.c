@@ -145,7 +145,10 @@ static uint64_t from_mall(struct journey *journey)
 {
     cross(journey, &journey->hierarchy->mall_link, RESOURCE_MALL,
           journey->hierarchy->machine->gl2_line_bytes);
-    return look_in(journey, &journey->hierarchy->mall, TRACE_MALL, from_memory);
+    struct mall *mall = &journey->hierarchy->mall;
+    journey->retention.far =
+        mall_prepare(mall, journey->address >> mall->lines.line_shift, journey->retention.far);
+    return look_in(journey, &mall->lines, TRACE_MALL, from_memory);
 }
 
 static uint64_t from_gl2(struct journey *journey)
