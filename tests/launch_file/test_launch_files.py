@@ -181,7 +181,7 @@ def test_a_saved_launch_gives_the_same_result(tmp_path, scene, kernel):
     # A saved launch starts without what earlier ones left in the MALL.
     machine = ["--machine", tmp_path / "machine.json"]
     machine[1].write_text('{"mall_bytes": 0}')
-    options = ["--kernel", kernel, "--save-launch", saved, *machine]
+    options = ["--kernel", kernel, "--save-launch", saved, "--timed", *machine]
     there = report_of(program(), *scene.split(), options=options)
     here = wavesim_json("run", saved, *machine)
     assert (here["cycles"], here["instructions"]) == (
