@@ -25,8 +25,7 @@ struct lds_user {
     struct quiet_read *reads;
 };
 
-/* One workgroup's. The sets have a bit for each wave with an access that the latest barrier has not settled.
- */
+/* One workgroup's. A set has a bit for each wave with an access that the latest barrier has not settled. */
 struct quiet_reads {
     uint32_t writers, recorded; /* These accesses are in the shadow, */
     uint32_t readers, updaters; /* and these are listed. */

@@ -7,7 +7,7 @@
 
 enum { MAX_PLACES = 64 };
 
-/* Only a guess at whether hope is in vain, which costs a replay if it is wrong. */
+/* Only a guess at whether hope is in vain, which costs another start if it is wrong. */
 static bool seems_to_hand_over(const struct launch *launch)
 {
     for (uint32_t i = launch->kernel->first; i < launch->kernel->end; i++) {
@@ -69,7 +69,6 @@ static void suspect(struct discard_search *discards, struct race_evidence *evide
     if (discards->places->len < MAX_PLACES)
         g_array_append_val(discards->places, ((struct contested_byte){conflict->space, conflict->address}));
     g_hash_table_add(discards->statements, GUINT_TO_POINTER(side->site.statement));
-
     g_hash_table_add(discards->in_question, access_key(side->wave, side->tick));
 }
 
@@ -80,7 +79,6 @@ static void leave_out_discards(struct race_search *search, struct replayer repla
     g_autoptr(GHashTable) statements = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) in_question = g_hash_table_new(hash_of_number, NULL);
     g_autoptr(GHashTable) unwanted = g_hash_table_new_full(hash_of_number, NULL, NULL, g_free);
-
     g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(struct contested_byte));
     struct discard_search discards = {.keeps_last_values = !evidence->launch->launch.kernel->has_descriptor,
                                       .roles = &evidence->roles,
