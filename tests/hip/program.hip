@@ -284,6 +284,16 @@ static void unwritten()
     twice<<<1, COUNT>>>(copy);
 }
 
+static void uncleared()
+{
+    int *total = device_buffer(), sum = 0;
+    if (!broken)
+        hipMemset(total, 0, sizeof sum);
+    count<<<200, 64>>>(total);
+    hipMemcpy(&sum, total, sizeof sum, hipMemcpyDefault);
+    EXPECT(broken || sum == 200 * 64);
+}
+
 static void overrun()
 {
     number<<<1, COUNT + broken>>>(device_buffer(), 0);
@@ -537,7 +547,7 @@ int main(int argc, char **argv)
     if (argc > 1 && !strcmp(argv[1], #name)) \
         return name(), 0;
     SCENE(barrier) SCENE(fence) SCENE(event) SCENE(null_stream) SCENE(host_waits) SCENE(disjoint) SCENE(graph) SCENE(freed)
-    SCENE(freed_on_stream) SCENE(unwritten) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
+    SCENE(freed_on_stream) SCENE(unwritten) SCENE(uncleared) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
     SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(poll) SCENE(lacking) SCENE(crash) SCENE(module)
     SCENE(host_reads) SCENE(host_refills) SCENE(host_polls) SCENE(launches) SCENE(bad_pointers) SCENE(nonsense) SCENE(nodes) SCENE(pools) SCENE(clusters)
     return argc > 1 ? 8 : 0;

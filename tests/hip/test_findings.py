@@ -24,6 +24,7 @@ FAULTS = {
     "freed_on_stream": "stream-race",
     "freed": "out-of-bounds",
     "unwritten": "unwritten-value",
+    "uncleared": "unwritten-value",
     "overrun": "out-of-bounds",
     "pageable": "out-of-bounds",
 }

@@ -150,6 +150,21 @@ static bool spill(struct unwritten_observer *self, const struct access_event *ev
     return rows;
 }
 
+/* As a sum into a buffer that nobody cleared. The other atomics may be what gives the bits their value. */
+static void judge_global_update(struct unwritten_observer *self, const struct access_event *event)
+{
+    enum stem operation = event->operation->instruction->opcode->operation;
+    struct unwritten_data old;
+    if (operation == STEM_SWAP || operation == STEM_COMPARE_SWAP || operation == STEM_AND ||
+        operation == STEM_OR || !memories_may_lack(memories_of(self, event->wave), event) ||
+        !memories_read(memories_of(self, event->wave), event, &old))
+        return;
+    uint64_t lanes = 0;
+    FOR_EACH_LANE(lane, event->access->lanes)
+        lanes |= (uint64_t)((old.bits.word[0][lane] | old.bits.word[1][lane]) != 0) << lane;
+    report_unwritten_use(&self->reports, event->wave, USE_UPDATE, old.origin, lanes);
+}
+
 void accesses_write_issued(struct observer *observer, const struct access_event *event)
 {
     struct unwritten_observer *self = (struct unwritten_observer *)observer;
@@ -160,6 +175,8 @@ void accesses_write_issued(struct observer *observer, const struct access_event 
         return;
     if (lacks && event->space == SPACE_GLOBAL)
         judge_global_store(self, event);
+    if (form->kind == ACCESS_ATOMIC && event->space == SPACE_GLOBAL)
+        judge_global_update(self, event);
     if (form->returns && !event->is_copy && memories_may_lack(memories, event))
         follow_load(self, event);
     memories_write(memories, event, lacks ? &self->stored : NULL);

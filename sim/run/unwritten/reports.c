@@ -88,6 +88,7 @@ void report_unwritten_use(struct unwritten_reports *reports, const struct gpu_wa
     static const char *const uses[] = {
         [USE_BRANCH] = "decides what runs next by a value",
         [USE_ADDRESS] = "takes its address from a value",
+        [USE_UPDATE] = "updates a value",
         [USE_STORE] = "writes a value to global memory",
         [USE_PART_OF_STORE] = "writes data to global memory of which a part, perhaps padding, is a value",
     };

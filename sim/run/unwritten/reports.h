@@ -5,7 +5,7 @@
 #include "sim/run/observers/log.h"
 #include "sim/run/unwritten/rows.h"
 
-enum unwritten_use { USE_BRANCH, USE_ADDRESS, USE_STORE, USE_PART_OF_STORE };
+enum unwritten_use { USE_BRANCH, USE_ADDRESS, USE_STORE, USE_PART_OF_STORE, USE_UPDATE };
 
 struct unwritten_reports {
     struct run_log *log;
