@@ -8,12 +8,23 @@ void finding_set_mend(struct finding *finding, const struct program *program, ui
     finding->mend_site = (struct mend_site){program->statements[statement].line, follows};
 }
 
+static char *quote_lines(char **lines)
+{
+    unsigned alike = 1;
+    while (lines[alike] && g_str_equal(lines[alike], lines[0]))
+        alike++;
+    if (alike > 1 && !lines[alike])
+        return g_strdup_printf("`%s` %u times", lines[0], alike);
+    g_autofree char *joined = g_strjoinv("` and `", lines);
+    return g_strdup_printf("`%s`", joined);
+}
+
 void finding_suggest(struct finding *finding, const struct program *program, uint32_t statement,
                      const char *where, const char *code)
 {
     g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
-    g_autofree char *quoted = g_strjoinv("` and `", lines);
-    finding_add_note(finding, program, statement, "insert `%s` %s this %s", quoted, where,
+    g_autofree char *quoted = quote_lines(lines);
+    finding_add_note(finding, program, statement, "insert %s %s this %s", quoted, where,
                      program->statements[statement].line ? "line" : "instruction");
     finding_set_mend(finding, program, statement, g_str_equal(where, "after"), code);
 }

@@ -109,7 +109,7 @@ static bool can_hold(const struct path_replay *replay, uint64_t chosen)
     for (unsigned i = replay->count; i-- > 0;)
         if (chosen >> i & 1)
             tests[count++] = replay->tests[i];
-    return conditions_allow(replay->branches->store, tests, count);
+    return conditions_of(replay->branches->store, tests, count);
 }
 
 /* The chosen tests, and all that share a leaf with them, at any remove. */

@@ -1,5 +1,7 @@
 #include "sim/check/paths/lookup.h"
 
+#include "sim/check/paths/induction.h"
+
 /* The `number` of a join or a result is a register, plus one of these times LANES_UNIT. */
 enum { ACTIVE_LANES, ALL_LANES, ONE_LANE /* Plus the lane. */ };
 enum { LANES_UNIT = 1 << 12 };
@@ -127,6 +129,25 @@ static const struct value *left_by_others(struct value_lookup *lookup, uint32_t 
     return NULL;
 }
 
+static const struct value *scalar_join(struct value_lookup *lookup, struct site_place place, unsigned reg)
+{
+    struct loop_search search = {lookup->inspection, lookup->store, &lookup->sites, lookup->definitions};
+    uint32_t fixed = induction_fixed_bits(&search, place.site, reg), zeros = fixed, ones = fixed;
+    const struct flow_site *all = lookup->sites.all, *site = &all[place.site];
+    for (uint32_t i = 0; fixed && i < site->edge_count; i++) {
+        uint32_t from = lookup->sites.edges[site->edges + i].from;
+        if (from >= place.site)
+            continue;
+        struct numbers first =
+            lookup_register(lookup, (struct site_place){from, all[from].end}, reg)->numbers;
+        zeros &= first.zeros;
+        ones &= first.ones;
+    }
+    struct numbers numbers = numbers_with_bits(zeros, ones);
+    return value_leaf(lookup->store, (struct value){VALUE_JOIN, reg, place.statement, place.site,
+                                                    .numbers = numbers, .variation = SAME_IN_WAVE});
+}
+
 /* For a vector register, in the lanes that are active at the definition. */
 static const struct value *value_defined(struct value_lookup *lookup, struct site_place definition,
                                          unsigned reg)
@@ -140,9 +161,11 @@ static const struct value *value_defined(struct value_lookup *lookup, struct sit
     bool may_look_further = ++lookup->depth < DEEPEST_QUESTION;
     value = is_start ? left_by_others(lookup, definition.site, reg) : NULL;
     if (is_start && !value) {
+        value = may_look_further && reg < REG_VCC
+                    ? scalar_join(lookup, definition, reg)
+                    : leaf_at(lookup, VALUE_JOIN, definition, reg, ACTIVE_LANES);
         /* Entered first, since a subroutine's values may lead back to it. */
-        g_hash_table_insert(lookup->known, key,
-                            (void *)(value = leaf_at(lookup, VALUE_JOIN, definition, reg, ACTIVE_LANES)));
+        g_hash_table_insert(lookup->known, key, (void *)value);
         value = may_look_further && (reg - REG_EXEC < 2 || reg == REG_BANKS) ? simplify_join(lookup, value)
                                                                              : value;
     } else if (!is_start && may_look_further) {
@@ -375,7 +398,7 @@ static bool split(struct value_lookup *lookup, const struct value *value, GPtrAr
     unsigned before = cases->len, count = test ? 2 : value->site ? site->edge_count : 0;
     for (unsigned i = 0; i < count; i++) {
         const struct value *one =
-            test ? value_assume(lookup->store, value, test, i)
+            test ? value_replace(lookup->store, value, test, value_constant(lookup->store, i))
                  : lookup_before_edge(lookup, value, value->site, &lookup->sites.edges[site->edges + i]);
         if (!one) {
             g_ptr_array_set_size(cases, before);

@@ -343,18 +343,19 @@ struct substitution {
     uint32_t site;
     leaf_replacer replace;
     void *context;
-    const struct value *test, *outcome; /* With no `replace`, only this is replaced. */
+    const struct value *part, *replacement; /* With no `replace`, only this is replaced. */
     GHashTable *done; /* Only for values deep enough for their parts to be met many times. */
 };
 
 static const struct value *substitute(const struct substitution *substitution, const struct value *value)
 {
-    if (value->site < substitution->site)
+    if (value->site < substitution->site ||
+        (substitution->part && (substitution->part->leaves & ~value->leaves)))
         return value;
-    if (value == substitution->test)
-        return substitution->outcome;
+    if (value == substitution->part)
+        return substitution->replacement;
     /* What is assumed of one lane does not hold of the others. */
-    if (substitution->test && substitution->test->variation == VARIES_BY_LANE &&
+    if (substitution->part && substitution->part->variation == VARIES_BY_LANE &&
         value->variation != VARIES_BY_LANE)
         return value;
     if (value_is_leaf(value))
@@ -388,10 +389,9 @@ const struct value *value_substitute(struct value_store *store, const struct val
     return substitute_all((struct substitution){store, site, replace, context}, value);
 }
 
-const struct value *value_assume(struct value_store *store, const struct value *value,
-                                 const struct value *test, bool holds)
+const struct value *value_replace(struct value_store *store, const struct value *value,
+                                  const struct value *part, const struct value *replacement)
 {
-    return substitute_all(
-        (struct substitution){store, test->site, .test = test, .outcome = value_constant(store, holds)},
-        value);
+    return substitute_all((struct substitution){store, part->site, .part = part, .replacement = replacement},
+                          value);
 }

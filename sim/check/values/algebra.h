@@ -41,9 +41,9 @@ typedef const struct value *(*leaf_replacer)(void *context, const struct value *
 const struct value *value_substitute(struct value_store *store, const struct value *value, uint32_t site,
                                      leaf_replacer replace, void *context);
 
-/* The value in the case that `test`, a part of it, comes out as given. */
-const struct value *value_assume(struct value_store *store, const struct value *value,
-                                 const struct value *test, bool holds);
+/* The value in the case that a part of it is equal to `replacement`. NULL if the result is too deep. */
+const struct value *value_replace(struct value_store *store, const struct value *value,
+                                  const struct value *part, const struct value *replacement);
 
 /* The value less any constant that is added to it last, and that constant. */
 static inline const struct value *value_base(const struct value *value, uint32_t *offset)

@@ -1,12 +1,14 @@
 #include "sim/check/values/conditions.h"
 
 #include "base/arena.h"
+#include "sim/check/values/bounds.h"
 #include "sim/check/values/narrowing.h"
 
 /* Conditions past these are left out, which can only let more paths through. */
 enum { MOST_CONDITIONS = 32 };
 
 struct condition_store {
+    struct value_store *values;
     struct narrowing *narrowing;
     GHashTable *sets; /* Those that contradict themselves too. */
     struct arena arena;
@@ -47,7 +49,7 @@ static gboolean equal_sets(const void *left, const void *right)
 struct condition_store *condition_store_new(struct value_store *values)
 {
     struct condition_store *store = g_new(struct condition_store, 1);
-    *store = (struct condition_store){narrowing_new(values), g_hash_table_new(hash_set, equal_sets)};
+    *store = (struct condition_store){values, narrowing_new(values), g_hash_table_new(hash_set, equal_sets)};
     return store;
 }
 
@@ -165,7 +167,7 @@ static const struct conditions *finish(struct condition_store *store, const stru
     struct conditions *set =
         arena_copy(&store->arena, draft, sizeof *set + draft->count * sizeof *draft->all);
     set->id = g_hash_table_size(store->sets);
-    result = solve(store->narrowing, set) ? set : NULL;
+    result = solve(store->narrowing, set) && !bounds_contradict(store->values, set) ? set : NULL;
     g_hash_table_insert(store->sets, set, result);
     return result;
 }
@@ -184,7 +186,8 @@ const struct conditions *conditions_none(struct condition_store *store)
     return finish(store, &draft);
 }
 
-bool conditions_allow(struct condition_store *store, const struct value *const *tests, unsigned count)
+const struct conditions *conditions_of(struct condition_store *store, const struct value *const *tests,
+                                       unsigned count)
 {
     struct condition_draft draft;
     start(&draft);

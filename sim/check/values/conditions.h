@@ -1,20 +1,7 @@
 /* Sets of conditions on values, all of which hold. A set that is found to contradict itself is NULL. */
 #pragma once
 
-#include "sim/check/values/algebra.h"
-
-struct value_condition {
-    const struct value *value;
-    struct numbers allowed;
-    struct numbers known; /* What the whole set leaves of that. */
-};
-
-/* Made only once, so equal sets are the same pointer. */
-struct conditions {
-    uint32_t id, count;
-    uint32_t site; /* The greatest of its values'. */
-    struct value_condition all[];
-};
+#include "sim/check/values/condition_set.h"
 
 /* Owns its sets. */
 struct condition_store *condition_store_new(struct value_store *values);
@@ -22,8 +9,9 @@ void condition_store_free(struct condition_store *store);
 
 const struct conditions *conditions_none(struct condition_store *store);
 
-/* False only if the tests cannot all hold. */
-bool conditions_allow(struct condition_store *store, const struct value *const *tests, unsigned count);
+/* NULL only if the tests cannot all hold. */
+const struct conditions *conditions_of(struct condition_store *store, const struct value *const *tests,
+                                       unsigned count);
 
 /* Gives a value's stand-in, or NULL to give up the conditions on it. */
 typedef const struct value *(*value_rewriter)(void *context, const struct value *value);

@@ -16,6 +16,7 @@ enum value_kind {
     VALUE_ARGUMENT,    /* The word at byte `number` of those. */
     VALUE_CODE,        /* Word `number` of where the code is loaded. */
     VALUE_SPECIAL,     /* The enum special_source in `number`, such as an aperture's high word. */
+    VALUE_SLACK,       /* Any number up to `number`, within one question: see bounds.h. */
     VALUE_INITIAL,     /* What register `number` held at the function's entry. */
     VALUE_RESULT,      /* What `statement` last left in register `number`, where no formula says. */
     VALUE_JOIN,        /* Register `number` where paths meet at `site`: one of several values. */

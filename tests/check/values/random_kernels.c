@@ -49,6 +49,13 @@ static const char *const nested[] = {
     "s_and_b32 $C, $s, 7|$L:|$B|s_sub_co_u32 $C, $C, 1|s_cbranch_scc0 $L",
     "s_mov_b32 $C, 0|$L:|s_cmp_eq_u32 $C, $n|s_cbranch_scc0 $Le|$B|$Le:|$B|s_add_co_u32 $C, $C, "
     "1|s_cmp_lg_u32 $C, 6|s_cbranch_scc1 $L",
+    "s_mov_b32 $C, 0|s_add_co_u32 $M, $s, $n|$L:|$B|s_add_co_u32 $C, $C, 1|s_cmp_lt_i32 $C, "
+    "$M|s_cbranch_scc0 $Le|$B|"
+    "s_add_co_u32 $C, $C, 1|s_cmp_lt_i32 $C, $M|s_cbranch_scc1 $L|$Le:|s_bitcmp1_b32 $M, 0|s_cbranch_scc1 "
+    "$Lo|$B|$Lo:",
+    "s_mov_b32 $C, 0|s_lshl_b32 $M, $s, 1|$L:|$B|s_add_co_u32 $C, $C, 4|s_cmp_lt_u32 $C, $M|s_cbranch_scc1 "
+    "$L|"
+    "s_add_co_u32 $M, $M, $n|s_and_b32 $M, $M, 4|s_cbranch_scc1 $Le|$B|$Le:",
     "$L:|$B|s_add_co_u32 $s, $s, 2|s_cmp_lt_u32 $s, 9|s_cbranch_scc1 $L",
 };
 static const char *const outermost[] = {

@@ -20,6 +20,7 @@ struct merge {
     enum variation variation; /* Among whom it is the same which of the two is the case. */
     bool widens, changed;
     uint32_t own_site, first_site;
+    struct condition_store *conditions;
 };
 
 static struct merge merge_start(struct merger *merger)
@@ -28,7 +29,8 @@ static struct merge merge_start(struct merger *merger)
                           g_array_new(FALSE, FALSE, sizeof(struct difference)),
                           ++merger->last_site,
                           {UINT32_MAX, UINT32_MAX},
-                          .first_site = UINT32_MAX};
+                          .first_site = UINT32_MAX,
+                          .conditions = merger->conditions};
 }
 
 static const struct value *base_of(const struct value *value, uint32_t *offset)
@@ -103,17 +105,71 @@ static const struct value *value_covering(struct merge *merge, const struct valu
     return difference.leaf;
 }
 
-static void merge_facts(struct merge *merge, struct wave_group *into, const struct wave_group *from)
+/* A counter that is below a count on every trip. Each test is of one of the two groups, or of their merge. */
+struct counter_fact {
+    const struct value *before, *merged;
+};
+
+static bool find_counter_fact(const struct merge *merge, const struct wave_group *const groups[2],
+                              const struct value **merged, unsigned counter, unsigned count,
+                              struct counter_fact *fact)
 {
-    unsigned kept = 0;
-    for (unsigned i = 0; i < into->fact_count; i++)
+    struct value_store *store = merge->items->store;
+    static const uint32_t biases[] = {SIGN_BIT, 0};
+    for (size_t i = 0; i < G_N_ELEMENTS(biases); i++) {
+        const struct value **values[] = {groups[0]->values, groups[1]->values, merged}, *tests[3];
+        for (unsigned k = 0; k < 3; k++)
+            tests[k] =
+                value_binary(store, VALUE_LESS, value_with(store, VALUE_ADD, values[k][counter], biases[i]),
+                             value_with(store, VALUE_ADD, values[k][count], biases[i]));
+        *fact = (struct counter_fact){tests[0], tests[2]};
+        if (facts_outcomes(merge->conditions, store, groups[0], tests[0]) == MAY_HOLD &&
+            facts_outcomes(merge->conditions, store, groups[1], tests[1]) == MAY_HOLD)
+            return true;
+    }
+    return false;
+}
+
+/* Only for a count whose remainder is still to be tested. Returns how many. */
+static unsigned find_counter_facts(const struct merge *merge, const struct wave_group *const groups[2],
+                                   const struct value **values, struct counter_fact facts[MAX_FACTS])
+{
+    const struct live_registers *live = groups[0]->live;
+    unsigned found = 0;
+    for (unsigned count = 0; count < live->count; count++) {
+        if (!live->of[count].gives_remainder || values[count]->variation != SAME_IN_WORKGROUP ||
+            value_is_constant(values[count]))
+            continue;
+        for (unsigned i = 0; i < live->count && live->of[i].reg < REG_VCC && found < MAX_FACTS; i++)
+            found += i != count && values[i] != groups[0]->values[i] &&
+                     find_counter_fact(merge, groups, values, i, count, &facts[found]);
+    }
+    return found;
+}
+
+/* `values` are the merged ones, which `into` does not have yet. */
+static void merge_facts(struct merge *merge, struct wave_group *into, const struct wave_group *from,
+                        const struct value **values)
+{
+    struct counter_fact counters[MAX_FACTS];
+    unsigned kept = 0,
+             counter_count =
+                 merge->widens
+                     ? find_counter_facts(merge, (const struct wave_group *[]){into, from}, values, counters)
+                     : 0;
+    for (unsigned i = 0; i < into->fact_count; i++) {
+        bool is_shared = false, is_restated = false;
         for (unsigned k = 0; k < from->fact_count; k++)
-            if (into->facts[i] == from->facts[k]) {
-                into->facts[kept++] = into->facts[i];
-                break;
-            }
-    merge->changed |= kept < into->fact_count;
+            is_shared |= into->facts[i] == from->facts[k];
+        for (unsigned k = 0; k < counter_count; k++)
+            is_restated |= into->facts[i] == counters[k].before;
+        merge->changed |= !is_shared && !is_restated;
+        if (is_shared && !is_restated)
+            into->facts[kept++] = into->facts[i];
+    }
     into->fact_count = kept;
+    for (unsigned i = 0; i < counter_count; i++)
+        facts_learn(into, counters[i].merged);
 }
 
 static void merge_accesses(struct merge *merge, GArray *into, const GArray *from)
@@ -134,9 +190,12 @@ static void merge_accesses(struct merge *merge, GArray *into, const GArray *from
 static void merge_group(struct merge *merge, struct wave_group *into, const struct wave_group *from)
 {
     g_assert(into->live == from->live);
+    g_autofree const struct value **values = g_new(const struct value *, into->live->count);
     for (unsigned i = 0; i < into->live->count; i++)
-        into->values[i] = value_covering(merge, into->values[i], from->values[i]);
-    merge_facts(merge, into, from);
+        values[i] = value_covering(merge, into->values[i], from->values[i]);
+    merge_facts(merge, into, from, values);
+    g_free(into->values);
+    into->values = g_steal_pointer(&values);
     merge_accesses(merge, into->in_flight, from->in_flight);
     merge_accesses(merge, into->exposed, from->exposed);
     into->went_back |= from->went_back;
@@ -181,8 +240,6 @@ static bool merge_each_group(struct merge *merge, struct workgroup_state *into,
     for (unsigned i = 0; i < into->groups->len; i++)
         merge_group(merge, state_group(into, i), state_group(from, i));
     into->ended |= from->ended;
-    if (into->last_fork.test != from->last_fork.test)
-        into->last_fork = (struct shared_fork){0};
     g_array_unref(merge->differences);
     return merge->changed;
 }

@@ -1,11 +1,12 @@
 /* Makes one state, or one group of waves, stand for two. */
 #pragma once
 
-#include "sim/check/order/workgroup/state.h"
+#include "sim/check/order/workgroup/facts.h"
 #include "sim/check/order/workgroup/work_items.h"
 
 struct merger {
     struct work_items *items;
+    struct condition_store *conditions;
     uint32_t last_site; /* Every new leaf gets a site of its own, which tells when it was made. */
 };
 

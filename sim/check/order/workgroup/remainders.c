@@ -1,22 +1,10 @@
 #include "sim/check/order/workgroup/remainders.h"
 
 #include "sim/check/order/barrier_operations.h"
-#include "sim/check/values/algebra.h"
+#include "sim/check/order/workgroup/facts.h"
+#include "sim/check/values/bounds.h"
 
-enum { LONGEST_SHORT_BLOCK = 8, MOST_BLOCKS_BETWEEN = 4, TRIPS_THAT_MUST_AGREE = 2 };
-
-static bool takes_low_bits(const struct instruction *instruction)
-{
-    enum stem stem = instruction->opcode->stem;
-    if (instruction->opcode->unit != UNIT_SALU)
-        return false;
-    for (unsigned i = 1; stem == STEM_AND && i < instruction->explicit_count; i++) {
-        const struct operand *mask = &instruction->operands[i];
-        if (!mask->count && (mask->integer == 1 || mask->integer == 3))
-            return true;
-    }
-    return stem == STEM_BITCMP0 || stem == STEM_BITCMP1;
-}
+enum { LONGEST_SHORT_BLOCK = 8, MOST_BLOCKS_BETWEEN = 4, MOST_REMAINDERS = 4 };
 
 /* Whether it lies ahead, past at most `between` other short blocks with no barrier. */
 static bool leads_to_remainder_test(const struct inspection *inspection, const struct routine *routine,
@@ -38,64 +26,45 @@ static bool leads_to_remainder_test(const struct inspection *inspection, const s
     return false;
 }
 
+/* Whether it is a later one in a row of compares and branches that picks among the remainders. */
+static bool goes_on_with_remainder_test(const struct inspection *inspection, uint32_t block)
+{
+    const struct block *all = inspection->blocks->all;
+    for (unsigned i = 0; i < MOST_REMAINDERS && block > 0 && all[block].end - all[block].first == 2; i++) {
+        block--;
+        for (uint32_t k = 1; k <= MIN(all[block].end - all[block].first, LONGEST_SHORT_BLOCK); k++)
+            if (takes_low_bits(instruction_at(inspection, all[block].end - k)))
+                return true;
+    }
+    return false;
+}
+
 bool awaits_remainder_test(const struct inspection *inspection, const struct wave_group *group)
 {
-    return leads_to_remainder_test(inspection, group->frame->routine, group->node, MOST_BLOCKS_BETWEEN);
+    return leads_to_remainder_test(inspection, group->frame->routine, group->node, MOST_BLOCKS_BETWEEN) ||
+           goes_on_with_remainder_test(inspection, routine_node(group->frame->routine, group->node)->block);
 }
 
-/* `assumption` may be NULL. */
-static unsigned outcomes_allowed(const struct stepper *stepper, const struct wave_group *group,
-                                 const struct value *test, const struct value *assumption)
+void settle_counts(const struct stepper *stepper, struct wave_group *group, const struct value *test)
 {
-    const struct value *opposite = value_not(stepper->items.store, test);
-    const struct value *tests[MAX_FACTS + 2] = {test, assumption};
-    unsigned count = assumption ? 2 : 1;
-    for (unsigned i = 0; i < group->fact_count; i++) {
-        const struct value *fact = group->facts[i];
-        if (fact == test || fact == opposite)
-            return fact == test ? MAY_HOLD : MAY_FAIL;
-        if (fact->leaves & test->leaves)
-            tests[count++] = fact;
+    struct value_store *store = stepper->items.store;
+    for (unsigned i = 0; i < group->live->count; i++) {
+        const struct value *count = group->values[i];
+        if (!group->live->of[i].gives_remainder || !(count->leaves & test->leaves) ||
+            count->variation != SAME_IN_WORKGROUP)
+            continue;
+        /* A signed test against a trip's number leaves it open that the count is negative. */
+        const struct conditions *known =
+            facts_with(stepper->conditions, group, value_within(store, count, 0, SIGN_BIT - 1));
+        uint32_t offset, slack;
+        const struct value *least =
+            known ? bound_pinned(store, known, value_base(count, &offset), &slack) : NULL;
+        if (!least || (slack && !awaits_remainder_test(stepper->inspection, group)))
+            continue;
+        least = value_with(store, VALUE_ADD, least, offset);
+        /* The mask takes nothing away, and shows how little the excess is. */
+        const struct value *excess = value_with(store, VALUE_AND, value_subtract(store, count, least),
+                                                slack ? (1U << g_bit_storage(slack)) - 1 : 0);
+        group->values[i] = value_binary(store, VALUE_ADD, least, excess);
     }
-    if (count > 1 && !conditions_allow(stepper->conditions, tests, count))
-        return MAY_FAIL;
-    tests[0] = opposite;
-    return count > 1 && !conditions_allow(stepper->conditions, tests, count) ? MAY_HOLD : MAY_HOLD | MAY_FAIL;
-}
-
-/* A signed test of the count against a trip's number leaves it open that the count is negative. */
-static const struct value *count_is_not_negative(const struct stepper *stepper, const struct value *exit_test)
-{
-    const struct value *range = exit_test->kind == VALUE_XOR ? exit_test->operands[0] : exit_test;
-    if (range->kind != VALUE_WITHIN ||
-        (range->operands[1]->number != SIGN_BIT && range->operands[2]->number != SIGN_BIT - 1))
-        return NULL;
-    return value_within(stepper->items.store, range->operands[0], 0, SIGN_BIT - 1);
-}
-
-static struct remainder_record *record_for(GArray *records, uint32_t exit, uint32_t test)
-{
-    for (unsigned i = 0; i < records->len; i++) {
-        struct remainder_record *record = &g_array_index(records, struct remainder_record, i);
-        if (record->exit == exit && record->test == test)
-            return record;
-    }
-    g_array_append_vals(records, &(struct remainder_record){exit, test}, 1);
-    return &g_array_index(records, struct remainder_record, records->len - 1);
-}
-
-unsigned branch_outcomes(const struct stepper *stepper, GArray *records, struct shared_fork fork,
-                         const struct wave_group *group, const struct value *test)
-{
-    if (!fork.test || !(fork.test->leaves & test->leaves) || test->variation != SAME_IN_WORKGROUP ||
-        !leads_to_remainder_test(stepper->inspection, group->frame->routine, group->node, 0))
-        return outcomes_allowed(stepper, group, test, NULL);
-    unsigned allowed = outcomes_allowed(stepper, group, test, count_is_not_negative(stepper, fork.test));
-    struct remainder_record *record = record_for(records, fork.statement, group->statement);
-    if (allowed == (MAY_HOLD | MAY_FAIL))
-        return record->trips >= TRIPS_THAT_MUST_AGREE ? record->outcomes : allowed;
-    record->outcomes |= allowed;
-    record->trips += fork.test != record->last_exit_test;
-    record->last_exit_test = fork.test;
-    return allowed;
 }

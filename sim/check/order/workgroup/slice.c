@@ -11,9 +11,10 @@
 
 enum need { NEED_NONE, NEED_CONTROL, NEED_ADDRESS };
 
-/* `addresses` is a subset of `all`. */
+/* The others are subsets of `all`. */
 struct needs {
     uint64_t all[REG_COUNT / 64 + 1], addresses[REG_COUNT / 64 + 1];
+    uint64_t remainders[REG_VGPR / 64];
 };
 
 /* The first and last of the waits for a barrier that can come next. Zeroed, there are none. */
@@ -176,17 +177,43 @@ static enum need take_results(struct needs *needs, const struct instruction *ins
         for (unsigned reg = first; reg < MIN(first + use.count, REG_COUNT); reg++) {
             enum need need = need_of(needs, reg);
             greatest = MAX(greatest, need);
+            if (!register_is_vector(reg))
+                needs->remainders[reg / 64] &= ~(UINT64_C(1) << reg % 64);
             set_need(needs, reg, keeps_lanes ? MIN(need, NEED_CONTROL) : NEED_NONE);
         }
     }
     return greatest;
 }
 
+bool takes_low_bits(const struct instruction *instruction)
+{
+    enum stem stem = instruction->opcode->stem;
+    if (instruction->opcode->unit != UNIT_SALU)
+        return false;
+    for (unsigned i = 1; stem == STEM_AND && i < instruction->explicit_count; i++) {
+        const struct operand *mask = &instruction->operands[i];
+        if (!mask->count && (mask->integer == 1 || mask->integer == 3))
+            return true;
+    }
+    return stem == STEM_BITCMP0 || stem == STEM_BITCMP1;
+}
+
+/* Its source is a count: it takes the low bits, or it rounds or divides before they are taken. */
+static bool works_out_remainder(const struct needs *needs, const struct instruction *instruction)
+{
+    enum stem stem = instruction->opcode->stem;
+    if (instruction->opcode->unit != UNIT_SALU || (stem != STEM_ADD && stem != STEM_LSHR) ||
+        instruction->explicit_count < 3 || instruction->operands[2].count)
+        return takes_low_bits(instruction);
+    unsigned result = instruction->operands[0].reg;
+    return needs->remainders[result / 64] >> result % 64 & 1;
+}
+
 static void step_back(struct slice *slice, struct needs *needs, const struct instruction *instruction,
                       struct statement_slice *statement)
 {
     const struct opcode *opcode = instruction->opcode;
-    bool wave64 = slice->inspection->rules.wave64;
+    bool wave64 = slice->inspection->rules.wave64, reads_count = works_out_remainder(needs, instruction);
     enum need of_sources = take_results(needs, instruction, wave64, *statement), of_address = NEED_NONE;
     /* An indexed write may be to any register. */
     if (of_sources || (opcode->traits & OPCODE_INDEXED) || (statement->roles & ROLE_SCATTERS))
@@ -210,6 +237,8 @@ static void step_back(struct slice *slice, struct needs *needs, const struct ins
                  MAX(of_sources, !is_address                   ? NEED_NONE
                                  : opcode->unit == UNIT_TENSOR ? NEED_CONTROL
                                                                : of_address));
+        if (reads_count)
+            needs->remainders[use.first / 64] |= UINT64_C(1) << use.first % 64;
     }
     if (of_address && opcode->unit == UNIT_TENSOR)
         set_need(needs, tensor_address_register(instruction), NEED_ADDRESS);
@@ -226,7 +255,9 @@ static void keep_live(struct slice *slice, const struct needs *needs, uint32_t s
     struct live_registers *live = arena_alloc(&slice->arena, sizeof *live + count * sizeof *live->of);
     for (size_t i = 0; i < G_N_ELEMENTS(needs->all); i++)
         FOR_EACH_BIT(bit, needs->all[i])
-            live->of[live->count++] = (struct live_register){64 * i + bit, needs->addresses[i] >> bit & 1};
+            live->of[live->count++] = (struct live_register){64 * i + bit, needs->addresses[i] >> bit & 1,
+                                                             i < G_N_ELEMENTS(needs->remainders) &&
+                                                                 (needs->remainders[i] >> bit & 1)};
     g_hash_table_insert(slice->live_at, GUINT_TO_POINTER(statement), live);
 }
 
@@ -257,6 +288,10 @@ static bool unite_needs(struct needs *into, const struct needs *from)
         gained |= (from->all[i] & ~into->all[i]) | (from->addresses[i] & ~into->addresses[i]);
         into->all[i] |= from->all[i];
         into->addresses[i] |= from->addresses[i];
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(into->remainders); i++) {
+        gained |= from->remainders[i] & ~into->remainders[i];
+        into->remainders[i] |= from->remainders[i];
     }
     return gained;
 }

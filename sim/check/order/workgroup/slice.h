@@ -9,7 +9,8 @@ struct live_registers {
     unsigned count;
     struct live_register {
         uint16_t reg;
-        bool is_lds_address; /* An address in LDS is computed from it. */
+        bool is_lds_address;  /* An address in LDS is computed from it. */
+        bool gives_remainder; /* Its low bits decide a branch. */
     } of[];
 };
 
@@ -41,6 +42,9 @@ struct slice {
 void slice_init(struct slice *slice, struct inspection *inspection, unsigned tracked,
                 GHashTable *assumed_waits);
 void slice_clear(struct slice *slice);
+
+/* Whether it is a scalar instruction that keeps only the low bit or two of a register, or tests one bit. */
+bool takes_low_bits(const struct instruction *instruction);
 
 /* For each statement of the block. NULL if no event can follow its start. */
 const struct statement_slice *slice_of_block(const struct slice *slice, uint32_t block);

@@ -60,13 +60,6 @@ void wave_group_narrow(struct wave_group *group, uint32_t waves)
     group->waves &= waves;
 }
 
-void wave_group_learn(struct wave_group *group, const struct value *test)
-{
-    memmove(group->facts + 1, group->facts, (MAX_FACTS - 1) * sizeof(const struct value *));
-    group->facts[0] = test;
-    group->fact_count = MIN(group->fact_count + 1, MAX_FACTS);
-}
-
 void wave_group_owe(struct wave_group *group, const struct value *test)
 {
     memmove(group->owed + 1, group->owed, (MAX_OWED_TESTS - 1) * sizeof(const struct value *));
@@ -107,7 +100,6 @@ struct workgroup_state *workgroup_state_copy(const struct workgroup_state *state
     struct workgroup_state *copy = workgroup_state_new();
     copy->ended = state->ended;
     copy->phase = state->phase;
-    copy->last_fork = state->last_fork;
     for (unsigned i = 0; i < state->groups->len; i++)
         g_ptr_array_add(copy->groups, wave_group_copy(state_group(state, i)));
     return copy;

@@ -85,25 +85,17 @@ struct wave_group {
     GArray *exposed;   /* struct tracked_access: what its accesses must not meet in other waves. */
 };
 
-/* A branch that could go either way, for all the waves alike. Zeroed, it is none. */
-struct shared_fork {
-    uint32_t statement;       /* The one after it. */
-    const struct value *test; /* Holds on the way taken. */
-};
-
 struct workgroup_state {
     GPtrArray *groups;
-    uint32_t ended;               /* Waves that may have left all the groups. */
-    uint32_t phase;               /* Tells the time between two barriers from any other. */
-    struct shared_fork last_fork; /* Those on the way to a remainder test do not count. */
-    uint32_t site; /* Of the leaves that stand for what differed between a loop's trips, if any. */
+    uint32_t ended; /* Waves that may have left all the groups. */
+    uint32_t phase; /* Tells the time between two barriers from any other. */
+    uint32_t site;  /* Of the leaves that stand for what differed between a loop's trips, if any. */
 };
 
 struct wave_group *wave_group_new(uint32_t waves);
 struct wave_group *wave_group_copy(const struct wave_group *group);
 void wave_group_free(void *pointer);
 void wave_group_narrow(struct wave_group *group, uint32_t waves);
-void wave_group_learn(struct wave_group *group, const struct value *test);
 void wave_group_owe(struct wave_group *group, const struct value *test);
 /* Of a test that it has made; or with NULL, of all. */
 void wave_group_discharge(struct wave_group *group, const struct value *test);

@@ -15,6 +15,7 @@ void stepper_init(struct stepper *stepper, const struct slice *slice, const stru
 {
     struct inspection *inspection = slice->inspection;
     struct value_store *store = value_store_new();
+    struct condition_store *conditions = condition_store_new(store);
     *stepper = (struct stepper){
         inspection,
         slice,
@@ -22,10 +23,10 @@ void stepper_init(struct stepper *stepper, const struct slice *slice, const stru
         order_faults_new(),
         g_hash_table_new(NULL, NULL),
         .addresses = {&stepper->items},
-        .merger = {&stepper->items},
+        .merger = {&stepper->items, conditions},
         .named_results =
             g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, g_free),
-        .conditions = condition_store_new(store),
+        .conditions = conditions,
         .registers = {store, inspection->program, values_launch_state(inspection), inspection->rules.wave64},
     };
     work_items_init(&stepper->items, store, options->work_items, inspection->rules.wave64, options->shape);

@@ -26,7 +26,9 @@ struct variants *variants_new(struct workgroup_state *state, bool is_thorough, u
     for (unsigned i = 0; i < state->groups->len; i++) {
         const struct live_registers *live = state_group(state, i)->live;
         for (unsigned k = 0; k < live->count; k++)
-            *precision++ = is_thorough || live->of[k].is_lds_address ? BY_VALUE : BY_NOTHING;
+            *precision++ = is_thorough || live->of[k].is_lds_address ? BY_VALUE
+                           : live->of[k].gives_remainder             ? BY_LOW_BITS
+                                                                     : BY_NOTHING;
     }
     g_ptr_array_add(variants->states, state);
     return variants;
@@ -42,8 +44,7 @@ void variants_free(void *pointer)
 
 static unsigned low_bits_of(const struct value *value)
 {
-    struct numbers numbers = value->numbers;
-    return ((numbers.zeros | numbers.ones) & LOW_BITS) == LOW_BITS ? numbers.ones & LOW_BITS : UINT_MAX;
+    return (value->numbers.zeros & LOW_BITS) * (LOW_BITS + 1) + (value->numbers.ones & LOW_BITS);
 }
 
 static bool are_alike(struct work_items *items, const struct value *a, const struct value *b,

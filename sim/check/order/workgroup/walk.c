@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "sim/check/order/workgroup/barriers.h"
+#include "sim/check/order/workgroup/facts.h"
 #include "sim/check/order/workgroup/remainders.h"
 #include "sim/check/order/workgroup/variants.h"
 
@@ -16,10 +17,12 @@ struct workgroup_walk {
      * loop. */
     GTree *queue, *loops;
     struct call_frames frames;
-    GArray *remainders; /* struct remainder_record */
 };
 
 /* Queueing. */
+
+/* One for each exit of a loop, on each trip that is followed. */
+enum { MOST_STATES_BEFORE_REMAINDER = 48 };
 
 /* Takes the state. The earliest is followed first, so that paths meet before they go on. */
 static void enqueue(struct workgroup_walk *walk, struct workgroup_state *state)
@@ -31,8 +34,8 @@ static void enqueue(struct workgroup_walk *walk, struct workgroup_state *state)
     }
     struct variants *variants = g_tree_lookup(walk->queue, state);
     bool stays_apart = !variants;
-    for (unsigned i = 0; !stays_apart && state->last_fork.test && i < state->groups->len; i++)
-        stays_apart = variants->states->len < variants->limit &&
+    for (unsigned i = 0; !stays_apart && i < state->groups->len; i++)
+        stays_apart = variants->states->len < MOST_STATES_BEFORE_REMAINDER &&
                       awaits_remainder_test(walk->stepper.inspection, state_group(state, i));
     struct workgroup_state *match = stays_apart ? NULL : variants_match(variants, merger->items, state);
     if (!variants) {
@@ -117,7 +120,8 @@ static void arrive(struct workgroup_walk *walk, struct workgroup_state *state, s
 struct way_out {
     const struct call_frame *frame; /* NULL where the waves end. */
     uint32_t node, waves;
-    const struct value *test; /* Holds on this way; may be NULL. */
+    const struct value *test;       /* Holds on this way; may be NULL. */
+    const struct value *decided_by; /* The test of the branch, even if it was known; else NULL. */
     bool is_opaque_call;
 };
 
@@ -132,8 +136,7 @@ static void add_successors(GArray *ways, const struct call_frame *frame, uint32_
 }
 
 /* Returns whether all the waves of the workgroup choose alike. */
-static bool list_branches(struct workgroup_walk *walk, struct shared_fork fork, struct wave_group *group,
-                          GArray *ways)
+static bool list_branches(struct workgroup_walk *walk, struct wave_group *group, GArray *ways)
 {
     struct stepper *stepper = &walk->stepper;
     const struct node *node = routine_node(group->frame->routine, group->node);
@@ -141,7 +144,7 @@ static bool list_branches(struct workgroup_walk *walk, struct shared_fork fork, 
     const struct value *test = formula_branch(&reader, block_exit(stepper->inspection->blocks, node->block));
     const struct item_table *outcomes = test ? known_table(&stepper->items, test) : NULL;
     unsigned allowed = test && (!outcomes || outcomes->unknowns)
-                           ? branch_outcomes(stepper, walk->remainders, fork, group, test)
+                           ? facts_outcomes(stepper->conditions, reader.store, group, test)
                            : MAY_HOLD | MAY_FAIL;
     struct way_out taken = {0}, not_taken = {0};
     FOR_EACH_BIT(wave, group->waves) {
@@ -161,11 +164,11 @@ static bool list_branches(struct workgroup_walk *walk, struct shared_fork fork, 
     const struct block *block = &stepper->inspection->blocks->all[node->block];
     if (node->successor_count > block->falls_through)
         taken = (struct way_out){group->frame, node_successor(group->frame->routine, node, 0), taken.waves,
-                                 taken.test};
+                                 taken.test, test};
     if (block->falls_through)
         not_taken = (struct way_out){group->frame,
                                      node_successor(group->frame->routine, node, node->successor_count - 1),
-                                     not_taken.waves, not_taken.test};
+                                     not_taken.waves, not_taken.test, test};
     g_array_append_vals(ways, &taken, taken.waves != 0);
     g_array_append_vals(ways, &not_taken, not_taken.waves != 0);
     return taken.test && test->variation == SAME_IN_WORKGROUP;
@@ -192,15 +195,14 @@ static bool choose_by_address(struct stepper *stepper, const struct instruction 
     return target->variation == SAME_IN_WORKGROUP;
 }
 
-static bool list_ways_out(struct workgroup_walk *walk, struct shared_fork fork, struct wave_group *group,
-                          GArray *ways)
+static bool list_ways_out(struct workgroup_walk *walk, struct wave_group *group, GArray *ways)
 {
     const struct call_frame *frame = group->frame;
     const struct node *node = routine_node(frame->routine, group->node);
     const struct instruction *last = block_exit(walk->stepper.inspection->blocks, node->block);
     struct way_out way = {.waves = group->waves};
     if (last->opcode->action == ACTION_BRANCH)
-        return list_branches(walk, fork, group, ways);
+        return list_branches(walk, group, ways);
     for (unsigned i = 0; i < node->callee_count; i++) {
         const struct routine *callee = frame->routine->callees->pdata[node->callees + i];
         g_array_append_vals(
@@ -234,11 +236,13 @@ static struct wave_group *take_way(struct stepper *stepper, struct workgroup_sta
     if (way->is_opaque_call)
         step_over_call(stepper, group, group->statement - 1);
     if (way->test)
-        wave_group_learn(group, way->test);
+        facts_learn(group, way->test);
     wave_group_narrow(group, way->waves);
     group->frame = way->frame;
     group->node = way->node;
     settle_group(stepper, group, stepper->inspection->blocks->all[block].first);
+    if (way->decided_by)
+        settle_counts(stepper, group, way->decided_by);
     g_ptr_array_add(state->groups, group);
     return goes_back ? group : NULL;
 }
@@ -246,7 +250,7 @@ static struct wave_group *take_way(struct stepper *stepper, struct workgroup_sta
 static void share_test(struct workgroup_state *state, const struct value *test, bool chooses_barrier)
 {
     for (unsigned i = 0; i < state->groups->len; i++) {
-        wave_group_learn(state_group(state, i), test);
+        facts_learn(state_group(state, i), test);
         if (chooses_barrier)
             wave_group_owe(state_group(state, i), test);
     }
@@ -256,8 +260,7 @@ static void share_test(struct workgroup_state *state, const struct value *test, 
 static void leave_block(struct workgroup_walk *walk, struct workgroup_state *state, struct wave_group *group)
 {
     g_autoptr(GArray) ways = g_array_sized_new(FALSE, FALSE, sizeof(struct way_out), 2);
-    bool is_shared = list_ways_out(walk, state->last_fork, group, ways);
-    bool is_fork = is_shared && ways->len > 1 && !awaits_remainder_test(walk->stepper.inspection, group);
+    bool is_shared = list_ways_out(walk, group, ways);
     bool is_choice =
         ways->len > 1 &&
         slice_chooses_barrier(walk->stepper.slice, routine_node(group->frame->routine, group->node)->block);
@@ -271,8 +274,6 @@ static void leave_block(struct workgroup_walk *walk, struct workgroup_state *sta
         const struct way_out *way = &g_array_index(ways, struct way_out, i);
         bool is_last = i + 1 == ways->len;
         struct workgroup_state *onward = is_shared && !is_last ? workgroup_state_copy(state) : state;
-        if (is_fork)
-            onward->last_fork = (struct shared_fork){group->statement, way->test};
         if (is_shared && way->test)
             share_test(onward, way->test, is_choice);
         struct wave_group *back =
@@ -354,12 +355,8 @@ struct walk_result walk_workgroup(const struct slice *slice, const struct walk_o
     struct inspection *inspection = slice->inspection;
     g_autoptr(GTree) queue = g_tree_new_full(workgroup_states_compare, NULL, NULL, variants_free);
     g_autoptr(GTree) loops = g_tree_new_full(workgroup_states_compare, NULL, NULL, variants_free);
-    g_autoptr(GArray) remainders = g_array_new(FALSE, FALSE, sizeof(struct remainder_record));
-    struct workgroup_walk walk = {.remainders = remainders,
-                                  .work_left = options->most_work,
-                                  .queue = queue,
-                                  .loops = loops,
-                                  .frames = {inspection}};
+    struct workgroup_walk walk = {
+        .work_left = options->most_work, .queue = queue, .loops = loops, .frames = {inspection}};
     stepper_init(&walk.stepper, slice, options);
     bool is_complete = follow_states(&walk);
     struct walk_result result = {

@@ -1,0 +1,17 @@
+/* Conditions on values, all of which hold. conditions.h makes them. */
+#pragma once
+
+#include "sim/check/values/algebra.h"
+
+struct value_condition {
+    const struct value *value;
+    struct numbers allowed;
+    struct numbers known; /* What the whole set leaves of that. */
+};
+
+/* Made only once, so equal sets are the same pointer. */
+struct conditions {
+    uint32_t id, count;
+    uint32_t site; /* The greatest of its values'. */
+    struct value_condition all[];
+};
