@@ -124,6 +124,17 @@ static bool lds_may_lack(struct unwritten_lds *lds, const struct access_footprin
     return false;
 }
 
+/* It looks at whole bytes of the map, and so a little to either side. */
+static bool global_may_lack(const struct memory *memory, struct extent extent)
+{
+    const struct region *region = followed_region(memory, extent.start);
+    if (!region)
+        return false;
+    uint64_t first = (extent.start - region->address) / 8;
+    uint64_t count = (MIN(extent.end - region->address, region->size) + 7) / 8 - first;
+    return written_run(region->written + first, count) < count;
+}
+
 static bool is_by_rows(const struct access_event *event)
 {
     return footprint_is_words_for_all(event->footprint, event->size);
@@ -145,7 +156,7 @@ bool memories_may_lack(struct unwritten_memories memories, const struct access_e
     bool may = event->space == SPACE_SCRATCH && !is_by_rows(event);
     if (event->space == SPACE_GLOBAL)
         for (unsigned i = 0; memories.global->has_unwritten && i < event->footprint->count; i++)
-            may |= followed_region(memories.global, extents[i].start) != NULL;
+            may |= global_may_lack(memories.global, extents[i]);
     else
         for (uint64_t address = extents[0].start; !may && address < extents[0].end; address += WORD_BYTES)
             may =
