@@ -1,6 +1,6 @@
 #include "sim/run/memory/cache.h"
 
-enum { FIRST_BUCKETS = 8 };
+enum { FIRST_BUCKETS = 16, BUCKETS_PER_LINE = 2 };
 
 struct cache cache_new(uint32_t bytes, uint32_t line_bytes, bool holds_data)
 {
@@ -75,7 +75,7 @@ static struct cache_line *take_line(struct cache *cache)
 {
     if (cache->count == cache->capacity)
         return evict(cache);
-    if (cache->count == cache->bucket_count)
+    if (cache->count == cache->bucket_count / BUCKETS_PER_LINE)
         grow_table(cache);
     cache->count++;
     struct cache_line *line =

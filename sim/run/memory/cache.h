@@ -42,9 +42,11 @@ void cache_clear(struct cache *cache);
 /* Drops every line. */
 void cache_invalidate(struct cache *cache);
 
+/* Neighbouring lines get neighbouring buckets, which spares the host's caches. */
 static inline struct cache_line **cache_bucket(const struct cache *cache, uint64_t number)
 {
-    return &cache->buckets[number_hash(number) & (cache->bucket_count - 1)];
+    enum { NEIGHBOURS = 32 };
+    return &cache->buckets[(number + number_hash(number / NEIGHBOURS)) & (cache->bucket_count - 1)];
 }
 
 static inline struct cache_line *cache_find(const struct cache *cache, uint64_t number)
