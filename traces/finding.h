@@ -65,8 +65,9 @@ struct finding {
     /* What is wrong here, as words that no rewording changes, such as "LOADcnt:v2 DScnt:v5". A baseline
      * accepts each word apart. It may be NULL. */
     char *subjects;
-    bool has_seed; /* It is from one of several runs, */
-    uint64_t seed; /* and this seed shows it. */
+    bool has_seed;    /* It is from one of several runs, */
+    uint64_t seed;    /* and this seed shows it. */
+    bool is_unproven; /* A limit kept the checker from telling whether its path can be taken. */
 };
 
 /* The operand, which may be NULL, is the one to underline. */

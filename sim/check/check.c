@@ -6,12 +6,14 @@
 #include "sim/check/passes.h"
 #include "sim/check/paths/jumps.h"
 #include "sim/check/paths/paths.h"
+#include "sim/findings/rules.h"
 
 /* Real code comes to rest after a few visits to each statement. */
 enum {
     BASE_BUDGET = 30000000,
     BUDGET_PER_STATEMENT = 300,
     BASE_PATH_EFFORT = 200000,
+    GREAT_PATIENCE = 8, /* Where the verdict hangs on it. */
     STATEMENTS_PER_THREAD = 20000,
     MOST_CUTS = 64,
 };
@@ -46,7 +48,7 @@ static void prepare_workspace(struct workspace *workspace, const struct program 
     workspace->effects_variant = variant;
 }
 
-static void check_function(struct check_job *job, struct workspace *workspace, unsigned index)
+static void inspect(struct check_job *job, struct workspace *workspace, unsigned index, unsigned patience)
 {
     struct function_report *report = &g_array_index(job->reports, struct function_report, index);
     const struct function *function = report->function;
@@ -60,7 +62,9 @@ static void check_function(struct check_job *job, struct workspace *workspace, u
         .workspace = workspace,
         .report = report,
         .budget = BASE_BUDGET + BUDGET_PER_STATEMENT * size,
-        .path_effort = BASE_PATH_EFFORT + 4 * size,
+        .path_effort = job->options->path_effort ? job->options->path_effort
+                                                 : (int64_t)BASE_PATH_EFFORT * patience + 4 * size,
+        .patience = patience,
         .reported = reported,
     };
     counter_rules_init(&inspection.rules, inspection.program, function);
@@ -74,10 +78,52 @@ static void check_function(struct check_job *job, struct workspace *workspace, u
     }
     paths_free(&inspection);
     routines_free(&inspection);
-    if (job->options->functions_done)
-        g_atomic_int_inc(job->options->functions_done);
     if (inspection.calls_unknown)
         g_atomic_int_set(&job->calls_unknown, true);
+}
+
+/* Whether it has errors, and none whose path is known to be one that can be taken. */
+static bool fails_only_by_a_limit(const GPtrArray *findings)
+{
+    bool has_error = false;
+    for (unsigned i = 0; i < findings->len; i++) {
+        const struct finding *finding = findings->pdata[i];
+        if (finding->severity == SEVERITY_ERROR && !finding->is_unproven)
+            return false;
+        has_error |= finding->severity == SEVERITY_ERROR;
+    }
+    return has_error;
+}
+
+static void make_errors_undecided(GPtrArray *findings)
+{
+    for (unsigned i = 0; i < findings->len; i++) {
+        struct finding *finding = findings->pdata[i];
+        if (finding->severity != SEVERITY_ERROR)
+            continue;
+        g_autofree char *message = finding->message;
+        finding->message = g_strconcat("undecided: it may be that ", message, NULL);
+        finding->rule = &rule_undecided;
+        finding->severity = rule_undecided.severity;
+    }
+}
+
+static void check_function(struct check_job *job, struct workspace *workspace, unsigned index)
+{
+    struct function_report *report = &g_array_index(job->reports, struct function_report, index);
+    const struct function *function = report->function;
+    inspect(job, workspace, index, 1);
+    if (fails_only_by_a_limit(report->findings)) {
+        g_ptr_array_set_size(report->findings, 0);
+        g_array_set_size(report->repairs, 0);
+        job->wanted[index] = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+        inspect(job, workspace, index, GREAT_PATIENCE);
+    }
+    /* A wait that may be needless does no harm, so a repair is made all the same. */
+    if (!job->options->repairs && fails_only_by_a_limit(report->findings))
+        make_errors_undecided(report->findings);
+    if (job->options->functions_done)
+        g_atomic_int_inc(job->options->functions_done);
 
     findings_sort(report->findings);
     /* A finding in a subroutine belongs to the function that called it. */

@@ -54,6 +54,8 @@ struct inspection {
 
     int64_t budget;      /* Statements that may still be visited. */
     int64_t path_effort; /* Steps that may still be taken to refute and explain findings. */
+    unsigned patience;   /* What the limits on that are multiplied by. */
+    bool ran_out_of_effort;
     GHashTable *reported;
 };
 

@@ -127,10 +127,11 @@ static void report(struct inspection *inspection, const struct shortfall *shortf
     finding_add_note(finding, inspection->program, shortfall->cause,
                      "the count starts here; the rule is from %s%s", shortfall->row->source,
                      doubt_notes[shortfall->doubt]);
-    if (shortfall->path)
-        path_describe(inspection, shortfall->path, finding);
-    else if (shortfall->cause < shortfall->statement)
+    if (!shortfall->path && shortfall->cause < shortfall->statement)
         finding->distance = shortfall->statement - shortfall->cause;
+    if (shortfall->path ||
+        block_of(inspection->blocks, shortfall->cause) != block_of(inspection->blocks, shortfall->statement))
+        path_describe(inspection, shortfall->path, finding);
     finding_suggest(finding, inspection->program, shortfall->statement, "before", code);
 }
 

@@ -220,8 +220,7 @@ static void report_group(struct inspection *inspection, const struct fault_group
         note_operation(inspection, finding, fault);
     else if (fault->cause != NO_STATEMENT)
         finding_add_note(finding, inspection->program, fault->cause, "it is first signalled here");
-    if (group->has_path)
-        path_describe(inspection, &group->path, finding);
+    path_describe(inspection, group->has_path ? &group->path : NULL, finding);
     if (wordings[fault->kind].sequel)
         note_other_wave(inspection, finding, fault);
     if (fault->kind < FAULT_NONE)

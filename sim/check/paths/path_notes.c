@@ -29,7 +29,7 @@ static void tell_distance(const struct path *path, struct finding *finding)
     }
 }
 
-void path_describe(const struct inspection *inspection, const struct path *path, struct finding *finding)
+static void tell_turns(const struct inspection *inspection, const struct path *path, struct finding *finding)
 {
     finding->distance = path->distance + 1;
     tell_distance(path, finding);
@@ -38,7 +38,15 @@ void path_describe(const struct inspection *inspection, const struct path *path,
         if (text)
             finding_add_note(finding, inspection->program, path->turns[i].from, "%s", text);
     }
-    if (path->is_unproven)
+}
+
+void path_describe(const struct inspection *inspection, const struct path *path, struct finding *finding)
+{
+    finding->is_unproven =
+        path ? path->is_unproven : inspection->ran_out_of_effort || inspection->path_effort <= 0;
+    if (path)
+        tell_turns(inspection, path, finding);
+    if (finding->is_unproven)
         finding_add_note(finding, inspection->program, finding->place.statement,
                          "the branches before this were too many to tell whether that path can be taken");
 }

@@ -76,6 +76,7 @@ enum path_answer path_find(struct inspection *inspection, const struct path_quer
         answer = goes_on ? PATH_UNKNOWN : answer;
         arena_clear(&search.arena);
     }
+    inspection->ran_out_of_effort |= answer == PATH_UNKNOWN;
     return answer;
 }
 

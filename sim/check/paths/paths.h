@@ -41,5 +41,5 @@ bool path_must_pass(struct inspection *inspection, uint32_t last, uint32_t throu
 /* Frees the values too. */
 void paths_free(struct inspection *inspection);
 
-/* Adds a note for each turn, and sets the finding's distance. */
+/* Adds a note for each turn, and sets the finding's distance. `path` is NULL if the search gave no answer. */
 void path_describe(const struct inspection *inspection, const struct path *path, struct finding *finding);

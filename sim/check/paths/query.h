@@ -26,5 +26,5 @@ struct path_query {
 enum path_answer {
     PATH_IMPOSSIBLE,
     PATH_FOUND,   /* No contradiction is known on it. */
-    PATH_UNKNOWN, /* A limit was reached. The candidate stands. */
+    PATH_UNKNOWN, /* A limit was reached. The candidate stands, unproven. */
 };

@@ -325,7 +325,7 @@ static enum path_answer finish_search(struct path_search *search)
 {
     struct inspection *inspection = search->inspection;
     g_autoptr(GPtrArray) taken = search->taken ? g_ptr_array_ref(search->taken) : g_ptr_array_new();
-    int64_t floor = MAX(inspection->path_effort - MOST_STEPS, 0);
+    int64_t floor = MAX(inspection->path_effort - (int64_t)MOST_STEPS * inspection->patience, 0);
     bool is_cut_short = false;
     for (struct search_step *step; (step = dequeue(search));) {
         if (step->is_covered || search->found)

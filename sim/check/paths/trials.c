@@ -197,6 +197,5 @@ void claim_trials_describe(const struct claim_trials *trials, uint32_t operation
 {
     struct claim_trial key = {finding->place.statement, .found = {operation, .stream = stream}};
     const struct claim_trial *trial = trials->upheld ? g_hash_table_lookup(trials->upheld, &key) : NULL;
-    if (trial)
-        path_describe(trials->inspection, &trial->path, finding);
+    path_describe(trials->inspection, trial ? &trial->path : NULL, finding);
 }

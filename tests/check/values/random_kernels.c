@@ -219,3 +219,33 @@ LOOP_TEST(no_hazard_is_missed_and_few_are_unreal, 2)
     ck_assert_uint_lt(tally.unreal, tally.real / 10);
     ck_assert_uint_eq(tally.undecided, 0);
 }
+
+static enum severity gravest_finding(const struct program *program, unsigned path_effort)
+{
+    g_autoptr(GArray) reports = check_program(program, &(struct check_options){.path_effort = path_effort});
+    const GPtrArray *findings = g_array_index(reports, struct function_report, 0).findings;
+    enum severity gravest = SEVERITY_NOTE;
+    for (unsigned i = 0; i < findings->len && gravest != SEVERITY_ERROR; i++) {
+        const struct finding *finding = findings->pdata[i];
+        if (finding->severity == SEVERITY_ERROR || finding->severity == SEVERITY_UNDECIDED)
+            gravest = finding->severity;
+    }
+    return gravest;
+}
+
+TEST(a_limit_gives_the_same_verdict_or_undecided)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    unsigned undecided_though_clean = 0, undecided_though_faulty = 0;
+    for (int round = 0; round < 300; round++) {
+        g_autofree char *text = random_kernel(random, false);
+        struct program *program = unit_program("gfx1201", text);
+        enum severity usual = gravest_finding(program, 0), limited = gravest_finding(program, 1 + round % 60);
+        ck_assert_msg(limited == usual || limited == SEVERITY_UNDECIDED, "%.3000s", text);
+        undecided_though_clean += limited != usual && usual == SEVERITY_NOTE;
+        undecided_though_faulty += limited != usual && usual == SEVERITY_ERROR;
+        program_free(program);
+    }
+    ck_assert_uint_gt(undecided_though_clean, 0);
+    ck_assert_uint_gt(undecided_though_faulty, 0);
+}
