@@ -6,6 +6,12 @@ bool opcode_matches(const struct opcode *opcode, const char *key)
 {
     if (key[0] == opcode->spelling[0] && !strcmp(key, opcode->spelling))
         return true;
-    return key[0] == opcode->name[0] && !strncmp(key, opcode->name, opcode->prefix_length) &&
-           (!strcmp(key + opcode->prefix_length, opcode->spelling) || !strcmp(key, opcode->name));
+    /* Nearly every key differs at the first letter after the prefix, which is worth finding without a call.
+     */
+    for (unsigned i = 0; i < opcode->prefix_length; i++)
+        if (key[i] != opcode->name[i])
+            return false;
+    const char *rest = key + opcode->prefix_length, *own = opcode->name + opcode->prefix_length;
+    return (*rest == *opcode->spelling && !strcmp(rest, opcode->spelling)) ||
+           (*rest == *own && !strcmp(rest, own));
 }

@@ -1,6 +1,7 @@
 #include "cli/litmus/options.h"
 
 #include "cli/cli.h"
+#include "isa/text/mnemonic_cache.h"
 #include "sim/lower/replacements.h"
 
 /* In the order of the bits of enum reduction. */
@@ -129,6 +130,7 @@ bool litmus_command_prepare_tests(struct litmus_command *command)
     if (objection)
         return !cli_fail("%s", objection);
     struct problems problems = {0};
+    options->mnemonics = mnemonic_cache_new();
     command->machine = machine_for_target(target);
     if (command->machine_name)
         machine_load(command->machine_name, &command->machine, &problems);
@@ -214,6 +216,7 @@ bool litmus_command_parse(struct litmus_command *command, int *argc, char ***arg
 
 void litmus_command_clear(struct litmus_command *command)
 {
+    g_clear_pointer(&command->request.options.mnemonics, mnemonic_cache_free);
     g_free(command->machine_name);
     g_free(command->trace_path);
     g_free(command->output_path);

@@ -16,6 +16,7 @@ struct assembly {
     const struct target *target; /* For text that names none. NULL means the default. */
     const struct definition *definitions;
     unsigned definition_count;
+    struct mnemonic_cache *mnemonics; /* Or NULL. */
 };
 
 /* Why text has to go through LLVM's assembler. */

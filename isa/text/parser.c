@@ -2,6 +2,7 @@
 
 #include "isa/fence.h"
 #include "isa/text/draft.h"
+#include "isa/text/mnemonic_cache.h"
 #include "isa/text/modifier.h"
 #include "isa/text/named_values.h"
 #include "isa/text/parser_state.h"
@@ -100,7 +101,8 @@ static const struct mnemonic *find_mnemonic(struct parser *parser, struct cursor
     }
     struct span_entry *entry = span_map_entry(&parser->mnemonics, span_of(own_name));
     if (!entry->value)
-        entry->value = mnemonic_load(target, own_name, &parser->program->arena);
+        entry->value = parser->cache ? mnemonic_cache_load(parser->cache, target, own_name)
+                                     : mnemonic_load(target, own_name, &parser->program->arena);
     mnemonic = entry->value;
     span_map_entry(&parser->mnemonics, typed)->value = mnemonic;
     parser->program->has_older_spelling |=

@@ -15,8 +15,9 @@ struct parser {
     struct symbols symbols;
     struct span_map instructions; /* By their text, so that each distinct line is parsed once. */
 
-    struct span_map mnemonics; /* By every spelling met so far. */
-    struct span seen_name;     /* What parser_sees_mnemonic found last. */
+    struct span_map mnemonics;    /* By every spelling met so far. */
+    struct mnemonic_cache *cache; /* Or NULL. */
+    struct span seen_name;        /* What parser_sees_mnemonic found last. */
     const struct mnemonic *seen_mnemonic;
     GArray *unresolved; /* struct unresolved, for the statement that was the program's next. */
     bool links_later;   /* Otherwise a name that is not a number is an error. */

@@ -310,6 +310,7 @@ static struct text_reader reader_new(struct program *program, const struct assem
         .data.fixups = g_array_new(FALSE, FALSE, sizeof(struct data_fixup)),
         .locations.files = g_hash_table_new(NULL, NULL),
     };
+    reader.parser->cache = assembly->mnemonics;
     g_array_set_clear_func(reader.data.runs, data_run_clear);
     reader.parser->links_later = true;
     for (unsigned i = 0; i < assembly->definition_count; i++) {

@@ -37,6 +37,8 @@ static bool measure_registers(const struct target *target, const struct instruct
 static bool decode(const struct decoding *in, struct decoded_operation *out)
 {
     const struct opcode *opcode = in->opcode;
+    if (opcode->action >= ACTION_LOAD && opcode->action <= ACTION_ATOMIC)
+        return access_decode(in, out);
     if (control_decode(in, out) || lanes_decode(in, out) || narrowing_decode(in, out))
         return true;
     if (opcode->action == ACTION_MATRIX)

@@ -8,7 +8,8 @@ struct columns {
     const struct litmus_test *test;
     unsigned count;
     uint8_t observables[LITMUS_MAX_OBSERVED];
-    GString *labels; /* "1:v10=", each with its terminator */
+    GString *labels; /* " 1:v10=", one after the other */
+    uint32_t label_lengths[LITMUS_MAX_OBSERVED];
 };
 
 static int compare_observables(const void *a, const void *b, void *test)
@@ -30,19 +31,19 @@ static void columns_init(struct columns *columns, const struct litmus_test *test
             columns->observables[columns->count++] = i;
     qsort_r(columns->observables, columns->count, 1, compare_observables, (void *)test);
     for (unsigned i = 0; i < columns->count; i++) {
-        litmus_write_observable(test, columns->observables[i], columns->labels);
-        g_string_append_len(columns->labels, "=", 2);
+        size_t start = columns->labels->len;
+        litmus_write_observable(test, columns->observables[i],
+                                g_string_append(columns->labels, i ? " " : ""));
+        columns->label_lengths[i] = g_string_append_c(columns->labels, '=')->len - start;
     }
 }
 
 static void write_row(const struct columns *columns, const uint64_t *state, GString *out)
 {
     const char *label = columns->labels->str;
-    for (unsigned i = 0; i < columns->count; i++, label += strlen(label) + 1) {
+    for (unsigned i = 0; i < columns->count; label += columns->label_lengths[i++]) {
         unsigned index = columns->observables[i];
-        if (i)
-            g_string_append_c(out, ' ');
-        g_string_append(out, label);
+        g_string_append_len(out, label, columns->label_lengths[i]);
         litmus_write_value(columns->test, state[index], litmus_observable(columns->test, index)->is_wide,
                            litmus_observable(columns->test, index)->is_unsigned, out);
         g_string_append_c(out, ';');
@@ -69,11 +70,12 @@ static int compare_rows(const void *a, const void *b, void *context)
         unsigned index = columns->observables[i];
         uint64_t first = ((const struct log_row *)a)->state[index],
                  second = ((const struct log_row *)b)->state[index];
+        if (first == second)
+            continue;
         bool is_wide = litmus_observable(columns->test, index)->is_wide || MAX(first, second) > UINT32_MAX;
-        if (first != second && litmus_observable(columns->test, index)->is_unsigned)
+        if (litmus_observable(columns->test, index)->is_unsigned)
             return first < second ? -1 : 1;
-        if (first != second)
-            return (is_wide ? (int64_t)first < (int64_t)second : (int32_t)first < (int32_t)second) ? -1 : 1;
+        return (is_wide ? (int64_t)first < (int64_t)second : (int32_t)first < (int32_t)second) ? -1 : 1;
     }
     return 0;
 }

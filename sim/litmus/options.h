@@ -35,11 +35,12 @@ enum { LITMUS_DEFAULT_MAX_STATES = 5000000, LITMUS_DEFAULT_MAX_MEBIBYTES = 1024 
 
 /* Zeroed options are the defaults. */
 struct litmus_options {
-    const struct target *target; /* For a test that names none. */
-    const GArray *replacements;  /* struct replacement: for C and OpenCL tests. */
-    struct expected_memory expected; /* Of a kernel. */
-    unsigned switches;           /* enum model_switch, besides those that the test names. */
-    unsigned unreduced;          /* Each enum reduction that is not to be used. */
+    const struct target *target;      /* For a test that names none. */
+    const GArray *replacements;       /* struct replacement: for C and OpenCL tests. */
+    struct expected_memory expected;  /* Of a kernel. */
+    struct mnemonic_cache *mnemonics; /* Shared by the tests that are read; may be NULL. */
+    unsigned switches;                /* enum model_switch, besides those that the test names. */
+    unsigned unreduced;               /* Each enum reduction that is not to be used. */
     uint32_t max_states, max_mebibytes;
     uint32_t
         max_trips; /* Of a loop that counts them. With 0, a kernel gets as many as keep its search small. */

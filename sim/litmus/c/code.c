@@ -44,18 +44,20 @@ static unsigned emit_address(struct c_thread *thread, const struct c_expression 
     return evaluate(thread, address).vgpr;
 }
 
-static void write_mnemonic(const struct c_expression *access, bool returns, char *out, size_t size)
+static void write_mnemonic(const struct c_expression *access, bool returns, char *out)
 {
     const struct parameter *pointer = access->pointer;
     const char *unit = pointer->vgpr ? "ds" : access->names ? "global_atomic" : "global";
     const char *stem = access->access.kind == LOWER_LOAD ? "load" : "store";
-    int letter = 'b';
+    char letter = 'b';
     if (access->names) {
         stem = pointer->vgpr ? access->names->lds : access->names->global;
         letter = access->names->letter ? access->names->letter : pointer->type.is_unsigned ? 'u' : 'i';
     }
-    g_snprintf(out, size, "%s_%s%s_%c%d", unit, stem, pointer->vgpr && access->names && returns ? "_rtn" : "",
-               letter, c_type_is_wide(pointer->type) ? 64 : 32);
+    out = g_stpcpy(g_stpcpy(g_stpcpy(out, unit), "_"), stem);
+    out = g_stpcpy(out, pointer->vgpr && access->names && returns ? "_rtn_" : "_");
+    *out++ = letter;
+    g_stpcpy(out, c_type_is_wide(pointer->type) ? "64" : "32");
 }
 
 /* `data` is the text of the operands that follow the address, each after a comma. */
@@ -69,7 +71,7 @@ static void emit_instruction(struct c_thread *thread, const struct c_expression 
         thread->unprotected |= UINT64_C(1) << (pointer - thread->parameters);
     unsigned address = emit_address(thread, expression), sgpr = 2 * (pointer - thread->parameters);
     char mnemonic[32], text[96];
-    write_mnemonic(expression, result.vgpr, mnemonic, sizeof mnemonic);
+    write_mnemonic(expression, result.vgpr, mnemonic);
     int length = g_snprintf(text, sizeof text, "%s %s%sv%u%s", mnemonic,
                             result.vgpr ? emit_use(&thread->emitter, result).text : "",
                             result.vgpr ? ", " : "", address, data);
@@ -81,9 +83,8 @@ static void emit_instruction(struct c_thread *thread, const struct c_expression 
 static void emit_write(struct c_thread *thread, const struct c_expression *access, struct c_value value,
                        struct c_value result)
 {
-    char data[24];
-    g_snprintf(data, sizeof data, ", %s",
-               emit_use(&thread->emitter, emit_in_vgprs(&thread->emitter, value)).text);
+    char data[24] = ", ";
+    g_strlcat(data, emit_use(&thread->emitter, emit_in_vgprs(&thread->emitter, value)).text, sizeof data);
     emit_instruction(thread, access, result, data);
 }
 

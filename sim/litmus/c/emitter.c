@@ -77,7 +77,7 @@ struct value_text emit_use(struct emitter *emitter, struct c_value value)
     if (value.is_wide)
         g_snprintf(spelling.text, sizeof spelling.text, "v[%u:%u]", value.vgpr, value.vgpr + 1);
     else
-        g_snprintf(spelling.text, sizeof spelling.text, "%s%d", value.vgpr ? "v" : "",
+        g_snprintf(spelling.text, sizeof spelling.text, value.vgpr ? "v%d" : "%d",
                    value.vgpr ? (int)value.vgpr : (int32_t)value.constant);
     return spelling;
 }

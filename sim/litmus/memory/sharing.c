@@ -113,23 +113,6 @@ bool sharing_is_polled(const struct sharing *sharing, uint64_t place)
     return sharing_line(sharing, place)->polled >> (place % LINE_BYTES / WORD_BYTES) & 1;
 }
 
-void location_unpack(const struct byte_tables *tables, const struct location *location, uint64_t value,
-                     uint8_t bytes[LINE_BYTES])
-{
-    if (location->is_block)
-        memcpy(bytes, intern_entry(&tables->blocks, value), LINE_BYTES);
-    else
-        memcpy(bytes, &value, sizeof value);
-}
-
-uint64_t location_pack(struct byte_tables *tables, const struct location *location,
-                       const uint8_t bytes[LINE_BYTES])
-{
-    uint64_t value;
-    memcpy(&value, bytes, sizeof value);
-    return location->is_block ? intern(&tables->blocks, bytes, LINE_BYTES) : value;
-}
-
 static bool add_location(struct sharing *sharing, struct byte_tables *tables, struct litmus_test *test,
                          struct shared_line *line, unsigned words)
 {

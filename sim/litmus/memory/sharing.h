@@ -72,7 +72,19 @@ bool sharing_is_polled(const struct sharing *sharing, uint64_t place);
 bool sharing_lay_out(struct sharing *sharing, struct byte_tables *tables, struct litmus_test *test);
 
 /* A location's bytes, from its address on, and the reverse. */
-void location_unpack(const struct byte_tables *tables, const struct location *location, uint64_t value,
-                     uint8_t bytes[LINE_BYTES]);
-uint64_t location_pack(struct byte_tables *tables, const struct location *location,
-                       const uint8_t bytes[LINE_BYTES]);
+static inline void location_unpack(const struct byte_tables *tables, const struct location *location,
+                                   uint64_t value, uint8_t bytes[LINE_BYTES])
+{
+    if (location->is_block)
+        memcpy(bytes, intern_entry(&tables->blocks, value), LINE_BYTES);
+    else
+        memcpy(bytes, &value, sizeof value);
+}
+
+static inline uint64_t location_pack(struct byte_tables *tables, const struct location *location,
+                                     const uint8_t bytes[LINE_BYTES])
+{
+    uint64_t value;
+    memcpy(&value, bytes, sizeof value);
+    return location->is_block ? intern(&tables->blocks, bytes, LINE_BYTES) : value;
+}

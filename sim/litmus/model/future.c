@@ -36,14 +36,13 @@ static struct request_uses of_other_operation(const struct model *model, const s
 static struct request_uses of_access(const struct model *model, const struct request *request)
 {
     uint64_t homes = request->transfer->homes;
-    struct location_use effect = {.reads = homes, .writes = request_writes(request) ? homes : 0};
+    struct location_use effect = vector_access_use(request);
     if (request->path != PATH_VECTOR) {
         effect.cached = request_may_hit(model, request, CACHE_SCALAR) ? homes : 0;
         effect.queues = model->holds_stores && request->path == PATH_SCALAR && !request->is_data ? homes : 0;
         return (struct request_uses){effect, effect};
     }
-    if (request->kind == REQUEST_LOAD && request_uses(request, CACHE_GL1))
-        effect.cached = homes;
+
     if (request->phase != PHASE_ISSUED)
         return (struct request_uses){effect, effect};
     if (model->holds_stores) {
@@ -229,22 +228,26 @@ static bool may_read_from(const struct model *model, unsigned thread, unsigned l
 
 void model_forget_unread(const struct model *model, unsigned location, struct line_state *line)
 {
-    uint8_t kept[MAX_SLOTS]; /* A mask for each. */
+    uint8_t kept[MAX_SLOTS];
+    uint8_t unseen[MAX_SLOTS];
     memset(kept, 0, model->slot_count);
+    if (line->head.has_unseen)
+        memset(unseen, 0, model->slot_count);
     for (unsigned t = 0; t < model->test->thread_count; t++) {
         if (!(node_note(model->automata[t], model->starts[t])->future->use[FUTURE_ALL].cached &
               LOCATION_BIT(location)))
             continue;
         for (enum cache_level level = 0; level < CACHE_GL2; level++) {
             unsigned slot = cache_slot(model->test, t, level);
-            if ((line->stale[slot] || line->unseen[slot]) && may_read_from(model, t, location, level))
-                kept[slot] = UINT8_MAX;
+            if ((line->stale[slot] || line->unseen[slot]) && may_read_from(model, t, location, level)) {
+                kept[slot] = line->stale[slot];
+                unseen[slot] = line->unseen[slot];
+            }
         }
     }
-    for (unsigned slot = 0; slot < model->slot_count; slot++) {
-        line->stale[slot] &= kept[slot];
-        line->unseen[slot] &= kept[slot];
-    }
+    if (line->head.has_unseen)
+        memcpy(line->unseen, unseen, model->slot_count);
+    memcpy(line->stale, kept, model->slot_count);
 }
 
 uint32_t model_users(const struct model *model, unsigned location, bool only_writers)

@@ -14,6 +14,15 @@ enum plan_change model_plan(struct model *model, enum plan_change worth);
 /* Whether a request may be answered by the cache. */
 bool request_may_hit(const struct model *model, const struct request *request, enum cache_level level);
 
+/* Of a vector access as it reaches GL2. */
+static inline struct location_use vector_access_use(const struct request *request)
+{
+    uint64_t homes = request->transfer->homes;
+    return (struct location_use){homes, request_writes(request) ? homes : 0,
+                                 request->kind == REQUEST_LOAD && request_uses(request, CACHE_GL1) ? homes
+                                                                                                   : 0};
+}
+
 struct request_uses {
     struct location_use next; /* Of its next step. */
     struct location_use all;  /* Of that and all later ones. */

@@ -236,5 +236,6 @@ void model_settle(struct model *model, unsigned thread)
         take_event(model, thread, state, event);
     }
     model->unsettled_threads &= ~(1U << thread);
-    model_complete_barriers(model, thread);
+    if (state->signals || model_has_mates(model, thread))
+        model_complete_barriers(model, thread);
 }

@@ -54,8 +54,10 @@ void line_trim(struct line_state *line, unsigned slot_count)
     g_assert(needed <= line->head.value_count);
     memmove(line->values, line->values + line->head.value_count - needed, needed * sizeof *line->values);
     line->head.value_count = needed;
+    if (!line->head.has_unseen)
+        return;
     bool has_unseen = false;
-    for (unsigned slot = 0; slot < slot_count && line->head.has_unseen; slot++)
+    for (unsigned slot = 0; slot < slot_count; slot++)
         has_unseen |= line->unseen[slot];
     line->head.has_unseen = has_unseen;
 }

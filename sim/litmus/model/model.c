@@ -50,10 +50,7 @@ void model_obstruct(struct model *model, struct obstacle obstacle)
 bool model_is_final(const struct model *model)
 {
     for (unsigned t = 0; t < model->test->thread_count; t++)
-        if (model_thread(model, t)->count)
-            return false;
-    for (unsigned t = 0; t < model->test->thread_count; t++)
-        if (!model_has_ended(model, t))
+        if (model_thread(model, t)->count || !model_has_ended(model, t))
             return false;
     return true;
 }
@@ -112,10 +109,7 @@ unsigned request_at_position(struct model *model, unsigned location, unsigned po
     unsigned thread = queue[position].thread, older = 0;
     for (unsigned i = 0; i < position; i++)
         older += queue[i].thread == thread && queue[i].kind != ENTRY_MARKER;
-    const struct request *requests = model_thread(model, thread)->requests;
-    for (unsigned i = 0;; i++)
-        if (request_is_queued(&requests[i]) && requests[i].location == location && requests[i].rank == older)
-            return i;
+    return request_of_rank(model_thread(model, thread), location, older);
 }
 
 uint32_t model_automata(const struct model *model)

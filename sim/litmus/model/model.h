@@ -31,6 +31,15 @@ static inline size_t thread_state_size(unsigned requests)
     return sizeof(struct thread_state) + requests * sizeof(struct request);
 }
 
+/* The index of one that the thread has in the location's queue. */
+static inline unsigned request_of_rank(const struct thread_state *state, unsigned location, unsigned rank)
+{
+    const struct request *request = state->requests;
+    while (request->location != location || !request_is_queued(request) || request->rank != rank)
+        request++;
+    return request - state->requests;
+}
+
 /* Why a step has no successor. From OBSTACLE_STRAY on, the program is at fault. */
 enum obstacle_kind {
     OBSTACLE_NONE,

@@ -7,13 +7,13 @@
 #include "sim/litmus/model/order.h"
 #include "sim/litmus/model/waiting.h"
 
-/* Where each thread's agents and each line's agent stand: the requests in order, and then the thread itself.
- */
+/* Where each thread's agents and each line's agent stand: the requests in order, and then the thread itself,
+ * unless it has nothing left to do. */
 struct roster {
     struct model *model;
     struct agenda *agenda;
     uint32_t invalidating; /* The threads that have an invalidate pending, or to come and peers. */
-    int first[LITMUS_MAX_THREADS];
+    int first[LITMUS_MAX_THREADS + 1];
     int line[LITMUS_MAX_LOCATIONS];
 };
 
@@ -29,6 +29,8 @@ const struct request *youngest_write(const struct model *model, unsigned thread,
 /* The agent at the head of the queue for `location` that the thread uses, which is not empty. */
 static int head_of_queue(const struct roster *roster, unsigned thread, unsigned location)
 {
+    if (model_queue_sharers(roster->model, thread) == 1U << thread)
+        return roster->first[thread] + (int)request_of_rank(model_thread(roster->model, thread), location, 0);
     const struct line_state *line = model_line(roster->model, location);
     unsigned head = line_queue(line, roster->model->test, thread).first;
     return roster->first[line->queue[head].thread] + (int)request_at_position(roster->model, location, head);
@@ -146,12 +148,12 @@ static void reserve_agents(struct agenda *agenda, unsigned count)
     agenda->chosen = agenda->members + agenda->agent_capacity;
 }
 
-static void add_request_agent(const struct roster *roster, unsigned thread, unsigned index,
-                              struct agent *agents)
+static void add_any_request_agent(struct roster *roster, unsigned thread, const struct thread_state *state,
+                                  unsigned index, struct agent *agents)
 {
     struct model *model = roster->model;
-    const struct thread_state *state = model_thread(model, thread);
     const struct request *request = &state->requests[index];
+    roster->invalidating |= (uint32_t)request_invalidates(request) << thread;
     struct request_uses uses = request_uses_of(model, thread, request);
     int blocker = blocker_of_request(roster, thread, index);
     if (blocker == AGENT_ENABLED && is_waiting(roster, thread, index)) {
@@ -167,12 +169,32 @@ static void add_request_agent(const struct roster *roster, unsigned thread, unsi
         (struct agent){AGENT_REQUEST, thread, index, request->location, blocker, uses.next, uses.all};
 }
 
+/* Most requests of most tests are accesses at the head of a queue that no other wave uses. */
+static inline void add_request_agent(struct roster *roster, unsigned thread, const struct thread_state *state,
+                                     unsigned index, struct agent *agents)
+{
+    const struct model *model = roster->model;
+    const struct request *request = &state->requests[index];
+    if (request->phase != PHASE_QUEUED || request->rank || !request_is_access(request) || model->fine ||
+        model->has_loop || model_queue_sharers(model, thread) != 1U << thread) {
+        add_any_request_agent(roster, thread, state, index, agents);
+        return;
+    }
+    struct location_use use = vector_access_use(request);
+    agents[index] = (struct agent){AGENT_REQUEST, thread, index, request->location, AGENT_ENABLED, use, use};
+}
+
 /* A request to data is done only when its thread can get no further otherwise. The first that holds the
  * thread then stands for all that do. */
 static void add_thread_agents(struct roster *roster, unsigned thread, struct agent *agents)
 {
     struct model *model = roster->model;
     const struct thread_state *state = model_thread(model, thread);
+    if (roster->first[thread + 1] - roster->first[thread] == state->count) {
+        for (unsigned i = 0; i < state->count; i++)
+            add_request_agent(roster, thread, state, i, agents);
+        return;
+    }
     const struct node_note *note = node_note(model->automata[thread], state->node);
     const struct future *future = note->future;
     int self = roster->first[thread] + state->count, blocker = blocker_of_thread(roster, thread, note);
@@ -186,12 +208,12 @@ static void add_thread_agents(struct roster *roster, unsigned thread, struct age
     bool is_held_by_data = is_held && state->requests[blocker - roster->first[thread]].is_data;
     for (unsigned i = 0; i < state->count; i++) {
         const struct request *request = &state->requests[i];
-        roster->invalidating |= (uint32_t)request_invalidates(request) << thread;
+
         if (request->is_data)
             agents[i] = (struct agent){AGENT_REQUEST, thread, i, request->location,
                                        is_held_by_data && holder == &agents[i] ? AGENT_ENABLED : self};
         else
-            add_request_agent(roster, thread, i, agents);
+            add_request_agent(roster, thread, state, i, agents);
         if (!is_held || !(is_held_by_data || model_has_mates(model, thread)) ||
             !request_holds(model, thread, i))
             continue;
@@ -211,8 +233,8 @@ static void add_invalidates(const struct roster *roster, unsigned thread)
     uint64_t spans = model_has_mates(model, thread) ? model_node(model, thread)->future->invalidates : 0,
              cached = 0;
     FOR_EACH_BIT(peer, model->mates[thread])
-        for (unsigned i = 0; i <= model_thread(model, peer)->count; i++)
-            cached |= roster->agenda->agents[roster->first[peer] + i].all.cached;
+        for (int i = roster->first[peer]; i < roster->first[peer + 1]; i++)
+            cached |= roster->agenda->agents[i].all.cached;
     struct location_use use = {.reads = cached, .cached = cached};
     for (unsigned i = 0; i <= state->count && cached; i++) {
         const struct request *request = &state->requests[i];
@@ -236,8 +258,10 @@ void agenda_fill(struct agenda *agenda, struct model *model)
     unsigned count = 0;
     for (unsigned t = 0; t < model->test->thread_count; t++) {
         roster.first[t] = (int)count;
-        count += model_thread(model, t)->count + 1;
+        count += model_thread(model, t)->count +
+                 (model->is_kernel || model_has_mates(model, t) || !model_has_ended(model, t));
     }
+    roster.first[model->test->thread_count] = (int)count;
     reserve_agents(agenda, count + __builtin_popcountll(model->incoherent));
 
     /* A line that can do neither is left out: whatever could change that writes it, and conflicts already. */

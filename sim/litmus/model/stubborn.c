@@ -21,13 +21,13 @@ static bool competes_for_queues(const struct model *model, const struct agent *s
     return (rivals >> other->thread & 1) && stepping->thread != other->thread;
 }
 
-static bool conflicts(const struct model *model, const struct agent *stepping, const struct agent *other)
+/* Of two agents in one shader engine. */
+static bool conflicts_nearby(const struct model *model, const struct agent *stepping,
+                             const struct agent *other)
 {
     const struct location_use *a = &stepping->next, *b = &other->all;
     if (!(model->peers[stepping->thread] >> other->thread & 1))
-        return (contested(a, b) & ~model->lds_homes) ||
-               ((model->mates[stepping->thread] >> other->thread & 1) &&
-                ((a->cached & b->cached) || (a->queues & b->queues)));
+        return (contested(a, b) & ~model->lds_homes) || (a->cached & b->cached) || (a->queues & b->queues);
     if (stepping->holds_barrier && other->kind == AGENT_THREAD)
         b = &other->next;
     /* On gfx120x a wave's operations enter in a fixed order, so it competes for a queue only with other
@@ -55,7 +55,8 @@ static unsigned close_over(struct agenda *agenda, const struct model *model, uns
     uint32_t mark = agenda->mark;
     unsigned count = 0, enabled = 1;
     marks[members[count++] = seed] = mark;
-    for (unsigned done = 0; done < count; done++) {
+    /* Once every agent is in the set, nothing can add to it. */
+    for (unsigned done = 0; done < count && count < agenda->agent_count; done++) {
         const struct agent *agent = &agents[members[done]];
         if (agent->blocker == AGENT_STUCK || is_paused(agent))
             continue;
@@ -63,8 +64,17 @@ static unsigned close_over(struct agenda *agenda, const struct model *model, uns
         bool is_blocked = agent->blocker >= 0;
         unsigned first = is_blocked ? (unsigned)agent->blocker : 0;
         unsigned end = is_blocked ? first + 1 : agenda->agent_count;
+        uint64_t writes = agent->next.writes & ~model->lds_homes,
+                 uses = writes | (agent->next.reads & ~model->lds_homes);
+        uint32_t mates = model->mates[agent->thread];
         for (unsigned i = first; i < end; i++) {
-            if (marks[i] == mark || !(is_blocked || conflicts(model, agent, &agents[i])))
+            const struct agent *other = &agents[i];
+            if (marks[i] == mark)
+                continue;
+            bool is_needed = is_blocked || (mates >> other->thread & 1
+                                                ? conflicts_nearby(model, agent, other)
+                                                : (writes & other->all.reads) | (uses & other->all.writes));
+            if (!is_needed)
                 continue;
             /* Seeds are tried in order, and a set that holds an earlier one is no smaller than that one's. */
             if (agents[i].blocker == AGENT_ENABLED &&

@@ -102,7 +102,8 @@ static void read_code(struct test_frame *frame, struct litmus_thread *thread, st
 {
     struct litmus_test *test = frame->test;
     struct definition addresses[LITMUS_MAX_LOCATIONS];
-    struct assembly assembly = {test->path, test->text, block, test->target, addresses};
+    struct assembly assembly = {test->path,   test->text, block,
+                                test->target, addresses,  .mnemonics = frame->options->mnemonics};
     for (unsigned i = 0; i < test->location_count; i++) {
         struct span name = {test->locations[i].name, strcspn(test->locations[i].name, "[")};
         if (!test->locations[i].element && uses_as_number(block, name))

@@ -24,8 +24,8 @@ struct state_search {
     struct exploration *result;
     const struct litmus_options *options;
     struct model *model;
-    uint64_t next_review; /* The effort at which a pass is next held against what it has shown. */
-    bool has_sought_hazards;
+    uint64_t next_review;  /* The effort at which a pass is next held against what it has shown. */
+    uint64_t next_hazards; /* And the search's, at which registers used too early are next looked for. */
 };
 
 static enum pass_end stop_at_limit(struct state_search *search, uint32_t limit, const char *unit)
@@ -52,9 +52,9 @@ static enum pass_end check_limits(struct state_search *search, const struct pass
         effort / (search->model->has_loop ? EFFORT_PER_STATE_WITH_LOOPS : EFFORT_PER_STATE) > max_states)
         return stop_at_limit(search, max_states, "states' worth of work (--max-states)");
     /* A poll that forgot its wait has a vast number of states, none of which matters. */
-    if (effort < EFFORT_BEFORE_HAZARDS || search->has_sought_hazards)
+    if (effort < search->next_hazards)
         return PASS_COMPLETE;
-    search->has_sought_hazards = true;
+    search->next_hazards = 4 * effort;
     g_autoptr(GPtrArray) hazards = model_hazards(search->model);
     return findings_count(hazards, SEVERITY_ERROR) ? PASS_STOPPED : PASS_COMPLETE;
 }
@@ -245,7 +245,7 @@ struct exploration *litmus_explore(const struct litmus_test *test, const struct 
     model->max_trips = options->max_trips ? options->max_trips : model->is_kernel ? FIRST_MAX_TRIPS : 0;
     if (!model->is_kernel)
         take_first_look(model);
-    struct state_search search = {result, options, model, FIRST_REVIEW};
+    struct state_search search = {result, options, model, FIRST_REVIEW, EFFORT_BEFORE_HAZARDS};
     for (uint64_t placement = 0; model_place(model, placement); placement++)
         if (!model_placement_is_covered(model) && !search_placement(&search, placement))
             break;
