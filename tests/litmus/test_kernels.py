@@ -250,6 +250,18 @@ def test_a_failed_hip_assertion_stands_at_its_call():
 
 
 @needs_llvm
+@pytest.mark.parametrize("service, status, words", [(2, 0, "Searched 1 "), (3, 3, "other than printf")])
+def test_a_call_to_the_host_is_answered_if_it_only_prints(service, status, words):
+    """It pushes the first packet of the mailbox, whose address is a hidden argument, and polls it."""
+    code = f"""global ulong *box = (global ulong *)((constant ulong *)__builtin_amdgcn_implicitarg_ptr())[10];
+        global uint *packet = (global uint *)box[0];
+        packet[4] = {service}; packet[5] = 1;
+        store(box + 4, box[5] + 1, RELEASE);
+        while (load(packet + 5, ACQUIRE));"""
+    assert words in body(code, "--stats", grid=3, status=status)
+
+
+@needs_llvm
 def test_an_allowed_race_is_explored():
     output = body("p[0] += 1;", "--allow", "global-race,stale-read", "--show", 0, status=0)
     assert "States 2\narg0[0]=1;\narg0[0]=2;\n" in output
