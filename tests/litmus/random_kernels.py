@@ -44,13 +44,15 @@ class Kernel:
             self.code[wave] += [f"v_add_nc_u32 v4, {self.count}, v1", "v_mov_b32 v5, v4", f"{store} {place}"]
         else:
             size = size.replace("b8", "u8")
-            load = f"{'ds' if in_lds else 'global'}_load_{size} {data}, {address}{'' if in_lds else ', s[2:3]'}"
+            space, base = ("ds", "") if in_lds else ("global", ", s[2:3]")
+            load = f"{space}_load_{size} {data}, {address}{base}"
             self.code[wave] += [f"{load} {place}", *DRAIN, "v_mad_u32_u24 v10, v10, 7, v4"]
 
     def copy(self, wave, is_load, offset, in_lds):
         """The other side is the wave's own."""
         own = OWN + 16 * wave
-        lines = [f"v_add_nc_u32 v8, {offset if in_lds else own}, v2", f"v_add_nc_u32 v9, {own if in_lds else offset}, v2"]
+        lds_offset, global_offset = (offset, own) if in_lds else (own, offset)
+        lines = [f"v_add_nc_u32 v8, {lds_offset}, v2", f"v_add_nc_u32 v9, {global_offset}, v2"]
         if is_load:
             lines += ["global_load_async_to_lds_b32 v8, v9, s[2:3]"]
         else:
@@ -111,7 +113,8 @@ class Kernel:
 
     def options(self):
         cluster = ["--cluster", self.groups] * self.is_cluster
-        return ["--grid", self.groups, "--block", 32 * self.waves, "--arg", f"buffer:{BUFFER_BYTES}", *cluster]
+        shape = ["--grid", self.groups, "--block", 32 * self.waves]
+        return [*shape, "--arg", f"buffer:{BUFFER_BYTES}", *cluster]
 
     def text(self):
         lines = [f'.amdgcn_target "amdgcn-amd-amdhsa--{self.target}"', ".text", "k:"]

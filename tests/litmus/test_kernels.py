@@ -87,7 +87,8 @@ def test_the_verdict_holds_however_it_is_compiled(name, flags):
 def test_each_example_is_proved_on_gfx1250_with_the_waits_of_llvm_23(tmp_path, name):
     for weaken in [0, 1]:
         path, *launch = example(name, weaken, target="gfx1250", grid=2)
-        launch = [word.replace("u32:4", "u32:2") if name == "grid-barrier" else word for word in map(str, launch)]
+        if name == "grid-barrier":
+            launch = [str(word).replace("u32:4", "u32:2") for word in launch]
         (tmp_path / "k.s").write_text(with_waits_of_llvm_23(path.read_text()))
         explore(tmp_path / "k.s", *launch, "--strict", status=weaken)
         if not weaken and name in ["dekker", "ticket-lock", "look-back"]:
@@ -227,7 +228,8 @@ def test_small_kernels_get_their_verdicts(code, launch, rule):
 @needs_llvm
 @pytest.mark.parametrize("expected, status", [({"fill": 2}, 0), ({"values": [2, 0]}, 1)])
 def test_every_execution_is_held_to_a_launch_files_results(tmp_path, expected, status):
-    path = compiled("KERNEL(1) k(global uint *p) { if (add(p, 1, RELAXED)) p[1] = GROUP * STEP + 2; }", f"-DSTEP={-2 * status}")
+    source = "KERNEL(1) k(global uint *p) { if (add(p, 1, RELAXED)) p[1] = GROUP * STEP + 2; }"
+    path = compiled(source, f"-DSTEP={-2 * status}")
     launch = {"wavesim_launch": 1, "program": str(path), "buffers": {"p": {"type": "u32", "count": 2}}}
     launch.update(launches=[{"grid": 2, "arguments": ["&p"]}], results={"p": {"expect": expected}})
     (tmp_path / "k.json").write_text(json.dumps(launch))

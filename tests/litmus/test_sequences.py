@@ -56,7 +56,8 @@ def test_llvm_22_fails_on_gfx1250_only_where_cache_operations_keep_no_order(tmp_
 
 def test_a_release_to_the_agent_writes_back_for_its_whole_cluster(tmp_path):
     text = "store release agent:\n s_wait_idle\n access\n"
-    assert "ISA2+ra+plain+cluster-agent+gfx1250" in broken_by(tmp_path, text, "--target", "gfx1250", status=1)[0]
+    broken = broken_by(tmp_path, text, "--target", "gfx1250", status=1)
+    assert "ISA2+ra+plain+cluster-agent+gfx1250" in broken[0]
 
 
 def test_a_sequence_that_no_test_uses_does_not_pass(tmp_path):
