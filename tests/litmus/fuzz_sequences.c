@@ -1,4 +1,5 @@
-/* Reads any bytes as a file of code sequences, and tries whatever is one on a test that has every operation. */
+/* Reads any bytes as a file of code sequences, and tries whatever is one on a test that has every operation.
+ */
 #include "sim/litmus/read/reader.h"
 #include "sim/litmus/search/search.h"
 #include "sim/lower/replacements.h"

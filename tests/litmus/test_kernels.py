@@ -315,3 +315,21 @@ def test_symmetry_changes_no_verdict():
 def test_what_cannot_be_explored_is_not_passed(options, status, words):
     result = wavesim("litmus", *example("seqlock"), *options, status=status)
     assert words in result.stdout + result.stderr and PROVED not in result.stdout
+
+
+@needs_llvm
+@pytest.mark.parametrize("counter, order, rule", [
+    ("record + 8", "RELEASE", None),
+    ("record + 8", "RELAXED", "global-race"),
+    ("p + 1024", "RELEASE", "stale-read"),
+])
+def test_only_rocms_grid_barrier_needs_no_acquire_after_its_wait(counter, order, rule):
+    """Its counter is in a record whose address is a hidden argument."""
+    code = f"""constant ulong *hidden = (constant ulong *)__builtin_amdgcn_implicitarg_ptr();
+        global uint *record = (global uint *)hidden[11];
+        p[GROUP * 64] = 1;
+        add({counter}, 1, {order});
+        while (load({counter}, RELAXED) < 2);
+        __atomic_signal_fence(ACQUIRE);
+        p[GROUP * 64 + 1] = p[(1 - GROUP) * 64];"""
+    assert rules(body(code, status=int(bool(rule))))[:1] == [rule] * bool(rule)
