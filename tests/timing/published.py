@@ -36,10 +36,10 @@ def latency(size):
     return nanoseconds_a_trip(code, size, 250, "--block", 32) / 8
 
 
-def chase(size):
+def chase(size, *options):
     """The same for a chain that goes through the buffer in order: a step of its second lap."""
     code = (EXAMPLES / "chase.s").read_text()
-    specs = arguments(f"buffer:{size}", f"u32:{size}")
+    specs = [*arguments(f"buffer:{size}", f"u32:{size}"), *options]
     first, both = (run(code, *specs, "--arg", f"u32:{laps}", status=0)["cycles"] for laps in (1, 2))
     return (both - first) / (size // 256) / GIGAHERTZ
 
@@ -55,32 +55,35 @@ def bandwidth(size, again):
     return size / nanoseconds_a_trip(code, 2 * size, 1, "--grid", groups, "--block", BLOCK)
 
 
-def teraflops(instruction, registers, flops, lanes=32):
-    """Of eight independent chains, each of which has so many `registers` from `#` on."""
+def teraflops(instruction, registers, flops, lanes=32, groups=4 * WORKGROUPS):
+    """Of eight independent chains, each of which has so many `registers` from `#` on.
+
+    It takes a full GPU to hide the branch of a loop of quick instructions."""
     firsts = range(16, 16 + 8 * registers, registers)
     start = "".join(f"v_mov_b32 v{number}, 0\n" for number in range(firsts.stop))
     body = "".join(instruction.replace("#", str(first)) + "\n" for first in firsts) * 4
     fields = {"next_free_vgpr": firsts.stop, "wavefront_size32": int(lanes == 32)}
     block = BLOCK * lanes // 32
-    launch = ["--grid", WORKGROUPS, "--block", block]
-    time = nanoseconds_a_trip(start + loop("trip", body), 4, 4, *launch, **fields)
-    return WORKGROUPS * BLOCK // 32 * 32 * flops / time / 1000
+    launch = ["--grid", groups, "--block", block]
+    time = nanoseconds_a_trip(start + loop("trip", body), 4, 2, *launch, **fields)
+    return groups * BLOCK // 32 * 32 * flops / time / 1000
 
 
 FMA = "v_fma_f32 v#, v#, v1, v2"
 FMA64 = "v_fma_f64 v[#:#+1], v[#:#+1], v[0:1], v[2:3]"
 WMMA = "v_wmma_f32_16x16x16_f16 v[#:#+7], v[0:3], v[4:7], v[#:#+7]"
 # The name, the least and the most that were published, and how to measure it here.
+PAST_THE_MALL = ("dependent loads over 128 MiB, ns", 206, 206, lambda: chase(128 * MIB))
 FIGURES = [
     ("dependent loads over 16 KiB, ns", 30.9, 30.9, lambda: latency(16 * KIB)),
     ("dependent loads over 128 KiB, ns", 65.2, 65.2, lambda: latency(128 * KIB)),
     ("dependent loads over 4 MiB, ns", 83.6, 83.6, lambda: latency(4 * MIB)),
     ("dependent loads over 64 MiB, ns", 154.8, 154.8, lambda: latency(64 * MIB)),
-    ("dependent loads over 128 MiB, ns", 206, 206, lambda: chase(128 * MIB)),
+    PAST_THE_MALL,
     ("reading 32 MiB again and again, GB/s", 1500, 1500, lambda: bandwidth(32 * MIB, again=True)),
     ("reading from memory, GB/s", 626, 633, lambda: bandwidth(8 * MIB, again=False)),
-    ("FP64 FMA, TFLOPS", 0.81, 0.85, lambda: teraflops(FMA64, 2, 2 * 32)),
-    ("FP16 WMMA, TFLOPS", 203, 205, lambda: teraflops(WMMA, 8, 2 * 16**3)),
+    ("FP64 FMA, TFLOPS", 0.81, 0.85, lambda: teraflops(FMA64, 2, 2 * 32, groups=WORKGROUPS)),
+    ("FP16 WMMA, TFLOPS", 203, 205, lambda: teraflops(WMMA, 8, 2 * 16**3, groups=WORKGROUPS)),
     ("FP32 FMA in wave32, TFLOPS", 25, 26, lambda: teraflops(FMA, 1, 2 * 32)),
     ("FP32 FMA in wave64, TFLOPS", 48, 49, lambda: teraflops(FMA, 1, 2 * 64, lanes=64)),
 ]
