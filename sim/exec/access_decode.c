@@ -255,6 +255,7 @@ bool access_decode(const struct decoding *in, struct decoded_operation *out)
         .scope = instruction_scope(instruction),
         .hint = instruction_modifier(instruction, MODIFIER_TH, 0),
         .scalar = in->opcode->unit == UNIT_SMEM,
+        .is_multicast = in->opcode->traits & OPCODE_MULTICAST,
     };
     struct access_reader reader = {.in = in, .plan = &plan, .form = &form};
     if (!bind(&reader) || reader.next != instruction->explicit_count)

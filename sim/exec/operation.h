@@ -11,7 +11,8 @@ struct access_form {
     enum scope scope;
     uint8_t hint; /* The encoded th: */
     bool scalar;  /* Through the scalar cache. Each dword is presented as a lane of its own, from lane 0. */
-    bool returns; /* A load or a returning atomic, which needs access_complete. */
+    bool is_multicast; /* It passes the first cache, whatever its scope. */
+    bool returns;      /* A load or a returning atomic, which needs access_complete. */
 };
 
 struct operation {

@@ -333,3 +333,28 @@ def test_only_rocms_grid_barrier_needs_no_acquire_after_its_wait(counter, order,
         __atomic_signal_fence(ACQUIRE);
         p[GROUP * 64 + 1] = p[(1 - GROUP) * 64];"""
     assert rules(body(code, status=int(bool(rule))))[:1] == [rule] * bool(rule)
+
+
+@needs_llvm
+@pytest.mark.parametrize("command", ["run", "litmus"])
+@pytest.mark.parametrize(
+    "load, rule",
+    [
+        ("__builtin_amdgcn_cluster_load_b32(theirs, 0, 0)", None),
+        ("*theirs", "stale-read"),
+        ("(__builtin_amdgcn_cluster_load_async_to_lds_b32(theirs, &l, 0, 0, 0), 0)", None),
+        ("(__builtin_amdgcn_global_load_async_to_lds_b32(theirs, &l, 0, 0), 0)", "stale-read"),
+    ],
+)
+def test_a_multicast_load_passes_the_workgroups_cache(command, load, rule):
+    source = f"""KERNEL(1) k(global int *p) {{
+        local int l;
+        uint own = __builtin_amdgcn_cluster_workgroup_id_x() * 64;
+        global int *theirs = p + 64 - own;
+        p[own] = 5;
+        __asm__ volatile("s_wait_storecnt 0\\n s_barrier_signal -3\\n s_barrier_wait -3" ::: "memory");
+        p[own + 1] = {load};
+        __builtin_amdgcn_s_wait_asynccnt(0); }}"""
+    launch = ["--grid", 2, "--cluster", 2, "--arg", "buffer:1K"]
+    result = wavesim(command, compiled(source, target="gfx1250"), *launch, status=int(bool(rule)))
+    assert rules(result.stdout + result.stderr) == [rule] * bool(rule)

@@ -60,6 +60,13 @@ def test_each_rule_example_is_mended_by_what_it_says_is_missing(path):
     assert "Never" in litmus(path.read_text().replace("; missing: ", ""), status=0).stdout
 
 
+def test_sampling_gfx1250s_examples_finds_only_what_is_listed():
+    listed = explored(EXAMPLES / "gfx1250")
+    sampled = blocks(wavesim("litmus", "--runs", 100, EXAMPLES / "gfx1250", status=0).stdout)
+    assert sampled.keys() == listed.keys()
+    assert [name for name, block in sampled.items() if not block.states <= listed[name].states] == []
+
+
 def test_output_is_the_same_for_any_number_of_jobs():
     first, second = (wavesim("litmus", "--witness", "-j", jobs, EXAMPLES, status=0) for jobs in (1, 5))
     assert (first.stdout, first.stderr) == (second.stdout, second.stderr)

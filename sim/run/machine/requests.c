@@ -386,7 +386,9 @@ void request_copy(struct gpu *gpu, struct gpu_wave *wave, const struct timed_ins
             request->access.data.word[word][lane] = 0;
     for (enum access_kind kind = ACCESS_LOAD; kind <= ACCESS_STORE; kind++) {
         bool is_global = (kind == ACCESS_LOAD) == (decoded_opcode(decoded)->action == ACTION_ASYNC_TO_LDS);
-        half.access = (struct access_form){kind, is_global ? decoded->caches.scope : SCOPE_CU};
+        half.access = (struct access_form){
+            kind, is_global ? decoded->caches.scope : SCOPE_CU,
+            .is_multicast = is_global && (half.instruction->opcode->traits & OPCODE_MULTICAST)};
         copy_half(gpu, request, batch, is_global ? SPACE_GLOBAL : SPACE_LDS, completion);
     }
     request_free(gpu, request);

@@ -110,7 +110,8 @@ static inline struct cache *trip_cache(const struct hierarchy *hierarchy, const 
 static inline bool trip_ends_by(const struct hierarchy *hierarchy, const struct trip *trip,
                                 enum cache_level level)
 {
-    return cache_answers(hierarchy->machine->system, level, trip->kind, trip->form->scope);
+    return cache_answers(hierarchy->machine->system, level, trip->kind, trip->form->scope) &&
+           !(level == CACHE_GL0 && trip->form->is_multicast);
 }
 
 /* Writes always go through to GL2. */

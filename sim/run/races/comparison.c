@@ -58,10 +58,13 @@ static enum scope scope_between(const struct comparison *access, const struct re
 static bool is_visible(const struct comparison *access, const struct record_pair *pair)
 {
     const struct comparer *comparer = access->comparer;
-    bool may_hit_first = access->site.scope < comparer->past_first_cache;
+    enum scope scope = access->site.scope;
+    if (access->event->operation->access.is_multicast)
+        scope = MAX(scope, comparer->past_first_cache);
+    bool may_hit_first = scope < comparer->past_first_cache;
     if (is_scalar(&access->site))
         return !may_hit_first || order_shared_is_fresh(access->order, SHARED_SCALAR, &pair->query);
-    if (access->site.scope >= pair->needed || (access->site.kind == ACCESS_ATOMIC && !may_hit_first))
+    if (scope >= pair->needed || (access->site.kind == ACCESS_ATOMIC && !may_hit_first))
         return true;
     if (pair->needed < comparer->device_scope)
         return order_gl0_is_fresh(access->order, &pair->query);
