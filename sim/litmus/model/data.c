@@ -77,7 +77,6 @@ static void check_freshness(struct model *model, unsigned thread, const struct r
 void data_issue(struct model *model, unsigned thread, const struct request *request, uint64_t *found)
 {
     const struct transfer *transfer = request->transfer;
-
     uint32_t *store = &model_data(
         model)[request->path == PATH_LDS ? DATA_LDS + model->test->threads[thread].workgroup : DATA_GLOBAL];
     struct store_editor editor = {&model->core->surroundings.bytes, *store};

@@ -190,7 +190,8 @@ static void add_thread_agents(struct roster *roster, unsigned thread, struct age
 {
     struct model *model = roster->model;
     const struct thread_state *state = model_thread(model, thread);
-    if (roster->first[thread + 1] - roster->first[thread] == state->count) {
+    bool has_only_requests = roster->first[thread + 1] - roster->first[thread] == state->count;
+    if (has_only_requests) {
         for (unsigned i = 0; i < state->count; i++)
             add_request_agent(roster, thread, state, i, agents);
         return;
@@ -208,7 +209,6 @@ static void add_thread_agents(struct roster *roster, unsigned thread, struct age
     bool is_held_by_data = is_held && state->requests[blocker - roster->first[thread]].is_data;
     for (unsigned i = 0; i < state->count; i++) {
         const struct request *request = &state->requests[i];
-
         if (request->is_data)
             agents[i] = (struct agent){AGENT_REQUEST, thread, i, request->location,
                                        is_held_by_data && holder == &agents[i] ? AGENT_ENABLED : self};
@@ -258,6 +258,7 @@ void agenda_fill(struct agenda *agenda, struct model *model)
     unsigned count = 0;
     for (unsigned t = 0; t < model->test->thread_count; t++) {
         roster.first[t] = (int)count;
+        /* A thread that has ended needs no agent, unless one has to stand for its data or its invalidates. */
         count += model_thread(model, t)->count +
                  (model->is_kernel || model_has_mates(model, t) || !model_has_ended(model, t));
     }

@@ -46,7 +46,6 @@ static void read_word(struct model *model, const struct shared_line *line, unsig
 static uint32_t final_store(struct model *model, uint64_t first, uint64_t size)
 {
     struct surroundings *surroundings = &model->core->surroundings;
-
     struct store_editor editor = {&surroundings->bytes};
     pthread_mutex_lock(&surroundings->lock);
     for (unsigned i = 0; i < surroundings->sharing.lines->len; i++) {
