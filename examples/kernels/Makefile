@@ -3,7 +3,7 @@ CLANG = clang-22
 TARGET = gfx1201
 FLAGS = -x cl -cl-std=CL2.0 -target amdgcn-amd-amdhsa -mcpu=$(TARGET) -nogpulib -O2 -fno-ident \
     -cl-kernel-arg-info -mllvm -amdgpu-internalize-symbols
-KERNELS = $(patsubst %.cl,%.s,$(wildcard *.cl))
+KERNELS = $(patsubst %.cl,%.s,$(filter-out reverse.cl,$(wildcard *.cl)))
 
 all: $(KERNELS) saxpy-missing-wait.s tensor-gemm-late-wait.s
 
