@@ -101,7 +101,8 @@ static struct scene_shape *add_figure(struct scene *scene, enum shape_kind kind,
     return shape;
 }
 
-void scene_line(struct scene *scene, struct point from, struct point to, float thickness, uint32_t colour)
+static void scene_line(struct scene *scene, struct point from, struct point to, float thickness,
+                       uint32_t colour)
 {
     struct scene_shape *line =
         add_figure(scene, SHAPE_LINE, (struct point[]){from, to}, 2, thickness + 1, colour);

@@ -135,7 +135,6 @@ void scene_rounded(struct scene *scene, struct box box, float radius, uint32_t c
 void scene_outline(struct scene *scene, struct box box, float thickness, uint32_t colour);
 /* Dashes along the longer side of a thin box. */
 void scene_dashes(struct scene *scene, struct box box, uint32_t colour);
-void scene_line(struct scene *scene, struct point from, struct point to, float thickness, uint32_t colour);
 void scene_triangle(struct scene *scene, struct point a, struct point b, struct point c, uint32_t colour);
 void scene_diamond(struct scene *scene, struct point centre, float radius, uint32_t colour);
 /* It leaves and arrives vertically, and its head touches `to`. It is an obstacle. */

@@ -27,7 +27,8 @@ void windows_copy(void *to_list, const void *from_list)
     to->banks = from->banks;
 }
 
-bool windows_are_alike(const struct open_window *a, const struct open_window *b)
+/* Whether the two ask the same of whatever follows. */
+static bool windows_are_alike(const struct open_window *a, const struct open_window *b)
 {
     const struct operand_role *one = &a->role->role, *other = &b->role->role;
     return a->range.first == b->range.first && a->range.end == b->range.end &&
@@ -126,8 +127,8 @@ void windows_settle(struct window_list *list, const struct hazard_profile *profi
                 settle(&list->all[i], &role->role);
 }
 
-struct open_window window_opened_by(const struct wait_role *role, const struct hazard_profile *profile,
-                                    uint32_t statement, unsigned banks)
+static struct open_window window_opened_by(const struct wait_role *role, const struct hazard_profile *profile,
+                                           uint32_t statement, unsigned banks)
 {
     return (struct open_window){role->window, role, statement, range_in_bank(&role->role, banks),
                                 profile->passes};

@@ -27,11 +27,7 @@ void windows_copy(void *to, const void *from);
 /* Makes `into` cover the paths of both, and returns whether it changed. */
 bool windows_join(void *context, void *into, const void *from, bool goes_back);
 
-/* Whether the two ask the same of whatever follows. */
-bool windows_are_alike(const struct open_window *a, const struct open_window *b);
 struct half_range range_in_bank(const struct operand_role *role, unsigned banks);
-struct open_window window_opened_by(const struct wait_role *role, const struct hazard_profile *profile,
-                                    uint32_t statement, unsigned banks);
 
 /* Lets slots go by. */
 void windows_pass(struct window_list *list, slot_counts slots);

@@ -5,11 +5,6 @@
 
 enum { MOST_DEPENDENCES = 4000 };
 
-struct value_store *values_store(struct inspection *inspection)
-{
-    return lookup_of(inspection)->store;
-}
-
 const struct launch_state *values_launch_state(struct inspection *inspection)
 {
     return lookup_launch_state(lookup_of(inspection));

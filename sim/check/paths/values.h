@@ -6,8 +6,7 @@
 #include "sim/check/values/formulas.h"
 #include "sim/check/values/launch.h"
 
-/* Both live as long as the inspection's routines. */
-struct value_store *values_store(struct inspection *inspection);
+/* It lives as long as the inspection's routines. */
 const struct launch_state *values_launch_state(struct inspection *inspection);
 
 /* Just before the statement, in the lanes that are active there. Never NULL. */

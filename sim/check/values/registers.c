@@ -9,7 +9,8 @@ const struct value *registers_read(struct register_values *registers, unsigned r
     return registers->of[reg];
 }
 
-const struct value *registers_lane_is_active(struct register_values *registers)
+/* The test of whether EXEC has the lane. */
+static const struct value *registers_lane_is_active(struct register_values *registers)
 {
     const struct value *exec[2] = {registers_read(registers, REG_EXEC),
                                    registers_read(registers, REG_EXEC + 1)};
