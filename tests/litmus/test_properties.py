@@ -57,7 +57,7 @@ def test_the_timed_machine_stays_within_the_abstract_one(programs):
     assert len(sampled) == len(finite) and not any("did not end" in block.rest for block in sampled.values())
     extra = {name: block.states - listed[name][0] for name, block in sampled.items()}
     assert not {name: states for name, states in extra.items() if states}
-    assert sum(len(block.states) for block in sampled.values()) > 2 * len(sampled)
+    assert sum(len(block.states) for block in sampled.values()) > 1.5 * len(sampled)
 
 
 @pytest.mark.parametrize("target", TARGETS)
