@@ -1,6 +1,6 @@
 #include "isa/llvm/encoding_map.h"
 
-enum { FIRST_TABLE_BITS = 11 };
+enum { FIRST_TABLE_BITS = 8 };
 
 struct encoding_map encoding_map_new(void)
 {

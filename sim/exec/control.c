@@ -283,7 +283,6 @@ static bool leaves_registers_alone(const struct opcode *opcode)
     case ACTION_INVALIDATE:
     case ACTION_WRITE_BACK:
     case ACTION_WRITE_BACK_INVALIDATE:
-    case ACTION_WAIT:
     case ACTION_BARRIER:
     case ACTION_BARRIER_SIGNAL:
     case ACTION_BARRIER_WAIT:
@@ -297,6 +296,11 @@ static bool leaves_registers_alone(const struct opcode *opcode)
 
 bool control_decode(const struct decoding *in, struct decoded_operation *out)
 {
+    /* Waits are too common to be sought among the forms. */
+    if (in->opcode->action == ACTION_WAIT) {
+        out->control = next;
+        return true;
+    }
     const struct instruction *instruction = in->instruction;
     const struct control_form *form = control_forms;
     /* A scalar instruction whose only result is dropped does not set SCC either. */
