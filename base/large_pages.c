@@ -9,6 +9,8 @@
 #endif
 
 enum { LARGE_PAGE_SIZE = 2 << 20, LEAST_SIZE = 4 * LARGE_PAGE_SIZE };
+/* Larger blocks would leave holes that raise the peak. */
+enum { LARGEST_ON_HEAP = 32 << 20 };
 
 void large_pages_prefer(void *memory, size_t size)
 {
@@ -23,7 +25,7 @@ void large_pages_for_heap(void)
 #ifdef __GLIBC__
     /* The heap is grown by blocks that are never touched, and keeps their room when they are freed. */
     enum { BLOCK_BYTES = 16 << 20, BLOCKS = 16 };
-    mallopt(M_MMAP_THRESHOLD, 2 * BLOCK_BYTES);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_ON_HEAP);
     mallopt(M_TRIM_THRESHOLD, 2 * BLOCKS * BLOCK_BYTES);
     char *blocks[BLOCKS];
     for (unsigned i = 0; i < BLOCKS; i++)
@@ -39,7 +41,7 @@ void large_pages_for_heap(void)
 void heap_keep_freed(void)
 {
 #ifdef __GLIBC__
-    mallopt(M_MMAP_MAX, 0);
+    mallopt(M_MMAP_THRESHOLD, LARGEST_ON_HEAP);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
 #endif
 }
