@@ -56,26 +56,25 @@ def test_a_tail_that_can_read_the_newer_buffer(edit):
     assert {rule for _, rule, _ in found(source)} == {"barrier-lds-store"}
 
 
+NEXT_TILE = """end:
+  s_wait_dscnt 0
+  s_barrier_signal -1
+  s_barrier_wait -1
+  s_add_co_i32 s8, s8, 4
+  s_cmp_lt_i32 s8, s3
+  s_cbranch_scc1 tile
+"""
+
+
 @pytest.mark.parametrize("odd, rules", [(1, set()), (0, {"barrier-lds-store"})])
 def test_a_tail_chosen_by_a_count_that_each_tile_loads_anew(odd, rules):
     source = (Path(__file__).parent / "cases/tail-chosen-by-parity.s").read_text()
-    next_tile = ("  s_wait_dscnt 0\n  s_barrier_signal -1\n  s_barrier_wait -1\n  s_add_co_i32 s8, s8, 4\n"
-                 "  s_cmp_lt_i32 s8, s3\n  s_cbranch_scc1 tile\n")
-    source = source.replace("  s_load_b32 s5, s[0:1], 0\n", "  s_mov_b32 s8, 0\ntile:\n  s_load_b32 s5, s[0:1], s8\n")
-    source = source.replace("  s_endpgm\nodd:", "  s_branch end\nodd:").replace("end:\n", "end:\n" + next_tile)
+    source = source.replace("s_load_b32 s5, s[0:1], 0", "s_mov_b32 s8, 0\ntile: s_load_b32 s5, s[0:1], s8")
+    source = source.replace("s_endpgm\nodd:", "s_branch end\nodd:").replace("end:\n", NEXT_TILE)
     assert {rule for _, rule, _ in found(source.replace("s7, 1", f"s7, {odd}"))} == rules
 
 
-@pytest.mark.parametrize("last, rules", [(3, set()), (2, {"barrier-lds-store"})])
-def test_four_tails_chosen_by_a_rounded_size(last, rules):
-    """Copy N fills buffer N, and the tail after it reads the one before."""
-    copies = "".join(f"ds_store_b32 v1, v0 offset:{4096 * copy}\ns_wait_dscnt 1\ns_barrier_signal -1\ns_barrier_wait -1\n"
-                     "s_add_co_i32 s6, s6, 32\ns_cmp_lt_i32 s6, s5\ns_cbranch_scc0 tails\n" for copy in range(4))
-    choice = "".join(f"s_cmp_eq_u32 s7, {remainder}\ns_cbranch_scc1 tail{tail}\n"
-                     for tail, remainder in enumerate([1, 2, last]))
-    tails = "".join(f"tail{tail}:\nds_load_b32 v3, v2 offset:{4096 * ((tail + 3) % 4)}\ns_endpgm\n" for tail in (3, 0, 1, 2))
-    source = ('.amdgcn_target "amdgcn-amd-amdhsa--gfx1201"\ns_load_b32 s5, s[0:1], 0\nv_lshlrev_b32 v1, 2, v0\n'
-              "v_xor_b32 v2, 0x80, v1\ns_mov_b32 s6, 0\ns_wait_kmcnt 0\ns_cmp_lt_i32 s6, s5\ns_cbranch_scc0 end\n"
-              f"top:\n{copies}s_branch top\ntails:\ns_add_co_u32 s7, s5, 31\ns_lshr_b32 s7, s7, 5\ns_and_b32 s7, s7, 3\n"
-              f"{choice}{tails}end:\ns_endpgm\n")
-    assert {rule for _, rule, _ in found(source)} == rules
+@pytest.mark.parametrize("edit", [("u32 s7, 3", "u32 s2, 3"), ("s5, 31", "s5, 32")])
+def test_a_wrong_choice_among_four_tails(edit):
+    source = (Path(__file__).parent / "cases/tail-chosen-by-rounded-size.s").read_text().replace(*edit)
+    assert {rule for _, rule, _ in found(source)} == {"barrier-lds-store"}

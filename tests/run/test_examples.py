@@ -89,7 +89,10 @@ def test_chain(compute):
     assert compute("chain", 70, ["buffer:256", "buffer:280"], 0, "I") == expected
 
 
-@pytest.mark.parametrize("path", sorted(set(EXAMPLES.glob("*.cl")) - {EXAMPLES / "reverse.cl"}), ids=lambda path: path.stem)
+COMPILED = [path for path in sorted(EXAMPLES.glob("*.cl")) if path.with_suffix(".s").exists()]
+
+
+@pytest.mark.parametrize("path", COMPILED, ids=lambda path: path.stem)
 def test_each_runs_with_no_options(path):
     report = run(source(path.stem), status=0)
     assert report["findings"] == [] and report["cycles"] > 0
