@@ -60,7 +60,8 @@ static GPtrArray *hip_command(const struct toolchain *toolchain, const struct ta
 {
     GPtrArray *command = g_ptr_array_new_with_free_func(g_free);
     command_add(command, "%s", toolchain->clang);
-    add_words(command, "-x hip -std=c++17 -fhip-kernel-arg-name -O2 --cuda-device-only --no-gpu-bundle-output");
+    add_words(command,
+              "-x hip -std=c++17 -fhip-kernel-arg-name -O2 --cuda-device-only --no-gpu-bundle-output");
     add_words(command, wave64 ? "-mwavefrontsize64" : "");
     command_add(command, "--offload-arch=%s", target->name);
     add_device_libraries(command, toolchain);

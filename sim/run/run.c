@@ -76,7 +76,7 @@ static bool run_observed(struct simulation *simulation, bool may_start_again, st
     struct race_search races;
     if (!plan->is_untimed)
         observe_costs(gpu, result->profile->waits);
-    observe_faults(gpu, log);
+    observe_faults(gpu, log, dispatcher->launch);
     races_begin(&races, gpu, dispatcher->launch, dispatcher->code, may_start_again, log);
     observe_unwritten(gpu, dispatcher->launch, log);
     if (log->recorder) {

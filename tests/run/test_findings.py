@@ -238,6 +238,13 @@ def test_out_of_bounds(access, options, words):
     assert finding["rule"] == "out-of-bounds" and words in finding["message"]
 
 
+def test_a_fault_names_its_work_item_by_row_and_column():
+    code = "v_bfe_u32 v1, v0, 10, 10\nv_lshlrev_b32 v1, 6, v1\n"
+    code += "s_load_b64 s[4:5], s[0:1], 0\ns_wait_kmcnt 0\nglobal_load_b32 v2, v1, s[4:5]\n"
+    (finding,) = run(code, "--block", "8,4", *arguments("buffer:128"), status=1)["findings"]
+    assert finding["notes"][-1]["message"] == "first met in work-item 0,2 of workgroup 0"
+
+
 @pytest.mark.parametrize(
     "use, status",
     [

@@ -25,8 +25,7 @@ static unsigned read_operands(struct bank_reads *reads, const struct machine *ma
 {
     uint32_t issue = vector_issue_cycles(machine, instruction, wave64), last_cycle = reads->cycle + issue,
              end = last_cycle;
-    FOR_EACH_VGPR(vgpr, instruction, OPERAND_READ)
-    {
+    FOR_EACH_VGPR(vgpr, instruction, OPERAND_READ) {
         if (reads->at_hand_until[vgpr] < reads->cycle) {
             uint32_t *free_from = &reads->free_from[vgpr % machine->vgpr_banks];
             *free_from = MAX(*free_from, reads->cycle - READ_AHEAD) + (wave64 ? 2 : 1);
@@ -35,7 +34,7 @@ static unsigned read_operands(struct bank_reads *reads, const struct machine *ma
         reads->at_hand_until[vgpr] = reads->cycle + OPERAND_KEPT;
     }
     FOR_EACH_VGPR(vgpr, instruction, OPERAND_WRITTEN)
-    reads->at_hand_until[vgpr] = end + RESULT_KEPT;
+        reads->at_hand_until[vgpr] = end + RESULT_KEPT;
     reads->cycle = end;
     return end - last_cycle;
 }

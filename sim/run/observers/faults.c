@@ -1,5 +1,6 @@
 #include "sim/run/observers/faults.h"
 
+#include "sim/run/launch/work_item_names.h"
 #include "traces/lds_names.h"
 
 #define NULL_REACH (UINT64_C(1) << 30)
@@ -7,6 +8,7 @@
 struct fault_observer {
     struct observer observer;
     struct run_log *log;
+    const struct prepared_launch *launch;
     GHashTable *overrun; /* The memories that have been. */
     GHashTable *refused; /* The instructions that have made a bad access. */
 };
@@ -60,11 +62,10 @@ static void report_overrun(struct fault_observer *self, const struct gpu_wave *w
     struct finding *finding =
         finding_new(&rule_out_of_bounds, program, wave->statement, NULL, "%s accesses %u byte%s%s at %s",
                     decoded_opcode(decoded)->name, fault->size, fault->size == 1 ? "" : "s", of_name, where);
-    bool is_scalar = decoded->operation->access.scalar;
-    finding_add_note(finding, program, wave->statement, "first met in %s %u of workgroup %u",
-                     is_scalar ? "wave" : "work-item",
-                     is_scalar ? wave_index(wave) : wave_index(wave) * wave->registers.lanes + fault->lane,
-                     wave->group->number);
+    g_autofree char *first =
+        launch_first_met(self->launch, wave->group->number, wave_index(wave),
+                         decoded->operation->access.scalar ? 0 : UINT64_C(1) << fault->lane);
+    finding_add_note(finding, program, wave->statement, "%s", first);
     run_log_add(self->log, wave, finding);
 }
 
@@ -90,9 +91,10 @@ static void report_bad_access(struct fault_observer *self, const struct gpu_wave
         enum space space = access->parts[0].lanes[SPACE_LDS] >> lane & 1 ? SPACE_LDS : SPACE_GLOBAL;
         g_autofree char *place =
             space_describe(self->observer.gpu->hierarchy.memory, space, access->parts[0].address[lane]);
-        finding_add_note(
-            finding, program, wave->statement, "work-item %u of workgroup %u accesses %u bytes at %s",
-            wave_index(wave) * wave->registers.lanes + lane, wave->group->number, access->size, place);
+        g_autofree char *item = launch_work_item(self->launch, wave_index(wave), lane);
+        finding_add_note(finding, program, wave->statement,
+                         "work-item %s of workgroup %u accesses %u bytes at %s", item, wave->group->number,
+                         access->size, place);
     }
     run_log_add(self->log, wave, finding);
 }
@@ -170,11 +172,12 @@ static void cleared(struct observer *observer)
     g_hash_table_unref(self->refused);
 }
 
-void observe_faults(struct gpu *gpu, struct run_log *log)
+void observe_faults(struct gpu *gpu, struct run_log *log, const struct prepared_launch *launch)
 {
     struct fault_observer *self =
         gpu_add_observer(gpu, sizeof *self, &(struct observer_hooks){.faulted = faulted, .cleared = cleared});
     self->log = log;
+    self->launch = launch;
     self->overrun = g_hash_table_new(NULL, NULL);
     self->refused = g_hash_table_new(NULL, NULL);
 }

@@ -1,8 +1,8 @@
 #include "sim/run/races/lanes.h"
 
 #include "isa/register_uses.h"
+#include "sim/run/launch/work_item_names.h"
 #include "sim/run/observers/locations.h"
-#include "sim/run/races/work_items.h"
 
 enum { STATEMENTS_SEARCHED = 200 };
 

@@ -2,6 +2,7 @@
 
 #include "isa/allocation.h"
 #include "isa/register_uses.h"
+#include "sim/run/launch/work_item_names.h"
 #include "sim/run/observers/locations.h"
 
 static const char *const subjects[] = {
@@ -76,10 +77,8 @@ static void add_notes(const struct unwritten_reports *reports, struct finding *f
     finding_add_note(finding, program, origin.statement, "%s reads %s here; %s",
                      mnemonic_at(program, origin.statement), place,
                      advice ? advice : "a GPU has whatever was left there, where wavesim has zero");
-    finding_add_note(
-        finding, program, wave->statement, "first met in %s %u of workgroup %u", lanes ? "work-item" : "wave",
-        lanes ? wave_index(wave) * wave->registers.lanes + __builtin_ctzll(lanes) : wave_index(wave),
-        wave->group->number);
+    g_autofree char *first = launch_first_met(reports->launch, wave->group->number, wave_index(wave), lanes);
+    finding_add_note(finding, program, wave->statement, "%s", first);
 }
 
 void report_unwritten_use(struct unwritten_reports *reports, const struct gpu_wave *wave,

@@ -2,8 +2,8 @@
 
 #include "sim/findings/advice.h"
 #include "sim/findings/rules.h"
+#include "sim/run/launch/work_item_names.h"
 #include "sim/run/races/intent/source_advice.h"
-#include "sim/run/races/work_items.h"
 
 struct conflict_telling {
     const struct program *program;
