@@ -6,6 +6,8 @@
 
 /* Conditions past these are left out, which can only let more paths through. */
 enum { MOST_CONDITIONS = 32 };
+/* Likewise. Tests share their parts, so taking them apart could cost twice as much for each level. */
+enum { MOST_STEPS = 8 * MOST_CONDITIONS };
 
 struct condition_store {
     struct value_store *values;
@@ -19,6 +21,7 @@ struct condition_draft {
     uint32_t id, count, site;
     struct value_condition all[MOST_CONDITIONS];
     bool is_impossible;
+    unsigned steps;
 };
 
 G_STATIC_ASSERT(offsetof(struct condition_draft, all) == offsetof(struct conditions, all));
@@ -119,6 +122,8 @@ static bool is_one_of_many(const struct condition_draft *draft, const struct val
 
 static void require(struct condition_draft *draft, const struct value *value, struct numbers allowed)
 {
+    if (draft->steps++ >= MOST_STEPS)
+        return;
     struct numbers left = numbers_intersect(allowed, value->numbers);
     draft->is_impossible |= numbers_are_none(left);
     if (draft->is_impossible || numbers_include(allowed, value->numbers) ||
@@ -175,6 +180,7 @@ static const struct conditions *finish(struct condition_store *store, const stru
 /* Leaves the conditions themselves unset, since there is room for many. */
 static void start(struct condition_draft *draft)
 {
+    draft->steps = 0;
     draft->id = draft->count = draft->site = 0;
     draft->is_impossible = false;
 }

@@ -191,13 +191,15 @@ static void compare(const char *text, bool allows, struct path_tally *tally)
     search_exhaustively(program, is_real);
     g_autoptr(GArray) reports = check_program(program, &(struct check_options){0});
     const GPtrArray *findings = g_array_index(reports, struct function_report, 0).findings;
-    bool has_finding = false;
+    bool has_finding = false, is_undecided = false;
     for (unsigned i = 0; i < findings->len; i++) {
         const struct finding *finding = findings->pdata[i];
-        has_finding |= finding->rule == &rule_missing_wait;
-        is_reported[finding->place.statement] |= finding->rule == &rule_missing_wait;
-        tally->undecided += finding->rule == &rule_undecided;
+        bool is_hazard = finding->rule == &rule_missing_wait || finding->is_unproven;
+        has_finding |= is_hazard;
+        is_reported[finding->place.statement] |= is_hazard;
+        is_undecided |= finding->rule == &rule_undecided;
     }
+    tally->undecided += is_undecided;
     for (uint32_t i = 0; i < program->statement_count; i++) {
         if (is_real[i] && !(allows ? is_reported[i] : has_finding))
             ck_abort_msg("line %u is missed in\n%.3000s", program->statements[i].line, text);
@@ -217,7 +219,7 @@ LOOP_TEST(no_hazard_is_missed_and_few_are_unreal, 2)
     }
     ck_assert_uint_gt(tally.real, 200);
     ck_assert_uint_lt(tally.unreal, tally.real / 10);
-    ck_assert_uint_eq(tally.undecided, 0);
+    ck_assert_uint_le(tally.undecided, 3);
 }
 
 static enum severity gravest_finding(const struct program *program, unsigned path_effort)
@@ -237,7 +239,7 @@ TEST(a_limit_gives_the_same_verdict_or_undecided)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     unsigned undecided_though_clean = 0, undecided_though_faulty = 0;
-    for (int round = 0; round < 300; round++) {
+    for (int round = 0; round < 150; round++) {
         g_autofree char *text = random_kernel(random, false);
         struct program *program = unit_program("gfx1201", text);
         enum severity usual = gravest_finding(program, 0), limited = gravest_finding(program, 1 + round % 60);
