@@ -45,13 +45,19 @@ static void add_group(struct trace *trace, const GArray *tasks, uint64_t process
     }
 }
 
+static const struct timed_task *traced_task(const GArray *tasks)
+{
+    for (unsigned i = 0; i < tasks->len; i++) {
+        const struct timed_task *task = &g_array_index(tasks, struct timed_task, i);
+        if (task->is_traced)
+            return task;
+    }
+    return NULL;
+}
+
 void stream_rows_add(const char *path, const GArray *tasks, struct problems *problems)
 {
-    const struct timed_task *traced = NULL;
-    for (unsigned i = 0; i < tasks->len && !traced; i++)
-        traced = g_array_index(tasks, struct timed_task, i).is_traced
-                     ? &g_array_index(tasks, struct timed_task, i)
-                     : NULL;
+    const struct timed_task *traced = traced_task(tasks);
     /* What went down a pipe cannot be read again. */
     struct trace *trace =
         traced && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? trace_load(path, problems) : NULL;

@@ -3,6 +3,7 @@
 #include "sim/check/slack.h"
 
 #include "sim/check/flow/search.h"
+#include "sim/findings/advice.h"
 
 /* A ghost's `statement` is this plus the age that it had at the wait. */
 #define GHOST (NO_STATEMENT - 256)
@@ -196,9 +197,9 @@ static void judge_wait(struct slack *slack, uint32_t statement, const struct sco
     if (memcmp(&given, &enough, sizeof given) == 0 || inspection->budget <= 0)
         return;
     g_auto(GStrv) lines = wait_instructions(target, &enough);
-    g_autofree char *quoted = g_strjoinv("` and `", lines);
+    g_autofree char *quoted = quote_instructions(lines);
     g_autofree char *verdict =
-        *lines ? g_strdup_printf("is stronger than any register or rule needs; `%s` would do", quoted)
+        *lines ? g_strdup_printf("is stronger than any register or rule needs; %s would do", quoted)
                : g_strdup("is not needed by any register or rule");
     inspection_report(inspection, &rule_slack, statement, NULL, "%s %s%s", instruction->opcode->name, verdict,
                       may_order_memory ? ", but it may be there for memory order" : "");

@@ -8,9 +8,9 @@ void finding_set_mend(struct finding *finding, const struct program *program, ui
     finding->mend_site = (struct mend_site){program->statements[statement].line, follows};
 }
 
-static char *quote_lines(char **lines)
+char *quote_instructions(char **lines)
 {
-    unsigned alike = 1;
+    unsigned alike = 0;
     while (lines[alike] && g_str_equal(lines[alike], lines[0]))
         alike++;
     if (alike > 1 && !lines[alike])
@@ -23,7 +23,7 @@ void finding_suggest(struct finding *finding, const struct program *program, uin
                      const char *where, const char *code)
 {
     g_auto(GStrv) lines = g_strsplit(code, "\n", -1);
-    g_autofree char *quoted = quote_lines(lines);
+    g_autofree char *quoted = quote_instructions(lines);
     finding_add_note(finding, program, statement, "insert %s %s this %s", quoted, where,
                      program->statements[statement].line ? "line" : "instruction");
     finding_set_mend(finding, program, statement, g_str_equal(where, "after"), code);

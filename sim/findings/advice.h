@@ -4,6 +4,9 @@
 #include "isa/waits.h"
 #include "traces/finding.h"
 
+/* Lists them for a message, each in backticks. The caller frees it. */
+char *quote_instructions(char **lines);
+
 /* With no note. `code` has one instruction a line. */
 void finding_set_mend(struct finding *finding, const struct program *program, uint32_t statement,
                       bool follows, const char *code);

@@ -216,7 +216,7 @@ static void note_weak_wait(const struct hazard_writer *writer, struct finding *f
 static char *quote_wait(const struct target *target, const struct wait *wait)
 {
     g_auto(GStrv) lines = wait_instructions(target, wait);
-    return g_strjoinv("` and `", lines);
+    return quote_instructions(lines);
 }
 
 /* Whether a single wait at the cause's first statement would have covered this hazard too. */
@@ -263,7 +263,7 @@ static void note_further_use(const struct hazard_writer *writer, struct cause *c
     g_autofree char *quoted = quote_wait(writer->rules->target, &site->mend);
     if (++cause->sites <= LISTED_USES)
         finding_add_note(cause->finding, writer->program, hazard->statement,
-                         "for the same reason, this needs `%s`", quoted);
+                         "for the same reason, this needs %s", quoted);
     else if (cause->sites == LISTED_USES + 1)
         finding_add_note(cause->finding, writer->program, hazard->statement,
                          "so do this and perhaps later instructions; `wavesim fix` mends them all");
