@@ -72,7 +72,7 @@ WAVESIM_EXPORT struct wavesim_result *wavesim_check(const void *code, size_t siz
 /* Takes NULL too. */
 WAVESIM_EXPORT void wavesim_result_free(struct wavesim_result *result);
 
-/* Of the library that is loaded, such as "0.1.0". */
+/* Of the library that is loaded, as "MAJOR.MINOR.PATCH". */
 WAVESIM_EXPORT const char *wavesim_version(void);
 
 #ifdef __cplusplus
