@@ -1,9 +1,12 @@
-/* Searches of arrays that are in the order of a key. */
+/* Putting arrays in the order of a key, and searching them. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+
+/* -1, 0 or 1, as a sort wants. */
+#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* How many elements of a sorted array have a uint32_t key, at `offset` in each, that is at most `key`. */
 static inline uint32_t count_up_to(const void *elements, uint32_t count, size_t size, size_t offset,

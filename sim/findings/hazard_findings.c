@@ -1,5 +1,7 @@
 #include "sim/findings/hazard_findings.h"
 
+#include "base/sorted.h"
+
 #include "sim/findings/advice.h"
 #include "sim/findings/misplaced.h"
 #include "sim/findings/rules.h"
@@ -39,8 +41,6 @@ static bool is_over_wmma_source(const struct hazard *hazard)
 {
     return hazard->is_disputed && hazard->stream == STREAM_VALU_MATRIX;
 }
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* At a statement, the hazard to describe comes first: an undisputed one, a read, and the youngest. */
 static int compare_hazards(const void *left, const void *right)

@@ -1,5 +1,7 @@
 #include "traces/report/report.h"
 
+#include "base/sorted.h"
+
 struct held_group {
     struct finding_group group;
     char *key;       /* Or NULL. */
@@ -87,8 +89,6 @@ static void write_group(struct report *report, const struct finding_group *group
     tally->unlisted -= group->count;
     write_out(report);
 }
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* Under a limit the gravest are kept, and of those some of every rule. */
 static int compare_worth(const void *left, const void *right, G_GNUC_UNUSED void *context)

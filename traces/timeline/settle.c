@@ -1,6 +1,6 @@
 #include "traces/timeline/settle.h"
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#include "base/sorted.h"
 
 /* Stable. Most arrays arrive in order, and looking is much cheaper than sorting. */
 static void sort_by_time(GArray *array)
