@@ -107,6 +107,13 @@ RULE_CASES(
     {NULL, "s_branch test|back: s_branch on|test: " FLAG_LOAD
            "|s_wait_loadcnt 0|v_cmp_eq_u32 vcc_lo, 0, v5|s_cbranch_vccnz back|on: " READ},
     {NULL, READ "|global_inv scope:SCOPE_DEV"},
+    /* A workgroup's acquire is not the flag's. */
+    {NULL, FLAG_LOAD "|global_inv scope:SCOPE_SE"},
+    {NULL, FLAG_LOAD "|global_inv scope:SCOPE_DEV ; acquire-early warning s_wait_loadcnt 0"},
+    {"gfx90a",
+     "global_load_dword v5, v0, s[0:1] glc|buffer_wbinvl1_vol ; acquire-early warning s_waitcnt vmcnt(0)"},
+    {"gfx942",
+     "global_load_dword v5, v0, s[0:1] sc1|buffer_inv sc1 ; acquire-early warning s_waitcnt vmcnt(0)"},
     {"gfx1030", "global_load_dword v5, v0, s[0:1] glc dlc|buffer_gl0_inv ; acquire-early warning s_waitcnt "
                 "vmcnt(0)|buffer_gl1_inv"})
 

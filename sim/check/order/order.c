@@ -44,19 +44,27 @@ static bool deallocates_vgprs(const struct target *target, const struct instruct
            !instruction->has_result && (instruction->operands[0].integer & 0xff) == MESSAGE_DEALLOC_VGPRS;
 }
 
+/* On gfx10 and gfx11 that takes two instructions, of which one alone is a workgroup's acquire. */
+static bool may_acquire_for_device(const struct target *target, const struct instruction *instruction)
+{
+    return (target->family >= FAMILY_GFX10_1 && target->family <= FAMILY_GFX11) ||
+           invalidates_for_device(target, instruction);
+}
+
 static void observe_exclusions(struct order_check *order, const struct scoreboard *board, uint32_t statement,
                                unsigned tag)
 {
     const struct target *target = order->inspection->program->target;
+    const struct instruction *instruction = instruction_at(order->inspection, statement);
     /* Only LLVM's memory model says that buffer_wbl2 needs the wait, and LLVM 22 itself often drops it. */
     enum severity of_write_back = target_is_gfx12(target) ? SEVERITY_ERROR : SEVERITY_WARNING;
     if (tag & TAG_FLAG)
         exclude(order, board, (struct order_fault){statement, FAULT_WRITE_BACK, .severity = of_write_back},
                 OPERATION_BIT(WRITE_BACK), 0);
-    else if (tag_operation(tag) == OPERATION_INVALIDATE)
+    else if (tag_operation(tag) == OPERATION_INVALIDATE && may_acquire_for_device(target, instruction))
         exclude(order, board, (struct order_fault){statement, FAULT_FLAG_READ, .severity = SEVERITY_WARNING},
                 GLOBAL_OPERATIONS | FLAT_OPERATIONS, TAG_POLL);
-    else if (deallocates_vgprs(target, instruction_at(order->inspection, statement)))
+    else if (deallocates_vgprs(target, instruction))
         exclude(order, board,
                 (struct order_fault){statement, FAULT_SCRATCH_STORE, .severity = SEVERITY_ERROR},
                 OPERATION_BIT(SCRATCH_WRITE), 0);
