@@ -49,7 +49,12 @@ RULE_CASES(calling_convention, {NULL, FUNCTION WAITS USE "|" RETURN}, {NULL, FUN
             "global_store_b32 v0, v1, s[0:1] scope:SCOPE_SYS ; sys-store error s_wait_storecnt 0|" RETURN},
            {NULL, LOAD "s_swappc_b64 s[30:31], s[4:5]|" USE "|s_endpgm"},
            {NULL, "s_load_b64 s[4:5], s[0:1], 0|s_swappc_b64 s[30:31], s[4:5]" FAULT "s_endpgm"},
-           {NULL, "s_swappc_b64 s[20:21], s[4:5] ; undecided note|s_endpgm"})
+           {NULL, "s_swappc_b64 s[20:21], s[4:5] ; undecided note|s_endpgm"},
+           /* The usual link does not make a function of a place that is none. */
+           {NULL, POINT_AT("sub") "s_swappc_b64 s[30:31], s[8:9]|" USE FAULT "s_endpgm|sub: " LOAD RETURN},
+           {NULL,
+            POINT_AT(".Lsub") "s_cbranch_scc1 .Lgo|s_nop 0|.Lgo: s_swappc_b64 s[30:31], s[8:9]|" USE FAULT
+                              "s_endpgm|.Lsub: " LOAD RETURN})
 
 RULE_CASES(subroutines,
            {NULL, "s_call_b64 s[20:21], sub|" USE FAULT "s_endpgm|sub: " LOAD "s_setpc_b64 s[20:21]"},

@@ -358,6 +358,16 @@ static void find_subroutines(struct blocks *blocks)
     }
 }
 
+static bool is_conventional(const struct blocks *blocks)
+{
+    for (unsigned i = 0; i < blocks->pointers->len; i++) {
+        uint32_t target = g_array_index(blocks->pointers, struct code_pointer, i).target;
+        if (target != NO_STATEMENT && !block_starts_convention(blocks, block_of(blocks, target)))
+            return false;
+    }
+    return !memchr(blocks->is_subroutine, true, blocks->program->functions->len);
+}
+
 static int compare_pointers(const void *a, const void *b)
 {
     uint32_t left = ((const struct code_pointer *)a)->statement,
@@ -400,7 +410,9 @@ static struct blocks *blocks_with_leaders(const struct program *program, const G
 
 struct blocks *blocks_new(const struct program *program)
 {
-    return blocks_with_leaders(program, NULL);
+    struct blocks *blocks = blocks_with_leaders(program, NULL);
+    blocks->is_conventional = is_conventional(blocks);
+    return blocks;
 }
 
 struct blocks *blocks_cut_again(struct blocks *blocks, const GArray *leaders)

@@ -28,6 +28,9 @@ struct blocks {
     bool *is_subroutine; /* By function: it does not keep to the calling convention, so calls are followed
                             into it. */
     bool holds_to_convention; /* No declared function is taken for a subroutine. */
+    /* There is no subroutine, and no code address is made but that of a function. So a call through the
+     * usual link keeps to the convention wherever it goes, and need not be followed. */
+    bool is_conventional;
     uint64_t *actions;        /* By function: a bit for each enum action that it has. */
     uint32_t *units;          /* By function: a bit for each enum unit that it has. */
     uint64_t *leaders;        /* A bit for each statement that starts a block. */

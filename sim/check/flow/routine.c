@@ -69,6 +69,9 @@ static void guess_callees(const struct blocks *blocks, uint32_t block, struct ju
 static void describe_computed(struct routine_builder *builder, struct node *node)
 {
     const struct inspection *inspection = builder->inspection;
+    if (node->exit == EXIT_CALL && inspection->blocks->is_conventional &&
+        block_exit(inspection->blocks, node->block)->operands[0].reg == REG_RETURN_ADDRESS)
+        return;
     bool uses_link = jumps_through_link(builder, node->block);
     /* A function that keeps to the convention returns through its link, wherever that was kept meanwhile. */
     node->is_computed = !uses_link || builder->routine != inspection->body ||

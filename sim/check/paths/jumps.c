@@ -86,7 +86,8 @@ static const struct jump_targets *targets_at(struct jump_turn *turn, uint32_t in
     g_hash_table_insert(turn->by_address, key, ways = jump_targets_new());
     const struct value *link = return_address(turn, site);
     g_autoptr(GPtrArray) alternatives = g_ptr_array_new();
-    bool is_complete = lookup_alternatives(turn->lookup, address, link, append_value, alternatives);
+    bool is_complete =
+        lookup_alternatives(turn->lookup, address, link, MOST_ALTERNATIVES, append_value, alternatives);
     for (unsigned i = 0; i < alternatives->len && is_complete; i++)
         if (alternatives->pdata[i] == link)
             ways->returns = true;

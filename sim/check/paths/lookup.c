@@ -7,7 +7,7 @@ enum { ACTIVE_LANES, ALL_LANES, ONE_LANE /* Plus the lane. */ };
 enum { LANES_UNIT = 1 << 12 };
 
 enum { LARGEST_WORKGROUP = 1024, DEEPEST_QUESTION = 200, MOST_PARTIAL_WRITES = 6, MOST_LANE_WRITES = 256 };
-enum { MOST_ALTERNATIVES = 4096, MASK_COMPARISONS = 48 };
+enum { MASK_COMPARISONS = 48 };
 
 G_STATIC_ASSERT((int)REG_COUNT < (int)LANES_UNIT);
 
@@ -18,7 +18,7 @@ const struct value *lookup_banks(struct value_lookup *lookup, struct site_place 
         value_is_constant(banks) ? banks : g_hash_table_lookup(lookup->known, pair_key(NO_SITE, banks->id));
     if (!known) {
         g_hash_table_insert(lookup->known, pair_key(NO_SITE, banks->id), (void *)banks);
-        struct numbers all = lookup_numbers(lookup, banks);
+        struct numbers all = lookup_numbers(lookup, banks, MOST_ALTERNATIVES);
         known = numbers_are_one(all) ? value_constant(lookup->store, all.ones) : banks;
         g_hash_table_insert(lookup->known, pair_key(NO_SITE, banks->id), (void *)known);
     }
@@ -410,34 +410,43 @@ static bool split(struct value_lookup *lookup, const struct value *value, GPtrAr
 }
 
 bool lookup_alternatives(struct value_lookup *lookup, const struct value *value, const struct value *whole,
-                         alternative_taker take, void *context)
+                         unsigned most, alternative_taker take, void *context)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) left = g_ptr_array_new();
     g_ptr_array_add(left, (void *)value);
-    while (left->len) {
-        value = g_ptr_array_steal_index_fast(left, left->len - 1);
+    /* Breadth first, so that a loop's way back does not keep `take` from ever seeing a value. */
+    for (unsigned i = 0; i < left->len; i++) {
+        value = left->pdata[i];
         if (!g_hash_table_add(seen, (void *)value))
             continue;
         uint64_t work = value_store_work(lookup->store);
         bool is_split = value != whole && split(lookup, value, left);
-        if (g_hash_table_size(seen) > MOST_ALTERNATIVES ||
+        if (g_hash_table_size(seen) > most ||
             !(is_split ? lookup_charge(lookup, work) : take(context, value)))
             return false;
     }
     return true;
 }
 
-static bool take_constant(void *all, const struct value *value)
+struct constant_choice {
+    struct numbers all;
+    unsigned count;
+};
+
+/* More than an array in registers has elements. A loop's counter would give new ones without end. */
+static bool take_constant(void *context, const struct value *value)
 {
-    *(struct numbers *)all = numbers_unite(*(struct numbers *)all, value->numbers);
-    return value_is_constant(value);
+    enum { MOST_CONSTANTS = 40 };
+    struct constant_choice *choice = context;
+    choice->all = numbers_unite(choice->all, value->numbers);
+    return value_is_constant(value) && ++choice->count <= MOST_CONSTANTS;
 }
 
-struct numbers lookup_numbers(struct value_lookup *lookup, const struct value *value)
+struct numbers lookup_numbers(struct value_lookup *lookup, const struct value *value, unsigned most)
 {
-    struct numbers all = NO_NUMBERS;
-    return lookup_alternatives(lookup, value, NULL, take_constant, &all) && !numbers_are_none(all)
-               ? all
+    struct constant_choice choice = {NO_NUMBERS};
+    return lookup_alternatives(lookup, value, NULL, most, take_constant, &choice) && choice.count
+               ? choice.all
                : value->numbers;
 }

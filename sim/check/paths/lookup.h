@@ -54,10 +54,12 @@ const struct value *lookup_before_edge(struct value_lookup *lookup, const struct
 const struct value *lookup_edge_test(struct value_lookup *lookup, uint32_t index,
                                      const struct site_edge *edge);
 
+enum { MOST_ALTERNATIVES = 4096 };
+
 /* Gives `take` the values that it may be, as far as its joins and selects can be taken apart, but leaves
- * `whole` as it is. False if there are too many, or once `take` returns false. */
+ * `whole` as it is. False if that takes more than `most` values, or once `take` returns false. */
 typedef bool (*alternative_taker)(void *context, const struct value *value);
 bool lookup_alternatives(struct value_lookup *lookup, const struct value *value, const struct value *whole,
-                         alternative_taker take, void *context);
+                         unsigned most, alternative_taker take, void *context);
 /* What it can be: narrower than its own `numbers` where it is a choice of constants. */
-struct numbers lookup_numbers(struct value_lookup *lookup, const struct value *value);
+struct numbers lookup_numbers(struct value_lookup *lookup, const struct value *value, unsigned most);

@@ -132,10 +132,12 @@ static bool absorb_one(struct path_search *search, struct search_step *step)
     for (other = first; *other && !both && count >= FEW_SETS; other = &(*other)->next)
         both = conditions_either(store, (*(chosen = other))->conditions, step->conditions);
     if (!both && count >= MOST_SETS) {
-        for (other = first; *other; other = &(*other)->next)
-            if (conditions_distance((*other)->conditions, step->conditions) <
-                conditions_distance((*chosen)->conditions, step->conditions))
-                chosen = other;
+        unsigned least = conditions_distance((*chosen)->conditions, step->conditions);
+        for (other = first; *other; other = &(*other)->next) {
+            unsigned distance = conditions_distance((*other)->conditions, step->conditions);
+            chosen = distance < least ? other : chosen;
+            least = MIN(least, distance);
+        }
         both = conditions_cover(store, (*chosen)->conditions, step->conditions, false);
     }
     if (!both)

@@ -3,7 +3,7 @@
 #include "isa/vgpr_banks.h"
 #include "sim/check/paths/lookup.h"
 
-enum { MOST_DEPENDENCES = 4000 };
+enum { MOST_DEPENDENCES = 4000, MOST_CHOICES = 128 };
 
 const struct launch_state *values_launch_state(struct inspection *inspection)
 {
@@ -74,7 +74,7 @@ struct numbers values_banks_after(struct inspection *inspection, uint32_t statem
 
 struct numbers value_numbers(struct inspection *inspection, const struct value *value)
 {
-    return lookup_numbers(lookup_of(inspection), value);
+    return lookup_numbers(lookup_of(inspection), value, MOST_CHOICES);
 }
 
 /* A vector instruction's result does not follow from EXEC in any way that matters here. */

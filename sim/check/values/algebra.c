@@ -3,6 +3,9 @@
 #include "sim/check/values/bitwise.h"
 #include "sim/check/values/sums.h"
 
+/* What the store is asked to remember, besides the kinds of operation. */
+enum { QUESTION_EQUAL = VALUE_FLOAT_TEST + 1, QUESTION_LANE_IS_IN /* And the next, in wave64. */ };
+
 static const struct value *plain(struct value_store *store, enum value_kind kind, const struct value *a,
                                  const struct value *b)
 {
@@ -125,13 +128,9 @@ static bool commutes(enum value_kind kind)
     return kind <= VALUE_XOR || kind == VALUE_MIN || kind == VALUE_MAX;
 }
 
-const struct value *value_binary(struct value_store *store, enum value_kind kind, const struct value *a,
-                                 const struct value *b)
+static const struct value *simplify(struct value_store *store, enum value_kind kind, const struct value *a,
+                                    const struct value *b)
 {
-    if (value_is_constant(a) && value_is_constant(b))
-        return value_constant(store, value_apply(kind, a->number, b->number, 0));
-    if (commutes(kind) && !value_is_constant(b) && (value_is_constant(a) || a->id > b->id))
-        return value_binary(store, kind, b, a);
     const struct value *chosen = through_select(store, kind, a, b);
     if (!chosen && commutes(kind))
         chosen = through_select(store, kind, b, a);
@@ -155,6 +154,17 @@ const struct value *value_binary(struct value_store *store, enum value_kind kind
     default:
         return plain(store, kind, a, b);
     }
+}
+
+const struct value *value_binary(struct value_store *store, enum value_kind kind, const struct value *a,
+                                 const struct value *b)
+{
+    if (value_is_constant(a) && value_is_constant(b))
+        return value_constant(store, value_apply(kind, a->number, b->number, 0));
+    if (commutes(kind) && !value_is_constant(b) && (value_is_constant(a) || a->id > b->id))
+        return value_binary(store, kind, b, a);
+    const struct value *known = value_recall(store, kind, a, b);
+    return known ? known : value_remember(store, kind, a, b, simplify(store, kind, a, b));
 }
 
 const struct value *value_with(struct value_store *store, enum value_kind kind, const struct value *a,
@@ -234,6 +244,9 @@ const struct value *value_equal(struct value_store *store, const struct value *a
 {
     if (value_is_constant(b))
         return value_within(store, a, b->number, b->number);
+    const struct value *known = value_recall(store, QUESTION_EQUAL, a, b);
+    if (known)
+        return known;
     /* The difference is taken the same way round whichever comes first. */
     struct value_sum difference = {0};
     sum_add(&difference, a, 1);
@@ -242,7 +255,9 @@ const struct value *value_equal(struct value_store *store, const struct value *a
     while (part < difference.parts + difference.count && !part->factor)
         part++;
     bool is_reversed = part < difference.parts + difference.count && part->factor > SIGN_BIT;
-    return value_within(store, value_subtract(store, is_reversed ? b : a, is_reversed ? a : b), 0, 0);
+    const struct value *equal =
+        value_within(store, value_subtract(store, is_reversed ? b : a, is_reversed ? a : b), 0, 0);
+    return value_remember(store, QUESTION_EQUAL, a, b, equal);
 }
 
 const struct value *value_ballot(struct value_store *store, const struct value *test, unsigned word)
@@ -310,10 +325,14 @@ const struct value *value_lane_is_in(struct value_store *store, const struct val
                                      bool wave64)
 {
     enum { DEPTH = 6 };
-    const struct value *lane = value_lane(store, wave64), *low = lane_bit(store, mask[0], 0, lane, DEPTH);
-    return wave64 ? value_select(store, value_within(store, lane, 0, 31), low,
-                                 lane_bit(store, mask[1], 1, lane, DEPTH))
-                  : low;
+    const struct value *known = value_recall(store, QUESTION_LANE_IS_IN + wave64, mask[0], mask[wave64]);
+    if (known)
+        return known;
+    const struct value *lane = value_lane(store, wave64), *test = lane_bit(store, mask[0], 0, lane, DEPTH);
+    if (wave64)
+        test = value_select(store, value_within(store, lane, 0, 31), test,
+                            lane_bit(store, mask[1], 1, lane, DEPTH));
+    return value_remember(store, QUESTION_LANE_IS_IN + wave64, mask[0], mask[wave64], test);
 }
 
 const struct value *value_rebuild(struct value_store *store, const struct value *like,

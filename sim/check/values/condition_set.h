@@ -12,6 +12,7 @@ struct value_condition {
 /* Made only once, so equal sets are the same pointer. */
 struct conditions {
     uint32_t id, count;
-    uint32_t site; /* The greatest of its values'. */
+    uint32_t site;   /* The greatest of its values'. */
+    uint64_t values; /* A bit for each, which others share: a quick way to see that one is missing. */
     struct value_condition all[];
 };

@@ -19,6 +19,7 @@ struct condition_store {
 /* A set being made. */
 struct condition_draft {
     uint32_t id, count, site;
+    uint64_t values;
     struct value_condition all[MOST_CONDITIONS];
     bool is_impossible;
     unsigned steps;
@@ -164,6 +165,11 @@ static bool solve(struct narrowing *narrowing, struct conditions *set)
     return true;
 }
 
+static uint64_t bit_of(const struct value *value)
+{
+    return UINT64_C(1) << value->id % 64;
+}
+
 static const struct conditions *finish(struct condition_store *store, const struct condition_draft *draft)
 {
     void *result = NULL;
@@ -171,6 +177,9 @@ static const struct conditions *finish(struct condition_store *store, const stru
         return result;
     struct conditions *set =
         arena_copy(&store->arena, draft, sizeof *set + draft->count * sizeof *draft->all);
+    set->values = 0;
+    for (uint32_t i = 0; i < set->count; i++)
+        set->values |= bit_of(set->all[i].value);
     set->id = g_hash_table_size(store->sets);
     result = solve(store->narrowing, set) && !bounds_contradict(store->values, set) ? set : NULL;
     g_hash_table_insert(store->sets, set, result);
@@ -224,28 +233,38 @@ const struct conditions *conditions_change(struct condition_store *store, const 
 
 static bool implies_one(const struct conditions *set, const struct value_condition *consequence)
 {
-    for (const struct value_condition *one = set->all; one < set->all + set->count; one++)
-        if (one->value == consequence->value && (numbers_equal(consequence->allowed, one->allowed) ||
-                                                 numbers_include(consequence->allowed, one->known) ||
-                                                 numbers_include(consequence->allowed, one->allowed)))
+    if (!(set->values & bit_of(consequence->value)))
+        return false;
+    const struct value_condition *first = set->all, *end = first + set->count, *one;
+    while (first < end && first->value != consequence->value)
+        first++;
+    for (one = first; one < end && one->value == consequence->value; one++)
+        if (numbers_equal(consequence->allowed, one->allowed))
+            return true;
+    end = one;
+    for (one = first; one < end; one++)
+        if (numbers_include(consequence->allowed, one->known) ||
+            numbers_include(consequence->allowed, one->allowed))
             return true;
     return false;
 }
 
 bool conditions_imply(const struct conditions *set, const struct conditions *consequence)
 {
+    if (consequence->values & ~set->values)
+        return false;
     for (uint32_t i = 0; set != consequence && i < consequence->count; i++)
         if (!implies_one(set, &consequence->all[i]))
             return false;
     return true;
 }
 
-/* Counts the conditions of `set` that `other` does not imply, and gives the last. */
-static unsigned count_own(const struct conditions *set, const struct conditions *other,
+/* Counts the conditions of `set` that `other` does not imply, up to `most`, and gives the last. */
+static unsigned count_own(const struct conditions *set, const struct conditions *other, unsigned most,
                           const struct value_condition **own)
 {
     unsigned count = 0;
-    for (const struct value_condition *one = set->all; one < set->all + set->count; one++)
+    for (const struct value_condition *one = set->all; one < set->all + set->count && count < most; one++)
         if (!implies_one(other, one))
             *own = one, count++;
     return count;
@@ -254,7 +273,7 @@ static unsigned count_own(const struct conditions *set, const struct conditions 
 unsigned conditions_distance(const struct conditions *a, const struct conditions *b)
 {
     const struct value_condition *own;
-    return count_own(a, b, &own) + count_own(b, a, &own);
+    return count_own(a, b, MOST_CONDITIONS, &own) + count_own(b, a, MOST_CONDITIONS, &own);
 }
 
 static void add_shared(struct condition_draft *draft, const struct conditions *set,
@@ -281,7 +300,7 @@ const struct conditions *conditions_either(struct condition_store *store, const 
                                            const struct conditions *b)
 {
     const struct value_condition *own_a = NULL, *own_b = NULL;
-    if (count_own(a, b, &own_a) != 1 || count_own(b, a, &own_b) != 1 || own_a->value != own_b->value)
+    if (count_own(a, b, 2, &own_a) != 1 || count_own(b, a, 2, &own_b) != 1 || own_a->value != own_b->value)
         return NULL;
     struct numbers both = numbers_unite(own_a->allowed, own_b->allowed);
     if (!is_exact_union(both, own_a->allowed, own_b->allowed))

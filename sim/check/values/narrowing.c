@@ -43,7 +43,7 @@ bool narrowing_goes_on(struct narrowing *narrowing)
 }
 
 /* Valid until another value's is asked for. */
-static struct value_fact *fact_of(struct narrowing *narrowing, const struct value *value)
+static inline struct value_fact *fact_of(struct narrowing *narrowing, const struct value *value)
 {
     if (value->id >= narrowing->facts->len)
         g_array_set_size(narrowing->facts, 2 * value->id + 1);

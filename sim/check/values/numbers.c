@@ -22,8 +22,11 @@ static uint32_t span_of_run(struct numbers set)
 /* The first number from `start` on, wrapping round, that has the bits. */
 static inline uint32_t next_with_bits(uint32_t start, uint32_t zeros, uint32_t ones)
 {
-    uint32_t known = zeros | ones, wrong = smeared((start ^ ones) & known), highest = wrong ^ wrong >> 1;
-    if (!wrong || (ones & highest))
+    uint32_t known = zeros | ones;
+    if (!((start ^ ones) & known))
+        return start;
+    uint32_t wrong = smeared((start ^ ones) & known), highest = wrong ^ wrong >> 1;
+    if (ones & highest)
         return (start & ~wrong) | ones;
     return (((start | known | wrong) + 1) & ~known) | ones;
 }
@@ -61,8 +64,10 @@ struct numbers numbers_intersect(struct numbers a, struct numbers b)
     uint32_t zeros = a.zeros | b.zeros, ones = a.ones | b.ones;
     if (zeros & ones)
         return NO_NUMBERS;
-    if (span_of_run(a) == UINT32_MAX && !(a.zeros | a.ones))
+    if ((span_of_run(a) == UINT32_MAX && !(a.zeros | a.ones)) || numbers_equal(a, b))
         return b;
+    if (span_of_run(b) == UINT32_MAX && !(b.zeros | b.ones))
+        return a;
     /* Measured from the start of `a`, which then does not wrap. */
     uint32_t end = span_of_run(a), first = b.first - a.first, last = b.last - a.first;
     struct numbers late = NO_NUMBERS;

@@ -14,12 +14,7 @@ static const struct value *registers_lane_is_active(struct register_values *regi
 {
     const struct value *exec[2] = {registers_read(registers, REG_EXEC),
                                    registers_read(registers, REG_EXEC + 1)};
-    if (exec[0] != registers->last_exec[0] || exec[1] != registers->last_exec[1]) {
-        registers->last_exec[0] = exec[0];
-        registers->last_exec[1] = exec[1];
-        registers->is_active = value_lane_is_in(registers->store, exec, registers->wave64);
-    }
-    return registers->is_active;
+    return value_lane_is_in(registers->store, exec, registers->wave64);
 }
 
 static const struct value *read_active(void *registers, unsigned reg)

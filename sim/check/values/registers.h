@@ -14,7 +14,6 @@ struct register_values {
     /* NULL until read or written. A vector register's value holds for every lane: a write under a narrowed
      * EXEC leaves a VALUE_SELECT. Callers may set any. */
     const struct value *of[REG_COUNT];
-    const struct value *last_exec[2], *is_active; /* Kept, since every vector instruction asks. */
 };
 
 const struct value *registers_read(struct register_values *registers, unsigned reg);

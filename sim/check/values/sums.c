@@ -5,44 +5,55 @@
 
 static void add_part(struct value_sum *sum, struct sum_part part)
 {
-    uint32_t at = 0;
-    while (at < sum->count && sum->parts[at].value->id < part.value->id)
-        at++;
-    if (at < sum->count && sum->parts[at].value == part.value) {
-        sum->parts[at].factor += part.factor;
+    uint32_t at = sum->count;
+    while (at > 0 && sum->parts[at - 1].value->id > part.value->id)
+        at--;
+    if (at > 0 && sum->parts[at - 1].value == part.value) {
+        sum->parts[at - 1].factor += part.factor;
         return;
     }
     g_assert(sum->count < G_N_ELEMENTS(sum->parts));
-    memmove(&sum->parts[at + 1], &sum->parts[at], (sum->count++ - at) * sizeof part);
+    if (at < sum->count)
+        memmove(&sum->parts[at + 1], &sum->parts[at], (sum->count - at) * sizeof part);
     sum->parts[at] = part;
+    sum->count++;
 }
 
-/* False once there are too many parts. */
-static bool take_apart(struct value_sum *sum, const struct value *value, uint32_t factor, unsigned *parts)
+static bool is_multiple(const struct value *value)
 {
-    const struct value *a = value->operands[0], *b = value->operands[1];
-    if (value->kind == VALUE_ADD)
-        return take_apart(sum, b, factor, parts) && take_apart(sum, a, factor, parts);
-    if (value->kind == VALUE_MULTIPLY && value_is_constant(b))
-        return take_apart(sum, a, factor * b->number, parts);
-    if (value_is_constant(value))
+    return value->kind == VALUE_MULTIPLY && value_is_constant(value->operands[1]);
+}
+
+/* Adds them to `count`, and stops once there are too many. */
+static unsigned count_parts(const struct value *value, unsigned count)
+{
+    for (; count <= MAX_SUM_PARTS && (value->kind == VALUE_ADD || is_multiple(value));
+         value = value->operands[0])
+        count = value->kind == VALUE_ADD ? count_parts(value->operands[1], count) : count;
+    return count + !value_is_constant(value);
+}
+
+/* The first operand first, since that brings the parts in their order. */
+static void take_apart(struct value_sum *sum, const struct value *value, uint32_t factor)
+{
+    if (value->kind == VALUE_ADD) {
+        take_apart(sum, value->operands[0], factor);
+        take_apart(sum, value->operands[1], factor);
+    } else if (is_multiple(value)) {
+        take_apart(sum, value->operands[0], factor * value->operands[1]->number);
+    } else if (value_is_constant(value)) {
         sum->constant += factor * value->number;
-    else if (++*parts <= MAX_SUM_PARTS)
+    } else {
         add_part(sum, (struct sum_part){value, factor});
-    return *parts <= MAX_SUM_PARTS;
+    }
 }
 
 void sum_add(struct value_sum *sum, const struct value *value, uint32_t factor)
 {
-    struct value_sum own = {0};
-    unsigned parts = 0;
-    if (!take_apart(&own, value, factor, &parts)) {
+    if (count_parts(value, 0) <= MAX_SUM_PARTS)
+        take_apart(sum, value, factor);
+    else
         add_part(sum, (struct sum_part){value, factor});
-        return;
-    }
-    sum->constant += own.constant;
-    for (uint32_t i = 0; i < own.count; i++)
-        add_part(sum, own.parts[i]);
 }
 
 const struct value *sum_value(struct value_store *store, const struct value_sum *sum)

@@ -4,21 +4,49 @@
 
 #include <glib.h>
 
+struct value_slot {
+    const struct value *value;
+    uint32_t hash;
+};
+
+struct recollection {
+    const struct value *a, *b, *answer;
+    unsigned question;
+};
+
 /* An open table, since nearly all the analysis's time goes into finding values again. */
 struct value_store {
     struct arena arena;
-    const struct value **slots;
+    struct value_slot *slots;
+    struct recollection *recent; /* One for every SLOTS_PER_RECOLLECTION. A new one displaces an old. */
     uint64_t work;
     uint32_t count, capacity, leaf_count;
 };
 
-enum { FIRST_CAPACITY = 512 };
+enum { FIRST_CAPACITY = 256, SLOTS_PER_RECOLLECTION = 2 };
+
+static const uint64_t MIX = 0x9e3779b97f4a7c15;
+
+static void make_room(struct value_store *store, uint32_t capacity)
+{
+    g_autofree struct value_slot *old = store->slots;
+    store->slots = g_new0(struct value_slot, capacity);
+    for (uint32_t i = 0; i < store->capacity; i++) {
+        uint32_t at = old[i].hash;
+        while (old[i].value && store->slots[at & (capacity - 1)].value)
+            at++;
+        if (old[i].value)
+            store->slots[at & (capacity - 1)] = old[i];
+    }
+    store->capacity = capacity;
+    g_free(store->recent);
+    store->recent = g_new0(struct recollection, capacity / SLOTS_PER_RECOLLECTION);
+}
 
 struct value_store *value_store_new(void)
 {
-    struct value_store *store = g_new(struct value_store, 1);
-    *store = (struct value_store){.slots = g_new0(const struct value *, FIRST_CAPACITY),
-                                  .capacity = FIRST_CAPACITY};
+    struct value_store *store = g_new0(struct value_store, 1);
+    make_room(store, FIRST_CAPACITY);
     return store;
 }
 
@@ -26,6 +54,7 @@ void value_store_free(struct value_store *store)
 {
     arena_clear(&store->arena);
     g_free(store->slots);
+    g_free(store->recent);
     g_free(store);
 }
 
@@ -34,68 +63,95 @@ uint64_t value_store_work(const struct value_store *store)
     return store->work;
 }
 
-static uint32_t hash_of(const struct value *value)
+static struct recollection *recollection_for(const struct value_store *store, unsigned question,
+                                             const struct value *a, const struct value *b)
 {
-    const uint64_t mix = 0x9e3779b97f4a7c15;
-    uint64_t hash = ((uint64_t)value->number << 8 | value->kind) * mix + value->statement;
-    for (unsigned i = 0; i < 3 && value->operands[i]; i++)
-        hash = hash * mix + value->operands[i]->id;
-    return (hash * mix + value->site) * mix >> 32;
+    uint32_t hash = (((uint64_t)a->id << 32 | b->id) + ((uint64_t)question << 24)) * MIX >> 40;
+    return &store->recent[hash & (store->capacity / SLOTS_PER_RECOLLECTION - 1)];
 }
 
-static bool are_alike(const struct value *a, const struct value *b)
+const struct value *value_recall(struct value_store *store, unsigned question, const struct value *a,
+                                 const struct value *b)
 {
-    return a->kind == b->kind && a->number == b->number && a->statement == b->statement &&
-           a->site == b->site && a->operands[0] == b->operands[0] && a->operands[1] == b->operands[1] &&
-           a->operands[2] == b->operands[2];
-}
-
-static const struct value **slot_for(struct value_store *store, const struct value *value)
-{
+    const struct recollection *known = recollection_for(store, question, a, b);
     store->work++;
-    for (uint32_t at = hash_of(value);; at++) {
-        const struct value **slot = &store->slots[at & (store->capacity - 1)];
-        if (!*slot || are_alike(*slot, value))
+    return known->a == a && known->b == b && known->question == question ? known->answer : NULL;
+}
+
+const struct value *value_remember(struct value_store *store, unsigned question, const struct value *a,
+                                   const struct value *b, const struct value *answer)
+{
+    *recollection_for(store, question, a, b) = (struct recollection){a, b, answer, question};
+    return answer;
+}
+
+/* What tells a value from all others. An operation has no place, and a leaf no operands. */
+struct value_name {
+    enum value_kind kind;
+    uint32_t number, statement, site;
+    const struct value *a, *b, *c;
+};
+
+static inline bool has_name(const struct value *value, struct value_name name)
+{
+    return value->kind == name.kind && value->number == name.number &&
+           (name.a
+                ? value->operands[0] == name.a && value->operands[1] == name.b && value->operands[2] == name.c
+                : value->statement == name.statement && value->site == name.site);
+}
+
+/* An empty slot is given the name's hash. */
+__attribute__((always_inline)) static inline struct value_slot *slot_for(struct value_store *store,
+                                                                         struct value_name name)
+{
+    uint64_t parts = name.a ? (name.a->id * MIX + (name.b ? name.b->id : 0)) * MIX + (name.c ? name.c->id : 0)
+                            : name.statement * MIX + name.site;
+    uint32_t hash = (parts * MIX + ((uint64_t)name.number << 8 | name.kind)) * MIX >> 32;
+    store->work++;
+    for (uint32_t at = hash;; at++) {
+        struct value_slot *slot = &store->slots[at & (store->capacity - 1)];
+        if (!slot->value)
+            slot->hash = hash;
+        if (slot->hash == hash && (!slot->value || has_name(slot->value, name)))
             return slot;
     }
 }
 
-static void grow(struct value_store *store)
+static const struct value *add(struct value_store *store, struct value_slot *slot, const struct value *draft)
 {
-    g_autofree const struct value **old = store->slots;
-    store->capacity *= 2;
-    store->slots = g_new0(const struct value *, store->capacity);
-    for (uint32_t i = 0; i < store->capacity / 2; i++)
-        if (old[i])
-            *slot_for(store, old[i]) = old[i];
-}
-
-static const struct value *add(struct value_store *store, const struct value **slot, struct value *value)
-{
+    struct value *value = ARENA_NEW(&store->arena, struct value, 1);
+    *value = *draft;
     value->id = store->count++;
     if (value_is_leaf(value) && !value_is_constant(value))
         value->leaves = UINT64_C(1) << store->leaf_count++ % 64;
-    const struct value *kept = *slot = arena_copy(&store->arena, value, sizeof *value);
+    slot->value = value;
     if (store->count > store->capacity / 2)
-        grow(store);
-    return kept;
+        make_room(store, 4 * store->capacity);
+    return value;
 }
 
 const struct value *value_leaf(struct value_store *store, struct value leaf)
 {
     g_assert(value_is_leaf(&leaf) && !numbers_are_none(leaf.numbers));
-    const struct value **slot = slot_for(store, &leaf);
-    return *slot ? *slot : add(store, slot, &leaf);
+    struct value_slot *slot =
+        slot_for(store, (struct value_name){leaf.kind, leaf.number, leaf.statement, leaf.site});
+    return slot->value ? slot->value : add(store, slot, &leaf);
 }
 
 const struct value *value_constant(struct value_store *store, uint32_t number)
 {
-    return value_leaf(store, (struct value){VALUE_CONSTANT, number, .numbers = numbers_just(number)});
+    struct value_slot *slot = slot_for(store, (struct value_name){VALUE_CONSTANT, number});
+    return slot->value
+               ? slot->value
+               : add(store, slot, &(struct value){VALUE_CONSTANT, number, .numbers = numbers_just(number)});
 }
 
 const struct value *value_operation(struct value_store *store, enum value_kind kind, uint32_t number,
                                     const struct value *a, const struct value *b, const struct value *c)
 {
+    struct value_slot *slot = slot_for(store, (struct value_name){kind, number, .a = a, b, c});
+    if (slot->value)
+        return slot->value;
     struct value value = {kind, number, .operands = {a, b, c}};
     struct numbers sets[3] = {0};
     for (unsigned i = 0; i < 3 && value.operands[i]; i++) {
@@ -105,9 +161,6 @@ const struct value *value_operation(struct value_store *store, enum value_kind k
         value.leaves |= value.operands[i]->leaves;
         sets[i] = value.operands[i]->numbers;
     }
-    const struct value **slot = slot_for(store, &value);
-    if (*slot)
-        return *slot;
     if (kind == VALUE_BALLOT || kind == VALUE_FIRST_LANE ||
         (kind == VALUE_IN_LANE && b->variation != VARIES_BY_LANE))
         value.variation = SAME_IN_WAVE;

@@ -78,6 +78,14 @@ const struct value *value_constant(struct value_store *store, uint32_t number);
 const struct value *value_operation(struct value_store *store, enum value_kind kind, uint32_t number,
                                     const struct value *a, const struct value *b, const struct value *c);
 
+/* For callers that would work the same out again. `question` is their own number. An answer may be forgotten,
+ * which gives NULL. */
+const struct value *value_recall(struct value_store *store, unsigned question, const struct value *a,
+                                 const struct value *b);
+/* Returns `answer`. */
+const struct value *value_remember(struct value_store *store, unsigned question, const struct value *a,
+                                   const struct value *b, const struct value *answer);
+
 static inline bool value_is_leaf(const struct value *value)
 {
     return value->kind < VALUE_ADD;

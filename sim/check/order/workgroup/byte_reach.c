@@ -1,9 +1,14 @@
 #include "sim/check/order/workgroup/byte_reach.h"
 
+#include "base/sorted.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 static int compare_runs(const void *left, const void *right)
 {
     const struct byte_run *a = left, *b = right;
-    return (a->first > b->first) - (a->first < b->first);
+    return COMPARE(a->first, b->first);
 }
 
 static int64_t end_of(const struct byte_run *run)
@@ -59,26 +64,59 @@ static bool pair_waves(const struct overlap_query *query, uint32_t a, uint32_t b
     return true;
 }
 
+/* It has no padding. */
+struct known_miss {
+    const struct byte_pattern *patterns[2];
+    uint32_t shift, is_within_wave, waves[2];
+};
+
+static guint hash_miss(const void *miss)
+{
+    return XXH3_64bits(miss, sizeof(struct known_miss));
+}
+
+static gboolean equal_misses(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct known_miss)) == 0;
+}
+
+void known_misses_clear(struct known_misses *misses)
+{
+    g_clear_pointer(&misses->all, g_hash_table_unref);
+    arena_clear(&misses->arena);
+}
+
 /* For reaches with the same base. */
-static bool runs_meet(const struct overlap_query *query, struct overlap_answer *answer)
+static bool runs_meet(const struct overlap_query *query, struct known_misses *misses,
+                      struct overlap_answer *answer)
 {
     const struct byte_reach *left = query->reaches[0], *right = query->reaches[1];
     const struct byte_pattern *a = left->pattern, *b = right->pattern;
     int64_t shift = (int32_t)(left->offset - right->offset);
     if (a->first + shift >= b->end || b->first >= a->end + shift)
         return false;
+    struct known_miss miss = {{a, b}, shift, query->is_within_wave, {query->waves[0], query->waves[1]}};
+    if (!misses->all)
+        misses->all = g_hash_table_new(hash_miss, equal_misses);
+    if (g_hash_table_contains(misses->all, &miss))
+        return false;
+    bool meets_past_limit = false;
     const struct byte_run *near = b->runs, *b_end = b->runs + b->count;
-    for (const struct byte_run *run = a->runs; run < a->runs + a->count; run++) {
+    for (const struct byte_run *run = a->runs; run < a->runs + a->count && near < b_end; run++) {
         int64_t first = run->first + shift, end = first + run->size;
-        while (near < b_end && (int64_t)near->first + b->longest <= first)
+        while (near < b_end && end_of(near) <= first)
             near++;
         for (const struct byte_run *other = near; other < b_end && other->first < end; other++) {
+            if (end_of(other) <= first || !pair_waves(query, run->waves, other->waves, answer->waves))
+                continue;
             answer->address = MAX(first, other->first) + right->offset;
-            if (end_of(other) > first && (left->base || answer->address < query->limit) &&
-                pair_waves(query, run->waves, other->waves, answer->waves))
+            if (left->base || answer->address < query->limit)
                 return true;
+            meets_past_limit = true;
         }
     }
+    if (!meets_past_limit)
+        g_hash_table_add(misses->all, arena_copy(&misses->arena, &miss, sizeof miss));
     return false;
 }
 
@@ -102,7 +140,7 @@ static bool bounds_are_apart(const struct byte_reach *left, const struct byte_re
            ((a.ones ^ b.ones) & known & ~carried);
 }
 
-struct overlap_answer reaches_overlap(const struct overlap_query *query)
+struct overlap_answer reaches_overlap(const struct overlap_query *query, struct known_misses *misses)
 {
     const struct byte_reach *a = query->reaches[0], *b = query->reaches[1];
     struct overlap_answer answer = {OVERLAP_NEVER, .has_address = !a->base};
@@ -112,7 +150,7 @@ struct overlap_answer reaches_overlap(const struct overlap_query *query)
      * lanes may bring any lane to another's, though a lane still meets itself. */
     enum variation variation = a->base ? a->base->variation : SAME_IN_WORKGROUP;
     if (a->base == b->base && (query->is_within_wave || variation == SAME_IN_WORKGROUP)) {
-        if (runs_meet(query, &answer)) {
+        if (runs_meet(query, misses, &answer)) {
             bool is_bound =
                 (a->pattern->bound_waves >> answer.waves[0] | b->pattern->bound_waves >> answer.waves[1]) & 1;
             answer.overlap = is_bound ? OVERLAP_MAYBE : OVERLAP_SURELY;

@@ -36,6 +36,14 @@ struct byte_reach {
     struct numbers starts;
 };
 
+/* Patterns that were found to miss each other, since loops ask the same again and again. Start it zeroed. */
+struct known_misses {
+    GHashTable *all;
+    struct arena arena;
+};
+
+void known_misses_clear(struct known_misses *misses);
+
 struct overlap_query {
     const struct byte_reach *reaches[2];
     uint32_t waves[2];
@@ -43,7 +51,7 @@ struct overlap_query {
     uint32_t limit;      /* Known addresses from here on reach nothing. */
 };
 
-struct overlap_answer reaches_overlap(const struct overlap_query *query);
+struct overlap_answer reaches_overlap(const struct overlap_query *query, struct known_misses *misses);
 
 /* A quick test by the first and last bytes. False if they may meet. */
 static inline bool reaches_lie_apart(const struct byte_reach *a, const struct byte_reach *b)

@@ -97,7 +97,7 @@ static enum severity severity_of(const struct conflict_rule *rule, const struct 
     return MIN(severity, is_likely ? SEVERITY_WARNING : SEVERITY_NOTE);
 }
 
-static struct order_fault judge(const struct inspection *inspection, const struct conflict_rule *rule,
+static struct order_fault judge(struct conflict_search *search, const struct conflict_rule *rule,
                                 const struct tracked_access *earlier, const struct tracked_access *later)
 {
     struct order_fault fault = {earlier->signal == NO_STATEMENT ? later->statement : earlier->signal,
@@ -113,10 +113,12 @@ static struct order_fault judge(const struct inspection *inspection, const struc
     if (needs_no_address && (waves & (waves - 1))) {
         fault.severity = SEVERITY_WARNING;
     } else if (rule->surely) {
-        fault.meeting = reaches_overlap(&(struct overlap_query){{&earlier->bytes, &later->bytes},
-                                                                {earlier->waves, later->waves},
-                                                                rule->kind == FAULT_COPY,
-                                                                lds_limit(inspection->program->target)});
+        fault.meeting =
+            reaches_overlap(&(struct overlap_query){{&earlier->bytes, &later->bytes},
+                                                    {earlier->waves, later->waves},
+                                                    rule->kind == FAULT_COPY,
+                                                    lds_limit(search->inspection->program->target)},
+                            &search->misses);
         fault.severity = severity_of(rule, earlier, later, fault.meeting.overlap);
     }
     return fault;
@@ -146,8 +148,8 @@ static void add_with_older(GHashTable *faults, const struct order_fault *fault, 
     }
 }
 
-static void judge_list(GHashTable *faults, const struct inspection *inspection, const GArray *accesses,
-                       const struct tracked_access *later, bool are_own, bool finds_races)
+static void judge_list(struct conflict_search *search, const GArray *accesses,
+                       const struct tracked_access *later, bool are_own)
 {
     bool is_in_lds = LDS_OPERATIONS >> later->kind & 1;
     unsigned kinds = are_own ? kinds_before(within_wave, later) : kinds_before(across_barrier, later);
@@ -162,19 +164,19 @@ static void judge_list(GHashTable *faults, const struct inspection *inspection, 
                                                     : earlier->signal == NO_STATEMENT ? with_no_barrier
                                                                                       : across_barrier,
                                                     earlier, later);
-        if (!rule || (rule->kind == FAULT_RACE && !finds_races))
+        if (!rule || (rule->kind == FAULT_RACE && !search->finds_races))
             continue;
-        struct order_fault fault = judge(inspection, rule, earlier, later);
+        struct order_fault fault = judge(search, rule, earlier, later);
         bool is_flag = later->traits & ACCESS_IS_FLAG;
         if (fault.severity != SEVERITY_NOTE &&
-            (is_flag || !commute(inspection, earlier->statement, later->statement)))
-            add_with_older(faults, &fault, accesses, earlier->signal, &added);
+            (is_flag || !commute(search->inspection, earlier->statement, later->statement)))
+            add_with_older(search->faults, &fault, accesses, earlier->signal, &added);
     }
 }
 
-void find_conflicts(GHashTable *faults, const struct inspection *inspection, const struct wave_group *group,
-                    const struct tracked_access *access, bool finds_races)
+void find_conflicts(struct conflict_search *search, const struct wave_group *group,
+                    const struct tracked_access *access)
 {
-    judge_list(faults, inspection, group->in_flight, access, true, false);
-    judge_list(faults, inspection, group->exposed, access, false, finds_races);
+    judge_list(search, group->in_flight, access, true);
+    judge_list(search, group->exposed, access, false);
 }

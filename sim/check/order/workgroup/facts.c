@@ -18,21 +18,38 @@ const struct conditions *facts_with(struct condition_store *conditions, const st
     return conditions_of(conditions, tests, count);
 }
 
-unsigned facts_outcomes(struct condition_store *conditions, struct value_store *store,
-                        const struct wave_group *group, const struct value *test)
+/* None if it takes a closer look. */
+static unsigned plain_outcomes(const struct wave_group *group, const struct value *test,
+                               const struct value *opposite)
 {
+    uint64_t leaves = 0;
     if (value_is_constant(test))
         return test->number ? MAY_HOLD : MAY_FAIL;
-    const struct value *opposite = value_not(store, test);
-    uint64_t leaves = 0;
     for (unsigned i = 0; i < group->fact_count; i++) {
         if (group->facts[i] == test || group->facts[i] == opposite)
             return group->facts[i] == test ? MAY_HOLD : MAY_FAIL;
         leaves |= group->facts[i]->leaves;
     }
-    if (!(leaves & test->leaves))
-        return MAY_HOLD | MAY_FAIL;
+    return leaves & test->leaves ? 0 : MAY_HOLD | MAY_FAIL;
+}
+
+unsigned facts_outcomes(struct condition_store *conditions, struct value_store *store,
+                        const struct wave_group *group, const struct value *test)
+{
+    const struct value *opposite = value_not(store, test);
+    unsigned outcomes = plain_outcomes(group, test, opposite);
+    if (outcomes)
+        return outcomes;
     if (!facts_with(conditions, group, test))
         return MAY_FAIL;
     return facts_with(conditions, group, opposite) ? MAY_HOLD | MAY_FAIL : MAY_HOLD;
+}
+
+bool facts_imply(struct condition_store *conditions, struct value_store *store,
+                 const struct wave_group *group, const struct value *test)
+{
+    const struct value *opposite = value_not(store, test);
+    unsigned outcomes = plain_outcomes(group, test, opposite);
+    return outcomes ? outcomes == MAY_HOLD
+                    : !facts_with(conditions, group, opposite) && facts_with(conditions, group, test);
 }

@@ -13,3 +13,6 @@ const struct conditions *facts_with(struct condition_store *conditions, const st
                                     const struct value *test);
 unsigned facts_outcomes(struct condition_store *conditions, struct value_store *store,
                         const struct wave_group *group, const struct value *test);
+/* Whether it can only hold. */
+bool facts_imply(struct condition_store *conditions, struct value_store *store,
+                 const struct wave_group *group, const struct value *test);

@@ -123,8 +123,8 @@ static bool find_counter_fact(const struct merge *merge, const struct wave_group
                 value_binary(store, VALUE_LESS, value_with(store, VALUE_ADD, values[k][counter], biases[i]),
                              value_with(store, VALUE_ADD, values[k][count], biases[i]));
         *fact = (struct counter_fact){tests[0], tests[2]};
-        if (facts_outcomes(merge->conditions, store, groups[0], tests[0]) == MAY_HOLD &&
-            facts_outcomes(merge->conditions, store, groups[1], tests[1]) == MAY_HOLD)
+        if (facts_imply(merge->conditions, store, groups[0], tests[0]) &&
+            facts_imply(merge->conditions, store, groups[1], tests[1]))
             return true;
     }
     return false;

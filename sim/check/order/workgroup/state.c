@@ -1,23 +1,28 @@
 #include "sim/check/order/workgroup/state.h"
 
+#include "base/sorted.h"
+
 bool accesses_cover(GArray *accesses, const struct tracked_access *access)
 {
     struct tracked_access *partner = NULL;
-    for (unsigned i = 0; i < accesses->len; i++) {
+    unsigned end =
+        COUNT_UP_TO(accesses->data, accesses->len, struct tracked_access, statement, access->statement);
+    for (unsigned i = end; i-- > 0;) {
         struct tracked_access *known = &g_array_index(accesses, struct tracked_access, i);
-        if (known->statement != access->statement ||
-            memcmp(known, access, offsetof(struct tracked_access, waves)) != 0)
+        if (known->statement != access->statement)
+            break;
+        if (memcmp(known, access, offsetof(struct tracked_access, waves)) != 0)
             continue;
         if (known->age <= access->age && !(access->waves & ~known->waves))
             return false;
-        if (known->age == access->age || known->waves == access->waves)
+        if (!partner && (known->age == access->age || known->waves == access->waves))
             partner = known;
     }
     if (partner) {
         partner->waves |= access->waves;
         partner->age = MIN(partner->age, access->age);
     } else {
-        g_array_append_vals(accesses, access, 1);
+        g_array_insert_vals(accesses, end, access, 1);
     }
     return true;
 }
@@ -76,8 +81,6 @@ void wave_group_discharge(struct wave_group *group, const struct value *test)
             group->owed[kept++] = owed;
     }
 }
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 int wave_groups_compare(const struct wave_group *a, const struct wave_group *b)
 {

@@ -35,7 +35,8 @@ struct tracked_access {
     uint32_t age; /* Younger operations in its stream. */
 };
 
-/* Makes a list of struct tracked_access cover one more. Returns whether it changed. */
+/* Makes a list of struct tracked_access, which is in order of statement, cover one more. Returns whether it
+ * changed. */
 bool accesses_cover(GArray *accesses, const struct tracked_access *access);
 
 /* Removes each `access` that meets the condition, which may also change it. */

@@ -4,7 +4,6 @@
 #include "isa/register_uses.h"
 #include "isa/vgpr_banks.h"
 #include "sim/check/order/workgroup/barriers.h"
-#include "sim/check/order/workgroup/conflicts.h"
 #include "sim/check/paths/definitions.h"
 #include "sim/check/paths/pointers.h"
 #include "sim/check/paths/values.h"
@@ -29,6 +28,7 @@ void stepper_init(struct stepper *stepper, const struct slice *slice, const stru
         .conditions = conditions,
         .registers = {store, inspection->program, values_launch_state(inspection), inspection->rules.wave64},
     };
+    stepper->conflicts = (struct conflict_search){inspection, stepper->faults, options->finds_races};
     work_items_init(&stepper->items, store, options->work_items, inspection->rules.wave64, options->shape);
 }
 
@@ -38,6 +38,7 @@ void stepper_clear(struct stepper *stepper)
     g_hash_table_unref(stepper->performed);
     g_hash_table_unref(stepper->named_results);
     address_reader_clear(&stepper->addresses);
+    known_misses_clear(&stepper->conflicts.misses);
     work_items_clear(&stepper->items);
     condition_store_free(stepper->conditions);
     value_store_free(stepper->registers.store);
@@ -292,7 +293,7 @@ static void access_memory(struct stepper *stepper, struct workgroup_state *state
     for (unsigned i = 0; i < part_count; i++) {
         if (may_poll_lds(&parts[i]))
             DROP_ACCESSES(group->in_flight, access->traits & ACCESS_ARRIVES);
-        find_conflicts(stepper->faults, stepper->inspection, group, &parts[i], stepper->options.finds_races);
+        find_conflicts(&stepper->conflicts, group, &parts[i]);
         if (stepper->options.finds_races && (parts[i].bytes.pattern->waves & group->waves))
             g_hash_table_add(stepper->performed, GUINT_TO_POINTER(group->statement));
     }

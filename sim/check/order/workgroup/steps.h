@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/check/order/workgroup/addresses.h"
+#include "sim/check/order/workgroup/conflicts.h"
 #include "sim/check/order/workgroup/merge.h"
 #include "sim/check/values/conditions.h"
 
@@ -28,6 +29,7 @@ struct stepper {
     struct work_items items;
     struct address_reader addresses;
     struct merger merger;
+    struct conflict_search conflicts;
     GHashTable *named_results;
     struct condition_store *conditions;
     struct register_values registers; /* Of the group that last ran. Only the live ones mean anything. */
