@@ -111,6 +111,13 @@ bool cli_may_write(const char *option, const char *path)
     return true;
 }
 
+char *cli_path_beside(const char *relative)
+{
+    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(self ? self : "/");
+    return g_canonicalize_filename(relative, folder);
+}
+
 bool cli_wants_colour(FILE *stream)
 {
     const char *no_colour = g_getenv("NO_COLOR");

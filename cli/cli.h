@@ -40,6 +40,9 @@ bool cli_number(const char *option, const char *text, uint64_t least, uint64_t m
  * It may be NULL. */
 bool cli_may_write(const char *option, const char *path);
 
+/* A path from the folder of this program, wherever that is built, installed or moved. The caller frees it. */
+char *cli_path_beside(const char *relative);
+
 bool cli_wants_colour(FILE *stream);
 /* To standard error. Empties the list, and returns whether it held any. */
 bool cli_report_problems(struct problems *problems);

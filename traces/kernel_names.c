@@ -27,6 +27,12 @@ char *kernel_name_shortened(const char *name)
     return g_strdup_printf("%.*s...%.*s", SPAN_ARGS(head), SPAN_ARGS(tail));
 }
 
+struct span kernel_name_bare(const char *name)
+{
+    struct span rest = without_signature(name);
+    return (struct span){rest.start, MIN(rest.length, strcspn(rest.start, "<"))};
+}
+
 struct span kernel_name_family(const char *name)
 {
     struct span rest = without_signature(name);

@@ -1,5 +1,7 @@
 #include "api/hip/allocations.h"
 
+#include "base/large_pages.h"
+
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -29,29 +31,30 @@ static int compare_addresses(const void *a, const void *b)
     return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
 }
 
-static bool takes_device_memory(enum allocation_kind kind)
+static char *title_of(const struct call_site *site)
 {
-    return kind == ALLOCATION_DEVICE;
+    return site->variable
+               ? g_strdup_printf("`%s` (from %s at %s)", site->variable, runtime.call_name, site->words)
+               : g_strdup_printf("the memory from %s at %s", runtime.call_name, site->words);
 }
 
 struct allocation *allocation_new(enum allocation_kind kind, void *start, size_t size, const char *name)
 {
-    if (size > (takes_device_memory(kind) ? DEVICE_MEMORY_BYTES - device_bytes : REGION_REACH))
+    if (size > (kind == ALLOCATION_DEVICE ? DEVICE_MEMORY_BYTES - device_bytes : REGION_REACH))
         return NULL;
     start = start ? start : reserve_memory(size);
     if (!start)
         return NULL;
     struct allocation *allocation = g_new(struct allocation, 1);
     *allocation = (struct allocation){kind, start, size, .made_at = call_site_at(runtime.caller)};
-    if (takes_device_memory(kind)) {
+    if (kind == ALLOCATION_DEVICE) {
+        large_pages_prefer(start, size);
         device_bytes += size;
         allocation->written = g_malloc0(size / 8 + 1);
     }
     allocations = allocations ? allocations : g_tree_new(compare_addresses);
     g_tree_insert(allocations, start, allocation);
-    char *title =
-        name ? g_strdup(name)
-             : g_strdup_printf("the memory from %s at %s", runtime.call_name, allocation->made_at->words);
+    char *title = name ? g_strdup(name) : title_of(allocation->made_at);
     memory_map(runtime.memory, (struct region){(uintptr_t)start, size, NULL, title, NO_ARGUMENT,
                                                .written = allocation->written});
     return allocation;
@@ -79,7 +82,7 @@ void allocation_free(struct allocation *allocation)
     char *name = g_strdup(memory_holding(runtime.memory, start)->name);
     memory_map(runtime.memory, (struct region){start, .name = name, NO_ARGUMENT, .is_freed = true});
     madvise(allocation->start, allocation->size, MADV_DONTNEED);
-    device_bytes -= takes_device_memory(allocation->kind) ? allocation->size : 0;
+    device_bytes -= allocation->kind == ALLOCATION_DEVICE ? allocation->size : 0;
     g_clear_pointer(&allocation->written, g_free);
     g_queue_push_tail(&freed, allocation);
     if (freed.length > FREES_REMEMBERED)
@@ -146,6 +149,17 @@ static bool bit_at(const uint8_t *bits, size_t index)
     return bits[index / 8] >> index % 8 & 1;
 }
 
+/* A source has a byte to spare at its end. */
+static void copy_bits(uint8_t *to, const uint8_t *source, size_t first_bit, size_t bytes)
+{
+    const uint8_t *from = source + first_bit / 8;
+    if (first_bit % 8 == 0)
+        memmove(to, from, bytes);
+    else
+        for (size_t i = 0; i < bytes; i++)
+            to[i] = (from[i] | from[i + 1] << 8) >> first_bit % 8;
+}
+
 void allocation_copy_written(struct allocation *to, const void *to_address, const struct allocation *from,
                              const void *from_address, size_t size)
 {
@@ -155,12 +169,12 @@ void allocation_copy_written(struct allocation *to, const void *to_address, cons
     size_t at = (const uint8_t *)to_address - to->start;
     size_t from_at = source ? (size_t)((const uint8_t *)from_address - from->start) : at;
     for (size_t step; size > 0; at += step, from_at += step, size -= step) {
-        step = at % 8 == 0 && from_at % 8 == 0 && size >= 8 ? size / 8 * 8 : 1;
+        step = at % 8 == 0 && size >= 8 ? size / 8 * 8 : 1;
         if (step == 1)
             to->written[at / 8] =
                 (to->written[at / 8] & ~(1U << at % 8)) | (!source || bit_at(source, from_at)) << at % 8;
         else if (source)
-            memmove(to->written + at / 8, source + from_at / 8, step / 8);
+            copy_bits(to->written + at / 8, source, from_at, step / 8);
         else
             memset(to->written + at / 8, UINT8_MAX, step / 8);
     }

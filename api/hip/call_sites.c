@@ -82,6 +82,21 @@ static void find_line(Dwarf *dwarf, Dwarf_Addr address, struct source_place *pla
     }
 }
 
+static char *variable_at(struct source_place place)
+{
+    static GRegex *address_taken;
+    if (!address_taken)
+        address_taken =
+            g_regex_new("(?:\\w+ *\\( *)+(?:\\([^()]*\\) *|\\w+_cast<[^()]*>\\()?&((?:\\w|\\.|->)+) *[,)]",
+                        G_REGEX_ANCHORED | G_REGEX_RAW, 0, NULL);
+    g_autofree char *line = place.line && place.column ? source_quote(place.file, place.line) : NULL;
+    g_autoptr(GMatchInfo) match = NULL;
+    return line && place.column <= strlen(line) &&
+                   g_regex_match(address_taken, line + place.column - 1, 0, &match)
+               ? g_match_info_fetch(match, 1)
+               : NULL;
+}
+
 static struct call_site *describe(const void *return_address)
 {
     const struct link_map *object = object_holding(return_address);
@@ -95,6 +110,7 @@ static struct call_site *describe(const void *return_address)
     g_autofree char *name = g_path_get_basename(site->place.file);
     site->words = site->place.line ? g_strdup_printf("%s:%u", name, site->place.line)
                                    : g_strdup_printf("%s+0x%zx", name, (size_t)offset);
+    site->variable = variable_at(site->place);
     return site;
 }
 

@@ -1,61 +1,6 @@
 #include "api/hip/graph.h"
 
-#include "api/hip/host_guard.h"
-#include "api/hip/kernel_runs.h"
-#include "api/hip/transfers.h"
-#include "sim/process/journal.h"
-
-#include <unistd.h>
-
-static enum hip_error perform_by_kind(const struct task_run *run)
-{
-    const struct hip_task *task = run->task;
-    host_guard_lift();
-    enum hip_error error = HIP_SUCCESS;
-    switch (task->kind) {
-    case TASK_NOTHING:
-        break;
-    case TASK_LAUNCH:
-        kernel_perform(run);
-        break;
-    case TASK_CALLBACK:
-        /* A callback may tell the host that what came before it is done. */
-        host_follow(run->timeline);
-        if (task->function)
-            task->function(task->data);
-        else
-            task->callback(task->stream, HIP_SUCCESS, task->data);
-        break;
-    default:
-        error = transfer_perform(run);
-    }
-    host_guard_end_task(run);
-    return error;
-}
-
-static uint64_t cycle_of(const struct stream_timeline *timeline)
-{
-    return timeline_nanoseconds(timeline) * device_machine()->clock_mhz / 1000;
-}
-
-enum hip_error task_perform(const struct task_run *run)
-{
-    if (runtime.failure)
-        return fail(runtime.failure);
-    timeline_begin_task(run->timeline);
-    if (!runtime.settings.trace)
-        return perform_by_kind(run);
-    bool is_launch = run->task->kind == TASK_LAUNCH, had_traced = runtime.has_traced;
-    struct timed_task timed = {getpid(), run->stream,
-                               is_launch ? run->task->kernel->function->title : run->task->name,
-                               cycle_of(run->timeline), .is_launch = is_launch};
-    enum hip_error error = perform_by_kind(run);
-    timed.end = cycle_of(run->timeline);
-    timed.is_traced = is_launch && runtime.has_traced && !had_traced;
-    if (timed.end > timed.start)
-        require_journal(journal_add_task(runtime.journal, &timed));
-    return error;
-}
+#include "api/hip/tasks/perform.h"
 
 static GHashTable *valid_nodes;
 
@@ -146,7 +91,7 @@ enum hip_error graph_perform(const struct hip_graph *graph, struct stream_timeli
             runtime.order, node->dependencies->len ? ends->pdata[dependencies[0]->index] : start);
         for (unsigned k = 1; k < node->dependencies->len; k++)
             timeline_wait(branch, ends->pdata[dependencies[k]->index]);
-        error = task_perform(&(struct task_run){node->task, branch, "a branch of a graph", true});
+        error = task_perform(&(struct task_run){node->task, branch, GRAPH_BRANCH, true});
         g_ptr_array_add(ends, timeline_now(branch));
         timeline_retire(branch);
         timeline_wait(timeline, ends->pdata[i]);

@@ -1,7 +1,7 @@
-/* Tasks, and graphs of them, as they are performed. */
+/* Graphs of tasks. */
 #pragma once
 
-#include "api/hip/task.h"
+#include "api/hip/tasks/task.h"
 
 struct graph_node {
     struct hip_task *task;
@@ -13,9 +13,6 @@ struct graph_node {
 struct hip_graph {
     GPtrArray *nodes;
 };
-
-/* Returns what the call that asked for it should. A launch's failure shows only later. */
-enum hip_error task_perform(const struct task_run *run);
 
 struct hip_graph *graph_new(void);
 void graph_free(struct hip_graph *graph);

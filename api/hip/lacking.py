@@ -5,6 +5,6 @@ import re
 import sys
 from pathlib import Path
 
-print('/* Generated from exports.map by lacking.py. */\n#include "api/hip/runtime.h"')
+print('/* Generated from exports.map by lacking.py. */\n#include "api/hip/reports.h"')
 for name in re.findall(r"(\w+);", Path(sys.argv[1]).read_text(encoding="utf-8")):
     print(f"__attribute__((weak)) HIP_API {name}(void) {{ HIP_CALL; return lacking(NULL); }}")

@@ -1,7 +1,6 @@
 #include "api/hip/runtime.h"
 
 #include "isa/binary/embedded.h"
-#include "sim/findings/rules.h"
 #include "sim/process/journal.h"
 #include "traces/status.h"
 
@@ -28,13 +27,20 @@ void require_journal(bool is_written)
         give_up("cannot pass findings to 'wavesim exec': ", g_strerror(errno));
 }
 
+void tell_problems(struct problems *problems)
+{
+    for (unsigned i = 0; i < problems->count; i++)
+        require_journal(journal_add_problem(runtime.journal, &problems->kept[i]));
+    problems_clear(problems);
+}
+
 static void start(void)
 {
     const char *settings = getenv(SETTINGS_VARIABLE);
     if (!settings || !exec_settings_parse(settings, &runtime.settings))
         give_up("this libamdhip64 is wavesim's. ", "Start the program with 'wavesim exec --'.");
     runtime.journal = open(runtime.settings.journal, O_WRONLY | O_APPEND | O_CLOEXEC);
-    require_journal(runtime.journal >= 0);
+    require_journal(runtime.journal >= 0 && journal_add_process(runtime.journal));
     g_free(policy_read(&runtime.policy, (const char *const *)runtime.settings.allowed,
                        (const char *const *)runtime.settings.severities));
     runtime.fat_binaries = g_ptr_array_new();
@@ -71,47 +77,6 @@ enum hip_error fail(enum hip_error error)
     if (error)
         last_error = error;
     return error;
-}
-
-bool is_news(const char *format, ...)
-{
-    static GHashTable *said;
-    said = said ? said : g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    va_list arguments;
-    va_start(arguments, format);
-    char *words = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    return g_hash_table_add(said, words);
-}
-
-void tell_host_finding(struct finding *finding)
-{
-    const char *file = call_site_at(runtime.caller)->binary;
-    g_autoptr(GPtrArray) findings = findings_new();
-    g_ptr_array_add(findings, finding);
-    policy_apply(&runtime.policy, NULL, findings);
-    if (findings->len == 0)
-        return;
-    struct verdict host = {(char *)file, (char *)"", .target = device_target()};
-    require_journal(journal_add_kernel(runtime.journal, file, &host) &&
-                    journal_add_finding(runtime.journal, file, finding));
-}
-
-void tell_problems(struct problems *problems)
-{
-    for (unsigned i = 0; i < problems->count; i++)
-        require_journal(journal_add_problem(runtime.journal, &problems->kept[i]));
-    problems_clear(problems);
-}
-
-enum hip_error lacking(const char *what)
-{
-    if (is_news("lacking %s %s", runtime.call_name, what ? what : ""))
-        tell_host_finding(finding_new_in_source(&rule_undecided, device_target(), "",
-                                                call_site_at(runtime.caller)->place,
-                                                "wavesim lacks %s%s%s, and returned hipErrorNotSupported",
-                                                runtime.call_name, what ? " " : "", what ? what : ""));
-    return fail(HIP_NOT_SUPPORTED);
 }
 
 /* The program's own code registers after that of its libraries, and has the last word. */

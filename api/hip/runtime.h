@@ -25,7 +25,6 @@ struct hip_runtime {
     struct memory *memory;
     struct stream_order *order;
     GPtrArray *fat_binaries; /* Their images, in order of registration. */
-    bool has_traced;         /* This process has written the trace. */
     enum hip_error failure;  /* Of a launch. It stays until the device is reset. */
 
     /* The outermost call that is under way. */
@@ -62,9 +61,6 @@ enum hip_error fail(enum hip_error error);
 /* Stores a result through the caller's pointer. */
 #define GIVE(pointer, value) ((pointer) ? (*(pointer) = (value), HIP_SUCCESS) : fail(HIP_INVALID_VALUE))
 
-/* The call, or the part of it that `what` names, is beyond wavesim. The result is then undecided. */
-enum hip_error lacking(const char *what);
-
 /* The device is chosen when it is first asked about. */
 const struct target *device_target(void);
 const struct machine *device_machine(void);
@@ -74,10 +70,7 @@ void *handle_add(GHashTable **valid, void *handle);
 bool handle_is_valid(GHashTable *valid, const void *handle);
 bool handle_remove(GHashTable *valid, const void *handle);
 
-/* These hand things to `wavesim exec`, and take them over. */
-void tell_host_finding(struct finding *finding);
-void tell_problems(struct problems *problems);
 /* Ends the process unless the journal was written, since a finding would be lost. */
 void require_journal(bool is_written);
-/* False from the second time on, for the same words. */
-G_GNUC_PRINTF(1, 2) bool is_news(const char *format, ...);
+/* Hands them to `wavesim exec`, and empties the list. */
+void tell_problems(struct problems *problems);

@@ -3,6 +3,8 @@
 
 #include "api/hip/graph.h"
 
+enum { STREAM_NON_BLOCKING = 1 };
+
 struct stream_capture {
     uint64_t number;
     struct hip_graph *graph;
@@ -19,6 +21,9 @@ struct hip_stream {
     GPtrArray *tails;               /* The nodes that its next one depends on. */
 };
 
+struct hip_stream *stream_new(const char *name, unsigned flags, int priority);
+/* The host waits for its work first, as in HIP's own runtime. False if it is no stream. */
+bool stream_free(struct hip_stream *stream);
 /* The stream that a program's handle stands for. NULL after `fail`. */
 struct hip_stream *stream_of(void *handle);
 /* Its timeline, once that has waited for what the null stream's rules make it. NULL after `fail`. */

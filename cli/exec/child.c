@@ -8,14 +8,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* It is found from wavesim's own place, in the build tree and wherever the two are installed or moved to. */
+/* Where it is installed, or else where it is built. */
 static char *runtime_folder(void)
 {
-    g_autofree char *self = g_file_read_link("/proc/self/exe", NULL);
-    g_autofree char *folder = g_path_get_dirname(self ? self : "");
-    g_autofree char *from_prefix = g_canonicalize_filename(INSTALLED_HIP_FOLDER, folder);
-    return g_file_test(from_prefix, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&from_prefix)
-                                                        : g_canonicalize_filename("../api/hip", folder);
+    g_autofree char *installed = cli_path_beside(INSTALLED_HIP_FOLDER);
+    return g_file_test(installed, G_FILE_TEST_IS_DIR) ? g_steal_pointer(&installed)
+                                                      : cli_path_beside("../api/hip");
 }
 
 static char **lending_environment(const struct exec_settings *settings)

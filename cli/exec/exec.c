@@ -66,7 +66,6 @@ static bool complete_settings(struct exec_options *options)
     settings->allowed = g_strdupv(options->policy.allowed);
     settings->severities = g_strdupv(options->policy.severities);
     make_absolute(&settings->llvm);
-    make_absolute(&settings->trace);
     make_absolute(&settings->launch_file);
     int journal = g_file_open_tmp("wavesim-XXXXXX", &settings->journal, NULL);
     return journal >= 0 ? close(journal) == 0
@@ -74,12 +73,16 @@ static bool complete_settings(struct exec_options *options)
 }
 
 /* What was asked for and never came is not passed over. */
-static void check_wishes(const struct exec_settings *settings, const GPtrArray *records, const char *program,
-                         struct problems *problems)
+static void fulfil_wishes(const struct exec_settings *settings, const struct journal *journal,
+                          const char *program, struct problems *problems)
 {
     g_autofree char *claim = g_strconcat(settings->journal, CLAIM_SUFFIX, NULL);
+    stream_rows_add(claim, journal->tasks, settings->trace, problems);
     bool is_claimed = unlink(claim) == 0;
-    if (settings->kernels && totals_of(records).launches == 0)
+    if (journal->processes == 0)
+        problems_add(problems, program,
+                     "nothing was judged: neither it nor a process that it started used libamdhip64");
+    else if (settings->kernels && totals_of(journal->records).launches == 0)
         problems_add(problems, program, "it launched no kernel that --kernel names");
     else if (!is_claimed && (settings->trace || settings->launch_file))
         problems_add(problems, program, "it never came to launch %" G_GUINT64_FORMAT ", so nothing was saved",
@@ -89,10 +92,9 @@ static void check_wishes(const struct exec_settings *settings, const GPtrArray *
 static enum exit_status report(struct exec_options *options, const char *program, int program_status)
 {
     struct problems problems = {0};
-    g_autoptr(GArray) tasks = g_array_new(FALSE, FALSE, sizeof(struct timed_task));
-    g_autoptr(GPtrArray) records = journal_read(options->settings.journal, tasks, &problems);
-    stream_rows_add(options->settings.trace, tasks, &problems);
-    check_wishes(&options->settings, records, program, &problems);
+    struct journal journal = journal_read(options->settings.journal, &problems);
+    const GPtrArray *records = journal.records;
+    fulfil_wishes(&options->settings, &journal, program, &problems);
     for (unsigned i = 0; i < records->len; i++)
         reporter_add(&options->reporter, &((struct kernel_record *)records->pdata[i])->verdict);
     reporter_add_problems(&options->reporter, &problems);
@@ -104,6 +106,7 @@ static enum exit_status report(struct exec_options *options, const char *program
     cJSON *json = summary_to_json(records, program_status);
     enum exit_status status = reporter_end(&options->reporter, &(struct report_figures){text->str, json});
     cJSON_Delete(json);
+    journal_clear(&journal);
     return status;
 }
 

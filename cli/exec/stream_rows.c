@@ -2,7 +2,6 @@
 
 #include "traces/kernel_names.h"
 #include "traces/timeline/chrome.h"
-#include "traces/timeline/shift.h"
 
 /* A name that comes after so many others shares a row with the rest. */
 enum { MOST_NAMES = 24, MOST_ROWS_A_NAME = 8 };
@@ -40,8 +39,6 @@ static void add_group(struct trace *trace, const GArray *tasks, uint64_t process
             g_ptr_array_add(rows,
                             bars = trace_add_row(trace, by_stream ? "Streams" : "Launches", name, "", 0));
         g_array_append_val(bars, bar);
-        trace->start = MIN(trace->start, bar.start);
-        trace->end = MAX(trace->end, bar.end);
     }
 }
 
@@ -55,19 +52,18 @@ static const struct timed_task *traced_task(const GArray *tasks)
     return NULL;
 }
 
-void stream_rows_add(const char *path, const GArray *tasks, struct problems *problems)
+void stream_rows_add(const char *launch_path, const GArray *tasks, const char *path,
+                     struct problems *problems)
 {
     const struct timed_task *traced = traced_task(tasks);
-    /* What went down a pipe cannot be read again. */
-    struct trace *trace =
-        traced && g_file_test(path, G_FILE_TEST_IS_REGULAR) ? trace_load(path, problems) : NULL;
-    if (!trace)
+    g_autoptr(GBytes) stored = traced ? file_read_or_complain(launch_path, problems) : NULL;
+    if (!stored)
         return;
-    trace_shift(trace, traced->end - MIN(traced->end, trace->run_end));
-    add_group(trace, tasks, traced->process, true);
-    add_group(trace, tasks, traced->process, false);
+    struct trace *rows = trace_new();
+    add_group(rows, tasks, traced->process, true);
+    add_group(rows, tasks, traced->process, false);
     g_autoptr(GError) error = NULL;
-    if (!trace_save(trace, path, &error))
+    if (!trace_save_with_rows(text_of(stored), traced->trace_rows, rows, path, &error))
         problems_add(problems, path, "%s", error->message);
-    trace_free(trace);
+    trace_free(rows);
 }

@@ -1,8 +1,9 @@
-/* Sets the trace of one launch among the other work of its process. */
+/* Gives the trace of one launch a row for each stream and each kernel of its process. */
 #pragma once
 
 #include "sim/process/journal.h"
 
-/* Rewrites the file with a row for each stream and each kernel, unless none of the struct timed_task in
- * `tasks` was traced. */
-void stream_rows_add(const char *path, const GArray *tasks, struct problems *problems);
+/* Copies the trace at `launch_path` to `path`, with the rows. It does nothing unless one of `tasks`, which
+ * are struct timed_task, was traced. */
+void stream_rows_add(const char *launch_path, const GArray *tasks, const char *path,
+                     struct problems *problems);

@@ -27,6 +27,13 @@ static cJSON *entry_for(const char *key)
     return entry;
 }
 
+bool journal_add_process(int descriptor)
+{
+    cJSON *entry = cJSON_CreateObject();
+    cJSON_AddNumberToObject(entry, "started", getpid());
+    return append(descriptor, entry);
+}
+
 bool journal_add_kernel(int descriptor, const char *key, const struct verdict *verdict)
 {
     cJSON *entry = entry_for(key);
@@ -70,6 +77,7 @@ bool journal_add_task(int descriptor, const struct timed_task *task)
     cJSON_AddNumberToObject(entry, "end", task->end);
     cJSON_AddNumberToObject(entry, "launch", task->is_launch);
     cJSON_AddNumberToObject(entry, "traced", task->is_traced);
+    cJSON_AddNumberToObject(entry, "rows", task->trace_rows);
     return append(descriptor, entry);
 }
 
@@ -82,11 +90,10 @@ bool journal_add_problem(int descriptor, const struct problem *problem)
 }
 
 struct journal_reader {
-    GPtrArray *records;
+    struct journal read;
     GHashTable *by_key;
     GHashTable *seen; /* What tells each problem and finding from the others. */
     struct problems *problems;
-    GArray *tasks;
 };
 
 static const char *text_in(const cJSON *entry, const char *name)
@@ -118,7 +125,7 @@ static bool read_kernel(struct journal_reader *reader, const cJSON *entry, const
     record->verdict = (struct verdict){
         g_strdup(file), g_strdup(text_in(entry, "kernel")), .target = target_find(span_of(target)),
         .instructions = number_in(entry, "length"), .findings = findings_new()};
-    g_ptr_array_add(reader->records, record);
+    g_ptr_array_add(reader->read.records, record);
     return g_hash_table_insert(reader->by_key, g_strdup(key), record);
 }
 
@@ -157,14 +164,17 @@ static bool read_task(struct journal_reader *reader, const cJSON *entry)
                               number_in(entry, "start"),
                               number_in(entry, "end"),
                               number_in(entry, "launch"),
-                              number_in(entry, "traced")};
+                              number_in(entry, "traced"),
+                              number_in(entry, "rows")};
     if (task.stream)
-        g_array_append_val(reader->tasks, task);
+        g_array_append_val(reader->read.tasks, task);
     return task.stream != NULL;
 }
 
 static bool read_entry(struct journal_reader *reader, const cJSON *entry)
 {
+    if (number_in(entry, "started"))
+        return ++reader->read.processes;
     if (text_in(entry, "task"))
         return read_task(reader, entry);
     const char *key = text_in(entry, "key"), *problem = text_in(entry, "problem"),
@@ -188,12 +198,15 @@ static bool read_entry(struct journal_reader *reader, const cJSON *entry)
     return true;
 }
 
-GPtrArray *journal_read(const char *path, GArray *tasks, struct problems *problems)
+struct journal journal_read(const char *path, struct problems *problems)
 {
     g_autoptr(GHashTable) by_key = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    struct journal_reader reader = {g_ptr_array_new_with_free_func(record_free), by_key, seen, problems,
-                                    tasks};
+    struct journal_reader reader = {
+        {g_ptr_array_new_with_free_func(record_free), g_array_new(FALSE, FALSE, sizeof(struct timed_task))},
+        by_key,
+        seen,
+        problems};
     g_autoptr(GBytes) bytes = file_read_or_complain(path, problems);
     bool is_whole = true;
     for (struct span rest = bytes ? text_of(bytes) : span_of(""), line; span_next_line(&rest, &line);) {
@@ -203,5 +216,11 @@ GPtrArray *journal_read(const char *path, GArray *tasks, struct problems *proble
     }
     if (!is_whole)
         problems_add(problems, path, "some of the program's findings were lost: their record is damaged");
-    return reader.records;
+    return reader.read;
+}
+
+void journal_clear(struct journal *journal)
+{
+    g_ptr_array_unref(journal->records);
+    g_array_unref(journal->tasks);
 }

@@ -17,11 +17,14 @@ struct timed_task {
     const char *stream, *name; /* Those that journal_read gives are interned. */
     uint64_t start, end;
     bool is_launch, is_traced;
+    uint32_t trace_rows; /* How many rows its trace has. */
 };
 
 /* `descriptor` is open for appending. A kernel's `key` is the same in every process. Each of these is false,
  * with errno set, if the line cannot be written. */
 
+/* The first line of each. */
+bool journal_add_process(int descriptor);
 /* Of the verdict, only what names the kernel is kept. Its other entries must come after this. */
 bool journal_add_kernel(int descriptor, const char *key, const struct verdict *verdict);
 bool journal_add_launch(int descriptor, const char *key, uint64_t cycles, uint64_t instructions);
@@ -38,6 +41,13 @@ struct kernel_record {
     cJSON *profile;
 };
 
-/* Returns a struct kernel_record for each kernel, over all processes, in order of appearance. A finding that
- * several processes have made is kept once. `tasks` gets each struct timed_task. */
-GPtrArray *journal_read(const char *path, GArray *tasks, struct problems *problems);
+struct journal {
+    /* A struct kernel_record for each kernel, over all processes, in order of appearance. A finding that
+     * several processes have made is kept once. */
+    GPtrArray *records;
+    GArray *tasks; /* struct timed_task */
+    unsigned processes;
+};
+
+struct journal journal_read(const char *path, struct problems *problems);
+void journal_clear(struct journal *journal);

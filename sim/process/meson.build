@@ -1,1 +1,1 @@
-core_sources += files('journal.c', 'settings.c', 'stream_order.c')
+core_sources += files('access_history.c', 'journal.c', 'settings.c', 'stream_order.c')

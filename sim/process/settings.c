@@ -4,6 +4,7 @@
 
 /* Paths are bytes, and an empty one stands for none. */
 #define SETTINGS_TYPE "(ayayayayayayaayaayaayttttdbbbb)"
+#define SETTINGS_FORMAT "(^ay^ay^ay^ay^ay^ay^aay^aay^aayttttdbbbb)"
 
 static const char *or_empty(const char *text)
 {
@@ -19,12 +20,11 @@ static const char *const *or_none(char *const *list)
 char *exec_settings_format(const struct exec_settings *settings)
 {
     g_autoptr(GVariant) all = g_variant_ref_sink(g_variant_new(
-        "(^ay^ay^ay^ay^ay^ay^aay^aay^aayttttdbbbb)", settings->journal, or_empty(settings->target),
-        or_empty(settings->machine), or_empty(settings->llvm), or_empty(settings->trace),
-        or_empty(settings->launch_file), or_none(settings->kernels), or_none(settings->allowed),
-        or_none(settings->severities), settings->seed, settings->schedules, settings->max_instructions,
-        settings->chosen_launch, settings->max_idle_seconds, settings->no_shortcuts, settings->slack,
-        settings->all_costs, settings->timed));
+        SETTINGS_FORMAT, settings->journal, or_empty(settings->target), or_empty(settings->machine),
+        or_empty(settings->llvm), or_empty(settings->trace), or_empty(settings->launch_file),
+        or_none(settings->kernels), or_none(settings->allowed), or_none(settings->severities), settings->seed,
+        settings->schedules, settings->max_instructions, settings->chosen_launch, settings->max_idle_seconds,
+        settings->no_shortcuts, settings->slack, settings->all_costs, settings->timed));
     return g_variant_print(all, FALSE);
 }
 
@@ -33,12 +33,11 @@ bool exec_settings_parse(const char *text, struct exec_settings *settings)
     g_autoptr(GVariant) all = g_variant_parse(G_VARIANT_TYPE(SETTINGS_TYPE), text, NULL, NULL, NULL);
     if (!all)
         return false;
-    g_variant_get(all, "(^ay^ay^ay^ay^ay^ay^aay^aay^aayttttdbbbb)", &settings->journal, &settings->target,
-                  &settings->machine, &settings->llvm, &settings->trace, &settings->launch_file,
-                  &settings->kernels, &settings->allowed, &settings->severities, &settings->seed,
-                  &settings->schedules, &settings->max_instructions, &settings->chosen_launch,
-                  &settings->max_idle_seconds, &settings->no_shortcuts, &settings->slack,
-                  &settings->all_costs, &settings->timed);
+    g_variant_get(all, SETTINGS_FORMAT, &settings->journal, &settings->target, &settings->machine,
+                  &settings->llvm, &settings->trace, &settings->launch_file, &settings->kernels,
+                  &settings->allowed, &settings->severities, &settings->seed, &settings->schedules,
+                  &settings->max_instructions, &settings->chosen_launch, &settings->max_idle_seconds,
+                  &settings->no_shortcuts, &settings->slack, &settings->all_costs, &settings->timed);
     char **optional[] = {&settings->target, &settings->machine, &settings->llvm, &settings->trace,
                          &settings->launch_file};
     for (size_t i = 0; i < G_N_ELEMENTS(optional); i++)

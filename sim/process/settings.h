@@ -6,7 +6,8 @@
 
 #define SETTINGS_VARIABLE "WAVESIM_EXEC"
 #define RUNTIME_VARIABLE "WAVESIM_EXEC_RUNTIME" /* The runtime's path. */
-/* After the journal's path: a file that the process which has the chosen launch makes. */
+/* After the journal's path: a file that the process which has the chosen launch makes, and puts its trace in.
+ */
 #define CLAIM_SUFFIX ".chosen"
 
 /* Paths are absolute. All but `journal` may be NULL. Lists end with NULL. */

@@ -1,26 +1,10 @@
 /* Happens-before between the streams of a HIP program, and the accesses that nothing orders.
  *
  * Work is performed in the order of the calls that ask for it. What could have gone another way is told from
- * vector clocks: a timeline's accesses are kept, an epoch at a time, until the host has waited for them. */
+ * vector clocks, which count epochs: tasks of one timeline that nothing can come between. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
-
-/* Atomics, and loads and stores at the device's scope, are shared: two such never race. */
-enum stream_access_kind {
-    STREAM_READ,
-    STREAM_WRITE,
-    STREAM_SHARED_READ,
-    STREAM_SHARED_WRITE,
-    STREAM_ACCESS_KINDS
-};
-
-struct stream_access {
-    enum stream_access_kind kind;
-    uint32_t task, statement; /* The caller's names for who made it. */
-};
+#include "sim/process/access_history.h"
 
 struct stream_conflict {
     struct stream_access earlier, later;
@@ -33,7 +17,9 @@ struct stream_timeline;
 /* A point in the order. A GArray, which the functions that return one leave to the caller. */
 typedef GArray moment;
 
-typedef void (*conflict_reporter)(const struct stream_conflict *conflict);
+/* Returns whether to go on as if the later timeline had waited for the earlier one, which hides what that one
+ * wait would mend. */
+typedef bool (*conflict_reporter)(const struct stream_conflict *conflict);
 
 struct stream_order *stream_order_new(void);
 void stream_order_free(struct stream_order *order);
@@ -56,11 +42,6 @@ void timeline_wait(struct stream_timeline *timeline, const moment *point);
 void timeline_follow(struct stream_timeline *timeline, struct stream_timeline *earlier);
 
 /* The end of a timeline's latest task. Unlike a moment, it costs nothing to take. */
-struct timeline_point {
-    unsigned entry;
-    uint64_t epoch;
-};
-
 struct timeline_point timeline_point_of(const struct stream_timeline *timeline);
 bool host_has_waited(const struct stream_order *order, struct timeline_point point);
 

@@ -160,6 +160,37 @@ static void event()
     expect_values(data, 2, 2);
 }
 
+static void pipeline()
+{
+    int *data = device_buffer(), *more = device_buffer();
+    hipStream_t first = new_stream(), second = new_stream();
+    number<<<1, COUNT, 0, first>>>(data, 1);
+    number<<<1, COUNT, 0, first>>>(more, 1);
+    if (!broken)
+        order(first, second);
+    twice<<<1, COUNT, 0, second>>>(data);
+    twice<<<1, COUNT, 0, second>>>(more);
+    count<<<1, COUNT, 0, second>>>(data);
+}
+
+static void refused()
+{
+    int *data = device_buffer();
+    number<<<1, COUNT>>>(data, 1);
+    for (int trip = 0; trip < 2; trip++)
+        number<<<1, 2048>>>(data, 1); // REFUSED
+    EXPECT(hipDeviceSynchronize() == 0 && (broken || hipGetLastError() == 9));
+}
+
+// What was written is followed through a copy that moves it by part of a byte of the record.
+static void shifted()
+{
+    int *from = device_buffer(), *to = device_buffer();
+    hipMemset(from + 1, 0, (COUNT / 2) * sizeof(int));
+    hipMemcpy(to, from + 1, BYTES - sizeof(int), hipMemcpyDefault);
+    twice<<<1, COUNT / 2 + broken>>>(to);
+}
+
 static void null_stream()
 {
     int *data = device_buffer();
@@ -325,6 +356,8 @@ static void copies()
     EXPECT(hipMallocPitch(&rows, &pitch, 3, 2) == 0 && pitch > 3);
     EXPECT(hipMemcpy2D(rows, pitch, text, 3, 3, 2, hipMemcpyDefault) == 0);
     EXPECT(hipMemcpy2D(back, 2, rows + 1, pitch, 2, 2, hipMemcpyDefault) == 0 && !strcmp(back, "bcef"));
+    EXPECT(hipMemsetD16(rows + 1, 'x' | 'y' << 8, 3) == 0 && hipMemcpy(back, rows, 6, hipMemcpyDefault) == 0);
+    EXPECT(!strcmp(back, "axyxyx"));
 }
 
 static void timing()
@@ -550,5 +583,6 @@ int main(int argc, char **argv)
     SCENE(freed_on_stream) SCENE(unwritten) SCENE(uncleared) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
     SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(poll) SCENE(lacking) SCENE(crash) SCENE(module)
     SCENE(host_reads) SCENE(host_refills) SCENE(host_polls) SCENE(launches) SCENE(bad_pointers) SCENE(nonsense) SCENE(nodes) SCENE(pools) SCENE(clusters)
+    SCENE(pipeline) SCENE(refused) SCENE(shifted)
     return argc > 1 ? 8 : 0;
 }

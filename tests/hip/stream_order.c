@@ -7,9 +7,10 @@ enum { STREAMS = 4, EVENTS = 2, TASKS = 40, ROUNDS = 300, ADDRESSES = 9000 };
 
 static bool has_raced;
 
-static void note_race(const struct stream_conflict *conflict)
+static bool note_race(const struct stream_conflict *conflict)
 {
     has_raced = conflict;
+    return false;
 }
 
 /* Each set has a bit for each task. */
@@ -63,6 +64,8 @@ static bool perform(struct order_trial *trial, unsigned number, GRand *random)
 {
     unsigned stream = g_rand_int_range(random, 0, STREAMS), start = g_rand_int_range(random, 0, ADDRESSES);
     struct trial_task *task = &trial->tasks[number];
+    /* Half of them come back to a few places, so that later epochs replace earlier ones. */
+    start = g_rand_boolean(random) ? start % 4 * 96 : start;
     *task =
         (struct trial_task){start, start + g_rand_int_range(random, 1, 2 << g_rand_int_range(random, 0, 12)),
                             g_rand_int_range(random, 0, STREAM_ACCESS_KINDS)};
@@ -94,5 +97,27 @@ TEST(a_task_races_exactly_when_an_unordered_one_conflicts)
             g_clear_pointer(&trial.events[i], g_array_unref);
         stream_order_free(trial.order);
     }
-    ck_assert(races > ROUNDS && races < ROUNDS * TASKS / 2);
+    ck_assert(races > ROUNDS && races < ROUNDS * TASKS * 2 / 3);
+}
+
+static bool is_first_half(struct timeline_point point, G_GNUC_UNUSED void *context)
+{
+    return point.epoch < ADDRESSES / 2;
+}
+
+TEST(the_history_keeps_only_what_can_still_race)
+{
+    struct access_history history = {0};
+    for (uint64_t epoch = 0; epoch < ADDRESSES; epoch++)
+        history_add(&history, (struct extent){4, 200}, (struct stream_access){0},
+                    (struct timeline_point){1, epoch});
+    ck_assert_uint_eq(history.count, 1);
+    history_clear(&history);
+    for (uint64_t epoch = 0, at = 0; epoch < ADDRESSES; epoch++, at += HISTORY_BLOCK_BYTES)
+        history_add(&history, (struct extent){at, at + 1}, (struct stream_access){0},
+                    (struct timeline_point){1, epoch});
+    history_sweep(&history, is_first_half, NULL);
+    ck_assert_uint_eq(history.count, ADDRESSES / 2);
+    ck_assert_uint_eq(pages_count(&history.blocks), ADDRESSES / 2);
+    history_clear(&history);
 }

@@ -14,6 +14,9 @@ FAULTS = {
     "barrier": "lds-race",
     "fence": "stale-read",
     "event": "stream-race",
+    "pipeline": "stream-race",
+    "refused": "refused-launch",
+    "shifted": "unwritten-value",
     "null_stream": "stream-race",
     "host_waits": "stream-race",
     "host_reads": "stream-race",
@@ -71,7 +74,7 @@ def test_a_dropped_event_names_both_launches_and_both_accesses():
     assert re.match(
         r"twice on stream 2 reads byte \d+ of .* which number on stream 1 writes", finding["message"]
     )
-    assert f"hipMalloc at program.hip:{line_of('ALLOCATED')}" in finding["message"]
+    assert f"`data` (from hipMalloc at program.hip:{line_of('ALLOCATED')})" in finding["message"]
 
 
 def test_the_hosts_early_access_stands_at_its_line_even_within_memset():
@@ -79,6 +82,12 @@ def test_the_hosts_early_access_stands_at_its_line_even_within_memset():
     assert source_lines(finding)[:2] == [line_of("MANAGED READ"), line_of("MANAGED FILLED")]
     (finding,) = report_of(program(), "host_refills", "broken")["findings"]
     assert source_lines(finding)[0] == line_of("REFILLED") and "the host writes" in finding["message"]
+
+
+def test_a_refused_launch_says_why():
+    (finding,) = report_of(program(), "refused", "broken", status=1)["findings"]
+    assert source_lines(finding) == [line_of("REFUSED")]
+    assert re.match("number never runs with 1x1x1 blocks of 2048x1x1, .* at most 1024 ", finding["message"])
 
 
 def test_a_kernel_is_told_that_its_memory_was_freed():
@@ -131,13 +140,13 @@ def test_options_choose_what_counts(scene, options, status):
     execute(program(), scene, "broken", options=options, status=status)
 
 
-@pytest.mark.parametrize("rule", ["stream-race", "use-after-free", "unwritten-copy"])
+@pytest.mark.parametrize("rule", ["stream-race", "use-after-free", "unwritten-copy", "refused-launch"])
 def test_only_the_wrong_example_breaks_the_rule(rule):
     examples = re.split(r"^(?:Wrong|Right):\n\n", wavesim("explain", rule).stdout, flags=re.M)[1:]
     wrong, right = map(textwrap.dedent, examples)
     source = CACHE / f"{rule}.hip"
     source.write_text(
-        "#include <hip/hip_runtime.h>\nint main(int argc, char **) {\n"
+        "#include <hip/hip_runtime.h>\n__global__ void nothing() {}\nint main(int argc, char **) {\n"
         f"if (argc > 1) {{\n{wrong}}} else {{\n{right}}}}}"
     )
     both = linked(compiled(source))

@@ -88,10 +88,14 @@ def test_every_listed_name_is_exported_and_nothing_else():
 
 
 def test_the_status_is_the_programs_own_unless_that_is_zero():
-    execute("true", status=0)
+    execute(program(), status=0)
     execute("sh", "-c", '"$0" barrier broken; exit 7', program(), status=7)
     assert "cannot start absent" in execute("absent", status=2).stderr
     assert "after '--'" in wavesim("exec", "true", status=2).stderr
+
+
+def test_a_command_that_never_uses_hip_does_not_pass():
+    assert "nothing was judged" in execute("true", status=2).stderr
 
 
 def test_cycles_are_counted_only_when_asked_for():

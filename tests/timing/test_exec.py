@@ -43,3 +43,9 @@ def test_a_trace_has_a_row_for_each_stream_and_kernel(tmp_path):
     assert (min(issues) - recorded["ts"]) / 2970 == pytest.approx(2.53, abs=0.01)
     assert recorded["ts"] + recorded["dur"] - max(issues) in range(5)
     assert "Streams\n the null" in wavesim("view", trace, "--text", status=0).stdout
+
+
+def test_a_trace_has_its_rows_even_down_a_pipe():
+    events = json.loads(execute(program(), "event", options=["--trace", "/dev/stdout"], status=0).stdout)
+    rows = [event["args"] for event in events["traceEvents"] if event["name"] == "wavesim_row"]
+    assert {"stream 1", "stream 2", "occupancy"} <= {row["name"] for row in rows}

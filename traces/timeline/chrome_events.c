@@ -176,6 +176,9 @@ static void read_bar(struct event_reader *reader, const cJSON *event, const cJSO
     else
         bar.name = kept_text(reader, event, "name");
     g_array_append_val(row->bars, bar);
+    /* The work of a stream may lie outside what was recorded of the waves. */
+    reader->trace->start = MIN(reader->trace->start, bar.start);
+    reader->trace->end = MAX(reader->trace->end, bar.end);
 }
 
 static struct trace_point point_of(struct event_reader *reader, const cJSON *object)

@@ -7,6 +7,11 @@
 /* Source text is stored in pieces, so that no event is large. */
 enum { SOURCE_PIECE_SIZE = 1 << 14 };
 
+/* Above those of any wave's process and threads. */
+enum { FIRST_ADDED_PROCESS = 1 << 30 };
+
+static const char TRAILER[] = "\n],\"version\":" G_STRINGIFY(TRACE_FORMAT_VERSION) "}\n";
+
 struct chrome_writer {
     const struct trace *trace;
     FILE *stream;
@@ -330,7 +335,7 @@ static void write_bar(struct chrome_writer *writer, uint32_t row, uint32_t proce
 
 /* Each group is a process, and each row a thread. Their numbers go on from `next`. A gauge is not a "C"
  * event, as readers take those for a wave's counters. */
-static void write_rows(struct chrome_writer *writer, uint32_t next)
+static void write_rows(struct chrome_writer *writer, uint32_t first_row, uint32_t next)
 {
     const GArray *rows = writer->trace->rows;
     for (uint32_t i = 0, process = 0; i < rows->len; i++, next++) {
@@ -351,7 +356,7 @@ static void write_rows(struct chrome_writer *writer, uint32_t next)
         put_text(put_object(event, "args"), "name", row->name);
         emit(writer, event);
         for (unsigned k = 0; k < row->bars->len; k++)
-            write_bar(writer, i, process, next, TRACE_AT(row->bars, bar, k));
+            write_bar(writer, first_row + i, process, next, TRACE_AT(row->bars, bar, k));
     }
 }
 
@@ -411,10 +416,10 @@ void trace_write(const struct trace *trace, FILE *stream)
         write_statement(&writer, statement_at(&writer, i));
     for (unsigned i = 0; i < trace->waves->len && !ferror(stream); i++)
         write_wave(&writer, i);
-    write_rows(&writer, next);
+    write_rows(&writer, 0, next);
     for (unsigned i = 0; i < trace->findings->len; i++)
         write_finding(&writer, TRACE_AT(trace->findings, finding, i));
-    fprintf(stream, "\n],\"version\":%d}\n", TRACE_FORMAT_VERSION);
+    fputs(TRAILER, stream);
 }
 
 bool trace_save(const struct trace *trace, const char *path, GError **error)
@@ -423,5 +428,17 @@ bool trace_save(const struct trace *trace, const char *path, GError **error)
     if (!output_file_open(&file, path, error))
         return false;
     trace_write(trace, file.stream);
+    return output_file_commit(&file, error);
+}
+
+bool trace_save_with_rows(struct span written, uint32_t row_count, const struct trace *more, const char *path,
+                          GError **error)
+{
+    struct output_file file;
+    if (!output_file_open(&file, path, error))
+        return false;
+    fwrite(written.start, 1, written.length - MIN(written.length, strlen(TRAILER)), file.stream);
+    write_rows(&(struct chrome_writer){more, file.stream, ",\n"}, row_count, FIRST_ADDED_PROCESS);
+    fputs(TRAILER, file.stream);
     return output_file_commit(&file, error);
 }

@@ -54,6 +54,21 @@ const struct rule rule_unwritten_copy = {
              "hipMemcpy(&host, device, 4, hipMemcpyDefault);\n",
 };
 
+#define LAUNCH_OF(threads) \
+    "// wavesim exec\n"    \
+    "nothing<<<1, " threads ">>>();\n"
+
+const struct rule rule_refused_launch = {
+    "refused-launch",
+    SEVERITY_ERROR,
+    "a launch with <<<>>> is refused, and the program never asks for the error",
+    "A launch whose blocks have too many threads or need too much shared memory does not run.\n"
+    "Only hipGetLastError or hipPeekAtLastError tells the program so; a wait for the device does not.\n"
+    "A launch with no threads may be meant to do nothing, and is a warning.\n",
+    LAUNCH_OF("2048"),
+    LAUNCH_OF("1024"),
+};
+
 #define SAXPY_OF(expected)                                                      \
     "{\"wavesim_launch\": 1, \"program\": \"saxpy.s\",\n"                       \
     " \"buffers\": {\"y\": {\"type\": \"f32\", \"count\": 64, \"fill\": 1}},\n" \
@@ -70,5 +85,5 @@ const struct rule rule_wrong_result = {
     SAXPY_OF("3"),
 };
 
-const struct rule *const exec_rules[] = {&rule_wrong_result, &rule_stream_race, &rule_use_after_free,
-                                         &rule_unwritten_copy, NULL};
+const struct rule *const exec_rules[] = {&rule_wrong_result,   &rule_stream_race,    &rule_use_after_free,
+                                         &rule_unwritten_copy, &rule_refused_launch, NULL};

@@ -2,15 +2,25 @@
 
 #include "sim/run/machine/dispatch.h"
 
+static unsigned workgroups_by_vgprs(const struct dispatcher *dispatcher)
+{
+    return dispatcher->waves_per_simd * dispatcher->simds_per_home / dispatcher->launch->waves_per_workgroup;
+}
+
+unsigned workgroups_per_wgp(const struct dispatcher *dispatcher)
+{
+    return MIN(workgroups_by_vgprs(dispatcher), dispatcher->workgroups_per_home) *
+           (SIMDS_PER_WGP / dispatcher->simds_per_home);
+}
+
 struct launch_occupancy occupancy_of(const struct dispatcher *dispatcher)
 {
     const struct machine *machine = dispatcher->code->machine;
     const struct prepared_launch *launch = dispatcher->launch;
     unsigned waves = launch->waves_per_workgroup, simds = dispatcher->simds_per_home,
              homes = SIMDS_PER_WGP / simds;
-    unsigned by_slots = machine->waves_per_simd * simds / waves,
-             by_vgprs = dispatcher->waves_per_simd * simds / waves;
-    unsigned workgroups = MIN(by_vgprs, dispatcher->workgroups_per_home);
+    unsigned by_slots = machine->waves_per_simd * simds / waves;
+    unsigned workgroups = workgroups_per_wgp(dispatcher) / homes;
     unsigned resident = workgroups * homes * machine_wgps(machine);
     struct launch_occupancy occupancy = {
         .most = (double)MIN(resident, launch->workgroups) * waves / (machine_wgps(machine) * SIMDS_PER_WGP),
@@ -23,7 +33,7 @@ struct launch_occupancy occupancy_of(const struct dispatcher *dispatcher)
     } else if (workgroups == by_slots) {
         occupancy.limit =
             occupancy.most < machine->waves_per_simd ? LIMITED_BY_WORKGROUP_SIZE : LIMITED_BY_WAVE_SLOTS;
-    } else if (workgroups == by_vgprs) {
+    } else if (workgroups == workgroups_by_vgprs(dispatcher)) {
         unsigned more_waves = ((workgroups + 1) * waves + simds - 1) / simds;
         occupancy.limit = LIMITED_BY_VGPRS;
         occupancy.used = launch->vgprs;

@@ -25,3 +25,5 @@ struct launch_occupancy {
 };
 
 struct launch_occupancy occupancy_of(const struct dispatcher *dispatcher);
+/* How many of the launch's workgroups a WGP holds at once. */
+unsigned workgroups_per_wgp(const struct dispatcher *dispatcher);

@@ -49,6 +49,7 @@ int hipMemcpyToSymbol(const void *, const void *, size_t, size_t, int),
     hipGetSymbolAddress(void *, const void *);
 int hipStreamCreate(hipStream_t *), hipStreamCreateWithFlags(hipStream_t *, unsigned);
 int hipStreamSynchronize(hipStream_t), hipStreamWaitEvent(hipStream_t, hipEvent_t, unsigned);
+int hipMemsetD16(void *, unsigned short, size_t);
 int hipLaunchHostFunc(hipStream_t, void (*)(void *), void *);
 int hipEventCreate(hipEvent_t *), hipEventRecord(hipEvent_t, hipStream_t), hipEventSynchronize(hipEvent_t);
 int hipEventElapsedTime(float *, hipEvent_t, hipEvent_t);

@@ -1,6 +1,8 @@
-#include "api/hip/stream_races.h"
+#include "api/hip/tasks/stream_races.h"
 
+#include "api/hip/reports.h"
 #include "sim/findings/rules.h"
+#include "traces/kernel_names.h"
 
 /* What is kept of a task, for as long as the process lives. */
 struct task_record {
@@ -39,9 +41,9 @@ static const struct task_record *record_of(const struct stream_access *access)
 /* The caller frees it. */
 static char *title_of(const struct task_record *record)
 {
-    const char *title = record->kernel ? record->kernel->function->title : record->name;
-    const char *returned = g_str_has_prefix(title, "void ") ? title + strlen("void ") : title;
-    return g_strdup_printf("%.*s on %s", (int)MAX(strcspn(returned, "<("), 1), returned, record->stream);
+    struct span name =
+        record->kernel ? kernel_name_bare(record->kernel->function->title) : span_of(record->name);
+    return g_strdup_printf("%.*s on %s", SPAN_ARGS(name), record->stream);
 }
 
 static const char *verb_of(const struct stream_access *access)
@@ -57,17 +59,11 @@ static void note_kernel_line(struct finding *finding, const struct stream_access
                          verb_of(access));
 }
 
-static void report(const struct stream_conflict *conflict)
+static void report_race(const struct stream_conflict *conflict)
 {
-    /* A race is met again at every access that follows. */
-    static uint32_t last[2] = {UINT32_MAX};
-    if (last[0] == conflict->earlier.task && last[1] == conflict->later.task)
-        return;
-    last[0] = conflict->earlier.task;
-    last[1] = conflict->later.task;
     const struct task_record *earlier = record_of(&conflict->earlier), *later = record_of(&conflict->later);
-    if (!is_news("race %p %p", (const void *)MIN(earlier->site, later->site),
-                 (const void *)MAX(earlier->site, later->site)))
+    if (!is_news("race %p %p %d", (const void *)MIN(earlier->site, later->site),
+                 (const void *)MAX(earlier->site, later->site), conflict->may_be_ordered))
         return;
     g_autofree char *first = title_of(earlier), *second = title_of(later);
     g_autofree char *place = space_describe(runtime.memory, SPACE_GLOBAL, conflict->address);
@@ -78,15 +74,32 @@ static void report(const struct stream_conflict *conflict)
     finding_add_note_in_source(finding, earlier->site->place, "%s was asked for here, earlier", first);
     note_kernel_line(finding, &conflict->earlier, first);
     note_kernel_line(finding, &conflict->later, second);
-    finding_add_note_in_source(finding, later->site->place,
-                               "record an event on %s after the first, and have %s wait for it before this",
-                               earlier->stream, later->stream);
+    if (g_str_equal(earlier->stream, GRAPH_BRANCH) && g_str_equal(later->stream, GRAPH_BRANCH))
+        finding_add_note_in_source(finding, later->site->place, "make this node depend on the other");
+    else
+        finding_add_note_in_source(finding, later->site->place,
+                                   "before this, record an event on %s and have %s wait for it",
+                                   earlier->stream, later->stream);
     if (conflict->may_be_ordered) {
         finding->severity = SEVERITY_WARNING;
         finding_add_note_in_source(finding, later->site->place,
                                    "the two also meet at an atomic, which may be what orders them");
     }
     tell_host_finding(finding);
+}
+
+/* An error stands for every race that its advice would mend. A warning must hide none, and is therefore met
+ * again at every access that follows. */
+static bool take_conflict(const struct stream_conflict *conflict)
+{
+    static uint32_t warned[2] = {UINT32_MAX};
+    bool is_warning = conflict->may_be_ordered;
+    if (is_warning && warned[0] == conflict->earlier.task && warned[1] == conflict->later.task)
+        return false;
+    warned[0] = is_warning ? conflict->earlier.task : UINT32_MAX;
+    warned[1] = conflict->later.task;
+    report_race(conflict);
+    return !is_warning;
 }
 
 void report_host_race(const struct call_site *site, uint64_t address, uint32_t task, bool task_writes)
@@ -106,5 +119,5 @@ void report_host_race(const struct call_site *site, uint64_t address, uint32_t t
 
 void task_access(const struct task_run *run, uint64_t start, uint64_t end, struct stream_access access)
 {
-    timeline_access(run->timeline, start, end, access, report);
+    timeline_access(run->timeline, start, end, access, take_conflict);
 }

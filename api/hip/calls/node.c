@@ -1,5 +1,5 @@
 /* Adding nodes to a graph, changing them, and asking about them. */
-#include "api/hip/calls.h"
+#include "api/hip/calls/calls.h"
 
 static bool has_all(const struct hip_graph *graph, struct graph_node *const *nodes, size_t count)
 {

@@ -22,6 +22,9 @@ struct launch_shape {
     struct dim3 cluster; /* Zeros leave it to the kernel. */
 };
 
+/* "4x1x1 blocks of 64x1x1". The caller frees it. */
+char *launch_shape_words(const struct launch_shape *shape);
+
 /* It is counted by references, and does not change once it is submitted. */
 struct hip_task {
     enum task_kind kind;
@@ -50,10 +53,15 @@ struct hip_task {
 struct hip_task *task_new(struct hip_task task);
 void task_release(struct hip_task *task);
 
+#define GRAPH_BRANCH "a branch of a graph"
+
 /* A task as it is performed on one stream. */
 struct task_run {
     const struct hip_task *task;
     struct stream_timeline *timeline;
-    const char *stream; /* "stream 2"; it lasts as long as the process. */
+    const char *stream; /* "stream 2" or GRAPH_BRANCH; it lasts as long as the process. */
     bool may_overlap;   /* Work that is asked for later could run beside it. */
 };
+
+/* How far its stream has come, in cycles from the start of the process. */
+uint64_t task_run_cycle(const struct task_run *run);

@@ -1,4 +1,5 @@
-#include "api/hip/streams.h"
+/* Events, which order streams and time them. */
+#include "api/hip/calls/calls.h"
 
 enum { EVENT_WITHOUT_TIMING = 2, EVENT_FOR_OTHER_PROCESSES = 4 };
 

@@ -1,5 +1,5 @@
 /* Capturing, instantiating and launching graphs. */
-#include "api/hip/calls.h"
+#include "api/hip/calls/calls.h"
 
 enum capture_status { CAPTURE_NONE, CAPTURE_ACTIVE, CAPTURE_SPOILT };
 enum { CAPTURE_MODES = 3 };

@@ -1,5 +1,5 @@
 /* Contexts, which HIP keeps for programs that were written for CUDA's driver. As there, a device has one. */
-#include "api/hip/calls.h"
+#include "api/hip/calls/calls.h"
 
 static char only_context;
 

@@ -1,17 +1,17 @@
-#include "api/hip/kernel_runs.h"
+#include "api/hip/tasks/kernel_runs.h"
 
 #include "api/hip/allocations.h"
-#include "api/hip/host_guard.h"
-#include "api/hip/stream_races.h"
-#include "sim/launch_file/writing.h"
-#include "sim/process/journal.h"
-#include "sim/run/machine/dispatch.h"
-
+#include "api/hip/reports.h"
+#include "api/hip/tasks/host_guard.h"
+#include "api/hip/tasks/stream_races.h"
 #include "sim/findings/rules.h"
+#include "sim/launch_file/writing.h"
+#include "sim/run/machine/dispatch.h"
 #include "sim/run/report.h"
 #include "sim/run/seeds.h"
 #include "sim/slack/savings.h"
 #include "traces/timeline/chrome.h"
+#include "traces/timeline/shift.h"
 
 #include <fcntl.h>
 #include <fenv.h>
@@ -62,9 +62,7 @@ unsigned kernel_occupancy(struct hip_kernel *kernel, unsigned work_items, size_t
     struct dispatcher dispatcher;
     struct problems problems = {0};
     bool fits = dispatcher_init(&dispatcher, &launch, code_of(kernel), &problems);
-    unsigned by_waves = dispatcher.waves_per_simd * dispatcher.simds_per_home / launch.waves_per_workgroup;
-    unsigned most =
-        MIN(by_waves, dispatcher.workgroups_per_home) * (SIMDS_PER_WGP / dispatcher.simds_per_home);
+    unsigned most = workgroups_per_wgp(&dispatcher);
     dispatcher_clear(&dispatcher);
     problems_clear(&problems);
     return fits ? most : 0;
@@ -119,10 +117,8 @@ static void tell_result(const struct hip_task *task, const struct run_result *re
         struct finding *finding = result->findings->pdata[i];
         if (!is_news("%s %s %u", kernel->key, finding->rule->name, finding->place.statement))
             continue;
-        const struct launch_shape *shape = &task->shape;
-        finding_add_note_in_source(
-            finding, task->site->place, "in the launch made here, of %ux%ux%u blocks of %ux%ux%u",
-            shape->grid.x, shape->grid.y, shape->grid.z, shape->block.x, shape->block.y, shape->block.z);
+        g_autofree char *shape = launch_shape_words(&task->shape);
+        finding_add_note_in_source(finding, task->site->place, "in the launch made here, of %s", shape);
         require_journal(journal_add_finding(runtime.journal, kernel->key, finding));
     }
 }
@@ -162,12 +158,17 @@ static bool claim_chosen_launch(void)
     return descriptor >= 0 && close(descriptor) == 0;
 }
 
-static void save_trace(const struct trace *trace, struct problems *problems)
+/* `wavesim exec` adds the rest of the process's work to it when that is known. */
+static void save_trace(const struct task_run *run, struct trace *trace, struct timed_task *timed,
+                       struct problems *problems)
 {
+    g_autofree char *claim = g_strconcat(runtime.settings.journal, CLAIM_SUFFIX, NULL);
     g_autoptr(GError) error = NULL;
-    runtime.has_traced = trace_save(trace, runtime.settings.trace, &error);
+    trace_shift(trace, task_run_cycle(run) - MIN(task_run_cycle(run), trace->run_end));
+    timed->is_traced = trace_save(trace, claim, &error);
+    timed->trace_rows = trace->rows->len;
     if (error)
-        problems_add(problems, runtime.settings.trace, "%s", error->message);
+        problems_add(problems, claim, "%s", error->message);
 }
 
 static struct launch launch_of(const struct hip_task *task)
@@ -215,7 +216,7 @@ static uint64_t nanoseconds_of(const struct run_result *result)
     return machine->launch_nanoseconds + cycles * 1000 / machine->clock_mhz + 1;
 }
 
-void kernel_perform(const struct task_run *run)
+void kernel_perform(const struct task_run *run, struct timed_task *timed)
 {
     const struct hip_task *task = run->task;
     bool is_wanted = is_judged(task->kernel), is_chosen = is_wanted && claim_chosen_launch();
@@ -249,7 +250,7 @@ void kernel_perform(const struct task_run *run)
         tell_result(task, result, is_wanted);
         timeline_spend(run->timeline, nanoseconds_of(result));
         if (result->trace)
-            save_trace(result->trace, &problems);
+            save_trace(run, result->trace, timed, &problems);
         run_result_free(result);
     }
     tell_problems(&problems);

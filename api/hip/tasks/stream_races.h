@@ -1,7 +1,7 @@
 /* Notes what each task accesses, and words a race between two. */
 #pragma once
 
-#include "api/hip/task.h"
+#include "api/hip/tasks/task.h"
 
 /* A number for the task's accesses on this stream, the same each time that the program comes there. */
 uint32_t task_number(const struct task_run *run);

@@ -1,7 +1,7 @@
 /* Allocating memory, freeing it, and asking about it. */
 #include "api/hip/allocations.h"
-#include "api/hip/calls.h"
-#include "api/hip/transfers.h"
+#include "api/hip/calls/calls.h"
+#include "api/hip/tasks/transfers.h"
 
 enum { PITCH_ALIGNMENT = 256 };
 enum { MEMORY_UNREGISTERED, MEMORY_OF_HOST, MEMORY_OF_DEVICE, MEMORY_MANAGED };

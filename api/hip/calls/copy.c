@@ -1,7 +1,7 @@
 /* hipMemcpy and hipMemset, in their many forms. */
 #include "api/hip/allocations.h"
-#include "api/hip/calls.h"
-#include "api/hip/transfers.h"
+#include "api/hip/calls/calls.h"
+#include "api/hip/tasks/transfers.h"
 #include "base/bytes.h"
 
 enum { DIRECTION_DEFAULT = 4, DIRECTION_WITHOUT_KERNELS = 1024 };

@@ -1,5 +1,5 @@
 /* Naming errors, and finding functions by name. */
-#include "api/hip/runtime.h"
+#include "api/hip/reports.h"
 
 #include <dlfcn.h>
 
@@ -43,12 +43,14 @@ HIP_API hipDrvGetErrorString(enum hip_error code, const char **words)
 
 HIP_API hipPeekAtLastError(void)
 {
+    HIP_CALL;
+    heed_errors();
     return last_error;
 }
 
 HIP_API hipGetLastError(void)
 {
-    enum hip_error error = last_error;
+    enum hip_error error = hipPeekAtLastError();
     last_error = HIP_SUCCESS;
     return error;
 }

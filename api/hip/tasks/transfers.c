@@ -1,8 +1,9 @@
-#include "api/hip/transfers.h"
+#include "api/hip/tasks/transfers.h"
 
 #include "api/hip/allocations.h"
-#include "api/hip/host_guard.h"
-#include "api/hip/stream_races.h"
+#include "api/hip/reports.h"
+#include "api/hip/tasks/host_guard.h"
+#include "api/hip/tasks/stream_races.h"
 #include "sim/findings/rules.h"
 
 /* Guesses, which only hipEventElapsedTime shows. */
@@ -63,11 +64,13 @@ enum hip_error box_check(struct box_place place, struct box_shape extent)
 
 static void fill(uint8_t *row, size_t width, uint32_t pattern, size_t pattern_size)
 {
-    if (pattern_size == 1)
+    if (pattern_size == 1) {
         memset(row, (int)pattern, width);
-    else
-        for (size_t at = 0; at < width; at += pattern_size)
-            memcpy(row + at, &pattern, pattern_size);
+        return;
+    }
+    memcpy(row, &pattern, pattern_size);
+    for (size_t done = pattern_size; done < width; done *= 2)
+        memcpy(row + done, row, MIN(done, width - done));
 }
 
 static void warn_of_unwritten(const struct hip_task *task, const struct allocation *source)

@@ -1,6 +1,6 @@
 /* The one device, and its properties. */
 #include "api/hip/allocations.h"
-#include "api/hip/calls.h"
+#include "api/hip/calls/calls.h"
 #include "sim/exec/number.h"
 
 /* hipDeviceProp_t is a long list of numbers, most of them about textures, so it is described by offsets. */

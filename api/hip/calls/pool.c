@@ -1,5 +1,5 @@
 /* Pools for stream-ordered memory. They keep none back, so that a use after a free is always found. */
-#include "api/hip/calls.h"
+#include "api/hip/calls/calls.h"
 
 /* hipMemPoolAttr has three switches of type int, from 1, and then a threshold. Statistics follow. */
 enum { RELEASE_THRESHOLD = 4 };

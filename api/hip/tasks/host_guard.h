@@ -4,7 +4,7 @@
  * one. Only pages that the work covers whole are protected, so a correct program never meets one. */
 #pragma once
 
-#include "api/hip/task.h"
+#include "api/hip/tasks/task.h"
 #include "sim/run/memory/footprint.h"
 
 /* Makes every page usable, until the end of the call. The runtime must not fault. */

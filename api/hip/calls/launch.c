@@ -1,7 +1,9 @@
 /* Launching kernels, and asking about them. */
-#include "api/hip/calls.h"
-#include "api/hip/kernel_runs.h"
+#include "api/hip/calls/calls.h"
+#include "api/hip/tasks/kernel_runs.h"
+#include "sim/findings/rules.h"
 #include "sim/run/launch/arguments.h"
+#include "traces/kernel_names.h"
 
 enum { EXTRA_BLOCK = 1, EXTRA_BLOCK_SIZE = 2, EXTRA_END = 3 };
 enum { MOST_PENDING = 16 };
@@ -13,8 +15,8 @@ static _Thread_local struct launch_configuration {
     const void *caller;
 } pending[MOST_PENDING];
 static _Thread_local unsigned pending_count;
-static _Thread_local const void
-    *configured_by; /* The user's line, for the launch that the compiler's stub makes. */
+/* The user's line, for the launch that the compiler's stub makes. */
+static _Thread_local const void *configured_by;
 
 static void argument_clear(void *element)
 {
@@ -76,28 +78,61 @@ static unsigned largest_block(const struct hip_kernel *kernel)
     return stated ? MIN(stated, MAX_WORKGROUP_SIZE) : MAX_WORKGROUP_SIZE;
 }
 
-static enum hip_error check_shape(struct hip_kernel *kernel, const struct launch_shape *shape)
+struct launch_refusal {
+    enum hip_error error;
+    char *reason;
+    bool has_no_work;
+};
+
+static struct launch_refusal check_shape(struct hip_kernel *kernel, const struct launch_shape *shape)
 {
     uint64_t work_items = volume_of(shape->block), workgroups = volume_of(shape->grid);
-    if (work_items == 0 || work_items > MAX_WORKGROUP_SIZE || workgroups == 0 ||
-        MAX(shape->grid.y, shape->grid.z) > UINT16_MAX ||
+    if (work_items == 0 || workgroups == 0)
+        return (struct launch_refusal){HIP_INVALID_CONFIGURATION, g_strdup("it has no threads"), true};
+    if (MAX(shape->grid.y, shape->grid.z) > UINT16_MAX ||
         (uint64_t)shape->grid.x * shape->block.x > UINT32_MAX)
-        return HIP_INVALID_CONFIGURATION;
+        return (struct launch_refusal){HIP_INVALID_CONFIGURATION, g_strdup("its grid is too large")};
     if (work_items > largest_block(kernel))
-        return HIP_LAUNCH_FAILURE;
+        return (struct launch_refusal){
+            work_items > MAX_WORKGROUP_SIZE ? HIP_INVALID_CONFIGURATION : HIP_LAUNCH_FAILURE,
+            g_strdup_printf("its blocks may have at most %u threads", largest_block(kernel))};
     uint64_t room =
         (uint64_t)kernel_occupancy(kernel, work_items, shape->lds_bytes) * machine_wgps(device_machine());
     if (room == 0)
-        return HIP_INVALID_VALUE;
-    return shape->is_cooperative && workgroups > room ? HIP_COOPERATIVE_TOO_LARGE : HIP_SUCCESS;
+        return (struct launch_refusal){
+            HIP_INVALID_VALUE, g_strdup("a block needs more shared memory or registers than there are")};
+    if (shape->is_cooperative && workgroups > room)
+        return (struct launch_refusal){HIP_COOPERATIVE_TOO_LARGE,
+                                       g_strdup("its blocks do not all fit at once")};
+    return (struct launch_refusal){HIP_SUCCESS};
+}
+
+/* <<<>>> gives the program no result, so it would go on as if the kernel had run. */
+static void report_refusal(const struct hip_kernel *kernel, const struct launch_shape *shape,
+                           const struct call_site *site, struct launch_refusal refusal)
+{
+    g_autofree char *words = launch_shape_words(shape);
+    struct finding *finding = finding_new_in_source(
+        &rule_refused_launch, device_target(), "", site->place,
+        "%.*s never runs with %s, since %s, and the program does not call hipGetLastError",
+        SPAN_ARGS(kernel_name_bare(kernel->function->title)), words, refusal.reason);
+    if (refusal.has_no_work)
+        finding->severity = SEVERITY_WARNING;
+    tell_unless_heeded(finding);
 }
 
 enum hip_error launch_task(struct hip_task **task, struct hip_kernel *kernel, struct launch_shape shape,
                            void **arguments, void **extra)
 {
     const void *caller = g_steal_pointer(&configured_by);
-    if (!kernel || fail(check_shape(kernel, &shape)))
+    if (!kernel)
         return last_error;
+    struct launch_refusal refusal = check_shape(kernel, &shape);
+    if (refusal.error && caller)
+        report_refusal(kernel, &shape, call_site_at(caller), refusal);
+    g_free(refusal.reason);
+    if (refusal.error)
+        return fail(refusal.error);
     GArray *copies = copy_arguments(kernel->metadata, arguments, block_in(extra));
     if (!copies)
         return fail(HIP_INVALID_VALUE);

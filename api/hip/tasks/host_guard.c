@@ -1,7 +1,7 @@
-#include "api/hip/host_guard.h"
+#include "api/hip/tasks/host_guard.h"
 
 #include "api/hip/allocations.h"
-#include "api/hip/stream_races.h"
+#include "api/hip/tasks/stream_races.h"
 #include "traces/user_source.h"
 
 #include <errno.h>

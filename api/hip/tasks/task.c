@@ -1,4 +1,10 @@
-#include "api/hip/task.h"
+#include "api/hip/tasks/task.h"
+
+char *launch_shape_words(const struct launch_shape *shape)
+{
+    return g_strdup_printf("%ux%ux%u blocks of %ux%ux%u", shape->grid.x, shape->grid.y, shape->grid.z,
+                           shape->block.x, shape->block.y, shape->block.z);
+}
 
 struct hip_task *task_new(struct hip_task task)
 {
@@ -17,4 +23,9 @@ static void task_clear(void *box)
 void task_release(struct hip_task *task)
 {
     g_rc_box_release_full(task, task_clear);
+}
+
+uint64_t task_run_cycle(const struct task_run *run)
+{
+    return timeline_nanoseconds(run->timeline) * device_machine()->clock_mhz / 1000;
 }

@@ -2,6 +2,7 @@
  * them. */
 #pragma once
 
+#include "api/hip/reports.h"
 #include "api/hip/streams.h"
 
 struct hip_event;
