@@ -1,13 +1,6 @@
 #include "viz/folding.h"
 
-static bool starts_with_any(struct span line, const char *const *prefixes)
-{
-    while (*prefixes && !span_starts_with(line, *prefixes))
-        prefixes++;
-    return *prefixes != NULL;
-}
-
-#define STARTS_WITH_ANY(line, ...) starts_with_any(line, (const char *const[]){__VA_ARGS__, NULL})
+#define STARTS_WITH_ANY(line, ...) span_starts_with_any(line, (const char *const[]){__VA_ARGS__, NULL})
 
 static bool is_label(struct span line)
 {

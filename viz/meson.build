@@ -19,9 +19,8 @@ foreach name, version : {'sdl2': '>= 2.0.18', 'SDL2_ttf': '>= 2.0.18', 'libpng':
 endforeach
 
 if has_viewer
-  canvas_library = static_library('wavesim-canvas', 'sdl/canvas.c', 'sdl/glyphs.c',
+  canvas_library = static_library('wavesim-canvas', 'sdl/canvas.c', 'sdl/glyphs.c', 'sdl/picture.c', 'sdl/window.c',
     dependencies: [viz, sdl_dependencies],
   )
   canvas = declare_dependency(link_with: canvas_library, dependencies: [viz, sdl_dependencies])
-  viewer_sources = files('sdl/main.c', 'sdl/window.c')
 endif

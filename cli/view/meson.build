@@ -1,2 +1,2 @@
-cli_sources += files('subject.c', 'view.c', 'viewer.c')
+cli_sources += files('subject.c', 'view.c')
 cli_dependencies += viz

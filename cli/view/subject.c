@@ -7,37 +7,7 @@
 
 #include <errno.h>
 #include <sys/mman.h>
-
-static bool open_scratch(struct subject *subject)
-{
-    int descriptor = memfd_create("wavesim", 0);
-    subject->scratch = descriptor < 0 ? NULL : fdopen(descriptor, "w");
-    if (!subject->scratch)
-        cli_fail("cannot make a scratch file: %s", g_strerror(errno));
-    subject->path = g_strdup_printf("/dev/fd/%d", descriptor);
-    return subject->scratch != NULL;
-}
-
-static bool flush_scratch(const struct subject *subject)
-{
-    if (fflush(subject->scratch) == 0 && !ferror(subject->scratch))
-        return true;
-    cli_fail("cannot write a scratch file: %s", g_strerror(errno));
-    return false;
-}
-
-/* A pipe can be read only once, so what came through it is kept. */
-static bool keep_readable(struct subject *subject, const char *path, struct span content)
-{
-    if (!g_str_equal(path, "-") && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-        subject->path = g_strdup(path);
-        return true;
-    }
-    if (!open_scratch(subject))
-        return false;
-    fwrite(content.start, 1, content.length, subject->scratch);
-    return flush_scratch(subject);
-}
+#include <unistd.h>
 
 /* No program begins as JSON does, so the reader of traces is the one to say what is wrong with such a file.
  */
@@ -62,55 +32,39 @@ static struct trace *run_kernel(const char *path, struct launch_options *launch,
     return trace;
 }
 
-static struct trace *explore_test(const char *path, GBytes *bytes)
+/* A pipe can be read only once, so the run is given a copy of what came through it. */
+static struct trace *run_piped_kernel(struct span content, struct launch_options *launch,
+                                      const struct trace_selection *selection)
 {
-    struct problems problems = {0};
-    struct trace *trace = litmus_trace(path, bytes, &(struct litmus_options){0}, &problems);
-    cli_report_problems(&problems);
+    int descriptor = memfd_create("wavesim", 0);
+    g_autofree char *path = g_strdup_printf("/dev/fd/%d", descriptor);
+    struct trace *trace = NULL;
+    if (descriptor >= 0 && write(descriptor, content.start, content.length) == (ssize_t)content.length)
+        trace = run_kernel(path, launch, selection);
+    else
+        cli_fail("cannot write a scratch file: %s", g_strerror(errno));
+    if (descriptor >= 0)
+        close(descriptor);
     return trace;
 }
 
-bool subject_open(struct subject *subject, const char *path, struct launch_options *launch,
-                  const struct trace_selection *selection)
+struct trace *subject_trace(const char *path, struct launch_options *launch,
+                            const struct trace_selection *selection)
 {
     g_autoptr(GError) error = NULL;
     g_autoptr(GBytes) bytes = file_read(path, &error);
-    if (!bytes) {
-        cli_fail("cannot read %s: %s", path, error->message);
-        return false;
-    }
-    if (!keep_readable(subject, path, text_of(bytes)))
-        return false;
-    if (is_meant_as_trace(path, text_of(bytes)) && !launch_file_recognises(bytes))
-        return true;
-    struct trace *trace =
-        litmus_recognise(bytes) ? explore_test(path, bytes) : run_kernel(subject->path, launch, selection);
-    subject_clear(subject);
-    subject->trace = trace;
-    return trace != NULL;
-}
-
-bool subject_need_trace(struct subject *subject)
-{
     struct problems problems = {0};
-    if (!subject->trace)
-        subject->trace = trace_load(subject->path, &problems);
-    return !cli_report_problems(&problems);
-}
-
-bool subject_need_path(struct subject *subject)
-{
-    if (subject->path)
-        return true;
-    if (!open_scratch(subject))
-        return false;
-    trace_write(subject->trace, subject->scratch);
-    return flush_scratch(subject);
-}
-
-void subject_clear(struct subject *subject)
-{
-    g_clear_pointer(&subject->path, g_free);
-    g_clear_pointer(&subject->trace, trace_free);
-    g_clear_pointer(&subject->scratch, fclose);
+    struct trace *trace = NULL;
+    if (!bytes)
+        cli_fail("cannot read %s: %s", path, error->message);
+    else if (is_meant_as_trace(path, text_of(bytes)) && !launch_file_recognises(bytes))
+        trace = trace_read(bytes, file_title(path), &problems);
+    else if (litmus_recognise(bytes))
+        trace = litmus_trace(path, bytes, &(struct litmus_options){0}, &problems);
+    else if (g_str_equal(path, "-") || !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        trace = run_piped_kernel(text_of(bytes), launch, selection);
+    else
+        trace = run_kernel(path, launch, selection);
+    cli_report_problems(&problems);
+    return trace;
 }

@@ -67,57 +67,49 @@ static unsigned terminal_columns(void)
     return ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : DEFAULT_COLUMNS;
 }
 
-static int print_timeline(const struct view_request *request, struct subject *subjects, unsigned count)
+static void print_timeline(struct view *view, unsigned columns)
 {
-    struct trace *traces[MAX_PANES];
-    for (unsigned i = 0; i < count; i++) {
-        if (!subject_need_trace(&subjects[i]))
-            return STATUS_BAD_INPUT;
-        traces[i] = subjects[i].trace;
-    }
+    g_autoptr(GString) text = g_string_new(NULL);
+    view_freeze(view);
+    terminal_write(view, columns ? columns : terminal_columns(), cli_wants_colour(stdout), text);
+    fwrite(text->str, 1, text->len, stdout);
+}
+
+/* With no drawer, as text. */
+static int show(const struct view_request *request, struct trace *const *traces, unsigned count,
+                view_drawer draw)
+{
     struct view view;
     view_init(&view, traces, count, &request->settings);
-    view_freeze(&view);
     g_autoptr(GError) error = NULL;
-    g_autoptr(GString) text = g_string_new(NULL);
-    if (view_check_range(&view, &request->settings, &error))
-        terminal_write(&view, request->columns ? (unsigned)request->columns : terminal_columns(),
-                       cli_wants_colour(stdout), text);
+    bool is_in_range = view_check_range(&view, &request->settings, &error);
+    if (is_in_range && draw)
+        draw(&view, &request->settings, request->size, request->png, &error);
+    else if (is_in_range)
+        print_timeline(&view, request->columns);
     view_clear(&view);
-    fwrite(text->str, 1, text->len, stdout);
     return error ? cli_fail("%s", error->message) : STATUS_CLEAN;
 }
 
-static int draw(const struct view_request *request, const char *viewer, struct subject *subjects,
-                unsigned count)
-{
-    g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    for (unsigned i = 0; i < count; i++) {
-        if (!subject_need_path(&subjects[i]))
-            return STATUS_BAD_INPUT;
-        g_ptr_array_add(paths, subjects[i].path);
-    }
-    return viewer_start(viewer, paths, request->png, request->size, &request->settings);
-}
-
-static int show(struct view_request *request, char **paths, unsigned count)
+static int show_files(struct view_request *request, char **paths, unsigned count, char *const *arguments)
 {
     bool draws = request->png || !request->text;
     if (draws && !request->png && !g_getenv("DISPLAY") && !g_getenv("WAYLAND_DISPLAY") &&
         !g_getenv("SDL_VIDEODRIVER"))
         return cli_fail("there is no display for a window; --png and --text need none");
-    g_autofree char *viewer = draws ? viewer_find() : NULL;
-    int status = draws && !viewer ? STATUS_BAD_INPUT : STATUS_CLEAN;
-    struct subject subjects[MAX_PANES] = {0};
-    for (unsigned i = 0; i < count && status == STATUS_CLEAN; i++)
-        if (!subject_open(&subjects[i], paths[i], &request->launch, &request->trace.selection))
-            status = STATUS_BAD_INPUT;
+    view_drawer draw = draws ? viewer_enter(arguments) : NULL;
+    int status = draws && !draw ? STATUS_BAD_INPUT : STATUS_CLEAN;
+    struct trace *traces[MAX_PANES] = {0};
+    for (unsigned i = 0; i < count && status == STATUS_CLEAN; i++) {
+        traces[i] = subject_trace(paths[i], &request->launch, &request->trace.selection);
+        status = traces[i] ? STATUS_CLEAN : STATUS_BAD_INPUT;
+    }
     if (status == STATUS_CLEAN && request->text)
-        status = print_timeline(request, subjects, count);
-    if (status == STATUS_CLEAN && draws)
-        status = draw(request, viewer, subjects, count);
+        status = show(request, traces, count, NULL);
+    if (status == STATUS_CLEAN && draw)
+        status = show(request, traces, count, draw);
     for (unsigned i = 0; i < count; i++)
-        subject_clear(&subjects[i]);
+        trace_free(traces[i]);
     return status;
 }
 
@@ -157,9 +149,10 @@ int command_view(int argc, char **argv)
                                           request.trace.selection_entries, request.launch.policy.entries,
                                           request.launch.input.entries, NULL},
     };
+    g_auto(GStrv) arguments = g_strdupv(argv);
     int status = STATUS_BAD_INPUT;
     if (cli_parse(&usage, &argc, &argv) && resolve(&request, argc - 1))
-        status = show(&request, argv + 1, argc - 1);
+        status = show_files(&request, argv + 1, argc - 1, arguments);
     g_free(request.png);
     g_free(request.size_text);
     g_free(request.range);

@@ -1,13 +1,12 @@
-/* Starts wavesim-viewer, which draws the window and PNG files. It is a program of its own so that nothing
- * else needs SDL. */
+/* The window and PNG files need SDL, so only wavesim-viewer can draw them. It is the same program as wavesim,
+ * with viewer_within.c in place of viewer_apart.c. */
 #pragma once
 
 #include "viz/view.h"
 
-/* Where the viewer is; NULL, after printing why, if it was not built. The caller frees it. */
-char *viewer_find(void);
+/* Draws into the file `png`, or if that is NULL into a window. */
+typedef bool (*view_drawer)(struct view *view, const struct view_settings *settings, struct picture_size size,
+                            const char *png, GError **error);
 
-/* Replaces this process with the viewer, which reads the traces at `paths`. `png` may be NULL. Returns an
- * exit status only if that fails. */
-int viewer_start(const char *viewer, const GPtrArray *paths, const char *png, struct picture_size size,
-                 const struct view_settings *settings);
+/* In wavesim this starts again as the viewer, with the command's `arguments`. NULL after printing why not. */
+view_drawer viewer_enter(char *const *arguments);

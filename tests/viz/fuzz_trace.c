@@ -34,13 +34,12 @@ static void show(struct trace *trace)
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    FILE *stream = fmemopen((void *)data, size, "r");
+    g_autoptr(GBytes) bytes = g_bytes_new_static(data, size);
     struct problems problems = {0};
-    struct trace *trace = trace_read(stream, "fuzz.json", &problems);
+    struct trace *trace = trace_read(bytes, "fuzz.json", &problems);
     if (trace)
         show(trace);
     trace_free(trace);
     problems_clear(&problems);
-    fclose(stream);
     return 0;
 }

@@ -24,10 +24,8 @@ static char *stored(const struct trace *trace)
 
 static struct trace *restored(const char *text, size_t size, struct problems *problems)
 {
-    FILE *stream = fmemopen((char *)text, size, "r");
-    struct trace *trace = trace_read(stream, "test.json", problems);
-    fclose(stream);
-    return trace;
+    g_autoptr(GBytes) bytes = g_bytes_new(text, size);
+    return trace_read(bytes, "test.json", problems);
 }
 
 LOOP_TEST(counters_agree_with_what_the_machine_saw_at_each_wait, 10)

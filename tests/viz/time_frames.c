@@ -50,7 +50,8 @@ static void tour(struct trace *trace, struct screen *screen)
 
 int main(int argc, char **argv)
 {
-    struct trace *trace = argc == 2 ? trace_load(argv[1], &(struct problems){0}) : NULL;
+    g_autoptr(GBytes) bytes = argc == 2 ? file_read(argv[1], NULL) : NULL;
+    struct trace *trace = bytes ? trace_read(bytes, argv[1], &(struct problems){0}) : NULL;
     struct screen screen = {
         .canvas = {.width = WIDTH, .height = HEIGHT, .glyphs = glyphs_new(1, NULL), .scale = 1}};
     if (!trace || !screen.canvas.glyphs)

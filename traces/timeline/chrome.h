@@ -17,6 +17,5 @@ bool trace_save(const struct trace *trace, const char *path, GError **error);
 bool trace_save_with_rows(struct span written, uint32_t row_count, const struct trace *more, const char *path,
                           GError **error);
 
-/* NULL, with a problem, if the stream is not a whole trace. `path` is for messages. */
-struct trace *trace_read(FILE *stream, const char *path, struct problems *problems);
-struct trace *trace_load(const char *path, struct problems *problems);
+/* NULL, with a problem, if the bytes are not a whole trace. `path` is for messages. */
+struct trace *trace_read(GBytes *bytes, const char *path, struct problems *problems);

@@ -1,89 +1,93 @@
+/* Steps over the punctuation of the two outer containers, and has cJSON parse one event at a time. */
 #include "traces/timeline/chrome.h"
 #include "traces/timeline/chrome_events.h"
-#include "traces/timeline/json_stream.h"
 
-#include <errno.h>
+enum { LONGEST_VALUE = 8 << 20 };
 
-static bool read_events(struct json_stream *stream, struct event_reader *reader)
+static void skip(struct span *rest, size_t length)
 {
-    if (!json_stream_take(stream, "["))
+    *rest = span_between(rest->start + length, span_end(*rest));
+    while (rest->length && g_ascii_isspace(*rest->start))
+        *rest = span_between(rest->start + 1, span_end(*rest));
+}
+
+static bool take(struct span *rest, const char *token)
+{
+    bool is_next = span_starts_with(*rest, token);
+    skip(rest, is_next ? strlen(token) : 0);
+    return is_next;
+}
+
+/* With no reader, the value is passed over. */
+static bool take_value(struct span *rest, struct event_reader *reader)
+{
+    const char *end;
+    cJSON *value = cJSON_ParseWithLengthOpts(rest->start, MIN(rest->length, LONGEST_VALUE), &end, false);
+    bool is_taken = value && (!reader || event_reader_take(reader, value));
+    cJSON_Delete(value);
+    skip(rest, is_taken ? (size_t)(end - rest->start) : 0);
+    return is_taken;
+}
+
+static bool take_events(struct span *rest, struct event_reader *reader)
+{
+    if (!take(rest, "["))
         return false;
-    if (json_stream_take(stream, "]"))
+    if (take(rest, "]"))
         return true;
     do {
-        cJSON *event = json_stream_value(stream);
-        bool is_taken = event && event_reader_take(reader, event);
-        cJSON_Delete(event);
-        if (!is_taken)
+        if (!take_value(rest, reader))
             return false;
-    } while (json_stream_take(stream, ","));
-    return json_stream_take(stream, "]");
+    } while (take(rest, ","));
+    return take(rest, "]");
 }
 
-static bool skip_value(struct json_stream *stream)
+/* Whether the whole text is one well-formed object. */
+static bool take_document(struct span *rest, struct event_reader *reader, bool *has_events)
 {
-    cJSON *value = json_stream_value(stream);
-    bool is_read = value != NULL;
-    cJSON_Delete(value);
-    return is_read;
-}
-
-/* Whether the whole file is one well-formed object. */
-static bool read_document(struct json_stream *stream, struct event_reader *reader, bool *has_events)
-{
-    json_stream_take(stream, "\xef\xbb\xbf");
-    if (!json_stream_take(stream, "{"))
+    skip(rest, 0);
+    if (!take(rest, "{"))
         return false;
     do {
-        bool is_events = json_stream_take(stream, "\"traceEvents\"");
+        bool is_events = take(rest, "\"traceEvents\"");
         *has_events |= is_events;
-        if (!(is_events || skip_value(stream)) || !json_stream_take(stream, ":") ||
-            !(is_events ? read_events(stream, reader) : skip_value(stream)))
+        if (!(is_events || take_value(rest, NULL)) || !take(rest, ":") ||
+            !(is_events ? take_events(rest, reader) : take_value(rest, NULL)))
             return false;
-    } while (json_stream_take(stream, ","));
-    return json_stream_take(stream, "}") && json_stream_is_done(stream);
+    } while (take(rest, ","));
+    return take(rest, "}") && rest->length == 0;
 }
 
-static const char *describe_failure(const struct json_stream *stream, const struct event_reader *reader)
+static void complain_at(struct span text, struct span rest, const char *complaint, const char *path,
+                        struct problems *problems)
 {
-    if (reader->complaint)
-        return reader->complaint;
-    if (json_stream_is_on_last_line(stream))
-        return "the trace is truncated: the file ends before its JSON does";
-    return "the trace is damaged: this is not valid JSON";
+    unsigned line = 1;
+    for (const char *at = text.start; at < rest.start; at++)
+        line += *at == '\n';
+    bool is_on_last_line = rest.length == 0 || !memchr(rest.start, '\n', rest.length - 1);
+    problems_add(problems, path, "%s (line %u)",
+                 complaint         ? complaint
+                 : is_on_last_line ? "the trace is truncated: the file ends before its JSON does"
+                                   : "the trace is damaged: this is not valid JSON",
+                 line);
 }
 
-struct trace *trace_read(FILE *stream, const char *path, struct problems *problems)
+struct trace *trace_read(GBytes *bytes, const char *path, struct problems *problems)
 {
-    struct json_stream json = {.file = stream};
+    g_autoptr(GBytes) decoded = text_decode(bytes);
+    struct span text = text_of(decoded ? decoded : bytes), rest = text;
     struct event_reader reader = {.trace = trace_new()};
-    bool has_events = false, is_whole = read_document(&json, &reader, &has_events);
+    bool has_events = false, is_whole = take_document(&rest, &reader, &has_events);
     struct trace *trace = NULL;
-    if (ferror(stream))
-        problems_add(problems, path, "cannot read it: %s", g_strerror(errno));
-    else if (!has_events)
+    if (!has_events)
         problems_add(problems, path, "this is not a trace: it has no \"traceEvents\"; make one with --trace");
     else if (!is_whole)
-        problems_add(problems, path, "%s (line %u)", describe_failure(&json, &reader),
-                     json_stream_line(&json));
+        complain_at(text, rest, reader.complaint, path, problems);
     else if (!event_reader_finish(&reader))
         problems_add(problems, path, "%s", reader.complaint);
     else
         trace = g_steal_pointer(&reader.trace);
     trace_free(reader.trace);
     g_free(reader.complaint);
-    json_stream_clear(&json);
-    return trace;
-}
-
-struct trace *trace_load(const char *path, struct problems *problems)
-{
-    FILE *stream = fopen(path, "rbe");
-    if (!stream) {
-        problems_add(problems, path, "cannot read it: %s", g_strerror(errno));
-        return NULL;
-    }
-    struct trace *trace = trace_read(stream, path, problems);
-    fclose(stream);
     return trace;
 }

@@ -1,4 +1,4 @@
 core_sources += files(
-  'chrome_events.c', 'chrome_read.c', 'chrome_write.c', 'coarse.c', 'code.c', 'json_stream.c', 'recorder.c', 'settle.c', 'shift.c',
+  'chrome_events.c', 'chrome_read.c', 'chrome_write.c', 'coarse.c', 'code.c', 'recorder.c', 'settle.c', 'shift.c',
   'trace.c', 'violations.c',
 )

@@ -6,6 +6,8 @@
 #include "viz/paint/paint.h"
 #include "viz/sdl/canvas.h"
 
+#include <locale.h>
+
 enum { DEFAULT_HEIGHT = 960, PLAIN_DPI = 96 };
 
 struct window {
@@ -41,6 +43,8 @@ static bool open_window(struct window *window, struct picture_size size, GError 
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     /* Ctrl-C is not a clean exit. */
     SDL_SetHint(SDL_HINT_NO_SIGNAL_HANDLERS, "1");
+    /* SDL sets no title in a locale that Xlib does not know, such as C.UTF-8. */
+    setlocale(LC_CTYPE, "C");
     if (SDL_Init(SDL_INIT_VIDEO) != 0)
         return fail(error, SDL_GetError());
     /* With no display SDL falls back on a driver whose windows nobody can see, or close. */
@@ -196,8 +200,7 @@ bool window_run(struct view *view, const struct view_settings *settings, struct 
     }
     scene_clear(&window.scene);
     g_clear_pointer(&window.canvas.glyphs, glyphs_free);
-    g_clear_pointer(&window.renderer, SDL_DestroyRenderer);
-    g_clear_pointer(&window.handle, SDL_DestroyWindow);
-    SDL_Quit();
+    /* The window goes with the process. SDL wakes itself through a second connection to X11, and Xlib exits
+     * with status 1 if such a message arrives after the window has been destroyed. */
     return is_well;
 }
