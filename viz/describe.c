@@ -194,6 +194,9 @@ GPtrArray *describe_item(const struct view *view, struct item item, double time)
         say_item_of_wave(&to, &pane->summary->waves[item.wave], item, (uint64_t)MAX(time, 0));
     } else if (item.kind == ITEM_ROW) {
         say_row(&to, pane->summary, TRACE_AT(pane->trace->rows, row, item.index), time);
+    } else if (item.kind == ITEM_HEADING && group_remark(pane->trace, item.index)) {
+        say(&to, "%s", pane->trace->title);
+        say(&to, "%s", group_remark(pane->trace, item.index));
     } else if (item.kind == ITEM_LINE) {
         say_line(&to, pane->summary, item.index);
     } else if (item.kind == ITEM_FINDING) {

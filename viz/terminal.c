@@ -179,7 +179,7 @@ static void write_bars(const struct printer *printer, const struct trace_row *ro
 
 static void write_row(const struct printer *printer, const struct pane_row *row)
 {
-    if (row->kind == ROW_HEADING)
+    if (row->kind == ROW_HEADING && !printer->pane->is_closed[row->index])
         end_row(printer, 0, TRACE_AT(printer->pane->trace->rows, row, row->index)->group);
     else if (row->kind == ROW_BARS)
         write_bars(printer, TRACE_AT(printer->pane->trace->rows, row, row->index));
@@ -197,20 +197,34 @@ static void write_row(const struct printer *printer, const struct pane_row *row)
         write_lane(printer, wave, lane);
 }
 
+static void start_key_line(const struct printer *printer, const char *heading)
+{
+    g_string_append_printf(printer->out, "\n%-*s", NAME_COLUMNS - 2, heading);
+}
+
 /* Adds an entry to a line of the key, or starts another line. */
 static void write_key_entry(const struct printer *printer, char mark, const char *meaning)
 {
     GString *out = printer->out;
     size_t used = out->str + out->len - (char *)memrchr(out->str, '\n', out->len);
     if (used + strlen(meaning) + 3 > NAME_COLUMNS + printer->width)
-        g_string_append_printf(out, "\n%*s", NAME_COLUMNS - 2, "");
+        start_key_line(printer, "");
     g_string_append_printf(out, "  %c %s", mark, meaning);
+}
+
+static bool shows_gauges(const struct pane *pane)
+{
+    for (unsigned i = 0; i < pane->rows->len; i++)
+        if (pane_row(pane, i)->kind == ROW_BARS &&
+            TRACE_AT(pane->trace->rows, row, pane_row(pane, i)->index)->peak > 0)
+            return true;
+    return false;
 }
 
 static void write_key(const struct printer *printer)
 {
     const struct summary *summary = printer->pane->summary;
-    g_string_append_printf(printer->out, "\n%-*s", NAME_COLUMNS - 2, "waves:");
+    start_key_line(printer, "waves:");
     for (unsigned activity = ACTIVITY_COUNT; activity-- > 0;)
         if (summary->activities >> activity & 1)
             write_key_entry(printer, activity_mark(activity), trace_activity_name(summary->trace, activity));
@@ -221,19 +235,19 @@ static void write_key(const struct printer *printer)
     if (printer->view->axis.folds->len)
         write_key_entry(printer, '>', "compressed time");
     if (summary->has_tasks) {
-        g_string_append_printf(printer->out, "\n%-*s", NAME_COLUMNS - 2, "streams:");
+        start_key_line(printer, "streams:");
         write_key_entry(printer, '[', "work starts");
         write_key_entry(printer, '=', "and goes on");
         write_key_entry(printer, '#', "the launch that is recorded");
     }
-    if (summary->gauges_end > 0) {
-        g_string_append_printf(printer->out, "\n%-*s", NAME_COLUMNS - 2, "GPU:");
+    if (shows_gauges(printer->pane)) {
+        start_key_line(printer, "GPU:");
         write_key_entry(printer, '_', "nearly idle");
         write_key_entry(printer, '5', "tenths of the peak");
         write_key_entry(printer, '+', "at the peak");
     }
     if (summary->levels)
-        g_string_append_printf(printer->out, "\n%-*s", NAME_COLUMNS - 2, "in flight:");
+        start_key_line(printer, "in flight:");
     for (unsigned level = 0; level < TRACE_LEVEL_COUNT; level++)
         if (summary->levels >> level & 1)
             write_key_entry(printer, level_marks[level], trace_level_names[level]);
@@ -317,6 +331,8 @@ static void write_pane(const struct printer *printer)
     for (unsigned i = 0; i < printer->pane->rows->len; i++)
         write_row(printer, pane_row(printer->pane, i));
     write_key(printer);
+    if (trace->bound)
+        g_string_append_printf(printer->out, "\n%s\n", trace->bound);
     if (trace->unit == TRACE_CYCLES)
         write_stalls(printer->pane->summary, printer->out);
     write_steps(printer->pane->summary->steps, printer->out);

@@ -78,6 +78,11 @@ struct short_text gauge_reading(const struct trace_row *row, double value)
     return reading;
 }
 
+const char *group_remark(const struct trace *trace, uint32_t row)
+{
+    return TRACE_AT(trace->rows, row, row)->peak > 0 ? trace->bound : NULL;
+}
+
 char *words_tidy(struct span text)
 {
     text = span_trim(text);

@@ -26,6 +26,8 @@ char *words_tidy(struct span text);
 struct short_text line_name(const struct trace *trace, uint32_t source, uint32_t number, bool is_bare);
 /* "63% busy", "7.5 waves a SIMD" */
 struct short_text gauge_reading(const struct trace_row *row, double value);
+/* What is said beside the heading of the group that starts with this row, or NULL. The trace owns it. */
+const char *group_remark(const struct trace *trace, uint32_t row);
 /* "line 14  v_fmac_f32 v3, s6, v2" */
 char *words_statement(const struct trace *trace, uint32_t statement);
 /* "GL2 hit, SCOPE_DEV": where an operation was served, and its scope. May be empty. */

@@ -1,4 +1,5 @@
 #include "sim/run/run.h"
+#include "sim/run/profile/bound.h"
 
 #include "sim/run/callers.h"
 #include "sim/run/liveness/deadlock.h"
@@ -161,6 +162,10 @@ static struct run_result *simulate(const struct run_plan *plan, const struct dis
         result->trace = recorder_finish(
             log.recorder, *launch->kernel->title ? launch->kernel->title : launch->program->path,
             plan->machine.name, result->cycles, result->findings);
+    if (result->trace && result->finished) {
+        g_autofree char *bound = bound_of(result->profile).text;
+        result->trace->bound = trace_keep(result->trace, span_of(bound));
+    }
     simulation_clear(&simulation);
     return result;
 }

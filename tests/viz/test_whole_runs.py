@@ -30,6 +30,11 @@ def test_gauges_add_up_to_the_report(saxpy):
     assert means == pytest.approx({"occupancy": report["occupancy"]["average"], **expected}, abs=0.1)
 
 
+def test_the_timeline_says_what_bounds_the_kernel(saxpy):
+    trace, report = saxpy
+    assert report["bound"]["text"] in wavesim("view", trace, "--text", status=0).stdout
+
+
 def test_the_last_workgroup_of_a_large_grid_is_recorded(saxpy):
     trace, report = saxpy
     workgroups = sorted({wave["args"]["workgroup"] for wave in events_of(trace, name="wavesim_wave")})
@@ -65,6 +70,16 @@ def test_a_code_object_has_the_offsets_that_run_prints(tmp_path):
     text = wavesim("view", tmp_path / "saxpy.o", "--text", status=0).stdout
     assert f"+{wait['offset']:#x}  {wait['instruction']}" in text
     assert f"held by +{wait['held_by']['offset']:#x}  " in text and not re.search(r"line \d", text)
+
+
+@needs_llvm
+def test_a_listing_says_where_a_branch_goes(tmp_path):
+    code = "k:\ns_nop 0\n.Lagain:\ns_cmp_eq_u32 0, 1\ns_cbranch_scc1 .Lagain\ns_endpgm\n"
+    target = ["-triple=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-filetype=obj"]
+    llvm("llvm-mc", *target, "-o", tmp_path / "k.o", stdin=code)
+    wavesim("run", tmp_path / "k.o", "--trace", tmp_path / "k.json", status=0)
+    (listing,) = events_of(tmp_path / "k.json", name="wavesim_source")
+    assert re.findall(r"(s_\w+).* ; to (.*)", listing["args"]["text"]) == [("s_cbranch_scc1", "+0x4")]
 
 
 CHAIN = "v_add_f32 v2, v2, v0\n" * 200

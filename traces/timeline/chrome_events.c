@@ -88,6 +88,7 @@ static void read_header(struct event_reader *reader, const cJSON *args)
                  version, TRACE_FORMAT_VERSION);
     trace->title = kept_text(reader, args, "title");
     trace->subtitle = kept_text(reader, args, "subtitle");
+    trace->bound = optional_text(reader, args, "bound");
     trace->unit = choice_of(reader, args, "unit", trace_unit_names, G_N_ELEMENTS(trace_unit_names));
     trace->end = time_of(reader, args, "end");
     trace->start = number_below(reader, args, "start", trace->end);

@@ -98,6 +98,7 @@ static void write_header(struct chrome_writer *writer)
     put_number(args, "version", TRACE_FORMAT_VERSION);
     put_text(args, "title", trace->title);
     put_text(args, "subtitle", trace->subtitle);
+    put_text(args, "bound", trace->bound);
     put_text(args, "unit", trace_unit_names[trace->unit]);
     put_number(args, "start", trace->start);
     put_number(args, "end", trace->end);

@@ -151,7 +151,13 @@ static uint32_t list_function(const struct traced_code *code, const struct funct
             lines++;
         }
         g_autofree char *text = text_printable(instruction_text(code->program->statements[i].instruction));
-        g_string_append_printf(listing, "+0x%x\t%s\n", program_offset_of(code->program, i), text);
+        g_string_append_printf(listing, "+0x%x\t%s", program_offset_of(code->program, i), text);
+        /* A disassembler gives a branch only its distance in words. */
+        uint32_t target = code->program->statements[i].target;
+        if (action_transfers_control(code->program->statements[i].instruction->opcode->action) &&
+            target >= function->first && target < function->end)
+            g_string_append_printf(listing, " ; to +0x%x", program_offset_of(code->program, target));
+        g_string_append_c(listing, '\n');
         lines++;
         if (traced(code, i) && !traced(code, i)->line) {
             traced(code, i)->source = source;

@@ -182,6 +182,7 @@ struct trace_finding {
 
 struct trace {
     const char *title, *subtitle;
+    const char *bound; /* A sentence on what bounds the kernel, or NULL. */
     enum trace_unit unit;
     uint64_t start, end;               /* What was recorded. */
     uint64_t detail_start, detail_end; /* Outside these, waves have only summaries. */

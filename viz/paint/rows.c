@@ -41,6 +41,9 @@ static void paint_group(const struct painter *painter)
         paint_heading(painter, painter_item(painter, ITEM_GROUP, index),
                       !pane->waves[painter->row->wave].is_hidden, group_name(painter->wave).text,
                       index > 1 ? quantity(index, "wave").text : NULL);
+    const char *remark = painter->row->kind == ROW_HEADING ? group_remark(pane->trace, index) : NULL;
+    if (remark)
+        label_write(painter->scene, painter->box, (struct pen){FONT_TEXT, COLOUR_INK}, remark);
 }
 
 /* A gauge has its mean over as much of the launch as is in view. */

@@ -159,8 +159,12 @@ static void paint_heading(const struct painter *painter, uint32_t line, struct b
     scene_box(scene, (struct box){box.x, box_bottom(box) - 1, box.width, 1}, COLOUR_BORDER);
     if (line == TRACE_NONE)
         return;
-    const char *path = TRACE_AT(trace->sources, source, painter->pane->summary->lines[line].source)->path;
-    g_autofree char *name = g_path_get_basename(path);
+    const struct trace_source *source =
+        TRACE_AT(trace->sources, source, painter->pane->summary->lines[line].source);
+    const char *prefix = source->role == SOURCE_LISTING ? "Machine code of " : "";
+    g_autofree char *base = g_path_get_basename(source->path);
+    const char *path = label_format(scene, "%s%s", prefix, source->path),
+               *name = label_format(scene, "%s%s", prefix, base);
     struct box room = {box.x + COLUMN_GAP, box.y + 6, box.width - 2 * COLUMN_GAP, 18};
     if (LABEL_CHOOSE(scene, room, ((struct pen){FONT_BOLD, COLOUR_INK}), path) == 0)
         label_write(scene, room, (struct pen){FONT_BOLD, COLOUR_INK}, name);

@@ -187,7 +187,8 @@ bool canvas_save_png(const struct canvas *canvas, const char *path, GError **err
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = canvas->width,
                        .height = canvas->height,
-                       .format = PNG_FORMAT_RGB};
+                       .format = PNG_FORMAT_RGB,
+                       .flags = PNG_IMAGE_FLAG_FAST};
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     g_autofree void *encoded = g_malloc(size);
     if (png_image_write_to_memory(&image, encoded, &size, false, bytes, 0, NULL))
