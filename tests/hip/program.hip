@@ -1,6 +1,7 @@
 // Each scene is chosen by its name. A second argument, "broken", leaves out what makes it right.
 #include <dlfcn.h>
 #include <hip/hip_runtime.h>
+#include <unistd.h>
 
 enum { COUNT = 256, BYTES = COUNT * sizeof(int) };
 
@@ -535,6 +536,11 @@ static void poll()
     await<<<1, 1>>>(flag);
 }
 
+static void gate()
+{
+    hipLaunchHostFunc(0, [](void *) { pause(); }, nullptr); // GATE
+}
+
 static void lacking()
 {
     EXPECT(hipMallocArray() == 801); // LACKING
@@ -583,6 +589,6 @@ int main(int argc, char **argv)
     SCENE(freed_on_stream) SCENE(unwritten) SCENE(uncleared) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
     SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(poll) SCENE(lacking) SCENE(crash) SCENE(module)
     SCENE(host_reads) SCENE(host_refills) SCENE(host_polls) SCENE(launches) SCENE(bad_pointers) SCENE(nonsense) SCENE(nodes) SCENE(pools) SCENE(clusters)
-    SCENE(pipeline) SCENE(refused) SCENE(shifted)
+    SCENE(pipeline) SCENE(refused) SCENE(shifted) SCENE(gate)
     return argc > 1 ? 8 : 0;
 }

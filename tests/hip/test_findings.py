@@ -103,6 +103,11 @@ def test_an_endless_poll_is_undecided_only_if_the_host_could_end_it():
     assert "[endless-loop]" in execute(program(), "poll", "broken", status=1).stderr
 
 
+def test_a_callback_that_never_returns_is_undecided():
+    (finding,) = report_of(program(), "gate", options=["--time-limit", 1], status=3)["findings"]
+    assert finding["rule"] == "undecided" and source_lines(finding) == [line_of("GATE")]
+
+
 def test_other_schedules_leave_the_programs_memory_alone():
     assert report_of(program(), "event", options=["--seeds", 4], status=0)["launches"] == 2
     assert "shows this" in execute(program(), "barrier", "broken", options=["--seeds", 4], status=1).stderr

@@ -1,5 +1,6 @@
 #include "api/hip/tasks/perform.h"
 
+#include "api/hip/tasks/callbacks.h"
 #include "api/hip/tasks/host_guard.h"
 #include "api/hip/tasks/kernel_runs.h"
 #include "api/hip/tasks/transfers.h"
@@ -18,12 +19,7 @@ static enum hip_error perform_by_kind(const struct task_run *run, struct timed_t
         kernel_perform(run, timed);
         break;
     case TASK_CALLBACK:
-        /* A callback may tell the host that what came before it is done. */
-        host_follow(run->timeline);
-        if (task->function)
-            task->function(task->data);
-        else
-            task->callback(task->stream, HIP_SUCCESS, task->data);
+        callback_perform(run);
         break;
     default:
         error = transfer_perform(run);
