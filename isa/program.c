@@ -227,7 +227,8 @@ struct function *program_add_function(struct program *program, struct span name,
 }
 
 /* With no descriptor, the code shows what it is. A compiled function opens with waits and leaves by a return
- * or a tail call, though it may also trap. Other code is a function if it returns and never ends the program.
+ * or a tail call, though it may also trap, or do nothing else. Other code is a function if it returns and
+ * never ends the program.
  */
 static void infer_from_code(const struct program *program, struct function *function, bool usually_wave64)
 {
@@ -242,7 +243,8 @@ static void infer_from_code(const struct program *program, struct function *func
         mask_width = MAX(mask_width, instruction->mask_width);
     }
     bool opens_with_wait = program->statements[function->first].instruction->opcode->action == ACTION_WAIT;
-    function->is_kernel = !(function->is_declared && opens_with_wait && jumps_away) && (ends || !returns);
+    function->is_kernel =
+        !(function->is_declared && opens_with_wait && (jumps_away || !ends)) && (ends || !returns);
     function->wave64 = mask_width ? mask_width == 2 : usually_wave64;
 }
 
