@@ -1,5 +1,9 @@
 #include "sim/litmus/test.h"
 
+#include "sim/litmus/memory/bytes.h"
+#include "sim/run/observers/locations.h"
+#include "traces/user_source.h"
+
 #include <inttypes.h>
 
 void litmus_test_set_target(struct litmus_test *test, const struct target *target)
@@ -107,7 +111,7 @@ void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_
         g_string_append_c(out, '0' + value);
         return;
     }
-    int location = litmus_location_at(test, false, value);
+    int location = test->launch ? -1 : litmus_location_at(test, false, value);
     if (location >= 0)
         g_string_append(out, test->locations[location].name);
     else if (is_unsigned)
@@ -127,8 +131,17 @@ void litmus_write_observable(const struct litmus_test *test, unsigned index, GSt
         g_string_append_printf(out, "%u:%s", observable->thread, observable->name);
 }
 
-void litmus_write_place(const struct program *program, const struct statement *statement, GString *out)
+char *litmus_describe_place(const struct litmus_test *test, uint32_t statement, uint64_t place)
 {
+    const struct launch *launch = &test->launch->launch;
+    return location_describe(launch->program, statement, launch->memory, place_space(place),
+                             place_address(place));
+}
+
+void litmus_write_place(const struct litmus_test *test, unsigned thread, const struct statement *statement,
+                        GString *out)
+{
+    const struct program *program = test->threads[thread].program;
     if (statement->line)
         g_string_append_printf(out, "line %u", program_source_line(program, statement->line).number);
     else
@@ -137,11 +150,12 @@ void litmus_write_place(const struct program *program, const struct statement *s
             statement->address -
                 program->statements[program_function_at(program, statement - program->statements)->first]
                     .address);
-    const struct origin *origin =
-        statement->origin ? &g_array_index(program->origins, struct origin, statement->origin - 1) : NULL;
-    if (origin && origin->line && !origin->is_macro) {
-        g_autofree char *file = g_path_get_basename(origin->file);
+    /* A litmus file's statement may be one of those `written`, which has no index. */
+    struct origin origin =
+        test->launch ? user_origin(program, statement - program->statements) : (struct origin){0};
+    if (origin.line && !origin.is_macro) {
+        g_autofree char *file = g_path_get_basename(origin.file);
         g_autofree char *printable = text_printable(span_of(file));
-        g_string_append_printf(out, ", from %s:%u", printable, origin->line);
+        g_string_append_printf(out, ", from %s:%u", printable, origin.line);
     }
 }

@@ -18,7 +18,7 @@ enum {
 };
 
 struct location {
-    const char *name;
+    const char *name; /* NULL in a kernel. */
     enum memory_kind kind;
     bool in_lds;  /* Every workgroup has a copy of its own. */
     bool is_wide; /* 8 bytes. A global one that is in no array may be accessed as 8 bytes anyway. */
@@ -163,8 +163,11 @@ bool litmus_is_sought(const struct litmus_test *test, const uint64_t *state);
 /* A number, or the name of the location that it points to. */
 void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_wide, bool is_unsigned,
                         GString *out);
+/* Of a kernel: "byte 4 of argument 1 (lock)", by a statement that accesses it. The caller frees it. */
+char *litmus_describe_place(const struct litmus_test *test, uint32_t statement, uint64_t place);
 /* "line 12", or "+0x40" in a code object; with the line that it was compiled from, if that is known. */
-void litmus_write_place(const struct program *program, const struct statement *statement, GString *out);
+void litmus_write_place(const struct litmus_test *test, unsigned thread, const struct statement *statement,
+                        GString *out);
 /* "1:v10" or "[x]" */
 void litmus_write_observable(const struct litmus_test *test, unsigned index, GString *out);
 

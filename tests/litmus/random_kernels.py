@@ -105,8 +105,9 @@ class Kernel:
             address = self.rng.choice(["v0", "v2"])
             load = f"global_load_b32 v7, {address}, {place}{DEV}"
             atomic = f"global_atomic_add_u32 v7, {address}, v6, {place} th:TH_ATOMIC_RETURN{DEV}"
+            silent = f"global_atomic_add_u32 {address}, v6, {place}{DEV}"
             self.code[wave] += [
-                self.rng.choice([load, atomic, atomic]),
+                self.rng.choice([load, atomic, atomic, silent, silent]),
                 *DRAIN,
                 "v_mad_u32_u24 v10, v10, 7, v7",
             ]

@@ -67,6 +67,7 @@ def test_files_as_users_save_them(tmp_path):
         (gfx12("wg 0, cu 2:"), "its CUs are 0 and 1"),
         (gfx12("wg 0:", "wg 0, cu 1:", header="Mode=cu"), "all on one CU"),
         (gfx12(STORE, state="coherant z;"), "did you mean 'coherent'"),
+        (gfx12(STORE, header="Targt=gfx1250"), "did you mean 'Target'"),
         (gfx12(STORE, state="1:v1=0;"), "no such thread"),
         (gfx12(STORE, state="0:v256=0;"), "no such register"),
         (gfx12(STORE, state="0:v1=0x100000000;"), "does not fit"),

@@ -154,11 +154,13 @@ def test_reductions_and_run_agree_on_random_kernels(tmp_path, first, target):
     for seed in range(first, first + 40):
         kernel, path = Kernel(seed, target), tmp_path / "k.s"
         path.write_text(kernel.text())
-        launch = [path, *kernel.options()]
-        ran = wavesim("run", *launch, "--allow", "unwritten-value", "--dump", f"0={tmp_path / 'out'}")
+        launch = [path, *kernel.options(), "--allow", "unwritten-value"]
+        ran = wavesim("run", *launch, "--dump", f"0={tmp_path / 'out'}")
         explored = wavesim("litmus", "-j1", *launch, "--show", 0)
         # `run` does not model all the order that gfx1250 lacks.
         assert explored.returncode in {ran.returncode, max(ran.returncode, target == "gfx1250")}, seed
+        # The search has found it, and not the single run that follows.
+        assert not explored.returncode or re.search(r"witness of|missing-wait", explored.stdout), seed
         states = contents(explored.stdout, 0, BUFFER_BYTES)
         assert explored.returncode or (tmp_path / "out").read_bytes() in states, seed
         reduction = ["all", "data", "order", "stale", "registers", "polls"][seed % 6]
@@ -172,6 +174,10 @@ def test_reductions_and_run_agree_on_random_kernels(tmp_path, first, target):
 LOCAL = "__MEMORY_SCOPE_WRKGRP"
 LOCAL_POLL = f"while (!__scoped_atomic_load_n(l, ACQUIRE, {LOCAL}));"
 LOCAL_START = "l[ITEM] = 0; sync_workgroup();"
+RAISE = "__scoped_atomic_fetch_max(p, GROUP + 1, RELAXED, __MEMORY_SCOPE_DEVICE)"
+# Work-item 31 loads what the other wave stores.
+NEIGHBOUR = LOCAL_START + "if (ITEM >= 32) l[ITEM] = 2;"
+NEIGHBOUR += "uint next = *(volatile local uint *)&l[ITEM + 1 & 63]; p[ITEM] = ITEM < {} ? next : 7;"
 BODIES = [
     ("p[0] += 1;", {}, "global-race"),
     ("p[0] = 1;", {}, None),
@@ -202,6 +208,38 @@ BODIES = [
         {"block": 64},
         None,
     ),
+    # These are found by the single run.
+    ("add(l, 1, RELAXED); sync_workgroup(); p[GROUP] = l[0];", {}, "unwritten-value"),
+    (
+        f"while (__scoped_atomic_exchange_n(l, 1, ACQUIRE, {LOCAL})); p[GROUP] = 1;",
+        {},
+        "unwritten-value",
+    ),
+    # Whichever addition was the last, the other workgroup may have a stale line.
+    *(
+        (
+            f"add(p, 1, RELAXED); if (GROUP == {reader}) {{ while (!load(p + 64, RELAXED));"
+            "fence(RELEASE); p[128] = p[ITEM]; } else store(p + 64, 1, RELEASE);",
+            {},
+            "stale-read",
+        )
+        for reader in (0, 1)
+    ),
+    # Here the reader's own is the last.
+    (
+        "if (GROUP) { while (!load(p + 64, RELAXED)); add(p, 1, RELAXED); fence(RELEASE); p[128] = p[ITEM]; }"
+        "else { add(p, 1, RELAXED); store(p + 64, 1, RELEASE); }",
+        {},
+        None,
+    ),
+    (f"if (GROUP + 1 > p[0]) {RAISE};", {"grid": 3}, None),
+    (f"if (GROUP + 1 > p[ITEM / 8]) {RAISE};", {"block": 4}, None),
+    (f"uint seen = p[0]; if (GROUP + 1 > seen) {RAISE}; p[64 + GROUP] = seen;", {}, "global-race"),
+    ("if (GROUP + 1 > p[0]) add(p, GROUP + 1, RELAXED);", {}, "global-race"),
+    # A peek may find an old value, and only an assertion can say that this matters.
+    (f"if (2 > p[0]) {{ {RAISE}; assert(!add(p + 64, 1, RELAXED)); }}", {}, "trap"),
+    (NEIGHBOUR.format(31), {"block": 64, "grid": 1}, None),
+    (NEIGHBOUR.format(32), {"block": 64, "grid": 1}, "lds-race"),
     # Zero is written over zero, and the reader has no acquire.
     (
         "if (GROUP) { while (!load(p, RELAXED)); p[2] = p[1 + ITEM]; }"
@@ -222,7 +260,9 @@ BODIES = [
 @needs_llvm
 @pytest.mark.parametrize("code, launch, rule", BODIES, ids=range(len(BODIES)))
 def test_small_kernels_get_their_verdicts(code, launch, rule):
-    assert rules(body(code, **launch, status=int(bool(rule)))) == [rule] * bool(rule)
+    output = body(code, **launch, status=int(bool(rule)))
+    assert rules(output) == [rule] * bool(rule)
+    assert ("witness of" in output) == (rule not in [None, "unwritten-value"])
 
 
 @needs_llvm
@@ -246,7 +286,7 @@ def test_a_tensor_gemm_is_proved_and_its_late_wait_is_mended():
 
 @needs_llvm
 def test_a_failed_hip_assertion_stands_at_its_call():
-    source = "__attribute__((noinline, optnone)) void __assert_fail(void) { for (;;); }\n"
+    source = "__attribute__((noinline, optnone)) void __assert_fail(void) { __builtin_trap(); }\n"
     source += "KERNEL(1) k(global uint *p) { if (add(p, 1, RELAXED)) __assert_fail(); }"
     assert "fails this assertion [trap]" in explore(compiled(source), "--grid", 2, status=1)
 
@@ -261,6 +301,33 @@ def test_a_call_to_the_host_is_answered_if_it_only_prints(service, status, words
         store(box + 4, box[5] + 1, RELEASE);
         while (load(packet + 5, ACQUIRE));"""
     assert words in body(code, "--stats", grid=3, status=status)
+
+
+@needs_llvm
+def test_a_histogram_needs_no_locations():
+    code = "for (int i = 0; i < 4; i++) add(p + (ITEM * 37 + i * 101 + GROUP) % 1000, 1, RELAXED);"
+    (state,) = contents(body(code, "--show", 0, "--max-states", 1000, block=128, grid=8, status=0), 0, 4000)
+    assert sum(struct.unpack("<1000I", state)) == 4 * 128 * 8
+
+
+@needs_llvm
+def test_lanes_that_get_in_each_others_way_are_reported():
+    assert rules(body("p[GROUP] += ITEM;", "--strict", block=2, status=1)) == ["lane-race"]
+    lock = "while (__scoped_atomic_exchange_n(p, 1, ACQUIRE, __MEMORY_SCOPE_DEVICE)); store(p, 0, RELEASE);"
+    assert "let one lane take it" in body(lock, block=2, grid=1, status=1)
+
+
+@needs_llvm
+def test_a_search_that_is_cut_short_still_reports_what_one_run_finds():
+    code = "for (int i = 0; i < 9; i++) p[64 + GROUP] += add(p, 1, RELAXED); if (GROUP % 7 == 0) p[1] += 1;"
+    output = body(code, "--max-states", 2, grid=8, status=1)
+    assert rules(output) == ["global-race"] and "work-item" in output
+
+
+@needs_llvm
+def test_a_launch_with_no_grid_says_how_little_it_shows():
+    output = explore(compiled("KERNEL(1) k(global int *p) { ++*p; }"), status=0)
+    assert "nothing is shown about several" in output
 
 
 @needs_llvm
@@ -286,7 +353,8 @@ def test_a_loop_that_counts_is_explored_to_a_stated_bound():
     assert "for up to 5 that read the same value" in body(code.format("", 99), "--max-trips", 5, status=3)
     assert rules(body(code.format("", 99), status=1)) == ["trap"]
     assert "States 21\n" in body(code.format(" && n < 20", 99), "--show", 0, status=0)
-    assert "may never end" in body(code.format("", -1).replace("p, 1,", "p, 0,"), status=3)
+    endless = body(code.format("", -1).replace("p, 1,", "p, 0,"), status=1)
+    assert rules(endless) == ["endless-loop"]
 
 
 @needs_llvm

@@ -122,6 +122,6 @@ void edit_write_place(const struct litmus_test *test, const struct edit *edit, G
     g_autofree char *text = text_printable(instruction_text(edit->statement->instruction));
     if (!test->launch)
         g_string_append_printf(out, "P%u, ", edit->thread);
-    litmus_write_place(test->threads[edit->thread].program, edit->statement, out);
+    litmus_write_place(test, edit->thread, edit->statement, out);
     g_string_append_printf(out, ": `%s`", text);
 }

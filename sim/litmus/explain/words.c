@@ -37,14 +37,14 @@ static void say_request(const struct narration *telling, unsigned thread, const 
     const struct opcode *opcode =
         test->threads[thread].program->statements[request->statement].instruction->opcode;
     bool is_copy = opcode_copies(opcode);
-    uint64_t place = request->is_data ? request->transfer->pieces[0].place : 0;
-    g_autofree char *data = request->is_data ? space_describe(test->launch->launch.memory, place_space(place),
-                                                              place_address(place))
-                                             : NULL;
+    g_autofree char *place =
+        test->launch && request_is_access(request)
+            ? litmus_describe_place(test, request->statement, request->transfer->pieces[0].place)
+            : NULL;
     if (request_is_access(request))
         g_string_append_printf(telling->out, "%s%s %s", request->path == PATH_SCALAR ? "scalar " : "",
                                is_copy ? copy_nouns[request->kind] : nouns[request->kind],
-                               data ? data : test->locations[request->location].name);
+                               place ? place : test->locations[request->location].name);
     else
         say(telling, opcode->name);
 }
@@ -193,12 +193,20 @@ const struct witness_step *witness_culprit(const struct witness *witness)
 static void say_place(const struct litmus_test *test, unsigned thread, uint32_t statement, GString *out)
 {
     const struct program *program = test->threads[thread].program;
-    litmus_write_place(program, &program->statements[statement], g_string_append(out, " ("));
+    litmus_write_place(test, thread, &program->statements[statement], g_string_append(out, " ("));
     g_string_append_c(out, ')');
 }
 
-static void say_ending(const struct exploration *exploration, unsigned number, GString *out)
+/* The read at which a kernel's search stops is no step of its own. */
+static bool ends_weakly(const struct witness *witness)
 {
+    const struct obstacle *fault = &witness->exploration->obstacle;
+    return witness->ends_in_fault && (fault->kind == OBSTACLE_STALE_READ || fault->level == CACHE_GL2);
+}
+
+static void say_ending(const struct witness *witness, unsigned number, GString *out)
+{
+    const struct exploration *exploration = witness->exploration;
     static const char *const deeds[] = {
         [OBSTACLE_STRAY] = "went out of bounds",
         [OBSTACLE_TRAP] = "reached the trap",
@@ -213,12 +221,18 @@ static void say_ending(const struct exploration *exploration, unsigned number, G
     }
     bool hangs = fault->kind <= OBSTACLE_UNDECIDED;
     unsigned thread = hangs ? exploration->hang.thread : fault->thread;
-    g_string_append_printf(out, "  %2u. %s %s", number, exploration->test->threads[thread].label,
+    g_string_append_printf(out, "%c %2u. %s %s", ends_weakly(witness) ? '*' : ' ', number,
+                           exploration->test->threads[thread].label,
                            hangs ? "could then wait for ever"
                            : fault->level == CACHE_GL2
                                ? "missed a write that another shader engine still held"
                                : deeds[fault->kind]);
     say_place(exploration->test, thread, hangs ? exploration->hang.statement : fault->statement, out);
+    if (fault->kind >= OBSTACLE_RACE && fault->other_thread != NO_THREAD) {
+        g_string_append_printf(out, ", while %s's was in flight",
+                               exploration->test->threads[fault->other_thread].label);
+        say_place(exploration->test, fault->other_thread, fault->other_statement, out);
+    }
     g_string_append_c(out, '\n');
 }
 
@@ -241,7 +255,8 @@ void witness_write(const struct witness *witness, GString *out)
         g_string_append(out, "an execution that ends");
     else
         log_write_state(test, witness->final, out);
-    g_string_append(out, witness_culprit(witness) ? " (* marks a weak step" : " (no step is weak");
+    g_string_append(out, witness_culprit(witness) || ends_weakly(witness) ? " (* marks a weak step"
+                                                                          : " (no step is weak");
     g_string_append(
         out, test->launch && test->launch->waves_per_workgroup > 1 ? "; WG2.1 is wave 1 of workgroup 2" : "");
     g_string_append(out, test->is_lowered ? "; lines are those of --emit)\n" : ")\n");
@@ -262,5 +277,5 @@ void witness_write(const struct witness *witness, GString *out)
         g_string_append_c(out, '\n');
     }
     if (witness->ends_in_fault)
-        say_ending(witness->exploration, ++number, out);
+        say_ending(witness, ++number, out);
 }

@@ -1,5 +1,6 @@
 #include "sim/litmus/frame/frame.h"
 
+#include "base/suggest.h"
 #include "sim/exec/wave.h"
 
 enum { SGPR_COUNT = REG_VCC };
@@ -79,7 +80,18 @@ static void read_switches(struct test_frame *frame)
     } while (scanner_accept(&frame->scanner, ","));
 }
 
-/* Keys that wavesim does not know are for other tools. */
+/* Keys that wavesim does not know are for other tools, but a mistyped one would change the answer. */
+static void skip_key(struct scanner *scanner, struct span key)
+{
+    static const char *const known[] = {"Target", "Mode", "Model", NULL};
+    struct suggestion suggestion = suggestion_for(key);
+    for (const char *const *name = known; *name; name++)
+        suggestion_consider(&suggestion, span_of(*name));
+    if (suggestion.best.length && suggestion.distance == 1)
+        scanner_fail_unknown(scanner, key, "key", known);
+    scanner_rest_of_line(scanner);
+}
+
 static bool read_key(struct test_frame *frame)
 {
     struct scanner *scanner = &frame->scanner;
@@ -93,7 +105,7 @@ static bool read_key(struct test_frame *frame)
     else if (span_is(key, "Model"))
         read_switches(frame);
     else if (!span_is(key, "Mode"))
-        scanner_rest_of_line(scanner);
+        skip_key(scanner, key);
     else if (scanner_accept_word(scanner, "cu"))
         frame->test->cu_mode = true;
     else if (!scanner_accept_word(scanner, "wgp"))

@@ -121,10 +121,8 @@ static bool add_location(struct sharing *sharing, struct byte_tables *tables, st
     unsigned first = __builtin_ctz(words);
     bool is_block = words >> first > 3;
     uint64_t place = line->line + (uint64_t)first * WORD_BYTES;
-    g_autofree char *name = space_describe(tables->initial, place_space(place), place_address(place));
     struct location *location = &test->locations[test->location_count];
-    *location = (struct location){arena_string(&test->arena, name, strlen(name)),
-                                  MEMORY_COHERENT,
+    *location = (struct location){.kind = MEMORY_COHERENT,
                                   place_space(place) == SPACE_LDS,
                                   words >> first == 3,
                                   .is_block = is_block,

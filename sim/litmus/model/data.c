@@ -96,6 +96,18 @@ void data_issue(struct model *model, unsigned thread, const struct request *requ
     }
 }
 
+/* Only one order of atomics that commute is tried. In another, the earlier could have been the last. */
+static void merge_atomics(struct missed_write *later, const struct missed_write *earlier)
+{
+    for (enum cache_level level = 0; level < CACHE_GL2; level++) {
+        if (earlier->threads[level] & ~later->threads[level])
+            later->statement = NO_STATEMENT;
+        later->threads[level] |= earlier->threads[level];
+    }
+    if (earlier->statement == NO_STATEMENT)
+        later->statement = NO_STATEMENT;
+}
+
 void data_note_write(struct model *model, unsigned thread, const struct request *request)
 {
     if (!request_writes(request) || request->path == PATH_LDS)
@@ -103,10 +115,6 @@ void data_note_write(struct model *model, unsigned thread, const struct request 
     const struct transfer *transfer = request->transfer;
     unsigned count;
     g_autofree struct missed_write *writes = copy_missed_writes(model, &count);
-    for (unsigned i = 0; i < count; i++)
-        if (writes[i].homes & transfer->homes)
-            writes[i].bytes =
-                byte_set_minus(&model->core->surroundings.bytes, writes[i].bytes, transfer->bytes);
     uint32_t all = UINT32_MAX >> (32 - model->test->thread_count);
     writes[count] = (struct missed_write){
         transfer->bytes,
@@ -116,6 +124,15 @@ void data_note_write(struct model *model, unsigned thread, const struct request 
          [CACHE_GL1] = model->switches & SWITCH_GL1_BUFFER ? 0 : all & ~model->mates[thread],
          [CACHE_GL2] = request_is_near(model, request) ? all & ~model->mates[thread] : 0},
         request->statement};
+    for (struct missed_write *old = writes; old < writes + count; old++) {
+        if (!(old->homes & transfer->homes))
+            continue;
+        const struct byte_set *left =
+            byte_set_minus(&model->core->surroundings.bytes, old->bytes, transfer->bytes);
+        if (left != old->bytes && request->kind == REQUEST_ATOMIC && !request->returns)
+            merge_atomics(&writes[count], old);
+        old->bytes = left;
+    }
     data_set_missed_writes(model, writes, count + 1);
 }
 

@@ -12,7 +12,8 @@ struct missed_write {
     /* By enum cache_level: those whose cache may be stale. At GL2, all those outside the shader engine that
      * holds it. */
     uint32_t threads[CACHE_LEVEL_COUNT];
-    uint64_t statement;
+    uint64_t
+        statement; /* NO_STATEMENT if it stands for atomics in any order, and may have too many threads. */
 };
 
 /* The state's list. Its order is that of their bytes. */

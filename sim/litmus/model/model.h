@@ -79,8 +79,9 @@ struct model_core {
     struct surroundings surroundings;
     struct intern_table thread_states, lines, missed_writes, barriers, futures;
     /* Under the lock of the surroundings. */
-    struct intern_table remarks; /* The words of obstacles. */
-    struct obstacle warning;     /* The first conflict that is excused only because it happens to work. */
+    struct intern_table remarks;      /* The words of obstacles. */
+    struct intern_table racing_loads; /* For discards.h. */
+    struct obstacle warning; /* The first conflict that is excused only because it happens to work. */
     GArray *doubts; /* uint64_t places where stores conflicted, which is right only if they are flags. */
 };
 

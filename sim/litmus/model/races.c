@@ -1,6 +1,7 @@
 #include "sim/litmus/model/races.h"
 
 #include "sim/findings/rules.h"
+#include "sim/litmus/model/discards.h"
 #include "sim/litmus/model/order.h"
 #include "sim/litmus/model/roles.h"
 
@@ -59,11 +60,32 @@ static enum ruling rule_on_reader(struct model *model, const struct party *reade
         read_roles(model, reader->thread, read->statement, writer->request->transfer->pieces[0].value);
     unsigned signs =
         ROLE_POLL | ROLE_GUESS | ROLE_EXCHANGE | (needed == SCOPE_CU || reader->is_atomic ? ROLE_ACQUIRE : 0);
-    if (roles & ROLE_DISCARDED)
+    if (!(roles & signs) && load_may_be_unused(model, reader->thread, read, writer->request->transfer->bytes,
+                                               writer->request->kind == REQUEST_ATOMIC))
         return RULING_HARMLESS;
     if (!(roles & signs))
         return is_marked(read) && is_marked(writer->request) ? RULING_NARROW : RULING_RACE;
     return writer->is_atomic || needed == SCOPE_CU ? RULING_POLLED : RULING_NARROW_FLAG;
+}
+
+/* What an integer atomic that returns nothing does, if several such give the same in any order. */
+static enum stem commuting_operation(const struct request *request)
+{
+    const struct operation *operation = request->transfer->operation;
+    if (request->kind != REQUEST_ATOMIC || request->returns || !operation->accesses_memory ||
+        type_is_float(operation->instruction->opcode->type))
+        return STEM_OTHER;
+    enum stem stem = operation->instruction->opcode->operation;
+    bool commutes = stem == STEM_ADD || stem == STEM_MIN || stem == STEM_MAX || stem == STEM_AND ||
+                    stem == STEM_OR || stem == STEM_XOR;
+    return stem == STEM_SUB ? STEM_ADD : commutes ? stem : STEM_OTHER;
+}
+
+static bool commute(const struct request *a, const struct request *b)
+{
+    return commuting_operation(a) != STEM_OTHER && commuting_operation(a) == commuting_operation(b) &&
+           a->transfer->operation->instruction->opcode->type ==
+               b->transfer->operation->instruction->opcode->type;
 }
 
 static enum ruling rule_on(struct model *model, const struct party *a, const struct party *b,
@@ -71,7 +93,7 @@ static enum ruling rule_on(struct model *model, const struct party *a, const str
 {
     const struct request *first = a->request, *second = b->request;
     if (a->is_atomic && b->is_atomic)
-        return RULING_ATOMIC;
+        return commute(first, second) ? RULING_HARMLESS : RULING_ATOMIC;
     if ((first->kind == REQUEST_ATOMIC && !a->is_atomic) || (second->kind == REQUEST_ATOMIC && !b->is_atomic))
         return is_marked(first) && is_marked(second) ? RULING_NARROW : RULING_RACE;
     if (first->kind != REQUEST_STORE || second->kind != REQUEST_STORE) {
@@ -187,10 +209,17 @@ void races_check_stale(struct model *model, unsigned thread, const struct reques
                              writer,
                              level};
     unsigned roles = request->kind == REQUEST_LOAD ? read_roles(model, thread, request->statement, 1) : 0;
-    if (!(roles & (ROLE_DISCARDED | ROLE_POLL | ROLE_GUESS)) &&
-        !is_allowed(model, obstacle_rule(model, &fault), &fault)) {
+    bool is_certain = !request->is_data || writer != NO_STATEMENT;
+    bool is_meant =
+        (roles & (ROLE_POLL | ROLE_GUESS)) || is_allowed(model, obstacle_rule(model, &fault), &fault);
+    bool may_be_atomic =
+        writer == NO_STATEMENT ||
+        model->test->threads[thread].program->statements[writer].instruction->opcode->action == ACTION_ATOMIC;
+    if (!is_meant && load_may_be_unused(model, thread, request, missed, may_be_atomic))
+        return;
+    if (!is_meant && is_certain) {
         model_obstruct(model, fault);
-    } else if (request->is_data && !(roles & ROLE_DISCARDED)) {
+    } else if (request->is_data) {
         struct surroundings *surroundings = &model->core->surroundings;
         pthread_mutex_lock(&surroundings->lock);
         sharing_promote(&surroundings->sharing, bytes, missed, false);

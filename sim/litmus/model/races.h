@@ -10,7 +10,7 @@
 void races_check_issue(struct model *model, unsigned thread, const struct request *request);
 
 /* The access can meet a line at `level` that has missed a write to the `missed` bytes, by the statement
- * `writer` if that is known. */
+ * `writer` if that is known. Data words with no one writer are only made a location. */
 void races_check_stale(struct model *model, unsigned thread, const struct request *request,
                        enum cache_level level, const struct byte_set *missed, uint32_t writer);
 

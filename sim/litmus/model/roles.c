@@ -115,17 +115,6 @@ static unsigned roles_in_loops(struct automaton *automaton, uint32_t statement, 
     return roles;
 }
 
-static bool is_discarded(const struct automaton *automaton, uint32_t statement)
-{
-    const struct operand *result = &automaton->program->statements[statement].instruction->operands[0];
-    for (unsigned i = 0; i < result->count; i++) {
-        int index = liveness_index(&automaton->liveness, result->reg + i);
-        if (index >= 0 && liveness_at(&automaton->liveness, statement + 1, index) == REGISTER_LIVE)
-            return false;
-    }
-    return true;
-}
-
 static bool precedes_invalidate(const struct program *program, uint32_t statement)
 {
     enum action action = ACTION_WAIT;
@@ -153,9 +142,7 @@ unsigned read_roles(struct model *model, unsigned thread, uint32_t statement, ui
     roles = ROLE_KNOWN;
     if (request_is_copy(issue->requests))
         return roles;
-    if (!issue->requests->returns || is_discarded(automaton, statement))
-        roles |= issue->requests->kind == REQUEST_LOAD ? ROLE_DISCARDED : 0;
-    else
+    if (issue->requests->returns)
         roles |= roles_in_loops(automaton, statement, written) |
                  (operation == STEM_SWAP || operation == STEM_COMPARE_SWAP ? ROLE_EXCHANGE : 0) |
                  (is_of_one_value(polled) && precedes_invalidate(automaton->program, statement) ? ROLE_ACQUIRE

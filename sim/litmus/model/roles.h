@@ -6,11 +6,10 @@
 
 enum read_role {
     ROLE_KNOWN = 1 << 0,
-    ROLE_DISCARDED = 1 << 1, /* Nothing uses its value. */
-    ROLE_POLL = 1 << 2,      /* Its wave would repeat it until the value changes. */
-    ROLE_GUESS = 1 << 3,     /* A compare-and-swap of the same word expects its value. */
-    ROLE_ACQUIRE = 1 << 4,   /* It is of one value, and has only waits between it and an invalidate. */
-    ROLE_EXCHANGE = 1 << 5,  /* It is an exchange or a compare-and-swap. */
+    ROLE_POLL = 1 << 1,     /* Its wave would repeat it until the value changes. */
+    ROLE_GUESS = 1 << 2,    /* A compare-and-swap of the same word expects its value. */
+    ROLE_ACQUIRE = 1 << 3,  /* It is of one value, and has only waits between it and an invalidate. */
+    ROLE_EXCHANGE = 1 << 4, /* It is an exchange or a compare-and-swap. */
 };
 
 /* Of a statement that has issued. `written` is a value that another wave gives the word. */

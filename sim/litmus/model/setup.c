@@ -128,8 +128,10 @@ static void add_drafts(struct model *model)
 struct model *model_new(const struct litmus_test *test, const struct litmus_options *options)
 {
     struct model_core *core = g_new(struct model_core, 1);
-    *core = (struct model_core){*test, {&core->test}, .doubts = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
-    core->test.arena = (struct arena){0};
+    *core = (struct model_core){*test,
+                                {&core->test},
+                                .racing_loads.note_size = sizeof(uint64_t),
+                                .doubts = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
     struct model *model = g_new(struct model, 1);
     *model =
         (struct model){core,
@@ -182,8 +184,8 @@ static void clear_tables(struct model_core *core)
     intern_clear(&core->barriers);
     intern_clear(&core->futures);
     intern_clear(&core->remarks);
+    intern_clear(&core->racing_loads);
     byte_tables_clear(&core->surroundings.bytes);
-    arena_clear(&core->test.arena);
 }
 
 void model_free(struct model *model)

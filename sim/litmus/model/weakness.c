@@ -58,18 +58,8 @@ static bool is_in_flight(const struct model *model, const struct request *reques
            !(model->holds_stores && request_is_acknowledged(request));
 }
 
-/* In the order of the text, which for a loop is only a guess. It decides no more than what a step is called.
- */
-static unsigned count_before(const struct model *model, unsigned thread, uint32_t statement,
-                             enum action action)
-{
-    const struct statement *statements = model->test->threads[thread].program->statements;
-    unsigned count = 0;
-    for (uint32_t i = 0; i < statement; i++)
-        count += statements[i].instruction->opcode->action == action;
-    return count;
-}
-
+/* It goes by the order of the text, which for a loop is only a guess. That decides no more than what a step
+ * is called. */
 static struct weakness passes_barrier(const struct model *model, unsigned thread,
                                       const struct request *request)
 {
@@ -77,8 +67,8 @@ static struct weakness passes_barrier(const struct model *model, unsigned thread
         const struct thread_state *state = model_thread(model, peer);
         for (const struct request *other = state->requests; other < state->requests + state->count; other++)
             if (is_in_flight(model, other) &&
-                count_before(model, peer, other->statement, ACTION_BARRIER_SIGNAL) <
-                    count_before(model, thread, request->statement, ACTION_BARRIER_WAIT))
+                model->automata[peer]->sites[other->statement].signals_before <
+                    model->automata[thread]->sites[request->statement].waits_before)
                 return (struct weakness){WEAK_PAST_BARRIER, .other_thread = peer, .other = *other};
     }
     return (struct weakness){0};

@@ -38,7 +38,8 @@ static struct finding *stale_read_finding(const struct model *model, const struc
     if (fault->level == CACHE_SCALAR)
         finding_add_note(finding, program, fault->statement,
                          "a scalar load sees a store only after s_dcache_inv and a wait for it; "
-                         "compilers use one for memory that they take to be constant");
+                         "compilers use one for memory that they take to be constant, so make the read "
+                         "volatile or atomic");
     else
         finding_add_note(finding, program, fault->statement, "it needs an acquire before it, at %s or wider",
                          scope_name(scope_passing(model->test->system, fault->level)));
@@ -96,8 +97,7 @@ struct finding *obstacle_finding(const struct model *model, const struct obstacl
     if (obstacle->why)
         return finding_new(obstacle_rule(model, obstacle), thread->program, obstacle->statement, NULL,
                            "%s %s", thread->name, obstacle->why);
-    g_autofree char *place = space_describe(model->test->launch->launch.memory, place_space(obstacle->place),
-                                            place_address(obstacle->place));
+    g_autofree char *place = litmus_describe_place(model->test, obstacle->statement, obstacle->place);
     if (obstacle->level == CACHE_GL2)
         return held_write_finding(model, obstacle, place);
     return obstacle->kind == OBSTACLE_STALE_READ ? stale_read_finding(model, obstacle, place)

@@ -85,7 +85,10 @@ static char *hang_cause(const struct litmus_test *test, const struct hang *hang)
         return g_strdup("at this barrier, which never gets all the signals that it needs");
     if (hang->kind == HANG_LOOP)
         return g_strdup("in this loop, which nothing that is left to happen will end");
-    const char *location = test->locations[hang->location].name;
+    const struct location *polled = &test->locations[hang->location];
+    g_autofree char *location =
+        test->launch ? litmus_describe_place(test, hang->statement, place_of(SPACE_GLOBAL, polled->address))
+                     : g_strdup(polled->name);
     if (hang->kind == HANG_UNDRAINED)
         return g_strdup_printf("here: nothing makes GL2 write its dirty line of %s back to memory", location);
     return g_strdup_printf("here: its read of %s can go on hitting a stale line in %s", location,
@@ -125,6 +128,10 @@ static struct finding *hang_finding(const struct exploration *exploration)
                          scope_name(scope_to_writers(exploration->model, hang)));
     } else if (hang->kind == HANG_UNDRAINED) {
         finding_add_note(finding, program, hang->statement, "the wave that writes it needs scope:SCOPE_SYS");
+    } else if (hang->kind == HANG_LOOP && hang->lacks_first_lane) {
+        finding_add_note(finding, program, hang->statement,
+                         "a lane that leaves a loop waits for the rest of its wave, so it cannot release a "
+                         "lock that they spin on; let one lane take it");
     }
     return finding;
 }

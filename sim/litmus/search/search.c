@@ -2,6 +2,7 @@
  * only if it shows nothing new. */
 #include "sim/litmus/search/search.h"
 
+#include "sim/litmus/model/discards.h"
 #include "sim/litmus/model/future.h"
 #include "sim/litmus/model/observe.h"
 #include "sim/litmus/model/races.h"
@@ -90,7 +91,9 @@ static enum pass_end run_pass(struct state_search *search, struct pass *pass)
         enum pass_end end = check_limits(search, pass);
         if (end == PASS_AT_LIMIT && (goes_on || is_laid_out_wrong(model)))
             return end;
-        if (is_reviewed && is_laid_out_wrong(model))
+        bool has_race = pass->obstacle.kind >= OBSTACLE_RACE;
+        if (is_reviewed && (is_laid_out_wrong(model) ||
+                            (!has_race && end != PASS_STOPPED && discards_review(model, !goes_on))))
             return PASS_OUTDATED;
         if (end == PASS_STOPPED || (pass->is_stopped && !observes_lds(model)))
             return PASS_STOPPED;

@@ -38,7 +38,8 @@ enum private_use {
 struct thread_event {
     enum event_kind kind;
     uint32_t statement;
-    uint32_t next;                   /* The node after it. */
+    uint32_t next;   /* The node after it. */
+    uint32_t length; /* The instructions that it executes, of which `statement` is the last. */
     uint8_t counted[MODEL_COUNTERS]; /* The operations that it adds to each counter. */
     uint8_t wait[MODEL_COUNTERS];
     bool awaits_entry; /* It waits until the wave's vector operations have reached GL0. */
@@ -98,10 +99,11 @@ enum { LEFT_BY_NEXT = 1, LEFT_BY_TARGET = 2 };
 /* What is known of a statement. */
 struct access_site {
     bool is_described;
-    bool is_request;                  /* It is a cache operation, whose `request` is complete. */
-    uint8_t counted;                  /* A bit for each counter. */
-    uint8_t exits;                    /* How a branch has been left. */
-    uint8_t roles;                    /* For sim/litmus/model/roles.h. Atomic. */
+    bool is_request;                       /* It is a cache operation, whose `request` is complete. */
+    uint8_t counted;                       /* A bit for each counter. */
+    uint8_t exits;                         /* How a branch has been left. */
+    uint8_t roles;                         /* For sim/litmus/model/roles.h. Atomic. */
+    uint16_t signals_before, waits_before; /* Barrier instructions, in the order of the text. */
     struct request request;           /* With no transfer or location. For a flat access, the vector half. */
     const struct thread_event *issue; /* The first time that it made requests. */
     const struct future *future;      /* A guess for new nodes. */

@@ -11,9 +11,14 @@ enum { KEY_NODE, KEY_TRANSFER, KEY_VALUES };
 static void survey_code(struct automaton *automaton)
 {
     const struct program *program = automaton->program;
+    unsigned signals = 0, waits = 0;
     for (uint32_t i = automaton->liveness.first; i < automaton->liveness.end; i++) {
         const struct statement *statement = &program->statements[i];
         enum action action = statement->instruction->opcode->action;
+        automaton->sites[i].signals_before = signals;
+        automaton->sites[i].waits_before = waits;
+        signals += action == ACTION_BARRIER_SIGNAL;
+        waits += action == ACTION_BARRIER_WAIT;
         automaton->has_loop |=
             action_has_target(action) ? statement->target <= i : action > ACTION_CALL && action < ACTION_END;
         automaton->has_trap |= statement->instruction->opcode->stem == STEM_TRAP;
@@ -164,8 +169,7 @@ static const struct transfer *transfer_of(const struct reply *reply)
     return (const struct transfer *)reply->key[KEY_TRANSFER]; // NOLINT(performance-no-int-to-ptr)
 }
 
-/* Whether the event does something that another thread could be waiting for, other than by the statement. */
-static bool makes_progress(const struct thread_event *event, uint32_t statement)
+bool event_makes_progress(const struct thread_event *event, uint32_t statement)
 {
     return event->kind == EVENT_SIGNAL || event->kind == EVENT_BARRIER_REQUEST ||
            (event->kind == EVENT_REQUEST && request_writes(event->requests) && event->statement != statement);
@@ -183,7 +187,7 @@ static uint32_t count_repeats(const struct automaton *automaton, const struct re
                     transfer->piece_count * sizeof *reply->key))
             return earlier->repeats + 1;
         note = node_note(automaton, note->parent);
-        if (!earlier && makes_progress(note->event, transfer->statement))
+        if (!earlier && event_makes_progress(note->event, transfer->statement))
             break;
     }
     return 0;

@@ -41,6 +41,9 @@ static inline uint32_t reply_node(const struct reply *reply)
  */
 enum trip automaton_trip(struct automaton *automaton, struct reply *reply);
 
+/* Whether the event does something that another thread could be waiting for, other than by the statement. */
+bool event_makes_progress(const struct thread_event *event, uint32_t statement);
+
 uint64_t automaton_value(struct automaton *automaton, uint32_t node, struct register_range range);
 /* What the thread has written to its private memory. */
 uint32_t automaton_store(const struct automaton *automaton, uint32_t node);

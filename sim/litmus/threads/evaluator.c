@@ -161,6 +161,9 @@ static uint32_t compute(struct automaton *automaton, const struct operation *ope
     else if (step.outcome == OUTCOME_TAKEN && !action_has_target(opcode->action) &&
              reports_failed_assertion(automaton->program, step.statement))
         event_stop(automaton, event, EVENT_TRAP, "fails this assertion");
+    else if (step.outcome == OUTCOME_LOST)
+        event_stop(automaton, event, EVENT_UNDECIDED, "goes to code that is not in this file, with %s",
+                   opcode->name);
     else if (step.outcome > OUTCOME_END || automaton->wave.unknown)
         event_stop(automaton, event, EVENT_UNDECIDED, "cannot be followed past this %s", opcode->name);
     else if (!automaton->is_kernel && wave_exec(&automaton->wave) > 1)
@@ -222,6 +225,7 @@ struct thread_event evaluator_run(struct automaton *automaton, uint32_t node)
     uint64_t turn_end = automaton->executed + CLAMP(automaton->executed / 8, SHORTEST_TURN, LONGEST_TURN);
     while (event.kind == EVENT_COMPUTE) {
         event.statement = statement;
+        event.length++;
         statement = run_statement(automaton, &event);
         if (event.kind != EVENT_COMPUTE || needs_own_event(automaton, statement))
             break;
@@ -238,4 +242,16 @@ struct thread_event evaluator_run(struct automaton *automaton, uint32_t node)
     if (automaton->wave.unknown)
         g_clear_pointer(&automaton->wave.unknown, g_free);
     return event;
+}
+
+void evaluator_replay(struct automaton *automaton, uint32_t node, instruction_visitor visit, void *context)
+{
+    uint32_t statement = node_load(automaton, node);
+    for (uint32_t i = 0; i < node_note(automaton, node)->event->length; i++) {
+        visit(context, automaton->program->statements[statement].instruction, &automaton->wave);
+        statement = run_statement(automaton, &(struct thread_event){EVENT_COMPUTE, statement});
+    }
+    for (unsigned use = 0; use < PRIVATE_USE_COUNT; use++)
+        g_array_set_size(automaton->touched[use], 0);
+    g_clear_pointer(&automaton->wave.unknown, g_free);
 }

@@ -3,6 +3,7 @@
 #include "sim/run/races/early_flags.h"
 #include "sim/run/races/intent/causes.h"
 #include "sim/run/races/intent/discards.h"
+#include "sim/run/races/intent/trails.h"
 #include "sim/run/races/lanes.h"
 
 enum { MAX_PLACES = 64 };

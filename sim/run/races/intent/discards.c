@@ -77,12 +77,6 @@ static uint64_t lanes_at_places(const struct discard_search *search, const struc
     return lanes;
 }
 
-bool load_can_be_followed(const struct instruction *instruction)
-{
-    return instruction->opcode->action == ACTION_LOAD && instruction->has_result &&
-           !(instruction->opcode->traits & (OPCODE_TRANSPOSES | OPCODE_FORMATTED));
-}
-
 static void access_issued(struct observer *observer, const struct access_event *event)
 {
     struct discard_observer *self = (struct discard_observer *)observer;

@@ -28,6 +28,4 @@ struct discard_search {
     GHashTable *unwanted; /* The result, for struct detection. */
 };
 
-bool load_can_be_followed(const struct instruction *instruction);
-
 void observe_discards(struct gpu *gpu, struct discard_search *search);

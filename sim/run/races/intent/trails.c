@@ -33,6 +33,12 @@ static bool drop_empty_holders(struct value_trail *trail)
     return kept > 0;
 }
 
+bool load_can_be_followed(const struct instruction *instruction)
+{
+    return instruction->opcode->action == ACTION_LOAD && instruction->has_result &&
+           !(instruction->opcode->traits & (OPCODE_TRANSPOSES | OPCODE_FORMATTED));
+}
+
 struct value_trail trail_new(unsigned reg, uint64_t lanes)
 {
     struct value_trail trail = {.is_scalar = !register_is_vector(reg), .unused = lanes};

@@ -21,6 +21,8 @@ struct value_trail {
     } holders[MAX_HOLDERS];
 };
 
+bool load_can_be_followed(const struct instruction *instruction);
+
 struct value_trail trail_new(unsigned reg, uint64_t lanes);
 /* The wave is about to execute the instruction. Returns whether any of the value is still held and unused.
  * `all` has the wave's trails, this one too. */

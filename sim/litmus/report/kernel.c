@@ -1,0 +1,154 @@
+/* The report on a kernel's launch. */
+#include "sim/litmus/read/kernel.h"
+#include "sim/litmus/explain/buffers.h"
+#include "sim/litmus/report/sections.h"
+#include "sim/litmus/report/single_run.h"
+#include "sim/litmus/search/search.h"
+
+static void write_sides(const char *name, const uint32_t sides[3], GString *out)
+{
+    g_string_append_printf(out, "%s %u", name, sides[0]);
+    for (unsigned axis = 1; axis < (sides[2] > 1 ? 3U : sides[1] > 1 ? 2 : 1); axis++)
+        g_string_append_printf(out, ",%u", sides[axis]);
+}
+
+static void write_kernel_verdict(const struct test_reporter *reporter, bool has_grid)
+{
+    const struct litmus_test *test = reporter->exploration->test;
+    const struct launch *launch = &test->launch->launch;
+    g_autofree char *name = text_printable(span_of(test->name));
+    g_string_append_printf(reporter->out, "%s on %s%s: ", name, test->target->name,
+                           launch->program->target_assumed ? " (assumed)" : "");
+    write_sides("grid", launch->grid, reporter->out);
+    write_sides(", block", launch->block, reporter->out);
+    if (launch_cluster_size(test->launch))
+        write_sides(", cluster", test->launch->cluster, reporter->out);
+    g_string_append_printf(reporter->out, ", %u wave%s%s\n", test->thread_count,
+                           test->thread_count == 1 ? "" : "s",
+                           test->holds_stores ? ""
+                           : test->cu_mode    ? ", CU mode"
+                                              : ", WGP mode");
+    if (launch_assumes_arguments(launch))
+        g_string_append(reporter->out,
+                        "No --arg: values are zero, and each pointer has zeroed memory of its own.\n");
+    if (!has_grid && !reporter->report->has_failed)
+        g_string_append(reporter->out,
+                        "No --grid: there is one workgroup, so nothing is shown about several.\n");
+    g_string_append(reporter->out,
+                    reporter->report->has_failed ? "Some execution of this launch goes wrong.\n"
+                    : reporter->report->is_undecided
+                        ? "Undecided: not every execution of this launch was explored.\n"
+                        : "No execution of this launch traps, hangs, races or reads stale data.\n");
+    if (reporter->request->options.expected.differences && !reporter->report->has_failed &&
+        !reporter->report->is_undecided)
+        g_string_append(reporter->out, "Each ends with the results that are expected.\n");
+}
+
+/* A search that finds nothing is a whole proof, so this one is kept short. */
+static void blame_cache_operations(const struct litmus_test *test, const struct exploration *exploration)
+{
+    enum { MOST_STATES = 200000 };
+    if (!test->holds_stores || exploration->is_faulty || exploration->obstacle.kind < OBSTACLE_TRAP ||
+        (exploration->model->switches & SWITCH_ORDERED_CACHE_OPS))
+        return;
+    struct litmus_options options = exploration->options;
+    options.switches |= SWITCH_ORDERED_CACHE_OPS;
+    options.max_states = MIN(litmus_max_states(&options), MOST_STATES);
+    struct exploration *ordered = litmus_explore(test, &options);
+    if (exploration_is_complete(ordered) && !exploration_has_fault(ordered))
+        finding_add_note(exploration->findings->pdata[exploration->findings->len - 1],
+                         test->threads[0].program, exploration->obstacle.statement,
+                         "this takes a global_wb or global_inv that loses its place among the wave's "
+                         "accesses; LLVM 23 adds the waits against that, "
+                         "which 22 lacks, and --model ordered-cache-ops assumes that none is needed");
+    exploration_free(ordered);
+}
+
+static void report_kernel(const struct test_reporter *reporter, struct single_run *run)
+{
+    const struct exploration *exploration = reporter->exploration;
+    bool has_gone_wrong = exploration->is_faulty || exploration_has_fault(exploration);
+    if (!has_gone_wrong)
+        single_run_add_findings(run, exploration);
+    report_findings(reporter);
+    if (!exploration->is_faulty && !reporter->request->emits)
+        report_witness(reporter);
+    if (exploration->test->observables->len && !exploration->is_faulty)
+        buffers_write(exploration, reporter->out);
+    if (reporter->request->counts_states)
+        g_string_append_printf(reporter->out, "Searched %u states\n", exploration->state_count);
+    write_kernel_verdict(reporter, run->launch->grid[0] != 0);
+    /* Edits are judged by searching, which does not show what only the single run has found. */
+    if (has_gone_wrong ? !exploration->is_faulty : !reporter->report->has_failed)
+        report_edits(reporter);
+    else if (reporter->request->repairs || reporter->request->minimizes)
+        g_string_append(reporter->out, "Nothing was repaired or minimized: mend the error above first.\n");
+}
+
+/* Sizes of 0 can send all waves to one address. */
+static void doubt_assumed_values(const struct prepared_launch *launch, const struct exploration *exploration)
+{
+    const struct obstacle *fault = &exploration->obstacle;
+    if (!launch->layout.values_assumed || exploration->is_faulty || fault->kind < OBSTACLE_RACE ||
+        place_space(fault->place) != SPACE_GLOBAL)
+        return;
+    struct finding *finding = exploration->findings->pdata[exploration->findings->len - 1];
+    finding->severity = SEVERITY_WARNING;
+    finding_add_note(finding, launch->launch.program, fault->statement,
+                     "this may be only because the kernel's numbers were taken as 0; give them with --arg");
+}
+
+/* It frees the test. */
+static void explore_launch(const struct launch *launch, struct litmus_test *test,
+                           struct test_reporter reporter)
+{
+    /* Once the launch is known to go wrong, the search has only a witness to add. */
+    enum { STATES_FOR_A_WITNESS = 50000 };
+    const struct litmus_request *request = reporter.request;
+    struct single_run run = single_run_new(launch, test->policy);
+    struct litmus_options options = request->options;
+    if (findings_count(run.findings, SEVERITY_ERROR) && !options.max_states && !options.switches &&
+        !request->repairs && !test->observables->len)
+        options.max_states = STATES_FOR_A_WITNESS;
+    struct exploration *exploration = litmus_explore(test, &options);
+    doubt_assumed_values(test->launch, exploration);
+    blame_cache_operations(test, exploration);
+    policy_apply(test->policy, launch->program, exploration->findings);
+    reporter.exploration = exploration;
+    report_kernel(&reporter, &run);
+    single_run_clear(&run);
+    exploration_free(exploration);
+    litmus_test_free(test);
+}
+
+void litmus_report_kernel(const struct launch *launch, const struct policy *policy, const GArray *shown,
+                          const struct litmus_request *request, struct litmus_report *report)
+{
+    *report = report_new();
+    GString *out = request->emits ? report->remarks : report->text;
+    g_autofree char *objection = litmus_target_objection(launch->program->target);
+    struct prepared_launch prepared;
+    if (objection)
+        problems_add(&report->problems, launch->program->path, "%s", objection);
+    if (objection || !launch_prepare(&prepared, launch, &report->problems))
+        return;
+    uint64_t waves = (uint64_t)prepared.workgroups * prepared.waves_per_workgroup;
+    for (unsigned i = 0; i < shown->len; i++)
+        if (!litmus_buffer(&prepared.launch, g_array_index(shown, unsigned, i)))
+            problems_add(&report->problems, launch->program->path,
+                         "--show %u: that argument was not given as a buffer; they count from 0",
+                         g_array_index(shown, unsigned, i));
+    if (waves > LITMUS_MAX_THREADS) {
+        g_string_append_printf(
+            out,
+            "%s: note: this launch has %" G_GUINT64_FORMAT
+            " waves, and litmus explores at most %d; give a smaller --grid or --block [undecided]\n",
+            launch->program->path, waves, LITMUS_MAX_THREADS);
+        report->is_undecided = true;
+    } else if (report->problems.count == 0) {
+        explore_launch(launch, litmus_of_kernel(&prepared, policy, shown),
+                       (struct test_reporter){request, NULL, report, out});
+    }
+    if (!launch->memory)
+        memory_free(prepared.launch.memory);
+}
