@@ -2,9 +2,12 @@
 
 import json
 import shutil
+import subprocess
 from pathlib import Path
 
-from tests.support.tools import wavesim, wavesim_json
+import pytest
+
+from tests.support.tools import BUILD, SANITIZED, wavesim, wavesim_json
 
 STORED = Path(__file__).parent / "0.1.0"
 
@@ -46,3 +49,11 @@ def test_machine_file_keeps_every_figure():
     del figures["version"]
     assert figures.items() <= json.loads(printed).items()
     assert "on stored (" in wavesim("run", STORED / "kernel.s", "--machine", STORED / "machine.json").stdout
+
+
+@pytest.mark.skipif(SANITIZED, reason="a sanitized library needs a sanitized program")
+def test_a_program_built_with_its_header_gets_what_its_library_gave(tmp_path):
+    library = BUILD / "api/libwavesim.so.0"
+    command = ["cc", STORED / "caller.c", library, f"-Wl,-rpath,{library.parent}", "-o", tmp_path / "caller"]
+    subprocess.run(command, check=True)
+    assert subprocess.check_output(tmp_path / "caller", text=True) == (STORED / "caller.txt").read_text()
