@@ -1,5 +1,6 @@
 #include "base/large_pages.h"
 
+#include <glib.h>
 #include <limits.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -20,28 +21,20 @@ void large_pages_prefer(void *memory, size_t size)
                 MADV_HUGEPAGE);
 }
 
-void large_pages_for_heap(void)
-{
-#ifdef __GLIBC__
-    /* The heap is grown by blocks that are never touched, and keeps their room when they are freed. */
-    enum { BLOCK_BYTES = 16 << 20, BLOCKS = 16 };
-    mallopt(M_MMAP_THRESHOLD, LARGEST_ON_HEAP);
-    mallopt(M_TRIM_THRESHOLD, 2 * BLOCKS * BLOCK_BYTES);
-    char *blocks[BLOCKS];
-    for (unsigned i = 0; i < BLOCKS; i++)
-        blocks[i] = malloc(BLOCK_BYTES);
-    for (unsigned i = 0; i < BLOCKS; i++)
-        if (blocks[i])
-            large_pages_prefer(blocks[i], BLOCK_BYTES);
-    for (unsigned i = BLOCKS; i-- > 0;)
-        free(blocks[i]);
-#endif
-}
-
-void heap_keep_freed(void)
+void heap_expect(G_GNUC_UNUSED enum heap_use use)
 {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, LARGEST_ON_HEAP);
     mallopt(M_TRIM_THRESHOLD, INT_MAX);
+    if (use != HEAP_FOR_LARGE_INPUT)
+        return;
+    /* The heap is grown by a block that is never touched, and keeps its room when that is freed. */
+    enum { BLOCK_SIZE = 256 << 20, USUAL_MOST_MAPPED = 1 << 16 };
+    mallopt(M_MMAP_MAX, 0);
+    char *block = malloc(BLOCK_SIZE);
+    mallopt(M_MMAP_MAX, USUAL_MOST_MAPPED);
+    if (block)
+        large_pages_prefer(block, BLOCK_SIZE);
+    free(block);
 #endif
 }

@@ -7,9 +7,8 @@
  */
 void large_pages_prefer(void *memory, size_t size);
 
-/* The same for the next many small allocations. It changes how the whole process allocates, so it is for
- * front ends. */
-void large_pages_for_heap(void);
-/* Makes the whole process keep the memory that it frees, since fresh pages have to be zeroed by the system.
- * For a command that reads one large input after another. */
-void heap_keep_freed(void);
+enum heap_use { HEAP_FOR_SMALL_INPUTS, HEAP_FOR_LARGE_INPUT };
+
+/* Makes the whole process keep the memory that it frees, since the system has to zero fresh pages; and for a
+ * large input, take its small allocations from large pages too. So it is for front ends. */
+void heap_expect(enum heap_use use);

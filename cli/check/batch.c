@@ -129,10 +129,7 @@ void check_batch_run(const struct check_batch *batch)
         batch, batch->options, pthread_self(), PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, tasks};
     int kernels_done = 0;
     run.options.functions_done = &kernels_done;
-    if (has_large_file(batch->files))
-        large_pages_for_heap();
-    if (count > 1)
-        heap_keep_freed();
+    heap_expect(has_large_file(batch->files) ? HEAP_FOR_LARGE_INPUT : HEAP_FOR_SMALL_INPUTS);
     /* Threads that no file needs go to the kernels within each. */
     run.options.threads /= MAX(count, 1);
     parallel_run(

@@ -140,7 +140,7 @@ static struct run_result *run_one(const struct launch_options *options, const st
 
     /* The state of thousands of waves outgrows what the host's TLB covers in small pages. */
     if ((double)launch->grid[0] * MAX(launch->grid[1], 1) * MAX(launch->grid[2], 1) >= LARGE_GRID)
-        large_pages_for_heap();
+        heap_expect(HEAP_FOR_LARGE_INPUT);
     struct problems problems = {0};
     struct run_result *result = NULL;
     if (!schedule->machine || machine_load(schedule->machine, &plan.machine, &problems)) {
