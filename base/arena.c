@@ -30,23 +30,13 @@ static size_t room_after(const struct arena *arena, const char *place)
 
 /* A chunk is zeroed a slice at a time, so that its unused end is never touched and the rest is in the cache.
  */
-static void grow(struct arena *arena, size_t needed)
+void arena_grow(struct arena *arena, size_t needed)
 {
     if (!arena->chunks || room_after(arena, arena->next) < needed)
         add_chunk(arena, needed);
     size_t slice = MIN(MAX(needed, SLICE_SIZE), room_after(arena, arena->end));
     memset(arena->end, 0, slice);
     arena->end += slice;
-}
-
-void *arena_alloc(struct arena *arena, size_t size)
-{
-    size = (size + 7) & ~(size_t)7;
-    if (!arena->chunks || (size_t)(arena->end - arena->next) < size)
-        grow(arena, size);
-    void *memory = arena->next;
-    arena->next += size;
-    return memory;
 }
 
 void *arena_copy(struct arena *arena, const void *data, size_t size)

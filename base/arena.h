@@ -9,8 +9,20 @@ struct arena {
     char *next, *end;
 };
 
+/* For arena_alloc. */
+void arena_grow(struct arena *arena, size_t needed);
+
 /* Zeroed and aligned for any scalar up to 8 bytes. Aborts when memory is exhausted. */
-void *arena_alloc(struct arena *arena, size_t size);
+static inline void *arena_alloc(struct arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (!arena->chunks || (size_t)(arena->end - arena->next) < size)
+        arena_grow(arena, size);
+    void *memory = arena->next;
+    arena->next += size;
+    return memory;
+}
+
 void *arena_copy(struct arena *arena, const void *data, size_t size);
 /* A terminated copy of `length` bytes. */
 char *arena_string(struct arena *arena, const char *text, size_t length);

@@ -1,8 +1,13 @@
 #include "base/text.h"
 
+#include "base/bits.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/stat.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 /* A pipe has no size to test beforehand, and may never end. */
 #define STREAM_LIMIT ((size_t)1 << 30)
@@ -62,6 +67,51 @@ bool span_next_line(struct span *rest, struct span *line)
         at += at[0] == '\r' && at + 1 < end && at[1] == '\n' ? 2 : 1;
     *rest = span_between(at, end);
     return true;
+}
+
+enum { BLOCK_SIZE = 64 };
+
+/* A bit for each byte of a block that is `letter`. */
+static inline uint64_t letters_in_block(const char *block, char letter)
+{
+    uint64_t found = 0;
+#ifdef __SSE2__
+#pragma GCC unroll 4
+    for (unsigned i = 0; i < BLOCK_SIZE; i += sizeof(__m128i))
+        found |= (uint64_t)_mm_movemask_epi8(
+                     _mm_cmpeq_epi8(_mm_loadu_si128((const __m128i *)(block + i)), _mm_set1_epi8(letter)))
+                 << i;
+#else
+    for (unsigned i = 0; i < BLOCK_SIZE; i++)
+        found |= (uint64_t)(block[i] == letter) << i;
+#endif
+    return found;
+}
+
+/* Lines are short, so a call of memchr for each would take three times as long. */
+GArray *text_line_starts(struct span text)
+{
+    enum { STRETCH_SIZE = 64 * BLOCK_SIZE, USUAL_LINE_LENGTH = 24 };
+    GArray *starts = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), text.length / USUAL_LINE_LENGTH);
+    size_t done = 0;
+    g_array_append_vals(starts, &(uint32_t){0}, text.length > 0);
+    for (; done + STRETCH_SIZE < text.length;) {
+        uint32_t found[STRETCH_SIZE], *next = found;
+        bool has_returns = memchr(text.start + done, '\r', STRETCH_SIZE);
+        for (size_t stop = done + STRETCH_SIZE; done < stop; done += BLOCK_SIZE) {
+            const char *block = text.start + done;
+            uint64_t ends = letters_in_block(block, '\n');
+            if (has_returns)
+                ends |= letters_in_block(block, '\r') & ~letters_in_block(block + 1, '\n');
+            FOR_EACH_BIT(end, ends)
+                *next++ = done + end + 1;
+        }
+        g_array_append_vals(starts, found, next - found);
+    }
+    struct span rest = span_between(text.start + done, span_end(text)), line;
+    while (span_next_line(&rest, &line) && rest.length)
+        g_array_append_val(starts, (uint32_t){rest.start - text.start});
+    return starts;
 }
 
 struct span span_line_around(struct span text, const char *at)

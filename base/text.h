@@ -83,6 +83,9 @@ bool span_number(struct span span, uint64_t most, uint64_t *number);
 /* Takes the next line, without its LF, CRLF or CR, off the front of `rest`. False at the end. */
 bool span_next_line(struct span *rest, struct span *line);
 
+/* The uint32_t offset of each line that span_next_line would give. */
+GArray *text_line_starts(struct span text);
+
 /* The line of `text` that `at` points into, without its ending. */
 struct span span_line_around(struct span text, const char *at);
 

@@ -80,7 +80,9 @@ unsigned descriptor_entry_offset(const struct target *target, const struct descr
 int descriptor_field_named(struct span name)
 {
     for (int i = 0; i < DESCRIPTOR_FIELD_COUNT; i++)
-        if (name.length == fields[i].length && span_is(name, fields[i].directive))
+        if (name.length == fields[i].length &&
+            letters_match(span_end(name)[-1], fields[i].directive[name.length - 1]) &&
+            span_is(name, fields[i].directive))
             return i;
     return -1;
 }

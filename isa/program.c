@@ -148,39 +148,19 @@ struct source_line program_source_line(const struct program *program, uint32_t l
     return result;
 }
 
-/* Looking for one kind of line ending, not two, saves a twentieth of a whole check. */
-static void index_lines(struct span text, GArray *starts)
-{
-    enum { BATCH = 1024 };
-    bool has_returns = memchr(text.start, '\r', text.length);
-    for (struct span rest = text, line; rest.length;) {
-        uint32_t batch[BATCH], count = 0;
-        while (count < BATCH && rest.length) {
-            batch[count++] = rest.start - text.start;
-            const char *feed = has_returns ? NULL : memchr(rest.start, '\n', rest.length);
-            if (feed)
-                rest = span_between(feed + 1, span_end(rest));
-            else
-                span_next_line(&rest, &line);
-        }
-        g_array_append_vals(starts, batch, count);
-    }
-}
-
 uint32_t program_add_source(struct program *program, const char *path, GBytes *text)
 {
     g_assert(g_bytes_get_size(text) <= SOURCE_SIZE_LIMIT);
     struct source source = {
         .path = arena_string(&program->arena, path, strlen(path)),
         .text = g_bytes_ref(text),
-        .line_starts = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+        .line_starts = text_line_starts(text_of(text)),
     };
     if (program->sources->len) {
         const struct source *last =
             &g_array_index(program->sources, struct source, program->sources->len - 1);
         source.lines_before = last->lines_before + last->line_starts->len;
     }
-    index_lines(text_of(text), source.line_starts);
     g_array_append_val(program->sources, source);
     return source.lines_before;
 }
@@ -197,6 +177,28 @@ uint32_t program_add_origin(struct program *program, struct origin origin)
 {
     g_array_append_val(program->origins, origin);
     return program->origins->len;
+}
+
+struct instruction *program_keep_instruction(struct program *program, const struct instruction *model,
+                                             struct span text)
+{
+    size_t operands_size = model->operand_count * sizeof *model->operands,
+           modifiers_size = model->modifier_count * sizeof *model->modifiers;
+    struct instruction *copy = arena_alloc(&program->arena, sizeof *model + operands_size + modifiers_size);
+    char *operands = (char *)(copy + 1), *modifiers = operands + operands_size;
+    *copy = *model;
+    copy->operands = (struct operand *)operands;
+    copy->modifiers = (struct modifier *)modifiers;
+    copy->text = text.start;
+    copy->text_length = MIN(text.length, UINT16_MAX);
+    copy->id = program->instruction_count++;
+    /* For sizes that it knows to be small, GCC would inline memcpy as a string instruction, which is slow to
+     * start. */
+    if (operands_size)
+        memmove(operands, model->operands, operands_size);
+    if (modifiers_size)
+        memmove(modifiers, model->modifiers, modifiers_size);
+    return copy;
 }
 
 void program_expect_statements(struct program *program, uint32_t most)

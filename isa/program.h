@@ -177,6 +177,9 @@ const char *program_keep_path(struct program *program, const char *folder, const
 /* Returns what a statement's `origin` should be. */
 uint32_t program_add_origin(struct program *program, struct origin origin);
 void program_add_variable(struct program *program, struct span name, uint32_t address, uint32_t size);
+/* A copy of one half of an instruction, with an `id` of its own. `text` must live as long as the program. */
+struct instruction *program_keep_instruction(struct program *program, const struct instruction *model,
+                                             struct span text);
 /* A hint. Room that is not used costs no memory. */
 void program_expect_statements(struct program *program, uint32_t most);
 /* Room for `count` more statements, which the reader fills in. Earlier pointers to statements go stale. */

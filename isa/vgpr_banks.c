@@ -77,11 +77,8 @@ static unsigned fields_used(const struct instruction *instruction)
 static struct instruction *half_in_banks(struct program *program, const struct instruction *half,
                                          unsigned msbs)
 {
-    struct instruction *copy = arena_copy(&program->arena, half, sizeof *half);
-    struct operand *operands =
-        arena_copy(&program->arena, half->operands, half->operand_count * sizeof *operands);
-    copy->id = program->instruction_count++;
-    copy->operands = operands;
+    struct instruction *copy = program_keep_instruction(program, half, instruction_text(half));
+    struct operand *operands = (struct operand *)copy->operands;
     for (unsigned i = 0; i < half->operand_count; i++) {
         if (!is_banked(&operands[i]))
             continue;

@@ -17,6 +17,7 @@ struct assembly {
     const struct definition *definitions;
     unsigned definition_count;
     struct mnemonic_cache *mnemonics; /* Or NULL. */
+    bool takes_long_way;              /* The parser takes no shortcut, so that a test can compare. */
 };
 
 /* Why text has to go through LLVM's assembler. */

@@ -73,7 +73,9 @@ static bool check_parentheses(struct cursor *cursor)
 {
     int depth = 0;
     for (const char *at = cursor->at; at < cursor->end && depth >= 0; at++) {
-        depth += (*at == '(') - (*at == ')');
+        if (*at != '(' && *at != ')')
+            continue;
+        depth += *at == '(' ? 1 : -1;
         if (depth > EXPRESSION_DEPTH_LIMIT)
             return cursor_fail(cursor, (struct span){at, 1}, "expression is nested more than %d deep",
                                EXPRESSION_DEPTH_LIMIT);

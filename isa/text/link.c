@@ -223,7 +223,7 @@ static int naming_rank(const struct symbol *symbol)
 {
     if (is_declared(symbol))
         return symbol->descriptor ? 4 : 3;
-    if (span_starts_with(symbol->name, ".L") || g_ascii_isdigit(*symbol->name.start))
+    if (symbol->is_local)
         return 0;
     return symbol->is_global ? 2 : 1;
 }
@@ -241,6 +241,20 @@ static void add_function(struct program *program, const struct symbol *symbol, u
         function->descriptor = *symbol->descriptor;
 }
 
+/* In a declared function only a label with a name can start another, and a compiler declares each of those.
+ * Returns the statement that the search may skip to from `next`, and moves `label` there. */
+static uint32_t skip_declared(const struct program *program, uint32_t next, struct symbol ***label,
+                              struct symbol **last)
+{
+    struct symbol **named = *label;
+    while (named != last && !naming_rank(*named))
+        named++;
+    if (named != last && !is_declared(*named))
+        return next;
+    *label = named;
+    return named != last ? (*named)->value : program->statement_count;
+}
+
 /* With no declaration, a new function starts where the code before has ended and nothing leads there. */
 static void find_functions(struct text_reader *reader)
 {
@@ -249,14 +263,8 @@ static void find_functions(struct text_reader *reader)
                   **last = label + reader->code_labels->len;
     uint32_t furthest_target = 0;
     bool has_ended = true, in_declared = false;
-    for (uint32_t i = 0; i < program->statement_count; i++) {
+    for (uint32_t i = 0, next; i < program->statement_count; i = next) {
         const struct statement *statement = &program->statements[i];
-        bool is_near_label = label != last && (*label)->value <= i + 1;
-        /* Inside a declared function, only a label can start another. */
-        if (in_declared && !is_near_label && statement->target == NO_STATEMENT) {
-            has_ended = false;
-            continue;
-        }
         const struct opcode *opcode = statement->instruction->opcode;
         const struct symbol *best = NULL;
         bool is_reached = i && furthest_target >= i;
@@ -276,6 +284,7 @@ static void find_functions(struct text_reader *reader)
             statement->target != NO_STATEMENT)
             furthest_target = MAX(furthest_target, statement->target);
         has_ended = is_padding || opcode->action == ACTION_END || opcode->action == ACTION_INDIRECT_JUMP;
+        next = best && is_declared(best) ? skip_declared(program, i + 1, &label, last) : i + 1;
     }
 }
 

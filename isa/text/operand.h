@@ -25,9 +25,3 @@ struct operand_context {
 /* Fills in all but the operand's column and access. */
 bool operand_parse(struct cursor *cursor, const struct operand_context *context,
                    struct parsed_operand *parsed);
-
-/* A short cut for most of what compilers print: a run of operands such as v7, s[4:5], vcc_lo, off, -1 and
- * 0x3ff, each valid on every target. It stops before anything else, and returns how many it took. Columns
- * count from `text`. */
-unsigned operands_take_plain(struct cursor *cursor, const char *text, struct parsed_operand *parsed,
-                             unsigned room);

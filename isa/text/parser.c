@@ -5,9 +5,7 @@
 #include "isa/text/mnemonic_cache.h"
 #include "isa/text/modifier.h"
 #include "isa/text/named_values.h"
-#include "isa/text/parser_state.h"
-
-enum { MOST_REMEMBERED = 49000 };
+#include "isa/text/shapes.h"
 
 static const struct opcode unknown_opcode = {"(unknown)", UNIT_NONE, ACTION_UNKNOWN};
 static const struct opcode fence_opcode = {"S_WAITCNT_FENCE_soft", UNIT_NONE, ACTION_SOFT_FENCE};
@@ -23,37 +21,19 @@ struct parser *parser_new(struct program *program)
 void parser_free(struct parser *parser)
 {
     symbols_clear(&parser->symbols);
-    span_map_clear(&parser->instructions);
+    g_free(parser->recent.slots);
+    span_map_clear(&parser->shapes);
+    arena_clear(&parser->shape_arena);
     span_map_clear(&parser->mnemonics);
     g_array_unref(parser->unresolved);
     g_free(parser);
 }
 
-static struct instruction *keep(struct parser *parser, const struct instruction *model, struct span text)
-{
-    size_t operands_size = model->operand_count * sizeof *model->operands;
-    struct instruction *instruction =
-        arena_alloc(&parser->program->arena,
-                    sizeof *model + operands_size + model->modifier_count * sizeof *model->modifiers);
-    struct operand *operands = (struct operand *)(instruction + 1);
-    struct modifier *modifiers = (struct modifier *)(operands + model->operand_count);
-    *instruction = *model;
-    for (unsigned i = 0; i < model->operand_count; i++)
-        operands[i] = model->operands[i];
-    for (unsigned i = 0; i < model->modifier_count; i++)
-        modifiers[i] = model->modifiers[i];
-    instruction->operands = operands;
-    instruction->modifiers = modifiers;
-    instruction->text = text.start;
-    instruction->text_length = MIN(text.length, UINT16_MAX);
-    instruction->id = parser->program->instruction_count++;
-    return instruction;
-}
-
 const struct instruction *parser_unknown(struct parser *parser, const char *description)
 {
     struct span text = span_of(arena_string(&parser->program->arena, description, strlen(description)));
-    return keep(parser, &(struct instruction){.opcode = &unknown_opcode, .size = 4}, text);
+    return program_keep_instruction(parser->program,
+                                    &(struct instruction){.opcode = &unknown_opcode, .size = 4}, text);
 }
 
 const struct instruction *parser_fence(struct parser *parser, struct span text, struct span operands,
@@ -83,13 +63,13 @@ const struct instruction *parser_fence(struct parser *parser, struct span text, 
         return cursor_fail_expecting(&cursor, "the end of the fence"), NULL;
     struct instruction model = {.opcode = &fence_opcode, .operands = values};
     model.explicit_count = model.operand_count = G_N_ELEMENTS(parts);
-    return keep(parser, &model, text);
+    return program_keep_instruction(parser->program, &model, text);
 }
 
 static const struct mnemonic *find_mnemonic(struct parser *parser, struct cursor *cursor, struct span typed)
 {
     const struct target *target = parser->program->target;
-    struct mnemonic *mnemonic = span_map_entry(&parser->mnemonics, typed)->value;
+    struct mnemonic *mnemonic = span_map_find(&parser->mnemonics, typed);
     if (mnemonic)
         return mnemonic;
     g_autofree char *name = mnemonic_plain_name(typed);
@@ -196,6 +176,10 @@ static bool parse_worded(struct parse *parse)
     struct cursor *cursor = parse->cursor;
     struct draft *draft = &parse->draft;
     struct span word = cursor_word(cursor);
+    if (cursor->at < cursor->end && *cursor->at == '@') {
+        cursor->at = word.start;
+        return parse_operand(parse);
+    }
     bool has_value =
         cursor_peek(cursor) == ':' && !span_starts_with(span_between(cursor->at, cursor->end), "::");
     /* A label or symbol may have a modifier's name, and "scc" is a source too. */
@@ -230,14 +214,7 @@ static bool parse_worded(struct parse *parse)
 static bool parse_operands(struct parse *parse)
 {
     struct cursor *cursor = parse->cursor;
-    struct draft *draft = &parse->draft;
-    for (; cursor_peek(cursor); cursor_accept(cursor, ',')) {
-        if (!takes_keywords(draft)) /* "null" is an export target too. */
-            draft->given_count += operands_take_plain(cursor, parse->text, &draft->given[draft->given_count],
-                                                      MAX_OPERANDS - draft->given_count);
-        char first = cursor_peek(cursor);
-        if (!first || first == ':')
-            break;
+    for (char first; (first = cursor_peek(cursor)) && first != ':'; cursor_accept(cursor, ',')) {
         bool is_worded = g_ascii_isalpha(first) && cursor->end - cursor->at > 1 && cursor->at[1] != '[' &&
                          !((first == 'v' || first == 's') && g_ascii_isdigit(cursor->at[1]));
         if (!(cursor_accept(cursor, '[') ? parse_register_list(parse)
@@ -284,38 +261,25 @@ static bool defer_formulas(struct parse *parse, struct instruction *instruction)
         if (!parser->links_later)
             return cursor_fail(parse->cursor, given->spelling, "'%.*s' is not a number",
                                SPAN_ARGS(given->spelling));
-        struct unresolved unresolved = {
-            (struct operand *)&instruction->operands[parse->draft.position_of_given[i]], given->formula,
-            parser->program->statement_count};
-        g_array_append_val(parser->unresolved, unresolved);
+        parser_defer(parser, (struct operand *)&instruction->operands[parse->draft.position_of_given[i]],
+                     given->formula);
     }
     return true;
 }
 
-bool parser_sees_mnemonic(struct parser *parser, struct span text)
-{
-    const char *space = memchr(text.start, ' ', MIN(text.length, LONGEST_MNEMONIC));
-    parser->seen_name = space ? span_between(text.start, space) : text;
-    parser->seen_mnemonic = span_map_find(&parser->mnemonics, parser->seen_name);
-    return parser->seen_mnemonic;
-}
-
 static bool take_mnemonic(struct parser *parser, struct cursor *cursor, struct draft *draft)
 {
-    cursor_peek(cursor);
-    if (cursor->at != parser->seen_name.start || !parser->seen_mnemonic)
-        parser_sees_mnemonic(parser, span_between(cursor->at, cursor->end));
-    draft->mnemonic = g_steal_pointer(&parser->seen_mnemonic);
-    if (draft->mnemonic) {
-        draft->name = parser->seen_name;
-        cursor->at = span_end(draft->name);
-        return true;
-    }
     draft->name = cursor_word(cursor);
     if (draft->name.length == 0)
         return cursor_fail_expecting(cursor, "an instruction");
     draft->mnemonic = find_mnemonic(parser, cursor, draft->name);
     return draft->mnemonic;
+}
+
+static bool has_own_syntax(const struct opcode *opcode)
+{
+    return (opcode->unit == UNIT_CONTROL && !action_has_target(opcode->action)) ||
+           opcode->stem == STEM_VERSION;
 }
 
 static struct instruction *parse_half(struct parser *parser, struct cursor *cursor, struct span text)
@@ -331,13 +295,11 @@ static struct instruction *parse_half(struct parser *parser, struct cursor *curs
     draft->operands[0] = (struct operand){.kind = OPERAND_OFF};
     if (!take_mnemonic(parser, cursor, draft))
         return NULL;
-    const struct opcode *opcode = &draft->mnemonic->opcode;
-    bool parsed = opcode->unit == UNIT_CONTROL || opcode->stem == STEM_VERSION
-                      ? parse_control_operands(&parse)
-                      : parse_operands(&parse);
+    bool parsed =
+        has_own_syntax(&draft->mnemonic->opcode) ? parse_control_operands(&parse) : parse_operands(&parse);
     if (!parsed || !draft_complete(draft, parser->program->target, cursor))
         return NULL;
-    struct instruction *instruction = keep(parser, &draft->instruction, text);
+    struct instruction *instruction = program_keep_instruction(parser->program, &draft->instruction, text);
     return defer_formulas(&parse, instruction) ? instruction : NULL;
 }
 
@@ -346,7 +308,8 @@ static bool is_dual(const struct instruction *instruction)
     return instruction->opcode->traits & OPCODE_DUAL;
 }
 
-const struct instruction *parser_parse(struct parser *parser, struct span text, struct parse_error *error)
+static const struct instruction *parse_anew(struct parser *parser, struct span text,
+                                            struct parse_error *error)
 {
     struct cursor cursor = cursor_over(text, error);
     if (text.length > UINT16_MAX)
@@ -376,23 +339,39 @@ const struct instruction *parser_parse(struct parser *parser, struct span text, 
     return instruction;
 }
 
-struct span_entry *parser_recall(struct parser *parser, struct span text)
+const struct instruction *parser_parse(struct parser *parser, struct span text, struct parse_error *error)
 {
-    /* Lines repeat mostly near each other, and a table that outgrows the cache costs more than it saves. */
-    if (parser->instructions.count >= MOST_REMEMBERED)
-        span_map_empty(&parser->instructions);
-    return span_map_entry(&parser->instructions, text);
+    const struct instruction *instruction = shapes_parse(parser, text);
+    if (instruction)
+        return instruction;
+    unsigned uses_before = parser->symbols.uses;
+    instruction = parse_anew(parser, text, error);
+    if (instruction && instruction->opcode != &fence_opcode && !has_own_syntax(instruction->opcode) &&
+        !parser->takes_long_way)
+        shapes_learn(parser, instruction, parser->symbols.uses - uses_before);
+    return instruction;
+}
+
+const struct recent_lines *parser_recent_lines(struct parser *parser)
+{
+    const GArray *sources = parser->program->sources;
+    if (!parser->recent.slots)
+        parser->recent = recent_lines_new(
+            sources->len ? text_of(g_array_index(sources, struct source, 0).text) : span_of(""));
+    return &parser->recent;
 }
 
 const struct instruction *parser_instruction(struct parser *parser, struct span text,
                                              struct parse_error *error)
 {
-    text = span_trim(text);
-    struct span_entry *seen = parser_recall(parser, text);
+    const struct recent_lines *recent = parser_recent_lines(parser);
+    struct located_line line = recent_lines_locate(recent, span_trim(text));
+    if (recent_lines_have(recent, &line))
+        return line.slot->instruction;
     unsigned uses_before = parser->symbols.uses;
-    const struct instruction *instruction = seen->value ? seen->value : parser_parse(parser, text, error);
-    if (parser->symbols.uses == uses_before)
-        seen->value = (void *)instruction;
+    const struct instruction *instruction = parser_parse(parser, line.text, error);
+    if (instruction && parser->symbols.uses == uses_before)
+        recent_lines_put(recent, &line, instruction);
     return instruction;
 }
 

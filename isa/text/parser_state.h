@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/text/expression.h"
+#include "isa/text/recent_lines.h"
 
 /* An integer operand whose value the linker fills in. */
 struct unresolved {
@@ -13,24 +14,27 @@ struct unresolved {
 struct parser {
     struct program *program;
     struct symbols symbols;
-    struct span_map instructions; /* By their text, so that each distinct line is parsed once. */
+    struct recent_lines recent; /* Made by parser_recent_lines. */
+    struct span_map shapes;     /* By outline; see shapes.h. */
+    struct arena shape_arena;
+    bool takes_long_way; /* No shapes are learnt. */
 
     struct span_map mnemonics;    /* By every spelling met so far. */
     struct mnemonic_cache *cache; /* Or NULL. */
-    struct span seen_name;        /* What parser_sees_mnemonic found last. */
-    const struct mnemonic *seen_mnemonic;
-    GArray *unresolved; /* struct unresolved, for the statement that was the program's next. */
-    bool links_later;   /* Otherwise a name that is not a number is an error. */
+    GArray *unresolved;           /* struct unresolved, for the statement that was the program's next. */
+    bool links_later;             /* Otherwise a name that is not a number is an error. */
 };
 
-/* The two halves of parser_instruction. The entry's value is the instruction if the text was seen lately; the
- * caller may set it, until the next recall. */
-struct span_entry *parser_recall(struct parser *parser, struct span text);
+/* The two halves of parser_instruction. The program must have its text by now. */
+const struct recent_lines *parser_recent_lines(struct parser *parser);
 const struct instruction *parser_parse(struct parser *parser, struct span text, struct parse_error *error);
 
-/* Whether the text starts with a mnemonic that has been met before, and so not with a label or an assignment.
- */
-bool parser_sees_mnemonic(struct parser *parser, struct span text);
+static inline void parser_defer(struct parser *parser, struct operand *operand,
+                                const struct link_formula *formula)
+{
+    g_array_append_val(parser->unresolved,
+                       ((struct unresolved){operand, formula, parser->program->statement_count}));
+}
 
 /* The soft fence whose operands are `operands`, which lie within `text`. */
 const struct instruction *parser_fence(struct parser *parser, struct span text, struct span operands,

@@ -1,8 +1,11 @@
 /* Takes a file apart into labels, directives, instructions and comments. */
 #include "isa/text/reader.h"
 
+#include "base/bytes.h"
+#include "base/sorted.h"
 #include "isa/text/comments.h"
 #include "isa/text/reader_state.h"
+#include "isa/text/shapes.h"
 
 void reader_report(struct text_reader *reader, uint32_t line, struct parse_error *error)
 {
@@ -20,6 +23,7 @@ void reader_needs_assembler(struct text_reader *reader, uint32_t line, const cha
 static void add_code_label(struct text_reader *reader, struct symbol *symbol)
 {
     symbol->kind = SYMBOL_CODE;
+    symbol->is_local = span_starts_with(symbol->name, ".L") || g_ascii_isdigit(*symbol->name.start);
     symbol->value = reader->program->statement_count;
     g_ptr_array_add(reader->code_labels, symbol);
 }
@@ -48,7 +52,8 @@ static bool define_label(struct text_reader *reader, struct span name, struct cu
     return true;
 }
 
-static inline void add_statement(struct text_reader *reader, const struct instruction *instruction)
+static inline void add_sized_statement(struct text_reader *reader, const struct instruction *instruction,
+                                       unsigned size)
 {
     /* The assembler takes instructions in any section, so a forgotten .text does no harm. */
     if (reader->section != SECTION_CODE) {
@@ -61,9 +66,14 @@ static inline void add_statement(struct text_reader *reader, const struct instru
           ? &program->statements[program->statement_count++]
           : program_add_statements(program, 1)) =
         (struct statement){instruction, reader->address, NO_STATEMENT, reader->line, reader->origin};
-    reader->address += instruction->size;
+    reader->address += size;
     if (program->allowances->len)
         allowances_bind(program, reader->line);
+}
+
+static inline void add_statement(struct text_reader *reader, const struct instruction *instruction)
+{
+    add_sized_statement(reader, instruction, instruction->size);
 }
 
 static bool read_instruction(struct text_reader *reader, struct span text, struct parse_error *error)
@@ -86,8 +96,6 @@ static bool read_code(struct text_reader *reader, struct cursor *cursor)
     while (cursor_peek(cursor)) {
         const char *start = cursor->at;
         struct span rest = span_between(start, cursor->end);
-        if (*start != '.' && parser_sees_mnemonic(reader->parser, rest))
-            return read_instruction(reader, span_trim(rest), cursor->error);
         struct span name = cursor_name(cursor);
         char next = name.length ? cursor_peek(cursor) : '\0';
         if (next == ':') {
@@ -112,8 +120,8 @@ static void skip_block_line(struct text_reader *reader, struct span line)
         return;
     struct program *program = reader->program;
     if (g_str_equal(reader->block_end, ".end_amdgpu_metadata"))
-        program->metadata =
-            span_between(span_end(program_source_line(program, reader->block_line).text), line.start);
+        program->metadata = span_between(span_end(program_source_line(program, reader->block_line).text),
+                                         program_source_line(program, reader->line).text.start);
     reader->block_end = NULL;
 }
 
@@ -133,28 +141,41 @@ static void read_new_line(struct text_reader *reader, struct span line)
         add_statement(reader, fence);
 }
 
-#define STARTS_WITH(line, literal) \
-    ((line).length >= strlen(literal) && memcmp((line).start, literal, strlen(literal)) == 0)
+/* Whether a block comment may open on the line. The next star is looked for once, and not on every line. */
+static inline bool has_star(struct text_reader *reader, struct span line)
+{
+    if (reader->next_star < line.start) {
+        const char *star = memchr(line.start, '*', reader->end - line.start);
+        reader->next_star = star ? star : reader->end;
+    }
+    return reader->next_star < span_end(line);
+}
+
+static inline bool is_plain_comment(struct span line)
+{
+    if (line.length <= 2 || *line.start != ';')
+        return false;
+    char first = line.start[line.start[1] == ' ' ? 2 : 1];
+    return first > '/' ? first != ';' && (first | ' ') != REMARK_PREFIX[0] : first == '%';
+}
+
+static inline bool is_debugging_data(struct span line)
+{
+    return has_magic(line, ".byte\t") || has_magic(line, ".uleb128 ") || has_magic(line, ".long\t") ||
+           has_magic(line, ".short\t") || has_magic(line, ".quad\t") ||
+           (has_magic(line, ".L") && span_end(line)[-1] == ':');
+}
 
 /* A short cut for what -g adds, which is several lines for each instruction. False if the line is something
  * else. */
-static bool read_debugging_line(struct text_reader *reader, struct span line)
+static inline bool read_debugging_line(struct text_reader *reader, struct span line)
 {
-    if (line.length > 2 && *line.start == ';') {
-        char first = line.start[line.start[1] == ' ' ? 2 : 1];
-        return first > '/' ? first != ';' && (first | ' ') != REMARK_PREFIX[0] : first == '%';
-    }
-    bool is_location = STARTS_WITH(line, ".loc\t");
-    bool is_skipped =
-        reader->section == SECTION_OTHER &&
-        (STARTS_WITH(line, ".byte\t") || STARTS_WITH(line, ".long\t") || STARTS_WITH(line, ".short\t") ||
-         STARTS_WITH(line, ".quad\t") || STARTS_WITH(line, ".uleb128 ") ||
-         (STARTS_WITH(line, ".L") && span_end(line)[-1] == ':'));
-    /* A comment may open on it. */
-    if (!(is_location || is_skipped) || memchr(line.start, '*', line.length))
-        return false;
-    return is_skipped || directive_read_location(
-                             reader, &(struct cursor){line.start + strlen(".loc\t"), span_end(line)}, 0);
+    if (reader->section == SECTION_OTHER && is_debugging_data(line))
+        return !has_star(reader, line);
+    if (has_magic(line, ".loc\t") && !has_star(reader, line))
+        return directive_read_location(reader,
+                                       &(struct cursor){line.start + strlen(".loc\t"), span_end(line)}, 0);
+    return is_plain_comment(line);
 }
 
 /* Grows whenever a line does more than add its instruction, or might mean something else another time. */
@@ -164,30 +185,110 @@ static unsigned side_effects(struct text_reader *reader)
            reader->in_comment;
 }
 
-static void read_line(struct text_reader *reader, struct span line)
+__attribute__((noinline)) static void read_unseen_line(struct text_reader *reader,
+                                                       const struct located_line *line)
 {
-    if (reader->block_end) {
-        skip_block_line(reader, line);
-        return;
-    }
-    while (line.length && (*line.start == '\t' || *line.start == ' '))
-        line = (struct span){line.start + 1, line.length - 1};
-    if (reader->in_comment || line.length == 0 || !g_ascii_isalpha(*line.start)) {
-        if (reader->in_comment || !read_debugging_line(reader, line))
-            read_new_line(reader, line);
-        return;
-    }
-    struct span_entry *seen = parser_recall(reader->parser, line);
-    if (seen->value) {
-        add_statement(reader, seen->value);
-        return;
-    }
-    uint32_t statement = reader->program->statement_count;
+    const struct program *program = reader->program;
+    uint32_t statement = program->statement_count;
     unsigned before = side_effects(reader);
-    read_new_line(reader, line);
-    if (reader->program->statement_count == statement + 1 && side_effects(reader) == before &&
-        reader->program->statements[statement].instruction->text == line.start)
-        seen->value = (void *)reader->program->statements[statement].instruction;
+    const struct instruction *instruction = shapes_parse(reader->parser, line->text);
+    if (instruction)
+        add_statement(reader, instruction);
+    else
+        read_new_line(reader, line->text);
+    if (program->statement_count == statement + 1 && side_effects(reader) == before &&
+        program->statements[statement].instruction->text == line->text.start)
+        recent_lines_put(&reader->parser->recent, line, program->statements[statement].instruction);
+}
+
+__attribute__((noinline)) static void read_other_line(struct text_reader *reader, struct span line)
+{
+    if (reader->block_end)
+        skip_block_line(reader, line);
+    else if (line.length && (reader->in_comment || !read_debugging_line(reader, line)))
+        read_new_line(reader, line);
+}
+
+static inline struct span without_indent_and_ending(const char *start, const char *end)
+{
+    static const char spaces[] = "        ";
+    if (end - start > 2 && start[0] == '\t' && start[1] > ' ' && end[-1] == '\n' && end[-2] != '\r')
+        return span_between(start + 1, end - 1);
+    while (end > start && (end[-1] == '\n' || end[-1] == '\r'))
+        end--;
+    while (start < end && (*start == ' ' || *start == '\t'))
+        start += has_magic(span_between(start, end), spaces) ? strlen(spaces) : 1;
+    return span_between(start, end);
+}
+
+enum { BATCH_SIZE = 32 };
+
+/* Lines that start with a letter have a slot, and most have been seen before. Finding that out takes two
+ * reads from anywhere in memory, so those are started for a batch of lines at once. */
+__attribute__((noinline)) static void locate_lines(struct recent_lines recent, const uint32_t *starts,
+                                                   unsigned count, struct located_line *lines)
+{
+    for (unsigned i = 0; i < count; i++) {
+        struct span line =
+            without_indent_and_ending(recent.text.start + starts[i], recent.text.start + starts[i + 1]);
+        if (line.length && (unsigned char)((*line.start | ' ') - 'a') < 26) {
+            lines[i] = recent_lines_locate(&recent, line);
+            __builtin_prefetch(lines[i].slot);
+        } else {
+            lines[i].text = line;
+            lines[i].slot = NULL;
+        }
+    }
+    for (unsigned i = 0; i < count; i++) {
+        const struct recent_line *slot = lines[i].slot;
+        if (!slot)
+            continue;
+        const char *earlier = recent.text.start + (slot->offset & -(uint32_t)(slot->tag == lines[i].tag));
+        __builtin_prefetch(earlier);
+        __builtin_prefetch(earlier + slot->length);
+    }
+}
+
+/* Returns false if the reading cannot go on. */
+static bool read_batch(struct text_reader *reader, const uint32_t *starts, unsigned count)
+{
+    const struct recent_lines recent = *parser_recent_lines(reader->parser);
+    struct located_line lines[BATCH_SIZE];
+    locate_lines(recent, starts, count, lines);
+    for (const struct located_line *line = lines; line < lines + count; line++) {
+        reader->line++;
+        bool is_code = line->slot && !reader->block_end && !reader->in_comment;
+        if (is_code && recent_lines_have(&recent, line)) {
+            add_sized_statement(reader, line->slot->instruction, line->slot->size);
+            continue;
+        }
+        reader->line_end = span_end(line->text);
+        if (is_code)
+            read_unseen_line(reader, line);
+        else
+            read_other_line(reader, line->text);
+        if (reader->needs.what || reader->has_given_up || problems_full(reader->problems))
+            return false;
+    }
+    return true;
+}
+
+/* The part may start and end within a line. */
+static void read_lines(struct text_reader *reader, struct span part)
+{
+    const struct source *source = &g_array_index(reader->program->sources, struct source, 0);
+    const uint32_t *starts = (const uint32_t *)source->line_starts->data;
+    uint32_t start = part.start - text_of(source->text).start, end = start + part.length;
+    uint32_t first = count_up_to(starts, source->line_starts->len, sizeof *starts, 0, start),
+             last = count_up_to(starts, source->line_starts->len, sizeof *starts, 0, end);
+    program_expect_statements(reader->program, MIN(last - first + 1, part.length / strlen("v_nop")));
+    reader->line = first - (first > 0);
+    bool goes_on =
+        first > 0 && read_batch(reader, (uint32_t[]){start, first < last ? starts[first] : end}, 1);
+    while (goes_on && reader->line + 1 < last)
+        goes_on = read_batch(reader, starts + reader->line, MIN(last - 1 - reader->line, BATCH_SIZE));
+    if (goes_on && first < last)
+        read_batch(reader, (uint32_t[]){starts[last - 1], end}, 1);
 }
 
 /* The first line that names a target, among those that hold the letter. */
@@ -229,7 +330,7 @@ const struct target *assembly_named_target(struct span text)
 
 /* The function that the text breaks off in, or NULL. A snippet may simply stop, but declares no function.
  * A compiled function that never returns may do so too, but is followed by its size. */
-static const struct symbol *unfinished_function(const struct text_reader *reader, struct span part)
+static const struct symbol *unfinished_function(const struct text_reader *reader)
 {
     const struct program *program = reader->program;
     if (program->statement_count == 0 || reader->section != SECTION_CODE)
@@ -241,7 +342,7 @@ static const struct symbol *unfinished_function(const struct text_reader *reader
     enum action action = last->instruction->opcode->action;
     const char *rest = program_source_line(program, last->line).text.start;
     if ((action_transfers_control(action) && action != ACTION_BRANCH) ||
-        g_strstr_len(rest, span_end(part) - rest, ".size"))
+        g_strstr_len(rest, reader->end - rest, ".size"))
         return NULL;
     for (unsigned i = reader->code_labels->len; i-- > 0;) {
         const struct symbol *label = reader->code_labels->pdata[i];
@@ -251,13 +352,13 @@ static const struct symbol *unfinished_function(const struct text_reader *reader
     return NULL;
 }
 
-static void check_ending(struct text_reader *reader, struct span part)
+static void check_ending(struct text_reader *reader)
 {
     const char *closing = reader->in_comment ? "*/" : reader->block_end;
     uint32_t line = closing ? reader->block_line : reader->line;
     if (!closing && reader->descriptor)
         closing = ".end_amdhsa_kernel";
-    const struct symbol *function = unfinished_function(reader, part);
+    const struct symbol *function = unfinished_function(reader);
     struct parse_error error = {0};
     if (closing)
         error.message = g_strdup_printf("the file ends before the closing %s", closing);
@@ -267,28 +368,6 @@ static void check_ending(struct text_reader *reader, struct span part)
                                         SPAN_ARGS(function->name));
     if (error.message)
         reader_report(reader, line, &error);
-}
-
-static void read_lines(struct text_reader *reader, struct span part)
-{
-    const struct source *source = &g_array_index(reader->program->sources, struct source, 0);
-    struct span text = text_of(source->text);
-    const uint32_t *starts = (const uint32_t *)source->line_starts->data;
-    unsigned count = source->line_starts->len;
-    program_expect_statements(reader->program, MIN(count, part.length / strlen("v_nop")));
-    for (unsigned i = 0;
-         i < count && !reader->needs.what && !reader->has_given_up && !problems_full(reader->problems); i++) {
-        const char *start = MAX(text.start + starts[i], part.start);
-        const char *end = MIN(i + 1 < count ? text.start + starts[i + 1] : span_end(text), span_end(part));
-        while (end > start && (end[-1] == '\n' || end[-1] == '\r'))
-            end--;
-        reader->line = i + 1;
-        reader->line_end = end;
-        if (start < end)
-            read_line(reader, span_between(start, end));
-    }
-    if (!reader->needs.what && !reader->has_given_up)
-        check_ending(reader, part);
 }
 
 static void data_run_clear(void *run)
@@ -313,6 +392,7 @@ static struct text_reader reader_new(struct program *program, const struct assem
     reader.parser->cache = assembly->mnemonics;
     g_array_set_clear_func(reader.data.runs, data_run_clear);
     reader.parser->links_later = true;
+    reader.parser->takes_long_way = assembly->takes_long_way;
     for (unsigned i = 0; i < assembly->definition_count; i++) {
         struct symbol *symbol = symbols_get(reader_symbols(&reader), span_of(assembly->definitions[i].name));
         symbol->kind = SYMBOL_CONSTANT;
@@ -347,7 +427,10 @@ struct program *assembly_read(const struct assembly *assembly, struct needs_asse
 
     unsigned problems_before = problems->count;
     struct text_reader reader = reader_new(program, assembly, problems);
+    reader.end = span_end(part);
     read_lines(&reader, part);
+    if (!reader.needs.what && !reader.has_given_up)
+        check_ending(&reader);
     if (!reader.needs.what && problems->count == problems_before)
         reader_link(&reader);
     if (reader.needs.what && needs) {

@@ -42,7 +42,8 @@ struct text_reader {
     struct needs_assembler needs;
 
     uint32_t line;
-    const char *line_end;
+    const char *line_end, *end; /* Of the line, and of all that is to be read. */
+    const char *next_star;      /* There is none between the line and this. */
     bool in_comment;
     bool has_given_up;     /* The rest is for an unknown target, so complaints about it would mislead. */
     const char *block_end; /* The directive that ends the block being skipped, or NULL. */

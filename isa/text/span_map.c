@@ -48,12 +48,6 @@ void *span_map_find(const struct span_map *map, struct span key)
     return map->capacity ? probe(map, key, XXH3_64bits(key.start, key.length))->value : NULL;
 }
 
-void span_map_empty(struct span_map *map)
-{
-    memset(map->entries, 0, map->capacity * sizeof *map->entries);
-    map->count = 0;
-}
-
 void span_map_clear(struct span_map *map)
 {
     g_free(map->entries);

@@ -1,4 +1,4 @@
-/* A map from text to pointers. Every line of a file is looked up in one, which is why it is not GLib's. */
+/* A map from text to pointers. Many lines of a file are looked up in one, which is why it is not GLib's. */
 #pragma once
 
 #include "base/text.h"
@@ -21,6 +21,4 @@ struct span_map {
 struct span_entry *span_map_entry(struct span_map *map, struct span key);
 /* The key's value, or NULL. */
 void *span_map_find(const struct span_map *map, struct span key);
-/* Forgets every key, and keeps the room. */
-void span_map_empty(struct span_map *map);
 void span_map_clear(struct span_map *map);

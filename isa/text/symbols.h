@@ -21,7 +21,8 @@ struct symbol {
     const struct descriptor *descriptor;
     uint32_t external_address, table_address; /* Given out by the linker on first use. */
     bool is_function, is_global;
-    bool is_used; /* By an instruction or by data. */
+    bool is_local; /* A label such as ".L1" or "1", which names no function. */
+    bool is_used;  /* By an instruction or by data. */
 };
 
 /* A zeroed table is an empty one. */

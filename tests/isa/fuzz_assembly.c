@@ -1,6 +1,7 @@
 /* Reads plain assembly, checks it with every option, writes each kind of report, and fixes it. */
 #include "sim/findings/rules.h"
 #include "sim/fix/fix.h"
+#include "tests/isa/both_ways.h"
 #include "tests/support/fuzz.h"
 #include "traces/report/report.h"
 
@@ -53,7 +54,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         return -1;
     struct problems problems = {0};
     struct needs_assembler needs;
-    struct program *program = assembly_read(&(struct assembly){"fuzz.s", text}, &needs, &problems);
+    struct program *program = read_both_ways(text, &needs, &problems);
     g_assert(program || needs.what || problems.count > 0);
     if (program)
         check_and_fix(program, bytes, &problems);
