@@ -2,15 +2,11 @@
 
 static inline void mark_claim(struct scoreboard *board, const struct claim *claim, bool is_held)
 {
-    for (unsigned first = claim->reg, end = first + claim->count, run; first < end; first += run) {
-        run = MIN(end - first, 64 - first % 64);
-        uint64_t bits = (UINT64_MAX >> (64 - run)) << first % 64;
-        uint64_t *unwritable = &board->unwritable[first / 64], *unreadable = &board->unreadable[first / 64];
-        board->shares_registers |= is_held && (*unwritable & bits);
-        board->holds_registers |= is_held;
-        *unwritable = is_held ? *unwritable | bits : *unwritable & ~bits;
-        *unreadable = !is_held ? *unreadable & ~bits : *unreadable | (claim->hold == HOLD_RESULTS ? bits : 0);
-    }
+    unsigned end = claim->reg + claim->count;
+    board->shares_registers |= registers_assign(board->unwritable, claim->reg, end, is_held) && is_held;
+    board->holds_registers |= is_held && claim->count;
+    if (!is_held || claim->hold == HOLD_RESULTS)
+        registers_assign(board->unreadable, claim->reg, end, is_held);
 }
 
 void claims_refresh(struct scoreboard *board)
@@ -90,7 +86,7 @@ void claims_add(struct scoreboard *board, const struct claim *claim)
 {
     g_assert(claim->count == 0 || claim->reg + claim->count <= REG_COUNT);
     if (claim->count == 0 || claim->count > MOST_REGISTERS_TESTED ||
-        registers_meet(board->unwritable, claim->reg, claim->count))
+        registers_in(board->unwritable, claim->reg, claim->count))
         for (uint32_t i = board->count; i-- > 0;)
             if (claims_are_alike(&board->claims[i], claim)) {
                 board->claims[i] = *claim;

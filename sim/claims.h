@@ -2,6 +2,7 @@
 #pragma once
 
 #include "sim/effects.h"
+#include "sim/register_bits.h"
 
 /* One stream's claim on some registers; or with `count` 0, its youngest operation whose tag is `reg`. */
 struct claim {
@@ -37,7 +38,7 @@ struct scoreboard {
     struct claim *claims;
     uint32_t count, capacity;
     /* At least the registers that are claimed as results, and as either results or sources. */
-    uint64_t unreadable[REG_COUNT / 64 + 1], unwritable[REG_COUNT / 64 + 1];
+    uint64_t unreadable[REGISTER_WORDS], unwritable[REGISTER_WORDS];
     const struct claim_judge *judge; /* NULL for an engine that follows one path. */
     uint32_t index_offset;  /* M0, where the engine knows it, before a step that may index registers. */
     bool indexes_vgprs;     /* s_set_gpr_idx_on may be in force. */
@@ -52,17 +53,6 @@ void scoreboard_clear(struct scoreboard *board);
 /* Clears and frees one from g_new, as a GDestroyNotify. */
 void scoreboard_free(void *board);
 void scoreboard_copy(struct scoreboard *to, const struct scoreboard *from);
-
-enum { MOST_REGISTERS_TESTED = 56 };
-
-/* Whether any of the registers, which are no more than that, is in the set. */
-static inline bool registers_meet(const uint64_t *set, unsigned first, unsigned count)
-{
-    G_STATIC_ASSERT(G_BYTE_ORDER == G_LITTLE_ENDIAN);
-    uint64_t window;
-    memcpy(&window, (const char *)set + first / 8, sizeof window);
-    return window >> first % 8 & ((UINT64_C(1) << count) - 1);
-}
 
 void scoreboard_wait(struct scoreboard *board, const struct counter_rules *rules, const struct wait *wait);
 

@@ -133,6 +133,9 @@ struct effects {
     struct counter_event expert_event;
 };
 
+/* Those that are not fields of s_wait_alu, a bit each. */
+enum { MEMORY_COUNTERS = (1 << COUNTER_VA_VDST) - 1 };
+
 /* The counters that a SCOPE_SYS store needs at zero, a bit each. */
 enum {
     SYS_STORE_COUNTERS =

@@ -259,8 +259,8 @@ static inline void check_operands(struct board_step *step, const struct instruct
     for (const struct operand *operand = instruction->operands, *end = operand + instruction->operand_count;
          operand < end; operand++) {
         struct use use = use_of(step, instruction, operand);
-        if (registers_meet(operand->flags & OPERAND_WRITTEN ? board->unwritable : board->unreadable, use.reg,
-                           use.count))
+        if (registers_in(operand->flags & OPERAND_WRITTEN ? board->unwritable : board->unreadable, use.reg,
+                         use.count))
             search_claims(step, &use);
     }
 }

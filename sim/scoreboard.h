@@ -34,22 +34,6 @@ struct hazard {
 bool scoreboard_step(struct scoreboard *board, const struct counter_rules *rules, uint32_t statement,
                      const struct instruction *instruction, const struct effects *effects, GArray *hazards);
 
-/* A quick test for an instruction that neither waits nor is counted: if false, a step would do nothing. */
-static inline bool scoreboard_may_conflict(const struct scoreboard *board,
-                                           const struct instruction *instruction)
-{
-    if (!board->holds_registers)
-        return false;
-    for (; instruction; instruction = instruction->dual)
-        for (unsigned i = 0; i < instruction->operand_count; i++) {
-            const struct operand *operand = &instruction->operands[i];
-            if (registers_meet(operand->flags & OPERAND_WRITTEN ? board->unwritable : board->unreadable,
-                               operand->reg, operand_width(operand, true)))
-                return true;
-        }
-    return board->vgpr_msbs;
-}
-
 /* LLVM's calling convention. A function starts with anything pending; after a call, only what functions do
  * not wait for may be; and at a return, no register may be. */
 void scoreboard_enter_function(struct scoreboard *board, const struct counter_rules *rules);

@@ -3,6 +3,7 @@
 #include "base/threads.h"
 #include "isa/selection.h"
 #include "sim/check/flow/routine.h"
+#include "sim/check/footprints.h"
 #include "sim/check/passes.h"
 #include "sim/check/paths/jumps.h"
 #include "sim/check/paths/paths.h"
@@ -69,6 +70,7 @@ static void inspect(struct check_job *job, struct workspace *workspace, unsigned
     };
     counter_rules_init(&inspection.rules, inspection.program, function);
     prepare_workspace(workspace, inspection.program, &inspection.rules);
+    footprints_prepare(&inspection);
     if (jumps_follow(&inspection, job->is_last_try ? NULL : job->wanted[index])) {
         g_clear_pointer(&job->wanted[index], g_array_unref);
         for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
@@ -147,9 +149,7 @@ static void *work(void *argument)
     g_clear_pointer(&workspace.metadata[true], g_hash_table_unref);
     g_free(workspace.marks);
     g_free(workspace.effects);
-    g_free(workspace.scalars_written[false]);
-    g_free(workspace.scalars_written[true]);
-    arena_clear(&workspace.effects_arena);
+    arena_clear(&workspace.arena);
     return NULL;
 }
 

@@ -17,6 +17,7 @@ struct counter_pass {
     struct order_check *order;
     struct slack *slack; /* Or NULL. */
     bool observes_waits; /* Even where nothing is in flight. */
+    bool transfers_wait; /* For XCNT. */
     struct claim_trials trials;
 };
 
@@ -56,6 +57,25 @@ static void step_with_care(struct counter_pass *pass, struct scoreboard *board, 
     }
 }
 
+static inline bool may_conflict(const struct scoreboard *board, const struct footprint *footprint)
+{
+    return board->holds_registers && (board->vgpr_msbs || footprint_meets(footprint, board->unwritable));
+}
+
+static inline bool may_retire(struct inspection *inspection, const struct scoreboard *board,
+                              const struct instruction *wait)
+{
+    return board->count && (board->expert_mode || wait->reads_scalar ||
+                            (effects_for(inspection, wait)->waited & MEMORY_COUNTERS));
+}
+
+/* Whether only its operands matter, outside expert scheduling mode. */
+static inline bool only_computes(const struct counter_pass *pass, const struct opcode *opcode)
+{
+    return (opcode->action < ACTION_LOAD || (opcode->action >= ACTION_GET_PC && !pass->transfers_wait)) &&
+           !(opcode->traits & (OPCODE_INDEXED | OPCODE_INTERPOLATES | OPCODE_ENDS_REPLAY));
+}
+
 static void walk(void *context, void *state, uint32_t first, uint32_t end)
 {
     struct counter_pass *pass = context;
@@ -69,12 +89,12 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
             claim_trials_correct(&pass->trials, board, i);
         if (board->uncertain_msbs)
             doubt_banks(inspection, board, i);
-        if (opcode->action == ACTION_WAIT && !board->count && !pass->observes_waits)
-            continue;
-        if (opcode->action >= ACTION_LOAD || (opcode->traits & OPCODE_INDEXED) || board->indexes_vgprs)
+        bool is_plain_wait = opcode->action == ACTION_WAIT && !pass->observes_waits;
+        if (!is_plain_wait && (!only_computes(pass, opcode) || board->indexes_vgprs))
             step_with_care(pass, board, i);
-        else if (board->expert_mode || (opcode->traits & (OPCODE_INTERPOLATES | OPCODE_ENDS_REPLAY)) ||
-                 scoreboard_may_conflict(board, instruction))
+        else if (is_plain_wait
+                     ? may_retire(inspection, board, instruction)
+                     : board->expert_mode || may_conflict(board, footprint_of(inspection, instruction)))
             scoreboard_step(board, &inspection->rules, i, instruction, effects_for(inspection, instruction),
                             pass->hazards);
     }
@@ -109,11 +129,8 @@ static void at_return(void *context, void *state, uint32_t statement)
 static bool passes_through(G_GNUC_UNUSED void *context, const void *state, const struct routine *callee)
 {
     const struct scoreboard *board = state;
-    uint64_t shared = 0;
-    for (size_t i = 0; board->holds_registers && i < G_N_ELEMENTS(callee->touched); i++)
-        shared |= callee->touched[i] & board->unwritable[i];
-    return callee->is_quiet && !shared && !board->expert_mode && !board->vgpr_msbs &&
-           !board->uncertain_msbs && !board->indexes_vgprs;
+    return callee->is_quiet && !board->expert_mode && !board->uncertain_msbs && !board->indexes_vgprs &&
+           !board->vgpr_msbs && !may_conflict(board, &callee->footprint);
 }
 
 static const struct analysis counter_analysis = {
@@ -138,9 +155,12 @@ static void describe_path(struct finding *finding, const struct hazard *hazard, 
 void check_counters(struct inspection *inspection)
 {
     g_autoptr(GArray) hazards = g_array_new(FALSE, FALSE, sizeof(struct hazard));
-    struct counter_pass pass = {inspection, hazards, order_new(inspection),
+    struct counter_pass pass = {inspection,
+                                hazards,
+                                order_new(inspection),
                                 inspection->options->slack ? slack_new(inspection) : NULL,
-                                inspection->options->slack || inspection_has(inspection, ACTION_SOFT_FENCE)};
+                                inspection->options->slack || inspection_has(inspection, ACTION_SOFT_FENCE),
+                                inspection->program->target->family == FAMILY_GFX125X};
     claim_trials_init(&pass.trials, inspection);
     run(&pass);
     hazard_findings(inspection->program, &inspection->rules, hazards, describe_path, &pass.trials,

@@ -26,7 +26,7 @@ const struct effects *inspection_learn_effects(struct inspection *inspection,
     const struct effects **recent = &workspace->recent_effects[instruction->opcode->unit];
     /* NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): unequal padding costs only a second entry. */
     if (!*recent || memcmp(*recent, &effects, sizeof effects) != 0)
-        *recent = arena_copy(&workspace->effects_arena, &effects, sizeof effects);
+        *recent = arena_copy(&workspace->arena, &effects, sizeof effects);
     return workspace->effects[instruction->id] = *recent;
 }
 

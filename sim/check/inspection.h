@@ -17,11 +17,11 @@ enum {
 struct workspace {
     const struct effects **effects; /* By instruction id; NULL until needed. */
     const struct effects *recent_effects[UNIT_FLAT + 1];
-    const uint64_t **scalars_written[2]; /* Likewise, for each wave size: see paths/definitions.c. */
-    struct arena effects_arena;
     unsigned effects_variant;
-    GHashTable *metadata[2];           /* Without and with the arguments; each NULL until needed. */
-    struct hazard_cache *hazard_cache; /* In that arena; NULL until needed. */
+    struct arena arena;
+    struct footprint_cache *footprints[2]; /* For each wave size. In that arena; NULL until needed. */
+    GHashTable *metadata[2];               /* Without and with the arguments; each NULL until needed. */
+    struct hazard_cache *hazard_cache;     /* Likewise. */
     uint32_t *marks,
         last_mark; /* By block: scratch for one search at a time, valid above its starting mark. */
 };
@@ -33,6 +33,7 @@ struct inspection {
     const struct check_options *options;
     struct workspace *workspace;
     struct counter_rules rules;
+    struct footprint *footprints; /* The workspace's, for this wave size. */
     struct function_report *report;
 
     struct routine *body;

@@ -171,7 +171,8 @@ static void follow_getpc(struct block_builder *builder, uint32_t start)
         enum action action = instruction->opcode->action;
         /* Adding waits must not put a target out of reach. */
         steps += action != ACTION_WAIT;
-        next = action == ACTION_BRANCH ? follow_branch(builder, i, &trail) : NO_STATEMENT;
+        next = action == ACTION_BRANCH && pointer.statement == start ? follow_branch(builder, i, &trail)
+                                                                     : NO_STATEMENT;
         if (next != NO_STATEMENT) {
             i = next;
             continue;

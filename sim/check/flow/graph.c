@@ -1,5 +1,18 @@
 #include "sim/check/flow/graph.h"
 
+struct footprint function_footprint(const struct inspection *inspection)
+{
+    struct footprint all = {0};
+    for (unsigned i = 0; i < inspection->routines->len; i++) {
+        const struct routine *routine = inspection->routines->pdata[i];
+        for (uint32_t k = 0; k < routine->nodes->len; k++) {
+            const struct block *block = &inspection->blocks->all[routine_node(routine, k)->block];
+            footprint_add(&all, block_footprint(inspection, block->first, block->end));
+        }
+    }
+    return all;
+}
+
 void routines_for_each_statement(struct inspection *inspection,
                                  void (*visit)(struct inspection *inspection, uint32_t statement))
 {

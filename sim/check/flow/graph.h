@@ -1,7 +1,7 @@
 /* The graph of what one entry can reach: a function's body, or a subroutine that calls are followed into. */
 #pragma once
 
-#include "sim/check/inspection.h"
+#include "sim/check/footprints.h"
 
 enum node_exit {
     EXIT_ONWARD, /* To its successors, if it has any. */
@@ -37,7 +37,7 @@ struct routine {
 
     /* It only computes and returns, on these registers. */
     bool is_quiet;
-    uint64_t touched[REG_COUNT / 64];
+    struct footprint footprint;
 
     /* The last state that an analysis entered it with, and what came out. */
     const struct analysis *memo_analysis;
@@ -72,6 +72,9 @@ void jump_targets_free(void *ways);
 bool jump_targets_add(struct jump_targets *ways, uint32_t block);
 /* Those of the transfer that ends a block; at first none. */
 struct jump_targets *routine_jump(const struct routine *routine, uint32_t block);
+
+/* Of all that the function can reach. */
+struct footprint function_footprint(const struct inspection *inspection);
 
 /* Visits what the function can reach, in no set order. A statement that two routines share is visited twice.
  */

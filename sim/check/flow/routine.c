@@ -1,6 +1,5 @@
 #include "sim/check/flow/routine.h"
 
-#include "isa/register_uses.h"
 #include "sim/findings/rules.h"
 
 enum { CALL_DEPTH_LIMIT = 64 };
@@ -233,17 +232,14 @@ static void summarise_block(struct inspection *inspection, struct routine *routi
 {
     for (uint32_t i = block->first; i < block->end; i++) {
         const struct effects *effects = effects_for(inspection, instruction_at(inspection, i));
-        routine->is_quiet &=
-            !effects->event_count && !effects->flags && !(effects->waited % (1 << COUNTER_VA_VDST));
+        routine->is_quiet &= !effects->event_count && !effects->flags && !(effects->waited & MEMORY_COUNTERS);
         const struct instruction *instruction = instruction_at(inspection, i);
         const struct opcode *opcode = instruction->opcode;
         routine->is_quiet &= opcode->unit >= UNIT_CONTROL && opcode->unit <= UNIT_VALU &&
                              !(opcode->traits & OPCODE_INDEXED) && opcode->action != ACTION_BARRIER &&
                              opcode->action != ACTION_BARRIER_SIGNAL;
-        FOR_EACH_USE(use, instruction, true, OPERAND_READ | OPERAND_WRITTEN)
-            for (unsigned reg = use.first; reg < use.first + use.count; reg++)
-                routine->touched[reg / 64] |= UINT64_C(1) << reg % 64;
     }
+    footprint_add(&routine->footprint, block_footprint(inspection, block->first, block->end));
 }
 
 static void finish_routine(struct routine_builder *builder, unsigned depth)

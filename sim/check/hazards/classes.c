@@ -225,14 +225,19 @@ const struct operand *lane_mask_of(const struct instruction *instruction)
     return &instruction->operands[instruction->explicit_count - 1];
 }
 
+static uint32_t particular_results(scalar_set written)
+{
+    return (written & scalars_from(REG_EXEC, 2) ? PART(EXEC_RESULT) : 0) |
+           (written & scalars_from(REG_M0, 1) ? PART(M0_RESULT) : 0) |
+           (written & scalars_from(SCRATCH_ALIAS, 2) ? PART(SCRATCH_ALIAS) : 0);
+}
+
 static uint32_t result_parts(const struct operand_use *use)
 {
     if (register_is_vector(use->first))
         return PART(VECTOR_RESULT);
     return PART(SCALAR_RESULT) |
-           (use->first >= REG_EXEC && use->first < REG_EXEC + 2 ? PART(EXEC_RESULT) : 0) |
-           (use->first == REG_M0 ? PART(M0_RESULT) : 0) |
-           (use_covers(use, SCRATCH_ALIAS) || use_covers(use, SCRATCH_ALIAS + 1) ? PART(SCRATCH_ALIAS) : 0);
+           (use->first < REG_FLAT_SCRATCH ? particular_results(scalars_from(use->first, use->count)) : 0);
 }
 
 static uint32_t vector_source_parts(const struct operand_use *use)
@@ -342,13 +347,9 @@ unsigned roles_of(const struct instruction *instruction, struct operand_role rol
     return count;
 }
 
-uint32_t possible_parts_of(const struct instruction *instruction)
+uint32_t possible_parts(scalar_set written)
 {
-    enum { LAST_RESULT = PART_SCRATCH_ALIAS };
-    uint32_t parts = PART(ITSELF) | UINT32_MAX << (LAST_RESULT + 1);
-    FOR_EACH_USE(use, instruction, true, OPERAND_WRITTEN)
-        parts |= result_parts(&use);
-    return parts;
+    return ~particular_results(~(scalar_set)0) | particular_results(written);
 }
 
 slot_counts slots_filled_by(const struct target *target, const struct instruction *instruction)

@@ -1,8 +1,8 @@
 /* The terms in which the table of wait states speaks of instructions and their operands. */
 #pragma once
 
-#include "isa/register_uses.h"
 #include "isa/target.h"
+#include "sim/check/scalar_set.h"
 
 /* An instruction is in at most one of the classes up to CLASS_EXPORT, and in any of the others. */
 enum instruction_class {
@@ -129,8 +129,8 @@ static inline bool classes_set_banks(const struct target *target, uint64_t class
     return target->family == FAMILY_GFX125X && (classes & (CLASS(SETREG) | CLASS(SET_VGPR_MSB)));
 }
 
-/* At least the parts that its roles have, and far quicker to work out. */
-uint32_t possible_parts_of(const struct instruction *instruction);
+/* At least the parts that the roles of an instruction have, if it writes no other scalars. */
+uint32_t possible_parts(scalar_set written);
 /* Returns how many. The first is the instruction itself, and overlaps everything. */
 unsigned roles_of(const struct instruction *instruction, struct operand_role roles[MAX_OPERAND_ROLES]);
 slot_counts slots_filled_by(const struct target *target, const struct instruction *instruction);

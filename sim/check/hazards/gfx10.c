@@ -2,7 +2,7 @@
 #include "sim/check/flow/solver.h"
 #include "sim/check/hazards/common.h"
 #include "sim/check/hazards/passes.h"
-#include "sim/check/hazards/scalar_set.h"
+#include "sim/check/scalar_set.h"
 
 enum memory_kind_bit { KIND_LDS = 1, KIND_VMEM = 2 };
 
@@ -131,7 +131,7 @@ static void walk(void *context, void *state_pointer, uint32_t first, uint32_t en
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = instruction_at(inspection, i);
         const struct opcode *opcode = instruction->opcode;
-        struct scalar_use use = *scalar_use_of(inspection, instruction);
+        struct footprint use = *footprint_of(inspection, instruction);
         if (opcode->action == ACTION_WAIT) {
             step_wait(state, &effects_for(inspection, instruction)->wait);
         } else if (opcode->unit == UNIT_VALU) {

@@ -1,10 +1,9 @@
-#include "sim/check/hazards/footprints.h"
+#include "sim/check/flow/graph.h"
 #include "sim/check/hazards/passes.h"
 #include "sim/check/passes.h"
 
 void check_hazards(struct inspection *inspection)
 {
-    hazard_cache_prepare(inspection);
     struct footprint whole = function_footprint(inspection);
     check_wait_states(inspection, &whole);
     check_allocation(inspection, &whole);

@@ -1,7 +1,7 @@
 /* The passes of check_hazards. Each does nothing on a target that does not have its hazards. */
 #pragma once
 
-#include "sim/check/hazards/footprints.h"
+#include "sim/check/footprints.h"
 
 void check_wait_states(struct inspection *inspection, const struct footprint *whole);
 void check_allocation(struct inspection *inspection, const struct footprint *whole);

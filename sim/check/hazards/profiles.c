@@ -9,12 +9,15 @@ static void index_side(struct side_index *index, struct wait_side side, unsigned
         index->by_part[__builtin_ctz(left)] |= UINT64_C(1) << row;
 }
 
-void hazard_cache_index_rows(struct hazard_cache *cache, const struct program *program)
+struct hazard_cache *hazard_cache_new(struct arena *arena, const struct program *program)
 {
+    struct hazard_cache *cache = ARENA_NEW(arena, struct hazard_cache, 1);
+    cache->profiles = ARENA_NEW(arena, const struct hazard_profile *, program->instruction_count);
     for (unsigned row = wait_rows_for(program, cache->rows); row-- > 0;) {
         index_side(&cache->first, cache->rows[row]->first, row);
         index_side(&cache->second, cache->rows[row]->second, row);
     }
+    return cache;
 }
 
 static uint64_t rows_naming(const uint64_t *rows_by_bit, uint64_t bits)
@@ -78,8 +81,7 @@ const struct hazard_profile *hazard_profile_learn(struct inspection *inspection,
         head.meets |= role.meets;
     }
     size_t roles_size = head.role_count * sizeof *kept;
-    struct hazard_profile *profile =
-        arena_alloc(&inspection->workspace->effects_arena, sizeof head + roles_size);
+    struct hazard_profile *profile = arena_alloc(&inspection->workspace->arena, sizeof head + roles_size);
     *profile = head;
     memcpy(profile->roles, kept, roles_size);
     return cache->profiles[instruction->id] = profile;

@@ -29,17 +29,14 @@ struct side_index {
     uint32_t parts; /* Those that any row names. */
 };
 
-/* What a thread keeps for a program. The tables by instruction id are filled in as they are needed. */
+/* What a thread keeps for a program. */
 struct hazard_cache {
-    const struct hazard_profile **profiles;
-    struct footprint *footprints;
-    const struct scalar_use **scalar_uses[2]; /* For each wave size. */
-    struct kept_block *blocks;
+    const struct hazard_profile **profiles; /* By instruction id; each NULL until needed. */
     const struct wait_row *rows[MAX_TARGET_ROWS];
     struct side_index first, second;
 };
 
-void hazard_cache_index_rows(struct hazard_cache *cache, const struct program *program);
+struct hazard_cache *hazard_cache_new(struct arena *arena, const struct program *program);
 
 /* The rows that name one of the classes and one of the parts on that side. */
 uint64_t rows_naming_both(const struct side_index *side, uint64_t classes, uint32_t parts);

@@ -5,7 +5,7 @@
 #include "sim/check/hazards/classes.h"
 #include "sim/check/hazards/common.h"
 #include "sim/check/hazards/passes.h"
-#include "sim/check/hazards/scalar_set.h"
+#include "sim/check/scalar_set.h"
 #include "sim/findings/advice.h"
 
 /* By Mesa's account, a scalar write has landed this many scalar instructions later. */
@@ -110,8 +110,8 @@ static void step_valu(struct sgpr_walker *walker, uint32_t statement, const stru
     struct sgpr_state *state = walker->state;
     if (!instruction->reads_scalar && !instruction->writes_scalar && !walker->pass->masks_only)
         return;
-    struct scalar_use use = *scalar_use_of(walker->pass->inspection, instruction);
-    scalar_set read = use.read & GUARDED, written = use.written & GUARDED;
+    const struct footprint *use = footprint_of(walker->pass->inspection, instruction);
+    scalar_set read = use->read & GUARDED, written = use->written & GUARDED;
     check_reads(walker, statement, read, true);
     if (!walker->pass->masks_only)
         state->tracked |= read | (read & EVEN) << 1 | (read >> 1 & EVEN);
@@ -130,21 +130,21 @@ static void step_valu(struct sgpr_walker *walker, uint32_t statement, const stru
 static void step_salu(struct sgpr_walker *walker, uint32_t statement, const struct instruction *instruction)
 {
     struct sgpr_state *state = walker->state;
-    struct scalar_use use = *scalar_use_of(walker->pass->inspection, instruction);
-    scalar_set used = (use.read | use.written) & GUARDED;
+    const struct footprint *use = footprint_of(walker->pass->inspection, instruction);
+    scalar_set used = (use->read | use->written) & GUARDED;
     state->valu_written &= (used & ~VCC ? 0 : ~VCC) | (used & VCC ? 0 : VCC);
     /* A branch on SCC or VCC waits for scalar writes by itself. */
-    if (instruction->opcode->action == ACTION_BRANCH && !(use.read & ~GUARDED))
+    if (instruction->opcode->action == ACTION_BRANCH && !(use->read & ~GUARDED))
         clear_salu(walker);
-    check_reads(walker, statement, use.read & GUARDED, false);
+    check_reads(walker, statement, use->read & GUARDED, false);
     if (instruction->opcode->unit == UNIT_CONTROL)
         return;
-    replace_vcc(walker, use.written);
+    replace_vcc(walker, use->written);
     walker->newest = walker->newest ? walker->newest - 1 : SALU_WRITE_LIFE - 1;
-    state->salu_written[walker->newest] = use.written & state->tracked;
-    walker->any_salu |= use.written & state->tracked;
+    state->salu_written[walker->newest] = use->written & state->tracked;
+    walker->any_salu |= use->written & state->tracked;
     if (walker->pass->masks_only)
-        state->tracked &= ~use.written;
+        state->tracked &= ~use->written;
 }
 
 static void step_wait(struct sgpr_walker *walker, const struct wait *wait)
@@ -178,7 +178,7 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
             clear_salu(&walker);
             walker.state->valu_written = 0;
             if (walker.pass->masks_only)
-                walker.state->tracked &= ~scalar_use_of(inspection, instruction)->written;
+                walker.state->tracked &= ~footprint_of(inspection, instruction)->written;
         } else if (walker.nops >= (unsigned)NOPS_TO_FORGET << inspection->rules.wave64) {
             walker.state->tracked = 0;
         }

@@ -2,8 +2,8 @@
 #include "isa/allocation.h"
 #include "isa/vgpr_banks.h"
 #include "sim/check/flow/solver.h"
+#include "sim/check/footprints.h"
 #include "sim/check/hazards/common.h"
-#include "sim/check/hazards/footprints.h"
 #include "sim/check/hazards/passes.h"
 
 struct ownership {
@@ -91,9 +91,10 @@ static void judge_last_vgpr(const struct allocation_pass *pass, unsigned banks, 
 static bool concerns(const struct register_allocation *allocation, const struct footprint *footprint)
 {
     return (footprint->flags &
-            (FOOTPRINT_SETS_BANKS | FOOTPRINT_DEALLOCATES | FOOTPRINT_NEXT_BANK | FOOTPRINT_READS_ON)) ||
-           bits_end(footprint->scalars, REG_VCC) > allocation->sgprs.asked ||
-           bits_end(footprint->vgprs, 64 * VGPR_WORDS) > allocation->vgprs.asked ||
+            (FOOTPRINT_SETS_BANKS | FOOTPRINT_DEALLOCATES | FOOTPRINT_UNLISTED | FOOTPRINT_READS_ON)) ||
+           ((footprint->read | footprint->written) & scalars_from(0, REG_VCC)) >>
+               MIN(allocation->sgprs.asked, REG_VCC) ||
+           footprint_vgpr_end(footprint) > allocation->vgprs.asked ||
            footprint->agpr_end > allocation->agprs.asked;
 }
 
@@ -168,7 +169,7 @@ void check_allocation(struct inspection *inspection, const struct footprint *who
     if (!concerns(&allocation, whole))
         return;
     g_autoptr(GTree) excesses = statement_tree_new();
-    struct allocation_pass pass = {inspection, allocation, excesses, bits_end(whole->vgprs, 64 * VGPR_WORDS),
+    struct allocation_pass pass = {inspection, allocation, excesses, footprint_vgpr_end(whole),
                                    whole->agprs_from_top};
     solve(inspection, inspection->body, &analysis, &pass, &(struct ownership){0});
     if (g_tree_nnodes(excesses))

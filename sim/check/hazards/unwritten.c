@@ -2,17 +2,16 @@
 #include "isa/allocation.h"
 #include "isa/vgpr_banks.h"
 #include "sim/check/flow/solver.h"
+#include "sim/check/footprints.h"
+#include "sim/check/hazards/classes.h"
 #include "sim/check/hazards/common.h"
 #include "sim/check/hazards/dependence.h"
-#include "sim/check/hazards/footprints.h"
 #include "sim/check/hazards/passes.h"
-
-enum { SET_WORDS = REG_COUNT / 64 + 1 };
 
 /* What is so on every path. A zeroed state knows of nothing empty. */
 struct register_contents {
-    uint64_t empty[SET_WORDS];     /* They hold nothing, or what was computed from nothing. */
-    uint64_t unwritten[SET_WORDS]; /* Those of them that hold nothing. */
+    uint64_t empty[REGISTER_WORDS];     /* They hold nothing, or what was computed from nothing. */
+    uint64_t unwritten[REGISTER_WORDS]; /* Those of them that hold nothing. */
     uint64_t banks;
 };
 
@@ -44,26 +43,10 @@ struct looked_up {
     empty_words empty[MAX_OPERAND_ROLES];
 };
 
-static empty_words words_in(const uint64_t *set, unsigned first, unsigned count)
-{
-    unsigned shift = first % 64;
-    uint64_t window = set[first / 64] >> shift | set[first / 64 + 1] << 1 << (63 - shift);
-    return window & ((UINT64_C(1) << count) - 1);
-}
-
-static void assign(uint64_t *set, unsigned first, unsigned end, bool are_members)
-{
-    for (unsigned reg = first, run; reg < end; reg += run) {
-        run = MIN(end - reg, 64 - reg % 64);
-        uint64_t bits = UINT64_MAX >> (64 - run) << reg % 64;
-        set[reg / 64] = are_members ? set[reg / 64] | bits : set[reg / 64] & ~bits;
-    }
-}
-
 static void fill(struct register_contents *contents, unsigned first, unsigned end)
 {
-    assign(contents->empty, first, end, false);
-    assign(contents->unwritten, first, end, false);
+    registers_assign(contents->empty, first, end, false);
+    registers_assign(contents->unwritten, first, end, false);
 }
 
 static void look_up(struct looked_up *found, const struct register_contents *contents, uint32_t statement,
@@ -75,14 +58,14 @@ static void look_up(struct looked_up *found, const struct register_contents *con
         const struct operand *operand = &instruction->operands[i];
         found->first[i] = banked_register(instruction, operand, contents->banks);
         found->count[i] = operand->count ? operand_width(operand, wave64) : 0;
-        found->empty[i] = words_in(contents->empty, found->first[i], found->count[i]);
+        found->empty[i] = registers_in(contents->empty, found->first[i], found->count[i]);
     }
 }
 
 static struct empty_read origin_of(const struct contents_pass *pass, const struct register_contents *contents,
                                    const struct looked_up *found, unsigned index)
 {
-    empty_words unwritten = words_in(contents->unwritten, found->first[index], found->count[index]);
+    empty_words unwritten = registers_in(contents->unwritten, found->first[index], found->count[index]);
     if (!unwritten)
         return pass->origins[found->first[index] + __builtin_ctz(found->empty[index])];
     unsigned skipped = __builtin_ctz(unwritten);
@@ -175,16 +158,30 @@ static void write_results(struct contents_pass *pass, struct register_contents *
         fill(contents, found->first[i], found->first[i] + found->count[i]);
         for (unsigned word = 0, reg = found->first[i]; word < found->count[i] && spoiled; word++, reg++)
             if ((spoiled >> word & 1) && (reg < REG_EXEC || reg >= REG_SCC)) {
-                assign(contents->empty, reg, reg + 1, true);
+                registers_assign(contents->empty, reg, reg + 1, true);
                 pass->origins[reg] = origin;
             }
     }
+}
+
+static bool reads_empty(const struct register_contents *contents, const struct instruction *instruction,
+                        bool wave64)
+{
+    FOR_EACH_USE(use, instruction, wave64, OPERAND_READ)
+        if (registers_in(contents->empty, use.first, use.count))
+            return true;
+    return false;
 }
 
 static void step(struct contents_pass *pass, struct register_contents *contents, uint32_t statement)
 {
     const struct instruction *instruction = instruction_at(pass->inspection, statement);
     bool wave64 = pass->inspection->rules.wave64;
+    if (!contents->banks && !reads_empty(contents, instruction, wave64)) {
+        FOR_EACH_USE(use, instruction, wave64, OPERAND_WRITTEN)
+            fill(contents, use.first, use.first + use.count);
+        return;
+    }
     struct looked_up found, second_half;
     look_up(&found, contents, statement, instruction, wave64);
     if (instruction->dual)
@@ -213,16 +210,7 @@ static void step_indirection(struct inspection *inspection, struct register_cont
 
 static inline bool touches_empty(const struct register_contents *contents, const struct footprint *footprint)
 {
-    uint64_t met = contents->banks | (footprint->flags & FOOTPRINT_NEXT_BANK);
-    met |= (footprint->flags & FOOTPRINT_SCC) && words_in(contents->empty, REG_SCC, 1);
-    for (unsigned i = 0; i < SCALAR_WORDS; i++)
-        met |= contents->empty[i] & footprint->scalars[i];
-    for (unsigned i = 0; i < VGPR_WORDS; i++)
-        met |= contents->empty[REG_VGPR / 64 + i] & footprint->vgprs[i];
-    for (unsigned i = (REG_COUNT - footprint->agprs_from_top) / 64;
-         64 * i < REG_AGPR + (unsigned)footprint->agpr_end; i++)
-        met |= contents->empty[i];
-    return met;
+    return contents->banks || footprint_meets(footprint, contents->empty);
 }
 
 static void forget_uses(GTree *uses, uint32_t first, uint32_t end)
@@ -254,7 +242,7 @@ static bool join(G_GNUC_UNUSED void *context, void *into_state, const void *from
 {
     struct register_contents *into = into_state, before = *into;
     const struct register_contents *from = from_state;
-    for (unsigned i = 0; i < SET_WORDS; i++) {
+    for (unsigned i = 0; i < REGISTER_WORDS; i++) {
         into->empty[i] &= from->empty[i];
         into->unwritten[i] &= from->unwritten[i];
     }
@@ -268,13 +256,13 @@ static struct register_contents contents_at_launch(const struct inspection *insp
 {
     struct register_allocation allocation = allocation_of(inspection->program->target, inspection->function);
     struct register_contents contents = {0};
-    assign(contents.empty, allocation.set_sgprs, MIN(allocation.sgprs.asked, REG_VCC), true);
-    assign(contents.empty, REG_VCC, REG_VCC + 2, true);
-    assign(contents.empty, REG_M0, REG_M0 + 1, true);
-    assign(contents.empty, REG_SCC, REG_SCC + 1, true);
-    assign(contents.empty, REG_VGPR + allocation.set_vgprs, MIN(REG_VGPR + allocation.vgprs.asked, REG_AGPR),
-           true);
-    assign(contents.empty, REG_AGPR, MIN(REG_AGPR + allocation.agprs.asked, REG_COUNT), true);
+    registers_assign(contents.empty, allocation.set_sgprs, MIN(allocation.sgprs.asked, REG_VCC), true);
+    registers_assign(contents.empty, REG_VCC, REG_VCC + 2, true);
+    registers_assign(contents.empty, REG_M0, REG_M0 + 1, true);
+    registers_assign(contents.empty, REG_SCC, REG_SCC + 1, true);
+    registers_assign(contents.empty, REG_VGPR + allocation.set_vgprs,
+                     MIN(REG_VGPR + allocation.vgprs.asked, REG_AGPR), true);
+    registers_assign(contents.empty, REG_AGPR, MIN(REG_AGPR + allocation.agprs.asked, REG_COUNT), true);
     memcpy(contents.unwritten, contents.empty, sizeof contents.empty);
     return contents;
 }
@@ -309,14 +297,15 @@ static bool report(struct inspection *inspection, uint32_t statement, const stru
  * result. So for them a branch alone is no sign of harm. */
 static void report_all(struct inspection *inspection, GTree *uses)
 {
-    uint64_t reported[SET_WORDS] = {0};
+    uint64_t reported[REGISTER_WORDS] = {0};
     for (GTreeNode *node = g_tree_node_first(uses); node; node = g_tree_node_next(node)) {
         const struct empty_use *use = g_tree_node_value(node);
         unsigned reg = use->origin.reg;
-        if (words_in(reported, reg, 1) || (use->what == A_BRANCH && was_workgroup_number(inspection, reg)))
+        if (registers_in(reported, reg, 1) ||
+            (use->what == A_BRANCH && was_workgroup_number(inspection, reg)))
             continue;
-        assign(reported, reg, reg + use->origin.count,
-               report(inspection, GPOINTER_TO_UINT(g_tree_node_key(node)), use));
+        registers_assign(reported, reg, reg + use->origin.count,
+                         report(inspection, GPOINTER_TO_UINT(g_tree_node_key(node)), use));
     }
 }
 

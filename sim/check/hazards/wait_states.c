@@ -1,8 +1,9 @@
 /* Holds every path to the table of wait states. */
 #include "sim/check/flow/solver.h"
+#include "sim/check/footprints.h"
 #include "sim/check/hazards/common.h"
-#include "sim/check/hazards/footprints.h"
 #include "sim/check/hazards/passes.h"
+#include "sim/check/hazards/profiles.h"
 #include "sim/check/hazards/wait_paths.h"
 
 struct wait_pass {
@@ -198,13 +199,7 @@ static void after_call(G_GNUC_UNUSED void *context, void *state, G_GNUC_UNUSED u
 /* Generated code calls the same few subroutines again and again, and most have no hazard in them. */
 static bool passes_through(void *context, const void *list, const struct routine *callee)
 {
-    struct inspection *inspection = ((struct wait_pass *)context)->inspection;
-    bool is_unconcerned = callee->is_quiet;
-    for (uint32_t i = 0; i < callee->nodes->len && is_unconcerned; i++) {
-        const struct block *block = &inspection->blocks->all[routine_node(callee, i)->block];
-        is_unconcerned = !concerns(context, list, block_footprint(inspection, block->first, block->end));
-    }
-    return is_unconcerned;
+    return callee->is_quiet && !concerns(context, list, &callee->footprint);
 }
 
 void check_wait_states(struct inspection *inspection, const struct footprint *whole)

@@ -1,6 +1,7 @@
 #include "sim/check/paths/definitions.h"
 
 #include "base/arena.h"
+#include "sim/check/footprints.h"
 
 /* Most questions are about scalars, whose writers are far quicker to find. */
 enum register_class { SCALARS, VECTORS, CLASS_COUNT };
@@ -27,8 +28,7 @@ struct definitions {
     bank_finder find_banks;
     void *context;
     struct site_writes *writes;
-    GHashTable *signposts;    /* The definition at the end of a site, by site and register. */
-    const uint64_t **scalars; /* By instruction id; each NULL until needed. */
+    GHashTable *signposts; /* The definition at the end of a site, by site and register. */
     struct arena arena;
     uint32_t last_mark;
     int64_t effort;
@@ -48,9 +48,6 @@ GHashTable *pair_table_new(void)
 struct definitions *definitions_new(const struct inspection *inspection, const struct flow_sites *sites,
                                     bank_finder find_banks, void *context)
 {
-    const uint64_t ***scalars = &inspection->workspace->scalars_written[inspection->rules.wave64];
-    if (!*scalars)
-        *scalars = g_new0(const uint64_t *, inspection->program->instruction_count);
     struct definitions *definitions = g_new(struct definitions, 1);
     *definitions = (struct definitions){inspection,
                                         sites,
@@ -58,7 +55,6 @@ struct definitions *definitions_new(const struct inspection *inspection, const s
                                         context,
                                         g_new0(struct site_writes, sites->count),
                                         pair_table_new(),
-                                        *scalars,
                                         .effort = BASE_EFFORT + (int64_t)EFFORT_PER_SITE * sites->count};
     return definitions;
 }
@@ -94,11 +90,15 @@ static unsigned runs_written(struct definitions *definitions, struct site_place 
         instruction, runs);
 }
 
-static void add_register(uint64_t *set, enum register_class class, unsigned reg)
+static void add_runs(struct definitions *definitions, struct site_place place, enum register_class class,
+                     uint64_t *set)
 {
-    unsigned bit = reg - classes[class].first;
-    if (bit < 64 * classes[class].words)
-        set[bit / 64] |= UINT64_C(1) << bit % 64;
+    struct register_run runs[MAX_WRITTEN_RUNS];
+    unsigned first = classes[class].first, end = first + 64 * classes[class].words;
+    for (unsigned i = runs_written(definitions, place, class, runs); i-- > 0;)
+        if (runs[i].first >= first && runs[i].first < end)
+            registers_assign(set, runs[i].first - first, MIN(runs[i].first + runs[i].count, end) - first,
+                             true);
 }
 
 static inline void add_set(uint64_t *restrict set, enum register_class class, const uint64_t *restrict more)
@@ -109,37 +109,20 @@ static inline void add_set(uint64_t *restrict set, enum register_class class, co
 
 static bool has_register(const uint64_t *set, enum register_class class, unsigned reg)
 {
-    unsigned bit = reg - classes[class].first;
-    return set[bit / 64] >> bit % 64 & 1;
+    return register_is_in(set, reg - classes[class].first);
 }
 
-/* The scalars that an instruction writes, which are kept for the whole program. */
-static const uint64_t *learn_scalars(struct definitions *definitions, struct site_place place)
-{
-    static const uint64_t none[REG_VGPR / 64];
-    struct workspace *workspace = definitions->inspection->workspace;
-    struct register_run runs[MAX_WRITTEN_RUNS];
-    uint64_t set[G_N_ELEMENTS(none)] = {0};
-    for (unsigned i = runs_written(definitions, place, SCALARS, runs); i-- > 0;)
-        for (unsigned k = 0; k < runs[i].count; k++)
-            add_register(set, SCALARS, runs[i].first + k);
-    return definitions->scalars[instruction_at(definitions->inspection, place.statement)->id] =
-               memcmp(set, none, sizeof set) == 0 ? none
-                                                  : arena_copy(&workspace->effects_arena, set, sizeof set);
-}
-
-static inline const uint64_t *scalars_written(struct definitions *definitions, struct site_place place)
-{
-    const uint64_t *set = definitions->scalars[instruction_at(definitions->inspection, place.statement)->id];
-    return set ? set : learn_scalars(definitions, place);
-}
+/* What writes scalars that its footprint does not show. */
+enum { IRREGULAR = FOOTPRINT_INDEXES | FOOTPRINT_SETS_BANKS | FOOTPRINT_UNLISTED };
 
 static bool writes_register(struct definitions *definitions, struct site_place place, unsigned reg)
 {
-    if (!register_is_vector(reg))
-        return has_register(scalars_written(definitions, place), SCALARS, reg);
+    const struct footprint *footprint = footprint_at(definitions->inspection, place.statement);
+    if (!register_is_vector(reg) && !(footprint->flags & IRREGULAR))
+        return reg < REG_FLAT_SCRATCH ? footprint->written >> reg & 1
+                                      : reg == REG_SCC && (footprint->flags & FOOTPRINT_WRITES_SCC);
     struct register_run runs[MAX_WRITTEN_RUNS];
-    for (unsigned i = runs_written(definitions, place, VECTORS, runs); i-- > 0;)
+    for (unsigned i = runs_written(definitions, place, register_is_vector(reg), runs); i-- > 0;)
         if (reg - runs[i].first < runs[i].count)
             return true;
     return false;
@@ -158,21 +141,26 @@ static void add_callees(struct definitions *definitions, const struct flow_site 
             add_set(set, class, region_writes(definitions, sites->all[edge->from].entry, class));
         for (unsigned i = 0; edge->by_convention && i < 64 * classes[class].words; i++)
             if (!register_is_kept_by_calls(classes[class].first + i))
-                add_register(set, class, classes[class].first + i);
+                registers_assign(set, i, i + 1, true);
     }
 }
 
 static void add_scalars(struct definitions *definitions, uint32_t index, uint64_t *set)
 {
-    const struct statement *statements = definitions->inspection->program->statements;
-    const uint64_t **known = definitions->scalars;
     const struct flow_site *site = &definitions->sites->all[index];
-    uint64_t all[REG_VGPR / 64] = {0};
+    scalar_set written = 0;
+    unsigned flags = 0;
     for (uint32_t i = site->first, end = site->end; i < end; i++) {
-        const uint64_t *written = known[statements[i].instruction->id];
-        add_set(all, SCALARS, written ? written : learn_scalars(definitions, (struct site_place){index, i}));
+        const struct footprint *footprint = footprint_at(definitions->inspection, i);
+        written |= footprint->written;
+        flags |= footprint->flags;
+        if (footprint->flags & IRREGULAR)
+            add_runs(definitions, (struct site_place){index, i}, SCALARS, set);
     }
-    add_set(set, SCALARS, all);
+    set[0] |= (uint64_t)written;
+    set[1] |= (uint64_t)(written >> 64);
+    if (flags & FOOTPRINT_WRITES_SCC)
+        registers_assign(set, REG_SCC, REG_SCC + 1, true);
 }
 
 static const uint64_t *own_writes(struct definitions *definitions, uint32_t index, enum register_class class)
@@ -185,13 +173,8 @@ static const uint64_t *own_writes(struct definitions *definitions, uint32_t inde
         add_callees(definitions, site, class, set);
     if (class == SCALARS)
         add_scalars(definitions, index, set);
-    for (uint32_t statement = site->first; statement < site->end && class == VECTORS; statement++) {
-        struct register_run runs[MAX_WRITTEN_RUNS];
-        for (unsigned i = runs_written(definitions, (struct site_place){index, statement}, class, runs);
-             i-- > 0;)
-            for (unsigned k = 0; k < runs[i].count; k++)
-                add_register(set, class, runs[i].first + k);
-    }
+    for (uint32_t statement = site->first; statement < site->end && class == VECTORS; statement++)
+        add_runs(definitions, (struct site_place){index, statement}, class, set);
     return definitions->writes[index].own[class] = set;
 }
 

@@ -171,7 +171,7 @@ static enum need take_results(struct needs *needs, const struct instruction *ins
     enum need greatest = NEED_NONE;
     FOR_EACH_USE(use, instruction, wave64, OPERAND_WRITTEN) {
         unsigned first = first_register(&use, statement);
-        if (!registers_meet(needs->all, first, MIN(use.count, MOST_REGISTERS_TESTED)))
+        if (!registers_in(needs->all, first, MIN(use.count, MOST_REGISTERS_TESTED)))
             continue;
         bool keeps_lanes = (statement.roles & ROLE_NARROWED) && register_is_vector(first);
         for (unsigned reg = first; reg < MIN(first + use.count, REG_COUNT); reg++) {

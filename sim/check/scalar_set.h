@@ -6,10 +6,6 @@
 /* A bit for each register below REG_FLAT_SCRATCH. */
 __extension__ typedef unsigned __int128 scalar_set __attribute__((aligned(8)));
 
-struct scalar_use {
-    scalar_set read, written;
-};
-
 static inline scalar_set scalars_from(unsigned first, unsigned count)
 {
     return (((scalar_set)1 << count) - 1) << first;
