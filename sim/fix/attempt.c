@@ -72,32 +72,75 @@ static bool render_and_read(struct attempt *attempt, const struct plan *plan,
     return attempt_compare(attempt, plan->program, attempt->program, &attempt->revision, problems);
 }
 
-/* Returns whether any offset had to change. One that is out of range is left, for the proof to refuse. */
+static bool set_offset(struct plan *plan, uint32_t statement, int32_t offset)
+{
+    struct plan_entry *entry = plan_entry_at(plan, statement);
+    entry->has_offset = true;
+    entry->offset = offset;
+    return true;
+}
+
+/* From the end of one statement of the original to another, as they now lie. */
+static int32_t new_distance(const struct revision *revision, uint32_t from, uint32_t to)
+{
+    return (int32_t)(address_of_statement(revision->after, revision->entry[to]) -
+                     revision->after->statements[revision->own[from]].address - WORD);
+}
+
+/* One that is out of range is left, for the proof to refuse. */
+static bool correct_branch(const struct revision *revision, struct plan *plan, uint32_t branch)
+{
+    uint32_t target = plan->program->statements[branch].target;
+    if (target == NO_STATEMENT ||
+        revision->after->statements[revision->own[branch]].target == revision->entry[target] ||
+        !numeric_offset_of(plan, branch).length)
+        return false;
+    int32_t offset = new_distance(revision, branch, target) / WORD;
+    return offset == (int16_t)offset && set_offset(plan, branch, offset);
+}
+
+/* Disassembled code names an instruction by adding a number to the PC, directly after reading that. */
+static bool correct_addend(const struct revision *revision, struct plan *plan, uint32_t sum)
+{
+    const struct statement *reading = &plan->program->statements[sum - 1];
+    const struct instruction *old = reading[1].instruction;
+    enum stem stem = old->opcode->stem;
+    if (old->opcode->unit != UNIT_SALU || (stem != STEM_ADD && stem != STEM_SUB) ||
+        old->operands[1].kind != OPERAND_REGISTER ||
+        old->operands[1].reg != reading->instruction->operands[0].reg ||
+        old->operands[2].kind != OPERAND_INTEGER || !numeric_offset_of(plan, sum).length)
+        return false;
+    int32_t sign = stem == STEM_SUB ? -1 : 1;
+    uint32_t target = program_statement_at(
+        plan->program, reading->address + WORD + (uint32_t)sign * (uint32_t)old->operands[2].integer);
+    if (target == NO_STATEMENT || statement_may_be_data(plan->program, target))
+        return false;
+    int32_t addend = sign * new_distance(revision, sum - 1, target);
+    return addend !=
+               (int32_t)revision->after->statements[revision->own[sum]].instruction->operands[2].integer &&
+           set_offset(plan, sum, addend);
+}
+
+/* Returns whether any had to change. */
 static bool correct_offsets(const struct revision *revision, struct plan *plan)
 {
-    const struct statement *now = revision->after->statements;
+    const struct statement *old = plan->program->statements;
     bool changed = false;
-    for (uint32_t i = 0; i < plan->program->statement_count; i++) {
-        const struct statement *old = &plan->program->statements[i];
-        if (!action_has_target(old->instruction->opcode->action) || old->target == NO_STATEMENT ||
-            now[revision->own[i]].target == revision->entry[old->target] ||
-            !numeric_offset_of(plan, i).length)
-            continue;
-        int32_t offset = (int32_t)(address_of_statement(revision->after, revision->entry[old->target]) -
-                                   now[revision->own[i]].address - WORD) /
-                         WORD;
-        if (offset != (int16_t)offset)
-            continue;
-        struct plan_entry *entry = plan_entry_at(plan, i);
-        entry->has_offset = changed = true;
-        entry->offset = offset;
-    }
+    for (uint32_t i = 0; i < plan->program->statement_count; i++)
+        if (action_has_target(old[i].instruction->opcode->action))
+            changed |= correct_branch(revision, plan, i);
+        else if (i > 0 && old[i - 1].instruction->opcode->action == ACTION_GET_PC)
+            changed |= correct_addend(revision, plan, i);
     return changed;
 }
 
 bool attempt_make(struct attempt *attempt, struct plan *plan, const struct fix_request *request,
                   struct problems *problems)
 {
-    return render_and_read(attempt, plan, request, problems) &&
-           (!correct_offsets(&attempt->revision, plan) || render_and_read(attempt, plan, request, problems));
+    /* An addend that outgrows an inline constant moves what follows it, so one correction may not do. */
+    enum { MOST_CORRECTIONS = 3 };
+    bool is_read = render_and_read(attempt, plan, request, problems);
+    for (unsigned i = 0; i < MOST_CORRECTIONS && is_read && correct_offsets(&attempt->revision, plan); i++)
+        is_read = render_and_read(attempt, plan, request, problems);
+    return is_read;
 }

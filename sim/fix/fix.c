@@ -91,8 +91,9 @@ static bool add_stage(struct fixer *fixer, enum stage stage)
     return changed;
 }
 
-/* A use that is left as it is must not be taken as mended, or it would hide the later ones. */
-static GArray *check_attempt(const struct fixer *fixer, bool slack)
+/* A use that is left as it is must not be taken as mended, or it would hide the later ones. If there are
+ * `slack_functions`, only those are checked, and for slack too. */
+static GArray *check_attempt(const struct fixer *fixer, GHashTable *slack_functions)
 {
     const struct revision *revision = &fixer->attempt.revision;
     struct program view = *revision->after;
@@ -101,7 +102,8 @@ static GArray *check_attempt(const struct fixer *fixer, bool slack)
         tolerated[revision->own[i]] |= fixer->plan.is_tolerated[i];
     view.tolerated = tolerated;
     struct check_options options = {.precise_memory = fixer->request->precise_memory,
-                                    .slack = slack,
+                                    .slack = slack_functions != NULL,
+                                    .only = slack_functions,
                                     .repairs = true,
                                     .threads = g_get_num_processors()};
     return check_program(&view, &options);
@@ -114,7 +116,7 @@ static bool mend(struct fixer *fixer, enum stage end)
         if (!fixer->reports) {
             if (!attempt_make(&fixer->attempt, &fixer->plan, fixer->request, fixer->problems))
                 return false;
-            fixer->reports = check_attempt(fixer, false);
+            fixer->reports = check_attempt(fixer, NULL);
             gather_repairs(fixer);
         }
         if (round + 1 == ROUND_LIMIT)
@@ -187,10 +189,22 @@ static bool loosen(struct fixer *fixer, const struct repair *slack)
     return changed;
 }
 
+static GHashTable *functions_with_insertions(const struct fixer *fixer)
+{
+    GHashTable *functions = g_hash_table_new(NULL, NULL);
+    for (unsigned i = 0; i < fixer->reports->len; i++) {
+        const struct function_report *report = &g_array_index(fixer->reports, struct function_report, i);
+        if (memchr(&fixer->attempt.revision.is_inserted[report->function->first], true, report->instructions))
+            g_hash_table_add(functions, (void *)report->function);
+    }
+    return functions;
+}
+
 /* A wait that was added later, or further up a loop, may have made one of ours needless. */
 static void prune(struct fixer *fixer)
 {
-    g_autoptr(GArray) reports = check_attempt(fixer, true);
+    g_autoptr(GHashTable) functions = functions_with_insertions(fixer);
+    g_autoptr(GArray) reports = check_attempt(fixer, functions);
     bool changed = false;
     for (unsigned i = 0; i < reports->len; i++) {
         const GArray *repairs = g_array_index(reports, struct function_report, i).repairs;

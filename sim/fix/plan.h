@@ -14,7 +14,7 @@ struct addition {
 
 struct plan_entry {
     struct addition before, after;
-    /* Of a numeric branch: the offset that it needs, once `has_offset`. */
+    /* Of a numeric branch, or of a sum with the PC: the number that it needs, once `has_offset`. */
     bool has_offset;
     int32_t offset;
 };

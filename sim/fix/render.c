@@ -246,8 +246,10 @@ bool plan_render(const struct plan *plan, struct edits *edits)
         if (entry)
             render_addition(&renderer, i, true, &entry->after);
         if (entry && entry->has_offset) {
-            g_autofree char *number = g_strdup_printf("%d", entry->offset);
-            edits_replace(edits, line_of(plan, i), numeric_offset_of(plan, i), number);
+            struct span old = numeric_offset_of(plan, i);
+            bool is_hex = entry->offset >= 0 && memchr(old.start, 'x', old.length);
+            g_autofree char *number = g_strdup_printf(is_hex ? "0x%x" : "%d", entry->offset);
+            edits_replace(edits, line_of(plan, i), old, number);
         }
     }
     g_hash_table_foreach(tightened, rewrite_wait, &renderer);

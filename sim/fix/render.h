@@ -7,5 +7,5 @@
 /* False if a clause would have to be shortened and its s_clause cannot be rewritten. */
 bool plan_render(const struct plan *plan, struct edits *edits);
 
-/* The number that a branch is written with, or an empty span if it has a label or comes from a macro. */
+/* The number that a branch or a sum ends in, or an empty span if it has a label or comes from a macro. */
 struct span numeric_offset_of(const struct plan *plan, uint32_t statement);

@@ -87,6 +87,15 @@ def test_a_distance_that_would_break_is_refused(name, frame):
     assert "worked out from the PC" in fix(FRAMES[frame](BROKEN_DISTANCES[name]), status=2).stderr
 
 
+@needs_llvm
+@pytest.mark.parametrize("nops, added", [(0, "36"), (8, "72")])
+def test_a_number_added_to_the_pc_follows_its_instruction_in_code_with_numeric_branches(nops, added):
+    """From 65 on, the number takes a word of its own."""
+    skipped = "v_nop\n" * nops
+    code = f"{GET_PC}{add(32 + 4 * nops)}s_cbranch_scc1 1\ns_setpc_b64 s[4:5]\n{FAULT}{skipped}s_endpgm\n"
+    assert f"s4, s4, {added}\n" in fix(code.replace("s_add_u32", "s_add_co_u32"), status=0).stdout
+
+
 SOUND_DISTANCES = {
     "by labels": f"{GET_PC}{add('table-here')}{FETCH.format(4)}{FAULT}s_endpgm\n{TABLE}",
     "by labels, aligned": f"{GET_PC}{add('table-here')}{FETCH.format(4)}{FAULT}s_endpgm\n.p2align 6\n{TABLE}",
