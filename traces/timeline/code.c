@@ -152,10 +152,10 @@ static uint32_t list_function(const struct traced_code *code, const struct funct
         }
         g_autofree char *text = text_printable(instruction_text(code->program->statements[i].instruction));
         g_string_append_printf(listing, "+0x%x\t%s", program_offset_of(code->program, i), text);
-        /* A disassembler gives a branch only its distance in words. */
+        /* A disassembler gives a branch only its distance in words, unless it knows a label. */
         uint32_t target = code->program->statements[i].target;
         if (action_transfers_control(code->program->statements[i].instruction->opcode->action) &&
-            target >= function->first && target < function->end)
+            target >= function->first && target < function->end && !program_label_at(code->program, target))
             g_string_append_printf(listing, " ; to +0x%x", program_offset_of(code->program, target));
         g_string_append_c(listing, '\n');
         lines++;
