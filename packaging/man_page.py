@@ -12,7 +12,10 @@ EXIT_STATUSES = {
 }
 ENVIRONMENT = {
     "WAVESIM_LLVM": "The default for --llvm. LLVM 20 or newer is needed for code objects and macros.",
-    "ROCM_PATH": "Where to look for ROCm's LLVM, instead of /opt/rocm.",
+    "WAVESIM_CLANG": "The default for --clang, which compiles OpenCL and HIP source.",
+    "ROCM_PATH": "Where to look for ROCm's LLVM, clang and headers, instead of /opt/rocm.",
+    "HIP_PATH": "Where to look for HIP's headers first.",
+    "HIP_DEVICE_LIB_PATH": "Where to look for ROCm's device libraries first.",
     "NO_COLOR": "If set and not empty, output to a terminal has no colour.",
 }
 

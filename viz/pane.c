@@ -1,5 +1,7 @@
 #include "viz/pane.h"
 
+#include "base/sorted.h"
+
 enum { GROUP_HEIGHT = 22, GAUGE_HEIGHT = 20, COUNTER_HEIGHT = 44, MOST_FULL_LANES = 6, MOST_NOTE_TIERS = 12 };
 
 /* Just enough for a label inside each bar. */
@@ -100,13 +102,10 @@ struct rank {
 static int compare_ranks(const void *a, const void *b)
 {
     const struct rank *left = a, *right = b;
-    if (left->is_other_cu != right->is_other_cu)
-        return left->is_other_cu ? 1 : -1;
-    if (left->cu != right->cu)
-        return left->cu > right->cu ? 1 : -1;
-    if (left->is_other_wave != right->is_other_wave)
-        return left->is_other_wave ? 1 : -1;
-    return (left->wave > right->wave) - (left->wave < right->wave);
+    int order = COMPARE(left->is_other_cu, right->is_other_cu);
+    order = order ? order : COMPARE(left->cu, right->cu);
+    order = order ? order : COMPARE(left->is_other_wave, right->is_other_wave);
+    return order ? order : COMPARE(left->wave, right->wave);
 }
 
 static GArray *rank_waves(const struct pane *pane)

@@ -1,7 +1,7 @@
 /* What is worked out once from a trace, so that a frame costs by its size and not by the trace's. */
 #pragma once
 
-#include "traces/timeline/trace.h"
+#include "traces/timeline/lookup.h"
 
 /* Time spent in each activity. */
 struct time_tally {
@@ -73,13 +73,6 @@ unsigned summary_lanes_between(const struct wave_summary *wave, double start, do
 uint32_t summary_line_of(const struct summary *summary, uint32_t statement);
 /* From 1, as `wavesim litmus` numbers them. */
 unsigned summary_step_number(const struct summary *summary, const struct trace_note *note);
-/* In a listing, `offset` is what stands in place of the line's number; otherwise it is empty. */
-struct line_text {
-    struct span offset, code;
-};
-
-struct line_text trace_line_text(const struct trace *trace, uint32_t source, uint32_t number);
-
 static inline enum code_side summary_side_of(const struct summary *summary, uint32_t line)
 {
     return line < summary->sides[SIDE_USER].first ? SIDE_ASSEMBLY : SIDE_USER;
@@ -87,24 +80,7 @@ static inline enum code_side summary_side_of(const struct summary *summary, uint
 
 const struct trace_slice *summary_longest_stall(const struct summary *summary, uint32_t line);
 
-/* The first slice that ends after `time`; the number of slices if there is none. */
-unsigned wave_slice_after(const struct trace_wave *wave, double time);
-/* The slices from `first` up to `end` that summarise one stretch of time; or one that is no summary. */
-struct slice_range {
-    unsigned first, end;
-    uint64_t from, until;
-};
-
-struct slice_range wave_stretch_of(const struct trace_wave *wave, unsigned slice);
-/* The mean of a gauge between two times; of another row, the part of the time that it has work. */
-double row_mean(const struct trace_row *row, double start, double end);
-/* The first bar that ends after `time`; the number of bars if there is none. */
-unsigned row_bar_after(const struct trace_row *row, double time);
 /* The first entry of a lane, from `from` on, that ends after `time`. */
 unsigned lane_entry_after(const GArray *lane, unsigned from, double time);
-/* The stage furthest from the wave, or NULL. */
-const struct trace_stage *operation_served_by(const struct trace_operation *operation);
-/* The wait that a stall was for, or NULL. */
-const struct trace_wait *wave_wait_of(const struct trace_wave *wave, const struct trace_slice *stall);
 /* The index of the operation that a statement has in flight at a time, or TRACE_NONE. */
 uint32_t summary_operation_at(const struct wave_summary *wave, struct trace_point point);

@@ -34,7 +34,7 @@ char *words_statement(const struct trace *trace, uint32_t statement);
 char *words_service(const struct trace *trace, const struct trace_operation *operation);
 /* "2,431 cycles, 32 of 128 waves" */
 char *words_extent(const struct trace *trace);
-/* "420 cycles fewer (-17%)", of the second of two runs. */
+/* "420 cycles shorter (-17.0%)", of the second of two runs. */
 char *words_difference(const struct trace *before, const struct trace *after);
 /* "2 errors, 1 warning"; NULL if there are no findings. */
 char *words_findings(const struct trace *trace);

@@ -1,6 +1,7 @@
 #include "api/hip/allocations.h"
 
 #include "base/large_pages.h"
+#include "base/sorted.h"
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -28,7 +29,7 @@ void *reserve_memory(size_t size)
 
 static int compare_addresses(const void *a, const void *b)
 {
-    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+    return COMPARE((uintptr_t)a, (uintptr_t)b);
 }
 
 static char *title_of(const struct call_site *site)

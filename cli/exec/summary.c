@@ -1,5 +1,6 @@
 #include "cli/exec/summary.h"
 
+#include "base/sorted.h"
 #include "cli/exec/child.h"
 #include "traces/kernel_names.h"
 #include "traces/report/text.h"
@@ -30,7 +31,7 @@ static uint64_t cost_of(struct launch_totals totals)
 static int compare_costs(const void *left, const void *right)
 {
     const struct kernel_record *a = *(void *const *)left, *b = *(void *const *)right;
-    return (cost_of(a->totals) < cost_of(b->totals)) - (cost_of(a->totals) > cost_of(b->totals));
+    return COMPARE(cost_of(b->totals), cost_of(a->totals));
 }
 
 /* The costliest first. */

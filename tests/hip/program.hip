@@ -578,6 +578,22 @@ static void launches()
         number<<<1, 1>>>(data, i);
 }
 
+// The host never waits, so all of this work can still race.
+static void streams()
+{
+    enum { STREAMS = 16 };
+    int *data = device_buffer();
+    hipStream_t all[STREAMS];
+    hipEvent_t done;
+    hipEventCreate(&done);
+    for (hipStream_t &stream : all)
+        stream = new_stream();
+    for (int i = atoi(operand); i > 0; i--) {
+        number<<<1, 1, 0, all[i % STREAMS]>>>(data + i % STREAMS, i);
+        hipEventRecord(done, all[i % STREAMS]);
+    }
+}
+
 int main(int argc, char **argv)
 {
     operand = argc > 2 ? argv[2] : "";
@@ -589,6 +605,6 @@ int main(int argc, char **argv)
     SCENE(freed_on_stream) SCENE(unwritten) SCENE(uncleared) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
     SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(poll) SCENE(lacking) SCENE(crash) SCENE(module)
     SCENE(host_reads) SCENE(host_refills) SCENE(host_polls) SCENE(launches) SCENE(bad_pointers) SCENE(nonsense) SCENE(nodes) SCENE(pools) SCENE(clusters)
-    SCENE(pipeline) SCENE(refused) SCENE(shifted) SCENE(gate)
+    SCENE(pipeline) SCENE(refused) SCENE(shifted) SCENE(gate) SCENE(streams)
     return argc > 1 ? 8 : 0;
 }

@@ -1,3 +1,4 @@
+/* Which waves and cycles a trace is to hold. */
 #pragma once
 
 #include <stdint.h>

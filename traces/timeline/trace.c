@@ -1,5 +1,7 @@
 #include "traces/timeline/trace.h"
 
+#include "base/sorted.h"
+
 const char *const trace_unit_names[] = {[TRACE_CYCLES] = "cycle", [TRACE_STEPS] = "tick"};
 
 const char *const trace_role_names[] = {
@@ -156,23 +158,20 @@ unsigned trace_count_until(const GArray *array, size_t element_size, size_t memb
 int trace_compare_times(const void *a, const void *b)
 {
     uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
+    return COMPARE(left, right);
+}
+
+static int compare_with_wave(const void *number, const void *wave)
+{
+    return COMPARE(*(const uint32_t *)number, (*(struct trace_wave *const *)wave)->placement.number);
 }
 
 uint32_t trace_find_wave(const struct trace *trace, uint32_t number)
 {
-    unsigned low = 0, high = trace->waves->len;
-    while (low < high) {
-        unsigned middle = low + (high - low) / 2;
-        const struct trace_wave *wave = trace->waves->pdata[middle];
-        if (wave->placement.number == number)
-            return middle;
-        if (wave->placement.number < number)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return TRACE_NONE;
+    void **waves = trace->waves->pdata;
+    void **found =
+        waves ? bsearch(&number, waves, trace->waves->len, sizeof *waves, compare_with_wave) : NULL;
+    return found ? (uint32_t)(found - waves) : TRACE_NONE;
 }
 
 bool trace_has_point(const struct trace *trace, struct trace_point point)

@@ -2,6 +2,7 @@
 
 #include "api/hip/allocations.h"
 #include "api/hip/tasks/stream_races.h"
+#include "base/sorted.h"
 #include "traces/user_source.h"
 
 #include <errno.h>
@@ -147,7 +148,7 @@ void host_guard_note_signal(void)
 static int compare_starts(const void *left, const void *right)
 {
     const struct extent *a = left, *b = right;
-    return (a->start > b->start) - (a->start < b->start);
+    return COMPARE(a->start, b->start);
 }
 
 /* An allocation starts on a page, and has the rest of its last one to itself. */

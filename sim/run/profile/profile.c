@@ -1,5 +1,6 @@
 #include "sim/run/profile/profile.h"
 
+#include "base/sorted.h"
 #include "sim/run/machine/dispatch.h"
 #include "traces/user_source.h"
 
@@ -122,8 +123,7 @@ static void find_wastes(struct profile *profile, const struct instruction_cost *
 
 static int compare_cycles(double left, double right, uint32_t left_place, uint32_t right_place)
 {
-    return left != right ? (left < right) - (left > right)
-                         : (left_place > right_place) - (left_place < right_place);
+    return left != right ? COMPARE(right, left) : COMPARE(left_place, right_place);
 }
 
 static int compare_instructions(const void *left, const void *right)
@@ -203,7 +203,7 @@ uint32_t profile_blame(const struct profile *profile, const struct wait_cost *wa
 static int compare_places(const void *left, const void *right)
 {
     const struct source_cost *a = left, *b = right;
-    return a->line != b->line ? (a->line > b->line) - (a->line < b->line) : strcmp(a->file, b->file);
+    return a->line != b->line ? COMPARE(a->line, b->line) : strcmp(a->file, b->file);
 }
 
 static int compare_sources(const void *left, const void *right)

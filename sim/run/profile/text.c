@@ -1,5 +1,6 @@
 #include "sim/run/profile/text.h"
 
+#include "base/sorted.h"
 #include "sim/run/profile/words.h"
 #include "traces/user_source.h"
 
@@ -66,7 +67,7 @@ static void append_stalls(const struct profile *profile, GString *out)
 static int compare_statements(const void *left, const void *right)
 {
     uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 /* The rows of a table: all, in the order of the program, or the first few. */
