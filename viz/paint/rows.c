@@ -42,7 +42,7 @@ static void paint_group(const struct painter *painter)
                       !pane->waves[painter->row->wave].is_hidden, group_name(painter->wave).text,
                       index > 1 ? quantity(index, "wave").text : NULL);
     const char *remark = painter->row->kind == ROW_HEADING ? group_remark(pane->trace, index) : NULL;
-    if (remark)
+    if (remark && !pane->is_closed[index])
         label_write(painter->scene, painter->box, (struct pen){FONT_TEXT, COLOUR_INK}, remark);
 }
 
