@@ -32,13 +32,13 @@ static GPtrArray *run_program(struct program *program, void *context)
     return g_steal_pointer(&findings);
 }
 
-/* Returns how many are more than notes. */
+/* Returns how many are errors or warnings. */
 static unsigned append_findings(const GPtrArray *findings, GString *text, enum exit_status *status)
 {
     for (unsigned i = 0; i < findings->len; i++)
         finding_write_text(findings->pdata[i], cli_wants_colour(stderr), text);
     *status = status_combine(*status, status_of_findings(findings, false));
-    return findings->len - findings_count(findings, SEVERITY_NOTE);
+    return findings_count(findings, SEVERITY_ERROR) + findings_count(findings, SEVERITY_WARNING);
 }
 
 /* Standard output carries the file, so everything else goes to standard error. */
@@ -62,11 +62,11 @@ static enum exit_status report(const struct fix_result *result, const char *path
         g_string_append(text, "LLVM is not at hand or does not take the original, so the result was not "
                               "assembled; its distances were checked by bounds.\n");
     if (left)
-        g_string_append_printf(text,
-                               "Could not mend the %u finding%s above, whose lines are those of the result. "
-                               "Instructions are never "
-                               "moved, and none is inserted inside a macro or an included file.\n",
-                               left, left == 1 ? "" : "s");
+        g_string_append_printf(
+            text,
+            "Could not mend the %u finding%s above, whose lines are those of the result. "
+            "Instructions are never moved, and none is inserted inside a macro or an included file.\n",
+            left, left == 1 ? "" : "s");
     fflush(stdout);
     fputs(text->str, stderr);
     return status;

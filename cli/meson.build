@@ -1,6 +1,6 @@
 cli_sources = files(
-  'cli.c', 'explain.c', 'fix.c', 'input_options.c', 'main.c', 'parallel.c', 'policy_options.c', 'progress.c',
-  'reporter.c', 'trace_options.c',
+  'cli.c', 'explain.c', 'fix.c', 'input_options.c', 'lower.c', 'main.c', 'parallel.c', 'policy_options.c',
+  'progress.c', 'reporter.c', 'trace_options.c',
 )
 cli_dependencies = [core]
 foreach command : ['check', 'run', 'exec', 'litmus', 'view']

@@ -1,5 +1,6 @@
 #include "cli/litmus/batch.h"
 
+#include "base/large_pages.h"
 #include "cli/parallel.h"
 
 struct litmus_job {
@@ -59,6 +60,7 @@ static bool deliver(void *context, unsigned index)
 void batch_run(const GArray *files, unsigned jobs, const struct litmus_request *request, report_visitor visit,
                void *context)
 {
+    heap_expect(HEAP_FOR_SMALL_INPUTS);
     g_autofree struct litmus_job *all = g_new0(struct litmus_job, files->len);
     /* Threads that no file has to itself help with the searches. */
     struct litmus_request each = *request;

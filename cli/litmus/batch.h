@@ -1,7 +1,7 @@
 /* Reports on many litmus files at once, and hands the reports over in order. */
 #pragma once
 
-#include "sim/litmus/report.h"
+#include "sim/litmus/report/report.h"
 
 /* Called on the caller's thread. Returns false to stop the batch. */
 typedef bool (*report_visitor)(const char *path, struct litmus_report *report, void *context);

@@ -1,1 +1,1 @@
-cli_sources += files('batch.c', 'litmus.c', 'lower.c', 'options.c')
+cli_sources += files('batch.c', 'litmus.c', 'options.c')

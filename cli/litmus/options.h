@@ -2,7 +2,7 @@
 #pragma once
 
 #include "cli/run/launch_options.h"
-#include "sim/litmus/report.h"
+#include "sim/litmus/report/report.h"
 
 /* Not to be copied. */
 struct litmus_command {

@@ -2,7 +2,7 @@
 
 #include "cli/cli.h"
 #include "sim/litmus/read/reader.h"
-#include "sim/litmus/report.h"
+#include "sim/litmus/report/report.h"
 #include "traces/timeline/chrome.h"
 
 #include <errno.h>

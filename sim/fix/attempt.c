@@ -2,8 +2,6 @@
 
 #include "sim/fix/render.h"
 
-enum { WORD = 4 };
-
 static bool keep_first(struct program *program, void *context)
 {
     *(struct program **)context = program;
@@ -84,7 +82,7 @@ static bool set_offset(struct plan *plan, uint32_t statement, int32_t offset)
 static int32_t new_distance(const struct revision *revision, uint32_t from, uint32_t to)
 {
     return (int32_t)(address_of_statement(revision->after, revision->entry[to]) -
-                     revision->after->statements[revision->own[from]].address - WORD);
+                     revision->after->statements[revision->own[from]].address - CODE_WORD);
 }
 
 /* One that is out of range is left, for the proof to refuse. */
@@ -95,7 +93,7 @@ static bool correct_branch(const struct revision *revision, struct plan *plan, u
         revision->after->statements[revision->own[branch]].target == revision->entry[target] ||
         !numeric_offset_of(plan, branch).length)
         return false;
-    int32_t offset = new_distance(revision, branch, target) / WORD;
+    int32_t offset = new_distance(revision, branch, target) / CODE_WORD;
     return offset == (int16_t)offset && set_offset(plan, branch, offset);
 }
 
@@ -112,7 +110,7 @@ static bool correct_addend(const struct revision *revision, struct plan *plan, u
         return false;
     int32_t sign = stem == STEM_SUB ? -1 : 1;
     uint32_t target = program_statement_at(
-        plan->program, reading->address + WORD + (uint32_t)sign * (uint32_t)old->operands[2].integer);
+        plan->program, reading->address + CODE_WORD + (uint32_t)sign * (uint32_t)old->operands[2].integer);
     if (target == NO_STATEMENT || statement_may_be_data(plan->program, target))
         return false;
     int32_t addend = sign * new_distance(revision, sum - 1, target);

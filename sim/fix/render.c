@@ -1,8 +1,9 @@
 #include "sim/fix/render.h"
 
 #include "isa/text/cursor.h"
+#include "sim/fix/revision.h"
 
-enum { WAIT_SIZE = 4, PC_ARITHMETIC_REACH = 8, NEIGHBOURING_WAITS = 16, HOLD_COUNT_BIT = 1 << 7 };
+enum { PC_ARITHMETIC_REACH = 8, NEIGHBOURING_WAITS = 16, HOLD_COUNT_BIT = 1 << 7 };
 
 struct renderer {
     const struct plan *plan;
@@ -28,7 +29,7 @@ static struct span code_of(const struct plan *plan, uint32_t statement)
 {
     struct span line = program_source_line(plan->program, line_of(plan, statement)).text;
     struct span text = instruction_text(instruction_at(plan, statement));
-    const char *closes = memmem(line.start, line.length, "*/", 2);
+    const char *closes = span_find(line, "*/");
     bool starts_in_comment = closes && !memmem(line.start, closes - line.start, "/*", 2) &&
                              memmem(closes, span_end(line) - closes, text.start, text.length);
     struct cursor cursor = {starts_in_comment ? closes + 2 : line.start, span_end(line), NULL};
@@ -197,7 +198,7 @@ static void render_addition(struct renderer *renderer, uint32_t statement, bool 
         edits_insert_after(renderer->edits, line_of(plan, statement), code);
     else
         edits_insert_before(renderer->edits, line_of(plan, statement), code_of(plan, statement).start, code);
-    renderer->added_since_getpc += WAIT_SIZE * (renderer->edits->inserted - before);
+    renderer->added_since_getpc += CODE_WORD * (renderer->edits->inserted - before);
     shorten_clause(renderer, statement + after);
 }
 
@@ -214,8 +215,7 @@ static void keep_pc_relative(struct renderer *renderer, uint32_t statement)
         statement - renderer->last_getpc > PC_ARITHMETIC_REACH || !plan->is_editable_before[statement])
         return;
     struct span code = code_of(plan, statement), number = trailing_number(code);
-    if (!memmem(code.start, code.length, "@rel", strlen("@rel")) &&
-        !memmem(code.start, code.length, "@gotpcrel", strlen("@gotpcrel")))
+    if (!span_find(code, "@rel") && !span_find(code, "@gotpcrel"))
         return;
     g_autofree char *digits = g_strndup(number.start, number.length);
     bool has_addend = number.length && number.start[-1] == '+';

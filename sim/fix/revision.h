@@ -3,6 +3,8 @@
 
 #include "isa/program.h"
 
+enum { CODE_WORD = 4 }; /* In bytes: the size of a wait or a branch. */
+
 struct revision {
     const struct program *before, *after;
     /* By statement of `after`: the one that it is or, for an inserted one, that it comes before. */

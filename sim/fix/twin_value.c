@@ -2,7 +2,7 @@
 
 #include "isa/layout.h"
 
-enum { WORD = 4, TABLE_WINDOW = 4096 };
+enum { TABLE_WINDOW = 4096 };
 
 static const struct segment *segment_at(const struct program *program, uint32_t address)
 {
@@ -30,9 +30,9 @@ static struct span table_at(const struct program *program, uint32_t address)
     while (end < MIN(bytes.length, start + TABLE_WINDOW) &&
            program_statement_at(program, segment->address + end) == NO_STATEMENT)
         end++;
-    for (uint32_t word; end >= start + WORD && memcpy(&word, bytes.start + end - WORD, WORD) && word &&
-                        word_is_padding(word);)
-        end -= WORD;
+    for (uint32_t word; end >= start + CODE_WORD && memcpy(&word, bytes.start + end - CODE_WORD, CODE_WORD) &&
+                        word && word_is_padding(word);)
+        end -= CODE_WORD;
     return (struct span){bytes.start + start, end - start};
 }
 

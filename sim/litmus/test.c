@@ -75,7 +75,7 @@ const struct region *litmus_buffer(const struct launch *launch, unsigned argumen
 int litmus_location_named(const struct litmus_test *test, struct span name)
 {
     for (unsigned i = 0; i < test->location_count; i++)
-        if (span_equal(name, (struct span){test->locations[i].name, strcspn(test->locations[i].name, "[")}))
+        if (span_equal(name, location_variable(&test->locations[i])))
             return (int)i;
     return -1;
 }

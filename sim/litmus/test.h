@@ -125,6 +125,11 @@ static inline const struct observable *litmus_observable(const struct litmus_tes
     return &g_array_index(test->observables, struct observable, index);
 }
 
+static inline uint32_t litmus_all_threads(const struct litmus_test *test)
+{
+    return UINT32_MAX >> (LITMUS_MAX_THREADS - test->thread_count);
+}
+
 /* The threads of its workgroup; none for a host thread. */
 uint32_t litmus_peers(const struct litmus_test *test, unsigned thread);
 /* The same for its shader engine. */
@@ -142,6 +147,12 @@ const struct region *litmus_buffer(const struct launch *launch, unsigned argumen
 /* An index into `locations`, or -1. An array's name gives its first element. */
 int litmus_location_named(const struct litmus_test *test, struct span name);
 int litmus_location_at(const struct litmus_test *test, bool in_lds, uint64_t address);
+
+/* For an element, its array's. */
+static inline struct span location_variable(const struct location *location)
+{
+    return (struct span){location->name, strcspn(location->name, "[")};
+}
 
 static inline unsigned location_size(const struct location *location)
 {

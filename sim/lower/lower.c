@@ -54,6 +54,12 @@ static struct sequence_step *add_step(struct sequence_builder *builder, enum seq
     return &sequence->steps[sequence->count++];
 }
 
+static void set_text(struct sequence_step *step, const char *first, const char *second)
+{
+    g_assert(strlen(first) + strlen(second) < sizeof step->text);
+    stpcpy(stpcpy(step->text, first), second);
+}
+
 static void add_wait(struct sequence_builder *builder, unsigned counters)
 {
     if (counters)
@@ -68,7 +74,7 @@ static void add_cache_operation(struct sequence_builder *builder, enum sequence_
     struct sequence_step *step = add_step(builder, kind);
     step->scope = operation->scope;
     step->mnemonic = operation->mnemonic;
-    g_snprintf(step->text, sizeof step->text, "%s%s", operation->mnemonic, operation->modifiers);
+    set_text(step, operation->mnemonic, operation->modifiers);
 }
 
 static unsigned vector_counters(enum generation generation, unsigned awaited)
@@ -159,7 +165,7 @@ static void add_access(struct sequence_builder *builder, const struct source_acc
 {
     struct sequence_step *step = add_step(builder, SEQUENCE_ACCESS);
     if (access->spaces != ADDRESS_SPACE_LDS)
-        g_snprintf(step->text, sizeof step->text, "%s%s", first ? first : "", second ? second : "");
+        set_text(step, first ? first : "", second ? second : "");
 }
 
 /* A SCOPE_SYS store keeps its order only against operations that have completed. */

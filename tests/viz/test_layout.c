@@ -1,4 +1,4 @@
-#include "sim/litmus/report.h"
+#include "sim/litmus/report/report.h"
 #include "tests/support/unit.h"
 #include "tests/viz/sample.h"
 #include "viz/input.h"

@@ -39,6 +39,11 @@ void emitter_release(struct emitter *emitter)
         emitter->temporaries[i].is_in_use = false;
 }
 
+static void emit_line(struct emitter *emitter, const char *line)
+{
+    g_string_append_c(g_string_append(g_string_append(emitter->code, "  "), line), '\n');
+}
+
 void emit(struct emitter *emitter, const char *format, ...)
 {
     char line[128];
@@ -46,7 +51,7 @@ void emit(struct emitter *emitter, const char *format, ...)
     va_start(arguments, format);
     g_vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
-    g_string_append_c(g_string_append(g_string_append(emitter->code, "  "), line), '\n');
+    emit_line(emitter, line);
 }
 
 static void note_wait(struct emitter *emitter, enum counter counter, unsigned count)
@@ -64,7 +69,7 @@ static void await_result(struct emitter *emitter, unsigned vgpr)
     struct wait wait = wait_none();
     wait_tighten(&wait, counter, emitter->pending.vgprs[vgpr].age);
     g_auto(GStrv) lines = wait_instructions(emitter->lowering.target, &wait);
-    emit(emitter, "%s", lines[0]);
+    emit_line(emitter, lines[0]);
     note_wait(emitter, counter, wait.count[counter]);
 }
 
@@ -108,11 +113,6 @@ static void note_result(struct emitter *emitter, struct c_value result, enum cou
         emitter->pending.vgprs[i].counter = counter;
         emitter->pending.vgprs[i].age = 0;
     }
-}
-
-static void emit_line(struct emitter *emitter, const char *line)
-{
-    g_string_append_c(g_string_append(g_string_append(emitter->code, "  "), line), '\n');
 }
 
 /* An access as the emitter sees it. A fence has no text. */

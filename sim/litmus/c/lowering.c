@@ -150,7 +150,8 @@ static void write_location(const struct location *location, GString *text)
     for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
         if (words[i])
             g_string_append(g_string_append_c(text, ' '), words[i]);
-    g_string_append_len(g_string_append_c(text, ' '), location->name, (gssize)strcspn(location->name, "["));
+    g_string_append_len(g_string_append_c(text, ' '), location->name,
+                        (gssize)location_variable(location).length);
     if (location->array_length)
         g_string_append_printf(text, "[%u]={", location->array_length);
     for (unsigned i = 0; i < MAX(location->array_length, 1); i++)

@@ -4,7 +4,7 @@
 #include "sim/litmus/edit/repair.h"
 
 #include "sim/litmus/edit/trial.h"
-#include "sim/litmus/model/roles.h"
+#include "sim/litmus/model/kernel/roles.h"
 
 /* Meeting the demands is a hitting-set problem, so it needs a limit of its own. */
 enum { MAX_COVER_STEPS = 5000000 };

@@ -2,12 +2,6 @@
 
 #include <inttypes.h>
 
-static int compare_places(const void *a, const void *b)
-{
-    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
-}
-
 /* The places of the buffer's words that some execution writes, in order. */
 static GArray *written_words(const struct sharing *sharing, const struct region *buffer)
 {

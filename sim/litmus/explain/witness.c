@@ -4,9 +4,9 @@
 #include "sim/litmus/model/barriers.h"
 #include "sim/litmus/model/engine.h"
 #include "sim/litmus/model/observe.h"
+#include "sim/litmus/model/reductions/stubborn.h"
 #include "sim/litmus/model/setup.h"
 #include "sim/litmus/model/step.h"
-#include "sim/litmus/model/stubborn.h"
 
 /* A reduced search fixes the order of steps that do not interfere, which can make harmless ones look weak. So
  * it is used only where the full one needs more states than this. */
@@ -188,9 +188,7 @@ static struct witness_step replay_step(struct model *model, struct move move, co
             request_is_access(&step.request) && !step.request.is_data && request_is_far(model, &step.request);
         step.is_near = request_is_near(model, &step.request);
     }
-    uint32_t state[MAX_STATE_WORDS];
-    memcpy(state, model->state, sizeof state);
-    model_step(model, state, move);
+    model_step_on(model, move);
     step.is_routine =
         model->is_kernel && !step_is_weak(&step) && is_routine(model, move.thread, &step.request, fault);
     step.value_read = model->value_read;
@@ -255,15 +253,13 @@ static bool drop_moves(struct model *model, GArray *path, const struct obstacle 
 {
     g_autoptr(GArray) kept = g_array_new(FALSE, FALSE, sizeof(struct move));
     struct agenda agenda = {0};
-    uint32_t state[MAX_STATE_WORDS];
     bool goes_on = model_start(model);
     for (unsigned i = 0; i < path->len && goes_on; i++) {
         struct move move = g_array_index(path, struct move, i);
         if (i >= first && (threads >> move.thread & 1))
             continue;
         g_array_append_val(kept, move);
-        goes_on = can_take(model, &agenda, move) &&
-                  model_step(model, memcpy(state, model->state, sizeof state), move);
+        goes_on = can_take(model, &agenda, move) && model_step_on(model, move);
     }
     agenda_clear(&agenda);
     bool is_enough = is_same_fault(&model->obstacle, fault) && kept->len < path->len;

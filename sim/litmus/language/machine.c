@@ -360,7 +360,7 @@ void language_start(struct language_machine *machine, const struct litmus_test *
         machine->state.threads[t].node = machine->model->starts[t];
         tick(machine, t);
     }
-    settle(machine, UINT32_MAX >> (32 - source->thread_count));
+    settle(machine, litmus_all_threads(source));
 }
 
 void language_clear(struct language_machine *machine)

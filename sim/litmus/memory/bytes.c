@@ -34,7 +34,7 @@ void initial_line(struct byte_tables *tables, uint64_t line, uint8_t bytes[LINE_
 void byte_list_add(GArray *list, uint64_t place, unsigned size)
 {
     g_assert(size < LINE_BYTES && place % LINE_BYTES + size <= LINE_BYTES);
-    struct line_bytes added = {place_line(place), ((UINT64_C(1) << size) - 1) << place % LINE_BYTES};
+    struct line_bytes added = {place_line(place), place_mask(place, size)};
     struct line_bytes *last = list->len ? &g_array_index(list, struct line_bytes, list->len - 1) : NULL;
     if (last && last->line == added.line)
         last->mask |= added.mask;
@@ -42,8 +42,7 @@ void byte_list_add(GArray *list, uint64_t place, unsigned size)
         g_array_append_val(list, added);
 }
 
-/* For anything that starts with a line's place. */
-static int compare_lines(const void *a, const void *b)
+int compare_places(const void *a, const void *b)
 {
     uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
     return (first > second) - (first < second);
@@ -53,7 +52,7 @@ const struct byte_set *byte_set_take(struct byte_tables *tables, GArray *list)
 {
     if (list->len == 0)
         return NULL;
-    g_array_sort(list, compare_lines);
+    g_array_sort(list, compare_places);
     struct line_bytes *lines = (struct line_bytes *)list->data;
     unsigned last = 0;
     for (unsigned i = 1; i < list->len; i++)
@@ -69,7 +68,7 @@ const struct byte_set *byte_set_take(struct byte_tables *tables, GArray *list)
 uint64_t byte_set_mask(const struct byte_set *set, uint64_t line)
 {
     const struct line_bytes *found =
-        set ? bsearch(&line, set, interned_size(set) / sizeof *found, sizeof *found, compare_lines) : NULL;
+        set ? bsearch(&line, set, interned_size(set) / sizeof *found, sizeof *found, compare_places) : NULL;
     return found ? found->mask : 0;
 }
 
@@ -111,7 +110,7 @@ static void read_line(const struct store_editor *editor, struct open_line *open)
     const struct stored_line *bucket = root ? root[bucket_of(open->line)] : NULL;
     const struct stored_line *found =
         bucket ? bsearch(&open->line, bucket, interned_size(bucket) / sizeof *bucket, sizeof *bucket,
-                         compare_lines)
+                         compare_places)
                : NULL;
     if (found)
         memcpy(open->bytes, found->bytes, LINE_BYTES);
@@ -140,12 +139,12 @@ uint8_t *store_at(struct store_editor *editor, uint64_t place, bool writes)
 static const struct stored_line *merge_bucket(struct byte_tables *tables, const struct stored_line *old,
                                               GArray *written)
 {
-    g_array_sort(written, compare_lines);
+    g_array_sort(written, compare_places);
     unsigned count = written->len;
     for (size_t i = 0; old && i < interned_size(old) / sizeof *old; i++)
-        if (!bsearch(&old[i], written->data, count, sizeof *old, compare_lines))
+        if (!bsearch(&old[i], written->data, count, sizeof *old, compare_places))
             g_array_append_val(written, old[i]);
-    g_array_sort(written, compare_lines);
+    g_array_sort(written, compare_places);
     return intern_copy(&tables->nodes, written->data, written->len * sizeof *old);
 }
 

@@ -28,6 +28,15 @@ static inline uint64_t place_line(uint64_t place)
     return place - place % LINE_BYTES;
 }
 
+/* For anything that starts with a place. */
+int compare_places(const void *a, const void *b);
+
+/* The bytes of its line that so many from `place` on are. */
+static inline uint64_t place_mask(uint64_t place, unsigned size)
+{
+    return ((UINT64_C(1) << size) - 1) << place % LINE_BYTES;
+}
+
 struct line_bytes {
     uint64_t line, mask; /* The place of its first byte, and a bit for each byte. */
 };

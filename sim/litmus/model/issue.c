@@ -1,8 +1,8 @@
 #include "sim/litmus/model/issue.h"
 
 #include "sim/litmus/model/barriers.h"
-#include "sim/litmus/model/data.h"
-#include "sim/litmus/model/races.h"
+#include "sim/litmus/model/kernel/data.h"
+#include "sim/litmus/model/kernel/races.h"
 
 /* Events in a row, beyond which a thread is taken to loop without ever depending on memory. */
 enum { MAX_EAGER_EVENTS = 200000 };

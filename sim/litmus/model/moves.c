@@ -1,11 +1,11 @@
 #include "sim/litmus/model/moves.h"
 
 #include "sim/litmus/model/barriers.h"
-#include "sim/litmus/model/data.h"
 #include "sim/litmus/model/future.h"
 #include "sim/litmus/model/issue.h"
+#include "sim/litmus/model/kernel/data.h"
 #include "sim/litmus/model/order.h"
-#include "sim/litmus/model/waiting.h"
+#include "sim/litmus/model/reductions/waiting.h"
 
 /* Where each thread's agents and each line's agent stand: the requests in order, and then the thread itself,
  * unless it has nothing left to do. */
@@ -316,9 +316,9 @@ static bool covers(const struct transfer *write, const struct transfer *read)
 {
     uint64_t unwritten = 0;
     for (const struct piece *piece = read->pieces; piece < read->pieces + read->piece_count; piece++)
-        unwritten |= ((UINT64_C(1) << piece->size) - 1) << piece->place % LINE_BYTES;
+        unwritten |= place_mask(piece->place, piece->size);
     for (const struct piece *piece = write->pieces; piece < write->pieces + write->piece_count; piece++)
-        unwritten &= ~(((UINT64_C(1) << piece->size) - 1) << piece->place % LINE_BYTES);
+        unwritten &= ~place_mask(piece->place, piece->size);
     return !unwritten;
 }
 

@@ -1,13 +1,13 @@
 #include "sim/litmus/model/step.h"
 
 #include "sim/litmus/model/barriers.h"
-#include "sim/litmus/model/data.h"
 #include "sim/litmus/model/future.h"
 #include "sim/litmus/model/issue.h"
+#include "sim/litmus/model/kernel/data.h"
+#include "sim/litmus/model/kernel/races.h"
 #include "sim/litmus/model/observe.h"
 #include "sim/litmus/model/order.h"
-#include "sim/litmus/model/races.h"
-#include "sim/litmus/model/waiting.h"
+#include "sim/litmus/model/reductions/waiting.h"
 
 /* The request that a move belongs to. */
 struct mover {
@@ -490,4 +490,10 @@ bool model_step(struct model *model, const uint32_t *state, struct move move)
     else
         move_request(model, move);
     return model_commit(model);
+}
+
+bool model_step_on(struct model *model, struct move move)
+{
+    uint32_t state[MAX_STATE_WORDS];
+    return model_step(model, memcpy(state, model->state, model->state_words * sizeof *state), move);
 }

@@ -1,7 +1,7 @@
 #include "sim/litmus/model/weakness.h"
 
 #include "sim/litmus/model/order.h"
-#include "sim/litmus/model/waiting.h"
+#include "sim/litmus/model/reductions/waiting.h"
 
 static struct weakness misses_held_store(struct model *model, unsigned thread, unsigned location)
 {

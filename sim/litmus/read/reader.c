@@ -73,15 +73,14 @@ static struct span read_block(struct scanner *scanner)
 /* A label may have the name of a location, and then hides it. */
 static bool uses_as_number(struct span block, struct span name)
 {
-    if (!memmem(block.start, block.length, name.start, name.length))
-        return false;
-    for (struct span line; span_next_line(&block, &line);) {
-        line = span_trim(line);
-        if (line.length > name.length && line.start[name.length] == ':' &&
-            span_equal((struct span){line.start, name.length}, name))
+    bool is_named = false;
+    for (const char *at = block.start; (at = memmem(at, span_end(block) - at, name.start, name.length));
+         at++) {
+        if (at[name.length] == ':' && span_trim(span_line_around(block, at)).start == at)
             return false;
+        is_named = true;
     }
-    return true;
+    return is_named;
 }
 
 /* A compiled function can be pasted in whole, and its thread ends where it returns. */
@@ -105,7 +104,7 @@ static void read_code(struct test_frame *frame, struct litmus_thread *thread, st
     struct assembly assembly = {test->path,   test->text, block,
                                 test->target, addresses,  .mnemonics = frame->options->mnemonics};
     for (unsigned i = 0; i < test->location_count; i++) {
-        struct span name = {test->locations[i].name, strcspn(test->locations[i].name, "[")};
+        struct span name = location_variable(&test->locations[i]);
         if (!test->locations[i].element && uses_as_number(block, name))
             addresses[assembly.definition_count++] = (struct definition){
                 arena_string(&test->arena, name.start, name.length), (int64_t)test->locations[i].address};

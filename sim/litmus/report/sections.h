@@ -1,7 +1,7 @@
 /* What the reports on litmus files and on kernels have in common. */
 #pragma once
 
-#include "sim/litmus/report.h"
+#include "sim/litmus/report/report.h"
 #include "sim/litmus/search/exploration.h"
 
 struct test_reporter {

@@ -1,7 +1,7 @@
 #include "sim/litmus/search/graph.h"
 
+#include "sim/litmus/model/reductions/symmetry.h"
 #include "sim/litmus/model/step.h"
-#include "sim/litmus/model/symmetry.h"
 
 #define CLOSED UINT32_MAX
 
@@ -142,12 +142,10 @@ static void add_moves(GArray *path, const struct move *moves, unsigned count, co
 static void rename_after(struct model *model, const struct intern_table *states,
                          const struct state_note *note, uint32_t *names)
 {
-    uint32_t state[MAX_STATE_WORDS], origins[LITMUS_MAX_THREADS], old[LITMUS_MAX_THREADS];
+    uint32_t origins[LITMUS_MAX_THREADS], old[LITMUS_MAX_THREADS];
     model_load(model, intern_entry(states, note->parent->state));
-    for (unsigned i = 0; i <= note->parent->chain_length; i++) {
-        memcpy(state, model->state, sizeof state);
-        model_step(model, state, i < note->parent->chain_length ? note->parent->chain[i] : note->move);
-    }
+    for (unsigned i = 0; i <= note->parent->chain_length; i++)
+        model_step_on(model, i < note->parent->chain_length ? note->parent->chain[i] : note->move);
     model_sort_twins(model, origins);
     memcpy(old, names, sizeof old);
     for (unsigned t = 0; t < model->test->thread_count; t++)

@@ -2,8 +2,8 @@
 
 #include "sim/litmus/model/barriers.h"
 #include "sim/litmus/model/issue.h"
+#include "sim/litmus/model/reductions/waiting.h"
 #include "sim/litmus/model/step.h"
-#include "sim/litmus/model/waiting.h"
 #include "sim/litmus/model/weakness.h"
 #include "sim/litmus/search/graph.h"
 
@@ -91,7 +91,6 @@ static void consider_edge(struct hang_search *search, const struct state_expansi
                           struct move last, struct hang *hang, unsigned *rank)
 {
     struct model *model = search->model;
-    uint32_t state[MAX_STATE_WORDS];
     model_load(model, intern_entry(search->states, expansion->state));
     for (unsigned i = 0; i <= expansion->chain_length; i++) {
         struct move move = i < expansion->chain_length ? expansion->chain[i] : last;
@@ -99,7 +98,7 @@ static void consider_edge(struct hang_search *search, const struct state_expansi
         if (move.kind != MOVE_DRAIN && move.kind != MOVE_REFRESH)
             consider_move(search, move, hang, rank);
         if (i < expansion->chain_length)
-            model_step(model, memcpy(state, model->state, model->state_words * sizeof *state), move);
+            model_step_on(model, move);
     }
 }
 

@@ -2,10 +2,10 @@
 
 #include "base/threads.h"
 #include "sim/litmus/model/observe.h"
+#include "sim/litmus/model/reductions/stubborn.h"
+#include "sim/litmus/model/reductions/symmetry.h"
 #include "sim/litmus/model/setup.h"
 #include "sim/litmus/model/step.h"
-#include "sim/litmus/model/stubborn.h"
-#include "sim/litmus/model/symmetry.h"
 
 #define FULLY (UINT32_C(1) << 31) /* Marks a pending state that is to have every move tried. */
 

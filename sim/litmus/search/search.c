@@ -2,13 +2,13 @@
  * only if it shows nothing new. */
 #include "sim/litmus/search/search.h"
 
-#include "sim/litmus/model/discards.h"
 #include "sim/litmus/model/future.h"
+#include "sim/litmus/model/kernel/discards.h"
+#include "sim/litmus/model/kernel/races.h"
 #include "sim/litmus/model/observe.h"
-#include "sim/litmus/model/races.h"
+#include "sim/litmus/model/reductions/stubborn.h"
 #include "sim/litmus/model/setup.h"
 #include "sim/litmus/model/step.h"
-#include "sim/litmus/model/stubborn.h"
 #include "sim/litmus/search/findings.h"
 #include "sim/litmus/search/pass.h"
 
@@ -227,13 +227,10 @@ static void take_first_look(struct model *model)
 {
     enum { MOST_STEPS = 300 };
     struct agenda agenda = {0};
-    uint32_t state[MAX_STATE_WORDS];
     bool goes_on = model_start(model);
     for (unsigned step = 0; step < MOST_STEPS && goes_on && !model_is_final(model); step++) {
         agenda_take_reduced(&agenda, model);
-        goes_on = agenda.move_count &&
-                  model_step(model, memcpy(state, model->state, model->state_words * sizeof *state),
-                             agenda.moves[0]);
+        goes_on = agenda.move_count && model_step_on(model, agenda.moves[0]);
     }
     agenda_clear(&agenda);
     model_plan(model, PLAN_WAS_WRONG);

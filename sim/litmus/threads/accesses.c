@@ -110,7 +110,7 @@ static struct request take_request(struct parting *parting, bool is_first)
     struct transfer head = {parting->operation, .lanes = parting->access.lanes,
                             parting->placer.event->statement, .lane_bytes = parting->access.size,
                             is_first && left == 0 && !parting->has_private};
-    return request_for(automaton, head, taken, count);
+    return request_for(automaton, &head, taken, count);
 }
 
 /* A part is delivered by writing its bytes over those of the result, so each must have its place there. */

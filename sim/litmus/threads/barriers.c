@@ -41,7 +41,7 @@ void barrier_describe(struct automaton *automaton, const struct operation *opera
         struct piece piece = {.value = named.number, named.members};
         struct request request = {
             .transfer = transfer_intern(
-                automaton, (struct transfer){operation, .statement = event->statement}, &piece, 1),
+                automaton, &(struct transfer){operation, .statement = event->statement}, &piece, 1),
             event->statement,
             PATH_BARRIER,
             REQUEST_BARRIER,

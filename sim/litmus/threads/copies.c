@@ -88,11 +88,11 @@ static struct request take_request(struct copy_parting *parting)
     g_array_set_size(parting->pieces, left);
     uint32_t statement = parting->placer.event->statement;
     struct request write =
-        request_for(automaton, (struct transfer){&writing, .statement = statement}, to, count);
+        request_for(automaton, &(struct transfer){&writing, .statement = statement}, to, count);
     if (first.from.home == PRIVATE_WORD)
         return write;
     const struct request *then = intern_copy(&automaton->transfers, &write, sizeof write);
-    return request_for(automaton, (struct transfer){&reading, .then = then, .statement = statement}, from,
+    return request_for(automaton, &(struct transfer){&reading, .then = then, .statement = statement}, from,
                        count);
 }
 

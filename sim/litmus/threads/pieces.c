@@ -95,31 +95,31 @@ const struct byte_set *pieces_bytes(struct automaton *automaton, const struct pi
     return byte_set_take(&automaton->surroundings->bytes, bytes);
 }
 
-const struct transfer *transfer_intern(struct automaton *automaton, struct transfer head,
+const struct transfer *transfer_intern(struct automaton *automaton, const struct transfer *head,
                                        const struct piece *pieces, unsigned count)
 {
     union {
         struct transfer transfer;
-        char room[sizeof head + MAX_PIECES * sizeof *pieces];
+        char room[sizeof *head + MAX_PIECES * sizeof *pieces];
     } draft;
-    draft.transfer = head;
+    draft.transfer = *head;
     draft.transfer.piece_count = count;
     memcpy(draft.transfer.pieces, pieces, count * sizeof *pieces);
-    return intern_copy(&automaton->transfers, &draft, sizeof head + count * sizeof *pieces);
+    return intern_copy(&automaton->transfers, &draft, sizeof *head + count * sizeof *pieces);
 }
 
-struct request request_for(struct automaton *automaton, struct transfer head, const struct piece *pieces,
+struct request request_for(struct automaton *automaton, struct transfer *head, const struct piece *pieces,
                            unsigned count)
 {
     static const uint8_t kinds[] = {
         [ACCESS_LOAD] = REQUEST_LOAD, [ACCESS_STORE] = REQUEST_STORE, [ACCESS_ATOMIC] = REQUEST_ATOMIC};
-    head.bytes = pieces_bytes(automaton, pieces, count);
+    head->bytes = pieces_bytes(automaton, pieces, count);
     for (unsigned i = 0; i < count; i++)
-        head.homes |= LOCATION_BIT(pieces[i].home);
-    struct request request = automaton->sites[head.statement].request;
+        head->homes |= LOCATION_BIT(pieces[i].home);
+    struct request request = automaton->sites[head->statement].request;
     request.transfer = transfer_intern(automaton, head, pieces, count);
-    request.kind = kinds[head.operation->access.kind];
-    request.returns = head.operation->access.returns;
+    request.kind = kinds[head->operation->access.kind];
+    request.returns = head->operation->access.returns;
     request.is_data = piece_key(automaton, pieces) >= LITMUS_MAX_LOCATIONS;
     request.location = pieces->home;
     if (place_space(pieces->place) == SPACE_LDS) {

@@ -39,8 +39,8 @@ static inline unsigned piece_key(const struct automaton *automaton, const struct
 
 /* NULL in a litmus file. */
 const struct byte_set *pieces_bytes(struct automaton *automaton, const struct piece *pieces, unsigned count);
-const struct transfer *transfer_intern(struct automaton *automaton, struct transfer head,
+const struct transfer *transfer_intern(struct automaton *automaton, const struct transfer *head,
                                        const struct piece *pieces, unsigned count);
 /* For pieces with one key. It works out the `bytes` and `homes` that `head` lacks. */
-struct request request_for(struct automaton *automaton, struct transfer head, const struct piece *pieces,
+struct request request_for(struct automaton *automaton, struct transfer *head, const struct piece *pieces,
                            unsigned count);

@@ -1,4 +1,4 @@
-#include "sim/litmus/model/discards.h"
+#include "sim/litmus/model/kernel/discards.h"
 
 #include "sim/litmus/threads/control.h"
 #include "sim/litmus/threads/evaluator.h"
@@ -92,7 +92,7 @@ static void add_trails(GArray *trails, const struct transfer *transfer, const st
         uint64_t lanes = 0;
         for (const struct piece *piece = transfer->pieces; piece < transfer->pieces + transfer->piece_count;
              piece++) {
-            uint64_t own = ((UINT64_C(1) << piece->size) - 1) << piece->place % LINE_BYTES;
+            uint64_t own = place_mask(piece->place, piece->size);
             bool is_in_word = is_scalar ? piece->lane == word
                                         : piece->offset / WORD_BYTES <= word &&
                                               (piece->offset + piece->size - 1U) / WORD_BYTES >= word;

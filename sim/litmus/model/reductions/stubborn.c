@@ -1,10 +1,10 @@
-#include "sim/litmus/model/stubborn.h"
+#include "sim/litmus/model/reductions/stubborn.h"
 
 #include "sim/litmus/model/barriers.h"
-#include "sim/litmus/model/data.h"
 #include "sim/litmus/model/future.h"
+#include "sim/litmus/model/kernel/data.h"
 #include "sim/litmus/model/order.h"
-#include "sim/litmus/model/waiting.h"
+#include "sim/litmus/model/reductions/waiting.h"
 
 static uint64_t contested(const struct location_use *a, const struct location_use *b)
 {

@@ -1,6 +1,6 @@
-#include "sim/litmus/model/symmetry.h"
+#include "sim/litmus/model/reductions/symmetry.h"
 
-#include "sim/litmus/model/data.h"
+#include "sim/litmus/model/kernel/data.h"
 
 void model_swap_workgroups(const struct model *model, unsigned first, unsigned second, uint32_t *words)
 {

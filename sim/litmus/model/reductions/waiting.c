@@ -1,4 +1,4 @@
-#include "sim/litmus/model/waiting.h"
+#include "sim/litmus/model/reductions/waiting.h"
 
 #include "sim/litmus/model/future.h"
 

@@ -1,9 +1,9 @@
-#include "sim/litmus/model/races.h"
+#include "sim/litmus/model/kernel/races.h"
 
 #include "sim/findings/rules.h"
-#include "sim/litmus/model/discards.h"
+#include "sim/litmus/model/kernel/discards.h"
+#include "sim/litmus/model/kernel/roles.h"
 #include "sim/litmus/model/order.h"
-#include "sim/litmus/model/roles.h"
 
 /* One of two accesses in flight. */
 struct party {
@@ -177,8 +177,7 @@ static bool is_in_order(const struct model *model, const struct party *earlier, 
 void races_check_issue(struct model *model, unsigned thread, const struct request *request)
 {
     struct party later = {thread, request};
-    uint32_t threads =
-        request->path == PATH_LDS ? model->peers[thread] : UINT32_MAX >> (32 - model->test->thread_count);
+    uint32_t threads = request->path == PATH_LDS ? model->peers[thread] : litmus_all_threads(model->test);
     FOR_EACH_BIT(t, threads) {
         const struct thread_state *state = model_thread(model, t);
         for (const struct request *other = state->requests; other < state->requests + state->count; other++) {

@@ -1,4 +1,4 @@
-#include "sim/litmus/model/roles.h"
+#include "sim/litmus/model/kernel/roles.h"
 
 enum { LAPS_WANTED = 12, MAX_EVENTS_IN_LAP = 200, MOST_ISSUES_TRIED = 4 };
 

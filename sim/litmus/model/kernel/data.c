@@ -1,8 +1,8 @@
-#include "sim/litmus/model/data.h"
+#include "sim/litmus/model/kernel/data.h"
 
 #include "sim/litmus/model/engine.h"
 #include "sim/litmus/model/future.h"
-#include "sim/litmus/model/races.h"
+#include "sim/litmus/model/kernel/races.h"
 
 const struct missed_write *data_missed_writes(struct model *model, unsigned *count)
 {
@@ -115,7 +115,7 @@ void data_note_write(struct model *model, unsigned thread, const struct request 
     const struct transfer *transfer = request->transfer;
     unsigned count;
     g_autofree struct missed_write *writes = copy_missed_writes(model, &count);
-    uint32_t all = UINT32_MAX >> (32 - model->test->thread_count);
+    uint32_t all = litmus_all_threads(model->test);
     writes[count] = (struct missed_write){
         transfer->bytes,
         transfer->homes,
