@@ -337,17 +337,31 @@ bool atomic_adds_words(const struct operation *operation)
     return operation->instruction->opcode->operation == STEM_ADD && plan->element == U32;
 }
 
-bool access_is_lds_word_load(const struct operation *operation, struct lds_word_load *load)
+bool access_is_plain_load(const struct operation *operation, struct plain_load *load)
 {
     const struct access_plan *plan = decoded_of(operation)->plan;
     if (!operation->accesses_memory || operation->access.kind != ACCESS_LOAD ||
-        plan->addressing != ADDRESS_LDS || plan->special != SPECIAL_NONE || plan->size % 4 != 0 ||
-        plan->base.kind != PLACE_NONE || plan->lane_offset.kind != PLACE_VECTOR || plan->lane_unit != 1 ||
+        plan->special != SPECIAL_NONE || plan->lane_offset.kind != PLACE_VECTOR || !plan->lane_offset.plain ||
         plan->result.kind != PLACE_VECTOR)
         return false;
-    unsigned words = plan->size / 4;
-    *load = (struct lds_word_load){plan->lane_offset.reg, plan->result.reg, plan->size, plan->result_words};
-    for (unsigned i = 0; i < load->word_count; i++)
+    *load = (struct plain_load){plan->addressing == ADDRESS_LDS ? SPACE_LDS : SPACE_GLOBAL,
+                                plan->lane_offset.reg,
+                                plan->lane_offset.type == U64,
+                                plan->lane_offset.type == I32 ? INT32_MAX : UINT32_MAX,
+                                plan->result.reg,
+                                plan->result_words};
+    if (plan->addressing != ADDRESS_LDS || plan->size % 4 != 0 || plan->base.kind != PLACE_NONE)
+        return plan->addressing == ADDRESS_GLOBAL;
+    for (unsigned i = 0, words = plan->size / 4; i < load->word_count; i++)
         load->offsets[i] = plan->offset[i / words] + i % words * 4;
+    load->most = INT32_MAX;
     return true;
+}
+
+uint64_t plain_load_address(const struct operation *operation, const struct wave *wave)
+{
+    const struct access_plan *plan = decoded_of(operation)->plan;
+    const uint32_t *words = wave_register(wave, plan->lane_offset.reg);
+    uint64_t offset = words[0] | (plan->lane_offset.type == U64 ? (uint64_t)words[wave->lanes] << 32 : 0);
+    return place_scalar(&plan->base, wave) + (uint64_t)(int64_t)plan->offset[0] + offset * plan->lane_unit;
 }

@@ -16,16 +16,21 @@ uint64_t access_misaligned_lanes(const struct access *access);
 bool access_complete(const struct operation *operation, struct wave *wave, uint64_t lanes,
                      const struct access_data *data);
 
-/* A load in which each lane's word N is the one at its `address` register + offsets[N], and goes to register
- * `result` + N. An engine may perform such a load by itself. */
-struct lds_word_load {
-    unsigned address, result;
-    unsigned size; /* As in struct access. */
-    unsigned word_count;
+/* A load whose lanes lie as far apart as the values of one VGPR say, or of a pair if it `is_wide`. An engine
+ * may work out their addresses by itself, from that of lane 0. */
+struct plain_load {
+    enum space space;
+    unsigned address;
+    bool is_wide;
+    uint32_t most; /* Past this, the register's value wraps round or counts as negative. */
+    /* In LDS, each lane's word N is the one at its `address` + offsets[N], and goes to register `result` + N.
+     */
+    unsigned result, word_count;
     uint32_t offsets[MAX_ACCESS_WORDS];
 };
-
-bool access_is_lds_word_load(const struct operation *operation, struct lds_word_load *load);
+bool access_is_plain_load(const struct operation *operation, struct plain_load *load);
+/* Of lane 0, for one from global memory. */
+uint64_t plain_load_address(const struct operation *operation, const struct wave *wave);
 
 /* One lane's operands of an atomic, which is 4 or 8 bytes wide. */
 struct atomic_operands {

@@ -178,6 +178,36 @@ void alu_compute(const void *alu_plan, struct wave *wave, uint64_t lanes)
     }
 }
 
+static struct bound_words bind_constant(uint32_t value, unsigned lanes, struct arena *arena)
+{
+    uint32_t *words = value ? ARENA_NEW(arena, uint32_t, lanes) : NULL;
+    for (unsigned lane = 0; words && lane < lanes; lane++)
+        words[lane] = value;
+    return (struct bound_words){(uintptr_t)(words ? words : zeros)};
+}
+
+void alu_bind_words(struct alu_pass *pass, unsigned lanes, struct arena *arena)
+{
+    for (unsigned i = 0; (pass->shortcut || pass->formula->wide) && i < MAX_SOURCES; i++) {
+        const struct operand_place *place = &pass->sources[i];
+        bool is_register = place->kind == PLACE_VECTOR && place->plain;
+        pass->unbound |= (!is_register && place->kind > PLACE_CONSTANT) << i;
+        for (unsigned word = 0; word < 2; word++) {
+            bool has_word = word == 0 || place->keep > UINT32_MAX;
+            intptr_t offset = ((intptr_t)place->reg + word - REG_VGPR) * lanes * (intptr_t)sizeof(uint32_t);
+            pass->words[word][i] =
+                is_register && has_word
+                    ? (struct bound_words){offset, UINTPTR_MAX}
+                    : bind_constant(has_word ? place->constant >> 32 * word : 0, lanes, arena);
+        }
+    }
+}
+
+static ALWAYS_INLINE const uint32_t *words_at(struct bound_words bound, const struct wave *wave)
+{
+    return (const uint32_t *)(bound.start + ((uintptr_t)wave->vector & bound.vgpr_mask));
+}
+
 static ALWAYS_INLINE const uint32_t *broadcast(uint32_t value, uint32_t *words, unsigned count)
 {
 #pragma GCC unroll 8
@@ -191,26 +221,21 @@ static ALWAYS_INLINE uint64_t evaluate_halves(const struct alu_pass *pass, const
                                               unsigned lane_count, uint32_t *result)
 {
     uint32_t buffers[MAX_SOURCES][MAX_LANES];
-    const uint32_t *sources[MAX_SOURCES];
-#pragma GCC unroll 3
-    for (unsigned i = 0; i < MAX_SOURCES; i++) {
+    struct word_sources in = {{words_at(pass->words[0][0], wave), words_at(pass->words[0][1], wave),
+                               words_at(pass->words[0][2], wave)},
+                              pass->is_signed,
+                              pass->parameter};
+    FOR_EACH_BIT(i, pass->unbound) {
         const struct operand_place *place = &pass->sources[i];
-        if (place->kind == PLACE_VECTOR && place->plain)
-            sources[i] = wave->vector + ((ptrdiff_t)place->reg - REG_VGPR) * lane_count;
-        else if (place->kind <= PLACE_SCALAR)
-            sources[i] = place->kind == PLACE_NONE
-                             ? zeros
-                             : broadcast(place_scalar(place, wave), buffers[i], lane_count);
-        else
-            sources[i] = place_fill_words(place, wave, buffers[i]);
+        in.source[i] = place->kind == PLACE_SCALAR && place->plain
+                           ? broadcast(wave->scalar[place->reg], buffers[i], lane_count)
+                           : place_fill_words(place, wave, buffers[i]);
     }
-    struct word_sources in = {
-        {sources[0], sources[1], sources[2]}, type_formats[pass->type].is_signed, pass->parameter};
     uint64_t flags = pass->shortcut(result, &in);
     if (lane_count == 32)
         return flags;
     struct word_sources upper = {
-        {sources[0] + 32, sources[1] + 32, sources[2] + 32}, in.is_signed, in.parameter};
+        {in.source[0] + 32, in.source[1] + 32, in.source[2] + 32}, in.is_signed, in.parameter};
     return flags | (uint64_t)pass->shortcut(result + 32, &upper) << 32;
 }
 
@@ -219,7 +244,7 @@ static ALWAYS_INLINE void store_halves(const struct alu_pass *pass, struct wave 
 {
     if (pass->result.kind != PLACE_VECTOR)
         return;
-    uint32_t *target = wave_register(wave, pass->result.reg);
+    uint32_t *target = wave->vector + ((ptrdiff_t)pass->result.reg - REG_VGPR) * lane_count;
     merge_half(target, result, (uint32_t)lanes, UINT32_MAX, 0);
     if (lane_count == 64)
         merge_half(target + 32, result + 32, (uint32_t)(lanes >> 32), UINT32_MAX, 0);
@@ -252,12 +277,33 @@ VECTORISED void alu_compute_words(const void *alu_plan, struct wave *wave, uint6
         done = false;
     else if (wave->lanes == 64)
         done = compute_halves(plan->passes, plan->pass_count, wave, 64, lanes);
-    else if (plan->pass_count == 1)
-        done = compute_halves(plan->passes, 1, wave, 32, lanes);
+
     else
         done = compute_halves(plan->passes, 2, wave, 32, lanes);
     if (G_UNLIKELY(!done))
         alu_compute(plan, wave, lanes);
+}
+
+VECTORISED void alu_compute_word(const void *alu_plan, struct wave *wave, uint64_t lanes)
+{
+    const struct alu_plan *plan = alu_plan;
+    const struct alu_pass *pass = plan->passes;
+    if (G_UNLIKELY(wave->unknown || ((wave->mode ^ MODE_HOST_SINGLES) & plan->mode_mask))) {
+        alu_compute(plan, wave, lanes);
+        return;
+    }
+    bool is_in_place = pass->works_in_place && lanes == UINT32_MAX;
+    uint32_t result[32],
+        *target = is_in_place ? wave->vector + ((ptrdiff_t)pass->result.reg - REG_VGPR) * 32 : result;
+    uint32_t flags = evaluate_halves(pass, wave, 32, target) & lanes;
+    if (G_UNLIKELY(flags && pass->result.type == F32)) {
+        alu_compute(plan, wave, lanes);
+        return;
+    }
+    if (!is_in_place)
+        store_halves(pass, wave, 32, lanes, result);
+    if (pass->flag.kind == PLACE_MASK)
+        wave->scalar[pass->flag.reg] = flags;
 }
 
 VECTORISED void alu_compute_wide(const void *alu_plan, struct wave *wave, uint64_t lanes)
@@ -268,15 +314,17 @@ VECTORISED void alu_compute_wide(const void *alu_plan, struct wave *wave, uint64
     uint32_t buffers[MAX_SOURCES][2][32], low[32], high[32];
     uint64_t flags = 0;
     for (unsigned first = 0; first < wave->lanes; first += 32) {
-        struct wide_sources in = {{zeros, zeros, zeros}, {zeros, zeros, zeros}};
-        for (unsigned i = 0; i < pass->source_count; i++) {
-            const struct operand_place *place = &pass->sources[i];
-            bool is_vector = place->kind == PLACE_VECTOR;
-            uint64_t value = is_vector ? 0 : place_scalar(place, wave);
-            in.low[i] =
-                is_vector ? wave_register(wave, place->reg) + first : broadcast(value, buffers[i][0], 32);
-            if (place->keep > UINT32_MAX)
-                in.high[i] = is_vector ? in.low[i] + wave->lanes : broadcast(value >> 32, buffers[i][1], 32);
+        struct wide_sources in;
+#pragma GCC unroll 3
+        for (unsigned i = 0; i < MAX_SOURCES; i++) {
+            in.low[i] = words_at(pass->words[0][i], wave) + first;
+            in.high[i] = words_at(pass->words[1][i], wave) + first;
+        }
+        FOR_EACH_BIT(i, pass->unbound) {
+            uint64_t value = place_scalar(&pass->sources[i], wave);
+            in.low[i] = broadcast(value, buffers[i][0], 32);
+            if (pass->sources[i].keep > UINT32_MAX)
+                in.high[i] = broadcast(value >> 32, buffers[i][1], 32);
         }
         flags |= (uint64_t)pass->formula->wide(low, high, &in) << first;
         uint32_t *target = wave_register(wave, pass->result.reg) + first;

@@ -17,10 +17,15 @@ struct alu_plan {
 computation alu_compute;
 /* For passes with shortcuts and whole VGPRs as results, of which only the first has a flag. Faster. */
 computation alu_compute_words;
+/* The same for one pass of a wave32. */
+computation alu_compute_word;
 /* For one pass of a formula with a wide shortcut, whose sources are whole registers or scalars. */
 computation alu_compute_wide;
 /* For scalar passes of integer formulas only, and faster. */
 computation alu_compute_scalar;
+
+/* Prepares a pass for the functions that take shortcuts. */
+void alu_bind_words(struct alu_pass *pass, unsigned lanes, struct arena *arena);
 
 /* A pass that copies. */
 struct alu_pass alu_move(struct operand_place target, struct operand_place source);

@@ -194,6 +194,7 @@ static bool bind_pass(const struct binding *binding, struct alu_pass *pass, unsi
         .formula = formula,
         .flag = binding->flag,
         .type = binding->opcode->source_type,
+        .is_signed = type_formats[binding->opcode->source_type].is_signed,
         .parameter = binding->opcode->relation | formula->parameter |
                      instruction_modifier(instruction, MODIFIER_BITOP3, 0),
         .scale = (int8_t)((times == 2) + 2 * (times == 4) -
@@ -287,7 +288,16 @@ static bool allows_wide_shortcut(const struct alu_pass *pass)
     return allows;
 }
 
-static computation *choose_computation(struct alu_plan *plan)
+static bool reads_vgpr(const struct alu_plan *plan, unsigned reg)
+{
+    for (const struct alu_pass *pass = plan->passes; pass < plan->passes + plan->pass_count; pass++)
+        for (unsigned i = 0; i < pass->source_count; i++)
+            if (pass->sources[i].kind == PLACE_VECTOR && pass->sources[i].reg == reg)
+                return true;
+    return false;
+}
+
+static computation *choose_computation(struct alu_plan *plan, bool wave64)
 {
     if (plan->pass_count == 1 && allows_wide_shortcut(plan->passes))
         return alu_compute_wide;
@@ -299,7 +309,9 @@ static computation *choose_computation(struct alu_plan *plan)
             return alu_compute;
         plan->mode_mask |= pass->type == F32 ? MODE_SINGLES_MASK : 0;
     }
-    return alu_compute_words;
+    plan->passes[0].works_in_place =
+        plan->passes[0].result.kind == PLACE_VECTOR && !reads_vgpr(plan, plan->passes[0].result.reg);
+    return wave64 || plan->pass_count > 1 ? alu_compute_words : alu_compute_word;
 }
 
 /* gfx1250 gives `clamp` two more meanings: a floor of 0, and the format E5M3 in place of fp8. */
@@ -324,7 +336,10 @@ bool alu_decode(const struct decoding *in, struct decoded_operation *out)
     struct alu_plan *plan = ARENA_NEW(in->arena, struct alu_plan, 1);
     plan->pass_count = count;
     memcpy(plan->passes, passes, count * sizeof *passes);
+    for (unsigned i = 0; i < count; i++)
+        alu_bind_words(&plan->passes[i], in->wave64 ? 64 : 32, in->arena);
     out->plan = plan;
-    out->compute = choose_computation(plan);
+    out->compute = choose_computation(plan, in->wave64);
+    out->has_passes = out->compute != alu_compute_scalar;
     return true;
 }

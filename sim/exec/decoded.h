@@ -16,6 +16,7 @@ struct decoded_operation {
     unsigned vgpr_end; /* One past the highest VGPR that it names. */
     computation *compute;
     control *control; /* If there is no `compute`. */
+    bool has_passes;  /* Its plan is an alu_plan with vector passes. */
     const void *plan;
     const struct dpp *dpp; /* Applied before `compute`, or NULL. */
 };

@@ -54,12 +54,6 @@ static struct register_field *field_of(GArray *fields, unsigned reg)
     return &g_array_index(fields, struct register_field, fields->len - 1);
 }
 
-static bool has_passes(const struct decoded_operation *decoded)
-{
-    return decoded->compute == alu_compute || decoded->compute == alu_compute_words ||
-           decoded->compute == alu_compute_wide;
-}
-
 struct register_field *operation_fields(const struct operation *operation, bool wave64, unsigned *count)
 {
     const struct decoded_operation *decoded = decoded_of(operation);
@@ -74,7 +68,7 @@ struct register_field *operation_fields(const struct operation *operation, bool 
     }
     for (unsigned i = 0; i < fields->len; i++) {
         struct register_field *field = &g_array_index(fields, struct register_field, i);
-        if (has_passes(decoded) && !decoded->dpp)
+        if (decoded->has_passes && !decoded->dpp)
             narrow_to_passes(decoded->plan, wave64, field);
         else if (operation->accesses_memory && register_is_vector(field->reg))
             narrow_to_access(decoded->plan, field);

@@ -100,6 +100,8 @@ static ALWAYS_INLINE void fill_half(const struct operand_place *place, const str
             words[lane] = ((raw[lane] >> shift & keep) ^ flip) - sign;
     } else if (place->kind == PLACE_MASK) {
         uint32_t mask = wave->scalar[place->reg + base / 32];
+
+#pragma GCC unroll 4
         for (unsigned lane = 0; lane < 32; lane++)
             words[lane] = (mask & lane_bits[lane]) != 0;
     } else if (place->kind == PLACE_LANE) {
@@ -115,8 +117,9 @@ static ALWAYS_INLINE void fill_half(const struct operand_place *place, const str
 VECTORISED const uint32_t *place_fill_words(const struct operand_place *place, const struct wave *wave,
                                             uint32_t *buffer)
 {
-    for (unsigned base = 0; base < wave->lanes; base += 32)
-        fill_half(place, wave, base, buffer + base);
+    fill_half(place, wave, 0, buffer);
+    if (wave->lanes > 32)
+        fill_half(place, wave, 32, buffer + 32);
     return buffer;
 }
 

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-enum { VGPR_GRANULE = 8 };
+enum { VGPR_GRANULE = 4 };
 
 void wave_init(struct wave *wave, bool wave64, const struct descriptor *descriptor)
 {
@@ -18,6 +18,19 @@ void wave_init(struct wave *wave, bool wave64, const struct descriptor *descript
                 field[DESCRIPTOR_DENORM_MODE_16_64] << MODE_DENORM_16_64 |
                 field[DESCRIPTOR_FP16_OVERFLOW] << MODE_FP16_OVERFLOW,
     };
+}
+
+void wave_restart(struct wave *wave, bool wave64, const struct descriptor *descriptor)
+{
+    if (wave->unknown || wave->lanes != (wave64 ? 64 : 32))
+        wave_clear(wave);
+    void *storage = wave->storage;
+    uint32_t *vector = wave->vector;
+    unsigned vgpr_count = wave->vgpr_count;
+    wave_init(wave, wave64, descriptor);
+    wave->storage = storage;
+    wave->vgpr_count = vgpr_count;
+    wave->vector = vector ? memset(vector, 0, sizeof *vector * vgpr_count * wave->lanes) : NULL;
 }
 
 void wave_clear(struct wave *wave)

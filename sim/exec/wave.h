@@ -64,6 +64,8 @@ struct wave {
 
 /* All registers start at zero, and MODE as the descriptor asks. */
 void wave_init(struct wave *wave, bool wave64, const struct descriptor *descriptor);
+/* The same for a wave that is zeroed or has been used. It keeps the storage of its VGPRs if it can. */
+void wave_restart(struct wave *wave, bool wave64, const struct descriptor *descriptor);
 void wave_clear(struct wave *wave);
 
 /* VGPRs are allocated as they are reached, so pointers to them go stale whenever an instruction runs. */

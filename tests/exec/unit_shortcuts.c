@@ -27,6 +27,7 @@ static const char *const instructions[] = {
     "v_bfe_i32 v3, v0, v1, v2",
     "v_bfe_u32 v3, v0, v1, v2",
     "v_lshlrev_b64 v[2:3], v0, v[1:2]",
+    "v_lshlrev_b64 v[3:4], v0, s[4:5]",
     "v_lshrrev_b64 v[3:4], v0, s[4:5]",
     "v_lshrrev_b64 v[2:3], 7, v[0:1]",
     "v_mad_co_u64_u32 v[2:3], vcc, v0, s6, v[1:2]",
@@ -50,25 +51,33 @@ static uint32_t awkward_word(GRand *random)
     return g_rand_boolean(random) ? edge : g_rand_int(random);
 }
 
-static void run_on_noise(computation *compute, const struct alu_plan *plan, struct wave *wave, unsigned seed)
+static void run_on_noise(computation *compute, const struct alu_plan *plan, struct wave *wave, bool wave64,
+                         unsigned seed)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
     struct descriptor descriptor = descriptor_default();
-    wave_init(wave, true, &descriptor);
+    wave_init(wave, wave64, &descriptor);
     wave->mode = seed % 4 << MODE_DENORM_32;
     for (unsigned index = 0; index < 5; index++) {
         wave->scalar[4 + index] = g_rand_int(random);
-        for (unsigned lane = 0; lane < MAX_LANES; lane++)
+        for (unsigned lane = 0; lane < wave->lanes; lane++)
             wave_vgpr(wave, index)[lane] = awkward_word(random);
     }
-    compute(plan, wave, seed % 3 ? UINT64_MAX : wave_mask(wave, 6));
+    compute(plan, wave, seed % 3 ? wave_all_lanes(wave) : wave_mask(wave, 6));
 }
 
-LOOP_TEST(shortcuts_agree_with_formulas, G_N_ELEMENTS(instructions))
+LOOP_TEST(shortcuts_agree_with_formulas, 2 * G_N_ELEMENTS(instructions))
 {
-    struct program *program = unit_program(NULL, instructions[_i]);
+    bool wave64 = _i % 2;
+    g_autoptr(GString) text = g_string_new(instructions[_i / 2]);
+    if (!wave64) {
+        g_string_replace(text, "vcc", "vcc_lo", 0);
+        g_string_replace(text, "|, s[4:5]", "|, s4", 0);
+        g_string_replace(text, "v1, s[4:5]", "v1, s4", 0);
+    }
+    struct program *program = unit_program(NULL, text->str);
     struct decoder decoder;
-    decoder_init(&decoder, program, true);
+    decoder_init(&decoder, program, wave64);
     const struct decoded_operation *decoded = decoded_of(decoder_operation(&decoder, 0));
     const struct alu_plan *quick = decoded->plan;
     struct alu_plan plain = *quick;
@@ -81,14 +90,14 @@ LOOP_TEST(shortcuts_agree_with_formulas, G_N_ELEMENTS(instructions))
 
     for (unsigned seed = 0; seed < 48; seed++) {
         struct wave one, other;
-        run_on_noise(decoded->compute, quick, &one, seed);
-        run_on_noise(alu_compute, &plain, &other, seed);
+        run_on_noise(decoded->compute, quick, &one, wave64, seed);
+        run_on_noise(alu_compute, &plain, &other, wave64, seed);
         ck_assert_uint_eq(wave_mask(&one, REG_VCC), wave_mask(&other, REG_VCC));
-        for (unsigned lane = 0; lane < MAX_LANES; lane++) {
+        for (unsigned lane = 0; lane < one.lanes; lane++) {
             uint32_t a = wave_vgpr(&one, 3)[lane], b = wave_vgpr(&other, 3)[lane];
             if (a != b &&
                 !(plain.passes[0].type == F32 && isnan(float_from_bits(a)) && isnan(float_from_bits(b))))
-                ck_abort_msg("%s: %#x, not %#x", instructions[_i], a, b);
+                ck_abort_msg("%s: %#x, not %#x", text->str, a, b);
         }
         wave_clear(&one);
         wave_clear(&other);

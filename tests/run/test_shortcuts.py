@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from tests.run.snippets import BARRIER, EXAMPLES, PROLOGUE, arguments, kernel, run
+from tests.run.snippets import BARRIER, EXAMPLES, PROLOGUE, arguments, kernel, places, run
 from tests.support.tools import SANITIZED, wavesim_json
 
 
@@ -91,3 +91,37 @@ def test_a_buffer_that_was_taken_for_an_input_may_still_be_written(trips, launch
     code += f"v_mov_b32 v2, {offset}\nglobal_store_b32 v2, v0, s[4:5]\n.Lend:\ns_endpgm\n"
     report = run(kernel(code), *launch, "--block", 64, *arguments("buffer:2K", "buffer:256"))
     assert [finding["rule"] for finding in report["findings"]] == rules
+
+
+def random_load(chance):
+    """Adds to v9 what it reads, at an address that moves with the workgroup and with the trip in s10."""
+    load = chance.choice(["b32 v4", "b64 v[4:5]", "b128 v[4:7]", "i8 v4", "u16 v4"])
+    stride = chance.choice([0, 1, 2, 4, 4, 8, 16, 132, -4])
+    code = f"v_mad_i32_i24 v2, {stride}, {chance.choice(['v0', 'v0', 'v10'])}, s11\n"
+    code += "v_add_nc_u32 v2, 1024, v2\n"
+    code += "v_add_co_u32 v12, vcc_lo, s4, v2\nv_add_co_ci_u32 v13, null, s5, 0, vcc_lo\n"
+    address = chance.choice(["v2, s[4:5]", "v[12:13], off"])
+    code += f"global_load_{load}, {address} offset:{chance.choice([0, -8, 4090])}\n"
+    if chance.random() < 0.3:
+        code += f"global_store_b32 v1, v9, s[4:5] offset:{chance.choice([1024, 4096])}\n"
+    return code + "s_wait_loadcnt 0\nv_mad_u32_u24 v9, v9, 3, v4\nv_add3_u32 v9, v9, v5, v7\n"
+
+
+def test_global_loads_give_the_same_values_and_figures_the_long_way(tmp_path):
+    """Some read what other workgroups overwrite, so the caches' stale copies are compared too."""
+    chance = random.Random(4)
+    (tmp_path / "in").write_bytes(chance.randbytes(12 << 10))
+    for _ in range(8 if SANITIZED else 40):
+        code = f"{PROLOGUE}v_and_b32 v10, 7, v0\ns_mov_b32 s10, 0\n.Lloop:\ns_add_co_u32 s11, ttmp9, s10\n"
+        code += f"s_mul_i32 s11, s11, {chance.choice([4, 60, 512])}\n"
+        code += "".join(random_load(chance) for _ in range(3))
+        code += "s_add_co_u32 s10, s10, 1\ns_cmp_lt_u32 s10, 6\ns_cbranch_scc1 .Lloop\n"
+        code += "v_lshl_add_u32 v1, ttmp9, 8, v1\nglobal_store_b32 v1, v9, s[6:7]\n"
+        launch = ["--grid", 3, "--block", chance.choice([64, 48]), *["--untimed"] * chance.randrange(2)]
+        launch += arguments(f"buffer:@{tmp_path}/in", "buffer:1K")
+        short = run(code, *launch, "--dump", f"1={tmp_path}/short")
+        long = run(code, *launch, "--dump", f"1={tmp_path}/long", "--no-shortcuts")
+        for report in (short, long):
+            report["findings"] = places(report)
+        assert short == long, code
+        assert (tmp_path / "short").read_bytes() == (tmp_path / "long").read_bytes(), code

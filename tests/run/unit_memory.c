@@ -6,7 +6,7 @@ enum { SPAN = 1 << 12 };
 
 TEST(a_cache_evicts_the_line_used_longest_ago)
 {
-    struct cache cache = cache_new(100 * 128, 128, true);
+    struct cache cache = cache_new(100 * 128, 128);
     for (unsigned line = 0; line < 100; line++)
         cache_add(&cache, line, true);
     ck_assert_ptr_nonnull(cache_use(&cache, 0, true));
@@ -18,8 +18,32 @@ TEST(a_cache_evicts_the_line_used_longest_ago)
     ck_assert_ptr_nonnull(cache_find(&cache, 2));
 
     cache_invalidate(&cache);
-    ck_assert(!cache_add(&cache, 7, true)->has_data);
+    ck_assert(!cache_add(&cache, 7, true)->data);
     ck_assert_ptr_null(cache_find(&cache, 0));
+    cache_clear(&cache);
+}
+
+TEST(a_cache_holds_what_a_plain_list_would)
+{
+    enum { LINES = 37 };
+    g_autoptr(GRand) random = g_rand_new_with_seed(3);
+    g_autoptr(GQueue) list = g_queue_new();
+    struct cache cache = cache_new(LINES * 64, 64);
+    for (unsigned step = 0; step < 20000; step++) {
+        uint64_t number = g_rand_int_range(random, 0, 3 * LINES);
+        bool retained = g_rand_int_range(random, 0, 4) > 0;
+        bool is_there = g_queue_remove(list, GSIZE_TO_POINTER(number));
+        ck_assert((cache_use(&cache, number, retained) != NULL) == is_there);
+        if (!is_there)
+            cache_add(&cache, number, retained);
+        if (list->length == LINES)
+            g_queue_pop_head(list);
+        (retained ? g_queue_push_tail : g_queue_push_head)(list, GSIZE_TO_POINTER(number));
+        if (step % 1000 == 999) {
+            cache_invalidate(&cache);
+            g_queue_clear(list);
+        }
+    }
     cache_clear(&cache);
 }
 

@@ -76,20 +76,20 @@ static uint64_t funnel_shift(struct integers *in)
     return (in->a << 32 | in->b) >> position(in, in->c << in->parameter);
 }
 
-static inline uint64_t field(struct integers *in, unsigned width)
+static uint64_t extract_field_scalar(struct integers *in)
 {
+    unsigned width = in->b >> 16 & 127;
     uint64_t value = shift_right(in) & low_bits(width);
     return in->is_signed && width && width < 64 ? sign_extend(value, width) : value;
 }
 
+/* In words, so that it vectorises. */
 static inline uint64_t extract_field(struct integers *in)
 {
-    return field(in, position(in, in->c));
-}
-
-static uint64_t extract_field_scalar(struct integers *in)
-{
-    return field(in, in->b >> 16 & 127);
+    uint32_t mask = (1U << position(in, in->c)) - 1, sign = in->is_signed ? mask ^ mask >> 1 : 0;
+    uint32_t shifted = in->is_signed ? (uint32_t)((int32_t)in->a >> position(in, in->b))
+                                     : (uint32_t)in->a >> position(in, in->b);
+    return ((shifted & mask) ^ sign) - sign;
 }
 
 static uint64_t field_mask(struct integers *in)
@@ -227,7 +227,21 @@ WORDWISE(shift_add)
 WORDWISE(shift_or)
 WORDWISE(add_shift)
 WORDWISE(extract_field)
-WIDE(shift_left)
+
+/* Nearly every address takes one, and it is twice as fast in words as in pairs of them. */
+VECTORISED static uint32_t shift_left_pairs(uint32_t *restrict low, uint32_t *restrict high,
+                                            const struct wide_sources *in)
+{
+    const uint32_t *lower = in->low[0], *upper = in->high[0], *counts = in->low[1];
+    for (unsigned lane = 0; lane < 32; lane++) {
+        uint32_t count = counts[lane] % 32, shifted = lower[lane] << count, is_far = -(counts[lane] / 32 % 2);
+        low[lane] = shifted & ~is_far;
+        high[lane] =
+            (shifted & is_far) | ((upper[lane] << count | lower[lane] >> 1 >> (31 - count)) & ~is_far);
+    }
+    return 0;
+}
+
 WIDE(shift_right)
 WIDE(shift_add)
 

@@ -245,7 +245,22 @@ INTEGER_BATCH(add_wide)
 INTEGER_BATCH(subtract_wide)
 INTEGER_BATCH(multiply_add_wide)
 WIDE(add_wide)
-WIDE(multiply_add_wide)
+
+/* Its factors have 32 bits, which the compiler would not know. */
+VECTORISED static uint32_t multiply_add_wide_pairs(uint32_t *restrict low, uint32_t *restrict high,
+                                                   const struct wide_sources *in)
+{
+    const uint32_t *a = in->low[0], *b = in->low[1], *lower = in->low[2], *upper = in->high[2];
+    uint32_t flags = 0;
+    for (unsigned lane = 0; lane < 32; lane++) {
+        uint32_t sum = a[lane] * b[lane] + lower[lane];
+        uint32_t above = (uint32_t)((uint64_t)a[lane] * b[lane] >> 32) + (sum < lower[lane]);
+        low[lane] = sum;
+        high[lane] = above + upper[lane];
+        flags |= lane_bits[lane] & -(uint32_t)(above + upper[lane] < above);
+    }
+    return flags;
+}
 
 const struct formula integer_formulas[] = {
     {"mov", FIRST, {LAST}, FAST(copy)},

@@ -10,6 +10,7 @@ static ALWAYS_INLINE uint32_t apply_wordwise(integer_formula *formula, uint32_t 
     const uint32_t *a = words->source[0], *b = words->source[1], *c = words->source[2];
     uint8_t parameter = words->parameter;
     uint32_t flags = 0;
+#pragma GCC unroll 4
     for (unsigned lane = 0; lane < 32; lane++) {
         struct integers in = {a[lane], b[lane], c[lane], 32, is_signed, parameter};
         if (is_signed) {

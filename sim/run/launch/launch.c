@@ -281,7 +281,7 @@ void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgrou
                        struct wave *wave)
 {
     const struct launch *launch = &prepared->launch;
-    wave_init(wave, launch->kernel->wave64, &launch->kernel->descriptor);
+    wave_restart(wave, launch->kernel->wave64, &launch->kernel->descriptor);
     wave_grow(wave, prepared->stored_vgprs);
     const uint32_t *grid = launch->grid, *block = launch->block;
     uint32_t id[3] = {workgroup % grid[0], workgroup / grid[0] % grid[1], workgroup / grid[0] / grid[1]};

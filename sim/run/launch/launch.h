@@ -46,6 +46,7 @@ bool launch_shares_cluster(const struct prepared_launch *prepared, uint32_t one,
 /* Whether the hardware sets the register. Code with no descriptor may rely on any. */
 bool launch_sets_register(const struct launch *launch, unsigned reg);
 
-/* Initialises the wave with the registers that the hardware gives it. Workgroups count along X first. */
+/* Gives the wave, which is zeroed or has been used, the registers that the hardware does. Workgroups count
+ * along X first. */
 void launch_start_wave(const struct prepared_launch *prepared, uint32_t workgroup, unsigned index,
                        struct wave *wave);

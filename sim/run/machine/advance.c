@@ -1,9 +1,10 @@
 #include "sim/run/machine/advance.h"
 
+#include "sim/exec/number.h"
 #include "sim/run/machine/barrier.h"
 #include "sim/run/machine/issue.h"
 #include "sim/run/machine/named_barriers.h"
-#include "sim/run/machine/requests.h"
+#include "sim/run/machine/requests/requests.h"
 
 enum { MANY_EVENTS = 64 };
 
@@ -27,31 +28,64 @@ static ALWAYS_INLINE void prefetch(const void *start, size_t size)
         __builtin_prefetch((const char *)start + offset);
 }
 
-/* Thousands of waves take short turns and outgrow the host's caches, so the state of the next is fetched
- * while one runs: first what says where the rest is, and a turn later the rest. */
-static ALWAYS_INLINE void prefetch_coming_waves(const struct event_queue *events)
+/* It may be a request, which is smaller, but to look would be to wait for it. */
+static ALWAYS_INLINE void prefetch_event(const struct gpu_event *event)
+{
+    prefetch(event, 3 * HOST_LINE_BYTES);
+    const char *wave = (const char *)event;
+    prefetch(wave + offsetof(struct gpu_wave, counters), 2 * HOST_LINE_BYTES);
+    prefetch(wave + offsetof(struct gpu_wave, pipeline.ready), 1);
+    prefetch(wave + offsetof(struct gpu_wave, registers.vector), 1);
+}
+
+static ALWAYS_INLINE void prefetch_vgpr(const struct wave *registers, size_t index)
+{
+    prefetch(registers->vector + index * registers->lanes, 32 * sizeof(uint32_t));
+    if (registers->lanes == MAX_LANES)
+        prefetch(registers->vector + index * MAX_LANES + 32, 32 * sizeof(uint32_t));
+}
+
+static ALWAYS_INLINE void prefetch_wave(const struct gpu_wave *wave)
+{
+    prefetch(wave->notes, 2 * HOST_LINE_BYTES);
+    prefetch(&wave->pipeline, sizeof wave->pipeline);
+    prefetch(wave->registers.scalar, 1);
+    prefetch(&wave->registers.scalar[REG_VCC], 1);
+    prefetch(&wave->registers.scalar[REG_EXEC], 1);
+    prefetch(wave->pipeline.ready, MIN(wave->pipeline.slot_count, 64) * sizeof(uint64_t));
+    prefetch(&wave->alus->vector, 1);
+    struct near_uses uses = code_near_uses(wave->code, wave->statement);
+    FOR_EACH_BIT(counter, uses.counters & low_bits(COUNTER_KM + 1))
+        prefetch(counter_item(&wave->counters[counter], 0), 2 * HOST_LINE_BYTES);
+    FOR_EACH_BIT(index, uses.vgprs)
+        prefetch_vgpr(&wave->registers, index);
+}
+
+static ALWAYS_INLINE void prefetch_request(const struct memory_request *request)
+{
+    prefetch(request->wave, 1);
+    prefetch(&request->wave->registers.vector, 1);
+    for (unsigned i = 0; i < G_N_ELEMENTS(request->soon_used); i++)
+        if (request->soon_used[i])
+            prefetch(request->soon_used[i], 2 * HOST_LINE_BYTES);
+    for (unsigned i = 0; i < request->trip.line_count; i++)
+        prefetch(&request->trip.gl0->lines[request->trip.lines[i]], 1);
+    if (request->access)
+        prefetch(request->access, 5 * HOST_LINE_BYTES);
+}
+
+/* Thousands of waves take short turns and outgrow the host's caches, so the state of the next event is
+ * fetched while one happens: first what says where the rest is, and a turn later the rest. */
+static ALWAYS_INLINE void prefetch_coming_events(const struct event_queue *events)
 {
     if (events->count < MANY_EVENTS)
         return;
     const struct scheduled_event *heap = events->heap;
-    const struct gpu_wave *later = (struct gpu_wave *)heap[1 + (heap[2].cycle < heap[1].cycle)].event;
-    __builtin_prefetch(later);
-    __builtin_prefetch(&later->registers.vector);
-    if (heap[0].event->kind != EVENT_WAVE)
-        return;
-    const struct gpu_wave *next = (struct gpu_wave *)heap[0].event;
-    prefetch(next, offsetof(struct gpu_wave, scratch));
-    prefetch(next->registers.scalar, HOST_LINE_BYTES);
-    prefetch(&next->pipeline, offsetof(struct pipeline, ready));
-    prefetch(&next->pipeline.ready[FIRST_VECTOR_SLOT],
-             MIN(next->registers.vgpr_count, 64) * sizeof(uint64_t));
-    prefetch(next->counters[COUNTER_DS].items, 1);
-    prefetch(next->alus, 1);
-    size_t lanes = next->registers.lanes;
-    FOR_EACH_BIT(index, code_vgprs_ahead(next->code, next->statement)) {
-        prefetch(next->registers.vector + index * lanes, 32 * sizeof(uint32_t));
-        prefetch(next->registers.vector + index * lanes + lanes - 32, 32 * sizeof(uint32_t));
-    }
+    prefetch_event(heap[1 + (heap[2].cycle < heap[1].cycle)].event);
+    if (heap[0].event->kind == EVENT_WAVE)
+        prefetch_wave((const struct gpu_wave *)heap[0].event);
+    else if (((const struct memory_request *)heap[0].event)->wave)
+        prefetch_request((const struct memory_request *)heap[0].event);
 }
 
 struct gpu_wave *gpu_advance(struct gpu *gpu, uint64_t instructions)
@@ -61,7 +95,7 @@ struct gpu_wave *gpu_advance(struct gpu *gpu, uint64_t instructions)
         g_assert(next.cycle >= gpu->now);
         gpu->now = next.cycle;
         if (!gpu->is_untimed)
-            prefetch_coming_waves(&gpu->events);
+            prefetch_coming_events(&gpu->events);
         if (next.event->kind == EVENT_REQUEST) {
             request_arrive(gpu, next.event);
             continue;

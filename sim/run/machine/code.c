@@ -8,7 +8,7 @@
 /* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
  */
 enum { LOCAL_LEAD = 128, GLOBAL_LEAD = 48 };
-enum { LOOK_AHEAD = 40 };
+enum { LOOK_AHEAD = 16 };
 enum { MEMORY_COUNTER_MASK = TIMED_COUNTER_MASK | 1 << COUNTER_VM_VSRC };
 
 void code_init(struct code *code, const struct program *program, const struct function *function,
@@ -22,7 +22,7 @@ void code_init(struct code *code, const struct program *program, const struct fu
         .tallies = g_new0(struct tally, program->statement_count + 1),
         .met = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .bank_stalls = {.first = NO_STATEMENT},
-        .vgprs_ahead = g_new0(uint64_t, program->statement_count + 1),
+        .near_uses = g_new0(struct near_uses, program->statement_count + 1),
         .by_id = g_new0(const struct timed_instruction *, program->instruction_count),
     };
     counter_rules_init(&code->rules, program, function);
@@ -35,7 +35,7 @@ void code_clear(struct code *code)
     g_free(code->by_id);
     g_free(code->tallies);
     g_clear_pointer(&code->met, g_array_unref);
-    g_free(code->vgprs_ahead);
+    g_free(code->near_uses);
     shapes_clear(&code->shapes);
     decoder_clear(&code->decoder);
     arena_clear(&code->arena);
@@ -127,6 +127,16 @@ static struct register_set registers_named(const struct instruction *instruction
     return set;
 }
 
+static enum issue_form form_of(const struct timed_instruction *decoded)
+{
+    if (decoded->is_counted || decoded->is_branch || decoded->timing.is_memory)
+        return FORM_ANY;
+    if (decoded->kind == ISSUE_INERT && decoded->timing.alu == ALU_NONE &&
+        !register_sets_meet(&decoded->registers, &decoded->registers))
+        return FORM_INERT;
+    return decoded->kind == ISSUE_PLAIN ? FORM_PLAIN : FORM_ANY;
+}
+
 /* What equal instructions have in common. */
 static const struct timed_instruction *decode_instruction(struct code *code, uint32_t statement)
 {
@@ -135,13 +145,17 @@ static const struct timed_instruction *decode_instruction(struct code *code, uin
         const struct opcode *opcode = instruction->opcode;
         struct timed_instruction *decoded = ARENA_NEW(&code->arena, struct timed_instruction, 1);
         decoded->operation = decoder_operation(&code->decoder, statement);
+        decoded->id = instruction->id;
         decoded->registers = registers_named(instruction, code->rules.wave64);
+        for (unsigned i = LOW_SET_WORDS; i < REGISTER_SET_WORDS; i++)
+            decoded->names_high_vgprs |= decoded->registers.words[i] != 0;
         decoded->effects = effects_of(&code->rules, instruction);
         register_digest_add(&decoded->digest, decoded->registers.words, REGISTER_SET_WORDS, SCALAR_SET_WORDS);
         decoded->digest.scalar |= (uint64_t)(decoded->effects.flags != 0) << REG_ANY % 64;
         list_joinings(&code->rules, decoded);
         decoded->caches = cache_effect_of(code->machine->system, instruction, MEMORY_FINE);
-        decoded->timing = issue_timing_of(code->machine, instruction, code->rules.wave64, &code->arena);
+        decoded->timing =
+            issue_timing_of(code->machine, instruction, code->rules.wave64, &code->slots, &code->arena);
         decoded->gather = gather_new(decoded->operation, &code->arena);
         decoded->kind = kind_of(code, decoded);
         decoded->max_lead =
@@ -157,8 +171,7 @@ static const struct timed_instruction *decode_instruction(struct code *code, uin
         decoded->is_flat_load = decoded->kind == ISSUE_ACCESS && form->returns && opcode->unit == UNIT_FLAT;
         decoded->may_spin = decoded->kind == ISSUE_ACCESS && form->returns && !form->scalar &&
                             form->scope >= scope_passing(code->machine->system, CACHE_GL1);
-        decoded->is_simple = (decoded->kind == ISSUE_PLAIN || decoded->kind == ISSUE_INERT) &&
-                             !decoded->is_counted && !decoded->is_branch && !decoded->timing.is_memory;
+        decoded->form = form_of(decoded);
 
         code->by_id[instruction->id] = decoded;
     }
@@ -193,18 +206,23 @@ void code_replace_wait(struct code *code, uint32_t statement, const struct wait 
     code->by_statement[statement] = decoded;
 }
 
-uint64_t code_look_ahead(struct code *code, uint32_t statement)
+void code_look_ahead(struct code *code, uint32_t statement)
 {
-    uint64_t vgprs = 1;
+    struct near_uses uses = {0};
     for (uint32_t i = statement; i < MIN(statement + LOOK_AHEAD, code->program->statement_count); i++) {
         const struct instruction *instruction = code->program->statements[i].instruction;
+        struct effects effects = effects_of(&code->rules, instruction);
+        uses.counters |= effects.waited;
+        for (unsigned k = 0; k < effects.event_count; k++)
+            uses.counters |= 1U << code->rules.streams[effects.events[k].stream].counter;
         if (i > statement && instruction->opcode->action == ACTION_BARRIER_WAIT)
             break;
         FOR_EACH_USE(use, instruction, false, OPERAND_READ | OPERAND_WRITTEN)
             if (use.first - REG_VGPR < 64)
-                vgprs |= low_bits(use.count) << (use.first - REG_VGPR);
+                uses.vgprs |= low_bits(use.count) << (use.first - REG_VGPR);
     }
-    return code->vgprs_ahead[statement] = vgprs;
+    code->near_uses[statement] =
+        (struct near_uses){uses.vgprs ? uses.vgprs : 1, uses.counters & TIMED_COUNTER_MASK};
 }
 
 bool code_is_like_volatile(struct code *code, uint32_t statement)

@@ -27,6 +27,14 @@ enum issue_kind {
     ISSUE_UNSUPPORTED,
 };
 
+/* The machine has a version of an instruction's life for each, so that most pass over what cannot concern
+ * them. */
+enum issue_form {
+    FORM_INERT, /* It has no counter, takes no ALU and names no register. */
+    FORM_PLAIN, /* It has no counter and no access, and is no branch. */
+    FORM_ANY,
+};
+
 /* A counter that an instruction adds to. */
 struct joining {
     uint8_t counter; /* enum counter */
@@ -37,6 +45,7 @@ struct joining {
 
 struct timed_instruction {
     const struct operation *operation;
+    uint32_t id;                   /* The instruction's. */
     struct register_set registers; /* That it names. */
     struct register_digest digest; /* The same, with REG_ANY if it sets a mode. */
     struct effects effects;
@@ -44,14 +53,15 @@ struct timed_instruction {
     struct issue_timing timing;
     struct joining joinings[MAX_COUNTER_EVENTS];
     uint8_t joining_count;
-    struct lds_gather *gather; /* Or NULL. */
-    uint8_t kind;              /* enum issue_kind */
-    uint8_t max_lead;          /* How many cycles ahead of the rest of the GPU its wave may be. */
-    bool is_counted;           /* It waits for a counter or joins one. */
+    struct gather *gather; /* Or NULL. */
+    uint8_t kind;          /* enum issue_kind */
+    uint8_t max_lead;      /* How many cycles ahead of the rest of the GPU its wave may be. */
+    bool is_counted;       /* It waits for a counter or joins one. */
     bool is_branch;
-    bool is_flat_load; /* Or a flat atomic that returns. */
-    bool is_simple;    /* It is plain or inert, has no counter and no access, and is no branch. */
-    bool may_spin;     /* It reads global memory past every cache that could be stale. */
+    bool names_high_vgprs; /* Past LOW_SET_WORDS. */
+    bool is_flat_load;     /* Or a flat atomic that returns. */
+    uint8_t form;          /* enum issue_form */
+    bool may_spin;         /* It reads global memory past every cache that could be stale. */
 };
 
 /* What a statement has come to, over all waves, since code_reset_tallies. */
@@ -60,6 +70,12 @@ struct tally {
     uint64_t stalled;            /* Cycles, other than for a counter or for its ALU, */
     uint64_t queued;             /* and for its ALU. */
     struct access_tally *access; /* NULL unless it joins a counter or accesses memory. */
+};
+
+/* A guess at what a wave at a statement will use before its turn ends. */
+struct near_uses {
+    uint64_t vgprs; /* Of the first 64. 0 until it is asked for. */
+    unsigned counters;
 };
 
 struct code {
@@ -74,7 +90,8 @@ struct code {
     struct tally *tallies; /* By statement. */
     GArray *met;           /* uint32_t: the statements that have been decoded, in no order. */
     struct bank_stalls bank_stalls;
-    uint64_t *vgprs_ahead; /* By statement: 0 until it is asked for. */
+    struct register_slots slots;
+    struct near_uses *near_uses; /* By statement. */
     struct lane_shapes shapes;
     struct arena arena;
 };
@@ -103,11 +120,11 @@ static inline const struct opcode *decoded_opcode(const struct timed_instruction
  * so too. */
 bool code_is_like_volatile(struct code *code, uint32_t statement);
 
-uint64_t code_look_ahead(struct code *code, uint32_t statement);
+void code_look_ahead(struct code *code, uint32_t statement);
 
-/* A guess at which of the first 64 VGPRs a wave at the statement will use before it next has to wait. */
-static inline uint64_t code_vgprs_ahead(struct code *code, uint32_t statement)
+static inline struct near_uses code_near_uses(struct code *code, uint32_t statement)
 {
-    uint64_t vgprs = code->vgprs_ahead[statement];
-    return vgprs ? vgprs : code_look_ahead(code, statement);
+    if (!code->near_uses[statement].vgprs)
+        code_look_ahead(code, statement);
+    return code->near_uses[statement];
 }

@@ -1,10 +1,7 @@
 #include "sim/run/machine/counters.h"
 
-enum { FIRST_CAPACITY = 4 };
-
-void counter_grow(struct counter_queue *queue)
+void counter_grow(struct counter_queue *queue, uint32_t capacity)
 {
-    uint32_t capacity = MAX(FIRST_CAPACITY, 2 * queue->capacity);
     struct counted *items = g_new(struct counted, capacity);
     for (uint32_t i = 0; i < queue->count; i++)
         items[i] = *counter_item(queue, i);

@@ -49,7 +49,8 @@ static inline void counter_retire(struct counter_queue *queue, unsigned threshol
 }
 
 unsigned counter_value(const struct counter_queue *queue, uint64_t cycle);
-void counter_grow(struct counter_queue *queue);
+/* To a power of two. */
+void counter_grow(struct counter_queue *queue, uint32_t capacity);
 
 /* When the last operation is done; 0 if there is none. */
 static inline uint64_t counter_drained(const struct counter_queue *queue)
@@ -61,7 +62,7 @@ static inline uint64_t counter_drained(const struct counter_queue *queue)
 static inline uint64_t counter_add(struct counter_queue *queue, struct counted operation, bool ordered)
 {
     if (queue->count == queue->capacity)
-        counter_grow(queue);
+        counter_grow(queue, MAX(4, 2 * queue->capacity));
     if (ordered && counter_drained(queue) > operation.done) {
         struct counted own = operation;
         operation = *counter_item(queue, queue->count - 1);

@@ -20,14 +20,30 @@ void event_queue_push(struct event_queue *queue, uint64_t cycle, struct gpu_even
     rise(queue->heap, queue->count++, (struct scheduled_event){cycle, event});
 }
 
-/* The hole sinks to the bottom before the last item fills it, which takes no unpredictable branch. */
+static inline size_t second_is_earlier(const struct scheduled_event *pair)
+{
+    return pair[1].cycle < pair[0].cycle;
+}
+
+/* The hole sinks to the bottom before the last item fills it, which takes no unpredictable branch. It looks
+ * at two levels at once, since each look has to wait for the one before. */
 struct scheduled_event event_queue_pop(struct event_queue *queue)
 {
     struct scheduled_event *heap = queue->heap;
     struct scheduled_event first = heap[0];
-    uint32_t count = --queue->count, hole = 0;
-    for (uint32_t child = 1; child < count; child = 2 * hole + 1) {
-        child += heap[child + 1].cycle < heap[child].cycle;
+    size_t count = --queue->count, hole = 0;
+    while (4 * hole + 5 < count) {
+        const struct scheduled_event *grandchildren = &heap[4 * hole + 3];
+
+        size_t turn = second_is_earlier(&heap[2 * hole + 1]);
+        size_t turns = second_is_earlier(grandchildren) | (2 + second_is_earlier(grandchildren + 2)) << 2;
+        size_t child = 2 * hole + 1 + turn, grandchild = 4 * hole + 3 + (turns >> 2 * turn & 3);
+        heap[hole] = heap[child];
+        heap[child] = heap[grandchild];
+        hole = grandchild;
+    }
+    for (size_t child = 2 * hole + 1; child < count; child = 2 * hole + 1) {
+        child += second_is_earlier(&heap[child]);
         heap[hole] = heap[child];
         hole = child;
     }

@@ -1,6 +1,8 @@
 #include "sim/run/machine/gpu.h"
 #include "base/bytes.h"
 
+enum { FIRST_SLOTS = 48 };
+
 void gpu_init(struct gpu *gpu, const struct machine *machine, unsigned wgp_count, struct memory *memory,
               struct jitter jitter)
 {
@@ -9,17 +11,33 @@ void gpu_init(struct gpu *gpu, const struct machine *machine, unsigned wgp_count
         .scratch_limit = MAX_SCRATCH_PER_LANE,
         .jitter = jitter,
         .wgps = g_new0(struct wgp, wgp_count),
+        .wgp_count = wgp_count,
 
         .lds_limit = MAX_WORKGROUP_LDS,
     };
     hierarchy_init(&gpu->hierarchy, machine, wgp_count, memory, &gpu->jitter);
 }
 
+static void workgroup_free(struct workgroup *group)
+{
+    FOR_EACH_WAVE(wave, group) {
+        for (unsigned i = 0; i < TIMED_COUNTERS; i++)
+            g_free(wave->counters[i].items);
+        g_free(wave->pipeline.ready);
+        wave_clear(&wave->registers);
+    }
+    g_free(group);
+}
+
 void gpu_clear(struct gpu *gpu)
 {
-    arena_clear(&gpu->request_arena);
+    arena_clear(&gpu->requests.arena);
+    for (unsigned i = 0; i < gpu->wgp_count * MAX_CUS_PER_WGP; i++)
+        g_free((void *)gpu->wgps[i / MAX_CUS_PER_WGP].requests[i % MAX_CUS_PER_WGP].ring);
     while (gpu->workgroups.head)
         gpu_remove_workgroup(gpu, gpu->workgroups.head->data);
+    while (gpu->spare_workgroups.head)
+        workgroup_free(g_queue_pop_head_link(&gpu->spare_workgroups)->data);
     NOTIFY(gpu, cleared);
     for (unsigned i = 0; i < gpu->observer_count; i++)
         g_free(gpu->observers[i]);
@@ -89,18 +107,30 @@ static size_t note_room(const struct observer *observer)
     return (observer->wave_note_bytes + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t);
 }
 
+/* It is zeroed, but for its waves' storage and their registers. */
+static struct workgroup *blank_workgroup(struct gpu *gpu, unsigned wave_count, size_t note_bytes)
+{
+    struct workgroup *group = g_queue_peek_head(&gpu->spare_workgroups);
+    if (!group || group->wave_count != wave_count)
+        return g_malloc0(sizeof *group + wave_count * (sizeof group->waves[0] + note_bytes));
+    g_queue_pop_head_link(&gpu->spare_workgroups);
+    FOR_EACH_WAVE(wave, group) {
+        memset(wave, 0, offsetof(struct gpu_wave, counters));
+        for (struct counter_queue *queue = wave->counters; queue < wave->counters + TIMED_COUNTERS; queue++)
+            queue->first = queue->count = queue->total = 0;
+        pipeline_restart(&wave->pipeline);
+    }
+    memset(&group->waves[wave_count], 0, wave_count * note_bytes);
+    return memset(group, 0, sizeof *group);
+}
+
 struct workgroup *gpu_add_workgroup(struct gpu *gpu, uint32_t number, unsigned wgp, unsigned wave_count)
 {
     size_t note_bytes = 0;
     for (unsigned i = 0; i < gpu->observer_count; i++)
         note_bytes += note_room(gpu->observers[i]);
-    struct workgroup *group = g_malloc(sizeof *group + wave_count * (sizeof group->waves[0] + note_bytes));
-    memset(group, 0, sizeof *group);
-    /* A pipeline is most of a wave, and an untimed machine never looks at it. */
-    for (unsigned k = 0; k < wave_count; k++)
-        memset(&group->waves[k], 0,
-               gpu->is_untimed ? offsetof(struct gpu_wave, pipeline) : sizeof group->waves[k]);
-    char *note = memset(&group->waves[wave_count], 0, wave_count * note_bytes);
+    struct workgroup *group = blank_workgroup(gpu, wave_count, note_bytes);
+    char *note = (char *)&group->waves[wave_count];
     for (unsigned i = 0; i < gpu->observer_count; i++)
         for (unsigned k = 0; gpu->observers[i]->wave_note_bytes && k < wave_count;
              k++, note += note_room(gpu->observers[i]))
@@ -117,18 +147,23 @@ void gpu_remove_workgroup(struct gpu *gpu, struct workgroup *group)
 {
     NOTIFY(gpu, workgroup_removed, group);
     FOR_EACH_WAVE(wave, group) {
-        for (unsigned i = 0; i < TIMED_COUNTERS; i++)
-            g_free(wave->counters[i].items);
         gpu->scratch_bytes -= wave->scratch.size;
         g_free(wave->scratch.bytes);
         unknown_words_clear(&wave->unknown_scratch);
-        wave_clear(&wave->registers);
     }
     g_free(group->named);
     g_free(group->lds.bytes);
     unknown_words_clear(&group->unknown_lds);
     g_queue_unlink(&gpu->workgroups, &group->link);
-    g_free(group);
+    g_queue_push_head_link(&gpu->spare_workgroups, &group->link);
+}
+
+/* Taken now, it lies beside the wave's VGPRs, and a turn touches fewer of the host's pages. */
+static void reserve_storage(struct gpu_wave *wave)
+{
+    pipeline_grow(&wave->pipeline, FIRST_SLOTS);
+    for (enum counter counter = COUNTER_LOAD; counter <= COUNTER_KM; counter++)
+        counter_grow(&wave->counters[counter], counter == COUNTER_LOAD ? 8 : 2);
 }
 
 void gpu_start_wave(struct gpu *gpu, struct workgroup *group, struct gpu_wave *wave)
@@ -140,6 +175,8 @@ void gpu_start_wave(struct gpu *gpu, struct workgroup *group, struct gpu_wave *w
     wave->cu_in_wgp = wave->simd / machine_simds_per_cu(gpu->machine);
     wave->cu = (group->wgp - gpu->wgps) * machine_cus_per_wgp(gpu->machine) + wave->cu_in_wgp;
 
+    if (!gpu->is_untimed && !wave->pipeline.ready)
+        reserve_storage(wave);
     gpu->live_waves++;
     gpu_schedule(gpu, wave);
 }

@@ -1,7 +1,7 @@
 /* The timed machine.
  *
  * Time advances from event to event. An event lets one wave run (issue.c), or performs one request that has
- * reached GL2 (requests.c). A wave runs until it must wait, and may get a little ahead of `now`. Whatever the
+ * reached GL2 (requests/). A wave runs until it must wait, and may get a little ahead of `now`. Whatever the
  * times, the order in which the simulator does things is an execution of the abstract machine that `litmus`
  * explores. The machine judges nothing, and records only tallies: see observer.h. */
 #pragma once
@@ -10,6 +10,7 @@
 #include "sim/run/machine/events.h"
 #include "sim/run/machine/holds.h"
 #include "sim/run/machine/observer.h"
+#include "sim/run/machine/requests/request.h"
 #include "sim/run/memory/flat_store.h"
 #include "sim/run/memory/hierarchy.h"
 #include "sim/run/memory/host.h"
@@ -32,6 +33,7 @@ struct lds_place {
     uint64_t delay;       /* That other waves caused. */
 };
 
+/* What every turn needs comes first, in few of the host's cache lines. */
 struct gpu_wave {
     struct gpu_event event;
     enum wave_state state;
@@ -40,31 +42,33 @@ struct gpu_wave {
     bool is_held;            /* Its stalls before `statement` have been counted. */
     bool is_host;            /* A CPU thread, which performs each access at once, on memory. */
     bool has_stages;         /* An observer wants to hear which caches its operations pass. */
+    uint8_t simd, cu_in_wgp;
+    uint16_t cu; /* Counted over the GPU. */
     uint32_t number;
-    unsigned cu, simd; /* The CU is counted over the GPU, the SIMD within the WGP. */
-    unsigned cu_in_wgp;
-    unsigned requests; /* Not yet performed. */
-    uint32_t tick;     /* Numbers its counted operations and its signals, from 1. */
-    uint32_t signals, barrier_waits;
-    uint32_t joined;        /* Its named barrier, or 0. */
-    uint32_t openings[2];   /* Of that and of its cluster's, since it last waited for each. */
+    unsigned requests;      /* Not yet performed. */
+    uint32_t tick;          /* Numbers its counted operations and its signals, from 1. */
     uint32_t outside_steps; /* Accesses, signals and messages that it has issued. */
+    uint32_t loads;         /* From LDS or global memory. */
     struct code *code;
     struct workgroup *group;
     struct simd *alus;
     struct register_digest heeded; /* A simple instruction is announced as `issuing` only if it names one. */
     struct register_set watched;   /* For the one observer that has `using_watched`. */
     void *notes[MAX_OBSERVERS];
-    struct counter_queue counters[TIMED_COUNTERS];
-    struct lds_place lds_place;
-    uint32_t loads; /* From LDS or global memory. */
-    struct recent_load recent_loads[LOADS_REMEMBERED];
 
+    struct recent_load recent_loads[LOADS_REMEMBERED];
+    uint32_t signals, barrier_waits;
+    uint32_t joined;      /* Its named barrier, or 0. */
+    uint32_t openings[2]; /* Of that and of its cluster's, since it last waited for each. */
+    struct lds_place lds_place;
     struct flat_store scratch;
     struct unknown_words unknown_scratch;
     uint64_t last_lds; /* When its latest LDS operation is performed, if that was put off. */
+
+    /* These keep their storage for the next wave that takes this one's place. */
+    struct counter_queue counters[TIMED_COUNTERS];
+    struct pipeline pipeline;
     struct wave registers;
-    struct pipeline pipeline; /* Last, as only a timed machine sets it up. */
 };
 
 /* A wave's Nth wait passes once every wave that has not ended has signalled N times. */
@@ -100,7 +104,7 @@ struct workgroup {
 struct wgp {
     struct simd simds[SIMDS_PER_WGP];
     struct port lds[MAX_CUS_PER_WGP]; /* Each CU has half of the banks. */
-    GQueue requests[MAX_CUS_PER_WGP]; /* Not yet performed, oldest first. */
+    struct request_queue requests[MAX_CUS_PER_WGP];
 };
 
 /* When an instruction is done: its LDS half, and the rest. */
@@ -123,7 +127,9 @@ struct gpu {
 
     bool has_polled; /* A wave has come to a statement that `may_spin`. */
     struct wgp *wgps;
+    unsigned wgp_count;
     GQueue workgroups; /* Those that are resident. */
+    GQueue spare_workgroups;
     unsigned live_waves;
     uint32_t waves_ended;
     struct hierarchy hierarchy;
@@ -134,8 +140,7 @@ struct gpu {
     uint32_t
         region_hints[REGION_HINTS]; /* By an address: the index of the region that last held one like it. */
 
-    struct arena request_arena;
-    struct memory_request *spare_requests;
+    struct request_pool requests;
 
     uint64_t instructions;
     uint64_t changes; /* Accesses that changed LDS or global memory. */

@@ -3,9 +3,9 @@
 #include "sim/run/machine/issue.h"
 
 #include "sim/run/machine/barrier.h"
-#include "sim/run/machine/copies.h"
 #include "sim/run/machine/named_barriers.h"
-#include "sim/run/machine/requests.h"
+#include "sim/run/machine/requests/copies.h"
+#include "sim/run/machine/requests/requests.h"
 
 /* With the lead of an instruction, it stays within a port's window. */
 enum { MAX_IDLE_LEAD = PORT_WORDS * 64 * 3 / 4 };
@@ -71,10 +71,14 @@ static ALWAYS_INLINE bool hold_for_counters(struct gpu *gpu, struct gpu_wave *wa
  * rest of the GPU. `idle` adds up the cycles that the wave has spent waiting since it was woken. Those take
  * nothing from other waves, so they do not count against work on the wave's own registers. */
 static ALWAYS_INLINE bool hold(struct gpu *gpu, struct gpu_wave *wave,
-                               const struct timed_instruction *decoded, uint64_t *idle, bool is_simple)
+                               const struct timed_instruction *decoded, uint64_t *idle, enum issue_form form)
 {
-    gpu_stall(gpu, wave, STALL_DEPENDENCY, pipeline_ready(&wave->pipeline, &decoded->timing, wave->cycle));
-    if (!is_simple && decoded->is_counted) {
+    if (form != FORM_INERT && G_UNLIKELY(decoded->timing.slot_end > wave->pipeline.slot_count))
+        pipeline_grow(&wave->pipeline, wave->code->slots.given + 1);
+    gpu_stall(gpu, wave, STALL_DEPENDENCY,
+              form == FORM_INERT ? wave->pipeline.interlocks[decoded->timing.interlock]
+                                 : pipeline_ready(&wave->pipeline, &decoded->timing, wave->cycle));
+    if (form == FORM_ANY && decoded->is_counted) {
         if (G_UNLIKELY(gpu->jitter.is_wild) && decoded->timing.is_memory)
             wave->cycle += jitter_delay(&gpu->jitter, wave->is_host ? gpu->machine->gl2_latency
                                                                     : gpu->machine->lds_load_latency);
@@ -249,33 +253,38 @@ G_GNUC_NO_INLINE static void go_no_further(struct gpu *gpu, struct gpu_wave *wav
     wave->cycle++;
 }
 
-/* `is_simple` is the statement's own and `is_timed` the machine's, as constants. */
+/* `form` is the statement's own and `is_timed` the machine's, as constants. */
 static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
-                                const struct timed_instruction *decoded, bool is_simple, bool is_timed)
+                                const struct timed_instruction *decoded, enum issue_form form, bool is_timed)
 {
     gpu->instructions++;
     uint64_t cycle =
-        is_timed ? pipeline_issue(&wave->pipeline, wave->alus, gpu->machine, &decoded->timing, wave->cycle)
-                 : wave->cycle;
+        is_timed && form != FORM_INERT
+            ? pipeline_issue(&wave->pipeline, wave->alus, gpu->machine, &decoded->timing, wave->cycle)
+            : wave->cycle;
     struct tally *tally = wave_tally(wave);
     if (is_timed) {
         tally->executions++;
         gpu_stall_and_charge(gpu, wave, STALL_BUSY, cycle, &tally->queued);
     }
-    if (!is_simple && decoded->effects.waited)
+    if (form == FORM_ANY && decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);
-    if (!is_simple || register_digests_meet(decoded->digest, wave->heeded))
+    if (form == FORM_ANY || register_digests_meet(decoded->digest, wave->heeded))
         NOTIFY(gpu, issuing, wave, decoded);
-    if (register_sets_meet(&decoded->registers, &wave->watched))
+    if (form != FORM_INERT &&
+        (decoded->names_high_vgprs
+             ? register_sets_meet(&decoded->registers, &wave->watched)
+             : register_sets_meet_in(&decoded->registers, &wave->watched, LOW_SET_WORDS)))
         NOTIFY(gpu, using_watched, wave, decoded);
 
-    wave->registers.clock = is_timed ? cycle : gpu->instructions;
+    if (form != FORM_INERT)
+        wave->registers.clock = is_timed ? cycle : gpu->instructions;
     struct step step = {OUTCOME_NEXT, wave->statement + 1};
-    if (decoded->kind == ISSUE_PLAIN)
+    if (form == FORM_PLAIN || (form == FORM_ANY && decoded->kind == ISSUE_PLAIN))
         step = execute(decoded->operation, &wave->registers, wave->statement);
-    else if (!is_simple && decoded->kind < ISSUE_INERT)
+    else if (form == FORM_ANY && decoded->kind < ISSUE_INERT)
         step = issue_counted(gpu, wave, decoded);
-    else if (!is_simple && decoded->kind == ISSUE_UNSUPPORTED)
+    else if (form == FORM_ANY && decoded->kind == ISSUE_UNSUPPORTED)
         step.outcome = OUTCOME_UNSUPPORTED;
 
     if (G_UNLIKELY(step.outcome > OUTCOME_TAKEN)) {
@@ -292,7 +301,7 @@ static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
     wave->statement = step.statement;
     if (is_timed && step.outcome == OUTCOME_TAKEN)
         gpu_stall_and_charge(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_taken, &tally->stalled);
-    else if (is_timed && !is_simple && decoded->is_branch)
+    else if (is_timed && form == FORM_ANY && decoded->is_branch)
         gpu_stall_and_charge(gpu, wave, STALL_OTHER, cycle + gpu->machine->branch_not_taken, &tally->stalled);
 }
 
@@ -301,39 +310,40 @@ enum turn { TURN_GOES_ON, TURN_ENDS, TURN_PARKS };
 
 static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct gpu_wave *wave,
                                          const struct timed_instruction *decoded, uint64_t *idle,
-                                         bool is_simple, bool is_timed)
+                                         enum issue_form form, bool is_timed)
 {
-    if (is_timed && !wave->is_held && !hold(gpu, wave, decoded, idle, is_simple))
+    if (is_timed && !wave->is_held && !hold(gpu, wave, decoded, idle, form))
         return TURN_ENDS;
     wave->is_held = false;
-    if (!is_simple && decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave))
+    if (form == FORM_ANY && decoded->kind == ISSUE_BARRIER_WAIT && !barrier_pass(gpu, wave))
         return TURN_PARKS;
-    if (!is_simple && (decoded->kind == ISSUE_NAMED_WAIT || decoded->kind == ISSUE_CLUSTER_WAIT) &&
+    if (form == FORM_ANY && (decoded->kind == ISSUE_NAMED_WAIT || decoded->kind == ISSUE_CLUSTER_WAIT) &&
         !named_barrier_pass(gpu, wave))
         return TURN_PARKS;
-    if (!is_simple && decoded->may_spin) {
+    if (form == FORM_ANY && decoded->may_spin) {
         gpu->has_polled = true;
         NOTIFY(gpu, polling, wave);
         if (wave->state == WAVE_ASLEEP)
             return TURN_PARKS;
     }
-    issue(gpu, wave, decoded, is_simple, is_timed);
+    issue(gpu, wave, decoded, form, is_timed);
     return wave->state == WAVE_RUNNING && !gpu->is_stopped ? TURN_GOES_ON : TURN_ENDS;
 }
 
-static ALWAYS_INLINE enum turn take_next_step(struct gpu *gpu, struct gpu_wave *wave, uint64_t *idle,
-                                              bool is_timed)
+static ALWAYS_INLINE enum turn take_next_step(struct gpu *gpu, struct gpu_wave *wave, struct code *code,
+                                              uint64_t *idle, bool is_timed)
 {
-    const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
+    const struct timed_instruction *decoded = code_at(code, wave->statement);
     /* A third of compiled code only paces the ALUs. */
-    while (!is_timed && decoded->is_simple && decoded->kind == ISSUE_INERT &&
-           !gpu->listeners[HOOK_INDEX(issued)][0] && !register_digests_meet(decoded->digest, wave->heeded) &&
-           wave->statement + 1 < wave->end) {
+    while (!is_timed && decoded->form == FORM_INERT && !gpu->listeners[HOOK_INDEX(issued)][0] &&
+           !register_digests_meet(decoded->digest, wave->heeded) && wave->statement + 1 < wave->end) {
         gpu->instructions++;
-        decoded = code_at(wave->code, ++wave->statement);
+        decoded = code_at(code, ++wave->statement);
     }
-    return decoded->is_simple ? take_step(gpu, wave, decoded, idle, true, is_timed)
-                              : take_step(gpu, wave, decoded, idle, false, is_timed);
+    if (decoded->form == FORM_PLAIN)
+        return take_step(gpu, wave, decoded, idle, FORM_PLAIN, is_timed);
+    return is_timed && decoded->form == FORM_INERT ? take_step(gpu, wave, decoded, idle, FORM_INERT, is_timed)
+                                                   : take_step(gpu, wave, decoded, idle, FORM_ANY, is_timed);
 }
 
 /* A wave that uses up its turn goes behind all the others. */
@@ -343,9 +353,10 @@ G_GNUC_NO_INLINE static enum turn take_untimed_turn(struct gpu *gpu, struct gpu_
     uint64_t end =
         gpu->instructions + (is_held_often ? 1 + holds_access(&gpu->holds) % UNTIMED_TURN : UNTIMED_TURN);
     wave->cycle = MAX(wave->cycle, gpu->now);
+    struct code *code = wave->code;
     enum turn turn = TURN_GOES_ON;
     while (turn == TURN_GOES_ON && gpu->instructions < end)
-        turn = take_next_step(gpu, wave, NULL, false);
+        turn = take_next_step(gpu, wave, code, NULL, false);
     if (turn == TURN_GOES_ON)
         wave->cycle += is_held_often ? 1 + holds_access(&gpu->holds) : UNTIMED_ROUND;
     return turn;
@@ -354,12 +365,13 @@ G_GNUC_NO_INLINE static enum turn take_untimed_turn(struct gpu *gpu, struct gpu_
 void gpu_run_wave(struct gpu *gpu, struct gpu_wave *wave)
 {
     g_assert(wave->state == WAVE_RUNNING);
+    struct code *code = wave->code;
     enum turn turn = TURN_GOES_ON;
     if (gpu->is_untimed)
         turn = take_untimed_turn(gpu, wave);
     else
         for (uint64_t idle = 0; turn == TURN_GOES_ON;)
-            turn = take_next_step(gpu, wave, &idle, true);
+            turn = take_next_step(gpu, wave, code, &idle, true);
     wave->is_held = true;
     if (turn != TURN_PARKS)
         gpu_schedule(gpu, wave);

@@ -21,15 +21,15 @@ struct access_event {
     enum space space;
     unsigned size; /* Of each lane's piece. */
     const struct access_footprint *footprint;
-    const struct access
-        *access; /* NULL for a load that memory/gather.h serves; access_describe then gives it. */
+    const struct access *access; /* NULL for a load that the pattern says all about; see lane_pattern_load. */
     const struct lane_pattern
         *pattern;  /* One that lasts as long as the code, or NULL. Never NULL if `access` is. */
     uint64_t base; /* What its offsets are from. */
     /* It is part of a copy, or an arrival at a barrier cell. Only `instruction` and `access` of its operation
      * are set. */
     bool is_copy;
-    bool changed; /* Once performed: whether memory is other than before. */
+    bool changed;        /* Once performed: whether memory is other than before, */
+    uint32_t first_word; /* and if there is no `access`, what lane 0 has read. */
 };
 
 enum fault_kind {
@@ -81,7 +81,7 @@ struct observer_hooks {
 
     void (*access_issued)(struct observer *self, const struct access_event *event);
     void (*write_issued)(struct observer *self, const struct access_event *event); /* A store or an atomic. */
-    /* The wave may be at another statement by now. A load's registers have yet to be written. */
+    /* The wave may be at another statement by now. A load's registers may not have been written yet. */
     void (*access_performed)(struct observer *self, const struct access_event *event);
     void (*invalidated)(struct observer *self, struct gpu_wave *wave, const struct cache_effect *effect);
 

@@ -121,7 +121,17 @@ static uint64_t pair_bit(unsigned reg)
 
 struct register_lists {
     struct register_list reads, vector_writes, scalar_writes;
+    struct register_slots *slots;
 };
+
+static unsigned first_slot(struct register_slots *slots, unsigned reg)
+{
+    if (slots->by_register[reg] == IDLE_SLOT) {
+        slots->by_register[reg] = slots->given + 1;
+        slots->given += register_is_vector(reg) ? 1 : READER_COUNT;
+    }
+    return slots->by_register[reg];
+}
 
 static void note_register(struct issue_timing *timing, struct register_lists *lists, unsigned reg,
                           unsigned flags)
@@ -133,23 +143,25 @@ static void note_register(struct issue_timing *timing, struct register_lists *li
         timing->sources |= is_read && timing->is_memory ? pair : 0;
         timing->overwrites |= is_written ? pair : 0;
         if (is_read)
-            list_add(&lists->reads, FIRST_VECTOR_SLOT + reg - REG_VGPR);
+            list_add(&lists->reads, first_slot(lists->slots, reg));
         if (is_written)
-            list_add(&lists->vector_writes, FIRST_VECTOR_SLOT + reg - REG_VGPR);
-    } else if (reg < SCALAR_SLOTS) {
+            list_add(&lists->vector_writes, first_slot(lists->slots, reg));
+    } else if (reg <= REG_SCC) {
         timing->pairs_read |= is_read && timing->reader == READER_VALU ? pair_bit(reg) : 0;
         if (is_read)
-            list_add(&lists->reads, timing->reader * SCALAR_SLOTS + reg);
-        if (is_written)
+            list_add(&lists->reads, first_slot(lists->slots, reg) + timing->reader);
+        if (is_written) {
             list_add(&lists->scalar_writes, reg);
+            list_add(&lists->scalar_writes, first_slot(lists->slots, reg));
+        }
     }
 }
 
 struct issue_timing issue_timing_of(const struct machine *machine, const struct instruction *instruction,
-                                    bool wave64, struct arena *arena)
+                                    bool wave64, struct register_slots *slots, struct arena *arena)
 {
     struct issue_timing timing = classify(machine, instruction, wave64);
-    struct register_lists lists = {0};
+    struct register_lists lists = {.slots = slots};
     FOR_EACH_USE(use, instruction, wave64, OPERAND_READ | OPERAND_WRITTEN)
         for (unsigned k = 0; k < use.count; k++)
             note_register(&timing, &lists, use.first + k, use.operand->flags);
@@ -158,6 +170,8 @@ struct issue_timing issue_timing_of(const struct machine *machine, const struct 
     timing.reads = list_keep(&lists.reads, &timing.read_count, arena);
     timing.vector_writes = list_keep(&lists.vector_writes, &timing.vector_write_count, arena);
     timing.scalar_writes = list_keep(&lists.scalar_writes, &timing.scalar_write_count, arena);
+    timing.scalar_write_count /= 2;
+    timing.slot_end = slots->given + 1;
     return timing;
 }
 
@@ -179,6 +193,22 @@ void issue_timing_add_bank_stall(struct issue_timing *timing, unsigned cycles)
     timing->drain += cycles;
 }
 
+void pipeline_restart(struct pipeline *pipeline)
+{
+    *pipeline = (struct pipeline){.ready = pipeline->ready, .slot_count = pipeline->slot_count};
+    if (pipeline->ready)
+        memset(pipeline->ready, 0, pipeline->slot_count * sizeof *pipeline->ready);
+}
+
+void pipeline_grow(struct pipeline *pipeline, unsigned slot_count)
+{
+    enum { GRANULE = 16 };
+    unsigned count = (slot_count + GRANULE - 1) / GRANULE * GRANULE;
+    pipeline->ready = g_renew(uint64_t, pipeline->ready, count);
+    while (pipeline->slot_count < count)
+        pipeline->ready[pipeline->slot_count++] = 0;
+}
+
 /* Once a VALU has read an SGPR pair, results written to it are no longer forwarded. */
 void pipeline_write_scalars(struct pipeline *pipeline, const struct machine *machine,
                             const struct issue_timing *timing, uint64_t issue)
@@ -188,11 +218,12 @@ void pipeline_write_scalars(struct pipeline *pipeline, const struct machine *mac
     uint64_t drained = issue + timing->drain;
     uint64_t guarded = by_salu ? forwarded - 1 + machine->salu_hazard_latency : drained;
     for (unsigned i = 0; i < timing->scalar_write_count; i++) {
-        unsigned reg = timing->scalar_writes[i];
+        unsigned reg = timing->scalar_writes[2 * i];
+        uint64_t *by_reader = &pipeline->ready[timing->scalar_writes[2 * i + 1]];
         uint64_t ready = pipeline->pairs_read_by_valu & pair_bit(reg) ? guarded : forwarded;
-        pipeline->ready[READER_SALU * SCALAR_SLOTS + reg] = by_salu ? ready : drained;
-        pipeline->ready[READER_VALU * SCALAR_SLOTS + reg] = ready;
-        pipeline->ready[READER_OTHER * SCALAR_SLOTS + reg] = drained;
+        by_reader[READER_SALU] = by_salu ? ready : drained;
+        by_reader[READER_VALU] = ready;
+        by_reader[READER_OTHER] = drained;
     }
     for (unsigned reader = 0; reader < READER_COUNT; reader++)
         delay_until(&pipeline->all_ready[reader], MAX(drained, guarded));

@@ -40,36 +40,49 @@ struct issue_timing {
     uint32_t queue_cycles;   /* How long before its turn there its wave can leave it in a queue. */
     uint32_t drain;          /* Until its result is in the register file, where other units can read it. */
     uint16_t read_count, vector_write_count, scalar_write_count;
-    uint16_t first_reads[READS_AT_ONCE];                   /* Padded with IDLE_SLOT. */
-    const uint16_t *reads, *vector_writes, *scalar_writes; /* A read is an index into `ready`. */
-    uint64_t pairs_read;                                   /* The SGPR pairs that a VALU instruction reads. */
+    uint16_t slot_end;                     /* Past the highest of its slots in `ready`. */
+    uint16_t first_reads[READS_AT_ONCE];   /* Padded with IDLE_SLOT. */
+    const uint16_t *reads, *vector_writes; /* Slots. */
+    const uint16_t *scalar_writes;         /* Each register's number, and then its first slot. */
+    uint64_t pairs_read;                   /* The SGPR pairs that a VALU instruction reads. */
     uint64_t sources,
         overwrites; /* The VGPR pairs that a memory instruction reads, and that the VALU writes. */
 };
 
-enum { SCALAR_SLOTS = REG_SCC + 1, IDLE_SLOT = READER_COUNT * SCALAR_SLOTS, FIRST_VECTOR_SLOT };
+/* Registers get their slots in `ready` as the code first names them, which keeps a wave's state small: one
+ * for a VGPR, and one for each reader of a scalar. A zeroed one has given none. */
+enum { IDLE_SLOT };
+struct register_slots {
+    uint16_t given, by_register[REG_VGPR + MAX_VGPRS];
+};
 
-/* One wave's. A zeroed one is that of a new wave. */
+/* One wave's. A zeroed one is that of a new wave. Release `ready` with g_free. */
 struct pipeline {
     uint64_t pairs_read_by_valu;
     uint64_t interlocks[INTERLOCK_COUNT];
     uint64_t sources,
         sources_read; /* VGPR pairs that memory instructions have yet to read, and until when. */
     uint64_t all_ready[READER_COUNT]; /* The latest in `ready`, which often spares a look there. */
-    uint64_t ready[FIRST_VECTOR_SLOT + MAX_VGPRS];
+    uint64_t *ready;
+    unsigned slot_count;
 };
 
 /* Whether a lane's result may come from another lane. */
 bool instruction_crosses_lanes(const struct instruction *instruction);
 
 struct issue_timing issue_timing_of(const struct machine *machine, const struct instruction *instruction,
-                                    bool wave64, struct arena *arena);
+                                    bool wave64, struct register_slots *slots, struct arena *arena);
 /* Adds what so many executions ask of the ALUs, by enum resource. */
 void issue_timing_add_demand(const struct issue_timing *timing, uint64_t executions, uint64_t *demand);
 void issue_timing_add_bank_stall(struct issue_timing *timing, unsigned cycles);
 /* How long a VALU instruction takes its ALU, with no bank conflict. */
 uint32_t vector_issue_cycles(const struct machine *machine, const struct instruction *instruction,
                              bool wave64);
+
+/* Makes it that of a new wave. */
+void pipeline_restart(struct pipeline *pipeline);
+/* Call it before an instruction whose `slot_end` is past the `slot_count`. */
+void pipeline_grow(struct pipeline *pipeline, unsigned slot_count);
 
 /* When the instruction's operands are there, or any earlier time if that is before `cycle`. */
 static ALWAYS_INLINE uint64_t pipeline_ready(const struct pipeline *pipeline,

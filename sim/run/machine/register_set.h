@@ -3,7 +3,11 @@
 
 #include "sim/exec/wave.h"
 
-enum { SCALAR_SET_WORDS = 3, REGISTER_SET_WORDS = SCALAR_SET_WORDS + MAX_VGPRS / 64 };
+enum {
+    SCALAR_SET_WORDS = 3,
+    LOW_SET_WORDS = SCALAR_SET_WORDS + 1, /* Up to v63. */
+    REGISTER_SET_WORDS = SCALAR_SET_WORDS + MAX_VGPRS / 64
+};
 
 /* No register has this number. An instruction names it if it indexes registers, may give them back, or tries
  * to write a TTMP. */
@@ -29,13 +33,20 @@ static inline void register_set_put(struct register_set *set, unsigned reg, bool
     *word = (*word & ~(UINT64_C(1) << reg % 64)) | (uint64_t)is_member << reg % 64;
 }
 
-static inline bool register_sets_meet(const struct register_set *a, const struct register_set *b)
+/* It looks at the first so many words, which is enough if either has no more. */
+static inline bool register_sets_meet_in(const struct register_set *a, const struct register_set *b,
+                                         unsigned words)
 {
     uint64_t common = 0;
 #pragma GCC unroll 8
-    for (unsigned i = 0; i < REGISTER_SET_WORDS; i++)
+    for (unsigned i = 0; i < words; i++)
         common |= a->words[i] & b->words[i];
     return common;
+}
+
+static inline bool register_sets_meet(const struct register_set *a, const struct register_set *b)
+{
+    return register_sets_meet_in(a, b, REGISTER_SET_WORDS);
 }
 
 static inline void register_set_subtract(struct register_set *set, const struct register_set *other)

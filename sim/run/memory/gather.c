@@ -6,14 +6,13 @@
 
 enum { LANE_GROUP = 32 };
 
-struct lds_gather *gather_new(const struct operation *operation, struct arena *arena)
+struct gather *gather_new(const struct operation *operation, struct arena *arena)
 {
-    struct lds_gather gather = {0};
-    return access_is_lds_word_load(operation, &gather.load) ? arena_copy(arena, &gather, sizeof gather)
-                                                            : NULL;
+    struct gather gather = {0};
+    return access_is_plain_load(operation, &gather.load) ? arena_copy(arena, &gather, sizeof gather) : NULL;
 }
 
-static bool octets_have_stride(const struct lds_gather *gather, unsigned lanes, int32_t stride)
+static bool octets_have_stride(const struct gather *gather, unsigned lanes, int32_t stride)
 {
     for (unsigned lane = 0; lane < lanes; lane++)
         if (gather->offsets[lane] != gather->offsets[lane / OCTET * OCTET] + (int32_t)(lane % OCTET) * stride)
@@ -21,38 +20,40 @@ static bool octets_have_stride(const struct lds_gather *gather, unsigned lanes, 
     return true;
 }
 
-void gather_learn(struct lds_gather *gather, struct wave *wave, const struct access_footprint *footprint,
-                  const struct lane_pattern *pattern, unsigned passes)
+void gather_learn(struct gather *gather, const struct wave *wave, const struct lane_pattern *pattern,
+                  unsigned passes)
 {
     const uint32_t *addresses = wave_register(wave, gather->load.address);
-    uint32_t highest = 0;
-    for (unsigned lane = 0; footprint->count <= MAX_GATHER_EXTENTS && lane < wave->lanes; lane++)
-        highest = MAX(highest, addresses[lane]);
-    /* An address that relies on wrapping round is left to the ordinary way. */
-    if (footprint->count > MAX_GATHER_EXTENTS || highest >= MAX_WORKGROUP_LDS_OF_ANY)
-        return;
-    for (unsigned lane = 0; lane < wave->lanes; lane++)
-        gather->offsets[lane] = (int32_t)(addresses[lane] - addresses[0]);
-    gather->octets = octets_have_stride(gather, wave->lanes, 0)   ? OCTETS_SHARE_AN_ADDRESS
-                     : octets_have_stride(gather, wave->lanes, 4) ? OCTETS_ARE_CONSECUTIVE
-                                                                  : OCTETS_ANY;
-    gather->passes = passes;
-    gather->pattern = pattern;
-    gather->misalignment = addresses[0] % 4;
-    gather->extent_count = footprint->count;
-    gather->lowest = INT64_MAX;
-    gather->end = (int64_t)footprint_end(footprint) - addresses[0];
-    for (unsigned i = 0; i < footprint->count; i++) {
-        const struct extent *extent = &footprint->extents[i];
-        gather->lowest = MIN(gather->lowest, (int64_t)extent->start - addresses[0]);
-        gather->extents[i] = (struct extent){extent->start - addresses[0], extent->end - addresses[0]};
+    int64_t lowest = 0, highest = 0;
+    bool is_regular = true;
+    for (unsigned lane = 0; lane < wave->lanes; lane++) {
+        int64_t offset = (int64_t)addresses[lane] - addresses[0];
+        gather->offsets[lane] = (int32_t)offset;
+        lowest = MIN(lowest, offset);
+        highest = MAX(highest, offset);
+        is_regular &= addresses[lane] <= gather->load.most &&
+                      (!gather->load.is_wide || addresses[wave->lanes + lane] == addresses[wave->lanes]);
     }
+    gather->pattern = is_regular && highest - lowest <= INT32_MAX / 2 ? pattern : NULL;
+    gather->lowest = (int32_t)lowest;
+    gather->highest = (int32_t)highest;
+    gather->octets = !gather->pattern || gather->load.space != SPACE_LDS ? OCTETS_ANY
+                     : octets_have_stride(gather, wave->lanes, 0)        ? OCTETS_SHARE_AN_ADDRESS
+                     : octets_have_stride(gather, wave->lanes, 4)        ? OCTETS_ARE_CONSECUTIVE
+                                                                         : OCTETS_ANY;
+    gather->passes = passes;
+    gather->misalignment = addresses[0] % 4;
 }
 
-static ALWAYS_INLINE bool has_pattern(const struct lds_gather *gather, const uint32_t *addresses,
-                                      unsigned lanes)
+static ALWAYS_INLINE bool has_pattern(const struct gather *gather, const uint32_t *addresses, unsigned lanes)
 {
-    uint32_t base = addresses[0], difference = base % 4 ^ gather->misalignment;
+    uint32_t base = addresses[0],
+             difference = gather->load.space == SPACE_LDS ? base % 4 ^ gather->misalignment : 0;
+    const uint32_t *upper = addresses + lanes;
+    for (const uint32_t *group = upper; gather->load.is_wide && group < upper + lanes; group += LANE_GROUP)
+#pragma GCC unroll 4
+        for (unsigned lane = 0; lane < LANE_GROUP; lane++)
+            difference |= group[lane] ^ upper[0];
     for (const int32_t *offsets = gather->offsets; offsets < gather->offsets + lanes;
          offsets += LANE_GROUP, addresses += LANE_GROUP)
 #pragma GCC unroll 4
@@ -84,8 +85,7 @@ static ALWAYS_INLINE void load_group(uint32_t *restrict result, const uint8_t *r
 }
 
 static ALWAYS_INLINE void load_words(uint32_t *restrict result, const uint8_t *bytes,
-                                     const struct lds_gather *restrict gather, unsigned lanes,
-                                     enum octets octets)
+                                     const struct gather *restrict gather, unsigned lanes, enum octets octets)
 {
     for (size_t first = 0; first < lanes; first += LANE_GROUP)
         for (size_t word = 0; word < gather->load.word_count; word++)
@@ -93,24 +93,19 @@ static ALWAYS_INLINE void load_words(uint32_t *restrict result, const uint8_t *b
                        gather->offsets + first, octets);
 }
 
-VECTORISED bool gather_matches(const struct lds_gather *gather, const struct wave *wave, int64_t limit,
-                               struct access_footprint *footprint)
+VECTORISED bool gather_matches(const struct gather *gather, const struct wave *wave)
 {
-    const struct lds_word_load *load = &gather->load;
-    if (!gather->passes || wave_exec(wave) != wave_all_lanes(wave) || wave->unknown ||
-        MAX(load->address + 1, load->result + load->word_count) > REG_VGPR + wave->vgpr_count)
+    const struct plain_load *load = &gather->load;
+    if (!gather->pattern || wave_exec(wave) != wave_all_lanes(wave) || wave->unknown ||
+        MAX(load->address + 1 + load->is_wide, load->result + load->word_count) > REG_VGPR + wave->vgpr_count)
         return false;
     const uint32_t *addresses = wave_register(wave, load->address);
     int64_t base = addresses[0];
-    footprint->count = gather->extent_count;
-    for (unsigned i = 0; i < MAX_GATHER_EXTENTS; i++)
-        footprint->extents[i] =
-            (struct extent){gather->extents[i].start + base, gather->extents[i].end + base};
-    return base + gather->lowest >= 0 && base + gather->end <= limit &&
+    return base + gather->lowest >= 0 && base + gather->highest <= load->most &&
            has_pattern(gather, addresses, wave->lanes);
 }
 
-VECTORISED void gather_load(const struct lds_gather *gather, struct wave *wave, const uint8_t *lds)
+VECTORISED void gather_from_lds(const struct gather *gather, struct wave *wave, const uint8_t *lds)
 {
     uint32_t *result = wave_register(wave, gather->load.result);
     const uint8_t *bytes = lds + *wave_register(wave, gather->load.address);

@@ -43,17 +43,23 @@ void hierarchy_init(struct hierarchy *hierarchy, const struct machine *machine, 
         .jitter = jitter,
         .memory = memory,
         .cus = g_new0(struct cu_path, cu_count),
-        .mall = {cache_new(machine->mall_bytes, far_line, false), memory->in_mall},
+        .mall = {cache_new(machine->mall_bytes, far_line), memory->in_mall},
         .array_links = g_new(struct link, machine_arrays(machine)),
         .gl2_link = link_new(machine->gl2_bytes_per_cycle),
         .mall_link = link_new(machine->mall_bytes_per_cycle),
         .memory_link = link_new(resource_peak(machine, RESOURCE_MEMORY)),
+        .latencies = {[TRACE_SCALAR_CACHE] = machine->scalar_cache_latency,
+                      [TRACE_GL0] = machine->gl0_latency,
+                      [TRACE_GL1] = machine->gl1_latency,
+                      [TRACE_GL2] = machine->gl2_latency,
+                      [TRACE_MALL] = machine->mall_latency,
+                      [TRACE_MEMORY] = machine->memory_latency},
     };
     add_level(hierarchy, cu_count, CACHE_SCALAR,
-              cache_new(machine->scalar_cache_bytes, machine->scalar_cache_line_bytes, true));
-    add_level(hierarchy, cu_count, CACHE_GL0, cache_new(machine->gl0_bytes, near_line, true));
-    add_level(hierarchy, cu_count, CACHE_GL1, cache_new(machine->gl1_bytes, near_line, true));
-    add_level(hierarchy, cu_count, CACHE_GL2, cache_new(machine->gl2_bytes, far_line, false));
+              cache_new(machine->scalar_cache_bytes, machine->scalar_cache_line_bytes));
+    add_level(hierarchy, cu_count, CACHE_GL0, cache_new(machine->gl0_bytes, near_line));
+    add_level(hierarchy, cu_count, CACHE_GL1, cache_new(machine->gl1_bytes, near_line));
+    add_level(hierarchy, cu_count, CACHE_GL2, cache_new(machine->gl2_bytes, far_line));
     for (unsigned cu = 0; cu < cu_count; cu++) {
         struct cu_path *path = &hierarchy->cus[cu];
         path->link = link_new(machine->gl0_bytes_per_cycle);
@@ -81,8 +87,7 @@ void hierarchy_leave(const struct hierarchy *hierarchy)
         return;
     if (!memory->in_mall) {
         memory->in_mall = g_new(struct cache, 1);
-        *memory->in_mall =
-            cache_new(hierarchy->machine->mall_bytes, hierarchy->machine->gl2_line_bytes, false);
+        *memory->in_mall = cache_new(hierarchy->machine->mall_bytes, hierarchy->machine->gl2_line_bytes);
     }
     mall_leave(&hierarchy->mall, memory->in_mall);
 }
@@ -94,38 +99,45 @@ unsigned hierarchy_line_bytes(const struct hierarchy *hierarchy, const struct ac
 
 /* A line was given its place when its load issued. If it has lost that since, the data only passes through.
  */
-static const uint8_t *fill(const struct cache *cache, struct cache_line *line, const uint8_t *source)
+static const uint8_t *fill(struct cache *cache, struct cache_line *line, const uint8_t *source,
+                           const uint8_t *lasting)
 {
-    if (!line)
-        return source;
-    if (!line->has_data)
-        memcpy(line->data, source, cache->data_bytes);
-    line->has_data = true;
-    return line->data;
+    if (line && !line->data)
+        line->data = source == lasting ? source : cache_copy(cache, line, source);
+    return line ? line->data : source;
+}
+
+static inline struct cache_line *find_line(const struct hierarchy *hierarchy, const struct trip *trip,
+                                           const struct cache *first, uint64_t number)
+{
+    for (unsigned i = 0; i < trip->line_count; i++)
+        if (trip->lines[i] < first->count && first->lines[trip->lines[i]].number == number)
+            return &first->lines[trip->lines[i]];
+    return trip_may_hit(hierarchy, trip, trip_first_level(trip)) ? cache_find(first, number) : NULL;
 }
 
 const uint8_t *hierarchy_load(struct hierarchy *hierarchy, const struct trip *trip, uint64_t address)
 {
-    const struct cache *first = trip_cache(hierarchy, trip, trip_first_level(trip));
-    uint64_t number = address >> first->line_shift, offset = address & (first->data_bytes - 1);
-    struct cache_line *line =
-        trip_may_hit(hierarchy, trip, trip_first_level(trip)) ? cache_find(first, number) : NULL;
-    if (line && line->has_data)
+    struct cache *first = trip->line_count ? trip->gl0 : trip_cache(hierarchy, trip, trip_first_level(trip));
+    uint64_t number = address >> first->line_shift, offset = address & (cache_line_bytes(first) - 1);
+    struct cache_line *line = find_line(hierarchy, trip, first, number);
+    if (line && line->data)
         return line->data + offset;
 
     const uint8_t *source = memory_to_read(hierarchy->memory, address - offset);
+    const uint8_t *lasting = memory_has_lasting_view(hierarchy->memory, address) ? source : NULL;
     if (!trip->form->scalar && trip_may_hit(hierarchy, trip, CACHE_GL1)) {
-        const struct cache *gl1 = trip_cache(hierarchy, trip, CACHE_GL1);
-        source = fill(gl1, cache_find(gl1, number), source);
+        struct cache *gl1 = trip_cache(hierarchy, trip, CACHE_GL1);
+        source = fill(gl1, cache_find(gl1, number), source, lasting);
     }
-    return fill(first, line, source) + offset;
+    return fill(first, line, source, lasting) + offset;
 }
 
 /* The part of an extent that lies in one of a cache's lines. */
 static struct extent clip(struct extent extent, const struct cache *cache, uint64_t number)
 {
     uint64_t start = number << cache->line_shift;
-    return (struct extent){MAX(extent.start, start), MIN(extent.end, start + cache->data_bytes)};
+    return (struct extent){MAX(extent.start, start), MIN(extent.end, start + cache_line_bytes(cache))};
 }
 
 bool hierarchy_is_stale(struct hierarchy *hierarchy, const struct trip *trip,
@@ -136,23 +148,24 @@ bool hierarchy_is_stale(struct hierarchy *hierarchy, const struct trip *trip,
         FOR_EACH_BLOCK(number, footprint->extents[i], cache->line_shift) {
             const struct cache_line *line = cache_find(cache, number);
             struct extent piece = clip(footprint->extents[i], cache, number);
-            if (line && line->has_data &&
-                memcmp(line->data + piece.start % cache->data_bytes,
+            if (line && line->data &&
+                memcmp(line->data + piece.start % cache_line_bytes(cache),
                        memory_to_read(hierarchy->memory, piece.start), piece.end - piece.start) != 0)
                 return true;
         }
     return false;
 }
 
-static void update_copies(const struct cache *cache, struct memory *memory,
+static void update_copies(struct cache *cache, struct memory *memory,
                           const struct access_footprint *footprint)
 {
     for (unsigned i = 0; i < footprint->count && cache->count > 0; i++)
         FOR_EACH_BLOCK(number, footprint->extents[i], cache->line_shift) {
             struct cache_line *line = cache_find(cache, number);
             struct extent piece = clip(footprint->extents[i], cache, number);
-            if (line && line->has_data)
-                memory_read(memory, piece.start, line->data + piece.start % cache->data_bytes,
+            if (line && line->data)
+                memory_read(memory, piece.start,
+                            cache_copy(cache, line, line->data) + piece.start % cache_line_bytes(cache),
                             piece.end - piece.start);
         }
 }
@@ -175,5 +188,5 @@ void hierarchy_warm(struct hierarchy *hierarchy, unsigned cu, enum cache_level l
     uint64_t number = address >> cache->line_shift;
     if (cache->capacity > 0 && !cache_find(cache, number))
         fill(cache, cache_add(cache, number, true),
-             memory_to_read(hierarchy->memory, number << cache->line_shift));
+             memory_to_read(hierarchy->memory, number << cache->line_shift), NULL);
 }

@@ -47,7 +47,10 @@ struct hierarchy {
     struct link gl2_link, mall_link, memory_link;
     struct atomic_unit atomic_units[CHANNEL_COUNT];
     struct cache_use uses[TRACE_LEVEL_COUNT];
+    uint32_t latencies[TRACE_LEVEL_COUNT];
 };
+
+enum { LINES_REMEMBERED = 3 };
 
 /* An access from a CU, numbered over the whole GPU. */
 struct trip {
@@ -56,6 +59,10 @@ struct trip {
     enum memory_kind kind;
     uint64_t issue;
     uint64_t now; /* Every event before this has happened. The issue may be a little later. */
+    /* Where routing has left its first lines in GL0, which spares a search unless they have gone since. */
+    struct cache *gl0;
+    uint32_t line_count, lines[LINES_REMEMBERED];
+
     /* Only for routing. */
     const struct access *access;
     struct access_tally *tally;
@@ -75,8 +82,8 @@ void hierarchy_clear(struct hierarchy *hierarchy);
 /* The launch is over: its memory notes what the MALL holds for the next, unless it is a fork. */
 void hierarchy_leave(const struct hierarchy *hierarchy);
 
-struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *trip,
-                             const struct access_footprint *footprint);
+void hierarchy_route(struct hierarchy *hierarchy, struct trip *trip, const struct access_footprint *footprint,
+                     struct route *route);
 /* Adds the levels that a route passes. */
 void hierarchy_trace(const struct hierarchy *hierarchy, const struct trip *trip, const struct route *route,
                      bool is_stale, struct trace_operation *operation);

@@ -1,5 +1,7 @@
 #include "sim/run/memory/lane_pattern.h"
 
+#include "sim/exec/number.h"
+
 /* Any two lanes are evenly spaced, which means nothing. */
 enum { LEAST_SPACED_LANES = 3 };
 
@@ -37,4 +39,18 @@ void lane_pattern_of(struct lane_pattern *pattern, const struct access *access, 
     }
     pattern->size = access->size;
     pattern->count = runs;
+}
+
+void lane_pattern_load(const struct lane_pattern *pattern, uint64_t base, enum space space,
+                       struct access *access)
+{
+    *access = (struct access){.size = pattern->size};
+    for (const struct lane_run *run = pattern->runs; run < pattern->runs + pattern->count; run++) {
+        struct access_part *part = &access->parts[run->part];
+        for (int i = 0; i < run->count; i++)
+            part->address[run->lane + i] = base + run->offset + (int64_t)i * run->stride;
+        part->lanes[space] |= low_bits(run->count) << run->lane;
+        access->lanes |= part->lanes[space];
+        access->part_count = run->part + 1;
+    }
 }

@@ -9,8 +9,12 @@ struct lane_run {
     uint8_t lane, count, part;
 };
 
-/* A copy that is kept is cut short after its last run. */
+/* A copy that is kept is cut short after its last run, and has the footprint too. */
 struct lane_pattern {
+    const struct extent *extents; /* From the base. */
+    unsigned extent_count;
+    struct extent hull;
+
     unsigned size; /* Of each lane's piece. */
     unsigned count;
     struct lane_run runs[MAX_EXTENTS];
@@ -24,3 +28,17 @@ static inline size_t lane_pattern_bytes(const struct lane_pattern *pattern)
 {
     return offsetof(struct lane_pattern, runs) + pattern->count * sizeof pattern->runs[0];
 }
+
+/* Of a pattern that is kept. */
+static inline void lane_pattern_footprint(const struct lane_pattern *pattern, uint64_t base,
+                                          struct access_footprint *footprint)
+{
+    footprint->count = pattern->extent_count;
+    for (unsigned i = 0; i < pattern->extent_count; i++)
+        footprint->extents[i] =
+            (struct extent){pattern->extents[i].start + base, pattern->extents[i].end + base};
+}
+
+/* The load that has the pattern, in all of its lanes. It has no data yet. */
+void lane_pattern_load(const struct lane_pattern *pattern, uint64_t base, enum space space,
+                       struct access *access);

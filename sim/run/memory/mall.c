@@ -10,7 +10,7 @@ void mall_clear(struct mall *mall)
 
 static void note_eviction(struct mall *mall)
 {
-    uint32_t bit = number_hash(mall->lines.oldest->number) % EVICTED_BITS;
+    uint32_t bit = number_hash(mall->lines.lines[mall->lines.oldest].number) % EVICTED_BITS;
     mall->evicted = mall->evicted ? mall->evicted : g_new0(uint64_t, EVICTED_BITS / 64);
     mall->evicted[bit / 64] |= UINT64_C(1) << bit % 64;
 }
@@ -35,8 +35,9 @@ bool mall_prepare(struct mall *mall, uint64_t number, bool is_wanted)
 
 void mall_leave(const struct mall *mall, struct cache *left)
 {
-    const struct cache_line *line = mall->lines.oldest;
-    for (uint32_t i = 0; i < mall->lines.count; i++, line = line->newer) {
+    for (uint32_t i = 0, at = mall->lines.oldest; i < mall->lines.count;
+         i++, at = mall->lines.lines[at].newer) {
+        const struct cache_line *line = &mall->lines.lines[at];
         struct cache_line *kept = cache_use(left, line->number, true);
         (kept ? kept : cache_add(left, line->number, true))->is_dirty = line->is_dirty;
     }

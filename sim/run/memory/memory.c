@@ -137,9 +137,9 @@ static const uint8_t *first_contents_of(const struct memory *memory, uint64_t nu
     return offset >= size ? zeros : offset + PAGE_BYTES <= size ? initial + offset : NULL;
 }
 
-static const uint8_t *set_view(struct memory *memory, uint64_t number, const uint8_t *bytes)
+static const uint8_t *set_view(struct memory *memory, uint64_t number, const uint8_t *bytes, bool is_lasting)
 {
-    memory->views[number_hash(number) % MEMORY_VIEWS] = (struct page_view){number, bytes};
+    memory->views[number_hash(number) % MEMORY_VIEWS] = (struct page_view){number, bytes, is_lasting};
     return bytes;
 }
 
@@ -151,7 +151,7 @@ uint8_t *memory_add_page(struct memory *memory, uint64_t number)
         memcpy(page, contents, PAGE_BYTES);
     else
         fill_page(memory, number * PAGE_BYTES, page);
-    set_view(memory, number, page);
+    set_view(memory, number, page, false);
     return page;
 }
 
@@ -159,15 +159,16 @@ uint8_t *memory_add_page(struct memory *memory, uint64_t number)
 const uint8_t *memory_view_page(struct memory *memory, uint64_t number)
 {
     const uint8_t *page = pages_find(&memory->pages, number);
-    if (!page && !memory->is_boundless)
+    bool is_first = !page && !memory->is_boundless;
+    if (is_first)
         page = first_contents_of(memory, number);
-    return page ? set_view(memory, number, page) : memory_add_page(memory, number);
+    return page ? set_view(memory, number, page, is_first) : memory_add_page(memory, number);
 }
 
 void memory_forget_page(struct memory *memory, uint64_t number)
 {
     pages_remove(&memory->pages, number);
-    set_view(memory, number, NULL);
+    set_view(memory, number, NULL, false);
 }
 
 void memory_mark_written(const struct memory *memory, uint64_t start, uint64_t end)

@@ -22,7 +22,7 @@ static inline bool address_is_in_launch_areas(uint64_t address)
 }
 
 enum { PAGE_BYTES = 4096, NO_ARGUMENT = -1 };
-enum { MEMORY_VIEWS = 64 };
+enum { MEMORY_VIEWS = 128 };
 
 struct region {
     uint64_t address, size;
@@ -50,6 +50,7 @@ struct memory {
     struct page_view {
         uint64_t number;
         const uint8_t *bytes;
+        bool is_lasting;
     } views[MEMORY_VIEWS];
     struct unknown_words unknown;
     uint32_t clobbered_by; /* An instruction that may have written anywhere, or NO_STATEMENT. */
@@ -109,6 +110,23 @@ static inline const uint8_t *memory_to_read(struct memory *memory, uint64_t addr
     const struct page_view *view = &memory->views[number_hash(number) % MEMORY_VIEWS];
     return (view->number == number && view->bytes ? view->bytes : memory_view_page(memory, number)) +
            address % PAGE_BYTES;
+}
+
+/* Whether what memory_to_read has just given is a first content, and so stays as it is whatever is written.
+ */
+static inline bool memory_has_lasting_view(const struct memory *memory, uint64_t address)
+{
+    const struct page_view *view = &memory->views[number_hash(address / PAGE_BYTES) % MEMORY_VIEWS];
+    return view->number == address / PAGE_BYTES && view->is_lasting;
+}
+
+/* Only to prefetch. It is NULL unless the page was lately read. */
+static inline const uint8_t *memory_if_at_hand(const struct memory *memory, uint64_t address)
+{
+    if (memory->is_in_process && !address_is_in_launch_areas(address))
+        return GSIZE_TO_POINTER(address);
+    const struct page_view *view = &memory->views[number_hash(address / PAGE_BYTES) % MEMORY_VIEWS];
+    return view->number == address / PAGE_BYTES && view->bytes ? view->bytes + address % PAGE_BYTES : NULL;
 }
 
 /* It has its first contents again. */

@@ -1,4 +1,5 @@
 /* How long an access takes, and when it is performed. */
+#include "base/vectorised.h"
 #include "sim/run/memory/hierarchy.h"
 
 /* What each encoded th: of a load or store says about keeping the line: up to GL2, and in the MALL. */
@@ -22,12 +23,14 @@ struct journey {
     struct hierarchy *hierarchy;
     const struct trip *trip;
     struct retention retention;
+    struct cache *first; /* NULL if it cannot answer. */
     uint64_t address;
     uint32_t hit_bytes; /* What it takes of GL0's bandwidth if it goes no further. */
     unsigned turns;     /* Of an atomic: the most lanes on one word of the line. */
     struct queueing backlog;
     uint64_t longest_stand;
     enum trace_level level;
+    bool stays_in_mall;
 };
 
 static struct retention retention_of(const struct access_form *form)
@@ -37,21 +40,8 @@ static struct retention retention_of(const struct access_form *form)
     return retentions[form->hint % G_N_ELEMENTS(retentions)];
 }
 
-static uint32_t latency_at(const struct machine *machine, enum trace_level level)
-{
-    const uint32_t latencies[TRACE_LEVEL_COUNT] = {
-        [TRACE_SCALAR_CACHE] = machine->scalar_cache_latency,
-        [TRACE_GL0] = machine->gl0_latency,
-        [TRACE_GL1] = machine->gl1_latency,
-        [TRACE_GL2] = machine->gl2_latency,
-        [TRACE_MALL] = machine->mall_latency,
-        [TRACE_MEMORY] = machine->memory_latency,
-    };
-    return latencies[level];
-}
-
 /* A queue gets shorter while the line stands in those before it. */
-static void queue_for(struct journey *journey, enum resource resource, uint64_t cycles)
+static inline void queue_for(struct journey *journey, enum resource resource, uint64_t cycles)
 {
     if (cycles <= journey->backlog.cycles)
         return;
@@ -62,7 +52,7 @@ static void queue_for(struct journey *journey, enum resource resource, uint64_t 
     journey->backlog.cycles = MIN(cycles, UINT32_MAX);
 }
 
-static void cross(struct journey *journey, struct link *link, enum resource resource, uint32_t bytes)
+static inline void cross(struct journey *journey, struct link *link, enum resource resource, uint32_t bytes)
 {
     uint64_t now = journey->trip->now * LINK_TIME_UNITS, start = MAX(now, link->free_from);
     link->free_from = start + bytes * link->time_per_byte;
@@ -92,7 +82,7 @@ static void take_turns(struct journey *journey)
 static uint64_t serve_at(struct journey *journey, enum trace_level level)
 {
     journey->level = level;
-    return journey->trip->issue + journey->backlog.cycles + latency_at(journey->hierarchy->machine, level);
+    return journey->trip->issue + journey->backlog.cycles + journey->hierarchy->latencies[level];
 }
 
 /* The line may itself be on its way still, and then the access waits in the queue that it is in. */
@@ -107,12 +97,12 @@ static uint64_t serve_from(struct journey *journey, const struct cache_line *lin
 
 /* When the data is back, from this cache if it has the line and otherwise from `beyond`. The first write to a
  * line spends the bandwidth of its write-back. */
-static uint64_t look_in(struct journey *journey, struct cache *cache, enum trace_level level,
-                        uint64_t (*beyond)(struct journey *journey))
+static ALWAYS_INLINE uint64_t look_in(struct journey *journey, struct cache *cache, enum trace_level level,
+                                      uint64_t (*beyond)(struct journey *journey))
 {
     if (cache->capacity == 0)
         return beyond(journey);
-    bool retained = level == TRACE_MALL ? journey->retention.far : journey->retention.near;
+    bool retained = level == TRACE_MALL ? journey->stays_in_mall : journey->retention.near;
     enum access_kind kind = journey->trip->form->kind;
     uint64_t number = journey->address >> cache->line_shift;
     struct cache_line *line = cache_use(cache, number, retained);
@@ -146,7 +136,7 @@ static uint64_t from_mall(struct journey *journey)
     cross(journey, &journey->hierarchy->mall_link, RESOURCE_MALL,
           journey->hierarchy->machine->gl2_line_bytes);
     struct mall *mall = &journey->hierarchy->mall;
-    journey->retention.far =
+    journey->stays_in_mall =
         mall_prepare(mall, journey->address >> mall->lines.line_shift, journey->retention.far);
     return look_in(journey, &mall->lines, TRACE_MALL, from_memory);
 }
@@ -192,10 +182,7 @@ static uint64_t from_first_cache(struct journey *journey)
     const struct trip *trip = journey->trip;
     if (!trip->form->scalar)
         cross(journey, &journey->hierarchy->cus[trip->cu].link, RESOURCE_GL0, journey->hit_bytes);
-    if (!trip_may_hit(journey->hierarchy, trip, trip_first_level(trip)))
-        return from_gl1(journey);
-    return look_in(journey, trip_cache(journey->hierarchy, trip, trip_first_level(trip)), first_level(trip),
-                   from_gl1);
+    return journey->first ? look_in(journey, journey->first, first_level(trip), from_gl1) : from_gl1(journey);
 }
 
 /* No access is wider than the narrowest line, so a lane reaches into two lines at most. */
@@ -203,6 +190,7 @@ struct lines {
     unsigned count;
     uint64_t bytes; /* That the lanes want of them. */
     uint64_t numbers[2 * MAX_EXTENTS];
+    uint8_t channels[2 * MAX_EXTENTS];
 };
 
 static void coalesce(const struct access_footprint *footprint, unsigned shift, struct lines *lines)
@@ -215,8 +203,10 @@ static void coalesce(const struct access_footprint *footprint, unsigned shift, s
             unsigned unmatched = number > highest ? 0 : lines->count;
             while (unmatched > 0 && lines->numbers[unmatched - 1] != number)
                 unmatched--;
-            if (unmatched == 0)
+            if (unmatched == 0) {
+                lines->channels[lines->count] = channel_of(number);
                 lines->numbers[lines->count++] = number;
+            }
             highest = MAX(highest, number);
         }
     }
@@ -239,36 +229,33 @@ static void count_turns(const struct access *access, unsigned shift, uint8_t tur
     }
 }
 
-/* Gives a request its place behind the CU's earlier ones for the same lines, and returns its cycle. */
-static uint64_t join_channels(struct hierarchy *hierarchy, const struct trip *trip, const struct lines *lines,
-                              uint64_t earliest)
+/* Gives a request its place behind the CU's earlier ones for the same lines, and sets when it is performed.
+ */
+static void join_channels(struct cu_path *path, struct trip *trip, bool may_hit, const struct lines *lines,
+                          struct route *route)
 {
-    struct cu_path *path = &hierarchy->cus[trip->cu];
-    uint64_t perform = earliest;
     for (unsigned i = 0; i < lines->count; i++)
-        perform = MAX(perform, path->channels[channel_of(lines->numbers[i])] + 1);
-
+        route->perform = MAX(route->perform, path->channels[lines->channels[i]] + 1);
     bool writes = trip->form->kind != ACCESS_LOAD;
+    trip->gl0 = path->caches[CACHE_GL0];
     for (unsigned i = 0; i < lines->count; i++) {
-        path->channels[channel_of(lines->numbers[i])] = perform;
-        struct cache_line *line = writes || trip_may_hit(hierarchy, trip, trip_first_level(trip))
-                                      ? cache_find(path->caches[CACHE_GL0], lines->numbers[i])
-                                      : NULL;
+        path->channels[lines->channels[i]] = route->perform;
+        struct cache_line *line = writes || may_hit ? cache_find(trip->gl0, lines->numbers[i]) : NULL;
         if (line)
-            line->settled = perform;
+            line->settled = route->perform;
+        if (line && trip->line_count < LINES_REMEMBERED)
+            trip->lines[trip->line_count++] = line - trip->gl0->lines;
     }
     if (writes)
-        path->last_write = MAX(path->last_write, perform);
-    return perform;
+        path->last_write = MAX(path->last_write, route->perform);
 }
 
 /* GL0 answers by itself only if it has every line, and no earlier request for one is still on its way. */
-static bool answers_at_once(const struct hierarchy *hierarchy, const struct trip *trip,
-                            const struct lines *lines)
+static bool answers_at_once(const struct cache *gl0, const struct trip *trip, const struct lines *lines)
 {
     for (unsigned i = 0; i < lines->count; i++) {
-        const struct cache_line *line = cache_find(trip_cache(hierarchy, trip, CACHE_GL0), lines->numbers[i]);
-        if (!line || !line->has_data || line->settled >= trip->now)
+        const struct cache_line *line = cache_find(gl0, lines->numbers[i]);
+        if (!line || !line->data || line->settled >= trip->now)
             return false;
     }
     return true;
@@ -284,50 +271,76 @@ static void hand_out(struct cache *cache, struct route *route, unsigned cycles)
     cache->burst_end = route->done + cycles;
 }
 
-struct route hierarchy_route(struct hierarchy *hierarchy, const struct trip *trip,
-                             const struct access_footprint *footprint)
+/* The host would otherwise wait for each cache's table in turn. */
+static void prefetch_lines(const struct cu_path *path, const struct lines *lines)
 {
-    unsigned shift = trip_cache(hierarchy, trip, trip_first_level(trip))->line_shift;
+    const struct cache *gl0 = path->caches[CACHE_GL0], *gl2 = path->caches[CACHE_GL2];
+    if (gl0->count == 0 || gl2->count == 0)
+        return;
+    __builtin_prefetch(&gl0->lines[gl0->oldest]);
+    for (unsigned i = 0; i < lines->count; i++) {
+        uint64_t far = lines->numbers[i] << gl0->line_shift >> gl2->line_shift;
+        __builtin_prefetch(&path->channels[lines->channels[i]]);
+        __builtin_prefetch(cache_first_bucket(gl0, lines->numbers[i]));
+        __builtin_prefetch(cache_first_bucket(gl2, far));
+    }
+}
+
+/* What each line of a vector access takes of GL0's bandwidth if it goes no further. */
+static uint32_t tally_lines(const struct machine *machine, const struct trip *trip, const struct lines *lines,
+                            unsigned shift)
+{
+    trip->tally->lines += lines->count;
+    trip->tally->fewest_lines += MIN(((lines->bytes - 1) >> shift) + 1, lines->count);
+    uint32_t each = (uint32_t)lines->bytes / lines->count,
+             least = machine->gl0_line_bytes / machine->gl0_lines_per_cycle;
+    return CLAMP(each, least, machine->gl0_line_bytes);
+}
+
+void hierarchy_route(struct hierarchy *hierarchy, struct trip *trip, const struct access_footprint *footprint,
+                     struct route *route)
+{
+    const struct machine *machine = hierarchy->machine;
+    const struct access_form *form = trip->form;
+    struct cu_path *path = &hierarchy->cus[trip->cu];
+    struct cache *first = path->caches[trip_first_level(trip)];
+    unsigned shift = first->line_shift;
     struct lines lines;
     coalesce(footprint, shift, &lines);
-    const struct machine *machine = hierarchy->machine;
-    uint32_t hit_bytes = 0;
-    if (!trip->form->scalar) {
-        trip->tally->lines += lines.count;
-        trip->tally->fewest_lines += MIN(((lines.bytes - 1) >> shift) + 1, lines.count);
-        hit_bytes = CLAMP(lines.bytes / lines.count, machine->gl0_line_bytes / machine->gl0_lines_per_cycle,
-                          machine->gl0_line_bytes);
-    }
-    uint8_t turns[CHANNEL_COUNT] = {0};
-    bool is_atomic = trip->form->kind == ACCESS_ATOMIC;
-    if (is_atomic)
-        count_turns(trip->access, shift, turns);
+    if (!form->scalar)
+        prefetch_lines(path, &lines);
+    uint8_t turns[CHANNEL_COUNT];
+    if (form->kind == ACCESS_ATOMIC)
+        count_turns(trip->access, shift, memset(turns, 0, sizeof turns));
 
-    struct route route = {.perform = trip->issue, .done = trip->issue, .level = first_level(trip)};
+    struct cache *answering = trip_may_hit(hierarchy, trip, trip_first_level(trip)) ? first : NULL;
+    uint32_t hit_bytes = form->scalar ? 0 : tally_lines(machine, trip, &lines, shift);
+    *route = (struct route){.perform = trip->issue, .done = trip->issue, .level = first_level(trip)};
+    struct journey journey = {hierarchy, trip, retention_of(form), answering, .hit_bytes = hit_bytes};
     for (unsigned i = 0; i < lines.count; i++) {
-        struct journey journey = {hierarchy,
-                                  trip,
-                                  retention_of(trip->form),
-                                  lines.numbers[i] << shift,
-                                  hit_bytes,
-                                  is_atomic ? MAX(turns[channel_of(lines.numbers[i])], 1) : 0};
+        journey.address = lines.numbers[i] << shift;
+        journey.turns = form->kind == ACCESS_ATOMIC ? MAX(turns[lines.channels[i]], 1) : 0;
+        journey.backlog = (struct queueing){0};
+        journey.longest_stand = 0;
         uint64_t done = from_first_cache(&journey);
-        if (done > route.done)
-            route = (struct route){trip->issue, done, journey.level, journey.backlog};
+        if (done > route->done) {
+            route->done = done;
+            route->level = journey.level;
+            route->queueing.cycles = journey.backlog.cycles;
+            route->queueing.resource = journey.backlog.resource;
+        }
     }
-    if (trip->form->kind == ACCESS_LOAD &&
-        route.done > trip->issue + machine->gl2_latency / 2 + route.queueing.cycles)
-        hand_out(trip_cache(hierarchy, trip, trip_first_level(trip)), &route,
-                 MAX(1, hit_bytes * lines.count / machine->gl0_bytes_per_cycle));
-    if (trip->form->scalar ||
-        (trip_may_hit(hierarchy, trip, trip_first_level(trip)) && answers_at_once(hierarchy, trip, &lines)))
-        return route;
+    if (form->kind == ACCESS_LOAD &&
+        route->done > trip->issue + machine->gl2_latency / 2 + route->queueing.cycles)
+        hand_out(first, route, MAX(1, hit_bytes * lines.count / machine->gl0_bytes_per_cycle));
+    if (form->scalar || (answering && answers_at_once(first, trip, &lines)))
+        return;
 
-    uint32_t way_out = latency_at(hierarchy->machine, MIN(route.level, TRACE_GL2)) / 2 + 1;
+    uint32_t way_out = hierarchy->latencies[MIN(route->level, TRACE_GL2)] / 2 + 1;
     uint32_t delay = jitter_delay(hierarchy->jitter, 2 * way_out);
-    route.perform = join_channels(hierarchy, trip, &lines, trip->issue + way_out + delay);
-    route.done = MAX(route.done + delay, route.perform + 1);
-    return route;
+    route->perform += way_out + delay;
+    join_channels(path, trip, answering, &lines, route);
+    route->done = MAX(route->done + delay, route->perform + 1);
 }
 
 static enum trace_outcome outcome_at(const struct hierarchy *hierarchy, const struct trip *trip,
@@ -351,7 +364,7 @@ void hierarchy_trace(const struct hierarchy *hierarchy, const struct trip *trip,
     for (enum trace_level level = first_level(trip); level < route->level;
          level = MAX(level + 1, TRACE_GL1)) {
         trace_operation_stage(operation, level, outcome_at(hierarchy, trip, level), start);
-        start = CLAMP(trip->issue + latency_at(hierarchy->machine, level), start, route->done);
+        start = CLAMP(trip->issue + hierarchy->latencies[level], start, route->done);
     }
     trace_operation_stage(operation, route->level, is_stale ? TRACE_STALE_HIT : TRACE_HIT, start);
 }

@@ -16,6 +16,7 @@ void shapes_clear(struct lane_shapes *shapes)
         g_free(shapes->slots[i]);
     g_free(shapes->slots);
     g_clear_pointer(&shapes->patterns, g_hash_table_unref);
+    arena_clear(&shapes->arena);
 }
 
 /* 0 unless every part has all the lanes of a wave32 or of a wave64 in the space. */
@@ -79,26 +80,39 @@ static void learn(struct lane_shape *shape, const struct access *access, unsigne
     shape->is_dense = is_dense(shape);
 }
 
-static guint hash_pattern(gconstpointer pattern)
+static guint hash_pattern(gconstpointer key)
 {
-    return XXH3_64bits(pattern, lane_pattern_bytes(pattern));
+    const struct lane_pattern *pattern = key;
+    return XXH3_64bits(pattern->runs, pattern->count * sizeof pattern->runs[0]);
 }
 
-static gboolean patterns_equal(gconstpointer a, gconstpointer b)
+static gboolean patterns_equal(gconstpointer left, gconstpointer right)
 {
-    return lane_pattern_bytes(a) == lane_pattern_bytes(b) && memcmp(a, b, lane_pattern_bytes(a)) == 0;
+    const struct lane_pattern *a = left, *b = right;
+    return a->size == b->size && a->count == b->count &&
+           memcmp(a->runs, b->runs, a->count * sizeof a->runs[0]) == 0;
 }
 
-G_GNUC_NO_INLINE static const struct lane_pattern *
-lasting_pattern(struct lane_shapes *shapes, const struct access *access, enum space space)
+G_GNUC_NO_INLINE static const struct lane_pattern *lasting_pattern(struct lane_shapes *shapes,
+                                                                   const struct lane_shape *shape,
+                                                                   const struct access *access,
+                                                                   enum space space)
 {
     struct lane_pattern pattern;
     lane_pattern_of(&pattern, access, space, access->parts[0].address[0]);
     if (!shapes->patterns)
-        shapes->patterns = g_hash_table_new_full(hash_pattern, patterns_equal, g_free, NULL);
+        shapes->patterns = g_hash_table_new(hash_pattern, patterns_equal);
     struct lane_pattern *lasting = g_hash_table_lookup(shapes->patterns, &pattern);
     if (!lasting && g_hash_table_size(shapes->patterns) < MAX_PATTERNS) {
-        lasting = g_memdup2(&pattern, lane_pattern_bytes(&pattern));
+        pattern.extents =
+            arena_copy(&shapes->arena, shape->extents, shape->extent_count * sizeof shape->extents[0]);
+        pattern.extent_count = shape->extent_count;
+        pattern.hull = shape->extents[0];
+        for (const struct extent *extent = shape->extents; extent < shape->extents + shape->extent_count;
+             extent++)
+            pattern.hull = (struct extent){MIN((int64_t)pattern.hull.start, (int64_t)extent->start),
+                                           MAX((int64_t)pattern.hull.end, (int64_t)extent->end)};
+        lasting = arena_copy(&shapes->arena, &pattern, lane_pattern_bytes(&pattern));
         g_hash_table_add(shapes->patterns, lasting);
     }
     return lasting;
@@ -118,7 +132,7 @@ struct lane_shape *shapes_footprint(struct lane_shapes *shapes, uint32_t stateme
     struct lane_shape **slot = &shapes->slots[statement % SHAPE_SLOTS];
     if (*slot && fits(*slot, access, lanes)) {
         if (!(*slot)->has_recurred)
-            (*slot)->pattern = lasting_pattern(shapes, access, space);
+            (*slot)->pattern = lasting_pattern(shapes, *slot, access, space);
         (*slot)->has_recurred = true;
         uint64_t base = access->parts[0].address[0];
         footprint->count = (*slot)->extent_count;

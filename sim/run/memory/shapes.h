@@ -2,6 +2,7 @@
  * its bank conflicts are then those of the time before. */
 #pragma once
 
+#include "base/arena.h"
 #include "sim/run/memory/lane_pattern.h"
 
 /* Neighbouring lanes that are moved at once where their addresses allow. */
@@ -25,6 +26,7 @@ struct lane_shape {
 struct lane_shapes {
     struct lane_shape **slots;
     GHashTable *patterns; /* Each different. They last as long as this. */
+    struct arena arena;
 };
 
 void shapes_clear(struct lane_shapes *shapes);

@@ -31,14 +31,14 @@ static ALWAYS_INLINE bool transfer_lane(const struct operation *operation, struc
     return memcmp(old, written, size) != 0;
 }
 
-static ALWAYS_INLINE void load_lane(struct access *access, unsigned part, unsigned lane, const uint8_t *bytes,
+static ALWAYS_INLINE void load_lane(struct word_rows rows, unsigned part, unsigned lane, const uint8_t *bytes,
                                     unsigned size)
 {
-    uint32_t (*words)[MAX_LANES] = access->data.word + part * ((size + 3) / 4);
+    uint32_t *words = rows.first + part * ((size + 3) / 4) * rows.pitch + lane;
     for (unsigned i = 0; i * 4 < size; i++) {
         uint32_t word = 0;
         memcpy(&word, bytes + i * 4, MIN(size, 4));
-        words[i][lane] = word;
+        words[i * rows.pitch] = word;
     }
 }
 
@@ -61,10 +61,10 @@ static ALWAYS_INLINE bool lds_sized(const struct operation *operation, struct ac
         if (operation->access.kind == ACCESS_LOAD && lanes == UINT32_MAX) {
 #pragma GCC unroll 8
             for (unsigned lane = 0; lane < WAVE32_LANES; lane++)
-                load_lane(access, part, lane, bytes + addresses[lane], size);
+                load_lane(word_rows_of(&access->data), part, lane, bytes + addresses[lane], size);
         } else if (operation->access.kind == ACCESS_LOAD) {
             FOR_EACH_LANE(lane, lanes)
-                load_lane(access, part, lane, bytes + addresses[lane], size);
+                load_lane(word_rows_of(&access->data), part, lane, bytes + addresses[lane], size);
         } else {
             FOR_EACH_LANE(lane, lanes)
                 changed |= transfer_lane(operation, access, part, lane, bytes + addresses[lane], size);
@@ -129,7 +129,7 @@ static ALWAYS_INLINE bool scratch_sized(const struct operation *operation, struc
             for (unsigned i = 0; i < size; i += by_words ? 4 : 1)
                 memcpy(gathered + i, bytes + scratch_offset(address + i, lane, lanes), by_words ? 4 : 1);
             if (operation->access.kind == ACCESS_LOAD) {
-                load_lane(access, part, lane, gathered, size);
+                load_lane(word_rows_of(&access->data), part, lane, gathered, size);
                 continue;
             }
             changed |= transfer_lane(operation, access, part, lane, gathered, size);
@@ -189,8 +189,8 @@ static inline const uint8_t *read_line(struct line_reader *reader, uint64_t addr
     return reader->bytes + (address - reader->start);
 }
 
-G_GNUC_NO_INLINE static void read_across_lines(struct line_reader *reader, uint64_t address, uint8_t *bytes,
-                                               unsigned size)
+static inline void read_across_lines(struct line_reader *reader, uint64_t address, uint8_t *bytes,
+                                     unsigned size)
 {
     for (unsigned done = 0, piece; done < size; done += piece) {
         const uint8_t *source = read_line(reader, address + done);
@@ -199,43 +199,76 @@ G_GNUC_NO_INLINE static void read_across_lines(struct line_reader *reader, uint6
     }
 }
 
+/* An access that starts within `room` of `start` lies wholly in `bytes`. */
+struct line_window {
+    const uint8_t *bytes;
+    uint64_t start, room;
+};
+
+/* A lane's bytes, which are put together in `gathered` if they lie in two lines. */
+static ALWAYS_INLINE const uint8_t *read_lane(struct line_reader *reader, struct line_window *window,
+                                              uint64_t address, uint8_t *gathered, unsigned size)
+{
+    if (G_LIKELY(address - window->start < window->room))
+        return window->bytes + (address - window->start);
+    const uint8_t *bytes = read_line(reader, address);
+    if (address - reader->start + size > reader->line_bytes) {
+        read_across_lines(reader, address, gathered, size);
+        bytes = gathered;
+    }
+    *window = (struct line_window){reader->bytes, reader->start, reader->line_bytes - size + 1};
+    return bytes;
+}
+
 static ALWAYS_INLINE bool global_load_sized(struct access *access, struct line_reader *reader, unsigned size)
 {
-    const uint8_t *line = NULL;
-    uint64_t start = 0, room = 0; /* An access that starts within `room` of `start` lies wholly in `line`. */
+    struct line_window window = {0};
+    uint8_t gathered[MAX_LANE_BYTES];
     for (unsigned part = 0; part < access->part_count; part++)
-        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_GLOBAL]) {
-            uint64_t address = access->parts[part].address[lane];
-            if (G_LIKELY(address - start < room)) {
-                load_lane(access, part, lane, line + (address - start), size);
-                continue;
-            }
-            const uint8_t *bytes = read_line(reader, address);
-            uint8_t gathered[MAX_LANE_BYTES];
-            if (address - reader->start + size > reader->line_bytes) {
-                read_across_lines(reader, address, gathered, size);
-                bytes = gathered;
-            }
-            load_lane(access, part, lane, bytes, size);
-            line = reader->bytes;
-            start = reader->start;
-            room = reader->line_bytes - size + 1;
-        }
+        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_GLOBAL])
+            load_lane(word_rows_of(&access->data), part, lane,
+                      read_lane(reader, &window, access->parts[part].address[lane], gathered, size), size);
     return false;
 }
 
-static void load_octets(struct access *access, struct line_reader *reader)
+static ALWAYS_INLINE bool load_run(const struct lane_run *run, uint64_t address, struct word_rows rows,
+                                   struct line_reader *reader, unsigned size)
 {
-    for (unsigned part = 0; part < access->part_count; part++)
-        FOR_EACH_LANE(lane, access->parts[part].lanes[SPACE_GLOBAL] & FIRST_OF_EACH_OCTET) {
-            uint64_t address = access->parts[part].address[lane];
-            const uint8_t *bytes = read_line(reader, address);
-            __builtin_prefetch(bytes + NEXT_TILE);
-            if (address - reader->start + OCTET_BYTES <= reader->line_bytes)
-                memcpy(&access->data.word[part][lane], bytes, OCTET_BYTES);
-            else
-                read_across_lines(reader, address, (uint8_t *)&access->data.word[part][lane], OCTET_BYTES);
-        }
+    struct line_window window = {0};
+    uint8_t gathered[MAX_LANE_BYTES];
+    int64_t stride = run->stride;
+    for (unsigned lane = run->lane, end = lane + run->count, part = run->part; lane < end;
+         lane++, address += stride)
+        load_lane(rows, part, lane, read_lane(reader, &window, address, gathered, size), size);
+    return false;
+}
+
+static struct line_reader line_reader_new(struct hierarchy *hierarchy, const struct trip *trip)
+{
+    return (struct line_reader){hierarchy, trip,
+                                trip ? hierarchy_line_bytes(hierarchy, trip->form) : PAGE_BYTES};
+}
+
+void transfer_bytes(uint64_t address, void *bytes, unsigned size, struct hierarchy *hierarchy,
+                    const struct trip *trip)
+{
+    struct line_reader reader = line_reader_new(hierarchy, trip);
+    read_across_lines(&reader, address, bytes, size);
+}
+
+void transfer_pattern(const struct lane_pattern *pattern, uint64_t base, struct word_rows rows,
+                      struct hierarchy *hierarchy, const struct trip *trip)
+{
+    struct line_reader reader = line_reader_new(hierarchy, trip);
+    for (const struct lane_run *run = pattern->runs; run < pattern->runs + pattern->count; run++) {
+        if (pattern->size == 4 && run->stride == 4)
+            read_across_lines(&reader, base + run->offset,
+                              (uint8_t *)(rows.first + run->part * rows.pitch + run->lane), 4 * run->count);
+        else
+            WITH_CONSTANT_SIZE(pattern->size, load_run, run, base + run->offset, rows, &reader);
+        if (!trip)
+            __builtin_prefetch(reader.bytes + (base + run->offset - reader.start) + NEXT_TILE);
+    }
 }
 
 static ALWAYS_INLINE bool global_write_sized(const struct operation *operation, struct access *access,
@@ -282,10 +315,6 @@ bool transfer_global(const struct operation *operation, struct access *access, s
         return store_global_octets(access, hierarchy->memory);
     if (operation->access.kind != ACCESS_LOAD)
         return WITH_CONSTANT_SIZE(access->size, global_write_sized, operation, access, hierarchy->memory);
-    struct line_reader reader = {hierarchy, trip,
-                                 trip ? hierarchy_line_bytes(hierarchy, &operation->access) : PAGE_BYTES};
-    if (!is_dense)
-        return WITH_CONSTANT_SIZE(access->size, global_load_sized, access, &reader);
-    load_octets(access, &reader);
-    return false;
+    struct line_reader reader = line_reader_new(hierarchy, trip);
+    return WITH_CONSTANT_SIZE(access->size, global_load_sized, access, &reader);
 }

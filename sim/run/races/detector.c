@@ -23,7 +23,7 @@ struct detector {
 
 /* A write to global memory that is yet to be performed. */
 struct pending_write {
-    uint32_t tick;
+    uint32_t wave, tick;
     const struct access *access;
     struct knowledge *release; /* May be NULL. */
 };
@@ -34,7 +34,7 @@ struct workgroup_notes {
     struct knowledge *settled; /* A phase that every wave has passed. */
     struct shadow shadow;
     struct quiet_reads quiet;
-    GArray *pending[]; /* struct pending_write, by wave. */
+    GArray *pending; /* struct pending_write; may be NULL. */
 };
 
 static struct wave_order *order_of(const struct observer *observer, const struct gpu_wave *wave)
@@ -47,7 +47,7 @@ static struct wave_order *order_of(const struct observer *observer, const struct
 static void workgroup_started(struct observer *observer, struct workgroup *group)
 {
     struct detector *self = (struct detector *)observer;
-    struct workgroup_notes *notes = g_malloc0(sizeof *notes + group->wave_count * sizeof(GArray *));
+    struct workgroup_notes *notes = g_new0(struct workgroup_notes, 1);
     notes->order = workgroup_order_new(&self->keeper, group->waves[0].number, group->wave_count);
     notes->quiet.users = g_new0(struct lds_user, group->wave_count);
     group->notes[observer->slot] = notes;
@@ -60,11 +60,9 @@ static void workgroup_removed(struct observer *observer, struct workgroup *group
 {
     struct workgroup_notes *notes = group->notes[observer->slot];
     g_hash_table_remove(((struct detector *)observer)->workgroups, GUINT_TO_POINTER(group->number));
-    for (GArray **pending = notes->pending; pending < notes->pending + group->wave_count; pending++) {
-        for (unsigned i = 0; *pending && i < (*pending)->len; i++)
-            knowledge_unref(g_array_index(*pending, struct pending_write, i).release);
-        g_clear_pointer(pending, g_array_unref);
-    }
+    for (unsigned i = 0; notes->pending && i < notes->pending->len; i++)
+        knowledge_unref(g_array_index(notes->pending, struct pending_write, i).release);
+    g_clear_pointer(&notes->pending, g_array_unref);
     workgroup_order_free(notes->order);
     knowledge_unref(notes->settled);
     shadow_clear(&notes->shadow, &((struct detector *)observer)->pool);
@@ -87,7 +85,7 @@ static bool is_bound_to_pass(const struct gpu_wave *wave)
         if (!decoded || decoded->kind == ISSUE_BARRIER_WAIT)
             return decoded;
         if (decoded->kind != ISSUE_BARRIER_SIGNAL &&
-            (!decoded->is_simple || action_transfers_control(decoded_opcode(decoded)->action)))
+            (decoded->form == FORM_ANY || action_transfers_control(decoded_opcode(decoded)->action)))
             return false;
     }
     return true;
@@ -200,11 +198,13 @@ static struct record_site site_of(const struct wave_order *order, const struct a
 }
 
 /* NULL once it has been performed. */
-static struct pending_write *find_pending(GArray *pending, uint32_t tick)
+static struct pending_write *find_pending(GArray *pending, uint32_t wave, uint32_t tick)
 {
-    for (unsigned i = 0; pending && i < pending->len; i++)
-        if (g_array_index(pending, struct pending_write, i).tick == tick)
-            return &g_array_index(pending, struct pending_write, i);
+    for (unsigned i = 0; pending && i < pending->len; i++) {
+        struct pending_write *write = &g_array_index(pending, struct pending_write, i);
+        if (write->wave == wave && write->tick == tick)
+            return write;
+    }
     return NULL;
 }
 
@@ -220,7 +220,7 @@ static const uint8_t *recall_store(void *context, const struct access_event *now
             ? g_hash_table_lookup(self->workgroups, GUINT_TO_POINTER(record->wave / waves))
             : NULL;
     const struct pending_write *write =
-        notes ? find_pending(notes->pending[record->wave % waves], record->tick) : NULL;
+        notes ? find_pending(notes->pending, record->wave, record->tick) : NULL;
     if (write) {
         stored_in_line(write->access, SPACE_GLOBAL, line, image);
         return image;
@@ -324,11 +324,11 @@ static void compare_and_record(struct detector *self, struct comparison *compari
 static void keep_pending(struct workgroup_notes *notes, const struct access_event *event,
                          struct knowledge *release)
 {
-    GArray **pending = &notes->pending[wave_index(event->wave)];
-    if (!*pending)
-        *pending = g_array_new(FALSE, FALSE, sizeof(struct pending_write));
-    struct pending_write write = {event->tick, event->access, release};
-    g_array_append_val(*pending, write);
+    if (!notes->pending)
+        notes->pending =
+            g_array_sized_new(FALSE, FALSE, sizeof(struct pending_write), notes->order->wave_count);
+    struct pending_write write = {event->wave->number, event->tick, event->access, release};
+    g_array_append_val(notes->pending, write);
 }
 
 G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct access_event *event)
@@ -384,6 +384,8 @@ static inline bool is_left_to_inputs(struct detector *self, const struct access_
     if (self->detection->hope != HOPE_FOR_INPUTS)
         return false;
     if (event->operation->access.kind == ACCESS_LOAD) {
+        if (inputs_hold(&self->inputs, memory, event))
+            return true;
         struct record_site site = site_of(event->wave->notes[self->observer.slot], event);
         return inputs_take_read(&self->inputs, memory, event, &site);
     }
@@ -406,10 +408,10 @@ static void access_issued(struct observer *observer, const struct access_event *
 G_GNUC_NO_INLINE static void perform_global(struct detector *self, const struct access_event *event)
 {
     struct knowledge *release = NULL;
-    GArray *pending = ((struct workgroup_notes *)event->wave->group->notes[self->observer.slot])
-                          ->pending[wave_index(event->wave)];
-    const struct pending_write *write =
-        event->operation->access.kind != ACCESS_LOAD ? find_pending(pending, event->tick) : NULL;
+    GArray *pending = ((struct workgroup_notes *)event->wave->group->notes[self->observer.slot])->pending;
+    const struct pending_write *write = event->operation->access.kind != ACCESS_LOAD
+                                            ? find_pending(pending, event->wave->number, event->tick)
+                                            : NULL;
     if (write) {
         release = write->release;
         g_array_remove_index_fast(pending, write - (struct pending_write *)pending->data);
@@ -468,6 +470,7 @@ void observe_conflicts(struct gpu *gpu, struct detection *detection)
         gpu_list_listeners(gpu);
     }
     self->detection = detection;
+    self->inputs.is_untimed = gpu->is_untimed;
     self->is_hopeful = detection->hope != NO_HOPE;
     detection->fitting_hope = detection->hope;
     self->comparer = (struct comparer){detection->conflicts,

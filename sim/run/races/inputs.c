@@ -3,7 +3,8 @@
 #include "sim/run/machine/gpu.h"
 
 /* Enough for each resident wave to read a few times before the first of them writes. */
-enum { MAX_LISTED_READS = 1 << 15, FIRST_CAPACITY = 16 };
+enum { MAX_LISTED_READS = 1 << 15, MAX_LISTED_UNTIMED = 1 << 11 };
+enum { FIRST_CAPACITY = 16 };
 
 struct listed_read {
     struct extent extent;
@@ -29,11 +30,9 @@ void inputs_clear(struct input_buffers *inputs)
     g_clear_pointer(&inputs->by_address, g_hash_table_unref);
 }
 
-static struct buffer_use *use_at(struct input_buffers *inputs, const struct memory *memory, uint64_t address)
+G_GNUC_NO_INLINE static struct buffer_use *look_up_use(struct input_buffers *inputs,
+                                                       const struct memory *memory, uint64_t address)
 {
-    for (unsigned i = 0; i < RECENT_BUFFERS && inputs->recent[i]; i++)
-        if (address - inputs->recent[i]->address < inputs->recent[i]->size)
-            return inputs->recent[i];
     const struct region *region = memory_holding(memory, address);
     void *key = GSIZE_TO_POINTER(region->address);
     if (!inputs->by_address)
@@ -46,10 +45,27 @@ static struct buffer_use *use_at(struct input_buffers *inputs, const struct memo
     return inputs->recent[inputs->next_recent++ % RECENT_BUFFERS] = use;
 }
 
+static inline struct buffer_use *use_at(struct input_buffers *inputs, const struct memory *memory,
+                                        uint64_t address)
+{
+    for (unsigned i = 0; i < RECENT_BUFFERS && inputs->recent[i]; i++)
+        if (address - inputs->recent[i]->address < inputs->recent[i]->size)
+            return inputs->recent[i];
+    return look_up_use(inputs, memory, address);
+}
+
 static void stop_listing(struct buffer_use *use)
 {
     g_clear_pointer(&use->reads, g_free);
     use->count = 0;
+}
+
+bool inputs_hold(struct input_buffers *inputs, const struct memory *memory, const struct access_event *read)
+{
+    const struct buffer_use *use = read->pattern ? use_at(inputs, memory, read->base) : NULL;
+    return use && use->state == BUFFER_INPUT &&
+           range_fits(read->base + read->pattern->hull.start - use->address,
+                      read->pattern->hull.end - read->pattern->hull.start, use->size);
 }
 
 bool inputs_take_read(struct input_buffers *inputs, const struct memory *memory,
@@ -63,7 +79,7 @@ bool inputs_take_read(struct input_buffers *inputs, const struct memory *memory,
         is_within &= range_fits(extent->start - use->address, extent->end - extent->start, use->size);
     if (!is_within || use->state == BUFFER_INPUT)
         return is_within;
-    if (use->count + footprint->count > MAX_LISTED_READS) {
+    if (use->count + footprint->count > (inputs->is_untimed ? MAX_LISTED_UNTIMED : MAX_LISTED_READS)) {
         stop_listing(use);
         use->state = BUFFER_INPUT;
         return true;

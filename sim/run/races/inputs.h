@@ -14,10 +14,13 @@ struct input_buffers {
     GHashTable *by_address;
     struct buffer_use *recent[RECENT_BUFFERS];
     unsigned next_recent;
+    bool is_untimed; /* Few waves are then resident. */
 };
 
 void inputs_clear(struct input_buffers *inputs);
 
+/* A quick look at whether the read is of a buffer that is taken for an input. It may miss that. */
+bool inputs_hold(struct input_buffers *inputs, const struct memory *memory, const struct access_event *read);
 /* False if the read has to go into the shadow. */
 bool inputs_take_read(struct input_buffers *inputs, const struct memory *memory,
                       const struct access_event *read, const struct record_site *site);

@@ -40,10 +40,18 @@ void pieces_of(struct line_pieces *pieces, const struct lane_pattern *pattern, u
 /* Fewer pieces, which say nothing of lanes. */
 void pieces_of_footprint(struct line_pieces *pieces, const struct access_footprint *footprint);
 
-/* `count` is from 1 to LINE_BYTES. */
+/* `count` is from 1 to what is left of the line. */
 static inline line_mask mask_of_bytes(unsigned first, unsigned count)
 {
-    return ~(line_mask)0 >> (LINE_BYTES - count) << first;
+    /* Each row has the bits below its number. */
+#define BELOW_1(n) ~(~(line_mask)0 << (n))
+#define BELOW_4(n) BELOW_1(n), BELOW_1((n) + 1), BELOW_1((n) + 2), BELOW_1((n) + 3)
+#define BELOW_32(n)                                                                                          \
+    BELOW_4(n), BELOW_4((n) + 4), BELOW_4((n) + 8), BELOW_4((n) + 12), BELOW_4((n) + 16), BELOW_4((n) + 20), \
+        BELOW_4((n) + 24), BELOW_4((n) + 28)
+    static const line_mask below[LINE_BYTES + 1] = {BELOW_32(0), BELOW_32(32), BELOW_32(64), BELOW_32(96),
+                                                    ~(line_mask)0};
+    return below[first + count] ^ below[first];
 }
 
 /* Of the bytes from `at` up to `end`, those in the first one's line. */

@@ -86,11 +86,13 @@ static void access_issued(struct observer *observer, const struct access_event *
     enum claim_kind kind = kind_of(event);
     uint64_t tag = (uint64_t)(self->claims->by_statement ? event->statement : kind) << PAGE_NUMBER_BITS;
     const struct access_footprint *footprint = event->footprint;
+    struct page_claim *claim = NULL;
     for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
          extent++)
         FOR_EACH_LINE_START(at, extent->start, extent->end) {
             uint64_t page = at / PAGE_BYTES;
-            struct page_claim *claim = pages_get(&self->claims->pages, tag | page, sizeof *claim);
+            if (!claim || claim->page != page)
+                claim = pages_get(&self->claims->pages, tag | page, sizeof *claim);
             if (!claim->form)
                 *claim =
                     (struct page_claim){tag | page, page, kind, event->statement, &event->operation->access};
@@ -143,9 +145,17 @@ static struct extent extent_of(uint64_t page, unsigned line, struct mask_stretch
 
 static void copy_claimed(struct memory *to, struct memory *from, uint64_t page, const line_mask *lines)
 {
+    const uint8_t *source = NULL;
+    uint8_t *target = NULL;
     FOR_EACH_CLAIMED(extent, page, lines) {
-        memcpy(memory_at(to, extent.start), memory_to_read(from, extent.start), extent.end - extent.start);
-        memory_mark_written(to, extent.start, extent.end);
+        if (!target) {
+            target = memory_at(to, page * PAGE_BYTES);
+            source = memory_to_read(from, page * PAGE_BYTES);
+        }
+        memcpy(target + extent.start % PAGE_BYTES, source + extent.start % PAGE_BYTES,
+               extent.end - extent.start);
+        if (to->has_unwritten)
+            memory_mark_written(to, extent.start, extent.end);
     }
 }
 

@@ -62,7 +62,7 @@ G_GNUC_NO_INLINE static void follow_load(struct unwritten_observer *self, const 
     struct access described;
     struct access_event whole = *event;
     if (!whole.access) {
-        access_describe(event->operation, &wave->registers, &described);
+        lane_pattern_load(event->pattern, event->base, event->space, &described);
         whole.access = &described;
     }
     const struct register_uses *uses = uses_of(self, code_at(wave->code, event->statement));

@@ -55,7 +55,7 @@ struct register_uses *uses_study(const struct unwritten_observer *self,
 static inline const struct register_uses *uses_of(struct unwritten_observer *self,
                                                   const struct timed_instruction *decoded)
 {
-    struct register_uses **uses = &self->by_id[decoded->operation->instruction->id];
+    struct register_uses **uses = &self->by_id[decoded->id];
     return *uses ? *uses : (*uses = uses_study(self, decoded));
 }
 

@@ -217,8 +217,7 @@ static void access_performed(struct observer *observer, const struct access_even
     unsigned lane = access ? __builtin_ctzll(access_lanes_in(access, event->space)) : 0;
     uint64_t address = access ? access->parts[0].address[lane] : event->base;
     loaded->latest[loaded->count++ % LOADS_REMEMBERED] = (struct loaded_word){
-        event->statement, access ? access->data.word[0][lane] : word_at(observer->gpu, event, address),
-        event->space, address};
+        event->statement, access ? access->data.word[0][lane] : event->first_word, event->space, address};
 }
 
 static void barrier_signalled(struct observer *observer, struct gpu_wave *wave)

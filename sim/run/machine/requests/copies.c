@@ -1,7 +1,7 @@
-#include "sim/run/machine/copies.h"
+#include "sim/run/machine/requests/copies.h"
 
 #include "sim/exec/tensor.h"
-#include "sim/run/machine/requests.h"
+#include "sim/run/machine/requests/requests.h"
 
 enum { WIDEST_PIECE = 16 };
 

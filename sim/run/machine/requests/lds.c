@@ -1,4 +1,4 @@
-#include "sim/run/machine/lds.h"
+#include "sim/run/machine/requests/lds.h"
 
 enum { WORD_SHIFT = 2, LDS_WORDS = MAX_WORKGROUP_LDS_OF_ANY / 4, LANES_PER_PASS = 32 };
 
