@@ -2,7 +2,7 @@
  * Different files may be read on different threads. */
 #pragma once
 
-#include "isa/llvm/disassembly_cache.h"
+#include "isa/disassembly/cache.h"
 #include "isa/reading.h"
 #include "isa/text/reader.h"
 

@@ -118,6 +118,12 @@ uint32_t program_statement_at(const struct program *program, uint64_t address)
 
 uint32_t program_statement_near(const struct program *program, uint32_t near, uint64_t address)
 {
+    /* A guess by the usual size comes close, and each step of a search may miss the cache. */
+    enum { USUAL_SIZE = 6, GUESSES = 2 };
+    for (int i = 0; i < GUESSES; i++) {
+        int64_t guess = near + ((int64_t)(uint32_t)address - program->statements[near].address) / USUAL_SIZE;
+        near = CLAMP(guess, 0, program->statement_count - 1);
+    }
     /* Apart from soft fences, each statement takes a word or more. */
     uint64_t here = program->statements[near].address, reach = (MAX(here, address) - MIN(here, address)) / 4;
     uint32_t found =
@@ -199,6 +205,29 @@ struct instruction *program_keep_instruction(struct program *program, const stru
     if (modifiers_size)
         memmove(modifiers, model->modifiers, modifiers_size);
     return copy;
+}
+
+static const struct origin *origin_numbered(const struct program *program, uint32_t number)
+{
+    return number ? &g_array_index(program->origins, struct origin, number - 1) : NULL;
+}
+
+const struct origin *program_origin_of(const struct program *program, uint32_t statement)
+{
+    struct deferred_origins *deferred = program->deferred_origins;
+    if (deferred) {
+        pthread_mutex_lock(&deferred->lock);
+        if (deferred->read)
+            deferred->read(deferred->owner, deferred->code_object);
+        deferred->read = NULL;
+        pthread_mutex_unlock(&deferred->lock);
+    }
+    return origin_numbered(program, program->statements[statement].origin);
+}
+
+const struct origin *program_caller_of(const struct program *program, const struct origin *origin)
+{
+    return origin_numbered(program, origin->inlined_at);
 }
 
 void program_expect_statements(struct program *program, uint32_t most)

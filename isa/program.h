@@ -1,10 +1,13 @@
-/* A program: the code of one assembly file or code object, as every engine sees it. Immutable once read. */
+/* A program: the code of one assembly file or code object, as every engine sees it. Immutable once read, but
+ * for origins that are read on demand. */
 #pragma once
 
 #include "base/arena.h"
 #include "isa/descriptor.h"
 #include "isa/instruction.h"
 #include "isa/target.h"
+
+#include <pthread.h>
 
 #define NO_STATEMENT UINT32_MAX
 
@@ -16,7 +19,7 @@ struct statement {
      * NO_STATEMENT for a place that is not in the program. */
     uint32_t target;
     uint32_t line;   /* Numbered on through all of `sources`, from 1; 0 where there is no text. */
-    uint32_t origin; /* 1 + an index into `origins`; 0 where there is none. */
+    uint32_t origin; /* See program_origin_of. */
 };
 
 /* Functions cover the statements in order, though control may pass from one into another. */
@@ -58,7 +61,7 @@ struct origin {
     const char *file;
     uint32_t line, column;
     bool is_macro;
-    uint32_t inlined_at; /* The call that it was inlined by, numbered as a statement's `origin` is. */
+    uint32_t inlined_at; /* The call that it was inlined by, numbered as program_add_origin does. */
 };
 
 /* Initialised data that the code can reach: constant tables, global variables, the offset table. */
@@ -87,6 +90,14 @@ enum metadata_format { METADATA_NONE, METADATA_YAML, METADATA_MSGPACK };
 struct bank_setting {
     uint8_t msbs;
     uint8_t needed; /* The bits of it that matter before the next setting or jump. */
+};
+
+/* Reading DWARF takes as long as a check, and only a finding needs it. */
+struct deferred_origins {
+    struct program *owner; /* An engine may work on a shallow copy. */
+    struct span code_object;
+    void (*read)(struct program *program, struct span code_object); /* NULL once it has been called. */
+    pthread_mutex_t lock;
 };
 
 struct program {
@@ -120,7 +131,8 @@ struct program {
     enum metadata_format metadata_format;
     struct span metadata; /* For isa/metadata.h. */
 
-    struct arena arena; /* Holds the instructions and every string above. */
+    struct deferred_origins *deferred_origins; /* Or NULL. */
+    struct arena arena;                        /* Holds the instructions and every string above. */
 };
 
 void program_free(struct program *program);
@@ -164,6 +176,10 @@ struct source_line {
 /* `line` is a statement's, and not 0. */
 struct source_line program_source_line(const struct program *program, uint32_t line);
 
+/* The innermost place that the statement comes from, and the call that a place was inlined by; or NULL. */
+const struct origin *program_origin_of(const struct program *program, uint32_t statement);
+const struct origin *program_caller_of(const struct program *program, const struct origin *origin);
+
 /* Whether a comment on the statement's line allows the rule of this name. */
 bool program_allows(const struct program *program, uint32_t statement, const char *rule);
 
@@ -174,7 +190,7 @@ struct program *program_new(const char *path, const struct target *target);
 uint32_t program_add_source(struct program *program, const char *path, GBytes *text);
 /* A copy of a source file's path, from `folder` if it is relative and that is not NULL. */
 const char *program_keep_path(struct program *program, const char *folder, const char *path);
-/* Returns what a statement's `origin` should be. */
+/* Returns what a statement's `origin` should be, which is never 0. */
 uint32_t program_add_origin(struct program *program, struct origin origin);
 void program_add_variable(struct program *program, struct span name, uint32_t address, uint32_t size);
 /* A copy of one half of an instruction, with an `id` of its own. `text` must live as long as the program. */

@@ -24,6 +24,10 @@ struct input_options {
     bool demangles;            /* In text too, so that functions can be chosen by their C++ names. */
     bool keeps_code; /* Makes segments of a code object's code too, for a kernel that loads from it. */
     bool wave64;     /* For code that has no descriptor to say. */
+    /* The visitor frees each program before it returns, so DWARF can be left unread until it is needed. */
+    bool lends_programs;
+    bool takes_long_way; /* Every distinct instruction goes through the parser, and in a code object through
+                            LLVM. */
     struct disassembly_cache *cache; /* To share between inputs; may be NULL. */
 };
 

@@ -16,6 +16,17 @@ enum family {
     FAMILY_COUNT
 };
 
+/* Sets of families, for the rows of a table. */
+enum {
+    ON_GFX9 = 1 << FAMILY_GFX9,
+    ON_GFX10 = 1 << FAMILY_GFX10_1 | 1 << FAMILY_GFX10_3,
+    ON_GFX11 = 1 << FAMILY_GFX11,
+    ON_GFX120X = 1 << FAMILY_GFX120X,
+    ON_GFX125X = 1 << FAMILY_GFX125X,
+    ON_GFX12 = ON_GFX120X | ON_GFX125X,
+    ON_EVERY = (1 << FAMILY_COUNT) - 1,
+};
+
 enum target_feature {
     TARGET_AGPRS = 1 << 0,            /* Accumulation registers: gfx908 and later CDNA. */
     TARGET_GFX90A = 1 << 1,           /* gfx90a and later CDNA: TG_SPLIT and `buffer_wbl2`. */

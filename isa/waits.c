@@ -1,14 +1,5 @@
 #include "isa/waits.h"
 
-enum {
-    GFX9 = 1 << FAMILY_GFX9,
-    GFX10 = 1 << FAMILY_GFX10_1 | 1 << FAMILY_GFX10_3,
-    GFX11 = 1 << FAMILY_GFX11,
-    GFX120X = 1 << FAMILY_GFX120X,
-    GFX125X = 1 << FAMILY_GFX125X,
-    GFX12 = GFX120X | GFX125X,
-};
-
 static const struct {
     const char *name, *old_name;
     uint8_t limits[FAMILY_COUNT]; /* gfx9, 10.1, 10.3, 11, 120x, 125x */
@@ -47,32 +38,32 @@ static const struct wait_instruction {
     const struct wait_field *fields;
     bool adds_sgpr; /* Its first operand is a register, usually null. */
 } instructions[] = {
-    {"s_wait_loadcnt_dscnt", GFX12, FIELDS({NULL, COUNTER_LOAD, 8, 6}, {NULL, COUNTER_DS, 0, 6})},
-    {"s_wait_storecnt_dscnt", GFX12, FIELDS({NULL, COUNTER_STORE, 8, 6}, {NULL, COUNTER_DS, 0, 6})},
-    {"s_wait_loadcnt", GFX12, FIELDS({NULL, COUNTER_LOAD, 0, 6})},
-    {"s_wait_storecnt", GFX12, FIELDS({NULL, COUNTER_STORE, 0, 6})},
-    {"s_wait_dscnt", GFX12, FIELDS({NULL, COUNTER_DS, 0, 6})},
-    {"s_wait_kmcnt", GFX12, FIELDS({NULL, COUNTER_KM, 0, 5})},
-    {"s_wait_samplecnt", GFX120X, FIELDS({NULL, COUNTER_SAMPLE, 0, 6})},
-    {"s_wait_bvhcnt", GFX120X, FIELDS({NULL, COUNTER_BVH, 0, 3})},
-    {"s_wait_expcnt", GFX120X, FIELDS({NULL, COUNTER_EXP, 0, 3})},
-    {"s_wait_xcnt", GFX125X, FIELDS({NULL, COUNTER_X, 0, 6})},
-    {"s_wait_asynccnt", GFX125X, FIELDS({NULL, COUNTER_ASYNC, 0, 6})},
-    {"s_wait_tensorcnt", GFX125X, FIELDS({NULL, COUNTER_TENSOR, 0, 6})},
-    {"s_wait_alu", GFX12, dependency_fields},
-    {"s_waitcnt", GFX9,
+    {"s_wait_loadcnt_dscnt", ON_GFX12, FIELDS({NULL, COUNTER_LOAD, 8, 6}, {NULL, COUNTER_DS, 0, 6})},
+    {"s_wait_storecnt_dscnt", ON_GFX12, FIELDS({NULL, COUNTER_STORE, 8, 6}, {NULL, COUNTER_DS, 0, 6})},
+    {"s_wait_loadcnt", ON_GFX12, FIELDS({NULL, COUNTER_LOAD, 0, 6})},
+    {"s_wait_storecnt", ON_GFX12, FIELDS({NULL, COUNTER_STORE, 0, 6})},
+    {"s_wait_dscnt", ON_GFX12, FIELDS({NULL, COUNTER_DS, 0, 6})},
+    {"s_wait_kmcnt", ON_GFX12, FIELDS({NULL, COUNTER_KM, 0, 5})},
+    {"s_wait_samplecnt", ON_GFX120X, FIELDS({NULL, COUNTER_SAMPLE, 0, 6})},
+    {"s_wait_bvhcnt", ON_GFX120X, FIELDS({NULL, COUNTER_BVH, 0, 3})},
+    {"s_wait_expcnt", ON_GFX120X, FIELDS({NULL, COUNTER_EXP, 0, 3})},
+    {"s_wait_xcnt", ON_GFX125X, FIELDS({NULL, COUNTER_X, 0, 6})},
+    {"s_wait_asynccnt", ON_GFX125X, FIELDS({NULL, COUNTER_ASYNC, 0, 6})},
+    {"s_wait_tensorcnt", ON_GFX125X, FIELDS({NULL, COUNTER_TENSOR, 0, 6})},
+    {"s_wait_alu", ON_GFX12, dependency_fields},
+    {"s_waitcnt", ON_GFX9,
      FIELDS({"vmcnt", COUNTER_LOAD, 0, 4, 14, 2}, {"expcnt", COUNTER_EXP, 4, 3},
             {"lgkmcnt", COUNTER_DS, 8, 4})},
-    {"s_waitcnt", GFX10,
+    {"s_waitcnt", ON_GFX10,
      FIELDS({"vmcnt", COUNTER_LOAD, 0, 4, 14, 2}, {"expcnt", COUNTER_EXP, 4, 3},
             {"lgkmcnt", COUNTER_DS, 8, 6})},
-    {"s_waitcnt", GFX11 | GFX120X,
+    {"s_waitcnt", ON_GFX11 | ON_GFX120X,
      FIELDS({"vmcnt", COUNTER_LOAD, 10, 6}, {"expcnt", COUNTER_EXP, 0, 3}, {"lgkmcnt", COUNTER_DS, 4, 6})},
-    {"s_waitcnt_vscnt", GFX10 | GFX11, FIELDS({NULL, COUNTER_STORE, 0, 6}), true},
-    {"s_waitcnt_vmcnt", GFX10 | GFX11, FIELDS({NULL, COUNTER_LOAD, 0, 6}), true},
-    {"s_waitcnt_lgkmcnt", GFX10 | GFX11, FIELDS({NULL, COUNTER_DS, 0, 6}), true},
-    {"s_waitcnt_expcnt", GFX10 | GFX11, FIELDS({NULL, COUNTER_EXP, 0, 3}), true},
-    {"s_waitcnt_depctr", GFX10 | GFX11, dependency_fields},
+    {"s_waitcnt_vscnt", ON_GFX10 | ON_GFX11, FIELDS({NULL, COUNTER_STORE, 0, 6}), true},
+    {"s_waitcnt_vmcnt", ON_GFX10 | ON_GFX11, FIELDS({NULL, COUNTER_LOAD, 0, 6}), true},
+    {"s_waitcnt_lgkmcnt", ON_GFX10 | ON_GFX11, FIELDS({NULL, COUNTER_DS, 0, 6}), true},
+    {"s_waitcnt_expcnt", ON_GFX10 | ON_GFX11, FIELDS({NULL, COUNTER_EXP, 0, 3}), true},
+    {"s_waitcnt_depctr", ON_GFX10 | ON_GFX11, dependency_fields},
 };
 
 const char *counter_name(const struct target *target, enum counter counter)

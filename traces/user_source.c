@@ -30,12 +30,10 @@ bool source_is_installed(const char *path)
 static const struct origin *own_origin(const struct program *program, uint32_t statement)
 {
     const struct origin *best = NULL;
-    for (uint32_t next = program->statements[statement].origin; next;) {
-        const struct origin *origin = &g_array_index(program->origins, struct origin, next - 1);
+    for (const struct origin *origin = program_origin_of(program, statement); origin;
+         origin = program_caller_of(program, origin))
         if (origin->line && (!best || ownership_of(origin->file) < ownership_of(best->file)))
             best = origin;
-        next = origin->inlined_at;
-    }
     return best;
 }
 
@@ -70,20 +68,22 @@ static uint32_t relative_of(const struct program *program, uint32_t statement)
 /* An instruction with no line has only the origin of the call that it was inlined by, if any. */
 static bool lacks_line(const struct program *program, uint32_t statement, uint32_t relative)
 {
-    uint32_t own = program->statements[statement].origin, caller = program->statements[relative].origin;
+    const struct origin *own = program_origin_of(program, statement),
+                        *caller = program_origin_of(program, relative);
     do
-        caller = g_array_index(program->origins, struct origin, caller - 1).inlined_at;
+        caller = program_caller_of(program, caller);
     while (caller && caller != own);
     return caller == own;
 }
 
 struct origin user_origin(const struct program *program, uint32_t statement)
 {
+    const struct origin *found = own_origin(program, statement);
     bool may_be_merged = program->origins->len && !program->expanded &&
                          action_accesses_memory(program->statements[statement].instruction->opcode->action);
     uint32_t relative = may_be_merged ? relative_of(program, statement) : NO_STATEMENT;
     bool borrowed = relative != NO_STATEMENT && lacks_line(program, statement, relative);
-    const struct origin *found = own_origin(program, borrowed ? relative : statement);
+    found = borrowed ? own_origin(program, relative) : found;
     struct origin origin = found ? *found : (struct origin){0};
     origin.column = borrowed ? 0 : origin.column;
     return origin;

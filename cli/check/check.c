@@ -14,7 +14,7 @@ struct check_flags {
     struct report_flags reporter;
     struct kernel_choice choice;
     int jobs;
-    gboolean precise_memory, slack;
+    gboolean precise_memory, slack, no_shortcuts;
 };
 
 /* A check that the options have emptied must not pass. */
@@ -49,6 +49,8 @@ static int check_files(struct check_flags *flags, char **paths, int count)
                                     .excluded = (const char *const *)flags->choice.excluded};
     flags->input.options.excluded = options.excluded;
     flags->input.options.demangles = options.kernels || options.excluded;
+    flags->input.options.takes_long_way = flags->no_shortcuts;
+    flags->input.options.lends_programs = !flags->no_shortcuts;
     kernel_choice_begin(&flags->choice);
     check_batch_run(&(struct check_batch){files, &flags->input.options, &flags->policy.policy,
                                           flags->baseline.acceptance, options, &flags->reporter,
@@ -76,6 +78,8 @@ int command_check(int argc, char **argv)
         {"slack", 0, 0, G_OPTION_ARG_NONE, &flags.slack, "Note waits that are stronger than needed", NULL},
         {"verdicts", 0, 0, G_OPTION_ARG_NONE, &flags.reporter.report.lists_verdicts,
          "Print a line for every kernel", NULL},
+        {"no-shortcuts", 0, 0, G_OPTION_ARG_NONE, &flags.no_shortcuts,
+         "Take none of the shortcuts for reading, to check them", NULL},
         {0},
     };
     const struct usage usage = {

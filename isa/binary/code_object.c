@@ -4,7 +4,7 @@
 #include "isa/binary/code_symbols.h"
 #include "isa/binary/dwarf_lines.h"
 #include "isa/binary/relocation.h"
-#include "isa/llvm/decoder.h"
+#include "isa/disassembly/decoder.h"
 #include "isa/llvm/llvm.h"
 
 struct statement_form {
@@ -41,8 +41,9 @@ static uint32_t word_at(const struct sweep *sweep, uint32_t address)
 static void add_branch(struct sweep *sweep, uint32_t statement, uint32_t address)
 {
     void *far;
-    bool is_far =
-        g_hash_table_lookup_extended(sweep->image->far_branches, GUINT_TO_POINTER(address), NULL, &far);
+    GHashTable *far_branches = sweep->image->far_branches;
+    bool is_far = g_hash_table_size(far_branches) &&
+                  g_hash_table_lookup_extended(far_branches, GUINT_TO_POINTER(address), NULL, &far);
     layout_add_branch(&sweep->layout, statement,
                       is_far ? GPOINTER_TO_UINT(far) : branch_destination(address, word_at(sweep, address)));
 }
@@ -345,15 +346,22 @@ bool code_object_decode(const struct reading *reading, struct image *image, enum
         return reading_fail(reading, "a code object may have at most %d instructions", STATEMENT_LIMIT);
     describe_functions(llvm_load(reading), program, sweep.usual_wave64);
     image_copy_data(image, program->expanded || reading->options->keeps_code, program);
-    dwarf_lines_attach(image, program);
+    if (image->has_line_table && reading->options->lends_programs && !program->expanded) {
+        struct deferred_origins deferred = {program, image->bytes, dwarf_lines_attach,
+                                            PTHREAD_MUTEX_INITIALIZER};
+        program->deferred_origins = arena_copy(&program->arena, &deferred, sizeof deferred);
+    } else if (image->has_line_table) {
+        dwarf_lines_attach(program, image->bytes);
+    }
     return true;
 }
 
 struct program *code_object_read(const struct reading *reading, struct span bytes)
 {
     struct image image;
-    struct program *program =
-        image_load(&image, reading, bytes) ? reading_new_program(reading, image.target) : NULL;
+    struct program *program = image_load(&image, reading, bytes, IMAGE_LOADED_SECTIONS)
+                                  ? reading_new_program(reading, image.target)
+                                  : NULL;
     if (program && !code_object_decode(reading, &image, LANES_UNKNOWN, program))
         g_clear_pointer(&program, program_free);
     image_clear(&image);

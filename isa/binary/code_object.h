@@ -3,7 +3,8 @@
 
 #include "isa/binary/image.h"
 
-/* NULL after adding a problem. The program may have no statements, and keeps nothing of `bytes`. */
+/* NULL after adding a problem. The program may have no statements, and keeps nothing of `bytes` unless the
+ * options lend it. */
 struct program *code_object_read(const struct reading *reading, struct span bytes);
 
 /* What the lanes of code with no descriptor are known to be. */

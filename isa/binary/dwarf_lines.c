@@ -1,5 +1,7 @@
 #include "isa/binary/dwarf_lines.h"
 
+#include "isa/binary/relocation.h"
+
 #include <dwarf.h>
 #include <elfutils/libdw.h>
 
@@ -118,11 +120,8 @@ static void enter_unit(struct dwarf_reader *reader, Dwarf_Files *files)
     reader->files = files;
 }
 
-void dwarf_lines_attach(const struct image *image, struct program *program)
+static void attach_units(struct program *program, Dwarf *dwarf)
 {
-    Dwarf *dwarf = dwarf_begin_elf(image->elf, DWARF_C_READ, NULL);
-    if (!dwarf)
-        return;
     g_autoptr(GHashTable) paths = g_hash_table_new(NULL, NULL);
     struct dwarf_reader reader = {program, paths,
                                   .steps_left = (uint64_t)program->statement_count * NESTING_LIMIT};
@@ -142,5 +141,20 @@ void dwarf_lines_attach(const struct image *image, struct program *program)
         attach_table(&reader, rows, count);
     }
     g_free(reader.callers);
+}
+
+void dwarf_lines_attach(struct program *program, struct span code_object)
+{
+    /* Source lines can be done without. */
+    struct problems ignored = {0};
+    struct reading reading = {program->path, .problems = &ignored};
+    struct image image;
+    bool is_loaded =
+        image_load(&image, &reading, code_object, IMAGE_ALL_SECTIONS) && relocations_apply(&image, &reading);
+    Dwarf *dwarf = is_loaded ? dwarf_begin_elf(image.elf, DWARF_C_READ, NULL) : NULL;
+    if (dwarf)
+        attach_units(program, dwarf);
     dwarf_end(dwarf);
+    image_clear(&image);
+    problems_clear(&ignored);
 }

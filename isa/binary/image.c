@@ -1,7 +1,6 @@
 #include "isa/binary/image.h"
 
 #include "base/bytes.h"
-#include "isa/binary/relocation_list.h"
 
 enum {
     FIRST_ADDRESS = 0x1000, /* So that no data is taken for a null pointer. */
@@ -16,15 +15,16 @@ unsigned image_machine(struct span bytes)
     return bytes.length < sizeof(Elf64_Ehdr) ? 0 : (uint8_t)bytes.start[offsetof(Elf64_Ehdr, e_flags)];
 }
 
-/* libelf works in place, and the caller's bytes are not ours to change. */
-static bool needs_writing(Elf *elf)
+/* Expands a section that is not loaded. False if that fails, or if source lines have no use for it; it is
+ * then hidden from libdw, which would expand it too. */
+static bool open_for_lines(struct section *section, const char *name)
 {
-    GElf_Shdr header;
-    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
-        if (gelf_getshdr(section, &header) &&
-            (section_lists_relocations(&header) || (header.sh_flags & SHF_COMPRESSED)))
-            return true;
-    return false;
+    if (strstr(name, "debug_loc") || strstr(name, "debug_frame") || strstr(name, "debug_mac")) {
+        section->header.sh_type = SHT_NOBITS;
+        gelf_update_shdr(section->handle, &section->header);
+        return false;
+    }
+    return !(section->header.sh_flags & SHF_COMPRESSED) || elf_compress(section->handle, 0, 0) >= 0;
 }
 
 static bool read_section(struct image *image, size_t index)
@@ -36,8 +36,14 @@ static bool read_section(struct image *image, size_t index)
     const GElf_Shdr *header = &section->header;
     if (header->sh_type != SHT_PROGBITS && header->sh_type != SHT_NOBITS)
         return true;
-    if ((header->sh_flags & SHF_COMPRESSED) && elf_compress(section->handle, 0, 0) < 0)
-        return !(header->sh_flags & SHF_ALLOC); /* Source lines can be done without. */
+    if (!(header->sh_flags & (SHF_ALLOC | SHF_EXECINSTR))) {
+        const char *name = elf_file_section_name(image->elf, header);
+        image->has_line_table |= g_str_has_suffix(name, "debug_line");
+        if (!image->copy || !open_for_lines(section, name))
+            return true;
+    } else if (header->sh_flags & SHF_COMPRESSED) {
+        return false;
+    }
     const Elf_Data *data = elf_getdata(section->handle, NULL);
     if (!data)
         return false;
@@ -77,10 +83,14 @@ static bool place_sections(struct image *image, const struct reading *reading)
     return true;
 }
 
-bool image_load(struct image *image, const struct reading *reading, struct span bytes)
+bool image_load(struct image *image, const struct reading *reading, struct span bytes,
+                enum image_extent extent)
 {
+    char *copy = extent == IMAGE_ALL_SECTIONS ? g_memdup2(bytes.start, bytes.length) : NULL;
     *image = (struct image){
-        .elf = elf_file_open(bytes),
+        .elf = elf_file_open(copy ? (struct span){copy, bytes.length} : bytes),
+        .bytes = bytes,
+        .copy = copy,
         .target = target_by_elf_machine(image_machine(bytes)),
         .offset_table = g_byte_array_new(),
         .markers = g_array_new(FALSE, FALSE, sizeof(struct marker)),
@@ -92,11 +102,6 @@ bool image_load(struct image *image, const struct reading *reading, struct span 
         return reading_fail(reading, "the code object is truncated or damaged");
     if (!elf_nextscn(image->elf, NULL))
         return reading_fail(reading, "the code object has no section headers, so its code cannot be found");
-    if (needs_writing(image->elf)) {
-        elf_end(image->elf);
-        image->copy = g_memdup2(bytes.start, bytes.length);
-        image->elf = elf_file_open((struct span){image->copy, bytes.length});
-    }
     GElf_Ehdr header;
     image->is_linked = gelf_getehdr(image->elf, &header)->e_type != ET_REL;
     elf_getshdrnum(image->elf, &image->section_count);
@@ -111,12 +116,23 @@ void image_clear(struct image *image)
 {
     elf_end(image->elf);
     g_free(image->copy);
+    for (size_t i = 0; i < image->section_count; i++)
+        g_free(image->sections[i].copy);
     g_free(image->sections);
     g_byte_array_unref(image->offset_table);
     g_array_unref(image->markers);
     g_array_unref(image->pointers);
     g_array_unref(image->undefined);
     g_hash_table_unref(image->far_branches);
+}
+
+uint8_t *section_edit(struct section *section)
+{
+    if (!section->copy) {
+        section->bytes = section->copy = g_memdup2(section->bytes, section->size);
+        elf_getdata(section->handle, NULL)->d_buf = section->copy; /* For libdw. */
+    }
+    return section->copy;
 }
 
 struct elf_symbols image_symbol_table(const struct image *image, size_t section)

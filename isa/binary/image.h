@@ -7,7 +7,8 @@
 struct section {
     Elf_Scn *handle;
     GElf_Shdr header;
-    uint8_t *bytes; /* NULL if it has none in the file. */
+    const uint8_t *bytes; /* NULL if it has none in the file. */
+    uint8_t *copy;        /* Once it has been relocated: the same as `bytes`. */
     uint64_t size;
     uint32_t address;
     bool is_loaded, is_code;
@@ -39,9 +40,10 @@ struct undefined_operand {
 };
 
 struct image {
+    struct span bytes;
     Elf *elf;
-    void *copy; /* Of the file, if it has to be written to. */
-    bool is_linked;
+    void *copy; /* Of the file, for an image with debugging sections, which libelf expands in place. */
+    bool is_linked, has_line_table;
     const struct target *target;
     struct section *sections; /* By index. */
     size_t section_count;
@@ -56,9 +58,15 @@ struct image {
     GHashTable *far_branches; /* From a branch's address to its symbol's. */
 };
 
+enum image_extent { IMAGE_LOADED_SECTIONS, IMAGE_ALL_SECTIONS };
+
 /* `bytes` must outlive the image. False after adding a problem; the image must be cleared either way. */
-bool image_load(struct image *image, const struct reading *reading, struct span bytes);
+bool image_load(struct image *image, const struct reading *reading, struct span bytes,
+                enum image_extent extent);
 void image_clear(struct image *image);
+
+/* The bytes of a section that has some, for changing. */
+uint8_t *section_edit(struct section *section);
 
 /* The fullest table of symbols, which may be empty. */
 struct elf_symbols image_symbols(const struct image *image);

@@ -79,7 +79,7 @@ static void patch(struct relocator *relocator, struct section *section, uint64_t
             g_array_append_val(image->pointers, (uint32_t){place});
         break;
     }
-    little_endian_store(section->bytes + offset, kind->size, value >> kind->shift);
+    little_endian_store(section_edit(section) + offset, kind->size, value >> kind->shift);
 }
 
 /* A linked file's relocations name an address. They come in runs, so the last answer is tried first. */

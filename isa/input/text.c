@@ -49,8 +49,13 @@ static struct program *read_as(const struct reading *outer, const struct text_jo
     struct reading reading = *outer;
     options.target = target;
     reading.options = &options;
-    struct assembly assembly = {reading.path, job->text,           job->part,
-                                target,       options.definitions, options.definition_count};
+    struct assembly assembly = {reading.path,
+                                job->text,
+                                job->part,
+                                target,
+                                options.definitions,
+                                options.definition_count,
+                                .takes_long_way = options.takes_long_way};
     unsigned problems_before = reading.problems->count;
     struct program *program = read_by_kind(&reading, &assembly);
     bool is_in_doubt =

@@ -1,7 +1,7 @@
 #include "isa/listing/aco_listing.h"
 
+#include "isa/disassembly/decoder.h"
 #include "isa/listing/listing.h"
-#include "isa/llvm/decoder.h"
 
 #define CODE_HEADING "disasm:"
 #define REPEAT_NOTE "(then repeated "

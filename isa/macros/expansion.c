@@ -1,8 +1,8 @@
 #include "isa/macros/expansion.h"
 
 #include "isa/binary/code_object.h"
+#include "isa/disassembly/decoder.h"
 #include "isa/llvm/assembler.h"
-#include "isa/llvm/decoder.h"
 #include "isa/macros/attribution.h"
 #include "isa/macros/marked_text.h"
 
@@ -191,7 +191,7 @@ static bool check_undefined(const struct expansion *expansion, const struct imag
 static bool read_object(const struct expansion *expansion, GBytes *object, enum lanes lanes)
 {
     struct image image;
-    bool is_read = image_load(&image, expansion->reading, text_of(object)) &&
+    bool is_read = image_load(&image, expansion->reading, text_of(object), IMAGE_LOADED_SECTIONS) &&
                    code_object_decode(expansion->reading, &image, lanes, expansion->program);
     if (is_read)
         attribute_statements(expansion->program, &image, &expansion->source);

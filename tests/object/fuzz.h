@@ -18,6 +18,7 @@ static inline bool fuzz_examine(struct program *program, G_GNUC_UNUSED void *con
         const struct statement *statement = &program->statements[i];
         g_assert(i == 0 || statement[-1].address <= statement->address);
         g_assert(statement->target == NO_STATEMENT || statement->target <= program->statement_count);
+        program_origin_of(program, i);
         g_assert(statement->origin <= program->origins->len);
         g_assert(i < program_function_at(program, i)->end);
     }

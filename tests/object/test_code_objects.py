@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.check import corpus
 from tests.object import forms
 from tests.object.forms import check, errors, kernel, write
 from tests.support.tools import llvm, needs_llvm, wavesim
@@ -35,6 +36,16 @@ def test_demangled_title_and_source_line(tmp_path, debug):
     for path in [code, forms.link(tmp_path / "scale.hsaco", code), host, expanded]:
         assert errors(check(path, status=1), "kernel") == ["void blas::scale<float>(float*)"]
         assert "scale.hip:7:" in wavesim("check", path, status=1).stdout
+
+
+@pytest.mark.parametrize("target", ["gfx942", "gfx1100", "gfx1201"])
+def test_shortcuts_change_nothing(tmp_path, target):
+    text = corpus.kernels(23, 6, target, "-O2", "-g").read_text()
+    for path in [write(tmp_path / "k.s", text), forms.assemble(text, tmp_path / "k.o", target)]:
+        # This asks for a finding at every access, with its text, its column and its source line.
+        quick = check("--precise-memory", "-j2", path, status=1)
+        assert len(quick["findings"]) > 100 and "source" in quick["findings"][-1]
+        assert quick == check("--precise-memory", "--no-shortcuts", path, status=1)
 
 
 # In wave64 the mask is s[2:3], and s3 is still being loaded.

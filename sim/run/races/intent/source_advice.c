@@ -30,8 +30,7 @@ static const struct source_language *language_of(const struct program *program, 
 {
     struct origin own = user_origin(program, statement);
     for (const struct origin *origin = own.line ? &own : NULL; origin;
-         origin = origin->inlined_at ? &g_array_index(program->origins, struct origin, origin->inlined_at - 1)
-                                     : NULL)
+         origin = program_caller_of(program, origin))
         for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
             for (const char *const *suffix = languages[i].suffixes; *suffix; suffix++)
                 if (g_str_has_suffix(origin->file, *suffix))

@@ -1,19 +1,20 @@
-#include "isa/llvm/disassembler.h"
+#include "isa/disassembly/disassembler.h"
 
+#include "base/bytes.h"
+#include "isa/disassembly/cache.h"
+#include "isa/disassembly/unused_bits.h"
 #include "isa/llvm/crash_guard.h"
-#include "isa/llvm/encoding_map.h"
-#include "isa/llvm/unused_bits.h"
-
-enum { LONGEST_TEXT = 512 };
 
 struct disassembler {
     const struct llvm *llvm;
     void *contexts[2]; /* By wave64; made on first use. */
     sigset_t mask;
+    struct disassembly_cache *cache; /* NULL if every instruction goes to LLVM. */
+    struct disassembly_cache *own_cache;
 
     struct machine_code job; /* Its size is what LLVM is offered, and then what it took. */
-    uint8_t bytes[LONGEST_ENCODING];
-    char text[LONGEST_TEXT];
+    bool crashed;
+    char printed[LONGEST_DISASSEMBLY], text[LONGEST_DISASSEMBLY];
 };
 
 static void create_context(void *argument)
@@ -29,10 +30,14 @@ static void create_context(void *argument)
         NULL);
 }
 
-struct disassembler *disassembler_new(const struct llvm *llvm, const struct target *target, bool wave64)
+struct disassembler *disassembler_new(const struct llvm *llvm, const struct target *target, bool wave64,
+                                      const struct input_options *options)
 {
     struct disassembler *disassembler = g_new(struct disassembler, 1);
     *disassembler = (struct disassembler){llvm, .job = {target, wave64}};
+    if (!options->takes_long_way)
+        disassembler->cache =
+            options->cache ? options->cache : (disassembler->own_cache = disassembly_cache_new());
     crash_guard_hold(&disassembler->mask);
     if (!crash_guard_run(create_context, disassembler) || !disassembler->contexts[wave64])
         g_clear_pointer(&disassembler, disassembler_free);
@@ -45,6 +50,7 @@ void disassembler_free(struct disassembler *disassembler)
         if (disassembler->contexts[i])
             disassembler->llvm->dispose_disassembler(disassembler->contexts[i]);
     crash_guard_release(&disassembler->mask);
+    disassembly_cache_free(disassembler->own_cache);
     g_free(disassembler);
 }
 
@@ -55,7 +61,7 @@ static void call_llvm(void *argument)
     if (!disassembler->contexts[job->wave64])
         create_context(disassembler);
     job->size = disassembler->llvm->disassemble(disassembler->contexts[job->wave64], job->bytes, job->size, 0,
-                                                disassembler->text, sizeof disassembler->text);
+                                                disassembler->printed, sizeof disassembler->printed);
 }
 
 /* LLVM searches its tables from the longest encodings down, and leaves out those for which it has too few
@@ -77,7 +83,7 @@ static size_t longest_size_of(const struct machine_code *code)
 
 /* LLVM prints an inline float in a 16-bit integer operand as the bits of an f16, as it would print a literal,
  * but the hardware supplies other bits for it. A literal is the last word of its instruction. */
-static void respell_inline_floats(char text[LONGEST_TEXT], const struct machine_code *code)
+static void respell_inline_floats(char text[LONGEST_DISASSEMBLY], const struct machine_code *code)
 {
     static const struct {
         uint16_t bits;
@@ -98,23 +104,40 @@ static void respell_inline_floats(char text[LONGEST_TEXT], const struct machine_
             if (g_ascii_isxdigit(*rest) || (has_room && last == floats[i].bits))
                 continue;
             g_autofree char *respelt = g_strconcat(floats[i].meant, rest, NULL);
-            g_strlcpy(at, respelt, text + LONGEST_TEXT - at);
+            g_strlcpy(at, respelt, text + LONGEST_DISASSEMBLY - at);
         }
     }
 }
 
-const char *disassembler_run(struct disassembler *disassembler, struct machine_code *code, bool *crashed)
+static const char *ask_llvm(void *context, struct machine_code *code)
 {
+    struct disassembler *disassembler = context;
     disassembler->job = *code;
     disassembler->job.size = MIN(code->size, longest_size_of(code));
-    disassembler->job.bytes = memcpy(disassembler->bytes, code->bytes, disassembler->job.size);
-    unused_bits_normalise(code->target, disassembler->bytes, disassembler->job.size);
-    *crashed = !crash_guard_run(call_llvm, disassembler);
-    if (*crashed)
+    disassembler->crashed = !crash_guard_run(call_llvm, disassembler);
+    if (disassembler->crashed)
         g_clear_pointer(&disassembler->contexts[code->wave64], disassembler->llvm->dispose_disassembler);
-    if (*crashed || disassembler->job.size == 0 || disassembler->job.size > code->size)
+    if (disassembler->crashed || disassembler->job.size == 0 || disassembler->job.size > code->size)
         return NULL;
     code->size = disassembler->job.size;
-    respell_inline_floats(g_strchug(disassembler->text), code);
+    return g_strchug(disassembler->printed);
+}
+
+const char *disassembler_run(struct disassembler *disassembler, struct machine_code *code, bool *crashed)
+{
+    uint8_t bytes[LONGEST_ENCODING];
+    struct machine_code normal = {code->target, code->wave64, bytes, MIN(code->size, sizeof bytes)};
+    memcpy(bytes, code->bytes, normal.size);
+    unused_bits_normalise(code->target, bytes, normal.size);
+    bool is_decoded =
+        disassembler->cache
+            ? disassembly_cache_get(disassembler->cache, &normal, ask_llvm, disassembler, disassembler->text)
+            : ask_llvm(disassembler, &normal) &&
+                  g_strlcpy(disassembler->text, disassembler->printed, sizeof disassembler->text);
+    *crashed = !is_decoded && disassembler->crashed;
+    if (!is_decoded)
+        return NULL;
+    code->size = normal.size;
+    respell_inline_floats(disassembler->text, code);
     return disassembler->text;
 }

@@ -1,4 +1,4 @@
-#include "isa/llvm/encoding_map.h"
+#include "isa/disassembly/encoding_map.h"
 
 enum { FIRST_TABLE_BITS = 8 };
 
@@ -22,7 +22,8 @@ static void grow(struct encoding_map *map)
             *encoding_map_slot(map, old[i].parent, old[i].word) = old[i];
 }
 
-void encoding_map_add(struct encoding_map *map, uint32_t root, const uint8_t *bytes, size_t size, void *value)
+const struct encoding_edge *encoding_map_add(struct encoding_map *map, uint32_t root, const uint8_t *bytes,
+                                             size_t size, void *value)
 {
     uint32_t node = root;
     for (size_t at = 0; at < size; at += WORD_SIZE) {
@@ -39,7 +40,8 @@ void encoding_map_add(struct encoding_map *map, uint32_t root, const uint8_t *by
                 edge->child = ENCODING_ROOT_LIMIT + map->edge_count;
         }
         if (edge->size)
-            return;
+            return edge;
         node = edge->child;
     }
+    return NULL;
 }

@@ -1,4 +1,4 @@
-#include "isa/llvm/unused_bits.h"
+#include "isa/disassembly/unused_bits.h"
 
 #include "base/bytes.h"
 

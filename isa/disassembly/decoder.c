@@ -1,15 +1,12 @@
-#include "isa/llvm/decoder.h"
+#include "isa/disassembly/decoder.h"
 
-#include "isa/llvm/disassembler.h"
-
-/* A large object repays its own decoding, and would only be slowed by sharing all of it. */
-enum { SHARED_EDGE_LIMIT = 8192 };
+#include "isa/disassembly/disassembler.h"
+#include "isa/text/parser_state.h"
 
 struct word_decoder {
     struct program *program;
     struct parser *parser;
     struct encoding_map instructions; /* struct decoded_words */
-    struct disassembly_cache *cache;  /* May be NULL. */
     struct disassembler *disassembler;
     unsigned llvm_version;
     bool misreads_matrices;
@@ -24,16 +21,16 @@ struct word_decoder *decoder_new(const struct reading *reading, struct program *
         return NULL;
     const struct target *target = program->target;
     struct disassembler *disassembler =
-        disassembler_new(llvm, target, reading_assumes_wave64(reading, target));
+        disassembler_new(llvm, target, reading_assumes_wave64(reading, target), reading->options);
     if (!disassembler) {
         reading_omit(reading, OMISSION_UNKNOWN_TARGET, target->name, 0,
                      "code for %s, which LLVM %u does not know (name a newer one with --llvm)", target->name,
                      llvm->version);
         return NULL;
     }
-    struct word_decoder decoder = {
-        program,      parser_new(program), encoding_map_new(), reading->options->cache,
-        disassembler, llvm->version};
+    struct word_decoder decoder = {program, parser_new(program), encoding_map_new(), disassembler,
+                                   llvm->version};
+    decoder.parser->takes_long_way = reading->options->takes_long_way;
     decoder.misreads_matrices =
         (target->features & TARGET_GFX117X) && llvm_processor_for(llvm, target) != target;
     return g_memdup2(&decoder, sizeof decoder);
@@ -90,8 +87,7 @@ decode_anew(struct word_decoder *decoder, const uint8_t *bytes, size_t size, boo
     uint32_t word = little_endian(bytes, WORD_SIZE);
     struct machine_code code = {decoder->program->target, wave64, bytes, size};
     bool crashed = false;
-    const char *cached = decoder->cache ? disassembly_cache_find(decoder->cache, &code) : NULL;
-    const char *text = cached ? cached : disassembler_run(decoder->disassembler, &code, &crashed);
+    const char *text = disassembler_run(decoder->disassembler, &code, &crashed);
     if (!text)
         return unknown(decoder, "LLVM %u %s the word 0x%08x", decoder->llvm_version,
                        crashed ? "crashes on" : "cannot decode", word);
@@ -99,7 +95,7 @@ decode_anew(struct word_decoder *decoder, const uint8_t *bytes, size_t size, boo
     struct span kept = span_of(text);
     kept.start = arena_string(&decoder->program->arena, text, kept.length);
     struct parse_error error;
-    const struct instruction *instruction = parser_instruction(decoder->parser, kept, &error);
+    const struct instruction *instruction = parser_parse(decoder->parser, kept, &error);
     if (!instruction) {
         g_autofree char *message = error.message;
         return unknown(decoder, "the word 0x%08x decodes as `%s`: %s", word, text, message);
@@ -108,8 +104,6 @@ decode_anew(struct word_decoder *decoder, const uint8_t *bytes, size_t size, boo
         return unknown(decoder,
                        "LLVM %u does not know the matrix instructions of %s; name a newer one with --llvm",
                        decoder->llvm_version, code.target->name);
-    if (decoder->cache && !cached && decoder->instructions.edge_count < SHARED_EDGE_LIMIT)
-        disassembly_cache_add(decoder->cache, &code, text);
     return remember(decoder, &code, instruction);
 }
 

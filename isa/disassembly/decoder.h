@@ -1,7 +1,7 @@
 /* Turns machine words into instructions, through LLVM's disassembler and the text parser. */
 #pragma once
 
-#include "isa/llvm/encoding_map.h"
+#include "isa/disassembly/encoding_map.h"
 #include "isa/reading.h"
 #include "isa/text/parser.h"
 

@@ -4,8 +4,7 @@
 #pragma once
 
 #include "base/bytes.h"
-
-enum { WORD_SIZE = 4, LONGEST_ENCODING = 6 * WORD_SIZE };
+#include "isa/disassembly/machine_code.h"
 
 /* Keys that have different roots, which are from 1 to this, are apart. */
 enum { ENCODING_ROOT_LIMIT = 256 };
@@ -29,8 +28,9 @@ struct encoding_map {
 struct encoding_map encoding_map_new(void);
 void encoding_map_clear(struct encoding_map *map);
 
-void encoding_map_add(struct encoding_map *map, uint32_t root, const uint8_t *bytes, size_t size,
-                      void *value);
+/* Returns the last edge, as encoding_map_find would. One that is there already keeps its value. */
+const struct encoding_edge *encoding_map_add(struct encoding_map *map, uint32_t root, const uint8_t *bytes,
+                                             size_t size, void *value);
 
 /* The edge, or the free slot where it belongs. */
 static inline struct encoding_edge *encoding_map_slot(const struct encoding_map *map, uint32_t parent,
