@@ -95,10 +95,11 @@ GArray *text_line_starts(struct span text)
     GArray *starts = g_array_sized_new(FALSE, FALSE, sizeof(uint32_t), text.length / USUAL_LINE_LENGTH);
     size_t done = 0;
     g_array_append_vals(starts, &(uint32_t){0}, text.length > 0);
-    for (; done + STRETCH_SIZE < text.length;) {
+    while (done + BLOCK_SIZE < text.length) {
         uint32_t found[STRETCH_SIZE], *next = found;
-        bool has_returns = memchr(text.start + done, '\r', STRETCH_SIZE);
-        for (size_t stop = done + STRETCH_SIZE; done < stop; done += BLOCK_SIZE) {
+        size_t size = MIN(STRETCH_SIZE, (text.length - 1 - done) / BLOCK_SIZE * BLOCK_SIZE);
+        bool has_returns = memchr(text.start + done, '\r', size);
+        for (size_t stop = done + size; done < stop; done += BLOCK_SIZE) {
             const char *block = text.start + done;
             uint64_t ends = letters_in_block(block, '\n');
             if (has_returns)
@@ -112,6 +113,17 @@ GArray *text_line_starts(struct span text)
     while (span_next_line(&rest, &line) && rest.length)
         g_array_append_val(starts, (uint32_t){rest.start - text.start});
     return starts;
+}
+
+struct digits digits_of(uint32_t number)
+{
+    struct digits digits = {0};
+    unsigned count = 1;
+    for (uint32_t rest = number; rest >= 10; rest /= 10)
+        count++;
+    for (; count > 0; number /= 10)
+        digits.text[--count] = (char)('0' + number % 10);
+    return digits;
 }
 
 struct span span_line_around(struct span text, const char *at)
@@ -133,7 +145,7 @@ static GBytes *read_stream(FILE *stream, GError **error)
 {
     g_autoptr(GByteArray) bytes = g_byte_array_new();
     guint8 block[1 << 16];
-    for (size_t size; (size = fread(block, 1, sizeof block, stream)) > 0;) {
+    for (size_t size; !feof(stream) && (size = fread(block, 1, sizeof block, stream)) > 0;) {
         if (bytes->len + size > STREAM_LIMIT) {
             g_set_error_literal(error, G_FILE_ERROR, G_FILE_ERROR_FAILED,
                                 "more than 1 GiB arrived on a pipe or device; save it to a file first");

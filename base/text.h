@@ -86,6 +86,13 @@ bool span_next_line(struct span *rest, struct span *line);
 /* The uint32_t offset of each line that span_next_line would give. */
 GArray *text_line_starts(struct span text);
 
+struct digits {
+    char text[sizeof "4294967295"];
+};
+
+/* In decimal, for where a profile shows printf. */
+struct digits digits_of(uint32_t number);
+
 /* The line of `text` that `at` points into, without its ending. */
 struct span span_line_around(struct span text, const char *at);
 

@@ -217,7 +217,8 @@ static char *spell(const struct wait_instruction *instruction, struct wait *wait
     if (!instruction->fields->name && instruction->fields[1].bits)
         g_string_append_printf(text, " 0x%x", immediate);
     else if (!instruction->fields->name)
-        g_string_append_printf(text, " %s%u", instruction->adds_sgpr ? "null, " : "", immediate);
+        g_string_append(g_string_append(text, instruction->adds_sgpr ? " null, " : " "),
+                        digits_of(immediate).text);
     return g_string_free(text, FALSE);
 }
 

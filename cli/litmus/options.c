@@ -124,8 +124,8 @@ bool litmus_command_prepare_tests(struct litmus_command *command)
     struct litmus_options *options = &command->request.options;
     if (!input_flags_finish(&command->launch.input))
         return false;
-    options->target = command->launch.input.options.target;
-    const struct target *target = options->target ? options->target : target_default();
+    const struct target *given = command->launch.input.options.target;
+    const struct target *target = options->target = given ? given : target_default();
     g_autofree char *objection = litmus_target_objection(target);
     if (objection)
         return !cli_fail("%s", objection);

@@ -14,11 +14,11 @@ void litmus_test_set_target(struct litmus_test *test, const struct target *targe
     test->cus_per_workgroup = test->system->cus_per_wgp;
 }
 
-struct litmus_test *litmus_test_new(const char *path, GBytes *text)
+struct litmus_test *litmus_test_new(const char *path, GBytes *text, const struct target *target)
 {
     struct litmus_test *test = g_new0(struct litmus_test, 1);
     test->path = arena_string(&test->arena, path, strlen(path));
-    litmus_test_set_target(test, target_default());
+    litmus_test_set_target(test, target);
     test->text = text ? g_bytes_ref(text) : NULL;
     test->observables = g_array_new(FALSE, FALSE, sizeof(struct observable));
     return test;
@@ -124,11 +124,12 @@ void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_
 void litmus_write_observable(const struct litmus_test *test, unsigned index, GString *out)
 {
     const struct observable *observable = litmus_observable(test, index);
-    if (observable->thread == NO_THREAD)
-        g_string_append_printf(out, test->locations[observable->location].array_length ? "%s" : "[%s]",
-                               observable->name);
-    else
-        g_string_append_printf(out, "%u:%s", observable->thread, observable->name);
+    bool is_bracketed =
+        observable->thread == NO_THREAD && !test->locations[observable->location].array_length;
+    if (observable->thread != NO_THREAD)
+        g_string_append_c(g_string_append(out, digits_of(observable->thread).text), ':');
+    g_string_append(g_string_append(out, is_bracketed ? "[" : ""), observable->name);
+    g_string_append(out, is_bracketed ? "]" : "");
 }
 
 char *litmus_describe_place(const struct litmus_test *test, uint32_t statement, uint64_t place)

@@ -116,7 +116,7 @@ struct litmus_test {
     struct arena arena;
 };
 
-struct litmus_test *litmus_test_new(const char *path, GBytes *text);
+struct litmus_test *litmus_test_new(const char *path, GBytes *text, const struct target *target);
 void litmus_test_free(struct litmus_test *test);
 void litmus_test_set_target(struct litmus_test *test, const struct target *target);
 

@@ -44,7 +44,8 @@ static unsigned emit_address(struct c_thread *thread, const struct c_expression 
     return evaluate(thread, address).vgpr;
 }
 
-static void write_mnemonic(const struct c_expression *access, bool returns, char *out)
+/* Returns its end. */
+static char *write_mnemonic(const struct c_expression *access, bool returns, char *out)
 {
     const struct parameter *pointer = access->pointer;
     const char *unit = pointer->vgpr ? "ds" : access->names ? "global_atomic" : "global";
@@ -57,7 +58,7 @@ static void write_mnemonic(const struct c_expression *access, bool returns, char
     out = g_stpcpy(g_stpcpy(g_stpcpy(out, unit), "_"), stem);
     out = g_stpcpy(out, pointer->vgpr && access->names && returns ? "_rtn_" : "_");
     *out++ = letter;
-    g_stpcpy(out, c_type_is_wide(pointer->type) ? "64" : "32");
+    return g_stpcpy(out, c_type_is_wide(pointer->type) ? "64" : "32");
 }
 
 /* `data` is the text of the operands that follow the address, each after a comma. */
@@ -69,14 +70,13 @@ static void emit_instruction(struct c_thread *thread, const struct c_expression 
     access.discards_result = !result.vgpr;
     if (!access.ordering || access.scope < default_scope(thread) || access.scope == SYNC_CLUSTER)
         thread->unprotected |= UINT64_C(1) << (pointer - thread->parameters);
-    unsigned address = emit_address(thread, expression), sgpr = 2 * (pointer - thread->parameters);
-    char mnemonic[32], text[96];
-    write_mnemonic(expression, result.vgpr, mnemonic);
-    int length = g_snprintf(text, sizeof text, "%s %s%sv%u%s", mnemonic,
-                            result.vgpr ? emit_use(&thread->emitter, result).text : "",
-                            result.vgpr ? ", " : "", address, data);
+    unsigned address = emit_address(thread, expression);
+    char text[96], *end = stpcpy(write_mnemonic(expression, result.vgpr, text), " ");
+    if (result.vgpr)
+        end = stpcpy(stpcpy(end, emit_use(&thread->emitter, result).text), ", ");
+    end = stpcpy(stpcpy(stpcpy(end, "v"), digits_of(address).text), data);
     if (!pointer->vgpr)
-        g_snprintf(text + length, sizeof text - length, ", s[%u:%u]", sgpr, sgpr + 1);
+        write_pointer_registers(pointer - thread->parameters, stpcpy(end, ", "));
     emit_access(&thread->emitter, &access, text, result);
 }
 

@@ -76,14 +76,17 @@ static void await_result(struct emitter *emitter, unsigned vgpr)
 struct value_text emit_use(struct emitter *emitter, struct c_value value)
 {
     struct value_text spelling;
+    int32_t constant = (int32_t)value.constant;
     g_assert(value.vgpr || !value.is_wide);
     await_result(emitter, value.vgpr);
     await_result(emitter, value.vgpr + value.is_wide);
     if (value.is_wide)
         g_snprintf(spelling.text, sizeof spelling.text, "v[%u:%u]", value.vgpr, value.vgpr + 1);
+    else if (value.vgpr)
+        stpcpy(stpcpy(spelling.text, "v"), digits_of(value.vgpr).text);
     else
-        g_snprintf(spelling.text, sizeof spelling.text, value.vgpr ? "v%d" : "%d",
-                   value.vgpr ? (int)value.vgpr : (int32_t)value.constant);
+        stpcpy(stpcpy(spelling.text, constant < 0 ? "-" : ""),
+               digits_of(constant < 0 ? -(uint32_t)constant : (uint32_t)constant).text);
     return spelling;
 }
 

@@ -68,16 +68,17 @@ static void read_parameter(struct c_test *c, struct c_thread *thread)
         return;
     give_type(c, name, location, declared);
 
-    unsigned number = test->thread_count - 1, sgpr = 2 * thread->parameter_count;
+    unsigned number = test->thread_count - 1;
     unsigned vgpr = declared.is_local ? emitter_new_vgprs(&thread->emitter, 1) : 0;
     thread->parameters[thread->parameter_count++] =
         (struct parameter){name, declared.type, declared.is_volatile, .vgpr = vgpr};
-    char text[32];
+    char text[32], *end = stpcpy(stpcpy(stpcpy(text, " "), digits_of(number).text), ":");
     if (vgpr)
-        g_snprintf(text, sizeof text, " %u:v%u=", number, vgpr);
+        stpcpy(stpcpy(end, "v"), digits_of(vgpr).text);
     else
-        g_snprintf(text, sizeof text, " %u:s[%u:%u]=", number, sgpr, sgpr + 1);
-    g_string_append_c(g_string_append(g_string_append(c->registers, text), location->name), ';');
+        write_pointer_registers(thread->parameter_count - 1, end);
+    g_string_append_c(g_string_append(c->registers, text), '=');
+    g_string_append_c(g_string_append(c->registers, location->name), ';');
 }
 
 static void add_aliases(struct c_test *c, const struct c_thread *thread, struct litmus_thread *placed)

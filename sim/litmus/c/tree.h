@@ -27,6 +27,13 @@ struct parameter {
     unsigned vgpr; /* Holds its address, if it is in LDS. Otherwise the Nth parameter's is in s[2N:2N+1]. */
 };
 
+/* "s[2:3]", for a parameter that points to global memory. */
+static inline void write_pointer_registers(unsigned parameter, char *out)
+{
+    out = stpcpy(stpcpy(stpcpy(out, "s["), digits_of(2 * parameter).text), ":");
+    stpcpy(stpcpy(out, digits_of(2 * parameter + 1).text), "]");
+}
+
 struct c_variable {
     struct span name;
     struct c_type type;

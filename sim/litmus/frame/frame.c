@@ -115,8 +115,6 @@ static bool read_key(struct test_frame *frame)
 
 void frame_read_header(struct test_frame *frame)
 {
-    if (frame->options->target)
-        litmus_test_set_target(frame->test, frame->options->target);
     read_name(frame);
     for (;;)
         if (scanner_peek(&frame->scanner) == '"')
@@ -221,7 +219,7 @@ struct litmus_thread *frame_read_thread_head(struct test_frame *frame)
 
     scanner_word(scanner);
     struct litmus_thread *thread = &test->threads[test->thread_count++];
-    g_snprintf(thread->name, sizeof thread->name, "P%d", number);
+    stpcpy(stpcpy(thread->name, "P"), digits_of(number).text);
     g_strlcpy(thread->label, thread->name, sizeof thread->label);
     thread->registers = g_array_new(FALSE, FALSE, sizeof(struct register_value));
     thread->aliases = g_array_new(FALSE, FALSE, sizeof(struct register_alias));

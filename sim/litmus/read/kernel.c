@@ -28,9 +28,8 @@ struct litmus_test *litmus_of_kernel(const struct prepared_launch *launch, const
     static const struct proposition always = {PROPOSITION_AND};
     const struct program *program = launch->launch.program;
     g_assert(launch->workgroups * launch->waves_per_workgroup <= LITMUS_MAX_THREADS);
-    struct litmus_test *test = litmus_test_new(program->path, NULL);
+    struct litmus_test *test = litmus_test_new(program->path, NULL, program->target);
     test->name = *launch->launch.kernel->title ? launch->launch.kernel->title : program->path;
-    litmus_test_set_target(test, program->target);
     test->cu_mode = !launch->wgp_mode;
     test->launch = launch;
     test->policy = policy;

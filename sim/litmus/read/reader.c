@@ -149,7 +149,9 @@ static struct test_frame open_frame(const char *path, struct span text, const st
                                     struct problems *problems)
 {
     g_autoptr(GBytes) copy = g_bytes_new_take(g_strndup(text.start, text.length), text.length);
-    struct test_frame frame = {scanner_over(path, copy, problems), litmus_test_new(path, copy), options};
+    struct test_frame frame = {
+        scanner_over(path, copy, problems),
+        litmus_test_new(path, copy, options->target ? options->target : target_default()), options};
     frame.dialect = frame_read_dialect(&frame.scanner);
     if (frame.dialect == DIALECT_NONE)
         scanner_fail_expecting(&frame.scanner, "GFX12, C or OPENCL, with which a litmus test starts");
