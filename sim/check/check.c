@@ -73,6 +73,8 @@ static void inspect(struct check_job *job, struct workspace *workspace, unsigned
     footprints_prepare(&inspection);
     if (jumps_follow(&inspection, job->is_last_try ? NULL : job->wanted[index])) {
         g_clear_pointer(&job->wanted[index], g_array_unref);
+        struct footprint whole = function_footprint(&inspection);
+        inspection.whole = &whole;
         for (size_t i = 0; i < G_N_ELEMENTS(passes); i++)
             passes[i](&inspection);
     } else {

@@ -48,11 +48,6 @@ static inline void add_use(struct footprint *footprint, const struct operand_use
     }
 }
 
-static uint32_t folded(uint64_t rows)
-{
-    return rows | rows >> 32;
-}
-
 const struct footprint *footprint_learn(const struct inspection *inspection,
                                         const struct instruction *instruction)
 {
@@ -66,9 +61,11 @@ const struct footprint *footprint_learn(const struct inspection *inspection,
                        (classes & CLASS(DEALLOC) ? FOOTPRINT_DEALLOCATES : 0);
     FOR_EACH_USE(use, instruction, inspection->rules.wave64, OPERAND_READ | OPERAND_WRITTEN)
         add_use(footprint, &use);
-    uint32_t parts = possible_parts(footprint->written);
-    footprint->opens = folded(rows_naming_both(&cache->first, classes, parts));
-    footprint->meets = folded(rows_naming_both(&cache->second, classes, parts));
+    unsigned of_vcc = footprint->written >> REG_VCC & 3;
+    footprint->flags |= of_vcc == 1 || of_vcc == 2 ? FOOTPRINT_WRITES_HALF_OF_VCC : 0;
+    uint32_t parts = possible_parts(footprint->flags & FOOTPRINT_UNLISTED ? ~(scalar_set)0 : footprint->written);
+    footprint->opens = rows_naming_both(&cache->first, classes, parts);
+    footprint->meets = rows_naming_both(&cache->second, classes, parts);
     return footprint;
 }
 

@@ -15,6 +15,7 @@ enum footprint_flag {
     FOOTPRINT_UNLISTED =
         1 << 6, /* It has a register with no bit here: flat_scratch, say, or one past v255. */
     FOOTPRINT_READS_ON = 1 << 7,
+    FOOTPRINT_WRITES_HALF_OF_VCC = 1 << 8,
 };
 
 enum { VGPR_WORDS = 4 };
@@ -22,8 +23,8 @@ enum { VGPR_WORDS = 4 };
 struct footprint {
     scalar_set read, written;
     uint64_t vgprs[VGPR_WORDS]; /* A bit for each that is read or written, in bank 0. */
-    /* The rows of the table of wait states whose first side it may be, and whose second; two to a bit. */
-    uint32_t opens, meets;
+    /* The rows of the table of wait states whose first side it may be, and whose second. */
+    uint64_t opens, meets;
     uint16_t flags;
     uint16_t agpr_end, agprs_from_top; /* One past the highest; and how far the lowest is below the last. */
 };

@@ -36,6 +36,7 @@ struct inspection {
     struct footprint *footprints; /* The workspace's, for this wave size. */
     struct function_report *report;
 
+    const struct footprint *whole; /* Of all that it can reach, once its jumps are followed. */
     struct routine *body;
     GPtrArray *routines;
     GHashTable *routine_by_entry; /* By entry block and link register. */

@@ -225,19 +225,18 @@ const struct operand *lane_mask_of(const struct instruction *instruction)
     return &instruction->operands[instruction->explicit_count - 1];
 }
 
-static uint32_t particular_results(scalar_set written)
+static uint32_t scalar_result_parts(scalar_set written)
 {
-    return (written & scalars_from(REG_EXEC, 2) ? PART(EXEC_RESULT) : 0) |
+    return (written ? PART(SCALAR_RESULT) : 0) | (written & scalars_from(REG_EXEC, 2) ? PART(EXEC_RESULT) : 0) |
            (written & scalars_from(REG_M0, 1) ? PART(M0_RESULT) : 0) |
            (written & scalars_from(SCRATCH_ALIAS, 2) ? PART(SCRATCH_ALIAS) : 0);
 }
 
 static uint32_t result_parts(const struct operand_use *use)
 {
-    if (register_is_vector(use->first))
-        return PART(VECTOR_RESULT);
-    return PART(SCALAR_RESULT) |
-           (use->first < REG_FLAT_SCRATCH ? particular_results(scalars_from(use->first, use->count)) : 0);
+    if (use->first >= REG_FLAT_SCRATCH)
+        return register_is_vector(use->first) ? PART(VECTOR_RESULT) : PART(SCALAR_RESULT);
+    return scalar_result_parts(scalars_from(use->first, use->count));
 }
 
 static uint32_t vector_source_parts(const struct operand_use *use)
@@ -349,7 +348,7 @@ unsigned roles_of(const struct instruction *instruction, struct operand_role rol
 
 uint32_t possible_parts(scalar_set written)
 {
-    return ~particular_results(~(scalar_set)0) | particular_results(written);
+    return ~scalar_result_parts(~(scalar_set)0) | scalar_result_parts(written);
 }
 
 slot_counts slots_filled_by(const struct target *target, const struct instruction *instruction)

@@ -1,12 +1,10 @@
-#include "sim/check/flow/graph.h"
 #include "sim/check/hazards/passes.h"
 #include "sim/check/passes.h"
 
 void check_hazards(struct inspection *inspection)
 {
-    struct footprint whole = function_footprint(inspection);
-    check_wait_states(inspection, &whole);
-    check_allocation(inspection, &whole);
+    check_wait_states(inspection);
+    check_allocation(inspection);
     check_unwritten_values(inspection);
     check_sgpr_hazards(inspection);
     check_gfx9_hazards(inspection);

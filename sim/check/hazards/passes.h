@@ -3,8 +3,8 @@
 
 #include "sim/check/footprints.h"
 
-void check_wait_states(struct inspection *inspection, const struct footprint *whole);
-void check_allocation(struct inspection *inspection, const struct footprint *whole);
+void check_wait_states(struct inspection *inspection);
+void check_allocation(struct inspection *inspection);
 void check_unwritten_values(struct inspection *inspection);
 void check_sgpr_hazards(struct inspection *inspection);
 void check_gfx9_hazards(struct inspection *inspection);

@@ -90,11 +90,12 @@ static void judge_last_vgpr(const struct allocation_pass *pass, unsigned banks, 
 
 static bool concerns(const struct register_allocation *allocation, const struct footprint *footprint)
 {
-    return (footprint->flags &
-            (FOOTPRINT_SETS_BANKS | FOOTPRINT_DEALLOCATES | FOOTPRINT_UNLISTED | FOOTPRINT_READS_ON)) ||
+    unsigned vgpr_end = footprint_vgpr_end(footprint);
+    return (footprint->flags & (FOOTPRINT_SETS_BANKS | FOOTPRINT_DEALLOCATES | FOOTPRINT_UNLISTED)) ||
+           ((footprint->flags & FOOTPRINT_READS_ON) && vgpr_end >= allocation->vgprs.granted) ||
            ((footprint->read | footprint->written) & scalars_from(0, REG_VCC)) >>
                MIN(allocation->sgprs.asked, REG_VCC) ||
-           footprint_vgpr_end(footprint) > allocation->vgprs.asked ||
+           vgpr_end > allocation->vgprs.asked ||
            footprint->agpr_end > allocation->agprs.asked;
 }
 
@@ -106,7 +107,10 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
     if (!ownership->released_at && !ownership->banks && !concerns(&pass->allocation, block))
         return;
     for (uint32_t i = first; i < end; i++) {
-        unsigned flags = footprint_at(pass->inspection, i)->flags;
+        const struct footprint *footprint = footprint_at(pass->inspection, i);
+        if (!ownership->released_at && !ownership->banks && !concerns(&pass->allocation, footprint))
+            continue;
+        unsigned flags = footprint->flags;
         judge(pass, ownership, i);
         if (flags & FOOTPRINT_READS_ON)
             judge_last_vgpr(pass, ownership->banks, i);
@@ -161,8 +165,9 @@ static void report_excesses(const struct allocation_pass *pass)
     finding->repeats = g_tree_nnodes(excesses) - 1;
 }
 
-void check_allocation(struct inspection *inspection, const struct footprint *whole)
+void check_allocation(struct inspection *inspection)
 {
+    const struct footprint *whole = inspection->whole;
     static const struct analysis analysis = {sizeof(struct ownership), .walk = walk, .join = join};
     struct register_allocation allocation = allocation_of(inspection->program->target, inspection->function);
     /* Nearly every kernel is within its allocation, and that shows without following its paths. */

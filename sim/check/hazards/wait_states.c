@@ -1,4 +1,5 @@
 /* Holds every path to the table of wait states. */
+#include "base/bits.h"
 #include "sim/check/flow/solver.h"
 #include "sim/check/footprints.h"
 #include "sim/check/hazards/common.h"
@@ -11,7 +12,7 @@ struct wait_pass {
     const struct hazard_cache *cache;
     GTree *shortfalls; /* By statement. */
     GHashTable *paths;
-    uint32_t met; /* As a footprint has them: the rows whose second side the function may have. */
+    uint64_t met; /* The rows that may apply in the function. */
 };
 
 /* An operand of the instruction that is about to issue, and an open window that it overlaps. */
@@ -161,15 +162,15 @@ static void wait_for_matrix_unit(struct window_list *list, const struct hazard_p
 static void step(struct wait_pass *pass, struct window_list *list, uint32_t statement)
 {
     const struct hazard_profile *profile = hazard_profile_at(pass->inspection, statement);
-    if (list->count && profile->meets)
+    if (list->count && (profile->meets & pass->met))
         meet(pass, list, profile, statement);
     if (profile->passes.most || (list->matrix_busy && (profile->classes & CLASS(WAITS_FOR_MFMA))))
         wait_for_matrix_unit(list, profile);
     if (list->count && profile->settles)
         windows_settle(list, profile);
     windows_pass(list, profile->fills);
-    if (profile->opens)
-        windows_open(list, profile, statement);
+    if (profile->opens & pass->met)
+        windows_open(list, profile, pass->met, statement);
     if (profile->sets_banks)
         list->banks = MAX(banks_set_by(pass->inspection, statement, list->banks), 0);
 }
@@ -202,7 +203,18 @@ static bool passes_through(void *context, const void *list, const struct routine
     return callee->is_quiet && !concerns(context, list, &callee->footprint);
 }
 
-void check_wait_states(struct inspection *inspection, const struct footprint *whole)
+static uint64_t rows_that_may_apply(const struct inspection *inspection)
+{
+    uint64_t rows = inspection->whole->opens & inspection->whole->meets;
+    if (inspection_has(inspection, ACTION_MATRIX) || !(inspection->program->target->features & TARGET_GFX90A))
+        return rows;
+    FOR_EACH_BIT(row, rows)
+        if (inspection->workspace->hazard_cache->rows[row]->condition == WHEN_MATRIX_BETWEEN)
+            rows &= ~(UINT64_C(1) << row);
+    return rows;
+}
+
+void check_wait_states(struct inspection *inspection)
 {
     static const struct analysis analysis = {sizeof(struct window_list),
                                              .walk = walk,
@@ -211,12 +223,13 @@ void check_wait_states(struct inspection *inspection, const struct footprint *wh
                                              .clear = windows_clear,
                                              .after_call = after_call,
                                              .passes_through = passes_through};
-    if (!(whole->opens & whole->meets))
+    uint64_t met = rows_that_may_apply(inspection);
+    if (!met)
         return;
     g_autoptr(GTree) shortfalls = statement_tree_new();
     g_autoptr(GHashTable) paths = wait_paths_new();
     struct wait_pass pass = {inspection, inspection->workspace->hazard_cache, shortfalls, paths,
-                             whole->meets};
+                             met};
     struct window_list list = {0};
     solve(inspection, inspection->body, &analysis, &pass, &list);
     windows_clear(&list);

@@ -134,10 +134,10 @@ static struct open_window window_opened_by(const struct wait_role *role, const s
                                 profile->passes};
 }
 
-void windows_open(struct window_list *list, const struct hazard_profile *profile, uint32_t statement)
+void windows_open(struct window_list *list, const struct hazard_profile *profile, uint64_t rows, uint32_t statement)
 {
     for (const struct wait_role *role = profile->roles; role < profile->roles + profile->role_count; role++)
-        if (is_any(role->window)) {
+        if ((role->opens & rows) && is_any(role->window)) {
             struct open_window window = window_opened_by(role, profile, statement, list->banks);
             *place_for(list, &window) = window;
         }
