@@ -1,7 +1,17 @@
-/* The registers that a kernel's descriptor gives it. */
+/* The registers that a kernel's descriptor gives it, and the most that a workgroup can have. */
 #pragma once
 
 #include "isa/program.h"
+
+enum { MAX_WORKGROUP_SIZE = 1024, MAX_WORKGROUP_LDS_OF_ANY = 320 << 10 };
+
+/* The LDS that any chip of the target has for one workgroup or more. */
+static inline uint32_t largest_lds(const struct target *target)
+{
+    return target->family == FAMILY_GFX125X   ? MAX_WORKGROUP_LDS_OF_ANY
+           : target->features & TARGET_GFX942 ? 160 << 10
+                                              : 128 << 10;
+}
 
 /* How many of a register file a wave has. */
 struct register_limit {

@@ -111,6 +111,16 @@ static inline bool instruction_has(const struct instruction *instruction, enum m
     return instruction_modifier(instruction, id, 0) != 0;
 }
 
+/* The modifier that says which lane a DPP instruction reads; NULL for other instructions. */
+static inline const struct modifier *instruction_dpp_pattern(const struct instruction *instruction)
+{
+    for (unsigned i = instruction->modifier_count; i-- > 0;)
+        if (instruction->modifiers[i].id >= MODIFIER_QUAD_PERM &&
+            instruction->modifiers[i].id <= MODIFIER_DPP8)
+            return &instruction->modifiers[i];
+    return NULL;
+}
+
 static inline enum scope instruction_scope(const struct instruction *instruction)
 {
     return (enum scope)instruction_modifier(instruction, MODIFIER_SCOPE, SCOPE_CU);
@@ -121,7 +131,21 @@ struct hwreg_field {
     unsigned id, offset, width;
 };
 
-enum { HWREG_MODE = 1, HWREG_SCHED_MODE = 26 };
+enum {
+    HWREG_MODE = 1,
+    HWREG_STATUS = 2,
+    HWREG_TRAPSTS = 3,
+    HWREG_STATE_PRIV = 4,
+    HWREG_EXCP_FLAG_PRIV = 17,
+    HWREG_EXCP_FLAG_USER = 18,
+    HWREG_SCRATCH_BASE_LO = 20,
+    HWREG_HW_ID1 = 23,
+    HWREG_SCHED_MODE = 26,
+    HWREG_IB_STS2 = 28,
+    HWREG_SHADER_CYCLES_LO = 29,
+    HWREG_SHADER_CYCLES_HI = 30,
+};
+
 enum { MESSAGE_DEALLOC_VGPRS = 3 };
 /* The first export target of each kind; below them are the pixel targets. */
 enum { EXPORT_POSITION = 12, EXPORT_PRIMITIVE = 20, EXPORT_DUAL_SOURCE = 21, EXPORT_PARAMETER = 32 };

@@ -160,6 +160,11 @@ static inline bool action_transfers_control(enum action action)
     return action >= ACTION_BRANCH;
 }
 
+static inline bool action_is_call(enum action action)
+{
+    return action == ACTION_CALL || action == ACTION_INDIRECT_CALL;
+}
+
 static inline bool action_has_target(enum action action)
 {
     return action >= ACTION_BRANCH && action <= ACTION_CALL;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "isa/program.h"
+#include "isa/register_uses.h"
 
 /* The operand's first register under the setting `msbs`. */
 unsigned banked_register(const struct instruction *instruction, const struct operand *operand, unsigned msbs);
@@ -18,3 +19,8 @@ uint32_t mode_with_banks(uint32_t mode, unsigned msbs);
  * have the setting of the one before it, or else of the first jump to it. Whoever executes the program must
  * hold each jump to `program->banks`. */
 void program_resolve_banks(struct program *program);
+
+static inline unsigned use_in_bank(const struct operand_use *use, unsigned banks)
+{
+    return banks ? banked_register(use->half, use->operand, banks) : use->first;
+}

@@ -44,7 +44,7 @@ static bool keeps_replay_mode(const struct program *program, const struct functi
     for (uint32_t i = function->first; i < function->end; i++) {
         const struct instruction *instruction = program->statements[i].instruction;
         enum action action = instruction->opcode->action;
-        if (action == ACTION_CALL || action == ACTION_INDIRECT_CALL)
+        if (action_is_call(action))
             return false;
         struct hwreg_field field =
             hwreg_decode(action == ACTION_SET_MODE ? instruction->operands[0].integer : 0);
@@ -279,6 +279,13 @@ static unsigned valu_weight(const struct instruction *instruction)
     enum { OPERANDS_WITH_SCALES = 6 };
     return 1 + (instruction->opcode->action == ACTION_MATRIX &&
                 instruction->explicit_count == OPERANDS_WITH_SCALES);
+}
+
+/* Before gfx11 the message's number means something else. */
+bool deallocates_vgprs(const struct target *target, const struct instruction *instruction)
+{
+    return instruction->opcode->stem == STEM_SENDMSG && target->family >= FAMILY_GFX11 &&
+           !instruction->has_result && (uint8_t)instruction->operands[0].integer == MESSAGE_DEALLOC_VGPRS;
 }
 
 struct effects effects_of(const struct counter_rules *rules, const struct instruction *instruction)

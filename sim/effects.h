@@ -142,5 +142,7 @@ enum {
         1 << COUNTER_LOAD | 1 << COUNTER_STORE | 1 << COUNTER_KM | 1 << COUNTER_SAMPLE | 1 << COUNTER_BVH,
 };
 
+bool deallocates_vgprs(const struct target *target, const struct instruction *instruction);
+
 /* Worth keeping in a table by instruction id. */
 struct effects effects_of(const struct counter_rules *rules, const struct instruction *instruction);

@@ -54,7 +54,7 @@ static void inspect(struct check_job *job, struct workspace *workspace, unsigned
     struct function_report *report = &g_array_index(job->reports, struct function_report, index);
     const struct function *function = report->function;
     int64_t size = function->end - function->first;
-    g_autoptr(GHashTable) reported = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    g_autoptr(GHashTable) reported = pair_table_new(NULL);
     struct inspection inspection = {
         .program = job->blocks->program,
         .blocks = job->blocks,

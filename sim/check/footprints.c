@@ -63,7 +63,8 @@ const struct footprint *footprint_learn(const struct inspection *inspection,
         add_use(footprint, &use);
     unsigned of_vcc = footprint->written >> REG_VCC & 3;
     footprint->flags |= of_vcc == 1 || of_vcc == 2 ? FOOTPRINT_WRITES_HALF_OF_VCC : 0;
-    uint32_t parts = possible_parts(footprint->flags & FOOTPRINT_UNLISTED ? ~(scalar_set)0 : footprint->written);
+    uint32_t parts =
+        possible_parts(footprint->flags & FOOTPRINT_UNLISTED ? ~(scalar_set)0 : footprint->written);
     footprint->opens = rows_naming_both(&cache->first, classes, parts);
     footprint->meets = rows_naming_both(&cache->second, classes, parts);
     return footprint;

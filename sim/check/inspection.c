@@ -1,5 +1,6 @@
 #include "sim/check/inspection.h"
 
+#include "base/sorted.h"
 #include "sim/findings/advice.h"
 #include "sim/findings/rules.h"
 #include "sim/memory_system.h"
@@ -62,16 +63,24 @@ bool inspection_spend(struct inspection *inspection, uint32_t statements)
     return inspection->budget >= 0;
 }
 
+static int compare_statements(const void *a, const void *b, G_GNUC_UNUSED void *unused)
+{
+    return COMPARE(GPOINTER_TO_UINT(a), GPOINTER_TO_UINT(b));
+}
+
+GTree *statement_tree_new(GDestroyNotify free_value)
+{
+    return g_tree_new_full(compare_statements, NULL, NULL, free_value);
+}
+
 struct finding *inspection_report(struct inspection *inspection, const struct rule *rule, uint32_t statement,
                                   const struct operand *operand, const char *format, ...)
 {
-    uint64_t index = 0;
+    unsigned index = 0;
     while (rule_at(index) != rule)
         index++;
-    uint64_t key = index << 32 | statement;
-    if (g_hash_table_contains(inspection->reported, &key))
+    if (!g_hash_table_add(inspection->reported, pair_key(index, statement)))
         return NULL;
-    g_hash_table_add(inspection->reported, g_memdup2(&key, sizeof key));
 
     va_list arguments;
     va_start(arguments, format);

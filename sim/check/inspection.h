@@ -4,6 +4,7 @@
 #include "isa/metadata.h"
 #include "sim/check/flow/blocks.h"
 #include "sim/check/function_report.h"
+#include "sim/check/pairs.h"
 #include "sim/effects.h"
 #include "sim/findings/rules.h"
 
@@ -89,6 +90,9 @@ const struct kernel_metadata *inspection_metadata(const struct inspection *inspe
 uint32_t inspection_fresh_marks(struct inspection *inspection, uint32_t count);
 /* False, with the function reported as undecided, once the work has grown out of all proportion. */
 bool inspection_spend(struct inspection *inspection, uint32_t statements);
+
+/* A map, in order, from statements to what it frees with `free_value`. */
+GTree *statement_tree_new(GDestroyNotify free_value);
 
 /* NULL if the statement already has a finding of this rule, since loops are visited more than once. */
 G_GNUC_PRINTF(5, 6)

@@ -1,16 +1,15 @@
-/* The claims that a wait retires are carried on past it as ghosts, to see which of them anything runs into.
- */
+/* The claims that a wait retires are prolonged past it, to see which of them anything runs into. */
 #include "sim/check/slack.h"
 
 #include "sim/check/flow/search.h"
 #include "sim/findings/advice.h"
 
-/* A ghost's `statement` is this plus the age that it had at the wait. */
-#define GHOST (NO_STATEMENT - 256)
+/* A prolonged claim's `statement` is this plus the age that it had at the wait. */
+#define PROLONGED (NO_STATEMENT - 256)
 
 struct slack {
     struct inspection *inspection;
-    GHashTable *before_wait; /* struct scoreboard, by statement */
+    GTree *before_wait; /* struct scoreboard, by statement */
     bool writes_flags;
 };
 
@@ -24,13 +23,13 @@ struct slack_trial {
     GArray *hazards;
 };
 
-/* Returns whether that changed the board that is kept under `key`. */
-static bool join_into(GHashTable *boards, uint32_t key, const struct scoreboard *board)
+/* Returns whether that changed the board that is kept for the statement. */
+static bool join_into(GTree *boards, uint32_t statement, const struct scoreboard *board)
 {
-    struct scoreboard *known = g_hash_table_lookup(boards, GUINT_TO_POINTER(key));
+    struct scoreboard *known = g_tree_lookup(boards, GUINT_TO_POINTER(statement));
     if (known)
         return scoreboard_join(known, board);
-    g_hash_table_insert(boards, GUINT_TO_POINTER(key), known = g_new0(struct scoreboard, 1));
+    g_tree_insert(boards, GUINT_TO_POINTER(statement), known = g_new0(struct scoreboard, 1));
     scoreboard_copy(known, board);
     return true;
 }
@@ -38,7 +37,7 @@ static bool join_into(GHashTable *boards, uint32_t key, const struct scoreboard 
 struct slack *slack_new(struct inspection *inspection)
 {
     struct slack *slack = g_new(struct slack, 1);
-    *slack = (struct slack){inspection, g_hash_table_new_full(NULL, NULL, NULL, scoreboard_free)};
+    *slack = (struct slack){inspection, statement_tree_new(scoreboard_free)};
     for (uint32_t i = inspection->function->first; i < inspection->function->end; i++)
         slack->writes_flags |= (effects_for(inspection, instruction_at(inspection, i))->tag & TAG_FLAG) != 0;
     return slack;
@@ -49,14 +48,14 @@ void slack_observe(struct slack *slack, const struct scoreboard *board, uint32_t
     join_into(slack->before_wait, statement, board);
 }
 
-static bool is_ghost(uint32_t statement)
+static bool is_prolonged(uint32_t statement)
 {
-    return statement >= GHOST && statement != NO_STATEMENT;
+    return statement >= PROLONGED && statement != NO_STATEMENT;
 }
 
-static bool is_not_ghost(const struct claim *claim, G_GNUC_UNUSED const void *context)
+static bool is_ordinary(const struct claim *claim, G_GNUC_UNUSED const void *context)
 {
-    return !is_ghost(claim->statement);
+    return !is_prolonged(claim->statement);
 }
 
 /* The operations that some rule may need complete at this instruction. It errs on the side of "needed". */
@@ -89,18 +88,18 @@ static void observe_order(struct slack_trial *trial, const struct scoreboard *bo
                         action >= ACTION_CALL;
     for (uint32_t i = 0; i < board->count; i++) {
         const struct claim *claim = &board->claims[i];
-        if (claim->count || !is_ghost(claim->statement))
+        if (claim->count || !is_prolonged(claim->statement))
             continue;
         if (claim_marks(claim, needed) || (action == ACTION_INVALIDATE && (claim->reg & TAG_POLL)))
-            trial->needed = MIN(trial->needed, claim->statement - GHOST);
+            trial->needed = MIN(trial->needed, claim->statement - PROLONGED);
         bool is_access = tag_operation(claim->reg) != OPERATION_OTHER;
-        bool ghost_synchronises =
+        bool claim_synchronises =
             (claim->reg & (TAG_FLAG | TAG_POLL)) || tag_operation(claim->reg) >= OPERATION_WRITE_BACK;
         bool writes_after_write = claim_marks(claim, OPERATION_BIT(GLOBAL_WRITE) | OPERATION_BIT(LDS_WRITE) |
                                                          OPERATION_BIT(FLAT_WRITE)) &&
                                   action_accesses_memory(action);
         trial->may_order_memory |=
-            is_access && ((synchronises && action != ACTION_END) || ghost_synchronises || writes_after_write);
+            is_access && ((synchronises && action != ACTION_END) || claim_synchronises || writes_after_write);
     }
 }
 
@@ -114,7 +113,7 @@ static void walk(struct slack_trial *trial, struct scoreboard *board, uint32_t f
             effects.wait.count[trial->counter] = WAIT_NONE;
         observe_order(trial, board, instruction, effects.tag);
         scoreboard_step(board, &inspection->rules, i, instruction, &effects, trial->hazards);
-        claims_drop_if(board, is_not_ghost, NULL);
+        claims_drop_if(board, is_ordinary, NULL);
     }
 }
 
@@ -128,32 +127,31 @@ static void leave_block(struct slack_trial *trial, struct scoreboard *board, uin
     if (action == ACTION_INDIRECT_JUMP && !next &&
         block_exit(inspection->blocks, index)->operands[0].reg == REG_RETURN_ADDRESS)
         scoreboard_return(board, &inspection->rules, last, trial->hazards);
-    if ((action == ACTION_CALL || action == ACTION_INDIRECT_CALL) && next && next->len == 1 &&
-        g_array_index(next, uint32_t, 0) == index + 1)
+    if (action_is_call(action) && next && next->len == 1 && g_array_index(next, uint32_t, 0) == index + 1)
         claims_drop_streams(board, ~STREAMS_KEPT_BY_CALLS);
 }
 
-static void haunt(struct slack_trial *trial, struct scoreboard *board)
+static void follow_prolonged(struct slack_trial *trial, struct scoreboard *board)
 {
     struct inspection *inspection = trial->slack->inspection;
-    g_autoptr(GHashTable) boards = g_hash_table_new_full(NULL, NULL, NULL, scoreboard_free);
+    g_autoptr(GTree) boards = statement_tree_new(scoreboard_free);
     g_autoptr(GArray) queue = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_array_append_vals(queue, &(uint32_t){block_of(inspection->blocks, trial->wait)}, 1);
     for (unsigned head = 0; head < queue->len && inspection->budget > 0; head++) {
         uint32_t index = g_array_index(queue, uint32_t, head);
         const struct block *block = &inspection->blocks->all[index];
         if (head)
-            scoreboard_copy(board, g_hash_table_lookup(boards, GUINT_TO_POINTER(index)));
+            scoreboard_copy(board, g_tree_lookup(boards, GUINT_TO_POINTER(block->first)));
         walk(trial, board, head ? block->first : trial->wait, block->end);
         const GArray *next = board->count ? blocks_after(inspection, index) : NULL;
         leave_block(trial, board, index, next);
         for (unsigned i = 0; next && i < next->len; i++)
-            if (join_into(boards, g_array_index(next, uint32_t, i), board))
+            if (join_into(boards, inspection->blocks->all[g_array_index(next, uint32_t, i)].first, board))
                 g_array_append_val(queue, g_array_index(next, uint32_t, i));
     }
     for (unsigned i = 0; i < trial->hazards->len; i++) {
         uint32_t cause = g_array_index(trial->hazards, struct hazard, i).cause;
-        trial->needed = is_ghost(cause) ? MIN(trial->needed, cause - GHOST) : trial->needed;
+        trial->needed = is_prolonged(cause) ? MIN(trial->needed, cause - PROLONGED) : trial->needed;
     }
 }
 
@@ -170,10 +168,10 @@ static void run_trial(struct slack_trial *trial, const struct scoreboard *before
                                    rules->streams[claim->done_stream].counter == trial->counter;
         unsigned age = waits_on_it ? claim->age : claim->done_age;
         if ((waits_on_it || waits_on_completion) && age >= count)
-            claim->statement = GHOST + age;
+            claim->statement = PROLONGED + age;
     }
-    claims_drop_if(&board, is_not_ghost, NULL);
-    haunt(trial, &board);
+    claims_drop_if(&board, is_ordinary, NULL);
+    follow_prolonged(trial, &board);
     scoreboard_clear(&board);
 }
 
@@ -206,16 +204,10 @@ static void judge_wait(struct slack *slack, uint32_t statement, const struct sco
     inspection_add_repair(inspection, (struct repair){&rule_slack, statement, .wait = enough});
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) - (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
-}
-
 void slack_finish(struct slack *slack)
 {
-    g_autoptr(GList) waits = g_list_sort(g_hash_table_get_keys(slack->before_wait), compare_keys);
-    for (const GList *wait = waits; wait; wait = wait->next)
-        judge_wait(slack, GPOINTER_TO_UINT(wait->data), g_hash_table_lookup(slack->before_wait, wait->data));
-    g_hash_table_unref(slack->before_wait);
+    for (GTreeNode *wait = g_tree_node_first(slack->before_wait); wait; wait = g_tree_node_next(wait))
+        judge_wait(slack, GPOINTER_TO_UINT(g_tree_node_key(wait)), g_tree_node_value(wait));
+    g_tree_unref(slack->before_wait);
     g_free(slack);
 }

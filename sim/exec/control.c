@@ -5,7 +5,6 @@
 #include "sim/exec/mode.h"
 #include "sim/exec/place.h"
 
-enum { HWREG_HW_ID1 = 23, HWREG_IB_STS2 = 28, HWREG_SHADER_CYCLES_LO = 29, HWREG_SHADER_CYCLES_HI = 30 };
 enum { MESSAGE_GET_REALTIME = 131, TRAP_DEBUG = 3 };
 
 /* The real-time counter runs at 100 MHz, against a shader clock that is taken as 2.5 GHz. */

@@ -61,11 +61,7 @@ static const struct dpp *dpp_new(const struct decoding *in, struct modifier patt
 const struct instruction *dpp_decode(const struct decoding *in, const struct dpp **dpp)
 {
     const struct instruction *instruction = in->instruction;
-    const struct modifier *pattern = NULL;
-    for (unsigned i = 0; i < instruction->modifier_count; i++)
-        if (instruction->modifiers[i].id >= MODIFIER_QUAD_PERM &&
-            instruction->modifiers[i].id <= MODIFIER_DPP8)
-            pattern = &instruction->modifiers[i];
+    const struct modifier *pattern = instruction_dpp_pattern(instruction);
     if (!pattern)
         return instruction;
 

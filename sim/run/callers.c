@@ -19,7 +19,7 @@ static void issuing(struct observer *observer, struct gpu_wave *wave, const stru
 {
     uint32_t *latest = wave->notes[observer->slot];
     enum action action = decoded_opcode(decoded)->action;
-    if (action == ACTION_CALL || action == ACTION_INDIRECT_CALL) {
+    if (action_is_call(action)) {
         struct origin origin = user_origin(wave->code->program, wave->statement);
         *latest = origin.line && !source_is_installed(origin.file) ? wave->statement + 1 : *latest;
     }

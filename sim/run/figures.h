@@ -3,12 +3,13 @@
 #pragma once
 
 #include "base/problem.h"
+#include "isa/allocation.h"
 #include "isa/target.h"
 #include "sim/memory_system.h"
 
 enum { SIMDS_PER_WGP = 4 };
 enum { KIB = 1 << 10, MIB = 1 << 20, GIB = 1 << 30 };
-enum { MAX_WORKGROUP_SIZE = 1024, MAX_WORKGROUP_LDS = 64 * KIB, MAX_WORKGROUP_LDS_OF_ANY = 320 * KIB };
+enum { MAX_WORKGROUP_LDS = 64 * KIB };
 
 static inline uint32_t target_workgroup_lds(const struct target *target)
 {

@@ -276,8 +276,7 @@ static void make_block(struct blocks *blocks, struct block *block, const struct 
 {
     const struct statement *last = &blocks->program->statements[block->end - 1];
     enum action action = last->instruction->opcode->action;
-    bool goes_on = !action_transfers_control(action) || action == ACTION_BRANCH || action == ACTION_CALL ||
-                   action == ACTION_INDIRECT_CALL;
+    bool goes_on = !action_transfers_control(action) || action == ACTION_BRANCH || action_is_call(action);
     block->falls_through = goes_on && (block->end < function->end || runs_on(blocks->program, function));
     block->target = NO_BLOCK;
     if (action_has_target(action))
@@ -371,9 +370,8 @@ static bool is_conventional(const struct blocks *blocks)
 
 static int compare_pointers(const void *a, const void *b)
 {
-    uint32_t left = ((const struct code_pointer *)a)->statement,
-             right = ((const struct code_pointer *)b)->statement;
-    return (left > right) - (left < right);
+    const struct code_pointer *left = a, *right = b;
+    return COMPARE(left->statement, right->statement);
 }
 
 static struct blocks *blocks_with_leaders(const struct program *program, const GArray *leaders)

@@ -10,11 +10,6 @@ struct routine_builder {
     const struct node *last_call;
 };
 
-static bool is_call(enum action action)
-{
-    return action == ACTION_CALL || action == ACTION_INDIRECT_CALL;
-}
-
 /* Where a node's last statement goes, other than onward. */
 static const uint32_t *targets_of(const struct routine_builder *builder, const struct node *node,
                                   uint32_t *count)
@@ -103,11 +98,11 @@ static struct node describe_node(struct routine_builder *builder, uint32_t index
     const struct block *block = &builder->inspection->blocks->all[index];
     enum action action = block_exit(builder->inspection->blocks, index)->opcode->action;
     struct node node = {index, builder->routine->links->len,
-                        .exit = is_call(action) ? EXIT_CALL : EXIT_ONWARD};
+                        .exit = action_is_call(action) ? EXIT_CALL : EXIT_ONWARD};
     if (action >= ACTION_INDIRECT_JUMP && action <= ACTION_RELATIVE_JUMP && block->target == NO_BLOCK &&
         !block->leaves_program)
         describe_computed(builder, &node);
-    bool is_jump_now = is_call(action) &&
+    bool is_jump_now = action_is_call(action) &&
                        (builder->inspection->coroutine_links & link_bit(builder->inspection, index)) &&
                        calls_only_subroutines(builder, &node);
     node.exit = is_jump_now ? EXIT_ONWARD : node.exit;
@@ -141,7 +136,7 @@ static void discover(struct routine_builder *builder, uint32_t start, uint32_t s
             stack->len--;
             continue;
         }
-        uint32_t next = g_array_index(routine->links, uint32_t, top->node.successors + top->visited++);
+        uint32_t next = routine_successor(routine, &top->node, top->visited++);
         if (marks[next] != seen) {
             marks[next] = seen;
             g_array_append_vals(stack, &(struct visited_node){describe_node(builder, next)}, 1);
@@ -170,7 +165,7 @@ static void number_nodes(struct routine_builder *builder)
     routine->first_in_loop = count;
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t k = 0; k < routine_node(routine, i)->successor_count; k++) {
-            uint32_t next = g_array_index(routine->links, uint32_t, routine_node(routine, i)->successors + k);
+            uint32_t next = routine_successor(routine, routine_node(routine, i), k);
             routine->first_in_loop = next <= i ? MIN(routine->first_in_loop, next) : routine->first_in_loop;
         }
 }
@@ -264,11 +259,11 @@ static void finish_routine(struct routine_builder *builder, unsigned depth)
 }
 
 /* The jumps that are known outlast the routines. */
-static GHashTable *jumps_for(struct inspection *inspection, uint64_t key)
+static GHashTable *jumps_for(struct inspection *inspection, void *key)
 {
-    GHashTable *jumps = g_hash_table_lookup(inspection->jumps, &key);
+    GHashTable *jumps = g_hash_table_lookup(inspection->jumps, key);
     if (!jumps)
-        g_hash_table_insert(inspection->jumps, g_memdup2(&key, sizeof key),
+        g_hash_table_insert(inspection->jumps, key,
                             jumps = g_hash_table_new_full(NULL, NULL, NULL, jump_targets_free));
     return jumps;
 }
@@ -292,8 +287,8 @@ static void find_nodes(struct routine_builder *builder)
 static struct routine *routine_for(struct inspection *inspection, uint32_t entry, unsigned link,
                                    unsigned depth)
 {
-    uint64_t key = (uint64_t)link << 32 | entry;
-    struct routine *routine = g_hash_table_lookup(inspection->routine_by_entry, &key);
+    void *key = pair_key(link, entry);
+    struct routine *routine = g_hash_table_lookup(inspection->routine_by_entry, key);
     if (routine)
         return routine;
     routine = g_new(struct routine, 1);
@@ -307,7 +302,7 @@ static struct routine *routine_for(struct inspection *inspection, uint32_t entry
         .is_building = true,
     };
     g_ptr_array_add(inspection->routines, routine);
-    g_hash_table_insert(inspection->routine_by_entry, g_memdup2(&key, sizeof key), routine);
+    g_hash_table_insert(inspection->routine_by_entry, key, routine);
     if (depth == 0)
         inspection->body = routine;
 
@@ -342,10 +337,9 @@ bool routines_build(struct inspection *inspection)
 {
     forget_routines(inspection);
     if (!inspection->jumps)
-        inspection->jumps =
-            g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, (GDestroyNotify)g_hash_table_unref);
+        inspection->jumps = pair_table_new((GDestroyNotify)g_hash_table_unref);
     inspection->routines = g_ptr_array_new_with_free_func(routine_free);
-    inspection->routine_by_entry = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+    inspection->routine_by_entry = pair_table_new(NULL);
     routine_for(inspection, block_of(inspection->blocks, inspection->function->first),
                 inspection->function->is_kernel ? NO_LINK : REG_RETURN_ADDRESS, 0);
     bool has_computed = false;
@@ -375,16 +369,16 @@ static const char *obstacle_at(struct inspection *inspection, const struct routi
     const struct instruction *instruction = block_exit(inspection->blocks, node->block);
     enum action action = instruction->opcode->action;
     const struct jump_targets *ways = node->is_computed ? routine_jump(routine, node->block) : NULL;
-    bool is_unknown = ways && (is_call(action) ? ways->unknown || ways->returns
-                                               : ways->unknown && node->exit != EXIT_RETURN);
+    bool is_unknown = ways && (action_is_call(action) ? ways->unknown || ways->returns
+                                                      : ways->unknown && node->exit != EXIT_RETURN);
     bool may_tail_call = routine == inspection->body && !inspection->function->is_kernel;
     inspection->calls_unknown |= is_unknown && action != ACTION_RELATIVE_JUMP;
     if (node->nests_too_deeply)
         return "nests subroutines too deeply";
-    if (inspection->blocks->all[node->block].leaves_program && !is_call(action) &&
+    if (inspection->blocks->all[node->block].leaves_program && !action_is_call(action) &&
         action != ACTION_INDIRECT_JUMP)
         return "goes to a place that is not an instruction";
-    if (is_unknown && is_call(action))
+    if (is_unknown && action_is_call(action))
         return instruction->operands[0].reg == REG_RETURN_ADDRESS
                    ? NULL
                    : "calls an address that is not known, and not by LLVM's calling convention";

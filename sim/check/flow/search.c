@@ -20,8 +20,7 @@ static void add_edges_of(GHashTable *edges, const struct routine *routine, const
     }
     for (uint32_t i = 0; i < node->successor_count && (node->exit != EXIT_CALL || node->calls_by_convention);
          i++)
-        add_edge(edges, node->block,
-                 routine_node(routine, g_array_index(routine->links, uint32_t, node->successors + i))->block);
+        add_edge(edges, node->block, routine_node(routine, routine_successor(routine, node, i))->block);
 }
 
 const GArray *blocks_after(struct inspection *inspection, uint32_t block)

@@ -1,9 +1,8 @@
 #include "sim/check/hazards/classes.h"
 
-#include "isa/waits.h"
+#include "sim/effects.h"
 
-enum { HWREG_STATUS = 2, HWREG_TRAPSTS = 3, HWREG_STATE_PRIV = 4, HWREG_SCRATCH_BASE = 20, MODE_VSKIP = 28 };
-enum { SCRATCH_ALIAS = 102, NARROW_STORE = 2, LONG_ADDRESS_LIST = 6, ENOUGH_ALONE = 127 };
+enum { MODE_VSKIP = 28, SCRATCH_ALIAS = 102, NARROW_STORE = 2, LONG_ADDRESS_LIST = 6, ENOUGH_ALONE = 127 };
 
 static bool is_wide_float(enum type type)
 {
@@ -66,10 +65,8 @@ static uint64_t valu_classes(const struct target *target, const struct instructi
 {
     const struct opcode *opcode = instruction->opcode;
     uint64_t classes = UINT64_C(1) << valu_class(target, opcode);
-    for (unsigned i = 0; i < instruction->modifier_count; i++)
-        if (instruction->modifiers[i].id >= MODIFIER_QUAD_PERM &&
-            instruction->modifiers[i].id <= MODIFIER_DPP8)
-            classes |= CLASS(DPP);
+    if (instruction_dpp_pattern(instruction))
+        classes |= CLASS(DPP);
     if (instruction->has_result && opcode->action != ACTION_MATRIX && has_shifted_result(instruction))
         classes |= CLASS(SHIFTED_RESULT);
     if (opcode->stem == STEM_MFMA || opcode->stem == STEM_SMFMAC ||
@@ -163,10 +160,7 @@ static uint64_t classes_by_stem(const struct target *target, const struct instru
     case STEM_MOVRELD:
         return instruction->opcode->unit == UNIT_SALU ? CLASS(READS_M0_EARLY) : 0;
     case STEM_SENDMSG:
-        return CLASS(READS_M0_EARLY) |
-               (target->family >= FAMILY_GFX11 && instruction->operands[0].integer == MESSAGE_DEALLOC_VGPRS
-                    ? CLASS(DEALLOC)
-                    : 0);
+        return CLASS(READS_M0_EARLY) | (deallocates_vgprs(target, instruction) ? CLASS(DEALLOC) : 0);
     case STEM_TTRACEDATA:
     case STEM_GWS:
         return CLASS(READS_M0_EARLY);
@@ -227,7 +221,8 @@ const struct operand *lane_mask_of(const struct instruction *instruction)
 
 static uint32_t scalar_result_parts(scalar_set written)
 {
-    return (written ? PART(SCALAR_RESULT) : 0) | (written & scalars_from(REG_EXEC, 2) ? PART(EXEC_RESULT) : 0) |
+    return (written ? PART(SCALAR_RESULT) : 0) |
+           (written & scalars_from(REG_EXEC, 2) ? PART(EXEC_RESULT) : 0) |
            (written & scalars_from(REG_M0, 1) ? PART(M0_RESULT) : 0) |
            (written & scalars_from(SCRATCH_ALIAS, 2) ? PART(SCRATCH_ALIAS) : 0);
 }
@@ -329,7 +324,7 @@ unsigned roles_of(const struct instruction *instruction, struct operand_role rol
     unsigned count = 0;
     roles[count++] = (struct operand_role){.range = {0, UINT16_MAX}, .parts = PART(ITSELF)};
     roles[count] = role_of_hardware_register(instruction);
-    unsigned base_half = roles[count].range.first / 2 - REG_COUNT - HWREG_SCRATCH_BASE;
+    unsigned base_half = roles[count].range.first / 2 - REG_COUNT - HWREG_SCRATCH_BASE_LO;
     count += roles[count].parts != 0;
     if (instruction->opcode->stem == STEM_GETREG && base_half < 2)
         roles[count++] = implied_role(SCRATCH_ALIAS + base_half, 1, PART(SCRATCH_BASE));

@@ -32,35 +32,23 @@ char *other_places(unsigned count)
     return count > 1 ? g_strdup_printf(" (the first of %u such places in this kernel)", count) : g_strdup("");
 }
 
-static int compare_reads(const void *a, const void *b)
-{
-    uint32_t one = ((const struct unguarded_read *)a)->statement,
-             other = ((const struct unguarded_read *)b)->statement;
-    return (one > other) - (one < other);
-}
-
 const struct unguarded_read *unguarded_reads_settle(struct inspection *inspection, const struct rule *rule,
-                                                    GArray *reads, unsigned *places)
+                                                    const GArray *reads, unsigned *places)
 {
-    g_array_sort(reads, compare_reads);
-    const struct unguarded_read *first = (const struct unguarded_read *)reads->data;
+    const struct unguarded_read *all = (const struct unguarded_read *)reads->data, *first = all;
+    uint32_t last = 0;
+    for (const struct unguarded_read *read = all; read < all + reads->len; read++) {
+        first = read->statement < first->statement ? read : first;
+        last = MAX(last, read->statement);
+        inspection_add_repair(inspection, (struct repair){rule, read->statement, .wait = read->wait});
+    }
+    g_autofree bool *is_counted = g_new0(bool, last - first->statement + 1);
     *places = 0;
-    for (const struct unguarded_read *read = first; read < first + reads->len; read++) {
-        *places += read == first || read->statement != read[-1].statement;
-        if (inspection->options->repairs)
-            inspection_add_repair(inspection, (struct repair){rule, read->statement, .wait = read->wait});
+    for (const struct unguarded_read *read = all; read < all + reads->len; read++) {
+        *places += !is_counted[read->statement - first->statement];
+        is_counted[read->statement - first->statement] = true;
     }
     return first;
-}
-
-static int compare_statements(const void *a, const void *b, G_GNUC_UNUSED void *unused)
-{
-    return (GPOINTER_TO_UINT(a) > GPOINTER_TO_UINT(b)) - (GPOINTER_TO_UINT(a) < GPOINTER_TO_UINT(b));
-}
-
-GTree *statement_tree_new(void)
-{
-    return g_tree_new_full(compare_statements, NULL, NULL, g_free);
 }
 
 int banks_set_by(struct inspection *inspection, uint32_t statement, unsigned before)

@@ -37,10 +37,7 @@ struct unguarded_read {
 /* For a rule that speaks once a kernel: records each read's repair, and returns the first read. `places` gets
  * the number of statements, of which a loop may have given some twice. */
 const struct unguarded_read *unguarded_reads_settle(struct inspection *inspection, const struct rule *rule,
-                                                    GArray *reads, unsigned *places);
-
-/* A map, in order, from statements to what it frees with g_free. */
-GTree *statement_tree_new(void);
+                                                    const GArray *reads, unsigned *places);
 
 /* gfx125x's VGPR banks after a statement that may set them, or -1 if they are not known. */
 int banks_set_by(struct inspection *inspection, uint32_t statement, unsigned before);

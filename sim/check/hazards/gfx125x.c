@@ -3,8 +3,9 @@
 #include "sim/check/hazards/passes.h"
 #include "sim/findings/advice.h"
 
-/* STATUS, STATE_PRIV, EXCP_FLAG_PRIV and EXCP_FLAG_USER, which instructions in flight may still change. */
-static const uint64_t UNSETTLED_REGISTERS = 1 << 2 | 1 << 4 | 1 << 17 | 1 << 18;
+/* Instructions in flight may still change these. */
+static const uint64_t UNSETTLED_REGISTERS =
+    1 << HWREG_STATUS | 1 << HWREG_STATE_PRIV | 1 << HWREG_EXCP_FLAG_PRIV | 1 << HWREG_EXCP_FLAG_USER;
 
 static bool is_awaited_beside(struct inspection *inspection, uint32_t statement, int direction,
                               const struct wait *needed)

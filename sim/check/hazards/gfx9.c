@@ -28,6 +28,7 @@ static void walk(void *context, void *state, uint32_t first, uint32_t end)
 void check_gfx9_hazards(struct inspection *inspection)
 {
     static const struct analysis analysis = {sizeof(bool), .walk = walk};
-    if (inspection->program->target->family == FAMILY_GFX9 && (inspection->whole->flags & FOOTPRINT_WRITES_HALF_OF_VCC))
+    if (inspection->program->target->family == FAMILY_GFX9 &&
+        (inspection->whole->flags & FOOTPRINT_WRITES_HALF_OF_VCC))
         solve(inspection, inspection->body, &analysis, inspection, &(bool){false});
 }

@@ -30,9 +30,9 @@ struct allocation_pass {
 static struct excess excess_of(const struct register_allocation *allocation, const struct operand_use *use,
                                unsigned banks)
 {
-    unsigned reg = banked_register(use->half, use->operand, banks), start = reg >= REG_AGPR   ? REG_AGPR
-                                                                            : reg >= REG_VGPR ? REG_VGPR
-                                                                                              : REG_SGPR;
+    unsigned reg = use_in_bank(use, banks), start = reg >= REG_AGPR   ? REG_AGPR
+                                                    : reg >= REG_VGPR ? REG_VGPR
+                                                                      : REG_SGPR;
     const struct register_limit *limit = start == REG_AGPR   ? &allocation->agprs
                                          : start == REG_VGPR ? &allocation->vgprs
                                                              : &allocation->sgprs;
@@ -76,7 +76,7 @@ static void judge_last_vgpr(const struct allocation_pass *pass, unsigned banks, 
 {
     const struct instruction *instruction = instruction_at(pass->inspection, statement);
     FOR_EACH_USE(use, instruction->dual ? instruction->dual : instruction, true, OPERAND_READ) {
-        unsigned reg = banked_register(use.half, use.operand, banks);
+        unsigned reg = use_in_bank(&use, banks);
         if (use.count != 1 || reg + 1 != REG_VGPR + pass->allocation.vgprs.granted)
             continue;
         struct finding *finding = inspection_report(
@@ -95,8 +95,7 @@ static bool concerns(const struct register_allocation *allocation, const struct 
            ((footprint->flags & FOOTPRINT_READS_ON) && vgpr_end >= allocation->vgprs.granted) ||
            ((footprint->read | footprint->written) & scalars_from(0, REG_VCC)) >>
                MIN(allocation->sgprs.asked, REG_VCC) ||
-           vgpr_end > allocation->vgprs.asked ||
-           footprint->agpr_end > allocation->agprs.asked;
+           vgpr_end > allocation->vgprs.asked || footprint->agpr_end > allocation->agprs.asked;
 }
 
 static void walk(void *context, void *state, uint32_t first, uint32_t end)
@@ -173,7 +172,7 @@ void check_allocation(struct inspection *inspection)
     /* Nearly every kernel is within its allocation, and that shows without following its paths. */
     if (!concerns(&allocation, whole))
         return;
-    g_autoptr(GTree) excesses = statement_tree_new();
+    g_autoptr(GTree) excesses = statement_tree_new(g_free);
     struct allocation_pass pass = {inspection, allocation, excesses, footprint_vgpr_end(whole),
                                    whole->agprs_from_top};
     solve(inspection, inspection->body, &analysis, &pass, &(struct ownership){0});

@@ -314,7 +314,7 @@ void check_unwritten_values(struct inspection *inspection)
     static const struct analysis analysis = {sizeof(struct register_contents), .walk = walk, .join = join};
     if (!inspection->function->has_descriptor)
         return;
-    g_autoptr(GTree) uses = statement_tree_new();
+    g_autoptr(GTree) uses = statement_tree_new(g_free);
     g_autofree struct empty_read *origins = g_new(struct empty_read, REG_COUNT);
     struct register_contents contents = contents_at_launch(inspection);
     solve(inspection, inspection->body, &analysis, &(struct contents_pass){inspection, uses, origins},

@@ -226,10 +226,9 @@ void check_wait_states(struct inspection *inspection)
     uint64_t met = rows_that_may_apply(inspection);
     if (!met)
         return;
-    g_autoptr(GTree) shortfalls = statement_tree_new();
+    g_autoptr(GTree) shortfalls = statement_tree_new(g_free);
     g_autoptr(GHashTable) paths = wait_paths_new();
-    struct wait_pass pass = {inspection, inspection->workspace->hazard_cache, shortfalls, paths,
-                             met};
+    struct wait_pass pass = {inspection, inspection->workspace->hazard_cache, shortfalls, paths, met};
     struct window_list list = {0};
     solve(inspection, inspection->body, &analysis, &pass, &list);
     windows_clear(&list);

@@ -134,7 +134,8 @@ static struct open_window window_opened_by(const struct wait_role *role, const s
                                 profile->passes};
 }
 
-void windows_open(struct window_list *list, const struct hazard_profile *profile, uint64_t rows, uint32_t statement)
+void windows_open(struct window_list *list, const struct hazard_profile *profile, uint64_t rows,
+                  uint32_t statement)
 {
     for (const struct wait_role *role = profile->roles; role < profile->roles + profile->role_count; role++)
         if ((role->opens & rows) && is_any(role->window)) {

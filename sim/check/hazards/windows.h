@@ -36,4 +36,5 @@ void windows_stall(struct window_list *list, unsigned slots);
 /* Closes the windows on results that the instruction overwrites, and stalls those that it waits for. */
 void windows_settle(struct window_list *list, const struct hazard_profile *profile);
 /* For its operands that are the first side of one of the rows. */
-void windows_open(struct window_list *list, const struct hazard_profile *profile, uint64_t rows, uint32_t statement);
+void windows_open(struct window_list *list, const struct hazard_profile *profile, uint64_t rows,
+                  uint32_t statement);

@@ -30,11 +30,6 @@ static void add_to_all(uint8_t *restrict into, const uint8_t *restrict from)
         into[reg] |= from[reg];
 }
 
-static unsigned first_register(const struct loop_scan *scan, const struct operand_use *use)
-{
-    return scan->banks ? banked_register(use->half, use->operand, scan->banks) : use->first;
-}
-
 static unsigned sources_of(const struct loop_scan *scan, const struct instruction *instruction)
 {
     unsigned all = 0;
@@ -44,7 +39,7 @@ static unsigned sources_of(const struct loop_scan *scan, const struct instructio
             use.half->opcode->unit > UNIT_SALU)
             continue;
         unsigned own = 0;
-        for (unsigned reg = first_register(scan, &use), i = 0; i < use.count; i++)
+        for (unsigned reg = use_in_bank(&use, scan->banks), i = 0; i < use.count; i++)
             own |= scan->now[reg + i];
         all |= own | (own == FROM_THIS_TRIP ? FROM_PROGRESS : 0);
     }
@@ -89,9 +84,9 @@ static unsigned step(struct loop_scan *scan, uint32_t index)
         memset(scan->bypassed, 0, sizeof scan->bypassed);
     unsigned sources = sources_of(scan, instruction), result = result_of(scan, index, sources);
     FOR_EACH_USE(use, instruction, scan->inspection->rules.wave64, OPERAND_WRITTEN)
-        for (unsigned reg = first_register(scan, &use), i = 0; i < use.count; i++)
+        for (unsigned reg = use_in_bank(&use, scan->banks), i = 0; i < use.count; i++)
             write_register(scan, index, reg + i, result);
-    if (action == ACTION_CALL || action == ACTION_INDIRECT_CALL)
+    if (action_is_call(action))
         for (unsigned reg = 0; reg < REG_COUNT; reg++)
             write_register(scan, index, reg, scan->now[reg] | FROM_THIS_TRIP);
     if (statement->target > index && statement->target < scan->question->end) {

@@ -38,12 +38,6 @@ static void exclude(struct order_check *order, const struct scoreboard *board, s
     }
 }
 
-static bool deallocates_vgprs(const struct target *target, const struct instruction *instruction)
-{
-    return instruction->opcode->action == ACTION_MESSAGE && target->family >= FAMILY_GFX11 &&
-           !instruction->has_result && (instruction->operands[0].integer & 0xff) == MESSAGE_DEALLOC_VGPRS;
-}
-
 /* On gfx10 and gfx11 that takes two instructions, of which one alone is a workgroup's acquire. */
 static bool may_acquire_for_device(const struct target *target, const struct instruction *instruction)
 {

@@ -34,17 +34,6 @@ struct definitions {
     int64_t effort;
 };
 
-static guint hash_pair(const void *key)
-{
-    return GPOINTER_TO_SIZE(key) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
-}
-
-GHashTable *pair_table_new(void)
-{
-    G_STATIC_ASSERT(sizeof(void *) >= sizeof(uint64_t));
-    return g_hash_table_new(hash_pair, NULL);
-}
-
 struct definitions *definitions_new(const struct inspection *inspection, const struct flow_sites *sites,
                                     bank_finder find_banks, void *context)
 {
@@ -54,7 +43,7 @@ struct definitions *definitions_new(const struct inspection *inspection, const s
                                         find_banks,
                                         context,
                                         g_new0(struct site_writes, sites->count),
-                                        pair_table_new(),
+                                        pair_table_new(NULL),
                                         .effort = BASE_EFFORT + (int64_t)EFFORT_PER_SITE * sites->count};
     return definitions;
 }

@@ -22,11 +22,3 @@ struct site_place definition_of(struct definitions *definitions, struct site_pla
 
 /* By LLVM's convention, whatever the callee does. */
 bool register_is_kept_by_calls(unsigned reg);
-
-/* A table whose keys are 64-bit numbers. */
-GHashTable *pair_table_new(void);
-
-static inline void *pair_key(uint32_t high, uint32_t low)
-{
-    return GSIZE_TO_POINTER((uint64_t)high << 32 | low);
-}

@@ -140,7 +140,7 @@ static bool may_go_elsewhere(struct jump_turn *turn, uint32_t index, const struc
 /* Doubts are settled last, since a graph that is still growing leaves registers unset that will not be. */
 static bool take_turn(struct inspection *inspection, GArray *leaders)
 {
-    g_autoptr(GHashTable) by_address = pair_table_new();
+    g_autoptr(GHashTable) by_address = pair_table_new(jump_targets_free);
     g_autoptr(GArray) doubtful = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     struct jump_turn turn = {inspection, lookup_of(inspection), leaders, by_address, doubtful};
     const struct flow_sites *sites = &turn.lookup->sites;
@@ -155,10 +155,6 @@ static bool take_turn(struct inspection *inspection, GArray *leaders)
         turn.has_gained |= known->unknown =
             may_go_elsewhere(&turn, g_array_index(doubtful, uint32_t, i), known);
     }
-    GHashTableIter all;
-    g_hash_table_iter_init(&all, by_address);
-    for (void *ways; g_hash_table_iter_next(&all, NULL, &ways);)
-        jump_targets_free(ways);
     return turn.has_gained;
 }
 

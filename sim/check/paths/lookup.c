@@ -1,12 +1,13 @@
 #include "sim/check/paths/lookup.h"
 
+#include "isa/allocation.h"
 #include "sim/check/paths/induction.h"
 
 /* The `number` of a join or a result is a register, plus one of these times LANES_UNIT. */
 enum { ACTIVE_LANES, ALL_LANES, ONE_LANE /* Plus the lane. */ };
 enum { LANES_UNIT = 1 << 12 };
 
-enum { LARGEST_WORKGROUP = 1024, DEEPEST_QUESTION = 200, MOST_PARTIAL_WRITES = 6, MOST_LANE_WRITES = 256 };
+enum { DEEPEST_QUESTION = 200, MOST_PARTIAL_WRITES = 6, MOST_LANE_WRITES = 256 };
 enum { MASK_COMPARISONS = 48 };
 
 G_STATIC_ASSERT((int)REG_COUNT < (int)LANES_UNIT);
@@ -39,7 +40,7 @@ const struct launch_state *lookup_launch_state(struct value_lookup *lookup)
         return &lookup->launch;
     const struct kernel_metadata *metadata = inspection_metadata(inspection, false);
     unsigned limit = metadata ? metadata->max_workgroup_size : 0;
-    lookup->launch.workgroup_size = limit ? MIN(limit, LARGEST_WORKGROUP) : LARGEST_WORKGROUP;
+    lookup->launch.workgroup_size = limit ? MIN(limit, MAX_WORKGROUP_SIZE) : MAX_WORKGROUP_SIZE;
     return &lookup->launch;
 }
 
@@ -51,7 +52,7 @@ struct value_lookup *lookup_of(struct inspection *inspection)
     *lookup = (struct value_lookup){inspection,
                                     value_store_new(),
                                     {inspection->program->target, inspection->function},
-                                    .known = pair_table_new()};
+                                    .known = pair_table_new(NULL)};
     sites_build(&lookup->sites, inspection);
     lookup->definitions = definitions_new(inspection, &lookup->sites, find_banks, lookup);
     return lookup;

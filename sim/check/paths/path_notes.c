@@ -6,7 +6,7 @@ static char *describe_turn(const struct program *program, struct path_turn turn)
     enum action action = program->statements[turn.from].instruction->opcode->action;
     const char *label = program_label_at(program, turn.to);
     g_autofree char *place = label ? g_strconcat(" to ", label, NULL) : g_strdup("");
-    if (action == ACTION_CALL || action == ACTION_INDIRECT_CALL)
+    if (action_is_call(action))
         return g_strdup_printf("on the path through this call%s", place);
     if (action == ACTION_INDIRECT_JUMP)
         return label ? g_strdup_printf("on the path where this jump goes%s", place) : NULL;

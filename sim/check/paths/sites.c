@@ -1,5 +1,7 @@
 #include "sim/check/paths/sites.h"
 
+#include "base/sorted.h"
+
 /* Short enough to search statement by statement. */
 enum { LONGEST_PIECE = 64 };
 
@@ -171,7 +173,7 @@ void sites_clear(struct flow_sites *sites)
 static int compare_numbers(const void *left, const void *right)
 {
     uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
+    return COMPARE(a, b);
 }
 
 static void sort_by_statement(struct flow_sites *sites)

@@ -39,7 +39,7 @@ static const struct value *constant_word(struct value_store *store, const struct
     return value_constant(store, (uint64_t)number >> 32 * word);
 }
 
-static bool is_wide(const struct opcode *opcode)
+static bool has_wide_operand(const struct opcode *opcode)
 {
     return type_bits(opcode->type) == 64 || type_bits(opcode->source_type) == 64;
 }
@@ -62,12 +62,12 @@ const struct value *formula_source(const struct register_reader *reader, const s
         return word < 2 ? constant_word(reader->store, operand, word) : NULL;
     case OPERAND_FLOAT:
         single.real = operand->real;
-        return is_wide(half->opcode) ? NULL : value_constant(reader->store, single.bits);
+        return has_wide_operand(half->opcode) ? NULL : value_constant(reader->store, single.bits);
     case OPERAND_SOURCE:
         /* The others, such as VCCZ, change as the wave runs. */
         if (operand->integer > SOURCE_PRIVATE_LIMIT)
             return NULL;
-        if (is_wide(half->opcode) && word == 0)
+        if (has_wide_operand(half->opcode) && word == 0)
             return operand->integer == SOURCE_SHARED_BASE || operand->integer == SOURCE_PRIVATE_BASE
                        ? value_constant(reader->store, 0)
                        : NULL;
@@ -113,7 +113,7 @@ static bool gather_sources(const struct register_reader *reader, const struct in
         if (count == MAX_ARITHMETIC_SOURCES)
             return false;
         const struct value **words = arithmetic->sources[count++];
-        bool has_high = is_wide(half->opcode) || operand_width(operand, reader->wave64) > 1;
+        bool has_high = has_wide_operand(half->opcode) || operand_width(operand, reader->wave64) > 1;
         words[0] = formula_source(reader, half, operand, 0);
         words[1] = has_high ? formula_source(reader, half, operand, 1) : value_constant(reader->store, 0);
         if (!words[0] || !words[1])
@@ -206,7 +206,7 @@ static const struct value *compute(const struct register_reader *reader, const s
         return arithmetic_flag(&arithmetic);
     if (opcode->stem == STEM_SAVEEXEC && !(result->flags & OPERAND_HIDDEN))
         return reader->read(reader->context, REG_EXEC + word);
-    return word <= is_wide(opcode) ? arithmetic_result(&arithmetic, word) : NULL;
+    return word <= has_wide_operand(opcode) ? arithmetic_result(&arithmetic, word) : NULL;
 }
 
 /* The register with the bits of `mask` replaced. */
@@ -274,8 +274,7 @@ static const struct value *result_in(const struct register_reader *reader, const
                                      const struct operand_use *use, unsigned word)
 {
     const struct opcode *opcode = use->half->opcode;
-    if (opcode->action == ACTION_GET_PC || opcode->action == ACTION_CALL ||
-        opcode->action == ACTION_INDIRECT_CALL)
+    if (opcode->action == ACTION_GET_PC || action_is_call(opcode->action))
         return word ? word_leaf(reader->store, VALUE_CODE, 1)
                     : value_code_address(reader->store, statement->address + use->half->size);
     if (opcode->stem == STEM_GPR_IDX_ON || opcode->stem == STEM_GPR_IDX_IDX ||
@@ -296,7 +295,7 @@ const struct value *formula_result(const struct register_reader *reader, const s
         return banks_set(reader, statement->instruction);
     /* Where two operands are one register, the hidden one is written last. */
     FOR_EACH_USE(use, statement->instruction, reader->wave64, OPERAND_WRITTEN) {
-        unsigned word = reg - banked_register(use.half, use.operand, reader->vgpr_msbs);
+        unsigned word = reg - use_in_bank(&use, reader->vgpr_msbs);
         if (word < use.count)
             result = result_in(reader, statement, &use, word);
     }
@@ -310,7 +309,7 @@ unsigned formula_writes(const struct register_reader *reader, const struct instr
     bool is_indexed = (opcode->traits & OPCODE_INDEXED) && opcode->stem != STEM_MOVRELS;
     unsigned count = 0;
     FOR_EACH_USE(use, instruction, reader->wave64, OPERAND_WRITTEN) {
-        unsigned first = banked_register(use.half, use.operand, reader->vgpr_msbs);
+        unsigned first = use_in_bank(&use, reader->vgpr_msbs);
         unsigned end = register_is_vector(first) ? REG_AGPR : REG_TTMP;
         g_assert(count + 1 < MAX_WRITTEN_RUNS);
         runs[count++] = (struct register_run){first, is_indexed && first < end ? end - first : use.count};

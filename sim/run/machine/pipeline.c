@@ -30,11 +30,7 @@ static struct rate vector_rate(const struct machine *machine, const struct opcod
 bool instruction_crosses_lanes(const struct instruction *instruction)
 {
     const struct opcode *opcode = instruction->opcode;
-    for (unsigned i = 0; i < instruction->modifier_count; i++)
-        if (instruction->modifiers[i].id >= MODIFIER_QUAD_PERM &&
-            instruction->modifiers[i].id <= MODIFIER_DPP8)
-            return true;
-    return opcode->action == ACTION_MATRIX ||
+    return instruction_dpp_pattern(instruction) || opcode->action == ACTION_MATRIX ||
            (opcode->stem >= STEM_READLANE && opcode->stem <= STEM_SWIZZLE && opcode->stem != STEM_MBCNT_LO &&
             opcode->stem != STEM_MBCNT_HI);
 }

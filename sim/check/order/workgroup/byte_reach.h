@@ -48,7 +48,7 @@ struct overlap_query {
     const struct byte_reach *reaches[2];
     uint32_t waves[2];
     bool is_within_wave; /* Else it is between different waves. */
-    uint32_t limit;      /* Known addresses from here on reach nothing. */
+    uint32_t limit; /* Known addresses from here on reach nothing, which is how kernels switch lanes off. */
 };
 
 struct overlap_answer reaches_overlap(const struct overlap_query *query, struct known_misses *misses);

@@ -1,5 +1,6 @@
 #include "sim/check/order/workgroup/conflicts.h"
 
+#include "isa/allocation.h"
 #include "sim/check/order/barrier_operations.h"
 
 /* Two accesses that must not meet, and how bad it is if they may, and if they surely do. SEVERITY_NOTE is not
@@ -77,12 +78,6 @@ static bool commute(const struct inspection *inspection, uint32_t earlier, uint3
             operation == STEM_MAX || operation == STEM_AND || operation == STEM_OR || operation == STEM_XOR);
 }
 
-/* The most that any workgroup can have. Kernels switch lanes off by giving them an address beyond it. */
-static uint32_t lds_limit(const struct target *target)
-{
-    return 1024 * (target->family == FAMILY_GFX125X ? 320 : target->features & TARGET_GFX942 ? 160 : 128);
-}
-
 static enum severity severity_of(const struct conflict_rule *rule, const struct tracked_access *earlier,
                                  const struct tracked_access *later, enum overlap overlap)
 {
@@ -117,7 +112,7 @@ static struct order_fault judge(struct conflict_search *search, const struct con
             reaches_overlap(&(struct overlap_query){{&earlier->bytes, &later->bytes},
                                                     {earlier->waves, later->waves},
                                                     rule->kind == FAULT_COPY,
-                                                    lds_limit(search->inspection->program->target)},
+                                                    largest_lds(search->inspection->program->target)},
                             &search->misses);
         fault.severity = severity_of(rule, earlier, later, fault.meeting.overlap);
     }

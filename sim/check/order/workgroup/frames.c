@@ -34,7 +34,7 @@ static uint32_t *loop_depths(struct inspection *inspection, const struct routine
     g_autofree GSList **predecessors = g_new0(GSList *, count);
     for (uint32_t i = 0; i < count; i++)
         for (unsigned k = 0; k < routine_node(routine, i)->successor_count; k++) {
-            GSList **list = &predecessors[node_successor(routine, routine_node(routine, i), k)];
+            GSList **list = &predecessors[routine_successor(routine, routine_node(routine, i), k)];
             *list = g_slist_prepend(*list, GUINT_TO_POINTER(i));
         }
     count_loops(inspection, routine, predecessors, depths);
@@ -56,7 +56,7 @@ static void place_nodes(struct inspection *inspection, const struct routine *rou
             const struct node *node = routine_node(routine, stack[size - 1]);
             uint32_t best = NO_BLOCK;
             for (unsigned i = 0; i < node->successor_count; i++) {
-                uint32_t next = node_successor(routine, node, i);
+                uint32_t next = routine_successor(routine, node, i);
                 best = !is_met[next] && (best == NO_BLOCK || depths[next] < depths[best]) ? next : best;
             }
             if (best == NO_BLOCK)

@@ -30,8 +30,3 @@ const struct call_frame *call_frame_for(struct call_frames *frames, const struct
 
 /* That order over all frames, as far as a number can hold it. */
 uint64_t frame_rank(const struct call_frame *frame, uint32_t node);
-
-static inline uint32_t node_successor(const struct routine *routine, const struct node *node, unsigned index)
-{
-    return g_array_index(routine->links, uint32_t, node->successors + index);
-}

@@ -21,7 +21,7 @@ static bool leads_to_remainder_test(const struct inspection *inspection, const s
             return instruction_at(inspection, block->end - 1)->opcode->action == ACTION_BRANCH;
     }
     for (unsigned i = 0; between && i < node->successor_count; i++)
-        if (leads_to_remainder_test(inspection, routine, node_successor(routine, node, i), between - 1))
+        if (leads_to_remainder_test(inspection, routine, routine_successor(routine, node, i), between - 1))
             return true;
     return false;
 }

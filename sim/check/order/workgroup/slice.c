@@ -1,19 +1,20 @@
 #include "sim/check/order/workgroup/slice.h"
 
 #include "base/bits.h"
+#include "base/sorted.h"
 #include "isa/register_uses.h"
 #include "isa/vgpr_banks.h"
 #include "sim/check/flow/search.h"
 #include "sim/check/order/barrier_operations.h"
 #include "sim/check/order/workgroup/addresses.h"
 #include "sim/check/paths/values.h"
-#include "sim/claims.h"
+#include "sim/register_bits.h"
 
 enum need { NEED_NONE, NEED_CONTROL, NEED_ADDRESS };
 
 /* The others are subsets of `all`. */
 struct needs {
-    uint64_t all[REG_COUNT / 64 + 1], addresses[REG_COUNT / 64 + 1];
+    uint64_t all[REGISTER_WORDS], addresses[REGISTER_WORDS];
     uint64_t remainders[REG_VGPR / 64];
 };
 
@@ -64,7 +65,7 @@ static unsigned indexing_after(const struct instruction *instruction, unsigned r
     return ROLE_INDEXED | (scatters ? ROLE_SCATTERS : 0);
 }
 
-static unsigned roles_of(struct slice *slice, uint32_t statement, unsigned modes)
+static unsigned statement_roles(struct slice *slice, uint32_t statement, unsigned modes)
 {
     const struct instruction *instruction = instruction_at(slice->inspection, statement);
     unsigned roles = instruction->opcode->unit == UNIT_VALU ? modes : modes & ROLE_NARROWED;
@@ -90,7 +91,7 @@ static struct statement_slice survey_block(struct slice *slice, struct block_sli
     bool has_banks = slice->inspection->program->target->family == FAMILY_GFX125X;
     for (uint32_t i = extent->first; i < extent->end; i++) {
         const struct instruction *instruction = instruction_at(slice->inspection, i);
-        unsigned roles = roles_of(slice, i, modes.roles);
+        unsigned roles = statement_roles(slice, i, modes.roles);
         block->statements[i - extent->first] = (struct statement_slice){roles, modes.vgpr_msbs};
         block->has_event |= (roles & ROLE_EVENT) != 0;
         modes.roles =
@@ -141,26 +142,20 @@ static void survey(struct slice *slice, GPtrArray *met)
 
 static enum need need_of(const struct needs *needs, unsigned reg)
 {
-    return (needs->all[reg / 64] >> reg % 64 & 1) + (needs->addresses[reg / 64] >> reg % 64 & 1);
+    return register_is_in(needs->all, reg) + register_is_in(needs->addresses, reg);
 }
 
 static void set_need(struct needs *needs, unsigned reg, enum need need)
 {
-    uint64_t bit = UINT64_C(1) << reg % 64;
-    needs->all[reg / 64] = (needs->all[reg / 64] & ~bit) | (need >= NEED_CONTROL ? bit : 0);
-    needs->addresses[reg / 64] = (needs->addresses[reg / 64] & ~bit) | (need >= NEED_ADDRESS ? bit : 0);
-}
-
-static unsigned first_register(const struct operand_use *use, struct statement_slice statement)
-{
-    return statement.vgpr_msbs ? banked_register(use->half, use->operand, statement.vgpr_msbs) : use->first;
+    registers_assign(needs->all, reg, reg + 1, need >= NEED_CONTROL);
+    registers_assign(needs->addresses, reg, reg + 1, need >= NEED_ADDRESS);
 }
 
 static void add_need(struct needs *needs, const struct operand_use *use, struct statement_slice statement,
                      enum need need)
 {
-    for (unsigned reg = first_register(use, statement), end = MIN(reg + use->count, REG_COUNT); reg < end;
-         reg++)
+    for (unsigned reg = use_in_bank(use, statement.vgpr_msbs), end = MIN(reg + use->count, REG_COUNT);
+         reg < end; reg++)
         set_need(needs, reg, MAX(need_of(needs, reg), (reg & ~1U) == REG_EXEC ? NEED_CONTROL : need));
 }
 
@@ -170,7 +165,7 @@ static enum need take_results(struct needs *needs, const struct instruction *ins
 {
     enum need greatest = NEED_NONE;
     FOR_EACH_USE(use, instruction, wave64, OPERAND_WRITTEN) {
-        unsigned first = first_register(&use, statement);
+        unsigned first = use_in_bank(&use, statement.vgpr_msbs);
         if (!registers_in(needs->all, first, MIN(use.count, MOST_REGISTERS_TESTED)))
             continue;
         bool keeps_lanes = (statement.roles & ROLE_NARROWED) && register_is_vector(first);
@@ -178,7 +173,7 @@ static enum need take_results(struct needs *needs, const struct instruction *ins
             enum need need = need_of(needs, reg);
             greatest = MAX(greatest, need);
             if (!register_is_vector(reg))
-                needs->remainders[reg / 64] &= ~(UINT64_C(1) << reg % 64);
+                registers_assign(needs->remainders, reg, reg + 1, false);
             set_need(needs, reg, keeps_lanes ? MIN(need, NEED_CONTROL) : NEED_NONE);
         }
     }
@@ -205,8 +200,7 @@ static bool works_out_remainder(const struct needs *needs, const struct instruct
     if (instruction->opcode->unit != UNIT_SALU || (stem != STEM_ADD && stem != STEM_LSHR) ||
         instruction->explicit_count < 3 || instruction->operands[2].count)
         return takes_low_bits(instruction);
-    unsigned result = instruction->operands[0].reg;
-    return needs->remainders[result / 64] >> result % 64 & 1;
+    return register_is_in(needs->remainders, instruction->operands[0].reg);
 }
 
 static void step_back(struct slice *slice, struct needs *needs, const struct instruction *instruction,
@@ -238,12 +232,12 @@ static void step_back(struct slice *slice, struct needs *needs, const struct ins
                                  : opcode->unit == UNIT_TENSOR ? NEED_CONTROL
                                                                : of_address));
         if (reads_count)
-            needs->remainders[use.first / 64] |= UINT64_C(1) << use.first % 64;
+            registers_assign(needs->remainders, use.first, use.first + 1, true);
     }
     if (of_address && opcode->unit == UNIT_TENSOR)
         set_need(needs, tensor_address_register(instruction), NEED_ADDRESS);
     FOR_EACH_USE(use, instruction, wave64, OPERAND_WRITTEN)
-        if (register_is_vector(use.first) && need_of(needs, first_register(&use, *statement)))
+        if (register_is_vector(use.first) && need_of(needs, use_in_bank(&use, statement->vgpr_msbs)))
             statement->roles |= ROLE_UPDATES;
 }
 
@@ -306,7 +300,7 @@ static bool unite_waits(struct next_waits *into, struct next_waits from)
 static int compare_latest_first(const void *left, const void *right)
 {
     const struct block_slice *a = *(void *const *)left, *b = *(void *const *)right;
-    return (a->index < b->index) - (a->index > b->index);
+    return COMPARE(b->index, a->index);
 }
 
 static void spread_needs(struct slice *slice, GPtrArray *blocks)

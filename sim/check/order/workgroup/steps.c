@@ -46,8 +46,7 @@ void stepper_clear(struct stepper *stepper)
 
 /* Values. */
 
-/* Compiled code reads from IB_STS2 whether its workgroup is in a cluster. */
-enum { MAX_SOURCE_WORDS = 12, HWREG_CLUSTER_STATE = 28 };
+enum { MAX_SOURCE_WORDS = 12 };
 
 /* What a result with no formula is computed from. It has no padding. */
 struct result_sources {
@@ -73,17 +72,15 @@ static bool is_plain_computation(const struct instruction *instruction)
 {
     const struct opcode *opcode = instruction->opcode;
     enum stem stem = opcode->stem;
+    /* Compiled code reads from there whether its workgroup is in a cluster. */
     if (stem == STEM_GETREG)
-        return hwreg_decode(instruction->operands[1].integer).id == HWREG_CLUSTER_STATE;
+        return hwreg_decode(instruction->operands[1].integer).id == HWREG_IB_STS2;
     if (opcode->unit >= UNIT_SMEM)
         return opcode->action == ACTION_LOAD && opcode->unit != UNIT_SCRATCH && opcode->unit != UNIT_FLAT &&
                !(opcode->traits & (OPCODE_ADDS_LANE | OPCODE_TRANSPOSES));
-    for (unsigned i = 0; i < instruction->modifier_count; i++)
-        if (instruction->modifiers[i].id >= MODIFIER_QUAD_PERM &&
-            instruction->modifiers[i].id <= MODIFIER_DPP8)
-            return false;
-    return opcode->action <= ACTION_DOUBLE && !instruction->dual && !(opcode->traits & OPCODE_INDEXED) &&
-           stem != STEM_CLOCK && (stem < STEM_READLANE || stem > STEM_SWIZZLE);
+    return !instruction_dpp_pattern(instruction) && opcode->action <= ACTION_DOUBLE && !instruction->dual &&
+           !(opcode->traits & OPCODE_INDEXED) && stem != STEM_CLOCK &&
+           (stem < STEM_READLANE || stem > STEM_SWIZZLE);
 }
 
 /* False if the result may depend on more than these. */
@@ -153,7 +150,7 @@ static void compute(struct stepper *stepper, uint32_t phase, const struct wave_g
     bool can_name = !has_formula && is_plain_computation(instruction) && !is_polled &&
                     gather_sources(&naming, instruction);
     FOR_EACH_USE(use, instruction, registers->wave64, OPERAND_WRITTEN) {
-        unsigned first = banked_register(use.half, use.operand, slice.vgpr_msbs);
+        unsigned first = use_in_bank(&use, slice.vgpr_msbs);
         /* What the inactive lanes hold was not computed. */
         for (unsigned reg = first; reg < first + use.count && register_is_vector(reg); reg++)
             if (!(slice.roles & ROLE_UPDATES))
@@ -162,8 +159,7 @@ static void compute(struct stepper *stepper, uint32_t phase, const struct wave_g
     uint32_t site = ++stepper->merger.last_site;
     registers_step(registers, statement, site);
     FOR_EACH_USE(use, instruction, registers->wave64, can_name ? OPERAND_WRITTEN : 0) {
-        const struct value **results =
-            &registers->of[banked_register(use.half, use.operand, slice.vgpr_msbs)];
+        const struct value **results = &registers->of[use_in_bank(&use, slice.vgpr_msbs)];
         for (unsigned i = 0; i < use.count; i++, naming.sources.word++) {
             const struct value *named =
                 results[i]->site == site

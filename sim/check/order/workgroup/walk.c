@@ -130,7 +130,7 @@ static void add_successors(GArray *ways, const struct call_frame *frame, uint32_
     const struct node *node = routine_node(frame->routine, from);
     way.frame = frame;
     for (unsigned i = 0; i < node->successor_count; i++) {
-        way.node = node_successor(frame->routine, node, i);
+        way.node = routine_successor(frame->routine, node, i);
         g_array_append_val(ways, way);
     }
 }
@@ -163,12 +163,12 @@ static bool list_branches(struct workgroup_walk *walk, struct wave_group *group,
     /* The graph lists the target first, unless it is no place that is followed. */
     const struct block *block = &stepper->inspection->blocks->all[node->block];
     if (node->successor_count > block->falls_through)
-        taken = (struct way_out){group->frame, node_successor(group->frame->routine, node, 0), taken.waves,
+        taken = (struct way_out){group->frame, routine_successor(group->frame->routine, node, 0), taken.waves,
                                  taken.test, test};
     if (block->falls_through)
-        not_taken = (struct way_out){group->frame,
-                                     node_successor(group->frame->routine, node, node->successor_count - 1),
-                                     not_taken.waves, not_taken.test, test};
+        not_taken = (struct way_out){
+            group->frame, routine_successor(group->frame->routine, node, node->successor_count - 1),
+            not_taken.waves, not_taken.test, test};
     g_array_append_vals(ways, &taken, taken.waves != 0);
     g_array_append_vals(ways, &not_taken, not_taken.waves != 0);
     return taken.test && test->variation == SAME_IN_WORKGROUP;

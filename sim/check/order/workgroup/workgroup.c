@@ -1,11 +1,12 @@
 /* Chooses the size and shape of the workgroup, and how closely to look. */
 #include "sim/check/order/workgroup/workgroup.h"
 
+#include "isa/allocation.h"
 #include "sim/check/order/barrier_operations.h"
 #include "sim/check/order/workgroup/walk.h"
 #include "sim/check/paths/values.h"
 
-enum { LARGEST_WORKGROUP = 1024, FEWEST_WAVES_GUESSED = 4 };
+enum { FEWEST_WAVES_GUESSED = 4 };
 
 /* In computed statements. A thorough walk is for small kernels: elsewhere the search for a path does as well.
  */
@@ -94,9 +95,9 @@ GHashTable *find_workgroup_faults(const struct slice *slice, struct workgroup_qu
         result = walk_workgroup(slice, &options);
     }
     if ((!result.faults || g_hash_table_size(result.faults)) && question.meets_at_barriers &&
-        options.shape[0] == LARGEST_WORKGROUP && !options.shape[1]) {
+        options.shape[0] == MAX_WORKGROUP_SIZE && !options.shape[1]) {
         options.shape[0] = options.work_items = intended_size(slice, options);
-        if (options.work_items < LARGEST_WORKGROUP)
+        if (options.work_items < MAX_WORKGROUP_SIZE)
             walk_again(slice, &options, &result);
     }
     *is_complete = result.faults;
