@@ -304,6 +304,20 @@ def test_a_call_to_the_host_is_answered_if_it_only_prints(service, status, words
 
 
 @needs_llvm
+def test_waves_that_spin_on_words_of_their_own_do_not_hold_the_search_up():
+    """An MCS lock. Until its predecessor has come to release it, a wave's flag looks private."""
+    code = """store(p + 16 + GROUP, 1, RELAXED);
+        uint before = __scoped_atomic_exchange_n(p, GROUP + 1, SEQ_CST, __MEMORY_SCOPE_DEVICE);
+        if (before) { store(p + 32 + before, GROUP + 1, RELEASE); while (load(p + 16 + GROUP, ACQUIRE)); }
+        p[64] += 1;
+        uint next, own = GROUP + 1;
+        if (swap_if(p, &own, 0)) return;
+        while (!(next = load(p + 33 + GROUP, ACQUIRE)));
+        store(p + 15 + next, 0, RELEASE);"""
+    assert PROVED in body(code, "--max-states", 100000, grid=4, status=0)
+
+
+@needs_llvm
 def test_a_histogram_needs_no_locations():
     code = "for (int i = 0; i < 4; i++) add(p + (ITEM * 37 + i * 101 + GROUP) % 1000, 1, RELAXED);"
     (state,) = contents(body(code, "--show", 0, "--max-states", 1000, block=128, grid=8, status=0), 0, 4000)

@@ -47,6 +47,14 @@ void model_obstruct(struct model *model, struct obstacle obstacle)
         model->obstacle = obstacle;
 }
 
+void model_promote(struct model *model, const struct byte_set *a, const struct byte_set *b)
+{
+    struct surroundings *surroundings = &model->core->surroundings;
+    pthread_mutex_lock(&surroundings->lock);
+    sharing_promote(&surroundings->sharing, a, b, false);
+    pthread_mutex_unlock(&surroundings->lock);
+}
+
 bool model_is_final(const struct model *model)
 {
     for (unsigned t = 0; t < model->test->thread_count; t++)

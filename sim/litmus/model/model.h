@@ -189,6 +189,9 @@ void model_obstruct(struct model *model, struct obstacle obstacle);
 
 const struct rule *obstacle_rule(const struct model *model, const struct obstacle *obstacle);
 
+/* The words in which the sets meet are to be locations, from the next layout on. */
+void model_promote(struct model *model, const struct byte_set *a, const struct byte_set *b);
+
 /* The first thread of each automaton. */
 uint32_t model_automata(const struct model *model);
 

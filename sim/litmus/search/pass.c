@@ -204,6 +204,8 @@ static void follow_chain(struct search_worker *worker, uint32_t *state, bool ful
     const uint32_t *start = intern_entry(&worker->pass->states, worker->number);
     size_t size = model->state_words * sizeof *state;
     model_load(model, start);
+    uint32_t milestone[MAX_STATE_WORDS];
+    memcpy(milestone, start, size);
     for (;;) {
         memcpy(state, model->state, size);
         choose_moves(worker, fully);
@@ -216,10 +218,20 @@ static void follow_chain(struct search_worker *worker, uint32_t *state, bool ful
             worker->agenda.move_count = 0;
             return;
         }
-        if (model->has_loop && !memcmp(model->state, start, size)) {
+        if (!model->has_loop)
+            continue;
+        /* Nothing leaves a circle but the moves that were put off, and those may show the layout to be wrong.
+         */
+        bool is_back = !memcmp(model->state, start, size);
+        if (is_back)
+            g_array_append_val(worker->found, (uint32_t){worker->number | FULLY});
+        if (is_back || !memcmp(model->state, milestone, size)) {
             g_array_set_size(worker->chain, worker->chain->len - 1);
             return;
         }
+        /* Brent's way to find a circle that the start is not on. */
+        if (__builtin_popcount(worker->chain->len) == 1)
+            memcpy(milestone, model->state, size);
     }
 }
 

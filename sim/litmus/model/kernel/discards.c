@@ -193,7 +193,6 @@ bool discards_review(struct model *model, bool is_over)
     for (uint32_t i = 0; i < loads->count; i++)
         is_racing[((const struct racing_load *)intern_entry(loads, i))->transfer->statement] = true;
 
-    struct sharing *sharing = &model->core->surroundings.sharing;
     bool has_news = false;
     for (uint32_t i = 0; i < loads->count; i++) {
         const struct racing_load *load = intern_entry(loads, i);
@@ -204,7 +203,7 @@ bool discards_review(struct model *model, bool is_over)
         has_news |= *is_known_used = is_used(&review, load, peeks || (load->is_write_atomic && !is_over));
         /* What a peek finds decides what its wave does, so every value has to be tried. */
         if (peeks && !*is_known_used)
-            sharing_promote(sharing, load->transfer->bytes, load->written, false);
+            model_promote(model, load->transfer->bytes, load->written);
     }
-    return has_news || sharing->is_outdated;
+    return has_news || model->core->surroundings.sharing.is_outdated;
 }

@@ -216,14 +216,10 @@ void races_check_stale(struct model *model, unsigned thread, const struct reques
         model->test->threads[thread].program->statements[writer].instruction->opcode->action == ACTION_ATOMIC;
     if (!is_meant && load_may_be_unused(model, thread, request, missed, may_be_atomic))
         return;
-    if (!is_meant && is_certain) {
+    if (!is_meant && is_certain)
         model_obstruct(model, fault);
-    } else if (request->is_data) {
-        struct surroundings *surroundings = &model->core->surroundings;
-        pthread_mutex_lock(&surroundings->lock);
-        sharing_promote(&surroundings->sharing, bytes, missed, false);
-        pthread_mutex_unlock(&surroundings->lock);
-    }
+    else if (request->is_data)
+        model_promote(model, bytes, missed);
 }
 
 bool races_have_doubts(const struct model *model)
