@@ -2,11 +2,6 @@
 
 enum { LONGEST_WORD = 64 };
 
-static bool same_letter(char a, char b)
-{
-    return g_ascii_tolower(a) == g_ascii_tolower(b);
-}
-
 /* Insertions, deletions, replacements and swaps of neighbours each cost 1. */
 static unsigned edit_distance(struct span a, struct span b)
 {
@@ -16,10 +11,10 @@ static unsigned edit_distance(struct span a, struct span b)
     for (size_t i = 1; i <= a.length; i++) {
         cost[i][0] = i;
         for (size_t j = 1; j <= b.length; j++) {
-            unsigned best = cost[i - 1][j - 1] + !same_letter(a.start[i - 1], b.start[j - 1]);
+            unsigned best = cost[i - 1][j - 1] + !letters_match(a.start[i - 1], b.start[j - 1]);
             best = MIN(best, MIN(cost[i - 1][j], cost[i][j - 1]) + 1U);
-            if (i > 1 && j > 1 && same_letter(a.start[i - 1], b.start[j - 2]) &&
-                same_letter(a.start[i - 2], b.start[j - 1]))
+            if (i > 1 && j > 1 && letters_match(a.start[i - 1], b.start[j - 2]) &&
+                letters_match(a.start[i - 2], b.start[j - 1]))
                 best = MIN(best, cost[i - 2][j - 2] + 1U);
             cost[i][j] = best;
         }

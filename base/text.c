@@ -16,6 +16,22 @@ enum { SMALLEST_MAPPED = 1 << 16 };
 
 static const char UTF8_MARK[] = "\xef\xbb\xbf";
 
+bool span_is_any(struct span span, const char *const *words)
+{
+    while (*words && !span_is(span, *words))
+        words++;
+    return *words;
+}
+
+bool span_ends_with_any(struct span span, const char *const *suffixes)
+{
+    while (*suffixes &&
+           !span_is(span_between(span_end(span) - MIN(span.length, strlen(*suffixes)), span_end(span)),
+                    *suffixes))
+        suffixes++;
+    return *suffixes;
+}
+
 bool span_starts_with_any(struct span span, const char *const *prefixes)
 {
     while (*prefixes && !span_starts_with(span, *prefixes))

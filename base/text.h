@@ -63,8 +63,13 @@ static inline bool span_is(struct span span, const char *word)
 /* Takes the ":12" off the end of a place such as "k.cl:12". */
 bool span_take_last_number(struct span *text, uint32_t *number);
 
-/* `prefixes` ends with NULL. */
+/* The lists end with NULL. */
+bool span_is_any(struct span span, const char *const *words);
+bool span_ends_with_any(struct span span, const char *const *suffixes);
 bool span_starts_with_any(struct span span, const char *const *prefixes);
+
+#define IS_ONE_OF(span, ...) span_is_any((span), (const char *const[]){__VA_ARGS__, NULL})
+#define HAS_SUFFIX(path, ...) span_ends_with_any(span_of(path), (const char *const[]){__VA_ARGS__, NULL})
 
 static inline struct span span_trim(struct span span)
 {

@@ -101,14 +101,9 @@ bool cli_number(const char *option, const char *text, uint64_t least, uint64_t m
 
 bool cli_may_write(const char *option, const char *path)
 {
-    static const char *const inputs[] = {".s", ".asm", ".litmus", ".o", ".co", ".hsaco", ".so", ".a"};
-    const char *suffix = path ? strrchr(path, '.') : NULL;
-    for (size_t i = 0; suffix && i < G_N_ELEMENTS(inputs); i++)
-        if (span_is(span_of(suffix), inputs[i]) && g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-            cli_fail("%s takes the name of a file to write, and would destroy %s", option, path);
-            return false;
-        }
-    return true;
+    bool is_input = path && HAS_SUFFIX(path, ".s", ".asm", ".litmus", ".o", ".co", ".hsaco", ".so", ".a") &&
+                    g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return !is_input || !cli_fail("%s takes the name of a file to write, and would destroy %s", option, path);
 }
 
 char *cli_path_beside(const char *relative)

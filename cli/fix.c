@@ -2,6 +2,7 @@
 #include "base/output_file.h"
 #include "cli/cli.h"
 #include "cli/run/launch_options.h"
+#include "isa/llvm/compiler.h"
 #include "traces/finding_text.h"
 
 struct fix_flags {
@@ -96,11 +97,11 @@ static enum exit_status fix_file(struct fix_flags *flags, const char *given)
     bool runs = flags->runs || launch->file || launch_options_are_given(launch);
     g_autofree char *path = g_strdup(launch->file ? launch_file_program(launch->file) : given);
     struct problems problems = {0};
-    if (input_is_source(path) && (flags->in_place || flags->diff))
+    if (compiler_takes(path) && (flags->in_place || flags->diff))
         return cli_fail("%s is source, and what is fixed is its assembly; leave out --in-place and --diff",
                         path);
     g_autoptr(GBytes) bytes = input_load_for_editing(path, input, &problems);
-    g_autofree char *title = g_strconcat(file_title(path), input_is_source(path) ? ".s" : "", NULL);
+    g_autofree char *title = g_strconcat(file_title(path), compiler_takes(path) ? ".s" : "", NULL);
     struct fix_request request = {title,
                                   bytes,
                                   input,

@@ -1,5 +1,7 @@
 #include "isa/descriptor.h"
 
+#include "base/bytes.h"
+
 static const struct {
     const char *directive;
     uint8_t length, initial, offset, shift, bits;
@@ -29,10 +31,8 @@ struct descriptor descriptor_decode(const struct target *target, const uint8_t b
 {
     struct descriptor descriptor;
     for (unsigned i = 0; i < DESCRIPTOR_FIELD_COUNT; i++) {
-        uint32_t word;
-        memcpy(&word, bytes + fields[i].offset, sizeof word);
-        descriptor.field[i] =
-            (GUINT32_FROM_LE(word) >> fields[i].shift) & ((UINT64_C(1) << fields[i].bits) - 1);
+        uint64_t word = little_endian(bytes + fields[i].offset, sizeof(uint32_t));
+        descriptor.field[i] = (word >> fields[i].shift) & ((UINT64_C(1) << fields[i].bits) - 1);
     }
     descriptor.field[DESCRIPTOR_ACCUM_OFFSET] = (descriptor.field[DESCRIPTOR_ACCUM_OFFSET] + 1) * 4;
     descriptor.field[DESCRIPTOR_SGPRS] = (descriptor.field[DESCRIPTOR_SGPRS] + 1) * 8 - GFX9_EXTRA_SGPRS;

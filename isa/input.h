@@ -20,8 +20,6 @@ void input_read_bytes(const char *path, GBytes *bytes, const struct input_option
 struct program *input_read_one(const char *path, const char *kernel, const struct input_options *options,
                                struct problems *problems);
 
-/* Whether a file of this name is OpenCL C or HIP, which is compiled when it is read. */
-bool input_is_source(const char *path);
 /* The bytes of a file, or if it is source, the assembly that it compiles to. NULL after adding a problem. */
 GBytes *input_load_for_editing(const char *path, const struct input_options *options,
                                struct problems *problems);

@@ -126,6 +126,13 @@ static inline enum scope instruction_scope(const struct instruction *instruction
     return (enum scope)instruction_modifier(instruction, MODIFIER_SCOPE, SCOPE_CU);
 }
 
+/* By LLVM's calling convention. */
+static inline bool instruction_returns(const struct instruction *instruction)
+{
+    return instruction->opcode->action == ACTION_INDIRECT_JUMP &&
+           instruction->operands[0].reg == REG_RETURN_ADDRESS;
+}
+
 /* The fields of an encoded hwreg() operand. */
 struct hwreg_field {
     unsigned id, offset, width;

@@ -113,12 +113,6 @@ static bool is_reached_from_before(struct function_search *search, uint32_t stat
            instruction_falls_through(statements[statement - 1].instruction);
 }
 
-static bool is_return(const struct instruction *instruction)
-{
-    return instruction->opcode->action == ACTION_INDIRECT_JUMP && instruction->explicit_count &&
-           instruction->operands[0].reg == REG_RETURN_ADDRESS;
-}
-
 static bool starts_function(struct function_search *search, uint32_t index, const struct landmark *landmark)
 {
     if (index == 0 || landmark->kind == LANDMARK_FUNCTION)
@@ -132,8 +126,8 @@ static bool starts_function(struct function_search *search, uint32_t index, cons
     /* Kernels are aligned, and a compiled function opens by waiting for what its caller left in flight. */
     bool looks_like_entry =
         statement->address % KERNEL_ALIGNMENT == 0 || statement->instruction->opcode->action == ACTION_WAIT;
-    return !search->computes_addresses || landmark->is_global || is_return(statement[-1].instruction) ||
-           (is_named && looks_like_entry);
+    return !search->computes_addresses || landmark->is_global ||
+           instruction_returns(statement[-1].instruction) || (is_named && looks_like_entry);
 }
 
 static void add_function(struct function_search *search, uint32_t first, const struct landmark *landmark)

@@ -270,7 +270,7 @@ static void infer_from_code(const struct program *program, struct function *func
         enum action action = instruction->opcode->action;
         ends |= action == ACTION_END && instruction->opcode->stem != STEM_CODE_END;
         jumps_away |= action == ACTION_INDIRECT_JUMP;
-        returns |= action == ACTION_INDIRECT_JUMP && instruction->operands[0].reg == REG_RETURN_ADDRESS;
+        returns |= instruction_returns(instruction);
         mask_width = MAX(mask_width, instruction->mask_width);
     }
     bool opens_with_wait = program->statements[function->first].instruction->opcode->action == ACTION_WAIT;
@@ -314,7 +314,7 @@ static int compare_lines(const void *a, const void *b)
 {
     /* A comment with no statement after it has line 0, and comes last. */
     uint32_t left = ((const struct allowance *)a)->line - 1, right = ((const struct allowance *)b)->line - 1;
-    return (left > right) - (left < right);
+    return COMPARE(left, right);
 }
 
 bool program_allows(const struct program *program, uint32_t statement, const char *rule)

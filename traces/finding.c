@@ -1,5 +1,6 @@
 #include "traces/finding.h"
 
+#include "base/sorted.h"
 #include "traces/user_source.h"
 
 enum { WINDOW_BEFORE = 3, WINDOW_AFTER = 1 };
@@ -46,7 +47,7 @@ static void place_in_binary(struct place *place, const struct program *program, 
     place->text = text_printable(instruction_text(statement->instruction));
     place->function = name_of(function->title, main ? main->function : NULL);
     place->address = statement->address;
-    place->offset = statement->address - program->statements[function->first].address;
+    place->offset = program_offset_of(program, place->statement);
     if (!main)
         place->window = window_around(program, function, place->statement);
 }
@@ -236,7 +237,7 @@ static int compare_statements(const void *a, const void *b)
 {
     uint32_t left = (*(struct finding *const *)a)->place.statement;
     uint32_t right = (*(struct finding *const *)b)->place.statement;
-    return (left > right) - (left < right);
+    return COMPARE(left, right);
 }
 
 void findings_sort(GPtrArray *findings)

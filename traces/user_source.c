@@ -78,7 +78,7 @@ static bool lacks_line(const struct program *program, uint32_t statement, uint32
 
 struct origin user_origin(const struct program *program, uint32_t statement)
 {
-    const struct origin *found = own_origin(program, statement);
+    const struct origin *found = own_origin(program, statement); /* First, since that fills `origins`. */
     bool may_be_merged = program->origins->len && !program->expanded &&
                          action_accesses_memory(program->statements[statement].instruction->opcode->action);
     uint32_t relative = may_be_merged ? relative_of(program, statement) : NO_STATEMENT;
@@ -109,14 +109,10 @@ char *source_path_for_user(const char *path)
 /* A binary may name any file at all, and a report may be published. */
 static bool may_quote(const char *path)
 {
-    static const char *const suffixes[] = {".hip", ".cu",  ".cuh", ".cl",  ".c",  ".cc", ".cpp", ".cxx", ".h",
-                                           ".hh",  ".hpp", ".inl", ".inc", ".py", ".s",  ".asm", ".f90"};
-    const char *suffix = strrchr(path, '.');
     struct stat status;
-    for (size_t i = 0; suffix && i < G_N_ELEMENTS(suffixes); i++)
-        if (span_is(span_of(suffix), suffixes[i]))
-            return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= LARGEST_SOURCE;
-    return false;
+    return HAS_SUFFIX(path, ".hip", ".cu", ".cuh", ".cl", ".c", ".cc", ".cpp", ".cxx", ".h", ".hh", ".hpp",
+                      ".inl", ".inc", ".py", ".s", ".asm", ".f90") &&
+           stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size <= LARGEST_SOURCE;
 }
 
 GBytes *source_read(const char *path)

@@ -6,7 +6,8 @@
 #include <pthread.h>
 #include <sys/stat.h>
 
-enum { LARGE_FILE_SIZE = 4 << 20, MOST_WAITING_FINDINGS = 10000 };
+/* A compressed library of that size has a million instructions. */
+enum { LARGE_FILE_SIZE = 256 << 10, MOST_WAITING_FINDINGS = 10000 };
 
 struct file_task {
     struct batch_run *run;

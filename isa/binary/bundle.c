@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "base/large_pages.h"
+#include "base/sorted.h"
 #include "isa/binary/inflater.h"
 
 #define OFFLOAD_BINARY_MAGIC "\x10\xff\x10\xad"
@@ -126,7 +127,7 @@ static void entry_clear(void *element)
 static int compare_offsets(const void *a, const void *b)
 {
     const struct entry *first = a, *second = b;
-    return (first->offset > second->offset) - (first->offset < second->offset);
+    return COMPARE(first->offset, second->offset);
 }
 
 /* Leaves `position` at the bundle's end. False after a problem or a stop. */

@@ -1,6 +1,7 @@
 #include "isa/binary/code_object.h"
 
 #include "base/bytes.h"
+#include "base/sorted.h"
 #include "isa/binary/code_symbols.h"
 #include "isa/binary/dwarf_lines.h"
 #include "isa/binary/relocation.h"
@@ -209,7 +210,7 @@ static int compare_sections(const void *a, const void *b)
 {
     const struct section *first = *(const struct section *const *)a,
                          *second = *(const struct section *const *)b;
-    return (first->address > second->address) - (first->address < second->address);
+    return COMPARE(first->address, second->address);
 }
 
 /* By address. NULL if they overlap. */

@@ -1,6 +1,7 @@
 #include "isa/binary/code_symbols.h"
 
 #include "base/bytes.h"
+#include "base/sorted.h"
 
 enum {
     ENTRY_OFFSET_AT = 16,         /* In a descriptor: the distance from it to the code. */
@@ -50,7 +51,7 @@ static void add_code_symbol(const struct elf_symbol *symbol, GArray *found)
 static int compare_addresses(const void *a, const void *b)
 {
     const struct code_symbol *first = a, *second = b;
-    return (first->address > second->address) - (first->address < second->address);
+    return COMPARE(first->address, second->address);
 }
 
 GArray *code_symbols_read(const struct image *image, struct arena *arena, struct program *program)

@@ -1,6 +1,7 @@
 #include "isa/binary/relocation.h"
 
 #include "base/bytes.h"
+#include "base/sorted.h"
 #include "isa/binary/relocation_list.h"
 
 #define DAMAGED "the code object's relocations are damaged"
@@ -130,7 +131,7 @@ static bool apply_list(struct relocator *relocator, const struct section *list)
 static int compare_markers(const void *a, const void *b)
 {
     const struct marker *first = a, *second = b;
-    return (first->address > second->address) - (first->address < second->address);
+    return COMPARE(first->address, second->address);
 }
 
 bool relocations_apply(struct image *image, const struct reading *reading)

@@ -49,17 +49,6 @@ static enum line_sign sign_of(struct span code)
     return next == '=' && word.length ? SIGN_NONE : SIGN_FOREIGN;
 }
 
-static bool has_suffix(const char *path, const char *const *suffixes)
-{
-    size_t length = strlen(path);
-    for (; *suffixes; suffixes++)
-        if (length >= strlen(*suffixes) && span_is(span_of(path + length - strlen(*suffixes)), *suffixes))
-            return true;
-    return false;
-}
-
-#define HAS_SUFFIX(path, ...) has_suffix((path), (const char *const[]){__VA_ARGS__, NULL})
-
 bool name_suggests_assembly(const char *path)
 {
     return HAS_SUFFIX(path, ".s", ".asm", ".amdgcn");

@@ -164,11 +164,6 @@ void input_read_file(const struct input_file *file, const struct input_options *
         read_bytes(reading, bytes, true, (struct delivery){visit, context});
 }
 
-bool input_is_source(const char *path)
-{
-    return compiler_takes(path);
-}
-
 GBytes *input_load_for_editing(const char *path, const struct input_options *options,
                                struct problems *problems)
 {

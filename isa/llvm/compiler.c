@@ -8,15 +8,9 @@
 /* Heavy templates take minutes. */
 enum { MOST_SECONDS = 600, MOST_MEMORY_GIB = 16 };
 
-static bool has_extension(const char *path, const char *extension)
-{
-    const char *dot = strrchr(path, '.');
-    return dot && span_is(span_of(dot), extension);
-}
-
 bool compiler_takes(const char *path)
 {
-    return has_extension(path, ".cl") || has_extension(path, ".hip");
+    return HAS_SUFFIX(path, ".cl", ".hip");
 }
 
 /* `words` are separated by spaces. */
@@ -85,7 +79,7 @@ static GPtrArray *command_for(const struct reading *reading, const struct toolch
 {
     const struct input_options *options = reading->options;
     bool wave64 = reading_assumes_wave64(reading, target);
-    bool is_opencl = has_extension(reading->path, ".cl");
+    bool is_opencl = HAS_SUFFIX(reading->path, ".cl");
     GPtrArray *command = (is_opencl ? opencl_command : hip_command)(toolchain, target, wave64);
     if (is_opencl) /* Otherwise each kernel has a callable copy. */
         add_words(command, "-mllvm -amdgpu-internalize-symbols");
@@ -109,7 +103,7 @@ static const char *hint_for(const struct reading *reading, const struct toolchai
                             const char *message)
 {
     bool is_missing = strstr(message, "file not found");
-    if (has_extension(reading->path, ".hip") && !toolchain->hip_root &&
+    if (HAS_SUFFIX(reading->path, ".hip") && !toolchain->hip_root &&
         (is_missing ? strstr(message, "hip/") : strstr(message, "undeclared identifier")))
         return "; HIP's headers were not found: install them (on Debian, libamdhip64-dev) or set ROCM_PATH";
     return is_missing ? "; name its folder with -I" : "";
@@ -174,7 +168,7 @@ static GBytes *compile(const struct reading *reading, const struct toolchain *to
                        const struct target *target, enum compiler_output output, bool prints)
 {
     g_autoptr(GBytes) library = NULL;
-    if (has_extension(reading->path, ".cl") && (prints || !toolchain->rocm_bitcode)) {
+    if (HAS_SUFFIX(reading->path, ".cl") && (prints || !toolchain->rocm_bitcode)) {
         GPtrArray *command = opencl_command(toolchain, target, reading_assumes_wave64(reading, target));
         add_words(command, prints ? "-DPRINTS" : "");
         add_words(command, toolchain->rocm_bitcode ? "" : "-DWORK_ITEMS");
@@ -191,7 +185,7 @@ GBytes *compiler_run(const struct reading *reading, const struct target *target,
 {
     struct toolchain toolchain = toolchain_find(reading->options, target);
     GBytes *compiled = toolchain.clang ? compile(reading, &toolchain, target, output, false) : NULL;
-    if (compiled && has_extension(reading->path, ".cl") && span_find(text_of(compiled), "__printf_alloc")) {
+    if (compiled && HAS_SUFFIX(reading->path, ".cl") && span_find(text_of(compiled), "__printf_alloc")) {
         g_bytes_unref(compiled);
         compiled = compile(reading, &toolchain, target, output, true);
     }

@@ -135,7 +135,7 @@ static void guard_repetition(struct text_marker *writer, const struct macro_line
 /* One that is malformed is left for the assembler to refuse. */
 static void recognise_fence(struct macro_line *line, struct parser *parser)
 {
-    if (line->kind != LINE_CODE || !span_starts_with(line->text, "S_WAITCNT_FENCE_soft"))
+    if (line->kind != LINE_CODE || !span_starts_with(line->text, SOFT_FENCE_MNEMONIC))
         return;
     struct parse_error error = {0};
     line->fence = parser_instruction(parser, line->text, &error);

@@ -1,5 +1,6 @@
 #include "isa/macros/source_lines.h"
 
+#include "base/sorted.h"
 #include "isa/text/comments.h"
 
 /* Files that include each other twice double in size at each step. */
@@ -106,15 +107,6 @@ static bool include_in_place(struct gatherer *gatherer, struct cursor *cursor)
     return true;
 }
 
-static bool is_one_of(struct span word, const char *const *list)
-{
-    while (*list && !span_is(word, *list))
-        list++;
-    return *list;
-}
-
-#define IS_ONE_OF(word, ...) is_one_of((word), (const char *const[]){__VA_ARGS__, NULL})
-
 static bool changes_section(struct span name)
 {
     return IS_ONE_OF(name, ".section", ".pushsection", ".popsection", ".previous", ".text", ".data",
@@ -128,7 +120,9 @@ static bool note_directive(struct gatherer *gatherer, struct span name, struct c
     if (IS_ONE_OF(name, ".set", ".equ", ".equiv")) {
         define(gatherer, cursor_name(cursor), NAME_DEFINED);
     } else if (IS_ONE_OF(name, ".globl", ".global", ".extern", ".weak")) {
-        define(gatherer, cursor_name(cursor), NAME_DECLARED);
+        do
+            define(gatherer, cursor_name(cursor), NAME_DECLARED);
+        while (cursor_accept(cursor, ','));
     } else if (span_is(name, ".macro")) {
         define(gatherer, cursor_name(cursor), NAME_MACRO);
         gatherer->macro_depth++;
@@ -232,7 +226,7 @@ static void gather_text(struct gatherer *gatherer, const char *path, struct span
 static int compare_allowances(const void *a, const void *b)
 {
     const struct allowance *first = a, *second = b;
-    return (first->line > second->line) - (first->line < second->line);
+    return COMPARE(first->line, second->line);
 }
 
 bool source_lines_read(struct source_lines *source, const struct reading *reading,

@@ -50,14 +50,11 @@ struct split_line line_split(struct span line, bool *in_comment)
 /* The assembler takes these for comments, and so would take in code that was meant to be left out. */
 static bool refuse_preprocessor(struct cursor *cursor)
 {
-    static const char *const words[] = {"if", "ifdef", "ifndef", "define", "include"};
     struct cursor ahead = {cursor->at + 1, cursor->end, NULL};
     struct span word = cursor_word(&ahead);
-    for (size_t i = 0; i < G_N_ELEMENTS(words) && word.start == cursor->at + 1; i++)
-        if (span_is(word, words[i]))
-            return cursor_fail(cursor, word,
-                               "this file is for the C preprocessor; give wavesim the output of 'cpp -P'");
-    return true;
+    return word.start != cursor->at + 1 || !IS_ONE_OF(word, "if", "ifdef", "ifndef", "define", "include") ||
+           cursor_fail(cursor, word,
+                       "this file is for the C preprocessor; give wavesim the output of 'cpp -P'");
 }
 
 static bool read_allowance(struct program *program, struct cursor *cursor, uint32_t line)

@@ -1,6 +1,9 @@
 /* Directives that lay down data. */
 #include "isa/text/reader_state.h"
 
+#include "base/bytes.h"
+#include "base/sorted.h"
+
 enum { LONGEST_STORED_GAP = 4096, LARGEST_PATTERN_FILL = 1 << 26 };
 
 static struct data_run *last_run(struct data_area *data)
@@ -22,16 +25,11 @@ void data_append(struct data_area *data, const void *bytes, uint32_t size)
     data->size += size;
 }
 
-void data_patch(struct data_area *data, uint32_t offset, uint32_t size, uint64_t value)
+void data_patch(struct data_area *data, uint32_t place, uint32_t size, uint64_t value)
 {
-    unsigned low = 0, high = data->runs->len;
-    while (high - low > 1) {
-        unsigned middle = (low + high) / 2;
-        *(g_array_index(data->runs, struct data_run, middle).offset <= offset ? &low : &high) = middle;
-    }
-    struct data_run *run = &g_array_index(data->runs, struct data_run, low);
-    value = GUINT64_TO_LE(value);
-    memcpy(run->bytes->data + (offset - run->offset), &value, size);
+    uint32_t index = COUNT_UP_TO(data->runs->data, data->runs->len, struct data_run, offset, place) - 1;
+    struct data_run *run = &g_array_index(data->runs, struct data_run, index);
+    little_endian_store(run->bytes->data + (place - run->offset), size, value);
 }
 
 /* Whether the directive's bytes belong in the data area. Among instructions they may be instructions. */

@@ -8,7 +8,7 @@
 #include "isa/text/shapes.h"
 
 static const struct opcode unknown_opcode = {"(unknown)", UNIT_NONE, ACTION_UNKNOWN};
-static const struct opcode fence_opcode = {"S_WAITCNT_FENCE_soft", UNIT_NONE, ACTION_SOFT_FENCE};
+static const struct opcode fence_opcode = {SOFT_FENCE_MNEMONIC, UNIT_NONE, ACTION_SOFT_FENCE};
 
 struct parser *parser_new(struct program *program)
 {

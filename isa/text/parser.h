@@ -4,6 +4,8 @@
 #include "isa/program.h"
 #include "isa/text/cursor.h"
 
+#define SOFT_FENCE_MNEMONIC "S_WAITCNT_FENCE_soft"
+
 struct parser;
 
 /* Instructions are made in the program's arena, for its target. A parser serves one thread. */

@@ -89,7 +89,7 @@ bool data_read_fill(struct text_reader *reader, struct cursor *cursor, int has_s
 bool data_read_alignment(struct text_reader *reader, struct cursor *cursor, int is_exponent);
 bool data_read_common(struct text_reader *reader, struct cursor *cursor, int unused);
 void data_append(struct data_area *data, const void *bytes, uint32_t size);
-void data_patch(struct data_area *data, uint32_t offset, uint32_t size, uint64_t value);
+void data_patch(struct data_area *data, uint32_t place, uint32_t size, uint64_t value);
 
 /* link.c: resolves names, and makes the program's labels, functions and segments. */
 void reader_link(struct text_reader *reader);

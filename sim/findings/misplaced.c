@@ -1,5 +1,6 @@
 #include "sim/findings/misplaced.h"
 
+#include "base/sorted.h"
 #include "isa/layout.h"
 #include "isa/register_uses.h"
 
@@ -37,7 +38,7 @@ static const struct instruction *instruction_at(const struct load_tracer *tracer
 static int compare_targets(const void *left, const void *right)
 {
     const struct branch_edge *a = left, *b = right;
-    return (a->target > b->target) - (a->target < b->target);
+    return COMPARE(a->target, b->target);
 }
 
 static void push_predecessors(struct load_tracer *tracer, uint32_t statement, GArray *pending)

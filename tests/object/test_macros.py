@@ -189,3 +189,8 @@ def test_altmacro_parameters_may_be_named_after_counters(tmp_path, count):
     text = ".altmacro\n.macro wait vmcnt\ns_waitcnt vmcnt(\\vmcnt)\n.endm\n"
     text += f"global_load_dword v1, v[2:3], off\nwait {count}\nv_mov_b32 v0, v1\ns_endpgm\n"
     check(write(tmp_path / "k.s", text), "--target", "gfx906", status=count)
+
+
+def test_one_line_may_declare_several_names(tmp_path):
+    text = ".if 1\n.globl first, second\ns_mov_b32 s0, first\ns_mov_b32 s1, second\ns_endpgm\n.endif\n"
+    check("--target", "gfx1201", write(tmp_path / "k.s", text), status=0)

@@ -48,8 +48,7 @@ static void append_kinds(GString *key, const struct finding *finding, const stru
 /* A binary's line table may lead to assembly, in which each trip of an unrolled loop has lines of its own. */
 static bool was_assembled(const struct place *place)
 {
-    const char *suffix = place->function && place->origin_file ? strrchr(place->origin_file, '.') : NULL;
-    return suffix && (span_is(span_of(suffix), ".s") || span_is(span_of(suffix), ".asm"));
+    return place->function && place->origin_file && HAS_SUFFIX(place->origin_file, ".s", ".asm");
 }
 
 char *grouping_key(struct grouping *grouping, const struct finding *finding)

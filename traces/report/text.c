@@ -1,6 +1,7 @@
 /* The report for people. */
 #include "traces/report/text.h"
 
+#include "base/sorted.h"
 #include "traces/finding_text.h"
 #include "traces/report/omissions.h"
 
@@ -45,7 +46,7 @@ static int compare_tallies(const void *left, const void *right)
 {
     const struct rule_tally *a = left, *b = right;
     return a->severity != b->severity ? (int)b->severity - (int)a->severity
-                                      : (a->findings < b->findings) - (a->findings > b->findings);
+                                      : COMPARE(b->findings, a->findings);
 }
 
 static void write_table(struct report *report)
