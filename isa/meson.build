@@ -3,7 +3,7 @@ core_sources += files(
   'mnemonic_words.c', 'omission.c', 'opcode.c', 'program.c', 'reading.c', 'registers.c', 'segments.c',
   'selection.c', 'target.c', 'types.c', 'vgpr_banks.c', 'waits.c',
 )
-foreach folder : ['text', 'llvm', 'disassembly', 'binary', 'listing', 'macros', 'input']
+foreach folder : ['parser', 'text', 'llvm', 'disassembly', 'binary', 'listing', 'macros', 'input']
   subdir(folder)
 endforeach
 

@@ -1,7 +1,7 @@
 #include "cli/litmus/options.h"
 
 #include "cli/cli.h"
-#include "isa/text/mnemonic_cache.h"
+#include "isa/parser/mnemonic_cache.h"
 #include "sim/lower/replacements.h"
 
 /* In the order of the bits of enum reduction. */

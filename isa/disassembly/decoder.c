@@ -1,7 +1,7 @@
 #include "isa/disassembly/decoder.h"
 
 #include "isa/disassembly/disassembler.h"
-#include "isa/text/parser_state.h"
+#include "isa/parser/parser_state.h"
 
 struct word_decoder {
     struct program *program;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "isa/disassembly/encoding_map.h"
+#include "isa/parser/parser.h"
 #include "isa/reading.h"
-#include "isa/text/parser.h"
 
 struct decoded_words {
     const struct instruction *instruction; /* ACTION_UNKNOWN if the words were not understood. */

@@ -2,7 +2,7 @@
 
 #include "isa/classify.h"
 #include "isa/macros/source_lines.h"
-#include "isa/text/forms.h"
+#include "isa/parser/forms.h"
 
 /* Sets have a bit for each entry of targets[]. */
 struct census {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "isa/layout.h"
+#include "isa/parser/parser.h"
 #include "isa/reading.h"
-#include "isa/text/parser.h"
 
 enum { LISTING_MOST_WORDS = 8 };
 

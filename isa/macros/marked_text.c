@@ -1,6 +1,6 @@
 #include "isa/macros/marked_text.h"
 
-#include "isa/text/modifier.h"
+#include "isa/parser/modifier.h"
 
 #define REPEAT_LIMIT 4000000
 #define NO_BREAK_SPACE "\xc2\xa0"

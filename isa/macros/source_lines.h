@@ -1,8 +1,8 @@
 /* The lines of an assembly file and of those it includes, sorted by what they mean for the assembler. */
 #pragma once
 
+#include "isa/parser/parser.h"
 #include "isa/reading.h"
-#include "isa/text/parser.h"
 
 enum line_kind {
     LINE_SILENT, /* Assembles to no code. */

@@ -1,7 +1,7 @@
 #include "isa/text/comments.h"
 
 #include "base/suggest.h"
-#include "isa/text/parser_state.h"
+#include "isa/parser/parser_state.h"
 
 /* Where the line's last comment starts, or its end. Comments that close on the line are left to the cursor.
  */

@@ -1,7 +1,7 @@
 /* Comments, and the remarks in them that speak to us: `; wavesim: allow ...` and `; wavesim: fence ...`. */
 #pragma once
 
-#include "isa/text/parser.h"
+#include "isa/parser/parser.h"
 
 #define REMARK_PREFIX "wavesim"
 

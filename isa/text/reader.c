@@ -3,9 +3,9 @@
 
 #include "base/bytes.h"
 #include "base/sorted.h"
+#include "isa/parser/shapes.h"
 #include "isa/text/comments.h"
 #include "isa/text/reader_state.h"
-#include "isa/text/shapes.h"
 
 void reader_report(struct text_reader *reader, uint32_t line, struct parse_error *error)
 {

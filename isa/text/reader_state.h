@@ -2,9 +2,9 @@
 #pragma once
 
 #include "base/problem.h"
+#include "isa/parser/parser.h"
+#include "isa/parser/parser_state.h"
 #include "isa/text/assembly.h"
-#include "isa/text/parser.h"
-#include "isa/text/parser_state.h"
 
 enum section { SECTION_CODE, SECTION_DATA, SECTION_OTHER };
 

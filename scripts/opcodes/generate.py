@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Writes isa/text/opcode_table.inc from each of VERSIONS. Needs clang-N, llvm-N and llvm-N-dev of each.
+"""Writes isa/parser/opcode_table.inc from each of VERSIONS. Needs clang-N, llvm-N and llvm-N-dev of each.
 
 describe.cpp gives each opcode's operands and roles; llvm-mc says which targets accept which spellings.
-isa/text/forms.h describes the notation.
+isa/parser/forms.h describes the notation.
 """
 
 import re
@@ -293,7 +293,7 @@ def write_table(rows: dict[tuple[str, str, str], int], target_count: int) -> Non
     lines += [
         f'    {{"{name}", "{real}", {rows[name, real, forms]:#x}}},' for name, real, forms in order if real
     ]
-    (ROOT / "isa/text/opcode_table.inc").write_text("\n".join(lines + ["};", ""]))
+    (ROOT / "isa/parser/opcode_table.inc").write_text("\n".join(lines + ["};", ""]))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 #include "sim/fix/render.h"
 
-#include "isa/text/cursor.h"
+#include "isa/parser/cursor.h"
 #include "sim/fix/revision.h"
 
 enum { PC_ARITHMETIC_REACH = 8, NEIGHBOURING_WAITS = 16, HOLD_COUNT_BIT = 1 << 7 };

@@ -1,6 +1,6 @@
 #include "sim/lower/expand.h"
 
-#include "isa/text/parser.h"
+#include "isa/parser/parser.h"
 #include "sim/lower/text.h"
 
 static bool any_statement_is(const struct program *program, uint32_t first, uint32_t end, enum action action)

@@ -1,6 +1,6 @@
 #include "sim/lower/replacements.h"
 
-#include "isa/text/parser.h"
+#include "isa/parser/parser.h"
 
 struct replacement_reader {
     const char *path;

@@ -1,5 +1,5 @@
 /* Every GFX12 instruction is understood, apart from those that docs/instructions.md lists. */
-#include "isa/text/forms.h"
+#include "isa/parser/forms.h"
 #include "sim/exec/execute.h"
 #include "tests/support/unit.h"
 
@@ -79,7 +79,7 @@ LOOP_TEST(the_instruction_set_is_covered, G_N_ELEMENTS(coverages))
 {
     bool wave64 = coverages[_i].wave64;
     g_autofree char *table = NULL;
-    ck_assert(g_file_get_contents("isa/text/opcode_table.inc", &table, NULL, NULL));
+    ck_assert(g_file_get_contents("isa/parser/opcode_table.inc", &table, NULL, NULL));
     *strstr(table, "alias_rows") = '\0';
     g_auto(GStrv) words = g_strsplit(table, "\"", -1);
     g_autoptr(GRegex) excused = g_regex_new(not_understood, 0, 0, NULL);

@@ -60,7 +60,8 @@ def instruction_set(request):
 
 def mnemonics_of(target):
     names = re.findall(r'\{"(gfx[^"]+)", FAMILY', (ROOT / "isa/target.c").read_text())
-    rows = re.findall(r'\{"(\w+)", (\d+|"\w+"), (0x\w+)\}', (ROOT / "isa/text/opcode_table.inc").read_text())
+    table = (ROOT / "isa/parser/opcode_table.inc").read_text()
+    rows = re.findall(r'\{"(\w+)", (\d+|"\w+"), (0x\w+)\}', table)
     own = [(name, meaning) for name, meaning, mask in rows if int(mask, 16) >> names.index(target) & 1]
     return {name for name, meaning in own if meaning.isdigit()}, {name for name, _ in own}
 

@@ -1,6 +1,6 @@
 #include "sim/litmus/edit/kernel_edits.h"
 
-#include "isa/text/parser.h"
+#include "isa/parser/parser.h"
 #include "sim/lower/expand.h"
 
 /* The statement with the edit's instruction in it. */

@@ -1,6 +1,6 @@
 #include "sim/litmus/read/reader.h"
 
-#include "isa/text/parser.h"
+#include "isa/parser/parser.h"
 #include "isa/text/reader.h"
 #include "isa/vgpr_banks.h"
 #include "sim/litmus/c/lowering.h"

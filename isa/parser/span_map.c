@@ -1,4 +1,4 @@
-#include "isa/text/span_map.h"
+#include "isa/parser/span_map.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

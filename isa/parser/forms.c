@@ -1,4 +1,4 @@
-#include "isa/text/forms.h"
+#include "isa/parser/forms.h"
 
 #include "base/suggest.h"
 #include "isa/classify.h"
@@ -18,7 +18,7 @@ struct alias_row {
     uint64_t targets;
 };
 
-#include "isa/text/opcode_table.inc"
+#include "isa/parser/opcode_table.inc"
 
 static size_t first_row_from(const char *name, const void *rows, size_t count, size_t size)
 {

@@ -1,4 +1,4 @@
-#include "isa/text/draft.h"
+#include "isa/parser/draft.h"
 
 enum { HALVES = OPERAND_LOW | OPERAND_HIGH };
 

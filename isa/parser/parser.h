@@ -1,8 +1,8 @@
 /* Turns the text of one instruction into a `struct instruction`. Every reader ends up here. */
 #pragma once
 
+#include "isa/parser/cursor.h"
 #include "isa/program.h"
-#include "isa/text/cursor.h"
 
 #define SOFT_FENCE_MNEMONIC "S_WAITCNT_FENCE_soft"
 

@@ -1,8 +1,8 @@
 /* An instruction while it is being parsed, and the step that holds it against its mnemonic's forms. */
 #pragma once
 
-#include "isa/text/forms.h"
-#include "isa/text/operand.h"
+#include "isa/parser/forms.h"
+#include "isa/parser/operand.h"
 
 /* An image's address list may have 13 items. */
 enum { MAX_OPERANDS = 24, MAX_MODIFIERS = 16 };

@@ -3,7 +3,7 @@
  * in an operand or modifier of its own. */
 #pragma once
 
-#include "isa/text/parser_state.h"
+#include "isa/parser/parser_state.h"
 
 /* NULL if no instruction of that outline has been learnt. The text may be any line that starts with a letter.
  */

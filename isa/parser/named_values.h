@@ -1,7 +1,7 @@
 /* Immediates that have a syntax of their own: hwreg(...), sendmsg(...), wait counts, export targets. */
 #pragma once
 
-#include "isa/text/expression.h"
+#include "isa/parser/expression.h"
 #include "isa/waits.h"
 
 struct named_number {

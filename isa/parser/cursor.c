@@ -1,4 +1,4 @@
-#include "isa/text/cursor.h"
+#include "isa/parser/cursor.h"
 
 const bool name_letters[256] = {
     ['a' ... 'z'] = true, ['A' ... 'Z'] = true, ['0' ... '9'] = true,

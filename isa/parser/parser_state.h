@@ -1,8 +1,8 @@
 /* What the assembly reader needs of a parser beyond parser.h: symbols, and operands that wait for them. */
 #pragma once
 
-#include "isa/text/expression.h"
-#include "isa/text/recent_lines.h"
+#include "isa/parser/expression.h"
+#include "isa/parser/recent_lines.h"
 
 /* An integer operand whose value the linker fills in. */
 struct unresolved {

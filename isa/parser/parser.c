@@ -1,11 +1,11 @@
-#include "isa/text/parser.h"
+#include "isa/parser/parser.h"
 
 #include "isa/fence.h"
-#include "isa/text/draft.h"
-#include "isa/text/mnemonic_cache.h"
-#include "isa/text/modifier.h"
-#include "isa/text/named_values.h"
-#include "isa/text/shapes.h"
+#include "isa/parser/draft.h"
+#include "isa/parser/mnemonic_cache.h"
+#include "isa/parser/modifier.h"
+#include "isa/parser/named_values.h"
+#include "isa/parser/shapes.h"
 
 static const struct opcode unknown_opcode = {"(unknown)", UNIT_NONE, ACTION_UNKNOWN};
 static const struct opcode fence_opcode = {SOFT_FENCE_MNEMONIC, UNIT_NONE, ACTION_SOFT_FENCE};

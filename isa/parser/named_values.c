@@ -1,4 +1,4 @@
-#include "isa/text/named_values.h"
+#include "isa/parser/named_values.h"
 
 #include "base/suggest.h"
 

@@ -1,4 +1,4 @@
-#include "isa/text/symbols.h"
+#include "isa/parser/symbols.h"
 
 #include "base/suggest.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/arena.h"
 #include "isa/descriptor.h"
-#include "isa/text/span_map.h"
+#include "isa/parser/span_map.h"
 
 enum symbol_kind {
     SYMBOL_UNDEFINED,

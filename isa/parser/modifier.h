@@ -1,7 +1,7 @@
 /* Reads the words after an instruction's operands. */
 #pragma once
 
-#include "isa/text/expression.h"
+#include "isa/parser/expression.h"
 
 /* The modifier of that name, or -1. */
 int modifier_named(struct span word);

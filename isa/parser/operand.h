@@ -1,7 +1,7 @@
 /* One operand: a register, a constant or a special source, with its signs and bars. */
 #pragma once
 
-#include "isa/text/expression.h"
+#include "isa/parser/expression.h"
 
 enum { WIDEST_REGISTER = 32, ENCODABLE_VGPRS = 256, GFX9_SGPRS = 102 };
 

@@ -1,6 +1,6 @@
-#include "isa/text/mnemonic_cache.h"
+#include "isa/parser/mnemonic_cache.h"
 
-#include "isa/text/forms.h"
+#include "isa/parser/forms.h"
 
 #include <pthread.h>
 

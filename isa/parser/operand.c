@@ -1,6 +1,6 @@
-#include "isa/text/operand.h"
+#include "isa/parser/operand.h"
 
-#include "isa/text/named_values.h"
+#include "isa/parser/named_values.h"
 
 static const struct {
     const char *name;

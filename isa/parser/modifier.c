@@ -1,7 +1,7 @@
-#include "isa/text/modifier.h"
+#include "isa/parser/modifier.h"
 
 #include "base/suggest.h"
-#include "isa/text/named_values.h"
+#include "isa/parser/named_values.h"
 
 /* A list's value is how many bits each of its items takes. */
 enum syntax { BITS = 1, PAIRS = 2, TRIPLES = 3, FLAG, NUMBER, NAME, IGNORED };

@@ -1,9 +1,9 @@
 /* Integer expressions, with the GNU assembler's operators and precedence. */
 #pragma once
 
+#include "isa/parser/cursor.h"
+#include "isa/parser/symbols.h"
 #include "isa/program.h"
-#include "isa/text/cursor.h"
-#include "isa/text/symbols.h"
 
 enum { EXPRESSION_DEPTH_LIMIT = 256 };
 

@@ -1,7 +1,7 @@
-#include "isa/text/outline.h"
+#include "isa/parser/outline.h"
 
 #include "base/vectorised.h"
-#include "isa/text/operand.h"
+#include "isa/parser/operand.h"
 
 /* The text ends with two NULs. Each `take_` function returns where it stopped, or NULL for text of another
  * kind. */

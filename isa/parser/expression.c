@@ -1,4 +1,4 @@
-#include "isa/text/expression.h"
+#include "isa/parser/expression.h"
 
 #define PAIR(first, second) ((first) << 8 | (second))
 

@@ -1,6 +1,6 @@
-#include "isa/text/shapes.h"
+#include "isa/parser/shapes.h"
 
-#include "isa/text/outline.h"
+#include "isa/parser/outline.h"
 
 /* Operands are counted through both halves of a pair, with the second's from here on. */
 enum { SECOND_HALF = 128, MOST_FIXED = 8 };
