@@ -29,7 +29,7 @@ def verdicts(report):
     "name, grid, buffers, found",
     [
         ("append", 8, 2, [("error", "global-race")]),
-        ("read_then_add", 1, 1, [("error", "lds-race")]),
+        ("read_then_add", 1, 1, [("warning", "lds-race")]),
         ("lanes", 1, 1, [("warning", "lane-race")]),
         ("doubles", 4, 1, [("error", "global-race")]),
         ("many_readers", 32, 3, [("error", "global-race")]),
@@ -92,7 +92,8 @@ def by_workgroup(*codes):
 
 
 def rules_by_workgroup(*codes):
-    report = run(kernel(by_workgroup(*codes)), "--grid", len(codes), "--block", 32, *BUFFERS[:4])
+    code = kernel(by_workgroup(*codes), private_segment_fixed_size=4)
+    report = run(code, "--grid", len(codes), "--block", 32, *BUFFERS[:4])
     return [rule for rule, _ in places(report)]
 
 
@@ -120,6 +121,7 @@ def test_stores_of_equal_bytes_excuse_only_each_other(first, second, rules):
 
 WIDE = "global_load_b64 v[4:5], v2, s[4:5]\ns_wait_loadcnt 0\n"
 COMPARE, SELECT = f"{LOAD}v_cmp_eq_u32 s8, 0, v4\n", f"v_cndmask_b32 v4, 0, 1, s8\n{KEEP}"
+SPILL, RELOAD = "scratch_store_b32 off, v4, off\n", "scratch_load_{} v4, off, off\ns_wait_loadcnt 0\n"
 SCALAR = "s_load_b64 s[8:9], s[4:5], 0x0\ns_wait_kmcnt 0\n"
 
 
@@ -139,6 +141,12 @@ SCALAR = "s_load_b64 s[8:9], s[4:5], 0x0\ns_wait_kmcnt 0\n"
         (f"{WIDE}v_mov_b32 v5, v4\n{KEEP}", True),
         (f"{SCALAR}v_mov_b32 v4, s9\n{KEEP}", False),
         (f"{SCALAR}v_mov_b32 v4, s8\n{KEEP}", True),
+        (f"{SCALAR}v_add_nc_u32 v4, s8, v2\nv_mov_b32 v4, 0\n{KEEP}", False),
+        (f"{SCALAR}v_mov_b32 v4, s8\nv_readfirstlane_b32 s8, v4\nv_mov_b32 v4, s8\n{KEEP}", True),
+        (f"{LOAD}{SPILL}v_mov_b32 v4, 0\n{KEEP}", False),
+        (f"{LOAD}{SPILL}v_mov_b32 v4, 0\n{RELOAD.format('b32')}{KEEP}", True),
+        (f"{LOAD}{SPILL}v_mov_b32 v4, 0\n{RELOAD.format('u8')}{KEEP}", True),
+        (f"{LOAD}{SPILL}v_mov_b32 v4, 0\n{SPILL}{RELOAD.format('b32')}{KEEP}", False),
         (f"{SCALAR}s_cmp_eq_u32 s8, 0\ns_cbranch_scc0 0\n", True),
         (f"{COMPARE}s_mov_b32 s9, 0\ns_and_b32 s8, s8, s9\n{SELECT}", False),
         (f"{COMPARE}s_mov_b32 s9, 1\ns_and_b32 s8, s8, s9\n{SELECT}", True),

@@ -150,6 +150,7 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
     if (suits && !launch->block[0] && metadata && !metadata->required_workgroup_size[0] &&
         settled->block[0] < metadata->max_workgroup_size)
         prepared->larger_block = metadata->max_workgroup_size;
+    prepared->has_metadata = metadata;
     kernel_metadata_free(read);
     if (!suits && !launch->memory)
         g_clear_pointer(&settled->memory, memory_free);

@@ -26,7 +26,7 @@ struct prepared_launch {
     unsigned stored_vgprs;
     unsigned larger_block;  /* What the kernel allows, if a smaller workgroup was assumed; otherwise 0. */
     uint32_t scratch_bytes; /* That a lane may use. */
-    bool wgp_mode;
+    bool wgp_mode, has_metadata;
 };
 
 /* Maps the arguments, their buffers and the program's data. If the launch brings no memory, the caller is to

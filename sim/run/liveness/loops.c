@@ -239,6 +239,12 @@ static struct finding *endless_loop(const struct loop_watch *watch, const struct
                     "wave %u of workgroup %u polls %s for ever: no wave that can run changes what it reads",
                     index, wave->group->number, location);
     finding_add_note(finding, program, lap_of(watch, wave)->statement, "the loop goes back here");
+    enum stem operation = program->statements[poll].instruction->opcode->operation;
+    if ((operation == STEM_SWAP || operation == STEM_COMPARE_SWAP) &&
+        __builtin_popcountll(wave_exec(&wave->registers)) > 1)
+        finding_add_note(finding, program, poll,
+                         "several work-items of this wave try for it at once; one that takes a lock cannot "
+                         "go on until the others have left the loop, so let one of each wave take it");
     return finding;
 }
 

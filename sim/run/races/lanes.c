@@ -3,8 +3,8 @@
 #include "isa/register_uses.h"
 #include "sim/run/launch/work_item_names.h"
 #include "sim/run/observers/locations.h"
-
-enum { STATEMENTS_SEARCHED = 200 };
+#include "sim/run/races/intent/spelling.h"
+#include "sim/run/races/intent/updates.h"
 
 struct lane_observer {
     struct observer observer;
@@ -93,65 +93,13 @@ static void compare_lane(const struct access_event *event, struct lane_at_part a
     }
 }
 
-/* Doing these twice is not the same as doing them once. */
-static bool accumulates(enum stem stem)
-{
-    static const enum stem stems[] = {STEM_ADD,  STEM_ADDK, STEM_ADD3,    STEM_SUB, STEM_SUBREV,
-                                      STEM_MUL,  STEM_MULK, STEM_MAD,     STEM_MAC, STEM_FMA,
-                                      STEM_FMAC, STEM_XOR,  STEM_LSHL_ADD};
-    for (size_t i = 0; i < G_N_ELEMENTS(stems); i++)
-        if (stem == stems[i])
-            return true;
-    return false;
-}
-
-enum derivation { NOT_DERIVED, COPIED, ACCUMULATED };
-
-static enum derivation derivation_of(const uint8_t *registers, const struct instruction *half, bool wave64)
-{
-    enum derivation most = NOT_DERIVED;
-    FOR_EACH_USE(use, half, wave64, OPERAND_READ)
-        for (unsigned k = 0; use.half == half && k < use.count; k++)
-            most = MAX(most, registers[use.first + k]);
-    return most;
-}
-
-static void derive(uint8_t *registers, const struct instruction *instruction, bool wave64)
-{
-    enum derivation sources[] = {derivation_of(registers, instruction, wave64),
-                                 instruction->dual ? derivation_of(registers, instruction->dual, wave64)
-                                                   : NOT_DERIVED};
-    FOR_EACH_USE(use, instruction, wave64, OPERAND_WRITTEN) {
-        const struct opcode *opcode = use.half->opcode;
-        bool passes =
-            opcode->unit == UNIT_SALU || (opcode->unit == UNIT_VALU && register_is_vector(use.first) &&
-                                          !instruction_crosses_lanes(use.half));
-        enum derivation source =
-            passes && !(use.operand->flags & OPERAND_HIDDEN) ? sources[use.half != instruction] : NOT_DERIVED;
-        memset(&registers[use.first], source && accumulates(opcode->stem) ? ACCUMULATED : source, use.count);
-    }
-}
-
-/* Whether the store writes a sum or the like of what the load read, going by the code between them. */
-static bool stores_update_of(struct code *code, uint32_t load, uint32_t store)
-{
-    const struct statement *statements = code->program->statements;
-    bool wave64 = code->rules.wave64;
-    uint8_t registers[REG_COUNT] = {0};
-    FOR_EACH_USE(use, statements[load].instruction, wave64, OPERAND_WRITTEN)
-        memset(&registers[use.first], COPIED, use.count);
-    for (uint32_t i = load + 1; i < store; i++)
-        derive(registers, statements[i].instruction, wave64);
-    return derivation_of(registers, statements[store].instruction, wave64) == ACCUMULATED;
-}
-
 /* The load whose value the store updates in place, or NO_STATEMENT. */
 static uint32_t updated_load(struct lane_observer *self, const struct access_event *store)
 {
     const struct recent_load *load;
     for (unsigned age = 0; (load = wave_recent_load(store->wave, age)); age++) {
         if (load->space != store->space || load->address != store->footprint->extents[0].start ||
-            store->statement - load->statement > STATEMENTS_SEARCHED ||
+
             code_at(store->wave->code, load->statement)->operation->access.kind != ACCESS_LOAD)
             continue;
         void *pair = GSIZE_TO_POINTER((uint64_t)load->statement << 32 | store->statement), *updates;
@@ -188,7 +136,6 @@ static void report(struct lane_observer *self, const struct access_event *event,
         finding_add_note(finding, program, event->statement,
                          "this may come from arguments that were taken to be zero; give them with --arg");
     run_log_add(self->log, wave, finding);
-    g_hash_table_add(self->reported, GUINT_TO_POINTER(event->statement));
 }
 
 static void write_issued(struct observer *observer, const struct access_event *event)
@@ -206,7 +153,10 @@ static void write_issued(struct observer *observer, const struct access_event *e
             if (!clash.differs)
                 compare_lane(event, (struct lane_at_part){part, lane}, &clash);
     uint32_t load = clash.first.lane != clash.second.lane ? updated_load(self, event) : NO_STATEMENT;
-    if (clash.differs || load != NO_STATEMENT)
+    if (!clash.differs && load == NO_STATEMENT)
+        return;
+    g_hash_table_add(self->reported, GUINT_TO_POINTER(event->statement));
+    if (spelling_of(self->log->program, event->statement) != SPELT_ATOMIC)
         report(self, event, &clash, load);
 }
 

@@ -40,7 +40,7 @@ void races_begin(struct race_search *search, struct gpu *gpu, const struct prepa
                  struct code *code, bool may_start_again, struct run_log *log)
 {
     *search = (struct race_search){
-        .evidence = {launch, code},
+        .evidence = {launch, code, .spellings = g_hash_table_new(NULL, NULL)},
         .detection = {launch, &search->evidence.conflicts,
                       gpu->takes_long_way ? NO_HOPE : MAX(code->hope, boldest_hope(&launch->launch)),
                       .stops_in_vain = may_start_again, .on_unordered_read = roles_try_poll},
@@ -118,6 +118,7 @@ static void search_clear(struct race_search *search)
 {
     conflicts_clear(&search->evidence.conflicts);
     roles_clear(&search->evidence.roles);
+    g_hash_table_unref(search->evidence.spellings);
     g_array_unref(search->endless_polls);
 }
 

@@ -48,8 +48,8 @@ static void issuing(struct observer *observer, struct gpu_wave *wave, const stru
     GArray *trails = wave->notes[observer->slot];
     for (unsigned i = trails ? trails->len : 0; i-- > 0;)
         if (register_digests_meet(g_array_index(trails, struct value_trail, i).digest, decoded->digest) &&
-            !trail_follow(&g_array_index(trails, struct value_trail, i), decoded->operation->instruction,
-                          &wave->registers, trails))
+            !trail_follow_operation(&g_array_index(trails, struct value_trail, i), decoded->operation,
+                                    &wave->registers, trails))
             end_trail((struct discard_observer *)observer, wave, trails, i);
 }
 
@@ -102,7 +102,7 @@ static void access_issued(struct observer *observer, const struct access_event *
         struct value_trail trail = trail_new(result->reg + i, lanes);
         trail.tick = event->tick;
         trail.word = i;
-        trail.may_be_compared = role && role->is_peek;
+        trail.may_be_compared = role && role->is_peek && !roles_poll(self->search->roles, event->statement);
         g_array_append_val(trails, trail);
     }
     while (trails->len > MAX_TRAILS) {

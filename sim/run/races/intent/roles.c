@@ -1,6 +1,7 @@
 #include "sim/run/races/intent/roles.h"
 
 #include "sim/run/observers/rehearsal.h"
+#include "sim/run/races/intent/trails.h"
 
 enum { LAPS_WANTED = 12, PEELED_LAPS = 2, MAX_PEELED_POLLS = 8 };
 enum { MAX_TRIALS_PER_STATEMENT = 64, MAX_INSTRUCTIONS_REHEARSED = 20000000 };
@@ -58,7 +59,7 @@ enum ending {
 };
 
 static enum ending rehearse_poll(struct load_roles *roles, struct gpu *gpu, const struct gpu_wave *wave,
-                                 uint32_t value, unsigned *refreshes)
+                                 uint32_t value, unsigned *refreshes, bool *is_repeated)
 {
     struct rehearsal rehearsal = rehearsal_new(gpu, wave, value);
     enum ending ending = RETRIES;
@@ -72,6 +73,7 @@ static enum ending rehearse_poll(struct load_roles *roles, struct gpu *gpu, cons
         if (ending == RETRIES && state == previous)
             ending = IS_STUCK;
     }
+    *is_repeated |= ending == IS_STUCK && rehearsal.statement == wave->statement + 1;
     *refreshes &= ending == LEAVES ? UINT_MAX : rehearsal.invalidates;
     roles->instructions_rehearsed += rehearsal.instructions;
     rehearsal_clear(&rehearsal);
@@ -116,7 +118,7 @@ static void try_values(struct load_roles *roles, struct gpu *gpu, const struct a
     const uint32_t values[] = {0, written, present, written - 1, present + 1, INT32_MAX};
     unsigned endings = 0, refreshes = UINT_MAX;
     for (size_t i = 0; i < G_N_ELEMENTS(values); i++)
-        endings |= 1 << rehearse_poll(roles, gpu, read->wave, values[i], &refreshes);
+        endings |= 1 << rehearse_poll(roles, gpu, read->wave, values[i], &refreshes, &role->is_repeated);
     role->is_poll = endings != 1 << LEAVES && endings != 1 << RETRIES;
     role->refreshes = refreshes;
 }
@@ -203,7 +205,7 @@ static void access_issued(struct observer *observer, const struct access_event *
     enum stem operation = event->operation->instruction->opcode->operation;
     if (operation == STEM_COMPARE_SWAP)
         find_guess(self, event, loaded);
-    else if (operation == STEM_MIN || operation == STEM_MAX)
+    if (atomic_may_follow_peek(operation))
         find_peek(self, event, loaded);
     loaded->count = 0;
 }

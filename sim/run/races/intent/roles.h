@@ -9,10 +9,10 @@ struct load_role {
      * is rehearsed. */
     bool is_poll;
     uint8_t refreshes; /* The caches that such a loop invalidates on each trip, a CACHE_BIT each. */
+    bool is_repeated;  /* The loop comes back to this very statement. */
     bool is_guess;     /* It gave a compare-and-swap loop the value to try first. */
-    bool is_peek; /* An atomic minimum or maximum of the same word came next, and it races only with atomics.
-                   */
-    bool is_untried; /* There was no time left to rehearse it. */
+    bool is_peek;      /* See atomic_may_follow_peek. It is no poll, and it races only with atomics. */
+    bool is_untried;   /* There was no time left to rehearse it. */
 
     uint32_t reread_by; /* Another statement that was its wave's next load, of the same address; or
                            NO_STATEMENT. */

@@ -38,29 +38,6 @@ static const struct source_language *language_of(const struct program *program, 
     return NULL;
 }
 
-/* Whether a wave can go from one statement to the other within a function, and pass no barrier. */
-static bool follows_without_barrier(const struct program *program, uint32_t from, uint32_t to)
-{
-    const struct function *function = program_function_at(program, from);
-    g_autofree bool *is_seen = g_new0(bool, function->end - function->first);
-    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    g_array_append_vals(starts, &(uint32_t){from + 1}, 1);
-    for (unsigned i = 0; i < starts->len; i++)
-        for (uint32_t at = g_array_index(starts, uint32_t, i);
-             at >= function->first && at < function->end && !is_seen[at - function->first]; at++) {
-            enum action action = program->statements[at].instruction->opcode->action;
-            if (at == to)
-                return true;
-            is_seen[at - function->first] = true;
-            if (action == ACTION_BRANCH || action == ACTION_JUMP)
-                g_array_append_val(starts, program->statements[at].target);
-            if (action == ACTION_BARRIER_WAIT || action == ACTION_JUMP || action == ACTION_INDIRECT_JUMP ||
-                action == ACTION_END)
-                break;
-        }
-    return false;
-}
-
 /* Which wave came first is luck, so the code says where the barrier belongs: on the way that has none. */
 static char *advise_on_barrier(const struct program *program, const struct access_conflict *conflict,
                                const char *barrier)

@@ -1,6 +1,8 @@
 #include "sim/run/races/intent/trails.h"
 
 #include "isa/register_uses.h"
+#include "sim/exec/access.h"
+#include "sim/exec/fields.h"
 
 /* A value that has passed through so many instructions, such as a term of a long sum, counts as used. */
 enum { MAX_STEPS = 256 };
@@ -21,12 +23,16 @@ static void hold(struct value_trail *trail, unsigned reg, uint64_t lanes)
 static bool drop_empty_holders(struct value_trail *trail)
 {
     unsigned kept = 0;
+    if (trail->is_scalar && trail->unused != UINT64_MAX)
+        trail->unused = 0;
     trail->digest = (struct register_digest){UINT64_C(1) << REG_ANY % 64};
     for (const struct value_holder *holder = trail->holders; holder < trail->holders + trail->holder_count;
          holder++)
         if (holder->lanes & trail->unused) {
             *(register_is_vector(holder->reg) ? &trail->digest.vector : &trail->digest.scalar) |=
                 UINT64_C(1) << holder->reg % 64;
+            if (holder->reg >= REG_COUNT)
+                trail->digest = (struct register_digest){UINT64_MAX, UINT64_MAX};
             trail->holders[kept++] = *holder;
         }
     trail->holder_count = kept;
@@ -128,17 +134,19 @@ static uint64_t read_by(struct value_trail *trail, const struct instruction *hal
     const struct opcode *opcode = half->opcode;
     if (trail->may_be_compared && (opcode->stem == STEM_CMP || opcode->stem == STEM_CMPX))
         return 0;
-    bool only_computes = (opcode->unit == UNIT_SALU || (opcode->unit == UNIT_VALU && !trail->is_scalar)) &&
-                         opcode->action <= ACTION_DOUBLE;
-    uint64_t active = trail->is_scalar || opcode->unit == UNIT_SALU || (opcode->traits & OPCODE_TRANSPOSES)
-                          ? UINT64_MAX
-                          : wave_exec(wave),
-             read = 0;
+    bool only_computes =
+        (opcode->unit == UNIT_SALU || (opcode->unit == UNIT_VALU && !instruction_crosses_lanes(half))) &&
+        opcode->action <= ACTION_DOUBLE;
+    bool reads_all =
+        opcode->unit == UNIT_SALU || (opcode->traits & OPCODE_TRANSPOSES) || instruction_crosses_lanes(half);
+    uint64_t read = 0;
     FOR_EACH_USE(use, half, wave->lanes == MAX_LANES, OPERAND_READ) {
         uint64_t held =
             opcode->traits & OPCODE_INDEXED ? UINT64_MAX : lanes_held_in(trail, use.first, use.count);
         if (use.half != half || !held)
             continue;
+        uint64_t active =
+            reads_all || (trail->is_scalar && !register_is_vector(use.first)) ? UINT64_MAX : wave_exec(wave);
         if (keeps_lanes_apart(trail, &use, wave))
             read |= held & active & lanes_taking(trail, &use, wave, all);
         else
@@ -146,7 +154,7 @@ static uint64_t read_by(struct value_trail *trail, const struct instruction *hal
     }
     if (read && (!only_computes || ++trail->steps > MAX_STEPS))
         trail->unused &= ~read;
-    return read & trail->unused;
+    return trail->is_scalar && read ? trail->unused : read & trail->unused;
 }
 
 /* The lanes in which nothing is left of what the register held. */
@@ -175,7 +183,78 @@ bool trail_follow(struct value_trail *trail, const struct instruction *instructi
             if (use_covers(&use, trail->holders[i].reg))
                 trail->holders[i].lanes &= ~lanes_overwritten(&use, wave);
         for (unsigned k = 0; passed[use.half != instruction] && k < use.count; k++)
-            hold(trail, use.first + k, passed[use.half != instruction]);
+            hold(trail, use.first + k,
+                 passed[use.half != instruction] &
+                     (register_is_vector(use.first) ? wave_exec(wave) : UINT64_MAX));
     }
+    return drop_empty_holders(trail);
+}
+
+static void let_go(struct value_trail *trail, unsigned reg, uint64_t lanes)
+{
+    for (unsigned i = 0; i < trail->holder_count; i++)
+        trail->holders[i].lanes &= trail->holders[i].reg == reg ? ~lanes : UINT64_MAX;
+}
+
+static unsigned scratch_word(uint64_t address)
+{
+    return REG_COUNT + (uint32_t)address / 4;
+}
+
+/* An access that is no plain move of words uses what it reads, and overwrites nothing for sure. */
+static void use_words_read(struct value_trail *trail, const struct access *access)
+{
+    const struct access_part *part = &access->parts[0];
+    FOR_EACH_LANE(lane, part->lanes[SPACE_SCRATCH]) {
+        unsigned first = scratch_word(part->address[lane]),
+                 last = scratch_word(part->address[lane] + access->size - 1);
+        trail->unused &= ~(lanes_held_in(trail, first, last - first + 1) & UINT64_C(1) << lane);
+    }
+}
+
+static bool moves_whole_words(const struct access *access, struct moved_registers moved)
+{
+    uint64_t bits = 0;
+    FOR_EACH_LANE(lane, access->parts[0].lanes[SPACE_SCRATCH])
+        bits |= access->parts[0].address[lane];
+    return moved.count > 0 && bits % 4 == 0;
+}
+
+bool trail_follow_operation(struct value_trail *trail, const struct operation *operation, struct wave *wave,
+                            const GArray *all)
+{
+    enum unit unit = operation->instruction->opcode->unit;
+    struct access access;
+    if (!operation->accesses_memory || (unit != UNIT_SCRATCH && unit != UNIT_FLAT) ||
+        access_describe(operation, wave, &access).lanes)
+        return trail_follow(trail, operation->instruction, wave, all);
+    struct moved_registers moved = operation_moved_registers(operation);
+    bool is_load = operation->access.returns;
+    if (!moves_whole_words(&access, moved)) {
+        if (is_load)
+            use_words_read(trail, &access);
+        return trail_follow(trail, operation->instruction, wave, all);
+    }
+
+    /* What is moved is taken out of the instruction's sight, and put back afterwards. */
+    const struct access_part *part = &access.parts[0];
+    uint64_t moving[MAX_ACCESS_WORDS] = {0};
+    for (unsigned word = 0; word < moved.count; word++) {
+        FOR_EACH_LANE(lane, part->lanes[SPACE_SCRATCH]) {
+            unsigned slot = scratch_word(part->address[lane]) + word;
+            moving[word] |= lanes_held_in(trail, is_load ? slot : moved.first + word, 1) & UINT64_C(1)
+                                                                                               << lane;
+            if (!is_load)
+                let_go(trail, slot, UINT64_C(1) << lane);
+        }
+        if (!is_load)
+            let_go(trail, moved.first + word, moving[word]);
+    }
+    trail_follow(trail, operation->instruction, wave, all);
+    for (unsigned word = 0; word < moved.count; word++)
+        FOR_EACH_LANE(lane, moving[word]) {
+            hold(trail, moved.first + word, UINT64_C(1) << lane);
+            hold(trail, scratch_word(part->address[lane]) + word, UINT64_C(1) << lane);
+        }
     return drop_empty_holders(trail);
 }

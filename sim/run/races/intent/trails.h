@@ -2,6 +2,7 @@
  * or masked away. It is used once it reaches memory, an address, a branch, EXEC or another lane. */
 #pragma once
 
+#include "sim/exec/operation.h"
 #include "sim/run/machine/code.h"
 
 /* A value that spreads to more registers counts as used. */
@@ -14,7 +15,8 @@ struct value_trail {
     bool may_be_compared;          /* What a comparison makes of it is not followed. */
     uint64_t unused;               /* The lanes that were loaded and have not been used so far. */
     unsigned steps, holder_count;
-    /* Of a vector's value, a scalar register holds a bit of a lane mask for each lane. */
+    /* Of a vector's value, a scalar register holds a bit of a lane mask for each lane. Words of scratch are
+     * numbered from REG_COUNT. */
     struct value_holder {
         unsigned reg;
         uint64_t lanes;
@@ -23,8 +25,20 @@ struct value_trail {
 
 bool load_can_be_followed(const struct instruction *instruction);
 
+/* Whether a load that is only compared, and then followed by this atomic, is a peek. The atomic looks at the
+ * word again, so an old value costs no more than a needless one. */
+static inline bool atomic_may_follow_peek(enum stem operation)
+{
+    return operation == STEM_MIN || operation == STEM_MAX || operation == STEM_OR || operation == STEM_AND ||
+           operation == STEM_COMPARE_SWAP;
+}
+
 struct value_trail trail_new(unsigned reg, uint64_t lanes);
 /* The wave is about to execute the instruction. Returns whether any of the value is still held and unused.
  * `all` has the wave's trails, this one too. */
 bool trail_follow(struct value_trail *trail, const struct instruction *instruction, const struct wave *wave,
                   const GArray *all);
+
+/* The same, but through scratch memory too, where code that is not optimised keeps every variable. */
+bool trail_follow_operation(struct value_trail *trail, const struct operation *operation, struct wave *wave,
+                            const GArray *all);

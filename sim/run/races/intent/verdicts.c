@@ -1,6 +1,8 @@
 #include "sim/run/races/intent/verdicts.h"
 
 #include "sim/run/launch/service_areas.h"
+#include "sim/run/races/intent/spelling.h"
+#include "sim/run/races/intent/updates.h"
 
 static const struct opcode *opcode_at(const struct race_evidence *evidence, uint32_t statement)
 {
@@ -29,13 +31,56 @@ static bool reads_flag(const struct race_evidence *evidence, const struct record
     return site->kind == ACCESS_LOAD && is_acquire_load(evidence, site);
 }
 
+bool follows_without_barrier(const struct program *program, uint32_t from, uint32_t to)
+{
+    const struct function *function = program_function_at(program, from);
+    g_autofree bool *is_seen = g_new0(bool, function->end - function->first);
+    g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    g_array_append_vals(starts, &(uint32_t){from + 1}, 1);
+    for (unsigned i = 0; i < starts->len; i++)
+        for (uint32_t at = g_array_index(starts, uint32_t, i);
+             at >= function->first && at < function->end && !is_seen[at - function->first]; at++) {
+            enum action action = program->statements[at].instruction->opcode->action;
+            if (at == to)
+                return true;
+            is_seen[at - function->first] = true;
+            if (action == ACTION_BRANCH || action == ACTION_JUMP)
+                g_array_append_val(starts, program->statements[at].target);
+            if (action == ACTION_BARRIER_WAIT || action == ACTION_JUMP || action == ACTION_INDIRECT_JUMP ||
+                action == ACTION_END)
+                break;
+        }
+    return false;
+}
+
+/* The compiler neither merges atomics nor makes them scalar. */
+static bool can_be_atomic(const struct race_evidence *evidence, const struct record_site *site)
+{
+    const struct opcode *opcode = opcode_at(evidence, site->statement);
+    return opcode->access.count == 1 && opcode->access.size <= sizeof(uint64_t) &&
+           site->milestone < DONE_SCALAR;
+}
+
+static enum spelling spelling_at(const struct race_evidence *evidence, const struct record_site *site)
+{
+    if (site->kind == ACCESS_ATOMIC || site->scope > SCOPE_CU)
+        return SPELT_ATOMIC;
+    if (!can_be_atomic(evidence, site))
+        return SPELT_PLAIN;
+    void *key = GUINT_TO_POINTER(site->statement);
+    if (!g_hash_table_contains(evidence->spellings, key))
+        g_hash_table_insert(evidence->spellings, key,
+                            GUINT_TO_POINTER(spelling_of(evidence->code->program, site->statement)));
+    return GPOINTER_TO_UINT(g_hash_table_lookup(evidence->spellings, key));
+}
+
 /* Whether an access that conflicts with `other` is meant to be atomic. */
 static bool is_meant_atomic(const struct race_evidence *evidence, const struct record_site *site,
                             const struct record_site *other)
 {
     if (milestone_is_of_copies(site->milestone))
         return site->kind == ACCESS_ATOMIC;
-    if (site->kind == ACCESS_ATOMIC || site->scope > SCOPE_CU)
+    if (spelling_at(evidence, site) == SPELT_ATOMIC)
         return true;
     if (site->kind == ACCESS_LOAD)
         return reads_flag(evidence, site);
@@ -64,18 +109,49 @@ static enum scope reach_of(const struct race_evidence *evidence, const struct re
     return MAX(reach, (enum scope)site->scope);
 }
 
-/* A wrong first guess only makes the compare-and-swap that follows try again. */
+/* A wrong first guess only makes the compare-and-swap that follows try again, unless it can keep the wave
+ * from getting there. */
 static bool is_harmless_guess(const struct race_evidence *evidence, const struct record_site *load,
                               const struct record_site *write)
 {
     const struct load_role *role = roles_find(&evidence->roles, load->statement);
-    return load->kind == ACCESS_LOAD && role && role->is_guess &&
+    return load->kind == ACCESS_LOAD && role && role->is_guess && !role->is_repeated &&
            (write->kind == ACCESS_ATOMIC || write->scope > SCOPE_CU);
 }
 
 static bool is_volatile(const struct race_evidence *evidence, const struct record_site *site)
 {
     return code_is_like_volatile(evidence->code, site->statement) && !reads_flag(evidence, site);
+}
+
+/* Relaxed atomics mostly look at one word for all lanes, or at words that an atomic may then update. A
+ * barrier is mostly missing between accesses to a word for each lane, or after the store that first fills a
+ * word of LDS. Nor would an atomic load and store save a sum. */
+static bool looks_relaxed(const struct race_evidence *evidence, const struct access_conflict *conflict,
+                          const struct record_site *site, const struct record_site *other)
+{
+    enum spelling spelling = spelling_at(evidence, site);
+    if (spelling != SPELT_UNKNOWN)
+        return spelling == SPELT_ATOMIC;
+    if (site->kind == ACCESS_STORE)
+        return (site->flags & SITE_UNIFORM) &&
+               (conflict->space == SPACE_GLOBAL || (site->flags & SITE_AFTER_BARRIER));
+    if (other->kind == ACCESS_STORE && stores_update_of(evidence->code, site->statement, other->statement))
+        return false;
+    return (site->flags & SITE_UNIFORM) ||
+           (other->kind == ACCESS_ATOMIC &&
+            follows_without_barrier(evidence->code->program, site->statement, other->statement));
+}
+
+/* Only a compiler spells an atomic as a plain access, and compiled code has metadata. */
+static bool may_be_relaxed(const struct race_evidence *evidence, const struct access_conflict *conflict)
+{
+    const struct record_site *earlier = &conflict->earlier.site, *later = &conflict->later.site;
+    return evidence->launch->has_metadata && conflict->needed == SCOPE_CU &&
+           (conflict->kind == CONFLICT_UNORDERED ||
+            action_accesses_memory(opcode_at(evidence, conflict->release)->action)) &&
+           looks_relaxed(evidence, conflict, earlier, later) &&
+           looks_relaxed(evidence, conflict, later, earlier);
 }
 
 static bool is_untried(const struct race_evidence *evidence, const struct record_site *site)
@@ -136,5 +212,7 @@ enum race_verdict verdict_on(const struct race_evidence *evidence, const struct 
         return verdict_on_atomics(evidence, conflict);
     if (is_untried(evidence, earlier) || is_untried(evidence, later))
         return VERDICT_UNTRIED;
+    if (may_be_relaxed(evidence, conflict))
+        return VERDICT_RELAXED;
     return conflict->kind == CONFLICT_UNWAITED ? VERDICT_UNWAITED : VERDICT_RACE;
 }

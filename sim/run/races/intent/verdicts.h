@@ -14,6 +14,7 @@ enum race_verdict {
     VERDICT_UNWAITED,
     VERDICT_STALE,
     VERDICT_VOLATILE, /* A race, unless both are atomic at system scope, which is spelt the same. */
+    VERDICT_RELAXED,  /* A race, unless both are relaxed atomics at CU scope, likewise. */
     VERDICT_UNTRIED,  /* A race, unless the load is a poll, which was not found out. */
     VERDICT_HARMLESS,
 };
@@ -23,6 +24,7 @@ struct race_evidence {
     struct code *code;
     struct conflicts conflicts;
     struct load_roles roles;
+    GHashTable *spellings; /* enum spelling, by statement, as they are asked for. */
 };
 
 enum race_verdict verdict_on(const struct race_evidence *evidence, const struct access_conflict *conflict);
@@ -30,3 +32,6 @@ enum race_verdict verdict_on(const struct race_evidence *evidence, const struct 
 /* The access whose scope is too narrow; the one that reads, if both are. */
 const struct conflict_side *narrow_side(const struct race_evidence *evidence,
                                         const struct access_conflict *conflict);
+
+/* Whether a wave can go from one statement to the other within a function, and pass no barrier. */
+bool follows_without_barrier(const struct program *program, uint32_t from, uint32_t to);

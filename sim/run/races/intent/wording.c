@@ -166,6 +166,11 @@ static struct finding *tell_race(const struct conflict_telling *telling, enum ra
         finding_add_note(finding, telling->program, subject->site.statement,
                          "`volatile` orders nothing; this is right only if both are atomics at system scope, "
                          "which look the same");
+    } else if (verdict == VERDICT_RELAXED) {
+        finding->severity = SEVERITY_WARNING;
+        finding_add_note(finding, telling->program, subject->site.statement,
+                         "this is right only if both are relaxed atomics, which look the same here; with "
+                         "line tables and the source at hand, wavesim can tell");
     } else if (verdict == VERDICT_UNTRIED) {
         finding_add_note(finding, telling->program, subject->site.statement,
                          "that is right if the load polls a flag, which there was no time left to find out");

@@ -1,0 +1,66 @@
+#include "sim/run/races/intent/spelling.h"
+
+#include "traces/user_source.h"
+
+enum { MOST_EXPANSIONS = 8 };
+
+/* The first group. NULL if there is no match. */
+static char *search(const char *pattern, struct span text)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    return g_regex_match_full(regex, text.start, (gssize)text.length, 0, 0, &match, NULL)
+               ? g_match_info_fetch(match, 1)
+               : NULL;
+}
+
+static bool matches(const char *pattern, const char *text)
+{
+    return g_regex_match_simple(pattern, text, G_REGEX_RAW | G_REGEX_CASELESS, 0);
+}
+
+/* NULL unless the file defines the macro. */
+static char *body_of(const char *name, struct span file)
+{
+    g_autofree char *pattern =
+        g_strdup_printf("^[ \\t]*#[ \\t]*define[ \\t]+%s\\b(?:\\([^)]*\\))?((?:\\\\\\r?\\n|.)*)", name);
+    return search(pattern, file);
+}
+
+/* `code` starts where the line table puts the access: at a call's name, at a load's variable or `*`, or at a
+ * store's operator. All that a macro expands to is put at its name, so there the function has to name the
+ * very access. */
+static enum spelling spelling_at(const char *code, struct span file, const char *access, unsigned expansions)
+{
+    g_autofree char *name =
+        search(expansions ? "\\A[\\s\\\\(]*([A-Za-z_]\\w*)" : "\\A([A-Za-z_]\\w*)", span_of(code));
+    g_autofree char *body = name && expansions < MOST_EXPANSIONS ? body_of(name, file) : NULL;
+    if (body)
+        return spelling_at(body, file, access, expansions + 1);
+    bool is_call = matches(expansions ? "\\w\\s*\\(" : "^\\w+\\s*\\(", code);
+    if (!name || !matches("atomic", name) || !(is_call || expansions))
+        return is_call ? SPELT_UNKNOWN : SPELT_PLAIN;
+    if (matches("atomic_init", name))
+        return SPELT_PLAIN;
+    return !expansions || matches(access, name) ? SPELT_ATOMIC : SPELT_UNKNOWN;
+}
+
+enum spelling spelling_of(const struct program *program, uint32_t statement)
+{
+    const struct statement *own = &program->statements[statement];
+    const struct opcode *opcode = own->instruction->opcode;
+    struct origin origin =
+        own->origin ? g_array_index(program->origins, struct origin, own->origin - 1) : (struct origin){0};
+    /* Device libraries have no line tables, and are called where nothing is optimised. */
+    const struct function *function = program_function_at(program, statement);
+    if (!origin.line && !function->is_kernel && matches("^_Z\\d+atomic_(load|store)", function->name))
+        return SPELT_ATOMIC;
+    g_autofree char *path =
+        origin.line && origin.column && !origin.is_macro ? source_locate(origin.file, program->path) : NULL;
+    g_autoptr(GBytes) text = path ? source_read(path) : NULL;
+    struct span line = text ? source_line_of(text, origin.line) : (struct span){0};
+    if (!text || origin.column > line.length)
+        return SPELT_UNKNOWN;
+    g_autofree char *code = g_strndup(line.start + origin.column - 1, line.length - origin.column + 1);
+    return spelling_at(code, text_of(text), opcode->action == ACTION_LOAD ? "load" : "store", 0);
+}

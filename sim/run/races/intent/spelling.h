@@ -1,0 +1,11 @@
+/* Whether the source spells a load or a store as an atomic one. In LDS and at CU scope, a relaxed atomic is
+ * the same instruction as a plain access, so only the source can say. */
+#pragma once
+
+#include "isa/program.h"
+
+enum spelling { SPELT_UNKNOWN, SPELT_PLAIN, SPELT_ATOMIC };
+
+/* It is unknown if the code has no line tables, if the source cannot be read, or if a macro hides the access.
+ */
+enum spelling spelling_of(const struct program *program, uint32_t statement);
