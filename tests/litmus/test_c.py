@@ -274,3 +274,12 @@ def test_a_failed_assertion_is_an_error_with_a_witness():
     output = litmus(broken, "--repair", status=1).stdout
     assert "an assertion of P1 can fail [trap]" in output and "overtaking its earlier store to x" in output
     assert "insert `" in output
+
+
+def test_a_search_for_a_data_race_that_is_cut_short_is_undecided():
+    """Only one final state is possible, but the language's model keeps every write."""
+    stores = "atomic_store_explicit(f, 0, memory_order_relaxed);" * 6
+    threads = "".join(f"P{n} (atomic_int* f, int* x) {{ {stores} int r = *x; }}\n" for n in range(3))
+    text = f"C t\n{{}}\n{threads}exists (0:r=1)"
+    output = wavesim("litmus", "--max-states", 500, "-", stdin=text, status=3).stdout
+    assert "search for a data race reached" in output and "Observation t Never" in output

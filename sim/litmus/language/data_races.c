@@ -1,6 +1,7 @@
 #include "sim/litmus/language/data_races.h"
 
-enum { MAX_LANGUAGE_STATES = 300000 };
+/* Fewer than the machine gets, as each is far larger. */
+enum { USUAL_MAX_STATES = 300000 };
 
 struct language_search {
     struct language_machine machine;
@@ -71,7 +72,8 @@ struct language_race language_find_race(const struct litmus_test *test, const st
         uint32_t number = g_array_index(pending, uint32_t, pending->len - 1);
         g_array_set_size(pending, pending->len - 1);
         expand_state(search, number);
-        if (search->states.count > MIN(MAX_LANGUAGE_STATES, litmus_max_states(options)) && !race->verdict)
+        if (search->states.count > (options->max_states ? options->max_states : USUAL_MAX_STATES) &&
+            !race->verdict)
             race->verdict = RACE_UNDECIDED;
     }
     language_clear(&search->machine);

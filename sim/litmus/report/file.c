@@ -68,10 +68,10 @@ static void report_race(const struct test_reporter *reporter, const struct langu
     const struct litmus_test *test = reporter->exploration->test;
     reporter->report->is_undecided |= race->verdict == RACE_UNDECIDED;
     if (race->verdict == RACE_UNDECIDED)
-        g_string_append_printf(
-            reporter->out,
-            "%s: note: the search for a data race reached its limit, so there may be one [undecided]\n",
-            test->source_path);
+        g_string_append_printf(reporter->out,
+                               "%s: note: the search for a data race reached its limit (--max-states), so "
+                               "there may be one [undecided]\n",
+                               test->source_path);
     if (race->verdict != RACE_FOUND)
         return;
     reporter->report->has_warning = true;

@@ -82,6 +82,11 @@ static struct finding *conflict_finding(const struct model *model, const struct 
                           scope_name(fault->needed));
     finding_add_note(finding, program, fault->other_statement, "this %s of %s may still be in flight", other,
                      threads[fault->other_thread].name);
+    if (fault->kind == OBSTACLE_RACE && fault->thread != fault->other_thread)
+        finding_add_note(finding, program, fault->statement,
+                         "order them with %sa release after the one and an acquire before the other; "
+                         "--repair says whether waits would do",
+                         model->peers[fault->thread] >> fault->other_thread & 1 ? "a barrier, or " : "");
     return finding;
 }
 
