@@ -55,7 +55,8 @@ uint32_t indexing_observe(struct inspection *inspection, const struct scoreboard
     const struct instruction *instruction = instruction_at(inspection, statement);
     if (instruction->opcode->stem == STEM_GPR_IDX_ON || !(board->holds_registers || board->expert_mode))
         return 0;
-    struct numbers m0 = value_numbers(inspection, value_of_register(inspection, statement, REG_M0));
+    const struct value *in_m0 = value_of_register(inspection, statement, REG_M0);
+    struct numbers m0 = value_numbers(inspection, in_m0, UINT32_MAX);
     uint32_t known = m0.ones;
     for (const struct operand *operand = instruction->operands;
          operand < instruction->operands + instruction->explicit_count; operand++) {
@@ -65,7 +66,7 @@ uint32_t indexing_observe(struct inspection *inspection, const struct scoreboard
                                              board->indexes_vgprs ? m0.ones >> GPR_INDEX_MODE_SHIFT : 0);
         if (!bits || (is_sure && !(bits & ~(m0.zeros | m0.ones))))
             continue;
-        struct numbers field = bits == UINT32_MAX ? m0 : numbers_and(m0, numbers_just(bits));
+        struct numbers field = bits == UINT32_MAX ? m0 : value_numbers(inspection, in_m0, bits);
         warn(inspection, board, statement, operand,
              numbers_shift_right(field, numbers_just(__builtin_ctz(bits))));
         known &= ~bits;

@@ -71,6 +71,13 @@ RULE_CASES(
                        "|v_mov_b32 v1, 0|s_not_b64 exec, exec|s_cbranch_execnz top"},
     {"gfx1100",
      WAVE64 "v_mov_b32 v1, 0|s_mov_b64 exec, -1|" VALU VALU VALU "v_mov_b32 v2, 0|v_add_f32 v3, v1, v2"},
+    {"gfx1100", WAVE64 "v_mov_b32 v1, 0|s_mov_b64 exec, -1|v_mov_b32 v2, 0|" VALU VALU
+                       "v_mov_b32 v3, 0|v_add3_u32 v4, v1, v2, v3 ; pipeline-hazard warning"},
+    {"gfx1100", WAVE64 "v_mov_b32 v1, 0|s_mov_b64 exec, -1|v_mov_b32 v2, 0|" VALU
+                       "v_mov_b32 v3, 0|v_add3_u32 v4, v1, v2, v3" HAZARD},
+    {"gfx942", "v_fma_mixhi_f16 v3, v1, v2, v0 op_sel_hi:[0,0,1]|v_pk_add_f16 v0, v3, v3"},
+    {"gfx942", "v_fma_mixhi_f16 v3, v1, v2, v0 op_sel_hi:[1,0,0]|v_pk_add_f16 v0, v3, v3 ; "
+               "disputed-wait-state warning"},
     {"gfx1150", "v_rcp_f32 v1, v0|v_mov_b32 v2, v1"},
     {"gfx1100", "v_cmp_eq_u32 vcc, 0, v0|v_mov_b32 v1, 0|s_mov_b64 exec, -1|v_mov_b32 v2, 0|v_add_f32 v3, "
                 "v1, v2" HAZARD},

@@ -68,6 +68,9 @@ RULE_CASES(
      "|s_endpgm|.amdhsa_kernel k|.amdhsa_workgroup_processor_mode 0|.end_amdhsa_kernel"},
     {"gfx1100", DATA "s_waitcnt vmcnt(0)|s_barrier ; barrier-global-store warning s_waitcnt_vscnt "
                      "null, 0|global_atomic_add_u32 v3, v4, s[2:3]"},
+    {"gfx1100", "top: s_barrier|global_atomic_add_u32 v3, v4, s[2:3]|s_cbranch_scc1 top"},
+    {"gfx1100", "global_atomic_add_u32 v1, v0, s[0:1]|s_barrier ; barrier-global-store "
+                "warning|global_atomic_add_u32 v3, v4, s[2:3]"},
     {"gfx942", "global_store_dword v1, v0, s[0:1]|s_barrier|global_atomic_add v3, v4, s[2:3]"})
 
 #define COPY "buffer_load_dword v9, s[8:11], 0 offen lds|"
@@ -106,6 +109,17 @@ RULE_CASES(
     {NULL, "poll: " FLAG_LOAD "|s_wait_loadcnt 0|s_sub_co_u32 s4, s4, 1|s_cbranch_scc0 poll|" READ},
     {NULL, "s_branch test|back: s_branch on|test: " FLAG_LOAD
            "|s_wait_loadcnt 0|v_cmp_eq_u32 vcc_lo, 0, v5|s_cbranch_vccnz back|on: " READ},
+    /* The load chooses an arm that stands apart from the rest of a counted loop. */
+    {NULL, "s_branch top|latch: s_sub_co_u32 s4, s4, 1|s_cbranch_scc1 done|top: " FLAG_LOAD
+           "|s_wait_loadcnt 0|v_cmp_eq_u32 vcc_lo, 0, v5|s_cbranch_vccnz latch|s_branch far|done: " READ
+           "|s_endpgm|far: v_nop|s_branch far_latch|far_latch: s_branch top"},
+    {NULL, "outer: s_nop 0|" POLL(FLAG_LOAD) READ
+     " ; acquire-invalidate warning|s_wait_loadcnt 0|s_cbranch_scc1 outer"},
+    /* It decides only which lanes take part in an arm. */
+    {NULL, "top: " FLAG_LOAD "|s_wait_loadcnt 0|s_mov_b32 s8, exec_lo|v_cmpx_eq_u32 0, v5|v_nop|"
+           "s_or_b32 exec_lo, exec_lo, s8|v_add_nc_u32 v7, 1, v7|v_cmp_eq_u32 vcc_lo, 9, v7|s_or_b32 s9, s9, "
+           "vcc_lo|"
+           "s_wait_alu 0|s_and_not1_b32 exec_lo, exec_lo, s9|s_cbranch_execnz top|" READ},
     {NULL, READ "|global_inv scope:SCOPE_DEV"},
     /* A workgroup's acquire is not the flag's. */
     {NULL, FLAG_LOAD "|global_inv scope:SCOPE_SE"},

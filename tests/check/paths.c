@@ -97,14 +97,24 @@ RULE_CASES(harmless_overlaps, {"gfx1100", "global_load_d16_hi_b16 v1, v0, s[0:1]
 #define INDEXED(mode, operands) "s_set_gpr_idx_on s4, gpr_idx(" mode ")|v_mov_b32 " operands
 #define PENDING "global_load_dword v9, v0, s[0:1]|"
 
-RULE_CASES(indexed_registers,
-           {"gfx900", PENDING "s_mov_b32 s4, 5|" INDEXED("SRC0", "v1, v4") FAULT "s_set_gpr_idx_off"},
-           {"gfx900", PENDING "s_mov_b32 s4, 5|" INDEXED("DST", "v1, v4") "|s_set_gpr_idx_off"},
-           {"gfx900", PENDING INDEXED("DST", "v4, v1") " ; indexed-register warning|s_set_gpr_idx_off"},
-           {"gfx900", PENDING "s_and_b32 s4, s4, 3|" INDEXED("DST", "v4, v1") "|s_set_gpr_idx_off"},
-           {NULL,
-            LOAD "s_mov_b32 s4, 1|s_cbranch_scc1 a|v_nop|a: s_mov_b32 m0, s4|v_movrels_b32 v3, v0" FAULT},
-           {NULL, LOAD "s_mov_b32 m0, s4|v_movrels_b32 v3, v0 ; indexed-register warning"})
+#define BY_TWELVE(factor) \
+    "s_mul_hi_u32 s5, s4, " factor "|s_lshr_b32 s5, s5, 3|s_mul_i32 s5, s5, 12|s_sub_co_i32 m0, s4, s5|"
+
+RULE_CASES(
+    indexed_registers,
+    {"gfx900", PENDING "s_mov_b32 s4, 5|" INDEXED("SRC0", "v1, v4") FAULT "s_set_gpr_idx_off"},
+    {"gfx900", PENDING "s_mov_b32 s4, 5|" INDEXED("DST", "v1, v4") "|s_set_gpr_idx_off"},
+    {"gfx900", PENDING INDEXED("DST", "v4, v1") " ; indexed-register warning|s_set_gpr_idx_off"},
+    {"gfx900", PENDING "s_and_b32 s4, s4, 3|" INDEXED("DST", "v4, v1") "|s_set_gpr_idx_off"},
+    {NULL, LOAD "s_mov_b32 s4, 1|s_cbranch_scc1 a|v_nop|a: s_mov_b32 m0, s4|v_movrels_b32 v3, v0" FAULT},
+    {NULL, LOAD "s_mov_b32 m0, s4|v_movrels_b32 v3, v0 ; indexed-register warning"},
+    {NULL, BY_TWELVE("0xaaaaaaab") "global_load_b32 v22, v0, s[0:1]|v_movrels_b32 v3, v10"},
+    {NULL,
+     BY_TWELVE(
+         "0xaaaaaaab") "global_load_b32 v21, v0, s[0:1]|v_movrels_b32 v3, v10 ; indexed-register warning"},
+    {NULL,
+     BY_TWELVE(
+         "0xaaaaaaac") "global_load_b32 v22, v0, s[0:1]|v_movrels_b32 v3, v10 ; indexed-register warning"})
 
 #define SET_BANKS "s_setreg_b32 hwreg(HW_REG_MODE, 12, 8), s4|"
 #define SET_REPLAY "s_setreg_imm32_b32 hwreg(HW_REG_MODE, 25, 1), 1|"

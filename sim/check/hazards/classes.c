@@ -38,8 +38,7 @@ static bool has_shifted_result(const struct instruction *instruction)
     unsigned selects = instruction_modifier(instruction, MODIFIER_OP_SEL, 0);
     bool converts =
         opcode->stem == STEM_CVT_PK || opcode->stem == STEM_CVT_SR || opcode->stem == STEM_CVT_SCALE;
-    if (instruction_modifier(instruction, MODIFIER_DST_SEL, SELECT_DWORD) != SELECT_DWORD ||
-        opcode->stem == STEM_MIX_HI)
+    if (instruction_modifier(instruction, MODIFIER_DST_SEL, SELECT_DWORD) != SELECT_DWORD)
         return true;
     /* With stochastic rounding to fp4, which takes a pair, a seed and a scale, even the low byte is late. */
     if (converts && opcode->type == FP4 && instruction->explicit_count == 4 &&
@@ -69,6 +68,8 @@ static uint64_t valu_classes(const struct target *target, const struct instructi
         classes |= CLASS(DPP);
     if (instruction->has_result && opcode->action != ACTION_MATRIX && has_shifted_result(instruction))
         classes |= CLASS(SHIFTED_RESULT);
+    if (opcode->stem == STEM_MIX_HI && (instruction_modifier(instruction, MODIFIER_OP_SEL_HI, 0) & 1))
+        classes |= CLASS(MIXES_TO_HIGH_HALF);
     if (opcode->stem == STEM_MFMA || opcode->stem == STEM_SMFMAC ||
         ((opcode->traits & OPCODE_PACKED) && opcode->type == F32))
         classes |= CLASS(WAITS_FOR_MFMA);

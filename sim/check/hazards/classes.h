@@ -31,7 +31,9 @@ enum instruction_class {
     CLASS_DIV_FMAS,
     CLASS_FMA_F64,
     CLASS_SHIFTED_RESULT, /* Its result goes to a part of the register other than the whole or the low one. */
-    CLASS_WIDE_STORE,     /* More than 8 bytes of data for each lane. */
+    /* A v_fma_mixhi whose first source has 16 bits. LLVM takes that bit for one that shifts the result. */
+    CLASS_MIXES_TO_HIGH_HALF,
+    CLASS_WIDE_STORE,         /* More than 8 bytes of data for each lane. */
     CLASS_WIDE_STORE_SOFFSET, /* Instead, if it is a buffer store with its offset in an SGPR. */
     CLASS_READS_M0_EARLY,
     CLASS_COPY_TO_LDS,    /* But not a buffer load, which the guides leave out. */

@@ -73,6 +73,25 @@ static bool is_completed_by(const struct inspection *inspection, const struct fo
            uses(reader, OPERAND_READ, begun->after);
 }
 
+/* Whether a third source was written later still. LLVM then counts from that one, and Mesa does not. */
+static bool is_disputed(const struct inspection *inspection, const struct forwarding *begun,
+                        uint32_t statement)
+{
+    const struct instruction *reader = instruction_at(inspection, statement);
+    uint32_t first = inspection->blocks->all[block_of(inspection->blocks, statement)].first;
+    for (uint32_t i = statement, left = begun->valus; left && i-- > first;) {
+        const struct instruction *between = instruction_at(inspection, i);
+        if (between->opcode->unit != UNIT_VALU)
+            continue;
+        left--;
+        FOR_EACH_USE(use, between, true, OPERAND_WRITTEN)
+            if (register_is_vector(use.first) &&
+                instruction_uses(reader, true, OPERAND_READ, use.first, use.count))
+                return true;
+    }
+    return false;
+}
+
 static void report(struct inspection *inspection, const struct forwarding *begun, uint32_t statement)
 {
     const struct instruction *reader = instruction_at(inspection, statement);
@@ -85,6 +104,11 @@ static void report(struct inspection *inspection, const struct forwarding *begun
     finding_add_note(finding, inspection->program, begun->statement,
                      "%s is written here, and %s after the change", register_name(begun->before, 1).text,
                      register_name(begun->after, 1).text);
+    if (is_disputed(inspection, begun, statement)) {
+        finding->severity = SEVERITY_WARNING;
+        finding_add_note(finding, inspection->program, statement,
+                         "Mesa waits here; LLVM does not, since a third source was written later");
+    }
     struct wait wait = wait_on(COUNTER_VA_VDST, 0);
     inspection_mend(inspection, finding, &wait);
 }
@@ -100,12 +124,18 @@ static void add_for_results(GArray *list, const struct instruction *instruction,
 static void step_valu(struct inspection *inspection, GArray *list, uint32_t statement)
 {
     const struct instruction *instruction = instruction_at(inspection, statement);
+    const struct forwarding *gravest = NULL;
     for (unsigned i = 0; i < list->len; i++)
-        if (is_completed_by(inspection, item(list, i), statement)) {
-            report(inspection, item(list, i), statement);
-            if (!program_allows(inspection->program, statement, rule_pipeline_hazard.name))
-                g_array_set_size(list, 0);
-        }
+        if (is_completed_by(inspection, item(list, i), statement) &&
+            (!gravest || is_disputed(inspection, gravest, statement)))
+            gravest = item(list, i);
+    if (gravest) {
+        report(inspection, gravest, statement);
+        /* To assume the wait that a mere warning asks for could hide an error further on. */
+        if (!program_allows(inspection->program, statement, rule_pipeline_hazard.name) &&
+            (inspection->options->repairs || !is_disputed(inspection, gravest, statement)))
+            g_array_set_size(list, 0);
+    }
     for (unsigned i = list->len; i-- > 0;) {
         struct forwarding begun = *item(list, i);
         bool is_overwritten = uses(instruction, OPERAND_WRITTEN, begun.before) ||

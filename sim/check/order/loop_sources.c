@@ -33,10 +33,13 @@ static void add_to_all(uint8_t *restrict into, const uint8_t *restrict from)
 static unsigned sources_of(const struct loop_scan *scan, const struct instruction *instruction)
 {
     unsigned all = 0;
+    /* A compiled loop ends so, with all its lanes active again. Those that leave are in the other source. */
+    bool retires_lanes =
+        instruction->opcode->stem == STEM_AND_NOT1 && instruction->operands[0].reg == REG_EXEC;
     FOR_EACH_USE(use, instruction, scan->inspection->rules.wave64, OPERAND_READ) {
         /* A vector instruction's result does not follow from EXEC in any way that matters here. */
-        if (use.first == REG_EXEC && (use.operand->flags & OPERAND_HIDDEN) &&
-            use.half->opcode->unit > UNIT_SALU)
+        if (use.first == REG_EXEC &&
+            (retires_lanes || ((use.operand->flags & OPERAND_HIDDEN) && use.half->opcode->unit > UNIT_SALU)))
             continue;
         unsigned own = 0;
         for (unsigned reg = use_in_bank(&use, scan->banks), i = 0; i < use.count; i++)

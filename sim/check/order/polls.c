@@ -7,6 +7,7 @@
 
 struct poll_candidate {
     struct inspection *inspection;
+    const struct routine *routine;
     struct polling_load poll;
     bool spills, is_met;
     uint8_t sources[LONGEST_POLLING_LOOP];
@@ -22,13 +23,54 @@ static bool reads(const struct poll_candidate *candidate, uint32_t statement, en
     return candidate->sources[statement - candidate->poll.first] & source;
 }
 
+/* Marks the nodes that lead back to `head` without passing one before it. Returns whether `from` does. */
+static bool leads_back(const struct routine *routine, uint32_t head, uint32_t from, bool *is_member)
+{
+    memset(is_member, false, routine->nodes->len);
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (uint32_t i = routine->nodes->len; i-- > head;) {
+            const struct node *node = routine_node(routine, i);
+            for (uint32_t k = 0; k < node->successor_count && !is_member[i]; k++) {
+                uint32_t next = routine_successor(routine, node, k);
+                has_grown |= is_member[i] = next == head || is_member[next];
+            }
+        }
+    }
+    return is_member[from];
+}
+
+static uint32_t node_holding(const struct poll_candidate *candidate, uint32_t statement)
+{
+    uint32_t block = block_of(candidate->inspection->blocks, statement), index = 0;
+    while (index < candidate->routine->nodes->len && routine_node(candidate->routine, index)->block != block)
+        index++;
+    return index;
+}
+
+/* A loop's blocks need not stand together, so a way out of the text of one may stay in it. */
+static bool is_in_innermost_loop(const struct poll_candidate *candidate, uint32_t statement)
+{
+    const struct routine *routine = candidate->routine;
+    uint32_t count = routine->nodes->len, poll = node_holding(candidate, candidate->poll.statement);
+    g_autofree bool *is_member = g_new0(bool, count + 1);
+    for (uint32_t head = poll + 1; poll < count && head-- > 0;)
+        if (routine_node(routine, head)->predecessors > 1 && inspection_spend(candidate->inspection, count) &&
+            leads_back(routine, head, poll, is_member))
+            return is_member[node_holding(candidate, statement)];
+    return false;
+}
+
 static bool leaves_loop(const struct poll_candidate *candidate, uint32_t index)
 {
-    if (!is_in_loop(candidate, index))
+    if (index >= candidate->inspection->program->statement_count)
         return true;
+    if (!is_in_loop(candidate, index))
+        return !is_in_innermost_loop(candidate, index);
     const struct statement *statement = &candidate->inspection->program->statements[index];
     enum action action = statement->instruction->opcode->action;
-    return action == ACTION_END || (action == ACTION_JUMP && !is_in_loop(candidate, statement->target));
+    return action == ACTION_END || (action == ACTION_JUMP && !is_in_loop(candidate, statement->target) &&
+                                    leaves_loop(candidate, statement->target));
 }
 
 static bool decides_exit(const struct poll_candidate *candidate)
@@ -48,8 +90,7 @@ static bool does_nothing_else(const struct poll_candidate *candidate)
 {
     for (uint32_t i = candidate->poll.first; i < candidate->poll.end; i++) {
         const struct opcode *opcode = instruction_at(candidate->inspection, i)->opcode;
-        if (opcode->action == ACTION_ATOMIC || opcode->action == ACTION_CALL ||
-            opcode->action == ACTION_INDIRECT_CALL ||
+        if (opcode->action == ACTION_ATOMIC || action_is_call(opcode->action) ||
             (opcode->action == ACTION_LOAD && reads(candidate, i, FROM_THIS_TRIP)) ||
             (opcode->relation && reads(candidate, i, FROM_THE_LOAD) && reads(candidate, i, FROM_PROGRESS)))
             return false;
@@ -134,14 +175,15 @@ static bool is_poll(struct poll_candidate *candidate)
     loop_sources_find(candidate->inspection,
                       &(struct loop_question){poll->first, poll->end, poll->statement, candidate->spills},
                       candidate->sources);
-    return !reads(candidate, poll->statement, FROM_THIS_TRIP) && decides_exit(candidate) &&
+    return !reads(candidate, poll->statement, FROM_THIS_TRIP) &&
            (!poll->is_cached || does_nothing_else(candidate)) && comes_round(candidate) &&
-           !loads_argument(candidate->inspection, poll->statement);
+           decides_exit(candidate) && !loads_argument(candidate->inspection, poll->statement);
 }
 
-static void find_in_loop(struct inspection *inspection, uint32_t first, uint32_t end, GArray *polls)
+static void find_in_loop(struct inspection *inspection, const struct routine *routine, uint32_t first,
+                         uint32_t end, GArray *polls)
 {
-    struct poll_candidate candidate = {inspection, {.first = first, .end = end}};
+    struct poll_candidate candidate = {inspection, routine, {.first = first, .end = end}};
     bool may_be_cached = could_be_cached_poll(&candidate);
     for (uint32_t i = first; i < end; i++) {
         const struct instruction *instruction = instruction_at(inspection, i);
@@ -175,7 +217,7 @@ static void find_in_routine(struct inspection *inspection, const struct routine 
         void *last;
         if (g_hash_table_lookup_extended(last_blocks, GUINT_TO_POINTER(start), NULL, &last) &&
             blocks[GPOINTER_TO_UINT(last)].end - blocks[start].first <= LONGEST_POLLING_LOOP)
-            find_in_loop(inspection, blocks[start].first, blocks[GPOINTER_TO_UINT(last)].end, polls);
+            find_in_loop(inspection, routine, blocks[start].first, blocks[GPOINTER_TO_UINT(last)].end, polls);
     }
 }
 

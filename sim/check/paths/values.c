@@ -72,9 +72,10 @@ struct numbers values_banks_after(struct inspection *inspection, uint32_t statem
     return banks_near(inspection, statement, 1);
 }
 
-struct numbers value_numbers(struct inspection *inspection, const struct value *value)
+struct numbers value_numbers(struct inspection *inspection, const struct value *value, uint32_t mask)
 {
-    return lookup_numbers(lookup_of(inspection), value, MOST_CHOICES);
+    struct value_lookup *lookup = lookup_of(inspection);
+    return lookup_numbers(lookup, value_with(lookup->store, VALUE_AND, value, mask), MOST_CHOICES);
 }
 
 /* A vector instruction's result does not follow from EXEC in any way that matters here. */

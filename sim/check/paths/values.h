@@ -19,8 +19,8 @@ int values_banks_at(struct inspection *inspection, uint32_t statement);
 /* What it can be after one. */
 struct numbers values_banks_after(struct inspection *inspection, uint32_t statement);
 
-/* What the value can be, over all paths and choices. */
-struct numbers value_numbers(struct inspection *inspection, const struct value *value);
+/* What those of its bits that are in the mask can be, over all paths and choices. */
+struct numbers value_numbers(struct inspection *inspection, const struct value *value, uint32_t mask);
 
 /* Whether any of the values that it is computed from, through joins and through results with no formula,
  * meets the test. The address of a load is not followed. True also if there are too many to tell. */

@@ -28,6 +28,33 @@ static bool selects_constants(const struct value *value)
            value_is_constant(value->operands[2]);
 }
 
+/* Whether it is `a` divided by `divisor`, in the way that compilers do that: by a product and a shift. */
+static bool is_quotient(const struct value *value, const struct value *a, uint32_t divisor)
+{
+    bool is_shifted = value->kind == VALUE_SHIFT_RIGHT && value_is_constant(value->operands[1]);
+    const struct value *product = is_shifted ? value->operands[0] : value;
+    if ((product->kind != VALUE_MULTIPLY && product->kind != VALUE_MULTIPLY_HIGH) ||
+        product->operands[0] != a || !value_is_constant(product->operands[1]))
+        return false;
+    uint64_t most = numbers_most(a->numbers), factor = product->operands[1]->number;
+    unsigned by = (is_shifted ? value->operands[1]->number : 0) + (product->kind == VALUE_MULTIPLY ? 0 : 32);
+    if (most < divisor || factor * divisor < UINT64_C(1) << by ||
+        (product->kind == VALUE_MULTIPLY && most * factor > UINT32_MAX))
+        return false;
+    /* The factor is rounded up, which tells most on the last number before a multiple. */
+    uint64_t hardest = (most + 1) / divisor * divisor - 1;
+    return hardest * factor >> by == hardest / divisor && most * factor >> by == most / divisor;
+}
+
+/* The divisor, if a + factor * b is a remainder of `a`; else 0. */
+static uint32_t divisor_of(const struct value *a, const struct value *b, uint32_t factor)
+{
+    if (b->kind != VALUE_MULTIPLY || !value_is_constant(b->operands[1]))
+        return 0;
+    uint32_t divisor = -(factor * b->operands[1]->number);
+    return divisor && is_quotient(b->operands[0], a, divisor) ? divisor : 0;
+}
+
 /* a + factor * b, where `a` may be NULL. */
 static const struct value *add_multiple(struct value_store *store, const struct value *a,
                                         const struct value *b, uint32_t factor)
@@ -36,7 +63,10 @@ static const struct value *add_multiple(struct value_store *store, const struct 
     if (a)
         sum_add(&sum, a, 1);
     sum_add(&sum, b, factor);
-    return sum_value(store, &sum);
+    uint32_t divisor = !a ? 0 : MAX(divisor_of(a, b, factor), factor == 1 ? divisor_of(b, a, 1) : 0);
+    /* The bound takes nothing away, and shows how little a remainder is. */
+    return divisor ? plain(store, VALUE_MIN, sum_value(store, &sum), value_constant(store, divisor - 1))
+                   : sum_value(store, &sum);
 }
 
 static const struct value *add_constant(struct value_store *store, const struct value *a, uint32_t number)

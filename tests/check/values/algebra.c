@@ -87,6 +87,34 @@ static void fill_pool(struct value_pool *pool, GRand *random)
         add_random_value(pool, random);
 }
 
+/* Factors around the right one, and every number up to the bound. */
+TEST(only_a_true_remainder_is_bounded)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(5);
+    unsigned bounded = 0;
+    for (int round = 0; round < 2000; round++) {
+        uint32_t divisor = g_rand_int_range(random, 3, 40), most = g_rand_int_range(random, 1, 600),
+                 by = g_rand_int_range(random, 6, 16);
+        uint32_t factor = (1U << by) / divisor + g_rand_int_range(random, 0, 3);
+        struct value_pool pool = {value_store_new()};
+        const struct value *a =
+            value_leaf(pool.store, (struct value){VALUE_INITIAL, .numbers = numbers_between(0, most)});
+        const struct value *quotient =
+            value_with(pool.store, VALUE_SHIFT_RIGHT, value_with(pool.store, VALUE_MULTIPLY, a, factor), by);
+        const struct value *rest =
+            value_subtract(pool.store, a, value_with(pool.store, VALUE_MULTIPLY, quotient, divisor));
+        bounded += most >= divisor && numbers_most(rest->numbers) < divisor;
+        for (uint32_t x = 0, number; x <= most; x++) {
+            pool.numbers[0] = x;
+            if (!evaluate(rest, &(struct leaf_numbers){leaf_number, &pool}, 0, &number) ||
+                number != x - (x * factor >> by) * divisor)
+                ck_abort_msg("round %d: %u by %u", round, x, divisor);
+        }
+        value_store_free(pool.store);
+    }
+    ck_assert_uint_gt(bounded, 100);
+}
+
 TEST(simplifying_keeps_the_number)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(2);

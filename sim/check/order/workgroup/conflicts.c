@@ -162,7 +162,8 @@ static void judge_list(struct conflict_search *search, const GArray *accesses,
         if (!rule || (rule->kind == FAULT_RACE && !search->finds_races))
             continue;
         struct order_fault fault = judge(search, rule, earlier, later);
-        bool is_flag = later->traits & ACCESS_IS_FLAG;
+        /* An atomic is not the flag of what it did itself on an earlier trip. */
+        bool is_flag = (later->traits & ACCESS_IS_FLAG) && later->statement != earlier->statement;
         if (fault.severity != SEVERITY_NOTE &&
             (is_flag || !commute(search->inspection, earlier->statement, later->statement)))
             add_with_older(search->faults, &fault, accesses, earlier->signal, &added);
