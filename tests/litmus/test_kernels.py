@@ -174,7 +174,8 @@ def test_reductions_and_run_agree_on_random_kernels(tmp_path, first, target):
 LOCAL = "__MEMORY_SCOPE_WRKGRP"
 LOCAL_POLL = f"while (!__scoped_atomic_load_n(l, ACQUIRE, {LOCAL}));"
 LOCAL_START = "l[ITEM] = 0; sync_workgroup();"
-RAISE = "__scoped_atomic_fetch_max(p, GROUP + 1, RELAXED, __MEMORY_SCOPE_DEVICE)"
+DEVICE = "__MEMORY_SCOPE_DEVICE"
+RAISE = f"__scoped_atomic_fetch_max(p, GROUP + 1, RELAXED, {DEVICE})"
 # Work-item 31 loads what the other wave stores.
 NEIGHBOUR = LOCAL_START + "if (ITEM >= 32) l[ITEM] = 2;"
 NEIGHBOUR += "uint next = *(volatile local uint *)&l[ITEM + 1 & 63]; p[ITEM] = ITEM < {} ? next : 7;"
@@ -233,6 +234,9 @@ BODIES = [
         None,
     ),
     (f"if (GROUP + 1 > p[0]) {RAISE};", {"grid": 3}, None),
+    (f"uint seen = p[0]; if (GROUP + 1 > seen) {RAISE};", {"flags": ["-O0"]}, None),
+    (f"uint seen = p[0]; if (GROUP + 1 > seen) {RAISE}; p[64] = seen;", {"flags": ["-O0"]}, "global-race"),
+    (f"if (!(p[0] & 1 << GROUP)) __scoped_atomic_fetch_or(p, 1 << GROUP, RELAXED, {DEVICE});", {}, None),
     (f"if (GROUP + 1 > p[ITEM / 8]) {RAISE};", {"block": 4}, None),
     (f"uint seen = p[0]; if (GROUP + 1 > seen) {RAISE}; p[64 + GROUP] = seen;", {}, "global-race"),
     ("if (GROUP + 1 > p[0]) add(p, GROUP + 1, RELAXED);", {}, "global-race"),

@@ -77,7 +77,7 @@ static void survey_edges(struct discard_review *review)
         } else if (was_taken(edge->event) && edge->event->accessed) {
             enum stem stem =
                 automaton->program->statements[edge->event->statement].instruction->opcode->operation;
-            if (stem == STEM_MIN || stem == STEM_MAX)
+            if (atomic_may_follow_peek(stem))
                 find_peek_before(review, edge);
         }
     }
@@ -112,13 +112,13 @@ struct trail_walk {
     bool is_used;
 };
 
-static void follow_trails(void *context, const struct instruction *instruction, const struct wave *wave)
+static void follow_trails(void *context, const struct operation *operation, struct wave *wave)
 {
     struct trail_walk *walk = context;
     for (unsigned i = walk->trails->len; i-- > 0;) {
         struct value_trail *trail = &g_array_index(walk->trails, struct value_trail, i);
         uint64_t unused = trail->unused;
-        bool is_held = trail_follow(trail, instruction, wave, walk->trails);
+        bool is_held = trail_follow_operation(trail, operation, wave, walk->trails);
         walk->is_used |= i < walk->own_count && trail->unused != unused;
         if (is_held)
             continue;

@@ -1,5 +1,5 @@
 /* Loads that conflict with a write, and yet are no fault: their values are thrown away, or they peek before
- * an atomic minimum or maximum. A value is followed as `run` follows it, but along every way that its wave
+ * an atomic that looks again. A value is followed as `run` follows it, but along every way that its wave
  * has taken. So the search first excuses such a load, and starts again if the value proves to be used. */
 #pragma once
 

@@ -182,7 +182,9 @@ bool trail_follow(struct value_trail *trail, const struct instruction *instructi
         for (unsigned i = 0; i < trail->holder_count; i++)
             if (use_covers(&use, trail->holders[i].reg))
                 trail->holders[i].lanes &= ~lanes_overwritten(&use, wave);
-        for (unsigned k = 0; passed[use.half != instruction] && k < use.count; k++)
+        /* SCC is how scalar code compares a result with zero. */
+        bool is_comparison = trail->may_be_compared && use.first == REG_SCC;
+        for (unsigned k = 0; passed[use.half != instruction] && !is_comparison && k < use.count; k++)
             hold(trail, use.first + k,
                  passed[use.half != instruction] &
                      (register_is_vector(use.first) ? wave_exec(wave) : UINT64_MAX));
