@@ -1,5 +1,6 @@
 #include "traces/lds_names.h"
 
+#include "base/search.h"
 #include "traces/user_source.h"
 
 /* A load's column is at its variable, and an atomic's at the function that takes it. */
@@ -11,16 +12,6 @@
     "\\b(?:__shared__|__local|local)\\b(?:[^;{}=\\n]*?\\b%s\\s*(?:\\[|(?:,[^;(){}]*)?;)|" \
     "[\\w ]*\\* *(?:\\w+ )?%s\\b)"
 
-/* The first group, or the whole match if the pattern has none. NULL if there is no match. */
-static char *search(const char *pattern, struct span text)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match_full(regex, text.start, (gssize)text.length, 0, 0, &match, NULL)
-               ? g_match_info_fetch(match, g_regex_get_capture_count(regex) > 0)
-               : NULL;
-}
-
 char *lds_variable_at(const struct program *program, uint32_t statement)
 {
     struct origin origin = user_origin(program, statement);
@@ -31,9 +22,9 @@ char *lds_variable_at(const struct program *program, uint32_t statement)
         return NULL;
     const char *column = line.start + origin.column - 1;
     g_autofree char *name = g_ascii_isalpha(*column) || *column == '_'
-                                ? search(NAME_FROM_COLUMN, span_between(column, span_end(line)))
-                                : search(NAME_BEFORE_COLUMN, span_between(line.start, column));
+                                ? span_search(span_between(column, span_end(line)), NAME_FROM_COLUMN)
+                                : span_search(span_between(line.start, column), NAME_BEFORE_COLUMN);
     g_autofree char *pattern = name ? g_strdup_printf(DECLARATION, name, name) : NULL;
-    g_autofree char *declaration = name ? search(pattern, text_of(text)) : NULL;
+    g_autofree char *declaration = name ? span_search(text_of(text), pattern) : NULL;
     return declaration ? g_steal_pointer(&name) : NULL;
 }

@@ -5,6 +5,11 @@
 
 enum { KERNELS_LISTED = 10 };
 
+static const char *name_to_show(const struct function *function)
+{
+    return function->demangled ? function->demangled : function->title;
+}
+
 static void complain_of_kernels(const struct program *program, const char *name)
 {
     g_autoptr(GString) names = g_string_new(NULL);
@@ -16,7 +21,7 @@ static void complain_of_kernels(const struct program *program, const char *name)
             continue;
         suggestion_consider(&suggestion, span_of(function->name));
         if (count++ < KERNELS_LISTED)
-            g_string_append_printf(names, "%s%s", names->len ? ", " : "", function->name);
+            g_string_append_printf(names, "%s%s", names->len ? ", " : "", name_to_show(function));
     }
     if (count > KERNELS_LISTED)
         g_string_append_printf(names, " and %u more", count - KERNELS_LISTED);
@@ -57,8 +62,7 @@ void kernels_print(const struct program *program)
 {
     for (unsigned i = 0; i < program->functions->len; i++) {
         const struct function *function = program_function(program, i);
-        g_autofree char *name =
-            text_printable(span_of(function->demangled ? function->demangled : function->title));
+        g_autofree char *name = text_printable(span_of(name_to_show(function)));
         if (function->is_kernel && *name)
             puts(name);
     }

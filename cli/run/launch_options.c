@@ -195,6 +195,14 @@ bool launch_options_read_program(struct launch_options *options, const char *pat
     return true;
 }
 
+static unsigned count_kernels(const struct program *program)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < program->functions->len; i++)
+        count += program_function(program, i)->is_kernel;
+    return count;
+}
+
 /* Of a launch file, the launch is the last. */
 static bool read_launch(struct launch_options *options, const char *path, struct launch *launch)
 {
@@ -204,6 +212,9 @@ static bool read_launch(struct launch_options *options, const char *path, struct
     if (!options->file) {
         if (!options->program->is_fixed)
             program_relocate(options->program, PROGRAM_ADDRESS);
+        /* The user may have to be shown them. */
+        if (count_kernels(options->program) > 1 && !options->kernel)
+            input_demangle(options->program, &options->input.options);
         launch->program = options->program;
         launch->kernel = kernel_choose(launch->program, options->kernel);
         return launch->kernel != NULL;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "sim/exec/decoded.h"
-#include "sim/exec/formula.h"
+#include "sim/exec/formulas/formula.h"
 #include "sim/exec/place.h"
 
 enum { BUFFER_DESCRIPTOR_WORDS = 4 };

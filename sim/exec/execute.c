@@ -1,8 +1,8 @@
 #include "sim/exec/execute.h"
 
 #include "isa/register_uses.h"
+#include "sim/exec/alu/lanes.h"
 #include "sim/exec/constant.h"
-#include "sim/exec/lanes.h"
 
 void decoder_init(struct decoder *decoder, const struct program *program, bool wave64)
 {

@@ -2,7 +2,15 @@
 
 #include "isa/register_uses.h"
 #include "sim/exec/access_plan.h"
-#include "sim/exec/alu.h"
+#include "sim/exec/alu/alu.h"
+
+bool instruction_crosses_lanes(const struct instruction *instruction)
+{
+    const struct opcode *opcode = instruction->opcode;
+    return instruction_dpp_pattern(instruction) || opcode->action == ACTION_MATRIX ||
+           (opcode->stem >= STEM_READLANE && opcode->stem <= STEM_SWIZZLE && opcode->stem != STEM_MBCNT_LO &&
+            opcode->stem != STEM_MBCNT_HI);
+}
 
 /* The bits of the register that the place stands for; 0 if it is another's. */
 static uint32_t bits_in(const struct operand_place *place, unsigned reg, bool wave64)

@@ -3,6 +3,9 @@
 
 #include "sim/exec/operation.h"
 
+/* Whether a lane's result may come from another lane. */
+bool instruction_crosses_lanes(const struct instruction *instruction);
+
 struct register_field {
     uint16_t reg;
     bool is_lane_mask; /* Of a scalar that is read, only the active lanes' bits matter. */

@@ -125,4 +125,10 @@ static inline struct unknown wave_unknown_range(const struct wave *wave, unsigne
 /* Records that `written` lanes of a register have a new value, of which `value.lanes` are unknown. */
 void wave_set_unknown(struct wave *wave, unsigned reg, uint64_t written, struct unknown value);
 
+static inline void wave_set_scc(struct wave *wave, bool value)
+{
+    wave->scalar[REG_SCC] = value;
+    wave_set_unknown(wave, REG_SCC, UINT64_MAX, (struct unknown){0});
+}
+
 #define FOR_EACH_LANE(lane, mask) FOR_EACH_BIT(lane, mask)

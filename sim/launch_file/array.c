@@ -1,9 +1,11 @@
 #include "sim/launch_file/array.h"
 
 #include "base/bytes.h"
+#include "base/search.h"
 #include "sim/exec/number.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #define NPY_MAGIC "\x93NUMPY"
 
@@ -51,15 +53,29 @@ bool element_parse(const char *text, enum type type, uint64_t *bits)
     return true;
 }
 
+double element_to_real(enum type type, uint64_t bits)
+{
+    return type == U64 ? (double)bits : number_decode(type, type_extend(type, bits));
+}
+
+uint64_t element_from_real(enum type type, double real)
+{
+    if (type_is_float(type) || type_bits(type) < 64)
+        return number_encode(type, type_is_float(type) ? real : floor(real));
+    if (type == U64)
+        return real >= 0x1p64 ? UINT64_MAX : real >= 0 ? (uint64_t)real : 0;
+    return real >= 0x1p63 ? INT64_MAX : real >= -0x1p63 ? (int64_t)floor(real) : INT64_MIN;
+}
+
 void element_append(GString *out, enum type type, uint64_t bits)
 {
     char text[G_ASCII_DTOSTR_BUF_SIZE];
-    unsigned unused = 64 - type_bits(type);
+
     if (type_is_float(type))
         g_string_append(out,
                         g_ascii_formatd(text, sizeof text, row_of(type)->format, number_decode(type, bits)));
     else if (type_formats[type].is_signed)
-        g_string_append_printf(out, "%" PRId64, (int64_t)(bits << unused) >> unused);
+        g_string_append_printf(out, "%" PRId64, (int64_t)type_extend(type, bits));
     else
         g_string_append_printf(out, "%" PRIu64, bits);
 }
@@ -93,14 +109,6 @@ bool npy_recognises(GBytes *file)
     return has_magic(text_of(file), NPY_MAGIC);
 }
 
-/* What the pattern's one group matches; or NULL. The caller frees it. */
-static char *header_field(const char *header, const char *pattern)
-{
-    g_autoptr(GRegex) field = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match(field, header, 0, &match) ? g_match_info_fetch(match, 1) : NULL;
-}
-
 static bool read_shape(const char *text, struct number_array *array)
 {
     g_auto(GStrv) sides = g_strsplit(text, ",", -1);
@@ -124,10 +132,10 @@ const char *npy_read(GBytes *file, struct number_array *array)
     size_t length = bytes.length < header_at ? 0 : little_endian(bytes.start + NPY_LENGTH_AT, length_size);
     if (!range_fits(header_at, length, bytes.length))
         return "it is cut short";
-    g_autofree char *header = g_strndup(bytes.start + header_at, length);
-    g_autofree char *type = header_field(header, "'descr': *'[<|]([a-z][0-9])'");
-    g_autofree char *shape = header_field(header, "'shape': *\\(([^)]*)\\)");
-    g_autofree char *by_columns = header_field(header, "'fortran_order': *(True)");
+    struct span header = {bytes.start + header_at, length};
+    g_autofree char *type = span_search(header, "'descr': *'[<|]([a-z][0-9])'");
+    g_autofree char *shape = span_search(header, "'shape': *\\(([^)]*)\\)");
+    g_autofree char *by_columns = span_search(header, "'fortran_order': *(True)");
     array->type = g_strcmp0(type, "b1") == 0 ? U8 : NO_TYPE;
     for (size_t i = 0; i < G_N_ELEMENTS(element_types) && !array->type; i++)
         array->type = g_strcmp0(type, element_types[i].in_numpy) == 0 ? element_types[i].type : NO_TYPE;

@@ -20,6 +20,9 @@ struct number_array {
 enum type element_type_named(struct span name);
 /* False unless the text is a number that the type holds. */
 bool element_parse(const char *text, enum type type, uint64_t *bits);
+double element_to_real(enum type type, uint64_t bits);
+/* An integer type rounds down, and saturates. */
+uint64_t element_from_real(enum type type, double real);
 /* With every digit that matters. */
 void element_append(GString *out, enum type type, uint64_t bits);
 

@@ -7,8 +7,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-enum { POINTER_BYTES = 8 };
-
 static void align(GByteArray *bytes, unsigned alignment)
 {
     static const uint8_t zeros[POINTER_BYTES];
@@ -137,7 +135,7 @@ static bool generate(struct launch_reader *reader, const cJSON *object, struct n
         double real =
             pair[0] + (ramp ? pair[1] * (double)i : (pair[1] - pair[0]) * 0x1p-53 * (double)(bits >> 11));
         if (ramp || (!fill && (range || type_is_float(type))))
-            bits = number_encode(type, type_is_float(type) ? real : floor(real));
+            bits = element_from_real(type, real);
         little_endian_store(bytes + i * size, size, bits);
     }
     array->bytes = g_bytes_new_take(bytes, count * size);
@@ -223,11 +221,9 @@ bool contents_read(struct launch_reader *reader, const cJSON *object, struct num
 {
     const cJSON *type = json_member(object, "type"), *source = source_of(reader, object);
     bool is_typed = type || array->type;
-    array->type = type          ? element_type_named(span_of(cJSON_IsString(type) ? type->valuestring : ""))
-                  : array->type ? array->type
-                                : U8;
-    if (!array->type)
-        return launch_reader_fail(reader, "type is one of u8 to u64, i8 to i64, f16, bf16, f32 and f64");
+    array->type = array->type ? array->type : U8;
+    if (!launch_reader_type(reader, type, &array->type))
+        return false;
     bool is_listed =
         source && g_strv_contains((const char *[]){"values", "fields", "file", NULL}, source->string);
     array->dimensions = is_listed ? 0 : array->dimensions;

@@ -73,6 +73,14 @@ bool launch_reader_real(struct launch_reader *reader, const cJSON *value, double
     return true;
 }
 
+bool launch_reader_type(struct launch_reader *reader, const cJSON *value, enum type *type)
+{
+    if (value)
+        *type = element_type_named(span_of(cJSON_IsString(value) ? value->valuestring : ""));
+    return !value || *type ||
+           launch_reader_fail(reader, "type is one of u8 to u64, i8 to i64, f16, bf16, f32 and f64");
+}
+
 bool launch_reader_path(struct launch_reader *reader, const cJSON *value, char **path)
 {
     if (!value)

@@ -34,6 +34,7 @@ bool launch_reader_check_keys(struct launch_reader *reader, const cJSON *object,
 /* These leave the result as it is if there is no such member. A count may be a string, as "0x10" must be. */
 bool launch_reader_count(struct launch_reader *reader, const cJSON *value, uint64_t most, uint64_t *count);
 bool launch_reader_real(struct launch_reader *reader, const cJSON *value, double *real);
+bool launch_reader_type(struct launch_reader *reader, const cJSON *value, enum type *type);
 /* Relative to the launch file's folder. The caller frees it. */
 bool launch_reader_path(struct launch_reader *reader, const cJSON *value, char **path);
 /* NULL, after a complaint, if there is none of that name. */

@@ -15,9 +15,9 @@ static bool read_form(struct launch_reader *reader, const cJSON *type, struct wa
     result->form.bytes = NULL;
     if (!type)
         return true;
-    enum type named = element_type_named(span_of(cJSON_IsString(type) ? type->valuestring : ""));
-    if (!named)
-        return launch_reader_fail(reader, "type is one of u8 to u64, i8 to i64, f16, bf16, f32 and f64");
+    enum type named = NO_TYPE;
+    if (!launch_reader_type(reader, type, &named))
+        return false;
     result->form = (struct number_array){named, 1, {array_size(&result->form) / (type_bits(named) / 8)}};
     return true;
 }
@@ -91,7 +91,7 @@ static bool agrees(const struct wanted_result *result, uint64_t found, uint64_t 
     enum type type = result->form.type;
     if (found == expected || (!type_is_float(type) && !result->absolute && !result->relative))
         return found == expected;
-    double a = number_decode(type, found), b = number_decode(type, expected);
+    double a = element_to_real(type, found), b = element_to_real(type, expected);
     return (isnan(a) && isnan(b)) ||
            (isfinite(b) && fabs(a - b) <= result->absolute + result->relative * fabs(b));
 }
@@ -134,8 +134,7 @@ void result_deliver(const struct wanted_result *result, const struct launch *las
         save(result, memory, problems);
     if (result->printed)
         print(result, reader, printed);
-    uint32_t origin = MIN(memory->clobbered_by, unknown_words_in(&memory->unknown, result->memory->address,
-                                                                 array_size(&result->form)));
+    uint32_t origin = memory_unknown_in(memory, result->memory->address, array_size(&result->form));
     g_autofree char *differences = origin == NO_STATEMENT ? result_differences(result, reader) : NULL;
     if (origin != NO_STATEMENT)
         g_ptr_array_add(findings,

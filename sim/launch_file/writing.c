@@ -10,7 +10,7 @@
 #include <inttypes.h>
 #include <sys/stat.h>
 
-enum { POINTER_BYTES = 8, TEMPLATE_COUNT = 65536, TEMPLATE_LDS_BYTES = 1024 };
+enum { TEMPLATE_COUNT = 65536, TEMPLATE_LDS_BYTES = 1024 };
 
 static void add_sides(cJSON *object, const char *key, const uint32_t sides[3])
 {
@@ -80,9 +80,9 @@ static cJSON *zeros_for(const struct kernel_argument *declared)
 
 static cJSON *template_value(const struct kernel_argument *declared, const char *name, cJSON *root)
 {
-    if (g_str_equal(declared->value_kind, "by_value"))
+    if (argument_kind_of(declared) == ARGUMENT_VALUE)
         return zeros_for(declared);
-    if (g_str_equal(declared->value_kind, "dynamic_shared_pointer")) {
+    if (argument_kind_of(declared) == ARGUMENT_LDS) {
         g_autofree char *local = g_strdup_printf("local:%d", TEMPLATE_LDS_BYTES);
         return cJSON_CreateString(local);
     }
@@ -105,7 +105,7 @@ char *launch_file_template(const struct launch *launch, const char *program_path
     for (unsigned i = 0; metadata && i < metadata->arguments->len; i++) {
         const struct kernel_argument *declared =
             &g_array_index(metadata->arguments, struct kernel_argument, i);
-        if (g_str_has_prefix(declared->value_kind, "hidden_"))
+        if (argument_is_hidden(declared))
             continue;
         bool is_named =
             declared->name && *declared->name && !cJSON_GetObjectItemCaseSensitive(arguments, declared->name);

@@ -29,8 +29,7 @@ static void check_dumps(const struct launch *launch, GPtrArray *findings)
         const struct region *region = memory_of_argument(launch->memory, i);
         if (!launch->arguments[i].is_dumped || !region)
             continue;
-        uint32_t origin = MIN(launch->memory->clobbered_by,
-                              unknown_words_in(&launch->memory->unknown, region->address, region->size));
+        uint32_t origin = memory_unknown_in(launch->memory, region->address, region->size);
         if (origin != NO_STATEMENT)
             g_ptr_array_add(
                 findings,

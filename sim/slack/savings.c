@@ -1,5 +1,6 @@
 #include "sim/slack/savings.h"
 
+#include "base/sorted.h"
 #include "sim/check/check.h"
 #include "sim/findings/rules/optional.h"
 #include "sim/run/machine/code.h"
@@ -65,7 +66,7 @@ static void clear_slack_wait(void *wait)
 static int compare_savings(const void *left, const void *right)
 {
     const struct slack_wait *a = left, *b = right;
-    return a->breaks != b->breaks ? a->breaks - b->breaks : (a->saved < b->saved) - (a->saved > b->saved);
+    return a->breaks != b->breaks ? a->breaks - b->breaks : COMPARE(b->saved, a->saved);
 }
 
 static GArray *measure(const struct run_plan *plan, struct memory_past *past, struct trial_outcome before,

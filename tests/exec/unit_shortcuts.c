@@ -1,5 +1,5 @@
 /* A shortcut gives what its formula gives. */
-#include "sim/exec/alu.h"
+#include "sim/exec/alu/alu.h"
 #include "sim/exec/execute.h"
 #include "sim/exec/mode.h"
 #include "tests/support/unit.h"

@@ -77,6 +77,22 @@ def test_contents(tmp_path, contents, expected):
     assert printed(tmp_path, contents) == expected.split()
 
 
+@pytest.mark.parametrize(
+    "kind, ramp, expected",
+    [("u64", [1, 2], [1, 3]), ("u64", [-1, 1e30], [0, 2**64 - 1]), ("i64", [-1.5, 1e30], [-2, 2**63 - 1])],
+)
+def test_ramps_of_64_bits(tmp_path, kind, ramp, expected):
+    assert printed(tmp_path, {"type": kind, "count": 2, "ramp": ramp}) == [str(each) for each in expected]
+
+
+@pytest.mark.parametrize("kind", ["i8", "i32", "i64"])
+@pytest.mark.parametrize("absolute, status", [(2, 0), (1, 1)])
+def test_a_tolerance_reaches_across_zero(tmp_path, kind, absolute, status):
+    results = {"b": {"expect": {"values": [1]}, "absolute": absolute}}
+    path = write(tmp_path, buffers={"b": {"type": kind, "values": [-1]}}, results=results)
+    assert wavesim("run", path).returncode == status
+
+
 def test_noise_covers_its_range(tmp_path):
     assert {*printed(tmp_path, {"type": "i32", "count": 200, "noise": 1, "range": [-2, 2]})} == {
         "-2",

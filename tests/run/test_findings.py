@@ -278,3 +278,13 @@ def test_findings_can_be_allowed():
     run(code, status=1)
     run(code, "--allow", "sys-store", status=0)
     run(code + " ; wavesim: allow sys-store the two are unrelated", status=0)
+
+
+@pytest.mark.parametrize("lanes, rules", [(1, []), (32, ["endless-loop"])])
+def test_lanes_of_one_wave_cannot_wait_for_each_other_at_a_lock(lanes, rules):
+    code = f"{PROLOGUE}v_mov_b32 v2, 0\nv_mov_b32 v3, 1\n.Lagain:\n"
+    code += "global_atomic_swap_b32 v4, v2, v3, s[4:5] th:TH_ATOMIC_RETURN scope:SCOPE_DEV\n"
+    code += "s_wait_loadcnt 0\nv_cmpx_ne_u32 0, v4\ns_cbranch_execnz .Lagain\n"
+    findings = run(code, "--block", lanes)["findings"]
+    assert [finding["rule"] for finding in findings] == rules
+    assert all("let one of each wave take it" in finding["notes"][-1]["message"] for finding in findings)

@@ -53,7 +53,7 @@ static GArray *copy_arguments(const struct kernel_metadata *metadata, void **val
     for (unsigned i = 0; metadata && i < metadata->arguments->len; i++) {
         const struct kernel_argument *declared =
             &g_array_index(metadata->arguments, struct kernel_argument, i);
-        if (g_str_has_prefix(declared->value_kind, "hidden_"))
+        if (argument_is_hidden(declared))
             continue;
         size_t offset = MIN(declared->offset, block.length);
         if (values ? !values[arguments->len] : !block.start)

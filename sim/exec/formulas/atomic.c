@@ -1,5 +1,5 @@
 /* The operations that only atomics have. `a` is what memory holds, and the result is what it holds next. */
-#include "sim/exec/formula.h"
+#include "sim/exec/formulas/formula.h"
 
 static uint64_t exchange(struct integers *in)
 {

@@ -1,6 +1,6 @@
 /* The steps that compilers build division and range reduction from. The guide's pseudocode does not divide
  * correctly, so the first three follow what was measured on a gfx1201. */
-#include "sim/exec/formula.h"
+#include "sim/exec/formulas/formula.h"
 
 #include <fenv.h>
 #include <float.h>

@@ -1,7 +1,7 @@
 /* Makes shortcuts and batches from the formulas themselves, so that they cannot differ. */
 #pragma once
 
-#include "sim/exec/formula.h"
+#include "sim/exec/formulas/formula.h"
 #include "sim/exec/place.h"
 
 static ALWAYS_INLINE uint32_t apply_wordwise(integer_formula *formula, uint32_t *restrict result,

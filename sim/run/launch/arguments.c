@@ -7,7 +7,7 @@
 #define FIRST_BUFFER_ADDRESS LAUNCH_AREAS_END
 
 enum {
-    POINTER_BYTES = 8,
+
     LDS_POINTER_BYTES = 4,
     LDS_ALIGNMENT = 16,
     ASSUMED_POINTERS = 32,
@@ -40,25 +40,13 @@ static const struct kernel_argument *declared_at(const struct kernel_metadata *m
     return &g_array_index(metadata->arguments, struct kernel_argument, index);
 }
 
-static bool is_hidden(const struct kernel_argument *declared)
-{
-    return g_str_has_prefix(declared->value_kind, "hidden_");
-}
-
-static enum argument_kind kind_of(const struct kernel_argument *declared)
-{
-    if (g_str_equal(declared->value_kind, "dynamic_shared_pointer"))
-        return ARGUMENT_LDS;
-    return g_str_equal(declared->value_kind, "by_value") ? ARGUMENT_VALUE : ARGUMENT_BUFFER;
-}
-
 static const char *example_for(const struct kernel_argument *declared)
 {
     bool is_float = declared->type_name &&
                     (g_str_equal(declared->type_name, "float") ||
                      g_str_equal(declared->type_name, "double") || g_str_equal(declared->type_name, "half"));
-    if (kind_of(declared) != ARGUMENT_VALUE)
-        return kind_of(declared) == ARGUMENT_LDS ? "local:BYTES" : "buffer:BYTES or buffer:@FILE";
+    if (argument_kind_of(declared) != ARGUMENT_VALUE)
+        return argument_kind_of(declared) == ARGUMENT_LDS ? "local:BYTES" : "buffer:BYTES or buffer:@FILE";
     switch (declared->size) {
     case 1:
         return "u8:N or i8:N";
@@ -86,7 +74,7 @@ static bool complain(const struct argument_builder *builder, struct problems *pr
 
     for (unsigned i = 0, index = 0; builder->metadata && i < builder->metadata->arguments->len; i++) {
         const struct kernel_argument *declared = declared_at(builder->metadata, i);
-        if (is_hidden(declared))
+        if (argument_is_hidden(declared))
             continue;
         g_string_printf(text, "%s %s", declared->type_name ? declared->type_name : "",
                         declared->name ? declared->name : "");
@@ -144,7 +132,7 @@ static void put_argument(struct argument_builder *builder, const struct kernel_a
     if (argument->kind == ARGUMENT_VALUE) {
         put(builder, declared->offset, argument->bytes ? g_bytes_get_data(argument->bytes, NULL) : NULL,
             argument->size);
-    } else if (kind_of(declared) == ARGUMENT_LDS) {
+    } else if (argument_kind_of(declared) == ARGUMENT_LDS) {
         builder->lds_used = round_up(builder->lds_used, MAX(declared->pointee_align, LDS_ALIGNMENT));
         put_number(builder, declared->offset, builder->lds_used, declared->size);
         builder->lds_used += argument->size;
@@ -157,7 +145,7 @@ static void put_argument(struct argument_builder *builder, const struct kernel_a
 /* A pointer may be given as a number, a 64-bit value as a buffer, and LDS as a buffer with no contents. */
 static bool suits(const struct kernel_argument *declared, const struct argument *argument)
 {
-    if (kind_of(declared) == ARGUMENT_LDS)
+    if (argument_kind_of(declared) == ARGUMENT_LDS)
         return argument->kind != ARGUMENT_VALUE && !argument->bytes;
     if (argument->kind == ARGUMENT_BUFFER)
         return declared->size == POINTER_BYTES;
@@ -168,8 +156,8 @@ static unsigned count_declared(const struct kernel_metadata *metadata, bool only
 {
     unsigned count = 0;
     for (unsigned i = 0; i < metadata->arguments->len; i++)
-        count += !is_hidden(declared_at(metadata, i)) &&
-                 (!only_lds || kind_of(declared_at(metadata, i)) == ARGUMENT_LDS);
+        count += !argument_is_hidden(declared_at(metadata, i)) &&
+                 (!only_lds || argument_kind_of(declared_at(metadata, i)) == ARGUMENT_LDS);
     return count;
 }
 
@@ -187,12 +175,12 @@ static bool put_declared(struct argument_builder *builder, struct problems *prob
 
     for (unsigned i = 0, index = 0; i < metadata->arguments->len; i++) {
         const struct kernel_argument *declared = declared_at(metadata, i);
-        if (is_hidden(declared))
+        if (argument_is_hidden(declared))
             continue;
         const uint64_t sizes[] = {[ARGUMENT_VALUE] = declared->size,
                                   [ARGUMENT_BUFFER] = MAX_BUFFER_BYTES,
                                   [ARGUMENT_LDS] = lds_share};
-        struct argument assumed = {kind_of(declared), sizes[kind_of(declared)]};
+        struct argument assumed = {argument_kind_of(declared), sizes[argument_kind_of(declared)]};
         const struct argument *argument = launch->argument_count > 0 ? &launch->arguments[index] : &assumed;
         if (argument != &assumed && !suits(declared, argument))
             return complain(builder, problems, "'%s' does not suit argument %u of %s", argument->text, index,

@@ -15,6 +15,21 @@
 
 enum argument_kind { ARGUMENT_VALUE, ARGUMENT_BUFFER, ARGUMENT_LDS };
 
+enum { POINTER_BYTES = 8 };
+
+/* The runtime fills it in. */
+static inline bool argument_is_hidden(const struct kernel_argument *declared)
+{
+    return g_str_has_prefix(declared->value_kind, "hidden_");
+}
+
+static inline enum argument_kind argument_kind_of(const struct kernel_argument *declared)
+{
+    if (g_str_equal(declared->value_kind, "dynamic_shared_pointer"))
+        return ARGUMENT_LDS;
+    return g_str_equal(declared->value_kind, "by_value") ? ARGUMENT_VALUE : ARGUMENT_BUFFER;
+}
+
 struct argument {
     enum argument_kind kind;
     uint64_t size;

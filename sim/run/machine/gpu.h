@@ -11,9 +11,9 @@
 #include "sim/run/machine/holds.h"
 #include "sim/run/machine/observer.h"
 #include "sim/run/machine/requests/request.h"
+#include "sim/run/memory/caches/hierarchy.h"
+#include "sim/run/memory/caches/host.h"
 #include "sim/run/memory/flat_store.h"
-#include "sim/run/memory/hierarchy.h"
-#include "sim/run/memory/host.h"
 
 enum { MAX_SCRATCH_PER_LANE = 256 * KIB, MAX_SCRATCH_BYTES = GIB };
 

@@ -174,10 +174,8 @@ static void announce_stages(struct gpu *gpu, struct gpu_wave *wave, const struct
 static void signal_barrier(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded)
 {
     bool is_first = barrier_signal(gpu, wave);
-    if (decoded->effects.event_count > 0) {
-        wave->registers.scalar[REG_SCC] = is_first;
-        wave_set_unknown(&wave->registers, REG_SCC, UINT64_MAX, (struct unknown){0});
-    }
+    if (decoded->effects.event_count > 0)
+        wave_set_scc(&wave->registers, is_first);
 }
 
 /* Everything but plain instructions and barrier waits. */

@@ -30,18 +30,12 @@ static void open_if_complete(struct gpu *gpu, struct workgroup *group, unsigned 
     }
 }
 
-static void set_scc(struct gpu_wave *wave, bool value)
-{
-    wave->registers.scalar[REG_SCC] = value;
-    wave_set_unknown(&wave->registers, REG_SCC, UINT64_MAX, (struct unknown){0});
-}
-
 static void give_signal(struct gpu *gpu, struct gpu_wave *wave, unsigned number, bool tells_if_first)
 {
     const struct named_barrier *own = barrier_at(wave->group, number);
     uint32_t signaller = 1U << (number == CLUSTER_BARRIER ? wave->group->member : wave_index(wave));
     if (tells_if_first)
-        set_scc(wave, own->signals == 0);
+        wave_set_scc(&wave->registers, own->signals == 0);
     if (own->signallers & signaller)
         gpu_fault(gpu, wave, (struct wave_fault){FAULT_SIGNALS_TWICE});
     NOTIFY(gpu, named_signalled, wave, number);
@@ -94,7 +88,7 @@ static void leave(struct gpu *gpu, struct gpu_wave *wave)
     unsigned number = wave->joined;
     struct named_barrier *barrier = barrier_at(wave->group, number);
     wave->joined = wave->openings[0] = 0;
-    set_scc(wave, number && --barrier->members == 0);
+    wave_set_scc(&wave->registers, number && --barrier->members == 0);
     if (number)
         open_if_complete(gpu, wave->group, number);
 }

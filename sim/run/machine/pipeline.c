@@ -27,14 +27,6 @@ static struct rate vector_rate(const struct machine *machine, const struct opcod
     return rate;
 }
 
-bool instruction_crosses_lanes(const struct instruction *instruction)
-{
-    const struct opcode *opcode = instruction->opcode;
-    return instruction_dpp_pattern(instruction) || opcode->action == ACTION_MATRIX ||
-           (opcode->stem >= STEM_READLANE && opcode->stem <= STEM_SWIZZLE && opcode->stem != STEM_MBCNT_LO &&
-            opcode->stem != STEM_MBCNT_HI);
-}
-
 /* A wave64 takes two passes, except through the matrix unit, whose work is the same, and where each of the
  * SIMD's two ALUs can take a half. */
 uint32_t vector_issue_cycles(const struct machine *machine, const struct instruction *instruction,

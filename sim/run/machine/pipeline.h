@@ -6,6 +6,7 @@
 
 #include "base/vectorised.h"
 #include "isa/program.h"
+#include "sim/exec/fields.h"
 #include "sim/exec/wave.h"
 #include "sim/run/figures.h"
 #include "sim/run/machine/port.h"
@@ -66,9 +67,6 @@ struct pipeline {
     uint64_t *ready;
     unsigned slot_count;
 };
-
-/* Whether a lane's result may come from another lane. */
-bool instruction_crosses_lanes(const struct instruction *instruction);
 
 struct issue_timing issue_timing_of(const struct machine *machine, const struct instruction *instruction,
                                     bool wave64, struct register_slots *slots, struct arena *arena);

@@ -184,6 +184,12 @@ void memory_mark_written(const struct memory *memory, uint64_t start, uint64_t e
     }
 }
 
+uint32_t memory_unknown_in(const struct memory *memory, uint64_t address, uint64_t size)
+{
+    uint32_t origin = unknown_words_in(&memory->unknown, address, size);
+    return MIN(origin, memory->clobbered_by);
+}
+
 void memory_read(struct memory *memory, uint64_t address, void *bytes, size_t size)
 {
     for (size_t done = 0, piece; done < size; done += piece) {

@@ -3,7 +3,7 @@
 
 #include "base/bytes.h"
 #include "sim/memory_system.h"
-#include "sim/run/memory/cache.h"
+#include "sim/run/memory/caches/cache.h"
 #include "sim/run/memory/pages.h"
 #include "sim/run/memory/unknown_words.h"
 
@@ -135,6 +135,13 @@ void memory_forget_page(struct memory *memory, uint64_t number);
 /* Sets the bits of a region's `written`, if it has any. */
 void memory_mark_written(const struct memory *memory, uint64_t start, uint64_t end);
 
+/* The statement to blame if the range may hold a value that is not known, or NO_STATEMENT. */
+uint32_t memory_unknown_in(const struct memory *memory, uint64_t address, uint64_t size);
+/* Whether none of it does. */
+static inline bool memory_is_all_known(const struct memory *memory)
+{
+    return !memory->unknown.origins && memory->clobbered_by == NO_STATEMENT;
+}
 void memory_read(struct memory *memory, uint64_t address, void *bytes, size_t size);
 void memory_write(struct memory *memory, uint64_t address, const void *bytes, size_t size);
 /* The region must start on a page. Untouched pages stay so. */

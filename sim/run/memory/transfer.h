@@ -4,8 +4,8 @@
 #pragma once
 
 #include "sim/exec/execute.h"
+#include "sim/run/memory/caches/hierarchy.h"
 #include "sim/run/memory/flat_store.h"
-#include "sim/run/memory/hierarchy.h"
 #include "sim/run/memory/lane_pattern.h"
 
 /* Word N of lane L goes to first[N * pitch + L]. */

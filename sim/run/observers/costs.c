@@ -1,5 +1,6 @@
 #include "sim/run/observers/costs.h"
 
+#include "base/sorted.h"
 #include "sim/run/machine/gpu.h"
 
 enum { PAGE_COSTS = 64 };
@@ -42,9 +43,7 @@ static void waiting(struct observer *observer, struct gpu_wave *wave, uint64_t c
 static int compare_costs(const void *left, const void *right)
 {
     const struct wait_cost *a = left, *b = right;
-    if (a->cycles == b->cycles)
-        return (a->statement > b->statement) - (a->statement < b->statement);
-    return a->cycles < b->cycles ? 1 : -1;
+    return a->cycles == b->cycles ? COMPARE(a->statement, b->statement) : COMPARE(b->cycles, a->cycles);
 }
 
 static void keep_costs(void *page, void *waits)

@@ -5,7 +5,7 @@
  * in a queue is shared among the instructions that use what is queued for, by how much they use it. */
 #pragma once
 
-#include "sim/run/memory/cache.h"
+#include "sim/run/memory/caches/cache.h"
 #include "sim/run/observers/costs.h"
 #include "sim/run/profile/occupancy.h"
 #include "traces/timeline/trace.h"

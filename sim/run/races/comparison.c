@@ -1,6 +1,6 @@
 #include "sim/run/races/comparison.h"
 
-#include "sim/run/races/releases.h"
+#include "sim/run/races/order/releases.h"
 
 /* A piece on its way through the records of its line. */
 struct line_walk {

@@ -6,7 +6,7 @@
 #include "sim/run/launch/launch.h"
 #include "sim/run/machine/gpu.h"
 #include "sim/run/races/conflicts.h"
-#include "sim/run/races/order.h"
+#include "sim/run/races/order/order.h"
 
 /* What is the same for every access of a launch. */
 struct comparer {

@@ -3,8 +3,8 @@
 #include "sim/run/launch/service_areas.h"
 #include "sim/run/races/comparison.h"
 #include "sim/run/races/inputs.h"
+#include "sim/run/races/order/releases.h"
 #include "sim/run/races/quiet_reads.h"
-#include "sim/run/races/releases.h"
 
 enum { MAX_FLAG_BYTES = 8 };
 

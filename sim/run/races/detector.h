@@ -4,7 +4,7 @@
 #include "sim/run/launch/launch.h"
 #include "sim/run/machine/gpu.h"
 #include "sim/run/races/conflicts.h"
-#include "sim/run/races/order.h"
+#include "sim/run/races/order/order.h"
 
 /* Shortcuts, each bolder than the next. With any hope, only barriers are taken to order anything, which is
  * enough to show that most kernels have no conflict but of two stores that agree. */

@@ -7,7 +7,7 @@
 #pragma once
 
 #include "sim/run/machine/observer.h"
-#include "sim/run/races/order.h"
+#include "sim/run/races/order/order.h"
 #include "sim/run/races/shadow.h"
 
 enum { MAX_QUIET_READS = 1024 };

@@ -1,6 +1,6 @@
 #include "sim/run/races/shadow.h"
 
-#include "sim/run/races/releases.h"
+#include "sim/run/races/order/releases.h"
 #include "sim/run/races/wave_bytes.h"
 
 enum { LEAST_TO_COMPACT = 8, RECORDS_COMPARED = 4, RECORDS_SEARCHED = 32 };

@@ -4,7 +4,7 @@
 
 #include "sim/run/memory/flat_store.h"
 #include "sim/run/memory/pages.h"
-#include "sim/run/races/knowledge.h"
+#include "sim/run/races/order/knowledge.h"
 #include "sim/run/races/pieces.h"
 
 enum site_flag {

@@ -1,5 +1,6 @@
 #include "sim/run/shares/claims.h"
 
+#include "base/sorted.h"
 #include "sim/run/races/pieces.h"
 
 enum { PAGE_LINES = PAGE_BYTES / LINE_BYTES, PAGE_NUMBER_BITS = 36, MAX_UPDATES = 1 << 21 };
@@ -216,7 +217,7 @@ bool claims_settle(struct settled_claims *settled, struct share_claims *claims, 
 static int compare_keys(const void *left, const void *right)
 {
     const struct page_claim *a = *(void *const *)left, *b = *(void *const *)right;
-    return (a->key > b->key) - (a->key < b->key);
+    return COMPARE(a->key, b->key);
 }
 
 void claims_commit(struct settled_claims *settled, const struct run_plan *plan, struct memory *memory)

@@ -79,11 +79,6 @@ static void share_free(struct share *share)
     g_free(share);
 }
 
-static bool holds_only_known_values(const struct memory *memory)
-{
-    return !memory->unknown.origins && memory->clobbered_by == NO_STATEMENT;
-}
-
 /* The whole launch would only take as long again to meet the same limit. */
 static bool ends_the_launch(const struct run_result *result)
 {
@@ -95,7 +90,7 @@ static bool is_sound(const struct share *share)
     const struct run_result *result = share->result;
     bool is_clean = result->finished && result->findings->len == 0 && !result->findings_allowed;
     return (is_clean || ends_the_launch(result)) && !share->claims.is_entangled &&
-           holds_only_known_values(result->memory);
+           memory_is_all_known(result->memory);
 }
 
 static bool has_ended(const struct shared_launch *sharing)
@@ -169,7 +164,7 @@ static bool may_be_shared(const struct run_plan *plan, const struct dispatcher *
     const struct memory *memory = whole->launch->launch.memory;
     return plan->is_untimed && !plan->takes_long_way && !plan->seed && !plan->limits.max_instructions &&
            !whole->code->has_resisted_sharing && !launch_cluster_size(whole->launch) &&
-           !memory->is_boundless && holds_only_known_values(memory);
+           !memory->is_boundless && memory_is_all_known(memory);
 }
 
 struct run_result *run_in_shares(const struct run_plan *plan, const struct dispatcher *whole,

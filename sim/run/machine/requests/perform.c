@@ -54,9 +54,8 @@ void request_deliver(struct gpu *gpu, struct memory_request *request)
 
 void part_perform_pattern(struct gpu *gpu, struct memory_request *request, struct request_part *part)
 {
-    const struct memory *memory = gpu->hierarchy.memory;
     struct wave *registers = &request->wave->registers;
-    if (G_UNLIKELY(memory->unknown.origins || memory->clobbered_by != NO_STATEMENT || gpu->host)) {
+    if (G_UNLIKELY(!memory_is_all_known(gpu->hierarchy.memory))) {
         part->event.access = request_add_access(gpu, request);
         part->is_dense = false;
         lane_pattern_load(part->event.pattern, part->event.base, SPACE_GLOBAL, request->access);

@@ -3,7 +3,7 @@
 
 #include "sim/run/machine/code.h"
 #include "sim/run/machine/events.h"
-#include "sim/run/memory/hierarchy.h"
+#include "sim/run/memory/caches/hierarchy.h"
 
 struct memory_request {
     struct gpu_event event;

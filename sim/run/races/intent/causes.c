@@ -1,5 +1,6 @@
 #include "sim/run/races/intent/causes.h"
 
+#include "base/sorted.h"
 #include "sim/run/races/intent/wording.h"
 
 struct judged {
@@ -22,7 +23,7 @@ static int compare_judged(const void *left, const void *right)
     }
     for (unsigned i = 0; i < G_N_ELEMENTS(keys[0]); i++)
         if (keys[0][i] != keys[1][i])
-            return keys[0][i] < keys[1][i] ? -1 : 1;
+            return COMPARE(keys[0][i], keys[1][i]);
     return 0;
 }
 

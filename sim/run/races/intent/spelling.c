@@ -1,18 +1,9 @@
 #include "sim/run/races/intent/spelling.h"
 
+#include "base/search.h"
 #include "traces/user_source.h"
 
 enum { MOST_EXPANSIONS = 8 };
-
-/* The first group. NULL if there is no match. */
-static char *search(const char *pattern, struct span text)
-{
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    return g_regex_match_full(regex, text.start, (gssize)text.length, 0, 0, &match, NULL)
-               ? g_match_info_fetch(match, 1)
-               : NULL;
-}
 
 static bool matches(const char *pattern, const char *text)
 {
@@ -23,8 +14,8 @@ static bool matches(const char *pattern, const char *text)
 static char *body_of(const char *name, struct span file)
 {
     g_autofree char *pattern =
-        g_strdup_printf("^[ \\t]*#[ \\t]*define[ \\t]+%s\\b(?:\\([^)]*\\))?((?:\\\\\\r?\\n|.)*)", name);
-    return search(pattern, file);
+        g_strdup_printf("(?m)^[  \\t]*#[ \\t]*define[ \\t]+%s\\b(?:\\([^)]*\\))?((?:\\\\\\r?\\n|.)*)", name);
+    return span_search(file, pattern);
 }
 
 /* `code` starts where the line table puts the access: at a call's name, at a load's variable or `*`, or at a
@@ -33,7 +24,7 @@ static char *body_of(const char *name, struct span file)
 static enum spelling spelling_at(const char *code, struct span file, const char *access, unsigned expansions)
 {
     g_autofree char *name =
-        search(expansions ? "\\A[\\s\\\\(]*([A-Za-z_]\\w*)" : "\\A([A-Za-z_]\\w*)", span_of(code));
+        span_search(span_of(code), expansions ? "\\A[\\s\\\\(]*([A-Za-z_]\\w*)" : "\\A([A-Za-z_]\\w*)");
     g_autofree char *body = name && expansions < MOST_EXPANSIONS ? body_of(name, file) : NULL;
     if (body)
         return spelling_at(body, file, access, expansions + 1);

@@ -2,7 +2,7 @@
  * that is too large for it: a published pointer chase through twice its size hit about half of the time. */
 #pragma once
 
-#include "sim/run/memory/cache.h"
+#include "sim/run/memory/caches/cache.h"
 
 struct mall {
     struct cache lines;

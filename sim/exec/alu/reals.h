@@ -1,8 +1,8 @@
 /* Evaluates floating-point passes: what MODE and the output modifiers do around a formula. */
 #pragma once
 
+#include "sim/exec/alu/pass.h"
 #include "sim/exec/mode.h"
-#include "sim/exec/pass.h"
 
 /* DENORM_KEEP_INPUT and DENORM_KEEP_OUTPUT. */
 static inline unsigned reals_kept_denormals(const struct alu_pass *pass, uint32_t mode, enum type type)

@@ -1,6 +1,6 @@
 /* How long an access takes, and when it is performed. */
 #include "base/vectorised.h"
-#include "sim/run/memory/hierarchy.h"
+#include "sim/run/memory/caches/hierarchy.h"
 
 /* What each encoded th: of a load or store says about keeping the line: up to GL2, and in the MALL. */
 static const struct retention {

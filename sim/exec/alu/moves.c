@@ -1,5 +1,5 @@
 /* Moves that swap two registers, or add M0 to their numbers. */
-#include "sim/exec/alu.h"
+#include "sim/exec/alu/alu.h"
 
 enum indexing { FIXED, BY_M0, BY_M0_LOW, BY_M0_HIGH };
 

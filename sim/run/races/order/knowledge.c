@@ -1,4 +1,4 @@
-#include "sim/run/races/knowledge.h"
+#include "sim/run/races/order/knowledge.h"
 
 #include <glib.h>
 

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "isa/waits.h"
-#include "sim/run/races/knowledge.h"
+#include "sim/run/races/order/knowledge.h"
 
 /* Caches that a workgroup shares, so that one wave's invalidate serves the waves that hear of it. */
 enum shared_cache { SHARED_GL1, SHARED_SCALAR, SHARED_CACHE_COUNT };

@@ -1,7 +1,7 @@
 /* What a read of each byte of a line acquires: what the latest store released, and every atomic since. */
 #pragma once
 
-#include "sim/run/races/order.h"
+#include "sim/run/races/order/order.h"
 #include "sim/run/races/pieces.h"
 
 struct line_releases {

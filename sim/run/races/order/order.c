@@ -1,4 +1,4 @@
-#include "sim/run/races/order.h"
+#include "sim/run/races/order/order.h"
 
 #include "base/bits.h"
 #include "sim/memory_system.h"

@@ -1,4 +1,4 @@
-#include "sim/exec/formula.h"
+#include "sim/exec/formulas/formula.h"
 
 #include <stddef.h>
 

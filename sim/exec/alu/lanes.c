@@ -1,5 +1,5 @@
 /* Permutes, and reads and writes of single lanes. */
-#include "sim/exec/lanes.h"
+#include "sim/exec/alu/lanes.h"
 
 #include "sim/exec/place.h"
 

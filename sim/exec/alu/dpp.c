@@ -1,5 +1,5 @@
 /* Data-parallel primitives: a modifier that permutes the lanes of an instruction's first source. */
-#include "sim/exec/lanes.h"
+#include "sim/exec/alu/lanes.h"
 
 enum { ROW = 16, BANK = 4, OUT_OF_ROW = -1 };
 

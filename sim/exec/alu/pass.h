@@ -1,7 +1,7 @@
 /* A formula, and the places that it is applied to. */
 #pragma once
 
-#include "sim/exec/formula.h"
+#include "sim/exec/formulas/formula.h"
 #include "sim/exec/place.h"
 
 /* Where a shortcut finds a source's words with no work: at `start`, plus the address of v0 under the mask. */

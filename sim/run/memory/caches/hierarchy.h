@@ -6,10 +6,10 @@
 #pragma once
 
 #include "sim/run/figures.h"
-#include "sim/run/memory/cache.h"
+#include "sim/run/memory/caches/cache.h"
+#include "sim/run/memory/caches/jitter.h"
+#include "sim/run/memory/caches/mall.h"
 #include "sim/run/memory/footprint.h"
-#include "sim/run/memory/jitter.h"
-#include "sim/run/memory/mall.h"
 #include "sim/run/memory/memory.h"
 #include "sim/run/resources.h"
 #include "traces/timeline/trace.h"

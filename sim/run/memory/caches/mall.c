@@ -1,4 +1,4 @@
-#include "sim/run/memory/mall.h"
+#include "sim/run/memory/caches/mall.h"
 
 enum { EVICTED_BITS = 1 << 24, RETURNS_FOR_ONE_RETAINED = 16 };
 

@@ -1,4 +1,4 @@
-#include "sim/run/races/releases.h"
+#include "sim/run/races/order/releases.h"
 
 #include "sim/run/races/wave_bytes.h"
 

@@ -1,8 +1,8 @@
 /* Executes passes. */
-#include "sim/exec/alu.h"
+#include "sim/exec/alu/alu.h"
+#include "sim/exec/alu/reals.h"
 #include "sim/exec/formulas/wordwise.h"
 #include "sim/exec/mode.h"
-#include "sim/exec/reals.h"
 
 #include <float.h>
 

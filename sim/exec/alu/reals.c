@@ -1,6 +1,6 @@
-#include "sim/exec/reals.h"
+#include "sim/exec/alu/reals.h"
 
-#include "sim/exec/dot.h"
+#include "sim/exec/matrix/dot.h"
 
 #include <fenv.h>
 #include <float.h>

@@ -3,7 +3,7 @@
  * most of what waves learn through atomics is never asked about. */
 #pragma once
 
-#include "sim/run/races/clock.h"
+#include "sim/run/races/order/clock.h"
 
 /* Its own marks, and all that its parents know. What it knows never changes. NULL knows nothing. */
 struct knowledge {

@@ -1,8 +1,8 @@
 /* Arithmetic instructions, reduced to passes. */
 #pragma once
 
+#include "sim/exec/alu/pass.h"
 #include "sim/exec/decoded.h"
-#include "sim/exec/pass.h"
 
 /* A VOPD pair, a packed operation, a swap and a saveexec have two. Both read before either writes. */
 enum { MAX_PASSES = 2 };

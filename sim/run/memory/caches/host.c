@@ -1,4 +1,4 @@
-#include "sim/run/memory/host.h"
+#include "sim/run/memory/caches/host.h"
 
 #define FOR_EACH_WORD(word, host)                                             \
     for (struct host_word * (word) = (struct host_word *)(host)->words->data, \

@@ -1,4 +1,4 @@
-#include "sim/run/races/clock.h"
+#include "sim/run/races/order/clock.h"
 
 #include <glib.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 /* Turns an arithmetic instruction into passes: finds its formula, and binds operands and modifiers to it. */
-#include "sim/exec/alu.h"
-#include "sim/exec/lanes.h"
+#include "sim/exec/alu/alu.h"
+#include "sim/exec/alu/lanes.h"
 #include "sim/exec/mode.h"
 
 /* An instruction, or one half of a VOPD pair, with its operands sorted by what they are for. */

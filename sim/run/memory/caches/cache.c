@@ -1,4 +1,4 @@
-#include "sim/run/memory/cache.h"
+#include "sim/run/memory/caches/cache.h"
 
 #include <string.h>
 

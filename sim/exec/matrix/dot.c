@@ -1,4 +1,4 @@
-#include "sim/exec/dot.h"
+#include "sim/exec/matrix/dot.h"
 
 #include "base/vectorised.h"
 

@@ -1,5 +1,5 @@
 /* The data in the caches. routes.c has their timing. */
-#include "sim/run/memory/hierarchy.h"
+#include "sim/run/memory/caches/hierarchy.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
  * matrix instruction calculator gives for RDNA4. */
 #include "isa/register_uses.h"
 #include "sim/exec/decoded.h"
-#include "sim/exec/dot.h"
+#include "sim/exec/matrix/dot.h"
 #include "sim/exec/mode.h"
 #include "sim/exec/place.h"
 
