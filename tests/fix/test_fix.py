@@ -134,3 +134,8 @@ def test_a_call_keeps_its_target_however_many_waits_come_between():
     call = "s_swappc_b64 s[30:31], s[4:5]\ns_endpgm\nf:\ns_setpc_b64 s[30:31]\n"
     fixed = wavesim("fix", "--target", "gfx1100", "-", stdin=address + work + call, status=0).stdout
     assert fixed.count("s_waitcnt lgkmcnt(0)") == 25
+
+
+def test_what_is_only_undecided_is_not_called_unmended():
+    result = wavesim("fix", "--target", "gfx1201", "-", stdin="s_setpc_b64 s[4:5]\ns_endpgm\n", status=3)
+    assert "[undecided]" in result.stderr and "Could not mend" not in result.stderr
