@@ -22,9 +22,11 @@ bool order_faults_add(GHashTable *faults, const struct order_fault *fault)
     if (!known)
         return g_hash_table_add(faults, g_memdup2(fault, sizeof *fault));
     unsigned age = known->age;
+    struct milestones milestones = milestones_least(known->milestones, fault->milestones);
     if (fault->severity > known->severity ||
         (fault->severity == known->severity && fault->meeting.overlap > known->meeting.overlap))
         *known = *fault;
     known->age = MIN(age, fault->age);
+    known->milestones = milestones;
     return known->age < age;
 }

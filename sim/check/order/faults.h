@@ -1,6 +1,7 @@
 /* Faults of order as the analyses find them, on any number of paths, before they are made into findings. */
 #pragma once
 
+#include "sim/check/paths/milestones.h"
 #include "traces/finding.h"
 
 /* In the order that they are reported at one statement. */
@@ -44,6 +45,7 @@ struct order_fault {
     enum severity severity;
     uint32_t access;
     uint8_t stream, age; /* The cause's. */
+    struct milestones milestones;
     struct overlap_answer meeting;
 };
 

@@ -153,7 +153,8 @@ static enum path_answer find_path(struct inspection *inspection, const struct or
         is_unused_read_ahead(inspection, fault->cause, fault->statement))
         return PATH_IMPOSSIBLE;
     if (fault->kind < FAULT_NONE)
-        return operation_in_flight(inspection, fault->cause, fault->stream, fault->statement, path);
+        return operation_in_flight(inspection, fault->cause, fault->stream, fault->milestones,
+                                   fault->statement, path);
     const struct instruction *instruction = instruction_at(inspection, fault->statement);
     struct pairing_search search = {inspection, instruction, fault->kind == FAULT_SECOND_SIGNAL};
     /* Which named barrier is meant takes values to tell, and what other waves do is not on this path. */

@@ -1,6 +1,6 @@
 /* The scoreboard's rules for one claim, run backwards. The state is how many younger operations the claim's
- * cause may still have, if it is to outlast the waits that have been passed. Any other way for a claim to end
- * is left out, which can only keep a finding. */
+ * cause may still have, if it is to outlast the waits that have been passed; and how many milestones must yet
+ * come. Any other way for a claim to end is left out, which can only keep a finding. */
 #include "sim/check/paths/in_flight.h"
 
 #include "isa/register_uses.h"
@@ -116,17 +116,31 @@ static bool is_cause(const struct claim_question *question, uint32_t statement, 
     return !needs_lds || !is_global_flat(question, statement);
 }
 
+static uint32_t with_milestones(uint32_t state, struct milestones left)
+{
+    return state | left.signals << 16 | left.waits << 24;
+}
+
 static uint32_t step_back(void *context, uint32_t state, uint32_t statement)
 {
     const struct claim_question *question = context;
     const struct claim *claim = &question->claim;
     const struct instruction *instruction = instruction_at(question->inspection, statement);
     const struct effects *effects = effects_for(question->inspection, instruction);
-    unsigned room = state & 0xff, second_room = state >> 8;
-    if (joins(effects, claim->stream) && is_cause(question, statement, effects, second_room))
+    unsigned room = state & 0xff, second_room = state >> 8 & 0xff;
+    if (!(state >> 16) && joins(effects, claim->stream) &&
+        is_cause(question, statement, effects, second_room))
         return PATH_AT_CAUSE;
-    return state_of(question, effects, after_issue(question, statement, effects, claim->stream, room),
-                    after_issue(question, statement, effects, second_stream(claim), second_room));
+    struct milestones left = {state >> 16, state >> 24};
+    if (state >> 16) {
+        struct milestones passed =
+            milestones_least(left, milestones_of(question->inspection, instruction, claim->stream));
+        left = (struct milestones){left.signals - passed.signals, left.waits - passed.waits};
+    }
+    return with_milestones(
+        state_of(question, effects, after_issue(question, statement, effects, claim->stream, room),
+                 after_issue(question, statement, effects, second_stream(claim), second_room)),
+        left);
 }
 
 /* The callee waits for all but a few streams, and may leave its spills in flight. */
@@ -176,7 +190,7 @@ enum path_answer claim_in_flight(struct claim_question *question, uint32_t state
     bool may_be_callers = !inspection->function->is_kernel && question->only_cause == NO_STATEMENT &&
                           (claim->count == 0 || claim->statement == NO_STATEMENT);
     struct path_query query = {statement,
-                               state,
+                               with_milestones(state, question->milestones),
                                step_back,
                                over_call,
                                question,
@@ -193,10 +207,12 @@ unsigned greatest_age(const struct inspection *inspection, enum stream stream)
 }
 
 enum path_answer operation_in_flight(struct inspection *inspection, uint32_t operation, enum stream stream,
-                                     uint32_t statement, struct path *path)
+                                     struct milestones milestones, uint32_t statement, struct path *path)
 {
-    struct claim_question question = {
-        inspection, {operation, .stream = stream, .done_stream = STREAM_COUNT}, operation};
+    struct claim_question question = {inspection,
+                                      {operation, .stream = stream, .done_stream = STREAM_COUNT},
+                                      operation,
+                                      .milestones = milestones};
     return operation == NO_STATEMENT
                ? PATH_UNKNOWN
                : claim_in_flight(&question, statement, greatest_age(inspection, stream), path);

@@ -1,18 +1,20 @@
 /* Whether an operation can really be in flight at a statement, on a path that can be taken. */
 #pragma once
 
+#include "sim/check/paths/milestones.h"
 #include "sim/check/paths/paths.h"
 #include "sim/claims.h"
 
-/* For the operation that the statement `operation` issues in `stream`. */
+/* For the operation that the statement `operation` issues in `stream`, at least so many milestones before. */
 enum path_answer operation_in_flight(struct inspection *inspection, uint32_t operation, enum stream stream,
-                                     uint32_t statement, struct path *path);
+                                     struct milestones milestones, uint32_t statement, struct path *path);
 
 struct claim_question {
     struct inspection *inspection;
     struct claim claim;
     uint32_t only_cause; /* Or NO_STATEMENT for any that makes a claim like it. */
     GHashTable *flats;   /* What each flat access reaches, by statement; or NULL. */
+    struct milestones milestones;
 };
 
 /* Whether the claim is pending at the statement with at most `age` younger operations. */

@@ -2,6 +2,7 @@
 
 #include "sim/check/values/bitwise.h"
 #include "sim/check/values/sums.h"
+#include "sim/check/values/trips.h"
 
 /* What the store is asked to remember, besides the kinds of operation. */
 enum { QUESTION_EQUAL = VALUE_FLOAT_TEST + 1, QUESTION_LANE_IS_IN /* And the next, in wave64. */ };
@@ -164,6 +165,9 @@ static const struct value *simplify(struct value_store *store, enum value_kind k
     const struct value *chosen = through_select(store, kind, a, b);
     if (!chosen && commutes(kind))
         chosen = through_select(store, kind, b, a);
+    if (!chosen && a->has_trips && value_is_constant(b) &&
+        (kind == VALUE_MULTIPLY_HIGH || kind == VALUE_SHIFT_RIGHT || kind == VALUE_SHIFT_RIGHT_SIGNED))
+        chosen = trips_divided(store, kind, a, b->number);
     if (chosen)
         return chosen;
     switch (kind) {

@@ -52,3 +52,19 @@ static inline const struct value *value_base(const struct value *value, uint32_t
     *offset = has_offset ? value->operands[1]->number : 0;
     return has_offset ? value->operands[0] : value;
 }
+
+/* The same, but NULL for a constant. */
+static inline const struct value *value_unknown_part(const struct value *value, uint32_t *offset)
+{
+    *offset = value->number;
+    return value_is_constant(value) ? NULL : value_base(value, offset);
+}
+
+/* Whether `b` is `a` plus a constant, and which. */
+static inline bool value_distance(const struct value *a, const struct value *b, int32_t *distance)
+{
+    uint32_t from, to;
+    bool is_constant = value_unknown_part(a, &from) == value_unknown_part(b, &to);
+    *distance = (int32_t)(to - from);
+    return is_constant;
+}

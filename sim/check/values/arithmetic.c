@@ -129,7 +129,13 @@ static const struct value *subtract(const struct arithmetic *on, unsigned word)
 
 static const struct value *multiply_high(const struct arithmetic *on, G_GNUC_UNUSED unsigned word)
 {
-    return is_signed(on) ? NULL : apply(on, VALUE_MULTIPLY_HIGH, source(on, 0, 0), source(on, 1, 0));
+    const struct value *high = apply(on, VALUE_MULTIPLY_HIGH, source(on, 0, 0), source(on, 1, 0));
+    /* A negative factor was taken to be 2^32 more than it is. */
+    for (unsigned i = 0; i < 2 && is_signed(on); i++)
+        high = value_subtract(on->store, high,
+                              apply(on, VALUE_AND, with(on, VALUE_SHIFT_RIGHT_SIGNED, source(on, i, 0), 31),
+                                    source(on, !i, 0)));
+    return high;
 }
 
 static const struct value *extreme(const struct arithmetic *on, G_GNUC_UNUSED unsigned word)

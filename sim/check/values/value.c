@@ -122,6 +122,7 @@ static const struct value *add(struct value_store *store, struct value_slot *slo
     struct value *value = ARENA_NEW(&store->arena, struct value, 1);
     *value = *draft;
     value->id = store->count++;
+    value->has_trips |= value->kind == VALUE_TRIPS;
     if (value_is_leaf(value) && !value_is_constant(value))
         value->leaves = UINT64_C(1) << store->leaf_count++ % 64;
     slot->value = value;
@@ -159,6 +160,7 @@ const struct value *value_operation(struct value_store *store, enum value_kind k
         value.depth = MAX(value.depth, value.operands[i]->depth + 1);
         value.variation = MAX(value.variation, value.operands[i]->variation);
         value.leaves |= value.operands[i]->leaves;
+        value.has_trips |= value.operands[i]->has_trips;
         sets[i] = value.operands[i]->numbers;
     }
     if (kind == VALUE_BALLOT || kind == VALUE_FIRST_LANE ||

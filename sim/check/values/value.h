@@ -17,6 +17,7 @@ enum value_kind {
     VALUE_CODE,        /* Word `number` of where the code is loaded. */
     VALUE_SPECIAL,     /* The enum special_source in `number`, such as an aperture's high word. */
     VALUE_SLACK,       /* Any number up to `number`, within one question: see bounds.h. */
+    VALUE_TRIPS,       /* How often a loop has gone round its ring of buffers: see trips.h. */
     VALUE_INITIAL,     /* What register `number` held at the function's entry. */
     VALUE_RESULT,      /* What `statement` last left in register `number`, where no formula says. */
     VALUE_JOIN,        /* Register `number` where paths meet at `site`: one of several values. */
@@ -62,6 +63,7 @@ struct value {
     uint64_t leaves;                 /* A bit for each of its leaves: values that share none are unrelated. */
     uint16_t depth;
     uint8_t variation; /* enum variation */
+    bool has_trips;    /* One of its leaves is a VALUE_TRIPS. */
 };
 
 /* Owns its values. */

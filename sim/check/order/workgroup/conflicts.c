@@ -101,7 +101,8 @@ static struct order_fault judge(struct conflict_search *search, const struct con
                                 SEVERITY_NOTE,
                                 later->statement,
                                 earlier->stream,
-                                earlier->age};
+                                earlier->age,
+                                earlier->milestones};
     uint32_t waves = earlier->waves | later->waves;
     bool needs_no_address = (rule->kind == FAULT_GLOBAL_WRITE && (later->traits & ACCESS_IS_FLAG)) ||
                             (rule->kind == FAULT_INVALIDATE && (later->traits & ACCESS_IS_CACHED));

@@ -2,6 +2,7 @@
  * counters of waves in different copies of a loop are still known to agree. */
 #include "sim/check/order/workgroup/merge.h"
 
+#include "sim/check/order/workgroup/rings.h"
 #include "sim/check/values/algebra.h"
 
 /* A register that goes from `into` plus some offset to `from` plus that offset and `step`. */
@@ -21,6 +22,7 @@ struct merge {
     bool widens, changed;
     uint32_t own_site, first_site;
     struct condition_store *conditions;
+    const struct value *trips; /* A new leaf for the counters, or NULL. */
 };
 
 static struct merge merge_start(struct merger *merger)
@@ -31,12 +33,6 @@ static struct merge merge_start(struct merger *merger)
                           {UINT32_MAX, UINT32_MAX},
                           .first_site = UINT32_MAX,
                           .conditions = merger->conditions};
-}
-
-static const struct value *base_of(const struct value *value, uint32_t *offset)
-{
-    *offset = value->number;
-    return value_is_constant(value) ? NULL : value_base(value, offset);
 }
 
 /* Whether an earlier widening made it, so that it stands for any value. */
@@ -86,11 +82,16 @@ static bool are_equal(struct work_items *items, const struct value *a, const str
 static const struct value *value_covering(struct merge *merge, const struct value *a, const struct value *b)
 {
     uint32_t a_offset, b_offset;
-    struct difference difference = {base_of(a, &a_offset), base_of(b, &b_offset)};
+    struct difference difference = {value_unknown_part(a, &a_offset), value_unknown_part(b, &b_offset)};
     bool a_is_own = is_own(merge, difference.into);
     if (!a_is_own && are_equal(merge->items, a, b))
         return a;
     difference.step = b_offset - a_offset;
+    if (merge->trips && difference.into == difference.from) {
+        merge->changed |= difference.step != 0;
+        return value_binary(merge->items->store, VALUE_ADD, a,
+                            value_with(merge->items->store, VALUE_MULTIPLY, merge->trips, difference.step));
+    }
     for (unsigned i = 0; i < merge->differences->len; i++) {
         const struct difference *known = &g_array_index(merge->differences, struct difference, i);
         if (known->into != difference.into)
@@ -237,6 +238,9 @@ void merge_groups(struct merger *merger, struct workgroup_state *state)
 static bool merge_each_group(struct merge *merge, struct workgroup_state *into,
                              const struct workgroup_state *from)
 {
+    if (ring_has_turned(into, from, merge->widens))
+        into->trips = merge->trips = value_leaf(
+            merge->items->store, (struct value){VALUE_TRIPS, .site = merge->site, .numbers = ALL_NUMBERS});
     for (unsigned i = 0; i < into->groups->len; i++)
         merge_group(merge, state_group(into, i), state_group(from, i));
     into->ended |= from->ended;
@@ -256,7 +260,10 @@ bool widen_state(struct merger *merger, struct workgroup_state *into, const stru
     struct merge merge = merge_start(merger);
     merge.widens = true;
     merge.own_site = into->site;
-    merge.first_site = first_site;
+    struct workgroup_state *turned = ring_turn_back(merger->items->store, into, from);
+    merge.first_site = turned ? MIN(first_site, into->trips->site) : first_site;
     into->site = merge.site;
-    return merge_each_group(&merge, into, from);
+    bool changed = merge_each_group(&merge, into, turned ? turned : from);
+    g_clear_pointer(&turned, workgroup_state_free);
+    return changed;
 }

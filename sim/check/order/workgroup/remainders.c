@@ -17,7 +17,7 @@ static bool leads_to_remainder_test(const struct inspection *inspection, const s
     for (uint32_t i = block->first; i < block->end; i++) {
         if (barrier_operation_of(instruction_at(inspection, i)) != BARRIER_NO_OPERATION)
             return false;
-        if (takes_low_bits(instruction_at(inspection, i)))
+        if (takes_remainder(instruction_at(inspection, i)))
             return instruction_at(inspection, block->end - 1)->opcode->action == ACTION_BRANCH;
     }
     for (unsigned i = 0; between && i < node->successor_count; i++)
@@ -33,7 +33,7 @@ static bool goes_on_with_remainder_test(const struct inspection *inspection, uin
     for (unsigned i = 0; i < MOST_REMAINDERS && block > 0 && all[block].end - all[block].first == 2; i++) {
         block--;
         for (uint32_t k = 1; k <= MIN(all[block].end - all[block].first, LONGEST_SHORT_BLOCK); k++)
-            if (takes_low_bits(instruction_at(inspection, all[block].end - k)))
+            if (takes_remainder(instruction_at(inspection, all[block].end - k)))
                 return true;
     }
     return false;

@@ -15,7 +15,7 @@ enum need { NEED_NONE, NEED_CONTROL, NEED_ADDRESS };
 /* The others are subsets of `all`. */
 struct needs {
     uint64_t all[REGISTER_WORDS], addresses[REGISTER_WORDS];
-    uint64_t remainders[REG_VGPR / 64];
+    uint64_t remainders[REG_VGPR / 64], dividends[REG_VGPR / 64];
 };
 
 /* The first and last of the waits for a barrier that can come next. Zeroed, there are none. */
@@ -172,15 +172,31 @@ static enum need take_results(struct needs *needs, const struct instruction *ins
         for (unsigned reg = first; reg < MIN(first + use.count, REG_COUNT); reg++) {
             enum need need = need_of(needs, reg);
             greatest = MAX(greatest, need);
-            if (!register_is_vector(reg))
+            if (!register_is_vector(reg)) {
                 registers_assign(needs->remainders, reg, reg + 1, false);
+                registers_assign(needs->dividends, reg, reg + 1, false);
+            }
             set_need(needs, reg, keeps_lanes ? MIN(need, NEED_CONTROL) : NEED_NONE);
         }
     }
     return greatest;
 }
 
-bool takes_low_bits(const struct instruction *instruction)
+/* A division is a high product with a factor that is a power of two over the divisor, rounded up. 0 if it is
+ * none. */
+static unsigned odd_divisor_of(const struct instruction *instruction)
+{
+    enum { GREATEST_DIVISOR = 10 };
+    if (instruction->opcode->unit != UNIT_SALU || instruction->opcode->stem != STEM_MUL_HI)
+        return 0;
+    const struct operand *factor = &instruction->operands[instruction->operands[2].count ? 1 : 2];
+    for (uint32_t divisor = 3; !factor->count && divisor <= GREATEST_DIVISOR; divisor++)
+        if ((divisor & (divisor - 1)) && divisor * (uint32_t)factor->integer - 1 < divisor)
+            return divisor >> __builtin_ctz(divisor);
+    return 0;
+}
+
+bool takes_remainder(const struct instruction *instruction)
 {
     enum stem stem = instruction->opcode->stem;
     if (instruction->opcode->unit != UNIT_SALU)
@@ -190,24 +206,28 @@ bool takes_low_bits(const struct instruction *instruction)
         if (!mask->count && (mask->integer == 1 || mask->integer == 3))
             return true;
     }
-    return stem == STEM_BITCMP0 || stem == STEM_BITCMP1;
+    return stem == STEM_BITCMP0 || stem == STEM_BITCMP1 || odd_divisor_of(instruction);
 }
 
-/* Its source is a count: it takes the low bits, or it rounds or divides before they are taken. */
-static bool works_out_remainder(const struct needs *needs, const struct instruction *instruction)
+/* Whether it copies, rounds or scales a count for one of the set. */
+static bool prepares_count(const uint64_t *counts, const struct instruction *instruction)
 {
     enum stem stem = instruction->opcode->stem;
-    if (instruction->opcode->unit != UNIT_SALU || (stem != STEM_ADD && stem != STEM_LSHR) ||
-        instruction->explicit_count < 3 || instruction->operands[2].count)
-        return takes_low_bits(instruction);
-    return register_is_in(needs->remainders, instruction->operands[0].reg);
+    bool is_with_constant = (stem == STEM_ADD || stem == STEM_LSHR) && instruction->explicit_count >= 3 &&
+                            !instruction->operands[2].count;
+    return instruction->opcode->unit == UNIT_SALU &&
+           (is_with_constant || stem == STEM_MOV || stem == STEM_ADDK) &&
+           register_is_in(counts, instruction->operands[0].reg);
 }
 
 static void step_back(struct slice *slice, struct needs *needs, const struct instruction *instruction,
                       struct statement_slice *statement)
 {
     const struct opcode *opcode = instruction->opcode;
-    bool wave64 = slice->inspection->rules.wave64, reads_count = works_out_remainder(needs, instruction);
+    bool wave64 = slice->inspection->rules.wave64;
+    unsigned divisor = odd_divisor_of(instruction);
+    bool reads_count = takes_remainder(instruction) || prepares_count(needs->remainders, instruction);
+    bool reads_dividend = divisor || (slice->divisor && prepares_count(needs->dividends, instruction));
     enum need of_sources = take_results(needs, instruction, wave64, *statement), of_address = NEED_NONE;
     /* An indexed write may be to any register. */
     if (of_sources || (opcode->traits & OPCODE_INDEXED) || (statement->roles & ROLE_SCATTERS))
@@ -224,6 +244,7 @@ static void step_back(struct slice *slice, struct needs *needs, const struct ins
                          : NEED_CONTROL;
     if (!of_sources && !of_address)
         return;
+    slice->divisor = divisor ? divisor : slice->divisor;
     FOR_EACH_USE(use, instruction, wave64, OPERAND_READ) {
         bool is_address =
             of_address && (use.first == REG_EXEC || operand_is_address(instruction, use.operand));
@@ -233,6 +254,8 @@ static void step_back(struct slice *slice, struct needs *needs, const struct ins
                                                                : of_address));
         if (reads_count)
             registers_assign(needs->remainders, use.first, use.first + 1, true);
+        if (reads_dividend)
+            registers_assign(needs->dividends, use.first, use.first + 1, true);
     }
     if (of_address && opcode->unit == UNIT_TENSOR)
         set_need(needs, tensor_address_register(instruction), NEED_ADDRESS);
@@ -248,10 +271,12 @@ static void keep_live(struct slice *slice, const struct needs *needs, uint32_t s
         count += __builtin_popcountll(needs->all[i]);
     struct live_registers *live = arena_alloc(&slice->arena, sizeof *live + count * sizeof *live->of);
     for (size_t i = 0; i < G_N_ELEMENTS(needs->all); i++)
-        FOR_EACH_BIT(bit, needs->all[i])
-            live->of[live->count++] = (struct live_register){64 * i + bit, needs->addresses[i] >> bit & 1,
-                                                             i < G_N_ELEMENTS(needs->remainders) &&
-                                                                 (needs->remainders[i] >> bit & 1)};
+        FOR_EACH_BIT(bit, needs->all[i]) {
+            bool is_scalar = i < G_N_ELEMENTS(needs->remainders);
+            live->of[live->count++] = (struct live_register){
+                64 * i + bit, needs->addresses[i] >> bit & 1, is_scalar && (needs->remainders[i] >> bit & 1),
+                is_scalar && (needs->dividends[i] >> bit & 1) ? slice->divisor : 0};
+        }
     g_hash_table_insert(slice->live_at, GUINT_TO_POINTER(statement), live);
 }
 
@@ -284,8 +309,9 @@ static bool unite_needs(struct needs *into, const struct needs *from)
         into->addresses[i] |= from->addresses[i];
     }
     for (size_t i = 0; i < G_N_ELEMENTS(into->remainders); i++) {
-        gained |= from->remainders[i] & ~into->remainders[i];
+        gained |= (from->remainders[i] & ~into->remainders[i]) | (from->dividends[i] & ~into->dividends[i]);
         into->remainders[i] |= from->remainders[i];
+        into->dividends[i] |= from->dividends[i];
     }
     return gained;
 }

@@ -10,7 +10,8 @@ struct live_registers {
     struct live_register {
         uint16_t reg;
         bool is_lds_address;  /* An address in LDS is computed from it. */
-        bool gives_remainder; /* Its low bits decide a branch. */
+        bool gives_remainder; /* Its low bits decide a branch, or it is a dividend. */
+        uint8_t divisor;      /* If it is divided by a small odd number, as a ring's counter is; else 0. */
     } of[];
 };
 
@@ -35,6 +36,7 @@ struct slice {
     unsigned tracked;          /* An OPERATION_BIT for each kind of access. */
     GHashTable *assumed_waits; /* A struct wait by statement. */
     bool sleeps;               /* The function has an s_sleep, as a loop that polls does. */
+    unsigned divisor;          /* The last that was met, for few functions have two. */
     GHashTable *blocks, *live_at;
     struct arena arena;
 };
@@ -43,8 +45,9 @@ void slice_init(struct slice *slice, struct inspection *inspection, unsigned tra
                 GHashTable *assumed_waits);
 void slice_clear(struct slice *slice);
 
-/* Whether it is a scalar instruction that keeps only the low bit or two of a register, or tests one bit. */
-bool takes_low_bits(const struct instruction *instruction);
+/* Whether it is a scalar instruction that keeps only the low bit or two of a register, tests one bit, or
+ * starts a division by a small odd number. */
+bool takes_remainder(const struct instruction *instruction);
 
 /* For each statement of the block. NULL if no event can follow its start. */
 const struct statement_slice *slice_of_block(const struct slice *slice, uint32_t block);

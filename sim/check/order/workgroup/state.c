@@ -13,7 +13,8 @@ bool accesses_cover(GArray *accesses, const struct tracked_access *access)
             break;
         if (memcmp(known, access, offsetof(struct tracked_access, waves)) != 0)
             continue;
-        if (known->age <= access->age && !(access->waves & ~known->waves))
+        if (known->age <= access->age && milestones_within(known->milestones, access->milestones) &&
+            !(access->waves & ~known->waves))
             return false;
         if (!partner && (known->age == access->age || known->waves == access->waves))
             partner = known;
@@ -21,6 +22,7 @@ bool accesses_cover(GArray *accesses, const struct tracked_access *access)
     if (partner) {
         partner->waves |= access->waves;
         partner->age = MIN(partner->age, access->age);
+        partner->milestones = milestones_least(partner->milestones, access->milestones);
     } else {
         g_array_insert_vals(accesses, end, access, 1);
     }
@@ -103,6 +105,7 @@ struct workgroup_state *workgroup_state_copy(const struct workgroup_state *state
     struct workgroup_state *copy = workgroup_state_new();
     copy->ended = state->ended;
     copy->phase = state->phase;
+    copy->trips = state->trips;
     for (unsigned i = 0; i < state->groups->len; i++)
         g_ptr_array_add(copy->groups, wave_group_copy(state_group(state, i)));
     return copy;

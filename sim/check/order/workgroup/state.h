@@ -4,6 +4,7 @@
 #include "sim/check/order/workgroup/byte_reach.h"
 #include "sim/check/order/workgroup/frames.h"
 #include "sim/check/order/workgroup/slice.h"
+#include "sim/check/paths/milestones.h"
 
 /* A set of barriers has a bit for the workgroup's, one for each named barrier, and one for the cluster's. */
 enum {
@@ -32,7 +33,8 @@ struct tracked_access {
     uint16_t traits; /* enum access_trait */
 
     uint32_t waves;
-    uint32_t age; /* Younger operations in its stream. */
+    uint16_t age; /* Younger operations in its stream. */
+    struct milestones milestones;
 };
 
 /* Makes a list of struct tracked_access, which is in order of statement, cover one more. Returns whether it
@@ -91,6 +93,7 @@ struct workgroup_state {
     uint32_t ended; /* Waves that may have left all the groups. */
     uint32_t phase; /* Tells the time between two barriers from any other. */
     uint32_t site;  /* Of the leaves that stand for what differed between a loop's trips, if any. */
+    const struct value *trips; /* The leaf that its counters were last put in terms of, or NULL. */
 };
 
 struct wave_group *wave_group_new(uint32_t waves);

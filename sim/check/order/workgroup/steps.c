@@ -367,6 +367,16 @@ static void step_counters(struct stepper *stepper, struct wave_group *group)
     }
 }
 
+static void pass_milestone(struct inspection *inspection, struct wave_group *group)
+{
+    const struct instruction *instruction = instruction_at(inspection, group->statement);
+    for (unsigned i = 0; instruction->opcode->action >= ACTION_WAIT && i < group->in_flight->len; i++) {
+        struct tracked_access *access = &g_array_index(group->in_flight, struct tracked_access, i);
+        access->milestones =
+            milestones_add(access->milestones, milestones_of(inspection, instruction, access->stream));
+    }
+}
+
 unsigned step_group(struct stepper *stepper, struct workgroup_state *state, struct wave_group *group)
 {
     uint32_t index = routine_node(group->frame->routine, group->node)->block;
@@ -385,6 +395,8 @@ unsigned step_group(struct stepper *stepper, struct workgroup_state *state, stru
             step_event(stepper, state, group);
         else if ((slice.roles & ROLE_COUNTS) && group->in_flight->len)
             step_counters(stepper, group);
+        if ((slice.roles & (ROLE_EVENT | ROLE_COUNTS)) && group->in_flight->len)
+            pass_milestone(stepper->inspection, group);
         if ((slice.roles & ROLE_COMPUTES) &&
             ((slice.roles & ROLE_INDEXED) ||
              instruction_at(stepper->inspection, group->statement)->opcode->stem == STEM_GPR_IDX_ON))

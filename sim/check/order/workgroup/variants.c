@@ -1,9 +1,21 @@
 #include "sim/check/order/workgroup/variants.h"
 
-/* A counter has ever more values, but its low bits may still choose a buffer. */
-enum precision { BY_NOTHING, BY_LOW_BITS, BY_VALUE };
+/* A counter has ever more values, but its place in a ring may still choose a buffer. */
+enum precision { BY_NOTHING, BY_PLACE, BY_VALUE };
+
+struct value_grain {
+    enum precision precision;
+    int64_t
+        turn; /* What a counter gains in a whole turn of its ring; 0 where only its low bits are compared. */
+};
 
 enum { STATES_PER_PRECISION = 12, MOST_STATES_BY_TEST = 96, LOW_BITS = 3 };
+
+/* Twice a divisor makes a ring of six or ten one of three or five. */
+static unsigned ring_places(unsigned divisor)
+{
+    return divisor ? 2 * divisor : LOW_BITS + 1;
+}
 
 static unsigned value_count(const struct workgroup_state *state)
 {
@@ -17,18 +29,19 @@ struct variants *variants_new(struct workgroup_state *state, bool is_thorough, u
 {
     struct variants *variants = g_new(struct variants, 1);
     *variants = (struct variants){g_ptr_array_new_with_free_func(workgroup_state_free),
-                                  g_malloc(value_count(state)),
+                                  g_new(struct value_grain, value_count(state)),
                                   STATES_PER_PRECISION,
                                   is_thorough,
                                   true,
                                   first_site};
-    uint8_t *precision = variants->precisions;
+    struct value_grain *grain = variants->grains;
     for (unsigned i = 0; i < state->groups->len; i++) {
         const struct live_registers *live = state_group(state, i)->live;
         for (unsigned k = 0; k < live->count; k++)
-            *precision++ = is_thorough || live->of[k].is_lds_address ? BY_VALUE
-                           : live->of[k].gives_remainder             ? BY_LOW_BITS
-                                                                     : BY_NOTHING;
+            *grain++ = (struct value_grain){is_thorough || live->of[k].is_lds_address ? BY_VALUE
+                                            : live->of[k].gives_remainder             ? BY_PLACE
+                                                                                      : BY_NOTHING,
+                                            live->of[k].divisor ? ring_places(live->of[k].divisor) : 0};
     }
     g_ptr_array_add(variants->states, state);
     return variants;
@@ -38,7 +51,7 @@ void variants_free(void *pointer)
 {
     struct variants *variants = pointer;
     g_ptr_array_unref(variants->states);
-    g_free(variants->precisions);
+    g_free(variants->grains);
     g_free(variants);
 }
 
@@ -48,11 +61,16 @@ static unsigned low_bits_of(const struct value *value)
 }
 
 static bool are_alike(struct work_items *items, const struct value *a, const struct value *b,
-                      enum precision precision)
+                      struct value_grain grain)
 {
-    if (a == b || precision == BY_NOTHING)
+    if (a == b || grain.precision == BY_NOTHING)
         return true;
-    if (precision == BY_LOW_BITS)
+    int32_t distance;
+    if (grain.precision == BY_PLACE && grain.turn && value_distance(a, b, &distance))
+        return distance % grain.turn == 0;
+    if (grain.turn && (a->has_trips || b->has_trips))
+        return false;
+    if (grain.precision == BY_PLACE)
         return low_bits_of(a) == low_bits_of(b);
     struct tabulation left = tabulate(items, a), right = tabulate(items, b);
     /* A base that the function made may be a new one on every trip. */
@@ -75,13 +93,13 @@ static uint64_t digest_of(const GArray *accesses)
 static bool states_are_alike(const struct variants *variants, struct work_items *items,
                              const struct workgroup_state *a, const struct workgroup_state *b)
 {
-    const uint8_t *precision = variants->precisions;
+    const struct value_grain *grain = variants->grains;
     for (unsigned i = 0; i < a->groups->len; i++) {
         const struct wave_group *left = state_group(a, i), *right = state_group(b, i);
         if (variants->by_owed_tests && memcmp(left->owed, right->owed, sizeof left->owed) != 0)
             return false;
         for (unsigned k = 0; k < left->live->count; k++)
-            if (!are_alike(items, left->values[k], right->values[k], *precision++))
+            if (!are_alike(items, left->values[k], right->values[k], *grain++))
                 return false;
         if (variants->by_accesses && (digest_of(left->in_flight) != digest_of(right->in_flight) ||
                                       digest_of(left->exposed) != digest_of(right->exposed)))
@@ -90,19 +108,36 @@ static bool states_are_alike(const struct variants *variants, struct work_items 
     return true;
 }
 
-static unsigned count_distinct(const struct variants *variants, struct work_items *items, unsigned group,
-                               unsigned index, enum precision precision)
+static const struct value *value_in(const struct variants *variants, unsigned state, unsigned group,
+                                    unsigned index)
 {
-    void **states = variants->states->pdata;
+    return state_group(variants->states->pdata[state], group)->values[index];
+}
+
+static unsigned count_distinct(const struct variants *variants, struct work_items *items, unsigned group,
+                               unsigned index, struct value_grain grain)
+{
     unsigned count = 0;
-    for (unsigned i = 0; i < variants->states->len && precision != BY_NOTHING; i++) {
+    for (unsigned i = 0; i < variants->states->len && grain.precision != BY_NOTHING; i++) {
         unsigned k = 0;
-        while (k < i && !are_alike(items, state_group(states[i], group)->values[index],
-                                   state_group(states[k], group)->values[index], precision))
+        while (k < i && !are_alike(items, value_in(variants, i, group, index),
+                                   value_in(variants, k, group, index), grain))
             k++;
         count += k == i;
     }
     return count;
+}
+
+/* The greatest power of two in a counter's step; 0 if it has none. */
+static uint32_t stride_of(const struct variants *variants, unsigned group, unsigned index)
+{
+    uint32_t distances = 0;
+    int32_t distance;
+    for (unsigned i = 1; i < variants->states->len; i++)
+        if (value_distance(value_in(variants, i - 1, group, index), value_in(variants, i, group, index),
+                           &distance))
+            distances |= distance;
+    return distances & -distances;
 }
 
 /* Gives up detail in the registers that take the most values. */
@@ -110,18 +145,26 @@ static void coarsen(struct variants *variants, struct work_items *items)
 {
     const struct workgroup_state *first = variants->states->pdata[0];
     g_autofree unsigned *counts = g_new(unsigned, value_count(first));
-    unsigned total = 0, most = 0;
+    unsigned total = 0, most = 0, divisor = 0;
     for (unsigned i = 0; i < first->groups->len; i++)
         for (unsigned k = 0; k < state_group(first, i)->live->count; k++, total++) {
-            counts[total] = count_distinct(variants, items, i, k, variants->precisions[total]);
+            counts[total] = count_distinct(variants, items, i, k, variants->grains[total]);
             most = MAX(most, counts[total]);
+            divisor = MAX(divisor, state_group(first, i)->live->of[k].divisor);
         }
-    for (unsigned i = 0; i < total; i++)
-        if (counts[i] > 1 && 4 * counts[i] > 3 * most)
-            variants->precisions[i]--;
+    total = 0;
+    for (unsigned i = 0; i < first->groups->len; i++)
+        for (unsigned k = 0; k < state_group(first, i)->live->count; k++, total++) {
+            struct value_grain *grain = &variants->grains[total];
+            if (counts[total] <= 1 || 4 * counts[total] <= 3 * most)
+                continue;
+            if (--grain->precision == BY_PLACE && state_group(first, i)->live->of[k].is_lds_address)
+                grain->turn = (int64_t)ring_places(divisor) * stride_of(variants, i, k);
+        }
     variants->by_accesses &= 2 * most > variants->states->len;
     variants->by_owed_tests &= variants->limit < MOST_STATES_BY_TEST;
-    variants->limit += STATES_PER_PRECISION;
+    /* Each place in a ring is met with numbers, and then with trips. */
+    variants->limit += MAX(STATES_PER_PRECISION, 2 * ring_places(divisor));
 }
 
 struct workgroup_state *variants_match(struct variants *variants, struct work_items *items,

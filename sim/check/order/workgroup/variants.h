@@ -7,9 +7,9 @@
 
 struct variants {
     GPtrArray *states;
-    uint8_t *precisions; /* How finely each value of a state tells them apart. */
-    unsigned limit;      /* With more states than this, that is made coarser. */
-    bool by_accesses;    /* What they have in flight tells them apart too. */
+    struct value_grain *grains; /* How finely each value of a state tells them apart. */
+    unsigned limit;             /* With more states than this, that is made coarser. */
+    bool by_accesses;           /* What they have in flight tells them apart too. */
     bool by_owed_tests;
     uint32_t first_site;
 };
