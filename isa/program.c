@@ -287,7 +287,7 @@ void program_finish(struct program *program)
         g_array_prepend_val(functions, snippet);
     }
     unsigned kept = 0;
-    bool usually_wave64 = program->target->family == FAMILY_GFX9;
+    bool usually_wave64 = program->target->family == FAMILY_GFX9, has_kernel = false, all_split = true;
     for (unsigned i = 0; i < functions->len; i++) {
         struct function function = *program_function(program, i);
         function.end =
@@ -296,6 +296,8 @@ void program_finish(struct program *program)
             function.is_kernel = function.is_declared = true;
             function.wave64 = descriptor_is_wave64(program->target, &function.descriptor);
             usually_wave64 = function.wave64;
+            has_kernel = true;
+            all_split &= function.descriptor.field[DESCRIPTOR_TG_SPLIT] != 0;
         }
         if (function.first == function.end)
             continue;
@@ -305,9 +307,14 @@ void program_finish(struct program *program)
         g_array_index(functions, struct function, kept++) = function;
     }
     g_array_set_size(functions, kept);
-    for (unsigned i = 0; i < functions->len; i++)
-        if (!program_function(program, i)->has_descriptor)
-            infer_from_code(program, &g_array_index(functions, struct function, i), usually_wave64);
+    for (unsigned i = 0; i < functions->len; i++) {
+        struct function *function = &g_array_index(functions, struct function, i);
+        if (function->has_descriptor)
+            continue;
+        infer_from_code(program, function, usually_wave64);
+        /* A function runs in its caller's mode. */
+        function->descriptor.field[DESCRIPTOR_TG_SPLIT] = has_kernel && all_split && !function->is_kernel;
+    }
 }
 
 static int compare_lines(const void *a, const void *b)

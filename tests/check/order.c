@@ -156,26 +156,32 @@ RULE_CASES(
     "        .value_kind: global_buffer|        .actual_access: " access "|.end_amdgpu_metadata"
 #define ARGUMENT "k: s_load_b64 s[2:3], s[0:1], 0|s_wait_kmcnt 0|"
 
-RULE_CASES(polls, {NULL, POLL(CACHED " ; cached-poll warning")},
-           {NULL, POLL("global_inv scope:SCOPE_DEV|" CACHED)},
-           {NULL, POLL("s_dcache_inv|" CACHED " ; cached-poll warning")},
-           {NULL, POLL(CACHED " scope:SCOPE_SE")}, {NULL, POLL(CACHED " th:TH_LOAD_NT")},
-           {NULL, POLL("v_add_nc_u32 v0, 4, v0|" CACHED)},
-           {NULL, "poll: s_load_b32 s5, s[2:3], 0 ; cached-poll warning|s_wait_kmcnt 0|s_cmp_eq_u32 s5, 0|"
-                  "s_cbranch_scc1 poll"},
-           /* A divergent loop, and one that gives up after some trips. */
-           {NULL, "s_mov_b32 s4, 0|poll: " CACHED
-                  " ; cached-poll warning|s_wait_loadcnt 0|v_cmp_ne_u32 vcc_lo, 0, v5|"
-                  "s_or_b32 s4, s4, vcc_lo|s_and_not1_b32 exec_lo, exec_lo, s4|s_cbranch_execnz poll"},
-           {NULL, POLL("s_sub_co_u32 s4, s4, 1|s_cbranch_scc1 out|" CACHED
-                       " ; cached-poll warning") "out: s_endpgm"},
-           /* The bound of a counted loop. */
-           {NULL, "top: " CACHED
-                  "|s_wait_loadcnt 0|v_add_nc_u32 v6, 1, v6|v_cmp_lt_u32 vcc_lo, v6, v5|s_cbranch_vccnz top"},
-           {"gfx942", "poll: global_load_dword v5, v0, s[0:1] ; cached-poll warning|s_waitcnt vmcnt(0)|"
-                      "v_cmp_eq_u32 vcc, 0, v5|s_cbranch_vccnz poll"},
-           {NULL, POLL(FLAG_LOAD) "scratch_load_b32 v6, off, s32"},
-           {NULL, ARGUMENT POLL(FLAG_LOAD) READ READ_ONLY("read_only")},
-           {NULL, ARGUMENT POLL(FLAG_LOAD) READ " ; acquire-invalidate warning" READ_ONLY("read_write")},
-           {NULL, POLL("flat_load_b32 v5, v[2:3] scope:SCOPE_DEV|s_wait_dscnt 0") "s_wakeup|" READ},
-           {NULL, POLL(FLAG_LOAD) "s_wakeup|" READ " ; acquire-invalidate warning"})
+RULE_CASES(
+    polls, {NULL, POLL(CACHED " ; cached-poll warning")}, {NULL, POLL("global_inv scope:SCOPE_DEV|" CACHED)},
+    {NULL, POLL("s_dcache_inv|" CACHED " ; cached-poll warning")}, {NULL, POLL(CACHED " scope:SCOPE_SE")},
+    {NULL, POLL(CACHED " th:TH_LOAD_NT")}, {NULL, POLL("v_add_nc_u32 v0, 4, v0|" CACHED)},
+    /* The address moves on in a block that stands apart. */
+    {NULL,
+     "poll: " CACHED "|s_wait_loadcnt 0|v_cmp_eq_u32 vcc_lo, 0, v5|s_cbranch_vccz out|s_cbranch_scc1 apart|"
+     "s_branch poll|out: s_endpgm|apart: v_add_nc_u32 v0, 4, v0|s_branch back|back: s_cbranch_scc0 "
+     "poll|s_endpgm"},
+    {NULL, "poll: " CACHED "|s_wait_loadcnt 0|v_dual_add_nc_u32 v6, -1, v6 :: v_dual_add_nc_u32 v7, v5, v7|"
+           "v_cmp_eq_u32 vcc_lo, 0, v6|s_cbranch_vccz poll"},
+    {NULL, "poll: s_load_b32 s5, s[2:3], 0 ; cached-poll warning|s_wait_kmcnt 0|s_cmp_eq_u32 s5, 0|"
+           "s_cbranch_scc1 poll"},
+    /* A divergent loop, and one that gives up after some trips. */
+    {NULL,
+     "s_mov_b32 s4, 0|poll: " CACHED " ; cached-poll warning|s_wait_loadcnt 0|v_cmp_ne_u32 vcc_lo, 0, v5|"
+     "s_or_b32 s4, s4, vcc_lo|s_and_not1_b32 exec_lo, exec_lo, s4|s_cbranch_execnz poll"},
+    {NULL,
+     POLL("s_sub_co_u32 s4, s4, 1|s_cbranch_scc1 out|" CACHED " ; cached-poll warning") "out: s_endpgm"},
+    /* The bound of a counted loop. */
+    {NULL, "top: " CACHED
+           "|s_wait_loadcnt 0|v_add_nc_u32 v6, 1, v6|v_cmp_lt_u32 vcc_lo, v6, v5|s_cbranch_vccnz top"},
+    {"gfx942", "poll: global_load_dword v5, v0, s[0:1] ; cached-poll warning|s_waitcnt vmcnt(0)|"
+               "v_cmp_eq_u32 vcc, 0, v5|s_cbranch_vccnz poll"},
+    {NULL, POLL(FLAG_LOAD) "scratch_load_b32 v6, off, s32"},
+    {NULL, ARGUMENT POLL(FLAG_LOAD) READ READ_ONLY("read_only")},
+    {NULL, ARGUMENT POLL(FLAG_LOAD) READ " ; acquire-invalidate warning" READ_ONLY("read_write")},
+    {NULL, POLL("flat_load_b32 v5, v[2:3] scope:SCOPE_DEV|s_wait_dscnt 0") "s_wakeup|" READ},
+    {NULL, POLL(FLAG_LOAD) "s_wakeup|" READ " ; acquire-invalidate warning"})

@@ -100,6 +100,10 @@ RULE_CASES(
     {"gfx90a", "k: v_mov_b32 v1, 0|flat_load_dword v2, v[0:1]|s_waitcnt vmcnt(0)|v_mov_b32 v3, "
                "v2|s_endpgm|.amdhsa_kernel "
                "k|.amdhsa_tg_split 1|.end_amdhsa_kernel"},
+    {"gfx90a", ".type f,@function|f: s_waitcnt vmcnt(0) expcnt(0) lgkmcnt(0)|flat_load_dword v2, "
+               "v[0:1]|s_waitcnt vmcnt(0)|"
+               "v_mov_b32 v0, v2|s_setpc_b64 s[30:31]|k: s_endpgm|.amdhsa_kernel k|.amdhsa_tg_split "
+               "1|.end_amdhsa_kernel"},
     {"gfx1100", LOAD("v4") SAMPLE("v5") "s_waitcnt vmcnt(1)|v_mov_b32 v6, v4"},
     {"gfx1100",
      LOAD("v4") "image_sample v4, v[0:1], s[0:7], s[8:11] dmask:1 dim:SQ_RSRC_IMG_2D ; missing-wait error"},

@@ -30,6 +30,7 @@ static void add_to_all(uint8_t *restrict into, const uint8_t *restrict from)
         into[reg] |= from[reg];
 }
 
+/* Of one half of a VOPD pair, or of a whole instruction that is none. */
 static unsigned sources_of(const struct loop_scan *scan, const struct instruction *instruction)
 {
     unsigned all = 0;
@@ -37,6 +38,8 @@ static unsigned sources_of(const struct loop_scan *scan, const struct instructio
     bool retires_lanes =
         instruction->opcode->stem == STEM_AND_NOT1 && instruction->operands[0].reg == REG_EXEC;
     FOR_EACH_USE(use, instruction, scan->inspection->rules.wave64, OPERAND_READ) {
+        if (use.half != instruction)
+            break;
         /* A vector instruction's result does not follow from EXEC in any way that matters here. */
         if (use.first == REG_EXEC &&
             (retires_lanes || ((use.operand->flags & OPERAND_HIDDEN) && use.half->opcode->unit > UNIT_SALU)))
@@ -85,10 +88,11 @@ static unsigned step(struct loop_scan *scan, uint32_t index)
         add_to_all(scan->now, scan->written);
     if (index == scan->bypass_end)
         memset(scan->bypassed, 0, sizeof scan->bypassed);
-    unsigned sources = sources_of(scan, instruction), result = result_of(scan, index, sources);
+    unsigned sources[] = {sources_of(scan, instruction),
+                          instruction->dual ? sources_of(scan, instruction->dual) : 0};
     FOR_EACH_USE(use, instruction, scan->inspection->rules.wave64, OPERAND_WRITTEN)
         for (unsigned reg = use_in_bank(&use, scan->banks), i = 0; i < use.count; i++)
-            write_register(scan, index, reg + i, result);
+            write_register(scan, index, reg + i, result_of(scan, index, sources[use.half != instruction]));
     if (action_is_call(action))
         for (unsigned reg = 0; reg < REG_COUNT; reg++)
             write_register(scan, index, reg, scan->now[reg] | FROM_THIS_TRIP);
@@ -101,7 +105,7 @@ static unsigned step(struct loop_scan *scan, uint32_t index)
     }
     if (action == ACTION_SET_VGPR_MSB)
         scan->banks = banks_after(instruction, scan->banks);
-    return sources;
+    return sources[0] | sources[1];
 }
 
 void loop_sources_find(struct inspection *inspection, const struct loop_question *question,
@@ -110,6 +114,10 @@ void loop_sources_find(struct inspection *inspection, const struct loop_question
     struct loop_scan scan = {inspection, question};
     int banks =
         inspection_has(inspection, ACTION_SET_VGPR_MSB) ? values_banks_at(inspection, question->first) : 0;
+    for (unsigned i = 0; question->elsewhere && i < question->elsewhere->len; i++)
+        FOR_EACH_USE(use, instruction_at(inspection, g_array_index(question->elsewhere, uint32_t, i)),
+                     inspection->rules.wave64, OPERAND_WRITTEN)
+            memset(&scan.written[use_in_bank(&use, MAX(banks, 0))], FROM_THIS_TRIP, use.count);
     /* The first trip shows what comes round to the second. */
     for (unsigned trip = 0; trip < 2; trip++) {
         scan.banks = MAX(banks, 0);

@@ -15,6 +15,7 @@ enum loop_source {
 struct loop_question {
     uint32_t first, end, load; /* Statements. */
     bool spills;               /* The loop stores to its stack, so what it reloads may change. */
+    const GArray *elsewhere; /* The uint32_t statements of the loop that stand outside that text, or NULL. */
 };
 
 /* Gives a set of enum loop_source for each statement from `first` on. */

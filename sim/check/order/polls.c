@@ -11,6 +11,7 @@ struct poll_candidate {
     struct polling_load poll;
     bool spills, is_met;
     uint8_t sources[LONGEST_POLLING_LOOP];
+    GArray *elsewhere; /* See struct loop_question. */
 };
 
 static bool is_in_loop(const struct poll_candidate *candidate, uint32_t statement)
@@ -40,24 +41,32 @@ static bool leads_back(const struct routine *routine, uint32_t head, uint32_t fr
     return is_member[from];
 }
 
-static uint32_t node_holding(const struct poll_candidate *candidate, uint32_t statement)
-{
-    uint32_t block = block_of(candidate->inspection->blocks, statement), index = 0;
-    while (index < candidate->routine->nodes->len && routine_node(candidate->routine, index)->block != block)
-        index++;
-    return index;
-}
-
-/* A loop's blocks need not stand together, so a way out of the text of one may stay in it. */
-static bool is_in_innermost_loop(const struct poll_candidate *candidate, uint32_t statement)
+/* A loop's blocks need not stand together. Lists the statements of the innermost one that its text lacks. */
+static void find_elsewhere(struct poll_candidate *candidate)
 {
     const struct routine *routine = candidate->routine;
-    uint32_t count = routine->nodes->len, poll = node_holding(candidate, candidate->poll.statement);
-    g_autofree bool *is_member = g_new0(bool, count + 1);
-    for (uint32_t head = poll + 1; poll < count && head-- > 0;)
-        if (routine_node(routine, head)->predecessors > 1 && inspection_spend(candidate->inspection, count) &&
-            leads_back(routine, head, poll, is_member))
-            return is_member[node_holding(candidate, statement)];
+    const struct blocks *blocks = candidate->inspection->blocks;
+    uint32_t count = routine->nodes->len, poll = 0;
+    while (poll < count && routine_node(routine, poll)->block != block_of(blocks, candidate->poll.statement))
+        poll++;
+    g_autofree bool *is_member = g_new0(bool, count);
+    bool is_found = false;
+    for (uint32_t head = poll + 1; poll < count && !is_found && head-- > 0;)
+        is_found = routine_node(routine, head)->predecessors > 1 &&
+                   inspection_spend(candidate->inspection, count) &&
+                   leads_back(routine, head, poll, is_member);
+    for (uint32_t i = 0; is_found && i < count; i++) {
+        const struct block *block = &blocks->all[routine_node(routine, i)->block];
+        for (uint32_t k = block->first; is_member[i] && k < block->end && !is_in_loop(candidate, k); k++)
+            g_array_append_val(candidate->elsewhere, k);
+    }
+}
+
+static bool stands_elsewhere(const struct poll_candidate *candidate, uint32_t statement)
+{
+    for (unsigned i = 0; i < candidate->elsewhere->len; i++)
+        if (g_array_index(candidate->elsewhere, uint32_t, i) == statement)
+            return true;
     return false;
 }
 
@@ -66,7 +75,7 @@ static bool leaves_loop(const struct poll_candidate *candidate, uint32_t index)
     if (index >= candidate->inspection->program->statement_count)
         return true;
     if (!is_in_loop(candidate, index))
-        return !is_in_innermost_loop(candidate, index);
+        return !stands_elsewhere(candidate, index);
     const struct statement *statement = &candidate->inspection->program->statements[index];
     enum action action = statement->instruction->opcode->action;
     return action == ACTION_END || (action == ACTION_JUMP && !is_in_loop(candidate, statement->target) &&
@@ -169,15 +178,27 @@ static bool is_listed(const GArray *polls, uint32_t statement)
 }
 
 /* It is the same on each trip, unlike a compare-and-swap that retries an update, or a walk over an array. */
-static bool is_poll(struct poll_candidate *candidate)
+static bool is_steady(struct poll_candidate *candidate)
 {
     const struct polling_load *poll = &candidate->poll;
     loop_sources_find(candidate->inspection,
-                      &(struct loop_question){poll->first, poll->end, poll->statement, candidate->spills},
+                      &(struct loop_question){poll->first, poll->end, poll->statement, candidate->spills,
+                                              candidate->elsewhere},
                       candidate->sources);
     return !reads(candidate, poll->statement, FROM_THIS_TRIP) &&
-           (!poll->is_cached || does_nothing_else(candidate)) && comes_round(candidate) &&
-           decides_exit(candidate) && !loads_argument(candidate->inspection, poll->statement);
+           (!poll->is_cached || does_nothing_else(candidate));
+}
+
+/* The loop's text alone rules out nearly all. */
+static bool is_poll(struct poll_candidate *candidate)
+{
+    candidate->elsewhere = NULL;
+    if (!is_steady(candidate) || !comes_round(candidate))
+        return false;
+    g_autoptr(GArray) elsewhere = candidate->elsewhere = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    find_elsewhere(candidate);
+    return (!elsewhere->len || is_steady(candidate)) && decides_exit(candidate) &&
+           !loads_argument(candidate->inspection, candidate->poll.statement);
 }
 
 static void find_in_loop(struct inspection *inspection, const struct routine *routine, uint32_t first,
