@@ -49,6 +49,11 @@ char *arena_string(struct arena *arena, const char *text, size_t length)
     return memcpy(arena_alloc(arena, length + 1), text, length);
 }
 
+char *arena_strdup(struct arena *arena, const char *string)
+{
+    return arena_string(arena, string, strlen(string));
+}
+
 void arena_clear(struct arena *arena)
 {
     while (arena->chunks) {

@@ -26,6 +26,7 @@ static inline void *arena_alloc(struct arena *arena, size_t size)
 void *arena_copy(struct arena *arena, const void *data, size_t size);
 /* A terminated copy of `length` bytes. */
 char *arena_string(struct arena *arena, const char *text, size_t length);
+char *arena_strdup(struct arena *arena, const char *string);
 void arena_clear(struct arena *arena);
 
 #define ARENA_NEW(arena, type, count) ((type *)arena_alloc((arena), sizeof(type) * (count)))

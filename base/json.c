@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include "base/input_bytes.h"
+
 /* A tree can take forty times the memory of its text. */
 enum { MOST_MEBIBYTES = 32 };
 
@@ -20,15 +22,14 @@ cJSON *json_parse_file(const char *path, GBytes *bytes, struct problems *problem
         problems_add(problems, path, "this is not JSON");
         return NULL;
     }
-    struct span text = text_of(decoded), line = {0};
+    struct span text = text_of(decoded);
     const char *stop = text.start;
     cJSON *root = cJSON_ParseWithLengthOpts(text.start, text.length, &stop, false);
     if (root && span_trim(span_between(stop, span_end(text))).length == 0)
         return root;
     cJSON_Delete(root);
-    uint32_t number = 0;
-    while (span_next_line(&text, &line) && ++number && text.start <= stop)
-        ;
-    problems_add_at(problems, path, number, line, (struct span){stop, 1}, "this is not valid JSON");
+    uint32_t number = span_line_number(text, stop);
+    problems_add_at(problems, path, number, span_numbered_line(text, number), (struct span){stop, 1},
+                    "this is not valid JSON");
     return NULL;
 }

@@ -6,12 +6,36 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static void release_signals(const struct output_file *file)
+{
+    /* A write past the limit on file sizes has failed as well, and that is the clearer report. */
+    sigset_t too_large;
+    sigemptyset(&too_large);
+    sigaddset(&too_large, SIGXFSZ);
+    sigtimedwait(&too_large, NULL, &(struct timespec){0});
+    pthread_sigmask(SIG_SETMASK, &file->earlier_mask, NULL);
+}
+
+static void close_and_clear(struct output_file *file)
+{
+    if (file->stream)
+        fclose(file->stream);
+    if (file->temporary)
+        unlink(file->temporary);
+    if (file->holds_signals)
+        release_signals(file);
+    g_free(file->temporary);
+    free(file->destination);
+    g_free(file->path);
+    *file = (struct output_file){0};
+}
+
 static bool fail(struct output_file *file, GError **error)
 {
     int code = errno ? errno : EIO;
     g_set_error(error, G_FILE_ERROR, g_file_error_from_errno(code), "cannot write %s: %s", file->path,
                 g_strerror(code));
-    output_file_abandon(file);
+    close_and_clear(file);
     return false;
 }
 
@@ -35,16 +59,6 @@ static void hold_signals(struct output_file *file)
         sigaddset(&held, fatal[i]);
     pthread_sigmask(SIG_BLOCK, &held, &file->earlier_mask);
     file->holds_signals = true;
-}
-
-static void release_signals(const struct output_file *file)
-{
-    /* A write past the limit on file sizes has failed as well, and that is the clearer report. */
-    sigset_t too_large;
-    sigemptyset(&too_large);
-    sigaddset(&too_large, SIGXFSZ);
-    sigtimedwait(&too_large, NULL, &(struct timespec){0});
-    pthread_sigmask(SIG_SETMASK, &file->earlier_mask, NULL);
 }
 
 static bool inherit(int descriptor, const struct stat *old)
@@ -91,22 +105,8 @@ bool output_file_commit(struct output_file *file, GError **error)
     if (file->temporary && rename(file->temporary, file->destination) != 0)
         return fail(file, error);
     g_clear_pointer(&file->temporary, g_free);
-    output_file_abandon(file);
+    close_and_clear(file);
     return true;
-}
-
-void output_file_abandon(struct output_file *file)
-{
-    if (file->stream)
-        fclose(file->stream);
-    if (file->temporary)
-        unlink(file->temporary);
-    if (file->holds_signals)
-        release_signals(file);
-    g_free(file->temporary);
-    free(file->destination);
-    g_free(file->path);
-    *file = (struct output_file){0};
 }
 
 bool output_file_write(const char *path, const void *bytes, size_t size, GError **error)

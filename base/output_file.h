@@ -18,9 +18,8 @@ struct output_file {
 /* Until the file is closed, this thread puts off Ctrl-C and its like, so that they leave no temporary
  * behind. So write at once, one file at a time, while no other thread runs. */
 bool output_file_open(struct output_file *file, const char *path, GError **error);
-/* Both close the stream. Only a commit that returns true replaces the destination. */
+/* Closes the stream. Only if it returns true has the destination been replaced. */
 bool output_file_commit(struct output_file *file, GError **error);
-void output_file_abandon(struct output_file *file);
 
 /* Open, write and commit in one. */
 bool output_file_write(const char *path, const void *bytes, size_t size, GError **error);

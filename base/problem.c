@@ -52,22 +52,6 @@ void problems_add_at(struct problems *problems, const char *file, uint32_t line,
     }
 }
 
-const char *file_title(const char *path)
-{
-    return g_str_equal(path, "-") ? "<stdin>" : path;
-}
-
-GBytes *file_read_or_complain(const char *path, struct problems *problems)
-{
-    g_autoptr(GError) error = NULL;
-    GBytes *bytes = file_read(path, &error);
-    bool dangles = !bytes && error->code == G_FILE_ERROR_NOENT && g_file_test(path, G_FILE_TEST_IS_SYMLINK);
-    if (!bytes)
-        problems_add(problems, file_title(path), "cannot read it: %s",
-                     dangles ? "it is a link that leads nowhere" : error->message);
-    return bytes;
-}
-
 void problems_truncate(struct problems *problems, unsigned count)
 {
     for (unsigned i = count; i < problems->count; i++) {

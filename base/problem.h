@@ -33,11 +33,6 @@ static inline bool problems_full(const struct problems *problems)
     return problems->count == PROBLEM_LIMIT;
 }
 
-/* The name to show for a path: "<stdin>" for "-". */
-const char *file_title(const char *path);
-/* file_read, with its failure as a problem. */
-GBytes *file_read_or_complain(const char *path, struct problems *problems);
-
 /* Keeps only the first `count`. */
 void problems_truncate(struct problems *problems, unsigned count);
 void problems_clear(struct problems *problems);

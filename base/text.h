@@ -1,4 +1,4 @@
-/* Slices of text, and reading text files as people save them. */
+/* Slices of text, and their lines. */
 #pragma once
 
 #include <glib.h>
@@ -100,6 +100,10 @@ struct digits digits_of(uint32_t number);
 
 /* The line of `text` that `at` points into, without its ending. */
 struct span span_line_around(struct span text, const char *at);
+/* Its number, from 1. */
+uint32_t span_line_number(struct span text, const char *at);
+/* The line of that number. It has no start if there is none. */
+struct span span_numbered_line(struct span text, uint32_t number);
 
 /* Where `word` first occurs, in exactly that case; or NULL. */
 static inline const char *span_find(struct span text, const char *word)
@@ -107,13 +111,6 @@ static inline const char *span_find(struct span text, const char *word)
     return memmem(text.start, text.length, word, strlen(word));
 }
 
-/* The bytes of a file, or of standard input for "-". NULL with `error` set if it cannot be read. */
-GBytes *file_read(const char *path, GError **error);
-
-/* `bytes` as UTF-8 with no byte-order mark. NULL if they are not text. */
-GBytes *text_decode(GBytes *bytes);
-/* The reverse: `text` with the encoding and byte-order mark that `model` has. */
-GBytes *text_encode_like(GBytes *text, GBytes *model);
 struct span text_of(GBytes *bytes);
 
 /* A valid UTF-8 copy in which control characters, tabs apart, are replaced: safe for a terminal or JSON. */

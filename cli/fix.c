@@ -1,9 +1,11 @@
 #include "sim/fix/fix.h"
+#include "base/input_bytes.h"
 #include "base/output_file.h"
 #include "cli/cli.h"
 #include "cli/run/launch_options.h"
 #include "isa/llvm/compiler.h"
 #include "traces/finding_text.h"
+#include "traces/report/text.h"
 
 struct fix_flags {
     char *output;
@@ -51,8 +53,7 @@ static enum exit_status report(const struct fix_result *result, const char *path
     for (unsigned i = 0; i < result->remaining->len; i++) {
         const struct verdict *verdict = &g_array_index(result->remaining, struct verdict, i);
         if (verdict->notes_assumption)
-            g_string_append_printf(text, "%s: note: it names no target, so %s is assumed\n", path,
-                                   verdict->target->name);
+            verdict_write_assumption(verdict, text);
         left += append_findings(verdict->findings, text, &status);
     }
     if (result->run_findings)

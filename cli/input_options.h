@@ -25,6 +25,3 @@ void input_flags_init(struct input_flags *flags);
 /* Fills in `options`. On a bad value it prints why and returns false. */
 bool input_flags_finish(struct input_flags *flags);
 void input_flags_clear(struct input_flags *flags);
-
-typedef struct input_flags input_flags; /* For g_auto(input_flags). */
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(input_flags, input_flags_clear)

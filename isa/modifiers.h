@@ -78,7 +78,7 @@
     X(BOUND_CTRL, "bound_ctrl", NUMBER) /* Both :0 and :1 set the bit. */                     \
     X(FI, "fi", NUMBER)                                                                       \
     X(DST_SEL, "dst_sel", NAME)       /* Bytes 0 to 3, two words, and SELECT_DWORD. */        \
-    X(DST_UNUSED, "dst_unused", NAME) /* 2 is UNUSED_PRESERVE. */                             \
+    X(DST_UNUSED, "dst_unused", NAME) /* Pad, sext, and UNUSED_PRESERVE. */                   \
     X(SRC0_SEL, "src0_sel", IGNORED)                                                          \
     X(SRC1_SEL, "src1_sel", IGNORED)                                                          \
     X(DONE, "done", FLAG)                                                                     \
@@ -97,7 +97,7 @@ enum modifier_id {
         MODIFIER_COUNT
 };
 
-enum { SELECT_DWORD = 6 };
+enum { SELECT_DWORD = 6, UNUSED_PRESERVE = 2 };
 /* What an f8f6f4 matrix holds. An MFMA gives it in cbsz for A, and in blgp for B. */
 enum matrix_format { MATRIX_FP8, MATRIX_BF8, MATRIX_FP6, MATRIX_BF6, MATRIX_FP4 };
 enum scale_format { SCALE_E8M0, SCALE_E5M3, SCALE_E4M3 };

@@ -31,7 +31,7 @@ struct program *program_new(const char *path, const struct target *target)
     };
     g_array_set_clear_func(program->sources, source_clear);
     g_array_set_clear_func(program->segments, segment_clear);
-    program->path = arena_string(&program->arena, path, strlen(path));
+    program->path = arena_strdup(&program->arena, path);
     return program;
 }
 
@@ -158,7 +158,7 @@ uint32_t program_add_source(struct program *program, const char *path, GBytes *t
 {
     g_assert(g_bytes_get_size(text) <= SOURCE_SIZE_LIMIT);
     struct source source = {
-        .path = arena_string(&program->arena, path, strlen(path)),
+        .path = arena_strdup(&program->arena, path),
         .text = g_bytes_ref(text),
         .line_starts = text_line_starts(text_of(text)),
     };
@@ -176,7 +176,7 @@ const char *program_keep_path(struct program *program, const char *folder, const
     while (g_str_has_prefix(path, "./"))
         path += strlen("./");
     g_autofree char *whole = g_build_filename(folder && !g_path_is_absolute(path) ? folder : "", path, NULL);
-    return arena_string(&program->arena, whole, strlen(whole));
+    return arena_strdup(&program->arena, whole);
 }
 
 uint32_t program_add_origin(struct program *program, struct origin origin)

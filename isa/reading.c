@@ -73,7 +73,7 @@ struct program *reading_new_program(const struct reading *reading, const struct 
     struct program *program = program_new(reading->path, named ? named : target_default());
     program->target_assumed = !named;
     if (reading->member)
-        program->member = arena_string(&program->arena, reading->member, strlen(reading->member));
+        program->member = arena_strdup(&program->arena, reading->member);
     return program;
 }
 

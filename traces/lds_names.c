@@ -17,7 +17,7 @@ char *lds_variable_at(const struct program *program, uint32_t statement)
     struct origin origin = user_origin(program, statement);
     g_autofree char *path = origin.column ? source_locate(origin.file, program->path) : NULL;
     g_autoptr(GBytes) text = path ? source_read(path) : NULL;
-    struct span line = text ? source_line_of(text, origin.line) : (struct span){0};
+    struct span line = text ? span_numbered_line(text_of(text), origin.line) : (struct span){0};
     if (!text || origin.column > line.length)
         return NULL;
     const char *column = line.start + origin.column - 1;

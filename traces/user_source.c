@@ -1,7 +1,9 @@
 #include "traces/user_source.h"
 
+#include "base/input_bytes.h"
 #include "isa/register_uses.h"
 
+#include <stdlib.h>
 #include <sys/stat.h>
 
 enum { LARGEST_SOURCE = 8 << 20, FURTHEST_RELATIVE = 200 };
@@ -89,12 +91,26 @@ struct origin user_origin(const struct program *program, uint32_t statement)
     return origin;
 }
 
+/* After a link, ".." does not undo the name before it. */
+static char *without_detours(const char *path)
+{
+    const char *rest = path;
+    while (g_str_has_prefix(rest, "../"))
+        rest += strlen("../");
+    if (!strstr(rest, "/../"))
+        return g_strdup(path);
+    g_autofree char *plain = g_canonicalize_filename(path, NULL), *real = realpath(path, NULL),
+                    *real_of_plain = realpath(plain, NULL);
+    const char *direct = real && g_strcmp0(real, real_of_plain) != 0 ? real : plain;
+    return g_path_is_absolute(path) ? g_strdup(direct) : source_path_for_user(direct);
+}
+
 char *source_locate(const char *path, const char *input)
 {
     if (g_path_is_absolute(path) || g_file_test(path, G_FILE_TEST_EXISTS))
-        return g_strdup(path);
+        return without_detours(path);
     g_autofree char *folder = g_path_get_dirname(input), *beside = g_build_filename(folder, path, NULL);
-    return g_strdup(g_file_test(beside, G_FILE_TEST_IS_REGULAR) ? beside : path);
+    return without_detours(g_file_test(beside, G_FILE_TEST_IS_REGULAR) ? beside : path);
 }
 
 char *source_path_for_user(const char *path)
@@ -121,18 +137,9 @@ GBytes *source_read(const char *path)
     return bytes ? text_decode(bytes) : NULL;
 }
 
-struct span source_line_of(GBytes *text, uint32_t line)
-{
-    struct span rest = text_of(text), found;
-    for (uint32_t number = 1; span_next_line(&rest, &found); number++)
-        if (number == line)
-            return found;
-    return (struct span){0};
-}
-
 char *source_quote(const char *path, uint32_t line)
 {
     g_autoptr(GBytes) text = source_read(path);
-    struct span found = text ? source_line_of(text, line) : (struct span){0};
+    struct span found = text ? span_numbered_line(text_of(text), line) : (struct span){0};
     return found.start ? text_printable(found) : NULL;
 }

@@ -11,15 +11,13 @@ struct origin user_origin(const struct program *program, uint32_t statement);
 /* Whether it is a header of HIP, of the compiler or of an installed library. */
 bool source_is_installed(const char *path);
 
-/* A relative path that leads nowhere from the working folder is tried beside the input. The caller frees the
- * result. */
+/* A relative path that leads nowhere from the working folder is tried beside the input. A "dir/../" is taken
+ * out. The caller frees the result. */
 char *source_locate(const char *path, const char *input);
 /* Line tables hold absolute paths. This gives one below the working folder relative to it. The caller frees
  * the result. */
 char *source_path_for_user(const char *path);
 /* NULL unless the file is source code that can be read. */
 GBytes *source_read(const char *path);
-/* Counted from 1. It has no start if there are fewer. */
-struct span source_line_of(GBytes *text, uint32_t line);
 /* The line, made printable, for the caller to free. NULL if it cannot be read. */
 char *source_quote(const char *path, uint32_t line);

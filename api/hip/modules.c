@@ -1,6 +1,7 @@
 #include "api/hip/modules.h"
 
 #include "api/hip/allocations.h"
+#include "base/input_bytes.h"
 #include "isa/binary/code_object.h"
 #include "isa/binary/embedded.h"
 #include "isa/vgpr_banks.h"

@@ -1,5 +1,6 @@
 #include "cli/check/baseline_options.h"
 
+#include "base/input_bytes.h"
 #include "base/json.h"
 #include "base/output_file.h"
 #include "cli/cli.h"
@@ -21,6 +22,11 @@ bool baseline_flags_finish(struct baseline_flags *flags)
     flags->acceptance.baseline = bytes ? baseline_parse(flags->to_read, bytes, &problems) : NULL;
     if (cli_report_problems(&problems) || !cli_may_write("--write-baseline", flags->to_write))
         return false;
+    if (!flags->to_write && bytes && !baseline_has_every_place(flags->acceptance.baseline))
+        fprintf(stderr,
+                "wavesim: note: %s has format 1, which can hide a new finding behind an accepted one; "
+                "renew it with --write-baseline\n",
+                flags->to_read);
     if (flags->to_write) {
         baseline_free(flags->acceptance.baseline);
         flags->acceptance = (struct acceptance){baseline_new(flags->to_write), .records = true};

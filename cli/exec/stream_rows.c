@@ -1,5 +1,6 @@
 #include "cli/exec/stream_rows.h"
 
+#include "base/input_bytes.h"
 #include "traces/kernel_names.h"
 #include "traces/timeline/chrome.h"
 

@@ -1,3 +1,4 @@
+#include "base/input_bytes.h"
 #include "base/output_file.h"
 #include "cli/cli.h"
 #include "cli/litmus/batch.h"

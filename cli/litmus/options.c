@@ -1,5 +1,6 @@
 #include "cli/litmus/options.h"
 
+#include "base/input_bytes.h"
 #include "cli/cli.h"
 #include "isa/parser/mnemonic_cache.h"
 #include "sim/lower/replacements.h"

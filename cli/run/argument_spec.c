@@ -1,5 +1,6 @@
 #include "cli/run/argument_spec.h"
 
+#include "base/input_bytes.h"
 #include "cli/cli.h"
 #include "sim/launch_file/array.h"
 

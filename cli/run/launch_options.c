@@ -1,5 +1,6 @@
 #include "cli/run/launch_options.h"
 
+#include "base/input_bytes.h"
 #include "base/large_pages.h"
 #include "cli/cli.h"
 #include "cli/progress.h"

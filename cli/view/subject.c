@@ -1,5 +1,6 @@
 #include "cli/view/subject.h"
 
+#include "base/input_bytes.h"
 #include "cli/cli.h"
 #include "sim/litmus/read/reader.h"
 #include "sim/litmus/report/report.h"

@@ -294,7 +294,7 @@ static void describe_functions(const struct llvm *llvm, struct program *program,
         if (!title && !*function->name && !program->expanded)
             title = g_strdup_printf("<code at 0x%x>", program->statements[function->first].address);
         if (title)
-            function->title = arena_string(&program->arena, title, strlen(title));
+            function->title = arena_strdup(&program->arena, title);
         if (!function->has_descriptor)
             function->wave64 = usual_wave64;
     }

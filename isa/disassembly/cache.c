@@ -70,7 +70,7 @@ static struct known_pattern *note_answer(struct disassembly_cache *cache, const 
 {
     if (cache->texts.edge_count < EDGE_LIMIT)
         encoding_map_add(&cache->texts, root_of(code), code->bytes, code->size,
-                         arena_string(&cache->arena, text, strlen(text)));
+                         arena_strdup(&cache->arena, text));
     const struct encoding_edge *edge =
         encoding_map_find(&cache->patterns, root_of(code), pattern->bytes, code->size);
     if (!edge && pattern->field_count && cache->patterns.edge_count < EDGE_LIMIT)

@@ -1,6 +1,7 @@
 #include "isa/input/content.h"
 
 #include "base/bytes.h"
+#include "base/input_bytes.h"
 #include "isa/binary/bundle.h"
 #include "isa/binary/container.h"
 #include "isa/input/text_bundle.h"
@@ -83,20 +84,14 @@ static bool includes_gpu_code(const char *path, struct span text)
 {
     if (!span_find(text, ".include"))
         return false;
-    struct problems problems = {0};
-    struct reading reading = {path, NULL, &(struct input_options){0}, &problems};
     g_autoptr(GBytes) bytes = g_bytes_new_static(text.start, text.length);
-    struct program *program = reading_new_program(&reading, NULL);
-    struct parser *parser = parser_new(program);
-    struct source_lines source;
-    source_lines_read(&source, &reading, &(struct assembly){path, bytes}, program, parser);
-    bool found = source.targets->len > 0;
-    for (unsigned i = 0; i < source.lines->len && !found; i++)
-        found = sign_of(g_array_index(source.lines, struct macro_line, i).text) == SIGN_GPU;
-    source_lines_clear(&source);
-    parser_free(parser);
-    program_free(program);
-    problems_clear(&problems);
+    struct source_survey survey =
+        source_survey_take(&(struct input_options){0}, &(struct assembly){path, bytes});
+    const GArray *lines = survey.source.lines;
+    bool found = survey.source.targets->len > 0;
+    for (unsigned i = 0; i < lines->len && !found; i++)
+        found = sign_of(g_array_index(lines, struct macro_line, i).text) == SIGN_GPU;
+    source_survey_clear(&survey);
     return found;
 }
 

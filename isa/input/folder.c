@@ -1,6 +1,7 @@
 /* Finds the GPU code in a folder. */
 #include "isa/input.h"
 
+#include "base/input_bytes.h"
 #include "isa/input/content.h"
 
 #include <errno.h>

@@ -106,20 +106,14 @@ static bool refuse(const struct reading *reading, const struct program *program,
 bool generation_refuse_other(const struct reading *reading, const struct assembly *assembly,
                              unsigned problems_before)
 {
-    struct problems ignored = {0};
-    struct reading quiet = {reading->path, NULL, reading->options, &ignored};
-    struct program *program = reading_new_program(&quiet, NULL);
-    struct parser *parser = parser_new(program);
-    struct source_lines source;
-    source_lines_read(&source, &quiet, assembly, program, parser);
-    struct census census = {source.targets->len ? 0 : UINT64_MAX, source.targets->len ? 0 : UINT64_MAX};
-    for (unsigned i = 0; i < source.lines->len && census.accepting; i++)
-        if (g_array_index(source.lines, struct macro_line, i).kind == LINE_CODE)
-            count_line(&census, &g_array_index(source.lines, struct macro_line, i));
-    bool is_refused = refuse(reading, program, &census, problems_before);
-    source_lines_clear(&source);
-    parser_free(parser);
-    program_free(program);
-    problems_clear(&ignored);
+    struct source_survey survey = source_survey_take(reading->options, assembly);
+    const GArray *lines = survey.source.lines;
+    uint64_t candidates = survey.source.targets->len ? 0 : UINT64_MAX;
+    struct census census = {candidates, candidates};
+    for (unsigned i = 0; i < lines->len && census.accepting; i++)
+        if (g_array_index(lines, struct macro_line, i).kind == LINE_CODE)
+            count_line(&census, &g_array_index(lines, struct macro_line, i));
+    bool is_refused = refuse(reading, survey.program, &census, problems_before);
+    source_survey_clear(&survey);
     return is_refused;
 }

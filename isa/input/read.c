@@ -1,5 +1,6 @@
 #include "isa/input.h"
 
+#include "base/input_bytes.h"
 #include "isa/binary/code_object.h"
 #include "isa/binary/container.h"
 #include "isa/input/content.h"
@@ -42,7 +43,7 @@ void input_demangle(struct program *program, const struct input_options *options
         if (!llvm)
             return;
         g_autofree char *name = llvm_demangle(llvm, function->name);
-        function->demangled = name ? arena_string(&program->arena, name, strlen(name)) : NULL;
+        function->demangled = name ? arena_strdup(&program->arena, name) : NULL;
     }
 }
 

@@ -1,5 +1,6 @@
 #include "isa/input/text.h"
 
+#include "base/input_bytes.h"
 #include "isa/input/content.h"
 #include "isa/input/generation.h"
 #include "isa/input/text_bundle.h"
@@ -22,7 +23,7 @@ static struct program *read_assembly(const struct reading *reading, const struct
     struct needs_assembler needs;
     struct program *program = assembly_read(assembly, &needs, reading->problems);
     if (program && reading->member)
-        program->member = arena_string(&program->arena, reading->member, strlen(reading->member));
+        program->member = arena_strdup(&program->arena, reading->member);
     return needs.what ? expansion_read(reading, assembly) : program;
 }
 
@@ -178,16 +179,12 @@ static bool has_too_many_lines(struct span text)
 static void explain_undecodable(const struct reading *reading, struct span bytes)
 {
     const char *nul = memchr(bytes.start, 0, bytes.length);
-    struct span before = span_between(bytes.start, nul ? nul : bytes.start), line;
     if (!name_suggests_assembly(reading->path) || !nul) {
         reading_fail(reading, "this is not assembly, a code object, or a file that holds one");
         return;
     }
-    uint32_t number = 0;
-    for (before.length++; span_next_line(&before, &line);)
-        number++;
     problems_add_at(
-        reading->problems, reading->path, number, (struct span){0}, (struct span){0},
+        reading->problems, reading->path, span_line_number(bytes, nul), (struct span){0}, (struct span){0},
         "this is not assembly: it has a NUL byte, so it is damaged, or is UTF-16 with no byte-order mark");
 }
 

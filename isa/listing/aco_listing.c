@@ -90,7 +90,7 @@ static void begin_shader(struct aco *aco)
     unsigned count = GPOINTER_TO_UINT(g_hash_table_lookup(aco->shader_counts, title)) + 1;
     g_autofree char *name = count > 1 ? g_strdup_printf("%s %u", title, count) : g_strdup(title);
     g_hash_table_insert(aco->shader_counts, title, GUINT_TO_POINTER(count));
-    struct span kept = span_of(arena_string(&listing->program->arena, name, strlen(name)));
+    struct span kept = span_of(arena_strdup(&listing->program->arena, name));
     layout_add_landmark(&listing->layout, (struct landmark){LANDMARK_FUNCTION, kept});
     aco->in_code = aco->is_trusted = true;
     aco->wave64 = shader_is_wave64(aco, listing->rest);

@@ -128,8 +128,8 @@ static const struct instruction *with_external_distance(struct objdump *objdump,
         g_strdup_printf("%.*s, 0x%x", comma ? (int)(comma - instruction->text) : 0, instruction->text,
                         (uint32_t)(EXTERNAL_ADDRESS - listing->address + 12));
     struct parse_error error = {0};
-    const struct instruction *changed = parser_instruction(
-        listing->parser, span_of(arena_string(&listing->program->arena, text, strlen(text))), &error);
+    const struct instruction *changed =
+        parser_instruction(listing->parser, span_of(arena_strdup(&listing->program->arena, text)), &error);
     g_free(error.message);
     return changed ? changed : instruction;
 }
@@ -275,6 +275,7 @@ struct program *objdump_listing_read(const struct reading *reading, GBytes *text
 {
     struct program *program = reading_new_program(reading, assembly_named_target(text_of(text)));
     struct parser *parser = parser_new(program);
+    parser_use_shapes(parser, !reading->options->takes_long_way);
     struct objdump objdump = {listing_begin(reading, program, parser, text), .is_flowing = true};
     while (listing_next_line(&objdump.listing))
         read_line(&objdump, span_trim(objdump.listing.line_text));

@@ -1,5 +1,6 @@
 #include "isa/llvm/compiler.h"
 
+#include "base/input_bytes.h"
 #include "isa/llvm/llvm.h"
 #include "isa/llvm/tool.h"
 #include "isa/llvm/toolchain.h"
@@ -114,11 +115,8 @@ static void report_at(const struct reading *reading, const char *file, uint32_t 
 {
     g_autoptr(GBytes) bytes =
         number && g_file_test(file, G_FILE_TEST_IS_REGULAR) ? file_read(file, NULL) : NULL;
-    struct span rest = bytes ? text_of(bytes) : span_of(""), line = {0};
-    uint32_t seen = 0;
-    while (seen < number && span_next_line(&rest, &line))
-        seen++;
-    bool is_quoted = number && seen == number && column - 1 <= line.length;
+    struct span line = span_numbered_line(bytes ? text_of(bytes) : span_of(""), number);
+    bool is_quoted = line.start && column - 1 <= line.length;
     problems_add_at(reading->problems, file, number, is_quoted ? line : (struct span){0},
                     (struct span){is_quoted ? line.start + column - 1 : NULL, 1}, "%s", message);
 }

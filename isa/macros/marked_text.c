@@ -3,7 +3,6 @@
 #include "isa/parser/modifier.h"
 
 #define REPEAT_LIMIT 4000000
-#define NO_BREAK_SPACE "\xc2\xa0"
 
 struct text_marker {
     const struct source_lines *source;

@@ -1,5 +1,6 @@
 #include "isa/macros/source_lines.h"
 
+#include "base/input_bytes.h"
 #include "base/sorted.h"
 #include "isa/text/comments.h"
 
@@ -261,6 +262,24 @@ void source_lines_clear(struct source_lines *source)
     g_array_unref(source->lines);
     g_hash_table_unref(source->names);
     g_ptr_array_unref(source->targets);
+}
+
+struct source_survey source_survey_take(const struct input_options *options, const struct assembly *assembly)
+{
+    struct problems ignored = {0};
+    struct reading reading = {assembly->path, NULL, options, &ignored};
+    struct source_survey survey = {.program = reading_new_program(&reading, NULL)};
+    struct parser *parser = parser_new(survey.program);
+    source_lines_read(&survey.source, &reading, assembly, survey.program, parser);
+    parser_free(parser);
+    problems_clear(&ignored);
+    return survey;
+}
+
+void source_survey_clear(struct source_survey *survey)
+{
+    source_lines_clear(&survey->source);
+    program_free(survey->program);
 }
 
 enum name_kind source_lines_name(const struct source_lines *source, struct span name)

@@ -38,4 +38,13 @@ bool source_lines_read(struct source_lines *source, const struct reading *readin
                        const struct assembly *assembly, struct program *program, struct parser *parser);
 void source_lines_clear(struct source_lines *source);
 
+/* The lines of a text that is only to be looked at, as far as they can be read. */
+struct source_survey {
+    struct source_lines source;
+    struct program *program; /* Holds the files. */
+};
+
+struct source_survey source_survey_take(const struct input_options *options, const struct assembly *assembly);
+void source_survey_clear(struct source_survey *survey);
+
 enum name_kind source_lines_name(const struct source_lines *source, struct span name);

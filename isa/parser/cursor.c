@@ -14,7 +14,7 @@ void cursor_skip_blanks(struct cursor *cursor)
             has_pair && memcmp(at, "/*", 2) == 0 ? memmem(at + 2, cursor->end - at - 2, "*/", 2) : NULL;
         if (g_ascii_isspace(*at))
             cursor->at++;
-        else if (has_pair && memcmp(at, "\xc2\xa0", 2) == 0)
+        else if (has_pair && memcmp(at, NO_BREAK_SPACE, 2) == 0)
             cursor->at += 2;
         else if (close)
             cursor->at = close + 2;

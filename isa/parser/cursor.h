@@ -19,6 +19,8 @@ static inline struct cursor cursor_over(struct span text, struct parse_error *er
     return (struct cursor){text.start, span_end(text), error};
 }
 
+#define NO_BREAK_SPACE "\xc2\xa0"
+
 extern const bool name_letters[256];
 
 static inline bool is_name_letter(char letter)

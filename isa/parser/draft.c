@@ -236,13 +236,11 @@ static bool settle_memory(struct draft *draft, const struct target *target, stru
 /* Lanes that DPP disables, and bytes that SDWA preserves, keep the destination's old value. */
 static void settle_valu(struct draft *draft)
 {
-    for (unsigned i = 0; i < draft->instruction.modifier_count; i++) {
-        struct modifier modifier = draft->modifiers[i];
-        bool is_dpp = modifier.id >= MODIFIER_QUAD_PERM && modifier.id <= MODIFIER_DPP8;
-        if ((is_dpp || (modifier.id == MODIFIER_DST_UNUSED && modifier.value == 2)) &&
-            register_is_vector(draft->operands[0].reg))
-            draft->operands[0].flags |= OPERAND_READ;
-    }
+    const struct instruction *instruction = &draft->instruction;
+    bool keeps_old = instruction_dpp_pattern(instruction) ||
+                     instruction_modifier(instruction, MODIFIER_DST_UNUSED, 0) == UNUSED_PRESERVE;
+    if (keeps_old && register_is_vector(draft->operands[0].reg))
+        draft->operands[0].flags |= OPERAND_READ;
 }
 
 static unsigned encoded_size(const struct draft *draft, const struct target *target)

@@ -54,7 +54,8 @@ static const struct named_number hints[] = {
     {0},
 };
 
-static const struct named_number unused_bits[] = {{"PAD", 0}, {"SEXT", 1}, {"PRESERVE", 2}, {0}};
+static const struct named_number unused_bits[] = {
+    {"PAD", 0}, {"SEXT", 1}, {"PRESERVE", UNUSED_PRESERVE}, {0}};
 
 static const struct named_number selections[] = {
     {"BYTE_0", 0}, {"BYTE_1", 1}, {"BYTE_2", 2},           {"BYTE_3", 3},

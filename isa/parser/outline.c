@@ -55,7 +55,7 @@ static ALWAYS_INLINE const char *take_register(const char *at, struct outlined_n
     } else {
         at = take_index(at + 2, &first);
         at = at && *at == ':' ? take_index(at + 1, &last) : NULL;
-        if (!at || *at != ']' || last - first >= WIDEST_REGISTER ||
+        if (!at || *at != ']' || last <= first || last - first >= WIDEST_REGISTER ||
             (file->kind == NUMBER_SGPR && (first & (scalar_alignment(last - first + 1) - 1))))
             return NULL;
         at++;

@@ -18,6 +18,11 @@ struct parser *parser_new(struct program *program)
     return parser;
 }
 
+void parser_use_shapes(struct parser *parser, bool uses_shapes)
+{
+    parser->takes_long_way = !uses_shapes;
+}
+
 void parser_free(struct parser *parser)
 {
     symbols_clear(&parser->symbols);
@@ -31,7 +36,7 @@ void parser_free(struct parser *parser)
 
 const struct instruction *parser_unknown(struct parser *parser, const char *description)
 {
-    struct span text = span_of(arena_string(&parser->program->arena, description, strlen(description)));
+    struct span text = span_of(arena_strdup(&parser->program->arena, description));
     return program_keep_instruction(parser->program,
                                     &(struct instruction){.opcode = &unknown_opcode, .size = 4}, text);
 }

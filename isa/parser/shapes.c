@@ -31,7 +31,7 @@ static const struct link_formula *read_formula(struct parser *parser, struct spa
     struct cursor cursor = cursor_over(text, &error);
     struct expression_value value;
     if (parser->links_later && expression_parse(&cursor, &parser->symbols, &value))
-        return cursor.at == cursor.end ? value.formula : NULL;
+        return cursor.at == cursor.end && !g_ascii_isspace(cursor.end[-1]) ? value.formula : NULL;
     g_free(error.message);
     return NULL;
 }

@@ -15,7 +15,7 @@ struct symbol *symbols_numbered(struct symbols *symbols, struct span digits, boo
 {
     int64_t turn = symbols_get(symbols, digits)->value + forward;
     g_autofree char *name = g_strdup_printf("%.*s:%" G_GINT64_FORMAT, SPAN_ARGS(digits), turn);
-    struct symbol *symbol = symbols_get(symbols, span_of(arena_string(&symbols->arena, name, strlen(name))));
+    struct symbol *symbol = symbols_get(symbols, span_of(arena_strdup(&symbols->arena, name)));
     symbol->name = digits;
     return symbol;
 }

@@ -14,7 +14,7 @@ static char *unescaped(struct span text)
 
 static const char *keep(struct text_reader *reader, const char *text)
 {
-    return arena_string(&reader->program->arena, text, strlen(text));
+    return arena_strdup(&reader->program->arena, text);
 }
 
 bool directive_read_file(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)

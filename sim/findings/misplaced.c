@@ -17,7 +17,6 @@ struct branch_edge {
 enum load_step { LOAD_STEP_ON, LOAD_STEP_FOUND, LOAD_STEP_READ, LOAD_STEP_OTHER };
 
 struct load_search {
-    struct load_tracer *tracer;
     unsigned first, count; /* The registers that it is about. */
     uint32_t found;        /* The first statement that was LOAD_STEP_FOUND. */
     unsigned outcomes;     /* A bit for each enum load_step that ended a path. */
@@ -130,9 +129,8 @@ static bool obscures(const struct instruction *instruction, unsigned reg)
 static enum load_step step_at(const struct load_search *search, const struct instruction *instruction,
                               bool forwards)
 {
-    bool wave64 = true,
-         reads = instruction_uses(instruction, wave64, OPERAND_READ, search->first, search->count);
-    bool writes = instruction_uses(instruction, wave64, OPERAND_WRITTEN, search->first, search->count);
+    bool reads = instruction_uses(instruction, true, OPERAND_READ, search->first, search->count);
+    bool writes = instruction_uses(instruction, true, OPERAND_WRITTEN, search->first, search->count);
     if (obscures(instruction, search->first) || (reads && (forwards || !writes)))
         return LOAD_STEP_READ;
     return !writes ? LOAD_STEP_ON : is_whole_load(instruction) ? LOAD_STEP_FOUND : LOAD_STEP_OTHER;
@@ -142,7 +140,7 @@ static enum load_step step_at(const struct load_search *search, const struct ins
 static struct load_search search_from(struct load_tracer *tracer, uint32_t start, unsigned first,
                                       unsigned count, bool forwards)
 {
-    struct load_search search = {tracer, first, count, NO_STATEMENT};
+    struct load_search search = {first, count, NO_STATEMENT};
     g_autoptr(GArray) pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
     g_autoptr(GHashTable) visited = g_hash_table_new(NULL, NULL);
     (forwards ? push_successors : push_predecessors)(tracer, start, pending);

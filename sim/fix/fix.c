@@ -1,6 +1,7 @@
 /* Mends in rounds: check, add what the findings ask for to the plan, make the text again. */
 #include "sim/fix/fix.h"
 
+#include "base/input_bytes.h"
 #include "sim/findings/misplaced.h"
 #include "sim/findings/rules.h"
 #include "sim/fix/proof.h"

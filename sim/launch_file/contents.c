@@ -1,6 +1,7 @@
 #include "sim/launch_file/contents.h"
 
 #include "base/bytes.h"
+#include "base/input_bytes.h"
 #include "sim/exec/number.h"
 #include "sim/run/launch/arguments.h"
 

@@ -1,5 +1,6 @@
 #include "sim/launch_file/launch_file.h"
 
+#include "base/input_bytes.h"
 #include "base/json.h"
 #include "sim/launch_file/contents.h"
 #include "sim/launch_file/results.h"

@@ -1,5 +1,6 @@
 #include "sim/lower/replacements.h"
 
+#include "base/input_bytes.h"
 #include "isa/parser/parser.h"
 
 struct replacement_reader {

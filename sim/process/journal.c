@@ -1,5 +1,6 @@
 #include "sim/process/journal.h"
 
+#include "base/input_bytes.h"
 #include "sim/findings/rules.h"
 #include "traces/finding_pack.h"
 

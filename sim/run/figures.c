@@ -1,5 +1,6 @@
 #include "sim/run/figures.h"
 
+#include "base/input_bytes.h"
 #include "base/json.h"
 #include "base/suggest.h"
 

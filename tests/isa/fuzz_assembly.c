@@ -1,4 +1,5 @@
 /* Reads plain assembly, checks it with every option, writes each kind of report, and fixes it. */
+#include "base/input_bytes.h"
 #include "sim/findings/rules.h"
 #include "sim/fix/fix.h"
 #include "tests/isa/both_ways.h"

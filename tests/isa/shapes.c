@@ -23,6 +23,7 @@ static const char *const outlines[] = {
     "s_load_b128 s[Q], s[P], N",
     "s_load_b32 sR, s[P], sR offset:N",
     "s_cbranch_scc0 L",
+    "s_cbranch_scc1 L ",
     "s_branch N",
     "s_wait_loadcnt N",
     "s_waitcnt N",

@@ -1,3 +1,4 @@
+#include "base/input_bytes.h"
 #include "isa/input/content.h"
 #include "isa/listing/aco_listing.h"
 #include "isa/listing/objdump_listing.h"

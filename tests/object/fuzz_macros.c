@@ -1,4 +1,5 @@
 /* What is done to macro assembly before LLVM's assembler gets it. */
+#include "base/input_bytes.h"
 #include "isa/macros/marked_text.h"
 #include "tests/object/fuzz.h"
 

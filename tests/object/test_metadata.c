@@ -1,3 +1,4 @@
+#include "base/input_bytes.h"
 #include "isa/metadata.h"
 #include "tests/support/unit.h"
 

@@ -47,7 +47,8 @@ def test_a_baseline_of_version_1_opens_as_an_editor_saves_it(baseline):
     entry = {"file": "src/k.s", "target": "gfx1201", "kernel": "k", "rule": "missing-wait"}
     stored = {"wavesim_baseline": 1, "findings": [entry | {"instruction": "v_mov_b32 v0 s4", "count": 1}]}
     baseline.write_text(json.dumps(stored, indent=4), encoding="utf-8-sig", newline="\r\n")
-    wavesim("check", "--baseline", baseline, baseline.parent / "src", status=0)
+    result = wavesim("check", "--baseline", baseline, baseline.parent / "src", status=0)
+    assert "has format 1" in result.stderr
 
 
 @pytest.mark.parametrize(

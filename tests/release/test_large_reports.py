@@ -5,6 +5,8 @@ import pty
 import re
 import subprocess
 
+import pytest
+
 from tests.release.snippets import BROKEN, TARGET, WARNED, kernel, write
 from tests.release.test_reports import annotations, sarif_run
 from tests.support.tools import WAVESIM, llvm, needs, needs_llvm, wavesim, wavesim_json
@@ -106,6 +108,17 @@ def test_only_source_code_is_quoted(tmp_path):
     assemble(tmp_path / "k.o", kernel("k", f'.file 1 "{tmp_path}/notes.txt"\n.loc 1 1 1\n{BROKEN}'))
     text = wavesim("check", "k.o", cwd=tmp_path, status=1).stdout
     assert text.startswith("notes.txt:1:1: error:") and "private" not in text
+
+
+@pytest.mark.parametrize("way, shown", [("build", "k.cl"), ("absent", "k.cl"), ("link", "deep/k.cl")])
+def test_a_source_path_has_no_detour(tmp_path, way, shown):
+    (tmp_path / "build").mkdir()
+    (tmp_path / "deep/build").mkdir(parents=True)
+    (tmp_path / "link").symlink_to("deep/build")
+    (tmp_path / "deep/k.cl").write_text("")
+    code = kernel("k", f'.file 1 "{way}/../k.cl"\n.loc 1 1 1\n{BROKEN}')
+    (finding,) = wavesim_json("check", "-", stdin=code, cwd=tmp_path, status=1)["findings"]
+    assert finding["source"]["file"] == shown
 
 
 def fingerprints(code):

@@ -1,5 +1,6 @@
 /* For the benchmark: prints the CPU milliseconds of each frame of a tour through a trace, at every zoom, with
  * waves collapsed and expanded. A frame is laid out, drawn, and copied by SDL's software renderer. */
+#include "base/input_bytes.h"
 #include "traces/timeline/chrome.h"
 #include "viz/input.h"
 #include "viz/paint/paint.h"

@@ -39,7 +39,7 @@ static void write_command(GString *out, enum severity severity, const struct pla
 
 static void annotate_assumption(struct report *report, const struct verdict *verdict)
 {
-    g_autofree char *message = g_strdup_printf("it names no target, so %s is assumed", verdict->target->name);
+    g_autofree char *message = verdict_assumption(verdict);
     write_command(report->out, SEVERITY_NOTE, &(struct place){.file = verdict->file}, "wavesim", message);
 }
 

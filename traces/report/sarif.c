@@ -216,7 +216,7 @@ static void notify(GString *list, const char *level, const struct problem *probl
 
 static void keep_assumption(struct report *report, const struct verdict *verdict)
 {
-    g_autofree char *message = g_strdup_printf("it names no target, so %s is assumed", verdict->target->name);
+    g_autofree char *message = verdict_assumption(verdict);
     notify(report->verdicts, "note", &(struct problem){.file = verdict->file, .message = message});
 }
 

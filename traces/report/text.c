@@ -7,11 +7,15 @@
 
 #include <inttypes.h>
 
+void verdict_write_assumption(const struct verdict *verdict, GString *out)
+{
+    g_autofree char *assumption = verdict_assumption(verdict);
+    g_string_append_printf(out, "%s: note: %s; --target chooses another\n", verdict->file, assumption);
+}
+
 static void write_assumption(struct report *report, const struct verdict *verdict)
 {
-    g_string_append_printf(report->out,
-                           "%s: note: it names no target, so %s is assumed; --target chooses another\n",
-                           verdict->file, verdict->target->name);
+    verdict_write_assumption(verdict, report->out);
 }
 
 static void write_group(struct report *report, const struct finding_group *group)

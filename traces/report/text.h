@@ -3,6 +3,7 @@
 
 #include "traces/report/report.h"
 
+void verdict_write_assumption(const struct verdict *verdict, GString *out);
 void verdict_write_text(const struct verdict *verdict, GString *out);
 /* The table by rule, and the totals. It holds no text of the user's. */
 void report_write_summary(struct report *report);

@@ -40,6 +40,11 @@ const char *verdict_word(const struct verdict *verdict)
     return verdict->is_undecided_in_baseline ? "accepted" : "clean";
 }
 
+char *verdict_assumption(const struct verdict *verdict)
+{
+    return g_strdup_printf("it names no target, so %s is assumed", verdict->target->name);
+}
+
 void report_totals_add(struct report_totals *totals, const struct verdict *verdict)
 {
     totals->kernels++;

@@ -26,6 +26,9 @@ GArray *verdicts_new(void);
 /* "error", "undecided", "warning", "accepted" for an undecided kernel in a baseline, or "clean". */
 const char *verdict_word(const struct verdict *verdict);
 
+/* What to say where `notes_assumption` is set. The caller frees it. */
+char *verdict_assumption(const struct verdict *verdict);
+
 struct report_totals {
     uint64_t kernels, instructions, errors, warnings, notes;
     uint64_t undecided, undecided_in_baseline; /* Kernels. */

@@ -1,4 +1,5 @@
 /* Steps over the punctuation of the two outer containers, and has cJSON parse one event at a time. */
+#include "base/input_bytes.h"
 #include "traces/timeline/chrome.h"
 #include "traces/timeline/chrome_events.h"
 

@@ -1,5 +1,6 @@
 #include "sim/litmus/read/reader.h"
 
+#include "base/input_bytes.h"
 #include "isa/parser/parser.h"
 #include "isa/text/reader.h"
 #include "isa/vgpr_banks.h"

@@ -1,4 +1,5 @@
 /* The report on a litmus file. */
+#include "base/input_bytes.h"
 #include "sim/litmus/edit/trial.h"
 #include "sim/litmus/language/data_races.h"
 #include "sim/litmus/log.h"

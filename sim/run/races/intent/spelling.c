@@ -49,7 +49,7 @@ enum spelling spelling_of(const struct program *program, uint32_t statement)
     g_autofree char *path =
         origin.line && origin.column && !origin.is_macro ? source_locate(origin.file, program->path) : NULL;
     g_autoptr(GBytes) text = path ? source_read(path) : NULL;
-    struct span line = text ? source_line_of(text, origin.line) : (struct span){0};
+    struct span line = text ? span_numbered_line(text_of(text), origin.line) : (struct span){0};
     if (!text || origin.column > line.length)
         return SPELT_UNKNOWN;
     g_autofree char *code = g_strndup(line.start + origin.column - 1, line.length - origin.column + 1);
