@@ -81,6 +81,12 @@ static inline struct span span_trim(struct span span)
     return span_between(start, end);
 }
 
+/* `digit` is a hexadecimal one. GLib's takes two calls. */
+static inline unsigned digit_value(char digit)
+{
+    return (digit & 15) + (digit >> 6) * 9;
+}
+
 /* Whether the span is a number of at most `most`, in decimal or after "0x" in hexadecimal. GLib's parser will
  * not do: it fails on the `errno` that its own first-use lock leaves when threads meet there. */
 bool span_number(struct span span, uint64_t most, uint64_t *number);
@@ -108,7 +114,9 @@ struct span span_numbered_line(struct span text, uint32_t number);
 /* Where `word` first occurs, in exactly that case; or NULL. */
 static inline const char *span_find(struct span text, const char *word)
 {
-    return memmem(text.start, text.length, word, strlen(word));
+    /* memmem is slow to start, and most lines lack even the first letter. */
+    const char *first = *word ? memchr(text.start, *word, text.length) : text.start;
+    return first ? memmem(first, span_end(text) - first, word, strlen(word)) : NULL;
 }
 
 struct span text_of(GBytes *bytes);

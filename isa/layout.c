@@ -169,6 +169,20 @@ static void find_functions(struct code_layout *layout)
     }
 }
 
+void layout_link_recent(struct code_layout *layout)
+{
+    struct program *program = layout->program;
+    for (; layout->branches_tried < layout->branches->len; layout->branches_tried++) {
+        struct branch *branch = &g_array_index(layout->branches, struct branch, layout->branches_tried);
+        if (branch->is_linked ||
+            branch->destination > program->statements[program->statement_count - 1].address)
+            continue;
+        program->statements[branch->statement].target =
+            statement_for(layout, branch->statement, branch->destination);
+        branch->is_linked = true;
+    }
+}
+
 void layout_finish(struct code_layout *layout)
 {
     for (unsigned i = 0; i < layout->branches->len; i++) {

@@ -22,6 +22,7 @@ struct landmark {
 struct code_layout {
     struct program *program;
     GArray *landmarks, *branches, *gaps;
+    unsigned branches_tried; /* By layout_link_recent. */
 };
 
 /* Instructions per code object or listing. The largest of AMD's libraries have under ten million. */
@@ -44,6 +45,8 @@ void layout_add_gap(struct code_layout *layout, uint32_t start, uint32_t end);
  */
 void layout_add_untrusted(struct code_layout *layout, uint32_t start, uint32_t end);
 
+/* For speed, at the end of a function: links its branches while its statements are still in the cache. */
+void layout_link_recent(struct code_layout *layout);
 /* Ends with program_finish. */
 void layout_finish(struct code_layout *layout);
 

@@ -265,7 +265,11 @@ static void infer_from_code(const struct program *program, struct function *func
 {
     bool ends = false, jumps_away = false, returns = false;
     unsigned mask_width = 0;
-    for (uint32_t i = function->first; i < function->end; i++) {
+    bool opens_as_called = function->is_declared &&
+                           program->statements[function->first].instruction->opcode->action == ACTION_WAIT;
+    /* A compiled function's last few instructions usually settle it. */
+    for (uint32_t i = function->end;
+         i-- > function->first && !(opens_as_called && jumps_away && mask_width);) {
         const struct instruction *instruction = program->statements[i].instruction;
         enum action action = instruction->opcode->action;
         ends |= action == ACTION_END && instruction->opcode->stem != STEM_CODE_END;
@@ -273,9 +277,7 @@ static void infer_from_code(const struct program *program, struct function *func
         returns |= instruction_returns(instruction);
         mask_width = MAX(mask_width, instruction->mask_width);
     }
-    bool opens_with_wait = program->statements[function->first].instruction->opcode->action == ACTION_WAIT;
-    function->is_kernel =
-        !(function->is_declared && opens_with_wait && (jumps_away || !ends)) && (ends || !returns);
+    function->is_kernel = !(opens_as_called && (jumps_away || !ends)) && (ends || !returns);
     function->wave64 = mask_width ? mask_width == 2 : usually_wave64;
 }
 

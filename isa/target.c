@@ -99,9 +99,9 @@ const struct target *target_find(struct span name)
 
 enum xnack target_xnack(struct span name)
 {
-    if (g_strstr_len(name.start, (gssize)name.length, "xnack-"))
+    if (span_find(name, "xnack-"))
         return XNACK_OFF;
-    return g_strstr_len(name.start, (gssize)name.length, "xnack") ? XNACK_ON : XNACK_ANY;
+    return span_find(name, "xnack") ? XNACK_ON : XNACK_ANY;
 }
 
 const struct target *target_by_elf_machine(unsigned machine)

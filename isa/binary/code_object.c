@@ -8,6 +8,8 @@
 #include "isa/disassembly/decoder.h"
 #include "isa/llvm/llvm.h"
 
+G_STATIC_ASSERT(STATEMENT_LIMIT < 1 << 26); /* See struct decoded_words. */
+
 struct statement_form {
     uint8_t size : 6;
     bool has_target : 1, wave64 : 1;
@@ -51,17 +53,17 @@ static void add_branch(struct sweep *sweep, uint32_t statement, uint32_t address
 
 /* A library's kernels repeat long runs of each other's code, and those are quicker to compare than to look
  * up. Adds the statements from `model` on for as long as their bytes stand here too, before `stop`. */
-static void repeat_run(struct sweep *sweep, uint32_t model, uint32_t stop)
+static void repeat_run(struct sweep *sweep, uint32_t model, uint32_t model_address, uint32_t stop)
 {
     struct program *program = sweep->program;
     struct statement *statements = program->statements;
     uint32_t count = program->statement_count, address = sweep->address;
-    if (model >= count || statements[model].address < sweep->section->address)
+    if (model == 0 || model_address >= address || model_address < sweep->section->address)
         return;
-    uint32_t distance = address - statements[model].address, end = address;
+    uint32_t distance = address - model_address, end = address;
     while (end + WORD_SIZE <= stop && word_at(sweep, end) == word_at(sweep, end - distance))
         end += WORD_SIZE;
-    for (; count < program->statement_capacity && model < count; count++, model++) {
+    for (; address < end && count < program->statement_capacity && model < count; count++, model++) {
         struct statement_form form = sweep->forms[model];
         if (!form.size || address + form.size > end || form.wave64 != sweep->wave64 ||
             statements[model].address + distance != address)
@@ -91,9 +93,9 @@ static bool decode_run(struct sweep *sweep, uint32_t stop, uint32_t limit)
         if (decoded->has_target)
             add_branch(sweep, index, address);
         sweep->address += decoded->size;
-        if (decoded->last_statement != NO_STATEMENT)
-            repeat_run(sweep, decoded->last_statement + 1, MIN(stop, limit));
-        decoded->last_statement = index;
+        repeat_run(sweep, decoded->next_statement, decoded->next_address, MIN(stop, limit));
+        decoded->next_statement = index + 1;
+        decoded->next_address = address + decoded->size;
     }
     return sweep->address >= stop;
 }
@@ -180,6 +182,7 @@ static void leave_function(struct sweep *sweep)
     sweep->in_function = false;
     sweep->function_end = 0;
     layout_add_landmark(&sweep->layout, (struct landmark){LANDMARK_FUNCTION_END});
+    layout_link_recent(&sweep->layout);
 }
 
 static void sweep_section(struct sweep *sweep, const struct section *section)

@@ -73,8 +73,7 @@ static struct decoded_words *remember(struct word_decoder *decoder, const struct
                                       const struct instruction *instruction)
 {
     struct decoded_words *known = ARENA_NEW(&decoder->arena, struct decoded_words, 1);
-    *known = (struct decoded_words){instruction, code->size, action_has_target(instruction->opcode->action),
-                                    NO_STATEMENT};
+    *known = (struct decoded_words){instruction, code->size, action_has_target(instruction->opcode->action)};
     encoding_map_add(&decoder->instructions, root_of(code->wave64), code->bytes, code->size, known);
     return known;
 }

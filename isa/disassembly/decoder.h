@@ -7,9 +7,10 @@
 
 struct decoded_words {
     const struct instruction *instruction; /* ACTION_UNKNOWN if the words were not understood. */
-    uint8_t size;                          /* In bytes; 0 for ACTION_UNKNOWN. */
-    bool has_target;                       /* action_has_target, without a look at the instruction. */
-    uint32_t last_statement;               /* For the caller to keep; NO_STATEMENT at first. */
+    uint32_t size : 5;                     /* In bytes; 0 for ACTION_UNKNOWN. */
+    uint32_t has_target : 1;               /* action_has_target, without a look at the instruction. */
+    /* For the caller to keep: what followed the words when it last met them. 0 at first. */
+    uint32_t next_statement : 26, next_address;
 };
 
 struct word_decoder;

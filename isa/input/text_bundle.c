@@ -19,7 +19,7 @@ char *text_bundle_next(struct span *rest, struct span *part)
         const char *target_id = bundle_target_id(g_strchomp(name));
         if (!target_id)
             continue;
-        const char *end = memmem(rest->start, rest->length, PART_END, strlen(PART_END));
+        const char *end = span_find(*rest, PART_END);
         *part = span_between(rest->start, end ? end : span_end(*rest));
         *rest = span_between(span_end(*part), span_end(*rest));
         return g_strdup(target_id);

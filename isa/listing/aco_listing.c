@@ -34,8 +34,7 @@ static struct listed_words words_of(struct span line, struct span *text)
 
 static bool has_heading(struct span text)
 {
-    for (const char *at = text.start;
-         (at = memmem(at, span_end(text) - at, CODE_HEADING, strlen(CODE_HEADING))); at++)
+    for (const char *at = text.start; (at = span_find(span_between(at, span_end(text)), CODE_HEADING)); at++)
         if (at == text.start || at[-1] == '\n' || at[-1] == '\r')
             return true;
     return false;

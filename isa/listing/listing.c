@@ -157,17 +157,25 @@ bool looks_like_instruction(struct span text)
     return span_starts_with_any(text, prefixes);
 }
 
+size_t listing_read_hexadecimal(struct span text, uint64_t *number)
+{
+    size_t digits = 0;
+    uint64_t value = 0;
+    for (; digits < text.length && g_ascii_isxdigit(text.start[digits]); digits++)
+        value = value << 4 | digit_value(text.start[digits]);
+    *number = value;
+    return digits;
+}
+
 struct listed_words listing_take_words(struct span *text)
 {
     struct listed_words words = {0};
     for (*text = span_trim(*text); words.count < LISTING_MOST_WORDS;) {
-        uint32_t word = 0;
-        size_t digits = 0;
-        for (; digits < text->length && g_ascii_isxdigit(text->start[digits]); digits++)
-            word = word << 4 | g_ascii_xdigit_value(text->start[digits]);
+        uint64_t word;
+        size_t digits = listing_read_hexadecimal(*text, &word);
         if (digits != WORD_DIGITS || (digits < text->length && !g_ascii_isspace(text->start[digits])))
             break;
-        words.little_endian[words.count++] = GUINT32_TO_LE(word);
+        words.little_endian[words.count++] = GUINT32_TO_LE((uint32_t)word);
         *text = span_trim(span_between(text->start + digits, span_end(*text)));
     }
     return words;

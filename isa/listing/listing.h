@@ -53,5 +53,7 @@ void listing_link(struct listing *listing);
 /* Whether `text` starts as the mnemonics of some target do. */
 bool looks_like_instruction(struct span text);
 
+/* Returns how many digits `text` starts with. */
+size_t listing_read_hexadecimal(struct span text, uint64_t *number);
 /* Takes the words of eight hex digits that `text` starts with. */
 struct listed_words listing_take_words(struct span *text);

@@ -7,7 +7,7 @@
 enum { FEWEST_ADDRESS_DIGITS = 8, MOST_ADDRESS_DIGITS = 16 };
 
 #define SECTION_HEADING "Disassembly of section "
-#define FORMAT_HEADING "file format "
+#define FORMAT_HEADING "file format elf"
 
 enum place {
     IN_PREAMBLE, /* Tables and such, before any code. */
@@ -29,9 +29,7 @@ struct objdump {
 
 static bool take_address(struct span *text, uint64_t *address)
 {
-    size_t digits = 0;
-    for (*address = 0; digits < text->length && g_ascii_isxdigit(text->start[digits]); digits++)
-        *address = *address << 4 | g_ascii_xdigit_value(text->start[digits]);
+    size_t digits = listing_read_hexadecimal(*text, address);
     if (digits < FEWEST_ADDRESS_DIGITS || digits > MOST_ADDRESS_DIGITS)
         return false;
     *text = span_trim(span_between(text->start + digits, span_end(*text)));
@@ -247,8 +245,7 @@ static void read_target(struct listing *listing, struct span line)
 
 static void read_line(struct objdump *objdump, struct span line)
 {
-    const char *format = span_find(line, FORMAT_HEADING);
-    if (format && span_find(span_between(format, span_end(line)), FORMAT_HEADING "elf")) {
+    if (span_find(line, FORMAT_HEADING)) {
         objdump->place = span_find(line, "elf64-amdgpu") ? IN_PREAMBLE : IN_FOREIGN_FILE;
     } else if (span_starts_with(line, ".amdgcn_target")) {
         read_target(&objdump->listing, line);

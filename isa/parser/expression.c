@@ -165,7 +165,7 @@ static bool parse_number(struct expression_parser *parse, struct span word, stru
     }
     uint64_t number = 0;
     for (; at < end && g_ascii_isxdigit(*at); at++) {
-        unsigned digit = *at <= '9' ? *at - '0' : (*at | ' ') - 'a' + 10;
+        unsigned digit = digit_value(*at);
         if (digit >= base)
             break;
         if (__builtin_mul_overflow(number, base, &number) || __builtin_add_overflow(number, digit, &number))

@@ -69,7 +69,7 @@ static inline const char *take_hexadecimal(const char *at, unsigned *number)
     enum { MOST_DIGITS = 8 };
     const char *start = at;
     for (; g_ascii_isxdigit(*at); at++)
-        *number = *number << 4 | ((*at & 15) + (*at >> 6) * 9);
+        *number = *number << 4 | digit_value(*at);
     return at > start && at - start <= MOST_DIGITS ? at : NULL;
 }
 

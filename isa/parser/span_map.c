@@ -3,6 +3,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+/* Numbered labels come in order, and this keeps each ten of them together in the cache. */
+static inline uint32_t hash_of(struct span key)
+{
+    return key.length ? XXH3_64bits(key.start, key.length - 1) + (uint8_t)span_end(key)[-1] : 0;
+}
+
 static void grow(struct span_map *map)
 {
     uint32_t capacity = MAX(map->capacity * 4, 16);
@@ -34,7 +40,7 @@ struct span_entry *span_map_entry(struct span_map *map, struct span key)
 {
     if (map->count >= map->capacity / 4 * 3)
         grow(map);
-    uint32_t hash = XXH3_64bits(key.start, key.length);
+    uint32_t hash = hash_of(key);
     struct span_entry *entry = probe(map, key, hash);
     if (!entry->key) {
         *entry = (struct span_entry){key.start, key.length, hash, NULL};
@@ -45,7 +51,7 @@ struct span_entry *span_map_entry(struct span_map *map, struct span key)
 
 void *span_map_find(const struct span_map *map, struct span key)
 {
-    return map->capacity ? probe(map, key, XXH3_64bits(key.start, key.length))->value : NULL;
+    return map->capacity ? probe(map, key, hash_of(key))->value : NULL;
 }
 
 void span_map_clear(struct span_map *map)

@@ -22,7 +22,7 @@ static const char *find_comment(struct span line, bool *in_comment)
         } else if (*at == ';' || (at + 1 < end && at[1] == '/')) {
             return at;
         } else if (at + 1 < end && at[1] == '*') {
-            const char *close = memmem(at + 2, end - at - 2, "*/", 2);
+            const char *close = span_find(span_between(at + 2, end), "*/");
             if (!close) {
                 *in_comment = true;
                 return at;
@@ -37,7 +37,7 @@ struct split_line line_split(struct span line, bool *in_comment)
 {
     struct cursor cursor = {line.start, span_end(line), NULL};
     if (*in_comment) {
-        const char *close = memmem(line.start, line.length, "*/", 2);
+        const char *close = span_find(line, "*/");
         *in_comment = !close;
         cursor.at = close ? close + 2 : cursor.end;
     }

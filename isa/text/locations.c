@@ -48,7 +48,7 @@ bool directive_read_file(struct text_reader *reader, struct cursor *cursor, G_GN
 /* The origin of the first call in a comment such as "; a.h:1:4 @[ a.h:3:10 @[ k.cl:4:5 ] ]", or 0. */
 static uint32_t read_callers(struct text_reader *reader, struct span comment, unsigned depth)
 {
-    const char *mark = memchr(comment.start, '@', comment.length) ? span_find(comment, CALLER_MARK) : NULL;
+    const char *mark = span_find(comment, CALLER_MARK);
     if (!mark || depth == CHAIN_LIMIT)
         return 0;
     struct span chain = span_between(mark + strlen(CALLER_MARK), span_end(comment));

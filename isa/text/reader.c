@@ -7,6 +7,9 @@
 #include "isa/text/comments.h"
 #include "isa/text/reader_state.h"
 
+/* In bytes. The processor's own prefetching stops at the end of each page. */
+enum { READ_AHEAD = 3 << 10 };
+
 void reader_report(struct text_reader *reader, uint32_t line, struct parse_error *error)
 {
     problems_add_at(reader->problems, reader->program->path, line,
@@ -141,12 +144,14 @@ static void read_new_line(struct text_reader *reader, struct span line)
         add_statement(reader, fence);
 }
 
-/* Whether a block comment may open on the line. The next star is looked for once, and not on every line. */
+/* Whether a block comment may open on the line. Stars are looked for a stretch at a time, and not by lines.
+ */
 static inline bool has_star(struct text_reader *reader, struct span line)
 {
-    if (reader->next_star < line.start) {
-        const char *star = memchr(line.start, '*', reader->end - line.start);
-        reader->next_star = star ? star : reader->end;
+    if (reader->next_star < line.start || (reader->next_star < span_end(line) && *reader->next_star != '*')) {
+        size_t length = MIN(line.length + READ_AHEAD, (size_t)(reader->end - line.start));
+        const char *star = memchr(line.start, '*', length);
+        reader->next_star = star ? star : line.start + length;
     }
     return reader->next_star < span_end(line);
 }
@@ -229,6 +234,7 @@ __attribute__((noinline)) static void locate_lines(struct recent_lines recent, c
                                                    unsigned count, struct located_line *lines)
 {
     for (unsigned i = 0; i < count; i++) {
+        __builtin_prefetch(recent.text.start + MIN(starts[i] + READ_AHEAD, recent.text.length));
         struct span line =
             without_indent_and_ending(recent.text.start + starts[i], recent.text.start + starts[i + 1]);
         if (line.length && (unsigned char)((*line.start | ' ') - 'a') < 26) {
@@ -342,7 +348,7 @@ static const struct symbol *unfinished_function(const struct text_reader *reader
     enum action action = last->instruction->opcode->action;
     const char *rest = program_source_line(program, last->line).text.start;
     if ((action_transfers_control(action) && action != ACTION_BRANCH) ||
-        g_strstr_len(rest, reader->end - rest, ".size"))
+        span_find(span_between(rest, reader->end), ".size"))
         return NULL;
     for (unsigned i = reader->code_labels->len; i-- > 0;) {
         const struct symbol *label = reader->code_labels->pdata[i];
