@@ -35,6 +35,7 @@ static char *adopt_options(struct buffer_check *check, const struct wavesim_opti
         .definition_count = check->definitions->len,
         .llvm = options->llvm,
         .wave64 = options->wave64,
+        .lends_programs = true,
     };
     check->options = (struct check_options){.precise_memory = options->precise_memory,
                                             .slack = options->slack,

@@ -74,7 +74,7 @@ struct instruction {
     uint32_t id;      /* Dense within a program, for side tables. A `dual` has its own. */
     uint16_t text_length;
     uint8_t explicit_count, operand_count, modifier_count;
-    uint8_t size;       /* Bytes when encoded. Exact for scalar instructions, an estimate for the others. */
+    uint8_t size;       /* Bytes when encoded. An estimate, but exact for most scalar instructions. */
     uint8_t mask_width; /* Registers in a lane mask that is spelt out, or 0: evidence of the wave size. */
     bool has_result;    /* An explicit operand is written. */
     bool reads_scalar,
@@ -124,6 +124,13 @@ static inline const struct modifier *instruction_dpp_pattern(const struct instru
 static inline enum scope instruction_scope(const struct instruction *instruction)
 {
     return (enum scope)instruction_modifier(instruction, MODIFIER_SCOPE, SCOPE_CU);
+}
+
+static inline bool instruction_falls_through(const struct instruction *instruction)
+{
+    enum action action = instruction->opcode->action;
+    return action != ACTION_END && action != ACTION_JUMP && action != ACTION_INDIRECT_JUMP &&
+           action != ACTION_RELATIVE_JUMP;
 }
 
 /* By LLVM's calling convention. */

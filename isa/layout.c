@@ -15,13 +15,6 @@ bool word_is_padding(uint32_t word)
     return word == WORD_S_NOP || word == WORD_S_CODE_END || word == 0;
 }
 
-bool instruction_falls_through(const struct instruction *instruction)
-{
-    enum action action = instruction->opcode->action;
-    return action != ACTION_END && action != ACTION_JUMP && action != ACTION_INDIRECT_JUMP &&
-           action != ACTION_RELATIVE_JUMP;
-}
-
 struct code_layout layout_new(struct program *program)
 {
     return (struct code_layout){program, g_array_new(FALSE, FALSE, sizeof(struct landmark)),

@@ -58,4 +58,3 @@ static inline uint64_t branch_destination(uint32_t address, uint32_t word)
 
 /* s_nop, s_code_end, or the linker's zeros. */
 bool word_is_padding(uint32_t word);
-bool instruction_falls_through(const struct instruction *instruction);

@@ -98,7 +98,7 @@ static void assume_settings(const struct program *program, struct bank_setting *
         enum action action = statement->instruction->opcode->action;
         settings[i].msbs = falls_through ? msbs : settings[i].msbs;
         msbs = banks_after(statement->instruction, settings[i].msbs);
-        falls_through = action <= ACTION_BRANCH || action_is_call(action);
+        falls_through = instruction_falls_through(statement->instruction);
         uint32_t target = action_has_target(action) ? statement->target : NO_STATEMENT;
         if (target > i && target < program->statement_count && !is_jumped_to[target]) {
             is_jumped_to[target] = true;

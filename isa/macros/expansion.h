@@ -1,4 +1,4 @@
-/* Reads assembly that takes LLVM's assembler: macros, conditions, includes, words of code, numeric branches.
+/* Reads assembly that takes LLVM's assembler: macros, conditions, includes, words of code, numeric distances.
  */
 #pragma once
 

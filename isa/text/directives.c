@@ -23,6 +23,29 @@ static bool enter_section(struct text_reader *reader, struct cursor *cursor, int
     return ignore(reader, cursor, 0);
 }
 
+/* Statements are kept in the order of the text, which is wrong if one runs on past another section's. */
+static bool enter_code(struct text_reader *reader, struct cursor *cursor, struct span name)
+{
+    uint32_t count = reader->program->statement_count;
+    if (!span_equal(name, reader->code_section) && count > reader->sized_statements &&
+        instruction_falls_through(reader->program->statements[count - 1].instruction))
+        reader_needs_assembler(reader, reader->line, "code that another section interrupts");
+    reader->code_section = name;
+    return enter_section(reader, cursor, SECTION_CODE);
+}
+
+static bool read_text(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
+{
+    return enter_code(reader, cursor, span_of(".text"));
+}
+
+static bool read_size(struct text_reader *reader, struct cursor *cursor, int unused)
+{
+    if (reader->section == SECTION_CODE)
+        reader->sized_statements = reader->program->statement_count;
+    return ignore(reader, cursor, unused);
+}
+
 static bool read_section(struct text_reader *reader, struct cursor *cursor, int pushes)
 {
     if (pushes && reader->section_depth == SECTION_STACK_LIMIT)
@@ -34,7 +57,7 @@ static bool read_section(struct text_reader *reader, struct cursor *cursor, int 
                 flags = cursor_accept(cursor, ',') ? cursor_name(cursor) : span_of("");
     if (span_starts_with(name, ".text") || span_starts_with(name, ".hsatext") ||
         memchr(flags.start, 'x', flags.length))
-        return enter_section(reader, cursor, SECTION_CODE);
+        return enter_code(reader, cursor, name);
     bool is_loaded = span_starts_with(name, ".rodata") || span_starts_with(name, ".data") ||
                      span_starts_with(name, ".bss") || memchr(flags.start, 'a', flags.length);
     return enter_section(reader, cursor, is_loaded ? SECTION_DATA : SECTION_OTHER);
@@ -194,11 +217,11 @@ static const struct directive {
     {".short", data_read_integers, 2},
     {".quad", data_read_integers, 8},
     {".p2align*", data_read_alignment, true},
-    {".size", ignore},
+    {".size", read_size},
     {".type", read_type},
     {".globl", read_global},
     {".section", read_section},
-    {".text", enter_section, SECTION_CODE},
+    {".text", read_text},
     {".amdhsa_kernel", begin_descriptor},
     {".end_amdhsa_kernel", end_descriptor},
     {".asciz", data_read_strings, true},

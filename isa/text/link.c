@@ -301,23 +301,6 @@ static void add_labels(struct text_reader *reader)
     }
 }
 
-/* Only the sizes of scalar instructions are known here. */
-static void check_entries(struct text_reader *reader)
-{
-    const struct program *program = reader->program;
-    for (unsigned i = 0; i < program->functions->len; i++) {
-        const struct function *function = program_function(program, i);
-        bool is_exact = function->entry != NO_STATEMENT;
-        for (uint32_t at = function->first; is_exact && at < function->entry; at++) {
-            enum unit unit = program->statements[at].instruction->opcode->unit;
-            is_exact = unit <= UNIT_SALU || unit == UNIT_SMEM;
-        }
-        if (!is_exact)
-            reader_needs_assembler(reader, program->statements[function->first].line,
-                                   "a prologue for preloaded arguments whose size is not plain");
-    }
-}
-
 void reader_link(struct text_reader *reader)
 {
     struct linker linker = {.reader = reader, .next_external = EXTERNAL_ADDRESS};
@@ -335,5 +318,5 @@ void reader_link(struct text_reader *reader)
     add_labels(reader);
     find_functions(reader);
     program_finish(reader->program);
-    check_entries(reader);
+    distances_check(reader);
 }

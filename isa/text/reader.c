@@ -76,6 +76,9 @@ static inline void add_sized_statement(struct text_reader *reader, const struct 
 
 static inline void add_statement(struct text_reader *reader, const struct instruction *instruction)
 {
+    enum action action = instruction->opcode->action;
+    if (action == ACTION_GET_PC || action == ACTION_RELATIVE_JUMP)
+        g_array_append_val(reader->pc_uses, reader->program->statement_count);
     add_sized_statement(reader, instruction, instruction->size);
 }
 
@@ -187,7 +190,7 @@ static inline bool read_debugging_line(struct text_reader *reader, struct span l
 static unsigned side_effects(struct text_reader *reader)
 {
     return reader_symbols(reader)->uses + reader->code_labels->len + reader->program->allowances->len +
-           reader->in_comment;
+           reader->pc_uses->len + reader->in_comment;
 }
 
 __attribute__((noinline)) static void read_unseen_line(struct text_reader *reader,
@@ -389,6 +392,8 @@ static struct text_reader reader_new(struct program *program, const struct assem
         .parser = parser_new(program),
         .problems = problems,
         .address = CODE_ADDRESS,
+        .code_section = span_of(".text"),
+        .pc_uses = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .code_labels = g_ptr_array_new(),
         .data_labels = g_ptr_array_new(),
         .data.runs = g_array_new(FALSE, FALSE, sizeof(struct data_run)),
@@ -410,6 +415,7 @@ static struct text_reader reader_new(struct program *program, const struct assem
 static void reader_clear(struct text_reader *reader)
 {
     parser_free(reader->parser);
+    g_array_unref(reader->pc_uses);
     g_ptr_array_unref(reader->code_labels);
     g_ptr_array_unref(reader->data_labels);
     g_array_unref(reader->data.runs);

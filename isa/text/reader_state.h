@@ -51,7 +51,10 @@ struct text_reader {
 
     enum section section, previous_section, section_stack[SECTION_STACK_LIMIT];
     unsigned section_depth;
+    struct span code_section;  /* The name of the latest section of code. */
+    uint32_t sized_statements; /* How many there were at the latest .size, which follows a function. */
     uint32_t address;
+    GArray *pc_uses;                /* uint32_t: the statements that read the PC or add to it. */
     GPtrArray *code_labels;         /* struct symbol, in order */
     GPtrArray *data_labels;         /* Likewise, of those in the data area. */
     struct symbol *last_data_label; /* With nothing after it yet. */
@@ -90,6 +93,9 @@ bool data_read_alignment(struct text_reader *reader, struct cursor *cursor, int 
 bool data_read_common(struct text_reader *reader, struct cursor *cursor, int unused);
 void data_append(struct data_area *data, const void *bytes, uint32_t size);
 void data_patch(struct data_area *data, uint32_t place, uint32_t size, uint64_t value);
+
+/* distances.c, on a program that is linked. */
+void distances_check(struct text_reader *reader);
 
 /* link.c: resolves names, and makes the program's labels, functions and segments. */
 void reader_link(struct text_reader *reader);

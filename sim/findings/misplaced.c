@@ -1,7 +1,6 @@
 #include "sim/findings/misplaced.h"
 
 #include "base/sorted.h"
-#include "isa/layout.h"
 #include "isa/register_uses.h"
 
 /* A search that runs longer takes the load to be where it belongs, as most are. */

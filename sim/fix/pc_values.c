@@ -1,6 +1,5 @@
 #include "sim/fix/pc_values.h"
 
-#include "isa/layout.h"
 #include "isa/register_uses.h"
 #include "sim/fix/twin_value.h"
 

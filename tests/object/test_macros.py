@@ -48,6 +48,41 @@ s_wait_loadcnt 0
 v_mov_b32 v2, v1 ; BUG
 s_endpgm
 """,
+    "number added to the PC": """\
+s_load_b32 s4, s[0:1], 0
+s_getpc_b64 s[6:7]
+s_add_co_u32 s6, s6, 20
+s_add_co_ci_u32 s7, s7, 0
+s_setpc_b64 s[6:7]
+v_nop
+s_wait_kmcnt 0
+v_mov_b32 v0, s4 ; BUG
+s_endpgm
+""",
+    "number added to a label's address": """\
+s_load_b32 s4, s[0:1], 0
+s_mov_b32 s8, 8
+s_getpc_b64 s[6:7]
+.Lhere:
+s_add_co_u32 s6, s6, .Ltable-.Lhere
+s_add_co_ci_u32 s7, s7, 0
+s_add_co_u32 s6, s6, s8
+s_add_co_ci_u32 s7, s7, 0
+s_setpc_b64 s[6:7]
+.Ltable:
+v_nop
+s_wait_kmcnt 0
+v_mov_b32 v0, s4 ; BUG
+s_endpgm
+""",
+    "interrupting section": """\
+s_load_b32 s4, s[0:1], 0
+.pushsection .text.cold, "ax"
+s_endpgm
+.popsection
+v_mov_b32 v0, s4 ; BUG
+s_endpgm
+""",
     "location counter": """\
 entry: s_load_b64 ttmp[2:3], ttmp[14:15], 0x0
 .rept (64 - ((. - entry) % 64)) / 4
