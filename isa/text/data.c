@@ -36,11 +36,11 @@ void data_patch(struct data_area *data, uint32_t place, uint32_t size, uint64_t 
 static bool takes_data(struct text_reader *reader, struct cursor *cursor)
 {
     reader->last_data_label = NULL;
-    if (reader->section == SECTION_CODE)
+    if (reader->section.kind == SECTION_CODE)
         reader_needs_assembler(reader, reader->line, "data among the instructions");
-    if (reader->section != SECTION_DATA)
+    if (reader->section.kind != SECTION_DATA)
         cursor->at = cursor->end;
-    return reader->section == SECTION_DATA;
+    return reader->section.kind == SECTION_DATA;
 }
 
 static bool has_room(struct text_reader *reader, struct cursor *cursor, int64_t size)
@@ -141,8 +141,8 @@ bool data_read_fill(struct text_reader *reader, struct cursor *cursor, int has_s
         (has_size && !optional_argument(reader, cursor, 0, 8, &size)) ||
         !optional_argument(reader, cursor, INT64_MIN, INT64_MAX, &value))
         return false;
-    bool is_padding =
-        reader->section == SECTION_CODE && size == 4 && (value == WORD_S_CODE_END || value == WORD_S_NOP);
+    bool is_padding = reader->section.kind == SECTION_CODE && size == 4 &&
+                      (value == WORD_S_CODE_END || value == WORD_S_NOP);
     reader->address += is_padding && count < KERNEL_ALIGNMENT ? count * size : 0;
     if (is_padding || !takes_data(reader, cursor))
         return true;
@@ -172,9 +172,9 @@ bool data_read_alignment(struct text_reader *reader, struct cursor *cursor, int 
         return false;
     cursor->at = cursor->end;
     amount = is_exponent ? 1 << amount : MAX(amount, 1);
-    if (reader->section == SECTION_DATA)
+    if (reader->section.kind == SECTION_DATA)
         align_data(reader, amount);
-    else if (reader->section == SECTION_CODE && amount >= KERNEL_ALIGNMENT)
+    else if (reader->section.kind == SECTION_CODE && amount >= KERNEL_ALIGNMENT)
         reader->address += -reader->address % KERNEL_ALIGNMENT;
     return has_room(reader, cursor, 0);
 }

@@ -1,4 +1,4 @@
-/* The table of directives, and those that concern sections, symbols and descriptors. */
+/* The table of directives, and those that concern symbols and descriptors. */
 #include "isa/text/reader_state.h"
 
 #include "base/suggest.h"
@@ -13,63 +13,6 @@ static bool ask_for_assembler(struct text_reader *reader, struct cursor *cursor,
 {
     reader_needs_assembler(reader, reader->line, "macros, conditions or includes");
     return ignore(reader, cursor, unused);
-}
-
-static bool enter_section(struct text_reader *reader, struct cursor *cursor, int section)
-{
-    reader->previous_section = reader->section;
-    reader->section = section;
-    reader->last_data_label = NULL;
-    return ignore(reader, cursor, 0);
-}
-
-/* Statements are kept in the order of the text, which is wrong if one runs on past another section's. */
-static bool enter_code(struct text_reader *reader, struct cursor *cursor, struct span name)
-{
-    uint32_t count = reader->program->statement_count;
-    if (!span_equal(name, reader->code_section) && count > reader->sized_statements &&
-        instruction_falls_through(reader->program->statements[count - 1].instruction))
-        reader_needs_assembler(reader, reader->line, "code that another section interrupts");
-    reader->code_section = name;
-    return enter_section(reader, cursor, SECTION_CODE);
-}
-
-static bool read_text(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
-{
-    return enter_code(reader, cursor, span_of(".text"));
-}
-
-static bool read_size(struct text_reader *reader, struct cursor *cursor, int unused)
-{
-    if (reader->section == SECTION_CODE)
-        reader->sized_statements = reader->program->statement_count;
-    return ignore(reader, cursor, unused);
-}
-
-static bool read_section(struct text_reader *reader, struct cursor *cursor, int pushes)
-{
-    if (pushes && reader->section_depth == SECTION_STACK_LIMIT)
-        return cursor_fail(cursor, cursor_upcoming(cursor), "sections are nested more than %d deep",
-                           SECTION_STACK_LIMIT);
-    if (pushes)
-        reader->section_stack[reader->section_depth++] = reader->section;
-    struct span name = cursor_name(cursor),
-                flags = cursor_accept(cursor, ',') ? cursor_name(cursor) : span_of("");
-    if (span_starts_with(name, ".text") || span_starts_with(name, ".hsatext") ||
-        memchr(flags.start, 'x', flags.length))
-        return enter_code(reader, cursor, name);
-    bool is_loaded = span_starts_with(name, ".rodata") || span_starts_with(name, ".data") ||
-                     span_starts_with(name, ".bss") || memchr(flags.start, 'a', flags.length);
-    return enter_section(reader, cursor, is_loaded ? SECTION_DATA : SECTION_OTHER);
-}
-
-static bool leave_section(struct text_reader *reader, struct cursor *cursor, int pops)
-{
-    if (pops && reader->section_depth == 0)
-        return cursor_fail(cursor, (struct span){0}, ".popsection without .pushsection");
-    return enter_section(
-        reader, cursor,
-        (int)(pops ? reader->section_stack[--reader->section_depth] : reader->previous_section));
 }
 
 static bool read_global(struct text_reader *reader, struct cursor *cursor, G_GNUC_UNUSED int unused)
@@ -217,11 +160,11 @@ static const struct directive {
     {".short", data_read_integers, 2},
     {".quad", data_read_integers, 8},
     {".p2align*", data_read_alignment, true},
-    {".size", read_size},
+    {".size", directive_read_size},
     {".type", read_type},
     {".globl", read_global},
-    {".section", read_section},
-    {".text", read_text},
+    {".section", directive_read_section},
+    {".text", directive_read_standard_section, SECTION_CODE},
     {".amdhsa_kernel", begin_descriptor},
     {".end_amdhsa_kernel", end_descriptor},
     {".asciz", data_read_strings, true},
@@ -245,12 +188,12 @@ static const struct directive {
     {".balign*", data_read_alignment},
     {".comm", data_read_common},
     {".lcomm", data_read_common},
-    {".data", enter_section, SECTION_DATA},
-    {".rodata", enter_section, SECTION_DATA},
-    {".bss", enter_section, SECTION_DATA},
-    {".pushsection", read_section, true},
-    {".popsection", leave_section, true},
-    {".previous", leave_section},
+    {".data", directive_read_standard_section, SECTION_DATA},
+    {".rodata", directive_read_standard_section, SECTION_DATA},
+    {".bss", directive_read_standard_section, SECTION_DATA},
+    {".pushsection", directive_read_section, true},
+    {".popsection", directive_leave_section, true},
+    {".previous", directive_leave_section},
     {".global", read_global},
     {".weak", read_global},
     {".extern", read_global},
@@ -283,6 +226,7 @@ static const struct directive {
     {".irp*", ask_for_assembler},
     {".inc*", ask_for_assembler},
     {".altmacro", ask_for_assembler},
+    {".subsection", ask_for_assembler},
     {".org", ask_for_assembler},
     {".err*", ask_for_assembler},
     {".end", ask_for_assembler},

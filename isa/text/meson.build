@@ -1,1 +1,3 @@
-core_sources += files('comments.c', 'data.c', 'directives.c', 'distances.c', 'link.c', 'locations.c', 'reader.c')
+core_sources += files(
+  'comments.c', 'data.c', 'directives.c', 'distances.c', 'link.c', 'locations.c', 'reader.c', 'sections.c',
+)

@@ -41,7 +41,7 @@ static bool define_label(struct text_reader *reader, struct span name, struct cu
         g_ascii_isdigit(*name.start) ? symbols_pass_numbered(symbols, name) : symbols_get(symbols, name);
     if (symbol->kind != SYMBOL_UNDEFINED)
         return cursor_fail(cursor, name, "'%.*s' is already defined", SPAN_ARGS(name));
-    if (reader->section == SECTION_CODE) {
+    if (reader->section.kind == SECTION_CODE) {
         add_code_label(reader, symbol);
         if (symbol->is_function)
             reader->origin = 0;
@@ -49,7 +49,7 @@ static bool define_label(struct text_reader *reader, struct span name, struct cu
         symbol->kind = SYMBOL_DATA;
         symbol->value = reader->data.size;
         reader->last_data_label = symbol;
-        if (reader->section == SECTION_DATA)
+        if (reader->section.kind == SECTION_DATA)
             g_ptr_array_add(reader->data_labels, symbol);
     }
     return true;
@@ -59,8 +59,8 @@ static inline void add_sized_statement(struct text_reader *reader, const struct 
                                        unsigned size)
 {
     /* The assembler takes instructions in any section, so a forgotten .text does no harm. */
-    if (reader->section != SECTION_CODE) {
-        reader->section = SECTION_CODE;
+    if (reader->section.kind != SECTION_CODE) {
+        reader->section.kind = SECTION_CODE;
         if (reader->last_data_label)
             add_code_label(reader, g_steal_pointer(&reader->last_data_label));
     }
@@ -178,7 +178,7 @@ static inline bool is_debugging_data(struct span line)
  * else. */
 static inline bool read_debugging_line(struct text_reader *reader, struct span line)
 {
-    if (reader->section == SECTION_OTHER && is_debugging_data(line))
+    if (reader->section.kind == SECTION_OTHER && is_debugging_data(line))
         return !has_star(reader, line);
     if (has_magic(line, ".loc\t") && !has_star(reader, line))
         return directive_read_location(reader,
@@ -342,7 +342,7 @@ const struct target *assembly_named_target(struct span text)
 static const struct symbol *unfinished_function(const struct text_reader *reader)
 {
     const struct program *program = reader->program;
-    if (program->statement_count == 0 || reader->section != SECTION_CODE)
+    if (program->statement_count == 0 || reader->section.kind != SECTION_CODE)
         return NULL;
     const struct statement *last = &program->statements[program->statement_count - 1];
     while (last > program->statements &&
@@ -392,7 +392,8 @@ static struct text_reader reader_new(struct program *program, const struct assem
         .parser = parser_new(program),
         .problems = problems,
         .address = CODE_ADDRESS,
-        .code_section = span_of(".text"),
+        .section.name = span_of(".text"),
+        .code_section.name = span_of(".text"),
         .pc_uses = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .code_labels = g_ptr_array_new(),
         .data_labels = g_ptr_array_new(),
@@ -441,6 +442,7 @@ struct program *assembly_read(const struct assembly *assembly, struct needs_asse
     struct text_reader reader = reader_new(program, assembly, problems);
     reader.end = span_end(part);
     read_lines(&reader, part);
+    sections_check(&reader);
     if (!reader.needs.what && !reader.has_given_up)
         check_ending(&reader);
     if (!reader.needs.what && problems->count == problems_before)

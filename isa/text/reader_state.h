@@ -6,7 +6,17 @@
 #include "isa/parser/parser_state.h"
 #include "isa/text/assembly.h"
 
-enum section { SECTION_CODE, SECTION_DATA, SECTION_OTHER };
+struct text_section {
+    enum section_kind { SECTION_CODE, SECTION_DATA, SECTION_OTHER } kind;
+    struct span name; /* Of a section of code. */
+};
+
+/* The latest section of code. */
+struct code_section {
+    struct span name;
+    uint32_t sized_statements, sized_labels; /* How many there were at the .size that follows a function. */
+    uint32_t interrupted_line, interrupted_statement; /* Where one was first left unfinished; else line 0. */
+};
 
 enum { CODE_ADDRESS = 0x1000, DATA_ADDRESS = 0x40000000, DATA_LIMIT = 0x40000000, SECTION_STACK_LIMIT = 32 };
 
@@ -49,10 +59,9 @@ struct text_reader {
     const char *block_end; /* The directive that ends the block being skipped, or NULL. */
     uint32_t block_line;
 
-    enum section section, previous_section, section_stack[SECTION_STACK_LIMIT];
+    struct text_section section, previous_section, section_stack[SECTION_STACK_LIMIT];
     unsigned section_depth;
-    struct span code_section;  /* The name of the latest section of code. */
-    uint32_t sized_statements; /* How many there were at the latest .size, which follows a function. */
+    struct code_section code_section;
     uint32_t address;
     GArray *pc_uses;                /* uint32_t: the statements that read the PC or add to it. */
     GPtrArray *code_labels;         /* struct symbol, in order */
@@ -77,6 +86,13 @@ void reader_needs_assembler(struct text_reader *reader, uint32_t line, const cha
 /* directives.c. These fail through the cursor, which stands after the name. */
 bool directive_read(struct text_reader *reader, struct span name, struct cursor *cursor);
 bool assignment_read(struct text_reader *reader, struct span name, struct cursor *cursor);
+
+/* sections.c */
+bool directive_read_section(struct text_reader *reader, struct cursor *cursor, int pushes);
+bool directive_read_standard_section(struct text_reader *reader, struct cursor *cursor, int kind);
+bool directive_leave_section(struct text_reader *reader, struct cursor *cursor, int pops);
+bool directive_read_size(struct text_reader *reader, struct cursor *cursor, int unused);
+void sections_check(struct text_reader *reader);
 
 /* locations.c. A call may be in a file that is declared later, so linking gives calls their paths. */
 bool directive_read_file(struct text_reader *reader, struct cursor *cursor, int unused);

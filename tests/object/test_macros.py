@@ -83,6 +83,34 @@ s_endpgm
 v_mov_b32 v0, s4 ; BUG
 s_endpgm
 """,
+    "section that is left and resumed": """\
+s_branch .Lcold
+.pushsection .text.cold, "ax"
+.Lcold: s_load_b32 s4, s[0:1], 0
+.popsection
+s_endpgm
+.section .text.cold, "ax"
+v_mov_b32 v0, s4 ; BUG
+s_endpgm
+""",
+    "label before another section": """\
+s_load_b32 s4, s[0:1], 0
+s_branch .Lon
+.Lon:
+.section .text.cold, "ax"
+s_endpgm
+.previous
+v_mov_b32 v0, s4 ; BUG
+s_endpgm
+""",
+    "subsection": """\
+s_load_b32 s4, s[0:1], 0
+.text 1
+s_endpgm
+.text 0
+v_mov_b32 v0, s4 ; BUG
+s_endpgm
+""",
     "location counter": """\
 entry: s_load_b64 ttmp[2:3], ttmp[14:15], 0x0
 .rept (64 - ((. - entry) % 64)) / 4
