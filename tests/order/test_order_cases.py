@@ -78,3 +78,11 @@ def test_a_tail_chosen_by_a_count_that_each_tile_loads_anew(odd, rules):
 def test_a_wrong_choice_among_four_tails(edit):
     source = (Path(__file__).parent / "cases/tail-chosen-by-rounded-size.s").read_text().replace(*edit)
     assert {rule for _, rule, _ in found(source)} == {"barrier-lds-store"}
+
+
+@pytest.mark.parametrize("edit", [("s_xor_b64 s[4:5], s[4:5], -1", ""), ("v4, v2, 2, s9", "v4, v1, 2, s9"),
+                                  ("v[4:5], v2,", "v[4:5], v1,"), ("v4, v1\n", "v4, v1 offset:4\n"),
+                                  ("s_xor_b64 s[4:5], s[4:5], -1", "v_cmp_lt_i32 s[4:5], s8, v2")])
+def test_a_default_that_can_meet_its_masked_copy(edit):
+    source = (Path(__file__).parent / "cases/masked-copy-with-default.s").read_text().replace(*edit)
+    assert [finding[1:] for finding in found(source)] == [("lds-copy", "error")]

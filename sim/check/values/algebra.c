@@ -336,6 +336,23 @@ const struct value *value_lane(struct value_store *store, bool wave64)
                                      .variation = VARIES_BY_LANE});
 }
 
+enum { MASK_DEPTH = 6 };
+
+static bool is_lane_mask(const struct value *word, unsigned depth)
+{
+    bool is_select = word->kind == VALUE_SELECT;
+    if (depth && (is_select || (word->kind >= VALUE_AND && word->kind <= VALUE_XOR)))
+        return is_lane_mask(word->operands[is_select], depth - 1) &&
+               is_lane_mask(word->operands[is_select + 1], depth - 1);
+    return word->kind == VALUE_BALLOT || word->kind == VALUE_LAUNCH_MASK || value_is(word, 0) ||
+           value_is(word, UINT32_MAX);
+}
+
+bool value_is_lane_mask(const struct value *word)
+{
+    return word->variation != VARIES_BY_LANE && is_lane_mask(word, MASK_DEPTH);
+}
+
 /* For the lanes that word `word` of a mask stands for. */
 static const struct value *lane_bit(struct value_store *store, const struct value *mask, unsigned word,
                                     const struct value *lane, unsigned depth)
@@ -358,14 +375,14 @@ static const struct value *lane_bit(struct value_store *store, const struct valu
 const struct value *value_lane_is_in(struct value_store *store, const struct value *const mask[2],
                                      bool wave64)
 {
-    enum { DEPTH = 6 };
     const struct value *known = value_recall(store, QUESTION_LANE_IS_IN + wave64, mask[0], mask[wave64]);
     if (known)
         return known;
-    const struct value *lane = value_lane(store, wave64), *test = lane_bit(store, mask[0], 0, lane, DEPTH);
+    const struct value *lane = value_lane(store, wave64),
+                       *test = lane_bit(store, mask[0], 0, lane, MASK_DEPTH);
     if (wave64)
         test = value_select(store, value_within(store, lane, 0, 31), test,
-                            lane_bit(store, mask[1], 1, lane, DEPTH));
+                            lane_bit(store, mask[1], 1, lane, MASK_DEPTH));
     return value_remember(store, QUESTION_LANE_IS_IN + wave64, mask[0], mask[wave64], test);
 }
 

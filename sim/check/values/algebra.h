@@ -27,6 +27,8 @@ const struct value *value_in_lane(struct value_store *store, const struct value 
 const struct value *value_in_first_lane(struct value_store *store, const struct value *a,
                                         const struct value *const mask[2]);
 const struct value *value_lane(struct value_store *store, bool wave64);
+/* Whether the word is made of tests alone, so that each of its bits is known to be one. */
+bool value_is_lane_mask(const struct value *word);
 /* The test of whether the mask has the lane's own bit. */
 const struct value *value_lane_is_in(struct value_store *store, const struct value *const mask[2],
                                      bool wave64);

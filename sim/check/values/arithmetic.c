@@ -160,10 +160,34 @@ static const struct value *funnel(const struct arithmetic *on, const struct valu
               : low;
 }
 
+/* The low word of a pair that is shifted right by an amount that is not known. */
+static const struct value *shift_pair_right(const struct arithmetic *on, const struct value *by)
+{
+    const struct value *is_short = value_within(on->store, with(on, VALUE_AND, by, 32), 0, 0);
+    const struct value *low = value_select(on->store, is_short, source(on, 0, 0), source(on, 0, 1)),
+                       *high = value_select(on->store, is_short, source(on, 0, 1), constant(on, 0));
+    return apply(on, VALUE_OR, apply(on, VALUE_SHIFT_RIGHT, low, by),
+                 apply(on, VALUE_SHIFT_LEFT, with(on, VALUE_SHIFT_LEFT, high, 1), inverted(on, by)));
+}
+
+/* A lane mask that is shifted by a lane's number has that lane's test in its lowest bit. */
+static const struct value *with_lane_test(const struct arithmetic *on, const struct value *shifted)
+{
+    const struct value *by = source(on, 1, 0),
+                       *mask[2] = {source(on, 0, 0), is_wide(on) ? source(on, 0, 1) : constant(on, 0)};
+    if (by->variation != VARIES_BY_LANE || is_wide(on) != on->wave64 || !value_is_lane_mask(mask[0]) ||
+        !value_is_lane_mask(mask[1]))
+        return shifted;
+    return apply(on, VALUE_ADD, with(on, VALUE_AND, shifted, ~1U),
+                 value_in_lane(on->store, value_lane_is_in(on->store, mask, on->wave64), by));
+}
+
 static const struct value *shift(const struct arithmetic *on, unsigned word)
 {
     enum value_kind kind = row_of(on->opcode)->first;
     const struct value *low = source(on, 0, 0), *by = source(on, 1, 0);
+    if (kind == VALUE_SHIFT_RIGHT && !value_is_constant(by) && word == 0)
+        return with_lane_test(on, is_wide(on) ? shift_pair_right(on, by) : apply(on, kind, low, by));
     if (!is_wide(on))
         return apply(on, kind, low, by);
     if (!value_is_constant(by))

@@ -9,20 +9,40 @@ const struct value *registers_read(struct register_values *registers, unsigned r
     return registers->of[reg];
 }
 
-/* The test of whether EXEC has the lane. */
-static const struct value *registers_lane_is_active(struct register_values *registers)
+const struct value *registers_lane_is_active(struct register_values *registers)
 {
     const struct value *exec[2] = {registers_read(registers, REG_EXEC),
                                    registers_read(registers, REG_EXEC + 1)};
     return value_lane_is_in(registers->store, exec, registers->wave64);
 }
 
-static const struct value *read_active(void *registers, unsigned reg)
+/* Whether `test` is `condition`, or one of the tests that it demands together. */
+static bool demands(const struct value *condition, const struct value *test, unsigned depth)
 {
+    bool is_both = condition->kind == VALUE_AND ||
+                   (condition->kind == VALUE_SELECT && value_is(condition->operands[2], 0));
+    return condition == test || (depth && is_both &&
+                                 (demands(condition->operands[0], test, depth - 1) ||
+                                  demands(condition->operands[1], test, depth - 1)));
+}
+
+/* Passes over what the register holds in lanes that are not active. */
+static const struct value *read_active(void *context, unsigned reg)
+{
+    enum { NESTED_BRANCHES = 3 };
+    struct register_values *registers = context;
     const struct value *value = registers_read(registers, reg);
-    bool was_written_here = register_is_vector(reg) && value->kind == VALUE_SELECT &&
-                            value->operands[0] == registers_lane_is_active(registers);
-    return was_written_here ? value->operands[1] : value;
+    while (register_is_vector(reg) && value->kind == VALUE_SELECT) {
+        const struct value *is_active = registers_lane_is_active(registers), *test = value->operands[0];
+        if (demands(is_active, test, NESTED_BRANCHES))
+            value = value->operands[1];
+        else if (!value_is_constant(is_active) &&
+                 demands(is_active, value_not(registers->store, test), NESTED_BRANCHES))
+            value = value->operands[2];
+        else
+            break;
+    }
+    return value;
 }
 
 static const struct value *read_lane(void *context, unsigned reg, const struct value *lane)

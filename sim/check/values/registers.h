@@ -17,6 +17,8 @@ struct register_values {
 };
 
 const struct value *registers_read(struct register_values *registers, unsigned reg);
+/* The test of whether EXEC has the lane. */
+const struct value *registers_lane_is_active(struct register_values *registers);
 /* For formula_source and formula_branch. */
 struct register_reader registers_reader(struct register_values *registers);
 

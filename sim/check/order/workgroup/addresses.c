@@ -70,11 +70,11 @@ static const struct shared_pattern *pattern_for(struct address_reader *reader, c
     return shared;
 }
 
-/* `rough` has the bound that holds where addresses are not known. */
+/* `rough` has the guard, and the bound that holds where addresses are not known. */
 static struct byte_reach place_pattern(const struct shared_pattern *shared, const struct value *base,
                                        uint32_t offset, struct byte_reach rough)
 {
-    struct byte_reach bytes = {shared->pattern, base, offset, rough.size, rough.starts};
+    struct byte_reach bytes = {shared->pattern, base, rough.guard, offset, rough.size, rough.starts};
     if (!shared->pattern->vague_waves) {
         bytes.size = shared->size;
         bytes.starts = numbers_add(shared->starts, numbers_just(offset));
@@ -234,6 +234,8 @@ static const struct value *address_of(struct register_values *registers,
 static void list_lane_runs(struct address_reader *reader, const struct pattern_key *key,
                            struct byte_pattern *head)
 {
+    head->addresses = key->second_offset ? NULL : key->tables[0];
+    head->lane_size = key->size;
     for (unsigned item = 0; item < reader->items->count; item++) {
         uint64_t address = table_entry(key->tables[0], item);
         uint32_t wave = 1U << (item >> reader->items->wave_shift);
@@ -248,21 +250,14 @@ static void list_lane_runs(struct address_reader *reader, const struct pattern_k
     }
 }
 
-static const struct item_table *active_lanes(struct address_reader *reader, struct register_values *registers)
-{
-    const struct value *exec[2] = {registers_read(registers, REG_EXEC),
-                                   registers->wave64 ? registers_read(registers, REG_EXEC + 1)
-                                                     : value_constant(registers->store, 0)};
-    return known_table(reader->items, value_lane_is_in(registers->store, exec, registers->wave64));
-}
-
 struct byte_reach reach_of_access(struct address_reader *reader, struct register_values *registers,
                                   const struct instruction *instruction)
 {
     const struct opcode *opcode = instruction->opcode;
     if (opcode->unit == UNIT_TENSOR)
         return tensor_reach(reader, registers, instruction);
-    struct pattern_key key = {{NULL, active_lanes(reader, registers)},
+    const struct value *is_active = registers_lane_is_active(registers);
+    struct pattern_key key = {{NULL, known_table(reader->items, is_active)},
                               MAX(opcode->access.size, uses_lane_slots(instruction) ? 4 : 1)};
     uint32_t offset = instruction_modifier(instruction, MODIFIER_OFFSET, 0), constant = 0;
     if (opcode->access.count == 2) {
@@ -273,6 +268,9 @@ struct byte_reach reach_of_access(struct address_reader *reader, struct register
     const struct value *address =
         has_plain_address(instruction) ? address_of(registers, instruction, key.size) : NULL;
     struct byte_reach rough = {.size = key.size, .starts = ALL_NUMBERS};
+    if (is_active->variation == VARIES_BY_LANE && (!key.tables[1] || key.tables[1]->unknowns) &&
+        (opcode->action != ACTION_LOAD || uses_lane_slots(instruction)))
+        rough.guard = is_active;
     struct tabulation lanes = {0};
     if (address) {
         rough.starts = numbers_add(address->numbers, numbers_just(offset));

@@ -16,6 +16,7 @@ static void add_fault(GHashTable *faults, const struct wave_group *group, enum f
 static void expose(struct workgroup_state *state, const struct wave_group *group,
                    struct tracked_access access)
 {
+    access.bytes.guard = NULL;
     /* The workgroup's next barrier sets it apart, unless these waves have signalled that one already. */
     access.ends_at = ~group->barriers.signalled & WORKGROUP_BARRIER;
     for (unsigned i = 0; i < state->groups->len; i++) {

@@ -32,8 +32,9 @@ const struct byte_pattern *byte_pattern_new(struct arena *arena, GArray *runs,
 {
     g_array_sort(runs, compare_runs);
     struct byte_pattern *pattern = arena_alloc(arena, sizeof *pattern + runs->len * sizeof *pattern->runs);
-    *pattern =
-        (struct byte_pattern){head->vague_waves, head->vague_waves, head->bound_waves, INT32_MAX, INT32_MIN};
+    *pattern = (struct byte_pattern){head->vague_waves, head->vague_waves, head->bound_waves,
+                                     INT32_MAX,         INT32_MIN,         .addresses = head->addresses,
+                                     head->lane_size};
     for (unsigned i = 0; i < runs->len; i++) {
         const struct byte_run *run = &g_array_index(runs, struct byte_run, i);
         if (!pattern->count || !absorb(&pattern->runs[pattern->count - 1], run))

@@ -18,10 +18,13 @@ struct byte_pattern {
     uint32_t bound_waves; /* Those that may reach less. */
     int64_t first, end;   /* Of all the runs. */
     uint32_t longest, count;
+    /* Where the runs are of one address for each work-item: those, and the size of each. Else NULL. */
+    const struct item_table *addresses;
+    uint32_t lane_size;
     struct byte_run runs[]; /* By `first`. */
 };
 
-/* Sorts the struct byte_run. Of `head`, it takes the vague and bound waves. */
+/* Sorts the struct byte_run. Of `head`, it takes the vague and bound waves, and the addresses. */
 const struct byte_pattern *byte_pattern_new(struct arena *arena, GArray *runs,
                                             const struct byte_pattern *head);
 
@@ -29,6 +32,8 @@ const struct byte_pattern *byte_pattern_new(struct arena *arena, GArray *runs,
 struct byte_reach {
     const struct byte_pattern *pattern;
     const struct value *base; /* NULL for none. */
+    /* The test of which lanes take part, if the pattern could not tell; else NULL. */
+    const struct value *guard;
     uint32_t offset;
     /* A rough bound that holds whatever the base is, and in vague waves: `size` bytes from any of `starts`.
      */

@@ -115,6 +115,10 @@ static struct order_fault judge(struct conflict_search *search, const struct con
                                                     rule->kind == FAULT_COPY,
                                                     largest_lds(search->inspection->program->target)},
                             &search->misses);
+        if (fault.meeting.overlap != OVERLAP_NEVER && rule->kind == FAULT_COPY &&
+            guards_exclude(search->items, search->conditions, &earlier->bytes, &later->bytes,
+                           earlier->waves & later->waves))
+            fault.meeting.overlap = OVERLAP_NEVER;
         fault.severity = severity_of(rule, earlier, later, fault.meeting.overlap);
     }
     return fault;

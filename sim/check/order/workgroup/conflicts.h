@@ -1,12 +1,15 @@
 /* Which accesses must not meet. */
 #pragma once
 
+#include "sim/check/order/workgroup/guards.h"
 #include "sim/check/order/workgroup/state.h"
 
 struct conflict_search {
     const struct inspection *inspection;
     GHashTable *faults;
     bool finds_races;
+    struct work_items *items;
+    struct condition_store *conditions;
     struct known_misses misses;
 };
 

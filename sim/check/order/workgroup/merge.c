@@ -184,6 +184,8 @@ static void merge_accesses(struct merge *merge, GArray *into, const GArray *from
                                                                          .variation = VARIES_BY_LANE});
             bytes->offset = 0;
         }
+        if (bytes->guard && bytes->guard->site >= merge->first_site)
+            bytes->guard = NULL;
         merge->changed |= accesses_cover(into, &access);
     }
 }

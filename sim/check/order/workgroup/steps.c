@@ -28,7 +28,8 @@ void stepper_init(struct stepper *stepper, const struct slice *slice, const stru
         .conditions = conditions,
         .registers = {store, inspection->program, values_launch_state(inspection), inspection->rules.wave64},
     };
-    stepper->conflicts = (struct conflict_search){inspection, stepper->faults, options->finds_races};
+    stepper->conflicts = (struct conflict_search){inspection, stepper->faults, options->finds_races,
+                                                  &stepper->items, conditions};
     work_items_init(&stepper->items, store, options->work_items, inspection->rules.wave64, options->shape);
 }
 
