@@ -89,12 +89,17 @@ VECTORISED static void describe_local(const struct access_plan *plan, const stru
 }
 
 /* The low bits of each unaligned term are ignored. */
+static uint64_t scalar_address(const struct access_plan *plan, const struct wave *wave)
+{
+    uint64_t alignment = ~(uint64_t)(MIN(plan->size, 4) - 1);
+    return (place_scalar(&plan->base, wave) & alignment) +
+           (place_scalar(&plan->lane_offset, wave) * plan->lane_unit & alignment) +
+           ((uint64_t)(int64_t)plan->offset[0] & alignment);
+}
+
 static void describe_scalar(const struct access_plan *plan, const struct wave *wave, struct access *access)
 {
-    uint64_t alignment = ~(uint64_t)(access->size - 1);
-    uint64_t address = (place_scalar(&plan->base, wave) & alignment) +
-                       (place_scalar(&plan->lane_offset, wave) * plan->lane_unit & alignment) +
-                       ((uint64_t)(int64_t)plan->offset[0] & alignment);
+    uint64_t address = scalar_address(plan, wave);
     set_lanes(&access->parts[0], SPACE_GLOBAL, access->lanes);
     for (unsigned lane = 0; lane < plan->result_words; lane++)
         access->parts[0].address[lane] = address + 4 * lane;
@@ -358,9 +363,18 @@ bool access_is_plain_load(const struct operation *operation, struct plain_load *
     return true;
 }
 
+bool access_is_plain_scalar_load(const struct operation *operation)
+{
+    const struct access_plan *plan = decoded_of(operation)->plan;
+    return operation->accesses_memory && plan->addressing == ADDRESS_SCALAR && plan->size >= 4 &&
+           plan->result.kind == PLACE_SCALAR;
+}
+
 uint64_t plain_load_address(const struct operation *operation, const struct wave *wave)
 {
     const struct access_plan *plan = decoded_of(operation)->plan;
+    if (operation->access.scalar)
+        return scalar_address(plan, wave);
     const uint32_t *words = wave_register(wave, plan->lane_offset.reg);
     uint64_t offset = words[0] | (plan->lane_offset.type == U64 ? (uint64_t)words[wave->lanes] << 32 : 0);
     return place_scalar(&plan->base, wave) + (uint64_t)(int64_t)plan->offset[0] + offset * plan->lane_unit;

@@ -29,7 +29,9 @@ struct plain_load {
     uint32_t offsets[MAX_ACCESS_WORDS];
 };
 bool access_is_plain_load(const struct operation *operation, struct plain_load *load);
-/* Of lane 0, for one from global memory. */
+/* A scalar load that fills its first operand with the words at an address. */
+bool access_is_plain_scalar_load(const struct operation *operation);
+/* Of lane 0, for a load of either kind from global memory. */
 uint64_t plain_load_address(const struct operation *operation, const struct wave *wave);
 
 /* One lane's operands of an atomic, which is 4 or 8 bytes wide. */

@@ -2,6 +2,7 @@
 #include "isa/register_uses.h"
 #include "isa/vgpr_banks.h"
 #include "sim/exec/decoded.h"
+#include "sim/exec/execute.h"
 #include "sim/exec/mode.h"
 #include "sim/exec/place.h"
 
@@ -324,4 +325,9 @@ bool control_decode(const struct decoding *in, struct decoded_operation *out)
     out->plan = arena_copy(in->arena, &plan, sizeof plan);
     out->control = form->control;
     return true;
+}
+
+bool operation_does_nothing(const struct operation *operation)
+{
+    return decoded_of(operation)->control == next && !decoded_of(operation)->compute;
 }

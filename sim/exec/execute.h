@@ -32,3 +32,9 @@ static inline const struct operation *decoder_operation(struct decoder *decoder,
 /* Code addresses, as s_getpc_b64 and calls yield them, count from the program's `load_address`: an engine
  * maps its segments from there too. */
 struct step execute(const struct operation *operation, struct wave *wave, uint32_t statement);
+
+/* After either of these, the next statement always follows. */
+bool operation_does_nothing(const struct operation *operation);
+bool operation_is_computation(const struct operation *operation);
+/* Executes computations in turn, on a wave that holds no unknown value. */
+void execute_computations(const struct operation *const *operations, unsigned count, struct wave *wave);

@@ -54,8 +54,8 @@ enum { MAX_ACCESS_PARTS = 4, MAX_ACCESS_WORDS = 4 };
 /* Data on its way to or from memory, laid out like registers. A value of 1 or 2 bytes is in the low bits of
  * its word, and the other bits do not matter. */
 struct access_data {
-    uint32_t word[MAX_ACCESS_WORDS][MAX_LANES];
     struct unknown unknown;
+    uint32_t word[MAX_ACCESS_WORDS][MAX_LANES];
 };
 
 /* One address for each lane. */

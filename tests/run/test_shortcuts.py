@@ -125,3 +125,50 @@ def test_global_loads_give_the_same_values_and_figures_the_long_way(tmp_path):
             report["findings"] = places(report)
         assert short == long, code
         assert (tmp_path / "short").read_bytes() == (tmp_path / "long").read_bytes(), code
+
+
+def random_arithmetic(chance):
+    """v8, v9 and s16 start unwritten, and a load may still be on its way to v7 or s15."""
+    vector, scalar = (lambda: f"v{chance.randint(2, 7)}"), (lambda: f"s{chance.randint(12, 15)}")
+    usual = [
+        f"v_add_nc_u32 {vector()}, {scalar()}, {vector()}",
+        f"v_mul_lo_u32 {vector()}, {vector()}, {vector()}",
+        f"v_add_co_u32 {vector()}, vcc_lo, {scalar()}, {vector()}",
+        f"v_cndmask_b32 {vector()}, {vector()}, v0, vcc_lo",
+        f"v_mov_b32_dpp {vector()}, {vector()} row_shr:1",
+        f"v_rcp_f32 {vector()}, {vector()}",
+        f"v_readfirstlane_b32 {scalar()}, {vector()}",
+        f"s_mul_i32 {scalar()}, {scalar()}, {scalar()}",
+        "s_delay_alu instid0(VALU_DEP_1)",
+        "s_wait_alu 0xfffd",
+    ]
+    rare = [
+        f"v_mov_b32 v{chance.choice([8, 9])}, {vector()}",
+        f"v_xor_b32 {vector()}, v{chance.choice([8, 9])}, v0",
+        f"v_add_nc_u32 {vector()}, s16, v0",
+        f"s_mov_b32 exec_lo, {chance.choice([-1, 0xFF])}",
+        "s_getreg_b32 s12, hwreg(HW_REG_SHADER_CYCLES_LO)",
+        "global_load_b32 v7, v1, s[4:5]" + chance.choice(["", "\ns_wait_loadcnt 0", "\ns_wait_loadcnt 0"]),
+        "s_load_b32 s15, s[0:1], 0x4" + chance.choice(["", "\ns_wait_kmcnt 0", "\ns_wait_kmcnt 0"]),
+    ]
+    return chance.choice(rare if chance.random() < 0.15 else usual) + "\n"
+
+
+def test_arithmetic_in_a_row_gives_the_same_values_figures_and_findings_the_long_way(tmp_path):
+    chance, rules = random.Random(5), set()
+    for _ in range(10 if SANITIZED else 60):
+        code = PROLOGUE + "".join(f"v_add_nc_u32 v{i}, {i}, v0\n" for i in range(2, 8))
+        code += "".join(f"s_add_co_u32 s{i}, ttmp9, {i}\n" for i in range(12, 16))
+        code += "s_mov_b32 vcc_lo, 0\ns_mov_b32 s10, 0\n.Lloop:\n"
+        code += "".join(random_arithmetic(chance) for _ in range(chance.randint(5, 50)))
+        code += "s_add_co_u32 s10, s10, 1\ns_cmp_lt_u32 s10, 40\ns_cbranch_scc1 .Lloop\n"
+        code += "s_mov_b32 exec_lo, -1\nv_lshl_add_u32 v1, ttmp9, 7, v0\nv_lshlrev_b32 v1, 4, v1\n"
+        code += "global_store_b128 v1, v[2:5], s[6:7]\ns_endpgm\n"
+        launch = ["--grid", 2, "--block", 128, *arguments("buffer:512", "buffer:4K")]
+        launch += chance.choice([["--all-costs"], ["--untimed", "-j1"]])
+        short = run(kernel(code), *launch, "--dump", f"1={tmp_path}/short")
+        long = run(kernel(code), *launch, "--dump", f"1={tmp_path}/long", "--no-shortcuts")
+        assert short == long, code
+        assert (tmp_path / "short").read_bytes() == (tmp_path / "long").read_bytes(), code
+        rules.update(rule for rule, _ in places(short) or [("none", 0)])
+    assert rules >= {"none", "missing-wait", "unwritten-value"}

@@ -217,7 +217,7 @@ static void note_poll(struct spins *spins, struct spin *spin, const struct acces
 static void access_performed(struct observer *observer, const struct access_event *event)
 {
     struct spins *spins = (struct spins *)observer;
-    if (event->space != SPACE_GLOBAL)
+    if (event->space != SPACE_GLOBAL || !observer->gpu->has_polled)
         return;
     if (spin_of(spins, event->wave) &&
         (event->changed || code_at(event->wave->code, event->statement)->may_spin))

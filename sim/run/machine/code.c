@@ -8,7 +8,8 @@
 /* Switching between waves is most of a run's cost, so they run ahead: less far on what the whole GPU shares.
  */
 enum { LOCAL_LEAD = 128, GLOBAL_LEAD = 48 };
-enum { LOOK_AHEAD = 16 };
+/* In statements. A turn often ends at a wait for a load, so there the guess stops sooner. */
+enum { LOOK_AHEAD = 48, LOOK_PAST_WAITS = 16 };
 enum { MEMORY_COUNTER_MASK = TIMED_COUNTER_MASK | 1 << COUNTER_VM_VSRC };
 
 void code_init(struct code *code, const struct program *program, const struct function *function,
@@ -20,6 +21,8 @@ void code_init(struct code *code, const struct program *program, const struct fu
         .is_kernel = function->is_kernel,
         .by_statement = g_new0(const struct timed_instruction *, program->statement_count),
         .tallies = g_new0(struct tally, program->statement_count + 1),
+        .bits_by_id = g_new0(const struct register_bits *, program->instruction_count),
+        .passages = g_new0(const struct passage *, program->statement_count),
         .met = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .bank_stalls = {.first = NO_STATEMENT},
         .near_uses = g_new0(struct near_uses, program->statement_count + 1),
@@ -33,6 +36,8 @@ void code_clear(struct code *code)
 {
     g_free(code->by_statement);
     g_free(code->by_id);
+    g_free(code->bits_by_id);
+    g_free(code->passages);
     g_free(code->tallies);
     g_clear_pointer(&code->met, g_array_unref);
     g_free(code->near_uses);
@@ -153,10 +158,13 @@ static const struct timed_instruction *decode_instruction(struct code *code, uin
         register_digest_add(&decoded->digest, decoded->registers.words, REGISTER_SET_WORDS, SCALAR_SET_WORDS);
         decoded->digest.scalar |= (uint64_t)(decoded->effects.flags != 0) << REG_ANY % 64;
         list_joinings(&code->rules, decoded);
+        for (unsigned i = 0; i < decoded->joining_count; i++)
+            code->counters_joined |= 1U << decoded->joinings[i].counter;
         decoded->caches = cache_effect_of(code->machine->system, instruction, MEMORY_FINE);
         decoded->timing =
             issue_timing_of(code->machine, instruction, code->rules.wave64, &code->slots, &code->arena);
         decoded->gather = gather_new(decoded->operation, &code->arena);
+        decoded->loads_scalars = access_is_plain_scalar_load(decoded->operation);
         decoded->kind = kind_of(code, decoded);
         decoded->max_lead =
             opcode->unit == UNIT_SMEM || opcode->unit == UNIT_TENSOR || unit_is_vmem(opcode->unit)
@@ -209,14 +217,18 @@ void code_replace_wait(struct code *code, uint32_t statement, const struct wait 
 void code_look_ahead(struct code *code, uint32_t statement)
 {
     struct near_uses uses = {0};
-    for (uint32_t i = statement; i < MIN(statement + LOOK_AHEAD, code->program->statement_count); i++) {
+    uint32_t end = MIN(statement + LOOK_AHEAD, code->program->statement_count);
+    for (uint32_t i = statement; i < end; i++) {
         const struct instruction *instruction = code->program->statements[i].instruction;
         struct effects effects = effects_of(&code->rules, instruction);
         uses.counters |= effects.waited;
         for (unsigned k = 0; k < effects.event_count; k++)
             uses.counters |= 1U << code->rules.streams[effects.events[k].stream].counter;
-        if (i > statement && instruction->opcode->action == ACTION_BARRIER_WAIT)
+        enum action action = instruction->opcode->action;
+        if (action == ACTION_END || (i > statement && action == ACTION_BARRIER_WAIT))
             break;
+        if (i > statement && (effects.waited & 1 << COUNTER_LOAD))
+            end = MIN(end, statement + LOOK_PAST_WAITS);
         FOR_EACH_USE(use, instruction, false, OPERAND_READ | OPERAND_WRITTEN)
             if (use.first - REG_VGPR < 64)
                 uses.vgprs |= low_bits(use.count) << (use.first - REG_VGPR);

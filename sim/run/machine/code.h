@@ -6,7 +6,7 @@
 #include "sim/exec/copy.h"
 #include "sim/exec/execute.h"
 #include "sim/run/machine/pipeline.h"
-#include "sim/run/machine/register_set.h"
+#include "sim/run/machine/register_watch.h"
 #include "sim/run/machine/vgpr_banks.h"
 #include "sim/run/memory/shapes.h"
 #include "sim/run/resources.h"
@@ -60,6 +60,7 @@ struct timed_instruction {
     bool is_branch;
     bool names_high_vgprs; /* Past LOW_SET_WORDS. */
     bool is_flat_load;     /* Or a flat atomic that returns. */
+    bool loads_scalars;    /* Whole words, from an address. */
     uint8_t form;          /* enum issue_form */
     bool may_spin;         /* It reads global memory past every cache that could be stale. */
 };
@@ -84,11 +85,14 @@ struct code {
     bool is_kernel;            /* As opposed to a snippet. */
     bool has_resisted_sharing; /* In an earlier launch. */
     uint8_t hope;              /* The enum hope of races/detector.h that has proved to fit. */
+    unsigned counters_joined;  /* A bit for each that a decoded statement adds to. */
     struct counter_rules rules;
     struct decoder decoder;
     const struct timed_instruction **by_statement, **by_id;
-    struct tally *tallies; /* By statement. */
-    GArray *met;           /* uint32_t: the statements that have been decoded, in no order. */
+    const struct register_bits **bits_by_id;
+    const struct passage **passages; /* By statement. */
+    struct tally *tallies;           /* Likewise. */
+    GArray *met;                     /* uint32_t: the statements that have been decoded, in no order. */
     struct bank_stalls bank_stalls;
     struct register_slots slots;
     struct near_uses *near_uses; /* By statement. */
@@ -109,6 +113,15 @@ static inline const struct timed_instruction *code_at(struct code *code, uint32_
 {
     const struct timed_instruction *decoded = code->by_statement[statement];
     return decoded ? decoded : code_decode(code, statement);
+}
+
+static inline const struct register_bits *code_register_bits(struct code *code,
+                                                             const struct timed_instruction *decoded)
+{
+    const struct register_bits **bits = &code->bits_by_id[decoded->id];
+    if (G_UNLIKELY(!*bits))
+        *bits = register_bits_new(decoded->operation, &decoded->registers, code->rules.wave64, &code->arena);
+    return *bits;
 }
 
 static inline const struct opcode *decoded_opcode(const struct timed_instruction *decoded)

@@ -35,6 +35,8 @@ struct scheduled_event event_queue_pop(struct event_queue *queue)
     while (4 * hole + 5 < count) {
         const struct scheduled_event *grandchildren = &heap[4 * hole + 3];
 
+        for (size_t line = 0; line < 5; line++)
+            __builtin_prefetch((const char *)heap + (16 * hole + 15) * sizeof *heap + 64 * line);
         size_t turn = second_is_earlier(&heap[2 * hole + 1]);
         size_t turns = second_is_earlier(grandchildren) | (2 + second_is_earlier(grandchildren + 2)) << 2;
         size_t child = 2 * hole + 1 + turn, grandchild = 4 * hole + 3 + (turns >> 2 * turn & 3);

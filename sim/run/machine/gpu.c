@@ -12,6 +12,7 @@ void gpu_init(struct gpu *gpu, const struct machine *machine, unsigned wgp_count
         .jitter = jitter,
         .wgps = g_new0(struct wgp, wgp_count),
         .wgp_count = wgp_count,
+        .request_queues = g_new0(struct request_queue, wgp_count * MAX_CUS_PER_WGP),
 
         .lds_limit = MAX_WORKGROUP_LDS,
     };
@@ -33,7 +34,8 @@ void gpu_clear(struct gpu *gpu)
 {
     arena_clear(&gpu->requests.arena);
     for (unsigned i = 0; i < gpu->wgp_count * MAX_CUS_PER_WGP; i++)
-        g_free((void *)gpu->wgps[i / MAX_CUS_PER_WGP].requests[i % MAX_CUS_PER_WGP].ring);
+        g_free((void *)gpu->request_queues[i].ring);
+    g_free(gpu->request_queues);
     while (gpu->workgroups.head)
         gpu_remove_workgroup(gpu, gpu->workgroups.head->data);
     while (gpu->spare_workgroups.head)
@@ -118,7 +120,7 @@ static struct workgroup *blank_workgroup(struct gpu *gpu, unsigned wave_count, s
         memset(wave, 0, offsetof(struct gpu_wave, counters));
         for (struct counter_queue *queue = wave->counters; queue < wave->counters + TIMED_COUNTERS; queue++)
             queue->first = queue->count = queue->total = 0;
-        pipeline_restart(&wave->pipeline);
+        pipeline_restart(&wave->pipeline, gpu->now);
     }
     memset(&group->waves[wave_count], 0, wave_count * note_bytes);
     return memset(group, 0, sizeof *group);

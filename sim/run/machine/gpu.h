@@ -43,7 +43,8 @@ struct gpu_wave {
     bool is_host;            /* A CPU thread, which performs each access at once, on memory. */
     bool has_stages;         /* An observer wants to hear which caches its operations pass. */
     uint8_t simd, cu_in_wgp;
-    uint16_t cu; /* Counted over the GPU. */
+    uint8_t computed; /* So many statements from this one on are only to be timed; see passages.h. */
+    uint16_t cu;      /* Counted over the GPU. */
     uint32_t number;
     unsigned requests;      /* Not yet performed. */
     uint32_t tick;          /* Numbers its counted operations and its signals, from 1. */
@@ -52,8 +53,9 @@ struct gpu_wave {
     struct code *code;
     struct workgroup *group;
     struct simd *alus;
+    const void *busiest_note;      /* What an observer touches in most turns, for the host to fetch ahead. */
     struct register_digest heeded; /* A simple instruction is announced as `issuing` only if it names one. */
-    struct register_set watched;   /* For the one observer that has `using_watched`. */
+    struct register_watch watch;   /* For the one observer that has `using_watched`. */
     void *notes[MAX_OBSERVERS];
 
     struct recent_load recent_loads[LOADS_REMEMBERED];
@@ -104,7 +106,6 @@ struct workgroup {
 struct wgp {
     struct simd simds[SIMDS_PER_WGP];
     struct port lds[MAX_CUS_PER_WGP]; /* Each CU has half of the banks. */
-    struct request_queue requests[MAX_CUS_PER_WGP];
 };
 
 /* When an instruction is done: its LDS half, and the rest. */
@@ -141,6 +142,7 @@ struct gpu {
         region_hints[REGION_HINTS]; /* By an address: the index of the region that last held one like it. */
 
     struct request_pool requests;
+    struct request_queue *request_queues; /* By CU. */
 
     uint64_t instructions;
     uint64_t changes; /* Accesses that changed LDS or global memory. */

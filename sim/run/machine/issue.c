@@ -4,6 +4,7 @@
 
 #include "sim/run/machine/barrier.h"
 #include "sim/run/machine/named_barriers.h"
+#include "sim/run/machine/passages.h"
 #include "sim/run/machine/requests/copies.h"
 #include "sim/run/machine/requests/requests.h"
 
@@ -218,7 +219,7 @@ G_GNUC_NO_INLINE static struct step issue_counted(struct gpu *gpu, struct gpu_wa
 static void begin_ending(struct gpu *gpu, struct gpu_wave *wave)
 {
     unsigned last = 0;
-    for (unsigned counter = 1; counter < TIMED_COUNTERS; counter++)
+    FOR_EACH_COUNTER(counter, wave->code->counters_joined)
         if (counter_drained(&wave->counters[counter]) > counter_drained(&wave->counters[last]))
             last = counter;
     const struct counted *gate = counter_gate(&wave->counters[last], 0);
@@ -251,32 +252,46 @@ G_GNUC_NO_INLINE static void go_no_further(struct gpu *gpu, struct gpu_wave *wav
     wave->cycle++;
 }
 
+/* Returns when the statement issues. */
+static ALWAYS_INLINE uint64_t take_alu(struct gpu *gpu, struct gpu_wave *wave,
+                                       const struct timed_instruction *decoded, enum issue_form form)
+{
+    struct tally *tally = wave_tally(wave);
+    tally->executions++;
+    if (form == FORM_INERT)
+        return wave->cycle;
+    uint64_t cycle = pipeline_issue(&wave->pipeline, wave->alus, gpu->machine, &decoded->timing, wave->cycle);
+    gpu_stall_and_charge(gpu, wave, STALL_BUSY, cycle, &tally->queued);
+    return cycle;
+}
+
+static ALWAYS_INLINE void announce_watched(struct gpu *gpu, struct gpu_wave *wave,
+                                           const struct timed_instruction *decoded)
+{
+    const struct register_set *watched = &wave->watch.registers;
+    if ((decoded->names_high_vgprs ? register_sets_meet(&decoded->registers, watched)
+                                   : register_sets_meet_in(&decoded->registers, watched, LOW_SET_WORDS)) &&
+        !register_watch_overwrite(&wave->watch, &code_register_bits(wave->code, decoded)->summary,
+                                  wave_exec(&wave->registers)))
+        NOTIFY(gpu, using_watched, wave, decoded);
+}
+
 /* `form` is the statement's own and `is_timed` the machine's, as constants. */
 static ALWAYS_INLINE void issue(struct gpu *gpu, struct gpu_wave *wave,
                                 const struct timed_instruction *decoded, enum issue_form form, bool is_timed)
 {
     gpu->instructions++;
-    uint64_t cycle =
-        is_timed && form != FORM_INERT
-            ? pipeline_issue(&wave->pipeline, wave->alus, gpu->machine, &decoded->timing, wave->cycle)
-            : wave->cycle;
+    uint64_t cycle = is_timed ? take_alu(gpu, wave, decoded, form) : wave->cycle;
     struct tally *tally = wave_tally(wave);
-    if (is_timed) {
-        tally->executions++;
-        gpu_stall_and_charge(gpu, wave, STALL_BUSY, cycle, &tally->queued);
-    }
     if (form == FORM_ANY && decoded->effects.waited)
         pass_wait(gpu, wave, &decoded->effects);
     if (form == FORM_ANY || register_digests_meet(decoded->digest, wave->heeded))
         NOTIFY(gpu, issuing, wave, decoded);
-    if (form != FORM_INERT &&
-        (decoded->names_high_vgprs
-             ? register_sets_meet(&decoded->registers, &wave->watched)
-             : register_sets_meet_in(&decoded->registers, &wave->watched, LOW_SET_WORDS)))
-        NOTIFY(gpu, using_watched, wave, decoded);
-
-    if (form != FORM_INERT)
+    if (form != FORM_INERT) {
+        announce_watched(gpu, wave, decoded);
         wave->registers.clock = is_timed ? cycle : gpu->instructions;
+    }
+
     struct step step = {OUTCOME_NEXT, wave->statement + 1};
     if (form == FORM_PLAIN || (form == FORM_ANY && decoded->kind == ISSUE_PLAIN))
         step = execute(decoded->operation, &wave->registers, wave->statement);
@@ -328,20 +343,56 @@ static ALWAYS_INLINE enum turn take_step(struct gpu *gpu, struct gpu_wave *wave,
     return wave->state == WAVE_RUNNING && !gpu->is_stopped ? TURN_GOES_ON : TURN_ENDS;
 }
 
-static ALWAYS_INLINE enum turn take_next_step(struct gpu *gpu, struct gpu_wave *wave, struct code *code,
-                                              uint64_t *idle, bool is_timed)
+/* What is left of `take_step` for a statement of a passage. False if the turn ends. */
+static ALWAYS_INLINE bool time_computed(struct gpu *gpu, struct gpu_wave *wave,
+                                        const struct timed_instruction *decoded, uint64_t *idle,
+                                        enum issue_form form)
 {
-    const struct timed_instruction *decoded = code_at(code, wave->statement);
-    /* A third of compiled code only paces the ALUs. */
-    while (!is_timed && decoded->form == FORM_INERT && !gpu->listeners[HOOK_INDEX(issued)][0] &&
-           !register_digests_meet(decoded->digest, wave->heeded) && wave->statement + 1 < wave->end) {
-        gpu->instructions++;
-        decoded = code_at(code, ++wave->statement);
-    }
-    if (decoded->form == FORM_PLAIN)
-        return take_step(gpu, wave, decoded, idle, FORM_PLAIN, is_timed);
-    return is_timed && decoded->form == FORM_INERT ? take_step(gpu, wave, decoded, idle, FORM_INERT, is_timed)
-                                                   : take_step(gpu, wave, decoded, idle, FORM_ANY, is_timed);
+    if (!wave->is_held && !hold(gpu, wave, decoded, idle, form))
+        return false;
+    wave->is_held = false;
+    gpu->instructions++;
+    uint64_t until = take_alu(gpu, wave, decoded, form) + decoded->timing.occupancy;
+    NOTIFY(gpu, issued, wave, until, wave->statement + 1);
+    wave->cycle = until;
+    wave->statement++;
+    return true;
+}
+
+static ALWAYS_INLINE enum turn time_passage(struct gpu *gpu, struct gpu_wave *wave, uint64_t *idle)
+{
+    for (const struct timed_instruction **next = &wave->code->by_statement[wave->statement];
+         wave->computed > 0; wave->computed--, next++)
+        if (!((*next)->form == FORM_INERT ? time_computed(gpu, wave, *next, idle, FORM_INERT)
+                                          : time_computed(gpu, wave, *next, idle, FORM_PLAIN)))
+            return TURN_ENDS;
+    return TURN_GOES_ON;
+}
+
+static ALWAYS_INLINE enum turn take_timed_step(struct gpu *gpu, struct gpu_wave *wave, uint64_t *idle)
+{
+    const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
+    if (decoded->form == FORM_ANY)
+        return take_step(gpu, wave, decoded, idle, FORM_ANY, true);
+    if (wave->computed || (wave->computed = passage_compute(gpu, wave, UINT64_MAX)))
+        return time_passage(gpu, wave, idle);
+    return decoded->form == FORM_INERT ? take_step(gpu, wave, decoded, idle, FORM_INERT, true)
+                                       : take_step(gpu, wave, decoded, idle, FORM_PLAIN, true);
+}
+
+/* The turn ends when the machine has issued `end` instructions. */
+static ALWAYS_INLINE enum turn take_untimed_step(struct gpu *gpu, struct gpu_wave *wave, uint64_t end)
+{
+    const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
+    if (decoded->form == FORM_ANY)
+        return take_step(gpu, wave, decoded, NULL, FORM_ANY, false);
+    unsigned computed = passage_compute(gpu, wave, end - gpu->instructions);
+    gpu->instructions += computed;
+    wave->statement += computed;
+    if (computed)
+        return TURN_GOES_ON;
+    return decoded->form == FORM_INERT ? take_step(gpu, wave, decoded, NULL, FORM_INERT, false)
+                                       : take_step(gpu, wave, decoded, NULL, FORM_PLAIN, false);
 }
 
 /* A wave that uses up its turn goes behind all the others. */
@@ -351,10 +402,9 @@ G_GNUC_NO_INLINE static enum turn take_untimed_turn(struct gpu *gpu, struct gpu_
     uint64_t end =
         gpu->instructions + (is_held_often ? 1 + holds_access(&gpu->holds) % UNTIMED_TURN : UNTIMED_TURN);
     wave->cycle = MAX(wave->cycle, gpu->now);
-    struct code *code = wave->code;
     enum turn turn = TURN_GOES_ON;
     while (turn == TURN_GOES_ON && gpu->instructions < end)
-        turn = take_next_step(gpu, wave, code, NULL, false);
+        turn = take_untimed_step(gpu, wave, end);
     if (turn == TURN_GOES_ON)
         wave->cycle += is_held_often ? 1 + holds_access(&gpu->holds) : UNTIMED_ROUND;
     return turn;
@@ -363,13 +413,12 @@ G_GNUC_NO_INLINE static enum turn take_untimed_turn(struct gpu *gpu, struct gpu_
 void gpu_run_wave(struct gpu *gpu, struct gpu_wave *wave)
 {
     g_assert(wave->state == WAVE_RUNNING);
-    struct code *code = wave->code;
     enum turn turn = TURN_GOES_ON;
     if (gpu->is_untimed)
         turn = take_untimed_turn(gpu, wave);
     else
         for (uint64_t idle = 0; turn == TURN_GOES_ON;)
-            turn = take_next_step(gpu, wave, code, &idle, true);
+            turn = take_timed_step(gpu, wave, &idle);
     wave->is_held = true;
     if (turn != TURN_PARKS)
         gpu_schedule(gpu, wave);

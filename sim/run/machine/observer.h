@@ -73,7 +73,7 @@ struct observer_hooks {
     /* Before the instruction takes effect, and after. `next` is NO_STATEMENT if the wave goes no further. */
     void (*issuing)(struct observer *self, struct gpu_wave *wave, const struct timed_instruction *decoded);
     void (*issued)(struct observer *self, struct gpu_wave *wave, uint64_t until, uint32_t next);
-    /* After `issuing`, if the instruction names one of the wave's `watched` registers. */
+    /* After `issuing`, if the instruction does more than overwrite a register of the wave's `watch`. */
     void (*using_watched)(struct observer *self, struct gpu_wave *wave,
                           const struct timed_instruction *decoded);
     /* The stages and counts of an operation, for a wave that `has_stages`. */

@@ -181,10 +181,14 @@ void issue_timing_add_bank_stall(struct issue_timing *timing, unsigned cycles)
     timing->drain += cycles;
 }
 
-void pipeline_restart(struct pipeline *pipeline)
+void pipeline_restart(struct pipeline *pipeline, uint64_t cycle)
 {
+    /* Times that are past hold nothing up. */
+    bool is_past = true;
+    for (unsigned reader = 0; reader < READER_COUNT; reader++)
+        is_past &= pipeline->all_ready[reader] <= cycle;
     *pipeline = (struct pipeline){.ready = pipeline->ready, .slot_count = pipeline->slot_count};
-    if (pipeline->ready)
+    if (!is_past)
         memset(pipeline->ready, 0, pipeline->slot_count * sizeof *pipeline->ready);
 }
 

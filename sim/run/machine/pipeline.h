@@ -77,8 +77,8 @@ void issue_timing_add_bank_stall(struct issue_timing *timing, unsigned cycles);
 uint32_t vector_issue_cycles(const struct machine *machine, const struct instruction *instruction,
                              bool wave64);
 
-/* Makes it that of a new wave. */
-void pipeline_restart(struct pipeline *pipeline);
+/* Makes it that of a new wave, which starts at `cycle` or later. */
+void pipeline_restart(struct pipeline *pipeline, uint64_t cycle);
 /* Call it before an instruction whose `slot_end` is past the `slot_count`. */
 void pipeline_grow(struct pipeline *pipeline, unsigned slot_count);
 

@@ -49,6 +49,12 @@ static inline bool register_sets_meet(const struct register_set *a, const struct
     return register_sets_meet_in(a, b, REGISTER_SET_WORDS);
 }
 
+static inline void register_set_add(struct register_set *set, const struct register_set *other)
+{
+    for (unsigned i = 0; i < REGISTER_SET_WORDS; i++)
+        set->words[i] |= other->words[i];
+}
+
 static inline void register_set_subtract(struct register_set *set, const struct register_set *other)
 {
 #pragma GCC unroll 8

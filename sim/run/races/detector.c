@@ -19,13 +19,7 @@ struct detector {
     unsigned conflicts_seen;
     bool is_hopeful, has_contention;
     struct input_buffers inputs;
-};
-
-/* A write to global memory that is yet to be performed. */
-struct pending_write {
-    uint32_t wave, tick;
-    const struct access *access;
-    struct knowledge *release; /* May be NULL. */
+    struct pending_write *spare_writes;
 };
 
 /* A wave's note is its struct wave_order. */
@@ -34,7 +28,6 @@ struct workgroup_notes {
     struct knowledge *settled; /* A phase that every wave has passed. */
     struct shadow shadow;
     struct quiet_reads quiet;
-    GArray *pending; /* struct pending_write; may be NULL. */
 };
 
 static struct wave_order *order_of(const struct observer *observer, const struct gpu_wave *wave)
@@ -53,19 +46,30 @@ static void workgroup_started(struct observer *observer, struct workgroup *group
     group->notes[observer->slot] = notes;
     g_hash_table_insert(self->workgroups, GUINT_TO_POINTER(group->number), notes);
     for (unsigned i = 0; i < group->wave_count; i++)
-        group->waves[i].notes[observer->slot] = &notes->order->waves[i];
+        group->waves[i].busiest_note = group->waves[i].notes[observer->slot] = &notes->order->waves[i];
+}
+
+/* Takes the write out of its list, and returns its release. */
+static struct knowledge *take_pending(struct detector *self, struct pending_write **link)
+{
+    struct pending_write *write = *link;
+    *link = write->next;
+    write->next = self->spare_writes;
+    self->spare_writes = write;
+    return write->release;
 }
 
 static void workgroup_removed(struct observer *observer, struct workgroup *group)
 {
+    struct detector *self = (struct detector *)observer;
     struct workgroup_notes *notes = group->notes[observer->slot];
-    g_hash_table_remove(((struct detector *)observer)->workgroups, GUINT_TO_POINTER(group->number));
-    for (unsigned i = 0; notes->pending && i < notes->pending->len; i++)
-        knowledge_unref(g_array_index(notes->pending, struct pending_write, i).release);
-    g_clear_pointer(&notes->pending, g_array_unref);
+    g_hash_table_remove(self->workgroups, GUINT_TO_POINTER(group->number));
+    for (unsigned i = 0; i < group->wave_count; i++)
+        while (notes->order->waves[i].pending)
+            knowledge_unref(take_pending(self, &notes->order->waves[i].pending));
     workgroup_order_free(notes->order);
     knowledge_unref(notes->settled);
-    shadow_clear(&notes->shadow, &((struct detector *)observer)->pool);
+    shadow_clear(&notes->shadow, &self->pool);
     quiet_reads_clear(&notes->quiet, group->wave_count);
     g_free(notes);
 }
@@ -197,15 +201,13 @@ static struct record_site site_of(const struct wave_order *order, const struct a
     return site;
 }
 
-/* NULL once it has been performed. */
-static struct pending_write *find_pending(GArray *pending, uint32_t wave, uint32_t tick)
+/* The link to it, which is NULL once it has been performed. */
+static struct pending_write **find_pending(struct wave_order *order, uint32_t tick)
 {
-    for (unsigned i = 0; pending && i < pending->len; i++) {
-        struct pending_write *write = &g_array_index(pending, struct pending_write, i);
-        if (write->wave == wave && write->tick == tick)
-            return write;
-    }
-    return NULL;
+    struct pending_write **link = &order->pending;
+    while (*link && (*link)->tick != tick)
+        link = &(*link)->next;
+    return link;
 }
 
 /* Memory may hold a later write's bytes instead, but only one that conflicts with the store. */
@@ -220,7 +222,7 @@ static const uint8_t *recall_store(void *context, const struct access_event *now
             ? g_hash_table_lookup(self->workgroups, GUINT_TO_POINTER(record->wave / waves))
             : NULL;
     const struct pending_write *write =
-        notes ? find_pending(notes->pending, record->wave, record->tick) : NULL;
+        notes ? *find_pending(&notes->order->waves[record->wave % waves], record->tick) : NULL;
     if (write) {
         stored_in_line(write->access, SPACE_GLOBAL, line, image);
         return image;
@@ -321,14 +323,14 @@ static void compare_and_record(struct detector *self, struct comparison *compari
         give_up_at_a_fault(self);
 }
 
-static void keep_pending(struct workgroup_notes *notes, const struct access_event *event,
+static void keep_pending(struct detector *self, struct wave_order *order, const struct access_event *event,
                          struct knowledge *release)
 {
-    if (!notes->pending)
-        notes->pending =
-            g_array_sized_new(FALSE, FALSE, sizeof(struct pending_write), notes->order->wave_count);
-    struct pending_write write = {event->wave->number, event->tick, event->access, release};
-    g_array_append_val(notes->pending, write);
+    struct pending_write *write =
+        self->spare_writes ? self->spare_writes : ARENA_NEW(&self->pool.arena, struct pending_write, 1);
+    self->spare_writes = write->next;
+    *write = (struct pending_write){order->pending, event->tick, event->access, release};
+    order->pending = write;
 }
 
 G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct access_event *event)
@@ -359,7 +361,7 @@ G_GNUC_NO_INLINE static void follow_access(struct detector *self, const struct a
     if (is_in_lds && !self->is_hopeful)
         hand_over(self, event, &pieces, shadow, release);
     else if (!is_in_lds && writes && !(self->is_hopeful && self->observer.gpu->is_untimed))
-        keep_pending(notes, event, release);
+        keep_pending(self, order, event, release);
 }
 
 static inline bool list_quietly(struct detector *self, const struct access_event *event)
@@ -407,15 +409,10 @@ static void access_issued(struct observer *observer, const struct access_event *
  * nothing. */
 G_GNUC_NO_INLINE static void perform_global(struct detector *self, const struct access_event *event)
 {
-    struct knowledge *release = NULL;
-    GArray *pending = ((struct workgroup_notes *)event->wave->group->notes[self->observer.slot])->pending;
-    const struct pending_write *write = event->operation->access.kind != ACCESS_LOAD
-                                            ? find_pending(pending, event->wave->number, event->tick)
-                                            : NULL;
-    if (write) {
-        release = write->release;
-        g_array_remove_index_fast(pending, write - (struct pending_write *)pending->data);
-    }
+    struct pending_write **link = event->operation->access.kind == ACCESS_LOAD
+                                      ? NULL
+                                      : find_pending(event->wave->notes[self->observer.slot], event->tick);
+    struct knowledge *release = link && *link ? take_pending(self, link) : NULL;
     if (self->is_hopeful)
         return;
     if (!event->changed && event->operation->instruction->opcode->operation == STEM_COMPARE_SWAP)

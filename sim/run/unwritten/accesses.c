@@ -42,7 +42,7 @@ static bool reload(struct unwritten_observer *self, const struct access_event *e
     const struct unwritten_row *rows = memories_rows(memories_of(self, event->wave), event);
     if (!rows || !moved.count || moved.first + moved.count > registers->end)
         return false;
-    uint64_t lanes = access_lanes_in(event->access, SPACE_SCRATCH) & registers->launched;
+    uint64_t lanes = access_lanes_in(event->access, SPACE_SCRATCH) & registers->watch->lanes;
     for (unsigned i = 0; i < moved.count; i++) {
         if (!(rows[i].lanes & lanes))
             continue;
@@ -65,7 +65,7 @@ G_GNUC_NO_INLINE static void follow_load(struct unwritten_observer *self, const 
         lane_pattern_load(event->pattern, event->base, event->space, &described);
         whole.access = &described;
     }
-    const struct register_uses *uses = uses_of(self, code_at(wave->code, event->statement));
+    const struct register_bits *uses = code_register_bits(wave->code, code_at(wave->code, event->statement));
     struct unwritten_data data;
     if (reload(self, &whole, uses->moved) || !memories_read(memories_of(self, wave), &whole, &data))
         return;
@@ -165,16 +165,24 @@ static void judge_global_update(struct unwritten_observer *self, const struct ac
     report_unwritten_use(&self->reports, event->wave, USE_UPDATE, old.origin, lanes);
 }
 
+/* Mostly, all of global memory counts as written. */
+static bool is_followed(const struct observer *observer, const struct access_event *event)
+{
+    return event->space != SPACE_GLOBAL || observer->gpu->hierarchy.memory->has_unwritten;
+}
+
 void accesses_write_issued(struct observer *observer, const struct access_event *event)
 {
     struct unwritten_observer *self = (struct unwritten_observer *)observer;
     const struct access_form *form = &event->operation->access;
-    struct unwritten_memories memories = memories_of(self, event->wave);
     bool lacks = self->storing == event->wave && self->storing_tick == event->tick;
     if (lacks && self->stored_from.count && spill(self, event))
         return;
     if (lacks && event->space == SPACE_GLOBAL)
         judge_global_store(self, event);
+    if (!is_followed(observer, event))
+        return;
+    struct unwritten_memories memories = memories_of(self, event->wave);
     if (form->kind == ACCESS_ATOMIC && event->space == SPACE_GLOBAL)
         judge_global_update(self, event);
     if (form->returns && !event->is_copy && memories_may_lack(memories, event))
@@ -185,7 +193,7 @@ void accesses_write_issued(struct observer *observer, const struct access_event 
 void accesses_performed(struct observer *observer, const struct access_event *event)
 {
     struct unwritten_observer *self = (struct unwritten_observer *)observer;
-    if (event->operation->access.kind == ACCESS_LOAD && !event->is_copy &&
+    if (event->operation->access.kind == ACCESS_LOAD && !event->is_copy && is_followed(observer, event) &&
         memories_may_lack(memories_of(self, event->wave), event))
         follow_load(self, event);
 }

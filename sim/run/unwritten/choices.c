@@ -60,7 +60,7 @@ static void forget_results(struct unwritten_registers *registers, const struct i
         for (unsigned reg = use.first;
              register_is_vector(reg) && reg < MIN(use.first + use.count, registers->end); reg++) {
             struct unwritten_row *row = registers_row(registers, reg);
-            FOR_EACH_LANE(lane, choice->lanes & registers->launched)
+            FOR_EACH_LANE(lane, choice->lanes & registers->watch->lanes)
                 row_put(row, lane, UINT32_MAX);
             row->origin = choice->origin;
             registers_settle(registers, reg);
@@ -73,9 +73,10 @@ void choice_follow(struct unwritten_observer *self, struct gpu_wave *wave)
     bool has_ended = wave->statement == notes->choice.end;
     /* While EXEC is watched, the observer is sure to see the end. */
     row_clear(registers_row(&notes->registers, REG_EXEC));
-    register_set_put(&wave->watched, REG_EXEC, !has_ended);
+    register_set_put(&wave->watch.registers, REG_EXEC, !has_ended);
     for (uint32_t at = notes->choice.start + 1; has_ended && at < notes->choice.end; at++)
         forget_results(&notes->registers, self->reports.log->program->statements[at].instruction,
                        &notes->choice);
     notes->choice.lanes = has_ended ? 0 : notes->choice.lanes;
+    wave->watch.is_strict = !has_ended;
 }

@@ -155,7 +155,7 @@ bool memories_may_lack(struct unwritten_memories memories, const struct access_e
         return lds_may_lack(memories.lds, event->footprint);
     bool may = event->space == SPACE_SCRATCH && !is_by_rows(event);
     if (event->space == SPACE_GLOBAL)
-        for (unsigned i = 0; memories.global->has_unwritten && i < event->footprint->count; i++)
+        for (unsigned i = 0; i < event->footprint->count; i++)
             may |= global_may_lack(memories.global, extents[i]);
     else
         for (uint64_t address = extents[0].start; !may && address < extents[0].end; address += WORD_BYTES)
@@ -228,7 +228,7 @@ static void write_pieces(struct unwritten_memories memories, const struct access
 /* What reaches global memory has been reported, so all of it counts as written. */
 static void write_global(const struct memory *memory, const struct access_event *event)
 {
-    for (unsigned i = 0; memory->has_unwritten && i < event->footprint->count; i++)
+    for (unsigned i = 0; i < event->footprint->count; i++)
         memory_mark_written(memory, event->footprint->extents[i].start, event->footprint->extents[i].end);
 }
 

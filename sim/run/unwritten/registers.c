@@ -2,7 +2,7 @@
 
 static uint64_t lanes_of(const struct unwritten_registers *registers, unsigned reg)
 {
-    return register_is_vector(reg) ? registers->launched : 1;
+    return register_is_vector(reg) ? registers->watch->lanes : 1;
 }
 
 struct unwritten_row *registers_row(struct unwritten_registers *registers, unsigned reg)

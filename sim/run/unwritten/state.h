@@ -5,16 +5,6 @@
 #include "sim/run/unwritten/reports.h"
 #include "sim/run/unwritten/trials.h"
 
-/* What is known of an instruction before it runs. */
-struct register_uses {
-    struct register_set awkward; /* Unless the wave watches one of these, it only makes `written` so. */
-    struct register_set written;
-    struct register_field *fields;
-    unsigned field_count, vgpr_end;
-    struct moved_registers moved;
-    bool crosses_lanes;
-};
-
 /* See choices.h. */
 struct unwritten_choice {
     uint64_t lanes; /* 0 outside one. */
@@ -35,7 +25,7 @@ struct unwritten_observer {
     struct unwritten_reports reports;
     struct register_set unset; /* At launch. */
     unsigned vgprs;            /* That a wave has. */
-    struct register_uses **by_id;
+
     struct wave spare;
     /* The unwritten bits of what a wave is about to store, with the tick that the access will have. */
     const struct gpu_wave *storing;
@@ -48,19 +38,6 @@ static inline struct wave_notes *notes_of(const struct unwritten_observer *self,
 {
     return wave->notes[self->observer.slot];
 }
-
-struct register_uses *uses_study(const struct unwritten_observer *self,
-                                 const struct timed_instruction *decoded);
-
-static inline const struct register_uses *uses_of(struct unwritten_observer *self,
-                                                  const struct timed_instruction *decoded)
-{
-    struct register_uses **uses = &self->by_id[decoded->id];
-    return *uses ? *uses : (*uses = uses_study(self, decoded));
-}
-
-/* How many VGPRs the fields need. */
-unsigned fields_vgpr_end(const struct register_field *fields, unsigned count);
 
 /* Whether the instruction reads a bit that holds nothing, in these lanes. If so, the subject gets its origin.
  */

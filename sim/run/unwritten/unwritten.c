@@ -9,10 +9,9 @@ static void workgroup_started(struct observer *observer, struct workgroup *group
     struct unwritten_observer *self = (struct unwritten_observer *)observer;
     FOR_EACH_WAVE(wave, group) {
         struct wave_notes *own = notes_of(self, wave);
-        wave->watched = self->unset;
-        own->registers.lacking = &wave->watched;
+        wave->watch = (struct register_watch){self->unset, wave_exec(&wave->registers), self->vgprs};
+        own->registers.watch = &wave->watch;
         own->registers.end = REG_VGPR + MIN(self->vgprs, MAX_VGPRS);
-        own->registers.launched = wave_exec(&wave->registers);
         own->freed_by = NO_STATEMENT;
     }
 }
@@ -35,7 +34,7 @@ static bool check_allocation(struct unwritten_observer *self, struct gpu_wave *w
     struct wave_notes *notes = notes_of(self, wave);
     const struct instruction *instruction = subject->operation->instruction;
     unsigned end = fields_vgpr_end(subject->fields, subject->field_count);
-    bool has_them = end <= (notes->freed_by == NO_STATEMENT ? self->vgprs : 0);
+    bool has_them = end <= wave->watch.vgprs;
     if (!has_them)
         report_unallocated(&self->reports, wave, end - 1, notes->freed_by);
     if (instruction->has_result && instruction->operands[0].count &&
@@ -44,7 +43,8 @@ static bool check_allocation(struct unwritten_observer *self, struct gpu_wave *w
     if (instruction->opcode->stem == STEM_SENDMSG &&
         (uint8_t)instruction->operands[0].integer == MESSAGE_DEALLOC_VGPRS) {
         notes->freed_by = wave->statement;
-        memset(&wave->watched.words[SCALAR_SET_WORDS], UINT8_MAX, MAX_VGPRS / 8);
+        wave->watch.vgprs = 0;
+        memset(&wave->watch.registers.words[SCALAR_SET_WORDS], UINT8_MAX, MAX_VGPRS / 8);
     }
     return has_them;
 }
@@ -121,15 +121,17 @@ static void follow_computation(struct unwritten_observer *self, struct gpu_wave 
     for (unsigned half = 0; half < subject->wave->lanes / 32; half++) {
         if (registers_lack(subject->registers, REG_EXEC + half))
             steered |= (uint64_t)row_bits(registers_row(subject->registers, REG_EXEC + half), 0) << 32 * half;
-        register_set_put(&wave->watched, REG_EXEC + half, false);
+        register_set_put(&wave->watch.registers, REG_EXEC + half, false);
     }
     if (steers || (steered && !choice_begin(self, wave, steered, subject->origin)))
         report_unwritten_use(&self->reports, wave, USE_BRANCH, subject->origin, steered);
 }
 
-G_GNUC_NO_INLINE static void follow(struct unwritten_observer *self, struct gpu_wave *wave,
-                                    const struct timed_instruction *decoded, const struct register_uses *uses)
+static void using_watched(struct observer *observer, struct gpu_wave *wave,
+                          const struct timed_instruction *decoded)
 {
+    struct unwritten_observer *self = (struct unwritten_observer *)observer;
+    const struct register_bits *uses = code_register_bits(wave->code, decoded);
     const struct operation *operation = decoded->operation;
     struct trial_subject subject = {operation,         wave->statement,  uses->fields,
                                     uses->field_count, &wave->registers, &notes_of(self, wave)->registers};
@@ -144,32 +146,13 @@ G_GNUC_NO_INLINE static void follow(struct unwritten_observer *self, struct gpu_
         accesses_follow(self, wave, &subject, uses->moved);
     else
         follow_computation(self, wave, &subject, uses->crosses_lanes);
-}
-
-static void using_watched(struct observer *observer, struct gpu_wave *wave,
-                          const struct timed_instruction *decoded)
-{
-    struct unwritten_observer *self = (struct unwritten_observer *)observer;
-    const struct register_uses *uses = uses_of(self, decoded);
-    const struct wave_notes *notes = notes_of(self, wave);
-    bool has_every_lane =
-        !(notes->registers.launched & ~wave_exec(&wave->registers)) && notes->freed_by == NO_STATEMENT;
-    if ((has_every_lane || !uses->vgpr_end) && !register_sets_meet(&uses->awkward, &wave->watched))
-        register_set_subtract(&wave->watched, &uses->written);
-    else
-        follow(self, wave, decoded, uses);
-    if (notes->choice.lanes)
+    if (notes_of(self, wave)->choice.lanes)
         choice_follow(self, wave);
 }
 
 static void cleared(struct observer *observer)
 {
     struct unwritten_observer *self = (struct unwritten_observer *)observer;
-    for (uint32_t id = 0; id < self->reports.log->program->instruction_count; id++) {
-        g_free(self->by_id[id] ? self->by_id[id]->fields : NULL);
-        g_free(self->by_id[id]);
-    }
-    g_free((void *)self->by_id);
     wave_clear(&self->spare);
     reports_clear(&self->reports);
 }
@@ -189,7 +172,6 @@ void observe_unwritten(struct gpu *gpu, const struct prepared_launch *launch, st
     unsigned most = target_vgprs(log->program->target);
     self->vgprs =
         kernel->has_descriptor ? MIN(allocation_of(log->program->target, kernel).vgprs.asked, most) : most;
-    self->by_id = g_new0(struct register_uses *, log->program->instruction_count);
     self->observer.wave_note_bytes = sizeof(struct wave_notes);
     reports_init(&self->reports, log, launch);
     wave_init(&self->spare, kernel->wave64, &kernel->descriptor);

@@ -1,7 +1,7 @@
 /* Follows values that nothing has written, bit by bit, through registers, LDS and scratch memory, and reports
  * one that reaches global memory, an address or a branch. It also reports VGPRs that a wave does not have.
  *
- * A wave's `watched` registers are those with unwritten bits, so other instructions cost nothing. */
+ * A wave's `watch` has the registers with unwritten bits, so other instructions cost nothing. */
 #pragma once
 
 #include "sim/run/unwritten/reports.h"

@@ -181,7 +181,8 @@ static uint64_t issue_parts(struct gpu *gpu, struct memory_request *request, str
 void request_access(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
                     struct completion *completion)
 {
-    if (decoded->gather && request_gather(gpu, wave, decoded, completion))
+    if (decoded->gather ? request_gather(gpu, wave, decoded, completion)
+                        : decoded->loads_scalars && request_constants(gpu, wave, decoded, completion))
         return;
     struct memory_request *request = request_new(gpu, wave, decoded);
     struct unknown address =
@@ -193,9 +194,7 @@ void request_access(struct gpu *gpu, struct gpu_wave *wave, const struct timed_i
     }
     if (G_UNLIKELY(request->access->fault))
         gpu_fault(gpu, wave, (struct wave_fault){FAULT_BAD_ACCESS, .access = request->access});
-    uint64_t perform = decoded->operation->access.scalar && request_constants(gpu, request, completion)
-                           ? wave->cycle
-                           : issue_parts(gpu, request, completion);
+    uint64_t perform = issue_parts(gpu, request, completion);
     if (request->spaces_left) {
         if (request->spaces_left == 1 << SPACE_GLOBAL && request->pattern &&
             load_may_go_by_pattern(gpu, decoded) &&

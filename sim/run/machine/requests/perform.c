@@ -78,11 +78,6 @@ void part_perform_pattern(struct gpu *gpu, struct memory_request *request, struc
         access_complete(request->operation, registers, wave_all_lanes(registers), &data);
 }
 
-static struct request_queue *queue_of(const struct gpu_wave *wave)
-{
-    return &wave->group->wgp->requests[wave->cu_in_wgp];
-}
-
 static void note_soon_used(const struct gpu *gpu, struct memory_request *request)
 {
     const struct gather *gather = request->decoded->gather;
@@ -90,15 +85,16 @@ static void note_soon_used(const struct gpu *gpu, struct memory_request *request
     used[0] = request->spaces_left & 1 << SPACE_GLOBAL && request->pattern
                   ? memory_if_at_hand(gpu->hierarchy.memory, request->base)
                   : NULL;
-    used[1] = request->access ? request->access->data.word[0]
+    used[1] = request->access ? (const void *)&request->access->data
               : gather        ? wave_register(&request->wave->registers, gather->load.result)
                               : NULL;
+    used[2] = request->access ? request->wave->busiest_note : NULL;
 }
 
 void request_put_off(struct gpu *gpu, struct memory_request *request, uint64_t cycle)
 {
     request->wave->requests++;
-    request_queue_add(queue_of(request->wave), request);
+    request_queue_add(&gpu->request_queues[request->trip.cu], request);
     note_soon_used(gpu, request);
     event_queue_push(&gpu->events, cycle, &request->event);
 }
@@ -131,7 +127,7 @@ static void perform(struct gpu *gpu, struct memory_request *request)
             perform_later(gpu, request, SPACE_GLOBAL);
         request_deliver(gpu, request);
     }
-    request_queue_remove(queue_of(request->wave), request);
+    request_queue_remove(&gpu->request_queues[request->trip.cu], request);
     request->wave->requests--;
     request->wave = NULL;
 }
@@ -147,6 +143,7 @@ void request_arrive(struct gpu *gpu, struct gpu_event *event)
 /* The CU's older requests go first, to keep each address in order. */
 void requests_hurry(struct gpu *gpu, struct gpu_wave *wave)
 {
+    const struct request_queue *queue = &gpu->request_queues[wave->cu];
     while (wave->requests > 0)
-        perform(gpu, *request_queue_at(queue_of(wave), queue_of(wave)->first));
+        perform(gpu, *request_queue_at(queue, queue->first));
 }

@@ -23,7 +23,7 @@ struct memory_request {
     struct access *access;
     struct unknown loaded;
     struct trip trip;
-    const void *soon_used[2]; /* Guesses at what performing it will touch, for the host to fetch ahead. */
+    const void *soon_used[3]; /* Guesses at what performing it will touch, for the host to fetch ahead. */
 };
 
 /* Where a machine's requests and their accesses come from. Zero it to start, and release `arena`. */

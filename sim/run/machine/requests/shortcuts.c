@@ -64,20 +64,24 @@ bool request_gather(struct gpu *gpu, struct gpu_wave *wave, const struct timed_i
 }
 
 /* Nearly every wave starts by loading its arguments, which no observer hears of. */
-bool request_constants(struct gpu *gpu, struct memory_request *request, struct completion *completion)
+bool request_constants(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
+                       struct completion *completion)
 {
-    struct access *access = request->access;
-    uint64_t start = access->parts[0].address[0], size = 4 * (uint64_t)__builtin_ctzll(~access->lanes);
-    if (access->size != 4 || access->parts[0].lanes[SPACE_GLOBAL] != access->lanes ||
-        gpu->hierarchy.memory->unknown.origins)
+    if (gpu->takes_long_way || wave->registers.unknown || gpu->hierarchy.memory->unknown.origins)
         return false;
+    const struct operand *result = &decoded->operation->instruction->operands[0];
+    uint64_t start = plain_load_address(decoded->operation, &wave->registers),
+             size = result->count * sizeof(uint32_t);
     const struct region *region = gpu_region_at(gpu, start);
     if (!region_holds(region, start, size) || !region->is_constant)
         return false;
+    struct memory_request *request = request_new(gpu, wave, decoded);
     struct access_footprint footprint;
     footprint.count = 1;
     footprint.extents[0] = (struct extent){start, start + size};
     request_route(gpu, request, &footprint, completion);
-    transfer_bytes(start, access->data.word[0], size, &gpu->hierarchy, data_trip(gpu, request));
+    transfer_bytes(start, &wave->registers.scalar[result->reg], size, &gpu->hierarchy,
+                   data_trip(gpu, request));
+    request_free(gpu, request);
     return true;
 }

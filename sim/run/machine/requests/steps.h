@@ -115,4 +115,5 @@ void part_perform_pattern(struct gpu *gpu, struct memory_request *request, struc
 /* Shortcuts. Each is false, and has done nothing, if the access has to go the ordinary way. */
 bool request_gather(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
                     struct completion *completion);
-bool request_constants(struct gpu *gpu, struct memory_request *request, struct completion *completion);
+bool request_constants(struct gpu *gpu, struct gpu_wave *wave, const struct timed_instruction *decoded,
+                       struct completion *completion);

@@ -94,12 +94,21 @@ G_GNUC_NO_INLINE static void grow(struct cache *cache)
     g_free(old.storage);
 }
 
+/* They are the lines that the host has not seen for longest. */
+static ALWAYS_INLINE void prefetch_next_to_go(const struct cache *cache)
+{
+    const struct cache_line *next = &cache->lines[cache->oldest];
+    __builtin_prefetch(cache_first_bucket(cache, next->number));
+    __builtin_prefetch(&cache->lines[next->newer]);
+}
+
 struct cache_line *cache_add(struct cache *cache, uint64_t number, bool retained)
 {
     uint32_t index = cache->oldest;
     if (cache->count == cache->capacity) {
         leave_bucket(cache, index);
         move_in_ring(cache, index, retained);
+        prefetch_next_to_go(cache);
     } else {
         if (cache->count == cache->room)
             grow(cache);

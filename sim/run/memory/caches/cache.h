@@ -82,6 +82,12 @@ static inline struct cache_line *cache_find(const struct cache *cache, uint64_t 
     }
 }
 
+/* Whether a pointer that was once good still leads to one of its lines. */
+static inline bool cache_holds(const struct cache *cache, const struct cache_line *line)
+{
+    return (uintptr_t)line - (uintptr_t)cache->lines < cache->count * sizeof *line;
+}
+
 /* A line that is not there yet, with no data. One that is not `retained` is the next to go. */
 struct cache_line *cache_add(struct cache *cache, uint64_t number, bool retained);
 /* Finds a line, and counts that as a use. */

@@ -111,8 +111,8 @@ static inline struct cache_line *find_line(const struct hierarchy *hierarchy, co
                                            const struct cache *first, uint64_t number)
 {
     for (unsigned i = 0; i < trip->line_count; i++)
-        if (trip->lines[i] < first->count && first->lines[trip->lines[i]].number == number)
-            return &first->lines[trip->lines[i]];
+        if (cache_holds(first, trip->lines[i]) && trip->lines[i]->number == number)
+            return trip->lines[i];
     return trip_may_hit(hierarchy, trip, trip_first_level(trip)) ? cache_find(first, number) : NULL;
 }
 

@@ -61,7 +61,8 @@ struct trip {
     uint64_t now; /* Every event before this has happened. The issue may be a little later. */
     /* Where routing has left its first lines in GL0, which spares a search unless they have gone since. */
     struct cache *gl0;
-    uint32_t line_count, lines[LINES_REMEMBERED];
+    uint32_t line_count;
+    struct cache_line *lines[LINES_REMEMBERED];
 
     /* Only for routing. */
     const struct access *access;

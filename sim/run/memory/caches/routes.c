@@ -244,7 +244,7 @@ static void join_channels(struct cu_path *path, struct trip *trip, bool may_hit,
         if (line)
             line->settled = route->perform;
         if (line && trip->line_count < LINES_REMEMBERED)
-            trip->lines[trip->line_count++] = line - trip->gl0->lines;
+            trip->lines[trip->line_count++] = line;
     }
     if (writes)
         path->last_write = MAX(path->last_write, route->perform);
@@ -272,17 +272,19 @@ static void hand_out(struct cache *cache, struct route *route, unsigned cycles)
 }
 
 /* The host would otherwise wait for each cache's table in turn. */
-static void prefetch_lines(const struct cu_path *path, const struct lines *lines)
+static ALWAYS_INLINE void prefetch_lines(const struct hierarchy *hierarchy, const struct cu_path *path,
+                                         const struct lines *lines)
 {
-    const struct cache *gl0 = path->caches[CACHE_GL0], *gl2 = path->caches[CACHE_GL2];
-    if (gl0->count == 0 || gl2->count == 0)
+    const struct cache *gl0 = path->caches[CACHE_GL0], *gl2 = path->caches[CACHE_GL2],
+                       *mall = &hierarchy->mall.lines;
+    if (gl0->count == 0 || gl2->count == 0 || mall->count == 0)
         return;
-    __builtin_prefetch(&gl0->lines[gl0->oldest]);
     for (unsigned i = 0; i < lines->count; i++) {
         uint64_t far = lines->numbers[i] << gl0->line_shift >> gl2->line_shift;
         __builtin_prefetch(&path->channels[lines->channels[i]]);
         __builtin_prefetch(cache_first_bucket(gl0, lines->numbers[i]));
         __builtin_prefetch(cache_first_bucket(gl2, far));
+        __builtin_prefetch(cache_first_bucket(mall, far));
     }
 }
 
@@ -308,7 +310,7 @@ void hierarchy_route(struct hierarchy *hierarchy, struct trip *trip, const struc
     struct lines lines;
     coalesce(footprint, shift, &lines);
     if (!form->scalar)
-        prefetch_lines(path, &lines);
+        prefetch_lines(hierarchy, path, &lines);
     uint8_t turns[CHANNEL_COUNT];
     if (form->kind == ACCESS_ATOMIC)
         count_turns(trip->access, shift, memset(turns, 0, sizeof turns));

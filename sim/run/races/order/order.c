@@ -12,7 +12,7 @@ struct workgroup_order *workgroup_order_new(struct knowledge_keeper *keeper, uin
     struct workgroup_order *group = g_malloc(sizeof *group + wave_count * sizeof group->waves[0]);
     *group = (struct workgroup_order){keeper, first_wave, wave_count};
     for (unsigned i = 0; i < wave_count; i++)
-        group->waves[i] = (struct wave_order){first_wave + i, group, .last_acquire = NO_STATEMENT,
+        group->waves[i] = (struct wave_order){first_wave + i, .group = group, .last_acquire = NO_STATEMENT,
                                               .last_invalidate = NO_STATEMENT, .last_expected = NO_STATEMENT};
     return group;
 }

@@ -24,31 +24,39 @@ struct async_copy {
     enum milestone milestone;
 };
 
+/* A write to global memory that is yet to be performed. */
+struct pending_write {
+    struct pending_write *next;
+    uint32_t tick;
+    const struct access *access;
+    struct knowledge *release; /* May be NULL. */
+};
+
+/* What waits, accesses and barriers need comes first, in few of the host's cache lines. */
 struct wave_order {
     uint32_t wave;
+    uint32_t told_in_phase; /* The first, from 1, that includes `known`; UINT32_MAX if none does yet. */
     struct workgroup_order *group;
-    struct mark own;
     struct knowledge *known;
-    struct knowledge *phase; /* That of the last barrier that it passed. `known` includes it. */
-    GArray *expected;        /* struct expectation, until the loads are waited for. */
-    unsigned lone_acquires;
-    GArray *async_copies; /* struct async_copy, until each is known to be complete. */
-    struct knowledge
-        *named_phase[2]; /* What its named barrier, and its cluster's, have told it for its next wait. */
-    uint32_t
-        told_in_phase; /* The first, counted from 1, that includes `known`; UINT32_MAX if none does yet. */
-
+    struct knowledge *phase;       /* That of the last barrier that it passed. `known` includes it. */
+    GArray *expected;              /* struct expectation, until the loads are waited for. */
+    struct pending_write *pending; /* The latest first. The detector keeps them. */
     /* What was known at each invalidate: the cache cannot hide those writes. */
     GPtrArray *invalidates[SHARED_CACHE_COUNT];
     uint32_t gl1_invalidate_tick;
-    struct knowledge *known_at_gl0;  /* At the latest of GL0, */
-    uint32_t gl1_invalidates_at_gl0; /* and how many of GL1 it had made by then. */
-
+    struct mark own;
     /* For explanations. The statements may be NO_STATEMENT. */
-    uint32_t last_acquire, last_invalidate, last_expected;
     bool is_in_window; /* It has signalled a barrier and not yet waited. */
     bool has_signalled;
     bool has_acquired; /* It has read a flag or a lock, and so may be the one to hand it on. */
+    uint32_t last_acquire, last_invalidate, last_expected;
+
+    unsigned lone_acquires;
+    uint32_t gl1_invalidates_at_gl0; /* How many of GL1 it had made by its latest invalidate of GL0, */
+    struct knowledge *known_at_gl0;  /* and what was known then. */
+    GArray *async_copies;            /* struct async_copy, until each is known to be complete. */
+    /* What its named barrier, and its cluster's, have told it for its next wait. */
+    struct knowledge *named_phase[2];
 };
 
 struct workgroup_order {
