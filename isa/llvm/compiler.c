@@ -42,10 +42,10 @@ static GPtrArray *opencl_command(const struct toolchain *toolchain, const struct
 }
 
 /* Only what a kernel calls and does not define is taken from these, and from the first that has it. */
-static void add_own_library(GPtrArray *command, const struct toolchain *toolchain)
+static void add_own_library(GPtrArray *command, const struct toolchain *toolchain, bool is_opencl)
 {
     add_words(command, "-Xclang -mlink-builtin-bitcode -Xclang " TOOL_INPUT_PATH);
-    if (toolchain->libclc && !toolchain->rocm_bitcode) {
+    if (is_opencl && toolchain->libclc && !toolchain->rocm_bitcode) {
         add_words(command, "-Xclang -mlink-builtin-bitcode -Xclang");
         command_add(command, "%s", toolchain->libclc);
     }
@@ -85,7 +85,7 @@ static GPtrArray *command_for(const struct reading *reading, const struct toolch
     if (is_opencl) /* Otherwise each kernel has a callable copy. */
         add_words(command, "-mllvm -amdgpu-internalize-symbols");
     if (has_library)
-        add_own_library(command, toolchain);
+        add_own_library(command, toolchain, is_opencl);
     add_words(command, "-gline-tables-only -w -fno-caret-diagnostics -fno-crash-diagnostics -S -o -");
     /* With -c, HIP would need a linker too. */
     if (output == COMPILE_TO_OBJECT)
@@ -166,7 +166,7 @@ static GBytes *compile(const struct reading *reading, const struct toolchain *to
                        const struct target *target, enum compiler_output output, bool prints)
 {
     g_autoptr(GBytes) library = NULL;
-    if (HAS_SUFFIX(reading->path, ".cl") && (prints || !toolchain->rocm_bitcode)) {
+    if (prints || (!toolchain->rocm_bitcode && (toolchain->hip_root || HAS_SUFFIX(reading->path, ".cl")))) {
         GPtrArray *command = opencl_command(toolchain, target, reading_assumes_wave64(reading, target));
         add_words(command, prints ? "-DPRINTS" : "");
         add_words(command, toolchain->rocm_bitcode ? "" : "-DWORK_ITEMS");

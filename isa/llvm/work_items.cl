@@ -1,4 +1,4 @@
-/* OpenCL's work-item and synchronisation functions, for where ROCm's device libraries are not installed.
+/* OpenCL's work-item and synchronisation functions, and HIP's, for where ROCm's device libraries are not installed.
  * libclc has the rest, but lacks some of these, and reads others from where Mesa puts them and HSA does not. */
 
 /* LLVM turns printf into calls of this only after libraries are linked, so it takes no library's. */
@@ -52,6 +52,18 @@ BUILT_IN uint get_sub_group_size(void)
     uint rest = workgroup_size() - get_sub_group_id() * get_max_sub_group_size();
     return rest < get_max_sub_group_size() ? rest : get_max_sub_group_size();
 }
+
+/* HIP's headers make threadIdx, __any and their like of these. */
+size_t __ockl_get_local_id(uint axis) { return get_local_id(axis); }
+size_t __ockl_get_group_id(uint axis) { return get_group_id(axis); }
+size_t __ockl_get_global_id(uint axis) { return get_global_id(axis); }
+size_t __ockl_get_local_size(uint axis) { return get_local_size(axis); }
+size_t __ockl_get_num_groups(uint axis) { return get_num_groups(axis); }
+uint __ockl_lane_u32(void) { return __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)); }
+bool __ockl_wfany_i32(int claim) { return __builtin_amdgcn_ballot_w64(claim) != 0; }
+bool __ockl_wfall_i32(int claim) { return __builtin_amdgcn_ballot_w64(!claim) == 0; }
+uint __ockl_clz_u32(uint bits) { return __builtin_clzg(bits, 32); }
+ulong __ockl_clz_u64(ulong bits) { return __builtin_clzg(bits, 64); }
 
 /* The builtin takes only constants. */
 #define FENCE_SPACES(order, scope)                      \

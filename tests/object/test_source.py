@@ -68,3 +68,20 @@ def test_a_finding_names_the_line_that_called_a_librarys_inlined_function(tmp_pa
     source += '  __asm volatile("global_load_b32 %0, %1, off" : "=v"(x) : "v"(p));\n  *p = bump(x);\n}\n'
     arguments = [write(tmp_path / "k.cl", source), "-I", tmp_path / "usr/include"]
     assert "k.cl:5:8: error" in wavesim("check", *arguments, status=1, env=NO_ROCM).stdout
+
+
+def test_hip_has_its_indices_where_no_device_library_knows_the_target(tmp_path):
+    header = "#define __global__ __attribute__((global))\n"
+    header += "".join(
+        f'extern "C" __attribute__((device)) unsigned long __ockl_get_{name}(unsigned);\n'
+        for name in ["local_id", "group_id", "local_size", "num_groups"]
+    )
+    write(tmp_path / "rocm/include/hip/hip_runtime.h", header)
+    write(tmp_path / "rocm/include/hip/hip_version.h", "#define HIP_VERSION_MAJOR 6\n")
+    source = "#include <hip/hip_runtime.h>\n__global__ void k(int *p) {\n"
+    source += "p[__ockl_get_group_id(0) * __ockl_get_local_size(0) + __ockl_get_local_id(0)] =\n"
+    source += "__ockl_get_num_groups(0); }\n"
+    launch = ["--target=gfx1250", "--grid=3", "--block=5", "--arg=buffer:60", f"--dump=0={tmp_path}/out"]
+    launch += ["-I", tmp_path / "rocm/include", "--clang-option=-nogpuinc"]
+    wavesim("run", write(tmp_path / "k.hip", source), *launch, status=0, env=NO_ROCM)
+    assert (tmp_path / "out").read_bytes() == struct.pack("<15i", *[3] * 15)
