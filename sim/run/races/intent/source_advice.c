@@ -1,20 +1,9 @@
 #include "sim/run/races/intent/source_advice.h"
 
+#include "sim/findings/source_language.h"
 #include "sim/run/observers/locations.h"
 #include "traces/lds_names.h"
 #include "traces/user_source.h"
-
-static const struct source_language {
-    const char *suffixes[10];
-    const char *workgroup, *barrier, *workgroup_fence, *device_fence;
-} languages[] = {
-    {{".hip", ".cu", ".cuh", ".cpp", ".cc", ".cxx", ".hpp"},
-     "block",
-     "__syncthreads()",
-     "__threadfence_block()",
-     "__threadfence()"},
-    {{".cl"}, "work-group", "barrier()", "mem_fence()", "atomic_work_item_fence(..., memory_scope_device)"},
-};
 
 char *conflict_location(const struct race_evidence *evidence, const struct access_conflict *conflict)
 {
@@ -23,19 +12,6 @@ char *conflict_location(const struct race_evidence *evidence, const struct acces
     g_autofree char *name = conflict->space == SPACE_LDS ? lds_variable_at(program, later) : NULL;
     return location_describe(program, name ? later : conflict->earlier.site.statement,
                              evidence->launch->launch.memory, conflict->space, conflict->address);
-}
-
-/* A header may be of either, so its callers are asked too. */
-static const struct source_language *language_of(const struct program *program, uint32_t statement)
-{
-    struct origin own = user_origin(program, statement);
-    for (const struct origin *origin = own.line ? &own : NULL; origin;
-         origin = program_caller_of(program, origin))
-        for (size_t i = 0; i < G_N_ELEMENTS(languages); i++)
-            for (const char *const *suffix = languages[i].suffixes; *suffix; suffix++)
-                if (g_str_has_suffix(origin->file, *suffix))
-                    return &languages[i];
-    return NULL;
 }
 
 /* Which wave came first is luck, so the code says where the barrier belongs: on the way that has none. */
@@ -106,19 +82,11 @@ void advise_in_source(const struct race_evidence *evidence, const struct access_
 {
     const struct program *program = evidence->code->program;
     uint32_t place = finding->place.statement;
-    const struct source_language *language = language_of(program, place);
-    language = language ? language : language_of(program, evidence->launch->launch.kernel->entry);
+    const struct source_language *language = language_of(program, evidence->launch->launch.kernel, place);
     if (!language || !user_origin(program, conflict->earlier.site.statement).line ||
         !user_origin(program, conflict->later.site.statement).line)
         return;
     g_autofree char *advice = advice_for(evidence, conflict, verdict, language, &place);
-    if (!advice)
-        return;
-    struct origin origin = user_origin(program, place);
-    g_autofree char *path = origin.line ? source_locate(origin.file, program->path) : NULL;
-    if (path && !source_is_installed(path))
-        finding_add_note_in_source(finding, (struct source_place){path, origin.line, origin.column}, "%s",
-                                   advice);
-    else
-        finding_add_note(finding, program, place, "%s", advice);
+    if (advice)
+        finding_advise_in_source(finding, program, place, "%s", advice);
 }

@@ -38,10 +38,9 @@ static enum spelling spelling_at(const char *code, struct span file, const char 
 
 enum spelling spelling_of(const struct program *program, uint32_t statement)
 {
-    const struct statement *own = &program->statements[statement];
-    const struct opcode *opcode = own->instruction->opcode;
-    struct origin origin =
-        own->origin ? g_array_index(program->origins, struct origin, own->origin - 1) : (struct origin){0};
+    const struct opcode *opcode = program->statements[statement].instruction->opcode;
+    const struct origin *own = program_origin_of(program, statement);
+    struct origin origin = own ? *own : (struct origin){0};
     /* Device libraries have no line tables, and are called where nothing is optimised. */
     const struct function *function = program_function_at(program, statement);
     if (!origin.line && !function->is_kernel && matches("^_Z\\d+atomic_(load|store)", function->name))
