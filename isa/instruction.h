@@ -140,6 +140,16 @@ static inline bool instruction_returns(const struct instruction *instruction)
            instruction->operands[0].reg == REG_RETURN_ADDRESS;
 }
 
+enum { LONGEST_CLAUSE = 64 };
+
+/* How many instructions an s_clause covers; 0 for any other. */
+static inline unsigned clause_length(const struct instruction *instruction)
+{
+    return instruction->opcode->stem == STEM_CLAUSE
+               ? (instruction->operands[0].integer & (LONGEST_CLAUSE - 1)) + 1
+               : 0;
+}
+
 /* The fields of an encoded hwreg() operand. */
 struct hwreg_field {
     unsigned id, offset, width;

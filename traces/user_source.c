@@ -105,6 +105,23 @@ static char *without_detours(const char *path)
     return g_path_is_absolute(path) ? g_strdup(direct) : source_path_for_user(direct);
 }
 
+bool statement_is_users_own(const struct program *program, uint32_t statement)
+{
+    struct origin origin = user_origin(program, statement);
+    return origin.line && !source_is_installed(origin.file);
+}
+
+bool clause_hides_line(const struct program *program, uint32_t statement)
+{
+    const struct origin *origin = program_origin_of(program, statement);
+    uint32_t first = statement;
+    while (first && statement - first < LONGEST_CLAUSE && program_origin_of(program, first - 1) == origin &&
+           action_accesses_memory(program->statements[first - 1].instruction->opcode->action))
+        first--;
+    return origin && first && first < statement &&
+           statement - first < clause_length(program->statements[first - 1].instruction);
+}
+
 char *source_locate(const char *path, const char *input)
 {
     if (g_path_is_absolute(path) || g_file_test(path, G_FILE_TEST_EXISTS))

@@ -10,6 +10,12 @@ struct origin user_origin(const struct program *program, uint32_t statement);
 
 /* Whether it is a header of HIP, of the compiler or of an installed library. */
 bool source_is_installed(const char *path);
+/* Whether the statement has a line, in no such header. */
+bool statement_is_users_own(const struct program *program, uint32_t statement);
+
+/* LLVM gives all the accesses of a clause the line of the first. This says whether the statement is a later
+ * one, whose own line is thus not known. */
+bool clause_hides_line(const struct program *program, uint32_t statement);
 
 /* A relative path that leads nowhere from the working folder is tried beside the input. A "dir/../" is taken
  * out. The caller frees the result. */

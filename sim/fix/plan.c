@@ -2,8 +2,6 @@
 
 #include "sim/effects.h"
 
-enum { CLAUSE_LENGTH_MASK = 63 };
-
 static void find_clauses(struct plan *plan)
 {
     const struct program *program = plan->program;
@@ -12,9 +10,9 @@ static void find_clauses(struct plan *plan)
         const struct instruction *instruction = program->statements[i].instruction;
         plan->clause_of[i] = left ? clause : NO_STATEMENT;
         left -= left && instruction->size;
-        if (instruction->opcode->stem == STEM_CLAUSE) {
+        if (clause_length(instruction)) {
             clause = i;
-            left = (instruction->operands[0].integer & CLAUSE_LENGTH_MASK) + 1;
+            left = clause_length(instruction);
         }
     }
 }

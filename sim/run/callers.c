@@ -19,10 +19,8 @@ static void issuing(struct observer *observer, struct gpu_wave *wave, const stru
 {
     uint32_t *latest = wave->notes[observer->slot];
     enum action action = decoded_opcode(decoded)->action;
-    if (action_is_call(action)) {
-        struct origin origin = user_origin(wave->code->program, wave->statement);
-        *latest = origin.line && !source_is_installed(origin.file) ? wave->statement + 1 : *latest;
-    }
+    if (action_is_call(action) && statement_is_users_own(wave->code->program, wave->statement))
+        *latest = wave->statement + 1;
     struct caller_list *list =
         g_hash_table_lookup(((struct caller_observer *)observer)->wanted, GUINT_TO_POINTER(wave->statement));
     bool is_new = list && *latest && list->count < MOST_CALLERS;

@@ -49,7 +49,7 @@ enum spelling spelling_of(const struct program *program, uint32_t statement)
         origin.line && origin.column && !origin.is_macro ? source_locate(origin.file, program->path) : NULL;
     g_autoptr(GBytes) text = path ? source_read(path) : NULL;
     struct span line = text ? span_numbered_line(text_of(text), origin.line) : (struct span){0};
-    if (!text || origin.column > line.length)
+    if (!text || origin.column > line.length || clause_hides_line(program, statement))
         return SPELT_UNKNOWN;
     g_autofree char *code = g_strndup(line.start + origin.column - 1, line.length - origin.column + 1);
     return spelling_at(code, text_of(text), opcode->action == ACTION_LOAD ? "load" : "store", 0);

@@ -3,9 +3,17 @@
 #pragma once
 
 #include "isa/program.h"
+#include "sim/exec/copy.h"
 
 enum spelling { SPELT_UNKNOWN, SPELT_PLAIN, SPELT_ATOMIC };
 
 /* It is unknown if the code has no line tables, if the source cannot be read, or if a macro hides the access.
  */
 enum spelling spelling_of(const struct program *program, uint32_t statement);
+
+/* The compiler neither merges atomics nor makes them scalar. */
+static inline bool opcode_can_be_atomic(const struct opcode *opcode)
+{
+    return opcode->access.count == 1 && opcode->access.size <= sizeof(uint64_t) &&
+           opcode->unit != UNIT_SMEM && !opcode_copies(opcode);
+}

@@ -53,19 +53,11 @@ bool follows_without_barrier(const struct program *program, uint32_t from, uint3
     return false;
 }
 
-/* The compiler neither merges atomics nor makes them scalar. */
-static bool can_be_atomic(const struct race_evidence *evidence, const struct record_site *site)
-{
-    const struct opcode *opcode = opcode_at(evidence, site->statement);
-    return opcode->access.count == 1 && opcode->access.size <= sizeof(uint64_t) &&
-           site->milestone < DONE_SCALAR;
-}
-
 static enum spelling spelling_at(const struct race_evidence *evidence, const struct record_site *site)
 {
     if (site->kind == ACCESS_ATOMIC || site->scope > SCOPE_CU)
         return SPELT_ATOMIC;
-    if (!can_be_atomic(evidence, site))
+    if (!opcode_can_be_atomic(opcode_at(evidence, site->statement)))
         return SPELT_PLAIN;
     void *key = GUINT_TO_POINTER(site->statement);
     if (!g_hash_table_contains(evidence->spellings, key))
