@@ -151,12 +151,23 @@ void litmus_write_place(const struct litmus_test *test, unsigned thread, const s
             statement->address -
                 program->statements[program_function_at(program, statement - program->statements)->first]
                     .address);
-    /* A litmus file's statement may be one of those `written`, which has no index. */
+}
+
+void litmus_write_source_line(const struct litmus_test *test, uint32_t statement, const char *before,
+                              GString *out)
+{
     struct origin origin =
-        test->launch ? user_origin(program, statement - program->statements) : (struct origin){0};
+        test->launch ? user_origin(test->launch->launch.program, statement) : (struct origin){0};
     if (origin.line && !origin.is_macro) {
         g_autofree char *file = g_path_get_basename(origin.file);
         g_autofree char *printable = text_printable(span_of(file));
-        g_string_append_printf(out, ", from %s:%u", printable, origin.line);
+        g_string_append_printf(out, "%s%s:%u%s", before, printable, origin.line,
+                               clause_hides_line(test->launch->launch.program, statement) ? " or later" : "");
     }
+}
+
+const struct source_language *litmus_language(const struct litmus_test *test, uint32_t statement)
+{
+    const struct launch *launch = test->launch ? &test->launch->launch : NULL;
+    return launch ? language_of(launch->program, launch->kernel, statement) : NULL;
 }

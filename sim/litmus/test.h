@@ -5,6 +5,7 @@
 #include "isa/fence.h"
 #include "isa/program.h"
 #include "sim/findings/policy.h"
+#include "sim/findings/source_language.h"
 #include "sim/litmus/proposition.h"
 #include "sim/memory_system.h"
 #include "sim/run/launch/launch.h"
@@ -108,6 +109,7 @@ struct litmus_test {
     /* Only a kernel has these. Its locations are those on which its waves prove to synchronise. */
     const struct prepared_launch *launch;
     const struct policy *policy;
+    const bool *is_inserted; /* By statement, if a repair is being tried on it. */
 
     GArray *observables; /* struct observable. A final state holds a uint64_t for each. */
     enum quantifier quantifier;
@@ -176,9 +178,14 @@ void litmus_write_value(const struct litmus_test *test, uint64_t value, bool is_
                         GString *out);
 /* Of a kernel: "byte 4 of argument 1 (lock)", by a statement that accesses it. The caller frees it. */
 char *litmus_describe_place(const struct litmus_test *test, uint32_t statement, uint64_t place);
-/* "line 12", or "+0x40" in a code object; with the line that it was compiled from, if that is known. */
+/* "line 12", or "+0x40" in a code object. */
 void litmus_write_place(const struct litmus_test *test, unsigned thread, const struct statement *statement,
                         GString *out);
+/* "lock.hip:12", after the words `before`, if a kernel's statement is known to be compiled from there. */
+void litmus_write_source_line(const struct litmus_test *test, uint32_t statement, const char *before,
+                              GString *out);
+/* NULL unless it is a kernel that is known to be compiled from HIP or OpenCL. */
+const struct source_language *litmus_language(const struct litmus_test *test, uint32_t statement);
 /* "1:v10" or "[x]" */
 void litmus_write_observable(const struct litmus_test *test, unsigned index, GString *out);
 

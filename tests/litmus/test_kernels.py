@@ -332,7 +332,7 @@ def test_a_histogram_needs_no_locations():
 def test_lanes_that_get_in_each_others_way_are_reported():
     assert rules(body("p[GROUP] += ITEM;", "--strict", block=2, status=1)) == ["lane-race"]
     lock = "while (__scoped_atomic_exchange_n(p, 1, ACQUIRE, __MEMORY_SCOPE_DEVICE)); store(p, 0, RELEASE);"
-    assert "let one lane take it" in body(lock, block=2, grid=1, status=1)
+    assert "let one lane of a wave take the lock" in body(lock, block=2, grid=1, status=1)
 
 
 @needs_llvm

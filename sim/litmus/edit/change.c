@@ -123,5 +123,6 @@ void edit_write_place(const struct litmus_test *test, const struct edit *edit, G
     if (!test->launch)
         g_string_append_printf(out, "P%u, ", edit->thread);
     litmus_write_place(test, edit->thread, edit->statement, out);
+    litmus_write_source_line(test, edit_index(test, edit), ", from ", out);
     g_string_append_printf(out, ": `%s`", text);
 }

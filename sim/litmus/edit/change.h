@@ -12,11 +12,18 @@ struct edit {
     const char *instruction;           /* To insert, without its scope. */
     enum scope scope;                  /* Of the inserted or rescoped instruction. */
     bool is_applied, inserts_wait;
+    uint8_t needs; /* For repair.c: which kinds of operation the insertion orders. */
 };
 
 static inline struct edit *edit_at(const GArray *edits, unsigned index)
 {
     return &g_array_index(edits, struct edit, index);
+}
+
+/* Of its statement, among those `written`. */
+static inline uint32_t edit_index(const struct litmus_test *test, const struct edit *edit)
+{
+    return edit->statement - test->threads[edit->thread].written;
 }
 
 /* The test's text with those edits that are applied. They must be in the order of the text. NULL for a

@@ -41,6 +41,7 @@ static const struct bank_setting *moved_banks(struct program *program, const str
 struct edited_kernel *edited_kernel_new(const struct prepared_launch *original, const GArray *edits)
 {
     const struct program *old = original->launch.program;
+    program_origin_of(old, 0); /* Line tables are read late, and only into the original. */
     struct edited_kernel *kernel = g_new(struct edited_kernel, 1);
     *kernel = (struct edited_kernel){*old, *original};
     struct program *program = &kernel->program;
@@ -49,6 +50,7 @@ struct edited_kernel *edited_kernel_new(const struct prepared_launch *original, 
     program->labels = g_array_copy(old->labels);
     program->statements = g_new(struct statement, old->statement_count + edits->len);
     program->statement_count = 0;
+    kernel->is_inserted = ARENA_NEW(&program->arena, bool, old->statement_count + edits->len);
     struct parser *parser = parser_new(program);
     g_autofree uint32_t *moved_to = g_new(uint32_t, old->statement_count + 1);
     unsigned next = 0;
@@ -61,6 +63,7 @@ struct edited_kernel *edited_kernel_new(const struct prepared_launch *original, 
                 *(edit->kind == EDIT_INSERT ? &program->statements[program->statement_count++] : &statement) =
                     edited_statement(program, parser, edit);
         }
+        memset(&kernel->is_inserted[moved_to[i]], true, program->statement_count - moved_to[i]);
         program->statements[program->statement_count++] = statement;
     }
     moved_to[old->statement_count] = program->statement_count;

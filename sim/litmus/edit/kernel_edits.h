@@ -7,6 +7,7 @@
 struct edited_kernel {
     struct program program;
     struct prepared_launch launch;
+    bool *is_inserted; /* By statement. */
 };
 
 struct edited_kernel *edited_kernel_new(const struct prepared_launch *original, const GArray *edits);

@@ -3,11 +3,15 @@
  * so far is tried next; once it succeeds, no smaller one can. */
 #include "sim/litmus/edit/repair.h"
 
+#include "base/sorted.h"
 #include "sim/litmus/edit/trial.h"
 #include "sim/litmus/model/kernel/roles.h"
+#include "traces/user_source.h"
 
 /* Meeting the demands is a hitting-set problem, so it needs a limit of its own. */
 enum { MAX_COVER_STEPS = 5000000 };
+/* A set that is being grown is searched for so many states, and so many times those of the original. */
+enum { GROWING_STATES = 2000, GROWING_FACTOR = 4 };
 
 struct repair_search {
     const struct litmus_test *test;
@@ -15,7 +19,7 @@ struct repair_search {
     struct litmus_options options;
     GArray *edits;
     GPtrArray *demands; /* Arrays of indices into `edits`, of which one must be applied. */
-    uint32_t cover_steps_left;
+    uint32_t cover_steps_left, states_for_growing;
     uint64_t effort_left;
     bool is_undecided;
 };
@@ -78,6 +82,15 @@ static bool may_widen(const struct repair_search *repair, const struct statement
     return repair->model->automata[0]->sites[statement - repair->test->threads[0].written].roles & ROLE_POLL;
 }
 
+/* Such as what prints a failed assertion, which is most of a small HIP kernel's code. */
+static bool is_in_device_library(const struct litmus_test *test, const struct statement *statement)
+{
+    const struct program *program = test->threads[0].program;
+    const struct function *function =
+        test->launch ? program_function_at(program, statement - program->statements) : NULL;
+    return function && !function->is_kernel && g_str_has_prefix(function->name, "__");
+}
+
 static void list_thread_edits(struct repair_search *repair, unsigned t, enum scope widest)
 {
     const struct litmus_thread *thread = &repair->test->threads[t];
@@ -89,6 +102,8 @@ static void list_thread_edits(struct repair_search *repair, unsigned t, enum sco
     for (const struct statement *at = first; at < end; at++)
         uses |= use_of(repair, at);
     for (const struct statement *at = first; at < end; at++) {
+        if (is_in_device_library(repair->test, at))
+            continue;
         enum action action = at->instruction->opcode->action;
         bool is_ordered =
             use_of(repair, at) || action == ACTION_BARRIER_SIGNAL || action == ACTION_SOFT_FENCE;
@@ -101,7 +116,8 @@ static void list_thread_edits(struct repair_search *repair, unsigned t, enum sco
                                     at,
                                     new->instruction,
                                     new->is_scoped ? widest : SCOPE_CU,
-                                    .inserts_wait = !new->is_cache_operation};
+                                    .inserts_wait = !new->is_cache_operation,
+                                    new->needs};
                 g_array_append_val(repair->edits, edit);
             }
         if (statement_has_scope(at) && instruction_scope(at->instruction) < widest && may_widen(repair, at)) {
@@ -122,17 +138,29 @@ static void list_edits(struct repair_search *repair)
             list_thread_edits(repair, t, widest);
 }
 
+enum edits_effect { EDITS_FAIL, EDITS_SUCCEED, EDITS_UNDECIDED };
+
+static enum edits_effect try_edits(struct repair_search *repair, uint32_t max_states)
+{
+    struct litmus_options options = repair->options;
+    options.max_states = MIN(litmus_max_states(&options), max_states);
+    struct edit_trial trial = trial_run(repair->test, repair->edits, &options, &repair->effort_left);
+    const struct exploration *result = trial.exploration;
+    repair->is_undecided |= !result || result->is_faulty;
+    enum edits_effect effect = repair->is_undecided              ? EDITS_UNDECIDED
+                               : exploration_has_outcome(result) ? EDITS_FAIL
+                               : exploration_is_complete(result) ? EDITS_SUCCEED
+                                                                 : EDITS_UNDECIDED;
+    trial_clear(&trial);
+    return effect;
+}
+
 /* Whether the applied edits forbid the outcome. Once the repair is undecided, the answer means nothing. */
 static bool succeeds(struct repair_search *repair)
 {
-    if (repair->is_undecided)
-        return true;
-    struct edit_trial trial = trial_run(repair->test, repair->edits, &repair->options, &repair->effort_left);
-    const struct exploration *result = trial.exploration;
-    bool is_found = result && exploration_has_outcome(result);
-    repair->is_undecided = !result || result->is_faulty || (!is_found && !exploration_is_complete(result));
-    trial_clear(&trial);
-    return !is_found;
+    enum edits_effect effect = repair->is_undecided ? EDITS_UNDECIDED : try_edits(repair, UINT32_MAX);
+    repair->is_undecided |= effect == EDITS_UNDECIDED;
+    return effect != EDITS_FAIL;
 }
 
 static void apply_all(struct repair_search *repair, const unsigned *indices, unsigned count, bool is_applied)
@@ -141,11 +169,12 @@ static void apply_all(struct repair_search *repair, const unsigned *indices, uns
         edit_at(repair->edits, indices[i])->is_applied = is_applied;
 }
 
-/* Applies as many of these edits as it can without succeeding, and adds the rest to `demand`. */
+/* Applies as many of these edits as it can while the outcome is still found, and adds the rest to `demand`.
+ * Many invalidates together make a vast search. A short one will do, since a longer demand is still true. */
 static void grow(struct repair_search *repair, const unsigned *indices, unsigned count, GArray *demand)
 {
     apply_all(repair, indices, count, true);
-    if (!succeeds(repair))
+    if (!repair->is_undecided && try_edits(repair, repair->states_for_growing) == EDITS_FAIL)
         return;
     apply_all(repair, indices, count, false);
     if (count == 1 || repair->is_undecided) {
@@ -165,7 +194,7 @@ static int compare_preference(const void *a, const void *b, void *edits)
         const struct edit *edit = edit_at(edits, indices[i]);
         ranks[i] = edit->kind == EDIT_RESCOPE ? 2 : !edit->inserts_wait;
     }
-    return ranks[0] != ranks[1] ? ranks[0] - ranks[1] : (int)indices[1] - (int)indices[0];
+    return ranks[0] != ranks[1] ? COMPARE(ranks[0], ranks[1]) : COMPARE(indices[1], indices[0]);
 }
 
 static void add_demand(struct repair_search *repair)
@@ -264,6 +293,49 @@ static enum repair_verdict find_repair(struct repair_search *repair)
     return repair->is_undecided ? REPAIR_UNDECIDED : REPAIR_FOUND;
 }
 
+/* What in the source would give the edit's instruction, among others. The caller frees it. */
+static char *source_change(const struct repair_search *repair, const struct edit *edit,
+                           const struct source_language *language)
+{
+    bool is_local = repair->test->workgroup_count == 1 ||
+                    (edit->kind == EDIT_RESCOPE ? edit->scope < SCOPE_DEV
+                                                : edit->needs == USES_LDS || edit->scope == SCOPE_SE);
+    if (edit->kind == EDIT_RESCOPE)
+        return g_strdup_printf("an atomic or fence of the %s's scope at ",
+                               is_local ? language->workgroup : "device");
+    if (edit->needs & (USES_ASYNC | USES_TENSOR))
+        return g_strdup_printf("`__builtin_amdgcn_s_wait_%scnt(0)` before ",
+                               edit->needs == USES_ASYNC ? "async" : "tensor");
+    if (edit->statement->instruction->opcode->action == ACTION_BARRIER_SIGNAL)
+        is_local |= edit->inserts_wait;
+    bool is_in_clause = clause_hides_line(repair->test->threads[0].program, edit_index(repair->test, edit));
+    return g_strdup_printf("`%s` %s ", is_local ? language->workgroup_fence : language->device_fence,
+                           is_in_clause ? "after" : "before");
+}
+
+/* Edits that one change of the source would make are told once. */
+static void write_source_changes(const struct repair_search *repair, GString *out)
+{
+    g_autoptr(GString) changes = g_string_new(NULL);
+    for (unsigned i = 0; i < repair->edits->len; i++) {
+        const struct edit *edit = edit_at(repair->edits, i);
+        uint32_t statement = edit_index(repair->test, edit);
+        const struct source_language *language =
+            edit->is_applied ? litmus_language(repair->test, statement) : NULL;
+        if (!language)
+            continue;
+        g_autofree char *change = source_change(repair, edit, language);
+        g_autoptr(GString) line = g_string_new(NULL);
+        litmus_write_source_line(repair->test, statement, change, line);
+        if (!line->len || !statement_is_users_own(repair->test->threads[0].program, statement))
+            return;
+        if (!strstr(changes->str, g_string_append_c(line, '\n')->str))
+            g_string_append_printf(changes, "  %s", line->str);
+    }
+    if (changes->len)
+        g_string_append_printf(out, "In the source, that takes\n%s", changes->str);
+}
+
 static void write_repair(const struct repair_search *repair, GString *out)
 {
     unsigned count = 0;
@@ -285,6 +357,7 @@ static void write_repair(const struct repair_search *repair, GString *out)
         edit_write_place(repair->test, edit, out);
         g_string_append_c(out, '\n');
     }
+    write_source_changes(repair, out);
 }
 
 enum repair_verdict litmus_repair(const struct exploration *exploration, const struct litmus_options *options,
@@ -292,8 +365,15 @@ enum repair_verdict litmus_repair(const struct exploration *exploration, const s
 {
     g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
     g_autoptr(GPtrArray) demands = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
-    struct repair_search repair = {exploration->test, exploration->model,    *options, edits, demands,
-                                   MAX_COVER_STEPS,   trials_effort(options)};
+    struct repair_search repair = {
+        exploration->test,
+        exploration->model,
+        *options,
+        edits,
+        demands,
+        MAX_COVER_STEPS,
+        GROWING_STATES + GROWING_FACTOR * MIN(exploration->state_count, UINT32_MAX / 2 / GROWING_FACTOR),
+        trials_effort(options)};
     repair.options.stops_when_found = true;
     enum repair_verdict verdict = exploration_has_outcome(exploration)   ? find_repair(&repair)
                                   : exploration_is_complete(exploration) ? REPAIR_NOT_NEEDED

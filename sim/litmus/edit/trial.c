@@ -22,6 +22,7 @@ struct edit_trial trial_run(const struct litmus_test *test, const GArray *edits,
     if (*effort_left && test->launch) {
         trial.kernel = edited_kernel_new(test->launch, edits);
         trial.test = litmus_of_kernel(&trial.kernel->launch, test->policy, NULL);
+        trial.test->is_inserted = trial.kernel->is_inserted;
         effort = (uint64_t)EFFORT_PER_STATEMENT * trial.kernel->program.statement_count;
     } else if (*effort_left) {
         g_autoptr(GBytes) text = edits_apply(test, edits);

@@ -67,9 +67,10 @@ static void take_happenings(struct timeline *timeline, unsigned end)
 {
     uint64_t start = timeline->now;
     for (; timeline->happenings_done < end; timeline->happenings_done++) {
-        const struct happening *happening =
-            &g_array_index(timeline->witness->happenings, struct happening, timeline->happenings_done);
+        const struct happening *happening = witness_happening(timeline->witness, timeline->happenings_done);
         struct timed_thread *thread = &timeline->threads[happening->thread];
+        if (happening->kind == HAPPENING_COMPUTE)
+            continue;
         if (happening->kind == HAPPENING_RETIRE) {
             finish(outstanding(thread, happening->request), start);
             g_array_remove_index(thread->outstanding, happening->request);

@@ -1,6 +1,8 @@
 #include "sim/litmus/explain/witness.h"
 
+#include "base/bytes.h"
 #include "sim/exec/barrier.h"
+#include "sim/litmus/explain/history.h"
 #include "sim/litmus/model/barriers.h"
 #include "sim/litmus/model/engine.h"
 #include "sim/litmus/model/observe.h"
@@ -176,6 +178,33 @@ static bool is_routine(const struct model *model, unsigned thread, const struct 
     return request->kind == REQUEST_INVALIDATE && !came_too_soon;
 }
 
+static bool step_has_values(const struct witness_step *step)
+{
+    return step->move.kind < MOVE_COMPLETE && request_is_access(&step->request) &&
+           (step->move.kind != MOVE_ENTER || step->is_near);
+}
+
+/* A kernel's location may hold more than the access is to. */
+static void narrow_values(struct model *model, struct witness_step *step)
+{
+    const struct transfer *transfer = step->request.transfer;
+    uint64_t place = transfer->pieces[0].place, end = place;
+    for (const struct piece *piece = transfer->pieces; piece < transfer->pieces + transfer->piece_count;
+         piece++) {
+        if (piece->place < place || (piece->lane != transfer->pieces[0].lane && piece->place >= end))
+            return;
+        end = MAX(end, piece->place + piece->size);
+    }
+    step->value_bytes = end - place <= sizeof(uint64_t) ? end - place : 0;
+    const struct location *location = &model->test->locations[step->request.location];
+    uint64_t *values[] = {&step->value_read, &step->value_written, &step->read.fresh_value};
+    for (size_t i = 0; i < G_N_ELEMENTS(values) && step->value_bytes; i++) {
+        uint8_t bytes[LINE_BYTES];
+        location_unpack(&model->core->surroundings.bytes, location, *values[i], bytes);
+        *values[i] = little_endian(bytes + (place_address(place) - location->address), step->value_bytes);
+    }
+}
+
 static struct witness_step replay_step(struct model *model, struct move move, const struct obstacle *fault)
 {
     struct witness_step step = {move, .read = weakness_of_read(model, move), weakness_of_order(model, move)};
@@ -193,10 +222,32 @@ static struct witness_step replay_step(struct model *model, struct move move, co
         model->is_kernel && !step_is_weak(&step) && is_routine(model, move.thread, &step.request, fault);
     step.value_read = model->value_read;
     if (step.is_near && move.kind == MOVE_ENTER)
-        model->value_written = engine_value(model, move.thread, step.request.location, 0);
+        step.value_read = model->value_written = engine_value(model, move.thread, step.request.location, 0);
     step.value_written = moves_line ? model_line(model, move.choice)->head.gl2 : model->value_written;
+    if (model->is_kernel && step_has_values(&step))
+        narrow_values(model, &step);
     step.happenings_end = model->happenings->len;
     return step;
+}
+
+static bool step_only_reads(const struct witness_step *step)
+{
+    return step_has_values(step) && request_reads(&step->request) && step->value_read == step->value_written;
+}
+
+/* Whether the step only finds again what its wave has found since any step last changed something. */
+static bool is_idle_trip(const struct witness *witness, const struct witness_step *step)
+{
+    for (unsigned i = witness->steps->len; step_only_reads(step) && i-- > 0;) {
+        const struct witness_step *earlier = witness_step(witness, i);
+        if (step_has_values(earlier) && request_writes(&earlier->request) && !step_only_reads(earlier))
+            break;
+        if (step_only_reads(earlier) && earlier->move.thread == step->move.thread &&
+            earlier->request.statement == step->request.statement &&
+            earlier->request.location == step->request.location && earlier->value_read == step->value_read)
+            return true;
+    }
+    return false;
 }
 
 static struct witness *replay(const struct exploration *exploration, const GArray *moves, bool ends_in_fault)
@@ -213,11 +264,14 @@ static struct witness *replay(const struct exploration *exploration, const GArra
     for (unsigned i = 0; i < moves->len; i++) {
         struct witness_step step =
             replay_step(model, g_array_index(moves, struct move, i), &exploration->obstacle);
+        step.is_routine |= witness_hangs(witness) && is_idle_trip(witness, &step);
         g_array_append_val(witness->steps, step);
     }
     if (!ends_in_fault)
         model_observe(model, witness->final);
     model->happenings = NULL;
+    if (model->is_kernel)
+        witness_follow_waves(witness);
     return witness;
 }
 
@@ -308,5 +362,6 @@ void witness_free(struct witness *witness)
         return;
     g_array_unref(witness->steps);
     g_array_unref(witness->happenings);
+    g_clear_pointer(&witness->callers, g_hash_table_unref);
     g_free(witness);
 }

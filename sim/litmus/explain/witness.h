@@ -11,7 +11,16 @@ struct witness_step {
     bool is_far, is_near; /* It goes to memory; it is answered in gfx1250's shader engine. */
     bool is_routine;      /* It has no bearing on a kernel's fault. */
     uint64_t value_read, value_written;
+    unsigned value_bytes;    /* In a kernel: of those, and of any fresh value. 0 if the lanes have several. */
+    uint32_t cited;          /* As witness_cited gave it for the request, at the time. */
     unsigned happenings_end; /* The witness's happenings up to here come before the next step. */
+};
+
+/* The read that a wave of a kernel repeats for ever. */
+struct endless_poll {
+    uint32_t statement; /* NO_STATEMENT if it has none. */
+    uint64_t place;
+    uint64_t lanes_through; /* They tried the same word, and now wait for the others to leave the loop too. */
 };
 
 struct witness {
@@ -22,6 +31,9 @@ struct witness {
     bool ends_in_fault;        /* Otherwise it ends in `final`. */
     bool is_shortest;
     uint64_t final[LITMUS_MAX_OBSERVED];
+    /* From history.h. */
+    GHashTable *callers;
+    struct endless_poll polls[LITMUS_MAX_THREADS]; /* Only of a hang. */
 };
 
 /* Of those with the fewest weak steps, a shortest. It ends in `state`; if that is NULL, in any sought state.
@@ -34,6 +46,16 @@ void witness_free(struct witness *witness);
 static inline const struct witness_step *witness_step(const struct witness *witness, unsigned index)
 {
     return &g_array_index(witness->steps, struct witness_step, index);
+}
+
+static inline const struct happening *witness_happening(const struct witness *witness, unsigned index)
+{
+    return &g_array_index(witness->happenings, struct happening, index);
+}
+
+static inline bool witness_hangs(const struct witness *witness)
+{
+    return witness->ends_in_fault && witness->exploration->obstacle.kind <= OBSTACLE_UNDECIDED;
 }
 
 static inline bool step_is_weak(const struct witness_step *step)

@@ -1,5 +1,6 @@
 #include "sim/litmus/explain/words.h"
 
+#include "sim/litmus/explain/history.h"
 #include "sim/litmus/log.h"
 #include "sim/litmus/search/faults.h"
 
@@ -19,11 +20,12 @@ static void say(const struct narration *telling, const char *words)
 static void say_value(const struct narration *telling, const char *before, uint64_t value)
 {
     say(telling, before);
-    if (telling->location->is_block)
+    const struct litmus_test *test = telling->test;
+    bool is_wide = test->launch ? telling->step->value_bytes > sizeof(uint32_t) : telling->location->is_wide;
+    if (test->launch && !telling->step->value_bytes)
         say(telling, "its values");
     else
-        litmus_write_value(telling->test, value, telling->location->is_wide, telling->location->is_unsigned,
-                           telling->out);
+        litmus_write_value(test, value, is_wide, telling->location->is_unsigned, telling->out);
 }
 
 /* "load of x" */
@@ -190,11 +192,42 @@ const struct witness_step *witness_culprit(const struct witness *witness)
     return NULL;
 }
 
-static void say_place(const struct litmus_test *test, unsigned thread, uint32_t statement, GString *out)
+static void say_place(const struct litmus_test *test, unsigned thread, uint32_t statement, uint32_t cited,
+                      GString *out)
 {
     const struct program *program = test->threads[thread].program;
     litmus_write_place(test, thread, &program->statements[statement], g_string_append(out, " ("));
+    litmus_write_source_line(test, cited, ", from ", out);
     g_string_append_c(out, ')');
+}
+
+static void say_last_place(const struct witness *witness, unsigned thread, uint32_t statement, GString *out)
+{
+    say_place(witness->exploration->test, thread, statement, witness_cited(witness, thread, statement), out);
+}
+
+/* The wave that the finding names comes first, and then one for each other word that is polled, since those
+ * may hold it up. */
+static void say_hang(const struct witness *witness, unsigned number, GString *out)
+{
+    const struct litmus_test *test = witness->exploration->test;
+    const struct hang *hang = &witness->exploration->hang;
+    uint64_t told[LITMUS_MAX_THREADS];
+    for (unsigned i = 0, count = 0; i < test->thread_count; i++) {
+        unsigned thread = (hang->thread + i) % test->thread_count, same = 0;
+        const struct endless_poll *poll = &witness->polls[thread];
+        bool polls = poll->statement != NO_STATEMENT;
+        while (same < count && told[same] != poll->place)
+            same++;
+        if (i && (!polls || same < count))
+            continue;
+        told[count++] = poll->place;
+        g_autofree char *place = polls ? litmus_describe_place(test, poll->statement, poll->place) : NULL;
+        g_string_append_printf(out, "  %2u. %s could then %s%s for ever", number++,
+                               test->threads[thread].label, polls ? "poll " : "wait", polls ? place : "");
+        say_last_place(witness, thread, polls ? poll->statement : hang->statement, out);
+        g_string_append_c(out, '\n');
+    }
 }
 
 /* The read at which a kernel's search stops is no step of its own. */
@@ -211,6 +244,7 @@ static void say_ending(const struct witness *witness, unsigned number, GString *
         [OBSTACLE_STRAY] = "went out of bounds",
         [OBSTACLE_TRAP] = "reached the trap",
         [OBSTACLE_PAIRING] = "got out of step with the barrier",
+        [OBSTACLE_UNWRITTEN] = "issued the read, with the word still unwritten",
         [OBSTACLE_RACE] = "issued the access that races",
         [OBSTACLE_NARROW_SCOPE] = "issued the access that is not atomic with the other",
         [OBSTACLE_STALE_READ] = "read a line that its cache had kept from before the write"};
@@ -219,19 +253,15 @@ static void say_ending(const struct witness *witness, unsigned number, GString *
         g_string_append_printf(out, "  %2u. the launch ended with the wrong result\n", number);
         return;
     }
-    bool hangs = fault->kind <= OBSTACLE_UNDECIDED;
-    unsigned thread = hangs ? exploration->hang.thread : fault->thread;
     g_string_append_printf(out, "%c %2u. %s %s", ends_weakly(witness) ? '*' : ' ', number,
-                           exploration->test->threads[thread].label,
-                           hangs ? "could then wait for ever"
-                           : fault->level == CACHE_GL2
-                               ? "missed a write that another shader engine still held"
-                               : deeds[fault->kind]);
-    say_place(exploration->test, thread, hangs ? exploration->hang.statement : fault->statement, out);
+                           exploration->test->threads[fault->thread].label,
+                           fault->level == CACHE_GL2 ? "missed a write that another shader engine still held"
+                                                     : deeds[fault->kind]);
+    say_last_place(witness, fault->thread, fault->statement, out);
     if (fault->kind >= OBSTACLE_RACE && fault->other_thread != NO_THREAD) {
         g_string_append_printf(out, ", while %s's was in flight",
                                exploration->test->threads[fault->other_thread].label);
-        say_place(exploration->test, fault->other_thread, fault->other_statement, out);
+        say_last_place(witness, fault->other_thread, fault->other_statement, out);
     }
     g_string_append_c(out, '\n');
 }
@@ -249,8 +279,7 @@ void witness_write(const struct witness *witness, GString *out)
     const struct litmus_test *test = witness->exploration->test;
     g_string_append(out, witness->is_shortest ? "Shortest witness of " : "A witness of ");
     if (witness->ends_in_fault)
-        g_string_append(out,
-                        witness->exploration->obstacle.kind > OBSTACLE_UNDECIDED ? "the fault" : "the hang");
+        g_string_append(out, witness_hangs(witness) ? "the hang" : "the fault");
     else if (test->launch)
         g_string_append(out, "an execution that ends");
     else
@@ -268,7 +297,7 @@ void witness_write(const struct witness *witness, GString *out)
         g_string_append_printf(out, "%c %2u. ", step_is_weak(step) ? '*' : ' ', ++number);
         step_write(test, step, out);
         if (step->move.kind < MOVE_DRAIN)
-            say_place(test, step->move.thread, step->request.statement, out);
+            say_place(test, step->move.thread, step->request.statement, step->cited, out);
         unsigned times = 1;
         for (; i + 1 < witness->steps->len && repeats(step, witness_step(witness, i + 1)); i++)
             times += step_is_told(witness_step(witness, i + 1));
@@ -277,5 +306,5 @@ void witness_write(const struct witness *witness, GString *out)
         g_string_append_c(out, '\n');
     }
     if (witness->ends_in_fault)
-        say_ending(witness, ++number, out);
+        (witness_hangs(witness) ? say_hang : say_ending)(witness, ++number, out);
 }

@@ -210,13 +210,15 @@ static void take_event(struct model *model, unsigned thread, struct thread_state
         give_up(model, thread, event->statement, "loops here without waiting for memory, and may never stop");
     else if (state->signals + state->releases == UINT8_MAX)
         give_up(model, thread, event->statement, "has too many barrier signals outstanding");
+    bool only_computes = event->kind == EVENT_COMPUTE || event->kind == EVENT_PAUSE || model->obstacle.kind;
+    record(model, (struct happening){only_computes          ? HAPPENING_COMPUTE
+                                     : event->request_count ? HAPPENING_ISSUE
+                                                            : HAPPENING_PASS,
+                                     thread, event, state->node});
     if (model->obstacle.kind)
         return;
     count_event(model->automata[thread], state, event);
     state->node = event->next;
-    if (event->kind != EVENT_COMPUTE && event->kind != EVENT_PAUSE)
-        record(model,
-               (struct happening){event->request_count ? HAPPENING_ISSUE : HAPPENING_PASS, thread, event});
     for (unsigned i = 0; i < event->request_count; i++)
         issue_request(model, thread, &event->requests[i], state->count);
     state->releases -= event->kind == EVENT_BARRIER_WAIT;

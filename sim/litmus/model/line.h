@@ -57,6 +57,12 @@ static inline unsigned cache_slot(const struct litmus_test *test, unsigned threa
     return (level == CACHE_GL1 ? placed->engine : placed->workgroup) * workgroup_slots(test) + slot;
 }
 
+/* Nothing caches LDS, so a location there uses one count of each workgroup to say that it is written. */
+static inline unsigned lds_written_slot(const struct litmus_test *test, unsigned thread)
+{
+    return cache_slot(test, thread, CACHE_SCALAR);
+}
+
 /* The value of `age` overwrites ago; 0 is GL2's own. */
 static inline uint64_t line_value(const struct line_state *line, unsigned age)
 {

@@ -140,6 +140,7 @@ const struct rule *obstacle_rule(const struct model *model, const struct obstacl
         [OBSTACLE_TRAP] = &rule_trap,
         [OBSTACLE_WRONG_RESULT] = &rule_wrong_result,
         [OBSTACLE_PAIRING] = &rule_barrier_pairing,
+        [OBSTACLE_UNWRITTEN] = &rule_unwritten_value,
         [OBSTACLE_RACE] = place_space(obstacle->place) == SPACE_LDS ? &rule_lds_race : &rule_global_race,
         [OBSTACLE_NARROW_SCOPE] = &rule_narrow_scope,
         [OBSTACLE_STALE_READ] = &rule_stale_read,

@@ -47,6 +47,7 @@ enum obstacle_kind {
     OBSTACLE_STRAY,
     OBSTACLE_TRAP,
     OBSTACLE_PAIRING,
+    OBSTACLE_UNWRITTEN,
     OBSTACLE_WRONG_RESULT, /* Its thread and statement are only the first. */
     OBSTACLE_RACE,
     OBSTACLE_NARROW_SCOPE,
@@ -64,12 +65,19 @@ struct obstacle {
 };
 
 /* For witnesses: what threads do by themselves. */
-enum happening_kind { HAPPENING_ISSUE, HAPPENING_PASS, HAPPENING_RETIRE, HAPPENING_COPY_ON };
+enum happening_kind {
+    HAPPENING_COMPUTE,
+    HAPPENING_ISSUE,
+    HAPPENING_PASS,
+    HAPPENING_RETIRE,
+    HAPPENING_COPY_ON
+};
 
 struct happening {
     enum happening_kind kind;
     uint32_t thread;
-    const struct thread_event *event; /* What it issued or passed. */
+    const struct thread_event *event; /* Of the first three kinds, */
+    uint32_t node;                    /* and where that starts. */
     unsigned request;                 /* The index of the one that retired, or whose copy went on. */
 };
 
@@ -81,8 +89,8 @@ struct model_core {
     /* Under the lock of the surroundings. */
     struct intern_table remarks;      /* The words of obstacles. */
     struct intern_table racing_loads; /* For discards.h. */
-    struct obstacle warning; /* The first conflict that is excused only because it happens to work. */
-    GArray *doubts; /* uint64_t places where stores conflicted, which is right only if they are flags. */
+    struct obstacle warning;    /* The first conflict that is excused only because it happens to work. */
+    struct intern_table doubts; /* Places where stores conflicted, which is right only if they are flags. */
 };
 
 struct model {

@@ -128,10 +128,7 @@ static void add_drafts(struct model *model)
 struct model *model_new(const struct litmus_test *test, const struct litmus_options *options)
 {
     struct model_core *core = g_new(struct model_core, 1);
-    *core = (struct model_core){*test,
-                                {&core->test},
-                                .racing_loads.note_size = sizeof(uint64_t),
-                                .doubts = g_array_new(FALSE, FALSE, sizeof(uint64_t))};
+    *core = (struct model_core){*test, {&core->test}, .racing_loads.note_size = sizeof(uint64_t)};
     struct model *model = g_new(struct model, 1);
     *model =
         (struct model){core,
@@ -185,6 +182,7 @@ static void clear_tables(struct model_core *core)
     intern_clear(&core->futures);
     intern_clear(&core->remarks);
     intern_clear(&core->racing_loads);
+    intern_clear(&core->doubts);
     byte_tables_clear(&core->surroundings.bytes);
 }
 
@@ -196,7 +194,6 @@ void model_free(struct model *model)
     model_free_fork(model);
     clear_tables(core);
     sharing_clear(&core->surroundings.sharing);
-    g_array_unref(core->doubts);
     g_free(core);
 }
 
@@ -232,7 +229,6 @@ bool model_lay_out(struct model *model)
     automaton_reset(model->automata[0]);
     clear_tables(core);
     core->warning = (struct obstacle){0};
-    g_array_set_size(core->doubts, 0);
     bool fits = sharing_lay_out(&core->surroundings.sharing, &core->surroundings.bytes, &core->test);
     start_threads(model);
     return fits;

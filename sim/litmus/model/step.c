@@ -296,6 +296,8 @@ static void execute_access(const struct mover *mover, unsigned age)
     if (request->path == PATH_LDS) {
         uint64_t *copy = &line->values[mover->placement->workgroup];
         *copy = access_value(mover, *copy);
+        line->stale[lds_written_slot(model->test, mover->thread)] |=
+            model->is_kernel && request_writes(request);
     } else if (request->path == PATH_SCALAR) {
         check_age(mover, CACHE_SCALAR, age);
         access_value(mover, engine_value(model, mover->thread, request->location, age));

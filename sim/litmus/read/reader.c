@@ -89,8 +89,7 @@ static void end_at_returns(struct program *program)
 {
     for (uint32_t i = 0; i < program->statement_count; i++) {
         const struct instruction **instruction = &program->statements[i].instruction;
-        if ((*instruction)->opcode->action != ACTION_INDIRECT_JUMP ||
-            (*instruction)->operands[0].reg != REG_RETURN_ADDRESS)
+        if (!instruction_returns(*instruction))
             continue;
         struct parser *parser = parser_new(program);
         *instruction = parser_instruction(parser, span_of("s_endpgm"), &(struct parse_error){0});

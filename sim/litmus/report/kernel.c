@@ -1,5 +1,6 @@
 /* The report on a kernel's launch. */
 #include "sim/litmus/read/kernel.h"
+#include "sim/litmus/explain/advice.h"
 #include "sim/litmus/explain/buffers.h"
 #include "sim/litmus/report/sections.h"
 #include "sim/litmus/report/single_run.h"
@@ -39,32 +40,56 @@ static void write_kernel_verdict(const struct test_reporter *reporter, bool has_
                     : reporter->report->is_undecided
                         ? "Undecided: not every execution of this launch was explored.\n"
                         : "No execution of this launch traps, hangs, races or reads stale data.\n");
-    if (reporter->request->options.expected.differences && !reporter->report->has_failed &&
-        !reporter->report->is_undecided)
+    bool is_proved = !reporter->report->has_failed && !reporter->report->is_undecided;
+    if (is_proved && reporter->exploration->options.switches != reporter->request->options.switches)
+        g_string_append(
+            reporter->out,
+            "That holds if cache operations keep their place. Compile with clang 23 to be sure of it.\n");
+    if (is_proved && reporter->request->options.expected.differences)
         g_string_append(reporter->out, "Each ends with the results that are expected.\n");
 }
 
-/* A search that finds nothing is a whole proof, so this one is kept short. */
-static void blame_cache_operations(const struct litmus_test *test, const struct exploration *exploration)
+static struct finding *finding_of_fault(const struct exploration *exploration)
 {
-    enum { MOST_STATES = 200000 };
-    if (!test->holds_stores || exploration->is_faulty || exploration->obstacle.kind < OBSTACLE_TRAP ||
-        (exploration->model->switches & SWITCH_ORDERED_CACHE_OPS))
-        return;
-    struct litmus_options options = exploration->options;
-    options.switches |= SWITCH_ORDERED_CACHE_OPS;
-    options.max_states = MIN(litmus_max_states(&options), MOST_STATES);
-    struct exploration *ordered = litmus_explore(test, &options);
-    if (exploration_is_complete(ordered) && !exploration_has_fault(ordered))
-        finding_add_note(exploration->findings->pdata[exploration->findings->len - 1],
-                         test->threads[0].program, exploration->obstacle.statement,
-                         "this takes a global_wb or global_inv that loses its place among the wave's "
-                         "accesses; LLVM 23 adds the waits against that, "
-                         "which 22 lacks, and --model ordered-cache-ops assumes that none is needed");
-    exploration_free(ordered);
+    return exploration->findings->pdata[exploration->findings->len - 1];
 }
 
-static void report_kernel(const struct test_reporter *reporter, struct single_run *run)
+/* LLVM 22 takes gfx1250's cache operations to keep their place, as its guide says, and LLVM 23 does not. So
+ * the launch is searched that way too, and a fault that remains is the better one to tell. If none does and
+ * the code is a compiler's, its author has nothing to mend, and gets a warning. Returns that search if it
+ * takes the place of the first, and otherwise NULL. */
+static struct exploration *look_past_cache_operations(const struct litmus_test *test,
+                                                      const struct exploration *first)
+{
+    enum { STATES_FOR_A_NOTE = 200000 };
+    if (!test->holds_stores || first->is_faulty || first->obstacle.kind < OBSTACLE_TRAP ||
+        (first->model->switches & SWITCH_ORDERED_CACHE_OPS))
+        return NULL;
+    bool is_compiled = litmus_language(test, first->obstacle.statement) != NULL;
+    struct litmus_options options = first->options;
+    options.switches |= SWITCH_ORDERED_CACHE_OPS;
+    options.max_states = MIN(litmus_max_states(&options), is_compiled ? UINT32_MAX : STATES_FOR_A_NOTE);
+    struct exploration *ordered = litmus_explore(test, &options);
+    if (ordered->is_faulty || exploration_has_fault(ordered))
+        return ordered;
+    struct finding *finding = finding_of_fault(first);
+    if (exploration_is_complete(ordered))
+        finding_add_note(finding, test->threads[0].program, first->obstacle.statement,
+                         "this takes a global_wb or global_inv that loses its place among the wave's "
+                         "accesses; LLVM 23 adds the waits against that, which 22 lacks, and "
+                         "--model ordered-cache-ops assumes that none is needed");
+    if (exploration_is_complete(ordered) && is_compiled) {
+        finding->severity = SEVERITY_WARNING;
+        g_ptr_array_add(ordered->findings, finding_ref(finding));
+        return ordered;
+    }
+    exploration_free(ordered);
+    return NULL;
+}
+
+/* Edits start from the `first` search, which is of the machine that the user chose. */
+static void report_kernel(const struct test_reporter *reporter, const struct exploration *first,
+                          struct single_run *run)
 {
     const struct exploration *exploration = reporter->exploration;
     bool has_gone_wrong = exploration->is_faulty || exploration_has_fault(exploration);
@@ -80,7 +105,7 @@ static void report_kernel(const struct test_reporter *reporter, struct single_ru
     write_kernel_verdict(reporter, run->launch->grid[0] != 0);
     /* Edits are judged by searching, which does not show what only the single run has found. */
     if (has_gone_wrong ? !exploration->is_faulty : !reporter->report->has_failed)
-        report_edits(reporter);
+        report_edits(&(struct test_reporter){reporter->request, first, reporter->report, reporter->out});
     else if (reporter->request->repairs || reporter->request->minimizes)
         g_string_append(reporter->out, "Nothing was repaired or minimized: mend the error above first.\n");
 }
@@ -92,7 +117,7 @@ static void doubt_assumed_values(const struct prepared_launch *launch, const str
     if (!launch->layout.values_assumed || exploration->is_faulty || fault->kind < OBSTACLE_RACE ||
         place_space(fault->place) != SPACE_GLOBAL)
         return;
-    struct finding *finding = exploration->findings->pdata[exploration->findings->len - 1];
+    struct finding *finding = finding_of_fault(exploration);
     finding->severity = SEVERITY_WARNING;
     finding_add_note(finding, launch->launch.program, fault->statement,
                      "this may be only because the kernel's numbers were taken as 0; give them with --arg");
@@ -110,14 +135,21 @@ static void explore_launch(const struct launch *launch, struct litmus_test *test
     if (findings_count(run.findings, SEVERITY_ERROR) && !options.max_states && !options.switches &&
         !request->repairs && !test->observables->len)
         options.max_states = STATES_FOR_A_WITNESS;
-    struct exploration *exploration = litmus_explore(test, &options);
+    struct exploration *first = litmus_explore(test, &options),
+                       *second = look_past_cache_operations(test, first);
+    const struct exploration *exploration = reporter.exploration = second ? second : first;
+    struct witness *witness =
+        !exploration->is_faulty && exploration_has_fault(exploration) ? witness_of_fault(exploration) : NULL;
+    if (witness)
+        witness_advise(witness, finding_of_fault(exploration));
     doubt_assumed_values(test->launch, exploration);
-    blame_cache_operations(test, exploration);
     policy_apply(test->policy, launch->program, exploration->findings);
-    reporter.exploration = exploration;
-    report_kernel(&reporter, &run);
+    reporter.witness = witness;
+    report_kernel(&reporter, first, &run);
+    witness_free(witness);
     single_run_clear(&run);
-    exploration_free(exploration);
+    exploration_free(first);
+    exploration_free(second);
     litmus_test_free(test);
 }
 

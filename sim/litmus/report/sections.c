@@ -50,17 +50,19 @@ void report_witness(const struct test_reporter *reporter)
     reporter->report->has_failed |= has_failed && !has_fault;
     if (!is_told && !(request->traces && (has_fault || exploration->finals.count)))
         return;
-    struct witness *witness =
-        has_fault
-            ? witness_of_fault(exploration)
-            : witness_find(exploration, exploration->sought_count ? NULL : exploration_final(exploration, 0));
+    struct witness *own = NULL;
+    if (!has_fault)
+        own = witness_find(exploration, exploration->sought_count ? NULL : exploration_final(exploration, 0));
+    else if (!exploration->test->launch)
+        own = witness_of_fault(exploration);
+    const struct witness *witness = own ? own : reporter->witness;
     if (is_told && witness)
         witness_write(witness, reporter->out);
     else if (is_told)
         g_string_append(reporter->out, "No witness is shown: the search for a short one reached its limit\n");
     if (request->traces && witness)
         reporter->report->trace = witness_trace(witness);
-    witness_free(witness);
+    witness_free(own);
 }
 
 void report_text(struct litmus_report *report, GBytes *text)

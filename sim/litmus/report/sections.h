@@ -1,6 +1,7 @@
 /* What the reports on litmus files and on kernels have in common. */
 #pragma once
 
+#include "sim/litmus/explain/witness.h"
 #include "sim/litmus/report/report.h"
 #include "sim/litmus/search/exploration.h"
 
@@ -8,7 +9,8 @@ struct test_reporter {
     const struct litmus_request *request;
     const struct exploration *exploration;
     struct litmus_report *report;
-    GString *out; /* For explanations. */
+    GString *out;                  /* For explanations. */
+    const struct witness *witness; /* Of a kernel's fault, which its finding has needed already. */
 };
 
 struct litmus_report report_new(void);

@@ -1,7 +1,7 @@
 /* Words for what stops a thread. */
 #pragma once
 
-#include "sim/litmus/model/model.h"
+#include "sim/litmus/search/exploration.h"
 
 struct cache_words {
     char text[48];
@@ -12,3 +12,4 @@ struct cache_words cache_words(const struct litmus_test *test, unsigned thread, 
 
 /* The obstacle must be some thread's. */
 struct finding *obstacle_finding(const struct model *model, const struct obstacle *obstacle);
+struct finding *hang_finding(const struct exploration *exploration);

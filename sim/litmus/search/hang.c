@@ -7,13 +7,6 @@
 #include "sim/litmus/model/weakness.h"
 #include "sim/litmus/search/graph.h"
 
-static bool lacks_first_lane(const struct model *model, unsigned thread)
-{
-    uint64_t lanes = automaton_value(model->automata[thread], model_thread(model, thread)->node,
-                                     (struct register_range){REG_EXEC, 1});
-    return lanes && !(lanes & 1);
-}
-
 struct hang hang_of_deadlock(const struct model *model, const struct agenda *agenda)
 {
     for (const struct agent *agent = agenda->agents; agent < agenda->agents + agenda->agent_count; agent++) {
@@ -21,8 +14,7 @@ struct hang hang_of_deadlock(const struct model *model, const struct agenda *age
             continue;
         const struct request *request = &model_thread(model, agent->thread)->requests[agent->request];
         return (struct hang){request->path == PATH_BARRIER ? HANG_BARRIER : HANG_LOOP, agent->thread,
-                             request->statement, agent->location,
-                             .lacks_first_lane = lacks_first_lane(model, agent->thread)};
+                             request->statement, agent->location};
     }
     unsigned t = 0;
     while (model_has_ended(model, t))
@@ -65,7 +57,6 @@ static void consider_move(struct hang_search *search, struct move move, struct h
     if (rank > *best_rank) {
         *best_rank = rank;
         *hang = found;
-        hang->lacks_first_lane = lacks_first_lane(model, move.thread);
     }
 }
 

@@ -17,7 +17,6 @@ struct hang {
     uint32_t thread, statement;
     unsigned location;
     enum cache_level level;
-    bool lacks_first_lane; /* Other lanes of the wave are in the loop. */
 };
 
 /* The current state is not final, and its agenda has no move. */

@@ -10,6 +10,7 @@
 #include "sim/litmus/model/setup.h"
 #include "sim/litmus/model/step.h"
 #include "sim/litmus/search/findings.h"
+#include "sim/litmus/search/hazards.h"
 #include "sim/litmus/search/pass.h"
 
 /* States differ a hundredfold in what they cost, so effort is limited too: to this much for each state that

@@ -102,7 +102,7 @@ struct access_site {
     bool is_request;                       /* It is a cache operation, whose `request` is complete. */
     uint8_t counted;                       /* A bit for each counter. */
     uint8_t exits;                         /* How a branch has been left. */
-    uint8_t roles;                         /* For sim/litmus/model/kernel/roles.h. Atomic. */
+    uint8_t roles, spelling;               /* For sim/litmus/model/kernel/roles.h. Atomic. */
     uint16_t signals_before, waits_before; /* Barrier instructions, in the order of the text. */
     struct request request;           /* With no transfer or location. For a flat access, the vector half. */
     const struct thread_event *issue; /* The first time that it made requests. */

@@ -248,7 +248,7 @@ void evaluator_replay(struct automaton *automaton, uint32_t node, instruction_vi
 {
     uint32_t statement = node_load(automaton, node);
     for (uint32_t i = 0; i < node_note(automaton, node)->event->length; i++) {
-        visit(context, decoder_operation(&automaton->decoder, statement), &automaton->wave);
+        visit(context, statement, decoder_operation(&automaton->decoder, statement), &automaton->wave);
         statement = run_statement(automaton, &(struct thread_event){EVENT_COMPUTE, statement});
     }
     for (unsigned use = 0; use < PRIVATE_USE_COUNT; use++)

@@ -112,7 +112,8 @@ struct trail_walk {
     bool is_used;
 };
 
-static void follow_trails(void *context, const struct operation *operation, struct wave *wave)
+static void follow_trails(void *context, G_GNUC_UNUSED uint32_t statement, const struct operation *operation,
+                          struct wave *wave)
 {
     struct trail_walk *walk = context;
     for (unsigned i = walk->trails->len; i-- > 0;) {

@@ -9,6 +9,7 @@
 struct party {
     unsigned thread;
     const struct request *request;
+    bool is_marked; /* As an atomic. */
     bool is_atomic; /* At a scope that takes in both waves. */
 };
 
@@ -34,11 +35,6 @@ static enum scope scope_between(const struct model *model, const struct party *a
                : scope_passing(model->test->system, CACHE_GL0);
 }
 
-static bool is_marked(const struct request *request)
-{
-    return request->kind == REQUEST_ATOMIC || (request->scope > SCOPE_CU && !request_is_copy(request));
-}
-
 static bool store_the_same(const struct transfer *a, const struct transfer *b)
 {
     for (const struct piece *ours = a->pieces; ours < a->pieces + a->piece_count; ours++)
@@ -51,7 +47,7 @@ static bool store_the_same(const struct transfer *a, const struct transfer *b)
     return true;
 }
 
-/* At CU scope nothing marks an atomic load or store, so the code is given the benefit of more doubt. */
+/* At CU scope no instruction marks an atomic load or store, so the code gets the benefit of more doubt. */
 static enum ruling rule_on_reader(struct model *model, const struct party *reader, const struct party *writer,
                                   enum scope needed)
 {
@@ -64,7 +60,7 @@ static enum ruling rule_on_reader(struct model *model, const struct party *reade
                                                writer->request->kind == REQUEST_ATOMIC))
         return RULING_HARMLESS;
     if (!(roles & signs))
-        return is_marked(read) && is_marked(writer->request) ? RULING_NARROW : RULING_RACE;
+        return reader->is_marked && writer->is_marked ? RULING_NARROW : RULING_RACE;
     return writer->is_atomic || needed == SCOPE_CU ? RULING_POLLED : RULING_NARROW_FLAG;
 }
 
@@ -95,7 +91,7 @@ static enum ruling rule_on(struct model *model, const struct party *a, const str
     if (a->is_atomic && b->is_atomic)
         return commute(first, second) ? RULING_HARMLESS : RULING_ATOMIC;
     if ((first->kind == REQUEST_ATOMIC && !a->is_atomic) || (second->kind == REQUEST_ATOMIC && !b->is_atomic))
-        return is_marked(first) && is_marked(second) ? RULING_NARROW : RULING_RACE;
+        return a->is_marked && b->is_marked ? RULING_NARROW : RULING_RACE;
     if (first->kind != REQUEST_STORE || second->kind != REQUEST_STORE) {
         bool first_reads = first->kind == REQUEST_LOAD || second->kind == REQUEST_STORE;
         return first_reads ? rule_on_reader(model, a, b, needed) : rule_on_reader(model, b, a, needed);
@@ -105,7 +101,7 @@ static enum ruling rule_on(struct model *model, const struct party *a, const str
     if (needed == SCOPE_CU && first->transfer->piece_count <= 2 && !request_is_copy(first) &&
         !request_is_copy(second))
         return RULING_DOUBTFUL;
-    return is_marked(first) && is_marked(second) ? RULING_NARROW : RULING_RACE;
+    return a->is_marked && b->is_marked ? RULING_NARROW : RULING_RACE;
 }
 
 static bool is_allowed(const struct model *model, const struct rule *rule, const struct obstacle *fault)
@@ -122,12 +118,19 @@ static uint64_t first_place(struct line_bytes bytes)
     return bytes.line + __builtin_ctzll(bytes.mask);
 }
 
+static void mark(const struct model *model, struct party *party, enum scope needed)
+{
+    party->is_marked = party->request->kind == REQUEST_ATOMIC ||
+                       access_spelling(model, party->request->statement) == SPELT_ATOMIC;
+    party->is_atomic = party->is_marked && party->request->scope >= needed;
+}
+
 static void judge(struct model *model, struct party earlier, struct party later, uint64_t place)
 {
     struct model_core *core = model->core;
     enum scope needed = scope_between(model, &earlier, &later);
-    earlier.is_atomic = is_marked(earlier.request) && earlier.request->scope >= needed;
-    later.is_atomic = is_marked(later.request) && later.request->scope >= needed;
+    mark(model, &earlier, needed);
+    mark(model, &later, needed);
     enum ruling ruling = rule_on(model, &earlier, &later, needed);
     if (ruling == RULING_HARMLESS || (ruling == RULING_ATOMIC && !later.request->is_data))
         return;
@@ -148,9 +151,8 @@ static void judge(struct model *model, struct party earlier, struct party later,
     if (ruling == RULING_DOUBTFUL && !sharing_is_polled(sharing, place)) {
         if (model->doubts_stores)
             ruling = RULING_RACE;
-        else if (!memmem(core->doubts->data ? core->doubts->data : "", core->doubts->len * sizeof place,
-                         &place, sizeof place))
-            g_array_append_val(core->doubts, place);
+        else
+            intern(&core->doubts, &place, sizeof place);
     }
     if (ruling == RULING_NARROW_FLAG && !core->warning.kind)
         core->warning = fault;
@@ -174,6 +176,29 @@ static bool is_in_order(const struct model *model, const struct party *earlier, 
            (model->neighbours[later->thread] >> earlier->thread & 1);
 }
 
+/* Where the first write of a word in LDS is excused as a flag's or is an atomic, no race shows that the
+ * barrier after it is missing. An exchange may be meant as that write. */
+static void check_written(struct model *model, unsigned thread, const struct request *read)
+{
+    const struct litmus_test *test = model->test;
+    const struct thread_state *state = model_thread(model, thread);
+    if (model_line(model, read->location)->stale[lds_written_slot(test, thread)] || request_is_copy(read) ||
+        test->threads[thread].program->statements[read->statement].instruction->opcode->operation ==
+            STEM_SWAP)
+        return;
+    for (const struct request *own = state->requests; own < state->requests + state->count; own++)
+        if (request_writes(own) && (request_homes(own) & request_homes(read)))
+            return;
+    struct obstacle fault = {
+        OBSTACLE_UNWRITTEN, thread, read->statement,
+        "can read this word of LDS before anything has written it; a barrier must follow its first write",
+        .other_statement = NO_STATEMENT};
+    if ((access_spelling(model, read->statement) == SPELT_ATOMIC ||
+         (read_roles(model, thread, read->statement, 1) & ROLE_POLL)) &&
+        !is_allowed(model, obstacle_rule(model, &fault), &fault))
+        model_obstruct(model, fault);
+}
+
 void races_check_issue(struct model *model, unsigned thread, const struct request *request)
 {
     struct party later = {thread, request};
@@ -193,6 +218,8 @@ void races_check_issue(struct model *model, unsigned thread, const struct reques
                 judge(model, earlier, later, first_place(common));
         }
     }
+    if (request->path == PATH_LDS && !request->is_data && request_reads(request))
+        check_written(model, thread, request);
 }
 
 void races_check_stale(struct model *model, unsigned thread, const struct request *request,
@@ -225,8 +252,9 @@ void races_check_stale(struct model *model, unsigned thread, const struct reques
 bool races_have_doubts(const struct model *model)
 {
     const struct model_core *core = model->core;
-    for (unsigned i = 0; i < core->doubts->len; i++)
-        if (!sharing_is_polled(&core->surroundings.sharing, g_array_index(core->doubts, uint64_t, i)))
+    for (uint32_t i = 0; i < core->doubts.count; i++)
+        if (!sharing_is_polled(&core->surroundings.sharing,
+                               *(const uint64_t *)intern_entry(&core->doubts, i)))
             return true;
     return false;
 }

@@ -115,11 +115,14 @@ static unsigned roles_in_loops(struct automaton *automaton, uint32_t statement, 
     return roles;
 }
 
-static bool precedes_invalidate(const struct program *program, uint32_t statement)
+/* A repair must not hide a race by making a plain load look like an acquire. */
+static bool precedes_invalidate(const struct litmus_test *test, uint32_t statement)
 {
+    const struct program *program = test->threads[0].program;
     enum action action = ACTION_WAIT;
     while (action == ACTION_WAIT && ++statement < program->statement_count)
-        action = program->statements[statement].instruction->opcode->action;
+        if (!test->is_inserted || !test->is_inserted[statement])
+            action = program->statements[statement].instruction->opcode->action;
     return action == ACTION_INVALIDATE;
 }
 
@@ -142,11 +145,29 @@ unsigned read_roles(struct model *model, unsigned thread, uint32_t statement, ui
     roles = ROLE_KNOWN;
     if (request_is_copy(issue->requests))
         return roles;
+    bool acquires = is_of_one_value(polled) && precedes_invalidate(model->test, statement) &&
+                    access_spelling(model, statement) != SPELT_PLAIN;
     if (issue->requests->returns)
-        roles |= roles_in_loops(automaton, statement, written) |
-                 (operation == STEM_SWAP || operation == STEM_COMPARE_SWAP ? ROLE_EXCHANGE : 0) |
-                 (is_of_one_value(polled) && precedes_invalidate(automaton->program, statement) ? ROLE_ACQUIRE
-                                                                                                : 0);
+        roles |= roles_in_loops(automaton, statement, written) | (acquires ? ROLE_ACQUIRE : 0) |
+                 (operation == STEM_SWAP || operation == STEM_COMPARE_SWAP ? ROLE_EXCHANGE : 0);
     __atomic_store_n(&site->roles, roles, __ATOMIC_RELAXED);
     return roles;
+}
+
+enum spelling access_spelling(const struct model *model, uint32_t statement)
+{
+    const struct automaton *automaton = model->automata[0];
+    struct access_site *site = &automaton->sites[statement];
+    const struct opcode *opcode = automaton->program->statements[statement].instruction->opcode;
+    if (opcode_copies(opcode))
+        return SPELT_PLAIN;
+    if (opcode->action == ACTION_ATOMIC || site->request.scope > SCOPE_CU)
+        return SPELT_ATOMIC;
+    if (!opcode_can_be_atomic(opcode))
+        return SPELT_PLAIN;
+    uint8_t known = __atomic_load_n(&site->spelling, __ATOMIC_RELAXED); /* Plus one. */
+    if (!known)
+        __atomic_store_n(&site->spelling, known = spelling_of(automaton->program, statement) + 1,
+                         __ATOMIC_RELAXED);
+    return known - 1;
 }
