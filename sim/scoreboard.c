@@ -142,6 +142,12 @@ static bool has_left_replay_group(const struct board_step *step, const struct cl
     return false;
 }
 
+static bool is_on_other_half(const struct claim *claim, const struct use *use)
+{
+    enum { BOTH = DETAIL_LOW | DETAIL_HIGH };
+    return ((claim->detail ^ half_of(use->instruction, use->operand)) & BOTH) == BOTH;
+}
+
 static bool conflicts(const struct board_step *step, const struct claim *claim, const struct use *use)
 {
     enum unit unit = use->instruction->opcode->unit;
@@ -156,9 +162,7 @@ static bool conflicts(const struct board_step *step, const struct claim *claim, 
     if (unit < UNIT_DS)
         return (flags & OPERAND_READ) || !loads_same_words(step, claim, use->instruction);
     unsigned detail = detail_of(use->instruction, use->operand);
-    bool on_other_half =
-        ((claim->detail ^ detail) & (DETAIL_LOW | DETAIL_HIGH)) == (DETAIL_LOW | DETAIL_HIGH);
-    if (on_other_half && !(step->rules->target->features & TARGET_SRAM_ECC))
+    if (is_on_other_half(claim, use) && !(step->rules->target->features & TARGET_SRAM_ECC))
         return false;
     return (flags & OPERAND_READ) || !step->effects->event_count || !lands_in_order(step, claim, detail);
 }
@@ -247,7 +251,8 @@ static void search_claims(struct board_step *step, const struct use *use)
             claim_mend(claim, step->rules, &step->mend);
         }
         report(step, claim,
-               (struct hazard){kind, .operand = use->operand, .reg = first, .count = end - first});
+               (struct hazard){kind, .operand = use->operand, .reg = first, .count = end - first,
+                               .is_on_other_half = kind != HAZARD_SOURCE && is_on_other_half(claim, use)});
     }
     if (!any_overlap)
         claims_refresh(board);

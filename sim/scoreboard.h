@@ -23,8 +23,9 @@ struct hazard {
     uint16_t reg, count;           /* The registers in conflict. */
     uint8_t stream;                /* The cause's, and how many younger operations it has there. */
     uint8_t age;
-    bool is_disputed; /* By the rules that LLVM follows, there is none. */
-    struct wait mend; /* The weakest wait before the statement that removes the hazard. */
+    bool is_disputed;      /* By the rules that LLVM follows, there is none. */
+    bool is_on_other_half; /* The two use different 16-bit halves of the register. */
+    struct wait mend;      /* The weakest wait before the statement that removes the hazard. */
 };
 
 /* Takes the wave past one statement: its wait, then its operands, then what it issues. Each hazard is

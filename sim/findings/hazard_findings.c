@@ -182,6 +182,12 @@ static void note_cause(const struct hazard_writer *writer, struct finding *findi
                      : opcode->action == ACTION_LOAD ? "loaded"
                                                      : "written",
                      order);
+    if (hazard->is_on_other_half && hazard->stream < STREAM_VALU)
+        finding_add_note(
+            finding, program, hazard->cause, "it loads only the other 16-bit half, but %s",
+            program->target->features & TARGET_SRAM_ECC
+                ? "with SRAM ECC that writes the whole register"
+                : "the hardware lets that disturb the VALU's half; LLVM waits for it from version 22 on");
     if (opcode->unit == UNIT_FLAT && !is_source && !writer->rules->flat_is_global)
         finding_add_note(finding, program, hazard->cause,
                          "a flat access may go to memory or to LDS, so it needs both %s and %s",

@@ -54,3 +54,15 @@ saxpy.cl:7:12: note: the instruction was compiled from here
 Checked 1 kernel, 6 instructions: 1 error.
 """
     )
+
+
+@pytest.mark.parametrize("target, use, reason", [
+    ("gfx1100", "v_cvt_f32_f16 v2, v1.l", "disturb the VALU's half"),
+    ("gfx1250", "ds_store_b16 v0, v1", "with SRAM ECC"),
+    ("gfx1100", "v_cvt_f32_f16 v2, v1.h", None),
+    ("gfx1100", "v_mov_b32 v2, v1", None),
+])
+def test_a_finding_says_why_the_other_half_matters(target, use, reason):
+    source = f"global_load_d16_hi_b16 v1, v0, s[0:1]\n{use}\n"
+    report = wavesim("check", "--target", target, "-", stdin=source, status=1).stdout
+    assert reason in report if reason else "16-bit half" not in report
