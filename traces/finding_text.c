@@ -140,7 +140,9 @@ static void write_binary_note(struct text_writer writer, const struct finding *f
                               const struct note *note)
 {
     struct place place = note->place;
-    bool is_elsewhere = place.statement != finding->place.statement;
+    bool follows_note = note > (const struct note *)finding->notes->data;
+    bool is_elsewhere = place.statement != finding->place.statement &&
+                        !(follows_note && note[-1].place.statement == place.statement);
     if (place_has_source(&place) && !is_source_shown(finding, note)) {
         write_at_source(writer, &place, SEVERITY_NOTE, note->message, true);
         g_autofree char *offset = g_strdup_printf("+0x%x", place.offset);

@@ -121,3 +121,21 @@ def test_llvm_22_does_not_wait_for_its_own_write_back():
     assert {(finding["rule"], finding["severity"]) for finding in findings} == {
         ("release-write-back", "warning")
     }
+
+
+@pytest.mark.parametrize("target", ["gfx90a", "gfx1201"])
+@pytest.mark.parametrize("table, rules", [
+    ("(constant int *)__builtin_amdgcn_dispatch_ptr()", []),
+    ("(constant int *)__builtin_amdgcn_implicitarg_ptr()", []),
+    ("data", ["acquire-invalidate"]),
+    ("((global int *constant *)__builtin_amdgcn_implicitarg_ptr())[flag[1]]", ["acquire-invalidate"]),
+])
+def test_what_the_launch_wrote_needs_no_invalidate(tmp_path, target, table, rules):
+    source = tmp_path / "poll.cl"
+    source.write_text(f"""kernel void poll(global int *flag, global int *data) {{
+        while (!__scoped_atomic_load_n(flag, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE));
+        int at = __scoped_atomic_load_n(flag, __ATOMIC_RELAXED, __MEMORY_SCOPE_DEVICE);
+        data[0] = ({table})[(at + __builtin_amdgcn_workitem_id_x()) & 7];
+    }}""")
+    report = wavesim_json("check", "--target", target, source)
+    assert [finding["rule"] for finding in report["findings"]] == rules

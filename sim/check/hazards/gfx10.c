@@ -101,12 +101,13 @@ static void step_memory(struct inspection *inspection, struct gfx10_state *state
     }
     unsigned kind = instruction->opcode->unit == UNIT_DS ? KIND_LDS : KIND_VMEM;
     if (state->memory_before_branch & ~kind)
-        mend_with_zero(
-            inspection,
-            inspection_report(inspection, &rule_pipeline_hazard, statement, NULL,
-                              "%s follows a branch that follows %s", instruction->opcode->name,
-                              kind == KIND_LDS ? "a vector memory instruction" : "an LDS instruction"),
-            COUNTER_STORE);
+        mend_with_zero(inspection,
+                       inspection_report(
+                           inspection, &rule_pipeline_hazard, statement, NULL,
+                           "%s follows a branch that follows %s, which may not have read its registers yet",
+                           instruction->opcode->name,
+                           kind == KIND_LDS ? "a vector memory instruction" : "an LDS instruction"),
+                       COUNTER_STORE);
     state->last_memory = kind;
     state->memory_before_branch = 0;
 }

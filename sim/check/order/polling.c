@@ -6,6 +6,7 @@
 #include "sim/check/passes.h"
 #include "sim/check/paths/pointers.h"
 #include "sim/check/paths/values.h"
+#include "sim/check/values/launch.h"
 #include "sim/findings/advice.h"
 #include "sim/lower/lower.h"
 
@@ -61,14 +62,17 @@ static void judge_cached_poll(struct inspection *inspection, const struct pollin
 }
 
 struct buffer_origins {
-    const struct kernel_metadata *metadata;
+    const struct function *function;
+    const struct kernel_metadata *metadata; /* May be NULL. */
     bool any_read_only;
 };
 
 static bool is_writable_buffer(void *context, const struct value *leaf)
 {
     struct buffer_origins *origins = context;
-    for (unsigned i = 0; leaf->kind == VALUE_ARGUMENT && i < origins->metadata->arguments->len; i++) {
+    origins->any_read_only |= is_launch_data_pointer(origins->function, leaf);
+    for (unsigned i = 0;
+         leaf->kind == VALUE_ARGUMENT && origins->metadata && i < origins->metadata->arguments->len; i++) {
         const struct kernel_argument *argument =
             &g_array_index(origins->metadata->arguments, struct kernel_argument, i);
         if (leaf->number != argument->offset + 4 || !argument->is_buffer)
@@ -80,14 +84,14 @@ static bool is_writable_buffer(void *context, const struct value *leaf)
 }
 
 /* Goes by the high word of the base: of the descriptor or the scalar address, and else of the vector one. */
-static bool is_of_read_only_argument(struct inspection *inspection, uint32_t load)
+static bool is_of_read_only_memory(struct inspection *inspection, uint32_t load)
 {
     const struct instruction *instruction = instruction_at(inspection, load);
     const struct operand *base = NULL;
     for (unsigned i = instruction->has_result; i < instruction->explicit_count; i++)
         base = instruction->operands[i].count >= 2 ? &instruction->operands[i] : base;
-    struct buffer_origins origins = {inspection_metadata(inspection, true)};
-    return base && origins.metadata &&
+    struct buffer_origins origins = {inspection->function, inspection_metadata(inspection, true)};
+    return base &&
            !value_depends_on(inspection, value_of_operand(inspection, load, base, 1), is_writable_buffer,
                              &origins) &&
            origins.any_read_only;
@@ -122,7 +126,7 @@ static enum search_step visit_after_poll(void *context, uint32_t statement)
                           ((GLOBAL_OPERATIONS | FLAT_OPERATIONS) >> tag_operation(tag) & 1);
     if (!is_cached_read || (statement >= acquire->poll->first && statement < acquire->poll->end) ||
         !(memory_reached(inspection, statement) & REACHES_GLOBAL) ||
-        is_of_read_only_argument(inspection, statement))
+        is_of_read_only_memory(inspection, statement))
         return SEARCH_ON;
     acquire->stale_load = statement;
     return SEARCH_STOP;

@@ -84,6 +84,14 @@ const struct value *launch_value(struct value_store *store, const struct launch_
     return value ? value : register_leaf(store, VALUE_INITIAL, reg, 0, 0);
 }
 
+bool is_launch_data_pointer(const struct function *function, const struct value *leaf)
+{
+    const uint32_t *field = function->descriptor.field;
+    bool is_packet = leaf->kind == VALUE_INITIAL && field[DESCRIPTOR_DISPATCH_PTR] &&
+                     leaf->number == 4 * field[DESCRIPTOR_PRIVATE_SEGMENT_BUFFER] + 1;
+    return function->has_descriptor && (is_packet || (leaf->kind == VALUE_ARGUMENTS && leaf->number == 1));
+}
+
 const struct value *register_leaf(struct value_store *store, enum value_kind kind, unsigned reg,
                                   uint32_t statement, uint32_t site)
 {
