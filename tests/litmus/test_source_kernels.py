@@ -37,10 +37,10 @@ def notes(output):
 
 
 @pytest.mark.parametrize("orders, line, advice, repair", [
-    ((RELAXED, "DEVICE", RELEASE), 8, f"an acquire such as {FENCE} is missing after this",
+    ((RELAXED, "DEVICE", RELEASE), 8, f"an acquire for the device, such as {FENCE}, is missing after this",
      f"{FENCE} before k.cl:9"),
     # The two stores make a clause, which has the line of the first.
-    ((ACQUIRE, "DEVICE", RELAXED), 9, f"a release such as {FENCE} is missing after this",
+    ((ACQUIRE, "DEVICE", RELAXED), 9, f"a release for the device, such as {FENCE}, is missing after this",
      f"{FENCE} after k.cl:9"),
     ((ACQUIRE, "GROUP", RELEASE), 8, "make both accesses atomic at the device's scope",
      "an atomic or fence of the device's scope at k.cl:8"),
@@ -112,6 +112,54 @@ def test_a_deadlock_says_what_each_wave_polls(tmp_path):
     assert "lane" not in output.replace(str(tmp_path), "")
 
 
+def test_a_hang_says_who_wrote_what_is_polled(tmp_path):
+    output = source(tmp_path, "if (!item)\nwhile (atomic_exchange(flag, 1));")
+    assert re.search(r"k.cl:8:\d+: note: the value .* was written here by wave 0 .*, which has ended", output)
+    output = source(tmp_path, "if (!item) while (!atomic_load(flag));")
+    assert "note: nothing has changed the word that this polls" in output
+
+
+def test_a_deadlock_that_needs_no_weak_step_is_shown_without_one(tmp_path):
+    body = """if (item) return;
+        data[group] = 1;
+        atomic_store_explicit(flag + 32 + group, 1, RELAXED, DEVICE);
+        int ticket = atomic_fetch_add_explicit(flag, 1, RELAXED, DEVICE);
+        while (!atomic_load_explicit(flag + 33 + ticket, RELAXED, DEVICE));"""
+    assert "witness of the hang (no step is weak" in source(tmp_path, body)
+
+
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
+@pytest.mark.parametrize("before, after, line, advice", [
+    (0, 1, 9, "if it signals for both, a `barrier()` is missing before it"),
+    (1, 0, 11, "if that waits for both, a `barrier()` is missing after its wait"),
+])
+def test_a_wave_that_signals_or_waits_for_its_workgroup_needs_a_barrier(tmp_path, target, before, after, line,
+                                                                        advice):
+    body = f"""if (!group) {{ data[item] = 1;
+        if ({before}) work_group_barrier(CLK_GLOBAL_MEM_FENCE, DEVICE);
+        if (!item) atomic_store(flag, 1);
+        }} else {{
+        if (!item) while (!atomic_load(flag));
+        if ({after}) work_group_barrier(CLK_GLOBAL_MEM_FENCE, DEVICE);
+        data[64 + item] = data[63 - item]; }}"""
+    output = source(tmp_path, body, "--target", target)
+    assert [at for at, note in notes(output) if note.endswith(advice)] == [line]
+
+
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
+def test_a_fence_that_has_no_part_in_a_race_is_not_blamed(tmp_path, target):
+    body = """if (!item) { data[64] = 1; atomic_store(flag, 1); plain = atomic_fetch_add(flag, 1); }
+        __atomic_signal_fence(__ATOMIC_SEQ_CST); data[item] = plain;"""
+    output = source(tmp_path, body, "--target", target, grid=1)
+    assert "no fence would help" in output and "no step is weak" in output
+
+
+def test_a_trap_comes_with_the_race_that_causes_it(tmp_path):
+    body = """if (!item) plain = atomic_fetch_add(flag, 1) + 1;
+        __atomic_signal_fence(__ATOMIC_SEQ_CST); if (!plain) __builtin_trap();"""
+    assert rules(source(tmp_path, body, "--clang-option=-O0", grid=1)) == ["lds-race", "trap"]
+
+
 def test_a_witness_shows_the_word_that_is_accessed_and_not_its_neighbour(tmp_path):
     body = """if (item) return;
         if (group) { atomic_store((global atomic_long *)flag, 0x700000005); return; }
@@ -127,7 +175,7 @@ def test_unoptimised_code_is_told_by_the_lines_that_call_a_header(tmp_path):
     launch = [write(tmp_path / "k.hip", text), "-I", tmp_path / "include", "--clang-option=-O0"]
     output = explore(*launch, "--grid", 2, "--block", 1, "--arg", "buffer:1K", status=1)
     assert re.findall(r"from (\S+)\)", output)[:3] == ["k.hip:3", "k.hip:5", "k.hip:3"]
-    assert (5, "a release such as `__threadfence()` is missing before this") in notes(output)
+    assert (5, "a release for the device, such as `__threadfence()`, is missing before this") in notes(output)
     output = explore(*launch, "--grid", 1, "--block", 2, "--arg", "buffer:1K", status=1)
     assert re.match(r".*k.hip:3:\d+: error: .*possible-hang", output) and "swap.h" not in output
 
@@ -136,4 +184,4 @@ def test_the_waits_that_clang_22_leaves_out_on_gfx1250_neither_fail_a_lock_nor_h
     output = source(tmp_path, LOCK.format(ACQUIRE, "DEVICE", RELEASE), "--target", "gfx1250", status=0)
     assert PROVED in output and ("warning" in output) == ("LLVM 23 adds the waits" in output)
     output = source(tmp_path, LOCK.format(RELAXED, "DEVICE", RELEASE), "--target", "gfx1250")
-    assert rules(output) == ["stale-read"] and "an acquire such as" in output
+    assert rules(output) == ["stale-read"] and "an acquire for the device" in output

@@ -111,8 +111,7 @@ void witness_follow_waves(struct witness *witness)
     witness->callers = g_hash_table_new(NULL, NULL);
     unsigned done = 0;
     for (unsigned i = 0; i <= witness->steps->len; i++) {
-        unsigned end = i ? witness_step(witness, i - 1)->happenings_end : witness->first_happenings;
-        for (; done < end; done++) {
+        for (; done < witness_happenings_before(witness, i); done++) {
             const struct happening *happening = witness_happening(witness, done);
             if (happening->event)
                 evaluator_replay(model->automata[happening->thread], happening->node, note_instruction,

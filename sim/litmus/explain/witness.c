@@ -2,7 +2,6 @@
 
 #include "base/bytes.h"
 #include "sim/exec/barrier.h"
-#include "sim/litmus/explain/history.h"
 #include "sim/litmus/model/barriers.h"
 #include "sim/litmus/model/engine.h"
 #include "sim/litmus/model/observe.h"
@@ -22,10 +21,16 @@ struct arrival {
 
 #define NO_STATE UINT32_MAX
 
+/* The one that is not NULL, or else any final state that the test seeks. */
+struct witness_goal {
+    const uint64_t *final;
+    const struct obstacle *fault;
+    const uint32_t *state;
+};
+
 struct witness_search {
     struct model *model;
-    const uint64_t *wanted;
-    const struct obstacle *fault; /* If not NULL, the goal instead. */
+    struct witness_goal goal;
     bool is_reduced;
     uint32_t max_states;
     struct agenda agenda;
@@ -35,6 +40,14 @@ struct witness_search {
      * found have, by a weak step or by another; and after one more. */
     GArray *by_weak_step, *by_other_step, *later;
 };
+
+/* Data takes effect as it issues, so to overtake it bears only on a conflict with it. `fault` may be NULL. */
+static uint32_t data_threads(const struct obstacle *fault)
+{
+    if (!fault || fault->kind < OBSTACLE_RACE)
+        return 0;
+    return fault->other_thread == NO_THREAD ? UINT32_MAX : 1U << fault->other_thread;
+}
 
 /* A step into a queue that no other wave uses can be neither weak nor in anybody's way. */
 static bool take_private_step(struct witness_search *search)
@@ -64,8 +77,8 @@ static void schedule_moves(struct witness_search *search, uint32_t state, uint32
     }
     for (unsigned i = 0; i < search->agenda.move_count; i++) {
         struct arrival arrival = {state, length + 1, search->agenda.moves[i]};
-        bool is_weak =
-            weakness_of_read(model, arrival.move).kind || weakness_of_order(model, arrival.move).kind;
+        bool is_weak = weakness_of_read(model, arrival.move).kind ||
+                       weakness_of_order(model, arrival.move, data_threads(search->goal.fault)).kind;
         g_array_append_val(is_weak ? search->later : search->by_other_step, arrival);
     }
 }
@@ -78,14 +91,17 @@ static bool arrive(struct witness_search *search, struct arrival arrival)
     if (state < search->arrivals->len)
         return false;
     g_array_append_val(search->arrivals, arrival);
+    const struct witness_goal *goal = &search->goal;
+    if (goal->state && !memcmp(goal->state, model->state, model->state_words * sizeof(uint32_t)))
+        return true;
     if (!model_is_final(model)) {
         schedule_moves(search, state, arrival.length);
         return false;
     }
     uint64_t values[LITMUS_MAX_OBSERVED];
-    return !search->fault && model_observe(model, values) &&
-           (search->wanted ? memcmp(values, search->wanted, final_state_size(model->test)) == 0
-                           : litmus_is_sought(model->test, values));
+    return !goal->fault && !goal->state && model_observe(model, values) &&
+           (goal->final ? memcmp(values, goal->final, final_state_size(model->test)) == 0
+                        : litmus_is_sought(model->test, values));
 }
 
 static bool is_same_fault(const struct obstacle *met, const struct obstacle *fault)
@@ -99,7 +115,7 @@ static bool is_same_fault(const struct obstacle *met, const struct obstacle *fau
 
 static bool meets_fault(struct witness_search *search, struct arrival arrival)
 {
-    if (!search->fault || !is_same_fault(&search->model->obstacle, search->fault))
+    if (!search->goal.fault || !is_same_fault(&search->model->obstacle, search->goal.fault))
         return false;
     g_array_append_val(search->arrivals, arrival);
     return true;
@@ -141,14 +157,12 @@ static bool find_goal(struct witness_search *search)
 }
 
 /* The moves from the start to the goal, or NULL. */
-static GArray *find_moves(struct model *model, const uint64_t *wanted, const struct obstacle *fault,
-                          bool is_reduced, uint32_t max_states)
+static GArray *find_moves(struct model *model, struct witness_goal goal, bool is_reduced, uint32_t max_states)
 {
     g_autoptr(GArray) arrivals = g_array_new(FALSE, FALSE, sizeof(struct arrival));
     g_autoptr(GArray) by_weak_step = g_array_copy(arrivals), by_other_step = g_array_copy(arrivals),
                       later = g_array_copy(arrivals);
-    struct witness_search search = {model,        wanted,        fault,
-                                    is_reduced,   max_states,    .arrivals = arrivals,
+    struct witness_search search = {model,        goal,          is_reduced, max_states, .arrivals = arrivals,
                                     by_weak_step, by_other_step, later};
     GArray *moves = NULL;
     if (find_goal(&search)) {
@@ -168,20 +182,12 @@ static bool is_routine(const struct model *model, unsigned thread, const struct 
 {
     if (request->is_data)
         return fault->kind < OBSTACLE_RACE || !request_writes(request) ||
-               !(byte_set_mask(request->transfer->bytes, place_line(fault->place)) >>
-                     fault->place % LINE_BYTES &
-                 1);
+               !byte_set_has(request->transfer->bytes, fault->place);
     if (request->kind == REQUEST_BARRIER)
         return (int)request->transfer->pieces[0].value == WORKGROUP_BARRIER_ID;
     bool came_too_soon = fault->kind == OBSTACLE_STALE_READ && (model->mates[fault->thread] >> thread & 1) &&
                          request_uses(request, fault->level);
     return request->kind == REQUEST_INVALIDATE && !came_too_soon;
-}
-
-static bool step_has_values(const struct witness_step *step)
-{
-    return step->move.kind < MOVE_COMPLETE && request_is_access(&step->request) &&
-           (step->move.kind != MOVE_ENTER || step->is_near);
 }
 
 /* A kernel's location may hold more than the access is to. */
@@ -207,7 +213,8 @@ static void narrow_values(struct model *model, struct witness_step *step)
 
 static struct witness_step replay_step(struct model *model, struct move move, const struct obstacle *fault)
 {
-    struct witness_step step = {move, .read = weakness_of_read(model, move), weakness_of_order(model, move)};
+    struct witness_step step = {move, .read = weakness_of_read(model, move),
+                                weakness_of_order(model, move, data_threads(fault))};
     bool moves_line = move.kind == MOVE_DRAIN || move.kind == MOVE_REFRESH;
     if (move.kind >= MOVE_DRAIN) {
         step.request.location = move.choice;
@@ -217,6 +224,7 @@ static struct witness_step replay_step(struct model *model, struct move move, co
             request_is_access(&step.request) && !step.request.is_data && request_is_far(model, &step.request);
         step.is_near = request_is_near(model, &step.request);
     }
+    step.cited = step.request.statement;
     model_step_on(model, move);
     step.is_routine =
         model->is_kernel && !step_is_weak(&step) && is_routine(model, move.thread, &step.request, fault);
@@ -230,17 +238,12 @@ static struct witness_step replay_step(struct model *model, struct move move, co
     return step;
 }
 
-static bool step_only_reads(const struct witness_step *step)
-{
-    return step_has_values(step) && request_reads(&step->request) && step->value_read == step->value_written;
-}
-
 /* Whether the step only finds again what its wave has found since any step last changed something. */
 static bool is_idle_trip(const struct witness *witness, const struct witness_step *step)
 {
     for (unsigned i = witness->steps->len; step_only_reads(step) && i-- > 0;) {
         const struct witness_step *earlier = witness_step(witness, i);
-        if (step_has_values(earlier) && request_writes(&earlier->request) && !step_only_reads(earlier))
+        if (step_changes_memory(earlier))
             break;
         if (step_only_reads(earlier) && earlier->move.thread == step->move.thread &&
             earlier->request.statement == step->request.statement &&
@@ -270,8 +273,6 @@ static struct witness *replay(const struct exploration *exploration, const GArra
     if (!ends_in_fault)
         model_observe(model, witness->final);
     model->happenings = NULL;
-    if (model->is_kernel)
-        witness_follow_waves(witness);
     return witness;
 }
 
@@ -282,9 +283,11 @@ struct witness *witness_find(const struct exploration *exploration, const uint64
     for (uint64_t placement = 0; model_place(model, placement); placement++) {
         if (model_placement_is_covered(model))
             continue;
-        g_autoptr(GArray) moves = find_moves(model, state, NULL, false, MIN(max_states, FULL_SEARCH_STATES));
+        g_autoptr(GArray) moves =
+            find_moves(model, (struct witness_goal){state}, false, MIN(max_states, FULL_SEARCH_STATES));
         if (!moves)
-            moves = find_moves(model, state, NULL, true, MIN(max_states, REDUCED_SEARCH_STATES));
+            moves =
+                find_moves(model, (struct witness_goal){state}, true, MIN(max_states, REDUCED_SEARCH_STATES));
         if (moves)
             return replay(exploration, moves, false);
     }
@@ -336,22 +339,42 @@ static void shorten(struct model *model, GArray *path, const struct obstacle *fa
                 break;
 }
 
+static GArray *find_fault(struct model *model, struct witness_goal goal)
+{
+    GArray *moves = find_moves(model, goal, false, FAULT_SEARCH_STATES);
+    /* That search may have strayed into sharing that the layout does not know. */
+    if (model->core->surroundings.sharing.is_outdated)
+        g_clear_pointer(&moves, g_array_unref);
+    return moves;
+}
+
+/* The search takes weak steps as they come, which would make any deadlock look like a matter of fences. */
+static GArray *least_weak_path(struct model *model, const GArray *path)
+{
+    model_start(model);
+    for (unsigned i = 0; i < path->len; i++)
+        model_step_on(model, g_array_index(path, struct move, i));
+    g_autofree uint32_t *state = g_memdup2(model->state, model->state_words * sizeof(uint32_t));
+    return find_fault(model, (struct witness_goal){.state = state});
+}
+
 struct witness *witness_of_fault(const struct exploration *exploration)
 {
     struct model *model = exploration->model;
     const struct obstacle *fault = &exploration->obstacle;
     model_place(model, exploration->placement);
     g_autoptr(GArray) moves =
-        fault->kind > OBSTACLE_UNDECIDED ? find_moves(model, NULL, fault, false, FAULT_SEARCH_STATES) : NULL;
-    /* That search may have strayed into sharing that the layout does not know. */
-    if (moves && !model->core->surroundings.sharing.is_outdated)
+        fault->kind > OBSTACLE_UNDECIDED ? find_fault(model, (struct witness_goal){.fault = fault}) : NULL;
+    if (moves)
         return replay(exploration, moves, true);
     if (!exploration->path)
         return NULL;
     g_autoptr(GArray) path = g_array_copy(exploration->path);
     if (fault->kind > OBSTACLE_UNDECIDED)
         shorten(model, path, fault);
-    struct witness *witness = replay(exploration, path, true);
+    else if (model->is_kernel)
+        moves = least_weak_path(model, path);
+    struct witness *witness = replay(exploration, moves ? moves : path, true);
     witness->is_shortest = false;
     return witness;
 }

@@ -53,9 +53,31 @@ static inline const struct happening *witness_happening(const struct witness *wi
     return &g_array_index(witness->happenings, struct happening, index);
 }
 
+/* How many happenings come before the step, which may be one past the last. */
+static inline unsigned witness_happenings_before(const struct witness *witness, unsigned step)
+{
+    return step ? witness_step(witness, step - 1)->happenings_end : witness->first_happenings;
+}
+
 static inline bool witness_hangs(const struct witness *witness)
 {
     return witness->ends_in_fault && witness->exploration->obstacle.kind <= OBSTACLE_UNDECIDED;
+}
+
+static inline bool step_has_values(const struct witness_step *step)
+{
+    return step->move.kind < MOVE_COMPLETE && request_is_access(&step->request) &&
+           (step->move.kind != MOVE_ENTER || step->is_near);
+}
+
+static inline bool step_only_reads(const struct witness_step *step)
+{
+    return step_has_values(step) && request_reads(&step->request) && step->value_read == step->value_written;
+}
+
+static inline bool step_changes_memory(const struct witness_step *step)
+{
+    return step_has_values(step) && request_writes(&step->request) && !step_only_reads(step);
 }
 
 static inline bool step_is_weak(const struct witness_step *step)

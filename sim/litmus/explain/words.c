@@ -70,9 +70,13 @@ static void say_ordinary_access(const struct narration *telling)
     } else if (request->kind == REQUEST_STORE || request->phase == PHASE_WRITING) {
         say_value(telling, " wrote ", step->value_written);
         say(telling, " to ");
+    } else if (step->value_read == step->value_written) {
+        say_value(telling, " left ", step->value_read);
+        say(telling, " unchanged in ");
     } else {
         say_value(telling, " changed ", step->value_read);
-        say_value(telling, " to ", step->value_written);
+        if (!telling->test->launch || step->value_bytes)
+            say_value(telling, " to ", step->value_written);
         say(telling, " in ");
     }
     bool is_in_gl0 = step->move.kind == MOVE_HIT && request_uses(request, CACHE_GL0) &&

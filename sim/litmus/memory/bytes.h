@@ -68,6 +68,11 @@ const struct byte_set *byte_set_minus(struct byte_tables *tables, const struct b
 struct line_bytes byte_sets_meet(const struct byte_set *a, const struct byte_set *b);
 uint64_t byte_set_mask(const struct byte_set *set, uint64_t line);
 
+static inline bool byte_set_has(const struct byte_set *set, uint64_t place)
+{
+    return byte_set_mask(set, place_line(place)) & place_mask(place, 1);
+}
+
 /* A store is a number that stands for the lines that have been written. Equal stores have equal numbers. */
 enum { EMPTY_STORE = 0 };
 

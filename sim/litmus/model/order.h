@@ -29,3 +29,9 @@ static inline bool is_pushed_ahead(const struct model *model, unsigned thread, c
            (later->path == PATH_LDS ||
             (later->path == PATH_VECTOR && model->neighbours[thread] != 1U << thread));
 }
+
+/* Whether what it pushes ahead is then done, and not only queued. */
+static inline bool push_completes(const struct model *model, const struct request *later)
+{
+    return later->path == PATH_LDS || model->holds_stores;
+}

@@ -362,7 +362,7 @@ static unsigned push_data_ahead(struct model *model, unsigned thread, unsigned i
     for (unsigned i = index; i-- > 0;) {
         if (!is_pushed_ahead(model, thread, &state->requests[i], &request))
             continue;
-        bool is_done = request.path == PATH_LDS || model->holds_stores;
+        bool is_done = push_completes(model, &request);
         if (is_done)
             model_retire(model, thread, i);
         else

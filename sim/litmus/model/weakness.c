@@ -61,12 +61,12 @@ static bool is_in_flight(const struct model *model, const struct request *reques
 /* It goes by the order of the text, which for a loop is only a guess. That decides no more than what a step
  * is called. */
 static struct weakness passes_barrier(const struct model *model, unsigned thread,
-                                      const struct request *request)
+                                      const struct request *request, uint32_t data_threads)
 {
     FOR_EACH_BIT(peer, model->peers[thread] & ~(1u << thread)) {
         const struct thread_state *state = model_thread(model, peer);
         for (const struct request *other = state->requests; other < state->requests + state->count; other++)
-            if (is_in_flight(model, other) &&
+            if (is_in_flight(model, other) && (!other->is_data || (data_threads >> peer & 1)) &&
                 model->automata[peer]->sites[other->statement].signals_before <
                     model->automata[thread]->sites[request->statement].waits_before)
                 return (struct weakness){WEAK_PAST_BARRIER, .other_thread = peer, .other = *other};
@@ -87,6 +87,8 @@ static enum weakness_kind passing(const struct model *model, struct move move, c
     if (!is_in_flight(model, older) ||
         (older->statement == request->statement && (older->part < request->part || request_is_copy(request))))
         return WEAK_NONE;
+    if (push_completes(model, request) && is_pushed_ahead(model, move.thread, older, request))
+        return WEAK_NONE;
     if (request_is_access(request))
         return move.kind != MOVE_FORWARD || older->location != request->location ? WEAK_OVERTAKES : WEAK_NONE;
     if (request_invalidates(request) && request_reads(older))
@@ -96,7 +98,7 @@ static enum weakness_kind passing(const struct model *model, struct move move, c
     return misses ? WEAK_EARLY_WRITE_BACK : WEAK_NONE;
 }
 
-struct weakness weakness_of_order(const struct model *model, struct move move)
+struct weakness weakness_of_order(const struct model *model, struct move move, uint32_t data_threads)
 {
     if (move.kind >= MOVE_COMPLETE)
         return (struct weakness){0};
@@ -108,8 +110,9 @@ struct weakness weakness_of_order(const struct model *model, struct move move)
         return (struct weakness){0};
     for (const struct request *other = requests; other < request; other++) {
         enum weakness_kind kind = passing(model, move, request, other);
-        if (kind)
+        if (kind && (!other->is_data || (data_threads >> move.thread & 1)))
             return (struct weakness){kind, .other_thread = move.thread, .other = *other};
     }
-    return request_is_access(request) ? passes_barrier(model, move.thread, request) : (struct weakness){0};
+    return request_is_access(request) ? passes_barrier(model, move.thread, request, data_threads)
+                                      : (struct weakness){0};
 }

@@ -25,6 +25,6 @@ struct weakness {
 };
 
 /* Of a move in the model's current state. The first looks only at where its value comes from, and the second
- * only at what it passes. */
+ * only at what it passes, where accesses to a kernel's data count for the threads in `data_threads`. */
 struct weakness weakness_of_read(struct model *model, struct move move);
-struct weakness weakness_of_order(const struct model *model, struct move move);
+struct weakness weakness_of_order(const struct model *model, struct move move, uint32_t data_threads);

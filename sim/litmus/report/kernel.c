@@ -2,6 +2,7 @@
 #include "sim/litmus/read/kernel.h"
 #include "sim/litmus/explain/advice.h"
 #include "sim/litmus/explain/buffers.h"
+#include "sim/litmus/explain/history.h"
 #include "sim/litmus/report/sections.h"
 #include "sim/litmus/report/single_run.h"
 #include "sim/litmus/search/search.h"
@@ -95,6 +96,8 @@ static void report_kernel(const struct test_reporter *reporter, const struct exp
     bool has_gone_wrong = exploration->is_faulty || exploration_has_fault(exploration);
     if (!has_gone_wrong)
         single_run_add_findings(run, exploration);
+    else if (!exploration->is_faulty && exploration->obstacle.kind < OBSTACLE_RACE)
+        single_run_add_causes(run, exploration);
     report_findings(reporter);
     if (!exploration->is_faulty && !reporter->request->emits)
         report_witness(reporter);
@@ -140,8 +143,10 @@ static void explore_launch(const struct launch *launch, struct litmus_test *test
     const struct exploration *exploration = reporter.exploration = second ? second : first;
     struct witness *witness =
         !exploration->is_faulty && exploration_has_fault(exploration) ? witness_of_fault(exploration) : NULL;
-    if (witness)
+    if (witness) {
+        witness_follow_waves(witness);
         witness_advise(witness, finding_of_fault(exploration));
+    }
     doubt_assumed_values(test->launch, exploration);
     policy_apply(test->policy, launch->program, exploration->findings);
     reporter.witness = witness;

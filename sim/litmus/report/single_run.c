@@ -68,6 +68,16 @@ void single_run_add_findings(struct single_run *run, const struct exploration *e
     g_ptr_array_extend_and_steal(exploration->findings, wanted);
 }
 
+void single_run_add_causes(const struct single_run *run, const struct exploration *exploration)
+{
+    for (unsigned i = 0, added = 0; i < run->findings->len; i++) {
+        struct finding *finding = run->findings->pdata[i];
+        if ((finding->rule == &rule_global_race || finding->rule == &rule_lds_race) &&
+            finding->severity == SEVERITY_ERROR)
+            g_ptr_array_insert(exploration->findings, added++, finding_ref(finding));
+    }
+}
+
 void single_run_clear(struct single_run *run)
 {
     g_ptr_array_unref(run->findings);
