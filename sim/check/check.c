@@ -226,26 +226,18 @@ static struct check_job check_functions(struct blocks **blocks, GArray *leaders,
     return job;
 }
 
-static unsigned count_subroutines(const struct blocks *blocks)
-{
-    unsigned count = 0;
-    for (unsigned i = 0; i < blocks->program->functions->len; i++)
-        count += blocks->is_subroutine[i];
-    return count;
-}
-
 GArray *check_program(const struct program *program, const struct check_options *options)
 {
     struct blocks *blocks = blocks_new(program);
     g_autoptr(GArray) leaders = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-    unsigned subroutines = count_subroutines(blocks);
+    unsigned subroutines = blocks_subroutine_count(blocks);
     struct check_job job = check_functions(&blocks, leaders, options);
     /* Computed calls may show a function to be a subroutine. A call that was not followed may reach any
      * declared function, which must then keep to the convention. */
-    while (count_subroutines(blocks) != subroutines ||
+    while (blocks_subroutine_count(blocks) != subroutines ||
            (job.calls_unknown && blocks_hold_declared_to_convention(blocks))) {
         g_array_unref(job.reports);
-        subroutines = count_subroutines(blocks);
+        subroutines = blocks_subroutine_count(blocks);
         job = check_functions(&blocks, leaders, options);
     }
     blocks_free(blocks);

@@ -39,7 +39,7 @@ RULE_CASES(
      "s_sub_co_u32 s8, s8, s10|s_sub_co_ci_u32 s9, s9, 0|s_setpc_b64 s[8:9]|up: s_add_co_u32 s8, s8, "
      "s10|s_add_co_ci_u32 s9, s9, 0|s_setpc_b64 s[8:9]"},
     {"gfx1250", "ds_load_b32 v1, v0|s_add_pc_i64 far-.Lpc|.Lpc: s_wait_dscnt 0|far: " USE FAULT},
-    {NULL, "s_getpc_b64 s[8:9]|s_add_co_u32 s8, s8, s4|s_setpc_b64 s[8:9] ; undecided note|s_endpgm"})
+    {NULL, "s_getpc_b64 s[8:9]|s_xor_b32 s8, s8, s4|s_setpc_b64 s[8:9] ; undecided note|s_endpgm"})
 
 RULE_CASES(calling_convention, {NULL, FUNCTION WAITS USE "|" RETURN}, {NULL, FUNCTION USE FAULT RETURN},
            {NULL, FUNCTION WAITS LOAD RETURN FAULT},

@@ -358,6 +358,14 @@ static void find_subroutines(struct blocks *blocks)
     }
 }
 
+unsigned blocks_subroutine_count(const struct blocks *blocks)
+{
+    unsigned count = 0;
+    for (unsigned i = 0; i < blocks->program->functions->len; i++)
+        count += blocks->is_subroutine[i];
+    return count;
+}
+
 static bool is_conventional(const struct blocks *blocks)
 {
     for (unsigned i = 0; i < blocks->pointers->len; i++) {
@@ -365,7 +373,7 @@ static bool is_conventional(const struct blocks *blocks)
         if (target != NO_STATEMENT && !block_starts_convention(blocks, block_of(blocks, target)))
             return false;
     }
-    return !memchr(blocks->is_subroutine, true, blocks->program->functions->len);
+    return blocks_subroutine_count(blocks) == 0;
 }
 
 static int compare_pointers(const void *a, const void *b)

@@ -43,6 +43,8 @@ struct blocks *blocks_new(const struct program *program);
 struct blocks *blocks_cut_again(struct blocks *blocks, const GArray *leaders);
 void blocks_free(struct blocks *blocks);
 
+unsigned blocks_subroutine_count(const struct blocks *blocks);
+
 static inline uint32_t block_of(const struct blocks *blocks, uint32_t statement)
 {
     uint64_t up_to = blocks->leaders[statement / 64] << (63 - statement % 64);
