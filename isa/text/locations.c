@@ -70,11 +70,14 @@ static uint32_t read_callers(struct text_reader *reader, struct span comment, un
     return origin;
 }
 
-static uint32_t take_number(struct cursor *cursor)
+static inline uint32_t take_number(struct cursor *cursor)
 {
     uint32_t number = 0;
-    for (cursor_peek(cursor); cursor->at < cursor->end && g_ascii_isdigit(*cursor->at); cursor->at++)
-        number = number * 10 + (*cursor->at - '0');
+    cursor_peek(cursor);
+    const char *at = cursor->at;
+    for (; at < cursor->end && g_ascii_isdigit(*at); at++)
+        number = number * 10 + (*at - '0');
+    cursor->at = at;
     return number;
 }
 

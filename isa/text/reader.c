@@ -170,20 +170,31 @@ static inline bool is_plain_comment(struct span line)
 static inline bool is_debugging_data(struct span line)
 {
     return has_magic(line, ".byte\t") || has_magic(line, ".uleb128 ") || has_magic(line, ".long\t") ||
-           has_magic(line, ".short\t") || has_magic(line, ".quad\t") ||
+           has_magic(line, ".short\t") || has_magic(line, ".quad\t") || has_magic(line, ".ascii\t") ||
            (has_magic(line, ".L") && span_end(line)[-1] == ':');
+}
+
+/* A compiler's ".Ltmp1:", alone on its line. */
+static inline bool read_local_label(struct text_reader *reader, struct span line)
+{
+    struct parse_error error;
+    struct cursor cursor = cursor_over(line, &error);
+    struct span name = cursor_word(&cursor);
+    if (name.length + 1 != line.length || *cursor.at != ':')
+        return false;
+    if (!define_label(reader, name, &cursor))
+        reader_report(reader, reader->line, &error);
+    return true;
 }
 
 /* A short cut for what -g adds, which is several lines for each instruction. False if the line is something
  * else. */
 static inline bool read_debugging_line(struct text_reader *reader, struct span line)
 {
-    if (reader->section.kind == SECTION_OTHER && is_debugging_data(line))
-        return !has_star(reader, line);
     if (has_magic(line, ".loc\t") && !has_star(reader, line))
         return directive_read_location(reader,
                                        &(struct cursor){line.start + strlen(".loc\t"), span_end(line)}, 0);
-    return is_plain_comment(line);
+    return has_magic(line, ".L") ? read_local_label(reader, line) : is_plain_comment(line);
 }
 
 /* Grows whenever a line does more than add its instruction, or might mean something else another time. */
@@ -213,7 +224,7 @@ __attribute__((noinline)) static void read_other_line(struct text_reader *reader
 {
     if (reader->block_end)
         skip_block_line(reader, line);
-    else if (line.length && (reader->in_comment || !read_debugging_line(reader, line)))
+    else if (line.length && (reader->in_comment || reader->parser->takes_long_way || !read_debugging_line(reader, line)))
         read_new_line(reader, line);
 }
 
@@ -282,6 +293,21 @@ static bool read_batch(struct text_reader *reader, const uint32_t *starts, unsig
     return true;
 }
 
+/* DWARF's sections are half of the lines that -g gives, and nothing reads them. */
+static void skip_debugging_data(struct text_reader *reader, const char *text, const uint32_t *starts, uint32_t end)
+{
+    if (reader->section.kind != SECTION_DWARF || reader->in_comment || reader->block_end || reader->parser->takes_long_way)
+        return;
+    uint32_t at = reader->line;
+    for (; at < end; at++) {
+        __builtin_prefetch(text + starts[at] + READ_AHEAD);
+        struct span line = without_indent_and_ending(text + starts[at], text + starts[at + 1]);
+        if (!is_debugging_data(line) || has_star(reader, line))
+            break;
+    }
+    reader->line = at;
+}
+
 /* The part may start and end within a line. */
 static void read_lines(struct text_reader *reader, struct span part)
 {
@@ -294,8 +320,10 @@ static void read_lines(struct text_reader *reader, struct span part)
     reader->line = first - (first > 0);
     bool goes_on =
         first > 0 && read_batch(reader, (uint32_t[]){start, first < last ? starts[first] : end}, 1);
-    while (goes_on && reader->line + 1 < last)
+    while (goes_on && reader->line + 1 < last) {
+        skip_debugging_data(reader, text_of(source->text).start, starts, last - 1);
         goes_on = read_batch(reader, starts + reader->line, MIN(last - 1 - reader->line, BATCH_SIZE));
+    }
     if (goes_on && first < last)
         read_batch(reader, (uint32_t[]){starts[last - 1], end}, 1);
 }

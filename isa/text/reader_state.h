@@ -7,7 +7,7 @@
 #include "isa/text/assembly.h"
 
 struct text_section {
-    enum section_kind { SECTION_CODE, SECTION_DATA, SECTION_OTHER } kind;
+    enum section_kind { SECTION_CODE, SECTION_DATA, SECTION_DWARF, SECTION_OTHER } kind;
     struct span name; /* Of a section of code. */
 };
 

@@ -50,6 +50,8 @@ bool directive_read_section(struct text_reader *reader, struct cursor *cursor, i
     if (span_starts_with(name, ".text") || span_starts_with(name, ".hsatext") ||
         memchr(flags.start, 'x', flags.length))
         return enter(reader, cursor, (struct text_section){SECTION_CODE, name});
+    if (span_starts_with(name, ".debug_"))
+        return enter(reader, cursor, (struct text_section){SECTION_DWARF});
     bool is_loaded = span_starts_with(name, ".rodata") || span_starts_with(name, ".data") ||
                      span_starts_with(name, ".bss") || memchr(flags.start, 'a', flags.length);
     return enter(reader, cursor, (struct text_section){is_loaded ? SECTION_DATA : SECTION_OTHER});
