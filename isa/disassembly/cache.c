@@ -8,8 +8,8 @@
 /* For each map: about 30 MiB with what it points at. Common encodings come early, so a full one stays as it
  * is. */
 enum { EDGE_LIMIT = 500 * 1000 };
-/* Learning a template takes about a dozen questions, which a rare pattern would not repay. */
-enum { QUESTIONS_BEFORE_TEMPLATE = 8 };
+/* Learning a template takes about six questions, which a rare pattern would not repay. */
+enum { QUESTIONS_BEFORE_TEMPLATE = 4 };
 
 struct known_pattern {
     struct text_template *template; /* Or NULL. Never changed once it is set. */

@@ -9,7 +9,7 @@ struct disassembler {
     const struct llvm *llvm;
     void *contexts[2]; /* By wave64; made on first use. */
     sigset_t mask;
-    struct disassembly_cache *cache; /* NULL if every instruction goes to LLVM. */
+    struct disassembly_cache *cache; /* NULL if no shortcut is taken. */
     struct disassembly_cache *own_cache;
 
     struct machine_code job; /* Its size is what LLVM is offered, and then what it took. */
@@ -65,8 +65,8 @@ static void call_llvm(void *argument)
 }
 
 /* LLVM searches its tables from the longest encodings down, and leaves out those for which it has too few
- * bytes. Before gfx1250, the formats of one word have at most one more, and VOP3 has a third only if a source
- * stands for it. */
+ * bytes. Before gfx1250, the formats of one word have at most one more, and VOP3 has a third only if an
+ * operand stands for it. */
 static size_t longest_size_of(const struct machine_code *code)
 {
     enum { LONG_FORMATS = 0x3, VOP3 = 0x35, SOURCE_BITS = 9, FIRST_ESCAPE = 0xe9, LAST_ESCAPE = 0xff };
@@ -75,7 +75,7 @@ static size_t longest_size_of(const struct machine_code *code)
         return LONGEST_ENCODING;
     uint32_t word = little_endian(code->bytes, WORD_SIZE),
              sources = little_endian(code->bytes + WORD_SIZE, WORD_SIZE);
-    bool is_pair = word >> 26 == VOP3;
+    bool is_pair = word >> 26 == VOP3 && (uint8_t)word != LAST_ESCAPE;
     for (int i = 0; i < 3; i++, sources >>= SOURCE_BITS)
         is_pair &= sources % (1 << SOURCE_BITS) - FIRST_ESCAPE > LAST_ESCAPE - FIRST_ESCAPE;
     return is_pair || word >> 30 != LONG_FORMATS ? pair : LONGEST_ENCODING;
@@ -109,15 +109,27 @@ static void respell_inline_floats(char text[LONGEST_DISASSEMBLY], const struct m
     }
 }
 
+/* When the DPP or SDWA word that a source announces is invalid, LLVM may take the first word alone. Known
+ * encodings are found by their words, so none may be the start of another. */
+static bool lacks_extension(const struct machine_code *code)
+{
+    enum { SOURCE_MASK = 0x1ff, DPP8 = 0xe9, DPP8_FI = 0xea, SDWA = 0xf9, DPP16 = 0xfa };
+    uint32_t word = little_endian(code->bytes, WORD_SIZE), source = word & SOURCE_MASK;
+    return code->size == WORD_SIZE && !(word >> 31) &&
+           (source == DPP8 || source == DPP8_FI || source == SDWA || source == DPP16);
+}
+
 static const char *ask_llvm(void *context, struct machine_code *code)
 {
     struct disassembler *disassembler = context;
     disassembler->job = *code;
-    disassembler->job.size = MIN(code->size, longest_size_of(code));
+    if (disassembler->cache)
+        disassembler->job.size = MIN(code->size, longest_size_of(code));
     disassembler->crashed = !crash_guard_run(call_llvm, disassembler);
     if (disassembler->crashed)
         g_clear_pointer(&disassembler->contexts[code->wave64], disassembler->llvm->dispose_disassembler);
-    if (disassembler->crashed || disassembler->job.size == 0 || disassembler->job.size > code->size)
+    if (disassembler->crashed || disassembler->job.size == 0 || disassembler->job.size > code->size ||
+        lacks_extension(&disassembler->job))
         return NULL;
     code->size = disassembler->job.size;
     return g_strchug(disassembler->printed);

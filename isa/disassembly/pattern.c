@@ -51,9 +51,9 @@ static const struct {
     [OFFSET_20] = SIGNED(20),
     [OFFSET_24] = SIGNED(24),
     [BRANCH_OFFSET] = {16, {{0, 0xffff}}},
-    /* The gaps hold the codes of the inline constants and their bits, as integers and as floats of 16, 32 and
-       64 bits. No end has those in its low half, so an operand that takes only that half is found out. */
-    [LITERAL] = {32, {{0x100, 0x2fff}, {0x10100, 0x2fffff00}, {0xd0000100, 0xffffff00}}},
+    /* The gaps hold the codes of the inline constants and their bits, as integers and as floats of 16 bits.
+       No end has those in its low half, so an operand that takes only that half is found out. */
+    [LITERAL] = {32, {{0x100, 0x2fff}, {0x10100, 0x7fffff00}, {0x80000100, 0xffffff00}}},
 };
 
 enum { ON_GFX10_UP = ON_EVERY & ~ON_GFX9, BEFORE_GFX12 = ON_EVERY & ~ON_GFX12 };
@@ -119,6 +119,14 @@ void pattern_field_set(const struct pattern_field *field, uint32_t value, uint8_
                         little_endian(word, WORD_SIZE) ^ (field->value ^ value) << field->bit % WORD_BITS);
 }
 
+/* The bits of an inline constant as a float, or the high word of a double, are spelt in a way of their own.
+ */
+static bool may_be_inline_float(uint32_t literal)
+{
+    enum { LOW_MANTISSA = 0xfffff, INVERSE_2PI = 0x3e22f983, DOUBLE_INVERSE_2PI = 0x3fc45f30 };
+    return !(literal & LOW_MANTISSA) || literal == INVERSE_2PI || literal == DOUBLE_INVERSE_2PI;
+}
+
 /* Returns whether it is a source that stands for a literal. */
 static inline bool take_field(const struct machine_code *code, struct field_place place,
                               struct encoding_pattern *pattern)
@@ -127,6 +135,8 @@ static inline bool take_field(const struct machine_code *code, struct field_plac
         return false;
     uint32_t value = little_endian(code->bytes + word_of(place.bit), WORD_SIZE) >> place.bit % WORD_BITS &
                      UINT32_MAX >> (WORD_BITS - kinds[place.kind].width);
+    if (place.kind == LITERAL && may_be_inline_float(value))
+        return false;
     const struct range *ranges = kinds[place.kind].ranges;
     for (const struct range *range = ranges; range < ranges + MOST_RANGES && range->most; range++) {
         if (value < range->least || value > range->most)

@@ -64,25 +64,35 @@ struct lesson {
     void *context;
 };
 
-/* What the source makes of the sample with one field changed. NULL unless that is as long as the sample. */
-static const char *ask(const struct lesson *lesson, unsigned field, uint32_t value)
+/* What the source makes of the sample with other values in its fields. NULL unless that is as long. */
+static const char *ask(const struct lesson *lesson, const struct encoding_pattern *changed)
 {
     uint8_t bytes[LONGEST_ENCODING];
     struct machine_code code = *lesson->sample;
     code.bytes = memcpy(bytes, code.bytes, code.size);
-    pattern_field_set(&lesson->pattern.fields[field], value, bytes);
+    for (unsigned i = 0; i < changed->field_count; i++)
+        pattern_field_set(&lesson->pattern.fields[i], changed->fields[i].value, bytes);
     const char *text = lesson->source(lesson->context, &code);
     return code.size == lesson->sample->size ? text : NULL;
 }
 
-static bool agrees(const struct lesson *lesson, const struct text_template *template, unsigned field,
-                   uint32_t value)
+static bool agrees(const struct lesson *lesson, const struct text_template *template,
+                   const struct encoding_pattern *changed)
 {
-    struct encoding_pattern pattern = lesson->pattern;
-    pattern.fields[field].value = value;
     char filled[LONGEST_DISASSEMBLY];
-    return text_template_fill(template, &pattern, filled) &&
-           g_strcmp0(filled, ask(lesson, field, value)) == 0;
+    return text_template_fill(template, changed, filled) && g_strcmp0(filled, ask(lesson, changed)) == 0;
+}
+
+/* With the fields from `first` up to `end` all at their least values, and all at their greatest. */
+static bool agrees_at_ends(const struct lesson *lesson, const struct text_template *template, unsigned first,
+                           unsigned end)
+{
+    struct encoding_pattern least = lesson->pattern, most = least;
+    for (unsigned i = first; i < end; i++) {
+        least.fields[i].value = template->fields[i].least;
+        most.fields[i].value = template->fields[i].most;
+    }
+    return agrees(lesson, template, &least) && agrees(lesson, template, &most);
 }
 
 /* The template's hole at that place, which is added if need be. NULL if there is no room. */
@@ -133,11 +143,13 @@ static int64_t find_holes(struct text_template *template, unsigned field, int64_
 }
 
 static bool try_step(const struct lesson *lesson, struct text_template *template, unsigned index,
-                     uint32_t step)
+                     uint32_t step, bool is_checked)
 {
     const struct pattern_field *field = &lesson->pattern.fields[index];
     int64_t gain = field->value - field->least >= step ? -(int64_t)step : step;
-    const char *other = ask(lesson, index, field->value + gain);
+    struct encoding_pattern changed = lesson->pattern;
+    changed.fields[index].value += gain;
+    const char *other = ask(lesson, &changed);
     struct text_template trial = *template;
     int64_t span = other ? find_holes(&trial, index, gain, other) : -1;
     if (span < 0)
@@ -147,10 +159,18 @@ static bool try_step(const struct lesson *lesson, struct text_template *template
     covered->least = field->least + (field->value - field->least) % step;
     covered->most = MAX(field->most - span, field->value);
     covered->most -= (covered->most - field->value) % step;
-    if (!agrees(lesson, &trial, index, covered->least) || !agrees(lesson, &trial, index, covered->most))
+    if (is_checked && !agrees_at_ends(lesson, &trial, index, index + 1))
         return false;
     *template = trial;
     return true;
+}
+
+static void learn_fields(const struct lesson *lesson, struct text_template *template, unsigned count,
+                         bool checks_each)
+{
+    for (unsigned i = 0; i < count; i++)
+        for (uint32_t step = 1; step <= WIDEST_STEP && !try_step(lesson, template, i, step, checks_each);)
+            step *= 2;
 }
 
 struct text_template *text_template_learn(const struct machine_code *sample, const char *text,
@@ -171,8 +191,12 @@ struct text_template *text_template_learn(const struct machine_code *sample, con
     bool has_halves = span_find((struct span){text, strcspn(text, " ")}, "16");
     unsigned count = template.field_count;
     count -= has_halves && lesson.pattern.fields[count - 1].most >> WIDEST_OFFSET;
-    for (unsigned i = 0; i < count; i++)
-        for (uint32_t step = 1; step <= WIDEST_STEP && !try_step(&lesson, &template, i, step);)
-            step *= 2;
+    /* One check of all fields together takes half of the questions, and seldom fails. */
+    struct text_template hopeful = template;
+    learn_fields(&lesson, &hopeful, count, false);
+    if (agrees_at_ends(&lesson, &hopeful, 0, count))
+        template = hopeful;
+    else
+        learn_fields(&lesson, &template, count, true);
     return g_memdup2(&template, (char *)&template.holes[template.hole_count] - (char *)&template);
 }

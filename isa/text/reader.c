@@ -224,7 +224,8 @@ __attribute__((noinline)) static void read_other_line(struct text_reader *reader
 {
     if (reader->block_end)
         skip_block_line(reader, line);
-    else if (line.length && (reader->in_comment || reader->parser->takes_long_way || !read_debugging_line(reader, line)))
+    else if (line.length &&
+             (reader->in_comment || reader->parser->takes_long_way || !read_debugging_line(reader, line)))
         read_new_line(reader, line);
 }
 
@@ -294,9 +295,11 @@ static bool read_batch(struct text_reader *reader, const uint32_t *starts, unsig
 }
 
 /* DWARF's sections are half of the lines that -g gives, and nothing reads them. */
-static void skip_debugging_data(struct text_reader *reader, const char *text, const uint32_t *starts, uint32_t end)
+static void skip_debugging_data(struct text_reader *reader, const char *text, const uint32_t *starts,
+                                uint32_t end)
 {
-    if (reader->section.kind != SECTION_DWARF || reader->in_comment || reader->block_end || reader->parser->takes_long_way)
+    if (reader->section.kind != SECTION_DWARF || reader->in_comment || reader->block_end ||
+        reader->parser->takes_long_way)
         return;
     uint32_t at = reader->line;
     for (; at < end; at++) {

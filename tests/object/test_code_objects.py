@@ -1,5 +1,8 @@
 """Places, wave sizes, padding, and words that are not understood."""
 
+import random
+import re
+
 import pytest
 
 from tests.check import corpus
@@ -38,14 +41,28 @@ def test_demangled_title_and_source_line(tmp_path, debug):
         assert "scale.hip:7:" in wavesim("check", path, status=1).stdout
 
 
+def typed_loosely(text):
+    """The same code with a byte-order mark and CRLF, and its instructions in other cases and spacings."""
+    choose = random.Random(1).choice
+
+    def retype(line):
+        spaced = re.sub(r", (?=[vs])", lambda _: choose([", ", ", ", ",", " ,\t"]), line[1])
+        return choose(["", "\t", "    "]) + choose([spaced, spaced.upper()]) + choose(["", " ", " ; x"])
+
+    return "\ufeff" + re.sub(r"(?m)^\t([a-z]+_[^.@\n]*)$", retype, text).replace("\n", "\r\n")
+
+
 @pytest.mark.parametrize("target", ["gfx942", "gfx1100", "gfx1201"])
 def test_shortcuts_change_nothing(tmp_path, target):
     text = corpus.kernels(23, 6, target, "-O2", "-g").read_text()
-    for path in [write(tmp_path / "k.s", text), forms.assemble(text, tmp_path / "k.o", target)]:
+    code = forms.assemble(text, tmp_path / "k.o", target)
+    listing = write(tmp_path / "k.txt", llvm("llvm-objdump", "-d", code).stdout)
+    loose = write(tmp_path / "loose.s", typed_loosely(text))
+    for path in [write(tmp_path / "k.s", text), loose, code, listing]:
         # This asks for a finding at every access, with its text, its column and its source line.
-        quick = check("--precise-memory", "-j2", path, status=1)
-        assert len(quick["findings"]) > 100 and "source" in quick["findings"][-1]
-        assert quick == check("--precise-memory", "--no-shortcuts", path, status=1)
+        quick = check("--precise-memory", "--target", target, "-j2", path, status=1)
+        assert len(quick["findings"]) > 100 and (path == listing or "source" in quick["findings"][-1])
+        assert quick == check("--precise-memory", "--target", target, "--no-shortcuts", path, status=1)
 
 
 # In wave64 the mask is s[2:3], and s3 is still being loaded.

@@ -35,8 +35,9 @@ static void make_sample(GRand *random, uint8_t *bytes)
 static uint32_t value_for(GRand *random, const struct pattern_field *field)
 {
     static const uint32_t constants[] = {
-        64,     65,      0x3118,     0x3800,     0x3c00,     0x3f80,     0xc400,     0xfff0,
-        0xffff, 0x13c00, 0x3c003c00, 0x3e22f983, 0x3f800000, 0x3ff00000, 0xc0800000, 0xfffffff0};
+        64,         65,         0x3118,     0x3800,     0x3c00,     0x3f80,     0xc400,
+        0xfff0,     0xffff,     0x13c00,    0x3c003c00, 0x3e22f983, 0x3f800000, 0x3ff00000,
+        0xc0800000, 0x3fc45f30, 0xbf000000, 0xc0100000, 0x80000000, 0x40003c00, 0xfffffff0};
     uint64_t count = (uint64_t)field->most - field->least + 1;
     uint32_t near = g_rand_int_range(random, 0, 8) % count;
     switch (g_rand_int_range(random, 0, 6)) {
@@ -105,4 +106,25 @@ LOOP_TEST(templates_say_what_llvm_says, G_N_ELEMENTS(target_names))
     }
     disassembler_free(quick);
     disassembler_free(plain);
+}
+
+/* Pairs of words that were once misread, in this order. */
+TEST(odd_words_are_read_alike)
+{
+    static const uint64_t encodings[] = {0xffffffff7e0000fa, 0x4b00c5007e0000fa, 0x0000c1bdd40900ff};
+    static const char *const names[] = {"gfx950", "gfx1030"};
+    const struct llvm *llvm = find_llvm();
+    for (size_t i = 0; llvm && i < G_N_ELEMENTS(names); i++) {
+        const struct target *target = target_find(span_of(names[i]));
+        struct disassembler *plain = disassembler_new(llvm, target, true,
+                                                      &(struct input_options){.takes_long_way = true}),
+                            *quick = disassembler_new(llvm, target, true, &(struct input_options){0});
+        for (size_t k = 0; k < G_N_ELEMENTS(encodings); k++) {
+            uint8_t bytes[LONGEST_ENCODING] = {0};
+            little_endian_store(bytes, sizeof *encodings, encodings[k]);
+            compare(quick, plain, (struct machine_code){target, true, bytes, sizeof bytes});
+        }
+        disassembler_free(quick);
+        disassembler_free(plain);
+    }
 }
