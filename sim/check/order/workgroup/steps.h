@@ -4,15 +4,14 @@
 #include "sim/check/order/workgroup/addresses.h"
 #include "sim/check/order/workgroup/conflicts.h"
 #include "sim/check/order/workgroup/merge.h"
+#include "sim/check/order/workgroup/variants.h"
 #include "sim/check/values/conditions.h"
 
 struct walk_options {
     unsigned work_items;
     unsigned shape[3];                        /* See struct work_items. */
     bool finds_missing_barriers, finds_races; /* FAULT_NO_BARRIER, and FAULT_RACE as well. */
-    /* Also keeps paths apart that differ in a flag, a counter or what is in flight. That takes far longer,
-     * and finds only faults that the quick walk does. */
-    bool is_thorough;
+    enum walk_detail detail;
     /* Where it is not known which barrier a wave goes to, all go to the same. */
     bool keeps_together;
     bool has_split_barrier; /* Else every signal has its wait close behind. */

@@ -25,22 +25,23 @@ static unsigned value_count(const struct workgroup_state *state)
     return count;
 }
 
-struct variants *variants_new(struct workgroup_state *state, bool is_thorough, uint32_t first_site)
+struct variants *variants_new(struct workgroup_state *state, enum walk_detail detail, uint32_t first_site)
 {
+    bool is_thorough = detail == WALK_THOROUGH, is_rough = detail == WALK_ROUGH;
     struct variants *variants = g_new(struct variants, 1);
     *variants = (struct variants){g_ptr_array_new_with_free_func(workgroup_state_free),
                                   g_new(struct value_grain, value_count(state)),
                                   STATES_PER_PRECISION,
                                   is_thorough,
-                                  true,
+                                  !is_rough,
                                   first_site};
     struct value_grain *grain = variants->grains;
     for (unsigned i = 0; i < state->groups->len; i++) {
         const struct live_registers *live = state_group(state, i)->live;
         for (unsigned k = 0; k < live->count; k++)
-            *grain++ = (struct value_grain){is_thorough || live->of[k].is_lds_address ? BY_VALUE
-                                            : live->of[k].gives_remainder             ? BY_PLACE
-                                                                                      : BY_NOTHING,
+            *grain++ = (struct value_grain){is_thorough || live->of[k].is_lds_address  ? BY_VALUE
+                                            : live->of[k].gives_remainder && !is_rough ? BY_PLACE
+                                                                                       : BY_NOTHING,
                                             live->of[k].divisor ? ring_places(live->of[k].divisor) : 0};
     }
     g_ptr_array_add(variants->states, state);

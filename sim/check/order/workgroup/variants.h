@@ -5,6 +5,13 @@
 #include "sim/check/order/workgroup/state.h"
 #include "sim/check/order/workgroup/work_items.h"
 
+/* What keeps states apart. More detail takes longer, and finds only faults that less does. */
+enum walk_detail {
+    WALK_ROUGH = -1, /* Addresses alone. */
+    WALK_USUAL,      /* Also remainders, and the tests that chose a barrier. */
+    WALK_THOROUGH,   /* Also flags, counters and what is in flight. */
+};
+
 struct variants {
     GPtrArray *states;
     struct value_grain *grains; /* How finely each value of a state tells them apart. */
@@ -14,8 +21,8 @@ struct variants {
     uint32_t first_site;
 };
 
-/* Takes the state. With `is_thorough`, all that is known tells states apart, and not only addresses. */
-struct variants *variants_new(struct workgroup_state *state, bool is_thorough, uint32_t first_site);
+/* Takes the state. */
+struct variants *variants_new(struct workgroup_state *state, enum walk_detail detail, uint32_t first_site);
 void variants_free(void *pointer);
 
 /* The one that the state should be merged into; NULL if it should be added. */

@@ -34,12 +34,13 @@ static void enqueue(struct workgroup_walk *walk, struct workgroup_state *state)
     }
     struct variants *variants = g_tree_lookup(walk->queue, state);
     bool stays_apart = !variants;
-    for (unsigned i = 0; !stays_apart && i < state->groups->len; i++)
+    bool is_rough = walk->stepper.options.detail == WALK_ROUGH;
+    for (unsigned i = 0; !stays_apart && !is_rough && i < state->groups->len; i++)
         stays_apart = variants->states->len < MOST_STATES_BEFORE_REMAINDER &&
                       awaits_remainder_test(walk->stepper.inspection, state_group(state, i));
     struct workgroup_state *match = stays_apart ? NULL : variants_match(variants, merger->items, state);
     if (!variants) {
-        g_tree_insert(walk->queue, state, variants_new(state, walk->stepper.options.is_thorough, 0));
+        g_tree_insert(walk->queue, state, variants_new(state, walk->stepper.options.detail, 0));
     } else if (!match) {
         g_ptr_array_add(variants->states, state);
     } else {
@@ -62,8 +63,7 @@ static struct workgroup_state *widen(struct workgroup_walk *walk, const struct w
     if (variants)
         g_ptr_array_add(variants->states, match);
     else
-        g_tree_insert(walk->loops, match,
-                      variants_new(match, walk->stepper.options.is_thorough, match->site));
+        g_tree_insert(walk->loops, match, variants_new(match, walk->stepper.options.detail, match->site));
     return workgroup_state_copy(state);
 }
 
@@ -346,6 +346,9 @@ static bool follow_states(struct workgroup_walk *walk)
         while (variants->states->len)
             advance(walk, g_ptr_array_steal_index(variants->states, 0));
         variants_free(variants);
+        /* What it finds may be due to its roughness, so it can only show that there is nothing. */
+        if (walk->stepper.options.detail == WALK_ROUGH && g_hash_table_size(walk->stepper.faults))
+            return false;
     }
     return g_tree_nnodes(walk->queue) == 0;
 }

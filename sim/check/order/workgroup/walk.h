@@ -8,7 +8,8 @@
 #include "sim/check/order/workgroup/steps.h"
 
 struct walk_result {
-    GHashTable *faults; /* Of struct order_fault; NULL if there were too many states. */
+    GHashTable
+        *faults; /* Of struct order_fault; NULL if there were too many states, or a rough walk had any. */
     unsigned performed; /* With `finds_races`: how many of the tracked accesses some lane made. */
     int64_t work;
     bool parted;       /* `keeps_together` would have made a difference. */

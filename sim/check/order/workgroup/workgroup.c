@@ -10,7 +10,13 @@ enum { FEWEST_WAVES_GUESSED = 4 };
 
 /* In computed statements. A thorough walk is for small kernels: elsewhere the search for a path does as well.
  */
-enum { BASE_WORK = 200000, WORK_PER_STATEMENT = 20, THOROUGH_WORK = 100000, THOROUGH_AFTER_WORK = 1500 };
+enum {
+    ROUGH_EXTRA_WORK = 600000,
+    BASE_WORK = 200000,
+    WORK_PER_STATEMENT = 20,
+    THOROUGH_WORK = 100000,
+    THOROUGH_AFTER_WORK = 1500
+};
 
 /* Unless the metadata says otherwise, a workgroup is one row of the largest size that it allows. */
 static struct walk_options declared_workgroup(struct inspection *inspection)
@@ -76,6 +82,14 @@ static void walk_again(const struct slice *slice, const struct walk_options *opt
         *result = next;
 }
 
+/* The last resort. An empty set, or NULL. */
+static GHashTable *no_faults_roughly(const struct slice *slice, struct walk_options options)
+{
+    options.detail = WALK_ROUGH;
+    options.most_work += ROUGH_EXTRA_WORK;
+    return walk_workgroup(slice, &options).faults;
+}
+
 GHashTable *find_workgroup_faults(const struct slice *slice, struct workgroup_question question,
                                   bool *is_complete)
 {
@@ -100,12 +114,14 @@ GHashTable *find_workgroup_faults(const struct slice *slice, struct workgroup_qu
         if (options.work_items < MAX_WORKGROUP_SIZE)
             walk_again(slice, &options, &result);
     }
+    if (!result.faults)
+        result.faults = no_faults_roughly(slice, options);
     *is_complete = result.faults;
     if (!result.faults && result.parted && !options.keeps_together) {
         options.keeps_together = true;
         walk_again(slice, &options, &result);
     }
-    options.is_thorough = true;
+    options.detail = WALK_THOROUGH;
     options.most_work = THOROUGH_WORK;
     if (result.faults && g_hash_table_size(result.faults) && result.work <= THOROUGH_AFTER_WORK)
         walk_again(slice, &options, &result);
