@@ -145,6 +145,16 @@ def test_a_poll_that_may_never_see_its_flag_is_a_possible_hang(writer, place, sc
     litmus(text, "--strict", status=int(bool(words)))
 
 
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
+@pytest.mark.parametrize("operation", ["global_wb", "global_inv"])
+def test_a_cache_operation_behind_a_poll_that_waits_hides_no_hang(target, operation):
+    answer = POLL.format(f"{DEV}\n{operation}{DEV}\ns_wait_storecnt 0").replace("s[2:3]", "s[0:1]")
+    text = gfx12(f"wg 0:{STORE_Y}{DEV}\n{answer}", f"wg 1:{POLL.format('')}\n{STORE_X}{DEV}",
+                 header=f"Target={target}")
+    for options in [[], ["--no-reduce=polls"]]:
+        assert "P1 may hang here" in litmus(text, *options, status=0).stdout
+
+
 def test_a_test_that_cannot_end_is_an_error():
     assert "P0 hangs in this loop" in litmus(gfx12(f"wg 0:{POLL.format(DEV)}"), status=1).stdout
     assert (

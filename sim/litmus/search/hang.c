@@ -60,20 +60,21 @@ static void consider_move(struct hang_search *search, struct move move, struct h
     }
 }
 
-/* A poll that waits could be going round its loop all the while, and a barrier that has not opened starves
- * nobody. */
+/* A poll that waits could be going round its loop all the while, with the cache operations that follow it,
+ * and a barrier that has not opened starves nobody. */
 static void note_waiting_polls(struct hang_search *search)
 {
     struct model *model = search->model;
     for (unsigned t = 0; t < model->test->thread_count; t++) {
         const struct thread_state *state = model_thread(model, t);
+        bool is_in_trip = false;
         for (unsigned i = 0; i < state->count; i++) {
-            const struct request *read = &state->requests[i];
-            if (read->path == PATH_BARRIER
-                    ? barrier_request_waits(model, t, read)
-                    : read->returns && !read->is_data && request_reads_next(model, read) &&
-                          best_gain(model, t, i, level_read_last(model, read)) == GAIN_NONE)
-                g_hash_table_add(search->moved, mover_key(model, t, read->statement));
+            const struct request *request = &state->requests[i];
+            if (request->path != PATH_BARRIER)
+                is_in_trip |= request->returns && !request->is_data && request_reads_next(model, request) &&
+                              best_gain(model, t, i, level_read_last(model, request)) == GAIN_NONE;
+            if (request->path == PATH_BARRIER ? barrier_request_waits(model, t, request) : is_in_trip)
+                g_hash_table_add(search->moved, mover_key(model, t, request->statement));
         }
     }
 }
