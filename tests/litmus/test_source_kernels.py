@@ -50,6 +50,20 @@ def test_advice_and_repair_are_in_the_words_of_the_source(tmp_path, orders, line
     assert (line, advice) in notes(output) and repair in output.split("In the source, that takes")[1]
 
 
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_a_repair_mends_the_source_and_not_the_compiler(tmp_path, target, level):
+    options = ["--repair", "--target", target, f"--clang-option={level}", "--max-states", 200000]
+    body = LOCK.format(RELAXED, "DEVICE", RELEASE)
+    assert source(tmp_path, body, *options).endswith(f"that takes\n  {FENCE} before k.cl:9\n")
+
+
+def test_a_poll_that_is_too_narrow_is_widened(tmp_path):
+    body = "if (group) atomic_store(flag, 1); else while (!atomic_load_explicit(flag, RELAXED, GROUP));"
+    output = source(tmp_path, body, "--repair", block=1)
+    assert output.endswith("that takes\n  an atomic or fence of the device's scope at k.cl:7\n")
+
+
 def test_a_scope_that_is_too_narrow_is_reported_where_it_is(tmp_path):
     for narrow in [0, 1]:
         body = f"if (item) return; if (group == {narrow})\n"

@@ -12,7 +12,7 @@ struct edit {
     const char *instruction;           /* To insert, without its scope. */
     enum scope scope;                  /* Of the inserted or rescoped instruction. */
     bool is_applied, inserts_wait;
-    uint8_t needs; /* For repair.c: which kinds of operation the insertion orders. */
+    uint8_t needs; /* enum use, of candidates.h: what the insertion orders. */
 };
 
 static inline struct edit *edit_at(const GArray *edits, unsigned index)

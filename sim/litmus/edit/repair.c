@@ -4,9 +4,9 @@
 #include "sim/litmus/edit/repair.h"
 
 #include "base/sorted.h"
+#include "sim/litmus/edit/candidates.h"
+#include "sim/litmus/edit/repair_text.h"
 #include "sim/litmus/edit/trial.h"
-#include "sim/litmus/model/kernel/roles.h"
-#include "traces/user_source.h"
 
 /* Meeting the demands is a hitting-set problem, so it needs a limit of its own. */
 enum { MAX_COVER_STEPS = 5000000 };
@@ -21,122 +21,8 @@ struct repair_search {
     GPtrArray *demands; /* Arrays of indices into `edits`, of which one must be applied. */
     uint32_t cover_steps_left, states_for_growing;
     uint64_t effort_left;
-    bool is_undecided;
+    bool is_undecided, lacks_candidates;
 };
-
-enum use {
-    USES_VECTOR = 1,
-    USES_LDS = 2,
-    USES_SCALAR = 4,
-    USES_WRITE_BACK = 8,
-    USES_UNORDERED_WRITE_BACK = 16,
-    USES_ASYNC = 32,
-    USES_TENSOR = 64
-};
-
-/* A kernel has no host to write back for, and most of its scalar loads are of arguments. */
-static unsigned use_of(const struct repair_search *repair, const struct statement *statement)
-{
-    enum unit unit = statement->instruction->opcode->unit;
-    const struct model *model = repair->model;
-    const struct access_site *site =
-        model->is_kernel ? &model->automata[0]->sites[statement - repair->test->threads[0].written] : NULL;
-    if (site && unit == UNIT_SMEM && site->is_described && !site->issue)
-        return 0;
-    unsigned vector = USES_VECTOR | (!site || (model->switches & SWITCH_ACK_AT_L0) ? USES_WRITE_BACK : 0) |
-                      (model->holds_stores ? USES_WRITE_BACK | USES_UNORDERED_WRITE_BACK : 0);
-    enum action action = statement->instruction->opcode->action;
-    if (action >= ACTION_ASYNC_TO_LDS && action <= ACTION_ASYNC_ARRIVE)
-        return vector | USES_LDS | (unit == UNIT_TENSOR ? USES_TENSOR : USES_ASYNC);
-    return (unit_is_vmem(unit) && unit != UNIT_SCRATCH ? vector : 0) |
-           (unit == UNIT_DS || unit == UNIT_FLAT ? USES_LDS : 0) | (unit == UNIT_SMEM ? USES_SCALAR : 0);
-}
-
-/* What may go before an instruction, in the order of a full fence. */
-static const struct insertion {
-    const char *instruction;
-    unsigned needs; /* enum use */
-    bool is_scoped;
-    bool is_cache_operation; /* It may be worth putting before an existing wait, which then covers it. */
-} insertions[] = {
-    {"s_wait_asynccnt 0", USES_ASYNC},
-    {"s_wait_tensorcnt 0", USES_TENSOR},
-    {"s_wait_storecnt 0", USES_UNORDERED_WRITE_BACK},
-    {"global_wb", USES_WRITE_BACK, true, true},
-    {"s_wait_storecnt 0", USES_VECTOR},
-    {"s_wait_loadcnt 0", USES_VECTOR},
-    {"s_wait_dscnt 0", USES_LDS},
-    {"s_wait_kmcnt 0", USES_SCALAR},
-    {"global_inv", USES_VECTOR, true, true},
-    {"s_dcache_inv", USES_SCALAR, false, true},
-    {"s_wait_loadcnt 0", USES_VECTOR},
-    {"s_wait_kmcnt 0", USES_SCALAR},
-};
-
-/* To widen a kernel's plain access would make it an atomic, which hides a race and mends nothing. */
-static bool may_widen(const struct repair_search *repair, const struct statement *statement)
-{
-    if (!repair->test->launch || instruction_scope(statement->instruction) > SCOPE_CU ||
-        statement->instruction->opcode->action == ACTION_ATOMIC)
-        return true;
-    return repair->model->automata[0]->sites[statement - repair->test->threads[0].written].roles & ROLE_POLL;
-}
-
-/* Such as what prints a failed assertion, which is most of a small HIP kernel's code. */
-static bool is_in_device_library(const struct litmus_test *test, const struct statement *statement)
-{
-    const struct program *program = test->threads[0].program;
-    const struct function *function =
-        test->launch ? program_function_at(program, statement - program->statements) : NULL;
-    return function && !function->is_kernel && g_str_has_prefix(function->name, "__");
-}
-
-static void list_thread_edits(struct repair_search *repair, unsigned t, enum scope widest)
-{
-    const struct litmus_thread *thread = &repair->test->threads[t];
-    const struct liveness *reach = &repair->model->automata[t]->liveness;
-    const struct statement *first = thread->written + (repair->test->launch ? reach->first : 0);
-    const struct statement *end =
-        thread->written + (repair->test->launch ? reach->end : thread->written_count);
-    unsigned uses = 0;
-    for (const struct statement *at = first; at < end; at++)
-        uses |= use_of(repair, at);
-    for (const struct statement *at = first; at < end; at++) {
-        if (is_in_device_library(repair->test, at))
-            continue;
-        enum action action = at->instruction->opcode->action;
-        bool is_ordered =
-            use_of(repair, at) || action == ACTION_BARRIER_SIGNAL || action == ACTION_SOFT_FENCE;
-        bool starts_waits =
-            action == ACTION_WAIT && (at == first || at[-1].instruction->opcode->action != ACTION_WAIT);
-        for (const struct insertion *new = insertions; new < insertions + G_N_ELEMENTS(insertions); new++)
-            if ((uses & new->needs) && (is_ordered || (starts_waits && new->is_cache_operation))) {
-                struct edit edit = {EDIT_INSERT,
-                                    t,
-                                    at,
-                                    new->instruction,
-                                    new->is_scoped ? widest : SCOPE_CU,
-                                    .inserts_wait = !new->is_cache_operation,
-                                    new->needs};
-                g_array_append_val(repair->edits, edit);
-            }
-        if (statement_has_scope(at) && instruction_scope(at->instruction) < widest && may_widen(repair, at)) {
-            struct edit edit = {EDIT_RESCOPE, t, at, .scope = widest};
-            g_array_append_val(repair->edits, edit);
-        }
-    }
-}
-
-static void list_edits(struct repair_search *repair)
-{
-    const struct litmus_test *test = repair->test;
-    enum scope widest = SCOPE_DEV;
-    for (unsigned t = 0; t < test->thread_count; t++)
-        widest = test->threads[t].is_host ? SCOPE_SYS : widest;
-    for (unsigned t = 0; t < (test->launch ? 1 : test->thread_count); t++)
-        if (!test->threads[t].is_host)
-            list_thread_edits(repair, t, widest);
-}
 
 enum edits_effect { EDITS_FAIL, EDITS_SUCCEED, EDITS_UNDECIDED };
 
@@ -151,6 +37,8 @@ static enum edits_effect try_edits(struct repair_search *repair, uint32_t max_st
                                : exploration_has_outcome(result) ? EDITS_FAIL
                                : exploration_is_complete(result) ? EDITS_SUCCEED
                                                                  : EDITS_UNDECIDED;
+    if (effect == EDITS_FAIL && repair->model->is_kernel)
+        repair->lacks_candidates |= shows_more_candidates(repair->model, result->model);
     trial_clear(&trial);
     return effect;
 }
@@ -185,14 +73,16 @@ static void grow(struct repair_search *repair, const unsigned *indices, unsigned
     }
 }
 
-/* Among repairs of one size: waits before cache operations before scopes, and each as late as it can be. */
-static int compare_preference(const void *a, const void *b, void *edits)
+/* Among repairs of one size: waits before cache operations before scopes, and each as late as it can be. In
+ * a kernel scopes come first, as its source can say that a poll is wider, but not that it invalidates. */
+static int compare_preference(const void *a, const void *b, void *context)
 {
+    const struct repair_search *repair = context;
     unsigned indices[] = {*(const unsigned *)a, *(const unsigned *)b};
     int ranks[2];
     for (unsigned i = 0; i < 2; i++) {
-        const struct edit *edit = edit_at(edits, indices[i]);
-        ranks[i] = edit->kind == EDIT_RESCOPE ? 2 : !edit->inserts_wait;
+        const struct edit *edit = edit_at(repair->edits, indices[i]);
+        ranks[i] = edit->kind != EDIT_RESCOPE ? !edit->inserts_wait : repair->model->is_kernel ? -1 : 2;
     }
     return ranks[0] != ranks[1] ? COMPARE(ranks[0], ranks[1]) : COMPARE(indices[1], indices[0]);
 }
@@ -205,7 +95,7 @@ static void add_demand(struct repair_search *repair)
             g_array_append_val(others, i);
     GArray *demand = g_array_new(FALSE, FALSE, sizeof(unsigned));
     grow(repair, (const unsigned *)others->data, others->len, demand);
-    g_array_sort_with_data(demand, compare_preference, repair->edits);
+    g_array_sort_with_data(demand, compare_preference, repair);
     g_ptr_array_add(repair->demands, demand);
     for (unsigned i = 0; i < repair->edits->len; i++)
         edit_at(repair->edits, i)->is_applied = false;
@@ -275,9 +165,8 @@ static void narrow_scopes(struct repair_search *repair)
     }
 }
 
-static enum repair_verdict find_repair(struct repair_search *repair)
+static enum repair_verdict find_among_listed(struct repair_search *repair)
 {
-    list_edits(repair);
     if (repair->edits->len == 0)
         return REPAIR_IMPOSSIBLE;
     for (unsigned size = 0; size == 0 || !succeeds(repair);) {
@@ -293,83 +182,28 @@ static enum repair_verdict find_repair(struct repair_search *repair)
     return repair->is_undecided ? REPAIR_UNDECIDED : REPAIR_FOUND;
 }
 
-/* What in the source would give the edit's instruction, among others. The caller frees it. */
-static char *source_change(const struct repair_search *repair, const struct edit *edit,
-                           const struct source_language *language)
+/* That there is no repair is never said for want of a place that was left out. */
+static enum repair_verdict find_repair(struct repair_search *repair)
 {
-    bool is_local = repair->test->workgroup_count == 1 ||
-                    (edit->kind == EDIT_RESCOPE ? edit->scope < SCOPE_DEV
-                                                : edit->needs == USES_LDS || edit->scope == SCOPE_SE);
-    if (edit->kind == EDIT_RESCOPE)
-        return g_strdup_printf("an atomic or fence of the %s's scope at ",
-                               is_local ? language->workgroup : "device");
-    if (edit->needs & (USES_ASYNC | USES_TENSOR))
-        return g_strdup_printf("`__builtin_amdgcn_s_wait_%scnt(0)` before ",
-                               edit->needs == USES_ASYNC ? "async" : "tensor");
-    if (edit->statement->instruction->opcode->action == ACTION_BARRIER_SIGNAL)
-        is_local |= edit->inserts_wait;
-    bool is_in_clause = clause_hides_line(repair->test->threads[0].program, edit_index(repair->test, edit));
-    return g_strdup_printf("`%s` %s ", is_local ? language->workgroup_fence : language->device_fence,
-                           is_in_clause ? "after" : "before");
-}
-
-/* Edits that one change of the source would make are told once. */
-static void write_source_changes(const struct repair_search *repair, GString *out)
-{
-    g_autoptr(GString) changes = g_string_new(NULL);
-    for (unsigned i = 0; i < repair->edits->len; i++) {
-        const struct edit *edit = edit_at(repair->edits, i);
-        uint32_t statement = edit_index(repair->test, edit);
-        const struct source_language *language =
-            edit->is_applied ? litmus_language(repair->test, statement) : NULL;
-        if (!language)
-            continue;
-        g_autofree char *change = source_change(repair, edit, language);
-        g_autoptr(GString) line = g_string_new(NULL);
-        litmus_write_source_line(repair->test, statement, change, line);
-        if (!line->len || !statement_is_users_own(repair->test->threads[0].program, statement))
-            return;
-        if (!strstr(changes->str, g_string_append_c(line, '\n')->str))
-            g_string_append_printf(changes, "  %s", line->str);
-    }
-    if (changes->len)
-        g_string_append_printf(out, "In the source, that takes\n%s", changes->str);
-}
-
-static void write_repair(const struct repair_search *repair, GString *out)
-{
-    unsigned count = 0;
-    for (unsigned i = 0; i < repair->edits->len; i++)
-        count += edit_at(repair->edits, i)->is_applied;
-    g_string_append_printf(out, "Repair: %u %s %s%s\n", count,
-                           count == 1 ? "change forbids" : "changes forbid",
-                           repair->test->launch ? "every fault" : "the outcome",
-                           repair->test->is_lowered ? " (lines are those of --emit)" : "");
-    for (unsigned i = 0; i < repair->edits->len; i++) {
-        const struct edit *edit = edit_at(repair->edits, i);
-        if (!edit->is_applied)
-            continue;
-        if (edit->kind == EDIT_RESCOPE)
-            g_string_append_printf(out, "  widen to scope:%s at ", scope_name(edit->scope));
-        else
-            g_string_append_printf(out, "  insert `%s%s%s` before ", edit->instruction,
-                                   edit->scope ? " scope:" : "", edit->scope ? scope_name(edit->scope) : "");
-        edit_write_place(repair->test, edit, out);
-        g_string_append_c(out, '\n');
-    }
-    write_source_changes(repair, out);
+    repair->edits = repair_candidates(repair->model, repair->model->is_kernel);
+    enum repair_verdict verdict = find_among_listed(repair);
+    if (verdict != REPAIR_IMPOSSIBLE || !repair->lacks_candidates)
+        return verdict;
+    g_array_unref(repair->edits);
+    repair->edits = repair_candidates(repair->model, false);
+    g_ptr_array_set_size(repair->demands, 0);
+    return find_among_listed(repair);
 }
 
 enum repair_verdict litmus_repair(const struct exploration *exploration, const struct litmus_options *options,
                                   GString *out, GBytes **text)
 {
-    g_autoptr(GArray) edits = g_array_new(FALSE, FALSE, sizeof(struct edit));
     g_autoptr(GPtrArray) demands = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
     struct repair_search repair = {
         exploration->test,
         exploration->model,
         *options,
-        edits,
+        NULL,
         demands,
         MAX_COVER_STEPS,
         GROWING_STATES + GROWING_FACTOR * MIN(exploration->state_count, UINT32_MAX / 2 / GROWING_FACTOR),
@@ -378,9 +212,10 @@ enum repair_verdict litmus_repair(const struct exploration *exploration, const s
     enum repair_verdict verdict = exploration_has_outcome(exploration)   ? find_repair(&repair)
                                   : exploration_is_complete(exploration) ? REPAIR_NOT_NEEDED
                                                                          : REPAIR_UNDECIDED;
+    g_autoptr(GArray) edits = repair.edits ? repair.edits : g_array_new(FALSE, FALSE, sizeof(struct edit));
     const char *outcome = repair.test->launch ? "a fault" : "the outcome";
     if (verdict == REPAIR_FOUND)
-        write_repair(&repair, out);
+        repair_write(repair.model, edits, out);
     else if (verdict == REPAIR_NOT_NEEDED)
         g_string_append_printf(out, "Repair: none is needed; %s cannot happen\n", outcome);
     else if (verdict == REPAIR_IMPOSSIBLE)

@@ -55,6 +55,12 @@ static struct finding *finding_of_fault(const struct exploration *exploration)
     return exploration->findings->pdata[exploration->findings->len - 1];
 }
 
+static bool is_compiled(const struct exploration *exploration)
+{
+    const struct litmus_test *test = exploration->test;
+    return litmus_language(test, test->launch->launch.kernel->entry) != NULL;
+}
+
 /* LLVM 22 takes gfx1250's cache operations to keep their place, as its guide says, and LLVM 23 does not. So
  * the launch is searched that way too, and a fault that remains is the better one to tell. If none does and
  * the code is a compiler's, its author has nothing to mend, and gets a warning. Returns that search if it
@@ -63,23 +69,23 @@ static struct exploration *look_past_cache_operations(const struct litmus_test *
                                                       const struct exploration *first)
 {
     enum { STATES_FOR_A_NOTE = 200000 };
-    if (!test->holds_stores || first->is_faulty || first->obstacle.kind < OBSTACLE_TRAP ||
+    if (!test->holds_stores || first->is_faulty || !exploration_has_fault(first) ||
         (first->model->switches & SWITCH_ORDERED_CACHE_OPS))
         return NULL;
-    bool is_compiled = litmus_language(test, first->obstacle.statement) != NULL;
     struct litmus_options options = first->options;
     options.switches |= SWITCH_ORDERED_CACHE_OPS;
-    options.max_states = MIN(litmus_max_states(&options), is_compiled ? UINT32_MAX : STATES_FOR_A_NOTE);
+    options.max_states =
+        MIN(litmus_max_states(&options), is_compiled(first) ? UINT32_MAX : STATES_FOR_A_NOTE);
     struct exploration *ordered = litmus_explore(test, &options);
     if (ordered->is_faulty || exploration_has_fault(ordered))
         return ordered;
     struct finding *finding = finding_of_fault(first);
     if (exploration_is_complete(ordered))
-        finding_add_note(finding, test->threads[0].program, first->obstacle.statement,
+        finding_add_note(finding, test->threads[0].program, finding->place.statement,
                          "this takes a global_wb or global_inv that loses its place among the wave's "
                          "accesses; LLVM 23 adds the waits against that, which 22 lacks, and "
                          "--model ordered-cache-ops assumes that none is needed");
-    if (exploration_is_complete(ordered) && is_compiled) {
+    if (exploration_is_complete(ordered) && is_compiled(first)) {
         finding->severity = SEVERITY_WARNING;
         g_ptr_array_add(ordered->findings, finding_ref(finding));
         return ordered;
@@ -88,7 +94,18 @@ static struct exploration *look_past_cache_operations(const struct litmus_test *
     return NULL;
 }
 
-/* Edits start from the `first` search, which is of the machine that the user chose. */
+/* The `first` search is of the machine that the user chose. Edits start from that, unless they would then
+ * mend the compiler along with a fault of the source. */
+static void report_kernel_edits(struct test_reporter reporter, const struct exploration *first)
+{
+    struct litmus_request request = *reporter.request;
+    if (!exploration_has_fault(reporter.exploration) || !is_compiled(first))
+        reporter.exploration = first;
+    request.options.switches = reporter.exploration->options.switches;
+    reporter.request = &request;
+    report_edits(&reporter);
+}
+
 static void report_kernel(const struct test_reporter *reporter, const struct exploration *first,
                           struct single_run *run)
 {
@@ -108,7 +125,7 @@ static void report_kernel(const struct test_reporter *reporter, const struct exp
     write_kernel_verdict(reporter, run->launch->grid[0] != 0);
     /* Edits are judged by searching, which does not show what only the single run has found. */
     if (has_gone_wrong ? !exploration->is_faulty : !reporter->report->has_failed)
-        report_edits(&(struct test_reporter){reporter->request, first, reporter->report, reporter->out});
+        report_kernel_edits(*reporter, first);
     else if (reporter->request->repairs || reporter->request->minimizes)
         g_string_append(reporter->out, "Nothing was repaired or minimized: mend the error above first.\n");
 }
