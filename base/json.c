@@ -33,3 +33,11 @@ cJSON *json_parse_file(const char *path, GBytes *bytes, struct problems *problem
                     "this is not valid JSON");
     return NULL;
 }
+
+void json_append_item(GString *list, bool is_first, cJSON *item)
+{
+    char *text = cJSON_PrintUnformatted(item);
+    g_string_append(g_string_append(list, is_first ? "\n" : ",\n"), text);
+    cJSON_free(text);
+    cJSON_Delete(item);
+}

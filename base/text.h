@@ -97,6 +97,12 @@ bool span_next_line(struct span *rest, struct span *line);
 /* The uint32_t offset of each line that span_next_line would give. */
 GArray *text_line_starts(struct span text);
 
+/* A noun's ending. */
+static inline const char *plural(uint64_t count)
+{
+    return count == 1 ? "" : "s";
+}
+
 struct digits {
     char text[sizeof "4294967295"];
 };

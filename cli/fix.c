@@ -59,7 +59,7 @@ static enum exit_status report(const struct fix_result *result, const char *path
     if (result->run_findings)
         left += append_findings(result->run_findings, text, &status);
     g_string_append_printf(text, "%s: %u instruction%s inserted, %u rewritten.\n", path, result->inserted,
-                           result->inserted == 1 ? "" : "s", result->rewritten);
+                           plural(result->inserted), result->rewritten);
     if (!result->is_assembled)
         g_string_append(text, "LLVM is not at hand or does not take the original, so the result was not "
                               "assembled; its distances were checked by bounds.\n");
@@ -68,7 +68,7 @@ static enum exit_status report(const struct fix_result *result, const char *path
             text,
             "Could not mend the %u finding%s above, whose lines are those of the result. "
             "Instructions are never moved, and none is inserted inside a macro or an included file.\n",
-            left, left == 1 ? "" : "s");
+            left, plural(left));
     fflush(stdout);
     fputs(text->str, stderr);
     return status;

@@ -10,36 +10,17 @@ enum { MAX_EVENT_LIMIT = 20000000 };
 
 void trace_options_init(struct trace_options *options)
 {
-    options->output_entries[0] = (GOptionEntry){"trace",
-                                                0,
-                                                0,
-                                                G_OPTION_ARG_FILENAME,
-                                                &options->path,
-                                                "Write a timeline, for 'wavesim view' or Perfetto",
-                                                "OUT.json"};
-    options->selection_entries[0] =
-        (GOptionEntry){"trace-waves",
-                       0,
-                       0,
-                       G_OPTION_ARG_FILENAME,
-                       &options->waves,
-                       "Record these waves: 0-7,64 or all (default: about 32, with the first violation)",
-                       "LIST"};
-    options->selection_entries[1] = (GOptionEntry){"trace-cycles",
-                                                   0,
-                                                   0,
-                                                   G_OPTION_ARG_FILENAME,
-                                                   &options->cycles,
-                                                   "Record only these cycles; either end may be left out",
-                                                   "FROM-TO"};
-    options->selection_entries[2] =
-        (GOptionEntry){"trace-limit",
-                       0,
-                       0,
-                       G_OPTION_ARG_FILENAME,
-                       &options->limit,
-                       "Stop after about this many events (default: summarise after 1000000)",
-                       "N"};
+    *options = (struct trace_options){
+        .output_entries = {{"trace", 0, 0, G_OPTION_ARG_FILENAME, &options->path,
+                            "Write a timeline, for 'wavesim view' or Perfetto", "OUT.json"}},
+        .selection_entries = {
+            {"trace-waves", 0, 0, G_OPTION_ARG_FILENAME, &options->waves,
+             "Record these waves: 0-7,64 or all (default: about 32, with the first violation)", "LIST"},
+            {"trace-cycles", 0, 0, G_OPTION_ARG_FILENAME, &options->cycles,
+             "Record only these cycles; either end may be left out", "FROM-TO"},
+            {"trace-limit", 0, 0, G_OPTION_ARG_FILENAME, &options->limit,
+             "Stop after about this many events (default: summarise after 1000000)", "N"},
+        }};
 }
 
 /* "N", or "N-M" where an end that is left out is 0 or `limit`. */

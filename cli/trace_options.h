@@ -3,7 +3,6 @@
 
 #include "traces/timeline/recorder.h"
 
-/* Start with a zeroed one, and call trace_options_init before parsing. */
 struct trace_options {
     char *path;                       /* NULL if no trace is wanted. */
     struct trace_selection selection; /* Set by trace_options_resolve. */

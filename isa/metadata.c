@@ -1,16 +1,7 @@
 #include "isa/metadata.h"
 
+#include "base/json.h"
 #include "isa/metadata_tree.h"
-
-static const cJSON *member(const cJSON *map, const char *key)
-{
-    return cJSON_GetObjectItemCaseSensitive(map, key);
-}
-
-static const char *string_member(const cJSON *map, const char *key)
-{
-    return cJSON_GetStringValue(member(map, key));
-}
 
 /* An absent value leaves `number` as it is. False for one that is no 32-bit count. */
 static bool read_count(const cJSON *value, uint32_t *number)
@@ -41,16 +32,16 @@ static void argument_clear(void *element)
 static bool read_argument(const cJSON *entry, GArray *arguments)
 {
     struct kernel_argument argument = {
-        .name = g_strdup(string_member(entry, ".name")),
-        .type_name = g_strdup(string_member(entry, ".type_name")),
-        .value_kind = g_strdup(string_member(entry, ".value_kind")),
-        .is_buffer = g_strcmp0(string_member(entry, ".value_kind"), "global_buffer") == 0,
-        .is_read_only = g_strcmp0(string_member(entry, ".actual_access"), "read_only") == 0,
+        .name = g_strdup(json_text(entry, ".name")),
+        .type_name = g_strdup(json_text(entry, ".type_name")),
+        .value_kind = g_strdup(json_text(entry, ".value_kind")),
+        .is_buffer = g_strcmp0(json_text(entry, ".value_kind"), "global_buffer") == 0,
+        .is_read_only = g_strcmp0(json_text(entry, ".actual_access"), "read_only") == 0,
     };
-    bool valid = argument.value_kind && member(entry, ".offset") && member(entry, ".size") &&
-                 read_count(member(entry, ".offset"), &argument.offset) &&
-                 read_count(member(entry, ".size"), &argument.size) &&
-                 read_count(member(entry, ".pointee_align"), &argument.pointee_align) &&
+    bool valid = argument.value_kind && json_member(entry, ".offset") && json_member(entry, ".size") &&
+                 read_count(json_member(entry, ".offset"), &argument.offset) &&
+                 read_count(json_member(entry, ".size"), &argument.size) &&
+                 read_count(json_member(entry, ".pointee_align"), &argument.pointee_align) &&
                  argument.size <= UINT32_MAX - argument.offset;
     g_array_append_val(arguments, argument);
     return valid;
@@ -59,17 +50,17 @@ static bool read_argument(const cJSON *entry, GArray *arguments)
 /* Returns a complaint, or NULL. */
 static const char *read_kernel(const cJSON *entry, struct kernel_metadata *metadata)
 {
-    const cJSON *arguments = member(entry, ".args");
+    const cJSON *arguments = json_member(entry, ".args");
     for (const cJSON *argument = arguments ? arguments->child : NULL; argument; argument = argument->next)
         if (!read_argument(argument, metadata->arguments))
             return "each argument needs a .value_kind, and numbers for .offset and .size";
-    bool valid = read_count(member(entry, ".kernarg_segment_size"), &metadata->kernarg_size) &&
-                 read_count(member(entry, ".max_flat_workgroup_size"), &metadata->max_workgroup_size);
+    bool valid = read_count(json_member(entry, ".kernarg_segment_size"), &metadata->kernarg_size) &&
+                 read_count(json_member(entry, ".max_flat_workgroup_size"), &metadata->max_workgroup_size);
     for (int i = 0; i < 3; i++)
-        valid &=
-            read_count(cJSON_GetArrayItem(member(entry, ".reqd_workgroup_size"), i),
-                       &metadata->required_workgroup_size[i]) &&
-            read_count(cJSON_GetArrayItem(member(entry, ".cluster_dims"), i), &metadata->cluster_size[i]);
+        valid &= read_count(cJSON_GetArrayItem(json_member(entry, ".reqd_workgroup_size"), i),
+                            &metadata->required_workgroup_size[i]) &&
+                 read_count(cJSON_GetArrayItem(json_member(entry, ".cluster_dims"), i),
+                            &metadata->cluster_size[i]);
     return valid ? NULL : "a size is not a number";
 }
 
@@ -78,11 +69,11 @@ static const cJSON *find_kernel(const cJSON *tree, const char *name)
 {
     g_autofree char *symbol = g_strconcat(name, DESCRIPTOR_SUFFIX, NULL);
     const cJSON *entry, *by_name = NULL;
-    cJSON_ArrayForEach(entry, member(tree, "amdhsa.kernels"))
+    cJSON_ArrayForEach(entry, json_member(tree, "amdhsa.kernels"))
     {
-        if (g_strcmp0(string_member(entry, ".symbol"), symbol) == 0)
+        if (g_strcmp0(json_text(entry, ".symbol"), symbol) == 0)
             return entry;
-        if (g_strcmp0(string_member(entry, ".name"), name) == 0)
+        if (g_strcmp0(json_text(entry, ".name"), name) == 0)
             by_name = entry;
     }
     return by_name;
@@ -138,10 +129,10 @@ struct kernel_metadata *kernel_metadata_read(const struct program *program, cons
 /* The caller frees it. NULL if the entry has no name. */
 static char *symbol_of(const cJSON *entry)
 {
-    const char *symbol = string_member(entry, ".symbol");
+    const char *symbol = json_text(entry, ".symbol");
     return symbol && g_str_has_suffix(symbol, DESCRIPTOR_SUFFIX)
                ? g_strndup(symbol, strlen(symbol) - strlen(DESCRIPTOR_SUFFIX))
-               : g_strdup(string_member(entry, ".name"));
+               : g_strdup(json_text(entry, ".name"));
 }
 
 /* Takes the tree, which may be NULL. */
@@ -151,7 +142,7 @@ static GHashTable *table_of_kernels(const struct program *program, cJSON *tree, 
         g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)kernel_metadata_free);
     for (const cJSON *document = tree ? tree->child : NULL; document; document = document->next) {
         const cJSON *entry;
-        cJSON_ArrayForEach(entry, member(document, "amdhsa.kernels"))
+        cJSON_ArrayForEach(entry, json_member(document, "amdhsa.kernels"))
         {
             g_autofree char *name = symbol_of(entry);
             struct kernel_metadata *metadata = name ? metadata_of(program, entry, name, problems) : NULL;
@@ -193,7 +184,7 @@ char **printf_formats_read(const struct program *program)
     g_autoptr(GStrvBuilder) formats = g_strv_builder_new();
     for (const cJSON *document = tree ? tree->child : NULL; document; document = document->next) {
         const cJSON *entry;
-        cJSON_ArrayForEach(entry, member(document, "amdhsa.printf"))
+        cJSON_ArrayForEach(entry, json_member(document, "amdhsa.printf"))
         {
             if (cJSON_IsString(entry))
                 g_strv_builder_add(formats, entry->valuestring);

@@ -142,10 +142,6 @@ static inline const struct function *program_function(const struct program *prog
     return &g_array_index(program->functions, struct function, index);
 }
 
-/* Whether `name` is its symbol, its demangled name, or a part of that such as "scale" or "ns::scale<int>" for
- * "void ns::scale<int>(int*)". It may have the wildcards * and ?. */
-bool function_is_called(const struct function *function, const char *name);
-
 const struct function *program_function_at(const struct program *program, uint32_t statement);
 
 /* In bytes from the start of its function, which is how a place in a code object is named. */

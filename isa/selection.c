@@ -7,6 +7,45 @@ bool patterns_match(const char *const *patterns, const char *name)
     return patterns && *patterns;
 }
 
+/* Demanglers differ in their spaces. */
+static bool starts_with_name(const char *title, const char *name)
+{
+    for (;; title++, name++) {
+        title += strspn(title, " ");
+        name += strspn(name, " ");
+        if (!*name)
+            return strchr("<(", *title);
+        if (*title != *name)
+            return false;
+    }
+}
+
+static bool title_has_name(const char *title, const char *name)
+{
+    /* The stars of "scale(float*)" are no wildcards. */
+    bool is_pattern =
+        strpbrk(name, "*?") && (!g_str_has_suffix(name, ")") || strstr(name, "(*") || *name == '*');
+    int depth = 0;
+    for (const char *at = title; *at; at++) {
+        bool starts_name = at == title || (depth == 0 && (at[-1] == ' ' || at[-1] == ':'));
+        if (starts_name && (starts_with_name(at, name) || (is_pattern && g_pattern_match_simple(name, at))))
+            return true;
+        depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+    }
+    return false;
+}
+
+bool function_is_called(const struct function *function, const char *name)
+{
+    /* Profilers and metadata name a kernel by its descriptor. */
+    size_t length = strlen(function->name);
+    if (!strncmp(name, function->name, length) &&
+        (!name[length] || g_str_equal(name + length, DESCRIPTOR_SUFFIX)))
+        return true;
+    return *name && (g_pattern_match_simple(name, function->name) ||
+                     title_has_name(function->demangled ? function->demangled : function->title, name));
+}
+
 bool function_matches_any(const struct function *function, const char *const *patterns)
 {
     while (patterns && *patterns && !function_is_called(function, *patterns))

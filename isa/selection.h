@@ -6,6 +6,9 @@
 
 bool patterns_match(const char *const *patterns, const char *name);
 
+/* Whether `name` is its symbol, its demangled name, or a part of that such as "scale" or "ns::scale<int>" for
+ * "void ns::scale<int>(int*)". It may have the wildcards * and ?. */
+bool function_is_called(const struct function *function, const char *name);
 bool function_matches_any(const struct function *function, const char *const *patterns);
 /* With no `wanted`, every function is. */
 static inline bool function_is_selected(const struct function *function, const char *const *wanted,

@@ -43,11 +43,3 @@ cJSON *finding_to_json(const struct finding *finding)
     }
     return object;
 }
-
-void json_append_item(GString *list, bool is_first, cJSON *item)
-{
-    char *text = cJSON_PrintUnformatted(item);
-    g_string_append(g_string_append(list, is_first ? "\n" : ",\n"), text);
-    cJSON_free(text);
-    cJSON_Delete(item);
-}

@@ -7,6 +7,3 @@
 
 /* The caller deletes it. */
 cJSON *finding_to_json(const struct finding *finding);
-
-/* Appends an item to the text of a JSON list, and deletes it. */
-void json_append_item(GString *list, bool is_first, cJSON *item);

@@ -1,5 +1,7 @@
 #include "traces/finding_pack.h"
 
+#include "base/json.h"
+
 enum packed_type {
     PACKED_NUMBER,
     PACKED_FLAG,
@@ -87,7 +89,7 @@ static bool unpack_fields(const cJSON *object, void *into, const struct packed_f
 {
     bool is_whole = true;
     for (; field->name; field++) {
-        const cJSON *value = cJSON_GetObjectItemCaseSensitive(object, field->name);
+        const cJSON *value = json_member(object, field->name);
         void *member = (char *)into + field->offset;
         if (field->type == PACKED_FLAG)
             *(bool *)member = cJSON_IsTrue(value);
@@ -104,7 +106,7 @@ static bool unpack_fields(const cJSON *object, void *into, const struct packed_f
 
 static struct span text_at(const cJSON *object, const char *name)
 {
-    const char *text = cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(object, name));
+    const char *text = json_text(object, name);
     return span_of(text ? text : "");
 }
 
@@ -119,7 +121,7 @@ struct finding *finding_unpack(const cJSON *packed, const struct rule *(*find)(s
                     unpack_fields(packed, &finding->place, place_fields) &&
                     finding->severity <= SEVERITY_ERROR;
     const cJSON *item;
-    cJSON_ArrayForEach(item, cJSON_GetObjectItemCaseSensitive(packed, "notes"))
+    cJSON_ArrayForEach(item, json_member(packed, "notes"))
     {
         struct note note = {0};
         is_whole &= unpack_fields(item, &note, note_fields) && unpack_fields(item, &note.place, place_fields);

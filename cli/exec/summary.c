@@ -1,5 +1,6 @@
 #include "cli/exec/summary.h"
 
+#include "base/json.h"
 #include "base/sorted.h"
 #include "cli/exec/child.h"
 #include "traces/kernel_names.h"
@@ -68,15 +69,14 @@ void summary_append_text(const GPtrArray *records, const struct report_totals *f
         g_autofree char *title = kernel_name_shortened(record->verdict.kernel);
         g_string_append_printf(out, "%14" PRIu64 " %9" PRIu64 "  %s\n", cost_of(record->totals),
                                record->totals.launches, title);
-        const char *bound =
-            cJSON_GetStringValue(cJSON_GetObjectItem(cJSON_GetObjectItem(record->profile, "bound"), "text"));
+        const char *bound = json_text(json_member(record->profile, "bound"), "text");
         if (bound)
             g_string_append_printf(out, "%28s%s\n", "", bound);
     }
     if (launched->len > KERNELS_LISTED)
         g_string_append_printf(out, "%26sand %u more\n", "", launched->len - KERNELS_LISTED);
     g_string_append_printf(out, "wavesim ran %" PRIu64 " launch%s of %u kernel%s%s:", all.launches,
-                           all.launches == 1 ? "" : "es", launched->len, launched->len == 1 ? "" : "s",
+                           all.launches == 1 ? "" : "es", launched->len, plural(launched->len),
                            all.launches && !all.cycles ? ", not timed" : "");
     struct report_totals so_far = *found;
     so_far.unlisted = 0; /* The report has yet to list any. */

@@ -2,6 +2,7 @@
 
 #include "base/suggest.h"
 #include "cli/cli.h"
+#include "isa/selection.h"
 
 enum { KERNELS_LISTED = 10 };
 

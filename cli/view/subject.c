@@ -12,13 +12,12 @@
 
 /* No program begins as JSON does, so the reader of traces is the one to say what is wrong with such a file.
  */
-static bool is_meant_as_trace(const char *path, struct span content)
+static bool is_meant_as_trace(const char *path, GBytes *bytes)
 {
-    size_t at = span_starts_with(content, "\xef\xbb\xbf") ? 3 : 0;
-    while (at < content.length && g_ascii_isspace(content.start[at]))
-        at++;
-    return g_str_has_suffix(path, ".json") ||
-           (at < content.length && (content.start[at] == '{' || content.start[at] == '['));
+    g_autoptr(GBytes) text = text_decode(bytes);
+    struct span content = span_trim(text_of(text ? text : bytes));
+    return g_str_has_suffix(path, ".json") || span_starts_with(content, "{") ||
+           span_starts_with(content, "[");
 }
 
 static struct trace *run_kernel(const char *path, struct launch_options *launch,
@@ -58,7 +57,7 @@ struct trace *subject_trace(const char *path, struct launch_options *launch,
     struct trace *trace = NULL;
     if (!bytes)
         cli_fail("cannot read %s: %s", path, error->message);
-    else if (is_meant_as_trace(path, text_of(bytes)) && !launch_file_recognises(bytes))
+    else if (is_meant_as_trace(path, bytes) && !launch_file_recognises(bytes))
         trace = trace_read(bytes, file_title(path), &problems);
     else if (litmus_recognise(bytes))
         trace = litmus_trace(path, bytes, &(struct litmus_options){0}, &problems);

@@ -25,15 +25,15 @@ struct span embedded_extent(const void *image)
 
 struct embedded_search {
     const struct target *processor;
-    bool is_found;
+    bool copies, is_found;
     GBytes *copy;
 };
 
-static bool consider(const struct reading *reading, struct span code_object, void *context)
+static bool consider(G_GNUC_UNUSED const struct reading *reading, struct span code_object, void *context)
 {
     struct embedded_search *search = context;
     search->is_found = true;
-    if (!reading->options->keeps_code)
+    if (!search->copies)
         return false;
     g_bytes_unref(search->copy);
     search->copy = g_bytes_new(code_object.start, code_object.length);
@@ -44,8 +44,8 @@ static struct embedded_search search_image(struct span image, const struct targe
                                            const char *path, struct problems *problems, bool copies)
 {
     const struct target *only[] = {processor, NULL};
-    struct input_options options = {processor, only, .keeps_code = copies};
-    struct embedded_search search = {processor};
+    struct input_options options = {processor, only};
+    struct embedded_search search = {processor, copies};
     struct unpacking unpacking = {
         {path, NULL, &options, problems}, consider, &search, .only_headers = !copies};
     container_unpack(&unpacking, NULL, image);

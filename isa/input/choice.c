@@ -1,6 +1,8 @@
 /* Chooses the one program that is to be run, viewed or fixed. */
 #include "isa/input.h"
 
+#include "isa/selection.h"
+
 enum { MEMBERS_TO_NAME = 8 };
 
 struct choice {

@@ -7,6 +7,7 @@
 #include "isa/listing/aco_listing.h"
 #include "isa/listing/objdump_listing.h"
 #include "isa/macros/expansion.h"
+#include "isa/text/named_target.h"
 #include "isa/text/reader.h"
 
 enum { LINE_LIMIT = 40 * 1000 * 1000, HEAD_SIZE = 256 };

@@ -2,7 +2,7 @@
 
 #include "isa/listing/listing.h"
 #include "isa/text/comments.h"
-#include "isa/text/reader.h"
+#include "isa/text/named_target.h"
 
 enum { FEWEST_ADDRESS_DIGITS = 8, MOST_ADDRESS_DIGITS = 16 };
 
@@ -179,12 +179,11 @@ static void read_directive(struct objdump *objdump, struct span text)
 /* "; kernel.cl:12", from --line-numbers. */
 static void read_origin(struct listing *listing, struct span comment)
 {
-    g_autofree char *path = g_strndup(comment.start + 1, comment.length - 1);
-    char *colon = strrchr(g_strstrip(path), ':');
-    uint64_t line;
-    if (!colon || !strchr(path, '.') || !span_number(span_of(colon + 1), UINT32_MAX, &line))
+    struct span path = span_trim(span_between(comment.start + 1, span_end(comment)));
+    uint32_t line;
+    if (!span_take_last_number(&path, &line) || !span_find(path, "."))
         return;
-    struct origin origin = {arena_string(&listing->program->arena, path, colon - path), line};
+    struct origin origin = {arena_string(&listing->program->arena, path.start, path.length), line};
     listing->origin = line ? program_add_origin(listing->program, origin) : 0;
 }
 
@@ -209,7 +208,6 @@ static void read_code_line(struct objdump *objdump, struct span line)
         return;
     if (semicolon == line.start)
         read_origin(&objdump->listing, line);
-
     else if (text.length > 1 && span_end(text)[-1] == ':')
         read_symbol(objdump, (struct span){text.start, text.length - 1}, false);
     else if (span_starts_with(text, "."))

@@ -243,11 +243,8 @@ bool source_lines_read(struct source_lines *source, const struct reading *readin
     add_file(&gatherer, assembly->path, assembly->text)->is_open = true;
 
     struct span whole = text_of(assembly->text), part = assembly->part.start ? assembly->part : whole;
-    uint32_t lines_before = 0;
-    for (struct span before = span_between(whole.start, part.start), line; span_next_line(&before, &line);)
-        lines_before++;
     unsigned problems_before = reading->problems->count;
-    gather_text(&gatherer, assembly->path, part, lines_before);
+    gather_text(&gatherer, assembly->path, part, span_line_number(whole, part.start) - 1);
     if (gatherer.lines_seen > LINE_LIMIT)
         reading_fail(reading, "with what it includes, it has more than %d lines", LINE_LIMIT);
     else if (gatherer.block_end)

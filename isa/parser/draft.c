@@ -126,7 +126,7 @@ static bool match_form(struct draft *draft, struct cursor *cursor)
     struct span culprit =
         given > nearest ? span_trim(draft->given[draft->given_count - 1].spelling) : draft->name;
     return cursor_fail(cursor, culprit, "%s takes %d operand%s, not %d", mnemonic->opcode.name, nearest,
-                       nearest == 1 ? "" : "s", given);
+                       plural(nearest), given);
 }
 
 static void read_hidden(struct draft *draft, unsigned reg, unsigned count)

@@ -110,6 +110,10 @@ bool data_read_common(struct text_reader *reader, struct cursor *cursor, int unu
 void data_append(struct data_area *data, const void *bytes, uint32_t size);
 void data_patch(struct data_area *data, uint32_t place, uint32_t size, uint64_t value);
 
+/* functions.c */
+void reader_add_labels(struct text_reader *reader);
+void reader_find_functions(struct text_reader *reader);
+
 /* distances.c, on a program that is linked. */
 void distances_check(struct text_reader *reader);
 

@@ -1,10 +1,8 @@
 /* The state of reading a launch file, and the checks that every part of it makes. */
 #pragma once
 
-#include "base/problem.h"
+#include "base/json.h"
 #include "sim/launch_file/array.h"
-
-#include <cJSON.h>
 
 /* A buffer or a device variable. */
 struct named_memory {
@@ -22,11 +20,6 @@ struct launch_reader {
 G_GNUC_PRINTF(2, 3) void launch_reader_enter(struct launch_reader *reader, const char *format, ...);
 /* Returns false. */
 G_GNUC_PRINTF(2, 3) bool launch_reader_fail(struct launch_reader *reader, const char *format, ...);
-
-static inline const cJSON *json_member(const cJSON *object, const char *key)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
 
 /* Whether it is an object with no key twice, and none but `keys`, which end with NULL or are NULL for any. */
 bool launch_reader_check_keys(struct launch_reader *reader, const cJSON *object, const char *const *keys);

@@ -1,6 +1,7 @@
 #include "sim/process/journal.h"
 
 #include "base/input_bytes.h"
+#include "base/json.h"
 #include "sim/findings/rules.h"
 #include "traces/finding_pack.h"
 
@@ -97,14 +98,9 @@ struct journal_reader {
     struct problems *problems;
 };
 
-static const char *text_in(const cJSON *entry, const char *name)
-{
-    return cJSON_GetStringValue(cJSON_GetObjectItemCaseSensitive(entry, name));
-}
-
 static uint64_t number_in(const cJSON *entry, const char *name)
 {
-    const cJSON *number = cJSON_GetObjectItemCaseSensitive(entry, name);
+    const cJSON *number = json_member(entry, name);
     return cJSON_IsNumber(number) ? (uint64_t)number->valuedouble : 0;
 }
 
@@ -119,12 +115,12 @@ static void record_free(void *element)
 
 static bool read_kernel(struct journal_reader *reader, const cJSON *entry, const char *key)
 {
-    const char *target = text_in(entry, "target"), *file = text_in(entry, "file");
+    const char *target = json_text(entry, "target"), *file = json_text(entry, "file");
     if (!target || !file || !target_find(span_of(target)))
         return false;
     struct kernel_record *record = g_new0(struct kernel_record, 1);
     record->verdict = (struct verdict){
-        g_strdup(file), g_strdup(text_in(entry, "kernel")), .target = target_find(span_of(target)),
+        g_strdup(file), g_strdup(json_text(entry, "kernel")), .target = target_find(span_of(target)),
         .instructions = number_in(entry, "length"), .findings = findings_new()};
     g_ptr_array_add(reader->read.records, record);
     return g_hash_table_insert(reader->by_key, g_strdup(key), record);
@@ -160,8 +156,8 @@ static bool read_profile(const cJSON *profile, const char *text, struct kernel_r
 static bool read_task(struct journal_reader *reader, const cJSON *entry)
 {
     struct timed_task task = {number_in(entry, "process"),
-                              g_intern_string(text_in(entry, "stream")),
-                              g_intern_string(text_in(entry, "task")),
+                              g_intern_string(json_text(entry, "stream")),
+                              g_intern_string(json_text(entry, "task")),
                               number_in(entry, "start"),
                               number_in(entry, "end"),
                               number_in(entry, "launch"),
@@ -176,23 +172,23 @@ static bool read_entry(struct journal_reader *reader, const cJSON *entry)
 {
     if (number_in(entry, "started"))
         return ++reader->read.processes;
-    if (text_in(entry, "task"))
+    if (json_text(entry, "task"))
         return read_task(reader, entry);
-    const char *key = text_in(entry, "key"), *problem = text_in(entry, "problem"),
-               *file = text_in(entry, "file");
+    const char *key = json_text(entry, "key"), *problem = json_text(entry, "problem"),
+               *file = json_text(entry, "file");
     if (problem && file && g_hash_table_add(reader->seen, g_strconcat(file, problem, NULL)))
         problems_add(reader->problems, file, "%s", problem);
     if (!key)
         return problem;
     struct kernel_record *record = g_hash_table_lookup(reader->by_key, key);
-    if (text_in(entry, "kernel"))
+    if (json_text(entry, "kernel"))
         return record || read_kernel(reader, entry, key);
-    const cJSON *finding = cJSON_GetObjectItemCaseSensitive(entry, "finding");
+    const cJSON *finding = json_member(entry, "finding");
     if (!record || finding)
         return record && read_finding(reader, finding, record);
-    const cJSON *profile = cJSON_GetObjectItemCaseSensitive(entry, "profile");
+    const cJSON *profile = json_member(entry, "profile");
     if (profile)
-        return read_profile(profile, text_in(entry, "text"), record);
+        return read_profile(profile, json_text(entry, "text"), record);
     record->totals.launches++;
     record->totals.cycles += number_in(entry, "cycles");
     record->totals.instructions += number_in(entry, "instructions");

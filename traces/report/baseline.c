@@ -1,7 +1,6 @@
 #include "traces/report/baseline.h"
 
 #include "base/json.h"
-#include "traces/finding_json.h"
 #include "traces/report/identity.h"
 
 #include <pthread.h>
@@ -237,7 +236,7 @@ GString *baseline_format(const struct baseline *baseline)
 /* NULL if it is no line of text. `absent` may be NULL too. */
 static const char *field_of(const cJSON *object, const char *name, const char *absent)
 {
-    const cJSON *field = cJSON_GetObjectItemCaseSensitive(object, name);
+    const cJSON *field = json_member(object, name);
     const char *text = field ? cJSON_GetStringValue(field) : absent;
     return text && !strchr(text, '\n') ? text : NULL;
 }
@@ -269,7 +268,7 @@ static bool read_entry(struct baseline *baseline, const cJSON *kernel, const cJS
                *name = field_of(kernel, "kernel", NULL), *rule = field_of(entry, "rule", NULL),
                *instruction = field_of(entry, "instruction", g_strcmp0(rule, "undecided") == 0 ? "" : NULL),
                *subject = field_of(entry, "subject", "");
-    const cJSON *count = cJSON_GetObjectItemCaseSensitive(entry, "count");
+    const cJSON *count = json_member(entry, "count");
     if (!file || !target || !name || !rule || !instruction || !subject ||
         (count && (!cJSON_IsNumber(count) || count->valueint < 0)))
         return false;
@@ -285,7 +284,7 @@ static bool read_kernel(struct baseline *baseline, const cJSON *kernel, GHashTab
 {
     if (baseline->version == 1)
         return read_entry(baseline, kernel, kernel, files);
-    const cJSON *entries = cJSON_GetObjectItemCaseSensitive(kernel, "findings");
+    const cJSON *entries = json_member(kernel, "findings");
     bool is_good = cJSON_IsArray(entries);
     for (const cJSON *entry = is_good ? entries->child : NULL; entry && is_good; entry = entry->next)
         is_good = read_entry(baseline, kernel, entry, files);
@@ -295,15 +294,14 @@ static bool read_kernel(struct baseline *baseline, const cJSON *kernel, GHashTab
 static bool read_kernels(struct baseline *baseline, const cJSON *root, const char *path,
                          struct problems *problems)
 {
-    const cJSON *version = cJSON_GetObjectItemCaseSensitive(root, "wavesim_baseline");
+    const cJSON *version = json_member(root, "wavesim_baseline");
     baseline->version = cJSON_IsNumber(version) ? version->valueint : 0;
     if (baseline->version > FORMAT_VERSION) {
         problems_add(problems, path, "this baseline has format %d, and this wavesim reads up to format %d",
                      baseline->version, FORMAT_VERSION);
         return false;
     }
-    const cJSON *list =
-        cJSON_GetObjectItemCaseSensitive(root, baseline->version == 1 ? "findings" : "kernels");
+    const cJSON *list = json_member(root, baseline->version == 1 ? "findings" : "kernels");
     if (baseline->version < 1 || !cJSON_IsArray(list)) {
         problems_add(problems, path, "this is not a baseline; --write-baseline makes one");
         return false;

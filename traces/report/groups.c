@@ -137,7 +137,7 @@ void group_describe(const struct finding_group *group, GString *out)
 {
     g_string_append_printf(out,
                            "%" G_GUINT64_FORMAT " findings like this, in %" G_GUINT64_FORMAT " kernel%s for ",
-                           group->count, group->kernels, group->kernels == 1 ? "" : "s");
+                           group->count, group->kernels, plural(group->kernels));
     for (unsigned i = 0; i < group->targets->len; i++)
         g_string_append_printf(out, "%s%s",
                                i == 0                        ? ""

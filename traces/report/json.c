@@ -1,5 +1,6 @@
 #include "traces/report/report.h"
 
+#include "base/json.h"
 #include "traces/finding_json.h"
 
 static void begin(struct report *report)

@@ -1,11 +1,13 @@
 #include "traces/report/omissions.h"
 
+#include "base/text.h"
+
 static void append_amount(GString *out, unsigned members, unsigned kernels)
 {
     if (kernels)
-        g_string_append_printf(out, "%u kernel%s%s", kernels, kernels == 1 ? "" : "s", members ? " in " : "");
+        g_string_append_printf(out, "%u kernel%s%s", kernels, plural(kernels), members ? " in " : "");
     if (members)
-        g_string_append_printf(out, "%u code object%s", members, members == 1 ? "" : "s");
+        g_string_append_printf(out, "%u code object%s", members, plural(members));
 }
 
 static char *describe_reason(const GArray *omissions, const char *reason)

@@ -1,7 +1,7 @@
 /* SARIF 2.1.0. */
 #include "traces/report/report.h"
 
-#include "traces/finding_json.h"
+#include "base/json.h"
 #include "traces/finding_text.h"
 #include "traces/kernel_names.h"
 #include "traces/report/identity.h"

@@ -70,8 +70,7 @@ static void append_count(GString *out, const char *before, uint64_t count, const
                          const char *after)
 {
     if (count)
-        g_string_append_printf(out, "%s%" PRIu64 " %s%s%s", before, count, noun, count == 1 ? "" : "s",
-                               after);
+        g_string_append_printf(out, "%s%" PRIu64 " %s%s%s", before, count, noun, plural(count), after);
 }
 
 void report_totals_append(const struct report_totals *totals, GString *out)

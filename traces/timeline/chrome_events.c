@@ -1,5 +1,6 @@
 #include "traces/timeline/chrome_events.h"
 
+#include "base/json.h"
 #include "traces/timeline/chrome.h"
 #include "traces/timeline/settle.h"
 
@@ -13,15 +14,10 @@ G_GNUC_PRINTF(2, 3) static void complain(struct event_reader *reader, const char
     va_end(arguments);
 }
 
-static const cJSON *member(const cJSON *object, const char *key)
-{
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
 static uint64_t number_below(struct event_reader *reader, const cJSON *object, const char *key,
                              uint64_t limit)
 {
-    double number = cJSON_GetNumberValue(member(object, key));
+    double number = cJSON_GetNumberValue(json_member(object, key));
     if (number >= 0 && number < (double)limit)
         return (uint64_t)number;
     complain(reader, "the trace is damaged: \"%s\" is missing or out of range", key);
@@ -32,7 +28,7 @@ static uint64_t number_below(struct event_reader *reader, const cJSON *object, c
 static uint64_t optional_number(struct event_reader *reader, const cJSON *object, const char *key,
                                 uint64_t limit)
 {
-    return member(object, key) ? number_below(reader, object, key, limit) : limit;
+    return json_member(object, key) ? number_below(reader, object, key, limit) : limit;
 }
 
 static uint64_t time_of(struct event_reader *reader, const cJSON *object, const char *key)
@@ -47,7 +43,7 @@ static uint32_t statement_of(struct event_reader *reader, const cJSON *args)
 
 static const char *string_of(struct event_reader *reader, const cJSON *object, const char *key)
 {
-    const char *string = cJSON_GetStringValue(member(object, key));
+    const char *string = json_text(object, key);
     if (!string)
         complain(reader, "the trace is damaged: \"%s\" is missing or is not text", key);
     return string ? string : "";
@@ -60,7 +56,7 @@ static const char *kept_text(struct event_reader *reader, const cJSON *object, c
 
 static const char *optional_text(struct event_reader *reader, const cJSON *object, const char *key)
 {
-    return member(object, key) ? kept_text(reader, object, key) : NULL;
+    return json_member(object, key) ? kept_text(reader, object, key) : NULL;
 }
 
 static unsigned choice_of(struct event_reader *reader, const cJSON *object, const char *key,
@@ -92,13 +88,13 @@ static void read_header(struct event_reader *reader, const cJSON *args)
     trace->unit = choice_of(reader, args, "unit", trace_unit_names, G_N_ELEMENTS(trace_unit_names));
     trace->end = time_of(reader, args, "end");
     trace->start = number_below(reader, args, "start", trace->end);
-    trace->detail_start = member(args, "detail_start") ? time_of(reader, args, "detail_start") : 0;
+    trace->detail_start = json_member(args, "detail_start") ? time_of(reader, args, "detail_start") : 0;
     trace->detail_end = optional_number(reader, args, "detail_end", TRACE_FOREVER);
     trace->run_end = time_of(reader, args, "run_end");
     trace->run_waves = number_below(reader, args, "run_waves", TRACE_NONE);
-    trace->is_cut_short = cJSON_IsTrue(member(args, "cut_short"));
+    trace->is_cut_short = cJSON_IsTrue(json_member(args, "cut_short"));
     for (int counter = 0; counter < COUNTER_COUNT; counter++) {
-        const char *name = cJSON_GetStringValue(cJSON_GetArrayItem(member(args, "counters"), counter));
+        const char *name = cJSON_GetStringValue(cJSON_GetArrayItem(json_member(args, "counters"), counter));
         trace->counter_names[counter] = name ? trace_keep(trace, span_of(name)) : NULL;
     }
     reader->has_header = true;
@@ -110,11 +106,11 @@ static void read_source(struct event_reader *reader, const cJSON *args)
     uint32_t index = number_below(reader, args, "source", sources->len + 1);
     if (index == sources->len)
         trace_add_source(reader->trace, string_of(reader, args, "path"),
-                         member(args, "role")
+                         json_member(args, "role")
                              ? choice_of(reader, args, "role", trace_role_names, SOURCE_ROLE_COUNT)
                              : SOURCE_ASSEMBLY);
     GString *text = TRACE_AT(sources, source, index)->text;
-    if (member(args, "base64")) {
+    if (json_member(args, "base64")) {
         gsize size;
         g_autofree guchar *bytes = g_base64_decode(string_of(reader, args, "base64"), &size);
         g_string_append_len(text, (const char *)bytes, (gssize)size);
@@ -133,7 +129,7 @@ static void read_statement(struct event_reader *reader, const cJSON *args)
         .line = number_below(reader, args, "line", TRACE_NONE),
         .kind = choice_of(reader, args, "kind", trace_kind_names, TRACE_KIND_COUNT),
     };
-    if (member(args, "origin_line")) {
+    if (json_member(args, "origin_line")) {
         statement.origin_source = number_below(reader, args, "origin_source", reader->trace->sources->len);
         statement.origin_line = number_below(reader, args, "origin_line", TRACE_NONE);
     }
@@ -154,7 +150,7 @@ static void read_wave(struct event_reader *reader, const cJSON *args)
 static double amount_of(struct event_reader *reader, const cJSON *object, const char *key)
 {
     number_below(reader, object, key, TRACE_FOREVER);
-    return reader->complaint ? 0 : cJSON_GetNumberValue(member(object, key));
+    return reader->complaint ? 0 : cJSON_GetNumberValue(json_member(object, key));
 }
 
 static void read_row(struct event_reader *reader, const cJSON *args)
@@ -167,7 +163,7 @@ static void read_bar(struct event_reader *reader, const cJSON *event, const cJSO
 {
     uint32_t index = number_below(reader, args, "row", reader->trace->rows->len);
     struct trace_bar bar = {time_of(reader, event, "ts"),
-                            .is_recorded = cJSON_IsTrue(member(args, "recorded"))};
+                            .is_recorded = cJSON_IsTrue(json_member(args, "recorded"))};
     bar.end = bar.start + number_below(reader, event, "dur", TRACE_FOREVER - bar.start);
     if (reader->complaint)
         return;
@@ -201,11 +197,11 @@ static void read_finding(struct event_reader *reader, const cJSON *event, const 
         .message = kept_text(reader, args, "message"),
         .severity = choice_of(reader, args, "severity", severities, G_N_ELEMENTS(severities)),
         .notes = g_ptr_array_new(),
-        .use = point_of(reader, member(args, "use")),
-        .cause = point_of(reader, member(args, "cause")),
-        .site = point_of(reader, member(args, "site")),
+        .use = point_of(reader, json_member(args, "use")),
+        .cause = point_of(reader, json_member(args, "cause")),
+        .site = point_of(reader, json_member(args, "site")),
     };
-    const cJSON *notes = member(args, "notes");
+    const cJSON *notes = json_member(args, "notes");
     for (const cJSON *note = notes ? notes->child : NULL; note; note = note->next)
         if (cJSON_IsString(note))
             g_ptr_array_add(finding.notes, (char *)trace_keep(reader->trace, span_of(note->valuestring)));
@@ -260,7 +256,7 @@ static void read_operation(struct event_reader *reader, const struct wave_event 
 {
     struct trace_operation operation = {
         .start = event->time, .end = end_of(reader, event), .statement = statement_of(reader, event->args)};
-    const cJSON *counts = member(event->args, "counts");
+    const cJSON *counts = json_member(event->args, "counts");
     for (const cJSON *count = counts ? counts->child : NULL;
          count && operation.count_count < TRACE_MAX_COUNTS; count = count->next) {
         uint64_t end = number_below(reader, count, "end", operation.end + 1);
@@ -284,7 +280,7 @@ static void read_stage(struct event_reader *reader, const struct wave_event *eve
     }
     enum trace_level level = choice_of(reader, event->whole, "name", trace_level_names, TRACE_LEVEL_COUNT);
     enum trace_outcome outcome = TRACE_PASS;
-    if (member(event->args, "outcome"))
+    if (json_member(event->args, "outcome"))
         outcome = choice_of(reader, event->args, "outcome", trace_outcome_names, TRACE_OUTCOME_COUNT);
     trace_operation_stage(operation, level, outcome, event->time);
 }
@@ -314,8 +310,8 @@ static void read_note(struct event_reader *reader, const struct wave_event *even
     struct trace_note note = {
         .time = event->time,
         .text = kept_text(reader, event->whole, "name"),
-        .statement = member(event->args, "statement") ? statement_of(reader, event->args) : TRACE_NONE,
-        .is_weak = cJSON_IsTrue(member(event->args, "weak")),
+        .statement = json_member(event->args, "statement") ? statement_of(reader, event->args) : TRACE_NONE,
+        .is_weak = cJSON_IsTrue(json_member(event->args, "weak")),
     };
     g_array_append_val(event->wave->notes, note);
 }
@@ -334,8 +330,9 @@ static void read_timed(struct event_reader *reader, const cJSON *whole,
         complain(reader, "the trace is damaged: an event belongs to no wave");
         return;
     }
-    read(reader, &(struct wave_event){whole, member(whole, "args"), reader->trace->waves->pdata[process - 1],
-                                      time_of(reader, whole, "ts")});
+    read(reader,
+         &(struct wave_event){whole, json_member(whole, "args"), reader->trace->waves->pdata[process - 1],
+                              time_of(reader, whole, "ts")});
 }
 
 static void read_by_category(struct event_reader *reader, const cJSON *event, const char *category)
@@ -354,9 +351,9 @@ static void read_by_category(struct event_reader *reader, const cJSON *event, co
             return;
         }
     if (g_str_equal(category, "finding"))
-        read_finding(reader, event, member(event, "args"));
+        read_finding(reader, event, json_member(event, "args"));
     else if (g_str_equal(category, "bar"))
-        read_bar(reader, event, member(event, "args"));
+        read_bar(reader, event, json_member(event, "args"));
 }
 
 static void read_metadata(struct event_reader *reader, const char *name, const cJSON *args)
@@ -374,16 +371,15 @@ static void read_metadata(struct event_reader *reader, const char *name, const c
 bool event_reader_take(struct event_reader *reader, const cJSON *event)
 {
     if (!reader->has_header) {
-        if (g_strcmp0(cJSON_GetStringValue(member(event, "name")), "wavesim_trace") == 0)
-            read_header(reader, member(event, "args"));
+        if (g_strcmp0(json_text(event, "name"), "wavesim_trace") == 0)
+            read_header(reader, json_member(event, "args"));
         else
             complain(reader, "this trace was not written by wavesim; Perfetto may open it");
         return !reader->complaint;
     }
-    const char *phase = string_of(reader, event, "ph"),
-               *category = cJSON_GetStringValue(member(event, "cat"));
+    const char *phase = string_of(reader, event, "ph"), *category = json_text(event, "cat");
     if (g_str_equal(phase, "M"))
-        read_metadata(reader, string_of(reader, event, "name"), member(event, "args"));
+        read_metadata(reader, string_of(reader, event, "name"), json_member(event, "args"));
     else if (g_str_equal(phase, "C"))
         read_timed(reader, event, read_sample);
     else if (category)

@@ -62,15 +62,12 @@ static bool take_document(struct span *rest, struct event_reader *reader, bool *
 static void complain_at(struct span text, struct span rest, const char *complaint, const char *path,
                         struct problems *problems)
 {
-    unsigned line = 1;
-    for (const char *at = text.start; at < rest.start; at++)
-        line += *at == '\n';
     bool is_on_last_line = rest.length == 0 || !memchr(rest.start, '\n', rest.length - 1);
     problems_add(problems, path, "%s (line %u)",
                  complaint         ? complaint
                  : is_on_last_line ? "the trace is truncated: the file ends before its JSON does"
                                    : "the trace is damaged: this is not valid JSON",
-                 line);
+                 span_line_number(text, rest.start));
 }
 
 struct trace *trace_read(GBytes *bytes, const char *path, struct problems *problems)

@@ -4,6 +4,7 @@
 #include "api/hip/reports.h"
 #include "api/hip/tasks/host_guard.h"
 #include "api/hip/tasks/stream_races.h"
+#include "isa/selection.h"
 #include "sim/findings/rules.h"
 #include "sim/launch_file/writing.h"
 #include "sim/run/machine/dispatch.h"
