@@ -6,6 +6,7 @@
 #include "isa/input/text_bundle.h"
 #include "isa/listing/aco_listing.h"
 #include "isa/listing/objdump_listing.h"
+#include "isa/llvm/llvm.h"
 #include "isa/macros/expansion.h"
 #include "isa/text/named_target.h"
 #include "isa/text/reader.h"
@@ -25,7 +26,14 @@ static struct program *read_assembly(const struct reading *reading, const struct
     struct program *program = assembly_read(assembly, &needs, reading->problems);
     if (program && reading->member)
         program->member = arena_strdup(&program->arena, reading->member);
-    return needs.what ? expansion_read(reading, assembly) : program;
+    if (!needs.what)
+        return program;
+    if (llvm_load(reading))
+        return expansion_read(reading, assembly);
+    problems_add_at(reading->problems, reading->path, needs.line,
+                    span_numbered_line(text_of(assembly->text), needs.line), (struct span){0},
+                    "LLVM is needed for %s", needs.what);
+    return NULL;
 }
 
 static struct program *read_by_kind(const struct reading *reading, const struct assembly *assembly)

@@ -49,7 +49,7 @@ def test_filler_counts_towards_a_branch():
 def test_without_llvm_it_goes_by_bounds():
     assert "was not assembled" in fix(far_branch(100), *NO_LLVM, status=0).stderr
     fix(far_branch(32767), *NO_LLVM, status=2)
-    fix(f"{GET_PC}{add(28)}{FAULT}s_setpc_b64 s[4:5]\ns_endpgm\n", *NO_LLVM, status=2)
+    fix(f"{GET_PC}{FETCH.format(32)}{FAULT}s_endpgm\n", *NO_LLVM, status=2)
     fix(f"{GET_PC}{add('on-here')}{FAULT}s_setpc_b64 s[4:5]\non:\ns_endpgm\n", *NO_LLVM, status=0)
 
 

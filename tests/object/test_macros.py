@@ -156,6 +156,12 @@ def test_finding_points_at_the_users_line(tmp_path, name):
     assert errors(report, "rule", "line") == [("missing-wait", line_of(FAULTS[name]))]
 
 
+def test_without_llvm_the_line_that_needs_it_is_named(tmp_path):
+    path = write(tmp_path / "k.s", FAULTS["number added to the PC"])
+    complaint = wavesim("check", "--llvm", "/nonexistent", path, status=2).stderr
+    assert "k.s:2: error: LLVM is needed for a number that is added to the PC" in complaint
+
+
 def test_finding_shows_the_expansion_and_the_line_in_the_macro(tmp_path):
     output = wavesim("check", write(tmp_path / "k.s", FAULTS["macro"]), status=1).stdout
     assert "v9, 4, v5" in output

@@ -24,8 +24,10 @@ s_setreg_b32 hwreg(HW_REG_MODE, 12, 8), s0 ; => stop=unsupported
 v_mov_b32 v1, 6
 s_set_vgpr_msb 0
 
-s_add_pc_i64 4
+s_add_pc_i64 .Lskipped-.Ladded
+.Ladded:
 s_trap 2
+.Lskipped:
 s_call_i64 s[30:31], .Lfunction
 s_branch .Lend
 .Lfunction:
