@@ -78,6 +78,12 @@ G_GNUC_PRINTF(4, 5)
 void finding_add_note(struct finding *finding, const struct program *program, uint32_t statement,
                       const char *format, ...);
 
+/* The finding's own is number 0, and its notes' follow. */
+static inline struct place *finding_place_at(struct finding *finding, unsigned number)
+{
+    return number ? &g_array_index(finding->notes, struct note, number - 1).place : &finding->place;
+}
+
 /* Gives the place the source line of this statement, if that has one. */
 void place_set_origin(struct place *place, const struct program *program, uint32_t statement);
 

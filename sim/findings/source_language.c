@@ -4,11 +4,13 @@
 
 static const struct source_language languages[] = {
     {{".hip", ".cu", ".cuh", ".cpp", ".cc", ".cxx", ".hpp"},
-     "block",
      "__syncthreads()",
-     "__threadfence_block()",
-     "__threadfence()"},
-    {{".cl"}, "work-group", "barrier()", "mem_fence()", "atomic_work_item_fence(..., memory_scope_device)"},
+     {"block", "__threadfence_block()"},
+     {"device", "__threadfence()"}},
+    {{".cl"},
+     "barrier()",
+     {"work-group", "mem_fence()"},
+     {"device", "atomic_work_item_fence(..., memory_scope_device)"}},
 };
 
 /* A header may be of either, so its callers are asked too. */
@@ -28,6 +30,12 @@ const struct source_language *language_of(const struct program *program, const s
 {
     const struct source_language *language = language_at(program, statement);
     return language ? language : language_at(program, kernel->entry);
+}
+
+char *missing_fence_advice(const struct source_scope *scope, const char *kind, const char *where)
+{
+    return g_strdup_printf("a %s-wide %s such as `%s` is missing %s this", scope->name, kind, scope->fence,
+                           where);
 }
 
 void finding_advise_in_source(struct finding *finding, const struct program *program, uint32_t statement,

@@ -5,8 +5,19 @@
 
 struct source_language {
     const char *suffixes[10];
-    const char *workgroup, *barrier, *workgroup_fence, *device_fence;
+    const char *barrier;
+    struct source_scope {
+        const char *name, *fence;
+    } workgroup, device;
 };
+
+static inline const struct source_scope *language_scope(const struct source_language *language, bool is_local)
+{
+    return is_local ? &language->workgroup : &language->device;
+}
+
+/* `kind` is "release" or "acquire", and `where` is "before" or "after". The caller frees the result. */
+char *missing_fence_advice(const struct source_scope *scope, const char *kind, const char *where);
 
 /* HIP or OpenCL, if line tables say so of the statement or of its kernel. Otherwise NULL. */
 const struct source_language *language_of(const struct program *program, const struct function *kernel,

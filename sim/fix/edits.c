@@ -1,5 +1,7 @@
 #include "sim/fix/edits.h"
 
+#include "base/sorted.h"
+
 enum { CONTEXT_LINES = 3 };
 
 enum change_kind { INSERT_BEFORE, REPLACE, INSERT_AFTER };
@@ -55,7 +57,7 @@ void edits_replace(struct edits *edits, uint32_t line, struct span old, const ch
 static int compare_changes(const void *left, const void *right)
 {
     const struct line_change *a = left, *b = right;
-    return a->line != b->line ? (a->line > b->line) - (a->line < b->line) : (int)a->kind - (int)b->kind;
+    return a->line != b->line ? COMPARE(a->line, b->line) : COMPARE(a->kind, b->kind);
 }
 
 /* With its line break. */

@@ -206,7 +206,7 @@ static void lower_atomic(struct sequence_builder *builder, const struct source_a
                                : access->kind == LOWER_STORE ? table->store
                                                              : table->rmw;
     bool is_marked = access->ordering != ORDERING_UNORDERED && builder->reach != REACH_WAVE;
-    bool returns = access->kind == LOWER_LOAD || (access->kind != LOWER_STORE && !access->discards_result);
+    bool returns = source_access_returns(access);
     unsigned ordered = access->is_one_as ? access->spaces : ADDRESS_SPACES_ATOMIC;
 
     if (access->kind == LOWER_LOAD && builder->ordering == ORDERING_SEQ_CST)

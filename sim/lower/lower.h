@@ -70,6 +70,11 @@ struct sequence lower_fence(const struct lowering *lowering, struct fence fence)
 const char *access_objection(const struct lowering *lowering, const struct source_access *access);
 struct sequence lower_access(const struct lowering *lowering, const struct source_access *access);
 
+static inline bool source_access_returns(const struct source_access *access)
+{
+    return access->kind == LOWER_LOAD || (access->kind != LOWER_STORE && !access->discards_result);
+}
+
 /* One instruction serves both outcomes of a compare-and-swap, so it has the stronger of their orderings. */
 enum ordering access_ordering(const struct source_access *access);
 

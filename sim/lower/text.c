@@ -39,7 +39,7 @@ char *access_example(const struct lowering *lowering, const struct source_access
 {
     enum generation generation = lowering->generation;
     bool renamed = generation >= GENERATION_GFX11;
-    bool returns = access->kind == LOWER_LOAD || (access->kind != LOWER_STORE && !access->discards_result);
+    bool returns = source_access_returns(access);
     if (access->spaces == ADDRESS_SPACE_LDS)
         return lds_example(renamed, access, returns);
 

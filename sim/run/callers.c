@@ -39,20 +39,14 @@ static void attach(struct gpu *gpu, void *wanted)
     gpu->heeds_everything = true;
 }
 
-/* The finding's own is number 0, and its notes' follow. */
-static struct place *place_at(struct finding *finding, unsigned number)
-{
-    return number ? &g_array_index(finding->notes, struct note, number - 1).place : &finding->place;
-}
-
 static void name_callers(struct finding *finding, const struct program *program, GHashTable *wanted)
 {
     bool has_listed = false;
     for (unsigned i = 0, count = finding->notes->len; i <= count; i++) {
-        void *statement = GUINT_TO_POINTER(place_at(finding, i)->statement);
+        void *statement = GUINT_TO_POINTER(finding_place_at(finding, i)->statement);
         const struct caller_list *list = g_hash_table_lookup(wanted, statement);
         if (list && list->count == 1)
-            place_set_origin(place_at(finding, i), program, list->calls[0]);
+            place_set_origin(finding_place_at(finding, i), program, list->calls[0]);
         for (unsigned k = 0; list && list->count > 1 && !has_listed && k < list->count; k++)
             finding_add_note(finding, program, list->calls[k], "this is one of the calls that lead to %s",
                              program_function_at(program, GPOINTER_TO_UINT(statement))->title);
@@ -69,7 +63,7 @@ void findings_name_callers(const struct run_log *log, const struct function *ker
     for (unsigned i = 0; i < log->findings->len; i++) {
         struct finding *finding = log->findings->pdata[i];
         for (unsigned k = 0; k <= finding->notes->len; k++) {
-            const struct place *place = place_at(finding, k);
+            const struct place *place = finding_place_at(finding, k);
             if (place->statement != NO_STATEMENT && place_has_source(place) &&
                 source_is_installed(place->origin_file) &&
                 program_function_at(log->program, place->statement) != kernel)

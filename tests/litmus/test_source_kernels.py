@@ -37,10 +37,10 @@ def notes(output):
 
 
 @pytest.mark.parametrize("orders, line, advice, repair", [
-    ((RELAXED, "DEVICE", RELEASE), 8, f"an acquire for the device, such as {FENCE}, is missing after this",
+    ((RELAXED, "DEVICE", RELEASE), 8, f"a device-wide acquire such as {FENCE} is missing after this",
      f"{FENCE} before k.cl:9"),
     # The two stores make a clause, which has the line of the first.
-    ((ACQUIRE, "DEVICE", RELAXED), 9, f"a release for the device, such as {FENCE}, is missing after this",
+    ((ACQUIRE, "DEVICE", RELAXED), 9, f"a device-wide release such as {FENCE} is missing after this",
      f"{FENCE} after k.cl:9"),
     ((ACQUIRE, "GROUP", RELEASE), 8, "make both accesses atomic at the device's scope",
      "an atomic or fence of the device's scope at k.cl:8"),
@@ -189,7 +189,7 @@ def test_unoptimised_code_is_told_by_the_lines_that_call_a_header(tmp_path):
     launch = [write(tmp_path / "k.hip", text), "-I", tmp_path / "include", "--clang-option=-O0"]
     output = explore(*launch, "--grid", 2, "--block", 1, "--arg", "buffer:1K", status=1)
     assert re.findall(r"from (\S+)\)", output)[:3] == ["k.hip:3", "k.hip:5", "k.hip:3"]
-    assert (5, "a release for the device, such as `__threadfence()`, is missing before this") in notes(output)
+    assert (5, "a device-wide release such as `__threadfence()` is missing before this") in notes(output)
     output = explore(*launch, "--grid", 1, "--block", 2, "--arg", "buffer:1K", status=1)
     assert re.match(r".*k.hip:3:\d+: error: .*possible-hang", output) and "swap.h" not in output
 
@@ -198,4 +198,4 @@ def test_the_waits_that_clang_22_leaves_out_on_gfx1250_neither_fail_a_lock_nor_h
     output = source(tmp_path, LOCK.format(ACQUIRE, "DEVICE", RELEASE), "--target", "gfx1250", status=0)
     assert PROVED in output and ("warning" in output) == ("LLVM 23 adds the waits" in output)
     output = source(tmp_path, LOCK.format(RELAXED, "DEVICE", RELEASE), "--target", "gfx1250")
-    assert rules(output) == ["stale-read"] and "an acquire for the device" in output
+    assert rules(output) == ["stale-read"] and "device-wide acquire" in output

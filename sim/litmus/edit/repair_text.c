@@ -12,7 +12,7 @@ static char *source_change(const struct litmus_test *test, const struct edit *ed
                                                 : edit->needs == USES_LDS || edit->scope == SCOPE_SE);
     if (edit->kind == EDIT_RESCOPE)
         return g_strdup_printf("an atomic or fence of the %s's scope at ",
-                               is_local ? language->workgroup : "device");
+                               language_scope(language, is_local)->name);
     if (edit->needs & (USES_ASYNC | USES_TENSOR))
         return g_strdup_printf("`__builtin_amdgcn_s_wait_%scnt(0)` before ",
                                edit->needs == USES_ASYNC ? "async" : "tensor");
@@ -20,7 +20,7 @@ static char *source_change(const struct litmus_test *test, const struct edit *ed
     if (action == ACTION_BARRIER_SIGNAL)
         is_local |= edit->inserts_wait;
     bool is_in_clause = clause_hides_line(test->threads[0].program, edit_index(test, edit));
-    return g_strdup_printf("`%s` %s ", is_local ? language->workgroup_fence : language->device_fence,
+    return g_strdup_printf("`%s` %s ", language_scope(language, is_local)->fence,
                            is_in_clause            ? "after"
                            : action == ACTION_WAIT ? "at"
                                                    : "before");
@@ -65,11 +65,12 @@ void repair_write(const struct model *model, const GArray *edits, GString *out)
         const struct edit *edit = edit_at(edits, i);
         if (!edit->is_applied)
             continue;
-        if (edit->kind == EDIT_RESCOPE)
+        if (edit->kind == EDIT_RESCOPE) {
             g_string_append_printf(out, "  widen to scope:%s at ", scope_name(edit->scope));
-        else
-            g_string_append_printf(out, "  insert `%s%s%s` before ", edit->instruction,
-                                   edit->scope ? " scope:" : "", edit->scope ? scope_name(edit->scope) : "");
+        } else {
+            edit_write_instruction(edit, span_of(""), g_string_append(out, "  insert `"));
+            g_string_append(out, "` before ");
+        }
         edit_write_place(test, edit, out);
         g_string_append_c(out, '\n');
     }

@@ -27,17 +27,16 @@ static void advise(const struct adviser *adviser, uint32_t statement, const char
         finding_add_note(adviser->finding, adviser->program, statement, "%s", advice);
 }
 
-/* `kind` is "a release" or "an acquire". */
+/* `kind` is "release" or "acquire". */
 static void advise_fence(const struct adviser *adviser, uint32_t statement, const char *kind,
                          const char *where, bool is_local)
 {
     const struct source_language *language = adviser->language;
-    if (language)
-        advise(adviser, statement, "%s for the %s, such as `%s`, is missing %s this", kind,
-               is_local ? language->workgroup : "device",
-               is_local ? language->workgroup_fence : language->device_fence, where);
-    else
-        advise(adviser, statement, "%s is missing %s this; --repair says which instructions", kind, where);
+    g_autofree char *advice =
+        language
+            ? missing_fence_advice(language_scope(language, is_local), kind, where)
+            : g_strdup_printf("the %s is missing %s this; --repair says which instructions", kind, where);
+    advise(adviser, statement, "%s", advice);
 }
 
 /* The last write with which the wave whose access is still in flight has overtaken one, or NULL. */
@@ -89,7 +88,7 @@ static struct barrier_passage passage_of_barriers(const struct adviser *adviser)
             passage.signal = event->statement;
         passage.uses_others |= event->kind == EVENT_BARRIER_REQUEST;
     }
-    passage.is_passed = (adviser->model->peers[fault->thread] >> fault->other_thread & 1) &&
+    passage.is_passed = model_are_peers(adviser->model, fault->thread, fault->other_thread) &&
                         barriers_passed(witness, fault->thread, witness->happenings->len) > signals_before;
     for (unsigned i = 0; i < witness->steps->len; i++) {
         const struct weakness *order = &witness_step(witness, i)->order;
@@ -107,7 +106,7 @@ static bool is_between_workgroups(const struct request *request)
 static bool is_abreast(const struct adviser *adviser, unsigned wave, unsigned peer, unsigned happenings_end)
 {
     const struct witness *witness = adviser->witness;
-    return (adviser->model->peers[wave] >> peer & 1) &&
+    return model_are_peers(adviser->model, wave, peer) &&
            barriers_passed(witness, peer, happenings_end) ==
                barriers_passed(witness, wave, witness->happenings->len);
 }
@@ -175,7 +174,7 @@ static bool advise_on_peers(const struct adviser *adviser)
 static void advise_on_race(const struct adviser *adviser)
 {
     const struct obstacle *fault = adviser->fault;
-    bool is_local = adviser->model->peers[fault->thread] >> fault->other_thread & 1;
+    bool is_local = model_are_peers(adviser->model, fault->thread, fault->other_thread);
     bool is_copy = opcode_copies(adviser->program->statements[fault->other_statement].instruction->opcode);
     const struct witness_step *write = early_write(adviser);
     struct barrier_passage passage = passage_of_barriers(adviser);
@@ -187,7 +186,7 @@ static void advise_on_race(const struct adviser *adviser)
                : place_space(fault->place) == SPACE_LDS ? "a fence for LDS"
                                                         : "a fence for global memory");
     else if (write && !is_copy)
-        advise_fence(adviser, write->cited, "a release",
+        advise_fence(adviser, write->cited, "release",
                      adviser->language && clause_hides_line(adviser->program, write->cited) ? "after"
                                                                                             : "before",
                      is_local);
@@ -212,13 +211,13 @@ static void advise_on_stale_read(const struct adviser *adviser)
         const struct witness_step *step = witness_step(adviser->witness, i);
         if (step->move.kind < MOVE_COMPLETE && step->request.returns && !step->request.is_data &&
             step->request.path != PATH_LDS && step->request.statement != fault->statement &&
-            (adviser->model->peers[fault->thread] >> step->move.thread & 1)) {
-            advise_fence(adviser, step->cited, "an acquire", "after", false);
+            model_are_peers(adviser->model, fault->thread, step->move.thread)) {
+            advise_fence(adviser, step->cited, "acquire", "after", false);
             return;
         }
     }
     if (fault->level == CACHE_GL0)
-        advise_fence(adviser, witness_cited(adviser->witness, fault->thread, fault->statement), "an acquire",
+        advise_fence(adviser, witness_cited(adviser->witness, fault->thread, fault->statement), "acquire",
                      "before", true);
 }
 
@@ -245,7 +244,7 @@ static const struct witness_step *last_change(const struct adviser *adviser, uns
     for (unsigned i = adviser->witness->steps->len; i-- > 0;) {
         const struct witness_step *step = witness_step(adviser->witness, i);
         if (step_changes_memory(step) && byte_set_has(step->request.transfer->bytes, place) &&
-            (place_space(place) != SPACE_LDS || (adviser->model->peers[thread] >> step->move.thread & 1)))
+            (place_space(place) != SPACE_LDS || model_are_peers(adviser->model, thread, step->move.thread)))
             return step;
     }
     return NULL;
@@ -305,7 +304,7 @@ void witness_advise(const struct witness *witness, struct finding *finding)
                               barrier};
     /* A finding may stand at either of two accesses. */
     for (unsigned i = 0; i <= finding->notes->len; i++) {
-        struct place *place = i ? &g_array_index(finding->notes, struct note, i - 1).place : &finding->place;
+        struct place *place = finding_place_at(finding, i);
         bool is_other = fault->kind >= OBSTACLE_RACE && place->statement == fault->other_statement &&
                         (i || fault->statement != fault->other_statement);
         cite_caller(&adviser, place,
@@ -316,7 +315,7 @@ void witness_advise(const struct witness *witness, struct finding *finding)
     if (witness_hangs(witness))
         advise_on_hang(&adviser);
     else if (fault->level == CACHE_GL2 && adviser.language)
-        advise_fence(&adviser, fault->other_statement, "a release", "after", false);
+        advise_fence(&adviser, fault->other_statement, "release", "after", false);
     else if (fault->kind == OBSTACLE_STALE_READ && adviser.language)
         advise_on_stale_read(&adviser);
     else if (fault->kind == OBSTACLE_RACE && fault->level != CACHE_GL2 &&

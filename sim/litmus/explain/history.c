@@ -2,6 +2,7 @@
 
 #include "sim/exec/access.h"
 #include "sim/litmus/threads/evaluator.h"
+#include "sim/run/races/intent/spelling.h"
 #include "traces/user_source.h"
 
 enum { MOST_EVENTS_IN_TRIP = 256 };
@@ -35,8 +36,7 @@ static uint64_t *lanes_that_tried(struct wave_history *history, uint64_t place, 
 static void note_read(struct wave_history *history, uint32_t statement, const struct access *access,
                       enum space space)
 {
-    enum stem operation = history->automaton->program->statements[statement].instruction->opcode->operation;
-    bool exchanges = operation == STEM_SWAP || operation == STEM_COMPARE_SWAP;
+    bool exchanges = opcode_exchanges(history->automaton->program->statements[statement].instruction->opcode);
     history->poll = (struct endless_poll){statement};
     FOR_EACH_LANE(lane, access->parts[0].lanes[space]) {
         uint64_t place = place_of(space, access->parts[0].address[lane]);

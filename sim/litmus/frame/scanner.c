@@ -18,12 +18,10 @@ bool scanner_fail(struct scanner *scanner, struct span culprit, const char *form
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    uint32_t number = 0;
-    struct span line = {scanner->text.start, 0};
-    for (struct span rest = scanner->text; rest.start <= culprit.start && span_next_line(&rest, &line);)
-        number++;
+    uint32_t number = span_line_number(scanner->text, culprit.start);
+    struct span line = scanner->text.length ? span_numbered_line(scanner->text, number) : scanner->text;
     const char *start = MIN(culprit.start, span_end(line));
-    problems_add_at(scanner->problems, scanner->path, MAX(number, 1), line,
+    problems_add_at(scanner->problems, scanner->path, number, line,
                     span_between(start, MIN(span_end(culprit), span_end(line))), "%s", message);
     scanner->failed = true;
     return false;

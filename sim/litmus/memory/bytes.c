@@ -1,5 +1,7 @@
 #include "sim/litmus/memory/bytes.h"
 
+#include "base/sorted.h"
+
 /* A store's root lists its buckets, and a bucket its lines in order, so that a write copies little. */
 enum { BUCKET_COUNT = 32 };
 
@@ -44,8 +46,7 @@ void byte_list_add(GArray *list, uint64_t place, unsigned size)
 
 int compare_places(const void *a, const void *b)
 {
-    uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
-    return (first > second) - (first < second);
+    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
 }
 
 const struct byte_set *byte_set_take(struct byte_tables *tables, GArray *list)

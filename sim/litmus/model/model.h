@@ -181,6 +181,11 @@ static inline bool model_has_ended(const struct model *model, unsigned thread)
     return model_node(model, thread)->statement == model->test->threads[thread].program->statement_count;
 }
 
+static inline bool model_are_peers(const struct model *model, unsigned a, unsigned b)
+{
+    return model->peers[a] >> b & 1;
+}
+
 static inline bool model_has_mates(const struct model *model, unsigned thread)
 {
     return model->mates[thread] != 1U << thread;

@@ -53,11 +53,8 @@ static void report_samples(const struct test_reporter *reporter)
 static void write_racing_access(const struct litmus_test *test, const struct language_race *race,
                                 unsigned index, const char *severity, GString *out)
 {
-    const char *text = text_of(test->source_text).start;
-    struct span before = {text, race->accesses[index].offset + 1}, line;
-    unsigned number = 0;
-    while (span_next_line(&before, &line))
-        number++;
+    struct span text = text_of(test->source_text);
+    uint32_t number = span_line_number(text, text.start + race->accesses[index].offset);
     g_string_append_printf(out, "%s:%u: %s: P%u's %s %s %s", test->source_path, number, severity,
                            race->accesses[index].thread, race->accesses[index].is_atomic ? "atomic" : "plain",
                            race->accesses[index].writes ? "write to" : "read of",

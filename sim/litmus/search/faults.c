@@ -122,10 +122,10 @@ static struct finding *narrow_scope_finding(const struct model *model, struct ob
     note_other_access(model, &fault, finding);
     const struct source_language *language = litmus_language(model->test, fault.statement);
     if (language)
-        finding_advise_in_source(finding, program, fault.statement, "make %s atomic at the %s's scope",
-                                 are_both ? "both accesses" : "this access",
-                                 model->peers[fault.thread] >> fault.other_thread & 1 ? language->workgroup
-                                                                                      : "device");
+        finding_advise_in_source(
+            finding, program, fault.statement, "make %s atomic at the %s's scope",
+            are_both ? "both accesses" : "this access",
+            language_scope(language, model_are_peers(model, fault.thread, fault.other_thread))->name);
     return finding;
 }
 

@@ -141,7 +141,7 @@ unsigned read_roles(struct model *model, unsigned thread, uint32_t statement, ui
         return roles;
     const struct thread_event *issue = __atomic_load_n(&site->issue, __ATOMIC_ACQUIRE);
     const struct byte_set *polled = issue->accessed;
-    enum stem operation = automaton->program->statements[statement].instruction->opcode->operation;
+    const struct opcode *opcode = automaton->program->statements[statement].instruction->opcode;
     roles = ROLE_KNOWN;
     if (request_is_copy(issue->requests))
         return roles;
@@ -149,7 +149,7 @@ unsigned read_roles(struct model *model, unsigned thread, uint32_t statement, ui
                     access_spelling(model, statement) != SPELT_PLAIN;
     if (issue->requests->returns)
         roles |= roles_in_loops(automaton, statement, written) | (acquires ? ROLE_ACQUIRE : 0) |
-                 (operation == STEM_SWAP || operation == STEM_COMPARE_SWAP ? ROLE_EXCHANGE : 0);
+                 (opcode_exchanges(opcode) ? ROLE_EXCHANGE : 0);
     __atomic_store_n(&site->roles, roles, __ATOMIC_RELAXED);
     return roles;
 }

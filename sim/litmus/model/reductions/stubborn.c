@@ -26,7 +26,7 @@ static bool conflicts_nearby(const struct model *model, const struct agent *step
                              const struct agent *other)
 {
     const struct location_use *a = &stepping->next, *b = &other->all;
-    if (!(model->peers[stepping->thread] >> other->thread & 1))
+    if (!model_are_peers(model, stepping->thread, other->thread))
         return (contested(a, b) & ~model->lds_homes) || (a->cached & b->cached) || (a->queues & b->queues);
     if (stepping->holds_barrier && other->kind == AGENT_THREAD)
         b = &other->next;

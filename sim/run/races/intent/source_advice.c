@@ -47,9 +47,8 @@ static char *advice_for(const struct race_evidence *evidence, const struct acces
                         enum race_verdict verdict, const struct source_language *language, uint32_t *place)
 {
     const struct program *program = evidence->code->program;
-    uint32_t waves = evidence->launch->waves_per_workgroup;
-    bool is_local = conflict->earlier.wave / waves == conflict->later.wave / waves;
-    const char *fence = is_local ? language->workgroup_fence : language->device_fence;
+    bool is_local = conflict_is_local(evidence, conflict);
+    const struct source_scope *scope = language_scope(language, is_local);
     enum milestone done = conflict->earlier.site.milestone;
     if (verdict == VERDICT_UNWAITED && milestone_is_of_copies(done))
         return g_strdup_printf(
@@ -60,20 +59,17 @@ static char *advice_for(const struct race_evidence *evidence, const struct acces
     switch (verdict) {
     case VERDICT_NARROW:
     case VERDICT_NARROW_STORE:
-        return g_strdup_printf("make this access atomic at the %s's scope",
-                               is_local ? language->workgroup : "device");
+        return g_strdup_printf("make this access atomic at the %s's scope", scope->name);
     case VERDICT_UNWAITED:
-        return g_strdup_printf("a release such as `%s` is missing before this", fence);
+        return missing_fence_advice(scope, "release", "before");
     case VERDICT_STALE:
         *place = conflict->acquire;
-        return *place == NO_STATEMENT
-                   ? NULL
-                   : g_strdup_printf("an acquire such as `%s` is missing after this", fence);
+        return *place == NO_STATEMENT ? NULL : missing_fence_advice(scope, "acquire", "after");
     default:
         return is_local
                    ? advise_on_barrier(program, conflict, language->barrier)
                    : g_strdup_printf("`%s` does not order two %ss: use atomics, or a launch for each step",
-                                     language->barrier, language->workgroup);
+                                     language->barrier, language->workgroup.name);
     }
 }
 

@@ -17,3 +17,10 @@ static inline bool opcode_can_be_atomic(const struct opcode *opcode)
     return opcode->access.count == 1 && opcode->access.size <= sizeof(uint64_t) &&
            opcode->unit != UNIT_SMEM && !opcode_copies(opcode);
 }
+
+/* Whether it is an atomic with which locks are taken. */
+static inline bool opcode_exchanges(const struct opcode *opcode)
+{
+    return opcode->operation == STEM_SWAP || opcode->operation == STEM_COMPARE_SWAP ||
+           opcode->operation == STEM_COND_SWAP;
+}

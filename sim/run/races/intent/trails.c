@@ -173,8 +173,9 @@ static uint64_t lanes_overwritten(const struct operand_use *use, const struct wa
                : wave_exec(wave);
 }
 
-bool trail_follow(struct value_trail *trail, const struct instruction *instruction, const struct wave *wave,
-                  const GArray *all)
+/* Through registers only. */
+static bool trail_follow(struct value_trail *trail, const struct instruction *instruction,
+                         const struct wave *wave, const GArray *all)
 {
     uint64_t passed[] = {read_by(trail, instruction, wave, all),
                          instruction->dual ? read_by(trail, instruction->dual, wave, all) : 0};

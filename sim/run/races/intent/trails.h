@@ -35,10 +35,7 @@ static inline bool atomic_may_follow_peek(enum stem operation)
 
 struct value_trail trail_new(unsigned reg, uint64_t lanes);
 /* The wave is about to execute the instruction. Returns whether any of the value is still held and unused.
- * `all` has the wave's trails, this one too. */
-bool trail_follow(struct value_trail *trail, const struct instruction *instruction, const struct wave *wave,
-                  const GArray *all);
-
-/* The same, but through scratch memory too, where code that is not optimised keeps every variable. */
+ * `all` has the wave's trails, this one too. It follows through scratch memory, where code that is not
+ * optimised keeps every variable. */
 bool trail_follow_operation(struct value_trail *trail, const struct operation *operation, struct wave *wave,
                             const GArray *all);

@@ -23,11 +23,10 @@ static bool is_acquire_load(const struct race_evidence *evidence, const struct r
 /* Whether it reads a flag or takes a lock. */
 static bool reads_flag(const struct race_evidence *evidence, const struct record_site *site)
 {
-    enum stem operation = opcode_at(evidence, site->statement)->operation;
     if (roles_poll(&evidence->roles, site->statement))
         return true;
     if (site->kind == ACCESS_ATOMIC)
-        return operation == STEM_SWAP || operation == STEM_COMPARE_SWAP || operation == STEM_COND_SWAP;
+        return opcode_exchanges(opcode_at(evidence, site->statement));
     return site->kind == ACCESS_LOAD && is_acquire_load(evidence, site);
 }
 
@@ -181,7 +180,7 @@ static enum race_verdict verdict_on_atomics(const struct race_evidence *evidence
                                             const struct access_conflict *conflict)
 {
     const struct conflict_side *narrow = narrow_side(evidence, conflict);
-    const struct conflict_side *other = narrow == &conflict->earlier ? &conflict->later : &conflict->earlier;
+    const struct conflict_side *other = other_side(conflict, narrow);
     if (reach_of(evidence, &narrow->site) >= conflict->needed)
         return is_volatile(evidence, &narrow->site) && is_volatile(evidence, &other->site) ? VERDICT_VOLATILE
                                                                                            : VERDICT_HARMLESS;

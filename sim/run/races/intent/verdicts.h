@@ -35,3 +35,17 @@ const struct conflict_side *narrow_side(const struct race_evidence *evidence,
 
 /* Whether a wave can go from one statement to the other within a function, and pass no barrier. */
 bool follows_without_barrier(const struct program *program, uint32_t from, uint32_t to);
+
+static inline const struct conflict_side *other_side(const struct access_conflict *conflict,
+                                                     const struct conflict_side *side)
+{
+    return side == &conflict->earlier ? &conflict->later : &conflict->earlier;
+}
+
+/* Whether its waves are of one workgroup. */
+static inline bool conflict_is_local(const struct race_evidence *evidence,
+                                     const struct access_conflict *conflict)
+{
+    uint32_t waves = evidence->launch->waves_per_workgroup;
+    return conflict->earlier.wave / waves == conflict->later.wave / waves;
+}

@@ -52,19 +52,12 @@ static struct wave_phrase wave_of(const struct conflict_telling *telling, const 
 
 static bool crosses_workgroups(const struct conflict_telling *telling)
 {
-    return telling->conflict->earlier.wave / telling->evidence->launch->waves_per_workgroup !=
-           telling->conflict->later.wave / telling->evidence->launch->waves_per_workgroup;
+    return !conflict_is_local(telling->evidence, telling->conflict);
 }
 
 static const char *others(const struct conflict_telling *telling)
 {
     return crosses_workgroups(telling) ? "another workgroup" : "another wave";
-}
-
-static const struct conflict_side *other_side(const struct access_conflict *conflict,
-                                              const struct conflict_side *side)
-{
-    return side == &conflict->earlier ? &conflict->later : &conflict->earlier;
 }
 
 static void note_access(const struct conflict_telling *telling, struct finding *finding,
