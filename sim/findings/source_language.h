@@ -16,7 +16,7 @@ static inline const struct source_scope *language_scope(const struct source_lang
     return is_local ? &language->workgroup : &language->device;
 }
 
-/* `kind` is "release" or "acquire", and `where` is "before" or "after". The caller frees the result. */
+/* `kind` is such as "release", and `where` is "before" or "after". The caller frees the result. */
 char *missing_fence_advice(const struct source_scope *scope, const char *kind, const char *where);
 
 /* HIP or OpenCL, if line tables say so of the statement or of its kernel. Otherwise NULL. */

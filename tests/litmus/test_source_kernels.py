@@ -72,6 +72,16 @@ def test_a_scope_that_is_too_narrow_is_reported_where_it_is(tmp_path):
         assert re.search(r"k.cl:8:\d+: error: .* and needs scope:SCOPE_DEV", source(tmp_path, body))
 
 
+@pytest.mark.parametrize("target", ["gfx1201", "gfx1250"])
+def test_a_read_that_overtakes_a_flag_needs_more_than_a_release(tmp_path, target):
+    body = f"""atomic_store_explicit(flag + group, 1, {RELEASE}, DEVICE);
+        if (!atomic_load_explicit(flag + 1 - group, {ACQUIRE}, DEVICE))
+            *data += 1;"""
+    advice = f"a device-wide seq_cst fence such as {FENCE} is missing {} this"
+    found = notes(source(tmp_path, body, "--target", target, block=1))
+    assert found & {(7, advice.format("after")), (8, advice.format("before"))}
+
+
 def test_a_barrier_that_lacks_its_fence_is_named(tmp_path):
     body = "data[item] = 1;\n__builtin_amdgcn_s_barrier();\ndata[item ^ 32] = 2;"
     advice = "this barrier does not wait for that access: it needs a fence for global memory"

@@ -27,11 +27,11 @@ static void advise(const struct adviser *adviser, uint32_t statement, const char
         finding_add_note(adviser->finding, adviser->program, statement, "%s", advice);
 }
 
-/* `kind` is "release" or "acquire". */
 static void advise_fence(const struct adviser *adviser, uint32_t statement, const char *kind,
                          const char *where, bool is_local)
 {
     const struct source_language *language = adviser->language;
+    where = language && clause_hides_line(adviser->program, statement) ? "after" : where;
     g_autofree char *advice =
         language
             ? missing_fence_advice(language_scope(language, is_local), kind, where)
@@ -46,6 +46,19 @@ static const struct witness_step *early_write(const struct adviser *adviser)
         const struct witness_step *step = witness_step(adviser->witness, i);
         if (step->order.kind == WEAK_OVERTAKES && request_writes(&step->request) &&
             step->move.thread == adviser->fault->other_thread)
+            return step;
+    }
+    return NULL;
+}
+
+/* A read that has overtaken its wave's write of a flag, which no release or acquire prevents; or NULL. Only
+ * in a shortest witness is that known to matter. */
+static const struct witness_step *early_read(const struct witness *witness)
+{
+    for (unsigned i = 0; i < witness->steps->len && witness->is_shortest; i++) {
+        const struct witness_step *step = witness_step(witness, i);
+        if (step->order.kind == WEAK_OVERTAKES && step->request.kind == REQUEST_LOAD &&
+            request_writes(&step->order.other) && !step->order.other.is_data)
             return step;
     }
     return NULL;
@@ -176,7 +189,7 @@ static void advise_on_race(const struct adviser *adviser)
     const struct obstacle *fault = adviser->fault;
     bool is_local = model_are_peers(adviser->model, fault->thread, fault->other_thread);
     bool is_copy = opcode_copies(adviser->program->statements[fault->other_statement].instruction->opcode);
-    const struct witness_step *write = early_write(adviser);
+    const struct witness_step *write = early_write(adviser), *read = early_read(adviser->witness);
     struct barrier_passage passage = passage_of_barriers(adviser);
     uint32_t own = witness_cited(adviser->witness, fault->thread, fault->statement);
     if (passage.signal != NO_STATEMENT && passage.is_passed)
@@ -186,10 +199,9 @@ static void advise_on_race(const struct adviser *adviser)
                : place_space(fault->place) == SPACE_LDS ? "a fence for LDS"
                                                         : "a fence for global memory");
     else if (write && !is_copy)
-        advise_fence(adviser, write->cited, "release",
-                     adviser->language && clause_hides_line(adviser->program, write->cited) ? "after"
-                                                                                            : "before",
-                     is_local);
+        advise_fence(adviser, write->cited, "release", "before", is_local);
+    else if (read)
+        advise_fence(adviser, read->cited, "seq_cst fence", "before", is_local);
     else if (!is_local && !passage.uses_others && advise_on_peers(adviser))
         return;
     else if (witness_culprit(adviser->witness) || passage.uses_others)
