@@ -77,7 +77,7 @@ def test_a_read_that_overtakes_a_flag_needs_more_than_a_release(tmp_path, target
     body = f"""atomic_store_explicit(flag + group, 1, {RELEASE}, DEVICE);
         if (!atomic_load_explicit(flag + 1 - group, {ACQUIRE}, DEVICE))
             *data += 1;"""
-    advice = f"a device-wide seq_cst fence such as {FENCE} is missing {} this"
+    advice = f"a device-wide seq_cst fence such as {FENCE} is missing {{}} this"
     found = notes(source(tmp_path, body, "--target", target, block=1))
     assert found & {(7, advice.format("after")), (8, advice.format("before"))}
 
