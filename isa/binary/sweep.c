@@ -107,6 +107,14 @@ static bool is_at_padding(const struct sweep *sweep, uint32_t stop)
     return sweep->address + WORD_SIZE <= stop && word_is_padding(word_at(sweep, sweep->address));
 }
 
+static bool is_all_padding(const struct sweep *sweep, uint32_t stop)
+{
+    uint32_t at = sweep->address;
+    while (at + WORD_SIZE <= stop && word_is_padding(word_at(sweep, at)))
+        at += WORD_SIZE;
+    return at == stop;
+}
+
 static void skip_padding(struct sweep *sweep, uint32_t stop)
 {
     uint32_t start = sweep->address;
@@ -193,7 +201,8 @@ static void sweep_section(struct sweep *sweep, const struct section *section)
         uint32_t stop = next ? MIN(next->address, end) : end;
         /* An instruction may run over a label, which can point at its literal, but not into a function. */
         uint32_t limit = next && next->landmark.kind == LANDMARK_FUNCTION ? stop : end;
-        if (sweep->address > before && !sweep->in_function) /* Data may be padded too. */
+        /* Data may be padded too, and so is a linked file that had no code. */
+        if (!sweep->in_function && (sweep->address > before || (limit < end && is_all_padding(sweep, stop))))
             skip_padding(sweep, stop);
         sweep_stretch(sweep, sweep->function_end ? MIN(stop, sweep->function_end) : stop, limit);
         if (sweep->function_end && sweep->address >= sweep->function_end) {

@@ -148,6 +148,10 @@ static char *describe_order(const struct hazard_writer *writer, const struct haz
     if (hazard->is_disputed && hazard->stream >= STREAM_SOURCES_DS)
         return g_strdup_printf("XCNT shows that its address is translated, but LLVM waits on %s too",
                                counter);
+    if (hazard->is_disputed && hazard->stream == STREAM_FLAT_VM)
+        return g_strdup_printf(
+            "LLVM counts on %s being full of younger accesses, but flat ones that go to LDS may overtake it",
+            counter);
     if (hazard->is_disputed)
         return g_strdup_printf(
             "LLVM takes it to be in order with other kinds of operation, which %s does not promise", counter);

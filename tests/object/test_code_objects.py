@@ -108,6 +108,12 @@ def test_padding_and_data_are_not_instructions(tmp_path):
     assert (summary["kernels"], summary["instructions"]) == (2, 3)
 
 
+def test_padding_before_the_first_function_is_not_another(tmp_path):
+    text = ".fill 256, 4, 0xbf800000\n.type k,@function\nk:\ns_nop 0\ns_nop 1\ns_endpgm\n"
+    summary = check(forms.assemble(text, tmp_path / "k.o"), status=0)["summary"]
+    assert (summary["kernels"], summary["instructions"]) == (1, 3)
+
+
 def test_branch_into_an_instruction_is_undecided(tmp_path):
     check(forms.assemble("k:\ns_branch 1\ns_mov_b32 s0, 0x12345\ns_endpgm", tmp_path / "k.o"), status=3)
 
