@@ -2,6 +2,7 @@
  * loader picks the version that the processor has. Both give the same results. */
 #pragma once
 
+#include <stddef.h>
 #include <stdint.h>
 
 /* ThreadSanitizer has not started yet when the loader chooses. Clang wants the attribute on every
@@ -20,3 +21,17 @@
 
 /* Of the caches of the processor that wavesim runs on. */
 enum { HOST_LINE_BYTES = 64 };
+
+/* The first line that starts in a block, which is to be a line longer than what it holds. */
+static inline void *host_line_from(void *block)
+{
+    return (char *)block + -(uintptr_t)block % HOST_LINE_BYTES;
+}
+
+/* The bytes need not exist. */
+static ALWAYS_INLINE void host_prefetch(const void *start, size_t size)
+{
+#pragma GCC unroll 8
+    for (size_t offset = 0; offset < size; offset += HOST_LINE_BYTES)
+        __builtin_prefetch((const char *)start + offset);
+}

@@ -116,18 +116,13 @@ struct step execute(const struct operation *operation, struct wave *wave, uint32
     return (struct step){OUTCOME_NEXT, statement + 1};
 }
 
-bool operation_is_computation(const struct operation *operation)
+struct lane_work operation_lane_work(const struct operation *operation)
 {
-    return decoded_of(operation)->compute;
+    const struct decoded_operation *decoded = decoded_of(operation);
+    return (struct lane_work){decoded->dpp ? NULL : decoded->compute, decoded->plan};
 }
 
-void execute_computations(const struct operation *const *operations, unsigned count, struct wave *wave)
+unsigned operation_vgpr_end(const struct operation *operation)
 {
-    for (const struct operation *const *end = operations + count; operations < end; operations++) {
-        const struct decoded_operation *decoded = decoded_of(*operations);
-        if (G_UNLIKELY(decoded->dpp || decoded->vgpr_end > wave->vgpr_count))
-            compute_with_care(decoded, wave, NO_STATEMENT);
-        else
-            decoded->compute(decoded->plan, wave, wave_exec(wave));
-    }
+    return decoded_of(operation)->vgpr_end;
 }

@@ -33,8 +33,14 @@ static inline const struct operation *decoder_operation(struct decoder *decoder,
  * maps its segments from there too. */
 struct step execute(const struct operation *operation, struct wave *wave, uint32_t statement);
 
-/* After either of these, the next statement always follows. */
+/* The next statement always follows it. */
 bool operation_does_nothing(const struct operation *operation);
-bool operation_is_computation(const struct operation *operation);
-/* Executes computations in turn, on a wave that holds no unknown value. */
-void execute_computations(const struct operation *const *operations, unsigned count, struct wave *wave);
+
+/* All that `execute` does for plain arithmetic, if the wave holds no unknown value and has grown to the
+ * operation's VGPRs. `compute` is NULL for any other operation. */
+struct lane_work {
+    void (*compute)(const void *plan, struct wave *wave, uint64_t exec);
+    const void *plan;
+};
+struct lane_work operation_lane_work(const struct operation *operation);
+unsigned operation_vgpr_end(const struct operation *operation);

@@ -1,8 +1,9 @@
 #include "sim/exec/place.h"
 
 #define FOUR_BITS(first) 1U << (first), 2U << (first), 4U << (first), 8U << (first)
-const uint32_t lane_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),  FOUR_BITS(12),
-                                FOUR_BITS(16), FOUR_BITS(20), FOUR_BITS(24), FOUR_BITS(28)};
+const _Alignas(HOST_LINE_BYTES) uint32_t lane_bits[32] = {FOUR_BITS(0),  FOUR_BITS(4),  FOUR_BITS(8),
+                                                          FOUR_BITS(12), FOUR_BITS(16), FOUR_BITS(20),
+                                                          FOUR_BITS(24), FOUR_BITS(28)};
 
 static bool aperture_bits(enum special_source source, enum type type, uint64_t *bits)
 {

@@ -48,7 +48,7 @@ void wave_grow(struct wave *wave, unsigned vgpr_count)
     /* REG_PERMUTED lies in front of v0. */
     size_t register_bytes = wave->lanes * sizeof *wave->vector;
     char *storage = g_malloc0((count + 1) * register_bytes + HOST_LINE_BYTES);
-    char *aligned = storage + -(uintptr_t)storage % HOST_LINE_BYTES;
+    char *aligned = host_line_from(storage);
     if (wave->vector)
         memcpy(aligned, wave->vector - wave->lanes, (wave->vgpr_count + 1) * register_bytes);
     g_free(wave->storage);

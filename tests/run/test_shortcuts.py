@@ -147,6 +147,7 @@ def random_arithmetic(chance):
         f"v_xor_b32 {vector()}, v{chance.choice([8, 9])}, v0",
         f"v_add_nc_u32 {vector()}, s16, v0",
         f"s_mov_b32 exec_lo, {chance.choice([-1, 0xFF])}",
+        f"v_cmpx_lt_u32 {chance.choice([3, 40])}, v0",
         "s_getreg_b32 s12, hwreg(HW_REG_SHADER_CYCLES_LO)",
         "global_load_b32 v7, v1, s[4:5]" + chance.choice(["", "\ns_wait_loadcnt 0", "\ns_wait_loadcnt 0"]),
         "s_load_b32 s15, s[0:1], 0x4" + chance.choice(["", "\ns_wait_kmcnt 0", "\ns_wait_kmcnt 0"]),

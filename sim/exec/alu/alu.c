@@ -11,7 +11,7 @@ struct result {
     uint64_t flags;
 };
 
-static const uint32_t zeros[MAX_LANES];
+static const _Alignas(HOST_LINE_BYTES) uint32_t zeros[MAX_LANES];
 
 VECTORISED static void split_words(const uint64_t *restrict values, unsigned count,
                                    struct result *restrict result)
@@ -180,10 +180,12 @@ void alu_compute(const void *alu_plan, struct wave *wave, uint64_t lanes)
 
 static struct bound_words bind_constant(uint32_t value, unsigned lanes, struct arena *arena)
 {
-    uint32_t *words = value ? ARENA_NEW(arena, uint32_t, lanes) : NULL;
-    for (unsigned lane = 0; words && lane < lanes; lane++)
+    if (!value)
+        return (struct bound_words){(uintptr_t)zeros};
+    uint32_t *words = host_line_from(arena_alloc(arena, lanes * sizeof *words + HOST_LINE_BYTES));
+    for (unsigned lane = 0; lane < lanes; lane++)
         words[lane] = value;
-    return (struct bound_words){(uintptr_t)(words ? words : zeros)};
+    return (struct bound_words){(uintptr_t)words};
 }
 
 void alu_bind_words(struct alu_pass *pass, unsigned lanes, struct arena *arena)

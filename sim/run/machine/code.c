@@ -23,6 +23,7 @@ void code_init(struct code *code, const struct program *program, const struct fu
         .tallies = g_new0(struct tally, program->statement_count + 1),
         .bits_by_id = g_new0(const struct register_bits *, program->instruction_count),
         .passages = g_new0(const struct passage *, program->statement_count),
+        .passage_lengths = g_new0(uint8_t, program->statement_count),
         .met = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
         .bank_stalls = {.first = NO_STATEMENT},
         .near_uses = g_new0(struct near_uses, program->statement_count + 1),
@@ -38,6 +39,7 @@ void code_clear(struct code *code)
     g_free(code->by_id);
     g_free(code->bits_by_id);
     g_free(code->passages);
+    g_free(code->passage_lengths);
     g_free(code->tallies);
     g_clear_pointer(&code->met, g_array_unref);
     g_free(code->near_uses);

@@ -91,6 +91,7 @@ struct code {
     const struct timed_instruction **by_statement, **by_id;
     const struct register_bits **bits_by_id;
     const struct passage **passages; /* By statement. */
+    uint8_t *passage_lengths;        /* Likewise: as far as each is known to go. */
     struct tally *tallies;           /* Likewise. */
     GArray *met;                     /* uint32_t: the statements that have been decoded, in no order. */
     struct bank_stalls bank_stalls;

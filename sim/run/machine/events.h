@@ -17,7 +17,10 @@ struct scheduled_event {
 
 /* A zeroed queue is an empty one. It is a binary heap; GLib's sorted containers allocate for every item. */
 struct event_queue {
-    struct scheduled_event *heap;
+    struct scheduled_event *heap; /* From 1 on. */
+    /* For each item, 1 if its second child is the earlier. With these, the way down does not have to wait for
+     * the items on it, which have mostly left the host's caches. */
+    uint8_t *turns;
     uint32_t count, capacity;
 };
 

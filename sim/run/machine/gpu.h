@@ -53,9 +53,10 @@ struct gpu_wave {
     struct code *code;
     struct workgroup *group;
     struct simd *alus;
-    const void *busiest_note;      /* What an observer touches in most turns, for the host to fetch ahead. */
-    struct register_digest heeded; /* A simple instruction is announced as `issuing` only if it names one. */
-    struct register_watch watch;   /* For the one observer that has `using_watched`. */
+    const void *busiest_note; /* What an observer touches in most turns, for the host to fetch ahead. */
+    /* A simple instruction is announced as `issuing` only if it names one. To heed SCC, heed them all. */
+    struct register_digest heeded;
+    struct register_watch watch; /* For the one observer that has `using_watched`. */
     void *notes[MAX_OBSERVERS];
 
     struct recent_load recent_loads[LOADS_REMEMBERED];

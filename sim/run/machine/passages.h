@@ -7,11 +7,11 @@
 
 struct passage {
     uint32_t length; /* In statements; 0 where none is worth having. */
-    uint32_t operation_count;
-    struct register_digest digest;
+    uint16_t work_count, vgpr_end;
+    struct register_digest digest; /* Without SCC. */
     struct register_set registers;
     struct register_summary summary;
-    const struct operation *operations[];
+    struct lane_work works[];
 };
 
 /* The one that starts at the statement. */
@@ -25,11 +25,15 @@ static ALWAYS_INLINE unsigned passage_compute(const struct gpu *gpu, struct gpu_
         return 0;
     const struct passage *passage = wave->code->passages[wave->statement];
     passage = passage ? passage : passage_find(wave->code, wave->statement);
+    struct wave *registers = &wave->registers;
+    uint64_t exec = wave_exec(registers);
     if (passage->length == 0 || passage->length >= MIN(room, wave->end - wave->statement) ||
-        register_digests_meet(passage->digest, wave->heeded) || wave->registers.unknown ||
-        (!register_watch_overwrite(&wave->watch, &passage->summary, wave_exec(&wave->registers)) &&
+        register_digests_meet(passage->digest, wave->heeded) || registers->unknown ||
+        passage->vgpr_end > registers->vgpr_count ||
+        (!register_watch_overwrite(&wave->watch, &passage->summary, exec) &&
          register_sets_meet(&passage->registers, &wave->watch.registers)))
         return 0;
-    execute_computations(passage->operations, passage->operation_count, &wave->registers);
+    for (const struct lane_work *work = passage->works, *end = work + passage->work_count; work < end; work++)
+        work->compute(work->plan, registers, exec);
     return passage->length;
 }

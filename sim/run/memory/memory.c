@@ -145,13 +145,11 @@ static const uint8_t *set_view(struct memory *memory, uint64_t number, const uin
 
 uint8_t *memory_add_page(struct memory *memory, uint64_t number)
 {
-    uint8_t *page = pages_add(&memory->pages, number, PAGE_BYTES);
     const uint8_t *contents = first_contents_of(memory, number);
-    if (contents)
-        memcpy(page, contents, PAGE_BYTES);
-    else
+    uint8_t *page = contents ? g_memdup2(contents, PAGE_BYTES) : g_malloc0(PAGE_BYTES);
+    if (!contents)
         fill_page(memory, number * PAGE_BYTES, page);
-    set_view(memory, number, page, false);
+    set_view(memory, number, pages_put(&memory->pages, number, page), false);
     return page;
 }
 
@@ -169,6 +167,17 @@ void memory_forget_page(struct memory *memory, uint64_t number)
 {
     pages_remove(&memory->pages, number);
     set_view(memory, number, NULL, false);
+}
+
+bool memory_pass_page(struct memory *to, struct memory *from, uint64_t number)
+{
+    uint8_t *page =
+        to->is_in_process || pages_find(&to->pages, number) ? NULL : pages_take(&from->pages, number);
+    if (page) {
+        set_view(from, number, NULL, false);
+        set_view(to, number, pages_put(&to->pages, number, page), false);
+    }
+    return page;
 }
 
 void memory_mark_written(const struct memory *memory, uint64_t start, uint64_t end)

@@ -131,6 +131,8 @@ static inline const uint8_t *memory_if_at_hand(const struct memory *memory, uint
 
 /* It has its first contents again. */
 void memory_forget_page(struct memory *memory, uint64_t number);
+/* Moves a page that has been written to a memory that has not written its own. False if that is not so. */
+bool memory_pass_page(struct memory *to, struct memory *from, uint64_t number);
 
 /* Sets the bits of a region's `written`, if it has any. */
 void memory_mark_written(const struct memory *memory, uint64_t start, uint64_t end);

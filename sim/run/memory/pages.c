@@ -7,24 +7,20 @@ guint hash_of_number(gconstpointer key)
 
 static void *remember(struct pages *pages, uint64_t number, void *page)
 {
-    unsigned slot = number_hash(number) % RECENT_PAGES;
-    pages->recent[slot].number = number;
-    pages->recent[slot].page = page;
+    pages->recent[number_hash(number) % RECENT_PAGES] = (struct recent_page){number, page};
     return page;
 }
 
 void *pages_look_up(struct pages *pages, uint64_t number)
 {
-    if (!pages->by_number)
-        return NULL;
     return remember(pages, number, g_hash_table_lookup(pages->by_number, GSIZE_TO_POINTER(number)));
 }
 
-void *pages_add(struct pages *pages, uint64_t number, size_t size)
+void *pages_put(struct pages *pages, uint64_t number, void *page)
 {
     if (!pages->by_number)
-        pages->by_number = g_hash_table_new_full(hash_of_number, NULL, NULL, g_free);
-    void *page = g_malloc0(size);
+        *pages = (struct pages){g_hash_table_new_full(hash_of_number, NULL, NULL, g_free),
+                                g_new0(struct recent_page, RECENT_PAGES)};
     g_hash_table_insert(pages->by_number, GSIZE_TO_POINTER(number), page);
     return remember(pages, number, page);
 }
@@ -34,11 +30,13 @@ unsigned pages_count(const struct pages *pages)
     return pages->by_number ? g_hash_table_size(pages->by_number) : 0;
 }
 
-void pages_remove(struct pages *pages, uint64_t number)
+void *pages_take(struct pages *pages, uint64_t number)
 {
-    if (pages->by_number)
-        g_hash_table_remove(pages->by_number, GSIZE_TO_POINTER(number));
-    remember(pages, number, NULL);
+    void *page = NULL;
+    if (pages->by_number &&
+        g_hash_table_steal_extended(pages->by_number, GSIZE_TO_POINTER(number), NULL, &page))
+        remember(pages, number, NULL);
+    return page;
 }
 
 GPtrArray *pages_list(const struct pages *pages)
@@ -62,5 +60,6 @@ void pages_clear(struct pages *pages, void (*release)(void *page, void *context)
         g_ptr_array_foreach(list, release, context);
     }
     g_hash_table_unref(pages->by_number);
+    g_free(pages->recent);
     *pages = (struct pages){0};
 }

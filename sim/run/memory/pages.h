@@ -4,15 +4,15 @@
 #include <glib.h>
 #include <stdint.h>
 
-enum { RECENT_PAGES = 64 };
+enum { RECENT_PAGES = 256 };
 
 /* A zeroed one is empty. */
 struct pages {
     GHashTable *by_number;
-    struct {
+    struct recent_page {
         uint64_t number;
         void *page;
-    } recent[RECENT_PAGES];
+    } *recent; /* By the number's hash. Both are NULL until there is a page. */
 };
 
 static inline uint32_t number_hash(uint64_t number)
@@ -24,8 +24,10 @@ static inline uint32_t number_hash(uint64_t number)
 guint hash_of_number(gconstpointer key);
 
 void *pages_look_up(struct pages *pages, uint64_t number);
-void *pages_add(struct pages *pages, uint64_t number, size_t size);
-void pages_remove(struct pages *pages, uint64_t number);
+/* Takes over a block from g_malloc, and returns it. */
+void *pages_put(struct pages *pages, uint64_t number, void *page);
+/* The caller frees it. NULL if there is none. */
+void *pages_take(struct pages *pages, uint64_t number);
 /* In no order. The caller frees the list. */
 GPtrArray *pages_list(const struct pages *pages);
 unsigned pages_count(const struct pages *pages);
@@ -35,10 +37,20 @@ void pages_clear(struct pages *pages, void (*release)(void *page, void *context)
 /* NULL if the page was never added. */
 static inline void *pages_find(struct pages *pages, uint64_t number)
 {
-    unsigned slot = number_hash(number) % RECENT_PAGES;
-    if (G_LIKELY(pages->recent[slot].number == number && pages->recent[slot].page))
-        return pages->recent[slot].page;
-    return pages_look_up(pages, number);
+    if (G_UNLIKELY(!pages->recent))
+        return NULL;
+    const struct recent_page *recent = &pages->recent[number_hash(number) % RECENT_PAGES];
+    return G_LIKELY(recent->number == number && recent->page) ? recent->page : pages_look_up(pages, number);
+}
+
+static inline void *pages_add(struct pages *pages, uint64_t number, size_t size)
+{
+    return pages_put(pages, number, g_malloc0(size));
+}
+
+static inline void pages_remove(struct pages *pages, uint64_t number)
+{
+    g_free(pages_take(pages, number));
 }
 
 static inline void *pages_get(struct pages *pages, uint64_t number, size_t size)

@@ -179,7 +179,7 @@ struct line_reader {
     const uint8_t *bytes;
 };
 
-static inline const uint8_t *read_line(struct line_reader *reader, uint64_t address)
+static ALWAYS_INLINE const uint8_t *read_line(struct line_reader *reader, uint64_t address)
 {
     if (!reader->bytes || address - reader->start >= reader->line_bytes) {
         reader->start = address & -reader->line_bytes;
@@ -189,8 +189,8 @@ static inline const uint8_t *read_line(struct line_reader *reader, uint64_t addr
     return reader->bytes + (address - reader->start);
 }
 
-static inline void read_across_lines(struct line_reader *reader, uint64_t address, uint8_t *bytes,
-                                     unsigned size)
+static ALWAYS_INLINE void read_across_lines(struct line_reader *reader, uint64_t address, uint8_t *bytes,
+                                            unsigned size)
 {
     for (unsigned done = 0, piece; done < size; done += piece) {
         const uint8_t *source = read_line(reader, address + done);
@@ -243,7 +243,7 @@ static ALWAYS_INLINE bool load_run(const struct lane_run *run, uint64_t address,
     return false;
 }
 
-static struct line_reader line_reader_new(struct hierarchy *hierarchy, const struct trip *trip)
+static inline struct line_reader line_reader_new(struct hierarchy *hierarchy, const struct trip *trip)
 {
     return (struct line_reader){hierarchy, trip,
                                 trip ? hierarchy_line_bytes(hierarchy, trip->form) : PAGE_BYTES};
@@ -256,8 +256,8 @@ void transfer_bytes(uint64_t address, void *bytes, unsigned size, struct hierarc
     read_across_lines(&reader, address, bytes, size);
 }
 
-void transfer_pattern(const struct lane_pattern *pattern, uint64_t base, struct word_rows rows,
-                      struct hierarchy *hierarchy, const struct trip *trip)
+static ALWAYS_INLINE void load_runs(const struct lane_pattern *pattern, uint64_t base, struct word_rows rows,
+                                    struct hierarchy *hierarchy, const struct trip *trip)
 {
     struct line_reader reader = line_reader_new(hierarchy, trip);
     for (const struct lane_run *run = pattern->runs; run < pattern->runs + pattern->count; run++) {
@@ -269,6 +269,15 @@ void transfer_pattern(const struct lane_pattern *pattern, uint64_t base, struct 
         if (!trip)
             __builtin_prefetch(reader.bytes + (base + run->offset - reader.start) + NEXT_TILE);
     }
+}
+
+void transfer_pattern(const struct lane_pattern *pattern, uint64_t base, struct word_rows rows,
+                      struct hierarchy *hierarchy, const struct trip *trip)
+{
+    if (trip)
+        load_runs(pattern, base, rows, hierarchy, trip);
+    else
+        load_runs(pattern, base, rows, hierarchy, NULL);
 }
 
 static ALWAYS_INLINE bool global_write_sized(const struct operation *operation, struct access *access,

@@ -96,7 +96,8 @@ static void take_hazards(struct wait_observer *self, struct gpu_wave *wave, unsi
 /* A simple instruction that names none of these leaves the board as it is. */
 static struct register_digest heeded_by(const struct gpu *gpu, const struct scoreboard *board)
 {
-    if (gpu->takes_long_way || gpu->heeds_everything || board->expert_mode || board->vgpr_msbs)
+    if (gpu->takes_long_way || gpu->heeds_everything || board->expert_mode || board->vgpr_msbs ||
+        board->unwritable[REG_SCC / 64] >> REG_SCC % 64 & 1)
         return (struct register_digest){UINT64_MAX, UINT64_MAX};
     struct register_digest digest = {UINT64_C(1) << REG_ANY % 64};
     register_digest_add(&digest, board->unwritable, G_N_ELEMENTS(board->unwritable), REG_VGPR / 64);

@@ -7,17 +7,23 @@ enum { PAGE_LINES = PAGE_BYTES / LINE_BYTES, PAGE_NUMBER_BITS = 36, MAX_UPDATES 
 
 enum claim_kind { CLAIM_READ, CLAIM_WRITE, CLAIM_UPDATE, CLAIM_KINDS };
 
+/* Some bytes of a page. A share may touch a little of each of very many. */
+struct page_bytes {
+    uint32_t used; /* A bit for each line that has any. */
+    line_mask lines[PAGE_LINES];
+};
+
 struct page_claim {
     uint64_t key, page;
     enum claim_kind kind;
     uint32_t statement;
     const struct access_form *form;
-    line_mask lines[PAGE_LINES];
+    struct page_bytes bytes;
 };
 
 struct owned_page {
     uint64_t page;
-    line_mask lines[CLAIM_KINDS][PAGE_LINES];
+    struct page_bytes bytes[CLAIM_KINDS];
 };
 
 struct lane_update {
@@ -75,6 +81,16 @@ static enum claim_kind kind_of(const struct access_event *event)
                                                                                      : CLAIM_WRITE;
 }
 
+static struct page_bytes *claim_page(struct share_claims *claims, const struct access_event *event,
+                                     enum claim_kind kind, uint64_t page)
+{
+    uint64_t key = (uint64_t)(claims->by_statement ? event->statement : kind) << PAGE_NUMBER_BITS | page;
+    struct page_claim *claim = pages_get(&claims->pages, key, sizeof *claim);
+    if (!claim->form)
+        *claim = (struct page_claim){key, page, kind, event->statement, &event->operation->access};
+    return &claim->bytes;
+}
+
 static void access_issued(struct observer *observer, const struct access_event *event)
 {
     struct claim_observer *self = (struct claim_observer *)observer;
@@ -85,19 +101,18 @@ static void access_issued(struct observer *observer, const struct access_event *
         return;
     }
     enum claim_kind kind = kind_of(event);
-    uint64_t tag = (uint64_t)(self->claims->by_statement ? event->statement : kind) << PAGE_NUMBER_BITS;
     const struct access_footprint *footprint = event->footprint;
-    struct page_claim *claim = NULL;
+    struct page_bytes *bytes = NULL;
+    uint64_t page = UINT64_MAX;
     for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
          extent++)
         FOR_EACH_LINE_START(at, extent->start, extent->end) {
-            uint64_t page = at / PAGE_BYTES;
-            if (!claim || claim->page != page)
-                claim = pages_get(&self->claims->pages, tag | page, sizeof *claim);
-            if (!claim->form)
-                *claim =
-                    (struct page_claim){tag | page, page, kind, event->statement, &event->operation->access};
-            claim->lines[at % PAGE_BYTES / LINE_BYTES] |= mask_up_to(at, extent->end);
+            if (at / PAGE_BYTES != page) {
+                page = at / PAGE_BYTES;
+                bytes = claim_page(self->claims, event, kind, page);
+            }
+            bytes->used |= 1U << at % PAGE_BYTES / LINE_BYTES;
+            bytes->lines[at % PAGE_BYTES / LINE_BYTES] |= mask_up_to(at, extent->end);
         }
     if (kind == CLAIM_UPDATE)
         list_updates(self, event);
@@ -118,24 +133,25 @@ void settled_claims_clear(struct settled_claims *settled)
     pages_clear(&settled->pages, NULL, NULL);
 }
 
-static bool lines_meet(const line_mask *one, const line_mask *other)
+static bool bytes_meet(const struct page_bytes *one, const struct page_bytes *other)
 {
-    line_mask common = 0;
-    for (unsigned i = 0; i < PAGE_LINES; i++)
-        common |= one[i] & other[i];
-    return common != 0;
+    FOR_EACH_BIT(line, one->used & other->used)
+        if (one->lines[line] & other->lines[line])
+            return true;
+    return false;
 }
 
-static void add_lines(line_mask *lines, const line_mask *more)
+static void add_bytes(struct page_bytes *bytes, const struct page_bytes *more)
 {
-    for (unsigned i = 0; i < PAGE_LINES; i++)
-        lines[i] |= more[i];
+    bytes->used |= more->used;
+    FOR_EACH_BIT(line, more->used)
+        bytes->lines[line] |= more->lines[line];
 }
 
-/* Visits each stretch of bytes that the lines of a page have, as an extent. */
-#define FOR_EACH_CLAIMED(extent, page, lines)          \
-    for (unsigned line = 0; line < PAGE_LINES; line++) \
-        FOR_EACH_STRETCH(stretch, (lines)[line])       \
+/* Visits each stretch of the bytes, as an extent. */
+#define FOR_EACH_CLAIMED(extent, page, bytes)           \
+    FOR_EACH_BIT(line, (bytes)->used)                   \
+        FOR_EACH_STRETCH(stretch, (bytes)->lines[line]) \
             for (struct extent extent = extent_of(page, line, stretch); (extent).end; (extent).end = 0)
 
 static struct extent extent_of(uint64_t page, unsigned line, struct mask_stretch stretch)
@@ -144,11 +160,12 @@ static struct extent extent_of(uint64_t page, unsigned line, struct mask_stretch
     return (struct extent){start, start + stretch.count};
 }
 
-static void copy_claimed(struct memory *to, struct memory *from, uint64_t page, const line_mask *lines)
+static void copy_claimed(struct memory *to, struct memory *from, uint64_t page,
+                         const struct page_bytes *bytes)
 {
     const uint8_t *source = NULL;
     uint8_t *target = NULL;
-    FOR_EACH_CLAIMED(extent, page, lines) {
+    FOR_EACH_CLAIMED(extent, page, bytes) {
         if (!target) {
             target = memory_at(to, page * PAGE_BYTES);
             source = memory_to_read(from, page * PAGE_BYTES);
@@ -165,7 +182,7 @@ static bool is_in_the_way(struct settled_claims *settled, const struct page_clai
 {
     const struct owned_page *owned = pages_find(&settled->owned, claim->page);
     for (enum claim_kind kind = CLAIM_READ; owned && kind < CLAIM_KINDS; kind++)
-        if ((kind != claim->kind || kind == CLAIM_WRITE) && lines_meet(owned->lines[kind], claim->lines))
+        if ((kind != claim->kind || kind == CLAIM_WRITE) && bytes_meet(&owned->bytes[kind], &claim->bytes))
             return true;
     const struct region *region = memory_nearest(settled->memory, claim->page * PAGE_BYTES);
     return claim->kind != CLAIM_READ && region->is_constant;
@@ -176,14 +193,14 @@ static bool take_over(struct settled_claims *settled, const struct page_claim *c
 {
     struct owned_page *owned = pages_get(&settled->owned, claim->page, sizeof *owned);
     owned->page = claim->page;
-    add_lines(owned->lines[claim->kind], claim->lines);
+    add_bytes(&owned->bytes[claim->kind], &claim->bytes);
     struct page_claim *kept = by_statement ? pages_get(&settled->pages, claim->key, sizeof *kept) : NULL;
     if (kept && kept->form)
-        add_lines(kept->lines, claim->lines);
+        add_bytes(&kept->bytes, &claim->bytes);
     else if (kept)
         *kept = *claim;
-    return !lines_meet(owned->lines[CLAIM_UPDATE], owned->lines[CLAIM_READ]) &&
-           !lines_meet(owned->lines[CLAIM_UPDATE], owned->lines[CLAIM_WRITE]);
+    return !bytes_meet(&owned->bytes[CLAIM_UPDATE], &owned->bytes[CLAIM_READ]) &&
+           !bytes_meet(&owned->bytes[CLAIM_UPDATE], &owned->bytes[CLAIM_WRITE]);
 }
 
 static void update_again(struct memory *memory, const GArray *updates)
@@ -203,12 +220,15 @@ bool claims_settle(struct settled_claims *settled, struct share_claims *claims, 
     for (unsigned i = 0; i < list->len; i++)
         if (is_in_the_way(settled, list->pdata[i]))
             return false;
+    /* A page changes hands whole if one claim has all that was done to it. */
+    bool may_pass = !claims->updates && !claims->by_statement;
     for (unsigned i = 0; i < list->len; i++) {
         const struct page_claim *claim = list->pdata[i];
         if (!take_over(settled, claim, claims->by_statement))
             return false;
-        if (claim->kind == CLAIM_WRITE)
-            copy_claimed(settled->memory, memory, claim->page, claim->lines);
+        if (claim->kind == CLAIM_WRITE &&
+            !(may_pass && memory_pass_page(settled->memory, memory, claim->page)))
+            copy_claimed(settled->memory, memory, claim->page, &claim->bytes);
     }
     update_again(settled->memory, claims->updates);
     return true;
@@ -225,15 +245,16 @@ void claims_commit(struct settled_claims *settled, const struct run_plan *plan, 
     g_autoptr(GPtrArray) owned = pages_list(&settled->owned);
     for (unsigned i = 0; i < owned->len; i++) {
         struct owned_page *page = owned->pdata[i];
-        add_lines(page->lines[CLAIM_WRITE], page->lines[CLAIM_UPDATE]);
-        copy_claimed(memory, settled->memory, page->page, page->lines[CLAIM_WRITE]);
+        add_bytes(&page->bytes[CLAIM_WRITE], &page->bytes[CLAIM_UPDATE]);
+        if (memory->has_unwritten || !memory_pass_page(memory, settled->memory, page->page))
+            copy_claimed(memory, settled->memory, page->page, &page->bytes[CLAIM_WRITE]);
         memory_forget_page(settled->memory, page->page);
     }
     g_autoptr(GPtrArray) list = pages_list(&settled->pages);
     g_ptr_array_sort(list, compare_keys);
     for (unsigned i = 0; i < list->len; i++) {
         const struct page_claim *claim = list->pdata[i];
-        FOR_EACH_CLAIMED(extent, claim->page, claim->lines)
+        FOR_EACH_CLAIMED(extent, claim->page, &claim->bytes)
             plan->on_global_access(plan->context, claim->statement, claim->form, extent);
     }
 }

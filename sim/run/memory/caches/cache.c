@@ -81,8 +81,7 @@ G_GNUC_NO_INLINE static void grow(struct cache *cache)
     struct cache old = *cache;
     cache->room = MAX(FIRST_ROOM, 2 * old.room);
     cache->storage = g_malloc0((cache->room + (size_t)1) * sizeof *cache->lines);
-    cache->lines =
-        (struct cache_line *)((char *)cache->storage + -(uintptr_t)cache->storage % HOST_LINE_BYTES);
+    cache->lines = host_line_from(cache->storage);
     cache->buckets = g_new0(struct cache_bucket, (size_t)cache->room * BUCKETS_PER_LINE);
     cache->bucket_mask = cache->room * BUCKETS_PER_LINE - 1;
     if (old.room > 0)

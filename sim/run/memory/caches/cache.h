@@ -82,10 +82,16 @@ static inline struct cache_line *cache_find(const struct cache *cache, uint64_t 
     }
 }
 
-/* Whether a pointer that was once good still leads to one of its lines. */
-static inline bool cache_holds(const struct cache *cache, const struct cache_line *line)
+/* Whether a pointer that was once good for some cache leads to this one's line of that number. */
+static inline bool cache_has_at(const struct cache *cache, uint64_t number, const struct cache_line *line)
 {
-    return (uintptr_t)line - (uintptr_t)cache->lines < cache->count * sizeof *line;
+    return (uintptr_t)line - (uintptr_t)cache->lines < cache->count * sizeof *line && line->number == number;
+}
+
+static inline struct cache_line *cache_find_again(const struct cache *cache, uint64_t number,
+                                                  struct cache_line *guess)
+{
+    return G_LIKELY(cache_has_at(cache, number, guess)) ? guess : cache_find(cache, number);
 }
 
 /* A line that is not there yet, with no data. One that is not `retained` is the next to go. */

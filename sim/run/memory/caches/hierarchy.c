@@ -111,7 +111,7 @@ static inline struct cache_line *find_line(const struct hierarchy *hierarchy, co
                                            const struct cache *first, uint64_t number)
 {
     for (unsigned i = 0; i < trip->line_count; i++)
-        if (cache_holds(first, trip->lines[i]) && trip->lines[i]->number == number)
+        if (cache_has_at(first, number, trip->lines[i]))
             return trip->lines[i];
     return trip_may_hit(hierarchy, trip, trip_first_level(trip)) ? cache_find(first, number) : NULL;
 }

@@ -23,7 +23,8 @@ struct journey {
     struct hierarchy *hierarchy;
     const struct trip *trip;
     struct retention retention;
-    struct cache *first; /* NULL if it cannot answer. */
+    struct cache *first;     /* NULL if it cannot answer. */
+    struct cache_line *line; /* In the nearest cache that it has been through. */
     uint64_t address;
     uint32_t hit_bytes; /* What it takes of GL0's bandwidth if it goes no further. */
     unsigned turns;     /* Of an atomic: the most lanes on one word of the line. */
@@ -112,11 +113,12 @@ static ALWAYS_INLINE uint64_t look_in(struct journey *journey, struct cache *cac
             line->is_dirty = true;
             beyond(journey);
         }
+        journey->line = line;
         return serve_from(journey, line, level);
     }
     journey->hierarchy->uses[level].misses++;
     uint64_t ready = kind == ACCESS_STORE && journey->trip->is_scratch ? 0 : beyond(journey);
-    line = cache_add(cache, number, retained);
+    journey->line = line = cache_add(cache, number, retained);
     line->is_dirty = kind == ACCESS_STORE;
     line->ready = kind == ACCESS_STORE ? 0 : ready; /* A store brings its own data. */
     line->queued = journey->backlog.cycles;
@@ -191,6 +193,7 @@ struct lines {
     uint64_t bytes; /* That the lanes want of them. */
     uint64_t numbers[2 * MAX_EXTENTS];
     uint8_t channels[2 * MAX_EXTENTS];
+    struct cache_line *seen[2 * MAX_EXTENTS]; /* On each one's journey. */
 };
 
 static void coalesce(const struct access_footprint *footprint, unsigned shift, struct lines *lines)
@@ -240,7 +243,8 @@ static void join_channels(struct cu_path *path, struct trip *trip, bool may_hit,
     trip->gl0 = path->caches[CACHE_GL0];
     for (unsigned i = 0; i < lines->count; i++) {
         path->channels[lines->channels[i]] = route->perform;
-        struct cache_line *line = writes || may_hit ? cache_find(trip->gl0, lines->numbers[i]) : NULL;
+        struct cache_line *line =
+            writes || may_hit ? cache_find_again(trip->gl0, lines->numbers[i], lines->seen[i]) : NULL;
         if (line)
             line->settled = route->perform;
         if (line && trip->line_count < LINES_REMEMBERED)
@@ -254,7 +258,7 @@ static void join_channels(struct cu_path *path, struct trip *trip, bool may_hit,
 static bool answers_at_once(const struct cache *gl0, const struct trip *trip, const struct lines *lines)
 {
     for (unsigned i = 0; i < lines->count; i++) {
-        const struct cache_line *line = cache_find(gl0, lines->numbers[i]);
+        const struct cache_line *line = cache_find_again(gl0, lines->numbers[i], lines->seen[i]);
         if (!line || !line->data || line->settled >= trip->now)
             return false;
     }
@@ -325,6 +329,7 @@ void hierarchy_route(struct hierarchy *hierarchy, struct trip *trip, const struc
         journey.backlog = (struct queueing){0};
         journey.longest_stand = 0;
         uint64_t done = from_first_cache(&journey);
+        lines.seen[i] = journey.line;
         if (done > route->done) {
             route->done = done;
             route->level = journey.level;
