@@ -133,6 +133,12 @@ static inline bool instruction_falls_through(const struct instruction *instructi
            action != ACTION_RELATIVE_JUMP;
 }
 
+static inline bool instruction_reads_pc(const struct instruction *instruction)
+{
+    enum action action = instruction->opcode->action;
+    return action == ACTION_GET_PC || action == ACTION_CALL || action == ACTION_RELATIVE_JUMP;
+}
+
 /* By LLVM's calling convention. */
 static inline bool instruction_returns(const struct instruction *instruction)
 {

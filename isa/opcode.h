@@ -185,3 +185,9 @@ static inline bool opcode_marks_generation(const struct opcode *opcode)
 /* For tables of semantics: whether `key` is the whole name, the prefix and spelling ("v_pk_min"), or the
  * spelling alone ("min"). */
 bool opcode_matches(const struct opcode *opcode, const char *key);
+
+/* Whether the size of its instructions is known without an assembler. */
+static inline bool opcode_has_plain_size(const struct opcode *opcode)
+{
+    return opcode->unit <= UNIT_SALU || opcode->unit == UNIT_SMEM;
+}

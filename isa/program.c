@@ -101,6 +101,22 @@ const char *program_label_at(const struct program *program, uint32_t statement)
     return count && labels[count - 1].statement == statement ? labels[count - 1].name : NULL;
 }
 
+bool program_address_is_sure(const struct program *program, uint32_t statement)
+{
+    enum { LONGEST_TABLE = 1024 };
+    if (!program->is_editable || program->expanded)
+        return true;
+    for (uint32_t at = statement; at > 0; at--) {
+        const struct opcode *before = program->statements[at - 1].instruction->opcode;
+        if (action_is_call(before->action) || before->action == ACTION_GET_PC ||
+            program_label_at(program, at))
+            return true;
+        if (!opcode_has_plain_size(before) || statement - at == LONGEST_TABLE)
+            return false;
+    }
+    return true;
+}
+
 struct source_line program_source_line(const struct program *program, uint32_t line)
 {
     const struct source *sources = (const struct source *)program->sources->data;

@@ -157,6 +157,10 @@ uint32_t program_statement_at(const struct program *program, uint64_t address);
 uint32_t program_statement_near(const struct program *program, uint32_t near, uint64_t address);
 /* A label that stands directly before the statement, or NULL. */
 const char *program_label_at(const struct program *program, uint32_t statement);
+/* Whether a computed jump that comes to the statement's address would come there on the GPU too. Plain text
+ * has made-up addresses, so there only instructions of plain size may lie between it and a label, or a
+ * reading of the PC. */
+bool program_address_is_sure(const struct program *program, uint32_t statement);
 
 /* NULL if there is none of that name. */
 const struct variable *program_variable(const struct program *program, const char *name);

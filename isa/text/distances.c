@@ -41,11 +41,13 @@ static const struct operand *addend_to(const struct instruction *instruction, un
 }
 
 /* A number may be added to the address of a table of data, but not to that of code. */
-static bool adds_number_to_pc(const struct text_reader *reader, uint32_t getpc)
+static bool adds_number_to_pc(const struct text_reader *reader, uint32_t reading)
 {
-    unsigned reg = instruction_at(reader, getpc)->operands[0].reg;
+    const struct statement *statement = &reader->program->statements[reading];
+    unsigned reg = statement->instruction->operands[0].reg;
+    uint32_t first = statement->instruction->opcode->action == ACTION_CALL ? statement->target : reading + 1;
     bool has_symbol = false, has_number = false;
-    for (uint32_t i = getpc + 1; i < MIN(getpc + REACH, reader->program->statement_count); i++) {
+    for (uint32_t i = first; i < reader->program->statement_count && i - first < REACH; i++) {
         const struct instruction *instruction = instruction_at(reader, i);
         const struct operand *addend = addend_to(instruction, reg);
         if (addend)
@@ -63,7 +65,7 @@ static void check_pc_uses(struct text_reader *reader)
     for (unsigned i = 0; i < reader->pc_uses->len; i++) {
         uint32_t statement = g_array_index(reader->pc_uses, uint32_t, i);
         const struct instruction *instruction = instruction_at(reader, statement);
-        if (instruction->opcode->action == ACTION_GET_PC
+        if (instruction->opcode->action != ACTION_RELATIVE_JUMP
                 ? adds_number_to_pc(reader, statement)
                 : !comes_from_symbol(reader, statement, instruction->operands))
             reader_needs_assembler(reader, reader->program->statements[statement].line,
@@ -71,17 +73,14 @@ static void check_pc_uses(struct text_reader *reader)
     }
 }
 
-/* Only the sizes of scalar instructions are known here. */
 static void check_entries(struct text_reader *reader)
 {
     const struct program *program = reader->program;
     for (unsigned i = 0; i < program->functions->len; i++) {
         const struct function *function = program_function(program, i);
         bool is_exact = function->entry != NO_STATEMENT;
-        for (uint32_t at = function->first; is_exact && at < function->entry; at++) {
-            enum unit unit = program->statements[at].instruction->opcode->unit;
-            is_exact = unit <= UNIT_SALU || unit == UNIT_SMEM;
-        }
+        for (uint32_t at = function->first; is_exact && at < function->entry; at++)
+            is_exact = opcode_has_plain_size(instruction_at(reader, at)->opcode);
         if (!is_exact)
             reader_needs_assembler(reader, program->statements[function->first].line,
                                    "a prologue for preloaded arguments whose size is not plain");

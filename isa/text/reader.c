@@ -77,8 +77,7 @@ static inline void add_sized_statement(struct text_reader *reader, const struct 
 
 static inline void add_statement(struct text_reader *reader, const struct instruction *instruction)
 {
-    enum action action = instruction->opcode->action;
-    if (action == ACTION_GET_PC || action == ACTION_RELATIVE_JUMP)
+    if (instruction_reads_pc(instruction))
         g_array_append_val(reader->pc_uses, reader->program->statement_count);
     add_sized_statement(reader, instruction, instruction->size);
 }

@@ -112,6 +112,15 @@ static struct step call(const struct decoded_operation *decoded, struct wave *wa
     return jump(decoded, wave, statement);
 }
 
+static struct step go_to_address(const struct decoded_operation *decoded, const struct wave *wave,
+                                 uint64_t address, uint32_t statement)
+{
+    uint32_t target = program_statement_at(decoded->program, address);
+    if (target != NO_STATEMENT && !program_address_is_sure(decoded->program, target))
+        return (struct step){OUTCOME_UNSUPPORTED, statement};
+    return go_to(decoded, wave, target, statement);
+}
+
 /* The parameter is the operand that holds the address. */
 static struct step jump_indirect(const struct decoded_operation *decoded, struct wave *wave,
                                  uint32_t statement)
@@ -122,7 +131,7 @@ static struct step jump_indirect(const struct decoded_operation *decoded, struct
     if (unknown.lanes)
         return (struct step){OUTCOME_UNKNOWN, unknown.origin};
     uint64_t target = place_scalar(address, wave) - decoded->program->load_address;
-    return go_to(decoded, wave, program_statement_at(decoded->program, target), statement);
+    return go_to_address(decoded, wave, target, statement);
 }
 
 static struct step jump_relative(const struct decoded_operation *decoded, struct wave *wave,
@@ -133,8 +142,7 @@ static struct step jump_relative(const struct decoded_operation *decoded, struct
     if (unknown.lanes)
         return (struct step){OUTCOME_UNKNOWN, unknown.origin};
     uint64_t from = decoded->program->statements[statement].address + decoded->operation.instruction->size;
-    return go_to(decoded, wave, program_statement_at(decoded->program, from + place_scalar(distance, wave)),
-                 statement);
+    return go_to_address(decoded, wave, from + place_scalar(distance, wave), statement);
 }
 
 static struct step call_indirect(const struct decoded_operation *decoded, struct wave *wave,

@@ -75,6 +75,17 @@ s_wait_kmcnt 0
 v_mov_b32 v0, s4 ; BUG
 s_endpgm
 """,
+    "number added to a return address": """\
+s_load_b32 s4, s[0:1], 0
+s_call_b64 s[6:7], .Lskip
+v_nop
+s_wait_kmcnt 0
+v_mov_b32 v0, s4 ; BUG
+s_endpgm
+.Lskip: s_add_co_u32 s6, s6, 8
+s_add_co_ci_u32 s7, s7, 0
+s_setpc_b64 s[6:7]
+""",
     "interrupting section": """\
 s_load_b32 s4, s[0:1], 0
 .pushsection .text.cold, "ax"
@@ -154,6 +165,27 @@ K:\tGLOBAL_LOAD_B32 V1 V0 S[0:1] OFFSET:4 scope:scope_dev\r
 def test_finding_points_at_the_users_line(tmp_path, name):
     report = check(write(tmp_path / "k.s", FAULTS[name]), status=1)
     assert errors(report, "rule", "line") == [("missing-wait", line_of(FAULTS[name]))]
+
+
+# The jump skips the wait. By the sizes that plain text guesses, it would come to it.
+SKIPPING_JUMP = """\
+s_load_b32 s4, s[0:1], 0
+s_getpc_b64 s[6:7]
+s_mov_b64 s[8:9], s[6:7]
+s_add_co_u32 s8, s8, 24
+s_add_co_ci_u32 s9, s9, 0
+s_setpc_b64 s[8:9]
+v_nop
+s_wait_kmcnt 0
+v_mov_b32 v0, s4
+s_endpgm
+"""
+
+
+@pytest.mark.parametrize("command", [["check"], ["run", "--arg", "buffer:4"]])
+def test_a_jump_by_guessed_sizes_is_undecided(tmp_path, command):
+    wavesim(*command, write(tmp_path / "plain.s", SKIPPING_JUMP), status=3)
+    wavesim(*command, write(tmp_path / "assembled.s", f".if 1\n{SKIPPING_JUMP}.endif"), status=1)
 
 
 def test_without_llvm_the_line_that_needs_it_is_named(tmp_path):

@@ -66,7 +66,7 @@ static void survey(struct block_builder *builder, unsigned index)
 static bool code_at(const struct program *program, uint32_t address, uint32_t *target)
 {
     *target = program_statement_at(program, address);
-    return *target != NO_STATEMENT || address >= EXTERNAL_ADDRESS;
+    return *target != NO_STATEMENT ? program_address_is_sure(program, *target) : address >= EXTERNAL_ADDRESS;
 }
 
 static void settle(struct block_builder *builder, uint32_t statement, uint32_t target)

@@ -21,7 +21,7 @@ static void add_address(struct jump_turn *turn, struct jump_targets *ways, uint3
 {
     const struct blocks *blocks = turn->inspection->blocks;
     uint32_t statement = program_statement_at(blocks->program, address);
-    if (statement == NO_STATEMENT) {
+    if (statement == NO_STATEMENT || !program_address_is_sure(blocks->program, statement)) {
         ways->external |= address >= EXTERNAL_ADDRESS;
         ways->unknown |= address < EXTERNAL_ADDRESS;
     } else if (blocks->all[block_of(blocks, statement)].first == statement &&
