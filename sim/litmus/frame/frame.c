@@ -144,9 +144,7 @@ static struct placement read_placement(struct test_frame *frame)
     struct placement placement = {-1, -1, -1, scanner_peek_word(scanner)};
     do {
         struct span key = scanner_name(scanner, "'wg' or 'host'");
-        bool is_known =
-            span_is(key, "wg") || span_is(key, "cu") || span_is(key, "cluster") || span_is(key, "dev");
-        if (!is_known)
+        if (!IS_ONE_OF(key, "wg", "cu", "cluster", "dev"))
             scanner_fail_unknown(scanner, key, "placement",
                                  (const char *[]){"wg", "cu", "cluster", "dev", "host", NULL});
         int64_t number = scanner_number(scanner);

@@ -30,8 +30,7 @@ static void read_value(struct test_frame *frame, struct assignment *assignment)
     struct scanner *scanner = &frame->scanner;
     scanner_accept(scanner, "&");
     struct span name = scanner_word(scanner);
-    if (frame->dialect != DIALECT_GFX12 &&
-        (span_is(name, "ATOMIC_FLAG_INIT") || span_is(name, "false") || span_is(name, "true")))
+    if (frame->dialect != DIALECT_GFX12 && IS_ONE_OF(name, "ATOMIC_FLAG_INIT", "false", "true"))
         assignment->number = span_is(name, "true");
     else if (name.length && frame->dialect != DIALECT_GFX12)
         scanner_fail(scanner, name, "locations that hold pointers are not supported in C or OpenCL tests");
@@ -47,17 +46,13 @@ static void apply_qualifier(struct test_frame *frame, struct span word, struct l
         "lds",  "local", "int64_t",  "uint64_t", "fine",     "coherent", "coarse",   "global",
         "int",  "uint",  "unsigned", "signed",   "volatile", "int32_t",  "uint32_t", "_Atomic",
         "long", "ulong", "bool",     "__global", "__local",  NULL};
-    location->in_lds |= span_is(word, "lds") || span_is(word, "local") || span_is(word, "__local");
+    location->in_lds |= IS_ONE_OF(word, "lds", "local", "__local");
     location->is_unsigned |= span_is(word, "unsigned");
-    location->is_wide |= span_is(word, "int64_t") || span_is(word, "uint64_t") || span_is(word, "long") ||
-                         span_is(word, "ulong");
+    location->is_wide |= IS_ONE_OF(word, "int64_t", "uint64_t", "long", "ulong");
     for (enum memory_kind kind = 0; kind < MEMORY_KIND_COUNT; kind++)
         if (span_is(word, memory_kind_names[kind]))
             location->kind = kind;
-    for (const char *const *name = known; *name; name++)
-        if (span_is(word, *name))
-            return;
-    if (!span_starts_with(word, "atomic_"))
+    if (!span_is_any(word, known) && !span_starts_with(word, "atomic_"))
         scanner_fail_unknown(&frame->scanner, word, "kind of location", known);
 }
 
