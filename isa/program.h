@@ -142,6 +142,11 @@ static inline const struct function *program_function(const struct program *prog
     return &g_array_index(program->functions, struct function, index);
 }
 
+static inline const char *program_mnemonic(const struct program *program, uint32_t statement)
+{
+    return program->statements[statement].instruction->opcode->name;
+}
+
 const struct function *program_function_at(const struct program *program, uint32_t statement);
 
 /* In bytes from the start of its function, which is how a place in a code object is named. */

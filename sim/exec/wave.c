@@ -1,5 +1,6 @@
 #include "sim/exec/wave.h"
 
+#include "base/rounding.h"
 #include "base/vectorised.h"
 #include "sim/exec/mode.h"
 
@@ -44,7 +45,7 @@ void wave_grow(struct wave *wave, unsigned vgpr_count)
 {
     if (vgpr_count <= wave->vgpr_count)
         return;
-    size_t count = (vgpr_count + VGPR_GRANULE - 1) / VGPR_GRANULE * VGPR_GRANULE;
+    size_t count = round_up(vgpr_count, VGPR_GRANULE);
     /* REG_PERMUTED lies in front of v0. */
     size_t register_bytes = wave->lanes * sizeof *wave->vector;
     char *storage = g_malloc0((count + 1) * register_bytes + HOST_LINE_BYTES);

@@ -1,10 +1,8 @@
-/* Typed numbers, as a launch file gives them and as NumPy's .npy files hold them. */
+/* Typed numbers, as a launch file gives them. */
 #pragma once
 
 #include "base/text.h"
 #include "isa/types.h"
-
-#include <stdio.h>
 
 enum { MAX_DIMENSIONS = 8 };
 
@@ -30,9 +28,3 @@ void element_append(GString *out, enum type type, uint64_t bits);
 uint64_t array_count(const struct number_array *array);
 uint64_t array_size(const struct number_array *array);
 uint64_t array_element(const struct number_array *array, uint64_t index);
-
-bool npy_recognises(GBytes *file);
-/* Returns a complaint, or NULL. */
-const char *npy_read(GBytes *file, struct number_array *array);
-/* NumPy has no bf16, so that is written as its bits. */
-void npy_write_header(const struct number_array *array, FILE *stream);

@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/input_bytes.h"
 #include "sim/exec/number.h"
+#include "sim/launch_file/npy.h"
 #include "sim/run/launch/arguments.h"
 
 #include <inttypes.h>

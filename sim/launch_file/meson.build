@@ -1,1 +1,1 @@
-core_sources += files('array.c', 'contents.c', 'launch_file.c', 'reader.c', 'results.c', 'writing.c')
+core_sources += files('array.c', 'contents.c', 'launch_file.c', 'npy.c', 'reader.c', 'results.c', 'writing.c')

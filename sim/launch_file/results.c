@@ -4,6 +4,7 @@
 #include "sim/exec/number.h"
 #include "sim/findings/rules.h"
 #include "sim/launch_file/contents.h"
+#include "sim/launch_file/npy.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -74,11 +75,7 @@ static void save(const struct wanted_result *result, struct memory *memory, stru
     if (output_file_open(&file, result->path, &error)) {
         if (g_str_has_suffix(result->path, ".npy"))
             npy_write_header(&result->form, file.stream);
-        for (uint64_t done = 0, size = array_size(&result->form); done < size; done += PAGE_BYTES) {
-            uint8_t page[PAGE_BYTES];
-            memory_read(memory, result->memory->address + done, page, MIN(PAGE_BYTES, size - done));
-            fwrite(page, 1, MIN(PAGE_BYTES, size - done), file.stream);
-        }
+        memory_save(memory, result->memory->address, array_size(&result->form), file.stream);
         output_file_commit(&file, &error);
     }
     if (error)

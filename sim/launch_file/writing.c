@@ -45,26 +45,10 @@ static char *finish(cJSON *root)
     return text;
 }
 
-/* OpenCL's metadata names types, such as "float4*". NO_TYPE if it does not. */
-static enum type declared_type(const struct kernel_argument *declared)
-{
-    static const struct {
-        const char *name;
-        enum type type;
-    } names[] = {{"char", I8},  {"uchar", U8},  {"short", I16}, {"ushort", U16},
-                 {"int", I32},  {"uint", U32},  {"long", I64},  {"ulong", U64},
-                 {"half", F16}, {"float", F32}, {"double", F64}};
-    const char *name = declared->type_name ? declared->type_name : "";
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
-        if (span_is((struct span){name, strcspn(name, "0123456789* ")}, names[i].name))
-            return names[i].type;
-    return NO_TYPE;
-}
-
 /* A structure is a list of words, which has the right size until the user gives its fields. */
 static cJSON *zeros_for(const struct kernel_argument *declared)
 {
-    enum type type = declared_type(declared);
+    enum type type = argument_type_of(declared);
     type = type                              ? type
            : declared->size == POINTER_BYTES ? U64
            : declared->size % 4 == 0         ? U32
@@ -86,7 +70,7 @@ static cJSON *template_value(const struct kernel_argument *declared, const char 
         g_autofree char *local = g_strdup_printf("local:%d", TEMPLATE_LDS_BYTES);
         return cJSON_CreateString(local);
     }
-    enum type type = declared_type(declared);
+    enum type type = argument_type_of(declared);
     cJSON *buffer = cJSON_AddObjectToObject(cJSON_GetObjectItem(root, "buffers"), name);
     cJSON_AddStringToObject(buffer, "type", type_formats[type ? type : U32].name);
     cJSON_AddNumberToObject(buffer, "count", TEMPLATE_COUNT);

@@ -101,18 +101,18 @@ static void set_name(struct machine *machine, const char *name)
 static void read_object(const char *path, const cJSON *root, struct machine *machine,
                         struct problems *problems)
 {
-    const cJSON *version = cJSON_GetObjectItemCaseSensitive(root, "version");
+    const cJSON *version = json_member(root, "version");
     if (version && cJSON_GetNumberValue(version) != MACHINE_FORMAT_VERSION) {
         problems_add(problems, path, "this wavesim reads machine files of version %d",
                      MACHINE_FORMAT_VERSION);
         return;
     }
-    const cJSON *base = cJSON_GetObjectItemCaseSensitive(root, "base");
+    const cJSON *base = json_member(root, "base");
     if (base && !(cJSON_IsString(base) && load_preset(base->valuestring, machine)))
         problems_add(problems, path, "\"base\" must be \"%s\", \"%s\" or \"%s\"", presets[0].name,
                      presets[1].name, presets[2].name);
 
-    const cJSON *name = cJSON_GetObjectItemCaseSensitive(root, "name");
+    const cJSON *name = json_member(root, "name");
     if (name && !cJSON_IsString(name))
         problems_add(problems, path, "\"name\" must be a string");
     g_autofree char *file_name = g_path_get_basename(path);

@@ -21,7 +21,7 @@ static void append_launch(const struct run_result *result, GString *out)
     append_sides(result->grid, out);
     g_string_append(out, ", block ");
     append_sides(result->block, out);
-    g_string_append_printf(out, ", %u wave%s of %d", result->waves, result->waves == 1 ? "" : "s",
+    g_string_append_printf(out, ", %u wave%s of %d", result->waves, plural(result->waves),
                            kernel->wave64 ? 64 : 32);
     if (machine_cus_per_wgp(&result->machine) > 1)
         g_string_append_printf(out, ", %s mode",

@@ -16,5 +16,6 @@ void run_result_free(struct run_result *result)
 
 void run_result_write_buffer(const struct run_result *result, unsigned argument, FILE *stream)
 {
-    memory_save(result->memory, memory_of_argument(result->memory, argument), stream);
+    const struct region *buffer = memory_of_argument(result->memory, argument);
+    memory_save(result->memory, buffer->address, buffer->size, stream);
 }

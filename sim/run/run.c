@@ -1,11 +1,11 @@
 #include "sim/run/run.h"
-#include "sim/run/profile/bound.h"
 
 #include "sim/run/callers.h"
 #include "sim/run/liveness/deadlock.h"
 #include "sim/run/observers/faults.h"
 #include "sim/run/observers/gauges.h"
 #include "sim/run/observers/tracing.h"
+#include "sim/run/profile/bound.h"
 #include "sim/run/races/races.h"
 #include "sim/run/services/printf_buffer.h"
 #include "sim/run/shares/shares.h"
@@ -36,7 +36,7 @@ static void check_dumps(const struct launch *launch, GPtrArray *findings)
                 finding_new(
                     &rule_undecided, launch->program, origin, NULL,
                     "the dump of %s cannot be trusted: it depends on %s, which wavesim does not compute",
-                    region->name, launch->program->statements[origin].instruction->opcode->name));
+                    region->name, program_mnemonic(launch->program, origin)));
     }
 }
 

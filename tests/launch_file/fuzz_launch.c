@@ -3,6 +3,7 @@
 #include "isa/input.h"
 #include "sim/launch_file/array.h"
 #include "sim/launch_file/launch_file.h"
+#include "sim/launch_file/npy.h"
 #include "tests/support/fuzz.h"
 #include "traces/finding.h"
 

@@ -279,7 +279,6 @@ VECTORISED void alu_compute_words(const void *alu_plan, struct wave *wave, uint6
         done = false;
     else if (wave->lanes == 64)
         done = compute_halves(plan->passes, plan->pass_count, wave, 64, lanes);
-
     else
         done = compute_halves(plan->passes, 2, wave, 32, lanes);
     if (G_UNLIKELY(!done))

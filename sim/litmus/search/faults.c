@@ -22,11 +22,6 @@ struct cache_words cache_words(const struct litmus_test *test, unsigned thread, 
     return words;
 }
 
-static const char *mnemonic_at(const struct program *program, uint32_t statement)
-{
-    return program->statements[statement].instruction->opcode->name;
-}
-
 static struct finding *stale_read_finding(const struct model *model, const struct obstacle *fault,
                                           const char *place)
 {
@@ -35,11 +30,11 @@ static struct finding *stale_read_finding(const struct model *model, const struc
     struct finding *finding =
         finding_new(obstacle_rule(model, fault), program, fault->statement, NULL,
                     "%s in %s may read a stale copy of %s from %s, which was not invalidated after the write",
-                    mnemonic_at(program, fault->statement), thread->name, place,
+                    program_mnemonic(program, fault->statement), thread->name, place,
                     cache_words(model->test, fault->thread, fault->level).text);
     if (fault->other_statement != NO_STATEMENT)
         finding_add_note(finding, program, fault->other_statement, "it is written here, with %s",
-                         mnemonic_at(program, fault->other_statement));
+                         program_mnemonic(program, fault->other_statement));
     if (fault->level == CACHE_SCALAR)
         finding_add_note(
             finding, program, fault->statement,
@@ -60,11 +55,11 @@ static struct finding *held_write_finding(const struct model *model, const struc
     struct finding *finding =
         finding_new(obstacle_rule(model, fault), program, fault->statement, NULL,
                     "%s in %s may reach %s while another shader engine still holds a write to it",
-                    mnemonic_at(program, fault->statement), thread->name, place);
+                    program_mnemonic(program, fault->statement), thread->name, place);
     finding_add_note(
         finding, program, fault->other_statement,
         "after this %s, a release must wait for it, then run global_wb scope:SCOPE_DEV, and wait for that",
-        mnemonic_at(program, fault->other_statement));
+        program_mnemonic(program, fault->other_statement));
     return finding;
 }
 
@@ -73,7 +68,7 @@ static void note_other_access(const struct model *model, const struct obstacle *
 {
     const struct litmus_thread *other = &model->test->threads[fault->other_thread];
     finding_add_note(finding, other->program, fault->other_statement, "this %s of %s may still be in flight",
-                     mnemonic_at(other->program, fault->other_statement), other->name);
+                     program_mnemonic(other->program, fault->other_statement), other->name);
 }
 
 static bool may_be_relaxed_atomics(const struct model *model, const struct obstacle *fault)
@@ -90,7 +85,7 @@ static struct finding *race_finding(const struct model *model, const struct obst
     const struct program *program = threads[0].program;
     struct finding *finding = finding_new(
         obstacle_rule(model, fault), program, fault->statement, NULL, "%s in %s races with %s on %s",
-        mnemonic_at(program, fault->statement), threads[fault->thread].name,
+        program_mnemonic(program, fault->statement), threads[fault->thread].name,
         fault->thread == fault->other_thread ? "an earlier access of its own"
                                              : threads[fault->other_thread].name,
         place);
@@ -117,8 +112,8 @@ static struct finding *narrow_scope_finding(const struct model *model, struct ob
     struct finding *finding = finding_new(
         obstacle_rule(model, &fault), program, fault.statement, NULL,
         "%s in %s meets an access of %s on %s, and %s scope:%s or wider for that",
-        mnemonic_at(program, fault.statement), threads[fault.thread].name, threads[fault.other_thread].name,
-        place, are_both ? "both need" : "needs", scope_name(fault.needed));
+        program_mnemonic(program, fault.statement), threads[fault.thread].name,
+        threads[fault.other_thread].name, place, are_both ? "both need" : "needs", scope_name(fault.needed));
     note_other_access(model, &fault, finding);
     const struct source_language *language = litmus_language(model->test, fault.statement);
     if (language)

@@ -1,5 +1,6 @@
 #include "sim/run/launch/arguments.h"
 
+#include "base/rounding.h"
 #include "sim/run/figures.h"
 #include "sim/run/launch/service_areas.h"
 
@@ -7,7 +8,6 @@
 #define FIRST_BUFFER_ADDRESS LAUNCH_AREAS_END
 
 enum {
-
     LDS_POINTER_BYTES = 4,
     LDS_ALIGNMENT = 16,
     ASSUMED_POINTERS = 32,
@@ -40,11 +40,25 @@ static const struct kernel_argument *declared_at(const struct kernel_metadata *m
     return &g_array_index(metadata->arguments, struct kernel_argument, index);
 }
 
+enum type argument_type_of(const struct kernel_argument *declared)
+{
+    static const struct {
+        const char *name;
+        enum type type;
+    } names[] = {{"char", I8},  {"uchar", U8},  {"short", I16}, {"ushort", U16},
+                 {"int", I32},  {"uint", U32},  {"long", I64},  {"ulong", U64},
+                 {"half", F16}, {"float", F32}, {"double", F64}};
+    const char *name = declared->type_name ? declared->type_name : "";
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        if (span_is((struct span){name, strcspn(name, "0123456789* ")}, names[i].name))
+            return names[i].type;
+    return NO_TYPE;
+}
+
 static const char *example_for(const struct kernel_argument *declared)
 {
-    bool is_float = declared->type_name &&
-                    (g_str_equal(declared->type_name, "float") ||
-                     g_str_equal(declared->type_name, "double") || g_str_equal(declared->type_name, "half"));
+    enum type type = argument_type_of(declared);
+    bool is_float = type_is_float(type) && type_bits(type) / 8 == declared->size;
     if (argument_kind_of(declared) != ARGUMENT_VALUE)
         return argument_kind_of(declared) == ARGUMENT_LDS ? "local:BYTES" : "buffer:BYTES or buffer:@FILE";
     switch (declared->size) {
@@ -121,11 +135,6 @@ static void put_buffer(struct argument_builder *builder, uint32_t offset, unsign
     put_number(builder, offset, region.address, POINTER_BYTES);
 }
 
-static uint64_t round_up(uint64_t value, uint64_t alignment)
-{
-    return (value + alignment - 1) / alignment * alignment;
-}
-
 static void put_argument(struct argument_builder *builder, const struct kernel_argument *declared,
                          unsigned index, const struct argument *argument)
 {
@@ -168,7 +177,7 @@ static bool put_declared(struct argument_builder *builder, struct problems *prob
     unsigned count = count_declared(metadata, false);
     if (!launch_assumes_arguments(launch) && launch->argument_count != count)
         return complain(builder, problems, "%s has %u argument%s, but --arg gives %u", launch->kernel->title,
-                        count, count == 1 ? "" : "s", launch->argument_count);
+                        count, plural(count), launch->argument_count);
     uint64_t lds_left = target_workgroup_lds(launch->program->target) -
                         MIN(target_workgroup_lds(launch->program->target), round_up(builder->lds_used, KIB));
     uint64_t lds_share = lds_left / MAX(1, count_declared(metadata, true)) / KIB * KIB;

@@ -30,6 +30,9 @@ static inline enum argument_kind argument_kind_of(const struct kernel_argument *
     return g_str_equal(declared->value_kind, "by_value") ? ARGUMENT_VALUE : ARGUMENT_BUFFER;
 }
 
+/* OpenCL's metadata names types, such as "float4*". NO_TYPE if it does not. */
+enum type argument_type_of(const struct kernel_argument *declared);
+
 struct argument {
     enum argument_kind kind;
     uint64_t size;

@@ -5,7 +5,7 @@
 #include "isa/metadata.h"
 #include "sim/run/launch/arguments.h"
 
-enum { MAX_LAUNCH_WAVES = 1 << 24 };
+enum { MAX_LAUNCH_WAVES = 1 << 24, MAX_CLUSTER_SIZE = 16 };
 
 /* Where the hardware puts a wave's identity (RDNA4 ISA guide, section 3.5). */
 enum {
@@ -14,6 +14,12 @@ enum {
     TTMP_WAVE = REG_TTMP + 8,
     TTMP_WORKGROUP_X = REG_TTMP + 9
 };
+
+/* Saturates far above every limit. */
+static inline uint64_t sides_volume(const uint32_t sides[3])
+{
+    return MIN((uint64_t)sides[0] * sides[1], UINT32_MAX) * sides[2];
+}
 
 /* A launch that is known to suit its kernel. */
 struct prepared_launch {
@@ -36,7 +42,7 @@ bool launch_prepare(struct prepared_launch *prepared, const struct launch *launc
 /* 0 if the launch has no clusters. */
 static inline unsigned launch_cluster_size(const struct prepared_launch *prepared)
 {
-    return prepared->cluster[0] * prepared->cluster[1] * prepared->cluster[2];
+    return sides_volume(prepared->cluster);
 }
 
 /* The workgroup that starts after `turn` others. Those of a cluster follow each other. */

@@ -55,8 +55,8 @@ static bool all_wait(struct workgroup *group)
 static bool is_deadlocked(struct workgroup *group)
 {
     FOR_EACH_IN_CLUSTER(each, group)
-    if (!all_wait(each))
-        return false;
+        if (!all_wait(each))
+            return false;
     return true;
 }
 

@@ -1,5 +1,6 @@
 #include "sim/run/liveness/spins.h"
 
+#include "base/rounding.h"
 #include "sim/run/observers/rehearsal.h"
 
 /* Short spins are simulated in full. */
@@ -107,7 +108,6 @@ static void polling(struct observer *observer, struct gpu_wave *wave)
     bool is_same_trip =
         spin->has_polled && wave->requests == 0 && wave->outside_steps == spin->outside_steps + 1;
     spin->trips = is_same_trip ? spin->trips + 1 : 0;
-
     spin->losses = is_same_trip ? spin->losses : 0;
     spin->has_polled = false;
     spin->outside_steps = wave->outside_steps;
@@ -134,7 +134,7 @@ static void wake(struct spins *spins, struct gpu_wave *wave)
     struct spin *spin = spin_of(spins, wave);
     uint64_t missed =
         spin->is_scout ? 0 : gpu->now - MIN(gpu->now, wave->cycle + gpu->machine->gl2_latency / 2);
-    uint64_t until = MAX(gpu->now, wave->cycle + (missed + spin->period - 1) / spin->period * spin->period);
+    uint64_t until = MAX(gpu->now, wave->cycle + round_up(missed, spin->period));
     NOTIFY(gpu, waiting, wave, until - wave->cycle, COUNTER_LOAD, NULL);
     gpu_stall(gpu, wave, COUNTER_LOAD, until);
     /* It polls once at least, and may then sleep again soon, as when another wave has taken the lock. */
@@ -142,8 +142,7 @@ static void wake(struct spins *spins, struct gpu_wave *wave)
     spin->losses = MIN(spin->losses, LOSSES_BEFORE_SLEEP - TRIPS_BEFORE_SLEEP);
     spin->outside_steps--;
     spin->has_polled = true;
-    wave->state = WAVE_RUNNING;
-    gpu_schedule(gpu, wave);
+    gpu_wake(gpu, wave, wave->cycle);
 }
 
 /* Wakes those that would do something new, and gives up after `patience` that would not. Of those that poll

@@ -12,10 +12,8 @@ static void open_if_complete(struct gpu *gpu, struct workgroup *group)
         FOR_EACH_WAVE(wave, group) {
             barrier->arrived += wave->state != WAVE_ENDED && wave->signals > barrier->completed;
             if (wave->state == WAVE_AT_BARRIER &&
-                code_at(wave->code, wave->statement)->kind == ISSUE_BARRIER_WAIT) {
-                wave->state = WAVE_RUNNING;
-                event_queue_push(&gpu->events, MAX(barrier->opens, gpu->now), &wave->event);
-            }
+                code_at(wave->code, wave->statement)->kind == ISSUE_BARRIER_WAIT)
+                gpu_wake(gpu, wave, barrier->opens);
         }
     }
 }

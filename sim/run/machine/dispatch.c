@@ -1,5 +1,6 @@
 #include "sim/run/machine/dispatch.h"
 
+#include "base/rounding.h"
 #include "sim/run/machine/named_barriers.h"
 
 /* The fields of HW_ID1. */
@@ -14,11 +15,6 @@ enum { START_SPREAD = 256 };
 /* Untimed, each workgroup starts so long after the last that it mostly runs by itself, in the host's caches.
  */
 enum { UNTIMED_INTERVAL = 1 << 14 };
-
-static unsigned divide_up(unsigned value, unsigned divisor)
-{
-    return (value + divisor - 1) / divisor;
-}
 
 static unsigned vacancies(const struct dispatcher *dispatcher, const struct occupancy *occupancy,
                           unsigned home)
@@ -64,7 +60,7 @@ bool dispatcher_init(struct dispatcher *dispatcher, const struct prepared_launch
     unsigned halves = code->rules.wave64 ? 2 : 1, waves = launch->waves_per_workgroup, vgprs = launch->vgprs;
     unsigned homes = launch->wgp_mode ? 1 : machine_cus_per_wgp(machine);
     uint32_t lds_bytes = launch->layout.lds_allocated;
-    unsigned granules = divide_up(vgprs * halves, machine->vgpr_granule);
+    unsigned granules = divide_up((uint64_t)vgprs * halves, machine->vgpr_granule);
     *dispatcher = (struct dispatcher){
         .launch = launch,
         .code = code,
@@ -75,9 +71,8 @@ bool dispatcher_init(struct dispatcher *dispatcher, const struct prepared_launch
             MIN(machine->waves_per_simd, machine->vgprs_per_simd / (granules * machine->vgpr_granule)),
     };
     if (lds_bytes > 0)
-        dispatcher->workgroups_per_home =
-            MIN(dispatcher->workgroups_per_home,
-                machine->lds_bytes / homes / (divide_up(lds_bytes, LDS_GRANULE) * LDS_GRANULE));
+        dispatcher->workgroups_per_home = MIN(dispatcher->workgroups_per_home,
+                                              machine->lds_bytes / homes / round_up(lds_bytes, LDS_GRANULE));
     if (dispatcher->workgroups_per_home == 0 ||
         waves > dispatcher->waves_per_simd * dispatcher->simds_per_home) {
         problems_add(

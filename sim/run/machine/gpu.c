@@ -13,7 +13,6 @@ void gpu_init(struct gpu *gpu, const struct machine *machine, unsigned wgp_count
         .wgps = g_new0(struct wgp, wgp_count),
         .wgp_count = wgp_count,
         .request_queues = g_new0(struct request_queue, wgp_count * MAX_CUS_PER_WGP),
-
         .lds_limit = MAX_WORKGROUP_LDS,
     };
     hierarchy_init(&gpu->hierarchy, machine, wgp_count, memory, &gpu->jitter);
@@ -45,7 +44,6 @@ void gpu_clear(struct gpu *gpu)
         g_free(gpu->observers[i]);
     event_queue_clear(&gpu->events);
     hierarchy_clear(&gpu->hierarchy);
-
     g_free(gpu->wgps);
 }
 
@@ -84,15 +82,13 @@ bool gpu_holds_bytes(struct gpu *gpu, enum space space, uint64_t address, uint64
 bool gpu_holds(struct gpu *gpu, enum space space, const struct access_footprint *footprint)
 {
     uint64_t lowest = UINT64_MAX, end = 0;
-    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
-         extent++) {
+    FOR_EACH_EXTENT(extent, footprint) {
         lowest = MIN(lowest, extent->start);
         end = MAX(end, extent->end > extent->start ? extent->end : UINT64_MAX);
     }
     if (gpu_holds_bytes(gpu, space, lowest, end - lowest))
         return true;
-    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
-         extent++)
+    FOR_EACH_EXTENT(extent, footprint)
         if (!gpu_holds_bytes(gpu, space, extent->start, extent->end - extent->start))
             return false;
     return true;

@@ -139,8 +139,8 @@ struct gpu {
     uint32_t lds_limit, scratch_limit; /* The bytes of a workgroup, and of a lane. */
     uint64_t scratch_bytes;
     unsigned cluster_size; /* In workgroups; 0 if the launch does not say. */
-    uint32_t
-        region_hints[REGION_HINTS]; /* By an address: the index of the region that last held one like it. */
+    /* By an address: the index of the region that last held one like it. */
+    uint32_t region_hints[REGION_HINTS];
 
     struct request_pool requests;
     struct request_queue *request_queues; /* By CU. */
@@ -148,8 +148,7 @@ struct gpu {
     uint64_t instructions;
     uint64_t changes; /* Accesses that changed LDS or global memory. */
     uint64_t stalls[ACTIVITY_ISSUE];
-    uint64_t
-        queued[RESOURCE_COUNT]; /* Of the stalls for counters, the cycles that were spent in each queue. */
+    uint64_t queued[RESOURCE_COUNT]; /* Of the stalls for counters, the cycles spent in each queue. */
 
     unsigned observer_count;
     struct observer *observers[MAX_OBSERVERS];
@@ -197,6 +196,13 @@ static inline bool gpu_is_busy(const struct gpu *gpu)
 static inline void gpu_schedule(struct gpu *gpu, struct gpu_wave *wave)
 {
     event_queue_push(&gpu->events, MAX(wave->cycle, gpu->now), &wave->event);
+}
+
+/* A wave that is parked goes on, no sooner than that cycle. */
+static inline void gpu_wake(struct gpu *gpu, struct gpu_wave *wave, uint64_t cycle)
+{
+    wave->state = WAVE_RUNNING;
+    event_queue_push(&gpu->events, MAX(cycle, gpu->now), &wave->event);
 }
 
 static inline struct tally *wave_tally(const struct gpu_wave *wave)

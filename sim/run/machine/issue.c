@@ -57,8 +57,7 @@ static ALWAYS_INLINE bool hold_for_counters(struct gpu *gpu, struct gpu_wave *wa
     unsigned awaited = decoded->effects.waited;
     if (awaited & TIMED_COUNTER_MASK)
         hold_for_wait(gpu, wave, &decoded->effects);
-    FOR_EACH_JOINING(joining, decoded)
-    {
+    FOR_EACH_JOINING(joining, decoded) {
         const struct counted *gate = counter_gate(&wave->counters[joining->counter], joining->room);
         if (gate) {
             stall_for(gpu, wave, joining->counter, gate);
@@ -124,8 +123,7 @@ void gpu_assume_wait(struct gpu *gpu, struct gpu_wave *wave, const struct wait *
 static inline void join_counters(struct gpu *gpu, struct gpu_wave *wave,
                                  const struct timed_instruction *decoded, const struct completion *completion)
 {
-    FOR_EACH_JOINING(joining, decoded)
-    {
+    FOR_EACH_JOINING(joining, decoded) {
         enum counter counter = joining->counter;
         struct counter_queue *queue = &wave->counters[counter];
         if (G_UNLIKELY(queue->total > joining->room)) {
@@ -374,7 +372,9 @@ static ALWAYS_INLINE enum turn take_timed_step(struct gpu *gpu, struct gpu_wave 
     const struct timed_instruction *decoded = code_at(wave->code, wave->statement);
     if (decoded->form == FORM_ANY)
         return take_step(gpu, wave, decoded, idle, FORM_ANY, true);
-    if (wave->computed || (wave->computed = passage_compute(gpu, wave, UINT64_MAX)))
+    if (!wave->computed)
+        wave->computed = passage_compute(gpu, wave, UINT64_MAX);
+    if (wave->computed)
         return time_passage(gpu, wave, idle);
     return decoded->form == FORM_INERT ? take_step(gpu, wave, decoded, idle, FORM_INERT, true)
                                        : take_step(gpu, wave, decoded, idle, FORM_PLAIN, true);

@@ -23,10 +23,8 @@ static void open_if_complete(struct gpu *gpu, struct workgroup *group, unsigned 
     NOTIFY(gpu, named_opened, group, number);
     FOR_EACH_WAVE(wave, group) {
         wave->openings[number == CLUSTER_BARRIER] += number == CLUSTER_BARRIER || wave->joined == number;
-        if (wave->state == WAVE_AT_BARRIER && named_barrier_awaited(wave) == number) {
-            wave->state = WAVE_RUNNING;
-            event_queue_push(&gpu->events, MAX(barrier->opens, gpu->now), &wave->event);
-        }
+        if (wave->state == WAVE_AT_BARRIER && named_barrier_awaited(wave) == number)
+            gpu_wake(gpu, wave, barrier->opens);
     }
 }
 
@@ -40,8 +38,7 @@ static void give_signal(struct gpu *gpu, struct gpu_wave *wave, unsigned number,
         gpu_fault(gpu, wave, (struct wave_fault){FAULT_SIGNALS_TWICE});
     NOTIFY(gpu, named_signalled, wave, number);
     wave->tick++;
-    FOR_EACH_IN_CLUSTER(group, wave->group)
-    {
+    FOR_EACH_IN_CLUSTER(group, wave->group) {
         struct named_barrier *barrier = barrier_at(group, number);
         barrier->signals++;
         barrier->signallers |= signaller;

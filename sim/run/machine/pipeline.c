@@ -1,5 +1,6 @@
 #include "sim/run/machine/pipeline.h"
 
+#include "base/rounding.h"
 #include "isa/register_uses.h"
 
 enum { SLEEP_UNIT = 64, SLEEP_MASK = 127, NOP_MASK = 15 };
@@ -195,7 +196,7 @@ void pipeline_restart(struct pipeline *pipeline, uint64_t cycle)
 void pipeline_grow(struct pipeline *pipeline, unsigned slot_count)
 {
     enum { GRANULE = 16 };
-    unsigned count = (slot_count + GRANULE - 1) / GRANULE * GRANULE;
+    unsigned count = round_up(slot_count, GRANULE);
     pipeline->ready = g_renew(uint64_t, pipeline->ready, count);
     while (pipeline->slot_count < count)
         pipeline->ready[pipeline->slot_count++] = 0;

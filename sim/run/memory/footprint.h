@@ -15,7 +15,20 @@ struct access_footprint {
     struct extent extents[MAX_EXTENTS];
 };
 
+#define FOR_EACH_EXTENT(each, footprint)                     \
+    for (const struct extent *(each) = (footprint)->extents; \
+         (each) < (footprint)->extents + (footprint)->count; (each)++)
+
 void footprint_of(struct access_footprint *footprint, const struct access *access, enum space space);
+
+/* That of extents which count from `base`. */
+static inline void footprint_place(struct access_footprint *footprint, const struct extent *extents,
+                                   unsigned count, uint64_t base)
+{
+    footprint->count = count;
+    for (unsigned i = 0; i < count; i++)
+        footprint->extents[i] = (struct extent){extents[i].start + base, extents[i].end + base};
+}
 
 /* Past the highest byte. */
 static inline uint64_t footprint_end(const struct access_footprint *footprint)

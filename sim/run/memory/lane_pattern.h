@@ -33,10 +33,7 @@ static inline size_t lane_pattern_bytes(const struct lane_pattern *pattern)
 static inline void lane_pattern_footprint(const struct lane_pattern *pattern, uint64_t base,
                                           struct access_footprint *footprint)
 {
-    footprint->count = pattern->extent_count;
-    for (unsigned i = 0; i < pattern->extent_count; i++)
-        footprint->extents[i] =
-            (struct extent){pattern->extents[i].start + base, pattern->extents[i].end + base};
+    footprint_place(footprint, pattern->extents, pattern->extent_count, base);
 }
 
 /* The load that has the pattern, in all of its lanes. It has no data yet. */

@@ -215,13 +215,11 @@ void memory_write(struct memory *memory, uint64_t address, const void *bytes, si
     }
 }
 
-void memory_save(struct memory *memory, const struct region *region, FILE *stream)
+void memory_save(struct memory *memory, uint64_t address, uint64_t size, FILE *stream)
 {
-    for (uint64_t done = 0; done < region->size && !ferror(stream); done += PAGE_BYTES) {
-        uint8_t untouched[PAGE_BYTES] = {0};
-        const uint8_t *page = pages_find(&memory->pages, (region->address + done) / PAGE_BYTES);
-        if (!page)
-            fill_page(memory, region->address + done, untouched);
-        fwrite(page ? page : untouched, 1, MIN(PAGE_BYTES, region->size - done), stream);
+    for (uint64_t done = 0; done < size && !ferror(stream); done += PAGE_BYTES) {
+        uint8_t page[PAGE_BYTES];
+        memory_read(memory, address + done, page, MIN(PAGE_BYTES, size - done));
+        fwrite(page, 1, MIN(PAGE_BYTES, size - done), stream);
     }
 }

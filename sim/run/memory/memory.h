@@ -146,5 +146,5 @@ static inline bool memory_is_all_known(const struct memory *memory)
 }
 void memory_read(struct memory *memory, uint64_t address, void *bytes, size_t size);
 void memory_write(struct memory *memory, uint64_t address, const void *bytes, size_t size);
-/* The region must start on a page. Untouched pages stay so. */
-void memory_save(struct memory *memory, const struct region *region, FILE *stream);
+/* Write errors are left in the stream. */
+void memory_save(struct memory *memory, uint64_t address, uint64_t size, FILE *stream);

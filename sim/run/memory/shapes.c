@@ -134,11 +134,7 @@ struct lane_shape *shapes_footprint(struct lane_shapes *shapes, uint32_t stateme
         if (!(*slot)->has_recurred)
             (*slot)->pattern = lasting_pattern(shapes, *slot, access, space);
         (*slot)->has_recurred = true;
-        uint64_t base = access->parts[0].address[0];
-        footprint->count = (*slot)->extent_count;
-        for (unsigned i = 0; i < footprint->count; i++)
-            footprint->extents[i] =
-                (struct extent){(*slot)->extents[i].start + base, (*slot)->extents[i].end + base};
+        footprint_place(footprint, (*slot)->extents, (*slot)->extent_count, access->parts[0].address[0]);
         return *slot;
     }
     footprint_of(footprint, access, space);

@@ -61,7 +61,7 @@ static void report_overrun(struct fault_observer *self, const struct gpu_wave *w
                     *of_name = name ? g_strdup_printf(" of `%s`", name) : g_strdup("");
     struct finding *finding =
         finding_new(&rule_out_of_bounds, program, wave->statement, NULL, "%s accesses %u byte%s%s at %s",
-                    decoded_opcode(decoded)->name, fault->size, fault->size == 1 ? "" : "s", of_name, where);
+                    decoded_opcode(decoded)->name, fault->size, plural(fault->size), of_name, where);
     g_autofree char *first =
         launch_first_met(self->launch, wave->group->number, wave_index(wave),
                          decoded->operation->access.scalar ? 0 : UINT64_C(1) << fault->lane);
@@ -83,9 +83,8 @@ static void report_bad_access(struct fault_observer *self, const struct gpu_wave
     const struct program *program = self->log->program;
     if (!g_hash_table_add(self->refused, GUINT_TO_POINTER(wave->statement)))
         return;
-    struct finding *finding =
-        finding_new(&rule_bad_access, program, wave->statement, NULL, "%s %s",
-                    program->statements[wave->statement].instruction->opcode->name, reasons[access->fault]);
+    struct finding *finding = finding_new(&rule_bad_access, program, wave->statement, NULL, "%s %s",
+                                          program_mnemonic(program, wave->statement), reasons[access->fault]);
     if (access->fault == ACCESS_MISALIGNED_ATOMIC) {
         unsigned lane = __builtin_ctzll(access_misaligned_lanes(access));
         enum space space = access->parts[0].lanes[SPACE_LDS] >> lane & 1 ? SPACE_LDS : SPACE_GLOBAL;
@@ -121,8 +120,7 @@ static void faulted(struct observer *observer, struct gpu_wave *wave, const stru
     struct fault_observer *self = (struct fault_observer *)observer;
     struct run_log *log = self->log;
     struct gpu *gpu = observer->gpu;
-    const struct statement *statements = log->program->statements;
-    const struct instruction *instruction = statements[wave->statement].instruction;
+    const struct instruction *instruction = log->program->statements[wave->statement].instruction;
     switch (fault->kind) {
     case FAULT_OUT_OF_BOUNDS:
         report_overrun(self, wave, fault);
@@ -134,7 +132,7 @@ static void faulted(struct observer *observer, struct gpu_wave *wave, const stru
         finding_add_note(run_log_stop(log, gpu, wave, "%s depends on a value that is not known", fault->what),
                          log->program, fault->origin,
                          "it comes from %s, whose result wavesim does not compute",
-                         statements[fault->origin].instruction->opcode->name);
+                         program_mnemonic(log->program, fault->origin));
         break;
     case FAULT_SIGNALS_TWICE:
     case FAULT_MISSES_PHASE:

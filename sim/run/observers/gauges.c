@@ -104,7 +104,7 @@ static void concluded(struct observer *observer)
         if (wave->state != WAVE_ENDED)
             add_life(self, wave, gpu->now);
     g_autofree char *group = self->wgps < machine_wgps(gpu->machine)
-                                 ? g_strdup_printf("GPU, %u WGP%s", self->wgps, self->wgps == 1 ? "" : "s")
+                                 ? g_strdup_printf("GPU, %u WGP%s", self->wgps, plural(self->wgps))
                                  : g_strdup("GPU");
     for (enum resource resource = 0; resource < RESOURCE_COUNT; resource++)
         add_gauge(self, group, resource);

@@ -98,7 +98,7 @@ static void name_place(struct sentence *sentence, const char *words, uint32_t st
     if (statement == NO_STATEMENT)
         return;
     g_string_append_printf(sentence->out, "%s %s at ", words,
-                           sentence->profile->program->statements[statement].instruction->opcode->name);
+                           program_mnemonic(sentence->profile->program, statement));
     append_place(sentence->profile->program, statement, sentence->out);
 }
 

@@ -1,5 +1,6 @@
 #include "sim/run/profile/occupancy.h"
 
+#include "base/rounding.h"
 #include "sim/run/machine/dispatch.h"
 
 static unsigned workgroups_by_vgprs(const struct dispatcher *dispatcher)
@@ -34,7 +35,7 @@ struct launch_occupancy occupancy_of(const struct dispatcher *dispatcher)
         occupancy.limit =
             occupancy.most < machine->waves_per_simd ? LIMITED_BY_WORKGROUP_SIZE : LIMITED_BY_WAVE_SLOTS;
     } else if (workgroups == workgroups_by_vgprs(dispatcher)) {
-        unsigned more_waves = ((workgroups + 1) * waves + simds - 1) / simds;
+        unsigned more_waves = divide_up((workgroups + UINT64_C(1)) * waves, simds);
         occupancy.limit = LIMITED_BY_VGPRS;
         occupancy.used = launch->vgprs;
         occupancy.enough = machine->vgprs_per_simd / more_waves / machine->vgpr_granule *

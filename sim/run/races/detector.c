@@ -151,10 +151,10 @@ static void issuing(struct observer *observer, struct gpu_wave *wave, const stru
 static void named_signalled(struct observer *observer, struct gpu_wave *wave, unsigned number)
 {
     FOR_EACH_IN_CLUSTER(group, wave->group)
-    if (group == wave->group || number == CLUSTER_BARRIER)
-        order_signal_named(order_of(observer, wave),
-                           ((struct workgroup_notes *)group->notes[observer->slot])->order, number,
-                           wave->statement);
+        if (group == wave->group || number == CLUSTER_BARRIER)
+            order_signal_named(order_of(observer, wave),
+                               ((struct workgroup_notes *)group->notes[observer->slot])->order, number,
+                               wave->statement);
 }
 
 static void named_opened(struct observer *observer, struct workgroup *group, unsigned number)

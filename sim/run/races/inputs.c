@@ -74,8 +74,7 @@ bool inputs_take_read(struct input_buffers *inputs, const struct memory *memory,
     const struct access_footprint *footprint = read->footprint;
     struct buffer_use *use = use_at(inputs, memory, footprint->extents[0].start);
     bool is_within = use->state != BUFFER_WRITTEN;
-    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
-         extent++)
+    FOR_EACH_EXTENT(extent, footprint)
         is_within &= range_fits(extent->start - use->address, extent->end - extent->start, use->size);
     if (!is_within || use->state == BUFFER_INPUT)
         return is_within;
@@ -109,8 +108,7 @@ bool inputs_take_write(struct input_buffers *inputs, const struct memory *memory
 {
     const struct access_footprint *footprint = write->footprint;
     bool is_whole = true;
-    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
-         extent++)
+    FOR_EACH_EXTENT(extent, footprint)
         for (uint64_t at = extent->start; at < extent->end;) {
             struct buffer_use *use = use_at(inputs, memory, at);
             if (use->state != BUFFER_WRITTEN)

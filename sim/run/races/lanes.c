@@ -11,8 +11,8 @@ struct lane_observer {
     const struct prepared_launch *launch;
     struct run_log *log;
     GHashTable *reported; /* Statements. */
-    GHashTable
-        *updates; /* By a load's statement and a store's: whether the second updates what the first read. */
+    /* By a load's statement and a store's: whether the second updates what the first read. */
+    GHashTable *updates;
 };
 
 struct lane_at_part {
@@ -31,8 +31,7 @@ static bool lanes_overlap(const struct access_event *event)
     uint64_t bytes = 0, highest = 0;
     for (unsigned part = 0; part < event->access->part_count; part++)
         bytes += (uint64_t)__builtin_popcountll(event->access->parts[part].lanes[event->space]) * event->size;
-    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
-         extent++) {
+    FOR_EACH_EXTENT(extent, footprint) {
         for (const struct extent *before = footprint->extents; extent->start < highest && before < extent;
              before++)
             if (before->start < extent->end && extent->start < before->end)
@@ -99,7 +98,6 @@ static uint32_t updated_load(struct lane_observer *self, const struct access_eve
     const struct recent_load *load;
     for (unsigned age = 0; (load = wave_recent_load(store->wave, age)); age++) {
         if (load->space != store->space || load->address != store->footprint->extents[0].start ||
-
             code_at(store->wave->code, load->statement)->operation->access.kind != ACCESS_LOAD)
             continue;
         void *pair = GSIZE_TO_POINTER((uint64_t)load->statement << 32 | store->statement), *updates;

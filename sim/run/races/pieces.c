@@ -89,8 +89,7 @@ void pieces_of_footprint(struct line_pieces *pieces, const struct access_footpri
 {
     struct line_piece *recent[RECENT_LINES] = {0};
     pieces->count = 0;
-    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
-         extent++)
+    FOR_EACH_EXTENT(extent, footprint)
         FOR_EACH_LINE_START(at, extent->start, extent->end) {
             struct line_piece **piece = &recent[(at >> LINE_SHIFT) % RECENT_LINES];
             if (!*piece || (*piece)->line != at >> LINE_SHIFT)

@@ -104,8 +104,7 @@ static void access_issued(struct observer *observer, const struct access_event *
     const struct access_footprint *footprint = event->footprint;
     struct page_bytes *bytes = NULL;
     uint64_t page = UINT64_MAX;
-    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
-         extent++)
+    FOR_EACH_EXTENT(extent, footprint)
         FOR_EACH_LINE_START(at, extent->start, extent->end) {
             if (at / PAGE_BYTES != page) {
                 page = at / PAGE_BYTES;

@@ -1,5 +1,6 @@
 #include "sim/run/shares/shares.h"
 
+#include "base/rounding.h"
 #include "base/threads.h"
 #include "sim/run/memory/fork.h"
 #include "sim/run/shares/claims.h"
@@ -180,7 +181,7 @@ struct run_result *run_in_shares(const struct run_plan *plan, const struct dispa
                                     runner,
                                     memory_past_new(whole->launch->launch.memory, false),
                                     size,
-                                    (whole->workgroups + size - 1) / size,
+                                    divide_up(whole->workgroups, size),
                                     pthread_self(),
                                     .lock = PTHREAD_MUTEX_INITIALIZER,
                                     .codes = g_ptr_array_new_with_free_func(free_code)};

@@ -109,8 +109,7 @@ static size_t written_run(const uint8_t *written, size_t size)
 
 static bool lds_may_lack(struct unwritten_lds *lds, const struct access_footprint *footprint)
 {
-    for (const struct extent *extent = footprint->extents; extent < footprint->extents + footprint->count;
-         extent++) {
+    FOR_EACH_EXTENT(extent, footprint) {
         if (G_LIKELY(extent->end <= lds->written_below))
             continue;
         if (extent->end > lds->written.size)

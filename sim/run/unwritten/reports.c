@@ -19,11 +19,6 @@ void reports_clear(struct unwritten_reports *reports)
     g_hash_table_unref(reports->by_origin);
 }
 
-static const char *mnemonic_at(const struct program *program, uint32_t statement)
-{
-    return program->statements[statement].instruction->opcode->name;
-}
-
 static bool once_held_workgroup(const struct function *kernel, unsigned reg)
 {
     const uint32_t *field = kernel->descriptor.field;
@@ -75,7 +70,7 @@ static void add_notes(const struct unwritten_reports *reports, struct finding *f
     const char *advice =
         origin.space == NO_SPACE ? launch_advice(reports->launch->launch.kernel, origin.address) : NULL;
     finding_add_note(finding, program, origin.statement, "%s reads %s here; %s",
-                     mnemonic_at(program, origin.statement), place,
+                     program_mnemonic(program, origin.statement), place,
                      advice ? advice : "a GPU has whatever was left there, where wavesim has zero");
     g_autofree char *first = launch_first_met(reports->launch, wave->group->number, wave_index(wave), lanes);
     finding_add_note(finding, program, wave->statement, "%s", first);
@@ -107,7 +102,7 @@ void report_unwritten_use(struct unwritten_reports *reports, const struct gpu_wa
     g_autofree char *place = describe_origin(reports, origin);
     struct finding *finding = finding_new(&rule_unwritten_value, program, wave->statement, NULL,
                                           "%s %s that comes from %s, which nothing has written",
-                                          mnemonic_at(program, wave->statement), uses[use], place);
+                                          program_mnemonic(program, wave->statement), uses[use], place);
     finding->subjects = g_strdup(subjects[origin.space]);
     add_notes(reports, finding, wave, origin, lanes);
     finding->severity = is_mild ? SEVERITY_WARNING : SEVERITY_ERROR;
@@ -130,8 +125,9 @@ void report_unallocated(struct unwritten_reports *reports, const struct gpu_wave
         freed_by != NO_STATEMENT
             ? g_strdup("after the wave has given its VGPRs back")
             : g_strdup_printf("but the kernel's descriptor asks for %u VGPRs", MIN(limit.asked, most));
-    struct finding *finding = finding_new(&rule_unallocated_register, program, wave->statement, NULL,
-                                          "%s uses v%u %s", mnemonic_at(program, wave->statement), vgpr, why);
+    struct finding *finding =
+        finding_new(&rule_unallocated_register, program, wave->statement, NULL, "%s uses v%u %s",
+                    program_mnemonic(program, wave->statement), vgpr, why);
     if (freed_by != NO_STATEMENT)
         finding_add_note(finding, program, freed_by, "MSG_DEALLOC_VGPRS is sent here");
     if (is_in_block) {
@@ -150,7 +146,7 @@ void report_trap_write(struct unwritten_reports *reports, const struct gpu_wave 
     struct finding *finding =
         finding_new(&rule_unallocated_register, program, wave->statement, NULL,
                     "%s writes %s, which only a trap handler can; the register keeps its value",
-                    mnemonic_at(program, wave->statement), register_name(reg, 1).text);
+                    program_mnemonic(program, wave->statement), register_name(reg, 1).text);
     finding->severity = SEVERITY_WARNING;
     g_hash_table_insert(reports->by_origin, GUINT_TO_POINTER(wave->statement + 1),
                         run_log_add(reports->log, wave, finding));

@@ -25,7 +25,6 @@ struct unwritten_observer {
     struct unwritten_reports reports;
     struct register_set unset; /* At launch. */
     unsigned vgprs;            /* That a wave has. */
-
     struct wave spare;
     /* The unwritten bits of what a wave is about to store, with the tick that the access will have. */
     const struct gpu_wave *storing;

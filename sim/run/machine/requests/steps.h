@@ -25,7 +25,6 @@ static inline struct memory_request *request_new(struct gpu *gpu, struct gpu_wav
         (struct trip){wave->cu, &decoded->operation->access,      gpu->hierarchy.memory->kind, wave->cycle,
                       gpu->now, .tally = wave_tally(wave)->access};
     request->access = NULL;
-
     request->loaded = (struct unknown){0};
     request->statement = wave->statement;
     request->tick = wave->tick;

@@ -1,11 +1,13 @@
 #include "sim/run/races/order/clock.h"
 
+#include "base/rounding.h"
+
 #include <glib.h>
 #include <string.h>
 
 struct clock_maker clock_maker_for(uint32_t waves)
 {
-    return (struct clock_maker){(g_bit_storage(waves - 1) + CLOCK_BITS - 1) / CLOCK_BITS};
+    return (struct clock_maker){divide_up(g_bit_storage(waves - 1), CLOCK_BITS)};
 }
 
 struct clock *clock_ref(struct clock *clock)
