@@ -140,7 +140,7 @@ static void read_new_line(struct text_reader *reader, struct span line)
     struct cursor code = cursor_over(split.code, &error), comment = cursor_over(split.comment, &error);
     const struct instruction *fence = NULL;
     if (!read_code(reader, &code) ||
-        (split.comment.length &&
+        (split.comment.length && reader->section.kind != SECTION_DWARF &&
          !remark_read(reader->parser, &comment, line_if_it_has_code(reader->program, reader->line), &fence)))
         reader_report(reader, reader->line, &error);
     else if (fence)
@@ -170,8 +170,21 @@ static inline bool is_plain_comment(struct span line)
 static inline bool is_debugging_data(struct span line)
 {
     return has_magic(line, ".byte\t") || has_magic(line, ".uleb128 ") || has_magic(line, ".long\t") ||
-           has_magic(line, ".short\t") || has_magic(line, ".quad\t") || has_magic(line, ".ascii\t") ||
-           (has_magic(line, ".L") && span_end(line)[-1] == ':');
+           has_magic(line, ".short\t") || has_magic(line, ".quad\t") || has_magic(line, ".ascii\t");
+}
+
+/* A ".loc" whose comment, if it has one, is the compiler's "; k.cl:1:2". */
+static inline bool is_plain_location(struct span line)
+{
+    if (!has_magic(line, ".loc\t") || line.length == strlen(".loc\t") ||
+        !g_ascii_isdigit(line.start[strlen(".loc\t")]))
+        return false;
+    const char *semicolon = memchr(line.start, ';', line.length),
+               *end = semicolon ? semicolon : span_end(line);
+    struct span comment = span_between(end, span_end(line));
+    return !memchr(line.start, '/', end - line.start) &&
+           (!semicolon || is_plain_comment(comment) || has_magic(comment, "; /") ||
+            has_magic(comment, "; ."));
 }
 
 /* A compiler's ".Ltmp1:", alone on its line. */
@@ -191,7 +204,11 @@ static inline bool read_local_label(struct text_reader *reader, struct span line
  * else. */
 static inline bool read_debugging_line(struct text_reader *reader, struct span line)
 {
-    if (has_magic(line, ".loc\t") && !has_star(reader, line))
+    if (reader->section.kind == SECTION_DWARF && is_debugging_data(line)) {
+        reader->last_data_label = NULL;
+        return !has_star(reader, line);
+    }
+    if (is_plain_location(line) && !has_star(reader, line))
         return directive_read_location(reader,
                                        &(struct cursor){line.start + strlen(".loc\t"), span_end(line)}, 0);
     return has_magic(line, ".L") ? read_local_label(reader, line) : is_plain_comment(line);
@@ -294,23 +311,6 @@ static bool read_batch(struct text_reader *reader, const uint32_t *starts, unsig
     return true;
 }
 
-/* DWARF's sections are half of the lines that -g gives, and nothing reads them. */
-static void skip_debugging_data(struct text_reader *reader, const char *text, const uint32_t *starts,
-                                uint32_t end)
-{
-    if (reader->section.kind != SECTION_DWARF || reader->in_comment || reader->block_end ||
-        reader->parser->takes_long_way)
-        return;
-    uint32_t at = reader->line;
-    for (; at < end; at++) {
-        __builtin_prefetch(text + starts[at] + READ_AHEAD);
-        struct span line = without_indent_and_ending(text + starts[at], text + starts[at + 1]);
-        if (!is_debugging_data(line) || has_star(reader, line))
-            break;
-    }
-    reader->line = at;
-}
-
 /* The part may start and end within a line. */
 static void read_lines(struct text_reader *reader, struct span part)
 {
@@ -323,10 +323,8 @@ static void read_lines(struct text_reader *reader, struct span part)
     reader->line = first - (first > 0);
     bool goes_on =
         first > 0 && read_batch(reader, (uint32_t[]){start, first < last ? starts[first] : end}, 1);
-    while (goes_on && reader->line + 1 < last) {
-        skip_debugging_data(reader, text_of(source->text).start, starts, last - 1);
+    while (goes_on && reader->line + 1 < last)
         goes_on = read_batch(reader, starts + reader->line, MIN(last - 1 - reader->line, BATCH_SIZE));
-    }
     if (goes_on && first < last)
         read_batch(reader, (uint32_t[]){starts[last - 1], end}, 1);
 }

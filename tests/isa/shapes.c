@@ -83,6 +83,20 @@ LOOP_TEST(a_shape_gives_what_the_parser_gives, G_N_ELEMENTS(outlines))
     }
 }
 
+TEST(a_remark_counts_on_a_line_of_debugging_information)
+{
+    static const char source[] = "\t.loc\t1 2 3 ; wavesim: fence .acquire .agent .global\n"
+                                 "\t.loc\t1 2 4 // wavesim: allow missing-wait\n"
+                                 "\ts_mov_b32 s0, .Lsize\n\ts_endpgm\n"
+                                 "\t.section\t.debug_info\n.Lsize:\n\t.byte\t1 ; a comment\n";
+    g_autoptr(GBytes) text = g_bytes_new_static(source, strlen(source));
+    struct problems problems = {0};
+    struct program *program = read_both_ways(text, &(struct needs_assembler){0}, &problems);
+    ck_assert_uint_eq(program->statement_count, 3);
+    ck_assert(program_allows(program, 1, "missing-wait"));
+    program_free(program);
+}
+
 TEST(lines_are_indexed_as_they_are_taken)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
