@@ -2,14 +2,8 @@
 #pragma once
 
 #include "isa/input.h"
+#include "tests/object/llvm_leaks.h"
 #include "tests/support/fuzz.h"
-
-/* What LLVM holds when its disassembler crashes is lost. Each fuzzer is one file, so this is defined once. */
-const char *__lsan_default_suppressions(void);
-const char *__lsan_default_suppressions(void)
-{
-    return "leak:libLLVM";
-}
 
 /* Frees the program, after checking what every engine relies on. */
 static inline bool fuzz_examine(struct program *program, G_GNUC_UNUSED void *context)

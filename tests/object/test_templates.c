@@ -2,6 +2,7 @@
 #include "base/bytes.h"
 #include "isa/disassembly/disassembler.h"
 #include "isa/disassembly/template.h"
+#include "tests/object/llvm_leaks.h"
 #include "tests/support/unit.h"
 
 enum { SAMPLES = 1000, VARIANTS = 40, WORDS = LONGEST_ENCODING / WORD_SIZE };
