@@ -28,10 +28,15 @@ static inline void *host_line_from(void *block)
     return (char *)block + -(uintptr_t)block % HOST_LINE_BYTES;
 }
 
-/* The bytes need not exist. */
+/* The bytes need not exist, so their address is not worked out as a pointer. */
+static ALWAYS_INLINE void host_prefetch_at(const void *start, uintptr_t offset)
+{
+    __builtin_prefetch((const void *)((uintptr_t)start + offset));
+}
+
 static ALWAYS_INLINE void host_prefetch(const void *start, size_t size)
 {
 #pragma GCC unroll 8
     for (size_t offset = 0; offset < size; offset += HOST_LINE_BYTES)
-        __builtin_prefetch((const char *)start + offset);
+        host_prefetch_at(start, offset);
 }

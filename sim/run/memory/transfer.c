@@ -267,7 +267,7 @@ static ALWAYS_INLINE void load_runs(const struct lane_pattern *pattern, uint64_t
         else
             WITH_CONSTANT_SIZE(pattern->size, load_run, run, base + run->offset, rows, &reader);
         if (!trip)
-            __builtin_prefetch(reader.bytes + (base + run->offset - reader.start) + NEXT_TILE);
+            host_prefetch_at(reader.bytes, base + run->offset - reader.start + NEXT_TILE);
     }
 }
 
