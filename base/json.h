@@ -22,5 +22,12 @@ static inline const char *json_text(const cJSON *object, const char *key)
     return cJSON_GetStringValue(json_member(object, key));
 }
 
+static inline cJSON *json_add_row(cJSON *list)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(list, object);
+    return object;
+}
+
 /* Appends an item to the text of a JSON list, and deletes it. */
 void json_append_item(GString *list, bool is_first, cJSON *item);

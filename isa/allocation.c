@@ -1,11 +1,8 @@
 #include "isa/allocation.h"
 
-enum { GFX9_SGPR_GRANULE = 16, SHARED_VGPR_GRANULE = 8, EVERY_REGISTER = 1024 };
+#include "base/rounding.h"
 
-static unsigned round_up(unsigned value, unsigned step)
-{
-    return (value + step - 1) / step * step;
-}
+enum { GFX9_SGPR_GRANULE = 16, SHARED_VGPR_GRANULE = 8, EVERY_REGISTER = 1024 };
 
 /* From gfx10.3 on the hardware's blocks are twice the descriptor's, and on some chips three times. */
 static struct register_limit vector_limit(const struct target *target, const struct function *kernel)

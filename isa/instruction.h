@@ -91,10 +91,15 @@ static inline unsigned operand_width(const struct operand *operand, bool wave64)
     return operand->count + (wave64 && (operand->flags & OPERAND_WAVE_WIDE));
 }
 
-/* An integer that is too large to be encoded in the operand itself. */
+/* Whether it is small enough to be encoded in the operand itself. */
+static inline bool integer_is_inline(int64_t value)
+{
+    return value >= -16 && value <= 64;
+}
+
 static inline bool operand_is_literal(const struct operand *operand)
 {
-    return operand->kind == OPERAND_INTEGER && (operand->integer < -16 || operand->integer > 64);
+    return operand->kind == OPERAND_INTEGER && !integer_is_inline(operand->integer);
 }
 
 static inline int32_t instruction_modifier(const struct instruction *instruction, enum modifier_id id,

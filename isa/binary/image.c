@@ -1,6 +1,7 @@
 #include "isa/binary/image.h"
 
 #include "base/bytes.h"
+#include "base/rounding.h"
 
 enum {
     FIRST_ADDRESS = 0x1000, /* So that no data is taken for a null pointer. */
@@ -57,8 +58,7 @@ static bool read_section(struct image *image, size_t index)
 static bool place_section(struct image *image, struct section *section)
 {
     uint64_t alignment = CLAMP(section->header.sh_addralign, sizeof(uint64_t), LARGEST_ALIGNMENT);
-    uint64_t address =
-        image->is_linked ? section->header.sh_addr : (image->end + alignment - 1) / alignment * alignment;
+    uint64_t address = image->is_linked ? section->header.sh_addr : round_up(image->end, alignment);
     if (!range_fits(address, section->size, EXTERNAL_ADDRESS))
         return false;
     section->address = address;

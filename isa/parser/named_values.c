@@ -350,7 +350,6 @@ bool delay_parse(struct cursor *cursor, struct symbols *symbols, int64_t *value)
 
 int keyword_value(struct span word)
 {
-
     for (size_t i = 0; i < G_N_ELEMENTS(keywords); i++) {
         if (keywords[i].count == 0 && span_is(word, keywords[i].stem))
             return keywords[i].first;

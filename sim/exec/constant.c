@@ -2,8 +2,6 @@
 
 #include "sim/exec/number.h"
 
-enum { LEAST_INLINE_INTEGER = -16, MOST_INLINE_INTEGER = 64 };
-
 /* The last is one unit short of the double that is nearest to 1/(2 pi). */
 static const double inline_floats[] = {0.5, -0.5, 1, -1, 2, -2, 4, -4, 0.15915494309189532};
 /* As the disassembler prints it in the narrower formats. */
@@ -63,11 +61,6 @@ static uint32_t inline_bits(enum type format, double value)
     return format == BF16 ? number_encode(F32, value) >> 16 : number_encode(format, value);
 }
 
-static bool is_inline_integer(int64_t value)
-{
-    return value >= LEAST_INLINE_INTEGER && value <= MOST_INLINE_INTEGER;
-}
-
 static bool fits_a_word(uint64_t bits)
 {
     return bits == sign_extend(bits, 32) || bits <= UINT32_MAX;
@@ -107,7 +100,7 @@ bool constant_is_encoded_whole(const struct instruction *instruction, const stru
 static uint64_t wide_bits(const struct operand *operand, enum type type)
 {
     uint64_t bits = operand->kind == OPERAND_FLOAT ? double_bits(operand->real) : (uint64_t)operand->integer;
-    bool is_inline = is_inline_integer((int64_t)bits);
+    bool is_inline = integer_is_inline((int64_t)bits);
     for (size_t i = 0; i < G_N_ELEMENTS(inline_floats); i++)
         is_inline |= bits == double_bits(inline_floats[i]);
     if ((is_inline && !(operand->flags & OPERAND_LITERAL)) || (operand->flags & OPERAND_LITERAL64))
@@ -127,7 +120,7 @@ static bool expand_inline(uint32_t *bits, enum type written, enum type expanded)
             return true;
         }
     }
-    return is_inline_integer((int32_t)*bits);
+    return integer_is_inline((int32_t)*bits);
 }
 
 uint64_t constant_bits(const struct operand *operand, enum type type, struct constant_rule rule)

@@ -79,7 +79,13 @@ static inline uint32_t *wave_vgpr(struct wave *wave, unsigned index)
     return wave->vector + (size_t)index * wave->lanes;
 }
 
-/* The same by register number, for one that is known to be allocated. */
+/* Those lanes, or the one word of a scalar register. */
+static inline uint32_t *wave_words(struct wave *wave, unsigned reg)
+{
+    return register_is_vector(reg) ? wave_vgpr(wave, reg - REG_VGPR) : &wave->scalar[reg];
+}
+
+/* A VGPR's lanes by register number, for one that is known to be allocated. */
 static inline uint32_t *wave_register(const struct wave *wave, unsigned reg)
 {
     return wave->vector + ((ptrdiff_t)reg - REG_VGPR) * wave->lanes;

@@ -1,6 +1,7 @@
 #include "sim/launch_file/writing.h"
 
 #include "base/bytes.h"
+#include "base/json.h"
 #include "base/output_file.h"
 #include "sim/launch_file/array.h"
 #include "sim/launch_file/launch_file.h"
@@ -24,8 +25,7 @@ static cJSON *begin(cJSON *root, const struct launch *launch, const char *progra
     cJSON_AddNumberToObject(root, LAUNCH_FILE_KEY, LAUNCH_FILE_VERSION);
     cJSON_AddStringToObject(root, "program", program_path);
     cJSON_AddObjectToObject(root, "buffers");
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(cJSON_AddArrayToObject(root, "launches"), object);
+    cJSON *object = json_add_row(cJSON_AddArrayToObject(root, "launches"));
     if (*launch->kernel->name)
         cJSON_AddStringToObject(object, "kernel", launch->kernel->name);
     add_sides(object, "grid", launch->grid);

@@ -37,13 +37,6 @@ static void add_message(cJSON *object, const char *text)
     add_text(object, "message", escaped->str);
 }
 
-static cJSON *append_object(cJSON *list)
-{
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(list, object);
-    return object;
-}
-
 static void add_physical_location(cJSON *location, const char *file, uint32_t line, uint32_t column)
 {
     cJSON *physical = cJSON_AddObjectToObject(location, "physicalLocation");
@@ -154,7 +147,7 @@ static void add_fingerprints(struct sarif_log *log, cJSON *result, const struct 
 
 static cJSON *add_related(cJSON *list, const char *message)
 {
-    cJSON *location = append_object(list);
+    cJSON *location = json_add_row(list);
     cJSON_AddNumberToObject(location, "id", cJSON_GetArraySize(list) - 1);
     add_message(location, message);
     return location;
@@ -163,14 +156,14 @@ static cJSON *add_related(cJSON *list, const char *message)
 static void add_locations(struct sarif_log *log, cJSON *result, const struct finding *finding)
 {
     const struct place *place = &finding->place;
-    cJSON *location = append_object(cJSON_AddArrayToObject(result, "locations"));
+    cJSON *location = json_add_row(cJSON_AddArrayToObject(result, "locations"));
     cJSON *related = cJSON_AddArrayToObject(result, "relatedLocations");
     if (place_has_source(place))
         add_origin(location, place);
     if (place->statement != NO_STATEMENT)
         add_place(log, place_has_source(place) ? add_related(related, place->instruction) : location, place,
                   finding->target);
-    cJSON *function = append_object(cJSON_AddArrayToObject(location, "logicalLocations"));
+    cJSON *function = json_add_row(cJSON_AddArrayToObject(location, "logicalLocations"));
     cJSON_AddStringToObject(function, "name", finding->kernel);
     cJSON_AddStringToObject(function, "kind", "function");
 
@@ -209,7 +202,7 @@ static void notify(GString *list, const char *level, const struct problem *probl
     cJSON_AddStringToObject(notification, "level", level);
     add_message(notification, problem->message);
     if (problem->file)
-        add_physical_location(append_object(cJSON_AddArrayToObject(notification, "locations")), problem->file,
+        add_physical_location(json_add_row(cJSON_AddArrayToObject(notification, "locations")), problem->file,
                               problem->line, 0);
     json_append_item(list, list->len == 0, notification);
 }

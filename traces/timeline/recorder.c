@@ -1,5 +1,6 @@
 #include "traces/timeline/recorder.h"
 
+#include "base/rounding.h"
 #include "traces/timeline/recorder_private.h"
 #include "traces/timeline/settle.h"
 
@@ -50,7 +51,7 @@ static bool is_later_sample(const struct recorder *recorder, uint32_t workgroup)
 {
     uint32_t from_last = recorder->first_later + recorder->later_count - 1 - workgroup;
     return from_last < recorder->later_count && recorder->last_rank < WAVES_OF_LATER &&
-           from_last % ((recorder->later_count + LATER_WORKGROUPS - 1) / LATER_WORKGROUPS) == 0;
+           from_last % divide_up(recorder->later_count, LATER_WORKGROUPS) == 0;
 }
 
 static struct traced_code *code_of(struct recorder *recorder, const struct program *program)

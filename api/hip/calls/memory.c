@@ -2,6 +2,7 @@
 #include "api/hip/allocations.h"
 #include "api/hip/calls/calls.h"
 #include "api/hip/tasks/transfers.h"
+#include "base/rounding.h"
 
 enum { PITCH_ALIGNMENT = 256 };
 enum { MEMORY_UNREGISTERED, MEMORY_OF_HOST, MEMORY_OF_DEVICE, MEMORY_MANAGED };
@@ -76,7 +77,7 @@ HIP_API hipMallocPitch(void **result, size_t *pitch, size_t width, size_t height
     size_t size;
     if (!pitch || width > DEVICE_MEMORY_BYTES)
         return fail(pitch ? HIP_OUT_OF_MEMORY : HIP_INVALID_VALUE);
-    *pitch = (width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT;
+    *pitch = round_up(width, PITCH_ALIGNMENT);
     return hipMalloc(result, __builtin_mul_overflow(*pitch, height, &size) ? SIZE_MAX : size);
 }
 

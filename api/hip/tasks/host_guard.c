@@ -2,6 +2,7 @@
 
 #include "api/hip/allocations.h"
 #include "api/hip/tasks/stream_races.h"
+#include "base/rounding.h"
 #include "base/sorted.h"
 #include "traces/user_source.h"
 
@@ -157,7 +158,7 @@ static void guard_pages_within(struct extent bytes, bool writes, const struct ta
     const struct allocation *allocation = allocation_holding(GSIZE_TO_POINTER(bytes.start));
     uint64_t page = getpagesize();
     bool reaches_end = bytes.end == (uintptr_t)allocation->start + allocation->size;
-    struct extent pages = {(bytes.start + page - 1) / page * page,
+    struct extent pages = {round_up(bytes.start, page),
                            (bytes.end + (reaches_end ? page - 1 : 0)) / page * page};
     if (pages.start >= pages.end)
         return;

@@ -4,6 +4,7 @@
 #include "api/hip/reports.h"
 #include "api/hip/tasks/host_guard.h"
 #include "api/hip/tasks/stream_races.h"
+#include "base/rounding.h"
 #include "isa/selection.h"
 #include "sim/findings/rules.h"
 #include "sim/launch_file/writing.h"
@@ -56,7 +57,7 @@ unsigned kernel_occupancy(struct hip_kernel *kernel, unsigned work_items, size_t
         return 0;
     struct prepared_launch launch = {
         .layout.lds_allocated = field[DESCRIPTOR_LDS_SIZE] + dynamic_lds,
-        .waves_per_workgroup = (work_items + lanes - 1) / lanes,
+        .waves_per_workgroup = divide_up(work_items, lanes),
         .vgprs = CLAMP(field[DESCRIPTOR_VGPRS], 1, target_vgprs(device_target())),
         .wgp_mode = field[DESCRIPTOR_WGP_MODE],
     };

@@ -1,5 +1,6 @@
 #include "sim/check/paths/sites.h"
 
+#include "base/rounding.h"
 #include "base/sorted.h"
 
 /* Short enough to search statement by statement. */
@@ -25,7 +26,7 @@ struct site_builder {
 
 static uint32_t pieces_of(const struct block *block)
 {
-    return (block->end - block->first + LONGEST_PIECE - 1) / LONGEST_PIECE;
+    return divide_up(block->end - block->first, LONGEST_PIECE);
 }
 
 static void number_sites(struct site_builder *builder, const struct routine *routine)

@@ -1,14 +1,6 @@
 #include "sim/check/values/launch.h"
 
-enum {
-    WORK_ITEM_BITS = 10,
-    TTMP_CLUSTER = REG_TTMP + 6,
-    TTMP_WORKGROUP_YZ = REG_TTMP + 7,
-    TTMP_WAVE = REG_TTMP + 8,
-    TTMP_WORKGROUP_X = REG_TTMP + 9,
-    WAVE_SHIFT = 25,
-    WAVE_BITS = 5,
-};
+#include "isa/wave_identity.h"
 
 static const struct value *leaf(struct value_store *store, enum value_kind kind, uint32_t number,
                                 struct numbers numbers, enum variation variation)
@@ -41,9 +33,9 @@ static const struct value *wave_register(struct value_store *store, const struct
 {
     unsigned last = (launch->workgroup_size - 1) / (launch->function->wave64 ? 64 : 32);
     const struct value *wave = leaf(store, VALUE_WAVE, 0, numbers_between(0, last), SAME_IN_WAVE);
-    struct numbers other_bits = numbers_with_bits(((1U << WAVE_BITS) - 1) << WAVE_SHIFT, 0);
+    struct numbers other_bits = numbers_with_bits(((1U << TTMP_WAVE_BITS) - 1) << TTMP_WAVE_SHIFT, 0);
     return value_binary(store, VALUE_OR, leaf(store, VALUE_INITIAL, TTMP_WAVE, other_bits, SAME_IN_WORKGROUP),
-                        value_with(store, VALUE_SHIFT_LEFT, wave, WAVE_SHIFT));
+                        value_with(store, VALUE_SHIFT_LEFT, wave, TTMP_WAVE_SHIFT));
 }
 
 /* NULL for a register that is not known to hold anything. A snippet has its arguments' address in s[0:1]. */

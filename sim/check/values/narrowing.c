@@ -1,5 +1,7 @@
 #include "sim/check/values/narrowing.h"
 
+#include "base/rounding.h"
+
 enum { MOST_ROUNDS = 5 };
 
 struct value_fact {
@@ -91,8 +93,7 @@ static struct numbers divided(struct numbers product, uint32_t factor, struct nu
     struct numbers bits = is_shift ? numbers_with_bits(product.zeros >> by, product.ones >> by) : ALL_NUMBERS;
     if (factor == 1 || (uint64_t)numbers_most(known) * factor > UINT32_MAX)
         return factor == 1 ? product : bits;
-    uint32_t least = ((uint64_t)numbers_least(product) + factor - 1) / factor,
-             most = numbers_most(product) / factor;
+    uint32_t least = divide_up(numbers_least(product), factor), most = numbers_most(product) / factor;
     return least > most ? NO_NUMBERS : numbers_of(least, most, bits.zeros, bits.ones);
 }
 

@@ -1,4 +1,5 @@
 /* The initial state: `{ x=0; lds y=1; *:s[0:1]=x; 0:v1=7; alias 1:r0=v2; }`. */
+#include "base/rounding.h"
 #include "sim/litmus/frame/frame.h"
 
 /* Each global location has a page to itself, low enough for one register to hold its address. */
@@ -196,8 +197,8 @@ static void lay_out(struct litmus_test *test)
     for (unsigned i = 0; i < test->location_count; i++) {
         struct location *location = &test->locations[i];
         uint64_t size = location_size(location);
-        location->address = location->in_lds ? (lds_end + size - 1) / size * size
-                                             : FIRST_GLOBAL_ADDRESS + (uint64_t)i * GLOBAL_SPACING;
+        location->address =
+            location->in_lds ? round_up(lds_end, size) : FIRST_GLOBAL_ADDRESS + (uint64_t)i * GLOBAL_SPACING;
         if (location->element)
             location->address = location[-1].address + size;
         if (location->in_lds)

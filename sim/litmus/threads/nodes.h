@@ -9,8 +9,7 @@ enum { NODE_STATEMENT, NODE_MODE, NODE_CLUSTER, NODE_UNWAITED, NODE_MEMORY, NODE
 
 static inline uint32_t *automaton_register(struct automaton *automaton, unsigned reg)
 {
-    return register_is_vector(reg) ? wave_vgpr(&automaton->wave, reg - REG_VGPR)
-                                   : &automaton->wave.scalar[reg];
+    return wave_words(&automaton->wave, reg);
 }
 
 /* The node for the wave as it is, at `statement`. A new one is noted as having come from `parent`, by

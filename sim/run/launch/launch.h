@@ -3,17 +3,10 @@
 #pragma once
 
 #include "isa/metadata.h"
+#include "isa/wave_identity.h"
 #include "sim/run/launch/arguments.h"
 
 enum { MAX_LAUNCH_WAVES = 1 << 24, MAX_CLUSTER_SIZE = 16 };
-
-/* Where the hardware puts a wave's identity (RDNA4 ISA guide, section 3.5). */
-enum {
-    TTMP_CLUSTER = REG_TTMP + 6,
-    TTMP_WORKGROUP_YZ = REG_TTMP + 7,
-    TTMP_WAVE = REG_TTMP + 8,
-    TTMP_WORKGROUP_X = REG_TTMP + 9
-};
 
 /* Saturates far above every limit. */
 static inline uint64_t sides_volume(const uint32_t sides[3])

@@ -1,7 +1,6 @@
 /* The registers with which the hardware starts a wave. */
 #include "sim/run/launch/launch.h"
 
-enum { TTMP_WAVE_SHIFT = 25, TTMP_HAS_YZ_SHIFT = 30, WORKGROUP_Z_SHIFT = 16, WORK_ITEM_BITS = 10 };
 /* Of ttmp6, and of IB_STS2 (CDNA5 guide, section 2.3.1). */
 enum { CLUSTER_FIELD_BITS = 4, STATUS_CLUSTER_SHIFT = 6, STATUS_MEMBER_SHIFT = 21 };
 

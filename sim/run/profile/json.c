@@ -1,5 +1,6 @@
 #include "sim/run/profile/json.h"
 
+#include "base/json.h"
 #include "sim/run/profile/bound.h"
 #include "sim/run/profile/words.h"
 #include "traces/user_source.h"
@@ -27,13 +28,6 @@ static cJSON *add_statement(cJSON *object, const struct program *program, uint32
         cJSON_AddNumberToObject(object, "source_line", origin.line);
     }
     return object;
-}
-
-static cJSON *add_row(cJSON *list)
-{
-    cJSON *row = cJSON_CreateObject();
-    cJSON_AddItemToArray(list, row);
-    return row;
 }
 
 static void add_bound(const struct profile *profile, cJSON *object)
@@ -78,7 +72,7 @@ static void add_waits(const struct profile *profile, cJSON *list)
 {
     for (unsigned i = 0; i < profile->waits->len; i++) {
         const struct wait_cost *cost = &g_array_index(profile->waits, struct wait_cost, i);
-        cJSON *wait = add_statement(add_row(list), profile->program, cost->statement);
+        cJSON *wait = add_statement(json_add_row(list), profile->program, cost->statement);
         cJSON_AddNumberToObject(wait, "cycles", cost->cycles);
         cJSON_AddNumberToObject(wait, "executions", cost->executions);
         cJSON_AddStringToObject(wait, "reason", stall_name(profile->program, cost->reason));
@@ -109,7 +103,7 @@ static void add_instructions(const struct profile *profile, unsigned most, cJSON
     for (unsigned i = 0; i < MIN(profile->instructions->len, most); i++) {
         const struct instruction_cost *cost =
             &g_array_index(profile->instructions, struct instruction_cost, i);
-        cJSON *row = add_statement(add_row(list), profile->program, cost->statement);
+        cJSON *row = add_statement(json_add_row(list), profile->program, cost->statement);
         cJSON_AddNumberToObject(row, "cycles", round(cost->cycles));
         cJSON_AddNumberToObject(row, "executions", cost->executions);
     }
@@ -121,7 +115,7 @@ static void add_source_lines(const struct profile *profile, cJSON *list)
     for (unsigned i = 0; i < lines->len; i++) {
         const struct source_cost *cost = &g_array_index(lines, struct source_cost, i);
         g_autofree char *name = source_name(profile->program, cost->file);
-        cJSON *row = add_row(list);
+        cJSON *row = json_add_row(list);
         cJSON_AddStringToObject(row, "file", name);
         cJSON_AddNumberToObject(row, "line", cost->line);
         cJSON_AddNumberToObject(row, "cycles", round(cost->cycles));
@@ -133,7 +127,7 @@ static void add_wastes(const struct profile *profile, unsigned most, cJSON *list
 {
     for (unsigned i = 0; i < MIN(profile->wastes->len, most); i++) {
         const struct waste *waste = &g_array_index(profile->wastes, struct waste, i);
-        cJSON *row = add_statement(add_row(list), profile->program, waste->statement);
+        cJSON *row = add_statement(json_add_row(list), profile->program, waste->statement);
         cJSON_AddStringToObject(row, "kind", waste_key(waste->kind));
         cJSON_AddNumberToObject(row, "cycles", round(waste->cycles));
         if (waste->kind != WASTE_SCRATCH) {
@@ -147,7 +141,7 @@ static void add_slack(const struct profile *profile, cJSON *list)
 {
     for (unsigned i = 0; i < profile->slack->len; i++) {
         const struct slack_wait *wait = &g_array_index(profile->slack, struct slack_wait, i);
-        cJSON *row = add_statement(add_row(list), profile->program, wait->statement);
+        cJSON *row = add_statement(json_add_row(list), profile->program, wait->statement);
         cJSON_AddStringToObject(row, "enough", wait->enough);
         if (wait->is_measured) {
             cJSON_AddNumberToObject(row, "cycles_saved", (double)wait->saved);

@@ -144,8 +144,7 @@ static void start_thread(struct sampler *sampler, unsigned index, unsigned sprea
     wave_set_mask(&wave->registers, REG_EXEC, 1);
     for (const struct sampled_register *set = thread->registers;
          set < thread->registers + thread->register_count; set++)
-        *(register_is_vector(set->reg) ? wave_vgpr(&wave->registers, set->reg - REG_VGPR)
-                                       : &wave->registers.scalar[set->reg]) = set->value;
+        *wave_words(&wave->registers, set->reg) = set->value;
 }
 
 static void form_clusters(struct sampler *sampler)
@@ -204,8 +203,7 @@ enum sample_end sampler_run(struct sampler *sampler, uint32_t seed)
 
 uint32_t sampler_register(struct sampler *sampler, unsigned thread, unsigned reg)
 {
-    struct wave *wave = &sampler->members[thread].wave->registers;
-    return register_is_vector(reg) ? *wave_vgpr(wave, reg - REG_VGPR) : wave->scalar[reg];
+    return *wave_words(&sampler->members[thread].wave->registers, reg);
 }
 
 uint32_t sampler_location(struct sampler *sampler, unsigned index, unsigned workgroup)

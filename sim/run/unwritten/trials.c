@@ -13,11 +13,6 @@ static unsigned lane_count(const struct wave *wave, unsigned reg)
     return register_is_vector(reg) ? wave->lanes : 1;
 }
 
-static uint32_t *words_of(struct wave *wave, unsigned reg)
-{
-    return register_is_vector(reg) ? wave_vgpr(wave, reg - REG_VGPR) : &wave->scalar[reg];
-}
-
 static ALWAYS_INLINE uint32_t filler(enum filling filling, unsigned reg, unsigned lane)
 {
     uint32_t noise = (reg * MAX_LANES + lane + 1) * 0x9e3779b9;
@@ -40,8 +35,8 @@ static void fill(const struct trial_subject *subject, struct wave *spare, enum f
     wave_set_mask(spare, REG_EXEC, wave_exec(subject->wave));
     for (unsigned i = 0; i < subject->field_count; i++) {
         unsigned reg = subject->fields[i].reg;
-        uint32_t *words = words_of(spare, reg);
-        const uint32_t *own = words_of(subject->wave, reg);
+        uint32_t *words = wave_words(spare, reg);
+        const uint32_t *own = wave_words(subject->wave, reg);
         if (register_is_vector(reg))
             memcpy(words, own, spare->lanes * sizeof *words);
         else
@@ -71,7 +66,7 @@ static void fill_from(const struct trial_subject *subject, struct wave *spare,
         if (!registers_lack(subject->registers, place->reg + word))
             continue;
         const struct unwritten_row *row = registers_row(subject->registers, place->reg + word);
-        uint32_t *words = words_of(spare, place->reg + word);
+        uint32_t *words = wave_words(spare, place->reg + word);
         FOR_EACH_LANE(lane, row->lanes) {
             uint32_t value = (uint32_t)((values[lane] ^ place->flip) >> 32 * word << place->shift);
             words[lane] ^= (words[lane] ^ value) & row_bits(row, lane);
@@ -121,7 +116,7 @@ VECTORISED static void note_results(const struct trial_subject *subject, struct 
     for (unsigned i = 0; i < subject->field_count; i++) {
         if (!subject->fields[i].written)
             continue;
-        const uint32_t *words = words_of(spare, subject->fields[i].reg);
+        const uint32_t *words = wave_words(spare, subject->fields[i].reg);
         unsigned count = lane_count(spare, subject->fields[i].reg);
         for (unsigned lane = 0; is_first && lane < count; lane++) {
             result->first[lane] = words[lane];
@@ -216,7 +211,7 @@ void trial_complete(const struct trial_subject *subject, struct wave *spare, uin
 {
     const struct register_field *fields = subject->fields;
     for (unsigned i = 0; i < subject->field_count; i++) {
-        uint32_t *words = words_of(spare, fields[i].reg);
+        uint32_t *words = wave_words(spare, fields[i].reg);
         bool lacks = fields[i].written && registers_lack(subject->registers, fields[i].reg);
         const struct unwritten_row *row =
             lacks ? registers_row(subject->registers, fields[i].reg) : &(struct unwritten_row){0};
@@ -226,6 +221,6 @@ void trial_complete(const struct trial_subject *subject, struct wave *spare, uin
     access_complete(subject->operation, spare, lanes, bits);
     for (unsigned i = 0; i < subject->field_count; i++)
         if (fields[i].written)
-            registers_assign(subject->registers, fields[i].reg, words_of(spare, fields[i].reg),
+            registers_assign(subject->registers, fields[i].reg, wave_words(spare, fields[i].reg),
                              subject->origin);
 }
