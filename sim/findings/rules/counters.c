@@ -34,7 +34,8 @@ const struct rule rule_disputed_order = {
     "a wait is enough only if two kinds of operation finish in order",
     "LLVM counts every message as one ordered kind, and likewise colour, primitive and dual-source\n"
     "exports. AMD's guide and Mesa keep them apart. The wait here is enough by LLVM's reading, and\n"
-    "not by the other.\n"
+    "not by the other. On gfx9, LLVM also takes a flat load to be complete once vmcnt is full of\n"
+    "younger flat accesses, which may go to LDS and overtake it.\n"
     "\n"
     "In expert scheduling mode, LLVM also orders some double-precision instructions, such as\n"
     "conversions and v_fmac_f64, with ordinary ones. Its output can have this finding.\n"

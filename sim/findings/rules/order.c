@@ -152,7 +152,8 @@ const struct rule rule_acquire_invalidate = {
     "the CU cached before the data was written. Invalidate after the loop, or give the load the\n"
     "flag's scope. A polling loop is one that repeats the same device-scope load or atomic until\n"
     "its result changes. This is a warning because the load may not be of the flag's data.\n"
-    "Loads from the wave's own stack, and from arguments that the metadata marks read-only, are left out.\n",
+    "Loads from the wave's own stack, from the kernel's arguments and dispatch packet, and from buffers\n"
+    "that the metadata marks read-only, are left out.\n",
     POLL "global_load_b32 v2, v0, s[2:3]\n",
     POLL "global_inv scope:SCOPE_DEV\n"
          "global_load_b32 v2, v0, s[2:3]\n",
