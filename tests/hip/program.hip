@@ -1,6 +1,8 @@
 // Each scene is chosen by its name. A second argument, "broken", leaves out what makes it right.
 #include <dlfcn.h>
 #include <hip/hip_runtime.h>
+#include <signal.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum { COUNT = 256, BYTES = COUNT * sizeof(int) };
@@ -219,6 +221,17 @@ static void host_reads()
     if (!broken)
         hipDeviceSynchronize();
     EXPECT(data[COUNT - 1] == COUNT); // MANAGED READ
+}
+
+/* Python's faulthandler and Rust set up a small stack for signals. This one has nothing writable below it. */
+static void signal_stack()
+{
+    enum { SIZE = 16 << 10, BELOW = 1 << 20 };
+    char *memory = (char *)mmap(nullptr, BELOW + SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    stack_t small = {memory + BELOW, 0, SIZE}, old;
+    EXPECT(mprotect(small.ss_sp, SIZE, PROT_READ | PROT_WRITE) == 0 && sigaltstack(&small, &old) == 0);
+    host_reads();
+    sigaltstack(&old, nullptr);
 }
 
 /* The halves meet within a page, and the host may use one while the other is being copied. */
@@ -605,6 +618,6 @@ int main(int argc, char **argv)
     SCENE(freed_on_stream) SCENE(unwritten) SCENE(uncleared) SCENE(overrun) SCENE(pageable) SCENE(variables) SCENE(copies) SCENE(timing) SCENE(errors)
     SCENE(device) SCENE(services) SCENE(host_modes) SCENE(trap) SCENE(poll) SCENE(lacking) SCENE(crash) SCENE(module)
     SCENE(host_reads) SCENE(host_refills) SCENE(host_polls) SCENE(launches) SCENE(bad_pointers) SCENE(nonsense) SCENE(nodes) SCENE(pools) SCENE(clusters)
-    SCENE(pipeline) SCENE(refused) SCENE(shifted) SCENE(gate) SCENE(streams)
+    SCENE(pipeline) SCENE(refused) SCENE(shifted) SCENE(gate) SCENE(streams) SCENE(signal_stack)
     return argc > 1 ? 8 : 0;
 }

@@ -20,6 +20,7 @@ FAULTS = {
     "null_stream": "stream-race",
     "host_waits": "stream-race",
     "host_reads": "stream-race",
+    "signal_stack": "stream-race",
     "host_refills": "stream-race",
     "host_polls": "stream-race",
     "disjoint": "stream-race",

@@ -101,7 +101,8 @@ static void on_fault(int number, siginfo_t *info, void *context)
 static bool catches_faults(void)
 {
     static bool is_installed;
-    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    /* Not SA_ONSTACK: a program's stack for signals is too small to make a report on. */
+    struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO};
     if (!is_installed)
         is_installed = sigaction(SIGSEGV, &action, &programs_handler) == 0;
     return sigaction(SIGSEGV, NULL, &action) == 0 && action.sa_sigaction == on_fault;
