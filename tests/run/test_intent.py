@@ -22,11 +22,12 @@ def judge(tmp_path_factory):
     (folder / "noise").write_bytes(random.Random(1).randbytes(2048))
     launch = ["--grid", 4, *arguments("buffer:2K", f"buffer:@{folder}/noise", "buffer:256")]
 
-    def findings(kernel, *options):
-        path = folder / f"{''.join(options)}.s"
+    def findings(kernel, *options, shows_macros=True):
+        path = folder / f"{''.join(options)}{shows_macros}.s"
         if not path.exists():
             machine = ["--target=amdgcn-amd-amdhsa", "-mcpu=gfx1201", "-nogpulib", "-cl-std=CL2.0"]
-            llvm("clang", *machine, "-w", "-S", *options, source, "-o", path)
+            text = source if shows_macros else CASES / source.name
+            llvm("clang", *machine, "-w", "-S", *options, text, "-o", path)
         report = wavesim_json("run", path, "--kernel", kernel, *launch)
         return {f"{finding['severity']} {finding['rule']}" for finding in report["findings"]}
 
@@ -68,13 +69,12 @@ def test_the_source_says_which_accesses_are_relaxed_atomics(judge, kernel, found
 
 @pytest.mark.parametrize(
     "kernel, found",
-    [
-        ("progress", LDS_WARNING),
-        ("count_early", LDS_WARNING),
-        ("found", LDS_WARNING | {"warning lane-race"}),
-        ("first_store", LDS_ERROR),
-        ("bins_early", LDS_ERROR),
-    ],
+    [("progress", LDS_WARNING), ("count_early", LDS_ERROR), ("half_atomic", LDS_ERROR)],
 )
-def test_with_no_source_what_looks_like_relaxed_atomics_is_a_warning(judge, kernel, found):
-    assert judge(kernel, "-O2") == found
+def test_a_macro_from_a_header_that_may_be_an_atomic_gives_a_warning(judge, kernel, found):
+    assert judge(kernel, "-O2", "-gline-tables-only", shows_macros=False) == found
+
+
+@pytest.mark.parametrize("kernel", ["progress", "count_early", "first_store", "bins_early"])
+def test_with_no_source_a_conflict_is_an_error(judge, kernel):
+    assert judge(kernel, "-O2") == LDS_ERROR

@@ -29,7 +29,7 @@ def verdicts(report):
     "name, grid, buffers, found",
     [
         ("append", 8, 2, [("error", "global-race")]),
-        ("read_then_add", 1, 1, [("warning", "lds-race")]),
+        ("read_then_add", 1, 1, [("error", "lds-race")]),
         ("lanes", 1, 1, [("warning", "lane-race")]),
         ("doubles", 4, 1, [("error", "global-race")]),
         ("many_readers", 32, 3, [("error", "global-race")]),

@@ -30,10 +30,10 @@ static enum spelling spelling_at(const char *code, struct span file, const char 
         return spelling_at(body, file, access, expansions + 1);
     bool is_call = matches(expansions ? "\\w\\s*\\(" : "^\\w+\\s*\\(", code);
     if (!name || !matches("atomic", name) || !(is_call || expansions))
-        return is_call ? SPELT_UNKNOWN : SPELT_PLAIN;
+        return is_call ? SPELT_HIDDEN : SPELT_PLAIN;
     if (matches("atomic_init", name))
         return SPELT_PLAIN;
-    return !expansions || matches(access, name) ? SPELT_ATOMIC : SPELT_UNKNOWN;
+    return !expansions || matches(access, name) ? SPELT_ATOMIC : SPELT_HIDDEN;
 }
 
 enum spelling spelling_of(const struct program *program, uint32_t statement)
@@ -49,8 +49,10 @@ enum spelling spelling_of(const struct program *program, uint32_t statement)
         origin.line && origin.column && !origin.is_macro ? source_locate(origin.file, program->path) : NULL;
     g_autoptr(GBytes) text = path ? source_read(path) : NULL;
     struct span line = text ? span_numbered_line(text_of(text), origin.line) : (struct span){0};
-    if (!text || origin.column > line.length || clause_hides_line(program, statement))
+    if (!text || origin.column > line.length)
         return SPELT_UNKNOWN;
+    if (clause_hides_line(program, statement))
+        return SPELT_HIDDEN;
     g_autofree char *code = g_strndup(line.start + origin.column - 1, line.length - origin.column + 1);
     return spelling_at(code, text_of(text), opcode->action == ACTION_LOAD ? "load" : "store", 0);
 }

@@ -5,10 +5,13 @@
 #include "isa/program.h"
 #include "sim/exec/copy.h"
 
-enum spelling { SPELT_UNKNOWN, SPELT_PLAIN, SPELT_ATOMIC };
+enum spelling {
+    SPELT_UNKNOWN, /* The code has no line tables, or the source cannot be read. */
+    SPELT_HIDDEN,  /* Behind a macro from elsewhere, or within a clause. */
+    SPELT_PLAIN,
+    SPELT_ATOMIC,
+};
 
-/* It is unknown if the code has no line tables, if the source cannot be read, or if a macro hides the access.
- */
 enum spelling spelling_of(const struct program *program, uint32_t statement);
 
 /* The compiler neither merges atomics nor makes them scalar. */

@@ -122,7 +122,7 @@ static bool looks_relaxed(const struct race_evidence *evidence, const struct acc
                           const struct record_site *site, const struct record_site *other)
 {
     enum spelling spelling = spelling_at(evidence, site);
-    if (spelling != SPELT_UNKNOWN)
+    if (spelling == SPELT_ATOMIC || spelling == SPELT_PLAIN)
         return spelling == SPELT_ATOMIC;
     if (site->kind == ACCESS_STORE)
         return (site->flags & SITE_UNIFORM) &&
@@ -135,7 +135,7 @@ static bool looks_relaxed(const struct race_evidence *evidence, const struct acc
 }
 
 /* Only a compiler spells an atomic as a plain access, and compiled code has metadata. */
-static bool may_be_relaxed(const struct race_evidence *evidence, const struct access_conflict *conflict)
+bool conflict_may_be_relaxed(const struct race_evidence *evidence, const struct access_conflict *conflict)
 {
     const struct record_site *earlier = &conflict->earlier.site, *later = &conflict->later.site;
     return evidence->launch->has_metadata && conflict->needed == SCOPE_CU &&
@@ -203,7 +203,9 @@ enum race_verdict verdict_on(const struct race_evidence *evidence, const struct 
         return verdict_on_atomics(evidence, conflict);
     if (is_untried(evidence, earlier) || is_untried(evidence, later))
         return VERDICT_UNTRIED;
-    if (may_be_relaxed(evidence, conflict))
+    /* With no source at all, a missing barrier is far likelier. */
+    if (conflict_may_be_relaxed(evidence, conflict) && spelling_at(evidence, earlier) != SPELT_UNKNOWN &&
+        spelling_at(evidence, later) != SPELT_UNKNOWN)
         return VERDICT_RELAXED;
     return conflict->kind == CONFLICT_UNWAITED ? VERDICT_UNWAITED : VERDICT_RACE;
 }

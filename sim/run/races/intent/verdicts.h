@@ -14,7 +14,7 @@ enum race_verdict {
     VERDICT_UNWAITED,
     VERDICT_STALE,
     VERDICT_VOLATILE, /* A race, unless both are atomic at system scope, which is spelt the same. */
-    VERDICT_RELAXED,  /* A race, unless both are relaxed atomics at CU scope, likewise. */
+    VERDICT_RELAXED,  /* A race, unless both are relaxed atomics that the source hides. */
     VERDICT_UNTRIED,  /* A race, unless the load is a poll, which was not found out. */
     VERDICT_HARMLESS,
 };
@@ -28,6 +28,9 @@ struct race_evidence {
 };
 
 enum race_verdict verdict_on(const struct race_evidence *evidence, const struct access_conflict *conflict);
+
+/* Whether its accesses have the shape of relaxed atomics, and the source does not say otherwise. */
+bool conflict_may_be_relaxed(const struct race_evidence *evidence, const struct access_conflict *conflict);
 
 /* The access whose scope is too narrow; the one that reads, if both are. */
 const struct conflict_side *narrow_side(const struct race_evidence *evidence,

@@ -161,9 +161,9 @@ static struct finding *tell_race(const struct conflict_telling *telling, enum ra
                          "which look the same");
     } else if (verdict == VERDICT_RELAXED) {
         finding->severity = SEVERITY_WARNING;
-        finding_add_note(finding, telling->program, subject->site.statement,
-                         "this is right only if both are relaxed atomics, which look the same here; with "
-                         "line tables and the source at hand, wavesim can tell");
+        finding_add_note(
+            finding, telling->program, subject->site.statement,
+            "this is right only if both are relaxed atomics, which the source here does not show");
     } else if (verdict == VERDICT_UNTRIED) {
         finding_add_note(finding, telling->program, subject->site.statement,
                          "that is right if the load polls a flag, which there was no time left to find out");
@@ -171,6 +171,11 @@ static struct finding *tell_race(const struct conflict_telling *telling, enum ra
         finding->severity = SEVERITY_WARNING;
         finding_add_note(finding, telling->program, subject->site.statement,
                          "this may come from arguments that were taken to be zero; give them with --arg");
+    } else if (conflict_may_be_relaxed(telling->evidence, telling->conflict)) {
+        finding_add_note(
+            finding, telling->program, subject->site.statement,
+            "relaxed atomics would look the same here; if these are, compile with -gline-tables-only, "
+            "and wavesim reads that in the source");
     }
     return finding;
 }
