@@ -25,18 +25,20 @@ def command(path, case, build):
 
 
 def gravest(*arguments):
-    """One of "error", "warning", "undecided" and "clean"."""
+    """One of "error", "doubted race", "warning", "undecided" and "clean"."""
     result = wavesim(*arguments)
     assert result.returncode != 2, result.stderr
     findings = json.loads(result.stdout)["findings"]
     kinds = {"undecided" if each["rule"] == "undecided" else each["severity"] for each in findings}
+    if "error" not in kinds and any(each["rule"] in ("lds-race", "global-race") for each in findings):
+        return "doubted race"
     return next((kind for kind in ("error", "warning", "undecided") if kind in kinds), "clean")
 
 
 def judge_fault(arguments):
     first = gravest(*arguments)
-    if first == "error":
-        return "error"
+    if first in ("error", "doubted race"):
+        return first
     later = gravest(*arguments, "--seeds", SCHEDULES)
     if later not in ("error", "warning"):
         return "missed"
