@@ -44,6 +44,7 @@ static int check_files(struct check_flags *flags, char **paths, int count)
     }
     struct check_options options = {.precise_memory = flags->precise_memory,
                                     .slack = flags->slack,
+                                    .takes_long_way = flags->no_shortcuts,
                                     .threads = flags->jobs,
                                     .kernels = (const char *const *)flags->choice.wanted,
                                     .excluded = (const char *const *)flags->choice.excluded};
@@ -79,7 +80,7 @@ int command_check(int argc, char **argv)
         {"verdicts", 0, 0, G_OPTION_ARG_NONE, &flags.reporter.report.lists_verdicts,
          "Print a line for every kernel", NULL},
         {"no-shortcuts", 0, 0, G_OPTION_ARG_NONE, &flags.no_shortcuts,
-         "Take none of the shortcuts for reading, to check them", NULL},
+         "Take none of the shortcuts for speed, to check them", NULL},
         {0},
     };
     const struct usage usage = {

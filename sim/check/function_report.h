@@ -8,6 +8,7 @@ struct check_options {
     bool precise_memory;  /* Demand a zero wait directly after each access. */
     bool slack;           /* Note waits that are stronger than they need be. */
     bool repairs;         /* Fill in each report's repairs. */
+    bool takes_long_way;  /* Take no shortcut for speed. */
     unsigned path_effort; /* Steps for the search for paths, in place of the usual limit; or 0. */
     unsigned threads;     /* 0 is 1. */
     /* Names or glob patterns, ending with NULL, of the functions to check; NULL for all. */

@@ -88,13 +88,17 @@ def test_a_default_that_can_meet_its_masked_copy(edit):
     assert [finding[1:] for finding in found(source)] == [("lds-copy", "error")]
 
 
-@pytest.mark.parametrize("end, status", [("", 0), ("global_store_b32 v1, v0, s[4:5] scope:SCOPE_DEV", 3)])
-def test_a_rough_walk_passes_only_what_has_no_fault(end, status):
+FLAG = "global_store_b32 v1, v0, s[4:5] scope:SCOPE_DEV"
+
+
+@pytest.mark.parametrize("way", [[], ["--no-shortcuts"]])
+@pytest.mark.parametrize("count, end, status", [(2, "", 0), (2, FLAG, 1), (4, "", 0), (4, FLAG, 3)])
+def test_a_rough_walk_passes_only_what_has_no_fault(count, end, status, way):
     store = "global_store_b32 v1, v0, s[2:3]"
     arms = "".join(f"s_bitcmp1_b32 s30, {n}\ns_cbranch_scc1 tail{n}\ns_bitcmp1_b32 s8, {n}\n"
                    f"s_cbranch_scc1 skip{n}\n{store}\ns_barrier_signal -1\ns_barrier_wait -1\nskip{n}:\n"
-                   for n in range(4))
-    tails = "".join(f"tail{n}: {store}\ns_branch skip{n}\n" for n in range(4))
+                   for n in range(count))
+    tails = "".join(f"tail{n}: {store}\ns_branch skip{n}\n" for n in range(count))
     source = (f"s_load_b32 s8, s[0:1], 0\ns_wait_kmcnt 0\nv_lshlrev_b32 v1, 2, v0\nloop:\n{arms}"
               f"s_sub_co_u32 s8, s8, 1\ns_cbranch_scc0 loop\n{end}\ns_endpgm\n{tails}")
-    wavesim("check", "-", stdin=source, status=status)
+    wavesim("check", "--strict", *way, "-", stdin=source, status=status)

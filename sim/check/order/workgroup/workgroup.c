@@ -82,12 +82,23 @@ static void walk_again(const struct slice *slice, const struct walk_options *opt
         *result = next;
 }
 
-/* The last resort. An empty set, or NULL. */
+/* A kernel that uses its rows has more than one, so it is not known which wave has which work-items. */
+static struct walk_result walk_finding_shape(const struct slice *slice, struct walk_options *options)
+{
+    struct walk_result result = walk_workgroup(slice, options);
+    if (!result.missed_shape)
+        return result;
+    options->shape[0] = 0;
+    g_clear_pointer(&result.faults, g_hash_table_unref);
+    return walk_workgroup(slice, options);
+}
+
+/* An empty set, or NULL. */
 static GHashTable *no_faults_roughly(const struct slice *slice, struct walk_options options)
 {
     options.detail = WALK_ROUGH;
     options.most_work += ROUGH_EXTRA_WORK;
-    return walk_workgroup(slice, &options).faults;
+    return walk_finding_shape(slice, &options).faults;
 }
 
 GHashTable *find_workgroup_faults(const struct slice *slice, struct workgroup_question question,
@@ -100,21 +111,20 @@ GHashTable *find_workgroup_faults(const struct slice *slice, struct workgroup_qu
     /* The warnings about global memory rest on a guess at intent already, and add none at the waves' roles.
      */
     options.keeps_together = !(slice->tracked & LDS_OPERATIONS) && !question.has_split_barrier;
-    struct walk_result result = walk_workgroup(slice, &options);
-    if (result.missed_shape) {
-        /* A kernel that uses its rows has more than one, so it is not known which wave has which work-items.
-         */
-        options.shape[0] = 0;
-        g_clear_pointer(&result.faults, g_hash_table_unref);
-        result = walk_workgroup(slice, &options);
-    }
+    /* Few kernels get those warnings, and a rough walk shows that several times as fast. */
+    bool starts_rough = options.keeps_together && !slice->inspection->options->takes_long_way;
+    GHashTable *none = starts_rough ? no_faults_roughly(slice, options) : NULL;
+    *is_complete = none;
+    if (none)
+        return none;
+    struct walk_result result = walk_finding_shape(slice, &options);
     if ((!result.faults || g_hash_table_size(result.faults)) && question.meets_at_barriers &&
         options.shape[0] == MAX_WORKGROUP_SIZE && !options.shape[1]) {
         options.shape[0] = options.work_items = intended_size(slice, options);
         if (options.work_items < MAX_WORKGROUP_SIZE)
             walk_again(slice, &options, &result);
     }
-    if (!result.faults)
+    if (!result.faults && !starts_rough)
         result.faults = no_faults_roughly(slice, options);
     *is_complete = result.faults;
     if (!result.faults && result.parted && !options.keeps_together) {
