@@ -29,6 +29,16 @@ bool accesses_cover(GArray *accesses, const struct tracked_access *access)
     return true;
 }
 
+bool accesses_are_crowded(const GArray *accesses)
+{
+    enum { CROWD = 256 };
+    const struct tracked_access *all = (const struct tracked_access *)accesses->data;
+    for (unsigned i = CROWD; i < accesses->len; i += CROWD)
+        if (all[i].statement == all[i - CROWD].statement)
+            return true;
+    return false;
+}
+
 struct wave_group *wave_group_new(uint32_t waves)
 {
     struct wave_group *group = g_new0(struct wave_group, 1);

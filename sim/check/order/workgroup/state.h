@@ -41,6 +41,9 @@ struct tracked_access {
  * changed. */
 bool accesses_cover(GArray *accesses, const struct tracked_access *access);
 
+/* Whether one statement has so many in the list that searching them would take all the time. */
+bool accesses_are_crowded(const GArray *accesses);
+
 /* Removes each `access` that meets the condition, which may also change it. */
 #define DROP_ACCESSES(accesses, condition)                                                          \
     do {                                                                                            \

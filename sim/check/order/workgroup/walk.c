@@ -306,6 +306,9 @@ static void advance(struct workgroup_walk *walk, struct workgroup_state *state)
         return;
     }
     walk->work_left -= step_group(&walk->stepper, state, state_group(state, index));
+    if (accesses_are_crowded(state_group(state, index)->in_flight) ||
+        accesses_are_crowded(state_group(state, index)->exposed))
+        walk->work_left = 0;
     if (state_group(state, index)->barriers.awaited)
         arrive(walk, state, NULL);
     else
