@@ -29,7 +29,7 @@ G_GNUC_PRINTF(1, 2) static struct short_text phrase_of(const char *format, ...)
 
 struct short_text quantity(uint64_t number, const char *noun)
 {
-    return phrase_of("%s %s%s", numeral(number).text, noun, number == 1 ? "" : "s");
+    return phrase_of("%s %s%s", numeral(number).text, noun, plural(number));
 }
 
 struct short_text duration(const struct trace *trace, uint64_t length)

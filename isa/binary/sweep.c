@@ -102,24 +102,23 @@ static bool is_flowing(const struct sweep *sweep)
            instruction_falls_through(program->statements[program->statement_count - 1].instruction);
 }
 
-static bool is_at_padding(const struct sweep *sweep, uint32_t stop)
+static bool is_padding_at(const struct sweep *sweep, uint32_t address, uint32_t stop)
 {
-    return sweep->address + WORD_SIZE <= stop && word_is_padding(word_at(sweep, sweep->address));
+    return address + WORD_SIZE <= stop && word_is_padding(word_at(sweep, address));
 }
 
-static bool is_all_padding(const struct sweep *sweep, uint32_t stop)
+static uint32_t end_of_padding(const struct sweep *sweep, uint32_t stop)
 {
-    uint32_t at = sweep->address;
-    while (at + WORD_SIZE <= stop && word_is_padding(word_at(sweep, at)))
-        at += WORD_SIZE;
-    return at == stop;
+    uint32_t end = sweep->address;
+    while (is_padding_at(sweep, end, stop))
+        end += WORD_SIZE;
+    return end;
 }
 
 static void skip_padding(struct sweep *sweep, uint32_t stop)
 {
     uint32_t start = sweep->address;
-    while (is_at_padding(sweep, stop))
-        sweep->address += WORD_SIZE;
+    sweep->address = end_of_padding(sweep, stop);
     layout_add_gap(&sweep->layout, start, sweep->address);
 }
 
@@ -127,7 +126,8 @@ static void skip_padding(struct sweep *sweep, uint32_t stop)
 static void decode_with_padding(struct sweep *sweep, uint32_t stop, uint32_t limit)
 {
     while (sweep->address < stop) {
-        bool is_past_end = is_at_padding(sweep, stop) && word_at(sweep, sweep->address) == WORD_S_CODE_END;
+        bool is_past_end =
+            is_padding_at(sweep, sweep->address, stop) && word_at(sweep, sweep->address) == WORD_S_CODE_END;
         if (!is_past_end && !decode_run(sweep, sweep->address + 1, limit))
             return;
         if (is_past_end || !is_flowing(sweep))
@@ -202,7 +202,8 @@ static void sweep_section(struct sweep *sweep, const struct section *section)
         /* An instruction may run over a label, which can point at its literal, but not into a function. */
         uint32_t limit = next && next->landmark.kind == LANDMARK_FUNCTION ? stop : end;
         /* Data may be padded too, and so is a linked file that had no code. */
-        if (!sweep->in_function && (sweep->address > before || (limit < end && is_all_padding(sweep, stop))))
+        if (!sweep->in_function &&
+            (sweep->address > before || (limit < end && end_of_padding(sweep, stop) == stop)))
             skip_padding(sweep, stop);
         sweep_stretch(sweep, sweep->function_end ? MIN(stop, sweep->function_end) : stop, limit);
         if (sweep->function_end && sweep->address >= sweep->function_end) {

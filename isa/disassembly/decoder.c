@@ -30,7 +30,7 @@ struct word_decoder *decoder_new(const struct reading *reading, struct program *
     }
     struct word_decoder decoder = {program, parser_new(program), encoding_map_new(), disassembler,
                                    llvm->version};
-    parser_use_shapes(decoder.parser, !reading->options->takes_long_way);
+    parser_set_long_way(decoder.parser, reading->options->takes_long_way);
     decoder.misreads_matrices =
         (target->features & TARGET_GFX117X) && llvm_processor_for(llvm, target) != target;
     return g_memdup2(&decoder, sizeof decoder);

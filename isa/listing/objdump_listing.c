@@ -270,7 +270,7 @@ struct program *objdump_listing_read(const struct reading *reading, GBytes *text
 {
     struct program *program = reading_new_program(reading, assembly_named_target(text_of(text)));
     struct parser *parser = parser_new(program);
-    parser_use_shapes(parser, !reading->options->takes_long_way);
+    parser_set_long_way(parser, reading->options->takes_long_way);
     struct objdump objdump = {listing_begin(reading, program, parser, text), .is_flowing = true};
     while (listing_next_line(&objdump.listing))
         read_line(&objdump, span_trim(objdump.listing.line_text));

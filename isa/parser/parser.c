@@ -18,9 +18,9 @@ struct parser *parser_new(struct program *program)
     return parser;
 }
 
-void parser_use_shapes(struct parser *parser, bool uses_shapes)
+void parser_set_long_way(struct parser *parser, bool takes_long_way)
 {
-    parser->takes_long_way = !uses_shapes;
+    parser->takes_long_way = takes_long_way;
 }
 
 void parser_free(struct parser *parser)

@@ -11,8 +11,8 @@ struct parser;
 /* Instructions are made in the program's arena, for its target. A parser serves one thread. */
 struct parser *parser_new(struct program *program);
 void parser_free(struct parser *parser);
-/* With false, every distinct line is parsed in full; see shapes.h. */
-void parser_use_shapes(struct parser *parser, bool uses_shapes);
+/* With true, every distinct line is parsed in full; see shapes.h. */
+void parser_set_long_way(struct parser *parser, bool takes_long_way);
 
 /* `text` has no label or comment, and must live as long as the program. NULL with `error` set if it is not
  * an instruction of the target. */

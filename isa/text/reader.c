@@ -396,7 +396,7 @@ static struct text_reader reader_new(struct program *program, const struct assem
     reader.parser->cache = assembly->mnemonics;
     g_array_set_clear_func(reader.data.runs, data_run_clear);
     reader.parser->links_later = true;
-    parser_use_shapes(reader.parser, !assembly->takes_long_way);
+    parser_set_long_way(reader.parser, assembly->takes_long_way);
     for (unsigned i = 0; i < assembly->definition_count; i++) {
         struct symbol *symbol = symbols_get(reader_symbols(&reader), span_of(assembly->definitions[i].name));
         symbol->kind = SYMBOL_CONSTANT;

@@ -91,8 +91,7 @@ char *launch_file_template(const struct launch *launch, const char *program_path
             &g_array_index(metadata->arguments, struct kernel_argument, i);
         if (argument_is_hidden(declared))
             continue;
-        bool is_named =
-            declared->name && *declared->name && !cJSON_GetObjectItemCaseSensitive(arguments, declared->name);
+        bool is_named = declared->name && *declared->name && !json_member(arguments, declared->name);
         g_autofree char *name = is_named ? g_strdup(declared->name) : g_strdup_printf("arg%u", i);
         cJSON_AddItemToObject(arguments, name, template_value(declared, name, root));
     }
@@ -146,7 +145,7 @@ static void save_regions(struct launch_saver *saver, cJSON *buffers)
         const struct region *region = saver->regions->pdata[i];
         struct span bytes = {GSIZE_TO_POINTER(region->address), region->size};
         follow_pointers(saver, bytes);
-        g_autofree char *name = cJSON_GetObjectItemCaseSensitive(buffers, region->name)
+        g_autofree char *name = json_member(buffers, region->name)
                                     ? g_strdup_printf("%s (%u)", region->name, i)
                                     : g_strdup(region->name);
         g_autofree char *file = g_strdup_printf("%u.bin", i);

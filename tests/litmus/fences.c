@@ -3,11 +3,6 @@
 #include "sim/lower/lower.h"
 #include "tests/support/unit.h"
 
-static const char *name_at(const struct program *program, uint32_t statement)
-{
-    return program->statements[statement].instruction->opcode->name;
-}
-
 TEST(a_system_fence_writes_back_then_waits_then_invalidates)
 {
     struct lowering lowering = lowering_for(target_default(), NULL);
@@ -30,9 +25,9 @@ TEST(expansion_keeps_lines_labels_and_branches)
                                                  "done: s_endpgm\n");
     program_expand_fences(program);
     ck_assert_uint_eq(program->statement_count, 7);
-    ck_assert_str_eq(name_at(program, 3), "global_inv");
+    ck_assert_str_eq(program_mnemonic(program, 3), "global_inv");
     ck_assert_uint_eq(program->statements[3].line, 2);
-    ck_assert_str_eq(name_at(program, 4), "s_nop");
+    ck_assert_str_eq(program_mnemonic(program, 4), "s_nop");
     ck_assert_uint_eq(program->statements[0].target, 6);
     ck_assert_uint_eq(program->statements[5].target, 1);
     ck_assert_str_eq(program_label_at(program, 6), "done");

@@ -100,7 +100,7 @@ static char *describe_need(const struct shortfall *shortfall)
     g_autofree char *passed =
         shortfall->passed ? g_strdup_printf("only %u", shortfall->passed) : g_strdup("none");
     return g_strdup_printf("%u %s%s must come between them, and %s %s", shortfall->needed,
-                           slot_names[shortfall->row->kind], shortfall->needed == 1 ? "" : "s", passed,
+                           slot_names[shortfall->row->kind], plural(shortfall->needed), passed,
                            shortfall->passed > 1 ? "do" : "does");
 }
 

@@ -25,8 +25,7 @@ static void write_kernel_verdict(const struct test_reporter *reporter, bool has_
     write_sides(", block", launch->block, reporter->out);
     if (launch_cluster_size(test->launch))
         write_sides(", cluster", test->launch->cluster, reporter->out);
-    g_string_append_printf(reporter->out, ", %u wave%s%s\n", test->thread_count,
-                           test->thread_count == 1 ? "" : "s",
+    g_string_append_printf(reporter->out, ", %u wave%s%s\n", test->thread_count, plural(test->thread_count),
                            test->holds_stores ? ""
                            : test->cu_mode    ? ", CU mode"
                                               : ", WGP mode");

@@ -39,7 +39,7 @@ bool placer_check_bounds(struct piece_placer *placer, enum space space, uint64_t
         return true;
     g_autofree char *place = space_describe(memory, space, address);
     return event_stop(automaton, placer->event, EVENT_STRAY, "accesses %u byte%s at %s, which is %s", size,
-                      size == 1 ? "" : "s", place, is_inside ? "not aligned for an atomic" : "out of bounds");
+                      plural(size), place, is_inside ? "not aligned for an atomic" : "out of bounds");
 }
 
 /* A litmus file has no memory but its locations. */
